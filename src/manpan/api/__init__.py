@@ -1,0 +1,1 @@
+"""Private. The functions behind the package's public names. Import them from `manpan`."""

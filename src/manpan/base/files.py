@@ -1,0 +1,148 @@
+"""Reading users' files, however their editor saved them, and writing ours whole or not at all."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+
+PARTIAL = ".partial"
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BLANK = re.compile(r"[\s\ufeff]*")
+# Spaces that word processors and web pages leave in pasted text.
+_SPACES = str.maketrans({"\u00a0": " ", "\u3000": " "})
+
+
+def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?")
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or CP949. Save it as UTF-8.")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if b"\0" in data[:200]:  # UTF-16 without a mark: the zero is the high byte of an ASCII letter.
+        return ("utf-16-le" if data.index(0) % 2 else "utf-16-be",)
+    return ("utf-8", "cp949")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    if any(len(line) > limits.TOML_LINE_CHARACTERS for line in text.split("\n")):
+        raise InputError(f"{path} has a line longer than the limit of {limits.TOML_LINE_CHARACTERS:,} characters.")
+    # TOML knows only true and false, but people also write True and FALSE.
+    text = re.sub(r"(?im)^([\w \t\"'.-]+=[ \t]*)(true|false)\b", lambda m: m[1] + m[2].lower(), text)
+    try:
+        with _nesting_checked(path):
+            try:
+                table = tomllib.loads(text)
+            except tomllib.TOMLDecodeError:
+                table = tomllib.loads(text.translate(_SPACES))
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(
+            f'{path} is not valid TOML: {error}. Write one key = value a line, with text in "straight quotes", '
+            "numbers without commas and / in paths."
+        ) from None
+    _check_depth(table, path)
+    return table
+
+
+def json_values(text: str, source: object) -> Iterator[object]:
+    """Each JSON value in `text`. A broken one is yielded as an InputError, and reading goes on at the next line."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    at = _skip_blank(text, 0)
+    while at < len(text):
+        start = at
+        try:
+            with _nesting_checked(source):
+                value, at = decoder.raw_decode(text, at)
+            _check_depth(value, source)
+        except ValueError as error:
+            line = text.count("\n", 0, start) + 1
+            value = InputError(f"{source}, from line {line}, is not valid JSON: {error}")
+            following = text.find("\n{", start)
+            at = len(text) if following < 0 else following
+        yield value
+        at = _skip_blank(text, at)
+
+
+def _skip_blank(text: str, at: int) -> int:
+    blank = _BLANK.match(text, at)
+    return blank.end() if blank else at
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    table: dict[str, object] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {quoted(key)} is given twice")
+        table[key] = value
+    return table
+
+
+@contextmanager
+def _nesting_checked(source: object) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise _too_deep(source) from None
+
+
+def _check_depth(value: object, source: object) -> None:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        nested = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
+        level = [child for children in nested for child in children]
+        if not level:
+            return
+    raise _too_deep(source)
+
+
+def _too_deep(source: object) -> InputError:
+    return InputError(f"{source} is nested deeper than the limit of {limits.NESTING} levels.")
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a crash leaves the old file or the new."""
+    partial = path.with_name(path.name + PARTIAL)
+    write_durably(partial, data)
+    partial.replace(path)
+
+
+def json_bytes(value: object) -> bytes:
+    # A path that is not valid Unicode survives as a JSON escape.
+    return json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False).encode(errors="backslashreplace") + b"\n"

@@ -1,0 +1,14 @@
+"""Limits on what users can ask for. Each is far above real use; docs/limits.md lists them."""
+
+ROUNDS = 10**11
+MATCH_ROUNDS = 10**6
+SEED = 2**53 - 1  # JSON readers that use floats still hold it exactly.
+JOBS = 1024
+STRATEGIES = 32
+VARIANTS = 1000
+REPLAYED_ROUNDS = 10**6
+SETTINGS_FILE_BYTES = 2**20
+SCENARIO_FILE_BYTES = 2**28
+TOML_LINE_CHARACTERS = 10_000  # tomllib's time grows with the square of a dotted key's length.
+SPEC_CHARACTERS = 10_000
+NESTING = 32

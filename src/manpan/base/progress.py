@@ -1,0 +1,52 @@
+"""Notices and the progress bar. Both go to standard error, and only inside `showing(True)`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from manpan.base.text import Text
+
+_shown: ContextVar[bool] = ContextVar("shown", default=False)
+_advance: ContextVar[Callable[[int], None] | None] = ContextVar("advance", default=None)
+
+
+@contextmanager
+def showing(shown: bool) -> Iterator[None]:
+    token = _shown.set(shown)
+    try:
+        yield
+    finally:
+        _shown.reset(token)
+
+
+def notice(message: object) -> None:
+    if _shown.get():
+        print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that counts rounds done. A bar inside another counts towards the outer one."""
+    if (outer := _advance.get()) or not _shown.get():
+        yield outer or (lambda _: None)
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TextColumn("{task.fields[rate]}"))
+    console = Console(stderr=True)
+    with progress.Progress(
+        str(title), *columns, progress.TimeRemainingColumn(), console=console, refresh_per_second=4, redirect_stdout=False
+    ) as bar:
+        task = bar.tasks[bar.add_task("", total=max(total, 1), rate="")]
+
+        def advance(rounds: int) -> None:
+            rate = (task.completed + rounds) / max(task.elapsed or 0, 1e-3)
+            bar.update(task.id, advance=rounds, rate=Text("{rate:,.0f} rounds/s", "초당 {rate:,.0f}판")(rate=rate))
+
+        token = _advance.set(advance)
+        try:
+            yield advance
+        finally:
+            _advance.reset(token)

@@ -1,0 +1,63 @@
+"""Text in English and Korean. Both are written where the text is used, so neither can go missing."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from manpan.base.errors import unknown
+
+LANGUAGES = ("en", "ko")
+_language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@dataclass(frozen=True)
+class Text:
+    en: str
+    ko: str
+
+    def __str__(self) -> str:
+        return self.ko if _language.get() == "ko" else self.en
+
+    def __call__(self, **values: object) -> str:
+        """The text in the current language, with its {fields} filled in."""
+        return str(self).format(**values)
+
+
+def language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(lang: str) -> Iterator[None]:
+    if lang.lower() not in LANGUAGES:
+        raise unknown("language", lang, LANGUAGES)
+    token = _language.set(lang.lower())
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def command_line(*words: object) -> str:
+    """A manpan command, quoted for this system's shell."""
+    parts = ["manpan", *map(str, words)]
+    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return Text("{n:.0f} s", "{n:.0f}초")(n=max(seconds, 1))
+    if seconds < 7200:
+        return Text("{n:.0f} min", "{n:.0f}분")(n=seconds / 60)
+    if seconds < 172_800:
+        return Text("{n:.0f} hours", "{n:.0f}시간")(n=seconds / 3600)
+    return Text("{n:,.0f} days", "{n:,.0f}일")(n=seconds / 86_400)
+
+
+def disk_size(size: float) -> str:
+    unit, scale = ("TB", 1e12) if size >= 1e12 else ("GB", 1e9) if size >= 1e9 else ("MB", 1e6)
+    return f"{size / scale:,.1f} {unit}"

@@ -1,0 +1,1 @@
+"""Private. Plans, the parallel runner and the run folder."""

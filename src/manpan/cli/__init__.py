@@ -1,0 +1,1 @@
+"""Private. The command line: parse, call the API, print."""

@@ -1,0 +1,1 @@
+"""Private. What every game's engine shares."""

@@ -1,0 +1,161 @@
+"""The part of its state and of its tables that every game has."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from manpan.kernel.record import Array, Ints, Record, Stream, array
+
+MOST_SEATS = 5
+NOBODY = -1
+OVER = 0
+"""The question of a round that has ended."""
+CHART_SIDE = 32
+CHARTS = 2
+
+# A move and a log entry are each one integer.
+CARD_BITS = (1 << 52) - 1
+PLACE_SHIFT, KIND_SHIFT = 52, 58
+SEAT_SHIFT, CARD_SHIFT, VALUE_SHIFT = 6, 9, 16
+NO_CARD = 64
+
+
+class CommonView(Record):
+    """What the seat that is asked may know. A game adds `rules`, `board` and `history`."""
+
+    question: int
+    seat: int
+    hand: int
+    seats: int
+    dealer: int
+    round_index: int
+    match_rounds: int
+    balance: Ints = array(MOST_SEATS)
+    told: int
+    """How many entries `history`, the public part of the log, holds."""
+
+
+class CommonState(Record):
+    """The whole truth. A game adds `visible`, its view, and `log`."""
+
+    match: int
+    match_key: int
+    hands: Ints = array(MOST_SEATS)
+    pack: Ints = array(52)
+    pack_size: int
+    top: int
+    """The place in `pack` of the stock's top card."""
+    opening_balance: Ints = array(MOST_SEATS)
+    outcome: int
+    winner: int
+    points: int
+    unpaid: int
+    logged: int
+
+
+class Moves(Record):
+    length: int
+    moves: Ints = array(95)
+
+
+class Parameters(Record):
+    """Room for any strategy's parameters; the strategy recasts it."""
+
+    words: Ints = array(48)
+
+
+class Chair(Record):
+    """A player's place in the round loop."""
+
+    parameters: Parameters
+    dice: Stream
+    foreign: bool
+    """A user's strategy, whose every move is checked."""
+    charted: bool
+    chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
+    """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
+
+
+class Job(Record):
+    """What the round loop is to play, and how far it has come."""
+
+    seed: int
+    last_match: int
+    logged_matches: int
+    rotating: bool
+    in_match: bool
+    chair_of: Ints = array(MOST_SEATS)
+    halted: bool
+    """Set from another thread; compiled code cannot see Ctrl-C."""
+    illegal: bool
+    move: int
+
+
+@dataclass(frozen=True)
+class Column(Array):
+    nullable: bool = False
+    """Negative means null."""
+    repetitive: bool = False
+    """Long runs or repeated patterns, which compress best and fastest as they are."""
+
+
+# Not powers of two, or the same row of every column would fall into one set of the processor's cache.
+ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_048
+
+
+def column(length: int, kind: str = "i4", **more: Any) -> Any:
+    return Column(length, kind, **more)
+
+
+class Rows(Record):
+    """A buffer of columns, which the engine fills and pyarrow writes without unpacking."""
+
+    length: int
+
+
+class CommonRoundRows(Rows):
+    match: Ints = column(ROUND_ROWS, "i8")
+    round: Ints = column(ROUND_ROWS)
+    dealer: Ints = column(ROUND_ROWS)
+    outcome: Ints = column(ROUND_ROWS)
+    winner: Ints = column(ROUND_ROWS, nullable=True)
+    points: Ints = column(ROUND_ROWS, "i8")
+    money: Ints = column(ROUND_ROWS, "i8")
+    unpaid: Ints = column(ROUND_ROWS, "i8", repetitive=True)
+    bust: Ints = column(ROUND_ROWS, repetitive=True)
+    turns: Ints = column(ROUND_ROWS)
+
+
+class CommonSeatRows(Rows):
+    match: Ints = column(SEAT_ROWS, "i8")
+    round: Ints = column(SEAT_ROWS)
+    seat: Ints = column(SEAT_ROWS, repetitive=True)
+    strategy: Ints = column(SEAT_ROWS)
+    net: Ints = column(SEAT_ROWS, "i8")
+    balance: Ints = column(SEAT_ROWS, "i8")
+
+
+class CommonDecisionRows(Rows):
+    match: Ints = column(DECISION_ROWS, "i8")
+    round: Ints = column(DECISION_ROWS)
+    seq: Ints = column(DECISION_ROWS)
+    seat: Ints = column(DECISION_ROWS)
+    question: Ints = column(DECISION_ROWS)
+    answer: Ints = column(DECISION_ROWS)
+
+
+class CommonEventRows(Rows):
+    match: Ints = column(EVENT_ROWS, "i8", repetitive=True)
+    round: Ints = column(EVENT_ROWS, repetitive=True)
+    seq: Ints = column(EVENT_ROWS, repetitive=True)
+    seat: Ints = column(EVENT_ROWS, nullable=True)
+    event: Ints = column(EVENT_ROWS)
+    card: Ints = column(EVENT_ROWS, nullable=True)
+
+
+class ProbeRows(Rows):
+    """Charted questions, with the money that each answer made."""
+
+    match: Ints = column(ROUND_ROWS, "i8")
+    cell: Ints = column(ROUND_ROWS)
+    bold: Ints = column(ROUND_ROWS, "i8")
+    safe: Ints = column(ROUND_ROWS, "i8")

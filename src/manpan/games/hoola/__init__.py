@@ -1,0 +1,1 @@
+"""Private. Hoola (훌라)."""

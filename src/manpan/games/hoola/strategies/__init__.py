@@ -1,0 +1,1 @@
+"""Private. Hoola's compiled players."""

@@ -1,0 +1,34 @@
+"""The `greedy` baseline. Its choices and ties are fixed: a change would alter every seed's rows."""
+
+from manpan.games.common.records import Parameters
+from manpan.games.common.table import move_of
+from manpan.games.hoola.cards import ACES
+from manpan.games.hoola.melds import above, beneath, inner, paired, ranks_of
+from manpan.games.hoola.state import Move, Question, View
+from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
+from manpan.games.hoola.turn import may_blast
+from manpan.kernel.bits import highest, lowest
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Stream
+
+
+@compiled(inline=True)
+def _discard(view: View) -> int:
+    """The highest card without a partner: one of its rank, or one that is a card short of a run with it."""
+    rules, hand = view.rules, view.hand
+    higher, lower = above(rules, hand), beneath(rules, hand)
+    near_run = higher | lower | above(rules, higher & inner(rules)) | beneath(rules, lower & inner(rules))
+    cards = hand & ~near_run & ~paired(hand) or hand
+    return lowest(cards & highest(ranks_of(cards)) * ACES)
+
+
+@compiled(entry=True)
+def choose(view: View, parameters: Parameters, dice: Stream) -> int:
+    if view.question == Question.LAY:
+        left, triple = best_layout(view, 0)
+        return move_of(Move.DISCARD, _discard(view)) if left == view.hand else next_step(view, triple)
+    if view.question == Question.CLAIM:
+        return best_claim(view)[0]
+    if may_blast(view):
+        return move_of(Move.BLAST, 0)
+    return move_of(Move.STOP if view.question == Question.STOP else Move.DRAW, 0)

@@ -1,0 +1,117 @@
+"""The `heuristic` player: goes out whenever it can, keeps the cards with most outs, and stops when likely to win."""
+
+import math
+
+from manpan.games.common.records import Parameters
+from manpan.games.common.table import move_of, seat_after
+from manpan.games.hoola.cards import SEVENS
+from manpan.games.hoola.melds import above, beneath, beyond, completers, rank_sum, same_rank, total
+from manpan.games.hoola.moves import fewest_cards
+from manpan.games.hoola.rules import StopBak
+from manpan.games.hoola.sight import hidden_cards
+from manpan.games.hoola.state import Move, Question, View
+from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
+from manpan.games.hoola.strategies.parameters import Weights
+from manpan.games.hoola.turn import may_blast, may_stop
+from manpan.kernel.bits import count, holds, lowest
+from manpan.kernel.intrinsics import recast
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Stream
+
+_RANK_SPREAD = 3.5
+"""The standard deviation of a card's rank."""
+_LOGISTIC_SCALE = 1.7
+"""Makes the logistic curve follow the normal one."""
+
+
+@compiled(inline=True)
+def _holds_back(view: View, weights: Weights, loose: int) -> bool:
+    """Whether to stay unregistered for a hoola. The danger is in the smallest hand among the others."""
+    rules = view.rules
+    if view.board.registered_turn[view.seat] or loose > weights.hold_cards or view.board.stock_size < 2 * view.seats:
+        return False
+    penalty = rules.unregistered_multiplier * (rules.seven_multiplier if view.hand & SEVENS else 1)
+    prize = (rules.hoola_multiplier - 1) * (view.seats - 1)
+    return weights.hold_nerve * prize * fewest_cards(view) ** 2 > 25 * (penalty + 1) * (loose - 1)
+
+
+@compiled(inline=True)
+def _pair_chance(view: View, unseen: int) -> float:
+    """The chance that two given unseen cards are both in a hand that could claim the discard."""
+    pairs, seat = 0, seat_after(view, view.seat)
+    for _ in range(view.seats - 1 if view.rules.battle else 1):
+        pairs += view.board.hand_size[seat] * (view.board.hand_size[seat] - 1)
+        seat = seat_after(view, seat)
+    return pairs / max(count(unseen) * (count(unseen) - 1), 1)
+
+
+@compiled(inline=True)
+def _claiming_pairs(view: View, card: int, unseen: int) -> int:
+    rules = view.rules
+    higher, lower, twins = above(rules, card), beneath(rules, card), count(unseen & same_rank(card))
+    pairs = twins * (twins - 1) // 2
+    for pair in (higher | lower, higher | above(rules, higher), lower | beneath(rules, lower)):
+        pairs += (count(pair) == 2) & holds(unseen, pair)
+    return pairs
+
+
+@compiled(inline=True)
+def _discard(view: View, weights: Weights, loose: int) -> int:
+    rules, board, unseen = view.rules, view.board, hidden_cards(view)
+    feed = weights.feed * _pair_chance(view, unseen) * (2 if rules.thank_you_bak else 1)
+    late = rules.stop_limit > 0 and count(loose) - 1 <= rules.stop_cards
+    shed = weights.shed + weights.shed_late * late
+    near_layoff, near_seven = beyond(rules, board.run_ends & unseen), beyond(rules, unseen & SEVENS)
+    choice, best, cards = 0, -1e18, loose
+    while cards:
+        card = lowest(cards)
+        kept = loose ^ card
+        rating = count(completers(rules, kept) & unseen) + shed * rank_sum(card)
+        rating += weights.stop_ready * may_stop(rules, view.hand ^ card)
+        rating -= weights.partners * count(unseen & (same_rank(card) | beyond(rules, card)))
+        rating -= weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
+        rating -= weights.later_layoff * (card & (board.run_ends | board.set_ends) != 0)
+        rating -= feed * _claiming_pairs(view, card, unseen)
+        if rating > best:
+            choice, best = card, rating
+        cards ^= card
+    return choice
+
+
+@compiled(inline=True)
+def _should_stop(view: View, weights: Weights) -> bool:
+    unseen = hidden_cards(view)
+    rank = weights.their_rank * rank_sum(unseen) / count(unseen)
+    chance = 1.0
+    for seat in range(view.seats):
+        if seat != view.seat:
+            cards = view.board.hand_size[seat]
+            lead = (cards * rank - total(view.rules, view.hand) - 0.5) / (_RANK_SPREAD * math.sqrt(cards))
+            chance /= 1 + math.exp(-_LOGISTIC_SCALE * lead)
+    pays_all = view.rules.stop_bak == StopBak.PAYS_ALL
+    return chance >= (weights.stop_bak_confidence if pays_all else weights.stop_confidence)
+
+
+@compiled(inline=True)
+def _claim_or_pass(view: View, weights: Weights) -> int:
+    claim, left = best_claim(view)
+    loose = count(best_layout(view, 0)[0])
+    # Passing keeps a hoola alive, or a meld that the claim would break up. A draw adds one loose card.
+    if count(left) > 1 and (count(left) > loose or _holds_back(view, weights, loose + 1)):
+        return move_of(Move.PASS, 0)
+    return claim
+
+
+@compiled(entry=True)
+def choose(view: View, parameters: Parameters, dice: Stream) -> int:
+    weights = recast(parameters, Weights)
+    if view.question == Question.LAY:
+        left, triple = best_layout(view, 0)
+        if left == view.hand or (count(left) > 1 and _holds_back(view, weights, count(left))):
+            return move_of(Move.DISCARD, _discard(view, weights, left))
+        return next_step(view, triple)
+    if view.question == Question.CLAIM:
+        return _claim_or_pass(view, weights)
+    if may_blast(view):
+        return move_of(Move.BLAST, 0)
+    return move_of(Move.STOP if view.question == Question.STOP and _should_stop(view, weights) else Move.DRAW, 0)

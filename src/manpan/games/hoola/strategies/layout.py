@@ -1,0 +1,94 @@
+"""The way of laying down that leaves the fewest cards in hand, and among those the lowest total.
+
+Three facts keep this exact and cheap. A seven does most when laid alone, since it then takes cards on both sides.
+A card does more on a run, which grows on, than on a set. And eight cards hold at most two new melds of three.
+"""
+
+from manpan.games.common.records import Moves
+from manpan.games.common.table import cards_of, move_of, move_onto
+from manpan.games.hoola.cards import SEVENS
+from manpan.games.hoola.melds import beyond, ends_of, is_set, offer_triples, rank_sum
+from manpan.games.hoola.state import Move, View
+from manpan.kernel.bits import count, lowest
+from manpan.kernel.intrinsics import local
+from manpan.kernel.jit import compiled
+
+
+@compiled(inline=True)
+def _burden(cards: int) -> int:
+    return count(cards) << 8 | rank_sum(cards)
+
+
+@compiled(inline=True)
+def _with_meld(view: View, meld: int, run_ends: int, set_ends: int) -> tuple[int, int]:
+    ends = ends_of(view.rules, meld)
+    return (run_ends, set_ends | ends) if is_set(meld) else (run_ends | ends, set_ends)
+
+
+@compiled(inline=True)
+def _after_layoffs(view: View, cards: int, run_ends: int, set_ends: int) -> int:
+    while cards & run_ends:
+        laid = cards & run_ends
+        cards ^= laid
+        run_ends = beyond(view.rules, laid)
+    return cards & ~set_ends
+
+
+@compiled
+def _best_triples(view: View, triples: Moves, cards: int, run_ends: int, set_ends: int, left: int) -> tuple[int, int]:
+    choice = 0
+    for one in range(triples.length):
+        meld = cards_of(triples.moves[one])
+        runs, sets = _with_meld(view, meld, run_ends, set_ends)
+        for other in range(one, triples.length):
+            second = cards_of(triples.moves[other])
+            if other == one or not meld & second:
+                rest = _after_layoffs(view, cards & ~meld & ~second, *_with_meld(view, second, runs, sets))
+                if _burden(rest) < _burden(left):
+                    left, choice = rest, meld
+    return left, choice
+
+
+@compiled(inline=True)
+def best_layout(view: View, claimed: int) -> tuple[int, int]:
+    """The cards that must stay in hand once the meld `claimed` (or 0) is down, and a triple to start with (or 0)."""
+    board = view.board
+    hand = view.hand & ~claimed
+    cards = hand & ~SEVENS
+    run_ends, set_ends = board.run_ends | beyond(view.rules, hand & SEVENS), board.set_ends
+    if claimed:
+        run_ends, set_ends = _with_meld(view, claimed, run_ends, set_ends)
+    registered = board.registered_turn[view.seat] | claimed | hand & SEVENS
+    left = _after_layoffs(view, cards, run_ends, set_ends) if registered else cards
+    triples = local(Moves)
+    triples.length = 0
+    offer_triples(view.rules, triples, Move.MELD, cards, 0)
+    return _best_triples(view, triples, cards, run_ends, set_ends, left) if triples.length else (left, 0)
+
+
+@compiled(inline=True)
+def next_step(view: View, triple: int) -> int:
+    """The first move of the best layout, which starts with `triple`. There must be something to lay."""
+    board = view.board
+    if triple or view.hand & SEVENS:
+        return move_of(Move.MELD, triple or lowest(view.hand & SEVENS))
+    on_a_run = view.hand & board.run_ends != 0
+    card = lowest(view.hand & (board.run_ends if on_a_run else board.set_ends))
+    place = 0
+    while not board.ends[place] & card or is_set(board.melds[place]) == on_a_run:
+        place += 1
+    return move_onto(Move.ADD, card, place)
+
+
+@compiled
+def best_claim(view: View) -> tuple[int, int]:
+    """The claim that leaves the least in hand, and what it leaves."""
+    claims = local(Moves)
+    claims.length = 0
+    offer_triples(view.rules, claims, Move.CLAIM, view.hand | view.board.offered, view.board.offered)
+    choice, left = 0, view.hand
+    for place in range(claims.length):
+        rest = best_layout(view, cards_of(claims.moves[place]))[0]
+        if _burden(rest) < _burden(left):
+            choice, left = claims.moves[place], rest
+    return choice, left

@@ -1,0 +1,51 @@
+"""The columns that Hoola adds to the four tables. docs/tables.md explains each."""
+
+from manpan.games.common import records
+from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS, column
+from manpan.kernel.record import Ints, Record
+
+
+class RoundRows(records.CommonRoundRows):
+    hoola_multiplier: Ints = column(ROUND_ROWS)
+    blast_multiplier: Ints = column(ROUND_ROWS, repetitive=True)
+    sole_payer: Ints = column(ROUND_ROWS, nullable=True, repetitive=True)
+
+
+class SeatRows(records.CommonSeatRows):
+    cards: Ints = column(SEAT_ROWS)
+    total: Ints = column(SEAT_ROWS)
+    sevens: Ints = column(SEAT_ROWS)
+    registered_turn: Ints = column(SEAT_ROWS)
+    sets: Ints = column(SEAT_ROWS)
+    runs: Ints = column(SEAT_ROWS)
+    lone_sevens: Ints = column(SEAT_ROWS)
+    layoffs: Ints = column(SEAT_ROWS)
+    claims: Ints = column(SEAT_ROWS)
+    passes: Ints = column(SEAT_ROWS, repetitive=True)
+    turns_lost: Ints = column(SEAT_ROWS, repetitive=True)
+    base: Ints = column(SEAT_ROWS)
+    unregistered_multiplier: Ints = column(SEAT_ROWS)
+    seven_multiplier: Ints = column(SEAT_ROWS)
+    stop_bak_multiplier: Ints = column(SEAT_ROWS, repetitive=True)
+    penalty: Ints = column(SEAT_ROWS, "i8")
+
+
+class DecisionRows(records.CommonDecisionRows):
+    turn: Ints = column(DECISION_ROWS)
+    total: Ints = column(DECISION_ROWS)
+    cards: Ints = column(DECISION_ROWS)
+    fewest_cards: Ints = column(DECISION_ROWS)
+    stock: Ints = column(DECISION_ROWS)
+
+
+class EventRows(records.CommonEventRows):
+    meld: Ints = column(EVENT_ROWS)
+    total: Ints = column(EVENT_ROWS, repetitive=True)
+    points: Ints = column(EVENT_ROWS, "i8", repetitive=True)
+
+
+class Tables(Record):
+    rounds: RoundRows
+    seats: SeatRows
+    decisions: DecisionRows
+    events: EventRows

@@ -1,0 +1,1 @@
+"""Private. Matgo (맞고)."""

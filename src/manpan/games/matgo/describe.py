@@ -1,0 +1,92 @@
+"""Filling the columns that Matgo adds to the tables."""
+
+from manpan.games.matgo.cards import GWANG, RIBBONS
+from manpan.games.matgo.scoring import animal_count, pi_value, readings, score_as, score_of, score_parts
+from manpan.games.matgo.settlement import stop_points
+from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Event, Outcome, Question, State, View
+from manpan.games.matgo.tables import DecisionRows, EventRows, RoundRows, SeatRows
+from manpan.kernel.bits import count, holds
+from manpan.kernel.jit import compiled
+
+
+@compiled(inline=True)
+def describe_round(rows: RoundRows, row: int, state: State) -> None:
+    view, board, bill = state.visible, state.visible.board, state.bill
+    stopped = state.outcome == Outcome.STOP
+    cards = board.captured[state.winner] if stopped else 0
+    rows.turns[row] = board.turns[0] + board.turns[1]
+    rows.mission[row] = (view.mission != 0) + (view.mission == UNCONDITIONAL)
+    rows.carry[row] = board.carry
+    rows.pushed[row] = board.pushed
+    rows.score[row] = bill.score if stopped else 0
+    (
+        rows.gwang_points[row],
+        rows.animal_points[row],
+        rows.godori_points[row],
+        rows.ribbon_points[row],
+        rows.hongdan_points[row],
+        rows.chodan_points[row],
+        rows.cheongdan_points[row],
+        rows.pi_points[row],
+        rows.mission_points[row],
+    ) = score_parts(view, cards, bill.gukjin_as_pi)
+    rows.mission_met[row] = stopped & (view.mission != 0) & holds(cards | UNCONDITIONAL, view.mission)
+    rows.go_bonus[row] = bill.go_bonus if stopped else 0
+    rows.mission_bonus[row] = bill.mission_bonus if stopped else 0
+    rows.go_multiplier[row] = bill.go_multiplier if stopped else 1
+    rows.shake_multiplier[row] = bill.shake_multiplier if stopped else 1
+    rows.bomb_multiplier[row] = bill.bomb_multiplier if stopped else 1
+    rows.pibak_multiplier[row] = bill.pibak_multiplier if stopped else 1
+    rows.gwangbak_multiplier[row] = bill.gwangbak_multiplier if stopped else 1
+    rows.meongbak_multiplier[row] = bill.meongbak_multiplier if stopped else 1
+    rows.gobak_multiplier[row] = bill.gobak_multiplier if stopped else 1
+    rows.mission_multiplier[row] = bill.mission_multiplier if stopped else 1
+
+
+@compiled(inline=True)
+def describe_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
+    view, board = state.visible, state.visible.board
+    cards = board.captured[seat]
+    one, other = readings(board)
+    as_pi = other if score_as(view, cards, other) > score_as(view, cards, one) else one
+    if (seat == state.winner) & (state.outcome == Outcome.STOP):
+        as_pi = state.bill.gukjin_as_pi
+    rows.side_payments[row] = board.side_payments[seat]
+    rows.score[row] = score_as(view, cards, as_pi)
+    rows.gwang[row] = count(cards & GWANG)
+    rows.animals[row] = animal_count(cards, as_pi)
+    rows.ribbons[row] = count(cards & RIBBONS)
+    rows.pi[row] = pi_value(cards, as_pi)
+    rows.goes[row] = board.goes[seat]
+    rows.shakes[row] = board.shakes[seat]
+    rows.bombs[row] = board.bombs[seat]
+    rows.ppeoks[row] = board.ppeoks[seat]
+    rows.jjoks[row] = board.jjoks[seat]
+    rows.ttadaks[row] = board.ttadaks[seat]
+    rows.sweeps[row] = board.sweeps[seat]
+    rows.steals[row] = board.steals[seat]
+
+
+@compiled(inline=True)
+def is_decision(view: View) -> bool:
+    return (view.question == Question.GO) | (view.question == Question.PUSH)
+
+
+@compiled(inline=True)
+def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
+    board, seat = view.board, view.seat
+    rows.turns_left[row] = TURNS - board.turns[seat]
+    rows.score[row] = score_of(view, board.captured[seat])
+    rows.opponent_score[row] = score_of(view, board.captured[1 - seat])
+    rows.goes[row] = board.goes[seat]
+    rows.carry[row] = board.carry
+    rows.stake[row] = stop_points(view, seat) if view.question == Question.GO else board.won
+
+
+@compiled(inline=True)
+def describe_event(rows: EventRows, row: int, event: int, value: int) -> None:
+    scored = (event == Event.GO) | (event == Event.STOP)
+    paid = (event == Event.WIN) | (event == Event.SIDE_PAYMENT)
+    rows.count[row] = 0 if scored | paid else value
+    rows.score[row] = value if scored else 0
+    rows.points[row] = value if paid else 0

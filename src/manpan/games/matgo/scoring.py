@@ -1,0 +1,76 @@
+"""A player's score (판단 점수): what captured cards are worth before goes and multipliers."""
+
+from manpan.games.matgo.cards import (
+    ANIMALS,
+    CHEONGDAN,
+    CHODAN,
+    DOUBLE_PI,
+    GODORI,
+    GUKJIN,
+    GWANG,
+    HONGDAN,
+    RAIN_GWANG,
+    RIBBONS,
+    SINGLE_PI,
+    TRIPLE_PI,
+)
+from manpan.games.matgo.rules import Gukjin, Rules
+from manpan.games.matgo.state import Board, View
+from manpan.kernel.bits import count, holds
+from manpan.kernel.jit import compiled
+
+SCORING_PI = 10
+SCORING_CARDS = 5
+
+
+@compiled(inline=True)
+def pi_value(cards: int, gukjin_as_pi: bool) -> int:
+    doubles = DOUBLE_PI | (GUKJIN if gukjin_as_pi else 0)
+    return count(cards & SINGLE_PI) + 2 * count(cards & doubles) + 3 * count(cards & TRIPLE_PI)
+
+
+@compiled(inline=True)
+def animal_count(cards: int, gukjin_as_pi: bool) -> int:
+    return count(cards & ANIMALS & ~(GUKJIN if gukjin_as_pi else 0))
+
+
+@compiled(inline=True)
+def gwang_points(rules: Rules, cards: int) -> int:
+    gwang = count(cards & GWANG)
+    three = rules.rain_gwang_points if cards & RAIN_GWANG else rules.three_gwang_points
+    return (gwang == 3) * three + (gwang == 4) * rules.four_gwang_points + (gwang == 5) * rules.five_gwang_points
+
+
+@compiled(inline=True)
+def score_parts(view: View, cards: int, gukjin_as_pi: bool) -> tuple[int, int, int, int, int, int, int, int, int]:
+    """Points for gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi and the mission."""
+    rules = view.rules
+    return (
+        gwang_points(rules, cards),
+        max(animal_count(cards, gukjin_as_pi) - SCORING_CARDS + 1, 0),
+        holds(cards, GODORI) * rules.godori_points,
+        max(count(cards & RIBBONS) - SCORING_CARDS + 1, 0),
+        holds(cards, HONGDAN) * rules.dan_points,
+        holds(cards, CHODAN) * rules.dan_points,
+        holds(cards, CHEONGDAN) * rules.dan_points,
+        max(pi_value(cards, gukjin_as_pi) - SCORING_PI + 1, 0),
+        ((view.mission != 0) & holds(cards, view.mission)) * rules.mission_points,
+    )
+
+
+@compiled(inline=True)
+def score_as(view: View, cards: int, gukjin_as_pi: bool) -> int:
+    gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi, mission = score_parts(view, cards, gukjin_as_pi)
+    return gwang + animals + godori + ribbons + hongdan + chodan + cheongdan + pi + mission
+
+
+@compiled(inline=True)
+def readings(board: Board) -> tuple[bool, bool]:
+    """Whether gukjin is pi under each reading that is open: the same answer twice once it is fixed."""
+    return board.gukjin == Gukjin.PI, board.gukjin != Gukjin.ANIMAL
+
+
+@compiled(inline=True)
+def score_of(view: View, cards: int) -> int:
+    one, other = readings(view.board)
+    return max(score_as(view, cards, one), score_as(view, cards, other))

@@ -1,0 +1,159 @@
+"""How a round ends: the points of a win, push or settle, and the carry."""
+
+from manpan.games.common.records import NOBODY, OVER
+from manpan.games.common.table import ask, pay, tell
+from manpan.games.matgo.cards import GUKJIN, GWANG
+from manpan.games.matgo.rules import MOST_POINTS, Push
+from manpan.games.matgo.scoring import SCORING_PI, animal_count, pi_value, readings, score_as
+from manpan.games.matgo.state import UNCONDITIONAL, Bill, Event, Outcome, Question, State, View
+from manpan.kernel.bits import count, holds
+from manpan.kernel.intrinsics import copy, local
+from manpan.kernel.jit import compiled
+
+# More than any balance, yet small enough to be multiplied by any point_value.
+_MOST_OWED_POINTS = 4 * MOST_POINTS
+
+
+@compiled(inline=True)
+def _power(base: int, times: int) -> int:
+    result = 1
+    for _ in range(times):
+        result = min(result * base, MOST_POINTS)
+    return result
+
+
+@compiled(inline=True)
+def _times(points: int, multiplier: int) -> int:
+    return MOST_POINTS if float(points) * multiplier > MOST_POINTS else points * multiplier
+
+
+@compiled(inline=True)
+def _with_carry(view: View, points: int) -> int:
+    return min(points * view.board.carry, view.rules.points_limit or MOST_POINTS)
+
+
+@compiled(inline=True)
+def _short_of_pi(view: View, cards: int, gukjin_as_pi: bool) -> bool:
+    pi = pi_value(cards, gukjin_as_pi)
+    return (pi <= view.rules.pibak_limit) & ((pi > 0) | (not view.rules.pibak_spares_zero))
+
+
+@compiled
+def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
+    rules, board = view.rules, view.board
+    won, lost, goes = board.captured[winner], board.captured[1 - winner], board.goes[winner]
+    one, other = readings(board)
+    pibak = (pi_value(won, gukjin_as_pi) >= SCORING_PI) & _short_of_pi(view, lost, one) & _short_of_pi(view, lost, other)
+    gwangbak = (count(won & GWANG) >= 3) & (lost & GWANG == 0)
+    meongbak = animal_count(won, gukjin_as_pi) >= rules.meongbak_animals
+    mission = (view.mission != 0) & holds(won | UNCONDITIONAL, view.mission)
+
+    bill.gukjin_as_pi = gukjin_as_pi
+    bill.score = score_as(view, won, gukjin_as_pi)
+    bill.go_bonus = min(goes, rules.go_bonus_limit)
+    bill.mission_bonus = mission * rules.mission_points
+    bill.go_multiplier = 1 << max(goes - rules.go_double_from + 1, 0)
+    bill.shake_multiplier = _power(rules.shake_multiplier, board.shakes[winner])
+    bill.bomb_multiplier = _power(rules.bomb_multiplier, board.counted_bombs[winner])
+    bill.pibak_multiplier = rules.pibak_multiplier if pibak else 1
+    bill.gwangbak_multiplier = rules.gwangbak_multiplier if gwangbak else 1
+    bill.meongbak_multiplier = rules.meongbak_multiplier if meongbak else 1
+    bill.gobak_multiplier = rules.gobak_multiplier if board.goes[1 - winner] else 1
+    bill.mission_multiplier = rules.mission_multiplier if mission else 1
+
+    baks = bill.pibak_multiplier * bill.gwangbak_multiplier * bill.meongbak_multiplier * bill.gobak_multiplier
+    points = (bill.score + bill.go_bonus + bill.mission_bonus) * baks * bill.mission_multiplier
+    points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
+    bill.points = _with_carry(view, points)
+
+
+@compiled(inline=True)
+def _merit(view: View, bill: Bill) -> tuple[int, int]:
+    """How a reading of gukjin ranks: first by what it pays, if it reaches the target, then by its score."""
+    return (bill.points if bill.score >= view.rules.target_score else -1), bill.score
+
+
+@compiled(entry=True)
+def reckon(bill: Bill, view: View, winner: int) -> None:
+    """Fill in what `winner` gets for stopping now."""
+    one, other = readings(view.board)
+    _reckon_as(bill, view, winner, one)
+    if one != other and view.board.captured[winner] & GUKJIN:
+        rival = local(Bill)
+        _reckon_as(rival, view, winner, other)
+        if _merit(view, rival) > _merit(view, bill):
+            copy(bill, rival)
+
+
+@compiled
+def stop_points(view: View, seat: int) -> int:
+    bill = local(Bill)
+    reckon(bill, view, seat)
+    return bill.points
+
+
+@compiled
+def win_by_stop(state: State, winner: int) -> None:
+    reckon(state.bill, state.visible, winner)
+    _win(state, winner, Outcome.STOP, state.bill.points)
+
+
+@compiled
+def win_fixed(state: State, winner: int, outcome: int, points: int) -> None:
+    _win(state, winner, outcome, _with_carry(state.visible, points))
+
+
+@compiled
+def _win(state: State, winner: int, outcome: int, points: int) -> None:
+    view = state.visible
+    state.winner = winner
+    state.outcome = view.board.won_by = outcome
+    state.points = view.board.won = points
+    tell(state, Event.WIN, winner, 0, points)
+    if (
+        view.round_index + 1 < view.match_rounds
+        and view.rules.push != Push.OFF
+        and view.carry < view.rules.carry_limit
+        and min(view.balance[0], view.balance[1]) > 0
+    ):
+        ask(state, winner, Question.PUSH)
+    else:
+        settle(state)
+
+
+@compiled
+def settle(state: State) -> None:
+    view = state.visible
+    owed = min(state.points + view.pot, _MOST_OWED_POINTS) * view.rules.point_value
+    state.unpaid = pay(view, 1 - state.winner, state.winner, owed)
+    view.carry, view.pot = 1, 0
+    view.question = OVER
+
+
+@compiled
+def push(state: State) -> None:
+    view = state.visible
+    if view.rules.push == Push.POT:
+        view.pot += state.points
+    view.board.pushed = True
+    _double_carry(view)
+
+
+@compiled
+def nagari(state: State) -> None:
+    state.outcome = Outcome.NAGARI
+    tell(state, Event.NAGARI, NOBODY, 0, 0)
+    _double_carry(state.visible)
+
+
+@compiled
+def void(state: State) -> None:
+    state.outcome = Outcome.VOID
+    tell(state, Event.VOID, NOBODY, 0, 0)
+    state.visible.question = OVER
+
+
+@compiled(inline=True)
+def _double_carry(view: View) -> None:
+    view.carry = min(2 * view.carry, view.rules.carry_limit)
+    view.question = OVER

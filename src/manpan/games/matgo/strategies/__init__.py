@@ -1,0 +1,1 @@
+"""Private. Matgo's compiled players."""

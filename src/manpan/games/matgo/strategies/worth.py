@@ -1,0 +1,115 @@
+"""What each card is worth right now: to the player who is asked, and as a card denied to the opponent."""
+
+import numpy as np
+
+from manpan.games.matgo.cards import (
+    ANIMALS,
+    DOUBLE_PI,
+    GUKJIN,
+    GWANG,
+    MISSION_SETS,
+    NAMES,
+    RAIN_GWANG,
+    RIBBONS,
+    SINGLE_PI,
+    TRIPLE_PI,
+)
+from manpan.games.matgo.rules import Gukjin
+from manpan.games.matgo.scoring import SCORING_CARDS, SCORING_PI, animal_count, pi_value
+from manpan.games.matgo.state import View
+from manpan.games.matgo.strategies.parameters import Weights
+from manpan.kernel.bits import count, first, lowest
+from manpan.kernel.intrinsics import clear
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Floats, Record, array
+
+_KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
+_GWANG, _RAIN, _ANIMAL, _GUKJIN, _RIBBON, SINGLE, _DOUBLE, _TRIPLE = range(len(_KINDS))
+
+
+def _index(sets: tuple[int, ...]) -> np.ndarray:
+    """For each card, which of `sets` holds it; one past the last if none does."""
+    return np.array([[*(cards >> card & 1 for cards in sets), 1].index(1) for card in range(len(NAMES))], np.uint8)
+
+
+_KIND_OF, _SET_OF = _index(_KINDS), _index(MISSION_SETS)
+
+
+class Worth(Record):
+    kinds: Floats = array(len(_KINDS), "f8")
+    sets: Floats = array(len(MISSION_SETS) + 1, "f8")
+    mission: float
+    mission_cards: int
+
+
+@compiled(inline=True)
+def _towards(weights: Weights, wanted: int, own: int, other: int) -> float:
+    """The share of a three-card combination's points that its next card is worth."""
+    held = count(own & wanted)
+    share = weights.combination * (weights.progress if held >= 1 else 1.0) * (weights.progress if held >= 2 else 1.0)
+    return 0.0 if other & wanted else share
+
+
+@compiled(inline=True)
+def _nearness(held: int, needed: int) -> float:
+    return min(held + 1, needed) / needed
+
+
+@compiled(inline=True)
+def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+    rules, board = view.rules, view.board
+    own, other = board.captured[seat], board.captured[1 - seat]
+    as_pi = board.gukjin != Gukjin.ANIMAL
+
+    gwang, their_gwang = count(own & GWANG), count(other & GWANG)
+    reach = weights.gwang * (their_gwang <= 2) * (1 + (weights.progress - 1) * gwang) / 3
+    shield = weights.gwangbak * (gwang == 0) * (rules.gwangbak_multiplier > 1) * (1 + their_gwang) / 3
+    beyond_three = (gwang == 3) * rules.four_gwang_points / 2 + (gwang == 4) * rules.five_gwang_points / 3
+    worth.kinds[_GWANG] += weight * (shield + reach * (beyond_three or rules.three_gwang_points))
+    worth.kinds[_RAIN] += weight * (shield + reach * (beyond_three or rules.rain_gwang_points))
+
+    own_pi = pi_value(own, as_pi)
+    exposed = (own_pi <= rules.pibak_limit) & (rules.pibak_multiplier > 1)
+    pi = weights.pi * (1 + _nearness(own_pi, SCORING_PI)) / 2
+    pi += weights.pibak * exposed * _nearness(pi_value(other, as_pi), SCORING_PI)
+    animal = weights.animal * _nearness(animal_count(own, board.gukjin == Gukjin.PI), SCORING_CARDS)
+    worth.kinds[_ANIMAL] += weight * animal
+    worth.kinds[_GUKJIN] += weight * max(animal * (board.gukjin != Gukjin.PI), 2 * pi * as_pi)
+    worth.kinds[_RIBBON] += weight * weights.ribbon * _nearness(count(own & RIBBONS), SCORING_CARDS)
+    worth.kinds[SINGLE] += weight * pi
+    worth.kinds[_DOUBLE] += weight * 2 * pi
+    worth.kinds[_TRIPLE] += weight * 3 * pi
+
+    for place in range(len(MISSION_SETS)):
+        points = rules.dan_points if place else rules.godori_points
+        worth.sets[place] += weight * points * _towards(weights, MISSION_SETS[place], own, other)
+    # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
+    points = 2 * rules.mission_points + (rules.mission_multiplier - 1) * rules.target_score
+    worth.mission += weight * points * _towards(weights, view.mission, own, other)
+
+
+@compiled
+def assess(worth: Worth, view: View, weights: Weights) -> None:
+    clear(worth)
+    worth.mission_cards = view.mission
+    _add_side(worth, view, weights, view.seat, 1.0)
+    _add_side(worth, view, weights, 1 - view.seat, weights.block)
+
+
+@compiled(inline=True)
+def worth_of(worth: Worth, card: int) -> float:
+    place = first(card)
+    return float(worth.kinds[_KIND_OF[place]] + worth.sets[_SET_OF[place]] + worth.mission * (worth.mission_cards >> place & 1))
+
+
+@compiled(inline=True)
+def total_and_best(worth: Worth, cards: int) -> tuple[float, float, int]:
+    """The worth of all of `cards`, the worth of the best, and which card that is."""
+    total, best, choice = 0.0, 0.0, lowest(cards)
+    while cards:
+        value = worth_of(worth, lowest(cards))
+        total += value
+        choice = lowest(cards) if value > best else choice
+        best = max(best, value)
+        cards &= cards - 1
+    return total, best, choice

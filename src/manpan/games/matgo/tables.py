@@ -1,0 +1,71 @@
+"""The columns that Matgo adds to the four tables. docs/tables.md explains each."""
+
+from manpan.games.common import records
+from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS, column
+from manpan.kernel.record import Ints, Record
+
+
+class RoundRows(records.CommonRoundRows):
+    mission: Ints = column(ROUND_ROWS)
+    carry: Ints = column(ROUND_ROWS)
+    pushed: Ints = column(ROUND_ROWS, repetitive=True)
+    score: Ints = column(ROUND_ROWS)
+    gwang_points: Ints = column(ROUND_ROWS)
+    animal_points: Ints = column(ROUND_ROWS)
+    godori_points: Ints = column(ROUND_ROWS)
+    ribbon_points: Ints = column(ROUND_ROWS)
+    hongdan_points: Ints = column(ROUND_ROWS)
+    chodan_points: Ints = column(ROUND_ROWS)
+    cheongdan_points: Ints = column(ROUND_ROWS)
+    pi_points: Ints = column(ROUND_ROWS)
+    mission_points: Ints = column(ROUND_ROWS)
+    mission_met: Ints = column(ROUND_ROWS)
+    go_bonus: Ints = column(ROUND_ROWS)
+    mission_bonus: Ints = column(ROUND_ROWS)
+    go_multiplier: Ints = column(ROUND_ROWS)
+    shake_multiplier: Ints = column(ROUND_ROWS)
+    bomb_multiplier: Ints = column(ROUND_ROWS)
+    pibak_multiplier: Ints = column(ROUND_ROWS)
+    gwangbak_multiplier: Ints = column(ROUND_ROWS)
+    meongbak_multiplier: Ints = column(ROUND_ROWS, repetitive=True)
+    gobak_multiplier: Ints = column(ROUND_ROWS)
+    mission_multiplier: Ints = column(ROUND_ROWS)
+
+
+class SeatRows(records.CommonSeatRows):
+    side_payments: Ints = column(SEAT_ROWS, "i8", repetitive=True)
+    score: Ints = column(SEAT_ROWS)
+    gwang: Ints = column(SEAT_ROWS)
+    animals: Ints = column(SEAT_ROWS)
+    ribbons: Ints = column(SEAT_ROWS)
+    pi: Ints = column(SEAT_ROWS)
+    goes: Ints = column(SEAT_ROWS)
+    shakes: Ints = column(SEAT_ROWS)
+    bombs: Ints = column(SEAT_ROWS)
+    ppeoks: Ints = column(SEAT_ROWS)
+    jjoks: Ints = column(SEAT_ROWS)
+    ttadaks: Ints = column(SEAT_ROWS, repetitive=True)
+    sweeps: Ints = column(SEAT_ROWS, repetitive=True)
+    steals: Ints = column(SEAT_ROWS)
+
+
+class DecisionRows(records.CommonDecisionRows):
+    turns_left: Ints = column(DECISION_ROWS)
+    score: Ints = column(DECISION_ROWS)
+    opponent_score: Ints = column(DECISION_ROWS)
+    goes: Ints = column(DECISION_ROWS)
+    carry: Ints = column(DECISION_ROWS)
+    stake: Ints = column(DECISION_ROWS, "i8")
+
+
+class EventRows(records.CommonEventRows):
+    count: Ints = column(EVENT_ROWS)
+    score: Ints = column(EVENT_ROWS, repetitive=True)
+    points: Ints = column(EVENT_ROWS, "i8", repetitive=True)
+
+
+class Tables(Record):
+    rounds: RoundRows
+    seats: SeatRows
+    decisions: DecisionRows
+    events: EventRows

@@ -1,0 +1,317 @@
+"""A turn, in the order of the rules: lead, flip, match, side payments, steals, go or stop.
+
+Each step runs on until somebody must be asked. The mover is `view.seat` throughout.
+"""
+
+from manpan.games.common.table import announce, ask, note, pay, take_top, tell
+from manpan.games.matgo.cards import DOUBLE_PI, GUKJIN, JOKERS, SINGLE_PI, TRIPLE_PI
+from manpan.games.matgo.months import month_number, month_of
+from manpan.games.matgo.rules import Gukjin, TwoCardBomb
+from manpan.games.matgo.scoring import pi_value, score_of
+from manpan.games.matgo.settlement import nagari, win_by_stop, win_fixed
+from manpan.games.matgo.state import TURNS, Event, Move, Outcome, Question, State, View
+from manpan.kernel.bits import count, lowest
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints
+
+_OPENING_TURNS = 3
+_WINNING_PPEOKS = 3
+
+
+@compiled(inline=True)
+def begin_turn(state: State, seat: int) -> None:
+    state.visible.board.turns[seat] += 1
+    state.visible.board.claims = 0
+    ask(state, seat, Question.LEAD)
+
+
+@compiled(inline=True)
+def is_last_turn(view: View) -> bool:
+    return view.board.turns[view.seat] == TURNS
+
+
+@compiled(inline=True)
+def _capture(view: View, cards: int) -> None:
+    view.board.floor &= ~cards
+    view.board.captured[view.seat] |= cards
+    view.board.claims += view.rules.joker_steals * count(cards & JOKERS)
+
+
+@compiled(inline=True)
+def _give_up(state: State, cards: int) -> None:
+    seat, board = state.visible.seat, state.visible.board
+    state.hands[seat] &= ~cards
+    board.led[seat] |= cards
+    board.hand_size[seat] -= count(cards)
+
+
+# 1. Lead
+
+
+@compiled(inline=True)
+def lead(state: State, kind: int, card: int) -> None:
+    view, board = state.visible, state.visible.board
+    if card & JOKERS:
+        _play_joker(state, card)
+        return
+    if kind == Move.FLIP:
+        tell(state, Event.SPEND_FLIP, view.seat, 0, 0)
+        board.flips[view.seat] -= 1
+    elif kind == Move.BOMB:
+        _bomb(state, month_of(card))
+    else:
+        tell(state, kind, view.seat, card, count(board.floor & month_of(card)))
+        _give_up(state, card)
+        board.played = card
+        if kind == Move.SHAKE:
+            _shake(state, state.hands[view.seat] & month_of(card))
+    _flip(state)
+
+
+@compiled
+def _play_joker(state: State, joker: int) -> None:
+    view, seat = state.visible, state.visible.seat
+    tell(state, Event.PLAY, seat, joker, 0)
+    _give_up(state, joker)
+    _capture(view, joker)
+    drawn = take_top(state)
+    note(state, Event.DRAW, seat, drawn, 0)
+    announce(view, Event.DRAW, seat, 0, 0)
+    state.hands[seat] |= drawn
+    view.board.hand_size[seat] += 1
+    ask(state, seat, Question.LEAD)
+
+
+@compiled
+def _shake(state: State, others: int) -> None:
+    seat, board = state.visible.seat, state.visible.board
+    board.shakes[seat] += 1
+    board.shown[seat] |= others
+    while others:
+        tell(state, Event.SHOW, seat, lowest(others), 0)
+        others &= others - 1
+
+
+@compiled
+def _bomb(state: State, month: int) -> None:
+    view, seat, board = state.visible, state.visible.seat, state.visible.board
+    held = state.hands[seat] & month
+    tell(state, Event.BOMB, seat, lowest(held), count(board.floor & month))
+    _give_up(state, held)
+    _capture(view, month)
+    board.claims += 1
+    board.flips[seat] += count(held) - 1
+    board.bombs[seat] += 1
+    board.counted_bombs[seat] += count(held) == 3 or view.rules.two_card_bomb == TwoCardBomb.DOUBLED
+
+
+# 2. Flip
+
+
+@compiled(inline=True)
+def _flip(state: State) -> None:
+    view, board = state.visible, state.visible.board
+    card, set_aside = take_top(state), 0
+    while card & JOKERS:
+        tell(state, Event.FLIP, view.seat, card, 0)
+        set_aside |= card
+        card = take_top(state)
+    tell(state, Event.FLIP, view.seat, card, count(board.floor & month_of(card)))
+    if board.played & month_of(card):
+        _meet_own_month(state, card, set_aside)
+    else:
+        _capture(view, set_aside)
+        board.flipped = card
+        _match(state)
+
+
+# 3. Match
+
+
+@compiled
+def _meet_own_month(state: State, flipped: int, set_aside: int) -> None:
+    view, board = state.visible, state.visible.board
+    before = board.floor & month_of(flipped)
+    cards = before | board.played | flipped
+    board.played = 0
+    if count(before) == 1 and not is_last_turn(view):
+        _ppeok(state, cards, set_aside)
+        return
+    _capture(view, cards | set_aside)
+    if count(before) == 0:
+        _claim_for(state, Event.JJOK, board.jjoks)
+    elif count(before) == 2:
+        _claim_for(state, Event.TTADAK, board.ttadaks)
+        if board.turns[view.seat] == 1:
+            _side_payment(state, view.rules.opening_ttadak_points)
+    _after_match(state)
+
+
+@compiled(inline=True)
+def _ppeok(state: State, pile: int, set_aside: int) -> None:
+    view, seat, rules, board = state.visible, state.visible.seat, state.visible.rules, state.visible.board
+    board.floor |= pile
+    board.piles[seat] |= month_of(pile)
+    board.ppeoks[seat] += 1
+    tell(state, Event.PPEOK, seat, 0, 0)
+    if rules.joker_buried:
+        board.buried[month_number(pile)] = set_aside
+    else:
+        _capture(view, set_aside)
+    if board.ppeoks[seat] == board.turns[seat] <= _OPENING_TURNS:
+        _side_payment(state, board.turns[seat] * rules.opening_ppeok_points)
+    if board.ppeoks[seat] == _WINNING_PPEOKS and rules.three_ppeok_points:
+        win_fixed(state, seat, Outcome.THREE_PPEOK, rules.three_ppeok_points)
+    else:
+        _after_match(state)
+
+
+@compiled
+def _claim_for(state: State, event: int, tally: Ints) -> None:
+    """A jjok, ttadak or sweep."""
+    view = state.visible
+    if view.rules.last_turn_steals or not is_last_turn(view):
+        tell(state, event, view.seat, 0, 0)
+        tally[view.seat] += 1
+        view.board.claims += 1
+
+
+@compiled
+def _match(state: State) -> None:
+    """Settle the played card, then the flipped card."""
+    board = state.visible.board
+    if board.played and not _settle_card(state, board.played):
+        return
+    board.played = 0
+    if board.flipped and not _settle_card(state, board.flipped):
+        return
+    board.flipped = 0
+    _after_match(state)
+
+
+@compiled(inline=True)
+def _settle_card(state: State, card: int) -> bool:
+    """Return False if the player must first choose what to take."""
+    view, board = state.visible, state.visible.board
+    lying = board.floor & month_of(card)
+    if count(lying) == 3:
+        _capture_pile(state, card)
+    elif count(lying) == 2 and lying & ~SINGLE_PI:
+        ask(state, view.seat, Question.TAKE)
+        return False
+    else:
+        # Without a branch, which would be a coin toss for the processor: with nothing lying, the card stays.
+        board.floor |= card
+        _capture(view, lowest(lying) | card * (lying != 0))
+    return True
+
+
+@compiled(inline=True)
+def take(state: State, chosen: int) -> None:
+    view, board = state.visible, state.visible.board
+    tell(state, Event.TAKE, view.seat, chosen, 0)
+    if board.played:
+        _capture(view, chosen | board.played)
+        board.played = 0
+    else:
+        _capture(view, chosen | board.flipped)
+        board.flipped = 0
+    _match(state)
+
+
+@compiled(inline=True)
+def pile_steals(view: View, card: int) -> int:
+    """The steals that capturing three from the floor with `card` would claim."""
+    if is_last_turn(view) and not view.rules.last_turn_pile_steals:
+        return 0
+    return view.rules.own_ppeok_steals if view.board.piles[view.seat] & card else 1
+
+
+@compiled
+def _capture_pile(state: State, card: int) -> None:
+    view, board = state.visible, state.visible.board
+    tell(state, Event.PILE, view.seat, 0, pile_steals(view, card))
+    board.claims += pile_steals(view, card)
+    _capture(view, month_of(card) | board.buried[month_number(card)])
+    board.buried[month_number(card)] = 0
+
+
+@compiled
+def _after_match(state: State) -> None:
+    view, board = state.visible, state.visible.board
+    if not board.floor:
+        _claim_for(state, Event.SWEEP, board.sweeps)
+    if board.gukjin == Gukjin.CHOOSE and board.captured[view.seat] & GUKJIN:
+        ask(state, view.seat, Question.GUKJIN)
+    else:
+        end_turn(state)
+
+
+# 4. Side payments
+
+
+@compiled
+def _side_payment(state: State, points: int) -> None:
+    view, seat = state.visible, state.visible.seat
+    if points:
+        owed = points * view.rules.point_value
+        view.board.side_payments[seat] += owed - pay(view, 1 - seat, seat, owed)
+        tell(state, Event.SIDE_PAYMENT, seat, 0, points)
+
+
+# 5. Steals
+
+
+@compiled
+def _steal(state: State) -> None:
+    view, seat, board = state.visible, state.visible.seat, state.visible.board
+    doubles = DOUBLE_PI | (GUKJIN if board.gukjin == Gukjin.PI else 0)
+    while board.claims > 0:
+        theirs = board.captured[1 - seat]
+        card = lowest(theirs & SINGLE_PI or theirs & doubles or theirs & TRIPLE_PI)
+        if not card:
+            return
+        tell(state, Event.STEAL, seat, card, 0)
+        board.captured[1 - seat] &= ~card
+        board.captured[seat] |= card
+        board.steals[seat] += 1
+        board.claims -= pi_value(card, True) if view.rules.steal_by_value else 1
+
+
+# 6. Go or stop
+
+
+@compiled(inline=True)
+def end_turn(state: State) -> None:
+    view, seat, board = state.visible, state.visible.seat, state.visible.board
+    if board.claims:
+        _steal(state)
+    score = score_of(view, board.captured[seat])
+    if score < view.rules.target_score or score <= board.go_score[seat]:
+        _pass_turn(state)
+    elif is_last_turn(view):
+        win_by_stop(state, seat)
+    else:
+        ask(state, seat, Question.GO)
+
+
+@compiled(inline=True)
+def go_or_stop(state: State, kind: int) -> None:
+    seat, board = state.visible.seat, state.visible.board
+    score = score_of(state.visible, board.captured[seat])
+    tell(state, kind, seat, 0, score)
+    if kind == Move.STOP:
+        win_by_stop(state, seat)
+    else:
+        board.goes[seat] += 1
+        board.go_score[seat] = score
+        _pass_turn(state)
+
+
+@compiled(inline=True)
+def _pass_turn(state: State) -> None:
+    other = 1 - state.visible.seat
+    if state.visible.board.turns[other] == TURNS:
+        nagari(state)
+    else:
+        begin_turn(state, other)

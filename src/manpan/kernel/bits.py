@@ -1,0 +1,23 @@
+"""Sets of cards as the bits of one integer. Bit order is card order."""
+
+from manpan.kernel.intrinsics import count, first, leading_zeros
+from manpan.kernel.jit import compiled
+
+__all__ = ["count", "first", "highest", "holds", "lowest"]
+
+
+@compiled(inline=True)
+def lowest(bits: int) -> int:
+    """The set that holds only the first member of `bits`."""
+    return bits & -bits
+
+
+@compiled(inline=True)
+def highest(bits: int) -> int:
+    """The set that holds only the last member of `bits`, which must not be empty."""
+    return 1 << 63 - leading_zeros(bits)
+
+
+@compiled(inline=True)
+def holds(bits: int, wanted: int) -> bool:
+    return bits & wanted == wanted

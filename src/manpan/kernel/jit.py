@@ -1,0 +1,111 @@
+"""The one way in which manpan compiles code."""
+
+import importlib.util
+import sys
+import warnings
+from collections.abc import Callable
+from functools import cache, partial
+from types import ModuleType
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from numba.core import event, types
+from numba.core.errors import NumbaExperimentalFeatureWarning
+
+from manpan.base.progress import notice
+from manpan.base.text import Text
+from manpan.kernel.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Strategies reach the round loop as first-class functions, which numba still labels experimental.
+warnings.filterwarnings("ignore", "First-class function type", NumbaExperimentalFeatureWarning)
+
+
+@overload
+def compiled(function: F) -> F: ...
+@overload
+def compiled(*, entry: bool = False, inline: bool = False) -> Callable[[F], F]: ...
+def compiled(function: Any = None, *, entry: bool = False, inline: bool = False) -> Any:
+    """Compile a function on first use. It releases the GIL and cannot allocate.
+
+    An `entry` is called from Python or handed to the round loop, and is cached on disk. Anything else can only be
+    called from compiled code. A function that serves several games' records must be `inline`: two caches could
+    otherwise hold different bodies under one symbol.
+    """
+    if function is None:
+        return partial(compiled, entry=entry, inline=inline)
+    folder = cache_folder() if entry else None
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder and folder / function.__module__)
+    try:
+        dispatcher = numba.njit(
+            function,
+            cache=folder is not None,
+            nogil=True,
+            error_model="numpy",
+            forceinline=inline,
+            no_cpython_wrapper=not entry,
+            no_cfunc_wrapper=not entry,
+            _nrt=False,
+        )
+    finally:
+        numba.config.CACHE_DIR = theirs
+    # Left alone, numba compiles a callee again for every integer constant that it is called with.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
+    return dispatcher
+
+
+def _widened(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer | types.IntEnumMember) else types.unliteral(kind)
+
+
+def specialise(template: str, package: str, **names: object) -> Any:
+    """Load the module `template` again inside `package`, with `names` among its globals.
+
+    This is how compiled code is written once for all games: calls through those names are resolved when
+    compiling, so they cost nothing, and each game's copy has a cache of its own.
+    """
+    source = importlib.util.find_spec(template)
+    assert source and source.origin
+    spec = importlib.util.spec_from_file_location(f"{package}._{template.rpartition('.')[2]}", source.origin)
+    assert spec and spec.loader
+    module: ModuleType = importlib.util.module_from_spec(spec)
+    vars(module).update(names)
+    sys.modules[spec.name] = module
+    spec.loader.exec_module(module)
+    return module
+
+
+def fixed(function: F, *arguments: Any) -> F:
+    """Compile or load `function` for these argument types alone."""
+    dispatcher = cast(Any, function)
+    with numba.core.compiler_lock.global_compiler_lock:
+        if not dispatcher.signatures:
+            dispatcher.compile(arguments)
+            dispatcher.disable_compile()
+    return function
+
+
+@cache
+def _announce() -> None:
+    notice(
+        Text(
+            "Compiling the engine. This takes up to half a minute, and is kept for later runs.",
+            "엔진을 컴파일합니다. 길면 30초쯤 걸리고, 다음 실행부터는 다시 씁니다.",
+        )
+    )
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("manpan.games") and started.data[
+            "dispatcher"
+        ].stats.cache_path:
+            _announce()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

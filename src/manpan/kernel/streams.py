@@ -1,0 +1,78 @@
+"""Counter-based random streams, from SplitMix64 (Steele, Lea and Flood, 2014).
+
+A stream's key is a chain of hashes over (seed, match, round, purpose, seat), and its n-th number is a hash of
+key + n × gamma. So no number depends on what was played before it, or on which worker.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Stream
+
+_GAMMA = 0x9E3779B97F4A7C15 - 2**64
+_WORD = 1 << 32
+
+
+class Purpose(IntEnum):
+    SHUFFLE = 0
+    MISSION = 1
+    STRATEGY = 2
+
+
+@compiled(inline=True)
+def _mix(value: int) -> int:
+    # Every operand is unsigned: with a signed one, numba would shift in sign bits or switch to floats.
+    z = np.uint64(value)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
+
+
+@compiled(inline=True)
+def _step(counter: int, steps: int) -> int:
+    # Unsigned, because the compiler may assume that signed sums never wrap.
+    return np.int64(np.uint64(counter) + np.uint64(steps) * np.uint64(_GAMMA))  # type: ignore[return-value]
+
+
+@compiled(inline=True)
+def derive(key: int, label: int) -> int:
+    """The key of the stream named `label` under `key`."""
+    return _mix(_step(_mix(key), label + 1))
+
+
+@compiled(inline=True)
+def draw(stream: Stream) -> int:
+    """64 random bits."""
+    stream.counter = _step(stream.counter, 1)
+    return _mix(stream.counter)
+
+
+@compiled(inline=True)
+def below(stream: Stream, bound: int) -> int:
+    """A whole number from 0 to bound - 1, exactly uniform (Lemire, 2019). `bound` is from 1 to 2^31 - 1."""
+    while True:
+        product = (draw(stream) & (_WORD - 1)) * bound
+        rest = product & (_WORD - 1)
+        if rest >= bound or rest >= _WORD % bound:
+            return product >> 32
+
+
+@compiled(inline=True)
+def uniform(stream: Stream) -> float:
+    """A number from 0 up to, but not including, 1."""
+    return (draw(stream) & ((1 << 53) - 1)) / (1 << 53)
+
+
+@compiled(inline=True)
+def shuffle_into(stream: Stream, pack: Ints, start: int, cards: int) -> int:
+    """Lay out the set `cards` in random order from pack[start] on, and return where they end."""
+    end = start
+    while cards:
+        place = start + below(stream, end - start + 1)
+        pack[end] = pack[place]
+        pack[place] = cards & -cards
+        cards &= cards - 1
+        end += 1
+    return end

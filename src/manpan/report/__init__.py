@@ -1,0 +1,1 @@
+"""Private. Documents, charts and the files they are written to."""

@@ -1,0 +1,1 @@
+"""Private. Estimators and their intervals. Knows no game."""

@@ -1,0 +1,1 @@
+"""Private. Questions that take several runs to answer."""
