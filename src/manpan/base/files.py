@@ -25,6 +25,14 @@ _BLANK = re.compile(r"[\s\ufeff]*")
 _SPACES = str.maketrans({"\u00a0": " ", "\u3000": " "})
 
 
+def user_path(text: str | Path, folder: Path) -> Path:
+    """The path that `text` names when it is written in a file in `folder`."""
+    try:
+        return folder / Path(text).expanduser()
+    except (RuntimeError, ValueError):  # A name that merely starts with ~.
+        return folder / text
+
+
 def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:

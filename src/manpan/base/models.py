@@ -40,8 +40,10 @@ class Model(BaseModel):
 
 @contextmanager
 def located(source: object) -> Iterator[None]:
-    """Say where an InputError came from."""
+    """Say where an InputError came from, unless that is None."""
     try:
         yield
     except InputError as error:
+        if source is None:
+            raise
         raise type(error)(f"{source}: {error}") from None

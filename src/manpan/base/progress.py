@@ -37,9 +37,15 @@ def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TextColumn("{task.fields[rate]}"))
     console = Console(stderr=True)
     with progress.Progress(
-        str(title), *columns, progress.TimeRemainingColumn(), console=console, refresh_per_second=4, redirect_stdout=False
+        str(title),
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=console,
+        refresh_per_second=4,
+        redirect_stdout=False,
     ) as bar:
-        task = bar.tasks[bar.add_task("", total=max(total, 1), rate="")]
+        bar.add_task("", total=max(total, 1), rate="")
+        (task,) = bar.tasks
 
         def advance(rounds: int) -> None:
             rate = (task.completed + rounds) / max(task.elapsed or 0, 1e-3)

@@ -26,6 +26,10 @@ class Text:
         """The text in the current language, with its {fields} filled in."""
         return str(self).format(**values)
 
+    def filled(self, **values: object) -> "Text":
+        """The same in both languages, for text that is kept until a language is chosen."""
+        return Text(self.en.format(**values), self.ko.format(**values))
+
 
 def language() -> str:
     return _language.get()

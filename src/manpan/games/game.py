@@ -42,7 +42,7 @@ def usual_strategies(
     return {
         "random": Strategy(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
         "greedy": Strategy(greedy, greed),
-        "heuristic": Strategy(heuristic, weights),
+        "heuristic": Strategy(heuristic, weights, lambda _: 2e-6),
         "search": Strategy(search, budget, lambda parameters: 1.5e-5 * float(parameters["rollouts"])),
     }
 
@@ -107,7 +107,7 @@ class Game:
     def names(self) -> dict[str, tuple[str, ...]]:
         return {column: names_of(codes) for column, codes in self.codes.items()} | {"card": self.pack.names}
 
-    @property
+    @cached_property
     def machine(self) -> "Machine":
         from manpan.games.common.machine import machine_of
 
@@ -117,9 +117,8 @@ class Game:
     def notation(self) -> "Notation":
         return cast("Notation", self.module("notation"))
 
-    @cached_property
-    def catalogue(self) -> "Catalogue":
-        return cast("Catalogue", self.module("metrics").CATALOGUE)
+    def catalogue(self, rules: RuleSet) -> "Catalogue":
+        return cast("Catalogue", self.module("metrics").catalogue(rules))
 
     def new_state(self, rules: RuleSet, match_rounds: int) -> Any:
         state: Any = self.state.new()

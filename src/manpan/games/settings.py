@@ -83,7 +83,9 @@ def point_value() -> Any:
 
 
 def bankroll() -> Any:
-    return number(100_000, 1, 10**12, Text("Won that each player starts a match with", "매치를 시작할 때 가진 돈(원)"), "밑천")
+    return number(
+        100_000, 1, 10**12, Text("Won that each player starts a match with", "매치를 시작할 때 가진 돈(원)"), "밑천"
+    )
 
 
 class Settings(Record):

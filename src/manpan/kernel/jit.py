@@ -25,16 +25,16 @@ warnings.filterwarnings("ignore", "First-class function type", NumbaExperimental
 @overload
 def compiled(function: F) -> F: ...
 @overload
-def compiled(*, entry: bool = False, inline: bool = False) -> Callable[[F], F]: ...
-def compiled(function: Any = None, *, entry: bool = False, inline: bool = False) -> Any:
-    """Compile a function on first use. It releases the GIL and cannot allocate.
+def compiled(*, entry: bool = False, inline: bool = False, allocates: bool = False) -> Callable[[F], F]: ...
+def compiled(function: Any = None, *, entry: bool = False, inline: bool = False, allocates: bool = False) -> Any:
+    """Compile a function on first use. It releases the GIL, and counts no references unless it `allocates`.
 
     An `entry` is called from Python or handed to the round loop, and is cached on disk. Anything else can only be
     called from compiled code. A function that serves several games' records must be `inline`: two caches could
     otherwise hold different bodies under one symbol.
     """
     if function is None:
-        return partial(compiled, entry=entry, inline=inline)
+        return partial(compiled, entry=entry, inline=inline, allocates=allocates)
     folder = cache_folder() if entry else None
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder and folder / function.__module__)
     try:
@@ -46,7 +46,7 @@ def compiled(function: Any = None, *, entry: bool = False, inline: bool = False)
             forceinline=inline,
             no_cpython_wrapper=not entry,
             no_cfunc_wrapper=not entry,
-            _nrt=False,
+            _nrt=allocates,
         )
     finally:
         numba.config.CACHE_DIR = theirs
@@ -54,6 +54,11 @@ def compiled(function: Any = None, *, entry: bool = False, inline: bool = False)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
     return dispatcher
+
+
+def compiled_for_user(function: F) -> F:
+    """Compile a user's function. It may allocate, and an index out of range raises instead of crashing."""
+    return cast(F, numba.njit(function, nogil=True, boundscheck=True, forceinline=True))
 
 
 def _widened(kind: Any) -> Any:
@@ -99,9 +104,8 @@ def _announce() -> None:
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("manpan.games") and started.data[
-            "dispatcher"
-        ].stats.cache_path:
+        dispatcher = started.data["dispatcher"]
+        if dispatcher.py_func.__module__.startswith("manpan.games") and dispatcher.py_func.__closure__ is None:
             _announce()
 
     def on_end(self, ended: Any) -> None:

@@ -32,11 +32,13 @@ class RecordClass(type):
 
 class Record(metaclass=RecordClass):
     dtype: ClassVar[np.dtype[Any]] = np.dtype([])
+    _with_attributes: ClassVar[np.dtype[Any]]
     fields: ClassVar[dict[str, Any]] = {}
 
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | {name: cls._format(name, kind) for name, kind in cls.__annotations__.items()}
         cls.dtype = np.dtype(list(cls.fields.items()), align=True)
+        cls._with_attributes = np.dtype((np.record, cls.dtype))
 
     @classmethod
     def _format(cls, name: str, kind: Any) -> object:
@@ -46,7 +48,7 @@ class Record(metaclass=RecordClass):
 
     @classmethod
     def new(cls) -> Self:
-        return cast(Self, cls.many(1)[0])
+        return cast(Self, np.zeros(1, cls._with_attributes)[0])
 
     @classmethod
     def many(cls, count: int) -> list[Self]:
@@ -56,7 +58,7 @@ class Record(metaclass=RecordClass):
     def copy_of(cls, record: object) -> Self:
         """A record of this class that starts with the bytes of `record`."""
         data = bytearray(cast(np.void, record).tobytes()).ljust(cls.dtype.itemsize, b"\0")
-        return cast(Self, np.frombuffer(data, np.dtype((np.record, cls.dtype)), 1)[0])
+        return cast(Self, np.frombuffer(data, cls._with_attributes, 1)[0])
 
 
 class Stream(Record):

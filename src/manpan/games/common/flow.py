@@ -5,7 +5,7 @@ from typing import Any
 from manpan.games.common.records import NOBODY, OVER
 from manpan.kernel.jit import compiled
 
-engine: Any
+engine: Any = globals()["engine"]
 
 
 @compiled(entry=True)

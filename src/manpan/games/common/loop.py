@@ -9,9 +9,9 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, below, derive
 
-engine: Any
-flow: Any
-tables: Any
+engine: Any = globals()["engine"]
+flow: Any = globals()["flow"]
+tables: Any = globals()["tables"]
 
 
 @compiled(entry=True)
@@ -30,14 +30,10 @@ def ask_python(view: Any, parameters: Parameters, dice: Stream) -> int:
     return call(parameters.words[0])
 
 
-@compiled
-def _is_legal(view: Any, move: int) -> bool:
-    moves = local(Moves)
-    engine.legal(view, moves)
-    for place in range(moves.length):
-        if moves.moves[place] == move:
-            return True
-    return False
+@compiled(entry=True, allocates=True)
+def look(view: Any, moves: Moves) -> Any:
+    """What a Python strategy may see."""
+    return engine.see(view, moves)
 
 
 @compiled(inline=True)
@@ -53,9 +49,7 @@ def _answer(state: Any, job: Job, strategies: Any, chairs: list[Chair]) -> int:
         if cell >= 0 and chair.chart[cell]:
             return int(bold if chair.chart[cell] > 0 else safe)
     move: int = strategies[player](view, chair.parameters, chair.dice)
-    if chair.foreign and not _is_legal(view, move):
-        job.illegal, job.move = True, move
-        return 0
+    job.failed = not move
     return move
 
 
@@ -132,9 +126,9 @@ def probe(state: Any, job: Job, strategies: Any, chairs: list[Chair], rows: Any)
                 rows.match[rows.length] = state.match
                 rows.cell[rows.length] = cell
                 rows.bold[rows.length] = _play_out(state, bold, job, strategies, chairs)
-                rows.safe[rows.length] = 0 if job.illegal else _play_out(state, safe, job, strategies, chairs)
+                rows.safe[rows.length] = 0 if job.failed else _play_out(state, safe, job, strategies, chairs)
                 rows.length += 1
-            move = 0 if job.illegal else _answer(state, job, strategies, chairs)
+            move = 0 if job.failed else _answer(state, job, strategies, chairs)
             if not move:
                 return
             engine.apply(state, move)

@@ -29,6 +29,7 @@ class Machine:
         self.engine: Any = game.module("engine")
         self.flow = self._template("flow")
         self._loop = self._template("loop", flow=self.flow, tables=self._template("rows"))
+        self.look = self._loop.look
         self.strategy_arguments = _kinds(game.view, Parameters, Stream)
 
     def _template(self, name: str, **names: object) -> Any:

@@ -68,8 +68,6 @@ class Chair(Record):
 
     parameters: Parameters
     dice: Stream
-    foreign: bool
-    """A user's strategy, whose every move is checked."""
     charted: bool
     chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
     """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
@@ -84,10 +82,12 @@ class Job(Record):
     rotating: bool
     in_match: bool
     chair_of: Ints = array(MOST_SEATS)
+    label_of: Ints = array(MOST_SEATS)
+    """By chair: its strategy's code in the seats table."""
     halted: bool
     """Set from another thread; compiled code cannot see Ctrl-C."""
-    illegal: bool
-    move: int
+    failed: bool
+    """A user's strategy gave no legal move."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,9 @@ class Column(Array):
     repetitive: bool = False
     """Long runs or repeated patterns, which compress best and fastest as they are."""
 
+
+FLAG = "u1"
+"""The kind of a true-or-false column; numba has no arrays of bool inside records."""
 
 # Not powers of two, or the same row of every column would fall into one set of the processor's cache.
 ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_048

@@ -18,7 +18,7 @@ from manpan.games.common.records import (
 from manpan.games.common.table import entry, kind_of, seat_after
 from manpan.kernel.jit import compiled
 
-engine: Any
+engine: Any = globals()["engine"]
 
 _ROOM_FOR_A_ROUND = 1000
 
@@ -63,7 +63,7 @@ def write_round(rounds: Any, seats: Any, state: Any, job: Job) -> None:
         bust += view.balance[seat] == 0
         row = _new_row(seats, state)
         seats.seat[row] = seat
-        seats.strategy[row] = job.chair_of[seat]
+        seats.strategy[row] = job.label_of[job.chair_of[seat]]
         seats.net[row] = net
         seats.balance[row] = view.balance[seat]
         engine.describe_seat(seats, row, state, seat)

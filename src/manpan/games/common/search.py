@@ -12,11 +12,11 @@ from manpan.kernel.intrinsics import copy, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array
 
-engine: Any
-flow: Any
-policy: Any
-imagine: Any
-Budget: Any
+engine: Any = globals()["engine"]
+flow: Any = globals()["flow"]
+policy: Any = globals()["policy"]
+imagine: Any = globals()["imagine"]
+Budget: Any = globals()["Budget"]
 
 _STAGES = 4
 _CLEARLY_WORSE = 2.0  # standard errors

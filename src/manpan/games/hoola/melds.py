@@ -14,7 +14,7 @@ def rank_sum(cards: int) -> int:
     return count(cards & ones) + 2 * count(cards & twos) + 4 * count(cards & fours) + 8 * count(cards & eights)
 
 
-@compiled(inline=True)
+@compiled(entry=True, inline=True)
 def total(rules: Rules, cards: int) -> int:
     return rank_sum(cards) + (rules.seven_value - 7) * count(cards & SEVENS)
 

@@ -87,7 +87,7 @@ def _reckon(state: State, blamed: int) -> None:
         state.points += bill.penalty[seat]
 
 
-@compiled(inline=True)
+@compiled(entry=True, inline=True)
 def owed_points(state: State, seat: int) -> int:
     payer = state.bill.sole_payer
     return state.bill.penalty[seat] if payer == NOBODY else state.points * (seat == payer)

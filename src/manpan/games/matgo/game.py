@@ -44,7 +44,9 @@ GAME = Game(
         "hangame-like": Text(
             "Approximates Hangame's published guide; not endorsed", "한게임의 공개 안내에 가깝게 맞춘 비공식 규칙"
         ),
-        "pmang-like": Text("Approximates Pmang's published guide; not endorsed", "피망의 공개 안내에 가깝게 맞춘 비공식 규칙"),
+        "pmang-like": Text(
+            "Approximates Pmang's published guide; not endorsed", "피망의 공개 안내에 가깝게 맞춘 비공식 규칙"
+        ),
     },
     seats=lambda _: 2,
     pack=PACK,

@@ -107,5 +107,9 @@ def charted(view: View) -> tuple[int, int, int]:
         own, theirs = score_of(view, board.captured[seat]), score_of(view, board.captured[1 - seat])
         return chart_cell(0, theirs, own, TURNS - board.turns[seat]), move_of(Move.GO, 0), move_of(Move.STOP, 0)
     if view.question == Question.PUSH:
-        return chart_cell(1, view.pot, board.won // view.carry, view.carry), move_of(Move.PUSH, 0), move_of(Move.SETTLE, 0)
+        return (
+            chart_cell(1, view.pot, board.won // view.carry, view.carry),
+            move_of(Move.PUSH, 0),
+            move_of(Move.SETTLE, 0),
+        )
     return -1, 0, 0

@@ -41,7 +41,7 @@ def gwang_points(rules: Rules, cards: int) -> int:
     return (gwang == 3) * three + (gwang == 4) * rules.four_gwang_points + (gwang == 5) * rules.five_gwang_points
 
 
-@compiled(inline=True)
+@compiled(entry=True, inline=True)
 def score_parts(view: View, cards: int, gukjin_as_pi: bool) -> tuple[int, int, int, int, int, int, int, int, int]:
     """Points for gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi and the mission."""
     rules = view.rules
@@ -70,7 +70,7 @@ def readings(board: Board) -> tuple[bool, bool]:
     return board.gukjin == Gukjin.PI, board.gukjin != Gukjin.ANIMAL
 
 
-@compiled(inline=True)
+@compiled(entry=True, inline=True)
 def score_of(view: View, cards: int) -> int:
     one, other = readings(view.board)
     return max(score_as(view, cards, one), score_as(view, cards, other))

@@ -43,7 +43,9 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     rules, board = view.rules, view.board
     won, lost, goes = board.captured[winner], board.captured[1 - winner], board.goes[winner]
     one, other = readings(board)
-    pibak = (pi_value(won, gukjin_as_pi) >= SCORING_PI) & _short_of_pi(view, lost, one) & _short_of_pi(view, lost, other)
+    pibak = (
+        (pi_value(won, gukjin_as_pi) >= SCORING_PI) & _short_of_pi(view, lost, one) & _short_of_pi(view, lost, other)
+    )
     gwangbak = (count(won & GWANG) >= 3) & (lost & GWANG == 0)
     meongbak = animal_count(won, gukjin_as_pi) >= rules.meongbak_animals
     mission = (view.mission != 0) & holds(won | UNCONDITIONAL, view.mission)

@@ -1,14 +1,14 @@
 """The columns that Matgo adds to the four tables. docs/tables.md explains each."""
 
 from manpan.games.common import records
-from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS, column
+from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, FLAG, ROUND_ROWS, SEAT_ROWS, column
 from manpan.kernel.record import Ints, Record
 
 
 class RoundRows(records.CommonRoundRows):
     mission: Ints = column(ROUND_ROWS)
     carry: Ints = column(ROUND_ROWS)
-    pushed: Ints = column(ROUND_ROWS, repetitive=True)
+    pushed: Ints = column(ROUND_ROWS, FLAG)
     score: Ints = column(ROUND_ROWS)
     gwang_points: Ints = column(ROUND_ROWS)
     animal_points: Ints = column(ROUND_ROWS)
@@ -19,7 +19,7 @@ class RoundRows(records.CommonRoundRows):
     cheongdan_points: Ints = column(ROUND_ROWS)
     pi_points: Ints = column(ROUND_ROWS)
     mission_points: Ints = column(ROUND_ROWS)
-    mission_met: Ints = column(ROUND_ROWS)
+    mission_met: Ints = column(ROUND_ROWS, FLAG)
     go_bonus: Ints = column(ROUND_ROWS)
     mission_bonus: Ints = column(ROUND_ROWS)
     go_multiplier: Ints = column(ROUND_ROWS)

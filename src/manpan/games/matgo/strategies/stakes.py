@@ -77,4 +77,6 @@ def wants_gukjin_as_animal(view: View) -> bool:
     as_animal, as_pi = score_as(view, cards, False), score_as(view, cards, True)
     animals = count(cards & ANIMALS)
     stops_at_once = as_animal >= view.rules.target_score > as_pi
-    return stops_at_once or (animals >= max(view.rules.meongbak_animals - 1, SCORING_CARDS) and view.rules.meongbak_multiplier > 1)
+    return stops_at_once or (
+        animals >= max(view.rules.meongbak_animals - 1, SCORING_CARDS) and view.rules.meongbak_multiplier > 1
+    )

@@ -99,7 +99,9 @@ def assess(worth: Worth, view: View, weights: Weights) -> None:
 @compiled(inline=True)
 def worth_of(worth: Worth, card: int) -> float:
     place = first(card)
-    return float(worth.kinds[_KIND_OF[place]] + worth.sets[_SET_OF[place]] + worth.mission * (worth.mission_cards >> place & 1))
+    return float(
+        worth.kinds[_KIND_OF[place]] + worth.sets[_SET_OF[place]] + worth.mission * (worth.mission_cards >> place & 1)
+    )
 
 
 @compiled(inline=True)

@@ -1,0 +1,142 @@
+"""Seating a plan's players at the compiled round loop."""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from manpan.base.errors import StrategyError
+from manpan.base.files import json_bytes, write_whole
+from manpan.base.text import command_line
+from manpan.batch.plan import Plan
+from manpan.games.common.records import CHART_SIDE, CHARTS, MOST_SEATS, Chair, Job, Parameters
+from manpan.games.game import Game
+from manpan.games.players import Player
+from manpan.kernel.record import Record
+
+
+class Halt:
+    """Stops the round loops of this process at their next question."""
+
+    def __init__(self) -> None:
+        self._sittings: weakref.WeakSet[Sitting] = weakref.WeakSet()
+        self._lock = threading.Lock()
+        self.is_set = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Halt, ()  # Other processes are stopped by ending them.
+
+    def watch(self, sitting: "Sitting") -> None:
+        with self._lock:
+            self._sittings.add(sitting)
+            sitting.job.halted = self.is_set
+
+    def set(self) -> None:
+        with self._lock:
+            self.is_set = True
+            for sitting in self._sittings:
+                sitting.job.halted = True
+
+
+class Halted(Exception):
+    pass
+
+
+class StrategyFailure(StrategyError):
+    """Its arguments are the message, and a scenario that ends at the question where the strategy failed."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+    def saved_in(self, folder: Path) -> StrategyError:
+        """Write the scenario, and return the error with the command that replays it."""
+        path = folder / "failure.json"
+        write_whole(path, json_bytes(self.args[1]))
+        return StrategyError(f"{self}\nTo replay the round up to there:\n  {command_line('replay', path)}")
+
+
+def failure_at(plan: Plan, state: Any, complaint: str) -> StrategyFailure:
+    from manpan.games.scenario import legal_moves, written_position
+
+    game, view = plan.game, state.visible
+    lines = [
+        f"The strategy {plan.player_at(state.match, view.seat).label} {complaint}",
+        f"Position: seed {plan.seed}, match {state.match}, round {view.round_index}, seat {view.seat} to answer.",
+        *(f"  {line}" for line in game.notation.position(state)),
+        f"  Legal moves: {', '.join(legal_moves(game, state))}",
+    ]
+    return StrategyFailure("\n".join(lines), written_position(game, plan.rules, state))
+
+
+def packed_parameters(game: Game, player: Player) -> Parameters:
+    assert player.strategy
+    declared = game.strategies[player.strategy].parameters
+    return Parameters.copy_of(declared.record(declared.defaults() | player.parameters))
+
+
+def _fill_chart(game: Game, player: Player, chair: Chair) -> None:
+    cells = np.reshape(chair.chart, (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE))
+    for place, chart in enumerate(game.charts):
+        if chart.name in player.chart:
+            chair.charted = True
+            cells[place] = -1
+            for box in player.chart[chart.name]:
+                cells[place][tuple(slice(box[axis.name][0], box[axis.name][1] + 1) for axis in chart.axes)] = 1
+
+
+class Sitting:
+    """Plays a range of a plan's matches. Making one compiles or loads whatever it needs."""
+
+    def __init__(self, plan: Plan, matches: range, probing: bool = False, shared: Path | None = None) -> None:
+        """The state is kept in the file `shared`, if given, where it outlives this process."""
+        self._plan, game = plan, plan.game
+        self._loop = game.machine.loop(probing)
+        self.state = game.new_state(plan.rules, plan.match_rounds)
+        self.state.match = matches.start
+        if shared:
+            shared.write_bytes(self.state.tobytes())
+            self.state = np.memmap(shared, self.state.dtype, "r+").view(np.ndarray)[0]
+        self.job = job = Job.new()
+        job.seed, job.last_match, job.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
+        job.rotating = not plan.fixed_seats
+        self._chairs = Chair.many(MOST_SEATS)
+        self._guests: dict[int, Any] = {}
+        strategies = [self._seat(place, player) for place, player in enumerate(plan.players)]
+        self._strategies = tuple((strategies * MOST_SEATS)[:MOST_SEATS])
+
+    def _seat(self, place: int, player: Player) -> Any:
+        plan, chair = self._plan, self._chairs[place]
+        self.job.label_of[place] = plan.labels.index(player.label)
+        _fill_chart(plan.game, player, chair)
+        if player.code is None:
+            chair.parameters = packed_parameters(plan.game, player)
+            return plan.game.machine.strategy(player.strategy)
+        from manpan.games.guests import CompiledGuest, PythonGuest
+
+        guest = (CompiledGuest if player.code.compiled else PythonGuest)(
+            plan.game, plan.rules, player.code, player.parameters
+        )
+        guest.sit(chair, self.state.visible)
+        self._guests[place] = guest
+        return guest.choose
+
+    def fillings(self, rows: Record, halt: Halt) -> Iterator[None]:
+        """Play into `rows`, and yield each time that they are full or play is over. The caller empties them."""
+        halt.watch(self)
+        while self.state.match <= self.job.last_match:
+            error = None
+            try:
+                self._loop(self.state, self.job, self._strategies, self._chairs, rows)
+            except Exception as raised:
+                error = raised
+            if self.job.halted:
+                raise Halted
+            if error or self.job.failed:
+                guest = self._guests.get(self.job.chair_of[self.state.visible.seat])
+                if guest is None:
+                    raise error or RuntimeError("A built-in strategy gave no move.")
+                raise failure_at(self._plan, self.state, guest.complaint(error))
+            yield

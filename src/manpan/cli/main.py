@@ -1,0 +1,90 @@
+"""The `manpan` command: its subcommands, and how every failure becomes a message and an exit code."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from manpan.base.errors import Interrupted, ManpanError
+from manpan.base.version import __version__
+from manpan.cli import runs, studies, tools
+from manpan.cli.output import harmless
+from manpan.games.registry import GAMES
+
+INTERRUPTED = 130
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ManpanError as error:
+            print(harmless(f"Error: {error}"), file=sys.stderr)
+            raise typer.Exit(error.exit_code) from None
+        except KeyboardInterrupt as stop:
+            print(harmless(f"\nInterrupted. {stop if isinstance(stop, Interrupted) else ''}"), file=sys.stderr)
+            raise typer.Exit(INTERRUPTED) from None
+
+
+app = typer.Typer(
+    cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"manpan {__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Simulate and analyse the Korean card games Matgo and Hoola."""
+
+
+for command in (runs.run, runs.report, studies.compare, studies.balance, studies.tune):
+    app.command()(command)
+for name, listing in GAMES.items():
+    app.command(listing.chart_command, help=listing.chart_help)(studies.chart_command(name))
+for command in (studies.advise, tools.replay, tools.rules, tools.strategies, runs.verify):
+    app.command()(command)
+app.add_typer(
+    typer.Typer(cls=tools.Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
+)
+
+
+def _interrupt(number: int, frame: object) -> None:
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    # Nothing here multiplies matrices, and OpenBLAS's idle threads would spin on the workers' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A console that is not UTF-8 lacks some letters.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        app(prog_name="manpan")
+    except KeyboardInterrupt:
+        _leave(INTERRUPTED)
+    except SystemExit as finished:
+        if finished.code == INTERRUPTED:
+            _leave(INTERRUPTED)
+        raise
+
+
+def _leave(code: int) -> None:
+    """Exit without waiting for threads: one may be compiling, or stuck in a user's compiled loop."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)

@@ -1,0 +1,246 @@
+"""What is measured. Each figure is declared once, as a y and an x that are summed within each match."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import polars as pl
+
+from manpan.base.text import Text
+from manpan.stats import ratios
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments
+
+
+class Unit(Enum):
+    SHARE = auto()
+    """Successes among trials."""
+    FREQUENCY = auto()
+    """Events that may happen several times."""
+    PORTION = auto()
+    """A part of an amount."""
+    POINTS = auto()
+    WON = auto()
+    TURNS = auto()
+    ROUNDS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """A denominator: the rows of a source that count, and its name."""
+
+    source: str
+    """A table; `results`, for seats with their round's columns; or `results_of_decisions`, likewise with `net`."""
+    x: pl.Expr
+    name: Text
+    whose: str = "seat"
+    """The column that says which seat's strategy a row belongs to."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    name: str
+    title: Text
+    y: pl.Expr
+    basis: Basis
+    unit: Unit = Unit.SHARE
+    signed: bool = False
+    by: "Bands | None" = None
+
+    @property
+    def is_amount(self) -> bool:
+        return self.unit not in (Unit.SHARE, Unit.FREQUENCY)
+
+    def estimate(self, moments: Moments) -> Estimate:
+        if not self.is_amount:
+            return ratios.share(moments) if self.unit is Unit.SHARE else ratios.frequency(moments)
+        found = ratios.mean(moments, self.signed)
+        return replace(found, high=min(found.high, 1.0)) if self.unit is Unit.PORTION and found.high else found
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """A number by which figures are broken down. The last band, if there is one, has no end."""
+
+    name: str
+    title: Text
+    value: pl.Expr
+    last: int | None = None
+
+    def key(self) -> pl.Expr:
+        return (self.value if self.last is None else self.value.clip(upper_bound=self.last)).cast(pl.Int64)
+
+    def label(self, key: int) -> str:
+        return f"{key}+" if key == self.last else str(key)
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Figures that share a table in a report, and a chart if they are `charted`."""
+
+    name: str
+    title: Text
+    measures: Sequence[Measure]
+    note: Text | None = None
+    charted: bool = False
+    by: Bands | None = None
+
+    def broken_down(self, by: Bands, title: Text) -> "Group":
+        measures = [replace(measure, by=by) for measure in self.measures]
+        return Group(f"{self.name}_by_{by.name}", title, measures, charted=True, by=by)
+
+
+@dataclass(frozen=True, eq=False)
+class Oddity:
+    """Rounds worth replaying: those in which `value` is highest."""
+
+    title: Text
+    source: str
+    value: pl.Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """All that a game's reports show, under one rule set."""
+
+    scoring: Sequence[Group]
+    decisions_title: Text
+    decisions: Sequence[Group]
+    settlements: Sequence[Group]
+    seating: Sequence[Group]
+    headline: Sequence[str]
+    """The names of the figures in `metrics`. They need no join, so they are cheap."""
+    findings: Sequence[Text]
+    """Sentences whose {fields} are names of figures."""
+    oddities: Sequence[Oddity]
+    glossary: Mapping[Text, Text]
+    single_rounds_omit: Text
+    scalars: dict[str, Measure] = field(init=False)
+
+    def __post_init__(self) -> None:
+        measures = {measure.name: measure for group in self.groups() if not group.by for measure in group.measures}
+        object.__setattr__(self, "scalars", measures)
+
+    def groups(self) -> list[Group]:
+        return [*self.scoring, *self.decisions, *self.settlements, *self.seating]
+
+
+ONE = pl.col("match") >= 0
+"""True for every row. A literal would be summed once for a match, not once for each of its rows."""
+HAS_WINNER = pl.col("winner").is_not_null()
+IS_WINNER = pl.col("winner").eq_missing(pl.col("seat"))
+FIRST_ROUND = pl.col("round") == 0
+
+ROUNDS = Basis("rounds", ONE, Text("all rounds", "전체 판"), "dealer")
+WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있는 판"), "winner")
+POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수"), "winner")
+MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), "dealer")
+TABLES = Basis("seats", pl.col("counted"), Text("all rounds", "전체 판"))
+"""For what any seat may do. Split by strategy, it counts each seat's own rounds."""
+SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "한 사람이 친 판"))
+SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "한 사람이 친 매치"))
+
+PLAYERS = Group(
+    "players",
+    Text("Each player's results", "한 사람의 성적"),
+    [
+        Measure("win_rate", Text("Win rate", "승률"), IS_WINNER, Basis("results", HAS_WINNER, WINS.name)),
+        Measure("net_per_round", Text("Gain per round", "한 판에 따는 돈"), pl.col("net"), SEAT_ROUNDS, Unit.WON, True),
+    ],
+)
+"""Of interest only when split, by strategy or by position."""
+
+COMMON_HEADLINE = ("dealer_win_rate", "mean_points", "money_per_round", "bust_rate")
+COMMON_GLOSSARY = {
+    Text("dealer", "선"): Text(
+        "the player who moves first; the winner deals next", "먼저 치는 사람. 이긴 사람이 다음 판의 선"
+    ),
+    Text("match", "매치"): Text("a series of rounds on one bankroll", "한 밑천으로 이어서 치는 여러 판"),
+    Text("bust", "파산"): Text("a balance at 0, which ends the match", "잔액이 0이 되는 것. 매치가 끝남"),
+    Text("points", "점수"): Text(
+        "what a round is worth, before any payment is capped or passed up", "잔액 한도 등을 적용하기 전의 한 판의 값"
+    ),
+}
+
+
+def share(name: str, title: Text, happened: pl.Expr, basis: Basis) -> Measure:
+    """How often something happens among the rows of `basis`."""
+    return Measure(name, title, happened & basis.x, basis)
+
+
+def per_round(name: str, title: Text, column: str) -> Measure:
+    return Measure(f"{name}_per_round", title, pl.col(column), TABLES, Unit.FREQUENCY)
+
+
+def outcomes(titles: Mapping[str, Text]) -> Group:
+    measures = [Measure(f"{name}_rate", title, pl.col("outcome") == name, ROUNDS) for name, title in titles.items()]
+    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, charted=True)
+
+
+def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[str], pl.Expr]) -> Group:
+    """`without` gives a row's points had one multiplier been 1."""
+    measures = [
+        Measure(f"{name}_contribution", title, basis.x - without(name), basis, Unit.PORTION)
+        for name, title in titles.items()
+    ]
+    note = Text(
+        "The share of all points that would vanish if that multiplier alone were 1, with the same play. "
+        "Multipliers overlap, so the shares need not add up.",
+        "같은 진행에서 그 배수만 1이었다면 사라질 점수의 비율입니다. 배수는 겹치므로 합이 맞지 않을 수 있습니다.",
+    )
+    return Group("multipliers", Text("What each multiplier contributes", "배수별 기여도"), measures, note, charted=True)
+
+
+def money(*more: Measure) -> Group:
+    # One round can leave 10^18 won unpaid, so a match's sum needs more than 64 bits.
+    unpaid = pl.col("unpaid").cast(pl.Int128)
+    measures = [
+        Measure("mean_points", Text("Mean points", "평균 점수"), pl.col("points"), WINS, Unit.POINTS),
+        Measure(
+            "money_per_round", Text("Money moved per round", "한 판에 오가는 돈"), pl.col("money"), ROUNDS, Unit.WON
+        ),
+        share("capped_rate", Text("Payments capped by the balance", "잔액이 모자란 정산"), pl.col("unpaid") > 0, WINS),
+        Measure(
+            "unpaid_per_round",
+            Text("Money that the cap takes off", "잔액이 모자라 못 받는 돈"),
+            unpaid,
+            ROUNDS,
+            Unit.WON,
+        ),
+        Measure("mean_turns", Text("Round length", "판의 길이"), pl.col("turns"), ROUNDS, Unit.TURNS),
+        *more,
+    ]
+    return Group("money", Text("Points and money", "점수와 돈"), measures)
+
+
+def seating(*more: Measure) -> list[Group]:
+    dealt = Basis("results", pl.col("seat") == pl.col("dealer"), Text("all rounds", "전체 판"))
+    dealer_won = pl.col("winner").eq_missing(pl.col("dealer"))
+    position = (pl.col("seat") - pl.col("dealer") + pl.col("seats")) % pl.col("seats")
+    dealer = [
+        Measure("dealer_win_rate", Text("Dealer's win rate", "선의 승률"), dealer_won, replace(WINS, whose="dealer")),
+        Measure(
+            "dealer_net",
+            Text("Dealer's gain per round", "선이 한 판에 따는 돈"),
+            pl.col("net") * dealt.x,
+            dealt,
+            Unit.WON,
+            True,
+        ),
+    ]
+    matches = [
+        Measure("bust_rate", Text("Matches that end in a bust", "파산으로 끝나는 매치"), pl.col("bust") > 0, MATCHES),
+        Measure(
+            "own_bust_rate",
+            Text("A player's own risk of a bust", "한 사람의 파산 위험"),
+            pl.col("balance") == 0,
+            SEAT_MATCHES,
+        ),
+        *more,
+    ]
+    after_dealer = Bands("position", Text("Seats after the dealer", "선에서 떨어진 자리"), position)
+    return [
+        Group("dealer", Text("The dealer's advantage", "선의 이점"), dealer),
+        PLAYERS.broken_down(after_dealer, Text("Advantage by position", "자리별 유불리")),
+        Group("matches", Text("Matches", "매치"), matches),
+    ]

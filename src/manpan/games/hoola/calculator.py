@@ -1,0 +1,101 @@
+"""`manpan score hoola`, and the same arithmetic for `replay`."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+from manpan.base.errors import InputError, unknown
+from manpan.base.text import Text
+from manpan.base.values import folded, whole
+from manpan.games.common.notation import Calculation
+from manpan.games.common.records import MOST_SEATS, NOBODY
+from manpan.games.game import RuleSet
+from manpan.games.hoola.cards import PACK
+from manpan.games.hoola.game import GAME
+from manpan.games.hoola.settlement import owed_points, win
+from manpan.games.hoola.state import HAND_SIZE, Outcome, State
+from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES
+
+_BASES = (Text("{n} for cards", "카드 {n}장"), Text("{n} for the total", "합 {n}"), Text("{n} for rank", "등수 {n}"))
+
+
+def score(
+    rules: RuleSet,
+    *,
+    loser: Annotated[list[str], "A loser's hand. Give one for each loser; they are numbered from 1."],
+    registered: Annotated[str | Sequence[int], "The losers who are registered, such as 1,2; or all, or none."] = "none",
+    outcome: Annotated[str, "out, hoola, stop, stop_failed, blast or stock_end."] = "out",
+    caller: Annotated[int | None, "With stop_failed: the loser who called it."] = None,
+    discarder: Annotated[int | None, "The loser whose discard the winner claimed to go out."] = None,
+) -> Calculation:
+    """Work out each loser's penalty in Hoola."""
+    hands = [PACK.parse(hand) for hand in ([loser] if isinstance(loser, str) else loser)]
+    if not 1 <= len(hands) < MOST_SEATS or not all(1 <= hand.bit_count() <= HAND_SIZE for hand in hands):
+        raise InputError(f"Give --loser from 1 to {MOST_SEATS - 1} times, each with 1 to {HAND_SIZE} cards.")
+    PACK.parse(name for hand in hands for name in PACK.spell(hand))
+    if rules["players"] not in (GAME.rules.defaults()["players"], len(hands) + 1):
+        raise InputError(f"players={rules['players']} does not fit {len(hands)} losers. Give --loser once for each.")
+    state: State = GAME.new_state({**rules, "players": len(hands) + 1}, 1)
+    state.hands[1 : len(hands) + 1] = hands
+    for seat in _numbers(registered, len(hands)):
+        state.visible.board.registered_turn[seat] = 1
+    ending = _outcome(outcome)
+    win(state, 0, ending.value, _blamed(ending, caller, discarder, len(hands)))
+    return account(state, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat))
+
+
+def _numbers(registered: str | Sequence[int], losers: int) -> Sequence[int]:
+    if isinstance(registered, str) and folded(registered) in ("all", "none"):
+        return range(1, losers + 1) if folded(registered) == "all" else ()
+    typed = re.findall(r"[^\s,]+", registered) if isinstance(registered, str) else registered
+    return [whole(number, "A registered loser's number", 1, losers) for number in typed]
+
+
+def _outcome(typed: str) -> Outcome:
+    wins = {name: title for name, title in OUTCOMES.items() if name != "void"}
+    for name, title in wins.items():
+        if folded(typed) in (name, title.ko):
+            return Outcome[name.upper()]
+    raise unknown("outcome", typed, wins)
+
+
+def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers: int) -> int:
+    if (outcome == Outcome.STOP_FAILED) != (caller is not None):
+        raise InputError("--outcome stop_failed and --caller go together. Give both or neither.")
+    if discarder is not None and outcome not in (Outcome.OUT, Outcome.HOOLA):
+        raise InputError("--discarder applies only when the outcome is out or hoola. Leave it out.")
+    number = discarder if caller is None else caller
+    return NOBODY if number is None else whole(number, "A loser's number", 1, losers)
+
+
+def account(state: State, name_of: Callable[[int], str]) -> Calculation:
+    rules = state.visible.rules
+    bill: Any = state.bill  # Indexed, since a NumPy record has a `base` of its own.
+    losers, lines = [], []
+    for seat in range(state.visible.seats):
+        if seat == state.winner:
+            continue
+        times = {name: bill[f"{name}_multiplier"] for name in MULTIPLIERS}
+        multipliers = {name: int(value[seat] if value.ndim else value) for name, value in times.items()}
+        base, penalty, owed = int(bill["base"][seat]), int(bill.penalty[seat]), owed_points(state, seat)
+        losers.append(
+            {
+                "hand": list(PACK.spell(state.hands[seat])),
+                "registered": bool(state.visible.board.registered_turn[seat]),
+                "base": base,
+                "multipliers": multipliers,
+                "penalty": penalty,
+                "owes": owed,
+                "amount": owed * int(rules.point_value),
+            }
+        )
+        factors = "".join(f" × {value} ({MULTIPLIERS[name]})" for name, value in multipliers.items() if value > 1)
+        lines.append(
+            f"{name_of(seat)} ({PACK.show(state.hands[seat])}): {_BASES[rules.scoring](n=base)}{factors} = {penalty:,}"
+        )
+    points, amount = int(state.points), int(state.points * rules.point_value)
+    total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,}원")
+    lines.append(total(points=points, amount=amount))
+    if bill.sole_payer != NOBODY:
+        lines.append(Text("{payer} pays all of it", "{payer} 독박")(payer=name_of(bill.sole_payer)))
+    return Calculation({"points": points, "amount": amount, "losers": losers}, lines)

@@ -1,0 +1,148 @@
+"""What Hoola's reports measure."""
+
+import polars as pl
+
+from manpan.base.text import Text
+from manpan.games.common import measures
+from manpan.games.common.measures import (
+    HAS_WINNER,
+    IS_WINNER,
+    ONE,
+    WINS,
+    Bands,
+    Basis,
+    Catalogue,
+    Group,
+    Measure,
+    Oddity,
+    Unit,
+    per_round,
+    share,
+)
+from manpan.games.game import RuleSet
+from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES
+
+_LOSERS = Basis("results", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
+_CALLED = pl.col("answer") == "stop"
+_REGISTERED_BY_TURN = 6
+
+
+def _scoring() -> list[Group]:
+    laid = [
+        per_round("set", Text("Sets", "트리플"), "sets"),
+        per_round("run", Text("Runs", "스트레이트"), "runs"),
+        per_round("seven", Text("Lone sevens", "세븐 단독 등록"), "lone_sevens"),
+        per_round("layoff", Text("Lay-offs", "붙이기"), "layoffs"),
+    ]
+    turn = pl.col("registered_turn")
+    players = Basis("seats", ONE, measures.SEAT_ROUNDS.name)
+    on_turn, later = Text("On turn {n}", "{n}번째 차례"), Text("On turn {n} or later", "{n}번째 차례 이후")
+    registering = [
+        *(
+            share(f"registered_on_turn_{n}", on_turn.filled(n=n), turn == n, players)
+            for n in range(1, _REGISTERED_BY_TURN)
+        ),
+        share("registered_later", later.filled(n=_REGISTERED_BY_TURN), turn >= _REGISTERED_BY_TURN, players),
+        share("never_registered", Text("Never", "끝까지 미등록"), turn == 0, players),
+    ]
+    penalties = [
+        share("unregistered_rate", MULTIPLIERS["unregistered"], turn == 0, _LOSERS),
+        share("seven_penalty_rate", MULTIPLIERS["seven"], pl.col("sevens") > 0, _LOSERS),
+    ]
+    return [
+        measures.outcomes(OUTCOMES),
+        Group("melds", Text("What is laid in a round", "한 판에 내려놓는 것"), laid, charted=True),
+        Group(
+            "registering", Text("When a player is first registered", "처음 등록하는 차례"), registering, charted=True
+        ),
+        Group("penalties", Text("What losers are caught with", "패자가 받는 벌칙"), penalties),
+    ]
+
+
+def _decisions() -> list[Group]:
+    chances = Basis("decisions", ONE, Text("chances to stop", "스톱 기회"))
+    calls = Basis("results_of_decisions", _CALLED, Text("stops called", "부른 스톱"))
+    stops = Group(
+        "stop",
+        Text("Stops, and what comes of them", "스톱과 그 결과"),
+        [
+            Measure("stop_call_rate", Text("Stops called", "스톱 비율"), _CALLED, chances),
+            share("stop_success_rate", Text("Stops that succeed", "스톱 성공률"), IS_WINNER, calls),
+            Measure(
+                "stop_gain",
+                Text("The caller's gain", "스톱한 사람이 따는 돈"),
+                pl.col("net") * _CALLED,
+                calls,
+                Unit.WON,
+                True,
+            ),
+        ],
+    )
+    offers = Basis("seats", pl.col("claims") + pl.col("passes"), Text("chances to claim", "땡큐 기회"))
+    claims = [
+        Measure("claim_rate", Text("Thank-you rate", "땡큐 비율"), pl.col("claims"), offers),
+        per_round("claim", Text("Claims in a round", "한 판의 땡큐 횟수"), "claims"),
+        per_round("turns_lost", Text("Turns lost to Battle claims", "전투 땡큐로 건너뛴 차례"), "turns_lost"),
+    ]
+    return [
+        stops,
+        stops.broken_down(
+            Bands("total", Text("Total", "합"), pl.col("total"), 20), Text("Stops by total", "합별 스톱")
+        ),
+        stops.broken_down(
+            Bands("turn", Text("Own turn", "내 차례"), pl.col("turn"), 9), Text("Stops by turn", "차례별 스톱")
+        ),
+        Group("claims", Text("Thank-you", "땡큐"), claims),
+    ]
+
+
+def catalogue(rules: RuleSet) -> Catalogue:
+    penalties = Basis("results", pl.col("penalty"), measures.POINTS.name, "winner")
+    return Catalogue(
+        scoring=_scoring(),
+        decisions_title=Text("Decisions", "선택"),
+        decisions=_decisions(),
+        settlements=[
+            measures.money(
+                Measure(
+                    "points_per_loser",
+                    Text("Points for each loser", "패자 한 사람의 벌점"),
+                    pl.col("penalty"),
+                    _LOSERS,
+                    Unit.POINTS,
+                ),
+                share(
+                    "sole_payer_rate", Text("One loser pays for all", "독박"), pl.col("sole_payer").is_not_null(), WINS
+                ),
+            ),
+            measures.contributions(
+                MULTIPLIERS, penalties, lambda name: pl.col("penalty") // pl.col(f"{name}_multiplier")
+            ),
+        ],
+        seating=measures.seating(),
+        headline=(*measures.COMMON_HEADLINE, "hoola_rate", "stop_call_rate", "mean_turns"),
+        findings=[
+            Text(
+                "A round lasts {mean_turns}, and {hoola_rate} of rounds end in a hoola.",
+                "한 판의 길이는 {mean_turns}이고, 훌라로 끝나는 판은 {hoola_rate}입니다.",
+            ),
+            Text(
+                "Players stop at {stop_call_rate} of their chances, and {stop_success_rate} of those stops succeed.",
+                "스톱 기회의 {stop_call_rate}에서 스톱하고, 성공률은 {stop_success_rate}입니다.",
+            ),
+            Text(
+                "A loser's penalty averages {points_per_loser}; {unregistered_rate} of losers never registered.",
+                "패자의 벌점은 평균 {points_per_loser}이고, 미등록으로 지는 비율은 {unregistered_rate}입니다.",
+            ),
+        ],
+        oddities=[
+            Oddity(Text("Most turns", "가장 긴 판"), "rounds", pl.col("turns")),
+            Oddity(Text("Largest single penalty", "가장 큰 한 사람의 벌점"), "seats", pl.col("penalty")),
+            Oddity(Text("Most lay-offs by one player", "한 사람의 가장 많은 붙이기"), "seats", pl.col("layoffs")),
+        ],
+        glossary=measures.COMMON_GLOSSARY | GLOSSARY,
+        single_rounds_omit=Text(
+            "Each match is a single round, so the deal never passes, and a bust needs one loss as large as the bankroll.",
+            "매치마다 한 판만 치므로 선이 바뀌지 않고, 한 판에 밑천을 다 잃어야만 파산합니다.",
+        ),
+    )

@@ -1,0 +1,117 @@
+"""Hoola's moves and logs as text; see `games.common.notation.Notation`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.text import Text
+from manpan.games.common.notation import SEAT, Entry, join_move, split_move
+from manpan.games.hoola.calculator import account
+from manpan.games.hoola.cards import PACK
+from manpan.games.hoola.state import Event, Move, Outcome, State, View
+from manpan.games.hoola.terms import OUTCOMES
+from manpan.games.settings import names_of
+
+PACK_EVENTS = frozenset({Event.DEAL, Event.UPCARD, Event.DRAW, Event.STOCK})
+ROUND_KEYS = ()
+
+_VERBS = names_of(Move)
+_CARDS_NAMED = {Move.CLAIM: (3,), Move.MELD: (1, 3), Move.ADD: (2,), Move.DISCARD: (1,)}
+_SENTENCES = {
+    Event.CLAIM: Text("claims the discard and lays {cards}", "땡큐, {cards} 등록"),
+    Event.PASS: Text("passes", "땡큐하지 않음"),
+    Event.DRAW: Text("draws {cards}, and holds {hand}", "{cards} 뽑기, 손패 {hand}"),
+    Event.STOP: Text("stops with a total of {value}", "합 {value}에서 스톱"),
+    Event.BLAST: Text("blasts with {hand}", "{hand} 들고 뻥"),
+    Event.MELD: Text("lays {cards}", "{cards} 등록"),
+    Event.ADD: Text("lays off {cards}, making {meld}", "{cards} 붙이기, 조합 {meld}"),
+    Event.DISCARD: Text("discards {cards}", "{cards} 버리기"),
+}
+
+
+def _spell(kind: int, cards: int, meld: int) -> str:
+    return " ".join((_VERBS[kind], *PACK.spell(cards), *(PACK.spell(meld)[:1] if kind == Move.ADD else ())))
+
+
+def spell(move: int, view: View) -> str:
+    kind, cards, place = split_move(move)
+    return _spell(kind, cards, view.board.melds[place] if kind == Move.ADD else 0)
+
+
+def parse(text: str, view: View) -> int:
+    verb, *rest = text.lower().replace(",", " ").split() or [""]
+    if verb not in _VERBS[1:]:
+        raise unknown("move", verb, _VERBS[1:])
+    kind, cards = Move(_VERBS.index(verb)), PACK.in_order(rest)
+    if len(cards) not in _CARDS_NAMED.get(kind, (0,)):
+        raise InputError(f"{quoted(text)} is not a move. Write one like 'draw', 'meld 2s 3s 4s' or 'add 5s 2s'.")
+    if kind != Move.ADD:
+        return join_move(kind, sum(cards))
+    for place, meld in enumerate(view.board.melds):
+        if meld & cards[1]:
+            return join_move(kind, cards[0], place)
+    raise InputError(f"In {quoted(text)}, no meld on the table holds {PACK.show(cards[1])}.")
+
+
+def _by_move(log: Sequence[Entry]) -> Iterator[Entry]:
+    """The log's answers, with the rows of a meld joined into one."""
+    moves = (entry for entry in log if Move.CLAIM <= entry.event <= Move.DISCARD)
+    for (event, _, _), group in groupby(moves, lambda entry: (entry.event, entry.seat, entry.value)):
+        entries = list(group)
+        laid = entries[0]._replace(card=sum(entry.card for entry in entries))
+        yield from [laid] if event in (Event.CLAIM, Event.MELD) else entries
+
+
+def answers(log: Sequence[Entry]) -> list[str]:
+    melds: dict[int, int] = {}
+    moves = []
+    for entry in _by_move(log):
+        moves.append(_spell(entry.event, 0 if entry.event == Event.DRAW else entry.card, melds.get(entry.value, 0)))
+        if entry.event in (Event.CLAIM, Event.MELD, Event.ADD):
+            melds[entry.value] = melds.get(entry.value, 0) | entry.card
+    return moves
+
+
+def stated(log: Sequence[Entry]) -> dict[str, object]:
+    return {}
+
+
+def set_up(view: View, stated: Mapping[str, object]) -> None:
+    """A round of Hoola is its pack alone."""
+
+
+def holdings(state: State) -> dict[str, list[list[str]]]:
+    return {"hands": [list(PACK.spell(hand)) for hand in state.hands[: state.visible.seats]]}
+
+
+def position(state: State) -> list[str]:
+    board = state.visible.board
+    lines = [f"{SEAT(seat=seat)}: {PACK.show(state.hands[seat])}" for seat in range(state.visible.seats)]
+    if board.meld_count:
+        melds = " | ".join(map(PACK.show, board.melds[: board.meld_count]))
+        lines.append(Text("Melds: {melds}", "바닥의 조합: {melds}")(melds=melds))
+    if board.offered:
+        lines.append(Text("On offer: {card}", "땡큐할 수 있는 카드: {card}")(card=PACK.show(board.offered)))
+    return lines
+
+
+def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[str]:
+    if before is None:
+        upcard = Text("Up-card: {card}", "오픈 카드: {card}")
+        return [*position(after)[: after.visible.seats], *(upcard(card=PACK.show(entry.card)) for entry in log)]
+    lines = []
+    for entry in _by_move(log):
+        meld = after.visible.board.melds[entry.value - 1] if entry.event == Event.ADD else 0
+        cards = {"cards": entry.card, "hand": after.hands[entry.seat], "meld": meld}
+        told = _SENTENCES[Event(entry.event)](value=entry.value, **{k: PACK.show(v) for k, v in cards.items()})
+        same_turn = entry.event in (Event.MELD, Event.ADD, Event.DISCARD)
+        lines.append(f"    {told}" if same_turn else f"{SEAT(seat=entry.seat)}: {told}")
+    if log[-1].event == Event.VOID:
+        lines.append(f"{OUTCOMES['void']}.")
+    elif log[-1].event == Event.WIN:
+        outcome = OUTCOMES[Outcome(after.outcome).name.lower()]
+        lines.append(
+            Text("{outcome}. {seat} wins.", "{outcome}. {seat} 승리.")(outcome=outcome, seat=SEAT(seat=after.winner))
+        )
+        lines += [f"  {line}" for line in account(after, lambda seat: SEAT(seat=seat)).lines]
+    return lines

@@ -1,0 +1,120 @@
+"""`manpan score matgo`, and the same arithmetic for `replay`."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from manpan.base.errors import InputError
+from manpan.base.text import Text
+from manpan.base.values import folded, whole
+from manpan.games.common.notation import Calculation
+from manpan.games.game import RuleSet
+from manpan.games.matgo.cards import GUKJIN, JOKERS, PACK
+from manpan.games.matgo.deal import cards_in_pack
+from manpan.games.matgo.game import GAME
+from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS
+from manpan.games.matgo.scoring import score_parts
+from manpan.games.matgo.settlement import reckon
+from manpan.games.matgo.state import UNCONDITIONAL, Bill, View
+from manpan.games.matgo.terms import MULTIPLIERS, SCORE_PARTS
+
+Cards = str | Sequence[str]
+_MOST_GOES, _MOST_SHAKES = 20, 10
+
+
+def parse_mission(mission: object) -> int:
+    if mission is None:
+        return 0
+    if isinstance(mission, str) and folded(mission) in ("unconditional", "무조건"):
+        return UNCONDITIONAL
+    named = isinstance(mission, str) or (isinstance(mission, Sequence) and all(isinstance(c, str) for c in mission))
+    cards = PACK.parse(mission) if named else 0  # type: ignore[arg-type]
+    if cards.bit_count() != 3 or cards & JOKERS:
+        raise InputError("A mission is 'unconditional' or three cards that are not jokers, such as 2a 4a 8a.")
+    return cards
+
+
+def score(
+    rules: RuleSet,
+    *,
+    winner: Annotated[Cards, "The winner's captured cards, split by spaces or commas."],
+    loser: Annotated[Cards, "The loser's captured cards."],
+    go: Annotated[int, "Goes that the winner called."] = 0,
+    shakes: Annotated[int, "The winner's shakes."] = 0,
+    bombs: Annotated[int, "The winner's counted bombs."] = 0,
+    gobak: Annotated[bool, "The loser called go."] = False,
+    carry: Annotated[int, "The round's carry."] = 1,
+    mission: Annotated[Cards | None, "'unconditional', or the mission's three cards."] = None,
+) -> Calculation:
+    """Work out what a stop in Matgo pays."""
+    view: View = GAME.new_state(rules, 1).visible
+    won, lost = PACK.parse(winner), PACK.parse(loser)
+    if won & lost:
+        raise InputError(f"Both players hold {PACK.show(won & lost)}, but a pack has each card once.")
+    if absent := (won | lost) & ~cards_in_pack(view.rules):
+        raise InputError(
+            f"These rules leave {PACK.show(absent)} out of the pack. Raise double_jokers or triple_jokers with --rule."
+        )
+    board = view.board
+    board.captured[:] = [won, lost]
+    board.goes[:] = [whole(go, "go", 0, _MOST_GOES), bool(gobak)]
+    board.shakes[0] = whole(shakes, "shakes", 0, _MOST_SHAKES)
+    board.counted_bombs[0] = whole(bombs, "bombs", 0, _MOST_SHAKES)
+    board.carry = whole(carry, "carry", 1, MOST_CARRY)
+    board.gukjin = view.rules.gukjin
+    view.mission = parse_mission(mission)
+    bill = Bill.new()
+    reckon(bill, view, 0)
+    return account(view, bill, 0)
+
+
+def account(view: View, bill: Bill, winner: int) -> Calculation:
+    cards = int(view.board.captured[winner])
+    parts = dict(zip(SCORE_PARTS, score_parts(view, cards, bool(bill.gukjin_as_pi)), strict=True))
+    multipliers = {name: int(getattr(bill, f"{name}_multiplier")) for name in MULTIPLIERS if name != "carry"}
+    multipliers["carry"] = int(view.board.carry)
+    figures: dict[str, Any] = {
+        "score": int(bill.score),
+        "points": int(bill.points),
+        "amount": int(bill.points * view.rules.point_value),
+        "parts": parts,
+        "gukjin": ("pi" if bill.gukjin_as_pi else "animal") if cards & GUKJIN else None,
+        "go_bonus": int(bill.go_bonus),
+        "mission_bonus": int(bill.mission_bonus),
+        "multipliers": multipliers,
+    }
+    return Calculation(figures, _lines(figures, view))
+
+
+def _lines(figures: dict[str, Any], view: View) -> list[str]:
+    lines = []
+    if figures["gukjin"]:
+        as_pi, as_animal = Text("2 pi", "쌍피"), Text("an animal", "열끗")
+        reading = as_pi if figures["gukjin"] == "pi" else as_animal
+        lines.append(Text("Gukjin counts as {reading}", "국진은 {reading} 취급")(reading=reading))
+    lines += [f"{SCORE_PARTS[name]}: +{points}" for name, points in figures["parts"].items() if points]
+    lines.append(Text("Score: {score}", "점수: {score}")(**figures))
+    if figures["score"] < view.rules.target_score:
+        short = Text("(Below the {target} that a stop needs)", "(나려면 {target}점이 필요함)")
+        lines.append(short(target=view.rules.target_score))
+    bonuses = {
+        Text("Goes", "고"): figures["go_bonus"],
+        Text("Mission, again", "미션 추가 점수"): figures["mission_bonus"],
+    }
+    lines += [f"{title}: +{points}" for title, points in bonuses.items() if points]
+    applied = {name: times for name, times in figures["multipliers"].items() if times > 1}
+    lines += [f"{MULTIPLIERS[name]}: ×{times}" for name, times in applied.items()]
+
+    terms = [figures["score"], *filter(None, bonuses.values())]
+    formula, product = " + ".join(map(str, terms)), sum(terms)
+    formula = f"({formula})" if applied and len(terms) > 1 else formula
+    for times in applied.values():
+        formula, product = f"{formula} × {times}", product * times
+    lines.append(
+        Text("Points: {sum}", "최종 점수: {sum}")(sum=formula if formula.isdigit() else f"{formula} = {product:,}")
+    )
+    if product > figures["points"]:
+        lines.append(
+            Text("Limited to {limit:,}", "상한 {limit:,}점 적용")(limit=view.rules.points_limit or MOST_POINTS)
+        )
+    amount = Text("Amount: {points:,} × {value:,} = {amount:,} won", "금액: {points:,} × {value:,} = {amount:,}원")
+    return [*lines, amount(value=view.rules.point_value, **figures)]

@@ -1,0 +1,175 @@
+"""What Matgo's reports measure."""
+
+import polars as pl
+
+from manpan.base.text import Text
+from manpan.games.common import measures
+from manpan.games.common.measures import (
+    IS_WINNER,
+    POINTS,
+    ROUNDS,
+    WINS,
+    Bands,
+    Basis,
+    Catalogue,
+    Group,
+    Measure,
+    Oddity,
+    Unit,
+    per_round,
+    share,
+)
+from manpan.games.game import RuleSet
+from manpan.games.matgo.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SCORE_PARTS
+
+_STOPPED = pl.col("outcome") == "stop"
+_STOPS = Basis("rounds", _STOPPED, Text("stops", "스톱으로 끝난 판"), "winner")
+_ASKED = Basis("decisions", pl.col("question") == "go", Text("go-or-stop questions", "고·스톱 선택"))
+_WENT = pl.col("answer") == "go"
+_GOES = Basis("results_of_decisions", _WENT, Text("goes called", "부른 고"))
+
+
+def _scoring() -> list[Group]:
+    parts = [share(f"{name}_rate", title, pl.col(f"{name}_points") > 0, _STOPS) for name, title in SCORE_PARTS.items()]
+    parts[-1] = share("mission_rate", SCORE_PARTS["mission"], pl.col("mission_met"), _STOPS)
+    baks = [
+        share(f"{name}_rate", MULTIPLIERS[name], pl.col(f"{name}_multiplier") > 1, _STOPS)
+        for name in ("pibak", "gwangbak", "meongbak", "gobak")
+    ]
+    conditional = Basis(
+        "rounds", pl.col("mission") == "conditional", Text("conditional missions", "조건 미션이 걸린 판"), "dealer"
+    )
+    missions = [
+        share(
+            "mission_round_rate", Text("Rounds with a mission", "미션이 걸린 판"), pl.col("mission") != "none", ROUNDS
+        ),
+        share(
+            "mission_met_rate",
+            Text("Met by a player who stops", "미션을 채우고 난 판"),
+            pl.col("mission_met"),
+            conditional,
+        ),
+    ]
+    events = [
+        per_round("ppeok", Text("Ppeok", "뻑"), "ppeoks"),
+        per_round("jjok", Text("Jjok", "쪽"), "jjoks"),
+        per_round("ttadak", Text("Ttadak", "따닥"), "ttadaks"),
+        per_round("sweep", Text("Sweep", "쓸"), "sweeps"),
+        per_round("shake", MULTIPLIERS["shake"], "shakes"),
+        per_round("bomb", MULTIPLIERS["bomb"], "bombs"),
+        per_round("steal", Text("Pi cards stolen", "뺏은 피"), "steals"),
+    ]
+    off = Text(
+        "A bak whose multiplier is 1 is off, and is not counted.", "배수가 1인 박은 없는 것으로 보고 세지 않습니다."
+    )
+    return [
+        measures.outcomes(OUTCOMES),
+        Group("combinations", Text("What winners score with", "승자가 점수를 낸 족보"), parts, charted=True),
+        Group("baks", Text("Baks", "박"), baks, off),
+        Group("missions", Text("Missions", "미션"), missions),
+        Group("events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True),
+    ]
+
+
+def _decisions() -> list[Group]:
+    lost = _STOPPED & ~IS_WINNER
+    gain = (pl.col("points") * (2 * IS_WINNER.cast(pl.Int64) - 1) - pl.col("stake")) * _WENT
+    goes = Group(
+        "go",
+        Text("Goes, and what comes of them", "고와 그 결과"),
+        [
+            Measure("go_rate", Text("Go-rate", "고 비율"), _WENT, _ASKED),
+            share("go_win_rate", Text("Ends in a win", "승리로 끝남"), IS_WINNER, _GOES),
+            share("go_gobak_rate", Text("Ends in a go-bak", "고박으로 끝남"), lost, _GOES),
+            share("go_nagari_rate", Text("Ends in a nagari", "나가리로 끝남"), pl.col("outcome") == "nagari", _GOES),
+            Measure("go_gain", Text("Gain over stopping", "스톱 대비 이득"), gain, _GOES, Unit.POINTS, signed=True),
+        ],
+        Text(
+            "The gain is the round's points, won or lost, less those that stopping would have won.",
+            "이득은 그 판에서 따거나 잃은 점수에서 스톱했으면 받았을 점수를 뺀 값입니다.",
+        ),
+    )
+    return [
+        goes,
+        goes.broken_down(
+            Bands("score", Text("Score", "점수"), pl.col("score"), 18), Text("Goes by score", "점수별 고")
+        ),
+        goes.broken_down(
+            Bands("turns_left", Text("Turns left", "남은 차례"), pl.col("turns_left")),
+            Text("Goes by turns left", "남은 차례별 고"),
+        ),
+        goes.broken_down(
+            Bands("number", Text("Go number", "몇 번째 고"), pl.col("goes") + 1, 6),
+            Text("Goes by go number", "고 횟수별 고"),
+        ),
+    ]
+
+
+def _contributions(rules: RuleSet) -> Group:
+    times = {
+        name: pl.col("carry" if name == "carry" else f"{name}_multiplier").cast(pl.Float64) for name in MULTIPLIERS
+    }
+    # Worked out afresh, since `points` may have been cut to a limit that would have applied anyway.
+    uncut = (pl.col("score") + pl.col("go_bonus") + pl.col("mission_bonus")).cast(pl.Float64)
+    for outcome in ("chongtong", "three_ppeok", "floor_four"):
+        uncut += (pl.col("outcome") == outcome) * int(rules[f"{outcome}_points"])
+    for factor in times.values():
+        uncut *= factor
+    return measures.contributions(
+        MULTIPLIERS,
+        POINTS,
+        lambda name: pl.min_horizontal(uncut / times[name], pl.col("points")).round().cast(pl.Int64),
+    )
+
+
+def catalogue(rules: RuleSet) -> Catalogue:
+    side = Measure(
+        "side_payments_per_round",
+        Text("Side payments", "즉석 지급"),
+        pl.col("side_payments"),
+        measures.TABLES,
+        Unit.WON,
+    )
+    offered = Basis("decisions", pl.col("question") == "push", Text("push-or-settle questions", "밀기 선택"))
+    return Catalogue(
+        scoring=_scoring(),
+        decisions_title=Text("Go-rates", "고 비율"),
+        decisions=_decisions(),
+        settlements=[measures.money(side), _contributions(rules)],
+        seating=measures.seating(
+            Measure("push_rate", Text("Pushes", "밀기"), pl.col("answer") == "push", offered),
+            share("carry_rate", Text("Wins with a carry", "배판에서 난 판"), pl.col("carry") > 1, WINS),
+        ),
+        headline=(
+            *measures.COMMON_HEADLINE,
+            *("go_rate", "pibak_rate", "nagari_rate", "chongtong_rate"),
+            *("ppeok_per_round", "jjok_per_round", "ttadak_per_round", "sweep_per_round"),
+        ),
+        findings=[
+            Text(
+                "Players call go at {go_rate} of their go-or-stop questions.",
+                "고·스톱 선택의 {go_rate}에서 고를 부릅니다.",
+            ),
+            Text(
+                "Of the goes called, {go_win_rate} end in a win and {go_gobak_rate} in a go-bak.",
+                "부른 고 가운데 승리로 끝나는 비율은 {go_win_rate}, 고박으로 끝나는 비율은 {go_gobak_rate}입니다.",
+            ),
+            Text(
+                "Pi-bak applies in {pibak_rate} of stops, and {nagari_rate} of rounds are a nagari.",
+                "스톱으로 끝난 판의 {pibak_rate}에 피박이 붙고, 나가리는 전체 판의 {nagari_rate}입니다.",
+            ),
+        ],
+        oddities=[
+            Oddity(Text("Most goes", "가장 많은 고"), "seats", pl.col("goes")),
+            Oddity(Text("Most pi cards stolen", "가장 많이 뺏은 피"), "seats", pl.col("steals")),
+            Oddity(
+                Text("Highest score that did not win", "이기지 못한 최고 점수"), "results", pl.col("score") * ~IS_WINNER
+            ),
+        ],
+        glossary=measures.COMMON_GLOSSARY | GLOSSARY,
+        single_rounds_omit=Text(
+            "Each match is a single round, so nobody pushes, no carry builds up, the deal never passes, "
+            "and a bust needs one loss as large as the bankroll.",
+            "매치마다 한 판만 치므로 밀기와 배판이 없고 선도 바뀌지 않으며, 한 판에 밑천을 다 잃어야만 파산합니다.",
+        ),
+    )

@@ -1,0 +1,148 @@
+"""Matgo's moves and logs as text; see `games.common.notation.Notation`."""
+
+from collections.abc import Mapping, Sequence
+
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.text import Text
+from manpan.base.values import whole
+from manpan.games.common.notation import SEAT, Entry, join_move, split_move
+from manpan.games.matgo.calculator import account, parse_mission
+from manpan.games.matgo.cards import PACK
+from manpan.games.matgo.scoring import score_of
+from manpan.games.matgo.state import Event, Move, Outcome, Question, State, View
+from manpan.games.matgo.terms import OUTCOMES
+from manpan.games.settings import names_of
+
+PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.STOCK})
+ROUND_KEYS = ("mission",)
+
+_VERBS = names_of(Move)
+_WITH_A_CARD = (Move.PLAY, Move.SHAKE, Move.TAKE)
+_SENTENCES = {
+    Event.MISSION: Text("The mission: {card}", "미션: {card}"),
+    Event.PLAY: Text("plays {card}", "{card} 내기"),
+    Event.SHAKE: Text("shakes, and plays {card}", "흔들고 {card} 내기"),
+    Event.SHOW: Text("shows {card}", "{card} 보여 주기"),
+    Event.BOMB: Text("bombs month {month}", "{month}월 폭탄"),
+    Event.SPEND_FLIP: Text("plays no card", "패를 내지 않음"),
+    Event.DRAW: Text("draws {card}", "{card} 가져오기"),
+    Event.FLIP: Text("flips {card}", "{card} 뒤집기"),
+    Event.TAKE: Text("chooses {card}", "{card} 고르기"),
+    Event.JJOK: Text("jjok", "쪽"),
+    Event.PPEOK: Text("ppeok", "뻑"),
+    Event.TTADAK: Text("ttadak", "따닥"),
+    Event.SWEEP: Text("sweep", "쓸"),
+    Event.PILE: Text("clears a pile of three (steals: {value})", "바닥의 세 장 먹기(피 {value}장)"),
+    Event.SIDE_PAYMENT: Text("is paid {value} points on the side", "{value}점 즉석 지급"),
+    Event.STEAL: Text("steals {card}", "{card} 뺏기"),
+    Event.ANIMAL: Text("counts gukjin as an animal", "국진을 열끗으로"),
+    Event.PI: Text("counts gukjin as 2 pi", "국진을 쌍피로"),
+    Event.GO: Text("calls go with {value}", "{value}점에서 고"),
+    Event.STOP: Text("stops", "스톱"),
+    Event.CONTINUE: Text("plays on with a chongtong", "총통을 들고 계속"),
+    Event.PUSH: Text("pushes", "밀기"),
+    Event.SETTLE: Text("settles", "받기"),
+}
+
+
+def _month(card: int) -> int:
+    return (card.bit_length() + 3) // 4
+
+
+def _spell(kind: int, card: int) -> str:
+    if kind == Move.BOMB:
+        return f"bomb {_month(card)}"
+    return " ".join((_VERBS[kind], *PACK.spell(card)))
+
+
+def spell(move: int, view: View) -> str:
+    return _spell(*split_move(move)[:2])
+
+
+def parse(text: str, view: View) -> int:
+    verb, *rest = text.lower().split() or [""]
+    if verb not in _VERBS[1:]:
+        raise unknown("move", verb, _VERBS[1:])
+    kind = _VERBS.index(verb)
+    if len(rest) != (kind == Move.BOMB or kind in _WITH_A_CARD):
+        raise InputError(f"{quoted(text)} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.")
+    if kind == Move.BOMB:
+        return join_move(kind, 1 << 4 * (whole(rest[0].removesuffix("월"), "A bomb's month", 1, 12) - 1))
+    return join_move(kind, PACK.parse(rest))
+
+
+def answers(log: Sequence[Entry]) -> list[str]:
+    return [_spell(entry.event, entry.card) for entry in log if Move.PLAY <= entry.event <= Move.SETTLE]
+
+
+def stated(log: Sequence[Entry]) -> dict[str, object]:
+    cards = [entry.card for entry in log if entry.event == Event.MISSION]
+    return {"mission": (list(PACK.spell(sum(cards))) or "unconditional") if cards else None}
+
+
+def set_up(view: View, stated: Mapping[str, object]) -> None:
+    view.mission = parse_mission(stated.get("mission"))
+
+
+def holdings(state: State) -> dict[str, list[list[str]]]:
+    return {"captured": [list(PACK.spell(cards)) for cards in state.visible.board.captured]}
+
+
+def _floor(state: State) -> str:
+    board = state.visible.board
+    return Text("Floor: {cards}", "바닥: {cards}")(cards=PACK.show(board.floor | sum(board.buried)))
+
+
+def position(state: State) -> list[str]:
+    line = Text("{seat}: holds {hand}; captured {captured}", "{seat}: 손패 {hand}; 먹은 패 {captured}")
+    captured = state.visible.board.captured
+    return [
+        *(line(seat=SEAT(seat=s), hand=PACK.show(state.hands[s]), captured=PACK.show(captured[s])) for s in (0, 1)),
+        _floor(state),
+    ]
+
+
+def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[str]:
+    lines = _tell_deal(log, after) if before is None else _tell_move(log, before, after)
+    if any(entry.event in (Event.WIN, Event.NAGARI, Event.VOID) for entry in log):
+        outcome = OUTCOMES[Outcome(after.outcome).name.lower()]
+        won = Text("{outcome}. {seat} wins {points:,} points.", "{outcome}. {seat} {points:,}점 승리.")
+        seat = SEAT(seat=after.winner)
+        lines.append(won(outcome=outcome, seat=seat, points=after.points) if after.winner >= 0 else f"{outcome}.")
+        if after.outcome == Outcome.STOP:
+            lines += [
+                f"  {line}" for line in (*position(after)[:2], *account(after.visible, after.bill, after.winner).lines)
+            ]
+    return lines
+
+
+def _tell_deal(log: Sequence[Entry], state: State) -> list[str]:
+    lines = position(state)
+    if cards := [entry.card for entry in log if entry.event == Event.MISSION]:
+        lines.append(
+            _SENTENCES[Event.MISSION](card=PACK.show(sum(cards)) if sum(cards) else Text("unconditional", "무조건"))
+        )
+    if (carry := state.visible.board.carry) > 1:
+        lines.append(Text("The carry: ×{carry}", "배판: ×{carry}")(carry=carry))
+    return lines
+
+
+def _tell_move(log: Sequence[Entry], before: State, after: State) -> list[str]:
+    view, seat = after.visible, before.visible.seat
+    told = [
+        _SENTENCES[Event(entry.event)](card=PACK.show(entry.card), value=entry.value, month=_month(entry.card))
+        for entry in log
+        if entry.event in _SENTENCES
+    ]
+    stolen = sum(entry.card for entry in log if entry.event == Event.STEAL)
+    if gained := view.board.captured[seat] & ~before.visible.board.captured[seat] & ~stolen:
+        told.append(Text("captures {cards}", "{cards} 먹음")(cards=PACK.show(gained)))
+    if gained or stolen:
+        told.append(Text("score {score}", "{score}점")(score=score_of(view, int(view.board.captured[seat]))))
+    turn = Text("{seat}, turn {turn}", "{seat} {turn}번째 차례")(
+        seat=SEAT(seat=seat), turn=before.visible.board.turns[seat]
+    )
+    lines = [f"{turn if before.visible.question == Question.LEAD else SEAT(seat=seat)}: {'; '.join(told)}"]
+    if view.question == Question.LEAD and view.board.floor != before.visible.board.floor:
+        lines.append(f"    {_floor(after)}")
+    return lines

@@ -1,0 +1,65 @@
+"""From a preset and overrides, as users give them, to a full rule set."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.files import read_toml, user_path
+from manpan.base.models import Model, located
+from manpan.base.values import folded
+from manpan.games.game import Game
+from manpan.games.registry import game_name, other_games
+from manpan.games.settings import Value
+
+
+class _PresetFile(Model):
+    game: str | None = None
+    preset: str = "standard"
+    rules: dict[str, object] = {}
+
+
+def refuse_if_foreign(game: Game, what: str, name: str, names_in: Callable[[Game], Iterable[str]]) -> None:
+    """Say so if `name` is not this game's but another's."""
+    if folded(name) in map(folded, names_in(game)):
+        return
+    for other in other_games(game):
+        if folded(name) in map(folded, names_in(other)):
+            raise InputError(
+                f"The {what} {quoted(name)} belongs to {other.name}, not {game.name}. "
+                f"Leave it out, or play that game with --game {other.name}."
+            )
+
+
+def check_game(game: Game, stated: str | None) -> None:
+    if stated is not None and (name := game_name(stated)) != game.name:
+        raise InputError(f"This file is for {name}, not {game.name}. Add --game {name}, or use another file.")
+
+
+def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+    try:
+        return game.rules.parse(given, f"{game.name} setting")
+    except InputError:
+        for name in given:
+            refuse_if_foreign(game, "setting", str(name), lambda each: each.rules.fields)
+        raise
+
+
+def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Value]:
+    """Every setting under a preset's name, or a preset file's path from `folder`."""
+    for name, differences in game.presets.items():
+        if folded(name) == folded(preset):
+            return game.rules.defaults() | dict(differences)
+    if not re.search(r"[./\\]", preset):
+        refuse_if_foreign(game, "preset", preset, lambda each: each.presets)
+        raise unknown(f"{game.name} preset", preset, game.presets)
+    path = user_path(preset, folder)
+    if depth >= limits.NESTING:
+        raise InputError(f"Presets build on each other past the limit of {limits.NESTING}. Does {path} name itself?")
+    table = read_toml(path)
+    with located(path):
+        file = _PresetFile.read(table)
+        check_game(game, file.game)
+        own = parse_rules(game, file.rules)
+    return preset_rules(game, file.preset, path.parent, depth + 1) | own

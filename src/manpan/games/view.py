@@ -1,0 +1,91 @@
+"""What a plain Python strategy receives: a `View`, its `Move`s and its history's `Event`s."""
+
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import Any, NamedTuple, get_args
+
+from manpan.base.errors import unknown
+from manpan.games.common.notation import Entry
+from manpan.games.common.records import NOBODY, Moves
+from manpan.games.common.sight import Shown
+from manpan.games.game import Game, RuleSet
+
+
+class Move(str):
+    """A move's text in the rules, such as "play 1g", with its `kind` ("play") and the `cards` that it names."""
+
+    kind: str
+    cards: tuple[str, ...]
+
+
+class Event(NamedTuple):
+    """One public event of the round, named as in the events table."""
+
+    event: str
+    seat: int | None
+    card: str | None
+    value: int
+
+
+@cache
+def _move(game: Game, text: str) -> Move:
+    move = Move(text)
+    move.kind, *words = text.split()
+    move.cards = tuple(word for word in words if word in game.pack.names)
+    return move
+
+
+@cache
+def fields_of(game: Game) -> dict[str, tuple[Shown, str]]:
+    """Each field of the game's view: how it is shown, and what it means."""
+    return {name: get_args(hint)[1:] for name, hint in game.machine.engine.Sight.__annotations__.items()}
+
+
+class View:
+    """What one seat may know when it is asked. docs/strategies.md lists each game's fields."""
+
+    def __init__(self, game: Game, rules: RuleSet, record: Any) -> None:
+        self._game, self._machine = game, game.machine
+        # A copy, so that a view which a strategy keeps neither changes later nor reaches the hidden cards.
+        self._record: Any = game.view.copy_of(record)
+        self._listed: Any = Moves.new()
+        self._machine.engine.legal(self._record, self._listed)
+        codes = self._listed["moves"][: self._listed["length"]].tolist()
+        self._codes: Mapping[str, int] = {_move(game, game.notation.spell(code, self._record)): code for code in codes}
+        self.moves: list[Move] = list(self._codes)  # type: ignore[arg-type]
+        self.rules = rules
+
+    @cached_property
+    def _sight(self) -> Any:
+        return self._machine.look(self._record, self._listed)
+
+    @cached_property
+    def history(self) -> tuple[Event, ...]:
+        """The round's public events so far."""
+        names, pack = self._game.names["event"], self._game.pack
+        return tuple(
+            Event(names[event], None if seat == NOBODY else seat, pack.spell(card)[0] if card else None, value)
+            for event, seat, card, value in map(Entry.unpack, self._record.history[: self._record.told].tolist())
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in fields_of(self._game):
+            raise AttributeError(str(unknown("field of the view", name, dir(self))))
+        shown, value = fields_of(self._game)[name][0], getattr(self._sight, name)
+        value = tuple(value.tolist()) if hasattr(value, "tolist") else value
+        if shown is Shown.CARDS:
+            value = (
+                tuple(map(self._game.pack.spell, value)) if isinstance(value, tuple) else self._game.pack.spell(value)
+            )
+        elif shown is Shown.QUESTION:
+            value = self._game.names["question"][value]
+        setattr(self, name, value)
+        return value
+
+    def __dir__(self) -> list[str]:
+        return [*fields_of(self._game), "history", "rules"]
+
+    def __repr__(self) -> str:
+        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in fields_of(self._game))})"

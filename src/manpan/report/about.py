@@ -1,0 +1,103 @@
+"""What every report opens and ends with: its size, rules, strategies, seed and command."""
+
+from collections.abc import Sequence
+
+from manpan.base.text import Text
+from manpan.base.values import spelled
+from manpan.base.version import __version__
+from manpan.batch.plan import Plan
+from manpan.games.game import Game, RuleSet
+from manpan.games.players import Player
+from manpan.report.document import Command, Section, Table
+
+FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "분모"), Text("Strategy", "전략")
+_SETTING, _VALUE, _MEANING = Text("Setting", "설정"), Text("Value", "값"), Text("Meaning", "뜻")
+
+
+def size_in_words(plan: Plan, matches: int | None = None) -> str:
+    deals = Text("{n:,} deals", "{n:,}판")
+    long = Text("{n:,} matches of up to {length:,} rounds", "최대 {length:,}판짜리 매치 {n:,}번")
+    return (deals if plan.match_rounds == 1 else long)(
+        n=plan.matches if matches is None else matches, length=plan.match_rounds
+    )
+
+
+def rules_in_words(game: Game, rules: RuleSet) -> str:
+    changed = game.differences(rules)
+    for name, differences in game.presets.items():
+        if changed == differences:
+            return Text("{name} rules", "{name} 규칙")(name=name)
+    return settings_in_words(game, changed)
+
+
+def settings_in_words(game: Game, settings: RuleSet) -> str:
+    declared = game.rules.declared()
+    return ", ".join(f"{Text(name, declared[name].korean)}={spelled(value)}" for name, value in settings.items())
+
+
+def subtitle(plan: Plan, matches: int | None = None) -> str:
+    return f"{size_in_words(plan, matches)} · {rules_in_words(plan.game, plan.rules)} · " + Text(
+        "seed {seed}", "시드 {seed}"
+    )(seed=plan.seed)
+
+
+def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
+    parameters = ", ".join(f"{name}={spelled(value)}" for name, value in player.parameters.items())
+    if player.code:
+        return player.label, f"{player.code.function}(), sha256 {player.code.sha256[:12]}", parameters
+    charted = Text(" (Follows a chart.)", " (차트를 따름)") if player.chart else ""
+    return player.label, f"{player.strategy}: {game.strategies[str(player.strategy)].help}{charted}", parameters
+
+
+def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
+    game, declared = plan.game, plan.game.rules.declared()
+    rules = [
+        (
+            name + " †" * setting.assumed,
+            spelled(plan.rules[name]),
+            "" if plan.rules[name] == setting.default else spelled(setting.default),
+            setting.help,
+        )
+        for name, setting in declared.items()
+    ]
+    note = Text(
+        "{rules}. † marks a default that is this project's own assumption.",
+        "{rules}. †는 이 프로젝트가 임의로 정한 기본값입니다.",
+    )
+    made = Text(
+        "Seed {seed}; manpan {version}, behaviour version {behaviour}. This command gives the same figures:",
+        "시드 {seed}, manpan {version}, 동작 버전 {behaviour}. 다음 명령으로 같은 결과를 얻습니다.",
+    )
+    head = (_SETTING, _VALUE, Text("Default, if different", "기본값(다를 때)"), _MEANING)
+    strategies = list(dict.fromkeys(_strategy_row(game, player) for player in players))
+    return Section(
+        Text("How this was made", "만든 방법"),
+        [
+            Table(
+                "rules", Text("Rules", "규칙"), head, rules, note(rules=rules_in_words(game, plan.rules)), folded=True
+            ),
+            Table(
+                "strategies",
+                Text("Strategies", "전략"),
+                (STRATEGY, _MEANING, Text("Parameters", "매개변수")),
+                strategies,
+            ),
+            made(seed=plan.seed, version=__version__, behaviour=plan.behaviour),
+            Command(command),
+        ],
+    )
+
+
+def unfinished(done: int, planned: int) -> str:
+    return Text(
+        "This run is unfinished: the figures cover {done:,} of {planned:,} matches. Finish it with --resume.",
+        "끝나지 않은 실행입니다. 매치 {planned:,}번 가운데 {done:,}번만 반영했습니다. --resume 옵션으로 마저 실행하세요.",
+    )(done=done, planned=planned)
+
+
+def skew_caution(titles: Sequence[object]) -> list[str]:
+    text = Text(
+        "The sample is too small for the skew of these figures, so their intervals may be too narrow: {titles}. Play more rounds.",
+        "다음 항목은 분포가 치우친 데 비해 표본이 작아 구간이 실제보다 좁을 수 있습니다: {titles}. 판 수를 늘리세요.",
+    )
+    return [text(titles="; ".join(map(str, titles)))] if titles else []

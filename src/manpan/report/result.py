@@ -1,0 +1,56 @@
+"""What a job hands back."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from manpan.base.text import language
+from manpan.report.document import FIGURES, PAGE, REPORT, Document, Table
+from manpan.stats.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a job found."""
+
+    data: dict[str, Any] = field(repr=False)
+    """All its figures, as `--json` prints them."""
+    findings: list[str]
+    """The main ones, in sentences."""
+    folder: Path | None = None
+    report: Path | None = None
+    """The page to open, if one was written."""
+    _tables: Sequence[Table] = field(default=(), repr=False)
+    _lang: str = field(default_factory=language, repr=False)
+
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        """The headline figures of a run, or of a study's baseline."""
+        figures = self.data.get("baseline", self.data).get("metrics", {})
+        return {name: Estimate(**estimate) for name, estimate in figures.items()}
+
+    def to_json(self) -> dict[str, Any]:
+        places = {"folder": self.folder, "report": self.report}
+        return {**self.data, "findings": self.findings, **{name: path and str(path) for name, path in places.items()}}
+
+
+def publish(
+    document: Document, data: dict[str, Any], folder: Path, tables: Sequence[Table], write: bool = True
+) -> Result:
+    """Write a job's report, unless it is there already, and return its result."""
+    findings = [*document.warnings, *document.findings, *document.cautions]
+    if write:
+        from manpan.report.write import write_report
+
+        write_report(folder / REPORT, document, {**data, "findings": findings})
+    return Result(data, findings, folder, folder / REPORT / PAGE, tables)
+
+
+def reported_matches(folder: Path) -> int | None:
+    """How many matches the folder's report covers, if it has one."""
+    try:
+        return int(json.loads((folder / REPORT / FIGURES).read_bytes())["matches_played"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,118 @@
+"""The one estimator: R = Σy/Σx over independent units, and the change in it between two arms.
+
+The error comes from each unit's residual (y − Rx)/Σx; for a change, from the difference of those, unit by unit.
+docs/statistics.md has the reasoning.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from manpan.stats.estimate import NORMAL, Estimate, Z, critical_value
+from manpan.stats.moments import Moments
+
+FEW_UNITS = 50
+
+
+@dataclass(frozen=True)
+class Fit:
+    value: float | None
+    error: float | None
+    """The standard error."""
+    units: int
+    active: int = 0
+    """The units that have any trials. They set the degrees of freedom."""
+    skew: float = 0.0
+
+    def estimate(self, width: float | None = None) -> Estimate:
+        """The interval of `width` standard errors; by default Student's."""
+        if self.value is None or self.error is None:
+            return Estimate(self.value, None, None, self.units)
+        margin = self.error * (critical_value(self.active) if width is None else width)
+        return Estimate(self.value, self.value - margin, self.value + margin, self.units)
+
+    @property
+    def z(self) -> float:
+        return abs(self.value) / self.error if self.value and self.error else 0.0
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided. Scaled so that it is below 0.05 exactly when the interval leaves out 0."""
+        return 2 * NORMAL.cdf(-self.z * Z / critical_value(self.active)) if self.z else 1.0
+
+    @property
+    def too_skewed(self) -> bool:
+        """Cochran's rule for trusting a normal interval, as refined by Sugden, Smith and Jones (2000)."""
+        return bool(self.error) and self.units < 28 + 25 * self.skew**2
+
+
+def _fit(moments: Moments, signs: dict[int, int]) -> Fit:
+    """A signed sum of ratios; `signs` gives the sign of the pair that starts at each column."""
+    sums, units = moments.sums, moments.units
+    if not all(sums[(y + 1,)] for y in signs):
+        return Fit(None, None, units)
+    value, weights = Fraction(0), {}
+    for y, sign in signs.items():
+        ratio = Fraction(sums[(y,)], sums[(y + 1,)])
+        value += sign * ratio
+        weights |= {y: Fraction(sign, sums[(y + 1,)]), y + 1: -sign * ratio / sums[(y + 1,)]}
+    if moments.active < 2:
+        return Fit(float(value), None, units)
+    squares = float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in product(weights, repeat=2)))
+    skew = 0.0
+    if moments.cubes and squares:
+        terms = (
+            math.prod(float(weights[c]) for c in key) * moments.cubes[tuple(sorted(key))]
+            for key in product(weights, repeat=3)
+        )
+        skew = sum(terms) / squares**1.5 * math.sqrt(units)
+    return Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active, skew)
+
+
+def ratio(moments: Moments) -> Fit:
+    return _fit(moments, {0: 1})
+
+
+def change(moments: Moments) -> Fit:
+    """The first pair's ratio less the second's."""
+    return _fit(moments, {0: 1, 2: -1})
+
+
+def mean(moments: Moments, signed: bool = False) -> Estimate:
+    """An amount per something. Without any spread it has no interval: nothing bounds an unseen amount."""
+    fit = ratio(moments)
+    if not fit.error:
+        return Estimate(fit.value, None, None, fit.units)
+    estimate = fit.estimate()
+    if signed or estimate.low is None:
+        return estimate
+    return Estimate(estimate.value, max(estimate.low, 0.0), estimate.high, estimate.n)
+
+
+def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float) -> float:
+    """As many independent trials as would give this error. With no spread to go by, each match counts as one."""
+    if not fit.error:
+        return moments.active
+    return min(variance_of_one / (fit.error * critical_value(moments.active) / Z) ** 2, moments.sums[(1,)])
+
+
+def share(moments: Moments) -> Estimate:
+    """Successes among trials, with Wilson's interval."""
+    fit = ratio(moments)
+    if (p := fit.value) is None:
+        return fit.estimate()
+    n = _effective_trials(moments, fit, p * (1 - p))
+    middle, margin = p + Z**2 / (2 * n), Z * math.sqrt(p * (1 - p) / n + Z**2 / (4 * n**2))
+    low, high = (middle - margin) / (1 + Z**2 / n), (middle + margin) / (1 + Z**2 / n)
+    return Estimate(p, min(max(low, 0.0), p), max(min(high, 1.0), p), fit.units)
+
+
+def frequency(moments: Moments) -> Estimate:
+    """Events per round, with the score interval for a Poisson rate: Wilson's for counts."""
+    fit = ratio(moments)
+    if (rate := fit.value) is None:
+        return fit.estimate()
+    n = rate / (fit.error * critical_value(moments.active) / Z) ** 2 if fit.error else moments.active
+    middle, margin = rate + Z**2 / (2 * n), Z * math.sqrt(rate / n + Z**2 / (4 * n**2))
+    return Estimate(rate, min(max(middle - margin, 0.0), rate), middle + margin, fit.units)

@@ -1,0 +1,88 @@
+"""A study is a folder whose `arms/` are ordinary run folders, all on the same deals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from manpan.base.errors import InputError
+from manpan.batch.folder import RunFolder
+from manpan.batch.job import announce_seed
+from manpan.batch.manifest import MANIFEST, claimed, read_manifest, resumable
+from manpan.batch.plan import Plan, differences_between, player_differences, refuse_differences
+from manpan.batch.request import Request
+from manpan.batch.runner import Runner, check_disk, guessed_bytes
+from manpan.batch.verify import Verification, verify_run
+from manpan.batch.workers import Workers
+from manpan.games.game import Game
+from manpan.games.players import Player
+
+ARMS = "arms"
+DEFAULT_MATCHES = 2000
+
+
+@contextmanager
+def conducting(
+    request: Request, kind: str, plan: Plan, arms: Mapping[str, Plan], resuming: bool
+) -> Iterator[tuple[Path, Runner]]:
+    """Check the disk, start the workers and claim the folder. `arms` are those known beforehand."""
+    out = request.out_folder
+    missing = {
+        name: replace(arm, matches=max(arm.matches - (played(out, name) if out and resuming else 0), 0))
+        for name, arm in arms.items()
+    }
+    check_disk(out, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in missing.values()), plan.logged_matches > 0)
+    with (
+        Workers(request.jobs, request.scheduler) as workers,
+        claimed(out, f"{kind}-{plan.game.name}", resuming) as path,
+        resumable(path, kind),
+    ):
+        announce_seed(plan, path)
+        yield path, Runner(workers, sum(arm.rounds for arm in missing.values()))
+
+
+def open_arm(study: Path, name: str) -> RunFolder | None:
+    path = study / ARMS / name
+    return RunFolder.open(path) if (path / MANIFEST).exists() else None
+
+
+def played(study: Path, name: str) -> int:
+    """How many matches of an arm are there, from the first on without a gap."""
+    arm = open_arm(study, name)
+    return 0 if arm is None else min((gap.start for gap in arm.gaps()), default=arm.plan.matches)
+
+
+def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> RunFolder:
+    """Play an arm, or what it still lacks."""
+    stored = open_arm(study, name)
+    if stored:
+        refuse_differences(stored.plan.differences(plan))
+        plan = replace(plan, matches=max(plan.matches, stored.plan.matches))
+    with claimed(study / ARMS / name, name, resuming=True) as path:
+        folder = RunFolder(path, plan, stored.identity if stored else "")
+        runner.fill(folder)
+    return folder
+
+
+def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:
+    """A resumed study's players, which must still play as they did."""
+    now = [player.reloaded(game) for player in stored] if given is None else given
+    refuse_differences(differences_between({"strategies": len(stored)}, {"strategies": len(now)}, "the number of "))
+    refuse_differences(player_differences(stored, now))
+    return [replace(new, label=old.label) for new, old in zip(now, stored, strict=True)]
+
+
+def nothing_to_report(study: Path, kind: str) -> InputError:
+    return InputError(
+        f"{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}"
+    )
+
+
+def verify_study(study: Path, run_code: bool, found: Verification) -> None:
+    complete, names = read_manifest(study, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
+    found.complete = complete
+    for name in names:
+        if arm := open_arm(study, name):
+            verify_run(arm, run_code, found, share=1 / len(names))
+        elif complete:
+            found.problems.append(f"{study / ARMS / name} is missing")

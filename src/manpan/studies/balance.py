@@ -1,0 +1,183 @@
+"""`balance`: what changing the rules does, measured on the same deals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from manpan.base.errors import InputError
+from manpan.base.files import write_whole
+from manpan.base.progress import notice, progress_bar
+from manpan.base.text import Text, disk_size, duration
+from manpan.batch.job import job_context
+from manpan.batch.manifest import read_manifest, resumed, write_manifest
+from manpan.batch.plan import differences_between, refuse_differences
+from manpan.batch.request import Options
+from manpan.batch.runner import PLAYING, Runner, guessed_bytes, guessed_seconds
+from manpan.games.players import parse_player, strategy_file
+from manpan.report.result import Result
+from manpan.stats.quantiles import Histogram
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, nothing_to_report, played, same_players
+from manpan.studies.balance_report import publish_balance
+from manpan.studies.effects import BASELINE, compared_measures
+from manpan.studies.optimiser import Search, tunable
+from manpan.studies.variants import (
+    STUDY_FILE,
+    Balance,
+    BalanceRequest,
+    Target,
+    asked_variants,
+    parse_sweeps,
+    styled_players,
+    survey,
+)
+
+KIND = "balance"
+_WEAKER = "greedy"
+_OVERHEAD = 2
+"""Writing and reading the tables takes about as long as playing."""
+_RETUNE_GENERATIONS, _RETUNE_SHARE, _RETUNE_DEALS = 15, 20, 10_000
+
+
+def balance(
+    study: str | Path | None = None,
+    *,
+    vary: Mapping[str, Sequence[object] | str] | None = None,
+    grid: bool | None = None,
+    against: Sequence[str | Path] | None = None,
+    variants: Mapping[str, Mapping[str, object]] | None = None,
+    target: Sequence[str] | None = None,
+    robust: bool | None = None,
+    retune: bool | None = None,
+    stronger: str | None = None,
+    weaker: str | None = None,
+    players: str | Sequence[str] | None = None,
+    events: int | str | None = None,
+    fixed_seats: bool | None = None,
+    resume: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Play a baseline and variants of the rules on the same deals. With no variant given, try every rule in turn."""
+    what = {
+        "vary": vary,
+        "grid": grid,
+        "against": against,
+        "variants": variants,
+        "target": target,
+        "robust": robust,
+        "retune": retune,
+    }
+    who = {"stronger": stronger, "weaker": weaker, "players": players, "events": events, "fixed_seats": fixed_seats}
+    request = BalanceRequest.of(study, {**what, **who, "resume": resume, **options})
+    request.forbid(KIND, "no_report")
+    with job_context(request):
+        earlier = resumed(request.out_folder, request.resume, KIND, request.describes_a_job)
+        stored = read_manifest(earlier, Balance.from_json) if earlier else None
+        design = _resolve(request, stored)
+        _forecast(design, request.jobs)
+        with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
+            if not stored or stored.plan.matches != design.plan.matches:
+                write_manifest(folder, KIND, False, design.to_json())
+            if any(variant.name for variant in design.variants):
+                write_whole(folder / STUDY_FILE, design.study_file().encode())
+            _play(design, folder, Runner(runner.workers))
+            write_manifest(folder, KIND, True, design.to_json())
+            return publish_balance(design, folder, list(design.all_variants()))
+
+
+def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
+    plan = request.plan(DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
+    game, sweeps = plan.game, parse_sweeps(plan.game, request.vary)
+    asked = asked_variants(request, plan, sweeps)
+    stronger = request.find_players(game, "stronger")
+    weaker = request.find_players(game, "weaker") if request.weaker else [parse_player(game, _WEAKER)]
+    styles = styled_players(game) if request.robust else {}
+    study = Balance(
+        plan,
+        asked or list(survey(game, plan.rules)),
+        sweeps,
+        request.grid,
+        not asked,
+        *stronger,
+        *weaker,
+        styles,
+        bool(request.retune),
+        [],
+    )  # type: ignore[call-arg,arg-type]
+    if stored:
+        said = {"variants": asked, "robust": request.robust is not None, "retune": request.retune is not None}
+        refuse_differences(
+            differences_between(
+                *({key: each.design()[key] for key in said if said[key]} for each in (stored, study)), ""
+            )
+        )
+        (strong,) = same_players(game, [stored.stronger], stronger if request.stronger else None)
+        (weak,) = same_players(game, [stored.weaker], weaker if request.weaker else None)
+        study = replace(stored, plan=plan, stronger=strong, weaker=weak)
+    if request.target is not None:
+        metrics = list(compared_measures(study, plan.rules, Histogram({})))
+        study.targets = [Target.parse(text, metrics) for text in request.target]
+    if study.retune:
+        if len(plan.labels) > 1:
+            raise InputError("--retune tunes one player for all seats. Give --player once.")
+        _search(study, BASELINE)
+    return study
+
+
+def _search(study: Balance, name: str) -> Search:
+    """Every variant is tuned on the same deals, so one that equals the baseline gets the same player."""
+    plan = study.plan_of(study.all_variants()[name]).reseeded("retune")
+    deals = replace(plan, matches=max(min(plan.rounds // _RETUNE_SHARE, _RETUNE_DEALS) // plan.match_rounds, 1))
+    player = plan.players[0]
+    return Search(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
+
+
+def _tuning_rounds(study: Balance) -> int:
+    untuned = [name for name in study.all_variants() if study.retune and name not in study.tuned]
+    return sum(_search(study, name).rounds + study.plan.rounds for name in untuned)
+
+
+def _forecast(study: Balance, jobs: int | None) -> None:
+    """Said before anything is played, so from the strategies' usual speeds and not from this machine's."""
+    import joblib
+
+    arms = study.arms().values()
+    seconds = sum(arm.rounds * guessed_seconds(arm) for arm in arms) + _tuning_rounds(study) * guessed_seconds(
+        study.plan
+    )
+    size = sum(guessed_bytes(arm, [range(arm.matches)]) for arm in arms)
+    text = Text(
+        "Variants: {variants:,}, in {arms:,} runs. Expected time: roughly {time}. Expected disk use: about {size}.",
+        "변형 {variants:,}개, 실행 {arms:,}개. 예상 시간: 대략 {time}. 예상 디스크 사용량: 약 {size}.",
+    )
+    time = duration(_OVERHEAD * seconds / (jobs or joblib.cpu_count()))
+    notice(text(variants=len(study.variants), arms=len(arms), time=time, size=disk_size(size)))
+
+
+def _play(study: Balance, folder: Path, runner: Runner) -> None:
+    for arm in study.arms_of(BASELINE).values():
+        runner.workers.prepare(arm)
+    left = sum(max(arm.matches - played(folder, name), 0) * arm.match_rounds for name, arm in study.arms().items())
+    with progress_bar(PLAYING, left + _tuning_rounds(study)):
+        for name in study.all_variants():
+            if study.retune and name not in study.tuned:
+                study.tuned[name], _ = _search(study, name).run(runner.workers)
+                (folder / "tuned").mkdir(exist_ok=True)
+                text = strategy_file(study.plan.game, study.tuned[name], f"Tuned for {name}.")
+                write_whole(folder / "tuned" / f"{name}.toml", text.encode())
+                write_manifest(folder, KIND, False, study.to_json())
+            for arm_name, arm in study.arms_of(name).items():
+                fill_arm(runner, folder, arm_name, arm)
+
+
+def report_again(folder: Path) -> Result:
+    study = read_manifest(folder, Balance.from_json)
+    finished = [
+        name
+        for name in study.all_variants()
+        if all(played(folder, arm) >= plan.matches for arm, plan in study.arms_of(name).items())
+        and (name in study.tuned or not study.retune)
+    ]
+    if BASELINE not in finished or len(finished) < 2:
+        raise nothing_to_report(folder, KIND)
+    return publish_balance(study, folder, finished)

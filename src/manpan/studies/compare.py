@@ -1,0 +1,108 @@
+"""`compare`: is one strategy better than another, and by how much?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from manpan.base import limits
+from manpan.base.errors import InputError
+from manpan.base.progress import progress_bar
+from manpan.batch.job import job_context
+from manpan.batch.manifest import read_manifest, resumed, write_manifest
+from manpan.batch.plan import differences_between, refuse_differences
+from manpan.batch.request import Options, Request
+from manpan.batch.runner import PLAYING, Runner
+from manpan.report.result import Result
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, nothing_to_report, played, same_players
+from manpan.studies.compare_report import publish_comparison
+from manpan.studies.duel import play_nets
+from manpan.studies.standings import Comparison, Standings
+
+KIND = "compare"
+_DEFAULT_CAP = 20_000
+_YARDSTICK_ROUNDS = 20_000
+
+
+class _Request(Request):
+    until_decided: bool | None = None
+
+
+def compare(
+    players: Sequence[str] | None = None,
+    *,
+    until_decided: bool | None = None,
+    config: str | Path | None = None,
+    events: int | str | None = None,
+    resume: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Play every pair of strategies on the same deals in every seating, and say which is better."""
+    request = _Request.of(
+        config, {"players": players, "until_decided": until_decided, "events": events, "resume": resume, **options}
+    )
+    request.forbid(KIND, "fixed_seats", "no_report")
+    with job_context(request):
+        earlier = resumed(request.out_folder, request.resume, KIND, request.describes_a_job)
+        study = _resolve(request, read_manifest(earlier, Comparison.from_json) if earlier else None)
+        with conducting(request, KIND, study.plan, study.arms(), bool(earlier)) as (folder, runner):
+            if not earlier or read_manifest(earlier, Comparison.from_json).plan.matches != study.plan.matches:
+                write_manifest(folder, KIND, False, study.to_json())
+            standings = _play(study, folder, runner)
+            write_manifest(folder, KIND, True, study.to_json())
+            return publish_comparison(standings, folder, complete=True)
+
+
+def _resolve(request: _Request, stored: Comparison | None) -> Comparison:
+    game = request.find_game(stored.plan if stored else None)
+    given = request.find_players(game) if request.players else None
+    players = same_players(game, stored.players, given) if stored else given or []
+    if not 2 <= len(players) <= limits.STRATEGIES:
+        raise InputError(
+            f"compare takes from 2 to {limits.STRATEGIES} strategies, as in: manpan compare heuristic greedy"
+        )
+    until_decided = bool(stored and stored.until_decided) if request.until_decided is None else request.until_decided
+    if stored:
+        refuse_differences(
+            differences_between({"until_decided": stored.until_decided}, {"until_decided": until_decided}, "")
+        )
+    size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
+    plan = request.plan(size, stored.plan if stored else None, players[:1], default_events=0)
+    return Comparison(plan, players, until_decided, stored.yardsticks if stored else {})
+
+
+def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
+    plan, arms = study.plan, study.arms()
+    for arm in arms.values():
+        runner.workers.prepare(arm)
+    # The yardstick only divides the edge into parts, so it may cost a fraction of the comparison.
+    sample = max(min(next(study.looks()) // 4, _YARDSTICK_ROUNDS // plan.match_rounds), 1)
+    unmeasured = sorted({b for _, b in study.pairs() if str(b) not in study.yardsticks})
+    left = sum(max(plan.matches - played(folder, name), 0) for name in arms) + sample * len(unmeasured)
+    standings = Standings(study, folder)
+    with progress_bar(PLAYING, left * plan.match_rounds):
+        for b in unmeasured:
+            own = plan.seating(study.players[b], 0, study.players[b]).reseeded("yardstick")
+            nets = list(runner.play(own, [range(sample)], play_nets))
+            study.yardsticks[str(b)] = round(
+                sum(each.winnings for each in nets) / max(sum(each.wins for each in nets), 1)
+            )
+            write_manifest(folder, KIND, False, study.to_json())
+        for matches in study.looks():
+            for name, arm in arms.items():
+                fill_arm(runner, folder, name, replace(arm, matches=matches))
+            standings.extend_to(matches)
+            if standings.decided():
+                break
+    return standings
+
+
+def report_again(folder: Path) -> Result:
+    study, complete = read_manifest(
+        folder, lambda stored: (Comparison.from_json(stored), stored["status"] == "complete")
+    )
+    if not (matches := min(played(folder, name) for name in study.arms())):
+        raise nothing_to_report(folder, KIND)
+    standings = Standings(study, folder)
+    standings.extend_to(matches)
+    return publish_comparison(standings, folder, complete and (study.until_decided or matches == study.plan.matches))
