@@ -26,6 +26,15 @@ def notice(message: object) -> None:
 
 
 @contextmanager
+def without_bar() -> Iterator[None]:
+    token = _advance.set(lambda _: None)
+    try:
+        yield
+    finally:
+        _advance.reset(token)
+
+
+@contextmanager
 def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
     """Yield a function that counts rounds done. A bar inside another counts towards the outer one."""
     if (outer := _advance.get()) or not _shown.get():

@@ -52,7 +52,7 @@ class Plan:
         return any(player.code and not player.code.compiled for player in self.players)
 
     def player_at(self, match: int, seat: int) -> Player:
-        return self.players[seat if self.fixed_seats else (seat - match) % self.seats]
+        return self.players[seat if self.fixed_seats else (int(seat) - match) % self.seats]
 
     def seating(self, player: Player, seat: int, others: Player) -> "Plan":
         """The same deals, with `player` kept in one seat and `others` in the rest."""

@@ -112,6 +112,7 @@ class Sitting:
         self.job.label_of[place] = plan.labels.index(player.label)
         _fill_chart(plan.game, player, chair)
         if player.code is None:
+            chair.built_in = True
             chair.parameters = packed_parameters(plan.game, player)
             return plan.game.machine.strategy(player.strategy)
         from manpan.games.guests import CompiledGuest, PythonGuest

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from manpan.base.progress import without_bar
 from manpan.batch.folder import Receipt, RunFolder
 from manpan.batch.recall import logs_in, played_again, scenario_of
 from manpan.batch.runner import guessed_seconds
@@ -56,7 +57,8 @@ def verify_run(folder: RunFolder, run_code: bool, found: Verification, share: fl
         try:
             problems = list(_disagreements(folder, receipt))
             for match in chosen if not problems else ():
-                problems += _replay_problems(folder, match, from_seed)
+                with without_bar():
+                    problems += _replay_problems(folder, match, from_seed)
                 found.replayed += from_seed or match < plan.logged_matches
         except (pl.exceptions.PolarsError, KeyError) as error:
             problems = [f"its files cannot be read as this run's tables ({type(error).__name__})"]

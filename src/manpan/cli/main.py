@@ -1,5 +1,6 @@
 """The `manpan` command: its subcommands, and how every failure becomes a message and an exit code."""
 
+import gc
 import io
 import os
 import signal
@@ -66,6 +67,7 @@ def _interrupt(number: int, frame: object) -> None:
 def main() -> None:
     # Nothing here multiplies matrices, and OpenBLAS's idle threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports make many objects and little garbage; scanning them took a third of the start.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console that is not UTF-8 lacks some letters.
@@ -78,6 +80,7 @@ def main() -> None:
     except SystemExit as finished:
         if finished.code == INTERRUPTED:
             _leave(INTERRUPTED)
+        gc.freeze()  # The same at the exit.
         raise
 
 

@@ -50,6 +50,9 @@ def compiled(function: Any = None, *, entry: bool = False, inline: bool = False,
         )
     finally:
         numba.config.CACHE_DIR = theirs
+    if folder and not allocates:
+        # Before reading its cache numba loads every typing rule, and SciPy: half a second that only compiling needs.
+        dispatcher._cache.load_overload = dispatcher._cache._load_overload
     # Left alone, numba compiles a callee again for every integer constant that it is called with.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)

@@ -5,14 +5,16 @@ NumPy record with the same attributes.
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, cast
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
 
+Index = Annotated[int, "unsigned"]
+"""A small whole number that indexes arrays. Being unsigned spares each access a test for negative indices."""
 Ints = list[int]
 Floats = list[float]
 
-_SCALARS: dict[object, str] = {int: "i8", float: "f8", bool: "?"}
+_SCALARS: dict[object, str] = {int: "i8", Index: "u4", float: "f8", bool: "?"}
 
 
 @dataclass(frozen=True)

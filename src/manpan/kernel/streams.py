@@ -8,11 +8,14 @@ from enum import IntEnum
 
 import numpy as np
 
+from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Stream
 
 _GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _WORD = 1 << 32
+# Four picks among 52 from 57 bits: no order is favoured by more than one part in 10^9.
+_FRACTION_BITS, _PICKS_A_DRAW = 57, 4
 
 
 class Purpose(IntEnum):
@@ -66,13 +69,16 @@ def uniform(stream: Stream) -> float:
 
 
 @compiled(inline=True)
-def shuffle_into(stream: Stream, pack: Ints, start: int, cards: int) -> int:
-    """Lay out the set `cards` in random order from pack[start] on, and return where they end."""
-    end = start
-    while cards:
-        place = start + below(stream, end - start + 1)
-        pack[end] = pack[place]
+def shuffle_into(stream: Stream, pack: Ints, cards: int) -> int:
+    """Lay out the set `cards` in random order (Fisher and Yates), and return how many there are."""
+    size, fraction = count(cards), 0
+    for laid in range(size):
+        # One draw is a fraction with room for several picks: each is its next digit in that pick's base.
+        if laid % _PICKS_A_DRAW == 0:
+            fraction = draw(stream)
+        fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (laid + 1)
+        place = fraction >> _FRACTION_BITS & 63
+        pack[laid] = pack[place]
         pack[place] = cards & -cards
         cards &= cards - 1
-        end += 1
-    return end
+    return size

@@ -54,7 +54,7 @@ class Amount:
         else:
             margin = (high - low) / 2 if high > low else abs(value) / 10 or 1
             digits = min(max(-math.floor(math.log10(margin / 3)), 0), 6)
-        return "?" if math.isnan(number) else f"{number:{'+' if sign and number else ''},.{digits}f}"
+        return "?" if math.isnan(number) else f"{number:{'+' if sign and round(number, digits) else ''}z,.{digits}f}"
 
     def _suffix(self, long: bool) -> str:
         if self.unit in _PERCENT:

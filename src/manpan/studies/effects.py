@@ -47,6 +47,8 @@ class Effects:
     """The changes that stand after Holm's correction."""
     histogram: Histogram = field(default_factory=lambda: Histogram({}))
 
+    _changes: dict[str, Fit] = field(default_factory=dict)
+
     def add(self, own: Units, baseline: Units, compared: Sequence[str]) -> None:
         for name, columns in own.items():
             accumulate(self.own, name, Moments.of(columns))
@@ -62,7 +64,9 @@ class Effects:
         return self.histogram.estimate(level, self.own[shapes.above_quantile(self.histogram, level).name])
 
     def change(self, name: str) -> Fit:
-        return change(self.paired[name])
+        if name not in self._changes:
+            self._changes[name] = change(self.paired[name])
+        return self._changes[name]
 
     def rests_on_few(self, name: str) -> bool:
         return 0 < self.paired[name].differing < FEW_UNITS
@@ -74,7 +78,8 @@ class Effects:
     @property
     def differing(self) -> int:
         """At least so many matches went differently."""
-        return max(moments.differing for name, moments in self.paired.items() if name != SKILL.name)
+        defined = (name for name in self.paired if name != SKILL.name and self.change(name).value is not None)
+        return max(self.paired[name].differing for name in defined)
 
     def rounds_to_lead(self) -> Estimate:
         """Rounds after which the stronger player is ahead 95% of the time, by the normal approximation."""

@@ -44,6 +44,8 @@ def _answer(state: Any, job: Job, strategies: Any, chairs: list[Chair]) -> int:
     chair = chairs[player]
     if job.halted:
         return 0
+    if chair.built_in and engine.forced_move(view):
+        return int(engine.forced_move(view))
     if chair.charted:
         cell, bold, safe = engine.charted(view)
         if cell >= 0 and chair.chart[cell]:

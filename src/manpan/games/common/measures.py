@@ -84,6 +84,16 @@ class Group:
     note: Text | None = None
     charted: bool = False
     by: Bands | None = None
+    naming: Text | None = None
+    """How a figure's {title} reads away from the group's."""
+
+    def standing_alone(self) -> list[Measure]:
+        if (naming := self.naming) is None:
+            return list(self.measures)
+        return [
+            replace(each, title=Text(naming.en.format(title=each.title.en), naming.ko.format(title=each.title.ko)))
+            for each in self.measures
+        ]
 
     def broken_down(self, by: Bands, title: Text) -> "Group":
         measures = [replace(measure, by=by) for measure in self.measures]
@@ -118,8 +128,8 @@ class Catalogue:
     scalars: dict[str, Measure] = field(init=False)
 
     def __post_init__(self) -> None:
-        measures = {measure.name: measure for group in self.groups() if not group.by for measure in group.measures}
-        object.__setattr__(self, "scalars", measures)
+        groups = (group for group in self.groups() if not group.by)
+        object.__setattr__(self, "scalars", {each.name: each for group in groups for each in group.standing_alone()})
 
     def groups(self) -> list[Group]:
         return [*self.scoring, *self.decisions, *self.settlements, *self.seating]
@@ -150,6 +160,7 @@ PLAYERS = Group(
 )
 """Of interest only when split, by strategy or by position."""
 
+RATE, PER_ROUND = Text("{title} rate", "{title} 비율"), Text("{title} per round", "판당 {title}")
 COMMON_HEADLINE = ("dealer_win_rate", "mean_points", "money_per_round", "bust_rate")
 COMMON_GLOSSARY = {
     Text("dealer", "선"): Text(
@@ -174,7 +185,8 @@ def per_round(name: str, title: Text, column: str) -> Measure:
 
 def outcomes(titles: Mapping[str, Text]) -> Group:
     measures = [Measure(f"{name}_rate", title, pl.col("outcome") == name, ROUNDS) for name, title in titles.items()]
-    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, charted=True)
+    naming = Text("{title} rate", "{title} 종료 비율")
+    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, charted=True, naming=naming)
 
 
 def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[str], pl.Expr]) -> Group:
@@ -188,7 +200,8 @@ def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[s
         "Multipliers overlap, so the shares need not add up.",
         "같은 진행에서 그 배수만 1이었다면 사라질 점수의 비율입니다. 배수는 겹치므로 합이 맞지 않을 수 있습니다.",
     )
-    return Group("multipliers", Text("What each multiplier contributes", "배수별 기여도"), measures, note, charted=True)
+    naming = Text("{title}'s share of points", "{title} 기여도")
+    return Group("multipliers", Text("What each multiplier contributes", "배수별 기여도"), measures, note, charted=True, naming=naming)
 
 
 def money(*more: Measure) -> Group:

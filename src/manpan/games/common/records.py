@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from manpan.kernel.record import Array, Ints, Record, Stream, array
+from manpan.kernel.record import Array, Index, Ints, Record, Stream, array
 
 MOST_SEATS = 5
 NOBODY = -1
@@ -23,14 +23,14 @@ class CommonView(Record):
     """What the seat that is asked may know. A game adds `rules`, `board` and `history`."""
 
     question: int
-    seat: int
+    seat: Index
     hand: int
     seats: int
     dealer: int
     round_index: int
     match_rounds: int
     balance: Ints = array(MOST_SEATS)
-    told: int
+    told: Index
     """How many entries `history`, the public part of the log, holds."""
 
 
@@ -42,18 +42,18 @@ class CommonState(Record):
     hands: Ints = array(MOST_SEATS)
     pack: Ints = array(52)
     pack_size: int
-    top: int
+    top: Index
     """The place in `pack` of the stock's top card."""
     opening_balance: Ints = array(MOST_SEATS)
     outcome: int
     winner: int
     points: int
     unpaid: int
-    logged: int
+    logged: Index
 
 
 class Moves(Record):
-    length: int
+    length: Index
     moves: Ints = array(95)
 
 
@@ -68,6 +68,8 @@ class Chair(Record):
 
     parameters: Parameters
     dice: Stream
+    built_in: bool
+    """Then it need not be asked for a forced move."""
     charted: bool
     chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
     """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
@@ -94,8 +96,7 @@ class Job(Record):
 class Column(Array):
     nullable: bool = False
     """Negative means null."""
-    repetitive: bool = False
-    """Long runs or repeated patterns, which compress best and fastest as they are."""
+    money: bool = False
 
 
 FLAG = "u1"
@@ -110,9 +111,9 @@ def column(length: int, kind: str = "i4", **more: Any) -> Any:
 
 
 class Rows(Record):
-    """A buffer of columns, which the engine fills and pyarrow writes without unpacking."""
+    """A buffer of columns, which the engine fills and the Parquet writer takes as they are."""
 
-    length: int
+    length: Index
 
 
 class CommonRoundRows(Rows):
@@ -122,19 +123,19 @@ class CommonRoundRows(Rows):
     outcome: Ints = column(ROUND_ROWS)
     winner: Ints = column(ROUND_ROWS, nullable=True)
     points: Ints = column(ROUND_ROWS, "i8")
-    money: Ints = column(ROUND_ROWS, "i8")
-    unpaid: Ints = column(ROUND_ROWS, "i8", repetitive=True)
-    bust: Ints = column(ROUND_ROWS, repetitive=True)
+    money: Ints = column(ROUND_ROWS, "i8", money=True)
+    unpaid: Ints = column(ROUND_ROWS, "i8", money=True)
+    bust: Ints = column(ROUND_ROWS)
     turns: Ints = column(ROUND_ROWS)
 
 
 class CommonSeatRows(Rows):
     match: Ints = column(SEAT_ROWS, "i8")
     round: Ints = column(SEAT_ROWS)
-    seat: Ints = column(SEAT_ROWS, repetitive=True)
+    seat: Ints = column(SEAT_ROWS)
     strategy: Ints = column(SEAT_ROWS)
-    net: Ints = column(SEAT_ROWS, "i8")
-    balance: Ints = column(SEAT_ROWS, "i8")
+    net: Ints = column(SEAT_ROWS, "i8", money=True)
+    balance: Ints = column(SEAT_ROWS, "i8", money=True)
 
 
 class CommonDecisionRows(Rows):
@@ -147,12 +148,12 @@ class CommonDecisionRows(Rows):
 
 
 class CommonEventRows(Rows):
-    match: Ints = column(EVENT_ROWS, "i8", repetitive=True)
-    round: Ints = column(EVENT_ROWS, repetitive=True)
-    seq: Ints = column(EVENT_ROWS, repetitive=True)
-    seat: Ints = column(EVENT_ROWS, nullable=True)
-    event: Ints = column(EVENT_ROWS)
-    card: Ints = column(EVENT_ROWS, nullable=True)
+    match: Ints = column(EVENT_ROWS, "i8")
+    round: Ints = column(EVENT_ROWS)
+    seq: Ints = column(EVENT_ROWS, "i2")
+    seat: Ints = column(EVENT_ROWS, "i1", nullable=True)
+    event: Ints = column(EVENT_ROWS, "i1")
+    card: Ints = column(EVENT_ROWS, "i1", nullable=True)
 
 
 class ProbeRows(Rows):

@@ -1,7 +1,7 @@
 """The verbs through which the code in `games/common` plays Hoola."""
 
 from manpan.games.hoola.describe import describe_decision, describe_event, describe_round, describe_seat, is_decision
-from manpan.games.hoola.moves import apply, charted, closing_move, legal, rounds_ahead
+from manpan.games.hoola.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from manpan.games.hoola.sight import Sight, see
 from manpan.games.hoola.state import HAND_SIZE, Event, State
 from manpan.games.hoola.turn import cards_in_pack, deal, open_match, shuffle
@@ -9,7 +9,7 @@ from manpan.games.hoola.turn import cards_in_pack, deal, open_match, shuffle
 # fmt: off
 __all__ = [
     "HAND_SIZE", "Event", "Sight", "State", "apply", "cards_in_pack", "charted", "closing_move", "deal",
-    "describe_decision", "describe_event", "describe_round", "describe_seat", "is_decision", "legal", "open_match",
+    "describe_decision", "describe_event", "describe_round", "describe_seat", "forced_move", "is_decision", "legal", "open_match",
     "rounds_ahead", "see", "shuffle",
 ]
 # fmt: on

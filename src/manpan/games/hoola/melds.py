@@ -78,6 +78,17 @@ def completers(rules: Rules, hand: int) -> int:
 
 
 @compiled(inline=True)
+def _middles(rules: Rules, cards: int) -> int:
+    """The middle card of each run of three among `cards`."""
+    return cards & above(rules, cards) & beneath(rules, cards) & inner(rules)
+
+
+@compiled(inline=True)
+def has_triple(rules: Rules, cards: int) -> bool:
+    return _repeated_ranks(cards)[1] | _middles(rules, cards) != 0
+
+
+@compiled(inline=True)
 def is_set(meld: int) -> bool:
     return (count(ranks_of(meld)) == 1) & (count(meld) > 1)
 
@@ -100,7 +111,7 @@ def offer_triples(rules: Rules, moves: Moves, kind: int, cards: int, needed: int
             if count(triple) == 3 and holds(triple, needed):
                 offer(moves, move_of(kind, triple))
         ranks &= ranks - 1
-    middles = cards & above(rules, cards) & beneath(rules, cards) & inner(rules)
+    middles = _middles(rules, cards)
     while middles:
         triple = lowest(middles) | beyond(rules, lowest(middles))
         if holds(triple, needed):

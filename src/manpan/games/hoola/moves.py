@@ -68,9 +68,15 @@ def apply(state: State, move: int) -> None:
 
 
 @compiled(inline=True)
+def forced_move(view: View) -> int:
+    """The only legal move, where that is common and quick to see; else 0."""
+    return move_of(Move.DRAW, 0) if view.question == Question.DRAW and not may_blast(view) else 0
+
+
+@compiled(inline=True)
 def closing_move(view: View) -> int:
-    """No question follows the end of a round."""
-    return 0
+    """The answer that a playout gives unasked, or 0."""
+    return forced_move(view)
 
 
 @compiled(inline=True)

@@ -83,7 +83,7 @@ class Board(Record):
     """The cards that each meld accepts."""
     meld_count: int
     run_ends: int
-    """The cards that any run or lone seven accepts. Likewise `set_ends`."""
+    """Of the cards still in play, those that any run or lone seven accepts. Likewise `set_ends`."""
     set_ends: int
     exposed: int
     """Every card that has been laid or discarded."""

@@ -7,8 +7,8 @@ from manpan.kernel.record import Ints, Record
 
 class RoundRows(records.CommonRoundRows):
     hoola_multiplier: Ints = column(ROUND_ROWS)
-    blast_multiplier: Ints = column(ROUND_ROWS, repetitive=True)
-    sole_payer: Ints = column(ROUND_ROWS, nullable=True, repetitive=True)
+    blast_multiplier: Ints = column(ROUND_ROWS)
+    sole_payer: Ints = column(ROUND_ROWS, nullable=True)
 
 
 class SeatRows(records.CommonSeatRows):
@@ -21,12 +21,12 @@ class SeatRows(records.CommonSeatRows):
     lone_sevens: Ints = column(SEAT_ROWS)
     layoffs: Ints = column(SEAT_ROWS)
     claims: Ints = column(SEAT_ROWS)
-    passes: Ints = column(SEAT_ROWS, repetitive=True)
-    turns_lost: Ints = column(SEAT_ROWS, repetitive=True)
+    passes: Ints = column(SEAT_ROWS)
+    turns_lost: Ints = column(SEAT_ROWS)
     base: Ints = column(SEAT_ROWS)
     unregistered_multiplier: Ints = column(SEAT_ROWS)
     seven_multiplier: Ints = column(SEAT_ROWS)
-    stop_bak_multiplier: Ints = column(SEAT_ROWS, repetitive=True)
+    stop_bak_multiplier: Ints = column(SEAT_ROWS)
     penalty: Ints = column(SEAT_ROWS, "i8")
 
 
@@ -39,9 +39,9 @@ class DecisionRows(records.CommonDecisionRows):
 
 
 class EventRows(records.CommonEventRows):
-    meld: Ints = column(EVENT_ROWS)
-    total: Ints = column(EVENT_ROWS, repetitive=True)
-    points: Ints = column(EVENT_ROWS, "i8", repetitive=True)
+    meld: Ints = column(EVENT_ROWS, "i1")
+    total: Ints = column(EVENT_ROWS, "i2")
+    points: Ints = column(EVENT_ROWS, "i8")
 
 
 class Tables(Record):

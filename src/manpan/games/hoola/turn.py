@@ -33,7 +33,7 @@ def open_match(view: View) -> None:
 def shuffle(state: State) -> None:
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
-    state.pack_size = shuffle_into(stream, state.pack, 0, EVERY_CARD)
+    state.pack_size = shuffle_into(stream, state.pack, EVERY_CARD)
 
 
 @compiled
@@ -167,8 +167,10 @@ def _lay(state: State, place: int, cards: int) -> None:
     view, board = state.visible, state.visible.board
     board.melds[place] |= cards
     board.ends[place] = ends_of(view.rules, board.melds[place])
-    run_ends = set_ends = 0
-    for other in range(board.meld_count):
+    # A meld stops accepting a card that is still in play only when a lone seven becomes a pair.
+    afresh = view.rules.seven_pairs
+    run_ends, set_ends = (0, 0) if afresh else (board.run_ends, board.set_ends)
+    for other in range(0 if afresh else place, board.meld_count if afresh else place + 1):
         of_a_set = board.ends[other] * is_set(board.melds[other])
         set_ends |= of_a_set
         run_ends |= board.ends[other] ^ of_a_set

@@ -32,7 +32,7 @@ def shuffle(state: State) -> None:
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
     present, size = cards_in_pack(state.visible.rules), 0
-    for place in range(shuffle_into(stream, state.pack, 0, EVERY_CARD)):
+    for place in range(shuffle_into(stream, state.pack, EVERY_CARD)):
         card = state.pack[size] = state.pack[place]
         size += card & present != 0
     state.pack_size = size

@@ -2,14 +2,14 @@
 
 from manpan.games.matgo.deal import cards_in_pack, deal, open_match, shuffle
 from manpan.games.matgo.describe import describe_decision, describe_event, describe_round, describe_seat, is_decision
-from manpan.games.matgo.moves import apply, charted, closing_move, legal, rounds_ahead
+from manpan.games.matgo.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from manpan.games.matgo.sight import Sight, see
 from manpan.games.matgo.state import HAND_SIZE, Event, State
 
 # fmt: off
 __all__ = [
     "HAND_SIZE", "Event", "Sight", "State", "apply", "cards_in_pack", "charted", "closing_move", "deal",
-    "describe_decision", "describe_event", "describe_round", "describe_seat", "is_decision", "legal", "open_match",
+    "describe_decision", "describe_event", "describe_round", "describe_seat", "forced_move", "is_decision", "legal", "open_match",
     "rounds_ahead", "see", "shuffle",
 ]
 # fmt: on

@@ -45,7 +45,7 @@ def _scoring() -> list[Group]:
         ),
         share(
             "mission_met_rate",
-            Text("Met by a player who stops", "미션을 채우고 난 판"),
+            Text("Missions met by the winner", "미션을 채우고 난 판"),
             pl.col("mission_met"),
             conditional,
         ),
@@ -59,15 +59,16 @@ def _scoring() -> list[Group]:
         per_round("bomb", MULTIPLIERS["bomb"], "bombs"),
         per_round("steal", Text("Pi cards stolen", "뺏은 피"), "steals"),
     ]
+    scoring = Text("{title} among stops", "{title} 득점 비율")
     off = Text(
         "A bak whose multiplier is 1 is off, and is not counted.", "배수가 1인 박은 없는 것으로 보고 세지 않습니다."
     )
     return [
         measures.outcomes(OUTCOMES),
-        Group("combinations", Text("What winners score with", "승자가 점수를 낸 족보"), parts, charted=True),
-        Group("baks", Text("Baks", "박"), baks, off),
+        Group("combinations", Text("What winners score with", "승자가 점수를 낸 족보"), parts, charted=True, naming=scoring),
+        Group("baks", Text("Baks", "박"), baks, off, naming=measures.RATE),
         Group("missions", Text("Missions", "미션"), missions),
-        Group("events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True),
+        Group("events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True, naming=measures.PER_ROUND),
     ]
 
 
@@ -79,10 +80,10 @@ def _decisions() -> list[Group]:
         Text("Goes, and what comes of them", "고와 그 결과"),
         [
             Measure("go_rate", Text("Go-rate", "고 비율"), _WENT, _ASKED),
-            share("go_win_rate", Text("Ends in a win", "승리로 끝남"), IS_WINNER, _GOES),
-            share("go_gobak_rate", Text("Ends in a go-bak", "고박으로 끝남"), lost, _GOES),
-            share("go_nagari_rate", Text("Ends in a nagari", "나가리로 끝남"), pl.col("outcome") == "nagari", _GOES),
-            Measure("go_gain", Text("Gain over stopping", "스톱 대비 이득"), gain, _GOES, Unit.POINTS, signed=True),
+            share("go_win_rate", Text("Goes that win", "승리로 끝난 고"), IS_WINNER, _GOES),
+            share("go_gobak_rate", Text("Goes that end in go-bak", "고박으로 끝난 고"), lost, _GOES),
+            share("go_nagari_rate", Text("Goes that end in nagari", "나가리로 끝난 고"), pl.col("outcome") == "nagari", _GOES),
+            Measure("go_gain", Text("A go's gain over stopping", "고의 스톱 대비 이득"), gain, _GOES, Unit.POINTS, signed=True),
         ],
         Text(
             "The gain is the round's points, won or lost, less those that stopping would have won.",
@@ -137,7 +138,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
         decisions=_decisions(),
         settlements=[measures.money(side), _contributions(rules)],
         seating=measures.seating(
-            Measure("push_rate", Text("Pushes", "밀기"), pl.col("answer") == "push", offered),
+            Measure("push_rate", Text("Push rate", "밀기 비율"), pl.col("answer") == "push", offered),
             share("carry_rate", Text("Wins with a carry", "배판에서 난 판"), pl.col("carry") > 1, WINS),
         ),
         headline=(

@@ -88,6 +88,12 @@ def apply(state: State, move: int) -> None:
 
 
 @compiled(inline=True)
+def forced_move(view: View) -> int:
+    """The only legal move, where that is common and quick to see. In Matgo it is not."""
+    return 0
+
+
+@compiled(inline=True)
 def closing_move(view: View) -> int:
     """The answer that a playout gives unasked, or 0. It settles every win, so that its money is counted."""
     return move_of(Move.SETTLE, 0) if view.question == Question.PUSH else 0

@@ -27,13 +27,13 @@ class RoundRows(records.CommonRoundRows):
     bomb_multiplier: Ints = column(ROUND_ROWS)
     pibak_multiplier: Ints = column(ROUND_ROWS)
     gwangbak_multiplier: Ints = column(ROUND_ROWS)
-    meongbak_multiplier: Ints = column(ROUND_ROWS, repetitive=True)
+    meongbak_multiplier: Ints = column(ROUND_ROWS)
     gobak_multiplier: Ints = column(ROUND_ROWS)
     mission_multiplier: Ints = column(ROUND_ROWS)
 
 
 class SeatRows(records.CommonSeatRows):
-    side_payments: Ints = column(SEAT_ROWS, "i8", repetitive=True)
+    side_payments: Ints = column(SEAT_ROWS, "i8", money=True)
     score: Ints = column(SEAT_ROWS)
     gwang: Ints = column(SEAT_ROWS)
     animals: Ints = column(SEAT_ROWS)
@@ -44,8 +44,8 @@ class SeatRows(records.CommonSeatRows):
     bombs: Ints = column(SEAT_ROWS)
     ppeoks: Ints = column(SEAT_ROWS)
     jjoks: Ints = column(SEAT_ROWS)
-    ttadaks: Ints = column(SEAT_ROWS, repetitive=True)
-    sweeps: Ints = column(SEAT_ROWS, repetitive=True)
+    ttadaks: Ints = column(SEAT_ROWS)
+    sweeps: Ints = column(SEAT_ROWS)
     steals: Ints = column(SEAT_ROWS)
 
 
@@ -59,9 +59,9 @@ class DecisionRows(records.CommonDecisionRows):
 
 
 class EventRows(records.CommonEventRows):
-    count: Ints = column(EVENT_ROWS)
-    score: Ints = column(EVENT_ROWS, repetitive=True)
-    points: Ints = column(EVENT_ROWS, "i8", repetitive=True)
+    count: Ints = column(EVENT_ROWS, "i1")
+    score: Ints = column(EVENT_ROWS, "i2")
+    points: Ints = column(EVENT_ROWS, "i8")
 
 
 class Tables(Record):

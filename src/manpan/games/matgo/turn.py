@@ -60,7 +60,7 @@ def lead(state: State, kind: int, card: int) -> None:
     elif kind == Move.BOMB:
         _bomb(state, month_of(card))
     else:
-        tell(state, kind, view.seat, card, count(board.floor & month_of(card)))
+        tell(state, kind, view.seat, card, 0)
         _give_up(state, card)
         board.played = card
         if kind == Move.SHAKE:
@@ -96,7 +96,7 @@ def _shake(state: State, others: int) -> None:
 def _bomb(state: State, month: int) -> None:
     view, seat, board = state.visible, state.visible.seat, state.visible.board
     held = state.hands[seat] & month
-    tell(state, Event.BOMB, seat, lowest(held), count(board.floor & month))
+    tell(state, Event.BOMB, seat, lowest(held), count(held))
     _give_up(state, held)
     _capture(view, month)
     board.claims += 1
@@ -116,7 +116,7 @@ def _flip(state: State) -> None:
         tell(state, Event.FLIP, view.seat, card, 0)
         set_aside |= card
         card = take_top(state)
-    tell(state, Event.FLIP, view.seat, card, count(board.floor & month_of(card)))
+    tell(state, Event.FLIP, view.seat, card, 0)
     if board.played & month_of(card):
         _meet_own_month(state, card, set_aside)
     else:
@@ -153,7 +153,7 @@ def _ppeok(state: State, pile: int, set_aside: int) -> None:
     board.floor |= pile
     board.piles[seat] |= month_of(pile)
     board.ppeoks[seat] += 1
-    tell(state, Event.PPEOK, seat, 0, 0)
+    tell(state, Event.PPEOK, seat, 0, board.ppeoks[seat])
     if rules.joker_buried:
         board.buried[month_number(pile)] = set_aside
     else:

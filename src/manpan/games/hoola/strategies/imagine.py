@@ -16,7 +16,7 @@ def imagine(view: View, dice: Stream, state: State) -> None:
     copy(state.visible, view)
     state.top = state.logged = state.unpaid = state.points = 0
     state.winner = NOBODY
-    state.pack_size = shuffle_into(dice, state.pack, 0, hidden_cards(view))
+    state.pack_size = shuffle_into(dice, state.pack, hidden_cards(view))
     for seat in range(view.seats):
         state.hands[seat] = view.hand if seat == view.seat else take_many(state, view.board.hand_size[seat])
         state.passes[seat] = 0

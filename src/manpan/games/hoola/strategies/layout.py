@@ -7,7 +7,7 @@ A card does more on a run, which grows on, than on a set. And eight cards hold a
 from manpan.games.common.records import Moves
 from manpan.games.common.table import cards_of, move_of, move_onto
 from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import beyond, ends_of, is_set, offer_triples, rank_sum
+from manpan.games.hoola.melds import beyond, ends_of, has_triple, is_set, offer_triples, rank_sum
 from manpan.games.hoola.state import Move, View
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import local
@@ -35,8 +35,10 @@ def _after_layoffs(view: View, cards: int, run_ends: int, set_ends: int) -> int:
 
 
 @compiled
-def _best_triples(view: View, triples: Moves, cards: int, run_ends: int, set_ends: int, left: int) -> tuple[int, int]:
-    choice = 0
+def _best_triples(view: View, cards: int, run_ends: int, set_ends: int, left: int) -> tuple[int, int]:
+    triples = local(Moves)
+    triples.length = choice = 0
+    offer_triples(view.rules, triples, Move.MELD, cards, 0)
     for one in range(triples.length):
         meld = cards_of(triples.moves[one])
         runs, sets = _with_meld(view, meld, run_ends, set_ends)
@@ -60,10 +62,9 @@ def best_layout(view: View, claimed: int) -> tuple[int, int]:
         run_ends, set_ends = _with_meld(view, claimed, run_ends, set_ends)
     registered = board.registered_turn[view.seat] | claimed | hand & SEVENS
     left = _after_layoffs(view, cards, run_ends, set_ends) if registered else cards
-    triples = local(Moves)
-    triples.length = 0
-    offer_triples(view.rules, triples, Move.MELD, cards, 0)
-    return _best_triples(view, triples, cards, run_ends, set_ends, left) if triples.length else (left, 0)
+    if not has_triple(view.rules, cards):
+        return left, 0
+    return _best_triples(view, cards, run_ends, set_ends, left)
 
 
 @compiled(inline=True)

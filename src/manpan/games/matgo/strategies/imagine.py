@@ -34,7 +34,7 @@ def imagine(view: View, dice: Stream, state: State) -> None:
     shown = shown_by_opponent(view)
     while True:
         state.top = 0
-        state.pack_size = shuffle_into(dice, state.pack, 0, hidden_cards(view) & ~shown)
+        state.pack_size = shuffle_into(dice, state.pack, hidden_cards(view) & ~shown)
         hand = shown | take_many(state, view.board.hand_size[1 - view.seat] - count(shown))
         if not _would_have_shown(view, hand):
             state.hands[1 - view.seat] = hand
