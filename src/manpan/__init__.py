@@ -47,11 +47,11 @@ _HOMES = {
 
 if not _TYPE_CHECKING:
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(_import_module(f"manpan.{home}"), name)
         raise AttributeError(f"module 'manpan' has no attribute {name!r}")
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return __all__

@@ -43,7 +43,13 @@ class Field:
 
     def schema(self) -> Struct:
         text = self.kind == STRING
-        return {1: self.kind, 3: int(self.nullable), 4: self.name.encode(), 6: _UTF8 if text else None, 10: {1: {}} if text else None}
+        return {
+            1: self.kind,
+            3: int(self.nullable),
+            4: self.name.encode(),
+            6: _UTF8 if text else None,
+            10: {1: {}} if text else None,
+        }
 
 
 def _hybrid(codes: Values, width: int) -> bytes:
@@ -123,12 +129,25 @@ class Writer:
     def write(self, columns: Mapping[str, Values], rows: int) -> None:
         """Append the first `rows` of each column as a row group."""
         if rows:
-            chunks, sizes = zip(*(self._chunk(field, columns[field.name][:rows]) for field in self._fields), strict=True)
+            chunks, sizes = zip(
+                *(self._chunk(field, columns[field.name][:rows]) for field in self._fields), strict=True
+            )
             self._groups.append({1: list(chunks), 2: Long(sum(sizes)), 3: Long(rows)})
             self._rows += rows
 
     def close(self) -> bytes:
         schema = [{4: b"schema", 5: len(self._fields)}, *(field.schema() for field in self._fields)]
-        natural_order: list[Struct] = [{1: {}}] * len(self._fields)  # Readers trust the statistics only if this is stated.
-        footer = encode({1: 1, 2: schema, 3: Long(self._rows), 4: self._groups, 6: f"manpan version {__version__}".encode(), 7: natural_order})
+        natural_order: list[Struct] = [{1: {}}] * len(
+            self._fields
+        )  # Readers trust the statistics only if this is stated.
+        footer = encode(
+            {
+                1: 1,
+                2: schema,
+                3: Long(self._rows),
+                4: self._groups,
+                6: f"manpan version {__version__}".encode(),
+                7: natural_order,
+            }
+        )
         return b"".join((self._file, footer, len(footer).to_bytes(4, "little"), _MAGIC))

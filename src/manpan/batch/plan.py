@@ -80,7 +80,8 @@ class Plan:
         yield from differences_between(self.rules, other.rules, "the rule ")
         yield from player_differences(self.players, other.players)
         fields = ("seed", "match_rounds", "events", "fixed_seats")
-        yield from differences_between(*({name: plan.to_json()[name] for name in fields} for plan in (self, other)), "")
+        was, now = ({name: plan.to_json()[name] for name in fields} for plan in (self, other))
+        yield from differences_between(was, now)
 
     def reseeded(self, purpose: str) -> "Plan":
         """The same on deals that have nothing to do with this seed's, or with another purpose's."""
@@ -144,7 +145,7 @@ def repeated(flag: str, values: Any) -> list[str]:
     return [word for value in values for word in (flag, value)]
 
 
-def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str) -> Iterator[str]:
+def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str = "") -> Iterator[str]:
     for name in {**was, **now}:
         if was.get(name) != now.get(name):
             yield f"{prefix}{name} was {quoted(was.get(name))} and is now {quoted(now.get(name))}"

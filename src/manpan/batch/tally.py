@@ -33,7 +33,7 @@ def _by_match(
 ) -> Iterator[tuple[Measure, Key, Values, Values, Values]]:
     """Each measure's matches, y and x. Matches in which it has no rows are left out."""
     queries: dict[tuple[Any, ...], list[Measure]] = defaultdict(list)
-    for measure in measures:
+    for measure in (measure for measure in measures if measure.basis.whose or not split):
         queries[measure.basis.source, measure.by, measure.basis.whose if split else None].append(measure)
     for (source, by, whose), together in queries.items():
         keys = {"strategy_place": block.strategy_of(whose)} if whose else {}

@@ -67,6 +67,8 @@ def _interrupt(number: int, frame: object) -> None:
 def main() -> None:
     # Nothing here multiplies matrices, and OpenBLAS's idle threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # After Ctrl-C, joblib's resource tracker frees what the killed workers held, and would warn that it had to.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     gc.set_threshold(100_000)  # Imports make many objects and little garbage; scanning them took a third of the start.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

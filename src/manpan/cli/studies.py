@@ -61,7 +61,7 @@ def balance(
     **options: Any,
 ) -> Any:
     """Measure what changing the rules does, on the same deals (2,000 matches each)."""
-    own = {
+    own: dict[str, Any] = {
         "grid": grid,
         "against": against,
         "target": target,
@@ -73,7 +73,7 @@ def balance(
     varied = assignments(vary, "--vary pibak_limit=5,6")
     return manpan.balance(
         study, vary=varied, players=players, events=events, fixed_seats=fixed_seats, resume=resume, **own, **options
-    )  # type: ignore[arg-type]
+    )
 
 
 @playing

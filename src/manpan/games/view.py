@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from manpan.base.errors import unknown
 from manpan.games.common.notation import Entry
@@ -48,7 +48,7 @@ class View:
         self._game, self._machine = game, game.machine
         # A copy, so that a view which a strategy keeps neither changes later nor reaches the hidden cards.
         self._record: Any = game.view.copy_of(record)
-        self._listed: Any = Moves.new()
+        self._listed = cast(Any, Moves.new())
         self._machine.engine.legal(self._record, self._listed)
         codes = self._listed["moves"][: self._listed["length"]].tolist()
         self._codes: Mapping[str, int] = {_move(game, game.notation.spell(code, self._record)): code for code in codes}
@@ -80,7 +80,7 @@ class View:
                 tuple(map(self._game.pack.spell, value)) if isinstance(value, tuple) else self._game.pack.spell(value)
             )
         elif shown is Shown.QUESTION:
-            value = self._game.names["question"][value]
+            value = self._game.names["question"][self._sight.question]
         setattr(self, name, value)
         return value
 

@@ -22,7 +22,11 @@ typeof_impl.register(RecordClass)(lambda record, _: types.DType(from_dtype(recor
 
 def _lowered(definition: Callable[..., Any]) -> Callable[[F], F]:
     """Replace a typed, documented declaration with the intrinsic that `definition` builds."""
-    return lambda _: cast(F, intrinsic(definition))
+
+    def replace(declaration: F) -> F:
+        return cast(F, intrinsic(definition))
+
+    return replace
 
 
 def _on_bits(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:

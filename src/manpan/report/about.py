@@ -35,6 +35,10 @@ def settings_in_words(game: Game, settings: RuleSet) -> str:
     return ", ".join(f"{Text(name, declared[name].korean)}={spelled(value)}" for name, value in settings.items())
 
 
+def contest_title(game: Game, names: Sequence[str]) -> str:
+    return f"{game.title}: " + (Text(" against ", " 대 ")() if len(names) == 2 else ", ").join(names)
+
+
 def subtitle(plan: Plan, matches: int | None = None) -> str:
     return f"{size_in_words(plan, matches)} · {rules_in_words(plan.game, plan.rules)} · " + Text(
         "seed {seed}", "시드 {seed}"

@@ -43,7 +43,7 @@ class Headline:
         return tally(parts, self.headline)
 
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
-        moments = self.moments.get(Key(measure.name, strategy, measure.by and measure.by.name, band))
+        moments = self.moments.get(Key(measure.name, strategy, measure.by.name if measure.by else None, band))
         estimate = measure.estimate(moments) if moments else Estimate(None, None, None, 0)
         return Amount(estimate, measure.unit, measure.signed)
 
@@ -57,7 +57,8 @@ class Headline:
     def estimates(
         self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None
     ) -> dict[str, Any]:
-        return {measure.name: self.amount(measure, strategy, band).estimate.to_json() for measure in measures}
+        own = (measure for measure in measures if strategy is None or measure.basis.whose)
+        return {measure.name: self.amount(measure, strategy, band).estimate.to_json() for measure in own}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -137,13 +138,8 @@ class Analysis(Headline):
 
     def bands_of(self, measure: Measure) -> list[int]:
         assert measure.by
-        return sorted(
-            {
-                key.band
-                for key in self.moments
-                if key.bands == measure.by.name and key.name == measure.name and key.band is not None
-            }
-        )
+        seen = (key for key, moments in self.moments.items() if moments.active and key.name == measure.name)
+        return sorted({key.band for key in seen if key.bands == measure.by.name and key.band is not None})
 
     def quantile(self, level: float, strategy: int | None) -> Amount:
         histogram = self.histograms[strategy]

@@ -18,6 +18,7 @@ from manpan.report.numbers import Amount
 WIDTH, DPI = 6.6, 140
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_LONGEST_WORD = 36
 _MARKERS = "os^Dv<>"
 _STYLE: Any = {
     "font.family": ["DejaVu Sans", FAMILY],
@@ -51,6 +52,8 @@ def png(picture: Picture) -> bytes:
 
 
 def _wrapped(label: object, width: int = 28) -> str:
+    """Names stay on one line if they can."""
+    width = max(width, *(len(word) for word in str(label).split() if len(word) <= _LONGEST_WORD), 1)
     return "\n".join(textwrap.wrap(str(label), width, max_lines=3, placeholder="…", break_on_hyphens=False))
 
 
@@ -262,7 +265,7 @@ def heat_map(name: str, title: Words, grid: Grid, down: Words, across: Words, ax
                         (x - 0.5, y - 0.5), 1, 1, facecolor="#f4f4f4", hatch="///", edgecolor="#cccccc", linewidth=0
                     )
                 )
-            digits = 0 if abs(value) >= 100 else 1 if reach >= 3 else 2
+            digits = 2 if 0 < high - low < 0.2 else 0 if abs(value) >= 100 or high - low > 20 else 1
             margin = "" if math.isnan(high - low) else f"\n±{(high - low) / 2:,.{digits}f}"
             colour = "white" if abs(value) > 0.6 * reach and not doubtful else "black"
             if len(grid.columns) <= 12:

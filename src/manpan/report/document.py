@@ -26,8 +26,9 @@ class Table:
     name: str
     """Also its CSV file's name."""
     title: Words
-    head: Sequence[Words]
-    rows: Sequence[Sequence[Cell]]
+    head: Sequence[object]
+    rows: Sequence[Sequence[object]]
+    """Of Cells."""
     note: Words | None = None
     folded: bool = False
     """Long, so that a page shows it only on request."""
@@ -52,7 +53,7 @@ class Section:
     title: Words
     parts: Sequence[Part]
 
-    def words(self) -> Iterator[Cell]:
+    def words(self) -> Iterator[object]:
         yield self.title
         for part in self.parts:
             if isinstance(part, Table):

@@ -5,11 +5,11 @@ from typing import Any
 
 from manpan.base.text import Text, command_line
 from manpan.games.common import shapes
-from manpan.games.common.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure
+from manpan.games.common.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import charts
-from manpan.report.about import FIGURE, OUT_OF, STRATEGY, about, skew_caution, subtitle, unfinished
+from manpan.report.about import FIGURE, OUT_OF, STRATEGY, about, contest_title, skew_caution, subtitle, unfinished
 from manpan.report.analysis import BALANCE_LEVELS, Analysis, Headline
-from manpan.report.document import Command, Document, Part, Section, Table, Words
+from manpan.report.document import Cell, Command, Document, Part, Section, Table, Words
 from manpan.report.numbers import Amount
 
 POINTS = Text("Points", "점수")
@@ -23,7 +23,11 @@ _WHOSE = {
 
 
 def axis_title(amount: Amount, basis: Words) -> str:
-    return Text("{unit} (out of {basis})", "{unit} (분모: {basis})")(unit=amount.axis, basis=basis)
+    share, mean = (
+        Text("{unit}, out of {basis}", "{unit} (분모: {basis})"),
+        Text("{unit}, over {basis}", "{unit} ({basis} 평균)"),
+    )
+    return (share if amount.unit in (Unit.SHARE, Unit.PORTION) else mean)(unit=amount.axis, basis=basis)
 
 
 def band_label(low: int, high: int) -> str:
@@ -67,7 +71,7 @@ class RunReport:
         ]
         if self._mixed:
             sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(PLAYERS)))
-        title = f"{plan.game.title}: {Text(' against ', ' 대 ')().join(plan.labels)}"
+        title = contest_title(plan.game, plan.labels)
         opening = subtitle(plan, figures.folder.played)
         return Document(
             title, opening, self.findings(), sections, catalogue.glossary, warnings(figures), cautions(figures)
@@ -124,7 +128,7 @@ class RunReport:
         name: str,
         title: Words,
         head: Sequence[Words],
-        rows: Iterable[tuple[Sequence[Any], Callable[[int | None], Amount]]],
+        rows: Iterable[tuple[Sequence[Any], Callable[[int | None], Cell]]],
         **more: Any,
     ) -> Table:
         columns = [self._figures.label(s) for s in self._strategies] if self._mixed else [Text("Value", "값")]
@@ -141,7 +145,7 @@ class RunReport:
 
     def _note(self, group: Group) -> str:
         whose = Text(" or ", " 또는 ")().join(
-            dict.fromkeys(str(_WHOSE[measure.basis.whose]) for measure in group.measures)
+            dict.fromkeys(str(_WHOSE[measure.basis.whose]) for measure in group.measures if measure.basis.whose)
         )
         split = Text("Split by {whose} strategy.", "{whose} 전략에 따라 나눴습니다.")(whose=whose) * self._mixed
         return f"{group.note or ''} {split}".strip()
@@ -155,8 +159,8 @@ class RunReport:
         rows = (((measure.title, measure.basis.name), self._of(measure)) for measure in group.measures)
         return [*pictures, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
 
-    def _of(self, measure: Measure) -> Callable[[int | None], Amount]:
-        return lambda strategy: self._figures.amount(measure, strategy)
+    def _of(self, measure: Measure) -> Callable[[int | None], Cell]:
+        return lambda s: self._figures.amount(measure, s) if s is None or measure.basis.whose else ""
 
     def _breakdown(self, group: Group) -> list[Part]:
         figures, by = self._figures, group.by

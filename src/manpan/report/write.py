@@ -12,7 +12,7 @@ import jinja2
 from manpan.base.files import json_bytes, write_whole
 from manpan.base.text import Text, language
 from manpan.report.charts import png
-from manpan.report.document import FIGURES, PAGE, Cell, Command, Document, Picture, Table
+from manpan.report.document import FIGURES, PAGE, Command, Document, Picture, Table
 from manpan.report.font import FAMILY, web_font
 from manpan.report.numbers import Amount
 
@@ -21,8 +21,8 @@ _LABELS = {
     "terms_label": Text("Terms", "용어"),
     "table": Text("The figures", "수치 보기"),
     "reading": Text(
-        "Ranges in brackets, and whiskers in charts, are 95% intervals. They treat each match as one independent unit.",
-        "괄호 안의 범위와 그림의 수염은 95% 구간이며, 매치 하나를 독립된 표본 하나로 보고 구했습니다.",
+        "Ranges in brackets, and whiskers in charts, are 95% intervals; a narrow one can hide behind its dot. They treat each match as one independent unit.",
+        "괄호 안의 범위와 그림의 수염은 95% 구간이며, 매치 하나를 독립된 표본 하나로 보고 구했습니다. 구간이 좁으면 점에 가려집니다.",
     ),
 }
 _ENDS = (Text("low", "하한"), Text("high", "상한"), Text("unit", "단위"), Text("matches", "매치 수"))
@@ -72,7 +72,7 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.filters |= {"text": markdown_text, "code": _markdown_code, "count": "{:,}".format}
 _TEMPLATES.tests |= {
-    kind.__name__.lower(): lambda value, kind=kind: isinstance(value, kind)  # type: ignore[misc]
+    kind.__name__.lower(): lambda value, kind=kind: isinstance(value, kind)
     for kind in (Table, Picture, Command, Amount)
 }
 
@@ -96,7 +96,7 @@ def _csv(table: Table) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _fields(cell: Cell, wide: bool) -> list[object]:
+def _fields(cell: object, wide: bool) -> list[object]:
     if isinstance(cell, Amount):
         return [*("" if number != number else f"{number:.10g}" for number in cell.scaled), cell.axis, cell.estimate.n]
     field = cell if isinstance(cell, int) else _inert(cell.text if isinstance(cell, Command) else cell)

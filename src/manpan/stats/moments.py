@@ -41,7 +41,7 @@ class Moments:
             columns = [column.astype(object) for column in columns]
         sums: dict[tuple[int, ...], int] = {(place,): int(columns[place].sum()) for place in places}
         sums |= {(a, b): int(np.dot(columns[a], columns[b])) for a, b in combinations_with_replacement(places, 2)}
-        cubes = {}
+        cubes: dict[tuple[int, ...], float] = {}
         if skew:
             floats = [column.astype(np.float64) for column in columns]
             for key in combinations_with_replacement(places, 3):

@@ -52,7 +52,8 @@ def _fit(moments: Moments, signs: dict[int, int]) -> Fit:
     sums, units = moments.sums, moments.units
     if not all(sums[(y + 1,)] for y in signs):
         return Fit(None, None, units)
-    value, weights = Fraction(0), {}
+    value = Fraction(0)
+    weights: dict[int, Fraction] = {}
     for y, sign in signs.items():
         ratio = Fraction(sums[(y,)], sums[(y + 1,)])
         value += sign * ratio
@@ -62,9 +63,10 @@ def _fit(moments: Moments, signs: dict[int, int]) -> Fit:
     squares = float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in product(weights, repeat=2)))
     skew = 0.0
     if moments.cubes and squares:
+        scale = {column: float(weight) for column, weight in weights.items()}
         terms = (
-            math.prod(float(weights[c]) for c in key) * moments.cubes[tuple(sorted(key))]
-            for key in product(weights, repeat=3)
+            scale[a] * scale[b] * scale[c] * moments.cubes[tuple(sorted((a, b, c)))]
+            for a, b, c in product(scale, repeat=3)
         )
         skew = sum(terms) / squares**1.5 * math.sqrt(units)
     return Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active, skew)

@@ -89,30 +89,17 @@ def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
     plan = request.plan(DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
     game, sweeps = plan.game, parse_sweeps(plan.game, request.vary)
     asked = asked_variants(request, plan, sweeps)
-    stronger = request.find_players(game, "stronger")
-    weaker = request.find_players(game, "weaker") if request.weaker else [parse_player(game, _WEAKER)]
+    (stronger,) = request.find_players(game, "stronger")
+    (weaker,) = request.find_players(game, "weaker") if request.weaker else [parse_player(game, _WEAKER)]
     styles = styled_players(game) if request.robust else {}
-    study = Balance(
-        plan,
-        asked or list(survey(game, plan.rules)),
-        sweeps,
-        request.grid,
-        not asked,
-        *stronger,
-        *weaker,
-        styles,
-        bool(request.retune),
-        [],
-    )  # type: ignore[call-arg,arg-type]
+    variants = asked or list(survey(game, plan.rules))
+    study = Balance(plan, variants, sweeps, request.grid, not asked, stronger, weaker, styles, bool(request.retune), [])
     if stored:
-        said = {"variants": asked, "robust": request.robust is not None, "retune": request.retune is not None}
-        refuse_differences(
-            differences_between(
-                *({key: each.design()[key] for key in said if said[key]} for each in (stored, study)), ""
-            )
-        )
-        (strong,) = same_players(game, [stored.stronger], stronger if request.stronger else None)
-        (weak,) = same_players(game, [stored.weaker], weaker if request.weaker else None)
+        said = {"variants": bool(asked), "robust": request.robust is not None, "retune": request.retune is not None}
+        was, now = ({key: each.design()[key] for key in said if said[key]} for each in (stored, study))
+        refuse_differences(differences_between(was, now))
+        (strong,) = same_players(game, [stored.stronger], [stronger] if request.stronger else None)
+        (weak,) = same_players(game, [stored.weaker], [weaker] if request.weaker else None)
         study = replace(stored, plan=plan, stronger=strong, weaker=weak)
     if request.target is not None:
         metrics = list(compared_measures(study, plan.rules, Histogram({})))

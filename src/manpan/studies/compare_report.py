@@ -6,7 +6,7 @@ from typing import Any
 from manpan.base.text import Text, command_line
 from manpan.games.common.measures import WINS, Unit
 from manpan.report import charts
-from manpan.report.about import STRATEGY, about, size_in_words, skew_caution, subtitle, unfinished
+from manpan.report.about import STRATEGY, about, contest_title, size_in_words, skew_caution, subtitle, unfinished
 from manpan.report.document import Document, Part, Section, Table
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
@@ -183,7 +183,7 @@ class _Report:
             ),
         ]
         return Document(
-            f"{plan.game.title}: {Text(' against ', ' 대 ')().join(self._names)}",
+            contest_title(plan.game, self._names),
             subtitle(plan, self._standings.matches),
             self.findings(),
             sections,

@@ -33,8 +33,8 @@ class Basis:
     """A table; `results`, for seats with their round's columns; or `results_of_decisions`, likewise with `net`."""
     x: pl.Expr
     name: Text
-    whose: str = "seat"
-    """The column that says which seat's strategy a row belongs to."""
+    whose: str | None = "seat"
+    """The column that says which seat's strategy a row belongs to. None if it belongs to the whole table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +144,7 @@ FIRST_ROUND = pl.col("round") == 0
 ROUNDS = Basis("rounds", ONE, Text("all rounds", "전체 판"), "dealer")
 WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있는 판"), "winner")
 POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수"), "winner")
-MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), "dealer")
+MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
 TABLES = Basis("seats", pl.col("counted"), Text("all rounds", "전체 판"))
 """For what any seat may do. Split by strategy, it counts each seat's own rounds."""
 SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "한 사람이 친 판"))
@@ -201,7 +201,14 @@ def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[s
         "같은 진행에서 그 배수만 1이었다면 사라질 점수의 비율입니다. 배수는 겹치므로 합이 맞지 않을 수 있습니다.",
     )
     naming = Text("{title}'s share of points", "{title} 기여도")
-    return Group("multipliers", Text("What each multiplier contributes", "배수별 기여도"), measures, note, charted=True, naming=naming)
+    return Group(
+        "multipliers",
+        Text("What each multiplier contributes", "배수별 기여도"),
+        measures,
+        note,
+        charted=True,
+        naming=naming,
+    )
 
 
 def money(*more: Measure) -> Group:

@@ -53,8 +53,8 @@ GAME = Game(
         Budget,
     ),
     styles={
-        "cautious": {"hold_cards": 0, "stop_confidence": 0.85, "stop_bak_confidence": 0.95},
-        "bold": {"hold_cards": 4, "hold_nerve": 5.0, "stop_confidence": 0.1, "stop_bak_confidence": 0.3},
+        "cautious": {"hold_cards": -8.0, "stop_confidence": 0.85, "stop_bak_confidence": 0.95},
+        "bold": {"hold_cards": 4.0, "stop_confidence": 0.1, "stop_bak_confidence": 0.3},
     },
     charts=(_STOP_CHART,),
     bytes_per_round=(45, 75),

@@ -32,6 +32,12 @@ def same_rank(cards: int) -> int:
 
 
 @compiled(inline=True)
+def ranks_up_to(rank: int) -> int:
+    """Every card of that rank or a lower one; an ace is 1."""
+    return ((1 << min(rank, RANKS)) - 1) * ACES
+
+
+@compiled(inline=True)
 def _repeated_ranks(cards: int) -> tuple[int, int]:
     """The ranks that `cards` holds at least twice, and at least three times, as spades."""
     spades, hearts, diamonds, clubs = cards, cards >> RANKS, cards >> 2 * RANKS, cards >> 3 * RANKS

@@ -51,11 +51,26 @@ def _scoring() -> list[Group]:
     ]
     return [
         measures.outcomes(OUTCOMES),
-        Group("melds", Text("What is laid in a round", "한 판에 내려놓는 것"), laid, charted=True, naming=measures.PER_ROUND),
         Group(
-            "registering", Text("When a player is first registered", "처음 등록하는 차례"), registering, charted=True, naming=Text("First registered: {title}", "첫 등록: {title}")
+            "melds",
+            Text("What is laid in a round", "한 판에 내려놓는 것"),
+            laid,
+            charted=True,
+            naming=measures.PER_ROUND,
         ),
-        Group("penalties", Text("What losers are caught with", "패자가 받는 벌칙"), penalties, naming=Text("{title}, among losers", "패자의 {title} 비율")),
+        Group(
+            "registering",
+            Text("When a player is first registered", "처음 등록하는 차례"),
+            registering,
+            charted=True,
+            naming=Text("First registered: {title}", "첫 등록: {title}"),
+        ),
+        Group(
+            "penalties",
+            Text("What losers are caught with", "패자가 받는 벌칙"),
+            penalties,
+            naming=Text("{title}, among losers", "패자의 {title} 비율"),
+        ),
     ]
 
 

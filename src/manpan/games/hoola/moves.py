@@ -43,7 +43,7 @@ def legal(view: View, moves: Moves) -> None:
             offer(moves, move_of(Move.BLAST, 0))
 
 
-@compiled(entry=True)
+@compiled(entry=True, inline=True)
 def apply(state: State, move: int) -> None:
     """Make a legal move, and play on to the next question or the end of the round."""
     view, kind = state.visible, kind_of(move)

@@ -95,6 +95,7 @@ class Board(Record):
     """Whose discard the mover claimed in this turn."""
     fresh: bool
     """The mover was not registered when this turn began."""
+    last_discard: Ints = array(MOST_SEATS)
     hand_size: Ints = array(MOST_SEATS)
     turns: Ints = array(MOST_SEATS)
     """Turns begun."""

@@ -29,7 +29,7 @@ def open_match(view: View) -> None:
     """Nothing but money and the deal passes from round to round."""
 
 
-@compiled
+@compiled(entry=True)
 def shuffle(state: State) -> None:
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
@@ -194,7 +194,7 @@ def lay_meld(state: State, event: int, cards: int) -> None:
     _lay(state, board.meld_count - 1, cards)
 
 
-@compiled
+@compiled(inline=True)
 def lay_off(state: State, card: int, place: int) -> None:
     tell(state, Event.ADD, state.visible.seat, card, place + 1)
     state.visible.board.layoffs[state.visible.seat] += 1
@@ -208,6 +208,7 @@ def lay_off(state: State, card: int, place: int) -> None:
 def discard(state: State, card: int) -> None:
     view, seat = state.visible, state.visible.seat
     tell(state, Event.DISCARD, seat, card, 0)
+    view.board.last_discard[seat] = card
     if _give_up(state, card):
         view.board.offered, view.board.discarder = card, seat
         _offer_discard(state, seat_after(view, seat))

@@ -26,7 +26,7 @@ def open_match(view: View) -> None:
     view.carry, view.pot = 1, 0
 
 
-@compiled
+@compiled(entry=True)
 def shuffle(state: State) -> None:
     """Shuffle the largest pack and drop the absent jokers, so that rule variants see the same deals."""
     stream = local(Stream)

@@ -2,7 +2,7 @@
 
 from manpan.games.matgo.cards import GWANG, RIBBONS
 from manpan.games.matgo.scoring import animal_count, pi_value, readings, score_as, score_of, score_parts
-from manpan.games.matgo.settlement import stop_points
+from manpan.games.matgo.settlement import stake
 from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Event, Outcome, Question, State, View
 from manpan.games.matgo.tables import DecisionRows, EventRows, RoundRows, SeatRows
 from manpan.kernel.bits import count, holds
@@ -11,7 +11,7 @@ from manpan.kernel.jit import compiled
 
 @compiled(inline=True)
 def describe_round(rows: RoundRows, row: int, state: State) -> None:
-    view, board, bill = state.visible, state.visible.board, state.bill
+    view, board, bill = state.visible, state.visible.board, state.visible.board.bill
     stopped = state.outcome == Outcome.STOP
     cards = board.captured[state.winner] if stopped else 0
     rows.turns[row] = board.turns[0] + board.turns[1]
@@ -50,7 +50,7 @@ def describe_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
     one, other = readings(board)
     as_pi = other if score_as(view, cards, other) > score_as(view, cards, one) else one
     if (seat == state.winner) & (state.outcome == Outcome.STOP):
-        as_pi = state.bill.gukjin_as_pi
+        as_pi = state.visible.board.bill.gukjin_as_pi
     rows.side_payments[row] = board.side_payments[seat]
     rows.score[row] = score_as(view, cards, as_pi)
     rows.gwang[row] = count(cards & GWANG)
@@ -80,7 +80,7 @@ def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
     rows.opponent_score[row] = score_of(view, board.captured[1 - seat])
     rows.goes[row] = board.goes[seat]
     rows.carry[row] = board.carry
-    rows.stake[row] = stop_points(view, seat) if view.question == Question.GO else board.won
+    rows.stake[row] = stake(view)
 
 
 @compiled(inline=True)

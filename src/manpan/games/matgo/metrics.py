@@ -65,10 +65,18 @@ def _scoring() -> list[Group]:
     )
     return [
         measures.outcomes(OUTCOMES),
-        Group("combinations", Text("What winners score with", "승자가 점수를 낸 족보"), parts, charted=True, naming=scoring),
+        Group(
+            "combinations",
+            Text("What winners score with", "승자가 점수를 낸 족보"),
+            parts,
+            charted=True,
+            naming=scoring,
+        ),
         Group("baks", Text("Baks", "박"), baks, off, naming=measures.RATE),
         Group("missions", Text("Missions", "미션"), missions),
-        Group("events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True, naming=measures.PER_ROUND),
+        Group(
+            "events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True, naming=measures.PER_ROUND
+        ),
     ]
 
 
@@ -82,8 +90,20 @@ def _decisions() -> list[Group]:
             Measure("go_rate", Text("Go-rate", "고 비율"), _WENT, _ASKED),
             share("go_win_rate", Text("Goes that win", "승리로 끝난 고"), IS_WINNER, _GOES),
             share("go_gobak_rate", Text("Goes that end in go-bak", "고박으로 끝난 고"), lost, _GOES),
-            share("go_nagari_rate", Text("Goes that end in nagari", "나가리로 끝난 고"), pl.col("outcome") == "nagari", _GOES),
-            Measure("go_gain", Text("A go's gain over stopping", "고의 스톱 대비 이득"), gain, _GOES, Unit.POINTS, signed=True),
+            share(
+                "go_nagari_rate",
+                Text("Goes that end in nagari", "나가리로 끝난 고"),
+                pl.col("outcome") == "nagari",
+                _GOES,
+            ),
+            Measure(
+                "go_gain",
+                Text("A go's gain over stopping", "고의 스톱 대비 이득"),
+                gain,
+                _GOES,
+                Unit.POINTS,
+                signed=True,
+            ),
         ],
         Text(
             "The gain is the round's points, won or lost, less those that stopping would have won.",

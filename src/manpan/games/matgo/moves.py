@@ -8,7 +8,7 @@ from manpan.games.matgo.rules import Gukjin, TwoCardBomb
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.settlement import push, settle, win_fixed
 from manpan.games.matgo.state import TURNS, Move, Outcome, Question, State, View
-from manpan.games.matgo.turn import begin_turn, end_turn, go_or_stop, lead, take
+from manpan.games.matgo.turn import begin_turn, end_turn, go_or_stop, lead, match, take
 from manpan.kernel.jit import compiled
 
 _ROUNDS_AFTER_A_PUSH = 2
@@ -61,15 +61,26 @@ def legal(view: View, moves: Moves) -> None:
         _offer_both(moves, Move.PUSH, Move.SETTLE)
 
 
-@compiled(entry=True)
+@compiled(entry=True, inline=True)
 def apply(state: State, move: int) -> None:
     """Make a legal move, and play on to the next question or the end of the round."""
     view, kind = state.visible, kind_of(move)
     if view.question == Question.LEAD:
-        lead(state, kind, cards_of(move))
+        if not lead(state, kind, cards_of(move)):
+            return
     elif view.question == Question.TAKE:
         take(state, cards_of(move))
-    elif view.question == Question.GO:
+    else:
+        _answer_in_words(state, kind)
+        return
+    if match(state):
+        end_turn(state)
+
+
+@compiled
+def _answer_in_words(state: State, kind: int) -> None:
+    view = state.visible
+    if view.question == Question.GO:
         go_or_stop(state, kind)
     elif kind == Move.CONTINUE:
         note(state, kind, view.seat, 0, 0)

@@ -111,7 +111,11 @@ def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[st
         lines.append(won(outcome=outcome, seat=seat, points=after.points) if after.winner >= 0 else f"{outcome}.")
         if after.outcome == Outcome.STOP:
             lines += [
-                f"  {line}" for line in (*position(after)[:2], *account(after.visible, after.bill, after.winner).lines)
+                f"  {line}"
+                for line in (
+                    *position(after)[:2],
+                    *account(after.visible, after.visible.board.bill, after.winner).lines,
+                )
             ]
     return lines
 

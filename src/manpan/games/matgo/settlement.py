@@ -16,9 +16,11 @@ _MOST_OWED_POINTS = 4 * MOST_POINTS
 
 @compiled(inline=True)
 def _power(base: int, times: int) -> int:
+    """base ** times, for at most 10 ** 10. A plain power would be a call."""
     result = 1
-    for _ in range(times):
-        result = min(result * base, MOST_POINTS)
+    while times:
+        result *= base if times & 1 else 1
+        base, times = base * base, times >> 1
     return result
 
 
@@ -87,17 +89,15 @@ def reckon(bill: Bill, view: View, winner: int) -> None:
             copy(bill, rival)
 
 
-@compiled
-def stop_points(view: View, seat: int) -> int:
-    bill = local(Bill)
-    reckon(bill, view, seat)
-    return bill.points
+@compiled(inline=True)
+def stake(view: View) -> int:
+    """The points that a stop, or settling, would win at this question."""
+    return view.board.bill.points if view.question == Question.GO else view.board.won
 
 
-@compiled
+@compiled(inline=True)
 def win_by_stop(state: State, winner: int) -> None:
-    reckon(state.bill, state.visible, winner)
-    _win(state, winner, Outcome.STOP, state.bill.points)
+    _win(state, winner, Outcome.STOP, state.visible.board.bill.points)
 
 
 @compiled

@@ -7,7 +7,7 @@ from manpan.games.common.sight import Shown
 from manpan.games.matgo.cards import EVERY_CARD, JOKERS
 from manpan.games.matgo.deal import cards_in_pack
 from manpan.games.matgo.scoring import score_of
-from manpan.games.matgo.settlement import stop_points
+from manpan.games.matgo.settlement import stake
 from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Question, View
 from manpan.kernel.intrinsics import read_only
 from manpan.kernel.jit import compiled
@@ -91,5 +91,5 @@ def see(view: View, moves: Moves) -> Sight:
         unconditional_mission=view.mission == UNCONDITIONAL,
         carry=board.carry,
         pot=view.pot,
-        stake=stop_points(view, view.seat) if view.question == Question.GO else board.won,
+        stake=stake(view),
     )

@@ -141,6 +141,8 @@ class Board(Record):
     """This turn's card from the hand, until it is settled. Likewise `flipped`."""
     flipped: int
     claims: int
+    bill: Bill
+    """What stopping pays, worked out whenever a player may stop."""
     won: int
     """The points of a win that waits for push or settle."""
     won_by: int
@@ -159,5 +161,4 @@ class View(CommonView):
 
 class State(CommonState):
     visible: View
-    bill: Bill
     log: Ints = array(_LOG_SIZE)

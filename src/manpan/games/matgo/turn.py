@@ -1,6 +1,6 @@
 """A turn, in the order of the rules: lead, flip, match, side payments, steals, go or stop.
 
-Each step runs on until somebody must be asked. The mover is `view.seat` throughout.
+`moves.apply` runs the steps until somebody must be asked. The mover is `view.seat` throughout.
 """
 
 from manpan.games.common.table import announce, ask, note, pay, take_top, tell
@@ -8,7 +8,7 @@ from manpan.games.matgo.cards import DOUBLE_PI, GUKJIN, JOKERS, SINGLE_PI, TRIPL
 from manpan.games.matgo.months import month_number, month_of
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb
 from manpan.games.matgo.scoring import pi_value, score_of
-from manpan.games.matgo.settlement import nagari, win_by_stop, win_fixed
+from manpan.games.matgo.settlement import nagari, reckon, win_by_stop, win_fixed
 from manpan.games.matgo.state import TURNS, Event, Move, Outcome, Question, State, View
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.jit import compiled
@@ -49,11 +49,12 @@ def _give_up(state: State, cards: int) -> None:
 
 
 @compiled(inline=True)
-def lead(state: State, kind: int, card: int) -> None:
+def lead(state: State, kind: int, card: int) -> bool:
+    """Lead and flip. This and its steps return whether the turn goes on to `match`."""
     view, board = state.visible, state.visible.board
     if card & JOKERS:
         _play_joker(state, card)
-        return
+        return False
     if kind == Move.FLIP:
         tell(state, Event.SPEND_FLIP, view.seat, 0, 0)
         board.flips[view.seat] -= 1
@@ -65,7 +66,7 @@ def lead(state: State, kind: int, card: int) -> None:
         board.played = card
         if kind == Move.SHAKE:
             _shake(state, state.hands[view.seat] & month_of(card))
-    _flip(state)
+    return _flip(state)
 
 
 @compiled
@@ -109,7 +110,7 @@ def _bomb(state: State, month: int) -> None:
 
 
 @compiled(inline=True)
-def _flip(state: State) -> None:
+def _flip(state: State) -> bool:
     view, board = state.visible, state.visible.board
     card, set_aside = take_top(state), 0
     while card & JOKERS:
@@ -118,25 +119,23 @@ def _flip(state: State) -> None:
         card = take_top(state)
     tell(state, Event.FLIP, view.seat, card, 0)
     if board.played & month_of(card):
-        _meet_own_month(state, card, set_aside)
-    else:
-        _capture(view, set_aside)
-        board.flipped = card
-        _match(state)
+        return _meet_own_month(state, card, set_aside)
+    _capture(view, set_aside)
+    board.flipped = card
+    return True
 
 
 # 3. Match
 
 
 @compiled
-def _meet_own_month(state: State, flipped: int, set_aside: int) -> None:
+def _meet_own_month(state: State, flipped: int, set_aside: int) -> bool:
     view, board = state.visible, state.visible.board
     before = board.floor & month_of(flipped)
     cards = before | board.played | flipped
     board.played = 0
     if count(before) == 1 and not is_last_turn(view):
-        _ppeok(state, cards, set_aside)
-        return
+        return _ppeok(state, cards, set_aside)
     _capture(view, cards | set_aside)
     if count(before) == 0:
         _claim_for(state, Event.JJOK, board.jjoks)
@@ -144,11 +143,11 @@ def _meet_own_month(state: State, flipped: int, set_aside: int) -> None:
         _claim_for(state, Event.TTADAK, board.ttadaks)
         if board.turns[view.seat] == 1:
             _side_payment(state, view.rules.opening_ttadak_points)
-    _after_match(state)
+    return True
 
 
 @compiled(inline=True)
-def _ppeok(state: State, pile: int, set_aside: int) -> None:
+def _ppeok(state: State, pile: int, set_aside: int) -> bool:
     view, seat, rules, board = state.visible, state.visible.seat, state.visible.rules, state.visible.board
     board.floor |= pile
     board.piles[seat] |= month_of(pile)
@@ -162,8 +161,8 @@ def _ppeok(state: State, pile: int, set_aside: int) -> None:
         _side_payment(state, board.turns[seat] * rules.opening_ppeok_points)
     if board.ppeoks[seat] == _WINNING_PPEOKS and rules.three_ppeok_points:
         win_fixed(state, seat, Outcome.THREE_PPEOK, rules.three_ppeok_points)
-    else:
-        _after_match(state)
+        return False
+    return True
 
 
 @compiled
@@ -176,17 +175,22 @@ def _claim_for(state: State, event: int, tally: Ints) -> None:
         view.board.claims += 1
 
 
-@compiled
-def _match(state: State) -> None:
-    """Settle the played card, then the flipped card."""
-    board = state.visible.board
+@compiled(inline=True)
+def match(state: State) -> bool:
+    """Settle the played card, then the flipped card. Return whether the turn can end without another question."""
+    view, board = state.visible, state.visible.board
     if board.played and not _settle_card(state, board.played):
-        return
+        return False
     board.played = 0
     if board.flipped and not _settle_card(state, board.flipped):
-        return
+        return False
     board.flipped = 0
-    _after_match(state)
+    if not board.floor:
+        _claim_for(state, Event.SWEEP, board.sweeps)
+    if board.gukjin == Gukjin.CHOOSE and board.captured[view.seat] & GUKJIN:
+        ask(state, view.seat, Question.GUKJIN)
+        return False
+    return True
 
 
 @compiled(inline=True)
@@ -216,7 +220,6 @@ def take(state: State, chosen: int) -> None:
     else:
         _capture(view, chosen | board.flipped)
         board.flipped = 0
-    _match(state)
 
 
 @compiled(inline=True)
@@ -234,17 +237,6 @@ def _capture_pile(state: State, card: int) -> None:
     board.claims += pile_steals(view, card)
     _capture(view, month_of(card) | board.buried[month_number(card)])
     board.buried[month_number(card)] = 0
-
-
-@compiled
-def _after_match(state: State) -> None:
-    view, board = state.visible, state.visible.board
-    if not board.floor:
-        _claim_for(state, Event.SWEEP, board.sweeps)
-    if board.gukjin == Gukjin.CHOOSE and board.captured[view.seat] & GUKJIN:
-        ask(state, view.seat, Question.GUKJIN)
-    else:
-        end_turn(state)
 
 
 # 4. Side payments
@@ -289,7 +281,9 @@ def end_turn(state: State) -> None:
     score = score_of(view, board.captured[seat])
     if score < view.rules.target_score or score <= board.go_score[seat]:
         _pass_turn(state)
-    elif is_last_turn(view):
+        return
+    reckon(board.bill, view, seat)
+    if is_last_turn(view):
         win_by_stop(state, seat)
     else:
         ask(state, seat, Question.GO)

@@ -5,11 +5,12 @@ import math
 from manpan.games.common.records import Parameters
 from manpan.games.common.table import move_of, seat_after
 from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import above, beneath, beyond, completers, rank_sum, same_rank, total
+from manpan.games.hoola.melds import above, beneath, beyond, completers, rank_sum, ranks_up_to, same_rank, total
 from manpan.games.hoola.moves import fewest_cards
 from manpan.games.hoola.rules import StopBak
 from manpan.games.hoola.sight import hidden_cards
 from manpan.games.hoola.state import Move, Question, View
+from manpan.games.hoola.strategies.imagine import likely_cards
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.games.hoola.strategies.parameters import Weights
 from manpan.games.hoola.turn import may_blast, may_stop
@@ -18,21 +19,23 @@ from manpan.kernel.intrinsics import recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
-_RANK_SPREAD = 3.5
-"""The standard deviation of a card's rank."""
+_RANK_SPREAD = 0.53
+"""The standard deviation of a card's rank, over its mean."""
 _LOGISTIC_SCALE = 1.7
 """Makes the logistic curve follow the normal one."""
 
 
 @compiled(inline=True)
 def _holds_back(view: View, weights: Weights, loose: int) -> bool:
-    """Whether to stay unregistered for a hoola. The danger is in the smallest hand among the others."""
-    rules = view.rules
-    if view.board.registered_turn[view.seat] or loose > weights.hold_cards or view.board.stock_size < 2 * view.seats:
+    """Whether to stay unregistered for a hoola, with so many cards that cannot be laid."""
+    rules, board = view.rules, view.board
+    if board.registered_turn[view.seat] or rules.hoola_multiplier == 1 or board.stock_size < 2 * view.seats:
         return False
-    penalty = rules.unregistered_multiplier * (rules.seven_multiplier if view.hand & SEVENS else 1)
-    prize = (rules.hoola_multiplier - 1) * (view.seats - 1)
-    return weights.hold_nerve * prize * fewest_cards(view) ** 2 > 25 * (penalty + 1) * (loose - 1)
+    allowed = weights.hold_cards + weights.hold_room * fewest_cards(view) - weights.hold_battle * rules.battle * (view.seats - 2)
+    allowed -= weights.hold_seven * (rules.seven_multiplier - 1) * (view.hand & SEVENS != 0)
+    # The weights suit a hoola that doubles three penalties, against one's own penalty doubled.
+    odds = (rules.hoola_multiplier - 1) * (view.seats - 1) / (rules.unregistered_multiplier + 1)
+    return loose <= allowed + math.log(odds)
 
 
 @compiled(inline=True)
@@ -69,7 +72,8 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
         rating = count(completers(rules, kept) & unseen) + shed * rank_sum(card)
         rating += weights.stop_ready * may_stop(rules, view.hand ^ card)
         rating -= weights.partners * count(unseen & (same_rank(card) | beyond(rules, card)))
-        rating -= weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
+        near = weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
+        rating -= near * (1 + weights.near_late * late)
         rating -= weights.later_layoff * (card & (board.run_ends | board.set_ends) != 0)
         rating -= feed * _claiming_pairs(view, card, unseen)
         if rating > best:
@@ -79,25 +83,45 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
 
 
 @compiled(inline=True)
+def _chance_to_go_out(view: View, unseen: int) -> float:
+    """With the next draw, roughly."""
+    layable = view.board.run_ends | view.board.set_ends | SEVENS
+    outs = completers(view.rules, view.hand) | (layable if count(view.hand & ~layable) <= 1 else 0)
+    return 1.0 if count(view.hand & ~layable) == 0 else count(outs & unseen) / count(unseen)
+
+
+@compiled(inline=True)
+def _chance_above(pool: int, cards: int, own: int) -> float:
+    """The chance that so many cards from `pool` add up to more than `own`."""
+    if cards == 1:
+        return count(pool & ~ranks_up_to(own)) / count(pool)
+    mean = rank_sum(pool) / count(pool)
+    return 1 / (1 + math.exp(-_LOGISTIC_SCALE * (cards * mean - own - 0.5) / (_RANK_SPREAD * mean * math.sqrt(cards))))
+
+
+@compiled(inline=True)
 def _should_stop(view: View, weights: Weights) -> bool:
-    unseen = hidden_cards(view)
-    rank = weights.their_rank * rank_sum(unseen) / count(unseen)
+    unseen, own = hidden_cards(view), total(view.rules, view.hand)
     chance = 1.0
     for seat in range(view.seats):
         if seat != view.seat:
             cards = view.board.hand_size[seat]
-            lead = (cards * rank - total(view.rules, view.hand) - 0.5) / (_RANK_SPREAD * math.sqrt(cards))
-            chance /= 1 + math.exp(-_LOGISTIC_SCALE * lead)
+            by_discard = _chance_above(likely_cards(view, seat, unseen), cards, own)
+            trust = weights.read_discards if cards == 1 else weights.read_discards * weights.read_pairs
+            chance *= trust * by_discard + (1 - trust) * _chance_above(unseen, cards, own)
     pays_all = view.rules.stop_bak == StopBak.PAYS_ALL
-    return chance >= (weights.stop_bak_confidence if pays_all else weights.stop_confidence)
+    needed = weights.stop_bak_confidence if pays_all else weights.stop_confidence
+    return chance >= needed + weights.stop_outs * _chance_to_go_out(view, unseen) + weights.stop_wait * (
+        count(view.hand) - 1
+    )
 
 
 @compiled(inline=True)
 def _claim_or_pass(view: View, weights: Weights) -> int:
     claim, left = best_claim(view)
-    loose = count(best_layout(view, 0)[0])
+    loose = best_layout(view, 0)[0]
     # Passing keeps a hoola alive, or a meld that the claim would break up. A draw adds one loose card.
-    if count(left) > 1 and (count(left) > loose or _holds_back(view, weights, loose + 1)):
+    if count(left) > 1 and (count(left) > count(loose) or _holds_back(view, weights, count(loose) + 1)):
         return move_of(Move.PASS, 0)
     return claim
 

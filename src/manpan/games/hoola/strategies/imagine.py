@@ -1,22 +1,52 @@
 """Making up the hidden cards, for `search` and `advise`."""
 
 from manpan.games.common.records import NOBODY
-from manpan.games.common.table import take_many
+from manpan.games.hoola.cards import SEVENS
+from manpan.games.hoola.melds import rank_sum, ranks_up_to
 from manpan.games.hoola.sight import hidden_cards
 from manpan.games.hoola.state import State, View
+from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import shuffle_into
+from manpan.kernel.streams import below, shuffle_into, uniform
+
+
+_READ_DISCARDS = 0.8
+"""How often a hidden card is taken to be among the likely ones. Any other stays possible."""
+_SMALL_HAND = 4
+
+
+@compiled(inline=True)
+def likely_cards(view: View, seat: int, unseen: int) -> int:
+    """Registered players lay their sevens, and a small hand is mostly no higher than its last discard."""
+    board = view.board
+    likely = unseen & ~SEVENS if board.registered_turn[seat] else unseen
+    if board.last_discard[seat] and board.hand_size[seat] <= _SMALL_HAND:
+        likely &= ranks_up_to(rank_sum(board.last_discard[seat]))
+    return likely or unseen
+
+
+@compiled(inline=True)
+def _pick(cards: int, dice: Stream) -> int:
+    for _ in range(below(dice, count(cards))):
+        cards &= cards - 1
+    return lowest(cards)
 
 
 @compiled(entry=True)
 def imagine(view: View, dice: Stream, state: State) -> None:
-    """Fill `state` with a world drawn evenly from those that fit the view."""
+    """Fill `state` with a world that fits the view, leaning towards what the discards suggest."""
     copy(state.visible, view)
     state.top = state.logged = state.unpaid = state.points = 0
     state.winner = NOBODY
-    state.pack_size = shuffle_into(dice, state.pack, hidden_cards(view))
+    unseen = hidden_cards(view)
     for seat in range(view.seats):
-        state.hands[seat] = view.hand if seat == view.seat else take_many(state, view.board.hand_size[seat])
+        size, hand = view.board.hand_size[seat], view.hand if seat == view.seat else 0
+        while count(hand) < size:
+            card = _pick(likely_cards(view, seat, unseen) if uniform(dice) < _READ_DISCARDS else unseen, dice)
+            hand |= card
+            unseen ^= card
+        state.hands[seat] = hand
         state.passes[seat] = 0
+    state.pack_size = shuffle_into(dice, state.pack, unseen)

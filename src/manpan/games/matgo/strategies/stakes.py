@@ -5,7 +5,6 @@ import math
 from manpan.games.matgo.cards import ANIMALS, GWANG, MISSION_SETS, RIBBONS
 from manpan.games.matgo.rules import MOST_POINTS, Push
 from manpan.games.matgo.scoring import SCORING_CARDS, SCORING_PI, pi_value, score_as, score_of
-from manpan.games.matgo.settlement import stop_points
 from manpan.games.matgo.state import TURNS, View
 from manpan.games.matgo.strategies.parameters import Weights
 from manpan.kernel.bits import count
@@ -42,7 +41,7 @@ def should_go(view: View, weights: Weights) -> bool:
     rules, board, seat = view.rules, view.board, view.seat
     limit = rules.points_limit or MOST_POINTS
     most = min(limit, view.balance[1 - seat] / rules.point_value)
-    stake = stop_points(view, seat)
+    stake = board.bill.points
     turns = TURNS - board.turns[seat]
     score = score_of(view, board.captured[seat]) + min(board.goes[seat], rules.go_bonus_limit)
 

@@ -1,0 +1,53 @@
+"""Quick checks that the ladder holds. The published figures come from larger runs of scripts/build_reports.py."""
+
+import pytest
+from helpers import EVERY_GAME, ROOT
+
+from manpan.batch.request import Request
+from manpan.batch.workers import Workers
+from manpan.games.players import parse_player
+from manpan.games.registry import find_game
+from manpan.studies.duel import edges
+from manpan.studies.variants import styled_players
+
+RULE_SETS = [
+    (game, preset, {"players": seats} if seats else {})
+    for game in EVERY_GAME
+    for preset in find_game(game).presets
+    for seats in ((2, 3, 4, 5) if game == "hoola" else (0,))
+]
+
+
+def edge(player, opponent, rounds, **options):
+    plan = Request.of(None, {"rounds": rounds, "seed": 2024, **options}).plan(1)
+    with Workers() as workers:
+        (fit,) = edges(workers, plan, [parse_player(plan.game, player)], parse_player(plan.game, opponent))
+    return fit.estimate()
+
+
+@pytest.mark.parametrize(("game", "preset", "rules"), RULE_SETS)
+def test_the_heuristic_beats_greedy_under_every_preset_and_player_count(game, preset, rules):
+    assert edge("heuristic", "greedy", 20_000, game=game, preset=preset, rules=rules).low > 0
+
+
+@pytest.mark.parametrize(
+    ("player", "opponent", "options", "least"),
+    [
+        ("greedy", "random", {"preset": "plain"}, 10),
+        ("heuristic", "greedy", {"preset": "plain"}, 11),
+        ("heuristic", "greedy", {"game": "hoola"}, 0.7),
+    ],
+)
+def test_edges(player, opponent, options, least):
+    assert edge(player, opponent, 100_000, **options).low > least
+
+
+def test_search_finds_what_its_policy_misses():
+    assert edge("search:rollouts=100,calls_go=false", "heuristic:calls_go=false", 600, preset="plain").low > 0
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_the_shipped_files_are_the_players_that_robust_studies_use(game):
+    found = find_game(game)
+    for name, player in {**styled_players(found), "balanced": parse_player(found, "heuristic")}.items():
+        assert parse_player(found, str(ROOT / "configs" / game / f"{name}.toml")).behaviour() == player.behaviour()

@@ -1,0 +1,85 @@
+"""What several test files need."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import polars as pl
+from typer.testing import CliRunner
+
+import manpan
+from manpan.cli.main import app
+from manpan.games.registry import GAMES, find_game
+
+ROOT = Path(__file__).parent.parent
+TABLES = ("rounds", "seats", "decisions", "events")
+COMMAND = (sys.executable, "-m", "manpan")
+EVERY_GAME = list(GAMES)
+
+
+def cli(*words, code=0):
+    """Run a command in this process, which is quick, and insist on its exit code."""
+    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def cli_json(*words):
+    return strict_json(cli(*words, "--json").stdout)
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def start(*words, **options):
+    """Start a command as a process of its own."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
+    return subprocess.Popen([*COMMAND, *map(str, words)], **pipes, **options)
+
+
+def wait_until(condition, process=None):
+    """The deadline only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline and (process is None or process.poll() is None)
+        time.sleep(0.01)
+
+
+def quick_run(out, **options):
+    return manpan.run(**{"out": out, "seed": 1, "players": "greedy", "no_report": True, **options})
+
+
+def table(folder, name):
+    return pl.read_parquet(sorted((Path(folder) / name).glob("*.parquet")), glob=False)
+
+
+def same_rows(one, other, tables=TABLES):
+    return all(table(one, name).equals(table(other, name)) for name in tables)
+
+
+def write(path, text):
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def cases(game):
+    return [json.loads(line) for line in (ROOT / "tests/cases" / f"{game}.jsonl").read_text().splitlines()]
+
+
+def dealt(game, seed, rules=None):
+    """A state at the first question of a shuffled round, in a match that has more."""
+    found = find_game(game)
+    state = found.new_state(found.rules.defaults() | (rules or {}), 5)
+    flow, engine = found.machine.flow, found.machine.engine
+    flow.open_match(state)
+    state.match_key = seed
+    engine.shuffle(state)
+    flow.open_round(state)
+    return state

@@ -1,0 +1,74 @@
+import json
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from helpers import EVERY_GAME, cli, cli_json, table
+from scipy import stats
+
+import manpan
+
+pytestmark = pytest.mark.usefixtures("without_charts")
+
+
+def pairs(*players, **options):
+    return manpan.compare(players, **{"seed": 1, "rounds": 2000, **options}).data["pairs"]
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.parametrize("spec", ["random", "heuristic", "search:rollouts=4"])
+def test_a_strategy_against_itself_has_an_edge_of_exactly_zero(game, spec):
+    for pair in pairs(spec, spec, game=game, rounds=None, matches=12, match_rounds=10):
+        assert (pair["edge"], pair["winner"]) == ({"value": 0, "low": 0, "high": 0, "n": 12}, None)
+        assert pair["win_rate"]["value"] == (0.5 if game == "matgo" else 0.25)
+        assert "no difference in 12 matches" in pair["verdict"]
+
+
+def test_swapping_flips_the_sign_exactly():
+    (one,), (other,) = pairs("greedy", "random"), pairs("random", "greedy")
+    assert (one["edge"]["value"], one["edge"]["low"]) == (-other["edge"]["value"], -other["edge"]["high"])
+    assert one["winner"] == other["winner"] == "greedy"
+
+
+def test_the_edge_is_that_of_the_kept_runs_and_its_parts_add_up():
+    (pair,) = pairs("heuristic", "greedy", out="out")
+    nets = sum(table(f"out/arms/0-vs-1-seat-{seat}", "seats").filter(seat=seat)["net"].to_numpy() for seat in (0, 1)) / 200
+    assert (pair["edge"]["low"], pair["edge"]["high"]) == pytest.approx(stats.ttest_1samp(nets, 0).confidence_interval())
+    assert sum(part["value"] for part in pair["parts"].values()) == pytest.approx(pair["edge"]["value"])
+    assert pair["parts"]["winning_bigger"]["low"] > pair["parts"]["losing_smaller"]["high"]
+    winners = pl.concat(table(f"out/arms/0-vs-1-seat-{seat}", "rounds")["winner"] == seat for seat in (0, 1))
+    assert pair["win_rate"]["value"] == pytest.approx(winners.mean())
+    assert manpan.verify("out").ok and manpan.write_report("out").data["pairs"] == [pair]
+
+
+def test_three_seats_or_more_play_both_ways():
+    found = pairs("greedy", "random", game="hoola", rules={"players": 3}, rounds=200, out="out")
+    assert [(pair["a"], pair["b"], pair["winner"]) for pair in found] == [("greedy", "random", "greedy"), ("random", "greedy", "greedy")]
+    assert len(list(Path("out/arms").iterdir())) == 6
+
+
+def test_a_round_robin_ranks_and_says_what_it_cannot_tell():
+    found = cli_json("compare", "random", "heuristic", "random:dice=1", "greedy", "--rounds", 2000, "--seed", 1)
+    assert [entry["strategy"] for entry in found["ranking"]][:2] == ["heuristic", "greedy"]
+    (unclear,) = (pair for pair in found["pairs"] if pair["winner"] is None)
+    assert len(found["pairs"]) == 6 and unclear["more_rounds_needed"] > 0 and "more rounds" in unclear["verdict"]
+
+
+def test_until_decided_stops_early_with_a_wider_interval_or_reaches_its_cap():
+    (early,), (fixed,) = pairs("greedy", "random", until_decided=True, rounds=10**6), pairs("greedy", "random", rounds=1000)
+    assert (early["edge"]["n"], early["edge"]["value"]) == (1000, fixed["edge"]["value"])
+    assert early["edge"]["low"] < fixed["edge"]["low"]
+    (capped,) = pairs("random", "random:dice=1", until_decided=True, rounds=3000)
+    assert (capped["edge"]["n"], capped["winner"]) == (3000, None)
+
+
+def test_a_comparison_is_repaired_extended_and_guarded_on_resume():
+    pairs("greedy", "random", out="out")
+    shutil.rmtree("out/arms/0-vs-1-seat-1")
+    assert "missing" in cli("verify", "out", code=1).stdout
+    (resumed,) = cli_json("compare", "--resume", "--out", "out", "--rounds", 3000)["pairs"]
+    assert resumed["edge"] == pairs("greedy", "random", rounds=3000)[0]["edge"]
+    assert "goes was 0" in cli("compare", "greedy:goes=1", "random", "--resume", "--out", "out", code=2).stderr
+    assert "manpan compare" in cli("run", "--resume", "--out", "out", code=2).stderr
+    assert json.loads(Path("out/run.json").read_text())["status"] == "complete"
