@@ -1,6 +1,6 @@
 """Kill a run with SIGKILL at random moments, resume it each time, and compare its rows with an unbroken run's.
 
-    python scripts/kill_soak.py [--kills 50] [--rounds 12000000] [--seed 1]
+python scripts/kill_soak.py [--kills 50] [--rounds 12000000] [--seed 1]
 """
 
 import argparse

@@ -24,8 +24,14 @@ def workers(free_address, tmp_path):
 
     (elsewhere := tmp_path / "elsewhere").mkdir()
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-    commands = [("scheduler", "--port", free_address.rpartition(":")[2], *local), *[("worker", free_address, "--nthreads", "1", "--no-nanny", *local)] * 2]
-    processes = [subprocess.Popen([sys.executable, "-m", "dask", *words], cwd=elsewhere, stderr=subprocess.DEVNULL) for words in commands]
+    commands = [
+        ("scheduler", "--port", free_address.rpartition(":")[2], *local),
+        *[("worker", free_address, "--nthreads", "1", "--no-nanny", *local)] * 2,
+    ]
+    processes = [
+        subprocess.Popen([sys.executable, "-m", "dask", *words], cwd=elsewhere, stderr=subprocess.DEVNULL)
+        for words in commands
+    ]
     try:
         with Client(free_address, timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
@@ -48,7 +54,10 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address,
     assert same_rows("local", "remote") and not list((tmp_path / "elsewhere").rglob("*.parquet"))
 
     # The strategy's file deletes itself once read, so the workers can only have got it with the plan.
-    source = "import pathlib\npathlib.Path(__file__).unlink(missing_ok=True)\ndef bot(view, rng):\n    return rng.choice(view.moves)\n"
+    source = (
+        "import pathlib\npathlib.Path(__file__).unlink(missing_ok=True)\n"
+        "def bot(view, rng):\n    return rng.choice(view.moves)\n"
+    )
     for out, scheduler in (("here", None), ("there", free_address)):
         write(tmp_path / "bot.py", source)
         quick_run(out, players="bot.py:bot", rounds=50, scheduler=scheduler)
@@ -61,5 +70,8 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address,
 
 def test_an_unreachable_scheduler(free_address, monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
-    assert f"No Dask scheduler answers at {free_address}" in cli("run", "--scheduler", free_address, "--out", "out", code=2).stderr
+    assert (
+        f"No Dask scheduler answers at {free_address}"
+        in cli("run", "--scheduler", free_address, "--out", "out", code=2).stderr
+    )
     assert not Path("out").exists()

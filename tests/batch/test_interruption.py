@@ -19,7 +19,11 @@ RUN = ("run", "--player", "greedy", "--seed", 1, "--no-report", "--out", "out")
 
 
 def snapshot(path):
-    return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in Path(path).rglob("*") if file.is_file() and file.name != ".lock"}
+    return {
+        file: (file.read_bytes(), file.stat().st_mtime_ns)
+        for file in Path(path).rglob("*")
+        if file.is_file() and file.name != ".lock"
+    }
 
 
 @pytest.fixture
@@ -67,8 +71,20 @@ def test_a_signal_keeps_what_is_finished_and_says_how_to_go_on(number):
 
 @pytest.mark.parametrize("decorator", ["", "@fast.compiled"])
 def test_ctrl_c_ends_a_strategy_that_loops_for_ever(tmp_path, decorator):
-    write(tmp_path / "bot.py", f"from manpan import fast\n{decorator}\ndef bot(view, rng):\n    print('stuck')\n    while view.seat < 9:\n        pass\n    return view.moves[0]\n")
-    process = start("run", "--player", "bot.py:bot", "--out", "out", start_new_session=True, env={**os.environ, "PYTHONUNBUFFERED": "1"})
+    write(
+        tmp_path / "bot.py",
+        f"from manpan import fast\n{decorator}\ndef bot(view, "
+        "rng):\n    print('stuck')\n    while view.seat < 9:\n        pass\n    return view.moves[0]\n",
+    )
+    process = start(
+        "run",
+        "--player",
+        "bot.py:bot",
+        "--out",
+        "out",
+        start_new_session=True,
+        env={**os.environ, "PYTHONUNBUFFERED": "1"},
+    )
     assert any("stuck" in line for line in (process.stdout if decorator else process.stderr))
     os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
     _, errors = process.communicate(timeout=60)  # The pipes close only once every worker is gone too.
@@ -158,7 +174,12 @@ def test_another_behaviour_version_opens_but_is_not_played_on():
 def test_a_newer_format_is_refused_by_name():
     cli(*RUN, "--rounds", 10)
     edit_manifest(format_version=99)
-    for words in (("report", "out"), ("verify", "out"), ("replay", "out", "--match", 0), ("run", "--resume", "--out", "out")):
+    for words in (
+        ("report", "out"),
+        ("verify", "out"),
+        ("replay", "out", "--match", 0),
+        ("run", "--resume", "--out", "out"),
+    ):
         assert "format version 99" in cli(*words, code=2).stderr
 
 

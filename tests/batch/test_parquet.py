@@ -18,7 +18,11 @@ SPANS = st.sampled_from([1, 2, 3, 5, 16, 17, 63, 256, 257, 5000, 2**31 - 1])
 
 
 @settings(max_examples=40)
-@given(st.lists(st.tuples(SIZES, SPANS, st.sampled_from([0, 0.3, 1])), max_size=3), st.sampled_from([1, 100, 10**6]), st.integers(0, 2**32))
+@given(
+    st.lists(st.tuples(SIZES, SPANS, st.sampled_from([0, 0.3, 1])), max_size=3),
+    st.sampled_from([1, 100, 10**6]),
+    st.integers(0, 2**32),
+)
 def test_every_reader_gets_back_what_was_written(groups, step, seed):
     dice = np.random.default_rng(seed)
     fields = [
@@ -47,5 +51,9 @@ def test_every_reader_gets_back_what_was_written(groups, step, seed):
         frame = pl.read_parquet(path)
         assert frame.to_dict(as_series=False) == expected
         assert frame.equals(pl.from_arrow(pq.read_table(path))) and frame.equals(duckdb.sql(f"from '{path}'").pl())
-        for end in (frame["money"].min(), frame["money"].max()) if len(frame) else ():  # Readers skip by the statistics.
-            assert duckdb.sql(f"select count(*) from '{path}' where money = {end}").fetchall() == [(expected["money"].count(end),)]
+        for end in (
+            (frame["money"].min(), frame["money"].max()) if len(frame) else ()
+        ):  # Readers skip by the statistics.
+            assert duckdb.sql(f"select count(*) from '{path}' where money = {end}").fetchall() == [
+                (expected["money"].count(end),)
+            ]

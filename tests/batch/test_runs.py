@@ -64,7 +64,11 @@ def test_matgo_rows_carry_the_whole_arithmetic():
     stops, seats = table("out", "rounds").filter(outcome="stop"), table("out", "seats")
     assert stops.select(pl.sum_horizontal("^.+_points$") == pl.col("score")).to_series().all()
     product = pl.fold(pl.col("carry").cast(pl.Int64), lambda a, b: a * b, pl.col("^.+_multiplier$"))
-    assert stops.select((pl.col("score") + pl.col("go_bonus") + pl.col("mission_bonus")) * product == pl.col("points")).to_series().all()
+    assert (
+        stops.select((pl.col("score") + pl.col("go_bonus") + pl.col("mission_bonus")) * product == pl.col("points"))
+        .to_series()
+        .all()
+    )
     counted = dict(table("out", "events")["event"].value_counts().rows())
     for event in ("ppeok", "jjok", "ttadak", "sweep", "shake", "bomb", "steal"):
         assert seats[f"{event}s"].sum() == counted[event]
@@ -76,7 +80,11 @@ def test_hoola_rows_carry_the_whole_arithmetic():
     product = pl.fold(pl.col("base").cast(pl.Int64), lambda a, b: a * b, pl.col("^.+_multiplier$"))
     assert seats.join(rounds, on=["match", "round"]).select(product == pl.col("penalty")).to_series().all()
     counted = dict(table("out", "events")["event"].value_counts().rows())
-    assert (seats["penalty"].sum(), seats["layoffs"].sum(), 3 * seats["claims"].sum()) == (rounds["points"].sum(), counted["add"], counted["claim"])
+    assert (seats["penalty"].sum(), seats["layoffs"].sum(), 3 * seats["claims"].sum()) == (
+        rounds["points"].sum(),
+        counted["add"],
+        counted["claim"],
+    )
     assert seats["turns_lost"].sum() > 0
 
 
@@ -89,7 +97,11 @@ def test_mixed_players_move_round(fixed, first_seat):
 def test_greedy_goes_as_often_as_told_and_never_pushes():
     quick_run("out", players="greedy:goes=2", matches=20)
     decisions = table("out", "decisions")
-    assert set(decisions.select("goes", "answer").filter(pl.col("answer") != "settle").rows()) == {(0, "go"), (1, "go"), (2, "stop")}
+    assert set(decisions.select("goes", "answer").filter(pl.col("answer") != "settle").rows()) == {
+        (0, "go"),
+        (1, "go"),
+        (2, "stop"),
+    }
 
 
 def test_a_run_picks_a_seed_and_a_folder_and_never_overwrites():
@@ -109,7 +121,11 @@ def test_flags_override_a_config_whose_paths_are_its_own(tmp_path):
     (tmp_path / "sub").mkdir()
     write(tmp_path / "sub/house.toml", 'preset = "plain"\n[rules]\npibak_limit = 5\ndan_points = 4')
     write(tmp_path / "sub/bot.toml", 'base = "greedy"\nname = "Bot"\n[parameters]\ngoes = 1')
-    write(tmp_path / "sub/c.toml", 'preset = "house.toml"\nplayers = ["bot.toml"]\nmatches = 9\nmatch_rounds = 3\nseed = 4\nout = "here"\n[rules]\ndan_points = 5\ntarget_score = 3')
+    write(
+        tmp_path / "sub/c.toml",
+        'preset = "house.toml"\nplayers = ["bot.toml"]\nmatches = 9\nmatch_rounds = 3\nseed = 4\n'
+        'out = "here"\n[rules]\ndan_points = 5\ntarget_score = 3',
+    )
     found = cli_json("run", "sub/c.toml", "--rounds", 7, "--rule", "target_score=5", "--no-report")
     assert [found[key] for key in ("matches", "match_rounds", "seed")] == [7, 1, 4]
     assert [found["rules"][key] for key in ("push", "pibak_limit", "dan_points", "target_score")] == ["off", 5, 5, 5]
@@ -119,7 +135,11 @@ def test_flags_override_a_config_whose_paths_are_its_own(tmp_path):
 def test_exported_matches_replay_to_the_logged_result():
     quick_run("out", players="random", matches=3, match_rounds=8)
     Path("m.jsonl").write_text(cli("replay", "out", "--match", "1-2", "--export").stdout)
-    points = [each["points"] for line in cli("replay", "m.jsonl", "--json").stdout.splitlines() for each in strict_json(line)["rounds"]]
+    points = [
+        each["points"]
+        for line in cli("replay", "m.jsonl", "--json").stdout.splitlines()
+        for each in strict_json(line)["rounds"]
+    ]
     assert points == table("out", "rounds").filter(pl.col("match") > 0)["points"].to_list()
     assert cli("replay", "out", "--match", 1, "--round", 5).stdout.count("deals.") == 1
 
@@ -131,4 +151,7 @@ def test_a_run_that_cannot_fit_is_refused_before_it_starts():
 
 def test_a_long_run_says_how_long_and_how_large(monkeypatch):
     monkeypatch.setattr(runner, "_LONG_SECONDS", 0)
-    assert "Expected disk use: about 2." in cli("run", "--player", "greedy", "--rounds", 25_000, "--seed", 1, "--no-report", "--jobs", 1).stderr
+    assert (
+        "Expected disk use: about 2."
+        in cli("run", "--player", "greedy", "--rounds", 25_000, "--seed", 1, "--no-report", "--jobs", 1).stderr
+    )

@@ -11,7 +11,9 @@ def comparable(result):
     return result["rounds"], asked and (asked["seat"], sorted(asked["moves"]))
 
 
-@pytest.mark.parametrize("case", [case for game in EVERY_GAME for case in cases(game)], ids=lambda c: f"{c['game']}-{c['name']}")
+@pytest.mark.parametrize(
+    "case", [case for game in EVERY_GAME for case in cases(game)], ids=lambda c: f"{c['game']}-{c['name']}"
+)
 def test_case(case):
     (replay,) = manpan.replay(case)
     assert replay.error is None

@@ -32,7 +32,9 @@ def values_of(setting):
 
 
 def rule_sets(game):
-    return st.fixed_dictionaries({}, optional={name: values_of(each) for name, each in find_game(game).rules.declared().items()})
+    return st.fixed_dictionaries(
+        {}, optional={name: values_of(each) for name, each in find_game(game).rules.declared().items()}
+    )
 
 
 @every_game
@@ -43,7 +45,15 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
     rules = found.rules.defaults() | changes
     players = [data.draw(st.sampled_from(SPECS)) for _ in range(found.seats(rules))]
     with tempfile.TemporaryDirectory() as folder:
-        quick_run(folder, game=game, rules=changes, players=players, matches=3, match_rounds=6, seed=data.draw(st.integers(0, 2**53 - 1)))
+        quick_run(
+            folder,
+            game=game,
+            rules=changes,
+            players=players,
+            matches=3,
+            match_rounds=6,
+            seed=data.draw(st.integers(0, 2**53 - 1)),
+        )
         rounds, seats, events = (table(folder, name) for name in ("rounds", "seats", "events"))
         replays = manpan.replay(folder, "0-2", story=False)
 
@@ -52,11 +62,19 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
     assert set(totals["balance"].list.sum()) == {rules["bankroll"] * len(players)}
 
     pack = found.pack.spell(found.machine.engine.cards_in_pack(found.rules.record(rules)))
-    from_the_pack = events.filter(pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS]))
-    assert from_the_pack.group_by("match", "round").agg(pl.col("card").sort())["card"].to_list() == [sorted(pack)] * len(rounds)
+    from_the_pack = events.filter(
+        pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS])
+    )
+    assert from_the_pack.group_by("match", "round").agg(pl.col("card").sort())["card"].to_list() == [
+        sorted(pack)
+    ] * len(rounds)
 
     assert [(replay.error, replay.next) for replay in replays] == [(None, None)] * 3
-    rebuilt = [(each["outcome"], each["winner"], each["points"], each["balances"]) for replay in replays for each in replay.rounds]
+    rebuilt = [
+        (each["outcome"], each["winner"], each["points"], each["balances"])
+        for replay in replays
+        for each in replay.rounds
+    ]
     assert rebuilt == rounds.select("outcome", "winner", "points", totals["balance"]).rows()
 
 
@@ -79,12 +97,14 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
         piles = [getattr(view, name) for name in places & set(dir(view))]
         cards = [card for pile in piles for each in pile for card in (each if isinstance(each, tuple) else [each])]
         assert sorted(cards) == sorted(found.pack.spell(sum(state.pack[: state.pack_size])))
-        hidden = sum(state.pack[state.top : state.pack_size]) + sum(state.hands[: state.visible.seats]) - state.visible.hand
+        hidden = (
+            sum(state.pack[state.top : state.pack_size]) + sum(state.hands[: state.visible.seats]) - state.visible.hand
+        )
         assert set(found.pack.spell(hidden)) == {*view.unseen, *getattr(view, "shown", ())}
 
 
 def with_hidden_cards_swapped(game, state, moves, dice):
-    """The same round, with the cards that the asked seat has never seen dealt differently; None if that changes the play."""
+    """The same round with the asked seat's unseen cards dealt otherwise, or None if that changes the play."""
     machine, seat = game.machine, state.visible.seat
     unseen = [game.pack.card(name) for name in View(game, {}, state.visible).unseen]
     swapped = dict(zip(unseen, dice.sample(unseen, len(unseen)), strict=True))
@@ -116,7 +136,9 @@ def test_no_peeking(game):
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
                     choose, parameters = machine.strategy(player.strategy), packed_parameters(found, player)
-                    assert choose(state.visible, parameters, Stream.new()) == choose(twin.visible, parameters, Stream.new())
+                    assert choose(state.visible, parameters, Stream.new()) == choose(
+                        twin.visible, parameters, Stream.new()
+                    )
             moves.append((state.visible.seat, dice.choice(machine.legal_moves(state.visible))))
             machine.engine.apply(state, moves[-1][1])
     assert compared > 300
@@ -130,15 +152,23 @@ def test_an_imagined_world_fits_all_that_is_public(game):
             world, seats = found.state.new(), state.visible.seats
             found.module("strategies.imagine").imagine(state.visible, dice, world)
             assert world.visible.tobytes() == state.visible.tobytes()
-            assert [int(hand).bit_count() for hand in world.hands[:seats]] == [int(hand).bit_count() for hand in state.hands[:seats]]
-            assert len({sum(each.hands[:seats]) + sum(each.pack[each.top : each.pack_size]) for each in (state, world)}) == 1
+            assert [int(hand).bit_count() for hand in world.hands[:seats]] == [
+                int(hand).bit_count() for hand in state.hands[:seats]
+            ]
+            assert (
+                len({sum(each.hands[:seats]) + sum(each.pack[each.top : each.pack_size]) for each in (state, world)})
+                == 1
+            )
             shown = found.pack.parse(getattr(View(found, {}, state.visible), "shown", ()))
             assert sum(world.hands[:seats]) & shown == shown
             hands.add(tuple(world.hands) == tuple(state.hands))
     assert False in hands
 
 
-@pytest.mark.parametrize(("game", "rules", "secret"), [("matgo", {"chongtong_continue": True}, "continue"), ("hoola", {"battle": True}, "pass")])
+@pytest.mark.parametrize(
+    ("game", "rules", "secret"),
+    [("matgo", {"chongtong_continue": True}, "continue"), ("hoola", {"battle": True}, "pass")],
+)
 def test_secret_answers_and_drawn_cards_stay_out_of_the_history(game, rules, secret):
     found, asked = find_game(game), 0
     for seed in range(150):

@@ -77,7 +77,11 @@ def agrees(value, margin, reference, its_margin):
 def test_random_play(tmp_path, game, preset, known):
     size = 400_000
     metrics = quick_run(tmp_path, game=game, preset=preset, players="random", rounds=size, events="none").metrics
-    assert [name for name in known if not agrees(metrics[name].value, (metrics[name].high - metrics[name].low) / 2, *known[name])] == []
+    assert [
+        name
+        for name in known
+        if not agrees(metrics[name].value, (metrics[name].high - metrics[name].low) / 2, *known[name])
+    ] == []
     for outcome, reference in HOOLA_OUTCOMES.items() if game == "hoola" else ():
         share = (table(tmp_path, "rounds")["outcome"] == outcome).mean()
         assert agrees(share, 1.96 * math.sqrt(share * (1 - share) / size), *reference)
@@ -102,4 +106,8 @@ def test_the_generator_is_splitmix64():
     stream = Stream.new()
     stream.counter = 1234567
     next_number = numba.njit(lambda stream: draw(stream))
-    assert [next_number(stream) % 2**64 for _ in range(3)] == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+    assert [next_number(stream) % 2**64 for _ in range(3)] == [
+        6457827717110365317,
+        3203168211198807973,
+        9817491932198370423,
+    ]

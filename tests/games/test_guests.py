@@ -44,7 +44,9 @@ def test_dice_parameters_and_prints(tmp_path):
         """,
     )
     spec = "bot.py:dice:size=1,000,ratio=0.5,flag=true,word=Go"
-    out, errors = start("run", "--player", spec, "--rounds", 300, "--seed", 1, "--jobs", 2, "--out", "two", "--no-report", "--json").communicate()
+    out, errors = start(
+        "run", "--player", spec, "--rounds", 300, "--seed", 1, "--jobs", 2, "--out", "two", "--no-report", "--json"
+    ).communicate()
     assert strict_json(out)["matches_played"] == 300 and "thinking" in errors
     quick_run("one", players=spec, rounds=300, jobs=1)
     assert same_rows("one", "two")
@@ -83,7 +85,12 @@ def test_a_failure_names_the_line_and_the_position_and_can_be_replayed(tmp_path,
 
 @pytest.mark.parametrize(
     ("statement", "cause", "line"),
-    [("return view.moves[99]", "IndexError", 5), ("return 7", "illegal move", 3), ("return view.hnad", "hnad", 3), ("view.moves[0] = 1", "cannot be compiled", 3)],
+    [
+        ("return view.moves[99]", "IndexError", 5),
+        ("return 7", "illegal move", 3),
+        ("return view.hnad", "hnad", 3),
+        ("view.moves[0] = 1", "cannot be compiled", 3),
+    ],
 )
 def test_a_compiled_strategy_fails_just_as_clearly(tmp_path, statement, cause, line):
     write(tmp_path / "bot.py", f"from manpan import fast\n\n@fast.compiled\ndef bot(view, rng):\n    {statement}\n")
@@ -111,7 +118,9 @@ def test_a_bad_file_is_refused_before_any_work(tmp_path, source, spec, cause):
 def test_opening_a_folder_never_runs_its_code_unasked(tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\ndef bot(view, rng):\n    return view.moves[0]\n"
     (tmp_path / "bot.py").write_text(source)
-    assert start("run", "--player", "bot.py:bot", "--rounds", 4, "--events", 2, "--out", "out", "--no-report").wait() == 0
+    assert (
+        start("run", "--player", "bot.py:bot", "--rounds", 4, "--events", 2, "--out", "out", "--no-report").wait() == 0
+    )
     (tmp_path / "ran").unlink()
     cli("report", "out")
     cli("verify", "out")

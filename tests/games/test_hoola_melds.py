@@ -18,9 +18,16 @@ def crowded_positions(ace, seven_pairs, rounds):
     """Questions from random play on packs that keep like cards together, so that melds abound."""
     dice, machine = random.Random(f"{ace} {seven_pairs}"), GAME.machine
     for _ in range(rounds):
-        state = GAME.new_state(GAME.rules.defaults() | {"ace": ace, "seven_pairs": seven_pairs, "players": 2, "battle": True}, 1)
+        state = GAME.new_state(
+            GAME.rules.defaults() | {"ace": ace, "seven_pairs": seven_pairs, "players": 2, "battle": True}, 1
+        )
         centre, by_suit = dice.randrange(13), dice.choice([0, 2, 20])
-        order = sorted(NAMES, key=lambda c: abs((RANKS.index(c[0]) - centre + 6) % 13 - 6) + by_suit * "shdc".index(c[1]) + dice.gauss(0, 2))
+        order = sorted(
+            NAMES,
+            key=lambda c: (
+                abs((RANKS.index(c[0]) - centre + 6) % 13 - 6) + by_suit * "shdc".index(c[1]) + dice.gauss(0, 2)
+            ),
+        )
         state.pack[:], state.pack_size = PACK.in_order(dice.sample(order[:20], 20) + order[20:]), 52
         machine.flow.open_match(state)
         machine.flow.open_round(state)
@@ -47,7 +54,9 @@ def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven
         if view.question == Question.LAY:
             expected = [f"discard {card}" for card in hand]
             for cards, meld in layings(hand, melds, registered, ace, seven_pairs):
-                expected.append(f"add {min(cards)} {in_order(meld)[0]}" if meld else " ".join(["meld", *in_order(cards)]))
+                expected.append(
+                    f"add {min(cards)} {in_order(meld)[0]}" if meld else " ".join(["meld", *in_order(cards)])
+                )
         elif view.question == Question.CLAIM:
             (offered,) = PACK.spell(view.board.offered)
             claims = [cards for cards in triples(hand | {offered}) if offered in cards and is_meld(cards, ace)]

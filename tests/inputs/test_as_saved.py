@@ -10,7 +10,10 @@ from helpers import cases, cli, cli_json, quick_run, start
 
 import manpan
 
-CONFIG = '# 우리 집 규칙\ngame = "matgo"\nrounds = 1000\nseed = 3\nplayers = ["전략.toml"]\n[rules]\nbombs = false\ngukjin = "pi"\n'
+CONFIG = (
+    '# 우리 집 규칙\ngame = "matgo"\nrounds = 1000\nseed = 3\nplayers = ["전략.toml"]\n'
+    '[rules]\nbombs = false\ngukjin = "pi"\n'
+)
 STRATEGY = 'name = "똠방각하"\nbase = "greedy"\n[parameters]\ngoes = 1\n'
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -37,7 +40,9 @@ def test_configs_strategy_files_and_scenarios(way):
     assert played(SAVED[way]) == played(str.encode)
     chosen = [{**case, "name": "첫 판"} for case in (cases("matgo")[0], cases("hoola")[0])]
     Path("s.jsonl").write_bytes(SAVED[way]("".join(json.dumps(case, ensure_ascii=False) + "\n" for case in chosen)))
-    assert [replay.to_json() for replay in manpan.replay("s.jsonl")] == [{"name": "첫 판", **case["expect"]} for case in chosen]
+    assert [replay.to_json() for replay in manpan.replay("s.jsonl")] == [
+        {"name": "첫 판", **case["expect"]} for case in chosen
+    ]
 
 
 def test_a_scenario_may_be_laid_out_over_many_lines():
@@ -52,7 +57,9 @@ def test_counts(typed):
 
 
 def test_counts_and_korean_names_in_a_file():
-    Path("c.toml").write_text('game = "맞고"\nrounds = 1e3\n[rules]\nbankroll = 1_000_000\n"피박 기준" = 5', encoding="utf-8")
+    Path("c.toml").write_text(
+        'game = "맞고"\nrounds = 1e3\n[rules]\nbankroll = 1_000_000\n"피박 기준" = 5', encoding="utf-8"
+    )
     found = manpan.run("c.toml", no_report=True).data
     assert (found["matches"], found["rules"]["bankroll"], found["rules"]["pibak_limit"]) == (1000, 10**6, 5)
 
@@ -68,7 +75,10 @@ def test_odd_paths(name):
 @pytest.mark.parametrize("encoding", ["ascii", "cp949"])
 def test_a_console_that_is_not_utf8(encoding):
     console = {"env": {**os.environ, "PYTHONIOENCODING": encoding}}
-    processes = [start(*words, "--lang", "ko", **console) for words in (("rules", "matgo"), ("run", "--rounds", 9, "--no-report", "--out", "결과"))]
+    processes = [
+        start(*words, "--lang", "ko", **console)
+        for words in (("rules", "matgo"), ("run", "--rounds", 9, "--no-report", "--out", "결과"))
+    ]
     outputs = [process.communicate() for process in processes]
     assert [process.returncode for process in processes] == [0, 0], outputs
     assert "pibak_limit" in outputs[0][0]

@@ -17,12 +17,20 @@ from manpan.studies.balance import _resolve
 from manpan.studies.variants import BalanceRequest
 
 GAMES = [find_game(name) for name in EVERY_GAME]
-NAMES = [name for game in GAMES for name in (game.name, *game.rules.fields, *game.strategies, *game.presets, *game.pack.names[:9])]
-WORDS = st.sampled_from([*NAMES, *BalanceRequest.model_fields, "base", "name", "parameters", "chart", "go", "goes", "score", "f.toml"])
+NAMES = [
+    name
+    for game in GAMES
+    for name in (game.name, *game.rules.fields, *game.strategies, *game.presets, *game.pack.names[:9])
+]
+WORDS = st.sampled_from(
+    [*NAMES, *BalanceRequest.model_fields, "base", "name", "parameters", "chart", "go", "goes", "score", "f.toml"]
+)
 NOISE = st.sampled_from([*":=,.*~/ \0\n", "1e999", "-1", "9" * 5000, "nan", ".py", ".toml", "\ud800"])
 TEXT = st.lists(WORDS | NOISE | st.text(max_size=3), max_size=6).map("".join)
 LEAVES = st.none() | st.booleans() | st.integers() | st.integers(0, 9) | st.floats() | WORDS | TEXT
-VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3), max_leaves=6)
+VALUES = st.recursive(
+    LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3), max_leaves=6
+)
 FIELDS = st.sampled_from(list(BalanceRequest.model_fields))
 
 refused_or_accepted = contextlib.suppress(manpan.InputError)
@@ -62,7 +70,11 @@ def test_any_bytes(data):
 
 
 @many
-@given(st.sampled_from(GAMES), TEXT, st.dictionaries(st.sampled_from(["name", "game", "parameters", "chart"]), VALUES, max_size=2))
+@given(
+    st.sampled_from(GAMES),
+    TEXT,
+    st.dictionaries(st.sampled_from(["name", "game", "parameters", "chart"]), VALUES, max_size=2),
+)
 def test_specs_and_strategy_files(game, spec, table):
     save({"base": "greedy", **table})
     for typed in (spec, f"greedy:{spec}", "f.toml"):
@@ -88,7 +100,9 @@ def test_scenarios(game, data):
     while isinstance(parent[key], dict | list) and parent[key] and data.draw(st.integers(0, 5)):
         parent = parent[key]
         key = data.draw(st.sampled_from(list(parent) if isinstance(parent, dict) else range(len(parent))))
-    parent[key] = data.draw(VALUES | st.sampled_from(["add 2s", "bomb 13", "claim As As As", "take", "meld 7s", "add 2s 2s"]))
+    parent[key] = data.draw(
+        VALUES | st.sampled_from(["add 2s", "bomb 13", "claim As As As", "take", "meld 7s", "add 2s 2s"])
+    )
     Path("s.json").write_text(json.dumps(scenario))
     (replay,) = manpan.replay("s.json")
     assert replay.error or replay.rounds or replay.next

@@ -94,7 +94,10 @@ REFUSALS = {
     "balance --target dealer_win_rate": "not a target",
     "balance --game hoola --vary players=3 --player greedy --player greedy --player greedy --player random": "3 seats",
     "balance --retune --player random": "no parameters",
-    "balance --grid " + " ".join(f"--vary {name}_points=1,2,3,4,5,6,7,8,9,10" for name in ("dan", "godori", "mission", "chongtong")): "10,000 variants, which would take about",
+    "balance --grid "
+    + " ".join(
+        f"--vary {name}_points=1,2,3,4,5,6,7,8,9,10" for name in ("dan", "godori", "mission", "chongtong")
+    ): "10,000 variants, which would take about",
     "tune --parameter go_rsk": "'go_risk'",
     "go-chart --game hoola": "stop-chart",
 }

@@ -30,7 +30,9 @@ def assert_sound(figures):
 
 
 def test_matgo_figures():
-    found = quick_run("out", players=["heuristic", "random"], matches=300, match_rounds=30, events="none", no_report=False).data
+    found = quick_run(
+        "out", players=["heuristic", "random"], matches=300, match_rounds=30, events="none", no_report=False
+    ).data
     rounds, seats, decisions = (table("out", name) for name in ("rounds", "seats", "decisions"))
     wins, stops, goes = rounds.drop_nulls("winner"), rounds.filter(outcome="stop"), decisions.filter(question="go")
     points = np.sort(wins["points"].to_numpy())[::-1]
@@ -53,15 +55,23 @@ def test_matgo_figures():
     assert {name: (found["metrics"] | found["details"])[name]["value"] for name in expected} == pytest.approx(expected)
     assert found["points"]["quantiles"]["0.99"]["value"] == np.quantile(points, 0.99, method="inverted_cdf")
     assert sum(each["value"] for each in found["points"]["histogram"].values()) == pytest.approx(1)
-    assert found["breakdowns"]["go_by_turns_left"]["3"]["go_rate"]["value"] == pytest.approx((goes.filter(turns_left=3)["answer"] == "go").mean())
+    assert found["breakdowns"]["go_by_turns_left"]["3"]["go_rate"]["value"] == pytest.approx(
+        (goes.filter(turns_left=3)["answer"] == "go").mean()
+    )
     assert found["breakdowns"]["go_by_score"].keys() == {str(score) for score in range(7, 18)} | {"18+"}
     assert found["over_time"]["30"]["survival"]["value"] == pytest.approx(1 - expected["bust_rate"])
     final = seats.filter(pl.col("round") == pl.col("round").max().over("match"))["balance"]
-    assert found["over_time"]["30"]["balance_quantiles"]["0.25"]["value"] == np.quantile(final, 0.25, method="inverted_cdf")
+    assert found["over_time"]["30"]["balance_quantiles"]["0.25"]["value"] == np.quantile(
+        final, 0.25, method="inverted_cdf"
+    )
 
     own = goes.join(seats, on=["match", "round", "seat"]).filter(strategy="random")
-    assert found["by_strategy"]["random"]["metrics"]["go_rate"]["value"] == pytest.approx((own["answer"] == "go").mean())
-    assert found["by_strategy"]["random"]["metrics"]["ppeok_per_round"]["value"] == pytest.approx(seats.filter(strategy="random")["ppeoks"].mean())
+    assert found["by_strategy"]["random"]["metrics"]["go_rate"]["value"] == pytest.approx(
+        (own["answer"] == "go").mean()
+    )
+    assert found["by_strategy"]["random"]["metrics"]["ppeok_per_round"]["value"] == pytest.approx(
+        seats.filter(strategy="random")["ppeoks"].mean()
+    )
     assert "bust_rate" not in found["by_strategy"]["random"]["metrics"]  # A match's bust belongs to no one dealer.
     assert_sound(found)
 
@@ -74,7 +84,14 @@ def test_the_interval_counts_matches_not_rounds():
 
 
 def test_hoola_figures():
-    found = quick_run("out", game="hoola", preset="battle", players=["heuristic", "greedy", "greedy", "random"], matches=100, no_report=False).data
+    found = quick_run(
+        "out",
+        game="hoola",
+        preset="battle",
+        players=["heuristic", "greedy", "greedy", "random"],
+        matches=100,
+        no_report=False,
+    ).data
     joined = table("out", "seats").join(table("out", "rounds"), on=["match", "round"])
     losers, rounds = joined.filter(pl.col("seat") != pl.col("winner")), table("out", "rounds")
     expected = {
@@ -87,23 +104,63 @@ def test_hoola_figures():
     }
     assert {name: (found["metrics"] | found["details"])[name]["value"] for name in expected} == pytest.approx(expected)
     last = joined.filter((pl.col("seat") + 1) % 4 == pl.col("dealer"))
-    assert found["breakdowns"]["players_by_position"]["3"]["net_per_round"]["value"] == pytest.approx(last["net"].mean())
+    assert found["breakdowns"]["players_by_position"]["3"]["net_per_round"]["value"] == pytest.approx(
+        last["net"].mean()
+    )
     assert_sound(found)
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_commands_in_a_report_do_what_they_say(game):
-    found = cli_json("run", "--game", game, "--rule", "bankroll=9000", "--matches", 20, "--match-rounds", 9, "--events", 3, "--out", "my run")
-    assert cli_json("report", "my run")["metrics"] == found["metrics"] == strict_json(Path("my run/report/report.json").read_text())["metrics"]
-    cli(*shlex.split(Path("my run/report/report.md").read_text(encoding="utf-8").split("```")[-2])[1:], "--out", "again", "--no-report")
+    found = cli_json(
+        "run",
+        "--game",
+        game,
+        "--rule",
+        "bankroll=9000",
+        "--matches",
+        20,
+        "--match-rounds",
+        9,
+        "--events",
+        3,
+        "--out",
+        "my run",
+    )
+    assert (
+        cli_json("report", "my run")["metrics"]
+        == found["metrics"]
+        == strict_json(Path("my run/report/report.json").read_text())["metrics"]
+    )
+    cli(
+        *shlex.split(Path("my run/report/report.md").read_text(encoding="utf-8").split("```")[-2])[1:],
+        "--out",
+        "again",
+        "--no-report",
+    )
     assert same_rows("my run", "again")
     _, points, command = pl.read_csv("my run/report/tables/notable_rounds.csv").row(0)
-    assert cli_json(*shlex.split(command)[1:])["rounds"][0]["points"] == points == table("my run", "rounds")["points"].max()
+    assert (
+        cli_json(*shlex.split(command)[1:])["rounds"][0]["points"]
+        == points
+        == table("my run", "rounds")["points"].max()
+    )
 
 
 def test_no_sum_overflows():
-    rules = {name: each["high"] for name, each in manpan.rules("matgo")["settings"].items() if name.endswith(("_multiplier", "_points"))}
-    rules |= {"point_value": 10**6, "bankroll": 10**12, "go_double_from": 1, "target_score": 1, "push": "pot", "carry_limit": 1024}
+    rules = {
+        name: each["high"]
+        for name, each in manpan.rules("matgo")["settings"].items()
+        if name.endswith(("_multiplier", "_points"))
+    }
+    rules |= {
+        "point_value": 10**6,
+        "bankroll": 10**12,
+        "go_double_from": 1,
+        "target_score": 1,
+        "push": "pot",
+        "carry_limit": 1024,
+    }
     found = quick_run("out", rules=rules, players="random", matches=3000, no_report=False, events="none").data
     unpaid = table("out", "rounds")["unpaid"].to_list()
     assert found["details"]["unpaid_per_round"]["value"] == sum(unpaid) / len(unpaid) and max(unpaid) ** 2 > 2**63

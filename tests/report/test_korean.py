@@ -14,7 +14,9 @@ TEXTS = [
     (path.name, *(argument.value for argument in node.args))
     for path in (ROOT / "src").rglob("*.py")
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Text" and all(isinstance(each, ast.Constant) for each in node.args)
+    if isinstance(node, ast.Call)
+    and getattr(node.func, "id", "") == "Text"
+    and all(isinstance(each, ast.Constant) for each in node.args)
 ]
 
 
@@ -41,7 +43,15 @@ def test_the_fonts_that_come_with_it_have_every_letter():
 
 @pytest.mark.parametrize(
     "command",
-    ["rules 훌라", "strategies 맞고", "score matgo --winner 1광 --loser 국진", "score hoola --loser 7s", "replay out --match 0", "verify out", "advise out --match 0 --rollouts 9"],
+    [
+        "rules 훌라",
+        "strategies 맞고",
+        "score matgo --winner 1광 --loser 국진",
+        "score hoola --loser 7s",
+        "replay out --match 0",
+        "verify out",
+        "advise out --match 0 --rollouts 9",
+    ],
 )
 def test_every_command_speaks_korean(command):
     quick_run("out", rounds=1)

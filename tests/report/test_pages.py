@@ -23,7 +23,9 @@ JOBS = {
     "hoola": lambda **more: manpan.run(game="hoola", **SMALL, **more),
     "nothing-won": lambda **more: manpan.run(rules={"target_score": 99}, rounds=1, **more),
     "compare": lambda **more: manpan.compare(["heuristic", "greedy", "random"], until_decided=True, **SMALL, **more),
-    "balance": lambda **more: manpan.balance(vary={"pibak_limit": [5, 9], "bombs": [False]}, grid=True, robust=True, target=["go_rate<=0.5"], **SMALL, **more),
+    "balance": lambda **more: manpan.balance(
+        vary={"pibak_limit": [5, 9], "bombs": [False]}, grid=True, robust=True, target=["go_rate<=0.5"], **SMALL, **more
+    ),
     "go-chart": lambda **more: manpan.chart(matches=200, match_rounds=10, **more),
     "stop-chart": lambda **more: manpan.chart(game="hoola", **SMALL, **more),
     "tune": lambda **more: manpan.tune(generations=2, rounds=50, **more),
@@ -36,7 +38,9 @@ TYPED = re.compile(r"`.*?`|\]\(.*?\)|\S*[/_=]\S*|--\w+", re.DOTALL)
 def browser():
     with sync_playwright() as playwright:
         try:
-            yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+            yield playwright.chromium.launch(
+                executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+            )
         except Error:
             if os.environ.get("CI"):
                 raise
@@ -64,7 +68,9 @@ def visit(browser, path):
 
 def test_a_page_stands_alone_and_fits_a_phone(report, browser, tmp_path):
     page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)))
-    images = page.evaluate("[...document.images].map(image => image.complete && image.naturalWidth > 0 && image.alt.length > 10)")
+    images = page.evaluate(
+        "[...document.images].map(image => image.complete && image.naturalWidth > 0 && image.alt.length > 10)"
+    )
     assert images and all(images) and not trouble
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
@@ -88,8 +94,17 @@ def test_a_korean_report_has_no_english_label(report):
     allowed = {"manpan", "true", "false", "p"}
     for game in map(find_game, GAMES):
         settings = [*game.rules.declared().items(), *game.strategies["heuristic"].parameters.declared().items()]
-        allowed |= {*game.strategies, *game.presets, *game.styles, *(word for name, each in settings for word in (name, *each.choices))}
-    words = set(re.findall(r"[A-Za-z]{2,}", TYPED.sub(" ", path.with_name("report.md").read_text(encoding="utf-8").replace("```", "`"))))
+        allowed |= {
+            *game.strategies,
+            *game.presets,
+            *game.styles,
+            *(word for name, each in settings for word in (name, *each.choices)),
+        }
+    words = set(
+        re.findall(
+            r"[A-Za-z]{2,}", TYPED.sub(" ", path.with_name("report.md").read_text(encoding="utf-8").replace("```", "`"))
+        )
+    )
     assert bool(words - allowed - {"lt", "gt"}) == (lang == "en"), words - allowed
 
 
@@ -103,9 +118,15 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
         drawn.update(text.get_text() for text in texts if not text.get_parse_math())
 
     monkeypatch.setattr(Figure, "savefig", recording)
-    files = [write(tmp_path / f"{n}.toml", f"base = 'random:dice={n}'\nname = '{name}'") for n, name in enumerate(names)]
+    files = [
+        write(tmp_path / f"{n}.toml", f"base = 'random:dice={n}'\nname = '{name}'") for n, name in enumerate(names)
+    ]
     write(tmp_path / "s.toml", "".join(f"[variants.'{name}']\ndan_points = {n}\n" for n, name in enumerate(names)))
-    words = {"run": ["--game", "hoola", *(f"--player={file}" for file in files)], "compare": files, "balance": ["s.toml"]}
+    words = {
+        "run": ["--game", "hoola", *(f"--player={file}" for file in files)],
+        "compare": files,
+        "balance": ["s.toml"],
+    }
     terminal = cli(job, *words[job], "--rounds", 30, "--seed", 1, "--out", "out").stdout
 
     page, trouble = visit(browser, tmp_path / "out/report/index.html")
@@ -113,6 +134,11 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
     assert not trouble and page.locator("script").count() == 0
     page.set_content(MarkdownIt().enable("table").render(Path("out/report/report.md").read_text(encoding="utf-8")))
     markdown_cells = set(page.locator("td").all_inner_texts())
-    saved = {cell for file in Path("out/report/tables").iterdir() for row in csv.reader(file.read_text(encoding="utf-8-sig").splitlines()) for cell in row}
+    saved = {
+        cell
+        for file in Path("out/report/tables").iterdir()
+        for row in csv.reader(file.read_text(encoding="utf-8-sig").splitlines())
+        for cell in row
+    }
     assert set(names) <= cells & markdown_cells & drawn and all(name in terminal for name in names)
     assert set(names) - saved == {"=1+1"} and "'=1+1" in saved

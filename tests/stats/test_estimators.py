@@ -26,7 +26,9 @@ def test_students_t(units):
 
 def test_a_mean_has_the_textbook_interval_and_skew():
     fit = ratio(Moments.of((SKEWED, ONES), skew=True))
-    assert (fit.estimate().low, fit.estimate().high) == pytest.approx(stats.ttest_1samp(SKEWED, 0).confidence_interval())
+    assert (fit.estimate().low, fit.estimate().high) == pytest.approx(
+        stats.ttest_1samp(SKEWED, 0).confidence_interval()
+    )
     assert fit.skew == pytest.approx(stats.skew(SKEWED))
     assert Fit(1, 1, 500, 500, skew=5).too_skewed and not Fit(1, 1, 500, 500, skew=4).too_skewed
 
@@ -42,7 +44,9 @@ def test_a_change_is_the_paired_t_test():
 @pytest.mark.parametrize("successes", [0, 1, 40, 500])
 def test_independent_trials_get_wilsons_interval(successes):
     found = share(Moments.of(((np.arange(500) < successes).astype(np.int64), ONES)))
-    assert (found.low, found.high) == pytest.approx(stats.binomtest(successes, 500).proportion_ci(method="wilson"), abs=5e-4)
+    assert (found.low, found.high) == pytest.approx(
+        stats.binomtest(successes, 500).proportion_ci(method="wilson"), abs=5e-4
+    )
 
 
 def test_trials_that_move_together_count_as_one():

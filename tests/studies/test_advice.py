@@ -9,9 +9,13 @@ pytestmark = pytest.mark.usefixtures("without_charts")
 
 
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():
-    found = manpan.tune("heuristic:go_risk=3,go_distance=8", parameters=["go_*"], rounds=2000, generations=10, seed=1, out="out").data
+    found = manpan.tune(
+        "heuristic:go_risk=3,go_distance=8", parameters=["go_*"], rounds=2000, generations=10, seed=1, out="out"
+    ).data
     assert found["edge"]["low"] > found["edge_before"]["high"] and found["fresh_seed"] != found["seed"]
-    (pair,) = manpan.compare([found["strategy_file"], "heuristic"], rounds=20_000, seed=found["fresh_seed"]).data["pairs"]
+    (pair,) = manpan.compare([found["strategy_file"], "heuristic"], rounds=20_000, seed=found["fresh_seed"]).data[
+        "pairs"
+    ]
     assert pair["edge"] == found["edge"]
     assert manpan.write_report("out").data == found
 
@@ -50,6 +54,8 @@ def test_advice_on_a_stop_is_its_exact_payment():
 def test_advice_on_logged_decisions(game):
     quick_run("out", game=game, players="heuristic", matches=2, match_rounds=5, events=1)
     for row in table("out", "decisions").gather_every(5).iter_rows(named=True):
-        found = cli_json("advise", "out", "--match", row["match"], "--round", row["round"], "--seq", row["seq"], "--rollouts", 50)
+        found = cli_json(
+            "advise", "out", "--match", row["match"], "--round", row["round"], "--seq", row["seq"], "--rollouts", 50
+        )
         assert (found["seat"], found["played"], len(found["moves"])) == (row["seat"], row["answer"], 2)
     assert "one of this round's answers" in cli("advise", "out", "--match", 0, "--seq", 0, code=2).stderr

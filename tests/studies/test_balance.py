@@ -30,7 +30,10 @@ def test_a_variant_equal_to_the_baseline_changes_nothing(game):
 def test_a_variant_is_a_plain_run_and_its_change_is_paired():
     found = study(vary={"pibak_limit": "5"}, matches=None, match_rounds=None, rounds=5000, out="out")
     (variant,) = found["variants"]
-    assert variant["metrics"] == quick_run("plain", players="heuristic", rounds=5000, rules={"pibak_limit": 5}).data["metrics"]
+    assert (
+        variant["metrics"]
+        == quick_run("plain", players="heuristic", rounds=5000, rules={"pibak_limit": 5}).data["metrics"]
+    )
     oracle = stats.ttest_rel(*(table(f"out/arms/{arm}", "rounds")["money"] for arm in (variant["arm"], "baseline")))
     change = variant["changes"]["money_per_round"]
     assert (change["low"], change["high"]) == pytest.approx(oracle.confidence_interval())
@@ -42,8 +45,16 @@ def test_doubling_the_stakes_and_the_bankroll_changes_only_money(game):
     found = study(game=game, rules={"bankroll": 20_000}, variants={"double": {"point_value": 200, "bankroll": 40_000}})
     (variant,) = found["variants"]
     moved = {name for name, change in changes(variant).items() if change["value"]}
-    assert "money_per_round" in moved and moved <= {"money_per_round", "unpaid_per_round", "dealer_net", "side_payments_per_round", "stop_gain"}
-    assert variant["metrics"]["money_per_round"]["value"] == 2 * found["baseline"]["metrics"]["money_per_round"]["value"]
+    assert "money_per_round" in moved and moved <= {
+        "money_per_round",
+        "unpaid_per_round",
+        "dealer_net",
+        "side_payments_per_round",
+        "stop_gain",
+    }
+    assert (
+        variant["metrics"]["money_per_round"]["value"] == 2 * found["baseline"]["metrics"]["money_per_round"]["value"]
+    )
 
 
 def test_a_rule_that_is_off_never_happens():
@@ -57,7 +68,9 @@ def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
     carry, gobak, rare = result.data["variants"]
     assert [each["status"] for each in (carry, gobak, rare)] == ["never_in_play", "never_in_play", "few_differences"]
     assert "never came into play: no difference in 1,000 deals" in gobak["finding"] and "Go-rate" in gobak["finding"]
-    assert "mean_points" in rare["unreliable"] and any("Warning" in each and "three_ppeok_points=0" in each for each in result.findings)
+    assert "mean_points" in rare["unreliable"] and any(
+        "Warning" in each and "three_ppeok_points=0" in each for each in result.findings
+    )
 
 
 def test_a_bare_study_tries_every_rule_and_ranks_by_money():
@@ -70,8 +83,25 @@ def test_a_bare_study_tries_every_rule_and_ranks_by_money():
 def test_grids_presets_files_and_targets(tmp_path):
     write(tmp_path / "house.toml", "[rules]\ndan_points = 5")
     write(tmp_path / "s.toml", 'against = ["house.toml", "plain"]\n[variants.Mild]\npoints_limit = 30')
-    targets = [word for target in ("dealer_win_rate<=90%", "mean_points<=5", "dealer_win_rate>=0.555") for word in ("--target", target)]
-    found = cli_json("balance", "s.toml", "--grid", "--vary", "pibak_limit=5,6", "--vary", "bombs=true,false", "--rounds", 500, "--seed", 1, *targets)
+    targets = [
+        word
+        for target in ("dealer_win_rate<=90%", "mean_points<=5", "dealer_win_rate>=0.555")
+        for word in ("--target", target)
+    ]
+    found = cli_json(
+        "balance",
+        "s.toml",
+        "--grid",
+        "--vary",
+        "pibak_limit=5,6",
+        "--vary",
+        "bombs=true,false",
+        "--rounds",
+        500,
+        "--seed",
+        1,
+        *targets,
+    )
     assert [variant["rules"] for variant in found["variants"]][:5] == [
         *({"pibak_limit": limit, "bombs": bombs} for limit in (5, 6) for bombs in (True, False)),
         {"dan_points": 5},
@@ -83,9 +113,15 @@ def test_grids_presets_files_and_targets(tmp_path):
 def test_skill_against_luck():
     found = study(vary={"points_limit": [10]}, matches=None, match_rounds=None, rounds=2000, out="out")
     details = found["baseline"]["details"]
-    nets = [net / 100 for seat in (0, 1) for net in table(f"out/arms/baseline-skill-seat-{seat}", "seats").filter(seat=seat)["net"]]
+    nets = [
+        net / 100
+        for seat in (0, 1)
+        for net in table(f"out/arms/baseline-skill-seat-{seat}", "seats").filter(seat=seat)["net"]
+    ]
     assert details["skill_edge"]["value"] == pytest.approx(stats.tmean(nets))
-    assert details["rounds_to_be_ahead"]["value"] == pytest.approx(1.6449**2 * stats.tvar(nets) / stats.tmean(nets) ** 2, rel=1e-3)
+    assert details["rounds_to_be_ahead"]["value"] == pytest.approx(
+        1.6449**2 * stats.tvar(nets) / stats.tmean(nets) ** 2, rel=1e-3
+    )
     assert found["variants"][0]["detail_changes"]["skill_edge"]["high"] < 0
 
 

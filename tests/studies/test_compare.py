@@ -33,8 +33,12 @@ def test_swapping_flips_the_sign_exactly():
 
 def test_the_edge_is_that_of_the_kept_runs_and_its_parts_add_up():
     (pair,) = pairs("heuristic", "greedy", out="out")
-    nets = sum(table(f"out/arms/0-vs-1-seat-{seat}", "seats").filter(seat=seat)["net"].to_numpy() for seat in (0, 1)) / 200
-    assert (pair["edge"]["low"], pair["edge"]["high"]) == pytest.approx(stats.ttest_1samp(nets, 0).confidence_interval())
+    nets = (
+        sum(table(f"out/arms/0-vs-1-seat-{seat}", "seats").filter(seat=seat)["net"].to_numpy() for seat in (0, 1)) / 200
+    )
+    assert (pair["edge"]["low"], pair["edge"]["high"]) == pytest.approx(
+        stats.ttest_1samp(nets, 0).confidence_interval()
+    )
     assert sum(part["value"] for part in pair["parts"].values()) == pytest.approx(pair["edge"]["value"])
     assert pair["parts"]["winning_bigger"]["low"] > pair["parts"]["losing_smaller"]["high"]
     winners = pl.concat(table(f"out/arms/0-vs-1-seat-{seat}", "rounds")["winner"] == seat for seat in (0, 1))
@@ -44,7 +48,10 @@ def test_the_edge_is_that_of_the_kept_runs_and_its_parts_add_up():
 
 def test_three_seats_or_more_play_both_ways():
     found = pairs("greedy", "random", game="hoola", rules={"players": 3}, rounds=200, out="out")
-    assert [(pair["a"], pair["b"], pair["winner"]) for pair in found] == [("greedy", "random", "greedy"), ("random", "greedy", "greedy")]
+    assert [(pair["a"], pair["b"], pair["winner"]) for pair in found] == [
+        ("greedy", "random", "greedy"),
+        ("random", "greedy", "greedy"),
+    ]
     assert len(list(Path("out/arms").iterdir())) == 6
 
 
@@ -56,7 +63,10 @@ def test_a_round_robin_ranks_and_says_what_it_cannot_tell():
 
 
 def test_until_decided_stops_early_with_a_wider_interval_or_reaches_its_cap():
-    (early,), (fixed,) = pairs("greedy", "random", until_decided=True, rounds=10**6), pairs("greedy", "random", rounds=1000)
+    (early,), (fixed,) = (
+        pairs("greedy", "random", until_decided=True, rounds=10**6),
+        pairs("greedy", "random", rounds=1000),
+    )
     assert (early["edge"]["n"], early["edge"]["value"]) == (1000, fixed["edge"]["value"])
     assert early["edge"]["low"] < fixed["edge"]["low"]
     (capped,) = pairs("random", "random:dice=1", until_decided=True, rounds=3000)

@@ -201,7 +201,8 @@ class RunFolder:
 
     def damaged(self, cause: str) -> InputError:
         return InputError(
-            f"{self.path} is damaged. {cause}. To rebuild what is lost:\n  {command_line('run', '--resume', '--out', self.path)}"
+            f"{self.path} is damaged. {cause}. To rebuild what is lost:\n  "
+            f"{command_line('run', '--resume', '--out', self.path)}"
         )
 
 

@@ -43,7 +43,7 @@ def usual_strategies(
         "random": Strategy(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
         "greedy": Strategy(greedy, greed),
         "heuristic": Strategy(heuristic, weights, lambda _: 2e-6),
-        "search": Strategy(search, budget, lambda parameters: 1.5e-5 * float(parameters["rollouts"])),
+        "search": Strategy(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
     }
 
 

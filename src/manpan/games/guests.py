@@ -117,7 +117,8 @@ class PythonGuest:
 
 
 def _illegal(code: Code, function: Any, answer: str) -> str:
-    return f"returned an illegal move, {answer}; it must return one of view.moves\n  at {place_in(code, _first_line(function))}"
+    place = place_in(code, _first_line(function))
+    return f"returned an illegal move, {answer}; it must return one of view.moves\n  at {place}"
 
 
 class CompiledGuest:

@@ -95,13 +95,15 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
 def unfinished(done: int, planned: int) -> str:
     return Text(
         "This run is unfinished: the figures cover {done:,} of {planned:,} matches. Finish it with --resume.",
-        "끝나지 않은 실행입니다. 매치 {planned:,}번 가운데 {done:,}번만 반영했습니다. --resume 옵션으로 마저 실행하세요.",
+        "끝나지 않은 실행입니다. 매치 {planned:,}번 가운데 {done:,}번만 반영했습니다. "
+        "--resume 옵션으로 마저 실행하세요.",
     )(done=done, planned=planned)
 
 
 def skew_caution(titles: Sequence[object]) -> list[str]:
     text = Text(
-        "The sample is too small for the skew of these figures, so their intervals may be too narrow: {titles}. Play more rounds.",
+        "The sample is too small for the skew of these figures, so their intervals may be too narrow: {titles}. "
+        "Play more rounds.",
         "다음 항목은 분포가 치우친 데 비해 표본이 작아 구간이 실제보다 좁을 수 있습니다: {titles}. 판 수를 늘리세요.",
     )
     return [text(titles="; ".join(map(str, titles)))] if titles else []

@@ -83,12 +83,15 @@ class RunReport:
         amounts |= {"median": figures.quantile(0.5, None), "top": figures.amount(figures.tails[None][1])}
         sentences = [
             Text(
-                "The dealer wins {dealer_win_rate} of the rounds that have a winner; an even share would be {even:.0%}.",
+                "The dealer wins {dealer_win_rate} of the rounds that have a winner; "
+                "an even share would be {even:.0%}.",
                 "승자가 있는 판에서 선의 승률은 {dealer_win_rate}입니다. 공평하다면 {even:.0%}입니다.",
             ),
             Text(
-                "A win is worth {mean_points} on average and {median} at the median. The top 1% of wins hold {top} of all points.",
-                "이긴 판의 점수는 평균 {mean_points}, 중앙값 {median}입니다. 상위 1%의 판이 차지하는 몫은 전체 점수의 {top}입니다.",
+                "A win is worth {mean_points} on average and {median} at the median. "
+                "The top 1% of wins hold {top} of all points.",
+                "이긴 판의 점수는 평균 {mean_points}, 중앙값 {median}입니다. "
+                "상위 1%의 판이 차지하는 몫은 전체 점수의 {top}입니다.",
             ),
             Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),
             *self._catalogue.findings,

@@ -63,7 +63,8 @@ def advise(
         policy = parse_player(referee.game, player or DEFAULT_PLAYER)
         if policy.strategy != DEFAULT_PLAYER or policy.chart:
             raise InputError(
-                f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, or a file based on it without a chart."
+                f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, "
+                "or a file based on it without a chart."
             )
         gains = _appraise(referee, packed_parameters(referee.game, policy), size, dice)
         return _result(referee, gains, {"player": policy.label, "seed": dice, "rollouts": size, "played": made})
@@ -144,9 +145,11 @@ def _result(referee: Referee, gains: Values, stated: dict[str, Any]) -> Result:
     )
     played = Text("The move made was {played}.", "실제로 둔 수는 {played}입니다.")
     method = Text(
-        "Each move was played out {rollouts:,} times by {player} in every seat, with the unseen cards dealt afresh (seed {seed}). "
+        "Each move was played out {rollouts:,} times by {player} in every seat, "
+        "with the unseen cards dealt afresh (seed {seed}). "
         "The intervals cover that sampling alone.",
-        "안 보이는 패를 매번 새로 채우고(시드 {seed}) 모든 자리를 {player} 전략으로 두어 수마다 {rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다.",
+        "안 보이는 패를 매번 새로 채우고(시드 {seed}) 모든 자리를 {player} 전략으로 두어 수마다 "
+        "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다.",
     )
     findings = [
         best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1]),

@@ -247,8 +247,10 @@ class Findings:
 
     def cautions(self) -> list[str]:
         text = Text(
-            "Warning: for these variants a change in money or points rests on few differing matches or a heavy tail, so its interval may be too narrow: {names}.",
-            "주의: 다음 변형은 돈이나 점수의 변화가 소수의 매치나 긴 꼬리에 기대고 있어 구간이 실제보다 좁을 수 있습니다: {names}.",
+            "Warning: for these variants a change in money or points rests on few differing matches or a heavy tail, "
+            "so its interval may be too narrow: {names}.",
+            "주의: 다음 변형은 돈이나 점수의 변화가 소수의 매치나 긴 꼬리에 기대고 있어 "
+            "구간이 실제보다 좁을 수 있습니다: {names}.",
         )
         names = [self.label(name) for name in self.order if set(_FIRST) & set(self.shaky(name))]
         return [text(names=_some(names))] * bool(names)

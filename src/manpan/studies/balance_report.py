@@ -156,9 +156,12 @@ class _Report:
     def _skill(self) -> list[Part]:
         found, study = self._found, self._study
         note = Text(
-            "The edge of {stronger} over {weaker}, in points a round, from {size} in every seating. The last column is how long it "
-            "must play to be ahead 95% of the time, by the normal approximation: the fewer rounds, the more skill counts against luck.",
-            "{weaker} 상대 {stronger} 전략의 판당 우위이며, 자리마다 {size}에서 쟀습니다. 마지막 열은 95%의 확률로 앞서기까지 필요한 판 수(정규 근사)로, "
+            "The edge of {stronger} over {weaker}, in points a round, from {size} in every seating. "
+            "The last column is how long it "
+            "must play to be ahead 95% of the time, by the normal approximation: the fewer rounds, "
+            "the more skill counts against luck.",
+            "{weaker} 상대 {stronger} 전략의 판당 우위이며, 자리마다 {size}에서 쟀습니다. "
+            "마지막 열은 95%의 확률로 앞서기까지 필요한 판 수(정규 근사)로, "
             "적을수록 운보다 실력이 크게 작용합니다.",
         )(stronger=study.stronger.label, weaker=study.weaker.label, size=size_in_words(self._plan, study.skill_matches))
         rows = [
@@ -271,7 +274,8 @@ class _Report:
         ]
         unfinished = Text(
             "This study is unfinished: it covers {done:,} of {planned:,} variants. Finish it with --resume.",
-            "끝나지 않은 연구입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. --resume 옵션으로 마저 실행하세요.",
+            "끝나지 않은 연구입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
+            "--resume 옵션으로 마저 실행하세요.",
         )(done=len(found.order), planned=len(study.variants))
         catalogue = plan.game.catalogue(plan.rules)
         return Document(

@@ -51,8 +51,10 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
     better = sum(cell["positions"] for cell in solid if cell["gain"]["low"] > 0)
     worse = sum(cell["positions"] for cell in solid if cell["gain"]["high"] < 0)
     summary = Text(
-        "{title}: of {total:,} positions, {better:.0%} lie in cells where {bold} clearly makes more, and {worse:.0%} where {safe} does.",
-        "{title}: 국면 {total:,}개 가운데 {bold} 쪽이 분명히 나은 칸에 {better:.0%}, {safe} 쪽이 분명히 나은 칸에 {worse:.0%}가 속합니다.",
+        "{title}: of {total:,} positions, {better:.0%} lie in cells where {bold} clearly makes more, "
+        "and {worse:.0%} where {safe} does.",
+        "{title}: 국면 {total:,}개 가운데 {bold} 쪽이 분명히 나은 칸에 {better:.0%}, "
+        "{safe} 쪽이 분명히 나은 칸에 {worse:.0%}가 속합니다.",
     )
     found = [summary(total=total, better=better / total, worse=worse / total, **words)]
     extremes = {
@@ -80,10 +82,14 @@ def _section(chart: Chart, cells: Cells) -> Section:
     )
     parts: list[Part] = [
         Text(
-            "From each position that self-play met, both answers were played out with the same hidden cards. Blue cells favour {bold}, "
-            "red ones {safe}; each shows the mean difference in money, as points, and its 95% margin. Hatched cells were met in fewer than {thin} matches.",
-            "실제 대국에 나온 국면마다 같은 패로 두 선택을 모두 끝까지 두어 보았습니다. 파란 칸은 {bold}, 빨간 칸은 {safe} 쪽이 유리하며, "
-            "숫자는 딴 돈의 평균 차이(점수로 환산)와 95% 오차입니다. 빗금 친 칸은 그 국면이 나온 매치가 {thin}번 미만입니다.",
+            "From each position that self-play met, both answers were played out with the same hidden cards. "
+            "Blue cells favour {bold}, "
+            "red ones {safe}; each shows the mean difference in money, as points, and its 95% margin. "
+            "Hatched cells were met in fewer than {thin} matches.",
+            "실제 대국에 나온 국면마다 같은 패로 두 선택을 모두 끝까지 두어 보았습니다. 파란 칸은 {bold}, "
+            "빨간 칸은 {safe} 쪽이 유리하며, "
+            "숫자는 딴 돈의 평균 차이(점수로 환산)와 95% 오차입니다. "
+            "빗금 친 칸은 그 국면이 나온 매치가 {thin}번 미만입니다.",
         )(bold=chart.bold, safe=chart.safe, thin=THIN)
     ]
     rows, columns = (
@@ -124,9 +130,11 @@ def _document(data: Mapping[str, Any], folder: Path) -> Document:
     game, edge = plan.game, Amount(Estimate(**data["follower_edge"]), Unit.POINTS, change=True)
     charted = [(chart, data["charts"][chart.name]) for chart in game.charts]
     follower = Text(
-        "On {fresh} with a fresh seed, {name} following these charts has an edge of {edge} a round over the same player "
+        "On {fresh} with a fresh seed, {name} following these charts has an "
+        "edge of {edge} a round over the same player "
         "always answering {safe}. Its strategy file is {file}",
-        "새 시드의 {fresh}에서, 이 차트를 따르는 {name} 전략은 늘 {safe}만 고르는 같은 전략보다 판당 {edge} 앞섭니다. 전략 파일: {file}",
+        "새 시드의 {fresh}에서, 이 차트를 따르는 {name} 전략은 늘 {safe}만 고르는 같은 전략보다 판당 {edge} 앞섭니다. "
+        "전략 파일: {file}",
     )
     safe = Text(" or ", "·")().join(str(chart.safe) for chart in game.charts)
     findings = [

@@ -89,7 +89,8 @@ class _Report:
         if len(self._names) > 2:
             ranked = " > ".join(self._names[number] for number in self._standings.ranking())
             text = Text(
-                "By mean edge over the others: {ranked}. The verdicts below are corrected for {n} comparisons by Holm's method.",
+                "By mean edge over the others: {ranked}. "
+                "The verdicts below are corrected for {n} comparisons by Holm's method.",
                 "평균 우위 순: {ranked}. 아래 판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
             )
             found.append(text(ranked=ranked, n=len(pairs)))
@@ -119,7 +120,8 @@ class _Report:
         ]
         head = (STRATEGY, _OPPONENT, EDGE, Text("Win rate", "승률"), Text("Better", "더 나은 쪽"))
         note = Text(
-            "Each deal is played once with the strategy in every seat and its opponent in the others. The edge is its net money "
+            "Each deal is played once with the strategy in every seat and its opponent in the others. "
+            "The edge is its net money "
             "over all rounds, in points. The win rate is out of {wins}; an even one is {even:.0%}.",
             "같은 패를 그 전략이 모든 자리에 한 번씩 앉아 칩니다. 우위는 전체 판의 순수익을 점수로 나타낸 값입니다. "
             "승률의 분모는 {wins}이며, 대등하면 {even:.0%}입니다.",
@@ -158,7 +160,8 @@ class _Report:
         }
         rows = [(self._title(pair), *(self._edge(pair, name) for name in PARTS)) for pair in pairs]
         note = Text(
-            "The parts add up to the edge. Wins and losses are measured against an ordinary win: the mean when the opponent plays itself.",
+            "The parts add up to the edge. Wins and losses are measured against an ordinary win: "
+            "the mean when the opponent plays itself.",
             "구성 요소를 모두 더하면 우위가 됩니다. 이기고 진 크기는 상대끼리 칠 때의 평균적인 한 판과 견주었습니다.",
         )
         return [

@@ -78,7 +78,7 @@ class Search:
             centre, *fits = edges(
                 workers, deals, [self._player_at(point) for point in (optimiser.mean, *points)], self.opponent
             )
-            # A point outside the ranges plays as the nearest inside. Ranking it lower keeps the search from drifting off.
+            # A point outside the ranges plays as the nearest inside. Ranking it lower stops the search drifting.
             spread = float(np.std([fit.value or 0 for fit in fits])) or 1.0
             outside = [float(np.square((point - point.clip(0, 1)) / _STEP).mean()) for point in points]
             optimiser.tell(

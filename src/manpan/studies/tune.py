@@ -105,7 +105,8 @@ def _document(data: Mapping[str, Any], folder: Path) -> tuple[Document, list[Tab
     fresh = size_in_words(plan, after.estimate.n)
     findings = [
         Text(
-            "On {fresh} that the search never saw, the tuned player's edge over {rival} is {after} a round. Before tuning it was {before}.",
+            "On {fresh} that the search never saw, the tuned player's edge over {rival} is {after} a round. "
+            "Before tuning it was {before}.",
             "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 조정 후 {after}, 조정 전 {before}입니다.",
         )(fresh=fresh, rival=rival.label, after=after, before=before),
         Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / FILE),

@@ -108,7 +108,8 @@ class Balance:
         seats, players = self.plan.game.seats(rules), self.plan.players
         if player is None and seats != len(players) and len(self.plan.labels) > 1:
             raise InputError(
-                f"A variant has {seats} seats, so it cannot take the {len(players)} different players. Give --player once."
+                f"A variant has {seats} seats, so it cannot take the {len(players)} different players. "
+                "Give --player once."
             )
         return replace(
             self.plan,

@@ -54,7 +54,7 @@ GAME = Game(
     ),
     styles={
         "cautious": {"hold_cards": -8.0, "stop_confidence": 0.85, "stop_bak_confidence": 0.95},
-        "bold": {"hold_cards": 4.0, "stop_confidence": 0.1, "stop_bak_confidence": 0.3},
+        "bold": {"hold_cards": 2.0, "stop_confidence": 0.1, "stop_bak_confidence": 0.3},
     },
     charts=(_STOP_CHART,),
     bytes_per_round=(45, 75),

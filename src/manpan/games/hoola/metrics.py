@@ -157,7 +157,8 @@ def catalogue(rules: RuleSet) -> Catalogue:
         ],
         glossary=measures.COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
-            "Each match is a single round, so the deal never passes, and a bust needs one loss as large as the bankroll.",
+            "Each match is a single round, so the deal never passes, "
+            "and a bust needs one loss as large as the bankroll.",
             "매치마다 한 판만 치므로 선이 바뀌지 않고, 한 판에 밑천을 다 잃어야만 파산합니다.",
         ),
     )

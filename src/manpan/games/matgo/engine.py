@@ -9,7 +9,7 @@ from manpan.games.matgo.state import HAND_SIZE, Event, State
 # fmt: off
 __all__ = [
     "HAND_SIZE", "Event", "Sight", "State", "apply", "cards_in_pack", "charted", "closing_move", "deal",
-    "describe_decision", "describe_event", "describe_round", "describe_seat", "forced_move", "is_decision", "legal", "open_match",
-    "rounds_ahead", "see", "shuffle",
+    "describe_decision", "describe_event", "describe_round", "describe_seat", "forced_move", "is_decision", "legal",
+    "open_match", "rounds_ahead", "see", "shuffle",
 ]
 # fmt: on

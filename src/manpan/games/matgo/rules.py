@@ -45,109 +45,243 @@ def _points(default: int, help: Text, korean: str, instead: int = 0, **more: Any
     return number(default, 0, 100, help, korean, instead=instead, **more)
 
 
-# fmt: off
 class Rules(Settings):
     double_jokers: int = number(
-        1, 0, 2, Text("Jokers worth 2 pi in the pack", "패에 넣는 쌍피 조커 수"), "쌍피 조커", instead=0)
+        1, 0, 2, Text("Jokers worth 2 pi in the pack", "패에 넣는 쌍피 조커 수"), "쌍피 조커", instead=0
+    )
     triple_jokers: int = number(
-        1, 0, 1, Text("Jokers worth 3 pi in the pack", "패에 넣는 쓰리피 조커 수"), "쓰리피 조커", instead=0)
+        1, 0, 1, Text("Jokers worth 3 pi in the pack", "패에 넣는 쓰리피 조커 수"), "쓰리피 조커", instead=0
+    )
     joker_steals: bool = switch(
-        False, Text("Each joker captured in a turn claims a steal", "조커를 먹을 때마다 피 한 장을 뺏음"), "조커 피 뺏기")
+        False,
+        Text("Each joker captured in a turn claims a steal", "조커를 먹을 때마다 피 한 장을 뺏음"),
+        "조커 피 뺏기",
+    )
     joker_buried: bool = switch(
-        True, Text("A ppeok buries the jokers flipped with it", "뻑이 나면 같이 뒤집은 조커도 묻힘"), "조커 묻힘",
-        shown_by="ppeok_per_round")
+        True,
+        Text("A ppeok buries the jokers flipped with it", "뻑이 나면 같이 뒤집은 조커도 묻힘"),
+        "조커 묻힘",
+        shown_by="ppeok_per_round",
+    )
     floor_four: int = choice(
-        FloorFour.NAGARI, Text("What four of a month dealt to the floor does", "바닥에 같은 월 네 장이 깔렸을 때의 처리"),
-        "바닥 총통", instead="dealer_wins")
+        FloorFour.NAGARI,
+        Text("What four of a month dealt to the floor does", "바닥에 같은 월 네 장이 깔렸을 때의 처리"),
+        "바닥 총통",
+        instead="dealer_wins",
+    )
     floor_four_points: int = number(
-        10, 0, 100, Text("The dealer's fixed win under dealer_wins", "바닥 총통으로 선이 이길 때의 점수"), "바닥 총통 점수",
-        shown_by="floor_four_rate")
+        10,
+        0,
+        100,
+        Text("The dealer's fixed win under dealer_wins", "바닥 총통으로 선이 이길 때의 점수"),
+        "바닥 총통 점수",
+        shown_by="floor_four_rate",
+    )
     chongtong_points: int = _points(
-        10, Text("The fixed win for four of a month in hand; 0 is off", "총통 점수. 0이면 총통 없음"), "총통 점수",
-        shown_by="chongtong_rate")
+        10,
+        Text("The fixed win for four of a month in hand; 0 is off", "총통 점수. 0이면 총통 없음"),
+        "총통 점수",
+        shown_by="chongtong_rate",
+    )
     chongtong_continue: bool = switch(
-        False, Text("The holder of a chongtong may play on", "총통을 들고도 계속 칠 수 있음"), "총통 계속",
-        shown_by="chongtong_rate")
+        False,
+        Text("The holder of a chongtong may play on", "총통을 들고도 계속 칠 수 있음"),
+        "총통 계속",
+        shown_by="chongtong_rate",
+    )
     bombs: bool = switch(True, Text("Bombs are allowed", "폭탄 허용"), "폭탄", shown_by="bomb_per_round")
     two_card_bomb: int = choice(
-        TwoCardBomb.OFF, Text("Two in hand and two on the floor make a bomb", "손에 두 장, 바닥에 두 장인 폭탄"),
-        "두 장 폭탄", instead="plain")
+        TwoCardBomb.OFF,
+        Text("Two in hand and two on the floor make a bomb", "손에 두 장, 바닥에 두 장인 폭탄"),
+        "두 장 폭탄",
+        instead="plain",
+    )
     own_ppeok_steals: int = number(
-        2, 0, 100, Text("Steals for capturing one's own ppeok", "자뻑을 먹을 때 뺏는 피의 장수"), "자뻑 피", instead=1,
-        shown_by="ppeok_per_round")
+        2,
+        0,
+        100,
+        Text("Steals for capturing one's own ppeok", "자뻑을 먹을 때 뺏는 피의 장수"),
+        "자뻑 피",
+        instead=1,
+        shown_by="ppeok_per_round",
+    )
     steal_by_value: bool = switch(
-        False, Text("Steals are a debt in pi value, not in cards", "피를 장수가 아니라 피 값으로 뺏음"), "피 값으로 뺏기")
+        False,
+        Text("Steals are a debt in pi value, not in cards", "피를 장수가 아니라 피 값으로 뺏음"),
+        "피 값으로 뺏기",
+    )
     last_turn_steals: bool = switch(
-        False, Text("Jjok, ttadak and sweep count on the last turn", "막판의 쪽, 따닥, 쓸도 인정"), "막판 피 뺏기")
+        False, Text("Jjok, ttadak and sweep count on the last turn", "막판의 쪽, 따닥, 쓸도 인정"), "막판 피 뺏기"
+    )
     last_turn_pile_steals: bool = switch(
-        True, Text("Capturing three from the floor steals on the last turn", "막판에 뻑을 먹어도 피를 뺏음"), "막판 뻑 먹기")
+        True,
+        Text("Capturing three from the floor steals on the last turn", "막판에 뻑을 먹어도 피를 뺏음"),
+        "막판 뻑 먹기",
+    )
     opening_ppeok_points: int = _points(
-        7, Text("Side payment for a ppeok on each opening turn; 0 is off", "첫뻑 점수(연뻑은 두 배, 삼연뻑은 세 배). 0이면 없음"),
-        "첫뻑")
+        7,
+        Text(
+            "Side payment for a ppeok on each opening turn; 0 is off",
+            "첫뻑 점수(연뻑은 두 배, 삼연뻑은 세 배). 0이면 없음",
+        ),
+        "첫뻑",
+    )
     opening_ttadak_points: int = _points(
-        7, Text("Side payment for a ttadak on the first turn; 0 is off", "첫따닥 점수. 0이면 없음"), "첫따닥")
+        7, Text("Side payment for a ttadak on the first turn; 0 is off", "첫따닥 점수. 0이면 없음"), "첫따닥"
+    )
     three_ppeok_points: int = _points(
-        7, Text("The fixed win for a third ppeok; 0 is off", "쓰리뻑 점수. 0이면 없음"), "쓰리뻑",
-        shown_by="three_ppeok_rate")
+        7,
+        Text("The fixed win for a third ppeok; 0 is off", "쓰리뻑 점수. 0이면 없음"),
+        "쓰리뻑",
+        shown_by="three_ppeok_rate",
+    )
     gukjin: int = choice(
-        Gukjin.BEST, Text("How gukjin (9a) counts", "국진을 열끗과 쌍피 중 무엇으로 세는지"), "국진", assumed=True,
-        instead="choose")
+        Gukjin.BEST,
+        Text("How gukjin (9a) counts", "국진을 열끗과 쌍피 중 무엇으로 세는지"),
+        "국진",
+        assumed=True,
+        instead="choose",
+    )
     mission_rate: float = number(
-        0.5, 0, 1, Text("The chance that a round has a mission", "판에 미션이 걸릴 확률"), "미션 확률", assumed=True,
-        instead=0.0)
+        0.5,
+        0,
+        1,
+        Text("The chance that a round has a mission", "판에 미션이 걸릴 확률"),
+        "미션 확률",
+        assumed=True,
+        instead=0.0,
+    )
     mission_unconditional_share: float = number(
-        0.25, 0, 1, Text("The share of missions that are unconditional", "미션 가운데 무조건 미션의 비율"), "무조건 미션 비율",
-        assumed=True, instead=0.0, shown_by="mission_round_rate")
+        0.25,
+        0,
+        1,
+        Text("The share of missions that are unconditional", "미션 가운데 무조건 미션의 비율"),
+        "무조건 미션 비율",
+        assumed=True,
+        instead=0.0,
+        shown_by="mission_round_rate",
+    )
     mission_cards: int = choice(
-        MissionCards.SETS, Text("Which three cards a conditional mission names", "조건 미션의 세 장을 고르는 방법"), "미션 패",
-        assumed=True, instead="random", shown_by="mission_round_rate")
+        MissionCards.SETS,
+        Text("Which three cards a conditional mission names", "조건 미션의 세 장을 고르는 방법"),
+        "미션 패",
+        assumed=True,
+        instead="random",
+        shown_by="mission_round_rate",
+    )
     mission_points: int = _points(
-        4, Text("Points for a mission", "미션 점수"), "미션 점수", shown_by="mission_round_rate")
+        4, Text("Points for a mission", "미션 점수"), "미션 점수", shown_by="mission_round_rate"
+    )
     mission_multiplier: int = multiplier(
-        1, Text("Multiplier for a mission; 1 is off", "미션 배수. 1이면 없음"), "미션 배수", shown_by="mission_round_rate")
+        1,
+        Text("Multiplier for a mission; 1 is off", "미션 배수. 1이면 없음"),
+        "미션 배수",
+        shown_by="mission_round_rate",
+    )
     three_gwang_points: int = _points(3, Text("Points for three gwang", "3광 점수"), "삼광")
-    rain_gwang_points: int = _points(2, Text("Points for three gwang with the rain gwang", "비광이 낀 3광 점수"), "비삼광", 3)
+    rain_gwang_points: int = _points(
+        2, Text("Points for three gwang with the rain gwang", "비광이 낀 3광 점수"), "비삼광", 3
+    )
     four_gwang_points: int = _points(4, Text("Points for four gwang", "4광 점수"), "사광", 3)
     five_gwang_points: int = _points(15, Text("Points for five gwang", "5광 점수"), "오광", 5)
     godori_points: int = _points(5, Text("Points for godori", "고도리 점수"), "고도리", shown_by="godori_rate")
     dan_points: int = _points(3, Text("Points for hongdan, chodan or cheongdan", "홍단, 초단, 청단 점수"), "단 점수")
     target_score: int = number(
-        7, 1, 100, Text("The score at which a player may stop", "날 수 있는 최소 점수"), "나는 점수", instead=3)
+        7, 1, 100, Text("The score at which a player may stop", "날 수 있는 최소 점수"), "나는 점수", instead=3
+    )
     go_bonus_limit: int = number(
-        9, 0, 100, Text("The most goes that each add a point", "1점씩 더해 주는 고의 최대 횟수"), "고 점수 한도", instead=2,
-        shown_by="go_rate")
+        9,
+        0,
+        100,
+        Text("The most goes that each add a point", "1점씩 더해 주는 고의 최대 횟수"),
+        "고 점수 한도",
+        instead=2,
+        shown_by="go_rate",
+    )
     go_double_from: int = number(
-        3, 1, 10, Text("The first go that doubles the points", "점수가 두 배씩 되기 시작하는 고"), "고 배수 시작", instead=10,
-        shown_by="go_rate")
+        3,
+        1,
+        10,
+        Text("The first go that doubles the points", "점수가 두 배씩 되기 시작하는 고"),
+        "고 배수 시작",
+        instead=10,
+        shown_by="go_rate",
+    )
     shake_multiplier: int = multiplier(
-        2, Text("Multiplier for each shake; 1 is off", "흔들기 배수. 1이면 없음"), "흔들기 배수", shown_by="shake_per_round")
+        2,
+        Text("Multiplier for each shake; 1 is off", "흔들기 배수. 1이면 없음"),
+        "흔들기 배수",
+        shown_by="shake_per_round",
+    )
     bomb_multiplier: int = multiplier(
-        2, Text("Multiplier for each bomb; 1 is off", "폭탄 배수. 1이면 없음"), "폭탄 배수", shown_by="bomb_per_round")
+        2, Text("Multiplier for each bomb; 1 is off", "폭탄 배수. 1이면 없음"), "폭탄 배수", shown_by="bomb_per_round"
+    )
     pibak_multiplier: int = multiplier(
-        2, Text("Multiplier for pi-bak; 1 is off", "피박 배수. 1이면 없음"), "피박 배수", shown_by="pibak_rate")
+        2, Text("Multiplier for pi-bak; 1 is off", "피박 배수. 1이면 없음"), "피박 배수", shown_by="pibak_rate"
+    )
     pibak_limit: int = number(
-        7, 0, 100, Text("A loser with at most this much pi is in pi-bak", "피가 이 값 이하이면 피박"), "피박 기준", instead=5,
-        shown_by="pibak_rate")
+        7,
+        0,
+        100,
+        Text("A loser with at most this much pi is in pi-bak", "피가 이 값 이하이면 피박"),
+        "피박 기준",
+        instead=5,
+        shown_by="pibak_rate",
+    )
     pibak_spares_zero: bool = switch(
-        True, Text("A loser with no pi is spared pi-bak", "피가 한 장도 없으면 피박 면제"), "무피 면박", shown_by="pibak_rate")
+        True,
+        Text("A loser with no pi is spared pi-bak", "피가 한 장도 없으면 피박 면제"),
+        "무피 면박",
+        shown_by="pibak_rate",
+    )
     gwangbak_multiplier: int = multiplier(
-        2, Text("Multiplier for gwang-bak; 1 is off", "광박 배수. 1이면 없음"), "광박 배수", shown_by="gwangbak_rate")
+        2, Text("Multiplier for gwang-bak; 1 is off", "광박 배수. 1이면 없음"), "광박 배수", shown_by="gwangbak_rate"
+    )
     meongbak_multiplier: int = multiplier(
-        2, Text("Multiplier for meong-bak; 1 is off", "멍박(멍따) 배수. 1이면 없음"), "멍박 배수", shown_by="meongbak_rate")
+        2,
+        Text("Multiplier for meong-bak; 1 is off", "멍박(멍따) 배수. 1이면 없음"),
+        "멍박 배수",
+        shown_by="meongbak_rate",
+    )
     meongbak_animals: int = number(
-        7, 1, 100, Text("Animals that the winner needs for meong-bak", "멍박에 필요한 열끗 장수"), "멍박 기준",
-        shown_by="meongbak_rate")
+        7,
+        1,
+        100,
+        Text("Animals that the winner needs for meong-bak", "멍박에 필요한 열끗 장수"),
+        "멍박 기준",
+        shown_by="meongbak_rate",
+    )
     gobak_multiplier: int = multiplier(
-        2, Text("Multiplier when the loser called go; 1 is off", "고박 배수. 1이면 없음"), "고박 배수", shown_by="go_rate")
+        2,
+        Text("Multiplier when the loser called go; 1 is off", "고박 배수. 1이면 없음"),
+        "고박 배수",
+        shown_by="go_rate",
+    )
     points_limit: int = number(
-        0, 0, MOST_POINTS, Text("The most points that a round pays; 0 is no limit", "한 판의 점수 상한. 0이면 없음"),
-        "점수 상한", instead=100)
+        0,
+        0,
+        MOST_POINTS,
+        Text("The most points that a round pays; 0 is no limit", "한 판의 점수 상한. 0이면 없음"),
+        "점수 상한",
+        instead=100,
+    )
     push: int = choice(
-        Push.FORFEIT, Text("What happens to the points of a pushed win", "밀기를 한 판의 점수 처리"), "밀기", assumed=True,
-        instead="off", shown_by="push_rate")
+        Push.FORFEIT,
+        Text("What happens to the points of a pushed win", "밀기를 한 판의 점수 처리"),
+        "밀기",
+        assumed=True,
+        instead="off",
+        shown_by="push_rate",
+    )
     carry_limit: int = number(
-        8, 1, MOST_CARRY, Text("The highest carry from nagari and pushes", "나가리와 밀기로 쌓이는 배수의 상한"), "배판 상한",
-        instead=1, shown_by="carry_rate")
+        8,
+        1,
+        MOST_CARRY,
+        Text("The highest carry from nagari and pushes", "나가리와 밀기로 쌓이는 배수의 상한"),
+        "배판 상한",
+        instead=1,
+        shown_by="carry_rate",
+    )
     point_value: int = settings.point_value()
     bankroll: int = settings.bankroll()
 
@@ -159,12 +293,22 @@ PRESETS: dict[str, dict[str, Value]] = {
     "basic": {"chongtong_points": 0, "bombs": False, **_NO_SIDE_PAYMENTS, "three_ppeok_points": 0},
     "plain": {"mission_rate": 0.0, "push": "off", **_NO_SIDE_PAYMENTS},
     "hangame-like": {
-        "joker_steals": True, "two_card_bomb": "plain", "floor_four": "dealer_wins", "gukjin": "choose",
-        "pibak_spares_zero": False, "carry_limit": 4, **_DOUBLING_MISSIONS,
+        "joker_steals": True,
+        "two_card_bomb": "plain",
+        "floor_four": "dealer_wins",
+        "gukjin": "choose",
+        "pibak_spares_zero": False,
+        "carry_limit": 4,
+        **_DOUBLING_MISSIONS,
     },
     "pmang-like": {
-        "joker_steals": True, "two_card_bomb": "doubled", "chongtong_points": 7, "chongtong_continue": True,
-        "steal_by_value": True, "opening_ttadak_points": 0, "push": "off", **_DOUBLING_MISSIONS,
+        "joker_steals": True,
+        "two_card_bomb": "doubled",
+        "chongtong_points": 7,
+        "chongtong_continue": True,
+        "steal_by_value": True,
+        "opening_ttadak_points": 0,
+        "push": "off",
+        **_DOUBLING_MISSIONS,
     },
 }
-# fmt: on

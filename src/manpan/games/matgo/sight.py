@@ -8,7 +8,7 @@ from manpan.games.matgo.cards import EVERY_CARD, JOKERS
 from manpan.games.matgo.deal import cards_in_pack
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.settlement import stake
-from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Question, View
+from manpan.games.matgo.state import TURNS, UNCONDITIONAL, View
 from manpan.kernel.intrinsics import read_only
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints

@@ -31,7 +31,11 @@ def _holds_back(view: View, weights: Weights, loose: int) -> bool:
     rules, board = view.rules, view.board
     if board.registered_turn[view.seat] or rules.hoola_multiplier == 1 or board.stock_size < 2 * view.seats:
         return False
-    allowed = weights.hold_cards + weights.hold_room * fewest_cards(view) - weights.hold_battle * rules.battle * (view.seats - 2)
+    allowed = (
+        weights.hold_cards
+        + weights.hold_room * fewest_cards(view)
+        - weights.hold_battle * rules.battle * (view.seats - 2)
+    )
     allowed -= weights.hold_seven * (rules.seven_multiplier - 1) * (view.hand & SEVENS != 0)
     # The weights suit a hoola that doubles three penalties, against one's own penalty doubled.
     odds = (rules.hoola_multiplier - 1) * (view.seats - 1) / (rules.unregistered_multiplier + 1)
@@ -62,8 +66,15 @@ def _claiming_pairs(view: View, card: int, unseen: int) -> int:
 def _discard(view: View, weights: Weights, loose: int) -> int:
     rules, board, unseen = view.rules, view.board, hidden_cards(view)
     feed = weights.feed * _pair_chance(view, unseen) * (2 if rules.thank_you_bak else 1)
-    late = rules.stop_limit > 0 and count(loose) - 1 <= rules.stop_cards
-    shed = weights.shed + weights.shed_late * late
+    kept_cards = count(loose) - 1
+    late = rules.stop_limit > 0 and kept_cards <= min(rules.stop_cards, 3)
+    shed = (
+        (weights.shed_one, weights.shed_two, weights.shed_three)[kept_cards - 1]
+        if late and kept_cards
+        else weights.shed
+    )
+    if rules.battle and view.seats > 2 and kept_cards > 1:
+        shed *= weights.shed_battle  # A pair is worth more when it can claim anybody's discard.
     near_layoff, near_seven = beyond(rules, board.run_ends & unseen), beyond(rules, unseen & SEVENS)
     choice, best, cards = 0, -1e18, loose
     while cards:
@@ -72,8 +83,7 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
         rating = count(completers(rules, kept) & unseen) + shed * rank_sum(card)
         rating += weights.stop_ready * may_stop(rules, view.hand ^ card)
         rating -= weights.partners * count(unseen & (same_rank(card) | beyond(rules, card)))
-        near = weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
-        rating -= near * (1 + weights.near_late * late)
+        rating -= weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
         rating -= weights.later_layoff * (card & (board.run_ends | board.set_ends) != 0)
         rating -= feed * _claiming_pairs(view, card, unseen)
         if rating > best:

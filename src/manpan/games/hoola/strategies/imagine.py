@@ -11,7 +11,6 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import below, shuffle_into, uniform
 
-
 _READ_DISCARDS = 0.8
 """How often a hidden card is taken to be among the likely ones. Any other stays possible."""
 _SMALL_HAND = 4

@@ -1,0 +1,198 @@
+"""Measure speed and memory against the targets, and print a Markdown table. Linux and macOS only.
+
+    python scripts/benchmark.py [SECTION ...] [--repeats 3]
+
+Every figure is for a whole process with a warm cache, unless it says otherwise. A shared machine's speed drifts,
+so each is the median of the repeats, with the range beside it.
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROUNDS = 5_000_000
+BOTS = """
+from manpan import fast
+
+def plain(view, rng):
+    return view.moves[0]
+
+@fast.compiled
+def quick(view, rng):
+    return view.moves[fast.below(rng, len(view.moves))]
+
+def stuck(view, rng):
+    while True:
+        pass
+"""
+BARE_LOOP = """
+import sys, time
+from manpan.batch.request import Request
+from manpan.batch.shard import TABLES
+from manpan.batch.sitting import Halt, Sitting
+
+plan = Request.of(None, {"game": sys.argv[1], "players": "greedy", "rounds": 2_000_000, "events": "none"}).plan(1)
+sitting, rows = Sitting(plan, range(plan.matches)), plan.game.tables.new()
+started = time.process_time()
+for _ in sitting.fillings(rows, Halt()):
+    for table in TABLES:
+        rows[table]["length"] = 0
+print(plan.matches / (time.process_time() - started))
+"""
+
+Row = tuple[str, float, str, str]
+"""A measure, its value, the format of that, and the target."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def manpan(*words: object, cache: str | None = None) -> Usage:
+    """The CPU time includes worker processes, which the command waits for."""
+    settings = os.environ | ({"MANPAN_CACHE_DIR": cache} if cache else {})
+    with tempfile.TemporaryFile() as log:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "manpan", *map(str, words)], stdout=log, stderr=log, env=settings
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall, process.returncode = time.perf_counter() - started, status
+        if status:
+            log.seek(0)
+            sys.exit(log.read().decode())
+    return Usage(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def run(rounds: int, *words: object, player: str = "greedy", events: str = "none", **options: str) -> Usage:
+    shutil.rmtree("out", ignore_errors=True)
+    size = ("--rounds", rounds, "--events", events, "--seed", 1)
+    return manpan("run", *size, "--player", player, "--no-report", "--out", "out", *words, **options)
+
+
+def warmed(rounds: int, *words: object, **options: str) -> Usage:
+    run(1, *words, **options)
+    return run(rounds, *words, **options)
+
+
+def engine(game: str, target: int) -> Iterator[Row]:
+    name, flags = game.title(), ("--game", game)
+    one = warmed(ROUNDS, *flags, "--jobs", 1)
+    two = run(ROUNDS, *flags, "--jobs", 2)
+    bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP, game]))
+    yield f"{name} `greedy`, no events: rounds per CPU-second", ROUNDS / two.cpu, ",.0f", f"{target:,}"
+    yield f"{name}, bare engine loop: rounds per CPU-second", bare, ",.0f", ""
+    yield f"{name}, whole process against the bare loop: CPU time", two.cpu * bare / ROUNDS, ".2f", ""
+    yield f"{name}, two workers against one: wall speed-up", one.wall / two.wall, ".2f", "1.7"
+    small, logged = run(ROUNDS // 5, *flags, events="all"), run(ROUNDS, *flags, events="all")
+    size = sum(file.stat().st_size for file in Path("out/events").iterdir()) / ROUNDS
+    yield f"{name} `greedy`, all events: rounds per CPU-second", ROUNDS / logged.cpu, ",.0f", "220,000"
+    yield f"{name} events: bytes a round", size, ".1f", "80" * (game == "matgo")
+    yield f"{name}, all events: peak MB", logged.megabytes, ".0f", "1,000"
+    yield (
+        f"{name}, peak memory at 5 million rounds against 1 million",
+        logged.megabytes / small.megabytes,
+        ".2f",
+        "1.15",
+    )
+
+
+def strategies() -> Iterator[Row]:
+    for game, seats, target in (("matgo", 2, "120,000"), ("hoola", 4, "150,000")):
+        used = warmed(2_000_000, "--game", game, player="heuristic")
+        yield f"{game.title()} `heuristic`: rounds per CPU-second", 2_000_000 / used.cpu, ",.0f", target
+        used = warmed(600, "--game", game, *["--player", "greedy"] * (seats - 1), player="search")
+        yield f"{game.title()}, one `search` player: rounds per CPU-second", 600 / used.cpu, ".0f", "30"
+    used = warmed(100_000, player="bots.py:plain")
+    yield "Matgo, plain Python in both seats: rounds per CPU-second", 100_000 / used.cpu, ",.0f", "3,000"
+    yield "Matgo, plain Python: cores in use", used.cpu / used.wall, ".2f", "2"
+    built_in, own = (warmed(2 * ROUNDS, player=player) for player in ("random", "bots.py:quick"))
+    yield "A compiled user's `random` against the built-in: CPU time", own.cpu / built_in.cpu, ".2f", "1.2"
+
+
+def waiting() -> Iterator[Row]:
+    yield "`manpan --help`: seconds", manpan("--help").wall, ".2f", "0.3"
+    yield "1,000 rounds without a report: seconds", warmed(1000).wall, ".2f", "3"
+    for game in ("matgo", "hoola"):
+        with tempfile.TemporaryDirectory() as cache:
+            yield (
+                f"{game.title()}, first run with its compiling: seconds",
+                run(1, "--game", game, player="heuristic", cache=cache).wall,
+                ".0f",
+                "40",
+            )
+    run(1_000_000, player="heuristic")
+    yield "The report on a million rounds: seconds", manpan("report", "out").wall, ".1f", "10"
+    slowest = 0.0
+    for player in ("greedy", "search:rollouts=1000000", "bots.py:stuck"):
+        shutil.rmtree("out", ignore_errors=True)
+        words = ("run", "--player", player, "--matches", "1e6", "--events", "none", "--out", "out")
+        process = subprocess.Popen([sys.executable, "-m", "manpan", *words], stderr=subprocess.DEVNULL)
+        time.sleep(4)
+        started = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+        process.wait()
+        slowest = max(slowest, time.perf_counter() - started)
+    yield "Ctrl-C to exit, slowest of three strategies: seconds", slowest, ".2f", "2"
+
+
+def balance() -> Iterator[Row]:
+    for game in ("matgo", "hoola"):
+        warmed(1, "--game", game, player="heuristic")
+        shutil.rmtree("out")
+        yield (
+            f"A bare `manpan balance`, {game.title()}: seconds",
+            manpan("balance", "--game", game, "--out", "out").wall,
+            ".0f",
+            "180",
+        )
+
+
+def scale() -> Iterator[Row]:
+    small, large = warmed(10**7), run(10**8)
+    yield "100 million rounds against 10 million: CPU time a round", large.cpu / small.cpu / 10, ".2f", "1.15"
+    yield "100 million rounds: peak MB", large.megabytes, ".0f", "1,000"
+    report = manpan("report", "out")
+    yield "The report on 100 million rounds: peak MB", report.megabytes, ".0f", "2,000"
+    yield "The report on 100 million rounds: seconds", report.wall, ".0f", ""
+
+
+SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
+    "matgo": lambda: engine("matgo", 500_000),
+    "hoola": lambda: engine("hoola", 550_000),
+    "strategies": strategies,
+    "waiting": waiting,
+    "balance": balance,
+    "scale": scale,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    if set(options.sections) - set(SECTIONS):
+        parser.error(f"choose sections from: {', '.join(SECTIONS)}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Measure | Median | Range | Target |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        Path("bots.py").write_text(BOTS)
+        for section in options.sections or SECTIONS:
+            for rows in zip(*(list(SECTIONS[section]()) for _ in range(options.repeats)), strict=True):
+                (measure, _, form, target), values = rows[0], [row[1] for row in rows]
+                spread = f"{min(values):{form}} to {max(values):{form}}" * (options.repeats > 1)
+                print(f"| {measure} | {median(values):{form}} | {spread} | {target} |", flush=True)

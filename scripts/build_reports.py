@@ -1,0 +1,81 @@
+"""Rebuild the published findings in reports/ from configs/findings/ and the pages in scripts/findings/.
+
+    python scripts/build_reports.py [TOPIC ...] [--work runs/findings]
+
+The jobs' folders are kept under --work, and a finished one is not played again. Delete them after changing the
+engine or a config. Every figure on a page comes from its job; read the sentences around them after a rebuild.
+"""
+
+import argparse
+import re
+import shutil
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+import manpan
+from manpan.games.common.measures import Unit
+from manpan.report.numbers import Amount
+from manpan.report.write import markdown_text
+
+ROOT = Path(__file__).parent.parent
+PAGES = ROOT / "scripts/findings"
+
+
+class Job:
+    def __init__(self, function: str, config: str, work: Path) -> None:
+        self._config, folder, path = config, work / config, ROOT / "configs/findings" / f"{config}.toml"
+        if function == "chart" and (folder / "run.json").exists():
+            result = manpan.write_report(folder)
+        elif function == "chart":
+            result = manpan.chart(config=path, out=folder, progress=True)
+        else:
+            source = {"study" if function == "balance" else "config": path}
+            result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
+        self.data, self._findings, self._report = result.data, result.findings, result.report.parent
+
+    def findings(self, stop: int | None = None) -> str:
+        return "\n".join(f"- {markdown_text(finding)}" for finding in self._findings[:stop])
+
+    def _block(self, title: str, pattern: str) -> str:
+        page = (self._report / "report.md").read_text(encoding="utf-8")
+        return re.search(pattern, page.split(f"### {title}\n")[1], re.MULTILINE)[0].strip()
+
+    def table(self, title: str) -> str:
+        return self._block(title, r"(^\|.*\n)+")
+
+    @jinja2.pass_context
+    def picture(self, context: jinja2.runtime.Context, title: str) -> str:
+        alt, file = re.fullmatch(r"!\[(.*)\]\((.*)\)", self._block(title, r"^!\[.*")).groups()
+        shutil.copy(self._report / file, context["target"] / f"{self._config}-{file}")
+        return f"![{alt}]({self._config}-{file})"
+
+
+def build(topic: str, work: Path) -> None:
+    target = ROOT / "reports" / topic
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir()
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PAGES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    for unit in Unit:
+        pages.filters[unit.name.lower()] = lambda estimate, signed=False, unit=unit: Amount(
+            manpan.Estimate(**estimate), unit, signed
+        )
+    job = cache(lambda function, config: Job(function, config, work))
+    (target / "README.md").write_text(
+        pages.get_template(f"{topic}.md").render(job=job, target=target), encoding="utf-8"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*")
+    parser.add_argument("--work", type=Path, default=ROOT / "runs/findings")
+    options = parser.parse_args()
+    for name in options.topics or sorted(page.stem for page in PAGES.glob("*.md")):
+        build(name, options.work)

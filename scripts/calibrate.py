@@ -1,0 +1,132 @@
+"""Check that the intervals cover the truth as often as they claim, and print Markdown tables.
+
+    python scripts/calibrate.py [edges] [looks] [changes] [--repeats 1000]
+
+Each repeat has a seed of its own. The truth is the figure from all repeats together, whose error is a thirtieth
+of one repeat's at 1,000 repeats. Play and estimators are the product's own, without its files.
+"""
+
+import argparse
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from statistics import fmean
+
+import joblib
+
+from manpan.batch.plan import Plan
+from manpan.batch.request import Request
+from manpan.batch.shard import play_shard
+from manpan.batch.sitting import Halt
+from manpan.batch.tables import Block
+from manpan.batch.tally import units
+from manpan.games.players import parse_players
+from manpan.stats.estimate import ALPHA
+from manpan.stats.moments import Moments
+from manpan.stats.ratios import FEW_UNITS, Fit, change, ratio
+from manpan.studies.duel import play_seatings
+from manpan.studies.standings import Comparison, sequence_for
+
+FIRST_SEED = 1_000_000
+
+
+def deals(rounds: int, **options: object) -> Plan:
+    return Request.of(None, {"rounds": rounds, "events": "none", **options}).plan(1)
+
+
+def repeat(plan: Plan, trial: Callable[[Plan], object], repeats: int) -> list:
+    tasks = (joblib.delayed(trial)(replace(plan, seed=FIRST_SEED + number)) for number in range(repeats))
+    return joblib.Parallel(-1, backend="threading")(tasks)
+
+
+def coverage(samples: Sequence[Moments], fit: Callable[[Moments], Fit]) -> float:
+    truth = fit(reduce(add, samples)).value
+    return fmean(found.low <= truth <= found.high for found in (fit(sample).estimate() for sample in samples))
+
+
+def edges(repeats: int) -> None:
+    print("| Edge at 5,000 deals | Coverage |\n|---|--:|")
+    for game, preset, specs in (
+        ("matgo", "plain", ("greedy", "random")),
+        ("matgo", "plain", ("heuristic", "greedy")),
+        ("hoola", "standard", ("heuristic", "greedy")),
+    ):
+        plan = deals(5000, game=game, preset=preset)
+        players = parse_players(plan.game, specs)
+        samples = repeat(
+            plan, lambda plan, players=players: play_seatings(plan, *players, range(plan.matches), Halt()), repeats
+        )
+        print(f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {coverage(samples, ratio):.1%} |", flush=True)
+
+
+def looks(repeats: int) -> None:
+    plan = deals(20_000)
+    players = parse_players(plan.game, ["random", "random:dice=1"])
+    stops = list(Comparison(plan, players, until_decided=True).looks())
+
+    def false_winners(plan: Plan) -> tuple[bool, bool]:
+        parts = [play_seatings(plan, *players, range(*ends), Halt()) for ends in zip([0, *stops], stops, strict=False)]
+        fits = [ratio(reduce(add, parts[:count])) for count in range(1, len(parts) + 1)]
+        return any(sequence_for(plan).p_value(fit) < ALPHA for fit in fits), any(fit.p_value < ALPHA for fit in fits)
+
+    ours, usual = map(fmean, zip(*repeat(plan, false_winners, repeats), strict=True))
+    print(f"| `random` against `random:dice=1`, {len(stops)} looks up to 20,000 deals | False winners |\n|---|--:|")
+    print(f"| `--until-decided` | {ours:.1%} |\n| The usual interval at the same looks | {usual:.1%} |", flush=True)
+
+
+def changes(repeats: int) -> None:
+    print(
+        "| Change | Deals | Figure | Coverage | Flagged as unreliable | Deals "
+        "saved by pairing |\n|---|--:|---|--:|--:|--:|"
+    )
+    for rounds, variants in ((20_000, {"pibak_limit": 5, "gobak_multiplier": 1}), (1000, {"three_ppeok_points": 0})):
+        plan = deals(rounds)
+        measures = [
+            plan.game.catalogue(plan.rules).scalars[name]
+            for name in ("money_per_round", "mean_points", "dealer_win_rate")
+        ]
+
+        def arm(plan: Plan, measures=measures) -> dict:
+            return units(Block.of_shard(plan, play_shard(plan, range(plan.matches), Halt())), measures)
+
+        def paired(plan: Plan, variants=variants, arm=arm) -> dict:
+            baseline = arm(plan)
+            arms = {
+                f"{name}={value}": arm(replace(plan, rules={**plan.rules, name: value}))
+                for name, value in variants.items()
+            }
+            return {
+                (variant, name): (
+                    Moments.of((*own[name], *baseline[name]), skew=True),
+                    Moments.of(own[name]),
+                    Moments.of(baseline[name]),
+                )
+                for variant, own in arms.items()
+                for name in own
+            }
+
+        results = repeat(plan, paired, repeats)
+        for key in results[0]:
+            samples, *apart = zip(*(result[key] for result in results), strict=True)
+            flagged = fmean(0 < sample.differing < FEW_UNITS or change(sample).too_skewed for sample in samples)
+            gain = (
+                math.hypot(*(ratio(reduce(add, each)).error for each in apart)) / change(reduce(add, samples)).error
+            ) ** 2
+            print(
+                f"| `{key[0]}` | {rounds:,} | `{key[1]}` | {coverage(samples, change):.1%} "
+                f"| {flagged:.0%} | {gain:,.0f}× |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    checks = {check.__name__: check for check in (edges, looks, changes)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checks", nargs="*", help=", ".join(checks))
+    parser.add_argument("--repeats", type=int, default=1000)
+    options = parser.parse_args()
+    for name in options.checks or checks:
+        checks[name](options.repeats)
+        print()

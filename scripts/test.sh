@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Set up if need be, then run the tests. Arguments are passed on to pytest.
+set -euo pipefail
+extras=dev
+source "$(dirname "$0")/venv.sh"
+cd "$root"
+if ! command -v chromium >/dev/null && ! command -v chromium-browser >/dev/null && [ ! -e "$venv/.browser-tried" ]; then
+  touch "$venv/.browser-tried"
+  playwright install --only-shell chromium || echo "No Chromium, so the tests that open reports in it are skipped." >&2
+fi
+exec pytest "$@"

@@ -1,0 +1,53 @@
+"""Rewrite the parts of docs/ that come from the code: each block between <!-- KIND NAME --> and <!-- end -->."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from manpan.base.values import spelled
+from manpan.games.registry import find_game
+from manpan.games.view import fields_of
+
+ROOT = Path(__file__).parent.parent
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in (head, ["---"] * len(head), *rows))
+
+
+def settings(game: str) -> str:
+    rows = (
+        (f"`{name}`", each.korean, spelled(each.default) + " †" * each.assumed, each.range(), each.help)
+        for name, each in find_game(game).rules.declared().items()
+    )
+    return table(("Setting", "Korean", "Default", "Range", "Meaning"), rows)
+
+
+def presets(game: str) -> str:
+    found = find_game(game)
+    rows = (
+        (f"`{name}`", found.preset_help[name], ", ".join(f"`{key}={spelled(value)}`" for key, value in changes.items()))
+        for name, changes in found.presets.items()
+    )
+    return table(("Preset", "What it is", "Differences"), rows)
+
+
+def view(game: str) -> str:
+    return table(
+        ("Field", "Meaning"), ((f"`{name}`", meaning) for name, (_, meaning) in fields_of(find_game(game)).items())
+    )
+
+
+def file(path: str) -> str:
+    return f"```python\n{(ROOT / path).read_text(encoding='utf-8')}```\n"
+
+
+def updated(page: str) -> str:
+    makers = {maker.__name__: maker for maker in (settings, presets, view, file)}
+    block = re.compile(r"(<!-- (\w+) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return block.sub(lambda found: found[1] + makers[found[2]](found[3]) + found[4], page)
+
+
+if __name__ == "__main__":
+    for page in (ROOT / "docs").glob("*.md"):
+        page.write_text(updated(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -1,0 +1,91 @@
+"""The manual's commands and snippets run, at small sizes, and what it lists is what there is."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import EVERY_GAME, ROOT, TABLES, cli
+
+import manpan
+from manpan import fast
+from manpan.batch.request import Request
+from manpan.games.registry import find_game
+from manpan.studies import balance
+
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def small_sizes(monkeypatch, without_charts):
+    size = Request._size
+    monkeypatch.setattr(Request, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
+    monkeypatch.setattr(balance, "_RETUNE_GENERATIONS", 1)
+    shutil.copytree(ROOT / "configs", "configs")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if re.search(r"^(manpan |import manpan)", text(page), re.MULTILINE)],
+    ids=lambda page: page.name,
+)
+def test_commands_and_snippets(page, small_sizes):
+    ran = 0
+    for kind, code in BLOCK.findall(text(page)):
+        if kind == "toml":
+            Path(code.split()[1]).write_text(code, encoding="utf-8")
+        elif kind == "python":
+            exec(code, {})
+            ran += 1
+        for line in code.splitlines() if kind == "sh" else ():
+            if line.startswith("manpan ") and "--scheduler" not in line:  # The cluster has a test of its own.
+                assert cli(*shlex.split(line, comments=True)[1:]).stdout
+                ran += 1
+    assert ran
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run configs/main.toml",
+        "run configs/matgo/bold-against-cautious.toml",
+        "run configs/hoola/battle.toml",
+        *(f"balance configs/studies/{path.name}" for path in ROOT.glob("configs/studies/*")),
+    ],
+)
+def test_example_configs(words, small_sizes):
+    assert "Report: " in cli(*words.split()).stdout
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *ROOT.glob("reports/**/README.md")], ids=lambda page: str(page.relative_to(ROOT))
+)
+def test_links_lead_somewhere_and_generated_blocks_are_current(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        headings = re.findall("^#+ (.*)", text(path), re.MULTILINE) if anchor else []
+        assert not anchor or anchor in {
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+        }
+    assert runpy.run_path(str(ROOT / "scripts/update_manual.py"))["updated"](text(page)) == text(page)
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_every_column_and_event_is_explained(game):
+    found = find_game(game)
+    columns = {name for table in TABLES for name in found.tables.__annotations__[table].fields} - {"length"}
+    assert columns | set(found.names["event"]) <= set(re.findall(r"`(\w+)`", text("docs/tables.md")))
+
+
+def test_the_public_api_is_what_the_manual_names():
+    for module, page in ((manpan, "docs/api.md"), (fast, "docs/strategies.md")):
+        assert set(module.__all__) <= set(re.findall(r"`(\w+)[`(]", text(page)))
+        assert all(getattr(module, name) for name in module.__all__)
