@@ -52,6 +52,14 @@ def guessed_bytes(plan: Plan, matches: Iterable[range]) -> int:
     )
 
 
+def forecast_in_words(seconds: float, size: float) -> str:
+    text = Text(
+        "Expected time: about {time}. Expected disk use: about {size}.",
+        "예상 시간: 약 {time}. 예상 디스크 사용량: 약 {size}.",
+    )
+    return text(time=duration(seconds), size=disk_size(size))
+
+
 def check_disk(folder: Path | None, size: float, logging: bool) -> None:
     place = (folder or Path()).absolute()
     free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
@@ -135,8 +143,4 @@ class Runner:
         else:  # A small shard is mostly the files' own overhead.
             size = guessed_bytes(plan, [range(plan.matches)]) * ahead / plan.rounds
         check_disk(folder.path, size, plan.logged_matches > 0)
-        forecast = Text(
-            "Expected time: about {time}. Expected disk use: about {size}.",
-            "예상 시간: 약 {time}. 예상 디스크 사용량: 약 {size}.",
-        )
-        notice(forecast(time=duration(seconds), size=disk_size(size)))
+        notice(forecast_in_words(seconds, size))

@@ -8,12 +8,12 @@ from typing import Unpack
 from manpan.base.errors import InputError
 from manpan.base.files import write_whole
 from manpan.base.progress import notice, progress_bar
-from manpan.base.text import Text, disk_size, duration
+from manpan.base.text import Text
 from manpan.batch.job import job_context
 from manpan.batch.manifest import read_manifest, resumed, write_manifest
 from manpan.batch.plan import differences_between, refuse_differences
 from manpan.batch.request import Options
-from manpan.batch.runner import PLAYING, Runner, guessed_bytes, guessed_seconds
+from manpan.batch.runner import PLAYING, Runner, forecast_in_words, guessed_bytes, guessed_seconds
 from manpan.games.players import parse_player, strategy_file
 from manpan.report.result import Result
 from manpan.stats.quantiles import Histogram
@@ -74,13 +74,17 @@ def balance(
         earlier = resumed(request.out_folder, request.resume, KIND, request.describes_a_job)
         stored = read_manifest(earlier, Balance.from_json) if earlier else None
         design = _resolve(request, stored)
-        _forecast(design, request.jobs)
+        notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
+        # The speed of a user's code, or of a cluster, is known only after a first shard; the runner says it then.
+        players = (player for arm in design.arms_of(BASELINE).values() for player in arm.players)
+        if forecast := not (request.scheduler or any(player.code for player in players)):
+            _forecast(design, request.jobs)
         with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
             if not stored or stored.plan.matches != design.plan.matches:
                 write_manifest(folder, KIND, False, design.to_json())
             if any(variant.name for variant in design.variants):
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
-            _play(design, folder, Runner(runner.workers))
+            _play(design, folder, Runner(runner.workers) if forecast else runner)
             write_manifest(folder, KIND, True, design.to_json())
             return publish_balance(design, folder, list(design.all_variants()))
 
@@ -133,12 +137,7 @@ def _forecast(study: Balance, jobs: int | None) -> None:
         study.plan
     )
     size = sum(guessed_bytes(arm, [range(arm.matches)]) for arm in arms)
-    text = Text(
-        "Variants: {variants:,}, in {arms:,} runs. Expected time: roughly {time}. Expected disk use: about {size}.",
-        "변형 {variants:,}개, 실행 {arms:,}개. 예상 시간: 대략 {time}. 예상 디스크 사용량: 약 {size}.",
-    )
-    time = duration(_OVERHEAD * seconds / (jobs or joblib.cpu_count()))
-    notice(text(variants=len(study.variants), arms=len(arms), time=time, size=disk_size(size)))
+    notice(forecast_in_words(_OVERHEAD * seconds / (jobs or joblib.cpu_count()), size))
 
 
 def _play(study: Balance, folder: Path, runner: Runner) -> None:

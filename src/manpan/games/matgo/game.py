@@ -69,7 +69,7 @@ GAME = Game(
         Budget,
     ),
     styles={
-        "cautious": {"go_risk": 2.5, "go_distance": 4.0, "go_loss": 80.0, "go_growth": 0.05},
+        "cautious": {"go_risk": 2.0, "go_distance": 2.0, "go_loss": 100.0, "go_growth": 0.15},
         "bold": {"go_risk": 0.3, "go_loss": 15.0, "go_growth": 1.0, "push_edge": 12.0},
     },
     charts=(_GO_CHART, _PUSH_CHART),
