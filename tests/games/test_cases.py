@@ -66,3 +66,5 @@ def test_the_story_can_be_checked_by_a_player():
     assert "Seat 0, turn 1: plays 12g" in story
     assert "Godori: +5" in story
     assert "Balances: 101,300 (+1,300), 98,700 (-1,300)" in story
+    (capped,) = manpan.replay({**GOOD, "rules": {"bankroll": 1000}})
+    assert "300 won stays unpaid" in capped.story[-2]

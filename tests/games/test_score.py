@@ -33,7 +33,7 @@ def test_matgo(position, score, points):
 def test_points_saturate():
     rules = {"shake_multiplier": 10, "bomb_multiplier": 10, "go_double_from": 1, "point_value": 10**6}
     found = manpan.score("matgo", winner=SEVEN, loser="", shakes=10, bombs=10, go=20, carry=1024, rules=rules).figures
-    assert (found["points"], found["amount"]) == (10**12, 10**18)
+    assert (found["points"], found["amount"]) == (10**12, 10**18) and found["limited"]
 
 
 def test_the_arithmetic_is_shown():

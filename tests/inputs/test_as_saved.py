@@ -64,7 +64,7 @@ def test_counts_and_korean_names_in_a_file():
     assert (found["matches"], found["rules"]["bankroll"], found["rules"]["pibak_limit"]) == (1000, 10**6, 5)
 
 
-@pytest.mark.parametrize("name", ["결과 폴더 [1] *", "a=b", "~x {y} %20?#"])
+@pytest.mark.parametrize("name", ["결과 폴더 [1] *", "a=b", os.fsdecode("결과".encode("cp949")), "~x {y} %20?#"])
 def test_odd_paths(name):
     quick_run(name.replace("*", "decoy"), rounds=7) if "*" in name else None
     quick_run(name, rounds=20)

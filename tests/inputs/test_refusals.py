@@ -7,6 +7,8 @@ import pytest
 from helpers import cli
 
 FILES = {
+    "loose.toml": "pibak_limit = 5",
+    "study.toml": "[vary]\npibak_limit = [5]",
     "typo.toml": "sede = 1",
     "broken.toml": "seed = = 1",
     "rule.toml": "[rules]\ntarget_scor = 3",
@@ -54,6 +56,11 @@ REFUSALS = {
     "run --events some": "all or none",
     "run --lang jp": "'ko'",
     "run --resume": "--out",
+    "run --resume --out mistyped --matches 3": "nothing to resume",
+    "run loose.toml": "under a [rules] heading",
+    "run study.toml": "manpan balance",
+    "balance --target dealer_win_rate<=55": "0.55 or 55%",
+    "score hoola --loser 2s --discarder 1": "thank_you_bak",
     "run --resume --out nowhere": "nothing to resume",
     "run --out typo.toml": "already exists",
     "run --out typo.toml/below": "Choose another --out",

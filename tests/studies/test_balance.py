@@ -147,3 +147,11 @@ def test_a_study_resumes_and_reports_on_what_it_has():
     assert "variants was" in cli("balance", "--resume", "--out", "out", "--vary", "pibak_limit=4", code=2).stderr
     assert cli_json("balance", "--resume", "--out", "out")["variants"] == whole["variants"]
     assert manpan.verify("out").ok and Path("out/report/tables/changes.csv").exists()
+
+
+def test_vary_flags_add_to_a_study_files_and_resuming_keeps_the_language(tmp_path):
+    write(tmp_path / "s.toml", "[vary]\nPIBAK_LIMIT = [9]\ndan_points = [4]")
+    found = cli_json("balance", "s.toml", "--vary", "pibak_limit=5", "--rounds", 50, "--lang", "ko", "--out", "out")
+    assert [variant["rules"] for variant in found["variants"]] == [{"dan_points": 4}, {"pibak_limit": 5}]
+    cli("balance", "--resume", "--out", "out", "--rounds", 60)
+    assert '<html lang="ko">' in Path("out/report/index.html").read_text(encoding="utf-8")

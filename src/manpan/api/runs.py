@@ -8,8 +8,8 @@ from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
 from manpan.batch.folder import RunFolder
-from manpan.batch.job import announce_seed, job_context
-from manpan.batch.manifest import MANIFEST, claimed, kind_of, resumable, resumed
+from manpan.batch.job import announce_seed, starting
+from manpan.batch.manifest import MANIFEST, claimed, kind_of, resumable
 from manpan.batch.request import Options, Request
 from manpan.batch.runner import Runner, check_disk, guessed_bytes
 from manpan.batch.verify import Verification, verify_run
@@ -34,8 +34,7 @@ def run(
     """Play seeded matches into a run folder, and report on them. Arguments override the TOML file `config`."""
     own = {"players": players, "events": events, "fixed_seats": fixed_seats, "no_report": no_report, "resume": resume}
     request = Request.of(config, {**own, **options})
-    with job_context(request):
-        earlier = resumed(request.out_folder, request.resume, "run", request.describes_a_job)
+    with starting(request, "run") as earlier:
         stored = earlier and RunFolder.open(earlier)
         plan = request.plan(_DEFAULT_MATCHES, stored.plan if stored else None)
         missing = RunFolder(stored.path, plan, stored.identity).gaps() if stored else [range(plan.matches)]

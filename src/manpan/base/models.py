@@ -21,8 +21,12 @@ class Model(BaseModel):
         data = fold_keys(data)
         for key in data:
             if key not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
+                raise cls._unknown_key(key)
         return data
+
+    @classmethod
+    def _unknown_key(cls, key: str) -> InputError:
+        return unknown("key", key, cls.model_fields)
 
     @classmethod
     def read(cls, data: object) -> Self:

@@ -37,7 +37,7 @@ def without_bar() -> Iterator[None]:
 @contextmanager
 def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
     """Yield a function that counts rounds done. A bar inside another counts towards the outer one."""
-    if (outer := _advance.get()) or not _shown.get():
+    if (outer := _advance.get()) or not _shown.get() or not total:
         yield outer or (lambda _: None)
         return
     from rich import progress
@@ -53,7 +53,7 @@ def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
         refresh_per_second=4,
         redirect_stdout=False,
     ) as bar:
-        bar.add_task("", total=max(total, 1), rate="")
+        bar.add_task("", total=total, rate="")
         (task,) = bar.tasks
 
         def advance(rounds: int) -> None:
@@ -63,5 +63,6 @@ def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
         token = _advance.set(advance)
         try:
             yield advance
+            bar.update(task.id, completed=total)  # A job may need less than it allowed for.
         finally:
             _advance.reset(token)

@@ -93,6 +93,10 @@ class RunFolder:
     def played(self) -> int:
         return sum(receipt.matches for receipt in self.receipts)
 
+    @property
+    def rounds(self) -> int:
+        return sum(receipt.rounds for receipt in self.receipts)
+
     def gaps(self) -> list[range]:
         starts = [0, *(receipt.span.stop for receipt in self.receipts)]
         stops = [*(receipt.first for receipt in self.receipts), self.plan.matches]

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from manpan.base.errors import InputError, Interrupted, ManpanError
 from manpan.base.files import PARTIAL, json_bytes, json_values, read_text, write_whole
-from manpan.base.text import command_line
+from manpan.base.text import command_line, language
 from manpan.base.version import __version__
 
 T = TypeVar("T")
@@ -46,31 +46,13 @@ def kind_of(folder: Path) -> str:
 
 def write_manifest(folder: Path, kind: str, complete: bool, content: Mapping[str, object]) -> None:
     head = {"kind": kind, "format_version": FORMAT_VERSION, "manpan": __version__}
-    data = json_bytes({**head, "status": "complete" if complete else "unfinished", **content})
+    data = json_bytes({**head, "status": "complete" if complete else "unfinished", "lang": language(), **content})
     path = folder / MANIFEST
     if not path.exists() or json.loads(read_text(path, _MANIFEST_BYTES)) != json.loads(data):
         write_whole(path, data)
 
 
-def resumed(out: Path | None, resume: bool, kind: str, described: bool) -> Path | None:
-    """The folder to carry on in, or None to start afresh. `described` says whether a job was stated at all."""
-    if resume and out is None:
-        raise InputError("--resume needs --out, to say which folder to carry on in.")
-    if out is None:
-        return None
-    if resume and (out / MANIFEST).exists():
-        if (found := kind_of(out)) != kind:
-            raise InputError(
-                f"{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder."
-            )
-        return out
-    if resume and not described:
-        raise InputError(f"{out} has no {MANIFEST}, so there is nothing to resume. Repeat the original command.")
-    _check_unused(out)
-    return None
-
-
-def _check_unused(folder: Path) -> None:
+def check_unused(folder: Path) -> None:
     leftovers = {LOCK, MANIFEST + PARTIAL, ".DS_Store"}
     try:
         used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in folder.iterdir()))
@@ -110,7 +92,7 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
         raise InputError(f"Cannot write to {out or 'runs'}: {error.strerror}. Choose another --out.") from None
     try:
         if not resuming:
-            _check_unused(folder)
+            check_unused(folder)
         yield folder
     finally:
         lock.release()

@@ -153,6 +153,9 @@ def differences_between(was: Mapping[str, object], now: Mapping[str, object], pr
 
 def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
     for was, now in zip(before, after, strict=False):
+        if was.code and now.code and was.code.sha256 != now.code.sha256:
+            yield f"in the strategy {was.label}, the file {now.code.file} was edited"
+            continue
         yield from islice(differences_between(was.behaviour(), now.behaviour(), f"in the strategy {was.label}, "), 1)
 
 

@@ -15,7 +15,7 @@ from manpan.base.models import Model, located
 from manpan.batch.plan import Plan, differences_between, refuse_differences
 from manpan.games.game import Game, RuleSet
 from manpan.games.players import DEFAULT_PLAYER, Player, parse_players
-from manpan.games.registry import DEFAULT_GAME, find_game
+from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 
 DEFAULT_MATCH_ROUNDS = 100
@@ -96,6 +96,14 @@ class Request(Model):
         return values.whole(value, "events, unless it is all or none,", 0, limits.ROUNDS)
 
     @classmethod
+    def _unknown_key(cls, key: str) -> InputError:
+        if key in ("vary", "variants", "against", "target", "robust", "grid"):
+            return InputError(f"'{key}' belongs in a study file. Give this file to `manpan balance`.")
+        if any(key in find_game(name).rules.fields for name in GAMES):
+            return InputError(f"'{key}' is a rule setting. Put it under a [rules] heading.")
+        return super()._unknown_key(key)
+
+    @classmethod
     def of(cls, config: str | Path | None, flags: Mapping[str, Any]) -> Self:
         given = {name: value for name, value in flags.items() if value is not None}
         request = cls.read(given)
@@ -111,7 +119,14 @@ class Request(Model):
             *(("matches", "match_rounds") if "rounds" in given else ("rounds",) if "matches" in given else ()),
         }
         kept = written.model_fields_set - replaced
-        request = request.model_copy(update={name: getattr(written, name) for name in kept})
+        merged = {name: getattr(written, name) for name in kept}
+        for name in {"vary", "variants"} & given.keys():
+            merged[name] = {
+                key: value
+                for key, value in getattr(written, name).items()
+                if values.folded(key) not in getattr(request, name)
+            } | getattr(request, name)
+        request = request.model_copy(update=merged)
         request._config, request._from_config, request._config_rules = Path(config), kept, written.rules
         return request
 

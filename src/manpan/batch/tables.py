@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -38,7 +39,7 @@ class Block:
 
     def table(self, name: str) -> pl.LazyFrame:
         files = self.files[name]
-        source = io.BytesIO(files) if isinstance(files, bytes) else [path.absolute() for path in files]
+        source = io.BytesIO(files) if isinstance(files, bytes) else list(map(_readable, files))
         frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)  # A path may hold * or [.
         return (
             frame.filter(pl.col("match").is_between(self.matches.start, self.matches.stop - 1))
@@ -61,6 +62,15 @@ class Block:
         chair = pl.col(seat) if plan.fixed_seats else (pl.col(seat) - pl.col("match")) % plan.seats
         places = [plan.labels.index(player.label) for player in plan.players]
         return chair.cast(pl.Int64).replace_strict(range(plan.seats), places, default=None, return_dtype=pl.Int64)
+
+
+def _readable(path: Path) -> Any:
+    """Polars opens only paths that are valid Unicode."""
+    try:
+        str(path.absolute()).encode()
+    except UnicodeError:
+        return io.BytesIO(path.read_bytes())
+    return path.absolute()
 
 
 def blocks(folder: RunFolder) -> Iterator[Block]:

@@ -68,5 +68,15 @@ def verify(folder: Folder, run_code: RunCode = False, lang: Lang = None, json: J
             unfinished = Text(
                 "It is unfinished. To finish it: {command}", "아직 끝나지 않았습니다. 이어서 실행하는 명령: {command}"
             )
-            print_lines([sound(**vars(found)), *[unfinished(command=repair)] * (not found.complete)])
+            unreplayed = Text(
+                "Matches of your own strategies are played again only with --run-code.",
+                "직접 만든 전략의 매치는 --run-code 옵션을 주어야 다시 둡니다.",
+            )
+            print_lines(
+                [
+                    sound(**vars(found)),
+                    *[unreplayed] * (found.matches > 0 and not found.replayed and not run_code),
+                    *[unfinished(command=repair)] * (not found.complete),
+                ]
+            )
     raise typer.Exit(0 if found.ok else 1)

@@ -164,7 +164,14 @@ class Referee:
                 question(seat=SEAT(seat=asked["seat"]), moves=", ".join(asked["moves"])),
             ]
         ends = zip(self.result.rounds[-1]["balances"], self.state.opening_balance, strict=False)
-        return [Text("Balances: {won}", "잔액: {won}")(won=", ".join(f"{now:,} ({now - was:+,})" for now, was in ends))]
+        balances = Text("Balances: {won}", "잔액: {won}")(
+            won=", ".join(f"{now:,} ({now - was:+,})" for now, was in ends)
+        )
+        unpaid = Text(
+            "{won:,} won stays unpaid, since nobody pays more than their balance.",
+            "잔액을 넘는 {won:,}원은 내지 않습니다.",
+        )
+        return [*[unpaid(won=self.state.unpaid)] * bool(self.state.unpaid), balances]
 
 
 def legal_moves(game: Game, state: Any) -> list[str]:

@@ -99,8 +99,8 @@ def fixed(function: F, *arguments: Any) -> F:
 def _announce() -> None:
     notice(
         Text(
-            "Compiling the engine. This takes up to half a minute, and is kept for later runs.",
-            "엔진을 컴파일합니다. 길면 30초쯤 걸리고, 다음 실행부터는 다시 씁니다.",
+            "Compiling the parts of the engine not used before. This takes up to half a minute, once.",
+            "엔진에서 처음 쓰는 부분을 컴파일합니다. 길면 30초쯤 걸리고, 다음 실행부터는 다시 씁니다.",
         )
     )
 

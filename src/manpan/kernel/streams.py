@@ -69,6 +69,14 @@ def uniform(stream: Stream) -> float:
 
 
 @compiled(inline=True)
+def pick(stream: Stream, cards: int) -> int:
+    """One member of a set that is not empty."""
+    for _ in range(below(stream, count(cards))):
+        cards &= cards - 1
+    return cards & -cards
+
+
+@compiled(inline=True)
 def shuffle_into(stream: Stream, pack: Ints, cards: int) -> int:
     """Lay out the set `cards` in random order (Fisher and Yates), and return how many there are."""
     size, fraction = count(cards), 0

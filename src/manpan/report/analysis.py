@@ -66,7 +66,7 @@ class Headline:
             **self.plan.to_json(),
             "complete": not self.folder.gaps(),
             "matches_played": self.folder.played,
-            "rounds_played": sum(receipt.rounds for receipt in self.folder.receipts),
+            "rounds_played": self.folder.rounds,
             "metrics": self.estimates(self.headline),
             "too_skewed": [measure.name for measure in self.too_skewed(self.headline)],
         }

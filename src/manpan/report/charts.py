@@ -269,7 +269,7 @@ def heat_map(name: str, title: Words, grid: Grid, down: Words, across: Words, ax
             margin = "" if math.isnan(high - low) else f"\n±{(high - low) / 2:,.{digits}f}"
             colour = "white" if abs(value) > 0.6 * reach and not doubtful else "black"
             if len(grid.columns) <= 12:
-                axes.text(x, y, f"{value:+,.{digits}f}{margin}", ha="center", va="center", fontsize=8.5, color=colour)
+                axes.text(x, y, f"{value:+z,.{digits}f}{margin}", ha="center", va="center", fontsize=8.5, color=colour)
         image = axes.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
         slanted = {"rotation": 30, "ha": "right"} if max(map(len, grid.columns)) * len(grid.columns) > 48 else {}
         axes.set_xticks(range(len(grid.columns)), [_wrapped(column, 18) for column in grid.columns], **slanted)

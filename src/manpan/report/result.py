@@ -44,13 +44,14 @@ def publish(
     if write:
         from manpan.report.write import write_report
 
-        write_report(folder / REPORT, document, {**data, "findings": findings})
+        write_report(folder / REPORT, document, {**data, "findings": findings, "lang": language()})
     return Result(data, findings, folder, folder / REPORT / PAGE, tables)
 
 
 def reported_matches(folder: Path) -> int | None:
-    """How many matches the folder's report covers, if it has one."""
+    """How many matches the folder's report covers, if it has one in the current language."""
     try:
-        return int(json.loads((folder / REPORT / FIGURES).read_bytes())["matches_played"])
+        figures = json.loads((folder / REPORT / FIGURES).read_bytes())
+        return int(figures["matches_played"]) if figures["lang"] == language() else None
     except (OSError, ValueError, KeyError, TypeError):
         return None

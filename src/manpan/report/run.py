@@ -36,9 +36,10 @@ def band_label(low: int, high: int) -> str:
 
 def headline_table(figures: Headline) -> Table:
     rows = [(measure.title, figures.amount(measure), measure.basis.name) for measure in figures.headline]
+    title = Text("Headline figures, from {rounds:,} rounds", "주요 수치 ({rounds:,}판)")(rounds=figures.folder.rounds)
     return Table(
         "headline",
-        Text("Headline figures", "주요 수치"),
+        title,
         (FIGURE, Text("Value (95% interval)", "값 (95% 구간)"), OUT_OF),
         rows,
     )
@@ -73,6 +74,7 @@ class RunReport:
             sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(PLAYERS)))
         title = contest_title(plan.game, plan.labels)
         opening = subtitle(plan, figures.folder.played)
+        opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=figures.folder.rounds) * (plan.match_rounds > 1)
         return Document(
             title, opening, self.findings(), sections, catalogue.glossary, warnings(figures), cautions(figures)
         )

@@ -23,7 +23,7 @@ _LABELS = {
     "reading": Text(
         "Ranges in brackets, and whiskers in charts, are 95% intervals; a narrow one can hide behind its dot. "
         "They treat each match as one independent unit.",
-        "괄호 안의 범위와 그림의 수염은 95% 구간이며, 매치 하나를 독립된 표본 하나로 보고 구했습니다. "
+        "괄호 안의 범위와 그림의 오차 막대는 95% 구간이며, 매치 하나를 독립된 표본 하나로 보고 구했습니다. "
         "구간이 좁으면 점에 가려집니다.",
     ),
 }

@@ -92,7 +92,11 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
         decisions.select(pl.col("seq").min()).collect().item() if seq is None else whole(seq, "--seq", 0, limits.ROUNDS)
     )
     if place not in given:
-        raise InputError(f"Give --seq for one of this round's answers: {', '.join(map(str, given)) or 'it has none'}.")
+        listed = (
+            f"\n  {at}: seat {logs[-1][at].seat}, {move}" for at, move in zip(given, answers(logs[-1]), strict=True)
+        )
+        cause = "This round has no row in the decisions table. " * (seq is None)
+        raise InputError(f"{cause}Give --seq for one of this round's answers:{''.join(listed) or ' it has none.'}")
     scenario = recall.scenario_of(folder.plan, number, logs)
     moves = scenario["rounds"][-1]["moves"]
     scenario["rounds"][-1]["moves"] = moves[: given.index(place)]

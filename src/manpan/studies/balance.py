@@ -9,8 +9,8 @@ from manpan.base.errors import InputError
 from manpan.base.files import write_whole
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
-from manpan.batch.job import job_context
-from manpan.batch.manifest import read_manifest, resumed, write_manifest
+from manpan.batch.job import starting
+from manpan.batch.manifest import read_manifest, write_manifest
 from manpan.batch.plan import differences_between, refuse_differences
 from manpan.batch.request import Options
 from manpan.batch.runner import PLAYING, Runner, forecast_in_words, guessed_bytes, guessed_seconds
@@ -70,14 +70,13 @@ def balance(
     who = {"stronger": stronger, "weaker": weaker, "players": players, "events": events, "fixed_seats": fixed_seats}
     request = BalanceRequest.of(study, {**what, **who, "resume": resume, **options})
     request.forbid(KIND, "no_report")
-    with job_context(request):
-        earlier = resumed(request.out_folder, request.resume, KIND, request.describes_a_job)
+    with starting(request, KIND) as earlier:
         stored = read_manifest(earlier, Balance.from_json) if earlier else None
         design = _resolve(request, stored)
         notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
         # The speed of a user's code, or of a cluster, is known only after a first shard; the runner says it then.
-        players = (player for arm in design.arms_of(BASELINE).values() for player in arm.players)
-        if forecast := not (request.scheduler or any(player.code for player in players)):
+        seated = (player for arm in design.arms_of(BASELINE).values() for player in arm.players)
+        if forecast := not (request.scheduler or any(player.code for player in seated)):
             _forecast(design, request.jobs)
         with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
             if not stored or stored.plan.matches != design.plan.matches:
@@ -101,12 +100,14 @@ def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
     if stored:
         said = {"variants": bool(asked), "robust": request.robust is not None, "retune": request.retune is not None}
         was, now = ({key: each.design()[key] for key in said if said[key]} for each in (stored, study))
+        if asked:
+            was["variants"], now["variants"] = ("; ".join(map(str, each.variants)) for each in (stored, study))
         refuse_differences(differences_between(was, now))
         (strong,) = same_players(game, [stored.stronger], [stronger] if request.stronger else None)
         (weak,) = same_players(game, [stored.weaker], [weaker] if request.weaker else None)
         study = replace(stored, plan=plan, stronger=strong, weaker=weak)
     if request.target is not None:
-        metrics = list(compared_measures(study, plan.rules, Histogram({})))
+        metrics = compared_measures(study, plan.rules, Histogram({}))
         study.targets = [Target.parse(text, metrics) for text in request.target]
     if study.retune:
         if len(plan.labels) > 1:

@@ -107,8 +107,8 @@ class Findings:
         }
         if status == "changed":
             unmoved = Text(
-                " The change in money moved is too small to see: {money}.",
-                " 오가는 돈의 변화는 너무 작아 보이지 않습니다: {money}.",
+                " The change in money moved, {money}, is too small to see once the many comparisons are allowed for.",
+                " 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
             )
             clauses = "; ".join(self._clause(name, key) for key in self._told(effects))
             return f"{words['name']}: {clauses}." + unmoved(**words) * (
@@ -128,8 +128,10 @@ class Findings:
                 "{name}: 달라진 매치가 {n}번뿐이라 판단할 수 없고 구간도 믿을 수 없습니다. 판 수를 늘리세요.",
             ),
             "too_small": Text(
-                "{name}: any change is too small to see in {size}; money moved per round changes by {money}.",
-                "{name}: {size}에서는 변화가 너무 작아 보이지 않습니다. 한 판에 오가는 돈의 변화는 {money}입니다.",
+                "{name}: any change is too small to see in {size}, once the many comparisons are allowed for. "
+                "Money moved per round changed by {money}, which may be chance.",
+                "{name}: 비교 횟수를 감안하면 {size}만으로는 변화를 확인할 수 없습니다. "
+                "한 판에 오가는 돈의 변화는 {money}이지만 우연일 수 있습니다.",
             ),
         }
         return sentences[status](**words) + self._why_unused(name) * (status == "never_in_play")
@@ -215,7 +217,7 @@ class Findings:
                 "changed": Text(
                     "Smaller changes, in the tables below: {names}.", "영향이 더 작은 것(아래 표 참고): {names}."
                 ),
-                "too_small": Text("Too small to see: {names}.", "변화가 너무 작아 보이지 않는 것: {names}."),
+                "too_small": Text("Too small to see: {names}.", "변화를 확인할 수 없는 것: {names}."),
                 "few_differences": Text(
                     "Changed too few matches to judge: {names}.", "달라진 매치가 너무 적어 판단할 수 없는 것: {names}."
                 ),

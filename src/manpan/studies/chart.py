@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from manpan.base.files import write_whole
-from manpan.batch.job import job_context
-from manpan.batch.manifest import resumed, write_manifest
+from manpan.batch.job import starting
+from manpan.batch.manifest import write_manifest
 from manpan.batch.plan import Plan
 from manpan.batch.request import Options, Request
 from manpan.games.players import strategy_file
@@ -29,9 +29,8 @@ def chart(
     """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
     request = Request.of(config, {"players": players, **options})
     request.forbid(KIND, "events", "fixed_seats", "no_report", "resume")
-    with job_context(request):
+    with starting(request, KIND):
         plan = request.plan(_DEFAULT_MATCHES, default_events=0)
-        resumed(request.out_folder, False, KIND, True)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             totals: dict[Cell, Moments] = {}
             for probes in runner.play(plan, [range(plan.matches)], probe, probing=True):

@@ -43,8 +43,8 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
     solid = [cell for cell in cells if not cell["thin"] and cell["gain"]["low"] is not None]
     if not solid:
         none = Text(
-            "{title}: the question came up too rarely to chart.",
-            "{title}: 그런 선택이 너무 드물어 차트를 만들 수 없습니다.",
+            "{title}: the question never came up, or too rarely to chart.",
+            "{title}: 그런 선택이 없거나 너무 드물어 차트를 만들 수 없습니다.",
         )
         return [none(**words)]
     total = sum(cell["positions"] for cell in cells)
@@ -147,6 +147,7 @@ def _document(data: Mapping[str, Any], folder: Path) -> Document:
             file=folder / FOLLOWER,
         ),
     ]
+    findings = findings if any(cells for _, cells in charted) else findings[:-1]
     command = command_line(GAMES[game.name].chart_command, *plan.flags(), *plan.player_flags())
     sections = [*(_section(chart, cells) for chart, cells in charted if cells), about(plan, plan.players, command)]
     caution = Text(

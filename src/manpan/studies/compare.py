@@ -8,8 +8,8 @@ from typing import Unpack
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
-from manpan.batch.job import job_context
-from manpan.batch.manifest import read_manifest, resumed, write_manifest
+from manpan.batch.job import starting
+from manpan.batch.manifest import read_manifest, write_manifest
 from manpan.batch.plan import differences_between, refuse_differences
 from manpan.batch.request import Options, Request
 from manpan.batch.runner import PLAYING, Runner
@@ -42,8 +42,7 @@ def compare(
         config, {"players": players, "until_decided": until_decided, "events": events, "resume": resume, **options}
     )
     request.forbid(KIND, "fixed_seats", "no_report")
-    with job_context(request):
-        earlier = resumed(request.out_folder, request.resume, KIND, request.describes_a_job)
+    with starting(request, KIND) as earlier:
         study = _resolve(request, read_manifest(earlier, Comparison.from_json) if earlier else None)
         with conducting(request, KIND, study.plan, study.arms(), bool(earlier)) as (folder, runner):
             if not earlier or read_manifest(earlier, Comparison.from_json).plan.matches != study.plan.matches:

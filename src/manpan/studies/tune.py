@@ -11,8 +11,8 @@ from manpan.base import values
 from manpan.base.files import write_whole
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text, command_line
-from manpan.batch.job import job_context
-from manpan.batch.manifest import read_manifest, resumed, write_manifest
+from manpan.batch.job import starting
+from manpan.batch.manifest import read_manifest, write_manifest
 from manpan.batch.plan import Plan, repeated
 from manpan.batch.request import Options, Request, listed
 from manpan.batch.runner import PLAYING
@@ -61,13 +61,12 @@ def tune(
     request.forbid(KIND, "players", "events", "fixed_seats", "no_report", "resume")
     if not request.model_fields_set & {"rounds", "matches", "match_rounds"}:
         request = request.model_copy(update={"rounds": _DEFAULT_DEALS})
-    with job_context(request):
+    with starting(request, KIND):
         game = request.find_game()
         (start,), (rival,) = request.find_players(game, "player"), request.find_players(game, "opponent")
         plan = request.plan(max(_DEFAULT_DEALS // (request.match_rounds or 1), 1), None, [start], default_events=0)
         search = Search(plan, start, rival, tunable(game, start, request.parameters), request.generations)
         fresh = replace(plan.reseeded("fresh"), matches=plan.matches * _FRESH_SIZE)
-        resumed(request.out_folder, False, KIND, True)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             runner.workers.prepare(plan.seating(start, 0, rival))
             with progress_bar(PLAYING, search.rounds + 2 * plan.seats * fresh.rounds):

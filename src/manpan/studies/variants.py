@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from typing import Any
@@ -17,6 +17,7 @@ from manpan.base.text import duration
 from manpan.batch.plan import Plan
 from manpan.batch.request import Request, listed
 from manpan.batch.runner import guessed_seconds
+from manpan.games.common.measures import Measure, Unit
 from manpan.games.game import Game, RuleSet
 from manpan.games.players import DEFAULT_PLAYER, Player, parse_player
 from manpan.games.rulebook import parse_rules, preset_rules
@@ -54,6 +55,9 @@ class Variant:
     name: str | None = None
     """The user's name for it, or its preset's."""
 
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={values.spelled(value)}" for name, value in self.rules.items())
+
 
 @dataclass(frozen=True)
 class Target:
@@ -62,13 +66,16 @@ class Target:
     bound: float
 
     @classmethod
-    def parse(cls, text: str, metrics: Sequence[str]) -> "Target":
+    def parse(cls, text: str, metrics: Mapping[str, Measure]) -> "Target":
         found = _TARGET.fullmatch(text[:200])
         if not found or (bound := values.decimal(found[3])) is None or not math.isfinite(bound):
             raise InputError(f'{quoted(text)} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.')
-        if values.folded(found[1]) not in metrics:
+        if (metric := values.folded(found[1])) not in metrics:
             raise unknown("metric", found[1], metrics)
-        return cls(values.folded(found[1]), found[2][0] in "<≤", float(bound / 100 if found[4] else bound))
+        bound = bound / 100 if found[4] else bound
+        if metrics[metric].unit in (Unit.SHARE, Unit.PORTION) and not 0 <= bound <= 1:
+            raise InputError(f"{metric} lies between 0 and 1, so {quoted(text)} decides nothing. Write 0.55 or 55%.")
+        return cls(metric, found[2][0] in "<≤", float(bound))
 
     def __str__(self) -> str:
         return f"{self.metric}{'<=' if self.at_most else '>='}{self.bound:.12g}"

@@ -43,7 +43,7 @@ class Machine:
             "search",
             flow=self.flow,
             policy=game.module("strategies.heuristic").choose,
-            imagine=game.module("strategies.imagine").imagine,
+            worlds=game.module("strategies.imagine"),
             Budget=game.strategies["search"].parameters,
         )
 

@@ -147,12 +147,12 @@ POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수
 MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
 TABLES = Basis("seats", pl.col("counted"), Text("all rounds", "전체 판"))
 """For what any seat may do. Split by strategy, it counts each seat's own rounds."""
-SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "한 사람이 친 판"))
-SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "한 사람이 친 매치"))
+SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "참가자별 판"))
+SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "참가자별 매치"))
 
 PLAYERS = Group(
     "players",
-    Text("Each player's results", "한 사람의 성적"),
+    Text("Each player's results", "참가자의 성적"),
     [
         Measure("win_rate", Text("Win rate", "승률"), IS_WINNER, Basis("results", HAS_WINNER, WINS.name)),
         Measure("net_per_round", Text("Gain per round", "한 판에 따는 돈"), pl.col("net"), SEAT_ROUNDS, Unit.WON, True),
@@ -183,10 +183,10 @@ def per_round(name: str, title: Text, column: str) -> Measure:
     return Measure(f"{name}_per_round", title, pl.col(column), TABLES, Unit.FREQUENCY)
 
 
-def outcomes(titles: Mapping[str, Text]) -> Group:
+def outcomes(titles: Mapping[str, Text], note: Text | None = None) -> Group:
     measures = [Measure(f"{name}_rate", title, pl.col("outcome") == name, ROUNDS) for name, title in titles.items()]
     naming = Text("{title} rate", "{title} 종료 비율")
-    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, charted=True, naming=naming)
+    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, note, charted=True, naming=naming)
 
 
 def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[str], pl.Expr]) -> Group:
@@ -252,13 +252,13 @@ def seating(*more: Measure) -> list[Group]:
         Measure("bust_rate", Text("Matches that end in a bust", "파산으로 끝나는 매치"), pl.col("bust") > 0, MATCHES),
         Measure(
             "own_bust_rate",
-            Text("A player's own risk of a bust", "한 사람의 파산 위험"),
+            Text("A player's own risk of a bust", "참가자별 파산 위험"),
             pl.col("balance") == 0,
             SEAT_MATCHES,
         ),
         *more,
     ]
-    after_dealer = Bands("position", Text("Seats after the dealer", "선에서 떨어진 자리"), position)
+    after_dealer = Bands("position", Text("Seats after the dealer", "선 다음 몇 번째 자리(0이 선)"), position)
     return [
         Group("dealer", Text("The dealer's advantage", "선의 이점"), dealer),
         PLAYERS.broken_down(after_dealer, Text("Advantage by position", "자리별 유불리")),

@@ -1,6 +1,6 @@
-"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `imagine` and `Budget`.
+"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `worlds` and `Budget`.
 
-It sees only a view. `imagine` makes up a whole state that fits the view, and the policy plays that out for every
+It sees only a view. `worlds.imagine` makes up a whole state that fits the view, and the policy plays that out for every
 seat, again from views alone.
 """
 
@@ -15,7 +15,7 @@ from manpan.kernel.record import Floats, Ints, Record, Stream, array
 engine: Any = globals()["engine"]
 flow: Any = globals()["flow"]
 policy: Any = globals()["policy"]
-imagine: Any = globals()["imagine"]
+worlds: Any = globals()["worlds"]
 Budget: Any = globals()["Budget"]
 
 _STAGES = 4
@@ -25,7 +25,7 @@ _CLEARLY_WORSE = 2.0  # standard errors
 class Tally(Record):
     """For each move, its gains over the policy's move in the same imagined worlds."""
 
-    worlds: Ints = array(95)
+    samples: Ints = array(95)
     total: Floats = array(95, "f8")
     squares: Floats = array(95, "f8")
     dropped: Ints = array(95)
@@ -48,7 +48,7 @@ def appraise(view: Any, parameters: Parameters, dice: Stream, moves: Moves, gain
     """Fill gains[world, move] with the money that each move makes in each of several imagined worlds."""
     world = local(engine.State)
     for sample in range(gains.shape[0]):
-        imagine(view, dice, world)
+        worlds.imagine(view, dice, world)
         for place in range(moves.length):
             gains[sample, place] = _gain(world, moves.moves[place], parameters, dice)
 
@@ -56,9 +56,9 @@ def appraise(view: Any, parameters: Parameters, dice: Stream, moves: Moves, gain
 @compiled(inline=True)
 def _bound(tally: Tally, place: int, errors: float) -> float:
     """A move's mean gain plus so many standard errors."""
-    worlds = tally.worlds[place]
-    mean = tally.total[place] / worlds
-    return mean + errors * math.sqrt(max(tally.squares[place] / worlds - mean * mean, 0.0) / worlds)
+    samples = tally.samples[place]
+    mean = tally.total[place] / samples
+    return mean + errors * math.sqrt(max(tally.squares[place] / samples - mean * mean, 0.0) / samples)
 
 
 @compiled
@@ -83,24 +83,25 @@ def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
     usual: int = policy(view, parameters, dice)
     moves, tally, world = local(Moves), local(Tally), local(engine.State)
     engine.legal(view, moves)
+    rivals = 0
     for place in range(moves.length):
-        tally.worlds[place] = 0
+        tally.samples[place] = 0
         tally.total[place] = tally.squares[place] = 0.0
-        tally.dropped[place] = moves.moves[place] == usual
-    rivals = moves.length - 1
+        tally.dropped[place] = moves.moves[place] == usual or not worlds.worth_trying(view, moves.moves[place])
+        rivals += not tally.dropped[place]
     left = budget.rollouts
     for stage in range(_STAGES):
         if rivals == 0:
             return usual
-        worlds = max(left // ((_STAGES - stage) * (rivals + 1)), 1)
-        left -= worlds * (rivals + 1)
-        for _ in range(worlds):
-            imagine(view, dice, world)
+        samples = max(left // ((_STAGES - stage) * (rivals + 1)), 1)
+        left -= samples * (rivals + 1)
+        for _ in range(samples):
+            worlds.imagine(view, dice, world)
             baseline = _gain(world, usual, parameters, dice)
             for place in range(moves.length):
                 if not tally.dropped[place]:
                     gain = float(_gain(world, moves.moves[place], parameters, dice) - baseline)
-                    tally.worlds[place] += 1
+                    tally.samples[place] += 1
                     tally.total[place] += gain
                     tally.squares[place] += gain * gain
         rivals = _drop_losers(tally, moves.length)

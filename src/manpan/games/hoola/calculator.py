@@ -16,7 +16,7 @@ from manpan.games.hoola.settlement import owed_points, win
 from manpan.games.hoola.state import HAND_SIZE, Outcome, State
 from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES
 
-_BASES = (Text("{n} for cards", "카드 {n}장"), Text("{n} for the total", "합 {n}"), Text("{n} for rank", "등수 {n}"))
+_BASES = (Text("cards {n}", "카드 {n}장"), Text("total {n}", "합 {n}"), Text("rank {n}", "등수 {n}"))
 
 
 def score(
@@ -39,6 +39,8 @@ def score(
     state.hands[1 : len(hands) + 1] = hands
     for seat in _numbers(registered, len(hands)):
         state.visible.board.registered_turn[seat] = 1
+    if discarder is not None and not rules["thank_you_bak"]:
+        raise InputError("--discarder matters only with thank-you bak. Add --rule thank_you_bak=true, or leave it out.")
     ending = _outcome(outcome)
     win(state, 0, ending.value, _blamed(ending, caller, discarder, len(hands)))
     return account(state, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat))

@@ -1,5 +1,6 @@
 """`manpan score matgo`, and the same arithmetic for `replay`."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -82,6 +83,8 @@ def account(view: View, bill: Bill, winner: int) -> Calculation:
         "mission_bonus": int(bill.mission_bonus),
         "multipliers": multipliers,
     }
+    uncut = (figures["score"] + figures["go_bonus"] + figures["mission_bonus"]) * math.prod(multipliers.values())
+    figures["limited"] = uncut > figures["points"]
     return Calculation(figures, _lines(figures, view))
 
 
@@ -112,7 +115,7 @@ def _lines(figures: dict[str, Any], view: View) -> list[str]:
     lines.append(
         Text("Points: {sum}", "최종 점수: {sum}")(sum=formula if formula.isdigit() else f"{formula} = {product:,}")
     )
-    if product > figures["points"]:
+    if figures["limited"]:
         lines.append(
             Text("Limited to {limit:,}", "상한 {limit:,}점 적용")(limit=view.rules.points_limit or MOST_POINTS)
         )

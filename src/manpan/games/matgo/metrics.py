@@ -60,11 +60,15 @@ def _scoring() -> list[Group]:
         per_round("steal", Text("Pi cards stolen", "뺏은 피"), "steals"),
     ]
     scoring = Text("{title} among stops", "{title} 득점 비율")
+    four = Text(
+        "Four on the floor has its own row only if it wins for the dealer. Otherwise it counts as a nagari or as void.",
+        "바닥 총통은 선이 이기는 규칙일 때만 따로 셉니다. 그 밖에는 나가리나 무효에 들어갑니다.",
+    )
     off = Text(
         "A bak whose multiplier is 1 is off, and is not counted.", "배수가 1인 박은 없는 것으로 보고 세지 않습니다."
     )
     return [
-        measures.outcomes(OUTCOMES),
+        measures.outcomes(OUTCOMES, four),
         Group(
             "combinations",
             Text("What winners score with", "승자가 점수를 낸 족보"),

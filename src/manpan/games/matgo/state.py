@@ -121,6 +121,8 @@ class Board(Record):
     shown: Ints = array(2)
     led: Ints = array(2)
     """Every card that has left each hand."""
+    passed: Ints = array(2)
+    """What lay on the floor whenever each seat played a card that captured nothing."""
     hand_size: Ints = array(2)
     turns: Ints = array(2)
     """Turns begun."""

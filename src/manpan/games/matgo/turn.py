@@ -64,6 +64,7 @@ def lead(state: State, kind: int, card: int) -> bool:
         tell(state, kind, view.seat, card, 0)
         _give_up(state, card)
         board.played = card
+        board.passed[view.seat] |= board.floor * (board.floor & month_of(card) == 0)
         if kind == Move.SHAKE:
             _shake(state, state.hands[view.seat] & month_of(card))
     return _flip(state)

@@ -5,11 +5,11 @@ from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import rank_sum, ranks_up_to
 from manpan.games.hoola.sight import hidden_cards
 from manpan.games.hoola.state import State, View
-from manpan.kernel.bits import count, lowest
+from manpan.kernel.bits import count
 from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import below, shuffle_into, uniform
+from manpan.kernel.streams import pick, shuffle_into, uniform
 
 _READ_DISCARDS = 0.8
 """How often a hidden card is taken to be among the likely ones. Any other stays possible."""
@@ -27,10 +27,8 @@ def likely_cards(view: View, seat: int, unseen: int) -> int:
 
 
 @compiled(inline=True)
-def _pick(cards: int, dice: Stream) -> int:
-    for _ in range(below(dice, count(cards))):
-        cards &= cards - 1
-    return lowest(cards)
+def worth_trying(view: View, move: int) -> bool:
+    return True
 
 
 @compiled(entry=True)
@@ -43,7 +41,7 @@ def imagine(view: View, dice: Stream, state: State) -> None:
     for seat in range(view.seats):
         size, hand = view.board.hand_size[seat], view.hand if seat == view.seat else 0
         while count(hand) < size:
-            card = _pick(likely_cards(view, seat, unseen) if uniform(dice) < _READ_DISCARDS else unseen, dice)
+            card = pick(dice, likely_cards(view, seat, unseen) if uniform(dice) < _READ_DISCARDS else unseen)
             hand |= card
             unseen ^= card
         state.hands[seat] = hand

@@ -134,5 +134,5 @@ class Weights(Settings):
 
 
 class Budget(Weights):
-    rollouts: int = parameters.rollouts(1200)
+    rollouts: int = parameters.rollouts(1600)
     doubt: float = parameters.doubt(0.5)
