@@ -17,7 +17,7 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
     """Speak the request's language, and yield the folder to carry on in, or None to start afresh."""
     earlier, lang = _earlier_folder(request, kind), request.lang
     if earlier and "lang" not in request.model_fields_set:
-        lang = read_manifest(earlier, lambda stored: str(stored["lang"]))
+        lang = read_manifest(earlier, lambda stored: str(stored.get("lang", lang)))
     with speaking(lang), showing(request.progress):
         if request.resume and not earlier:
             notice(

@@ -1,7 +1,7 @@
 """Every figure of a run, from its folder alone."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
@@ -10,7 +10,8 @@ from manpan.batch.folder import RunFolder
 from manpan.batch.tables import Block, blocks, reading
 from manpan.batch.tally import Key, points_histograms, tally
 from manpan.games.common import shapes
-from manpan.games.common.measures import PLAYERS, Measure, Oddity, Unit
+from manpan.games.common.measures import PLAYERS, Measure, Unit
+from manpan.report.notables import notable_rounds
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
@@ -18,15 +19,6 @@ from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import ratio
 
 BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
-_BIGGEST = Oddity(Text("Most points", "가장 큰 점수"), "rounds", pl.col("points"))
-_BIGGEST_LISTED, _ODDITIES_LISTED = 5, 2
-
-
-class Notable(NamedTuple):
-    title: Text
-    value: int
-    match: int
-    round: int
 
 
 class Headline:
@@ -85,7 +77,7 @@ class Analysis(Headline):
         self.tails = {
             s: shapes.spread_and_tail(self.histograms[s], "" if s is None else f"_{s}") for s in self.strategies
         }
-        self.notables = self._notables(parts)
+        self.notables = notable_rounds([self.folder])
         self._balances = self._count_balances(parts)
         steps = [shapes.at_least(band.start) for band in self.bands]
         steps += [shapes.above_quantile(each, level) for each in self.histograms.values() for level in shapes.LEVELS]
@@ -98,22 +90,6 @@ class Analysis(Headline):
             *(measure for rounds in self.checkpoints for measure in shapes.surviving(rounds)),
         ]
         return tally(parts, measures, split=len(labels) > 1)
-
-    def _notables(self, parts: Sequence[Block]) -> list[Notable]:
-        found = []
-        for oddity in (_BIGGEST, *self.catalogue.oddities):
-            size = _BIGGEST_LISTED if oddity is _BIGGEST else _ODDITIES_LISTED
-            rows: set[tuple[int, int, int]] = set()
-            for block in parts:
-                values = (
-                    block.source(oddity.source).select("match", "round", value=oddity.value).filter(pl.col("value") > 0)
-                )
-                rows |= set(
-                    values.top_k(size, by=["value", "match", "round"], reverse=[False, True, True]).collect().rows()
-                )
-            best = sorted(rows, key=lambda row: (-row[2], row))[:size]
-            found += [Notable(oddity.title, value, match, index) for match, index, value in best]
-        return found
 
     def _count_balances(self, parts: Sequence[Block]) -> pl.DataFrame | None:
         """How often each balance occurs at each checkpoint. A match that is over keeps its last balances."""
@@ -199,5 +175,8 @@ class Analysis(Headline):
             **super().to_json(),
             **self._figures_of(None),
             "by_strategy": {self.label(strategy): self._figures_of(strategy) for strategy in self.strategies[1:]},
-            "notable_rounds": [{**notable._asdict(), "title": notable.title.en} for notable in self.notables],
+            "notable_rounds": [
+                {"title": each.title.en, "value": each.value, "match": each.match, "round": each.round}
+                for each in self.notables
+            ],
         }

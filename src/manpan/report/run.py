@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from manpan.base.text import Text, command_line
+from manpan.base.text import Text
 from manpan.games.common import shapes
 from manpan.games.common.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import charts
 from manpan.report.about import FIGURE, OUT_OF, STRATEGY, about, contest_title, skew_caution, subtitle, unfinished
 from manpan.report.analysis import BALANCE_LEVELS, Analysis, Headline
-from manpan.report.document import Cell, Command, Document, Part, Section, Table, Words
+from manpan.report.document import Cell, Document, Part, Section, Table, Words
+from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 
 POINTS = Text("Points", "점수")
@@ -67,7 +68,7 @@ class RunReport:
             Section(catalogue.decisions_title, self._groups(catalogue.decisions)),
             Section(Text("Settlements", "정산"), [*self._settlement_shape(), *self._groups(catalogue.settlements)]),
             Section(Text("Seats and matches", "자리와 매치"), [*self._groups(catalogue.seating), *self._over_time()]),
-            Section(Text("Rounds to replay", "다시 볼 만한 판"), [self._notables()]),
+            notables_section(figures.notables),
             about(plan, plan.players, plan.command()),
         ]
         if self._mixed:
@@ -281,20 +282,3 @@ class RunReport:
             *charts.curves("balances", spread, _AFTER, panels),
             Table("balances", spread, [_AFTER, *[STRATEGY] * self._mixed, *levels.values()], rows, kept, folded=True),
         ]
-
-    def _notables(self) -> Table:
-        folder = self._figures.folder.path
-        rows = [
-            (
-                title,
-                value,
-                Command(
-                    command_line(
-                        "replay", folder, "--match", match, *["--round", index] * (self._plan.match_rounds > 1)
-                    )
-                ),
-            )
-            for title, value, match, index in self._figures.notables
-        ]
-        head = (Text("What stands out", "눈에 띄는 점"), Text("Value", "값"), Text("Command", "명령"))
-        return Table("notable_rounds", Text("The biggest and strangest rounds", "가장 크고 별난 판"), head, rows)

@@ -5,14 +5,17 @@ from pathlib import Path
 
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled
+from manpan.batch.folder import RunFolder
 from manpan.batch.plan import repeated
 from manpan.games.common import shapes
 from manpan.games.common.measures import WINS
 from manpan.report import charts
 from manpan.report.about import FIGURE, OUT_OF, about, settings_in_words, size_in_words, subtitle
 from manpan.report.document import Document, Part, Section, Table
+from manpan.report.notables import notable_rounds, notables_section
 from manpan.report.result import Result, publish
 from manpan.report.run import PERCENTILE, POINTS, axis_title
+from manpan.studies.arms import ARMS
 from manpan.studies.balance_findings import MONEY, PANELS, VERDICTS, Findings
 from manpan.studies.effects import BASELINE, SKILL
 from manpan.studies.variants import STUDY_FILE, Balance
@@ -270,6 +273,7 @@ class _Report:
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
             Section(Text("Every figure of every variant", "변형별 전체 수치"), list(map(self._details, found.order))),
+            notables_section(notable_rounds([RunFolder.open(folder / ARMS / BASELINE)])),
             about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
         ]
         unfinished = Text(

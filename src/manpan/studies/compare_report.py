@@ -8,6 +8,7 @@ from manpan.games.common.measures import WINS, Unit
 from manpan.report import charts
 from manpan.report.about import STRATEGY, about, contest_title, size_in_words, skew_caution, subtitle, unfinished
 from manpan.report.document import Document, Part, Section, Table
+from manpan.report.notables import notable_rounds, notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
 from manpan.stats.estimate import ALPHA
@@ -179,6 +180,7 @@ class _Report:
             *[Section(Text("Ranking", "순위"), self._ranking())] * (len(self._names) > 2),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
+            notables_section(notable_rounds([arm for pair in study.pairs() for arm in self._standings.arms_of(pair)])),
             about(
                 plan,
                 study.players,

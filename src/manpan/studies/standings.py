@@ -78,11 +78,12 @@ class Standings:
         self._totals: dict[tuple[object, str], Moments] = {}
         self._sequence = sequence_for(comparison.plan) if comparison.until_decided else None
 
+    def arms_of(self, pair: Pair) -> list[RunFolder]:
+        return [RunFolder.open(self._folder / ARMS / name) for name in self.comparison.arms_of(pair)]
+
     def extend_to(self, matches: int) -> None:
         study, plan = self.comparison, self.comparison.plan
-        arms = {
-            pair: [RunFolder.open(self._folder / ARMS / name) for name in study.arms_of(pair)] for pair in study.pairs()
-        }
+        arms = {pair: self.arms_of(pair) for pair in study.pairs()}
         for span in spans(plan, range(self.matches, matches)):
             overall: dict[int, list[tuple[Values, Values]]] = {number: [] for number in range(len(study.players))}
             for (a, b), folders in arms.items():

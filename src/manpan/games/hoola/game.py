@@ -57,5 +57,5 @@ GAME = Game(
         "bold": {"hold_cards": 2.0, "stop_confidence": 0.1, "stop_bak_confidence": 0.3},
     },
     charts=(_STOP_CHART,),
-    bytes_per_round=(45, 75),
+    bytes_per_round=(20, 75),
 )

@@ -73,5 +73,5 @@ GAME = Game(
         "bold": {"go_risk": 0.3, "go_loss": 15.0, "go_growth": 1.0, "push_edge": 12.0},
     },
     charts=(_GO_CHART, _PUSH_CHART),
-    bytes_per_round=(25, 70),
+    bytes_per_round=(15, 70),
 )
