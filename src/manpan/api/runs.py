@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
+import joblib
+
 from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
@@ -53,15 +55,16 @@ def run(
             covered = reported_matches(path)
             if covered not in (None, plan.matches) and not reported:
                 notice(Text("The report in this folder covers only part of it.", "이 폴더의 보고서는 일부만 다룹니다."))
-            return _result(folder, full=reported, write=covered != plan.matches)
+            return _result(folder, request.jobs, full=reported, write=covered != plan.matches)
 
 
-def _result(folder: RunFolder, full: bool, write: bool) -> Result:
+def _result(folder: RunFolder, jobs: int | None, full: bool, write: bool) -> Result:
+    jobs = jobs or joblib.cpu_count()
     if not full:
-        headline = Headline(folder)
+        headline = Headline(folder, jobs)
         notes = [*run_report.warnings(headline), *run_report.cautions(headline)]
         return Result(headline.to_json(), notes, folder.path, None, [run_report.headline_table(headline)])
-    analysis = Analysis(folder)
+    analysis = Analysis(folder, jobs)
     document = run_report.RunReport(analysis).document()
     return publish(document, analysis.to_json(), folder.path, [run_report.headline_table(analysis)], write)
 
@@ -76,7 +79,7 @@ def write_report(folder: str | Path, *, lang: str = "en", progress: bool = False
         if kind != "run" and kind not in REPORTS:
             raise InputError(f"{path / MANIFEST}: {unknown('kind', kind, ['run', *REPORTS])}")
         try:
-            return _result(RunFolder.open(path), full=True, write=True) if kind == "run" else REPORTS[kind](path)
+            return _result(RunFolder.open(path), None, full=True, write=True) if kind == "run" else REPORTS[kind](path)
         except OSError as error:
             raise ManpanError(
                 f"Cannot write the report in {path}: {error.strerror}. Fix that, or copy the folder."

@@ -66,12 +66,13 @@ def _hybrid(codes: Values, width: int) -> bytes:
 def _encoded(field: Field, values: Values, low: int, high: int) -> tuple[int, bytes, bytes]:
     """The size of a dictionary (0 for none), its entries, and the values or their indices."""
     size = (high - low) // field.step + 1
+    rising = values[0] == low and values[-1] == high  # Then, like `match`, it compresses better as it is.
     if field.kind == BOOLEAN:
         return 0, b"", np.packbits(values, bitorder="little").tobytes()
     if field.kind == STRING:
         words = (name.encode(errors="replace") for name in field.names[low : high + 1])
         entries = b"".join(len(word).to_bytes(4, "little") + word for word in words)
-    elif size <= min(len(values) // _VALUES_PER_ENTRY, 1 << _WIDTHS[-1]):
+    elif size <= min(len(values) // _VALUES_PER_ENTRY, 1 << (8 if rising else 16)):
         entries = (low + field.step * np.arange(size)).astype(_PHYSICAL[field.kind]).tobytes()
     else:
         return 0, b"", values.astype(_PHYSICAL[field.kind], copy=False).tobytes()

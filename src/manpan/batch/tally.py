@@ -1,16 +1,21 @@
 """From a block of matches to each measure's y and x for every match, and on to their moments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from manpan.batch.shard import TABLES
 from manpan.batch.tables import Block
+from manpan.batch.workers import Workers
 from manpan.games.common.measures import Measure
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.quantiles import Histogram
+
+_MOST_READERS = 4
+"""Each holds a block in memory."""
 
 
 class Key(NamedTuple):
@@ -44,15 +49,30 @@ def _by_match(
         if source == "seats":
             frame = frame.with_columns(counted=pl.col("seat") >= 0 if split else pl.col("seat") == 0)
         frame = frame.select("match", **keys, **columns)
-        if source != "rounds" or block.plan.match_rounds > 1:
+        # A table is stored in order of match, so its rows can be summed in runs, far faster than by hashing.
+        in_runs = source in TABLES and not keys
+        if not in_runs:
             frame = frame.group_by("match", *keys).agg(_widened(frame, name).sum() for name in columns)
-        table = frame.drop_nulls(list(keys)).collect(engine="streaming") if keys else frame.collect(engine="streaming")
+        table = (frame.drop_nulls(list(keys)) if keys else frame).collect(engine="streaming")
         for values, part in (table.partition_by(list(keys), as_dict=True) if keys else {(): table}).items():
             found = dict(zip(keys, values, strict=True))
-            arrays = {name: _values(part[name]) for name in ("match", *columns)}
+            arrays = _summed_in_runs(part) if in_runs else {column.name: _values(column) for column in part}
             for measure in together:
                 key = Key(measure.name, found.get("strategy_place"), by and by.name, found.get("band"))
                 yield measure, key, arrays["match"], arrays[str(id(measure.y))], arrays[str(id(measure.basis.x))]
+
+
+def _summed_in_runs(rows: pl.DataFrame) -> dict[str, Values]:
+    match = rows["match"].to_numpy()
+    ends = np.flatnonzero(np.append(match[1:] != match[:-1], len(match) > 0))
+    sums = {"match": match[ends]}
+    for column in rows.drop("match"):
+        values = _values(column)
+        if column.dtype == pl.Int128 and len(values) and int(abs(values).max()) * len(values) >= 2**63:
+            values = values.astype(object)
+        # A running sum may wrap, but the differences of one are still right.
+        sums[column.name] = values if len(ends) == len(match) else np.diff(values.cumsum()[ends], prepend=0)
+    return sums
 
 
 def _widened(frame: pl.LazyFrame, name: str) -> pl.Expr:
@@ -60,15 +80,21 @@ def _widened(frame: pl.LazyFrame, name: str) -> pl.Expr:
     return pl.col(name) if frame.collect_schema()[name] == pl.Int128 else pl.col(name).cast(pl.Int64)
 
 
-def tally(blocks: Iterable[Block], measures: Iterable[Measure], split: bool = False) -> dict[Key, Moments]:
+def tally(blocks: Iterable[Block], measures: Sequence[Measure], split: bool, jobs: int) -> dict[Key, Moments]:
     """The moments of every measure, for all strategies together and, if `split`, for each."""
+
+    def of_block(block: Block) -> list[tuple[Key, Moments]]:
+        return [
+            (key, Moments.of((y, x), None if measure.by or each else len(block.matches), skew=measure.is_amount))
+            for each in ((False, True) if split else (False,))
+            for measure, key, _, y, x in _by_match(block, measures, each)
+        ]
+
     totals: dict[Key, Moments] = {}
-    measures = list(measures)
-    for block in blocks:
-        for each in (False, True) if split else (False,):
-            for measure, key, _, y, x in _by_match(block, measures, each):
-                units = None if measure.by or each else len(block.matches)
-                accumulate(totals, key, Moments.of((y, x), units, skew=measure.is_amount))
+    with Workers(min(jobs, _MOST_READERS)) as workers:
+        for found in workers.map(of_block, ((block,) for block in blocks)):
+            for key, moments in found:
+                accumulate(totals, key, moments)
     return totals
 
 

@@ -24,15 +24,15 @@ BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 class Headline:
     """The figures that a run ends with. They take one cheap pass."""
 
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder, self.plan = folder, folder.plan
+    def __init__(self, folder: RunFolder, jobs: int) -> None:
+        self.folder, self.plan, self._jobs = folder, folder.plan, jobs
         self.catalogue = self.plan.game.catalogue(self.plan.rules)
         self.headline = [self.catalogue.scalars[name] for name in self.catalogue.headline]
         with reading(folder):
             self.moments = self._gather(list(blocks(folder)))
 
     def _gather(self, parts: Sequence[Block]) -> dict[Key, Moments]:
-        return tally(parts, self.headline)
+        return tally(parts, self.headline, False, self._jobs)
 
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
         moments = self.moments.get(Key(measure.name, strategy, measure.by.name if measure.by else None, band))
@@ -89,7 +89,7 @@ class Analysis(Headline):
             *{step.name: step for step in steps}.values(),
             *(measure for rounds in self.checkpoints for measure in shapes.surviving(rounds)),
         ]
-        return tally(parts, measures, split=len(labels) > 1)
+        return tally(parts, measures, len(labels) > 1, self._jobs)
 
     def _count_balances(self, parts: Sequence[Block]) -> pl.DataFrame | None:
         """How often each balance occurs at each checkpoint. A match that is over keeps its last balances."""
