@@ -16,7 +16,7 @@ import manpan
 from manpan.batch.sitting import packed_parameters
 from manpan.games.players import parse_player
 from manpan.games.registry import find_game
-from manpan.games.view import View
+from manpan.games.view import Viewer
 from manpan.kernel.record import Stream
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
@@ -93,7 +93,7 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
     found, changes = find_game(game), data.draw(rule_sets(game))
     places = {"hand", "floor", "unseen", "shown", "played", "flipped", "captured", "melds", "offered", "discards"}
     for state in questions(game, data.draw(st.integers(0, 10**9)), changes):
-        view = View(found, changes, state.visible)
+        view = Viewer(found, changes, state.visible).view()
         piles = [getattr(view, name) for name in places & set(dir(view))]
         cards = [card for pile in piles for each in pile for card in (each if isinstance(each, tuple) else [each])]
         assert sorted(cards) == sorted(found.pack.spell(sum(state.pack[: state.pack_size])))
@@ -106,7 +106,7 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
 def with_hidden_cards_swapped(game, state, moves, dice):
     """The same round with the asked seat's unseen cards dealt otherwise, or None if that changes the play."""
     machine, seat = game.machine, state.visible.seat
-    unseen = [game.pack.card(name) for name in View(game, {}, state.visible).unseen]
+    unseen = [game.pack.card(name) for name in Viewer(game, {}, state.visible).view().unseen]
     swapped = dict(zip(unseen, dice.sample(unseen, len(unseen)), strict=True))
     twin = game.state.copy_of(moves[0])
     twin.pack[: state.pack_size] = [swapped.get(card, card) for card in state.pack[: state.pack_size].tolist()]
@@ -132,7 +132,7 @@ def test_no_peeking(game):
             twin = with_hidden_cards_swapped(found, state, moves, dice)
             if twin is not None and twin.pack.tolist() != state.pack.tolist():
                 compared += 1
-                one, other = (View(found, rules, each.visible) for each in (state, twin))
+                one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
                     choose, parameters = machine.strategy(player.strategy), packed_parameters(found, player)
@@ -159,7 +159,7 @@ def test_an_imagined_world_fits_all_that_is_public(game):
                 len({sum(each.hands[:seats]) + sum(each.pack[each.top : each.pack_size]) for each in (state, world)})
                 == 1
             )
-            shown = found.pack.parse(getattr(View(found, {}, state.visible), "shown", ()))
+            shown = found.pack.parse(getattr(Viewer(found, {}, state.visible).view(), "shown", ()))
             assert sum(world.hands[:seats]) & shown == shown
             hands.add(tuple(world.hands) == tuple(state.hands))
     assert False in hands
@@ -173,7 +173,7 @@ def test_secret_answers_and_drawn_cards_stay_out_of_the_history(game, rules, sec
     found, asked = find_game(game), 0
     for seed in range(150):
         for state in questions(game, seed, rules):
-            view = View(found, rules, state.visible)
+            view = Viewer(found, rules, state.visible).view()
             asked += secret in view.moves
         assert not [event for event in view.history if event.event == secret or (event.event == "draw" and event.card)]
     assert asked

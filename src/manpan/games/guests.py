@@ -10,14 +10,16 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from manpan.base.errors import InputError, StrategyError, quoted, unknown
 from manpan.games.common.records import Chair, Moves, Parameters
 from manpan.games.game import Game, RuleSet
 from manpan.games.players import Code
 from manpan.games.settings import Value
-from manpan.games.view import View
+from manpan.games.view import Viewer
 from manpan.kernel.record import Stream
 
 
@@ -93,20 +95,18 @@ class PythonGuest:
 
     def sit(self, chair: Chair, view: Any) -> None:
         chair.parameters.words[0] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-        self._dice: Any = chair.dice
-        self._view = view
+        self._dice = np.frombuffer(cast(Any, chair.dice), np.uint64)
+        self._viewer = Viewer(self._game, self._rules, view)
 
     def _answer(self) -> int:
         try:
             # The loop gives the chair new dice with each round.
-            if (seed := int(self._dice["counter"]) % 2**64) != self._seed:
+            if (seed := self._dice.item()) != self._seed:
                 self._seed = seed
                 self._rng.seed(seed)
-            view = View(self._game, self._rules, self._view)
-            legal = view._codes
-            answer = self._function(view, self._rng, **self._parameters)
-            if isinstance(answer, str) and answer in legal:
-                return legal[answer]
+            answer = self._function(self._viewer.view(), self._rng, **self._parameters)
+            if isinstance(answer, str) and answer in self._viewer.codes:
+                return self._viewer.codes[answer]
             self._complaint = _illegal(self._code, self._function, quoted(answer))
         except BaseException as error:  # ctypes would print it and carry on.
             self._complaint = f"raised {_blame(self._code, error, _first_line(self._function))}"
@@ -136,7 +136,6 @@ class CompiledGuest:
             return _illegal(self._code, self._function, str(self._chair.parameters.words[0]))
         # A compiled exception has no line number. The same position in plain Python nearly always finds it.
         moves = Moves.new()
-        self._game.machine.engine.legal(self._view, moves)
         try:
             self._function.py_func(self._game.machine.look(self._view, moves), self._chair.dice, *self._arguments)
         except Exception as again:

@@ -1,8 +1,9 @@
 """What a plain Python strategy receives: a `View`, its `Move`s and its history's `Event`s."""
 
-from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
 
 from manpan.base.errors import unknown
 from manpan.games.common.notation import Entry
@@ -28,14 +29,6 @@ class Event(NamedTuple):
 
 
 @cache
-def _move(game: Game, text: str) -> Move:
-    move = Move(text)
-    move.kind, *words = text.split()
-    move.cards = tuple(word for word in words if word in game.pack.names)
-    return move
-
-
-@cache
 def fields_of(game: Game) -> dict[str, tuple[Shown, str]]:
     """Each field of the game's view: how it is shown, and what it means."""
     return {name: get_args(hint)[1:] for name, hint in game.machine.engine.Sight.__annotations__.items()}
@@ -44,20 +37,19 @@ def fields_of(game: Game) -> dict[str, tuple[Shown, str]]:
 class View:
     """What one seat may know when it is asked. docs/strategies.md lists each game's fields."""
 
-    def __init__(self, game: Game, rules: RuleSet, record: Any) -> None:
-        self._game, self._machine = game, game.machine
-        # A copy, so that a view which a strategy keeps neither changes later nor reaches the hidden cards.
-        self._record: Any = game.view.copy_of(record)
-        self._listed = cast(Any, Moves.new())
-        self._machine.engine.legal(self._record, self._listed)
-        codes = self._listed["moves"][: self._listed["length"]].tolist()
-        self._codes: Mapping[str, int] = {_move(game, game.notation.spell(code, self._record)): code for code in codes}
-        self.moves: list[Move] = list(self._codes)  # type: ignore[arg-type]
-        self.rules = rules
+    def __init__(self, game: Game, rules: RuleSet, data: bytes, moves: list[Move]) -> None:
+        # The bytes are a copy, so a view that a strategy keeps neither changes later nor reaches the hidden cards.
+        self._game, self._data = game, data
+        self.rules, self.moves = rules, moves
+
+    @cached_property
+    def _record(self) -> Any:
+        return np.frombuffer(self._data, self._game.view.dtype)[0]
 
     @cached_property
     def _sight(self) -> Any:
-        return self._machine.look(self._record, self._listed)
+        self._listed = np.zeros(1, Moves.dtype)[0]  # The sight points into it.
+        return self._game.machine.look(self._record, self._listed)
 
     @cached_property
     def history(self) -> tuple[Event, ...]:
@@ -65,7 +57,7 @@ class View:
         names, pack = self._game.names["event"], self._game.pack
         return tuple(
             Event(names[event], None if seat == NOBODY else seat, pack.spell(card)[0] if card else None, value)
-            for event, seat, card, value in map(Entry.unpack, self._record.history[: self._record.told].tolist())
+            for event, seat, card, value in map(Entry.unpack, self._record["history"][: self._record["told"]].tolist())
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -89,3 +81,32 @@ class View:
 
     def __repr__(self) -> str:
         return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in fields_of(self._game))})"
+
+
+class Viewer:
+    """Makes a View of a live record at each question. It avoids NumPy's attribute records, which are slow."""
+
+    def __init__(self, game: Game, rules: RuleSet, record: Any) -> None:
+        self._game, self._rules, self._record = game, rules, record
+        self._bytes = np.frombuffer(record, np.uint8)
+        self._plain = self._bytes.view(game.view.dtype)[0]
+        self._listed = np.zeros(1, Moves.dtype)[0]
+        self._known: dict[int, Move] = {}
+        self.codes: dict[str, int] = {}
+        """The legal moves of the last view."""
+
+    def _spell(self, code: int) -> Move:
+        game = self._game
+        move = Move(game.notation.spell(code, self._record))
+        move.kind, *words = move.split()
+        move.cards = tuple(word for word in words if word in game.pack.names)
+        if move.kind not in game.notation.SPELLED_FROM_THE_TABLE:
+            self._known[code] = move
+        return move
+
+    def view(self) -> View:
+        self._game.machine.legal(self._plain, self._listed)
+        codes = self._listed["moves"][: self._listed["length"]].tolist()
+        moves = [self._known.get(code) or self._spell(code) for code in codes]
+        self.codes = dict(zip(moves, codes, strict=True))
+        return View(self._game, self._rules, self._bytes.tobytes(), moves)

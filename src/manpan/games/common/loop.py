@@ -33,6 +33,7 @@ def ask_python(view: Any, parameters: Parameters, dice: Stream) -> int:
 @compiled(entry=True, allocates=True)
 def look(view: Any, moves: Moves) -> Any:
     """What a Python strategy may see."""
+    engine.legal(view, moves)
     return engine.see(view, moves)
 
 

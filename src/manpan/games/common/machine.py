@@ -29,7 +29,6 @@ class Machine:
         self.engine: Any = game.module("engine")
         self.flow = self._template("flow")
         self._loop = self._template("loop", flow=self.flow, tables=self._template("rows"))
-        self.look = self._loop.look
         self.strategy_arguments = _kinds(game.view, Parameters, Stream)
 
     def _template(self, name: str, **names: object) -> Any:
@@ -65,9 +64,19 @@ class Machine:
         function: Callable[..., None] = self._loop.probe if probing else self._loop.play
         return fixed(function, state, job, strategies, chair[::1], rows)
 
+    # Called as they are, compiled functions first compare a record's whole layout, which takes 15 µs.
+
+    @cached_property
+    def legal(self) -> Any:
+        return self.engine.legal.compile(_kinds(self._game.view, Moves))
+
+    @cached_property
+    def look(self) -> Any:
+        return self._loop.look.compile(_kinds(self._game.view, Moves))
+
     def legal_moves(self, view: Any) -> list[int]:
         moves: Any = Moves.new()
-        self.engine.legal(view, moves)
+        self.legal(view, moves)
         return list(moves.moves[: moves.length].tolist())
 
 

@@ -64,6 +64,9 @@ class Notation(Protocol):
     ROUND_KEYS: tuple[str, ...]
     """What a scenario's round may state besides its deck and moves."""
 
+    SPELLED_FROM_THE_TABLE: tuple[str, ...]
+    """The kinds of move whose text depends on the position."""
+
     def spell(self, move: int, view: Any) -> str: ...
 
     def parse(self, text: str, view: Any) -> int:

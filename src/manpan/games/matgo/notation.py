@@ -15,6 +15,7 @@ from manpan.games.settings import names_of
 
 PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.STOCK})
 ROUND_KEYS = ("mission",)
+SPELLED_FROM_THE_TABLE = ()
 
 _VERBS = names_of(Move)
 _WITH_A_CARD = (Move.PLAY, Move.SHAKE, Move.TAKE)
