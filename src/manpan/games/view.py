@@ -84,13 +84,14 @@ class View:
 
 
 class Viewer:
-    """Makes a View of a live record at each question. It avoids NumPy's attribute records, which are slow."""
+    """Makes a View of a live record at each question. The engine gets bare bytes, which are quicker to pass."""
 
     def __init__(self, game: Game, rules: RuleSet, record: Any) -> None:
         self._game, self._rules, self._record = game, rules, record
         self._bytes = np.frombuffer(record, np.uint8)
-        self._plain = self._bytes.view(game.view.dtype)[0]
-        self._listed = np.zeros(1, Moves.dtype)[0]
+        self._listed = np.zeros(Moves.dtype.itemsize, np.uint8)
+        listed = self._listed.view(Moves.dtype)
+        self._length, self._moves = listed["length"], listed["moves"][0]
         self._known: dict[int, Move] = {}
         self.codes: dict[str, int] = {}
         """The legal moves of the last view."""
@@ -105,8 +106,8 @@ class Viewer:
         return move
 
     def view(self) -> View:
-        self._game.machine.legal(self._plain, self._listed)
-        codes = self._listed["moves"][: self._listed["length"]].tolist()
+        self._game.machine.legal(self._bytes, self._listed)
+        codes = self._moves[: self._length.item()].tolist()
         moves = [self._known.get(code) or self._spell(code) for code in codes]
         self.codes = dict(zip(moves, codes, strict=True))
         return View(self._game, self._rules, self._bytes.tobytes(), moves)
