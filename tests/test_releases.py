@@ -71,7 +71,7 @@ def test_a_stored_folder_gives_its_figures(name):
 
 @pytest.mark.parametrize("job", PRINTED)
 def test_a_command_prints_what_it_did(job):
-    assert_keeps(PRINTED[job], cli_json(*shlex.split(job.replace("--out ", "--out new-"))))
+    assert_keeps(PRINTED[job], cli_json(*shlex.split(job.replace("--out ", "--out new-"))), may_differ=["parts"])
 
 
 @pytest.mark.parametrize("name", RUNS)

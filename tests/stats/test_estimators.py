@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from manpan.stats.decisions import ConfidenceSequence, holm, trials_to_lead, units_to_tell
-from manpan.stats.estimate import Estimate, critical_value
+from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import Fit, change, frequency, mean, ratio, share
+from manpan.stats.student import critical_value
 
 DICE = np.random.default_rng(1)
 SKEWED = (DICE.pareto(3, 500) * 100).astype(np.int64)
@@ -37,7 +38,7 @@ def test_a_change_is_the_paired_t_test():
     other = SKEWED + np.random.default_rng(2).integers(-9, 11, 500)
     fit, oracle = change(Moments.of((other, ONES, SKEWED, ONES))), stats.ttest_rel(other, SKEWED)
     assert (fit.estimate().low, fit.estimate().high) == pytest.approx(oracle.confidence_interval())
-    assert fit.p_value == pytest.approx(oracle.pvalue, abs=1e-3)
+    assert fit.p_value == pytest.approx(oracle.pvalue)
     assert change(Moments.of((SKEWED, ONES, SKEWED, ONES))).estimate() == Estimate(0, 0, 0, 500)
 
 

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import joblib
 
+from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
@@ -81,9 +82,7 @@ def write_report(folder: str | Path, *, lang: str = "en", progress: bool = False
         try:
             return _result(RunFolder.open(path), None, full=True, write=True) if kind == "run" else REPORTS[kind](path)
         except OSError as error:
-            raise ManpanError(
-                f"Cannot write the report in {path}: {error.strerror}. Fix that, or copy the folder."
-            ) from None
+            raise ManpanError(f"{trouble_with(error, path)} The report is as it was.") from None
 
 
 def verify(folder: str | Path, *, run_code: bool = False, progress: bool = False) -> Verification:

@@ -28,7 +28,7 @@ def scenarios(
 
     opened = RunFolder.open(Path(folder))
     with showing(progress):
-        return recall.scenarios(opened, recall.match_range(opened, match), run_code)
+        return [each.scenario() for each in recall.recalled(opened, recall.match_range(opened, match), run_code)]
 
 
 def replay(
@@ -45,12 +45,14 @@ def replay(
 
     With `round`, only that round of each match is told and returned.
     """
+    from manpan.batch.plan import EVERY_ROUND
     from manpan.batch.recall import read_source
     from manpan.games.scenario import play_scenario
 
     only = None if round is None else whole(round, "--round", 0, 10**6)
+    rounds = EVERY_ROUND if only is None else range(only, only + 1)
     with speaking(lang), showing(progress):
-        return [play_scenario(data, story, only) for data in read_source(source, match, run_code)]
+        return [play_scenario(data, story, only) for data in read_source(source, match, run_code, rounds)]
 
 
 def score(

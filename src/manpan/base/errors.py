@@ -20,6 +20,11 @@ class StrategyError(InputError):
     """A user's strategy raised, died or answered with an illegal move."""
 
 
+class WorkerDied(ManpanError):
+    def __init__(self, message: str = "A worker process died. It may have run out of memory or been killed.") -> None:
+        super().__init__(message)
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C or SIGTERM, with the command that carries on as its message."""
 

@@ -1,4 +1,4 @@
-"""Reading users' files, however their editor saved them, and writing ours whole or not at all."""
+"""Reading users' files, however their editor saved them."""
 
 import codecs
 import json
@@ -13,12 +13,15 @@ from typing import Any
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 
-PARTIAL = ".partial"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BACKSLASHES = (
+    'In TOML a backslash in "double quotes" starts an escape, such as \\n or \\t. '
+    "Write the path with / or in 'single quotes'."
 )
 _BLANK = re.compile(r"[\s\ufeff]*")
 # Spaces that word processors and web pages leave in pasted text.
@@ -27,6 +30,8 @@ _SPACES = str.maketrans({"\u00a0": " ", "\u3000": " "})
 
 def user_path(text: str | Path, folder: Path) -> Path:
     """The path that `text` names when it is written in a file in `folder`."""
+    if re.search(r"[\b\t\n\f\r]", str(text)) and not os.path.exists(folder / text):  # noqa: PTH110 (never raises)
+        raise InputError(f"The path {quoted(str(text))} holds a control character. {_BACKSLASHES}")
     try:
         return folder / Path(text).expanduser()
     except (RuntimeError, ValueError):  # A name that merely starts with ~.
@@ -74,12 +79,21 @@ def read_toml(path: Path) -> dict[str, Any]:
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(
-            f'{path} is not valid TOML: {error}. Write one key = value a line, with text in "straight quotes", '
-            "numbers without commas and / in paths."
-        ) from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_toml_advice(text, str(error))}") from None
     _check_depth(table, path)
     return table
+
+
+def _toml_advice(text: str, error: str) -> str:
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search(r'"[^"]*\\', line):
+        return _BACKSLASHES
+    unquoted = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)
+    keys = re.findall(r"(?:^\s*\[[\w.]*?|[.{,]|^)\s*([\w -]+?)\s*[=\].]", unquoted[:500])
+    if korean := [key for key in keys if not key.isascii()]:
+        return f'A Korean key, or any that is not plain ASCII, needs quotes: write "{korean[0]}".'
+    return 'Write one key = value a line, with text in "straight quotes", numbers without commas and / in paths.'
 
 
 def json_values(text: str, source: object) -> Iterator[object]:
@@ -135,22 +149,3 @@ def _check_depth(value: object, source: object) -> None:
 
 def _too_deep(source: object) -> InputError:
     return InputError(f"{source} is nested deeper than the limit of {limits.NESTING} levels.")
-
-
-def write_durably(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a crash leaves the old file or the new."""
-    partial = path.with_name(path.name + PARTIAL)
-    write_durably(partial, data)
-    partial.replace(path)
-
-
-def json_bytes(value: object) -> bytes:
-    # A path that is not valid Unicode survives as a JSON escape.
-    return json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False).encode(errors="backslashreplace") + b"\n"

@@ -1,59 +1,129 @@
-"""Reaching a dask.distributed scheduler, and checking that its workers would play the same rounds."""
+"""Running tasks on a dask.distributed cluster whose workers would write the same rows.
 
+Tasks go straight to distributed's client. joblib's back end for it never reports a task that failed outside the
+task's own code, and plays on the client when the cluster has one thread.
+"""
+
+import contextlib
 import logging
-from collections.abc import Callable
-from typing import Any
+import queue
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from itertools import islice
+from typing import Any, TypeVar
 
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, ManpanError, WorkerDied
+from manpan.base.progress import notice
+from manpan.base.text import Text
 from manpan.base.version import __version__
-from manpan.kernel.cache import engine_hash
+from manpan.kernel.cache import source_hash
 
-_CONNECT_SECONDS, _WORKER_SECONDS = 5, 10
+T = TypeVar("T")
+
+_CONNECT_SECONDS, _FIRST_WORKER_SECONDS, _LAST_WORKER_SECONDS, _POLL_SECONDS = 5, 10, 30, 1
+_TASKS_PER_THREAD = 2
 # Sent as text, so that a worker without manpan can answer too.
-_ASK_VERSION = "__import__('manpan.batch.cluster', fromlist=['']).build()"
+_ASK_VERSION = f"__import__('{__name__}', fromlist=['']).build()"
 
 
 def build() -> str:
-    return f"{__version__} (engine {engine_hash()})"
+    return f"{__version__} (source {source_hash()})"
 
 
-def on_same_build(wanted: str, task: Callable[..., Any], *arguments: Any) -> Any:
-    """Run a task. Each one checks, since a worker may join after the start."""
+def _on_same_build(wanted: str, function: Callable[..., T], task: Callable[[], tuple[object, ...]]) -> T:
+    """Each task checks, since a worker may join after the start."""
     if build() != wanted:
         raise InputError(f"A worker runs manpan version {build()}, not {wanted}. Install the same version on all.")
-    return task(*arguments)
+    return function(*task())
 
 
-def connect(address: str) -> tuple[Any, int]:
-    """A client, and how many tasks the cluster runs at once."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            '--scheduler needs the cluster extra. In the checkout, run: pip install ".[cluster]"'
-        ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError, TypeError):
-        raise InputError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that it "
-            "prints, such as tcp://127.0.0.1:8786."
-        ) from None
-    try:
-        return client, _check_workers(client, address)
-    except BaseException:
-        client.close()
-        raise
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                '--scheduler needs the cluster extra. In the checkout, run: pip install ".[cluster]"'
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address = address
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise InputError(
+                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
+                "that it prints, such as tcp://127.0.0.1:8786."
+            ) from None
+        try:
+            self._check_workers()
+            self.threads = self._count_threads()
+        except BaseException:
+            self.close()
+            raise
 
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=1)
 
-def _check_workers(client: Any, address: str) -> int:
-    try:
-        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-    except TimeoutError:
-        raise InputError(f"The scheduler has no workers. Start some with `dask worker {address}`.") from None
-    for worker, answer in client.run(eval, _ASK_VERSION, {}, on_error="return").items():
-        if answer != build():
-            found = f"manpan version {answer}" if isinstance(answer, str) else "no usable version of manpan"
-            raise InputError(f"The worker {worker} has {found}, and this is {build()}. Install the same on all.")
-    return sum(client.nthreads().values())
+    def _check_workers(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"The scheduler has no workers. Start some with `dask worker {self._address}`.") from None
+        for worker, answer in self._client.run(eval, _ASK_VERSION, {}, on_error="return").items():
+            if answer != build():
+                found = f"manpan version {answer}" if isinstance(answer, str) else "no usable version of manpan"
+                raise InputError(f"The worker {worker} has {found}, and this is {build()}. Install the same on all.")
+
+    def _count_threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+    def map(self, function: Callable[..., T], tasks: Iterable[tuple[object, ...]]) -> Iterator[T]:
+        """The results, in any order."""
+        from distributed import KilledWorker
+
+        try:
+            yield from self._map(function, iter(tasks))
+        except KilledWorker:
+            raise WorkerDied from None
+        except (OSError, CancelledError, RuntimeError) as error:
+            raise ManpanError(
+                f"The cluster at {self._address} failed ({type(error).__name__}). Check its scheduler and workers."
+            ) from None
+
+    def _map(self, function: Callable[..., T], tasks: Iterator[tuple[object, ...]]) -> Iterator[T]:
+        finished: queue.Queue[Any] = queue.Queue()
+        in_flight: set[object] = set()  # The scheduler forgets a task once nothing holds its future.
+        while True:
+            for task in islice(tasks, max(_TASKS_PER_THREAD * self.threads - len(in_flight), 0)):
+                # In a closure, since Dask would search a tuple for tasks of its own.
+                future = self._client.submit(_on_same_build, build(), function, lambda task=task: task, pure=False)
+                future.add_done_callback(finished.put)
+                in_flight.add(future)
+            if not in_flight:
+                return
+            try:
+                future = finished.get(timeout=_POLL_SECONDS)
+                result = future.result(timeout=_LAST_WORKER_SECONDS)
+            except queue.Empty:
+                self._await_workers()
+            except TimeoutError:  # It was lost with its worker, and is being played again.
+                self._await_workers()
+                finished.put(future)
+            else:
+                in_flight.remove(future)
+                yield result
+
+    def _await_workers(self) -> None:
+        """Follow the cluster's size. With no worker left, allow time for one to restart."""
+        deadline, told = time.monotonic() + _LAST_WORKER_SECONDS, False
+        while not (threads := self._count_threads()):
+            if time.monotonic() > deadline:
+                raise WorkerDied(f"The cluster has no workers left. Start some with `dask worker {self._address}`.")
+            if not told:
+                waiting = Text("No worker is left. Waiting {n} s for one.", "남은 워커가 없어 {n}초 기다립니다.")
+                notice(waiting(n=_LAST_WORKER_SECONDS))
+                told = True
+            time.sleep(_POLL_SECONDS)
+        self.threads = threads

@@ -10,8 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
-from manpan.base.files import json_bytes, write_durably
 from manpan.base.text import command_line
 from manpan.batch.manifest import kind_of, read_manifest, write_manifest
 from manpan.batch.plan import Plan
@@ -53,7 +53,7 @@ class RunFolder:
         self.identity = identity or _identity(plan)
         self.receipts: list[Receipt] = []
         self._bad_receipts: list[Fault] = []
-        for file in sorted((path / RECEIPTS).glob("*.json")):
+        for file in files_in(path / RECEIPTS, "*.json"):
             self._read_receipt(file)
 
     @classmethod
@@ -127,6 +127,9 @@ class RunFolder:
         return faults
 
     def commit(self, shard: Shard) -> None:
+        if (plan := self.plan.having_read(shard.files_read)) != self.plan:
+            self.plan = plan
+            self.save()
         first, staging = shard.matches.start, self.path / STAGING
         files = {table: {"bytes": len(data), "sha256": shard.hashes[table]} for table, data in shard.files.items()}
         receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)
@@ -137,8 +140,8 @@ class RunFolder:
         for table, data in shard.files.items():
             write_durably(staging / table, data)
         for table in shard.files:
-            (staging / table).replace(self.file(table, first))
-        staged_receipt.replace(self.receipt_file(first))
+            rename(staging / table, self.file(table, first))
+        rename(staged_receipt, self.receipt_file(first))
         self.receipts.append(receipt)
         self.receipts.sort(key=lambda each: each.first)
 
@@ -163,12 +166,12 @@ class RunFolder:
             if not self.file(table, 0).exists():
                 staged = self.path / f".{table}.partial"
                 write_durably(staged, empty_file(self.plan, table))
-                staged.replace(self.file(table, 0))
+                rename(staged, self.file(table, 0))
 
     def _set_aside(self, path: Path) -> None:
         (self.path / SET_ASIDE).mkdir(exist_ok=True)
         names = (self.path / SET_ASIDE / f"{path.parent.name}-{number}-{path.name}" for number in count(1))
-        path.rename(next(name for name in names if not name.exists()))
+        rename(path, next(name for name in names if not name.exists()), held=path)
 
     # Checking
 
@@ -193,7 +196,7 @@ class RunFolder:
                 Fault(f"The shard of matches {gap.start} to {gap.stop - 1} is missing", ()) for gap in self.gaps()
             )
         for table in TABLES if hashing else ():
-            for path in sorted(set((self.path / table).glob("[!.]*")) - expected):
+            for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
                 if path != self.file(table, 0) or not _is_empty(path):
                     yield Fault(f"{path} is foreign: no receipt of this run lists it", (path,))
             if self.complete and self.file(table, 0) not in expected and not self.file(table, 0).exists():

@@ -1,4 +1,4 @@
-"""Finding out where a user's strategy killed its process, by playing the same matches again under watch."""
+"""Finding out where a user's strategy killed its process, by playing the same matches again here, under watch."""
 
 import sys
 import tempfile
@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from manpan.base.errors import ManpanError
+from manpan.base.errors import ManpanError, WorkerDied
 from manpan.batch.plan import Plan
 from manpan.batch.shard import play_shard
 from manpan.batch.sitting import Halt, failure_at
-from manpan.batch.workers import WorkerDied, Workers
-from manpan.games.guests import place_in
+from manpan.batch.workers import Workers
 
 
 def _play_watched(plan: Plan, matches: range, folder: Path) -> None:
@@ -30,17 +29,17 @@ def _play_watched(plan: Plan, matches: range, folder: Path) -> None:
 
     sys.settrace(follow)
     try:
-        play_shard(plan, matches, Halt(), folder / "state")
+        play_shard(plan, matches, Halt(), shared=folder / "state")
     finally:
         sys.settrace(None)
 
 
-def cause_of_death(death: WorkerDied, plan: Plan, suspects: Sequence[range], workers: Workers) -> ManpanError:
+def cause_of_death(death: WorkerDied, plan: Plan, suspects: Sequence[range]) -> ManpanError:
     codes = sorted({f"{player.code.file}:{player.code.function}" for player in plan.players if player.code})
     if not codes:
         return death
-    for matches in suspects[: 2 * workers.jobs] if workers.is_local else ():
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+    for matches in suspects:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, Workers(1) as workers:
             folder = Path(name)
             try:
                 list(workers.map(_play_watched, [(plan, matches, folder)], isolated=True))
@@ -48,5 +47,7 @@ def cause_of_death(death: WorkerDied, plan: Plan, suspects: Sequence[range], wor
                 if (folder / "state").exists() and (line := int(np.fromfile(folder / "line", np.int64)[0])):
                     state: Any = plan.game.state.copy_of(np.fromfile(folder / "state", np.uint8))
                     if code := plan.player_at(state.match, state.visible.seat).code:
-                        return failure_at(plan, state, f"died with its worker process\n  at {place_in(code, line)}")
+                        return failure_at(
+                            plan, state, f"died with its worker process\n  at {code.loaded().place(line)}"
+                        )
     return WorkerDied(f"{death} It was playing {', '.join(codes)}, from match {suspects[0].start} of seed {plan.seed}.")

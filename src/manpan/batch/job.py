@@ -10,11 +10,13 @@ from manpan.base.text import Text, speaking
 from manpan.batch.manifest import MANIFEST, check_unused, kind_of, read_manifest
 from manpan.batch.plan import Plan
 from manpan.batch.request import Request
+from manpan.games.program import forget_programs
 
 
 @contextmanager
 def starting(request: Request, kind: str) -> Iterator[Path | None]:
     """Speak the request's language, and yield the folder to carry on in, or None to start afresh."""
+    forget_programs()
     earlier, lang = _earlier_folder(request, kind), request.lang
     if earlier and "lang" not in request.model_fields_set:
         lang = read_manifest(earlier, lambda stored: str(stored.get("lang", lang)))

@@ -8,8 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
+from manpan.base.disk import PARTIAL, files_in, json_bytes, trouble_with, write_whole
 from manpan.base.errors import InputError, Interrupted, ManpanError
-from manpan.base.files import PARTIAL, json_bytes, json_values, read_text, write_whole
+from manpan.base.files import json_values, read_text
 from manpan.base.text import command_line, language
 from manpan.base.version import __version__
 
@@ -53,9 +54,9 @@ def write_manifest(folder: Path, kind: str, complete: bool, content: Mapping[str
 
 
 def check_unused(folder: Path) -> None:
-    leftovers = {LOCK, MANIFEST + PARTIAL, ".DS_Store"}
+    leftovers = {LOCK, MANIFEST + PARTIAL}
     try:
-        used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in folder.iterdir()))
+        used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in files_in(folder)))
     except OSError as error:
         raise InputError(f"Cannot use {folder}: {error.strerror}. Choose another --out.") from None
     if used:
@@ -113,9 +114,7 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
     except StrategyFailure as failure:
         raise failure.saved_in(folder) from None
     except OSError as error:
-        raise ManpanError(
-            f"Cannot write to {folder}: {error.strerror}. Free some disk space, or fix that. {advice}"
-        ) from None
+        raise ManpanError(f"{trouble_with(error, folder)} {advice}") from None
     except InputError:
         raise
     except ManpanError as error:

@@ -39,7 +39,7 @@ class Field:
     names: Sequence[str] = ()
     """For STRING: what the codes stand for. At most 256."""
     step: int = 1
-    """A number that divides every value."""
+    """A number that usually divides every value. Where it does not, it is not used."""
 
     def schema(self) -> Struct:
         text = self.kind == STRING
@@ -63,24 +63,35 @@ def _hybrid(codes: Values, width: int) -> bytes:
     return varint(groups << 1 | 1) + packed.tobytes()
 
 
+def _steps(field: Field, values: Values, low: int) -> tuple[Values, int]:
+    """How many steps each value lies above the lowest, and the size of a step."""
+    # Unsigned, since the distance between two signed numbers may not fit their type.
+    offsets = (values - low if low else values).view(f"u{values.itemsize}")
+    if 1 < field.step <= np.iinfo(offsets.dtype).max:
+        steps = offsets // field.step
+        if np.array_equal(steps * field.step, offsets):
+            return steps, field.step
+    return offsets, 1
+
+
 def _encoded(field: Field, values: Values, low: int, high: int) -> tuple[int, bytes, bytes]:
     """The size of a dictionary (0 for none), its entries, and the values or their indices."""
-    size = (high - low) // field.step + 1
-    rising = values[0] == low and values[-1] == high  # Then, like `match`, it compresses better as it is.
     if field.kind == BOOLEAN:
         return 0, b"", np.packbits(values, bitorder="little").tobytes()
+    rising = values[0] == low and values[-1] == high  # Then, like `match`, it compresses better as it is.
+    most = 1 << 8 if field.kind == STRING else min(len(values) // _VALUES_PER_ENTRY, 1 << (8 if rising else 16))
+    indices, step = _steps(field, values, low) if high - low < most * field.step else (values, 1)
+    if (size := (high - low) // step + 1) > most:
+        return 0, b"", values.astype(_PHYSICAL[field.kind], copy=False).tobytes()
     if field.kind == STRING:
         words = (name.encode(errors="replace") for name in field.names[low : high + 1])
         entries = b"".join(len(word).to_bytes(4, "little") + word for word in words)
-    elif size <= min(len(values) // _VALUES_PER_ENTRY, 1 << (8 if rising else 16)):
-        entries = (low + field.step * np.arange(size)).astype(_PHYSICAL[field.kind]).tobytes()
     else:
-        return 0, b"", values.astype(_PHYSICAL[field.kind], copy=False).tobytes()
+        entries = (low + step * np.arange(size)).astype(_PHYSICAL[field.kind]).tobytes()
     if size == 1:
         return size, entries, b"\1" + varint(len(values) << 1) + b"\0"
     width = next(width for width in _WIDTHS if size <= 1 << width)
-    indices = values - low if low else values
-    return size, entries, bytes([width]) + _hybrid(indices // field.step if field.step > 1 else indices, width)
+    return size, entries, bytes([width]) + _hybrid(indices, width)
 
 
 class Writer:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from manpan.base import limits
@@ -12,8 +12,11 @@ from manpan.base.text import command_line
 from manpan.base.values import spelled, whole
 from manpan.games.game import Game, RuleSet
 from manpan.games.players import Player
+from manpan.games.program import Files
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
+
+EVERY_ROUND = range(limits.MATCH_ROUNDS)
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,19 @@ class Plan:
         loaded = replace(self, players=tuple(player.reloaded(self.game) for player in self.players))
         refuse_differences(self.differences(loaded))
         return loaded
+
+    def continuing(self, stored: "Plan") -> "Plan":
+        """This plan in the place of a stored one, whose rows it must give."""
+        refuse_differences(stored.differences(self))
+        return replace(self, players=tuple(map(Player.continuing, self.players, stored.players)))
+
+    def having_read(self, files: Mapping[str, Files]) -> "Plan":
+        """With the files that each user's strategy, named by its own file, read during play."""
+        players = (
+            replace(player, code=player.code.having_read(files[player.code.file])) if player.code else player
+            for player in self.players
+        )
+        return replace(self, players=tuple(players))
 
     def differences(self, other: "Plan") -> Iterator[str]:
         """How `other` would give different rows for the matches that both have."""
@@ -153,10 +169,9 @@ def differences_between(was: Mapping[str, object], now: Mapping[str, object], pr
 
 def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
     for was, now in zip(before, after, strict=False):
-        if was.code and now.code and was.code.sha256 != now.code.sha256:
-            yield f"in the strategy {was.label}, the file {now.code.file} was edited"
-            continue
-        yield from islice(differences_between(was.behaviour(), now.behaviour(), f"in the strategy {was.label}, "), 1)
+        edits = now.code.edits_since(was.code) if was.code and now.code else ()
+        for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
+            yield f"in the strategy {was.label}, {difference}"
 
 
 def refuse_differences(differences: Iterator[str]) -> None:

@@ -1,7 +1,8 @@
 """A run's matches as scenarios: from their events if they were logged, else played again from the seed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,33 @@ from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.values import whole
 from manpan.batch.folder import RunFolder
-from manpan.batch.plan import Plan
+from manpan.batch.plan import EVERY_ROUND, Plan
 from manpan.batch.runner import Runner
 from manpan.batch.shard import play_shard
 from manpan.batch.tables import Block, reading
 from manpan.batch.workers import Workers
 from manpan.games.common.notation import Entry
 from manpan.games.common.records import NOBODY, CommonEventRows
+from manpan.games.program import forget_programs
 from manpan.games.scenario import read_scenarios, written_match, written_round
 
 Log = list[Entry]
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    """A match, or some rounds of it."""
+
+    plan: Plan
+    number: int
+    start: Mapping[str, object]
+    """How things stood before the first of these rounds, unless that opens the match."""
+    logs: Sequence[Log]
+
+    def scenario(self) -> dict[str, Any]:
+        plan, rounds = self.plan, [written_round(self.plan.game, log) for log in self.logs]
+        written = written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, rounds)
+        return {**written, "start": self.start} if self.start else written
 
 
 def match_range(folder: RunFolder, typed: int | str) -> range:
@@ -40,8 +58,10 @@ def match_range(folder: RunFolder, typed: int | str) -> range:
     return matches
 
 
-def read_source(source: str | Path | Mapping[str, Any], match: int | str | None, run_code: bool) -> Sequence[object]:
-    """The scenarios in a file or a run folder. One that is not valid JSON comes as an InputError."""
+def read_source(
+    source: str | Path | Mapping[str, Any], match: int | str | None, run_code: bool, rounds: range = EVERY_ROUND
+) -> Sequence[object]:
+    """The scenarios in a file, or these `rounds` of a run's matches. What is not valid JSON comes as an InputError."""
     if isinstance(source, Mapping) or not Path(source).is_dir():
         if match is not None:
             raise InputError(
@@ -51,44 +71,59 @@ def read_source(source: str | Path | Mapping[str, Any], match: int | str | None,
     folder = RunFolder.open(Path(source))
     if match is None:
         raise InputError(f"Say which match to take, with --match N from 0 to {folder.plan.matches - 1}.")
-    return scenarios(folder, match_range(folder, match), run_code)
+    return [each.scenario() for each in recalled(folder, match_range(folder, match), run_code, rounds)]
 
 
-def scenarios(folder: RunFolder, matches: range, run_code: bool) -> list[dict[str, Any]]:
-    return [scenario_of(folder.plan, match, logs) for match, logs in recalled(folder, matches, run_code)]
-
-
-def scenario_of(plan: Plan, match: int, logs: Sequence[Log]) -> dict[str, Any]:
-    rounds = [written_round(plan.game, log) for log in logs]
-    return written_match(plan.game, plan.rules, f"match {match}", plan.match_rounds, rounds)
-
-
-def recalled(folder: RunFolder, matches: range, run_code: bool) -> list[tuple[int, list[Log]]]:
-    """Each match's number, and the log of each of its rounds."""
-    logged = matches[: max(folder.plan.logged_matches - matches.start, 0)]
+def recalled(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
+    plan = folder.plan
+    logged = matches[: max(plan.logged_matches - matches.start, 0)]
     with reading(folder):
-        found = list(logs_in(Block.of_folder(folder, logged))) if logged else []
+        found = logged_matches(folder, logged, rounds) if logged else []
     if rest := matches[len(logged) :]:
-        found += [match for block in played_again(folder, rest, run_code, events=True) for match in logs_in(block)]
+        if not run_code and (files := sorted({player.code.file for player in plan.players if player.code})):
+            raise InputError(
+                f"Match {rest.start} has no events, and playing it again would run {', '.join(files)}. "
+                "If you trust that file, add --run-code."
+            )
+        for block in played_again(replace(playable_again(plan), events=None), rest, rounds):
+            found += _matches_in(replace(block, rounds=rounds))
     return found
 
 
-def played_again(folder: RunFolder, matches: range, run_code: bool, events: bool) -> list[Block]:
-    plan = folder.plan
-    if not run_code and (files := sorted({player.code.file for player in plan.players if player.code})):
-        raise InputError(
-            f"Match {matches.start} has no events, and playing it again would run {', '.join(files)}. "
-            "If you trust that file, add --run-code."
-        )
-    # A strategy file was stored in full, so what became of it since does not matter.
-    plan = replace(plan, players=tuple(player if player.code else replace(player, spec="") for player in plan.players))
-    plan = replace(plan.playable(), events=None if events else 0)
+def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:
+    return _matches_in(replace(Block.of_folder(folder, matches), rounds=rounds))
+
+
+def playable_again(plan: Plan) -> Plan:
+    """A strategy file was stored in full, so what became of it since does not matter. Users' code is run."""
+    forget_programs()
+    players = tuple(player if player.code else replace(player, spec="") for player in plan.players)
+    return replace(plan, players=players).playable()
+
+
+def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:
+    """Each match is played up to the end of `rounds`, and only those are logged."""
     with Workers() as workers:
-        shards = sorted(Runner(workers).play(plan, [matches], play_shard), key=lambda shard: shard.matches.start)
-    return [Block.of_shard(plan, shard) for shard in shards]
+        shards = Runner(workers).play(plan, [matches], partial(play_shard, rounds=rounds))
+        return [Block.of_shard(plan, shard) for shard in sorted(shards, key=lambda shard: shard.matches.start)]
 
 
-def logs_in(block: Block) -> Iterator[tuple[int, list[Log]]]:
+def _matches_in(block: Block) -> list[StoredMatch]:
+    starts, logs = _starts(block) if block.rounds.start else {}, dict(_logs(block))
+    return [StoredMatch(block.plan, match, starts.get(match, {}), logs.get(match, [])) for match in block.matches]
+
+
+def _starts(block: Block) -> dict[int, dict[str, object]]:
+    plan, first = block.plan, block.rounds.start
+    so_far = replace(block, rounds=range(first + 1)).table("rounds").sort("match", "round")
+    carried = plan.game.catalogue(plan.rules).carried
+    facts = so_far.group_by("match").agg(pl.col("round", "dealer").last(), **carried).filter(round=first)
+    before = replace(block, rounds=range(first - 1, first)).table("seats")
+    balances = before.group_by("match").agg(balances=pl.col("balance").sort_by("seat"))
+    return {start.pop("match"): start for start in facts.join(balances, on="match").collect().to_dicts()}
+
+
+def _logs(block: Block) -> Iterator[tuple[int, list[Log]]]:
     game = block.plan.game
     events = {name: code for code, name in enumerate(game.names["event"])}
     value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)))

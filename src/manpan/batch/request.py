@@ -199,15 +199,12 @@ class Request(Model):
         plan = replace(plan, **unsaid)
         if self.players is None:
             plan = plan.playable()
-        refuse_differences(stored.differences(plan))
+        plan = plan.continuing(stored)
         if plan.matches < stored.matches:
             raise InputError(
                 f"The folder holds {stored.matches:,} matches and cannot shrink. Give that size, a larger one or none."
             )
-        return replace(
-            plan,
-            players=tuple(replace(new, label=old.label) for new, old in zip(plan.players, stored.players, strict=True)),
-        )
+        return plan
 
     def _size(self, default_matches: int, stored: Plan | None) -> tuple[int, int]:
         if self.rounds is not None and (self.matches is not None or self.match_rounds is not None):

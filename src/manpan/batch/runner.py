@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, WorkerDied
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text, disk_size, duration
 from manpan.batch.folder import RunFolder
 from manpan.batch.plan import Plan
 from manpan.batch.shard import play_shard
-from manpan.batch.workers import WorkerDied, Workers
+from manpan.batch.workers import Workers
 
 # A shard is about a second's work, so that an interruption loses little, and small enough to hold in memory.
 _SHARD_SECONDS, _SHORTEST_SECONDS, _SHARD_ROUNDS = 1.0, 0.05, 100_000
@@ -108,7 +108,7 @@ class Runner:
             except WorkerDied as death:
                 from manpan.batch.inquest import cause_of_death
 
-                raise cause_of_death(death, plan, started, self.workers) from None
+                raise cause_of_death(death, plan, started[: 2 * self.workers.jobs]) from None
 
     def _shard_matches(self, plan: Plan, matches: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from manpan.batch import parquet
-from manpan.batch.plan import Plan
+from manpan.batch.plan import EVERY_ROUND, Plan
 from manpan.batch.sitting import Halt, Sitting
 from manpan.games.common.records import FLAG, Column
+from manpan.games.program import Files
 
 TABLES = ("rounds", "seats", "decisions", "events")
 _KINDS = {FLAG: parquet.BOOLEAN, "i8": parquet.INT64}
@@ -24,6 +25,7 @@ class Shard:
     hashes: dict[str, str]
     seconds: float
     """The CPU time that it took."""
+    files_read: dict[str, Files]
 
 
 def fields_of(plan: Plan, table: str) -> list[parquet.Field]:
@@ -47,8 +49,10 @@ def empty_file(plan: Plan, table: str) -> bytes:
     return parquet.Writer(fields_of(plan, table)).close()
 
 
-def play_shard(plan: Plan, matches: range, halt: Halt, shared: Path | None = None) -> Shard:
-    sitting = Sitting(plan, matches, shared=shared)
+def play_shard(
+    plan: Plan, matches: range, halt: Halt, shared: Path | None = None, rounds: range = EVERY_ROUND
+) -> Shard:
+    sitting = Sitting(plan, matches, shared=shared, rounds=rounds)
     started = time.thread_time()
     tables = TABLES if matches.start < plan.logged_matches else TABLES[:-1]
     writers = {table: parquet.Writer(fields_of(plan, table)) for table in tables}
@@ -68,4 +72,5 @@ def play_shard(plan: Plan, matches: range, halt: Halt, shared: Path | None = Non
     drain(0)
     files = {table: writer.close() for table, writer in writers.items()}
     hashes = {table: hashlib.sha256(data).hexdigest() for table, data in files.items()}
-    return Shard(matches, lengths["rounds"], files, hashes, time.thread_time() - started)
+    read = {player.code.file: player.code.loaded().files for player in plan.players if player.code}
+    return Shard(matches, lengths["rounds"], files, hashes, time.thread_time() - started, read)

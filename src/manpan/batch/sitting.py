@@ -1,5 +1,6 @@
 """Seating a plan's players at the compiled round loop."""
 
+import contextlib
 import threading
 import weakref
 from collections.abc import Iterator
@@ -8,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from manpan.base.disk import json_bytes, write_whole
 from manpan.base.errors import StrategyError
-from manpan.base.files import json_bytes, write_whole
 from manpan.base.text import command_line
-from manpan.batch.plan import Plan
+from manpan.batch.plan import EVERY_ROUND, Plan
 from manpan.games.common.records import CHART_SIDE, CHARTS, MOST_SEATS, Chair, Job, Parameters
 from manpan.games.game import Game
 from manpan.games.players import Player
+from manpan.games.workspace import Workspace
 from manpan.kernel.record import Record
 
 
@@ -90,7 +92,9 @@ def _fill_chart(game: Game, player: Player, chair: Chair) -> None:
 class Sitting:
     """Plays a range of a plan's matches. Making one compiles or loads whatever it needs."""
 
-    def __init__(self, plan: Plan, matches: range, probing: bool = False, shared: Path | None = None) -> None:
+    def __init__(
+        self, plan: Plan, matches: range, probing: bool = False, shared: Path | None = None, rounds: range = EVERY_ROUND
+    ) -> None:
         """The state is kept in the file `shared`, if given, where it outlives this process."""
         self._plan, game = plan, plan.game
         self._loop = game.machine.loop(probing)
@@ -101,6 +105,7 @@ class Sitting:
             self.state = np.memmap(shared, self.state.dtype, "r+").view(np.ndarray)[0]
         self.job = job = Job.new()
         job.seed, job.last_match, job.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
+        job.first_logged_round, job.last_round = rounds.start, rounds.stop - 1
         job.rotating = not plan.fixed_seats
         self._chairs = Chair.many(MOST_SEATS)
         self._guests: dict[int, Any] = {}
@@ -130,7 +135,8 @@ class Sitting:
         while self.state.match <= self.job.last_match:
             error = None
             try:
-                self._loop(self.state, self.job, self._strategies, self._chairs, rows)
+                with Workspace.taking_turns() if self._plan.runs_python else contextlib.nullcontext():
+                    self._loop(self.state, self.job, self._strategies, self._chairs, rows)
             except Exception as raised:
                 error = raised
             if self.job.halted:

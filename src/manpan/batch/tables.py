@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from manpan.batch.folder import Receipt, RunFolder
-from manpan.batch.plan import Plan
+from manpan.batch.plan import EVERY_ROUND, Plan
 from manpan.batch.shard import TABLES, Shard
 
 _BLOCK_ROUNDS = 200_000
@@ -24,6 +24,8 @@ class Block:
     files: Mapping[str, Sequence[Path] | bytes]
     clipped: bool = False
     """Whether the files hold other matches too."""
+    rounds: range = EVERY_ROUND
+    """Those of each match that are read."""
 
     @classmethod
     def of_shard(cls, plan: Plan, shard: Shard) -> "Block":
@@ -41,11 +43,11 @@ class Block:
         files = self.files[name]
         source = io.BytesIO(files) if isinstance(files, bytes) else list(map(_readable, files))
         frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)  # A path may hold * or [.
-        return (
-            frame.filter(pl.col("match").is_between(self.matches.start, self.matches.stop - 1))
-            if self.clipped
-            else frame
-        )
+        if self.clipped:
+            frame = frame.filter(pl.col("match") >= self.matches.start, pl.col("match") < self.matches.stop)
+        if self.rounds != EVERY_ROUND:
+            frame = frame.filter(pl.col("round") >= self.rounds.start, pl.col("round") < self.rounds.stop)
+        return frame
 
     def source(self, name: str) -> pl.LazyFrame:
         """A table, or one of the joins that `Basis.source` names."""

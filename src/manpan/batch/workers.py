@@ -1,4 +1,4 @@
-"""Running tasks through joblib, on threads, processes or a cluster, while the main thread stays free for Ctrl-C."""
+"""Running tasks on joblib's threads or processes, or on a cluster, while the main thread stays free for Ctrl-C."""
 
 import contextlib
 import contextvars
@@ -12,14 +12,14 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from functools import partial
 from itertools import chain, islice
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
 import joblib
 
-from manpan.base.errors import InputError, ManpanError
+from manpan.base.errors import InputError, WorkerDied
+from manpan.batch.cluster import Cluster
 from manpan.batch.plan import Plan
 from manpan.batch.sitting import Halt, Sitting
 
@@ -31,14 +31,11 @@ _POLL_SECONDS = 0.1
 _END = object()
 
 
-class WorkerDied(ManpanError):
-    pass
-
-
 def _start_process(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
     os.dup2(2, 1)  # A strategy's prints must stay out of --json.
     sys.stdout = sys.stderr
+    multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
 
     def follow_parent() -> None:
         while os.getppid() == parent:
@@ -52,18 +49,14 @@ class Workers:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         if jobs and scheduler:
             raise InputError("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.")
-        self.jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
+        self._cluster = Cluster(scheduler) if scheduler else None
+        self._jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
         self.halt = Halt()
-        self._client: Any = None
         self._processes = False
-        if scheduler:
-            from manpan.batch.cluster import connect
-
-            self._client, self.jobs = connect(scheduler)
 
     @property
-    def is_local(self) -> bool:
-        return self._client is None
+    def jobs(self) -> int:
+        return self._cluster.threads if self._cluster else self._jobs
 
     def __enter__(self) -> Self:
         return self
@@ -75,13 +68,12 @@ class Workers:
                 if process.name.startswith("LokyProcess") and process.pid:
                     with contextlib.suppress(OSError):
                         os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-        if self._client:
-            with contextlib.suppress(Exception):
-                self._client.close(timeout=1)
+        if self._cluster:
+            self._cluster.close()
 
     def prepare(self, plan: Plan, probing: bool = False) -> None:
         """Compile what `plan` needs once, here, rather than in every worker."""
-        if self.is_local:
+        if not self._cluster:
             self.call(lambda: Sitting(plan, range(0), probing))
 
     def call(self, function: Callable[[], object]) -> None:
@@ -90,26 +82,19 @@ class Workers:
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], isolated: bool = False) -> Iterator[T]:
         """The results, in any order. `isolated` tasks run Python code, so they need processes of their own."""
+        if cluster := self._cluster:
+            yield from self._in_background(lambda: cluster.map(function, tasks))
+            return
         self._processes |= isolated
-        if self._client:
-            from manpan.batch.cluster import build, on_same_build
-
-            function = partial(on_same_build, build(), function)
         try:
             yield from self._in_background(lambda: self._waves(function, iter(tasks), isolated))
-        except Exception as error:
-            if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":
-                raise WorkerDied("A worker process died. It may have run out of memory or been killed.") from None
-            if type(error).__module__.startswith("distributed") or type(error).__name__ == "CancelledError":
-                raise ManpanError(f"The cluster was lost ({type(error).__name__}).") from None
-            raise
+        except BrokenExecutor:
+            raise WorkerDied from None
 
     def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[Any, ...]], isolated: bool) -> Iterator[T]:
         jobs, wave = self.jobs, _WAVE_PER_WORKER * self.jobs
         config: dict[str, Any] = {"backend": "threading"}
-        if self._client:
-            config, jobs = {"backend": "dask", "client": self._client}, max(jobs, 2)
-        elif isolated:
+        if isolated:
             config = {"backend": "loky", "initializer": _start_process, "initargs": (os.getpid(),)}
             if jobs == 1:  # joblib would run a single job in this very process.
                 jobs, wave = 2, 1

@@ -1,5 +1,6 @@
 """The `manpan` command: its subcommands, and how every failure becomes a message and an exit code."""
 
+import contextlib
 import gc
 import io
 import os
@@ -13,6 +14,7 @@ from typer.core import TyperGroup
 from manpan.base.errors import Interrupted, ManpanError
 from manpan.base.version import __version__
 from manpan.cli import runs, studies, tools
+from manpan.cli.options import Command
 from manpan.cli.output import harmless
 from manpan.games.registry import GAMES
 
@@ -50,11 +52,11 @@ def _about(
 
 
 for command in (runs.run, runs.report, studies.compare, studies.balance, studies.tune):
-    app.command()(command)
+    app.command(cls=Command)(command)
 for name, listing in GAMES.items():
-    app.command(listing.chart_command, help=listing.chart_help)(studies.chart_command(name))
+    app.command(listing.chart_command, cls=Command, help=listing.chart_help)(studies.chart_command(name))
 for command in (studies.advise, tools.replay, tools.rules, tools.strategies, runs.verify):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(
     typer.Typer(cls=tools.Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
 )
@@ -76,7 +78,10 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        app(prog_name="manpan")
+        app(prog_name="manpan", windows_expand_args=False)  # Click would expand --parameter go_* to file names.
+    except OSError as error:  # As when --help goes to a full disk.
+        print(harmless(f"Error: {error}"), file=sys.stderr)
+        _leave(ManpanError.exit_code)
     except KeyboardInterrupt:
         _leave(INTERRUPTED)
     except SystemExit as finished:
@@ -90,6 +95,7 @@ def _leave(code: int) -> None:
     """Exit without waiting for threads: one may be compiling, or stuck in a user's compiled loop."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            stream.flush()
     os._exit(code)

@@ -1,14 +1,37 @@
 """Flags that several commands share. Numbers stay text here, so that 1e6 and 1,000,000 reach the one parser."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.values import assignment, folded
+from manpan.cli import output
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Click keeps only the last of a repeated flag, so they are first read as if all were lists."""
+        single = [each for each in self.params if isinstance(each, TyperOption) and not (each.is_flag or each.multiple)]
+        lenient = copy.copy(self)
+        lenient.params = [copy.copy(each) for each in self.params]
+        for each in lenient.params:
+            each.multiple = isinstance(each, TyperOption)
+        given, _, _ = lenient.make_parser(ctx).parse_args(list(args))
+        for each in single:
+            if isinstance(values := given.get(each.name or ""), list) and len(set(values)) > 1:
+                listed = " and ".join(map(quoted, values[:3]))
+                raise InputError(f"{each.opts[0]} is given more than once, as {listed}, but takes one value. Keep one.")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with output.reserved():
+            return super().invoke(ctx)
 
 
 def flag(name: str, metavar: str | None, help: str) -> Any:
@@ -81,11 +104,9 @@ def playing(job: Callable[..., Any]) -> Callable[..., None]:
 
     @functools.wraps(job)
     def command(json: bool, rule: Words, **flags: Any) -> None:
-        from manpan.cli.output import print_result
-
         # A switch that is not given must not override the config file.
         stated = {name: None if value is False or value == [] else value for name, value in flags.items()}
-        print_result(job(**stated, rules=rule_changes(rule), progress=True), json)
+        output.print_result(job(**stated, rules=rule_changes(rule), progress=True), json)
 
     own = [parameter for parameter in inspect.signature(job).parameters.values() if parameter.name != "options"]
     common = [keyword(name, kind, None) for name, kind in _COMMON.items()]

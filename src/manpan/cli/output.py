@@ -1,11 +1,15 @@
 """Printing. Users' text is never read as markup, and cannot steer the terminal."""
 
+import contextlib
 import json
+import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TextIO
 
+from manpan.base.errors import ManpanError
 from manpan.base.text import Text, speaking
 
 if TYPE_CHECKING:
@@ -13,20 +17,46 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPE_WIDTH = 200
+_results: ContextVar[TextIO] = ContextVar("results")
+
+
+@contextlib.contextmanager
+def reserved() -> Iterator[None]:
+    """Keep standard output for this module. What users' code prints, in Python or in C, goes to standard error."""
+    with contextlib.ExitStack() as stack:
+        results: TextIO = sys.stdout
+        if results is sys.__stdout__:
+            results = stack.enter_context(os.fdopen(os.dup(1), "w", encoding=results.encoding, errors="replace"))
+            os.dup2(2, 1)  # Never undone, since C's buffers and users' exit handlers print later still.
+        _results.set(results)
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        yield
 
 
 def harmless(text: object) -> str:
     return _CONTROL.sub("?", str(text))
 
 
+def _write(text: str) -> None:
+    results = _results.get()
+    try:
+        results.write(text)
+        results.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())  # Or closing would try again.
+        if isinstance(error, BrokenPipeError):  # As with `| head`, which needs no message.
+            raise SystemExit(1) from None
+        raise ManpanError(f"Cannot write to standard output: {error.strerror}. Send it elsewhere.") from None
+
+
 def print_lines(lines: Iterable[object]) -> None:
     for line in lines:
-        print(harmless(line))
+        _write(harmless(line) + "\n")
 
 
 def print_json(value: object) -> None:
     """One line of ASCII, which any console and any reader can take."""
-    print(json.dumps(value, allow_nan=False))
+    print_lines([json.dumps(value, allow_nan=False)])
 
 
 def print_table(title: object, head: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
@@ -40,7 +70,10 @@ def print_table(title: object, head: Sequence[object], rows: Iterable[Sequence[o
     for row in rows:
         table.add_row(*(text.Text(harmless(f"{cell:,}" if type(cell) is int else cell)) for cell in row))
     print_lines(["", title])
-    Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+    console = Console(file=_results.get(), width=None if _results.get().isatty() else _PIPE_WIDTH)
+    with console.capture() as drawn:
+        console.print(table)
+    _write(drawn.get())
 
 
 def print_result(result: "Result", as_json: bool) -> None:

@@ -13,6 +13,7 @@ from manpan.base.errors import InputError
 from manpan.base.text import Text, speaking
 from manpan.base.values import spelled
 from manpan.cli.options import (
+    Command,
     Json,
     Lang,
     Preset,
@@ -145,5 +146,5 @@ class Calculators(TyperGroup):
             keyword("json", Json, False),
         ]
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(game, help=calculator.__doc__)(with_parameters(command, [*own, *shared]))
+        app.command(game, cls=Command, help=calculator.__doc__)(with_parameters(command, [*own, *shared]))
         return typer.main.get_command(app)

@@ -1,6 +1,5 @@
 """Players: from a SPEC or a strategy file to a fully stated strategy."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -10,10 +9,11 @@ from typing import Any
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
-from manpan.base.files import read_text, read_toml, user_path
+from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
 from manpan.games.common.records import CHART_SIDE
 from manpan.games.game import Game
+from manpan.games.program import Code
 from manpan.games.rulebook import check_game, refuse_if_foreign
 from manpan.games.settings import Value
 
@@ -23,18 +23,6 @@ Box = dict[str, list[int]]
 
 _PYTHON = re.compile(r"(?P<file>.*?\.py)(:(?P<function>[^:]*)(:(?P<rest>.*))?)?", re.IGNORECASE | re.DOTALL)
 _FILE = re.compile(r"(?P<file>.*?\.toml)(:(?P<rest>.*))?", re.IGNORECASE | re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Code:
-    """A user's function."""
-
-    file: str
-    function: str
-    sha256: str
-    compiled: bool
-    source: str = field(default="", repr=False, compare=False)
-    """Travels with the plan, since a cluster's workers share no disk. It is never stored."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +67,11 @@ class Player:
     def with_parameters(self, changes: Mapping[str, Value], label: str) -> "Player":
         return replace(self, label=label, parameters={**self.parameters, **changes}, spec="")
 
+    def continuing(self, stored: "Player") -> "Player":
+        """This player in the place of a stored one: with its label, and the files that it was seen to read."""
+        code = self.code.having_read(stored.code.files) if self.code and stored.code else self.code
+        return replace(self, label=stored.label, code=code)
+
     def reloaded(self, game: Game) -> "Player":
         """This stored player as its files now read. One whose strategy file is gone is still fully stated."""
         file = _FILE.fullmatch(self.spec)
@@ -87,7 +80,7 @@ class Player:
             # An unchanged file keeps its stored parameters, even if the defaults beneath it have improved since.
             kept = self if now.written == self.written else now
             return replace(kept, label=self.label, code=now.code)
-        return replace(self, code=_read_code(Path(self.code.file), self.code.function)) if self.code else self
+        return replace(self, code=Code.read(Path(self.code.file), self.code.function)) if self.code else self
 
 
 class _StrategyFile(Model):
@@ -103,7 +96,10 @@ def parse_players(game: Game, specs: Sequence[str], folder: Path = Path()) -> li
     players: list[Player] = []
     for spec in specs:
         player = parse_player(game, spec, folder)
-        if any(other.label == player.label and other.behaviour() != player.behaviour() for other in players):
+        if any(
+            other.label == player.label and (other.behaviour(), other.code) != (player.behaviour(), player.code)
+            for other in players
+        ):
             player = replace(player, label=f"{player.label} #{len(players) + 1}")
         players.append(player)
     return players
@@ -126,14 +122,12 @@ def parse_player(game: Game, spec: str, folder: Path = Path(), depth: int = 0) -
         path = user_path(found["file"], folder)
         anywhere = f"{path.absolute()}{spec.removeprefix(found['file'])}"
         if found.re is _PYTHON:
-            player = Player(spec, None, {}, code=_read_code(path, (found["function"] or "").strip()))
+            player = Player(spec, None, {}, code=Code.read(path, (found["function"] or "").strip()))
         else:
             player = _read_strategy_file(game, path, spec, depth)
         player = _adjusted(game, replace(player, spec=anywhere), _pairs(found["rest"] or ""))
         if player.code and depth == 0:
-            from manpan.games.guests import check_arguments
-
-            check_arguments(player.code, player.parameters)
+            player.code.loaded().arguments(player.code.function, player.parameters)
         return player
     raise InputError(
         f"{unknown('strategy', name, game.strategies)} Your own is given as FILE.toml or FILE.py:FUNCTION."
@@ -177,16 +171,6 @@ def _argument(key: str, value: object) -> Value:
     if not isinstance(value, str | bool):
         raise InputError(f"The parameter {quoted(key)} must be a finite number, true, false or text.")
     return value
-
-
-def _read_code(path: Path, function: str) -> Code:
-    from manpan.games.guests import is_compiled, load_function
-
-    if not function:
-        raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
-    source = read_text(path)
-    code = Code(str(path.absolute()), function, hashlib.sha256(source.encode()).hexdigest(), False, source)
-    return replace(code, compiled=is_compiled(load_function(code)))
 
 
 def _read_strategy_file(game: Game, path: Path, spec: str, depth: int) -> Player:

@@ -62,7 +62,7 @@ class Referee:
         self.rules = game.rules.defaults() | parse_rules(game, scenario.rules)
         self.result = Replay(name_of(data))
         self._story, self._only = story, only
-        if not scenario.rounds:
+        if not scenario.rounds and only is None:
             raise InputError("A scenario needs at least one round. Add one with its deck and moves.")
         self.state = game.new_state(self.rules, 0)
         self._engine, self._flow = game.machine.engine, game.machine.flow

@@ -39,8 +39,15 @@ class View:
 
     def __init__(self, game: Game, rules: RuleSet, data: bytes, moves: list[Move]) -> None:
         # The bytes are a copy, so a view that a strategy keeps neither changes later nor reaches the hidden cards.
-        self._game, self._data = game, data
-        self.rules, self.moves = rules, moves
+        self._game, self._rules, self._data, self.moves = game, rules, data, moves
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without what points into its memory, which a copy makes again."""
+        return {name: value for name, value in vars(self).items() if name not in ("_record", "_sight", "_listed")}
+
+    @cached_property
+    def rules(self) -> RuleSet:
+        return dict(self._rules)
 
     @cached_property
     def _record(self) -> Any:

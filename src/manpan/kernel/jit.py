@@ -1,5 +1,6 @@
 """The one way in which manpan compiles code."""
 
+import contextlib
 import importlib.util
 import sys
 import warnings
@@ -50,13 +51,32 @@ def compiled(function: Any = None, *, entry: bool = False, inline: bool = False,
         )
     finally:
         numba.config.CACHE_DIR = theirs
-    if folder and not allocates:
-        # Before reading its cache numba loads every typing rule, and SciPy: half a second that only compiling needs.
-        dispatcher._cache.load_overload = dispatcher._cache._load_overload
+    if folder:
+        _harden(dispatcher._cache, quick=not allocates)
     # Left alone, numba compiles a callee again for every integer constant that it is called with.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
     return dispatcher
+
+
+def _harden(stored: Any, quick: bool) -> None:
+    """A cache only saves time, so a damaged entry is compiled again, and one that cannot be written is left out."""
+    # Before reading its cache numba loads every typing rule, and SciPy: half a second that only compiling needs.
+    load, save = stored._load_overload if quick else stored.load_overload, stored.save_overload
+
+    def load_if_sound(*arguments: object) -> object:
+        try:
+            return load(*arguments)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with contextlib.suppress(OSError):
+                stored.flush()
+            return None
+
+    def save_if_possible(*arguments: object) -> None:
+        with contextlib.suppress(Exception):
+            save(*arguments)
+
+    stored.load_overload, stored.save_overload = load_if_sound, save_if_possible
 
 
 def compiled_for_user(function: F) -> F:

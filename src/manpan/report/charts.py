@@ -5,7 +5,7 @@ import math
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -93,6 +93,13 @@ def _has_values(series: Series) -> bool:
     return any(amount.estimate.value is not None for line in series.values() for amount in line.values())
 
 
+def _positive(series: Series) -> Series:
+    return {
+        name: {x: amount for x, amount in line.items() if x > 0 and amount.estimate.value}
+        for name, line in series.items()
+    }
+
+
 def _described(title: Words, series: Series) -> str:
     """Alt text: the highest and the lowest mark."""
     marks = [
@@ -156,6 +163,8 @@ def curves(
     ticks: Mapping[int, str] | None = None,
 ) -> list[Picture]:
     """Amounts against a number, in one panel or several."""
+    if log:  # A logarithmic axis has no place for 0.
+        panels = [replace(panel, series=_positive(panel.series)) for panel in panels]
     panels = [panel for panel in panels if _has_values(panel.series)]
     columns = min(len(panels), 2)
 
@@ -164,10 +173,9 @@ def curves(
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(math.ceil(len(panels) / columns), columns, place)
             for line_name, line in panel.series.items():
-                shown = {x: amount for x, amount in line.items() if not log or (x > 0 and amount.estimate.value)}
-                value, error = _spread(list(shown.values()))
+                value, error = _spread(list(line.values()))
                 axes.errorbar(
-                    list(shown),
+                    list(line),
                     value,
                     yerr=error,
                     markersize=4,
@@ -175,9 +183,7 @@ def curves(
                     elinewidth=0.9,
                     **_look(names.index(line_name)),
                 )
-            if log and any(
-                x > 0 and amount.estimate.value for line in panel.series.values() for x, amount in line.items()
-            ):
+            if log:
                 axes.set(xscale="log", yscale="log")
             else:
                 axes.locator_params("x", nbins=8 // columns, integer=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from manpan.base.files import json_bytes, write_whole
+from manpan.base.disk import json_bytes, write_together
 from manpan.base.text import Text, language
 from manpan.report.charts import png
 from manpan.report.document import FIGURES, PAGE, Command, Document, Picture, Table
@@ -31,19 +31,17 @@ _ENDS = (Text("low", "하한"), Text("high", "상한"), Text("unit", "단위"), 
 
 
 def write_report(target: Path, document: Document, figures: Mapping[str, object]) -> None:
-    (target / "tables").mkdir(parents=True, exist_ok=True)
     images = {part.name: png(part) for part in document.parts() if isinstance(part, Picture)}
-    for name, image in images.items():
-        (target / f"{name}.png").write_bytes(image)
-    for part in document.parts():
-        if isinstance(part, Table):
-            (target / "tables" / f"{part.name}.csv").write_bytes(_csv(part))
-    (target / "report.md").write_bytes(_rendered("report.md", document))
     sources = {name: _data_url("image/png", image) for name, image in images.items()}
     letters = _rendered("report.html", document, images=dict.fromkeys(images, "")).decode()
-    page = _rendered("report.html", document, images=sources, font=_data_url("font/woff", web_font(letters)))
-    write_whole(target / PAGE, page)
-    write_whole(target / FIGURES, json_bytes(figures))  # Last, since it vouches for the rest.
+    files = {
+        **{f"{name}.png": image for name, image in images.items()},
+        **{f"tables/{part.name}.csv": _csv(part) for part in document.parts() if isinstance(part, Table)},
+        "report.md": _rendered("report.md", document),
+        PAGE: _rendered("report.html", document, images=sources, font=_data_url("font/woff", web_font(letters))),
+        FIGURES: json_bytes(figures),  # Last, since it vouches for the rest.
+    }
+    write_together(target, files)
 
 
 def _data_url(kind: str, data: bytes) -> str:

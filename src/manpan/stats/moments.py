@@ -3,7 +3,7 @@
 The sums are Python integers, so they never overflow, and a figure does not depend on how a run was sharded.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import Any
@@ -48,6 +48,15 @@ class Moments:
                 cubes[key] = float(np.einsum("i,i,i", *(floats[place] for place in key)))
         differing = len(columns) == 4 and np.count_nonzero((columns[0] != columns[2]) | (columns[1] != columns[3]))
         return cls(size if units is None else units, sums, cubes, int(np.count_nonzero(columns[1])), int(differing))
+
+    def to_json(self) -> dict[str, object]:
+        listed = {name: [[*key, value] for key, value in vars(self)[name].items()] for name in ("sums", "cubes")}
+        return vars(self) | listed
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Moments":
+        sums, cubes = ({tuple(key): value for *key, value in stored[name]} for name in ("sums", "cubes"))
+        return cls(stored["units"], sums, cubes, stored["active"], stored["differing"])
 
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(

@@ -5,14 +5,19 @@ docs/statistics.md has the reasoning.
 """
 
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
-from manpan.stats.estimate import NORMAL, Estimate, Z, critical_value
+from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
+from manpan.stats.student import both_tails, critical_value
 
 FEW_UNITS = 50
+Ratios = Mapping[tuple[int, int], Fraction | int]
+"""Ratios, each named by its columns (y, x), and the constant that each is multiplied by."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,8 @@ class Fit:
 
     @property
     def p_value(self) -> float:
-        """Two-sided. Scaled so that it is below 0.05 exactly when the interval leaves out 0."""
-        return 2 * NORMAL.cdf(-self.z * Z / critical_value(self.active)) if self.z else 1.0
+        """Student's, two-sided."""
+        return both_tails(self.z, self.active) if self.z else 1.0
 
     @property
     def too_skewed(self) -> bool:
@@ -47,17 +52,18 @@ class Fit:
         return bool(self.error) and self.units < 28 + 25 * self.skew**2
 
 
-def _fit(moments: Moments, signs: dict[int, int]) -> Fit:
-    """A signed sum of ratios; `signs` gives the sign of the pair that starts at each column."""
+def combination(moments: Moments, ratios: Ratios) -> Fit:
+    """The sum of the ratios."""
     sums, units = moments.sums, moments.units
-    if not all(sums[(y + 1,)] for y in signs):
+    if not all(sums[(x,)] for _, x in ratios):
         return Fit(None, None, units)
     value = Fraction(0)
-    weights: dict[int, Fraction] = {}
-    for y, sign in signs.items():
-        ratio = Fraction(sums[(y,)], sums[(y + 1,)])
-        value += sign * ratio
-        weights |= {y: Fraction(sign, sums[(y + 1,)]), y + 1: -sign * ratio / sums[(y + 1,)]}
+    weights: dict[int, Fraction] = defaultdict(Fraction)
+    for (y, x), times in ratios.items():
+        term = times * Fraction(sums[(y,)], sums[(x,)])
+        value += term
+        weights[y] += Fraction(times, sums[(x,)])
+        weights[x] -= term / sums[(x,)]
     if moments.active < 2:
         return Fit(float(value), None, units)
     squares = float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in product(weights, repeat=2)))
@@ -73,12 +79,12 @@ def _fit(moments: Moments, signs: dict[int, int]) -> Fit:
 
 
 def ratio(moments: Moments) -> Fit:
-    return _fit(moments, {0: 1})
+    return combination(moments, {(0, 1): 1})
 
 
 def change(moments: Moments) -> Fit:
     """The first pair's ratio less the second's."""
-    return _fit(moments, {0: 1, 2: -1})
+    return combination(moments, {(0, 1): 1, (2, 3): -1})
 
 
 def mean(moments: Moments, signed: bool = False) -> Estimate:
@@ -104,10 +110,25 @@ def share(moments: Moments) -> Estimate:
     fit = ratio(moments)
     if (p := fit.value) is None:
         return fit.estimate()
-    n = _effective_trials(moments, fit, p * (1 - p))
-    middle, margin = p + Z**2 / (2 * n), Z * math.sqrt(p * (1 - p) / n + Z**2 / (4 * n**2))
-    low, high = (middle - margin) / (1 + Z**2 / n), (middle + margin) / (1 + Z**2 / n)
-    return Estimate(p, min(max(low, 0.0), p), max(min(high, 1.0), p), fit.units)
+    return _wilson(p, _effective_trials(moments, fit, p * (1 - p)), Z, fit.units)
+
+
+def paired_share(moments: Moments, width: float | None = None) -> Estimate:
+    """The same where each unit's trials offset each other's luck, and so count for more than independent ones.
+
+    Few units may differ at all, so the error allows for one more trial that does; with no spread, one more unit.
+    """
+    fit = ratio(moments)
+    if (p := fit.value) is None or fit.error is None or p in (0, 1):
+        return fit.estimate() if p is None else _wilson(p, moments.active, width or Z, fit.units)
+    error = math.hypot(fit.error, 1 / moments.sums[(1,)]) if fit.error else 1 / moments.active
+    return _wilson(p, p * (1 - p) / error**2, width or critical_value(moments.active), fit.units)
+
+
+def _wilson(p: float, n: float, z: float, units: int) -> Estimate:
+    middle, margin = p + z**2 / (2 * n), z * math.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
+    low, high = (middle - margin) / (1 + z**2 / n), (middle + margin) / (1 + z**2 / n)
+    return Estimate(p, min(max(low, 0.0), p), max(min(high, 1.0), p), units)
 
 
 def frequency(moments: Moments) -> Estimate:

@@ -17,7 +17,7 @@ from manpan.batch import recall
 from manpan.batch.folder import RunFolder
 from manpan.batch.runner import PLAYING
 from manpan.batch.sitting import packed_parameters
-from manpan.batch.tables import Block
+from manpan.batch.tables import Block, reading
 from manpan.batch.workers import Workers
 from manpan.games.common.measures import Unit
 from manpan.games.common.notation import SEAT
@@ -81,23 +81,21 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
         return found[0], None
     folder = RunFolder.open(Path(source))
     matches = recall.match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
-    ((number, logs),) = recall.recalled(folder, matches, run_code)
-    logs = logs[: whole(index or 0, "--round", 0, len(logs) - 1) + 1]
-    answers = folder.plan.game.notation.answers
-    given = [
-        place for place in range(len(logs[-1])) if len(answers(logs[-1][: place + 1])) > len(answers(logs[-1][:place]))
-    ]
-    decisions = Block.of_folder(folder, matches).table("decisions").filter(pl.col("round") == len(logs) - 1)
+    with reading(folder):
+        block = Block.of_folder(folder, matches)
+        at = whole(index or 0, "--round", 0, block.table("rounds").select(pl.col("round").max()).collect().item())
+    (stored,) = recall.recalled(folder, matches, run_code, range(at, at + 1))
+    (log,), answers = stored.logs, folder.plan.game.notation.answers
+    given = [place for place in range(len(log)) if len(answers(log[: place + 1])) > len(answers(log[:place]))]
+    decisions = block.table("decisions").filter(pl.col("round") == at)
     place = (
         decisions.select(pl.col("seq").min()).collect().item() if seq is None else whole(seq, "--seq", 0, limits.ROUNDS)
     )
     if place not in given:
-        listed = (
-            f"\n  {at}: seat {logs[-1][at].seat}, {move}" for at, move in zip(given, answers(logs[-1]), strict=True)
-        )
+        listed = (f"\n  {at}: seat {log[at].seat}, {move}" for at, move in zip(given, answers(log), strict=True))
         cause = "This round has no row in the decisions table. " * (seq is None)
         raise InputError(f"{cause}Give --seq for one of this round's answers:{''.join(listed) or ' it has none.'}")
-    scenario = recall.scenario_of(folder.plan, number, logs)
+    scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
     scenario["rounds"][-1]["moves"] = moves[: given.index(place)]
     return scenario, moves[given.index(place)]

@@ -27,18 +27,18 @@ def conducting(
 ) -> Iterator[tuple[Path, Runner]]:
     """Check the disk, start the workers and claim the folder. `arms` are those known beforehand."""
     out = request.out_folder
-    missing = {
-        name: replace(arm, matches=max(arm.matches - (played(out, name) if out and resuming else 0), 0))
-        for name, arm in arms.items()
-    }
-    check_disk(out, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in missing.values()), plan.logged_matches > 0)
+    for name, arm in arms.items() if out and resuming else ():
+        if out and (stored := open_arm(out, name)):  # Only an arm knows what a strategy read during play.
+            refuse_differences(stored.plan.differences(arm))
+    left = missing(out, arms) if out and resuming else arms.values()
+    check_disk(out, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in left), plan.logged_matches > 0)
     with (
         Workers(request.jobs, request.scheduler) as workers,
         claimed(out, f"{kind}-{plan.game.name}", resuming) as path,
         resumable(path, kind),
     ):
         announce_seed(plan, path)
-        yield path, Runner(workers, sum(arm.rounds for arm in missing.values()))
+        yield path, Runner(workers)
 
 
 def open_arm(study: Path, name: str) -> RunFolder | None:
@@ -52,12 +52,16 @@ def played(study: Path, name: str) -> int:
     return 0 if arm is None else min((gap.start for gap in arm.gaps()), default=arm.plan.matches)
 
 
+def missing(study: Path, arms: Mapping[str, Plan]) -> list[Plan]:
+    """Each arm, with only as many matches as it still lacks."""
+    return [replace(arm, matches=max(arm.matches - played(study, name), 0)) for name, arm in arms.items()]
+
+
 def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> RunFolder:
     """Play an arm, or what it still lacks."""
     stored = open_arm(study, name)
     if stored:
-        refuse_differences(stored.plan.differences(plan))
-        plan = replace(plan, matches=max(plan.matches, stored.plan.matches))
+        plan = replace(plan.continuing(stored.plan), matches=max(plan.matches, stored.plan.matches))
     with claimed(study / ARMS / name, name, resuming=True) as path:
         folder = RunFolder(path, plan, stored.identity if stored else "")
         runner.fill(folder)
@@ -69,7 +73,7 @@ def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] |
     now = [player.reloaded(game) for player in stored] if given is None else given
     refuse_differences(differences_between({"strategies": len(stored)}, {"strategies": len(now)}, "the number of "))
     refuse_differences(player_differences(stored, now))
-    return [replace(new, label=old.label) for new, old in zip(now, stored, strict=True)]
+    return list(map(Player.continuing, now, stored))
 
 
 def nothing_to_report(study: Path, kind: str) -> InputError:

@@ -5,21 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
-from manpan.base.files import write_whole
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
 from manpan.batch.job import starting
 from manpan.batch.manifest import read_manifest, write_manifest
-from manpan.batch.plan import differences_between, refuse_differences
+from manpan.batch.plan import Plan, differences_between, refuse_differences
 from manpan.batch.request import Options
-from manpan.batch.runner import PLAYING, Runner, forecast_in_words, guessed_bytes, guessed_seconds
+from manpan.batch.runner import PLAYING, Runner
 from manpan.games.players import parse_player, strategy_file
 from manpan.report.result import Result
 from manpan.stats.quantiles import Histogram
-from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, nothing_to_report, played, same_players
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
 from manpan.studies.balance_report import publish_balance
 from manpan.studies.effects import BASELINE, compared_measures
+from manpan.studies.forecast import forecast
 from manpan.studies.optimiser import Search, tunable
 from manpan.studies.variants import (
     STUDY_FILE,
@@ -34,8 +35,7 @@ from manpan.studies.variants import (
 
 KIND = "balance"
 _WEAKER = "greedy"
-_OVERHEAD = 2
-"""Writing and reading the tables takes about as long as playing."""
+_READING_SECONDS, _PAGE_SECONDS = (0.15, 2e-6), 5
 _RETUNE_GENERATIONS, _RETUNE_SHARE, _RETUNE_DEALS = 15, 20, 10_000
 
 
@@ -74,16 +74,12 @@ def balance(
         stored = read_manifest(earlier, Balance.from_json) if earlier else None
         design = _resolve(request, stored)
         notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
-        # The speed of a user's code, or of a cluster, is known only after a first shard; the runner says it then.
-        seated = (player for arm in design.arms_of(BASELINE).values() for player in arm.players)
-        if forecast := not (request.scheduler or any(player.code for player in seated)):
-            _forecast(design, request.jobs)
         with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
             if not stored or stored.plan.matches != design.plan.matches:
                 write_manifest(folder, KIND, False, design.to_json())
             if any(variant.name for variant in design.variants):
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
-            _play(design, folder, Runner(runner.workers) if forecast else runner)
+            _play(design, folder, runner)
             write_manifest(folder, KIND, True, design.to_json())
             return publish_balance(design, folder, list(design.all_variants()))
 
@@ -124,28 +120,20 @@ def _search(study: Balance, name: str) -> Search:
     return Search(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
 
 
-def _tuning_rounds(study: Balance) -> int:
+def _tuning(study: Balance) -> list[Plan]:
+    """For each variant still to be tuned, a plan as large as its search and its arm."""
     untuned = [name for name in study.all_variants() if study.retune and name not in study.tuned]
-    return sum(_search(study, name).rounds + study.plan.rounds for name in untuned)
-
-
-def _forecast(study: Balance, jobs: int | None) -> None:
-    """Said before anything is played, so from the strategies' usual speeds and not from this machine's."""
-    import joblib
-
-    arms = study.arms().values()
-    seconds = sum(arm.rounds * guessed_seconds(arm) for arm in arms) + _tuning_rounds(study) * guessed_seconds(
-        study.plan
-    )
-    size = sum(guessed_bytes(arm, [range(arm.matches)]) for arm in arms)
-    notice(forecast_in_words(_OVERHEAD * seconds / (jobs or joblib.cpu_count()), size))
+    searches = (_search(study, name).rounds // study.plan.match_rounds for name in untuned)
+    return [replace(study.plan, matches=matches + study.plan.matches) for matches in searches]
 
 
 def _play(study: Balance, folder: Path, runner: Runner) -> None:
     for arm in study.arms_of(BASELINE).values():
         runner.workers.prepare(arm)
-    left = sum(max(arm.matches - played(folder, name), 0) * arm.match_rounds for name, arm in study.arms().items())
-    with progress_bar(PLAYING, left + _tuning_rounds(study)):
+    left, tuning = missing(folder, study.arms()), _tuning(study)
+    reading = len(study.all_variants()) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
+    forecast(runner, left, tuning, reading + _PAGE_SECONDS)
+    with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
         for name in study.all_variants():
             if study.retune and name not in study.tuned:
                 study.tuned[name], _ = _search(study, name).run(runner.workers)

@@ -26,6 +26,10 @@ _TAILS_DRAWN, _MOST_LINES, _MOST_ROWS = 5, 7, 60
 _QUANTILES = (0.5, 0.9, 0.99)
 
 
+def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
+    return title if size <= drawn else cut(title=title, n=drawn, all=size)
+
+
 class _Report:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
@@ -66,14 +70,30 @@ class _Report:
     def _forests(self) -> list[Part]:
         found, parts = self._found, []
         for key in self._charted:
+            shown = self._most_extreme(key)
             series = {
                 str(PANELS[panel]) if len(found.panels) > 1 else "": {
-                    found.label(name): found.change(name, key, panel) for name in found.order[:_MOST_ROWS]
+                    found.label(name): found.change(name, key, panel) for name in shown
                 }
                 for panel in found.panels
             }
-            parts += charts.dots(f"forest_{key}", self._change_title(key), series, self._axis(key, True))
+            cut = Text(
+                "{title} (the {n} highest and lowest of {all:,} variants; the table has all)",
+                "{title} (변형 {all:,}개 가운데 가장 높거나 낮은 {n}개. 전체는 표 참고)",
+            )
+            title = _telling_of_a_cut(self._change_title(key), cut, len(shown), len(found.order))
+            parts += charts.dots(f"forest_{key}", title, series, self._axis(key, True))
         return [*parts, self.summary()]
+
+    def _most_extreme(self, key: str) -> list[str]:
+        """As many variants as a picture holds, from both ends, in the report's order."""
+        found = self._found
+        changes = {
+            name: [found.change(name, key, panel).estimate.value or 0 for panel in found.panels] for name in found.order
+        }
+        highest = sorted(changes, key=lambda name: -max(changes[name]))[: _MOST_ROWS // 2]
+        lowest = sorted((name for name in changes if name not in highest), key=lambda name: min(changes[name]))
+        return [name for name in found.order if name in (*highest, *lowest[: _MOST_ROWS // 2])]
 
     def _sweeps(self) -> list[Part]:
         found, declared, parts = self._found, self._plan.game.rules.declared(), []
@@ -101,7 +121,9 @@ class _Report:
                 for key in (*self._charted[:3], SKILL.name, *self._charted[3:])
             ]
             title = Text(setting, declared[setting].korean)
-            parts += charts.curves(f"sweep_{setting}", f"{title}: {declared[setting].help}", title, panels)
+            cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
+            heading = _telling_of_a_cut(f"{title}: {declared[setting].help}", cut, _MOST_LINES, len(lines))
+            parts += charts.curves(f"sweep_{setting}", heading, title, panels)
         return parts  # type: ignore[return-value]
 
     def _grids(self) -> list[Part]:
@@ -151,8 +173,14 @@ class _Report:
             for name in self._everyone
         ]
         panel = charts.Panel("", axis_title(found.amount(BASELINE, "dealer_win_rate"), WINS.name), series)
+        cut = Text(
+            "{title} (the {n} of {all:,} variants that change money most)",
+            "{title} (변형 {all:,}개 가운데 돈을 가장 많이 바꾸는 {n}개)",
+        )
         return [
-            *charts.curves("tails", title, POINTS, [panel], log=True),
+            *charts.curves(
+                "tails", _telling_of_a_cut(str(title), cut, _TAILS_DRAWN, len(found.ranked)), POINTS, [panel], log=True
+            ),
             Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}", folded=True),
         ]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from manpan.base.files import write_whole
+from manpan.base.disk import write_whole
 from manpan.batch.job import starting
 from manpan.batch.manifest import write_manifest
 from manpan.batch.plan import Plan

@@ -14,14 +14,16 @@ from manpan.batch.plan import differences_between, refuse_differences
 from manpan.batch.request import Options, Request
 from manpan.batch.runner import PLAYING, Runner
 from manpan.report.result import Result
-from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, nothing_to_report, played, same_players
+from manpan.stats.moments import Moments, accumulate
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
 from manpan.studies.compare_report import publish_comparison
 from manpan.studies.duel import play_nets
+from manpan.studies.forecast import forecast
 from manpan.studies.standings import Comparison, Standings
 
 KIND = "compare"
 _DEFAULT_CAP = 20_000
-_YARDSTICK_ROUNDS = 20_000
+_READING_SECONDS, _PAGE_SECONDS = (0.03, 0.5e-6), 2.5
 
 
 class _Request(Request):
@@ -67,33 +69,44 @@ def _resolve(request: _Request, stored: Comparison | None) -> Comparison:
         )
     size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
     plan = request.plan(size, stored.plan if stored else None, players[:1], default_events=0)
-    return Comparison(plan, players, until_decided, stored.yardsticks if stored else {})
+    return Comparison(plan, players, until_decided, *((stored.yardsticks, stored.bare_yardsticks) if stored else ()))
 
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
     plan, arms = study.plan, study.arms()
     for arm in arms.values():
         runner.workers.prepare(arm)
-    # The yardstick only divides the edge into parts, so it may cost a fraction of the comparison.
-    sample = max(min(next(study.looks()) // 4, _YARDSTICK_ROUNDS // plan.match_rounds), 1)
-    unmeasured = sorted({b for _, b in study.pairs() if str(b) not in study.yardsticks})
-    left = sum(max(plan.matches - played(folder, name), 0) for name in arms) + sample * len(unmeasured)
+    opponents = sorted({b for _, b in study.pairs()})
+    left = missing(folder, arms)
+    left_over = []
+    for b in opponents:
+        own = study.yardstick_plan(b, plan.matches)
+        left_over.append(replace(own, matches=own.matches - _measured(study, b)))
+    reading = sum(_READING_SECONDS[0] + _READING_SECONDS[1] * arm.rounds for arm in arms.values())
+    forecast(runner, left, left_over, reading + _PAGE_SECONDS)
     standings = Standings(study, folder)
-    with progress_bar(PLAYING, left * plan.match_rounds):
-        for b in unmeasured:
-            own = plan.seating(study.players[b], 0, study.players[b]).reseeded("yardstick")
-            nets = list(runner.play(own, [range(sample)], play_nets))
-            study.yardsticks[str(b)] = round(
-                sum(each.winnings for each in nets) / max(sum(each.wins for each in nets), 1)
-            )
-            write_manifest(folder, KIND, False, study.to_json())
+    with progress_bar(PLAYING, sum(each.rounds for each in (*left, *left_over))):
         for matches in study.looks():
+            for b in opponents:
+                _extend_yardstick(study, b, matches, folder, runner)
             for name, arm in arms.items():
                 fill_arm(runner, folder, name, replace(arm, matches=matches))
             standings.extend_to(matches)
             if standings.decided():
                 break
     return standings
+
+
+def _measured(study: Comparison, opponent: int) -> int:
+    return sums.units if (sums := study.yardsticks.get(str(opponent))) else 0
+
+
+def _extend_yardstick(study: Comparison, opponent: int, matches: int, folder: Path, runner: Runner) -> None:
+    own = study.yardstick_plan(opponent, matches)
+    if span := range(_measured(study, opponent), own.matches):
+        for nets in runner.play(own, [span], play_nets):
+            accumulate(study.yardsticks, str(opponent), Moments.of((nets.winnings, nets.wins)))
+        write_manifest(folder, KIND, False, study.to_json())
 
 
 def report_again(folder: Path) -> Result:

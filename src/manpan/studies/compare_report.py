@@ -34,11 +34,14 @@ class _Report:
             f"{label} #{number + 1}" if labels.count(label) > 1 else label for number, label in enumerate(labels)
         ]
 
-    def _edge(self, who: Pair | int, name: str = "edge") -> Amount:
-        return Amount(self._standings.estimate(who, name), Unit.POINTS, change=True)
+    def _edge(self, who: Pair | int) -> Amount:
+        return Amount(self._standings.edge(who), Unit.POINTS, change=True)
+
+    def _part(self, pair: Pair, name: str) -> Amount:
+        return Amount(self._standings.parts(pair)[name], Unit.POINTS, change=True)
 
     def _win_rate(self, pair: Pair) -> Amount:
-        return Amount(self._standings.estimate(pair, "win_rate"), Unit.SHARE)
+        return Amount(self._standings.win_rate(pair), Unit.SHARE)
 
     def _title(self, pair: Pair) -> str:
         return Text("{a} against {b}", "{a} 대 {b}")(a=self._names[pair[0]], b=self._names[pair[1]])
@@ -80,7 +83,7 @@ class _Report:
         return unclear(**words) + (needed(rounds=int(float(f"{more * plan.match_rounds:.2g}"))) if more else "")
 
     def _source(self, pair: Pair) -> str:
-        parts = ", ".join(f"{title} {self._edge(pair, name)}" for name, title in zip(PARTS[:3], _PARTS, strict=False))
+        parts = ", ".join(f"{title} {self._part(pair, name)}" for name, title in zip(PARTS[:3], _PARTS, strict=False))
         return Text("Where the edge of {a} comes from: {parts}.", "{a} 쪽 우위의 내역: {parts}.")(
             a=self._names[pair[0]], parts=parts
         )
@@ -156,10 +159,10 @@ class _Report:
     def _sources(self) -> list[Part]:
         pairs, title = self._study.pairs(), Text("The parts of each edge", "우위의 구성")
         series = {
-            str(words): {self._title(pair): self._edge(pair, name) for pair in pairs}
+            str(words): {self._title(pair): self._part(pair, name) for pair in pairs}
             for name, words in zip(PARTS[:3], _PARTS, strict=False)
         }
-        rows = [(self._title(pair), *(self._edge(pair, name) for name in PARTS)) for pair in pairs]
+        rows = [(self._title(pair), *(self._part(pair, name) for name in PARTS)) for pair in pairs]
         note = Text(
             "The parts add up to the edge. Wins and losses are measured against an ordinary win: "
             "the mean when the opponent plays itself.",
@@ -169,6 +172,20 @@ class _Report:
             *charts.dots("parts", title, series, str(EDGE_AXIS)),
             Table("parts", title, (Text("Pair", "대결"), *_PARTS), rows, note),
         ]
+
+    def _cautions(self) -> list[str]:
+        found = skew_caution(
+            [self._title(pair) for pair in self._study.pairs() if self._standings.fit(pair).too_skewed]
+        )
+        if not self._study.yardsticks:
+            bare = Text(
+                "This folder lacks the error of its ordinary win, so the intervals of the parts are too narrow. "
+                "--resume measures it.",
+                "이 폴더에는 평균적인 한 판의 오차가 없어 우위 내역의 구간이 실제보다 좁습니다. "
+                "--resume 옵션으로 다시 잴 수 있습니다.",
+            )
+            found.append(str(bare))
+        return found
 
     def document(self, complete: bool) -> Document:
         plan, study = self._plan, self._study
@@ -194,7 +211,7 @@ class _Report:
             sections,
             plan.game.catalogue(plan.rules).glossary,
             [] if complete else [unfinished(self._standings.matches, plan.matches)],
-            skew_caution([self._title(pair) for pair in study.pairs() if self._standings.fit(pair).too_skewed]),
+            self._cautions(),
         )
 
     def _pair_json(self, pair: Pair) -> dict[str, Any]:
@@ -203,12 +220,12 @@ class _Report:
         return {
             "a": players[pair[0]].label,
             "b": players[pair[1]].label,
-            "edge": standings.estimate(pair).to_json(),
-            "win_rate": standings.estimate(pair, "win_rate").to_json(),
+            "edge": standings.edge(pair).to_json(),
+            "win_rate": standings.win_rate(pair).to_json(),
             "verdict": self._verdict(pair),
             "winner": None if winner is None else players[winner].label,
             "p_value": self._p_values[pair],
-            "parts": {name: standings.estimate(pair, name).to_json() for name in PARTS},
+            "parts": {name: part.to_json() for name, part in standings.parts(pair).items()},
             "more_rounds_needed": more and more * self._plan.match_rounds,
             "too_skewed": standings.fit(pair).too_skewed,
         }
@@ -224,7 +241,7 @@ class _Report:
             "matches_played": standings.matches,
             "pairs": [self._pair_json(pair) for pair in self._study.pairs()],
             "ranking": [
-                {"strategy": players[n].label, "edge": standings.estimate(n).to_json()} for n in standings.ranking()
+                {"strategy": players[n].label, "edge": standings.edge(n).to_json()} for n in standings.ranking()
             ],
         }
 

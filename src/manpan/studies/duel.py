@@ -29,9 +29,9 @@ class Nets:
     """Won, by match and seat."""
     played: Values
     """Rounds, by match."""
-    wins: int
-    winnings: int
-    """What the winners of those wins gained."""
+    wins: Values
+    winnings: Values
+    """What the winners of those wins gained, by match."""
 
 
 def play_nets(plan: Plan, matches: range, halt: Halt) -> Nets:
@@ -39,7 +39,7 @@ def play_nets(plan: Plan, matches: range, halt: Halt) -> Nets:
     sitting.job.logged_matches = 0
     started = time.thread_time()
     net, played = np.zeros((len(matches), plan.seats), np.int64), np.zeros(len(matches), np.int64)
-    wins = winnings = 0
+    wins, winnings = np.zeros((2, len(matches)), np.int64)
     rows: Any = plan.game.tables.new()
     for _ in sitting.fillings(rows, halt):
         size = rows["rounds"]["length"]
@@ -48,8 +48,8 @@ def play_nets(plan: Plan, matches: range, halt: Halt) -> Nets:
         starts = np.flatnonzero(np.diff(match, prepend=-1))
         net[match[starts]] += np.add.reduceat(nets, starts)
         played[match[starts]] += np.diff(starts, append=size)
-        won = np.flatnonzero(winner >= 0)
-        wins, winnings = wins + len(won), winnings + int(nets[won, winner[won]].sum())
+        wins[match[starts]] += np.add.reduceat(winner >= 0, starts, dtype=np.int64)
+        winnings[match[starts]] += np.add.reduceat(nets[np.arange(size), winner] * (winner >= 0), starts)
         for table in TABLES:
             rows[table]["length"] = 0
     return Nets(matches, int(played.sum()), time.thread_time() - started, net, played, wins, winnings)

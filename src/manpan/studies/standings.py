@@ -1,7 +1,9 @@
 """A comparison's figures: each pair's edge and where it comes from, and the ranking."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import combinations, permutations
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from manpan.games.players import Player
 from manpan.stats.decisions import ConfidenceSequence, holm, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
 from manpan.stats.moments import Moments, Values, accumulate
-from manpan.stats.ratios import Fit, ratio, share
+from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
 from manpan.studies.arms import ARMS
 from manpan.studies.seatings import Results, results_by_seat, seating_arms, spans, summed
 
@@ -20,6 +22,7 @@ Pair = tuple[int, int]
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
 
 _FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES, _LOOK_GROWTH = 1000, 100, 1.5
+_YARDSTICK_ROUNDS, _YARDSTICK_MATCHES = 1000, 50
 
 
 @dataclass
@@ -28,8 +31,10 @@ class Comparison:
     """The rules, deals and size. Its own players are not used."""
     players: list[Player]
     until_decided: bool
-    yardsticks: dict[str, int] = field(default_factory=dict)
-    """By opponent's number: the won that a win brings when it plays itself."""
+    yardsticks: dict[str, Moments] = field(default_factory=dict)
+    """By opponent's number: the won that its wins bring when it plays itself, against how many they are."""
+    bare_yardsticks: dict[str, int] = field(default_factory=dict)
+    """What release 1 stored instead: the mean, without its error."""
 
     def pairs(self) -> list[Pair]:
         """With more than two seats, one a against many b is not the mirror of one b against many a."""
@@ -42,6 +47,17 @@ class Comparison:
     def arms(self) -> dict[str, Plan]:
         return {name: arm for pair in self.pairs() for name, arm in self.arms_of(pair).items()}
 
+    def yardstick_plan(self, opponent: int, matches: int) -> Plan:
+        """Its size follows from the comparison's alone, so an extended one ends as a new one would."""
+        plan, player = self.plan, self.players[opponent]
+        fewest = min(matches, max(_YARDSTICK_ROUNDS // plan.match_rounds, _YARDSTICK_MATCHES))
+        return replace(plan.seating(player, 0, player).reseeded("yardstick"), matches=max(matches // 4, fewest))
+
+    def yardstick(self, opponent: int) -> Fit:
+        if sums := self.yardsticks.get(str(opponent)):
+            return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
+        return Fit(self.bare_yardsticks[str(opponent)], 0.0, self.plan.matches, self.plan.matches)
+
     def looks(self) -> Iterator[int]:
         """The match counts at which results are looked at. They never depend on the results."""
         matches = first_look(self.plan)
@@ -52,13 +68,19 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         players = [player.to_json() for player in self.players]
-        own = {"compared": players, "until_decided": self.until_decided, "yardsticks": self.yardsticks}
+        own: dict[str, object] = {
+            "compared": players,
+            "until_decided": self.until_decided,
+            "yardsticks": self.bare_yardsticks,
+        }
+        own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
         return {**self.plan.to_json(), **own, "arms": list(self.arms())}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Comparison":
         players = list(map(Player.from_json, stored["compared"]))
-        return cls(Plan.from_json(stored), players, stored["until_decided"], stored["yardsticks"])
+        sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
+        return cls(Plan.from_json(stored), players, stored["until_decided"], sums, stored["yardsticks"])
 
 
 def first_look(plan: Plan) -> int:
@@ -87,14 +109,12 @@ class Standings:
         for span in spans(plan, range(self.matches, matches)):
             overall: dict[int, list[tuple[Values, Values]]] = {number: [] for number in range(len(study.players))}
             for (a, b), folders in arms.items():
-                results = summed(results_by_seat(folders, span))
-                worth = results["played"] * int(plan.rules["point_value"])
-                self._add((a, b), "edge", results["net"], worth)
-                self._add((a, b), "win_rate", results["won"], results["won"] + results["lost"])
-                for name, part in zip(PARTS, _parts(results, plan.seats - 1, study.yardsticks[str(b)]), strict=True):
-                    self._add((a, b), name, part, worth * (plan.seats - 1))
-                overall[a].append((results["net"], worth))
-                overall[b] += [(-results["net"], worth)] * (plan.seats == 2)
+                columns = pair_columns(summed(results_by_seat(folders, span)), int(plan.rules["point_value"]))
+                for name, each in columns.items():
+                    self._add((a, b), name, *each)
+                net, worth = columns["edge"]
+                overall[a].append((net, worth))
+                overall[b] += [(-net, worth)] * (plan.seats == 2)
             for number, terms in overall.items():
                 self._add(number, "edge", *map(sum, zip(*terms, strict=True)))
         self.matches = matches
@@ -102,29 +122,22 @@ class Standings:
     def _add(self, who: object, name: str, *columns: Any) -> None:
         accumulate(self._totals, (who, name), Moments.of(columns, skew=name == "edge"))
 
-    def fit(self, who: Pair | int, name: str = "edge") -> Fit:
-        return ratio(self._totals[who, name])
+    def fit(self, who: Pair | int) -> Fit:
+        return ratio(self._totals[who, "edge"])
 
     @property
     def _width(self) -> float | None:
         return self._sequence.width(self.matches) if self._sequence else None
 
-    def estimate(self, who: Pair | int, name: str = "edge") -> Estimate:
-        found = self.fit(who, name).estimate(self._width)
-        if name != "win_rate":
-            return found
-        wilson = share(self._totals[who, name])
-        if (
-            self._sequence is None
-            or found.low is None
-            or found.high is None
-            or wilson.low is None
-            or wilson.high is None
-        ):
-            return wilson
-        return Estimate(
-            found.value, max(min(found.low, wilson.low), 0.0), min(max(found.high, wilson.high), 1.0), found.n
-        )
+    def edge(self, who: Pair | int) -> Estimate:
+        return self.fit(who).estimate(self._width)
+
+    def win_rate(self, pair: Pair) -> Estimate:
+        return paired_share(self._totals[pair, "win_rate"], self._width)
+
+    def parts(self, pair: Pair) -> dict[str, Estimate]:
+        fits = parts_of(self._totals[pair, "parts"], self.comparison.plan.seats, self.comparison.yardstick(pair[1]))
+        return {name: fit.estimate(self._width) for name, fit in fits.items()}
 
     def p_values(self) -> dict[Pair, float]:
         """Holm's, over all pairs."""
@@ -143,12 +156,34 @@ class Standings:
         return sorted(range(len(self.comparison.players)), key=lambda number: -(self.fit(number).value or 0))
 
 
-def _parts(results: Results, losers: int, yardstick: int) -> tuple[Values, ...]:
-    """The net, times `losers`, in the four PARTS. An ordinary win brings `yardstick`, which the losers share."""
-    won, lost, wins, losses = results["won"], results["lost"], results["net_of_wins"], results["net_of_losses"]
-    return (
-        yardstick * (losers * won - lost),
-        losers * (wins - yardstick * won),
-        losers * losses + yardstick * lost,
-        losers * (results["net"] - wins - losses),
-    )
+def pair_columns(results: Results, point_value: int) -> dict[str, tuple[Values, ...]]:
+    worth, won, lost = results["played"] * point_value, results["won"], results["lost"]
+    return {
+        "edge": (results["net"], worth),
+        "win_rate": (won, won + lost),
+        "parts": (results["net"], worth, won, lost, results["net_of_wins"], results["net_of_losses"]),
+    }
+
+
+def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
+    """The edge in its PARTS. An ordinary win brings the `yardstick`, which the losers share."""
+    net, won, lost, of_wins, of_losses = ((column, 1) for column in (0, 2, 3, 4, 5))
+    share, win = Fraction(1, seats - 1), Fraction(yardstick.value or 0)
+    # Each is some money, and so many ordinary wins.
+    terms: list[tuple[Ratios, Ratios]] = [
+        ({}, {won: 1, lost: -share}),
+        ({of_wins: 1}, {won: -1}),
+        ({of_losses: 1}, {lost: share}),
+        ({net: 1, of_wins: -1, of_losses: -1}, {}),
+    ]
+    parts = {}
+    for name, (money, wins) in zip(PARTS, terms, strict=True):
+        fit = combination(sums, {**money, **{key: times * win for key, times in wins.items()}})
+        if slope := combination(sums, wins).value:
+            # The yardstick comes from other deals, so its error is independent of the rest.
+            error = (
+                None if fit.error is None or yardstick.error is None else math.hypot(fit.error, slope * yardstick.error)
+            )
+            fit = replace(fit, error=error, active=min(fit.active, yardstick.active))
+        parts[name] = fit
+    return parts

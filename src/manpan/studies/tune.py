@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from pydantic import field_validator
 
 from manpan.base import values
-from manpan.base.files import write_whole
+from manpan.base.disk import write_whole
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text, command_line
 from manpan.batch.job import starting

@@ -13,7 +13,8 @@ from pydantic import field_validator
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.models import located
-from manpan.base.text import duration
+from manpan.base.progress import notice
+from manpan.base.text import Text, duration
 from manpan.batch.plan import Plan
 from manpan.batch.request import Request, listed
 from manpan.batch.runner import guessed_seconds
@@ -217,6 +218,12 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
         )
         if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
             raise InputError(f"In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.")
+        if isinstance(typed, str) and re.search(r"\d,\d{3}(?!\d)", typed):
+            read = Text(
+                "Note: --vary {key}={typed} is read as {n} values: {each}. For one large number, leave its commas out.",
+                "참고: --vary {key}={typed} 옵션은 값 {n}개({each})로 읽었습니다. 큰 수 하나라면 쉼표를 빼세요.",
+            )
+            notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", ", ")().join(typed.split(","))))
         if not given:
             raise InputError(f"No values are given for {quoted(key)}. List some, as in --vary {key}=1,2.")
         parsed = [parse_rules(game, {key: value}) for value in given]

@@ -77,7 +77,7 @@ def _start_round(state: Any, job: Job, chairs: list[Chair]) -> None:
 
 @compiled(inline=True)
 def _finish_round(state: Any, job: Job) -> None:
-    if not flow.close_round(state):
+    if not flow.close_round(state) or state.visible.round_index > job.last_round:
         job.in_match = False
         state.match += 1
 
@@ -96,25 +96,26 @@ def play(state: Any, job: Job, strategies: Any, chairs: list[Chair], rows: Any) 
                 tables.write_decision(rows.decisions, state, move)
             engine.apply(state, move)
         tables.write_round(rows.rounds, rows.seats, state, job)
-        if state.match < job.logged_matches:
+        if state.match < job.logged_matches and view.round_index >= job.first_logged_round:
             tables.write_events(rows.events, state)
         _finish_round(state, job)
 
 
 @compiled
 def _play_out(state: Any, move: int, job: Job, strategies: Any, chairs: list[Chair]) -> int:
-    """What the seat that is asked gains by `move`, played out on a copy of the state."""
-    view = state.visible
-    fork = local(engine.State)
-    copy(fork, state)
-    engine.apply(fork, move)
-    while flow.play_ahead(fork, view.round_index + engine.rounds_ahead(view)):
-        move = _answer(fork, job, strategies, chairs)
+    """What the seat that is asked gains by `move`. It is played on the state itself, where Python strategies look."""
+    before = local(engine.State)
+    copy(before, state)
+    view = before.visible
+    engine.apply(state, move)
+    while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
+        move = _answer(state, job, strategies, chairs)
         if not move:
-            copy(state, fork)  # So that the caller finds the position at which a strategy failed.
-            return 0
-        engine.apply(fork, move)
-    return int(fork.visible.balance[view.seat] - view.balance[view.seat])
+            return 0  # The caller finds the position at which a strategy failed.
+        engine.apply(state, move)
+    gain: int = state.visible.balance[view.seat] - view.balance[view.seat]
+    copy(state, before)
+    return gain
 
 
 @compiled(entry=True)
@@ -129,7 +130,9 @@ def probe(state: Any, job: Job, strategies: Any, chairs: list[Chair], rows: Any)
                 rows.match[rows.length] = state.match
                 rows.cell[rows.length] = cell
                 rows.bold[rows.length] = _play_out(state, bold, job, strategies, chairs)
-                rows.safe[rows.length] = 0 if job.failed else _play_out(state, safe, job, strategies, chairs)
+                rows.safe[rows.length] = (
+                    0 if job.failed | job.halted else _play_out(state, safe, job, strategies, chairs)
+                )
                 rows.length += 1
             move = 0 if job.failed else _answer(state, job, strategies, chairs)
             if not move:

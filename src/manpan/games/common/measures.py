@@ -125,6 +125,8 @@ class Catalogue:
     oddities: Sequence[Oddity]
     glossary: Mapping[Text, Text]
     single_rounds_omit: Text
+    carried: Mapping[str, pl.Expr] = field(default_factory=dict)
+    """Each of `Game.carried` at the start of a round, from the match's rows of `rounds` up to and with that one."""
     scalars: dict[str, Measure] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -81,6 +81,9 @@ class Job(Record):
     seed: int
     last_match: int
     logged_matches: int
+    first_logged_round: int
+    last_round: int
+    """Each match is left after this round."""
     rotating: bool
     in_match: bool
     chair_of: Ints = array(MOST_SEATS)

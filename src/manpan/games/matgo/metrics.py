@@ -147,6 +147,14 @@ def _contributions(rules: RuleSet) -> Group:
     )
 
 
+def _carried(rules: RuleSet) -> dict[str, pl.Expr]:
+    index, pushed = pl.col("round"), pl.col("pushed")
+    earlier = index < index.last()
+    last_settled = index.filter(earlier & measures.HAS_WINNER & ~pushed).max().fill_null(-1)
+    pot = pl.col("points").filter(earlier & pushed & (index > last_settled)).sum()
+    return {"carry": pl.col("carry").last(), "pot": pot if rules["push"] == "pot" else pl.lit(0)}
+
+
 def catalogue(rules: RuleSet) -> Catalogue:
     side = Measure(
         "side_payments_per_round",
@@ -191,6 +199,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
                 Text("Highest score that did not win", "이기지 못한 최고 점수"), "results", pl.col("score") * ~IS_WINNER
             ),
         ],
+        carried=_carried(rules),
         glossary=measures.COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
             "Each match is a single round, so nobody pushes, no carry builds up, the deal never passes, "

@@ -1,0 +1,186 @@
+"""Keeping users' strategies apart, as if each were a program of its own.
+
+Python has one table of modules, one import path and one working folder for a whole process, so two bots that each
+import their own `helper.py` would get the same one. A workspace holds its own three, swaps them in while its code
+runs, and notes which files that code reads.
+"""
+
+import contextlib
+import hashlib
+import importlib
+import os
+import sys
+import sysconfig
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import ClassVar
+
+_NEVER_OWN = {"manpan", "__main__", "__mp_main__"}
+_STANDARD = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs"))
+_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib/")
+_COMPILED = (".pyc", ".nbi", ".nbc")
+
+
+def digest(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+@cache
+def _holds_libraries(entry: str) -> bool:
+    return Path(entry).name in ("site-packages", "dist-packages") or any(Path(entry).glob("*.dist-info"))
+
+
+def _is_standard(entry: str) -> bool:
+    return any(map(Path(entry).is_relative_to, _STANDARD)) and not _holds_libraries(entry)
+
+
+class Workspace:
+    _current: ClassVar["Workspace | None"] = None
+    _turn: ClassVar = threading.RLock()
+
+    def __init__(self, folder: Path, working_folder: str) -> None:
+        self.folder = folder
+        self.files: dict[Path, str | None] = {}
+        """The hash of each file that its code has read. One that it also writes has None."""
+        _watch()
+        importlib.invalidate_caches()
+        self._libraries = [*_STANDARD, Path(__file__).parent.parent]
+        self._libraries += [Path(entry) for entry in sys.path if entry and _holds_libraries(entry)]
+        self._libraries = [library for library in self._libraries if library != folder]
+        # The caller's own modules are hidden, since one may have the same name or have been edited since.
+        self._modules: dict[str, ModuleType | None] = dict.fromkeys(self._callers_modules())
+        standard = list(filter(_is_standard, sys.path))
+        self._path = [*standard, str(folder), *(entry for entry in sys.path if entry not in standard)]
+        self._working_folder = working_folder if Path(working_folder).is_dir() else str(Path.cwd())
+        self._thread = 0
+
+    def _callers_modules(self) -> list[str]:
+        places = {name: _place_of(vars(module).get("__spec__")) for name, module in _imported()}
+        own = {name for name, place in places.items() if "." not in name and self._is_own(place)}
+        # Machine code cannot be loaded twice, so a package with any stays shared.
+        own -= {name.partition(".")[0] for name, place in places.items() if place.endswith(tuple(EXTENSION_SUFFIXES))}
+        return [name for name in places if name.partition(".")[0] in own - _NEVER_OWN]
+
+    def _is_own(self, place: str) -> bool:
+        return bool(place) and not any(map(Path(place).absolute().is_relative_to, self._libraries))
+
+    def add(self, module: ModuleType) -> None:
+        """Hold a module under its name. Call it before entering."""
+        self._modules[module.__name__] = module
+
+    # Taking turns
+
+    def _swap(self) -> None:
+        """Exchange what is held here for what the process has. A second call undoes the first."""
+        for name, held in self._modules.items():
+            self._modules[name] = sys.modules.pop(name, None)
+            if held is not None:
+                sys.modules[name] = held
+        sys.path, self._path = self._path, sys.path
+        wanted, self._working_folder = self._working_folder, os.getcwd()  # noqa: PTH109 (called at every answer)
+        if wanted != self._working_folder:
+            os.chdir(wanted)
+
+    def enter(self) -> None:
+        """Stay in force until another enters, or `taking_turns` ends."""
+        if Workspace._current is not self:
+            Workspace._leave()
+            self._swap()
+            Workspace._current, self._thread = self, threading.get_ident()
+
+    @staticmethod
+    def _leave() -> None:
+        if current := Workspace._current:
+            Workspace._current = None
+            current._swap()
+
+    @staticmethod
+    @contextlib.contextmanager
+    def taking_turns() -> Iterator[None]:
+        with Workspace._turn:
+            try:
+                yield
+            finally:
+                Workspace._leave()
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        with Workspace.taking_turns():
+            self.enter()
+            yield
+
+    # Watching the code that runs in it
+
+    @staticmethod
+    def _in_force() -> "Workspace | None":
+        current = Workspace._current
+        return current if current and current._thread == threading.get_ident() else None
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        """As the first of `sys.meta_path`, claim each module that is the user's own."""
+        current, package = Workspace._in_force(), name.rpartition(".")[0]
+        if current is None or name in _NEVER_OWN or (package and package not in current._modules):
+            return None
+        others = (finder for finder in sys.meta_path if finder is not Workspace and hasattr(finder, "find_spec"))
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        if spec and current._is_own(_place_of(spec)):
+            current._modules.setdefault(name, None)
+            current._note(Path(_place_of(spec)).absolute(), written=False)
+            if type(spec.loader) is SourceFileLoader:
+                spec.loader = _FreshLoader(name, _place_of(spec))
+        return spec
+
+    @staticmethod
+    def _audit(event: str, arguments: tuple[object, ...]) -> None:
+        if event in ("open", "sqlite3.connect") and (current := Workspace._in_force()):
+            name, flags = arguments[0], arguments[-1]
+            if isinstance(name, str | bytes | os.PathLike):
+                written = isinstance(flags, int) and bool(flags & (os.O_WRONLY | os.O_RDWR))
+                with contextlib.suppress(OSError, ValueError):  # The user's own call then raises it.
+                    current._note(Path(os.fsdecode(name)).absolute(), written)
+
+    def _note(self, path: Path, written: bool) -> None:
+        if (path in self.files and not written) or not self._is_data(path):
+            return
+        if written or path.is_file():
+            self.files[path] = None  # First, since hashing opens the file again.
+            self.files[path] = None if written else digest(path)
+
+    def _is_data(self, path: Path) -> bool:
+        """Libraries read their own files, the system's, and caches in hidden folders."""
+        if path.suffix in _COMPILED or not self._is_own(str(path)):
+            return False
+        hidden = any(part.startswith(".") and part != ".." for part in path.parts[:-1])
+        return path.is_relative_to(self.folder) or not (hidden or path.as_posix().startswith(_SYSTEM))
+
+
+class _FreshLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Never from a .pyc, which outlives an edit of the same length in the same second."""
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _imported() -> list[tuple[str, ModuleType]]:
+    return [(name, module) for name, module in list(sys.modules.items()) if type(module) is ModuleType]
+
+
+def _place_of(spec: ModuleSpec | None) -> str:
+    """A module's file, or a namespace package's folder; empty for one that is built in."""
+    if spec is None:
+        return ""
+    return (spec.origin or "") if spec.has_location else next(iter(spec.submodule_search_locations or ()), "")
+
+
+@cache
+def _watch() -> None:
+    sys.meta_path.insert(0, Workspace)
+    sys.addaudithook(Workspace._audit)
