@@ -22,6 +22,8 @@ SEVEN = "2a 4a 8a 1g 3g 12g"  # Godori, and three gwang with the rain
         ({"winner": f"{SEVEN} {NINE_PI} 9a", "loser": "8g 6p1", "rules": {"gukjin": "choose"}}, 9, 18),
         ({"winner": f"{SEVEN} {NINE_PI} 5p2", "loser": "8g 9a"}, 8, 8),
         ({"winner": f"{SEVEN} {NINE_PI} 5p2", "loser": "8g 9a", "rules": {"pibak_spares_zero": False}}, 8, 16),
+        ({"winner": SEVEN, "loser": "8g", "bombs": 0, "preset": "basic"}, 7, 7),
+        ({"winner": SEVEN, "loser": "8g", "mission": "무조건", "carry": 16, "preset": "plain"}, 7, 176),
         ({"winner": "비광 1광 3월광 2열끗 4열 8열", "loser": "국진 8광"}, 7, 7),
     ],
 )
@@ -41,6 +43,13 @@ def test_the_arithmetic_is_shown():
     assert lines[-2:] == ["Points: (7 + 3) × 2 × 2 = 40", "Amount: 40 × 100 = 4,000 won"]
 
 
+def test_a_multiplier_that_is_off_is_pointed_out():
+    found = manpan.score("matgo", winner=SEVEN, loser="8g", shakes=1, rules={"shake_multiplier": 1})
+    assert (found.figures["points"], found.lines[0]) == (7, "(shake_multiplier is 1, so it changes nothing)")
+    found = manpan.score("hoola", loser=["2s"], outcome="hoola", rules={"hoola_multiplier": 1})
+    assert (found.figures["points"], found.lines[0]) == (2, "(hoola_multiplier is 1, so it changes nothing)")
+
+
 LOSERS = ("--loser", "2s 3h", "--loser", "7d Kc 4h", "--loser", "7s 7h Ac 2d 9s Jh Qc", "--registered", "1,2")
 
 
@@ -49,6 +58,9 @@ LOSERS = ("--loser", "2s 3h", "--loser", "7d Kc 4h", "--loser", "7s 7h Ac 2d 9s 
     [
         ((), [2, 6, 28]),
         (("--outcome", "hoola"), [4, 12, 56]),
+        (("--outcome", "blast", "--rule", "blast=true"), [8, 24, 112]),
+        (("--outcome", "stop"), [2, 6, 28]),
+        (("--outcome", "stock_end"), [2, 6, 28]),
         (("--rule", "seven_penalty=each"), [2, 6, 56]),
         (("--rule", "scoring=rank"), [1, 4, 12]),
         (("--rule", "scoring=points"), [5, 48, 196]),

@@ -1,37 +1,89 @@
 """Cards' names, to and from sets of bits."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import cached_property
+from importlib import import_module
+from typing import cast
 
-from manpan.base.errors import InputError, unknown
+from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
-from manpan.base.values import folded
+from manpan.games.common import spelling
+
+Names = str | Iterable[str]
+"""Cards as one text, or as a list of texts."""
 
 
 class Pack:
-    def __init__(self, names: tuple[str, ...], aliases: Mapping[str, str]) -> None:
-        """`names` are in card order. `aliases` gives other spellings; a card's first Korean one is shown in Korean."""
+    def __init__(self, names: tuple[str, ...], korean: Iterable[str], grammar: str) -> None:
+        """`names` and `korean` are in card order. `grammar` is the module that reads every other spelling."""
         self.names = names
-        self._bits = {name.lower(): 1 << place for place, name in enumerate(names)}
-        self._bits |= {alias.lower(): self._bits[name.lower()] for alias, name in aliases.items()}
-        self._korean = {name: alias for alias, name in reversed(list(aliases.items())) if not alias.isascii()}
+        self.korean = dict(zip(names, korean, strict=True))
+        self._bits = {typed: 1 << place for place, name in enumerate(names) for typed in (name, name.lower())}
+        self._grammar_module = grammar
+
+    @cached_property
+    def _grammar(self) -> spelling.Grammar:
+        return cast(spelling.Grammar, import_module(self._grammar_module))
 
     def card(self, name: str) -> int:
-        if (card := self._bits.get(folded(name))) is None:
-            raise unknown("card", name, self.names)
+        card = self._bits.get(name) or self.parse(name)
+        if card.bit_count() != 1:
+            raise InputError(f"{quoted(name)} is not one card. {self._grammar.EXAMPLE}")
         return card
 
-    def in_order(self, names: str | Iterable[str]) -> list[int]:
-        """The cards named, as a list or as text split by spaces or commas. None may come twice."""
-        cards: list[int] = []
-        for name in filter(None, re.split(r"[\s,]+", names)) if isinstance(names, str) else names:
-            if (card := self.card(name)) in cards:
-                raise InputError(f"The card {self.spell(card)[0]} is given twice, but a pack has only one.")
-            cards.append(card)
-        return cards
+    def in_order(self, names: Names, preferred: int = 0) -> list[int]:
+        """The cards named. A name that fits twins takes the first not otherwise named, from `preferred` if it can."""
+        return self._chosen(self._read(names), 0, preferred)
 
-    def parse(self, names: str | Iterable[str]) -> int:
+    def parse(self, names: Names) -> int:
         return sum(self.in_order(names))
+
+    def piles(self, *piles: Names) -> list[int]:
+        """Several players' sets. A name that fits twins takes one that is not otherwise named in any of them."""
+        read = [self._read(pile) for pile in piles]
+        named = sum({cards for pile in read for cards in pile if cards.bit_count() == 1})
+        found = []
+        for pile in read:
+            found.append(sum(self._chosen(pile, named, 0)))
+            named |= found[-1]
+        return found
+
+    def _read(self, names: object) -> list[int]:
+        """For each card named, the set of cards that would do."""
+        if isinstance(names, str):
+            try:  # Replays bring millions of our own names, which need no grammar.
+                return [self._bits[word] for word in names.split()]
+            except KeyError:
+                return spelling.read(names, self._grammar)
+        if not isinstance(names, Iterable):
+            raise InputError(f"Cards are given as text or a list of texts, not {quoted(names)}.")
+        found = []
+        for name in names:
+            if isinstance(name, str) and name in self._bits:
+                found.append(self._bits[name])
+            elif isinstance(name, str) and (cards := self._read(name)):
+                found += cards
+            else:
+                raise InputError(f"{quoted(name)} is not a card. {self._grammar.EXAMPLE}")
+        return found
+
+    def _chosen(self, choices: list[int], elsewhere: int, preferred: int) -> list[int]:
+        named = 0
+        for cards in choices:
+            if cards.bit_count() == 1:
+                if cards & named:
+                    raise InputError(f"The card {self.spell(cards)[0]} is given twice, but a pack has only one.")
+                named |= cards
+        chosen = list(choices)
+        for place, cards in enumerate(choices):
+            if cards.bit_count() > 1:
+                if not (left := cards & ~named & ~elsewhere):
+                    twins = " and ".join(self.spell(cards))
+                    raise InputError(f"{twins} are both named already, and a pack has no third. Remove one.")
+                left = left & preferred or left
+                chosen[place] = left & -left
+                named |= chosen[place]
+        return chosen
 
     def spell(self, cards: int) -> tuple[str, ...]:
         """A set's names, in card order."""
@@ -44,4 +96,12 @@ class Pack:
 
     def show(self, cards: int) -> str:
         """A set for people to read, in the current language."""
-        return " ".join(str(Text(name, self._korean[name])) for name in self.spell(cards)) or "-"
+        return " ".join(str(Text(name, self.korean[name])) for name in self.spell(cards)) or "-"
+
+    def listed(self, cards: int) -> str:
+        """A set for a refusal, in both languages."""
+        return ", ".join(f"{name} ({self.korean[name]})" for name in self.spell(cards))
+
+    def ambiguous(self, cards: int) -> str:
+        """The fault of a name that fits unlike cards."""
+        return f"is ambiguous. Write one of: {self.listed(cards)}."

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from manpan.base.errors import InputError, unknown
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
+from manpan.games.common.calculator import noting_idle, ruled_out
 from manpan.games.common.notation import Calculation
 from manpan.games.common.records import MOST_SEATS, NOBODY
 from manpan.games.game import RuleSet
@@ -37,13 +38,20 @@ def score(
         raise InputError(f"players={rules['players']} does not fit {len(hands)} losers. Give --loser once for each.")
     state: State = GAME.new_state({**rules, "players": len(hands) + 1}, 1)
     state.hands[1 : len(hands) + 1] = hands
-    for seat in _numbers(registered, len(hands)):
+    seats = _numbers(registered, len(hands))
+    for seat in seats:
         state.visible.board.registered_turn[seat] = 1
     if discarder is not None and not rules["thank_you_bak"]:
         raise InputError("--discarder matters only with thank-you bak. Add --rule thank_you_bak=true, or leave it out.")
     ending = _outcome(outcome)
+    _check_allowed(ending, rules)
     win(state, 0, ending.value, _blamed(ending, caller, discarder, len(hands)))
-    return account(state, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat))
+    given = {
+        "unregistered_multiplier": seats,
+        "hoola_multiplier": ending == Outcome.HOOLA,
+        "blast_multiplier": ending == Outcome.BLAST,
+    }
+    return noting_idle(account(state, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat)), rules, given)
 
 
 def _numbers(registered: str | Sequence[int], losers: int) -> Sequence[int]:
@@ -59,6 +67,16 @@ def _outcome(typed: str) -> Outcome:
         if folded(typed) in (name, title.ko):
             return Outcome[name.upper()]
     raise unknown("outcome", typed, wins)
+
+
+def _check_allowed(outcome: Outcome, rules: RuleSet) -> None:
+    flag = f"--outcome {outcome.name.lower()}"
+    if outcome == Outcome.BLAST and not rules["blast"]:
+        raise ruled_out(flag, "blast=false", "blast=true")
+    if outcome in (Outcome.STOP, Outcome.STOP_FAILED) and not rules["stop_limit"]:
+        raise ruled_out(flag, "stop_limit=0", f"stop_limit={GAME.rules.defaults()['stop_limit']}")
+    if outcome == Outcome.STOCK_END and rules["stock_end"] == "void":
+        raise ruled_out(flag, "stock_end=void", "stock_end=lowest")
 
 
 def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers: int) -> int:

@@ -4,20 +4,8 @@ from manpan.games.common.pack import Pack
 
 RANKS = 13
 NAMES = tuple(rank + suit for suit in "shdc" for rank in "A23456789TJQK")
-_SUITS = {
-    "s": ("스페이드", "♠", "♤"),
-    "h": ("하트", "♥", "♡"),
-    "d": ("다이아", "다이아몬드", "♦", "◆", "◇"),
-    "c": ("클로버", "클럽", "♣", "♧"),
-}
-_ALIASES = {
-    spelling: name
-    for name in NAMES
-    for rank in (name[0].replace("T", "10"), name[0])
-    for suit in _SUITS[name[1]]
-    for spelling in (suit + rank, rank + suit, rank + name[1])
-}
-PACK = Pack(NAMES, _ALIASES)
+_KOREAN_SUITS = {"s": "스페이드", "h": "하트", "d": "다이아", "c": "클로버"}
+PACK = Pack(NAMES, (_KOREAN_SUITS[name[1]] + name[0].replace("T", "10") for name in NAMES), f"{__package__}.spelling")
 
 EVERY_CARD = (1 << len(NAMES)) - 1
 SPADES = (1 << RANKS) - 1

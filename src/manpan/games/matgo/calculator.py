@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
+from manpan.games.common.calculator import noting_idle, ruled_out
 from manpan.games.common.notation import Calculation
 from manpan.games.game import RuleSet
 from manpan.games.matgo.cards import GUKJIN, JOKERS, PACK
@@ -37,7 +38,7 @@ def parse_mission(mission: object) -> int:
 def score(
     rules: RuleSet,
     *,
-    winner: Annotated[Cards, "The winner's captured cards, split by spaces or commas."],
+    winner: Annotated[Cards, "The winner's captured cards, split by spaces, commas or hyphens."],
     loser: Annotated[Cards, "The loser's captured cards."],
     go: Annotated[int, "Goes that the winner called."] = 0,
     shakes: Annotated[int, "The winner's shakes."] = 0,
@@ -48,7 +49,7 @@ def score(
 ) -> Calculation:
     """Work out what a stop in Matgo pays."""
     view: View = GAME.new_state(rules, 1).visible
-    won, lost = PACK.parse(winner), PACK.parse(loser)
+    won, lost = PACK.piles(winner, loser)
     if won & lost:
         raise InputError(f"Both players hold {PACK.show(won & lost)}, but a pack has each card once.")
     if absent := (won | lost) & ~cards_in_pack(view.rules):
@@ -60,12 +61,20 @@ def score(
     board.goes[:] = [whole(go, "go", 0, _MOST_GOES), bool(gobak)]
     board.shakes[0] = whole(shakes, "shakes", 0, _MOST_SHAKES)
     board.counted_bombs[0] = whole(bombs, "bombs", 0, _MOST_SHAKES)
+    if board.counted_bombs[0] and not rules["bombs"]:
+        raise ruled_out("--bombs", "bombs=false", "bombs=true")
     board.carry = whole(carry, "carry", 1, MOST_CARRY)
     board.gukjin = view.rules.gukjin
     view.mission = parse_mission(mission)
     bill = Bill.new()
     reckon(bill, view, 0)
-    return account(view, bill, 0)
+    given = {
+        "shake_multiplier": board.shakes[0],
+        "bomb_multiplier": board.counted_bombs[0],
+        "gobak_multiplier": gobak,
+        "mission_multiplier": view.mission and not rules["mission_points"],
+    }
+    return noting_idle(account(view, bill, 0), rules, given)
 
 
 def account(view: View, bill: Bill, winner: int) -> Calculation:

@@ -7,36 +7,8 @@ NAMES = (
     *(f"{month}{kind}" for month, kinds in enumerate(_KINDS, 1) for kind in f"{kinds} p1 p2".split()[:4]),
     *("j2", "j2b", "j3"),
 )
-_KOREAN_KINDS = {
-    "g": ("광",),
-    "a": ("열끗", "열"),
-    "r": ("띠", "단"),
-    "d": ("쌍피",),
-    "p1": ("피1",),
-    "p2": ("피2",),
-}
-_NICKNAMES = {
-    "국진": "9a",
-    "일광": "1g",
-    "삼광": "3g",
-    "팔광": "8g",
-    "비광": "12g",
-    "똥광": "11g",
-    "오동광": "11g",
-    "똥쌍피": "11d",
-    "비쌍피": "12d",
-    "비띠": "12r",
-}
-_JOKERS = {"조커2": "j2", "조커2b": "j2b", "조커3": "j3", "쌍피조커": "j2", "쓰리피": "j3", "삼피": "j3"}
-_KOREAN = {
-    f"{name.removesuffix(kind)}{unit}{word}": name
-    for name in NAMES[:48]
-    for kind, words in _KOREAN_KINDS.items()
-    if name.endswith(kind)
-    for unit in ("", "월")
-    for word in words
-}
-PACK = Pack(NAMES, _KOREAN | _JOKERS | _NICKNAMES)
+_IN_KOREAN = str.maketrans({"g": "광", "a": "열끗", "r": "띠", "d": "쌍피", "p": "피", "j": "조커"})
+PACK = Pack(NAMES, (name.translate(_IN_KOREAN) for name in NAMES), f"{__package__}.spelling")
 
 
 def _of_kind(*endings: str) -> int:

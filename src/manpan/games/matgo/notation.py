@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.base.values import whole
 from manpan.games.common.notation import SEAT, Entry, join_move, split_move
 from manpan.games.matgo.calculator import account, parse_mission
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.scoring import score_of
+from manpan.games.matgo.spelling import month_named
 from manpan.games.matgo.state import Event, Move, Outcome, Question, State, View
 from manpan.games.matgo.terms import OUTCOMES
 from manpan.games.settings import names_of
@@ -65,11 +65,15 @@ def parse(text: str, view: View) -> int:
     if verb not in _VERBS[1:]:
         raise unknown("move", verb, _VERBS[1:])
     kind = _VERBS.index(verb)
-    if len(rest) != (kind == Move.BOMB or kind in _WITH_A_CARD):
-        raise InputError(f"{quoted(text)} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.")
-    if kind == Move.BOMB:
-        return join_move(kind, 1 << 4 * (whole(rest[0].removesuffix("월"), "A bomb's month", 1, 12) - 1))
-    return join_move(kind, PACK.parse(rest))
+    if kind == Move.BOMB and rest:
+        return join_move(kind, 1 << 4 * (month_named(" ".join(rest)) - 1))
+    if kind in _WITH_A_CARD:
+        cards = PACK.in_order(" ".join(rest), int(view.board.floor if kind == Move.TAKE else view.hand))
+        if len(cards) == 1:
+            return join_move(kind, cards[0])
+    elif kind != Move.BOMB and not rest:
+        return join_move(kind)
+    raise InputError(f"{quoted(text)} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.")
 
 
 def answers(log: Sequence[Entry]) -> list[str]:
