@@ -17,7 +17,13 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def settings(game: str) -> str:
     rows = (
-        (f"`{name}`", each.korean, spelled(each.default) + " †" * each.assumed, each.range(), each.help)
+        (
+            f"`{name}`",
+            ", ".join(each.korean_names),
+            spelled(each.default) + " †" * each.assumed,
+            each.range(),
+            each.help,
+        )
         for name, each in find_game(game).rules.declared().items()
     )
     return table(("Setting", "Korean", "Default", "Range", "Meaning"), rows)

@@ -1,7 +1,10 @@
 """The errors that users see as a message instead of a traceback."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping, Sequence
+
+from manpan.base.names import containing, mistyped
+
+_SHORT_LIST, _LONG_LIST = 16, 200
 
 
 class ManpanError(Exception):
@@ -38,12 +41,32 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
-    """The error for a name that is not among `valid`, with the nearest that is."""
-    names = {known.lower(): known for known in valid}
+def unknown(
+    what: str, name: object, valid: Iterable[str], korean: Mapping[str, Sequence[str]] | None = None, command: str = ""
+) -> InputError:
+    """The error for a name that is not among `valid`, with those that are near it or near their `korean` names.
+
+    `command` lists them all. Without one, the message has to.
+    """
+    others = {known: (korean or {}).get(known, ()) for known in valid}
     message = f"Unknown {what} {quoted(name)}."
-    if not names:
+    if not others:
         return InputError(f"{message} There are none to choose from; leave it out.")
-    nearest = get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.0)[0]
-    listed = f" Choose from: {', '.join(names.values())}." if len(names) <= 16 else ""
-    return InputError(f"{message} The nearest valid name is '{names[nearest]}'.{listed}")
+    shown = {known: f"'{known}' ({also[0]})" if also else f"'{known}'" for known, also in others.items()}
+    meant = {spelling: shown[known] for known, also in others.items() for spelling in (known, *also)}
+    typed = name[:100] if isinstance(name, str) else quoted(name)
+    near = list(dict.fromkeys(meant[spelling] for spelling in containing(typed, meant) or mistyped(typed, meant)))
+    if len(near) == 1:
+        message += f" The nearest valid name is {near[0]}."
+    elif near:
+        message += f" It could be: {_listed(near)}."
+    if len(shown) <= _SHORT_LIST or not (near or command):
+        message += f" Choose from: {_listed(list(shown.values()))}."
+    elif not near:
+        message += f" `{command}` lists them."
+    return InputError(message)
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _LONG_LIST
+    return ", ".join(names[:_LONG_LIST]) + (f" and {more:,} more" if more > 0 else "")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import TypeVar
@@ -12,7 +12,27 @@ from manpan.base.errors import InputError, quoted
 V = TypeVar("V")
 
 _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d*)?|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
-_SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_MOST_CHARACTERS = 400
+
+_ON = "true yes on 켬 켜기 켜짐 켜 있음 있다 예 네 사용 사용함 함 적용 허용 인정 가능 참 유"
+_OFF = (
+    "false no off none 끔 끄기 꺼짐 꺼 없음 없다 아니오 아니요 안함 사용안함 미사용 적용안함 미적용 허용안함 금지 "
+    "인정안함 불인정 불가 거짓 무"
+)
+_SWITCHES = {"1": True, "0": False} | dict.fromkeys(_ON.split(), True) | dict.fromkeys(_OFF.split(), False)
+
+PERCENT = ("%", "퍼센트", "프로")
+_SIGNS = ("₩", "×", "x")
+"""The units that may also come first."""
+_POWERS = (("조", 10**12), ("억", 10**8), ("만", 10**4), ("천", 1000), ("백", 100), ("십", 10))
+_DIGITS = {digit: number for number, digit in enumerate("영일이삼사오육칠팔구")}
+_ONES = ("한 하나", "두 둘", "세 셋 석", "네 넷 넉", "다섯", "여섯", "일곱", "여덟", "아홉")
+_COUNTS = {"열": 10, "스무": 20, "스물": 20} | {
+    ten + word: tens + ones
+    for ten, tens in (("", 0), ("열", 10))
+    for ones, words in enumerate(_ONES, 1)
+    for word in words.split()
+}
 
 
 def folded(name: str) -> str:
@@ -37,28 +57,71 @@ def decimal(value: object) -> Decimal | None:
     if isinstance(value, Integral):
         return Decimal(int(value))
     text = unicodedata.normalize("NFKC", str(value)).strip().lower() if isinstance(value, str | Real) else ""
-    return Decimal(text.replace(",", "")) if len(text) < 400 and _NUMBER.fullmatch(text) else None
+    return Decimal(text.replace(",", "")) if len(text) < _MOST_CHARACTERS and _NUMBER.fullmatch(text) else None
 
 
-def whole(value: object, name: str, low: int, high: int) -> int:
-    found = decimal(value)
+def amount(value: object, units: Sequence[str] = ()) -> Decimal | None:
+    """The same, also in Korean numerals and with one of `units`: 1억 5천만, 500원, 두 배, 25%."""
+    if (found := decimal(value)) is not None or not isinstance(value, str) or len(value) >= _MOST_CHARACTERS:
+        return found
+    text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(unicodedata.normalize("NFKC", value).lower().split()))
+    for unit in units:
+        bare = text.removeprefix(unit) if unit in _SIGNS and text.startswith(unit) else text.removesuffix(unit)
+        if bare != text:
+            found = _numeral(bare)
+            return found / 100 if found is not None and unit in PERCENT else found
+    return _numeral(text)
+
+
+def _numeral(text: str) -> Decimal | None:
+    return Decimal(_COUNTS[text]) if text in _COUNTS else _by_powers(text, _POWERS)
+
+
+def _by_powers(text: str, powers: Sequence[tuple[str, int]]) -> Decimal | None:
+    """Split at the largest power: 5천만 2천 is (5천) × 만 + (2천)."""
+    if not powers:
+        return decimal(_DIGITS.get(text, text))
+    (word, power), *smaller = powers
+    before, found, after = text.partition(word)
+    if not found:
+        return _by_powers(text, smaller)
+    times, rest = _by_powers(before or "1", smaller), _by_powers(after or "0", smaller)
+    return times * power + rest if times is not None and rest is not None and 0 <= rest < power else None
+
+
+def _refusal(value: object, name: str, wanted: str, units: Sequence[str]) -> InputError:
+    unit = f" It may be written with {units[0]}, but no other unit." if units else ""
+    return InputError(f"{name} must be {wanted}, not {quoted(value)}.{unit}")
+
+
+def whole(value: object, name: str, low: int, high: int, units: Sequence[str] = ()) -> int:
+    found = amount(value, units)
     if found is None or not low <= found <= high or found != int(found):
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
+        raise _refusal(value, name, f"a whole number from {low:,} to {high:,}", units)
     return int(found)
 
 
-def real(value: object, name: str, low: float, high: float) -> float:
-    found = decimal(value)
+def real(value: object, name: str, low: float, high: float, units: Sequence[str] = ()) -> float:
+    found = amount(value, units)
     if found is None or not low <= float(found) <= high:
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {quoted(value)}.")
+        raise _refusal(value, name, f"a number from {low:g} to {high:g}", units)
     return float(found)
 
 
 def switch(value: object, name: str) -> bool:
-    word = folded(value) if isinstance(value, str) else str(value).lower() if value in (0, 1) else ""
+    word = _switch_word(value)
     if word not in _SWITCHES:
-        raise InputError(f"{name} must be true or false, not {quoted(value)}.")
+        raise InputError(f"{name} must be true or false (켬 or 끔), not {quoted(value)}.")
     return _SWITCHES[word]
+
+
+def says_off(value: object) -> bool:
+    """Whether `value` is a word such as 없음. A 0 is not: it is a number."""
+    return isinstance(value, str) and _switch_word(value) in _OFF.split()
+
+
+def _switch_word(value: object) -> str:
+    return "".join(folded(value).split()) if isinstance(value, str) else str(value).lower() if value in (0, 1) else ""
 
 
 def assignment(text: str, example: str) -> tuple[str, str]:

@@ -78,7 +78,9 @@ def rules(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) 
     found = find_game(game)
     declared = found.rules.declared()
     with speaking(lang or "en"):
-        rows = [(f"{name}\n{declared[name].korean}", *rest) for name, *rest in _settings_rows(declared)]
+        rows = [
+            (f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)
+        ]
         print_table(found.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
         print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
         presets = [

@@ -8,6 +8,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
+from manpan.base.names import squeezed
 from manpan.base.values import folded
 from manpan.games.game import Game
 from manpan.games.registry import game_name, other_games
@@ -22,10 +23,10 @@ class _PresetFile(Model):
 
 def refuse_if_foreign(game: Game, what: str, name: str, names_in: Callable[[Game], Iterable[str]]) -> None:
     """Say so if `name` is not this game's but another's."""
-    if folded(name) in map(folded, names_in(game)):
+    if squeezed(name) in map(squeezed, names_in(game)):
         return
     for other in other_games(game):
-        if folded(name) in map(folded, names_in(other)):
+        if squeezed(name) in map(squeezed, names_in(other)):
             raise InputError(
                 f"The {what} {quoted(name)} belongs to {other.name}, not {game.name}. "
                 f"Leave it out, or play that game with --game {other.name}."
@@ -39,10 +40,10 @@ def check_game(game: Game, stated: str | None) -> None:
 
 def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Value]:
     try:
-        return game.rules.parse(given, f"{game.name} setting")
+        return game.rules.parse(given, f"{game.name} setting", f"manpan rules {game.name}")
     except InputError:
         for name in given:
-            refuse_if_foreign(game, "setting", str(name), lambda each: each.rules.fields)
+            refuse_if_foreign(game, "setting", str(name), lambda each: each.rules.spellings())
         raise
 
 
@@ -61,5 +62,9 @@ def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0)
     with located(path):
         file = _PresetFile.read(table)
         check_game(game, file.game)
+        if not file.rules and "preset" not in file.model_fields_set:
+            raise InputError(
+                'This preset file is empty: it states no rules. Add settings under [rules], or preset = "standard".'
+            )
         own = parse_rules(game, file.rules)
     return preset_rules(game, file.preset, path.parent, depth + 1) | own

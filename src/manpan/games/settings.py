@@ -1,26 +1,38 @@
 """Rule settings and strategy parameters. Each is declared once; checks, records and tables derive from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache
 from typing import Any, Self
 
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.names import squeezed
 from manpan.base.text import Text
 from manpan.kernel.record import Record
 
 Value = bool | int | float | str
+
+# The words that may follow a number. The first of each is shown.
+WON = ("원", "won", "₩")
+POINTS = ("점", "points", "point")
+TIMES = ("배", "×", "x")
+CARDS = ("장", "개", "cards", "card")
 
 
 @dataclass(frozen=True)
 class Setting:
     default: Value
     help: Text
-    korean: str = ""
+    korean_names: tuple[str, ...] = ()
     low: float = 0
     high: float = 0
     choices: tuple[str, ...] = ()
+    korean_choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    unit: tuple[str, ...] = ()
+    off: Value | None = None
+    """The value that a word such as 없음 stands for."""
     assumed: bool = False
     """The default is this project's assumption, not common practice."""
     instead: Value | None = None
@@ -31,46 +43,70 @@ class Setting:
     """Whether `tune` searches this parameter unasked."""
 
     def parse(self, name: str, value: object) -> Value:
+        if self.off is not None and values.says_off(value):
+            return self.off
         if self.choices:
-            word = values.folded(value) if isinstance(value, str) else value
-            if word not in self.choices:
-                raise unknown(f"value for {name}:", value, self.choices)
-            return str(word)
+            for choice, korean in self.korean_choices.items():
+                if isinstance(value, str) and squeezed(value) in map(squeezed, (choice, *korean)):
+                    return choice
+            raise unknown(f"value for {name}:", value, self.choices, self.korean_choices)
         if isinstance(self.default, bool):
             return values.switch(value, name)
         if isinstance(self.default, int):
-            return values.whole(value, name, int(self.low), int(self.high))
-        return values.real(value, name, self.low, self.high)
+            return values.whole(value, name, int(self.low), int(self.high), self.unit)
+        return values.real(value, name, self.low, self.high, self.unit)
+
+    @property
+    def korean(self) -> str:
+        return self.korean_names[0] if self.korean_names else ""
 
     @property
     def numeric(self) -> bool:
         return not isinstance(self.default, bool | str)
 
     def range(self) -> str:
+        if self.choices:
+            return ", ".join(f"{choice} ({', '.join(korean)})" for choice, korean in self.korean_choices.items())
         if not self.numeric:
-            return ", ".join(self.choices or ("true", "false"))
-        return Text("{low:,} to {high:,}", "{low:,}~{high:,}")(low=self.low, high=self.high)
+            return "true, false"
+        span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")(low=self.low, high=self.high)
+        if self.unit == values.PERCENT:
+            return f"{span} ({self.high:.0%})"
+        return f"{span} {self.unit[0]}" if self.unit else span
 
     def to_json(self) -> dict[str, object]:
         allowed = {"low": self.low, "high": self.high} if self.numeric else {"choices": self.choices or [True, False]}
         described = {"help": str(self.help), "korean": self.korean or None, "assumed": self.assumed}
-        return {"default": self.default, "type": type(self.default).__name__, **allowed, **described}
+        spellings = {
+            "korean_names": list(self.korean_names),
+            "korean_choices": {choice: list(korean) for choice, korean in self.korean_choices.items()},
+            "units": list(self.unit),
+            "off": self.off,
+        }
+        return {"default": self.default, "type": type(self.default).__name__, **allowed, **described, **spellings}
+
+
+def _split(names: str) -> tuple[str, ...]:
+    """Korean names are declared as one text, "첫 이름, 다른 이름". Reports use the first."""
+    return tuple(names.split(", ")) if names else ()
 
 
 def number(default: float, low: float, high: float, help: Text, korean: str = "", **more: Any) -> Any:
-    return Setting(default, help, korean, low, high, **more)
+    return Setting(default, help, _split(korean), low, high, **more)
 
 
 def switch(default: bool, help: Text, korean: str = "", **more: Any) -> Any:
-    return Setting(default, help, korean, instead=not default, **more)
+    return Setting(default, help, _split(korean), instead=not default, **more)
 
 
-def choice(default: IntEnum, help: Text, korean: str = "", **more: Any) -> Any:
-    return Setting(default.name.lower(), help, korean, choices=names_of(type(default)), **more)
+def choice(default: IntEnum, help: Text, korean: str, korean_choices: Mapping[str, str], **more: Any) -> Any:
+    choices = names_of(type(default))
+    called = {name: _split(korean_choices[name]) for name in choices}
+    return Setting(default.name.lower(), help, _split(korean), choices=choices, korean_choices=called, **more)
 
 
 def multiplier(default: int, help: Text, korean: str, **more: Any) -> Any:
-    return number(default, 1, 10, help, korean, instead=1 if default > 1 else 2, **more)
+    return number(default, 1, 10, help, korean, unit=TIMES, off=1, instead=1 if default > 1 else 2, **more)
 
 
 def names_of(codes: type[IntEnum]) -> tuple[str, ...]:
@@ -79,12 +115,24 @@ def names_of(codes: type[IntEnum]) -> tuple[str, ...]:
 
 
 def point_value() -> Any:
-    return number(100, 1, 10**6, Text("Won paid for each point", "1점당 금액(원)"), "점당 금액")
+    return number(
+        100,
+        1,
+        10**6,
+        Text("Won paid for each point", "1점당 금액(원)"),
+        "점당 금액, 점당, 1점당, 점당 머니, 점당 단가",
+        unit=WON,
+    )
 
 
 def bankroll() -> Any:
     return number(
-        100_000, 1, 10**12, Text("Won that each player starts a match with", "매치를 시작할 때 가진 돈(원)"), "밑천"
+        100_000,
+        1,
+        10**12,
+        Text("Won that each player starts a match with", "매치를 시작할 때 가진 돈(원)"),
+        "밑천, 시작 금액, 시작 머니, 보유 머니, 소지금, 자본금, 초기 자금, 시드 머니",
+        unit=WON,
     )
 
 
@@ -100,19 +148,20 @@ class Settings(Record):
         return {name: setting.default for name, setting in cls.declared().items()}
 
     @classmethod
-    def name_of(cls, typed: str, what: str) -> str:
-        """The setting that `typed` names, in English or Korean."""
-        key = values.folded(typed).replace(" ", "_")
-        for name, setting in cls.declared().items():
-            if key and key in (name, values.folded(setting.korean).replace(" ", "_")):
-                return name
-        raise unknown(what, typed, cls.fields)
+    @cache
+    def spellings(cls) -> dict[str, str]:
+        """Each English and Korean name, squeezed, with the setting that it names."""
+        declared = cls.declared().items()
+        return {squeezed(typed): name for name, setting in declared for typed in (name, *setting.korean_names)}
 
     @classmethod
-    def parse(cls, given: Mapping[str, object], what: str) -> dict[str, Value]:
+    def parse(cls, given: Mapping[str, object], what: str, command: str = "manpan strategies GAME") -> dict[str, Value]:
+        """`command` lists the names, for whoever typed an unknown one."""
         parsed: dict[str, Value] = {}
         for typed, value in given.items():
-            name = cls.name_of(typed, what)
+            if (name := cls.spellings().get(squeezed(str(typed)))) is None:
+                korean = {name: setting.korean_names for name, setting in cls.declared().items()}
+                raise unknown(what, typed, cls.fields, korean, command)
             if name in parsed:
                 raise InputError(f"{quoted(name)} is given twice. Keep one.")
             parsed[name] = getattr(cls, name).parse(name, value)

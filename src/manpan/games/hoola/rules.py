@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from manpan.base.text import Text
 from manpan.games import settings
-from manpan.games.settings import Settings, Value, choice, multiplier, number, switch
+from manpan.games.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
 
 
 class Ace(IntEnum):
@@ -36,30 +36,43 @@ class StopBak(IntEnum):
 
 
 class Rules(Settings):
-    players: int = number(4, 2, 5, Text("Players at the table", "참가 인원"), "인원", instead=3)
+    players: int = number(
+        4,
+        2,
+        5,
+        Text("Players at the table", "참가 인원"),
+        "인원, 인원수, 참가 인원, 플레이어, 플레이어 수",
+        unit=("명", "인"),
+        instead=3,
+    )
     ace: int = choice(
         Ace.WRAP,
         Text("Where the ace may stand in a run", "스트레이트에서 A를 잇는 방법"),
-        "에이스",
+        "에이스, 에이스 연결, A 연결",
+        {"wrap": "순환, 연결", "high_low": "하이 로우, 양쪽", "low": "로우, 낮게"},
         assumed=True,
         instead="low",
     )
     seven_pairs: bool = switch(
-        False, Text("A seven may be added to a lone seven", "7 한 장에 다른 7을 붙일 수 있음"), "세븐 페어"
+        False, Text("A seven may be added to a lone seven", "7 한 장에 다른 7을 붙일 수 있음"), "세븐 페어, 7 페어"
     )
     upcard: bool = switch(
         True,
         Text("A card is turned up, which the dealer may claim", "처음에 한 장을 펴고 선이 땡큐할 수 있음"),
-        "오픈 카드",
+        "오픈 카드, 업 카드, 바닥 카드",
         assumed=True,
     )
-    battle: bool = switch(False, Text("Every player may claim a discard", "버린 카드를 누구나 땡큐할 수 있음"), "전투")
+    battle: bool = switch(
+        False, Text("Every player may claim a discard", "버린 카드를 누구나 땡큐할 수 있음"), "전투, 전투 훌라, 배틀"
+    )
     stop_limit: int = number(
         9,
         0,
         91,
         Text("The highest total that may call stop; 0 is off", "스톱할 수 있는 최대 합. 0이면 스톱 없음"),
-        "스톱 기준",
+        "스톱 기준, 스톱 점수, 스톱 한도, 스탑 기준, 스탑 점수",
+        unit=POINTS,
+        off=0,
         instead=0,
         shown_by="stop_call_rate",
     )
@@ -68,13 +81,21 @@ class Rules(Settings):
         1,
         7,
         Text("The most cards in a hand that calls stop", "스톱할 수 있는 최대 장수"),
-        "스톱 장수",
+        "스톱 장수, 스톱 카드 수, 스탑 장수",
+        unit=CARDS,
         assumed=True,
         instead=7,
         shown_by="stop_call_rate",
     )
     seven_value: int = number(
-        7, 1, 50, Text("What a seven adds to a hand's total", "합을 낼 때 7의 값"), "세븐 값", assumed=True, instead=14
+        7,
+        1,
+        50,
+        Text("What a seven adds to a hand's total", "합을 낼 때 7의 값"),
+        "세븐 값, 세븐 점수, 7 값, 7 점수",
+        unit=POINTS,
+        assumed=True,
+        instead=14,
     )
     blast: bool = switch(
         False,
@@ -82,49 +103,64 @@ class Rules(Settings):
             "Four sevens, or ranks adding to at most 15 or at least 83, win at once",
             "7 네 장, 또는 합이 15 이하나 83 이상이면 바로 이김",
         ),
-        "뻥",
+        "뻥, 뻥 허용, 대빵 소빵",
         shown_by="blast_rate",
     )
     stock_end: int = choice(
         StockEnd.LOWEST,
         Text("Who wins when the stock runs out", "더미가 떨어졌을 때의 처리"),
-        "더미 소진",
+        "더미 소진, 덱 소진, 카드 소진",
+        {"lowest": "최저 합, 최저점, 최저, 낮은 점수", "void": "무효, 나가리"},
         assumed=True,
         instead="void",
         shown_by="stock_end_rate",
     )
     scoring: int = choice(
-        Scoring.CARDS, Text("The base of a loser's penalty", "벌점의 기준"), "벌점 기준", instead="rank"
+        Scoring.CARDS,
+        Text("The base of a loser's penalty", "벌점의 기준"),
+        "벌점 기준, 벌점, 정산 방식, 점수 계산",
+        {"cards": "장수, 카드 수, 카드", "points": "점수, 합, 합계", "rank": "등수, 순위"},
+        instead="rank",
     )
     unregistered_multiplier: int = multiplier(
         2,
         Text("Multiplier for a loser who is not registered; 1 is off", "미등록 배수. 1이면 없음"),
-        "미등록 배수",
+        "미등록 배수, 미등록, 미등록박",
         shown_by="unregistered_rate",
     )
     seven_multiplier: int = multiplier(
         2,
         Text("Multiplier for a loser who holds a seven; 1 is off", "7을 들고 졌을 때의 배수. 1이면 없음"),
-        "세븐 배수",
+        "세븐 배수, 세븐박, 7 배수, 7박",
         shown_by="seven_penalty_rate",
     )
     seven_penalty: int = choice(
         SevenPenalty.ANY,
         Text("Whether that multiplier applies once or for each seven", "그 배수를 한 번 곱하는지 장마다 곱하는지"),
-        "세븐 벌칙",
+        "세븐 벌칙, 7 벌칙",
+        {"any": "한 번, 1번", "each": "장마다, 장당, 각각"},
         instead="each",
         shown_by="seven_penalty_rate",
     )
     hoola_multiplier: int = multiplier(
-        2, Text("Multiplier for a hoola; 1 is off", "훌라 배수. 1이면 없음"), "훌라 배수", shown_by="hoola_rate"
+        2, Text("Multiplier for a hoola; 1 is off", "훌라 배수. 1이면 없음"), "훌라 배수, 훌라", shown_by="hoola_rate"
     )
     blast_multiplier: int = number(
-        4, 1, 10, Text("Multiplier for a blast; 1 is off", "뻥 배수. 1이면 없음"), "뻥 배수", shown_by="blast_rate"
+        4,
+        1,
+        10,
+        Text("Multiplier for a blast; 1 is off", "뻥 배수. 1이면 없음"),
+        "뻥 배수",
+        unit=TIMES,
+        off=1,
+        shown_by="blast_rate",
     )
     stop_bak: int = choice(
         StopBak.NONE,
         Text("What a failed stop costs its caller", "스톱에 실패한 사람의 벌칙"),
-        "스톱박",
+        "스톱박, 스탑박, 스톱 실패",
+        {"none": "없음", "double": "두 배, 2배", "pays_all": "독박"},
+        off="none",
         assumed=True,
         instead="pays_all",
         shown_by="stop_failed_rate",
@@ -132,7 +168,7 @@ class Rules(Settings):
     thank_you_bak: bool = switch(
         False,
         Text("Whoever's discard is claimed to go out pays for all", "버린 카드로 땡큐해서 나면 버린 사람이 독박"),
-        "땡큐박",
+        "땡큐박, 땡큐 독박",
     )
     point_value: int = settings.point_value()
     bankroll: int = settings.bankroll()
