@@ -9,6 +9,7 @@ so each is the median of the repeats, with the range beside it.
 import argparse
 import os
 import platform
+import re
 import shutil
 import signal
 import subprocess
@@ -59,6 +60,7 @@ class Usage:
     wall: float
     cpu: float
     megabytes: float
+    said: str
 
 
 def manpan(*words: object, cache: str | None = None) -> Usage:
@@ -71,10 +73,13 @@ def manpan(*words: object, cache: str | None = None) -> Usage:
         )
         _, status, usage = os.wait4(process.pid, 0)
         wall, process.returncode = time.perf_counter() - started, status
-        if status:
-            log.seek(0)
-            sys.exit(log.read().decode())
-    return Usage(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+        log.seek(0)
+        said = log.read().decode()
+    if status:
+        sys.exit(said)
+    return Usage(
+        wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), said
+    )
 
 
 def run(rounds: int, *words: object, player: str = "greedy", events: str = "none", **options: str) -> Usage:
@@ -161,6 +166,39 @@ def balance() -> Iterator[Row]:
         )
 
 
+def forecasts() -> Iterator[Row]:
+    values = ",".join(map(str, range(1, 11)))
+    for title, study in {
+        "a bare `balance`": "balance",
+        "a grid of 100 small variants": f"balance --grid --vary dan_points={values} --vary godori_points={values} --rounds 200",
+        "66 small pairs": f"compare {' '.join(f'random:dice={dice}' for dice in range(12))} --rounds 200",
+        "pairs with `search` last": "compare random greedy search:rollouts=200 --rounds 1000",
+    }.items():
+        manpan(
+            *study.split()[:1], *(["search", "greedy"] if "compare" in study else ["--vary", "bombs=no"]), "--rounds", 1
+        )
+        used = manpan(*study.split())
+        number, unit = re.search(r"Expected time: about (\d+) (s|min)", used.said).groups()
+        yield (
+            f"Forecast against the time taken, {title}",
+            int(number) * (60 if unit == "min" else 1) / used.wall,
+            ".2f",
+            "0.5 to 2",
+        )
+
+
+def long_match() -> Iterator[Row]:
+    for events in ("all", "none"):
+        shutil.rmtree("out", ignore_errors=True)
+        size = ("--matches", 1, "--match-rounds", 10**6, "--rule", "bankroll=1e12", "--events", events)
+        manpan("run", *size, "--player", "greedy", "--seed", 1, "--no-report", "--out", "out")
+        last = ("--match", 0, "--round", 999_999)
+        for words in (("replay", *last), ("advise", *last, "--rollouts", 100), ("verify",)):
+            manpan(words[0], "out", *words[1:])  # The first may compile.
+            peak = manpan(words[0], "out", *words[1:]).megabytes
+            yield f"`{words[0]}` in a million-round match, events {events}: peak MB", peak, ".0f", "500"
+
+
 def scale() -> Iterator[Row]:
     small, large = warmed(10**7), run(10**8)
     yield "100 million rounds against 10 million: CPU time a round", large.cpu / small.cpu / 10, ".2f", "1.15"
@@ -176,6 +214,8 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "strategies": strategies,
     "waiting": waiting,
     "balance": balance,
+    "forecasts": forecasts,
+    "long-match": long_match,
     "scale": scale,
 }
 

@@ -10,7 +10,8 @@ import argparse
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
+from itertools import count
 from operator import add
 from statistics import fmean
 
@@ -22,12 +23,13 @@ from manpan.batch.shard import play_shard
 from manpan.batch.sitting import Halt
 from manpan.batch.tables import Block
 from manpan.batch.tally import units
-from manpan.games.players import parse_players
-from manpan.stats.estimate import ALPHA
+from manpan.games.players import Player, parse_players
+from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, Fit, change, ratio
-from manpan.studies.duel import play_seatings
-from manpan.studies.standings import Comparison, sequence_for
+from manpan.stats.ratios import FEW_UNITS, Fit, change, paired_share, ratio
+from manpan.studies.duel import play_nets, play_seatings
+from manpan.studies.seatings import results_in, summed
+from manpan.studies.standings import PARTS, Comparison, pair_columns, parts_of, sequence_for
 
 FIRST_SEED = 1_000_000
 
@@ -46,19 +48,41 @@ def coverage(samples: Sequence[Moments], fit: Callable[[Moments], Fit]) -> float
     return fmean(found.low <= truth <= found.high for found in (fit(sample).estimate() for sample in samples))
 
 
+def covered(found: Sequence[Estimate], truth: float) -> str:
+    return f"{fmean(each.low <= truth <= each.high for each in found):.1%}"
+
+
+def compared(plan: Plan, players: list[Player]) -> dict[str, Moments]:
+    matches = range(plan.matches)
+    tables = [plan.seating(players[0], seat, players[1]) for seat in range(plan.seats)]
+    blocks = [Block.of_shard(table, play_shard(table, matches, Halt())) for table in tables]
+    columns = pair_columns(summed([results_in(*each) for each in zip(blocks, count())]), plan.rules["point_value"])
+    own = Comparison(plan, players, False).yardstick_plan(1, plan.matches)
+    nets = play_nets(own, range(own.matches), Halt())
+    return {name: Moments.of(each) for name, each in (columns | {"yardstick": (nets.winnings, nets.wins)}).items()}
+
+
 def edges(repeats: int) -> None:
-    print("| Edge at 5,000 deals | Coverage |\n|---|--:|")
+    print("| At 5,000 deals | Edge | Win rate | More often | Bigger | Smaller | Win rate's gain from pairing |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for game, preset, specs in (
         ("matgo", "plain", ("greedy", "random")),
         ("matgo", "plain", ("heuristic", "greedy")),
+        ("matgo", "plain", ("heuristic", "heuristic:calls_go=false")),
         ("hoola", "standard", ("heuristic", "greedy")),
     ):
         plan = deals(5000, game=game, preset=preset)
-        players = parse_players(plan.game, specs)
-        samples = repeat(
-            plan, lambda plan, players=players: play_seatings(plan, *players, range(plan.matches), Halt()), repeats
-        )
-        print(f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {coverage(samples, ratio):.1%} |", flush=True)
+        samples = repeat(plan, partial(compared, players=parse_players(plan.game, specs)), repeats)
+        whole = {name: reduce(add, (sample[name] for sample in samples)) for name in samples[0]}
+        truth, *parts = (parts_of(each["parts"], plan.seats, ratio(each["yardstick"])) for each in (whole, *samples))
+        wins = ratio(whole["win_rate"])
+        cells = [
+            f"{coverage([sample['edge'] for sample in samples], ratio):.1%}",
+            covered([paired_share(sample["win_rate"]) for sample in samples], wins.value),
+            *(covered([each[name].estimate() for each in parts], truth[name].value) for name in PARTS[:3]),
+            f"{wins.value * (1 - wins.value) / whole['win_rate'].sums[(1,)] / wins.error**2:.1f}×",
+        ]
+        print(f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {' | '.join(cells)} |", flush=True)
 
 
 def looks(repeats: int) -> None:

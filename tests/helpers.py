@@ -1,5 +1,6 @@
 """What several test files need."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -62,6 +63,20 @@ def table(folder, name):
 
 def same_rows(one, other, tables=TABLES):
     return all(table(one, name).equals(table(other, name)) for name in tables)
+
+
+def snapshot(path):
+    files = (file for file in Path(path).rglob("*") if file.is_file() and file.name != ".lock")
+    return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in files}
+
+
+def forge(table, change, first):
+    """Alter a shard of a table in the run "out", and its receipt to match."""
+    file, receipt_file = Path("out", table, f"{first:012}.parquet"), Path("out/receipts", f"{first:012}.json")
+    pl.read_parquet(file).with_columns(change).write_parquet(file)
+    receipt = json.loads(receipt_file.read_text())
+    receipt["files"][table] = {"bytes": file.stat().st_size, "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
+    receipt_file.write_text(json.dumps(receipt))
 
 
 def write(path, text):

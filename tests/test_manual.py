@@ -15,6 +15,8 @@ from manpan.batch.request import Request
 from manpan.games.registry import find_game
 from manpan.studies import balance
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

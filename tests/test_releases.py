@@ -38,6 +38,7 @@ def test_every_command_and_flag_is_still_there():
     assert lost(INTERFACE["flags"], RECORDER["flags"](lambda *words: cli(*words).stdout)) == {}
 
 
+@pytest.mark.slow
 def test_every_keyword_of_a_job_is_still_taken():
     common = {"game": "matgo", "preset": "plain", "rules": {"bombs": False}, "seed": 1, "jobs": 1, "scheduler": None}
     found = manpan.run(**common, rounds=None, matches=2, match_rounds=3, out="out", lang="ko", progress=False)
@@ -63,17 +64,20 @@ def assert_keeps(was, now, may_differ=()):
             assert now[path] == pytest.approx(value), path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECORDER["FOLDERS"])
 def test_a_stored_folder_gives_its_figures(name):
     assert manpan.verify(name).ok
     assert_keeps(PRINTED[f"{RECORDER['FOLDERS'][name]} --out {name}"], cli_json("report", name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", PRINTED)
 def test_a_command_prints_what_it_did(job):
     assert_keeps(PRINTED[job], cli_json(*shlex.split(job.replace("--out ", "--out new-"))), may_differ=["parts"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_a_stored_seed_gives_the_same_rows_and_plays_on(name):
     Path("again").mkdir()
@@ -85,6 +89,7 @@ def test_a_stored_seed_gives_the_same_rows_and_plays_on(name):
     assert same_rows(name, "again") and manpan.verify(name, run_code=True).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["compare", "balance"])
 def test_a_stored_study_is_extended_to_what_a_new_one_finds(kind):
     extended = cli_json(kind, "--resume", "--out", kind, "--matches", 9)

@@ -10,20 +10,14 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import ROOT, TABLES, cli, cli_json, quick_run, same_rows, start, table, wait_until, write
+from helpers import ROOT, TABLES, cli, cli_json, quick_run, same_rows, snapshot, start, table, wait_until, write
 
 import manpan
 from manpan.batch import folder, runner
 
+pytestmark = pytest.mark.slow
+
 RUN = ("run", "--player", "greedy", "--seed", 1, "--no-report", "--out", "out")
-
-
-def snapshot(path):
-    return {
-        file: (file.read_bytes(), file.stat().st_mtime_ns)
-        for file in Path(path).rglob("*")
-        if file.is_file() and file.name != ".lock"
-    }
 
 
 @pytest.fixture
@@ -85,7 +79,7 @@ def test_ctrl_c_ends_a_strategy_that_loops_for_ever(tmp_path, decorator):
         start_new_session=True,
         env={**os.environ, "PYTHONUNBUFFERED": "1"},
     )
-    assert any("stuck" in line for line in (process.stdout if decorator else process.stderr))
+    assert any("stuck" in line for line in process.stderr)
     os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
     _, errors = process.communicate(timeout=60)  # The pipes close only once every worker is gone too.
     assert process.returncode == 130 and "--resume" in errors and "Traceback" not in errors and "Warning" not in errors

@@ -1,5 +1,6 @@
 """Our Parquet pages, against three independent readers."""
 
+import io
 import tempfile
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import duckdb
 import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from manpan.batch.parquet import BOOLEAN, INT32, INT64, STRING, Field, Writer
@@ -57,3 +58,26 @@ def test_every_reader_gets_back_what_was_written(groups, step, seed):
             assert duckdb.sql(f"select count(*) from '{path}' where money = {end}").fetchall() == [
                 (expected["money"].count(end),)
             ]
+
+
+@st.composite
+def any_integers(draw):
+    """A few values of one type, near each other or far apart, and a step that may or may not divide them."""
+    limits, step = np.iinfo(draw(st.sampled_from(["i1", "i2", "i4", "i8"]))), draw(st.integers(1, 2**62) | SPANS)
+    anywhere = st.integers(int(limits.min), int(limits.max))
+    centre = draw(anywhere)
+    near = st.tuples(st.integers(-9, 9), st.sampled_from([0, 0, 0, 1, 65])).map(lambda n: centre + n[0] * step + n[1])
+    values = draw(st.lists(draw(st.sampled_from([near, anywhere])), min_size=1, max_size=5))
+    return [value for value in values if limits.min <= value <= limits.max], limits.dtype, step
+
+
+@settings(max_examples=300)
+@given(any_integers(), st.sampled_from([1, 40, 3000]))
+@example(([0, 665], "i8", 100), 40)
+@example(([-128, 127], "i1", 3), 3000)
+@example(([-(2**63), 2**63 - 1], "i8", 2**62), 40)
+def test_any_integers_come_back_whatever_the_step(column, repeats):
+    values, kind, step = column
+    writer = Writer([Field("money", INT64, step=step)])
+    writer.write({"money": np.array(values * repeats, kind)}, len(values) * repeats)
+    assert pq.read_table(io.BytesIO(writer.close()))["money"].to_pylist() == values * repeats

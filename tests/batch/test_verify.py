@@ -1,11 +1,10 @@
-import hashlib
 import json
 import shutil
 from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, ROOT, cli, quick_run, same_rows
+from helpers import EVERY_GAME, ROOT, cli, forge, quick_run, same_rows
 
 import manpan
 from manpan.batch import runner
@@ -26,14 +25,6 @@ def bring_in_a_foreign_shard():
         shutil.copy(file, Path("out", *file.parts[1:]))
 
 
-def forge(table, change):
-    """Alter a table, and its receipt to match."""
-    file, receipt = Path("out", table, SEATS.name), json.loads(RECEIPT.read_text())
-    pl.read_parquet(file).with_columns(change).write_parquet(file)
-    receipt["files"][table] = {"bytes": file.stat().st_size, "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
-    RECEIPT.write_text(json.dumps(receipt))
-
-
 DAMAGE = {
     "is missing": SEATS.unlink,
     "truncated": lambda: SEATS.write_bytes(SEATS.read_bytes()[:200]),
@@ -43,13 +34,14 @@ DAMAGE = {
     "10 to 19 is missing": lambda: [file.unlink() for file in Path("out").glob(f"*/{SHARD}.*")],
     "unreadable": lambda: RECEIPT.write_text("{"),
     "decisions": lambda: shutil.rmtree("out/decisions"),
-    "money is not conserved": lambda: forge("seats", pl.col("net") + 1),
-    "events and rounds tables disagree": lambda: forge("rounds", pl.col("points") + 1),
-    "seed does not give": lambda: forge("seats", pl.col("pi") + 1),
-    "do not give its results": lambda: forge("events", pl.col("card").replace({"1g": "2p1"})),
+    "money is not conserved": lambda: forge("seats", pl.col("net") + 1, 10),
+    "events and rounds tables disagree": lambda: forge("rounds", pl.col("points") + 1, 10),
+    "seed does not give": lambda: forge("seats", pl.col("pi") + 1, 10),
+    "do not give its results": lambda: forge("events", pl.col("card").replace({"1g": "2p1"}), 10),
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("said", DAMAGE)
 def test_verify_finds_damage_and_resume_rebuilds_it(said, monkeypatch):
     monkeypatch.setattr(runner, "_SHARD_ROUNDS", 100)
@@ -68,6 +60,7 @@ def test_a_report_on_a_damaged_folder_says_how_to_mend_it():
     assert "run --resume --out out" in cli("report", "out", code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(game):
     shutil.copytree(ROOT / "tests/cases/format-1" / game, "stored")

@@ -37,6 +37,7 @@ def rule_sets(game):
     )
 
 
+@pytest.mark.slow
 @every_game
 @settings(max_examples=60)
 @given(data=st.data())
@@ -118,6 +119,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
 
 
+@pytest.mark.slow
 @every_game
 def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
@@ -194,6 +196,7 @@ def test_declarations_hang_together(game):
         assert found.strategies["heuristic"].parameters.parse(changes, "parameter") == changes
 
 
+@pytest.mark.slow
 @every_game
 def test_one_game_never_imports_another_and_a_setting_never_recompiles(game, tmp_path):
     quick_run(tmp_path / "warm", game=game, rounds=1, players="heuristic")
@@ -209,6 +212,7 @@ print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if nam
     assert (compiled, set(imported) & set(EVERY_GAME)) == ("0", {game})
 
 
+@pytest.mark.slow
 def test_no_index_is_ever_out_of_bounds():
     """Compiled code checks none, unless asked. This also compiles without a cache that can be written."""
     script = """

@@ -16,6 +16,7 @@ def near(share, exact, size):
     return abs(share - exact) <= 4 * math.sqrt(exact * (1 - exact) / size)
 
 
+@pytest.mark.slow
 def test_matgo_deals(tmp_path):
     size = 100_000
     quick_run(tmp_path, rounds=size)

@@ -8,6 +8,8 @@ from helpers import EVERY_GAME, cli, cli_json, quick_run, same_rows, start, stri
 
 import manpan
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_python_and_compiled_strategies_play_the_same_engine(game, tmp_path):

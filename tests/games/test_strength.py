@@ -10,6 +10,8 @@ from manpan.games.registry import find_game
 from manpan.studies.duel import edges
 from manpan.studies.variants import styled_players
 
+pytestmark = pytest.mark.slow
+
 RULE_SETS = [
     (game, preset, {"players": seats} if seats else {})
     for game in EVERY_GAME

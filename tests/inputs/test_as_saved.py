@@ -64,6 +64,7 @@ def test_counts_and_korean_names_in_a_file():
     assert (found["matches"], found["rules"]["bankroll"], found["rules"]["pibak_limit"]) == (1000, 10**6, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["결과 폴더 [1] *", "a=b", os.fsdecode("결과".encode("cp949")), "~x {y} %20?#"])
 def test_odd_paths(name):
     quick_run(name.replace("*", "decoy"), rounds=7) if "*" in name else None
@@ -72,6 +73,7 @@ def test_odd_paths(name):
     assert manpan.verify(name).ok and "Round 0" in cli("replay", name, "--match", 29).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["ascii", "cp949"])
 def test_a_console_that_is_not_utf8(encoding):
     console = {"env": {**os.environ, "PYTHONIOENCODING": encoding}}

@@ -154,6 +154,7 @@ def in_korean(game, move):
     return " ".join([verb, *(find_game(game).pack.korean[card].replace("광", "월 광") for card in cards)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_scenarios_play_the_same_in_korean(game):
     korean = find_game(game).pack.korean

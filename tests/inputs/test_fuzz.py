@@ -16,6 +16,8 @@ from manpan.games.registry import find_game
 from manpan.studies.balance import _resolve
 from manpan.studies.variants import BalanceRequest
 
+pytestmark = pytest.mark.slow
+
 GAMES = [find_game(name) for name in EVERY_GAME]
 NAMES = [
     name

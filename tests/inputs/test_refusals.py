@@ -4,7 +4,10 @@ import shlex
 from pathlib import Path
 
 import pytest
-from helpers import cli
+from helpers import EVERY_GAME, cli
+from typer.main import get_command
+
+from manpan.cli.main import app
 
 FILES = {
     "loose.toml": "pibak_limit = 5",
@@ -23,6 +26,13 @@ FILES = {
     "twice.toml": "seed = 1\nSeed = 2",
     "blank.toml": "",
     "idle.toml": '# Ours\ngame = "matgo"\n[rules]',
+    "escape.toml": 'preset = "C:\\Users\\me\\rules.toml"',
+    "tab.toml": 'out = "runs\\test"',
+    "newline.toml": 'players = ["bots\\new.py:bot"]',
+    "bare.toml": "[rules]\n피박 기준 = 5",
+    "heading.toml": "[variants.순한맛]\nbombs = false",
+    "inline.toml": "rules = { bombs = false, 점당 = 5 }",
+    "korean.toml": '"점당" = 5',
     "deep.json": "[" * 100_000,
     "empty.json": "\n\n",
 }
@@ -69,6 +79,15 @@ REFUSALS = {
     "run missing.toml": "Cannot read",
     "run .": "Cannot read",
     "run typo.toml": "'seed'",
+    "run escape.toml": "a backslash",
+    "run tab.toml": "a backslash",
+    "run newline.toml": "a backslash",
+    "run bare.toml": 'needs quotes: write "피박 기준"',
+    "balance heading.toml": 'write "순한맛"',
+    "run inline.toml": 'write "점당"',
+    "run korean.toml": "under a [rules] heading",
+    "score matgo --winner 1g --loser 2a --loser 12g": "--loser is given more than once, as '2a' and '12g'",
+    "run --seed=1 --seed 2": "--seed is given more than once",
     "run broken.toml": "line 1",
     "run rule.toml": "'target_score'",
     "run type.toml": "players",
@@ -123,7 +142,23 @@ REFUSALS = {
 def test_refusal(command):
     words = shlex.split(command)
     for name in FILES.keys() & {word.split("/")[0] for word in words}:
-        Path(name).write_text(FILES[name])
+        Path(name).write_text(FILES[name], encoding="utf-8")
     result = cli(*words, code=2)
     assert REFUSALS[command] in result.stderr and result.stdout == ""
     assert {item.name for item in Path().iterdir()} <= FILES.keys()
+
+
+def test_no_command_drops_a_repeated_flag():
+    group = get_command(app)
+    commands = {(name,): command for name, command in group.commands.items() if name != "score"}
+    commands |= {("score", game): group.commands["score"].get_command(None, game) for game in EVERY_GAME}
+    flags = [
+        (words, each.opts[0])
+        for words, command in commands.items()
+        for each in command.params
+        if each.opts[0].startswith("--") and not (each.is_flag or each.multiple)
+    ]
+    assert len(flags) > 90
+    for words, flag in flags:
+        assert f"{flag} is given more than once" in cli(*words, flag, 1, flag, 2, code=2).stderr
+    assert cli("rules", "--lang", "ko", "--lang", "ko").stdout == cli("rules", "--lang", "ko").stdout

@@ -16,6 +16,8 @@ from playwright.sync_api import Error, sync_playwright
 import manpan
 from manpan.games.registry import GAMES, find_game
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x$", "a|b", "[bold]_y_*", r"$\nonsense$"]
 SMALL = {"matches": 30, "match_rounds": 10}
 JOBS = {

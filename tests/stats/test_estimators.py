@@ -12,7 +12,7 @@ from manpan.stats.decisions import ConfidenceSequence, holm, trials_to_lead, uni
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
-from manpan.stats.ratios import Fit, change, frequency, mean, ratio, share
+from manpan.stats.ratios import Fit, change, frequency, mean, paired_share, ratio, share
 from manpan.stats.student import critical_value
 
 DICE = np.random.default_rng(1)
@@ -103,3 +103,28 @@ def test_a_confidence_sequence_survives_looks_that_break_the_usual_interval():
 def test_how_much_more_play():
     assert units_to_tell(Fit(1.0, 1.0, 1000, 1000)) == pytest.approx(1000 * (2.8016**2 - 1), rel=1e-3)
     assert trials_to_lead(1, 100) == pytest.approx(100 * 1.6449**2, rel=1e-3)
+
+
+@given(st.floats(0.001, 60), st.integers(2, 100) | st.integers(2, 10**11))
+def test_p_values_are_students_far_into_the_tail(t, units):
+    expected = 2 * stats.t.sf(t, units - 1)
+    assert Fit(t, 1.0, units, units).p_value == pytest.approx(expected, rel=1e-4, abs=1e-30)
+
+
+def test_holm_over_many_small_samples_keeps_its_promise():
+    samples = np.random.default_rng(5).normal(size=(1000, 45, 10))
+    studies = np.abs(samples.mean(axis=2)) / stats.sem(samples, axis=2)
+    assert np.mean([min(holm([Fit(t, 1.0, 10, 10).p_value for t in study])) < 0.05 for study in studies]) < 0.065
+
+
+def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():
+    def paired(wins):
+        return Moments.of((wins, 2 * ONES))
+
+    dice = np.random.default_rng(6)
+    wins = dice.choice([0, 1, 2], 500, p=[0.04, 0.9, 0.06])
+    found = paired_share(paired(wins))
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(wins / 2, 0).confidence_interval(), abs=5e-4)
+    for rate in (0.002, 0.005, 0.02):
+        repeats = [paired_share(paired(1 + dice.binomial(1, rate, 500))) for _ in range(500)]
+        assert np.mean([each.low <= 0.5 + rate / 2 <= each.high for each in repeats]) > 0.92

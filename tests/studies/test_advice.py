@@ -5,7 +5,7 @@ from helpers import EVERY_GAME, cases, cli, cli_json, quick_run, table
 
 import manpan
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
 
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():

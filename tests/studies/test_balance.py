@@ -1,13 +1,14 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, table, write
+from helpers import EVERY_GAME, cli, cli_json, quick_run, strict_json, table, write
 from scipy import stats
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies import balance
+from manpan.studies import balance, balance_report
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -73,6 +74,7 @@ def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
     )
 
 
+@pytest.mark.slow
 def test_a_bare_study_tries_every_rule_and_ranks_by_money():
     variants = study(game="hoola", matches=30)["variants"]
     tried = {name for name, setting in find_game("hoola").rules.declared().items() if setting.instead is not None}
@@ -80,6 +82,7 @@ def test_a_bare_study_tries_every_rule_and_ranks_by_money():
     assert {name for variant in variants for name in variant["rules"]} == tried and sizes == sorted(sizes, reverse=True)
 
 
+@pytest.mark.slow
 def test_grids_presets_files_and_targets(tmp_path):
     write(tmp_path / "house.toml", "[rules]\ndan_points = 5")
     write(tmp_path / "s.toml", 'against = ["house.toml", "plain"]\n[variants.Mild]\npoints_limit = 30')
@@ -125,6 +128,7 @@ def test_skill_against_luck():
     assert found["variants"][0]["detail_changes"]["skill_edge"]["high"] < 0
 
 
+@pytest.mark.slow
 def test_other_players_are_tried_and_sign_changes_flagged(monkeypatch):
     monkeypatch.setattr(balance, "_RETUNE_GENERATIONS", 1)
     same, other = study(game="hoola", vary={"players": [4, 2]}, robust=True, retune=True, out="out")["variants"]
@@ -140,6 +144,7 @@ def test_other_players_are_tried_and_sign_changes_flagged(monkeypatch):
     quick_run("again", game="hoola", players="out/tuned/baseline.toml", rounds=1)
 
 
+@pytest.mark.slow
 def test_a_study_resumes_and_reports_on_what_it_has():
     whole = study(vary={"pibak_limit": [5, 6]}, out="out")
     shutil.rmtree("out/arms/variant-002")
@@ -149,9 +154,29 @@ def test_a_study_resumes_and_reports_on_what_it_has():
     assert manpan.verify("out").ok and Path("out/report/tables/changes.csv").exists()
 
 
+@pytest.mark.slow
 def test_vary_flags_add_to_a_study_files_and_resuming_keeps_the_language(tmp_path):
     write(tmp_path / "s.toml", "[vary]\nPIBAK_LIMIT = [9]\ndan_points = [4]")
     found = cli_json("balance", "s.toml", "--vary", "pibak_limit=5", "--rounds", 50, "--lang", "ko", "--out", "out")
     assert [variant["rules"] for variant in found["variants"]] == [{"dan_points": 4}, {"pibak_limit": 5}]
     cli("balance", "--resume", "--out", "out", "--rounds", 60)
     assert '<html lang="ko">' in Path("out/report/index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkeypatch):
+    monkeypatch.setattr(balance_report, "_MOST_ROWS", 4)
+    monkeypatch.setattr(balance_report, "_MOST_LINES", 2)
+    vary = {"point_value": [150, 50, 200], "bankroll": [10**8, 5000, 10]}
+    found = study(vary=vary, grid=True, matches=10, out="out")
+    page = Path("out/report/index.html").read_text(encoding="utf-8")
+    ranked = sorted(found["variants"], key=lambda variant: variant["changes"]["money_per_round"]["value"])
+    alt = re.search(r'alt="(Change: Money moved per round \(the 4 highest and lowest of 9 variants.*?)"', page)[1]
+    assert f"Highest: {ranked[-1]['name']}:" in alt and re.search("Lowest: point_value=\\d+, bankroll=10:", alt)
+    assert "(the first 2 of 3 lines)" in page and "(the 5 of 9 variants" in page
+
+
+def test_a_list_that_looks_like_one_number_is_read_aloud():
+    ended = cli("balance", "--vary", "bankroll=12,500", "--rounds", 5, "--json")
+    assert "bankroll=12,500 is read as 2 values: 12 and 500" in ended.stderr
+    assert [variant["rules"]["bankroll"] for variant in strict_json(ended.stdout)["variants"]] == [12, 500]

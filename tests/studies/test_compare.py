@@ -8,6 +8,7 @@ from helpers import EVERY_GAME, cli, cli_json, table
 from scipy import stats
 
 import manpan
+from manpan.studies import forecast
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -55,6 +56,7 @@ def test_three_seats_or_more_play_both_ways():
     assert len(list(Path("out/arms").iterdir())) == 6
 
 
+@pytest.mark.slow
 def test_a_round_robin_ranks_and_says_what_it_cannot_tell():
     found = cli_json("compare", "random", "heuristic", "random:dice=1", "greedy", "--rounds", 2000, "--seed", 1)
     assert [entry["strategy"] for entry in found["ranking"]][:2] == ["heuristic", "greedy"]
@@ -73,6 +75,7 @@ def test_until_decided_stops_early_with_a_wider_interval_or_reaches_its_cap():
     assert (capped["edge"]["n"], capped["winner"]) == (3000, None)
 
 
+@pytest.mark.slow
 def test_a_comparison_is_repaired_extended_and_guarded_on_resume():
     pairs("greedy", "random", out="out")
     shutil.rmtree("out/arms/0-vs-1-seat-1")
@@ -82,3 +85,28 @@ def test_a_comparison_is_repaired_extended_and_guarded_on_resume():
     assert "goes was 0" in cli("compare", "greedy:goes=1", "random", "--resume", "--out", "out", code=2).stderr
     assert "manpan compare" in cli("run", "--resume", "--out", "out", code=2).stderr
     assert json.loads(Path("out/run.json").read_text())["status"] == "complete"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("until_decided", [False, True])
+def test_an_extended_comparison_has_the_figures_of_a_new_one(until_decided):
+    players = ("random", "random:dice=1")
+    pairs(*players, rounds=300, until_decided=until_decided, out="out")
+    extended = manpan.compare(resume=True, out="out", rounds=6000).data["pairs"]
+    assert extended == pairs(*players, rounds=6000, until_decided=until_decided) == cli_json("report", "out")["pairs"]
+
+
+@pytest.mark.slow
+def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
+    found = [pairs("heuristic", "heuristic:calls_go=false", rounds=4000, seed=seed)[0] for seed in range(40)]
+    for figures in zip(*([pair["win_rate"], *list(pair["parts"].values())[:3]] for pair in found), strict=True):
+        stated = stats.tmean([(each["high"] - each["low"]) / 3.92 for each in figures])
+        assert 0.7 < stats.tstd([each["value"] for each in figures]) / stated < 1.3
+
+
+def test_a_forecast_counts_the_slow_pairs_that_come_last(monkeypatch):
+    said = []
+    monkeypatch.setattr(forecast, "_time_a_round", lambda _, plan, seconds: (1.0 if "greedy" in plan.labels else 0, 1))
+    monkeypatch.setattr(forecast, "forecast_in_words", lambda seconds, size: said.append(seconds))
+    cli("compare", "random", "random:dice=1", "greedy", "--rounds", 100, "--jobs", 2)
+    assert said == [pytest.approx((4 + 1) * 100 / 2, abs=10)]  # Four arms with greedy, and its yardstick.

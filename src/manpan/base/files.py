@@ -90,7 +90,7 @@ def _toml_advice(text: str, error: str) -> str:
     if re.search(r'"[^"]*\\', line):
         return _BACKSLASHES
     unquoted = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)
-    keys = re.findall(r"(?:^\s*\[[\w.]*?|[.{,]|^)\s*([\w -]+?)\s*[=\].]", unquoted[:500])
+    keys = [key.strip() for key in re.findall(r"(?:^|(?<=[\[.{,]))([\w -]+)[=\].]", unquoted[:500])]
     if korean := [key for key in keys if not key.isascii()]:
         return f'A Korean key, or any that is not plain ASCII, needs quotes: write "{korean[0]}".'
     return 'Write one key = value a line, with text in "straight quotes", numbers without commas and / in paths.'

@@ -12,6 +12,7 @@ from manpan.base import limits, values
 from manpan.base.errors import InputError
 from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
+from manpan.base.names import squeezed
 from manpan.batch.plan import Plan, differences_between, refuse_differences
 from manpan.games.game import Game, RuleSet
 from manpan.games.players import DEFAULT_PLAYER, Player, parse_players
@@ -99,7 +100,7 @@ class Request(Model):
     def _unknown_key(cls, key: str) -> InputError:
         if key in ("vary", "variants", "against", "target", "robust", "grid"):
             return InputError(f"'{key}' belongs in a study file. Give this file to `manpan balance`.")
-        if any(key in find_game(name).rules.fields for name in GAMES):
+        if any(squeezed(key) in find_game(name).rules.spellings() for name in GAMES):
             return InputError(f"'{key}' is a rule setting. Put it under a [rules] heading.")
         return super()._unknown_key(key)
 

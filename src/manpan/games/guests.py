@@ -1,6 +1,7 @@
 """Users' own functions as strategies, in plain Python or compiled."""
 
 import ctypes
+import inspect
 import random
 from collections.abc import Callable, Mapping
 from typing import Any, cast
@@ -84,10 +85,8 @@ class CompiledGuest:
 
 
 def _adapter(game: Game, code: Code, arguments: tuple[object, ...]) -> Callable[[Any, Parameters, Stream], int]:
-    from numba.core.errors import NumbaError
-
     from manpan.kernel.intrinsics import local
-    from manpan.kernel.jit import compiled_for_user, fixed
+    from manpan.kernel.jit import compiled_for_user, fixed, text_compared_with_numbers
 
     function: Any = code.loaded().function(code.function)
     legal, see = game.machine.engine.legal, game.machine.engine.see
@@ -104,7 +103,16 @@ def _adapter(game: Game, code: Code, arguments: tuple[object, ...]) -> Callable[
         return 0
 
     try:
-        return fixed(choose, *game.machine.strategy_arguments)
-    except NumbaError as error:
+        fixed(choose, *game.machine.strategy_arguments)
+    except Exception as error:  # Not all of numba's refusals are its own errors.
         place, reason = code.loaded().place_of(code.function), str(error).split("During:")[0].strip()
         raise StrategyError(f"{place}\n  It cannot be compiled, or does not return a move. {reason}") from None
+    parameters = list(inspect.signature(function.py_func).parameters)[2:]
+    for file, line in text_compared_with_numbers(function, parameters):
+        place = code.loaded().place(line) if file == code.file else f"{file}, line {line}"
+        example = f'fast.question("{game.name}", "{game.charts[0].name}")'
+        raise StrategyError(
+            f"{place}\n  It compares a number with text, which is never equal. In compiled code, questions, moves and "
+            f"cards are numbers: set a constant to {example}, fast.kind(...) or fast.cards(...) outside the function."
+        )
+    return choose

@@ -2,9 +2,10 @@
 
 import contextlib
 import importlib.util
+import operator
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
 from functools import cache, partial
 from types import ModuleType
 from typing import Any, TypeVar, cast, overload
@@ -18,6 +19,8 @@ from manpan.base.text import Text
 from manpan.kernel.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operator.contains)
 
 # Strategies reach the round loop as first-class functions, which numba still labels experimental.
 warnings.filterwarnings("ignore", "First-class function type", NumbaExperimentalFeatureWarning)
@@ -82,6 +85,32 @@ def _harden(stored: Any, quick: bool) -> None:
 def compiled_for_user(function: F) -> F:
     """Compile a user's function. It may allocate, and an index out of range raises instead of crashing."""
     return cast(F, numba.njit(function, nogil=True, boundscheck=True, forceinline=True))
+
+
+def text_compared_with_numbers(function: Any, exempt: Container[str] = ()) -> Iterator[tuple[str, int]]:
+    """Each file and line where a compiled function or its callees do so. numba takes it, and finds them unequal.
+
+    The variables named in `exempt` may be either.
+    """
+    for typed in (result.type_annotation for result in function.overloads.values()):
+        for step, signature in getattr(typed, "calltypes", {}).items():
+            if signature and getattr(step, "op", "") == "binop" and step.fn in _COMPARISONS:
+                kinds = {
+                    name.name: _element(kind) for name, kind in zip((step.lhs, step.rhs), signature.args, strict=True)
+                }
+                numbers = [
+                    name for name, kind in kinds.items() if isinstance(kind, types.Integer) and name not in exempt
+                ]
+                if numbers and types.unicode_type in kinds.values():
+                    yield step.loc.filename, step.loc.line
+        callees = {kind.dispatcher for kind in getattr(typed, "typemap", {}).values() if type(kind) is types.Dispatcher}
+        for callee in callees - {function}:
+            yield from text_compared_with_numbers(callee)
+
+
+def _element(kind: Any) -> Any:
+    kind = types.unliteral(kind[0] if isinstance(kind, types.BaseTuple) and len(kind) else kind)
+    return kind.dtype if isinstance(kind, types.List | types.Array | types.Set) else kind
 
 
 def _widened(kind: Any) -> Any:

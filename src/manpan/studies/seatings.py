@@ -43,16 +43,18 @@ def _measures(seat: int) -> list[Measure]:
     return [Measure(name, basis.name, y, basis) for name, y in terms.items()]
 
 
+def results_in(block: Block, seat: int) -> Results:
+    # Sums over seatings, and their multiples, could pass 64 bits only with stakes as absurd as this.
+    kind = object if int(block.plan.rules["bankroll"]) * block.plan.match_rounds > 2**52 else "i8"
+    return {name: y.astype(kind) for name, (y, _) in units(block, _measures(seat)).items()}
+
+
 def results_by_seat(arms: Sequence[RunFolder], matches: range) -> list[Results]:
     """The results of the strategy that sits in seat s of arms[s]."""
     found = []
     for seat, arm in enumerate(arms):
-        # Sums over seatings, and their multiples, could pass 64 bits only with stakes as absurd as this.
-        kind = object if int(arm.plan.rules["bankroll"]) * arm.plan.match_rounds > 2**52 else "i8"
         with reading(arm):
-            found.append(
-                {name: y.astype(kind) for name, (y, _) in units(Block.of_folder(arm, matches), _measures(seat)).items()}
-            )
+            found.append(results_in(Block.of_folder(arm, matches), seat))
     return found
 
 

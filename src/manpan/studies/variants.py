@@ -223,7 +223,7 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
                 "Note: --vary {key}={typed} is read as {n} values: {each}. For one large number, leave its commas out.",
                 "참고: --vary {key}={typed} 옵션은 값 {n}개({each})로 읽었습니다. 큰 수 하나라면 쉼표를 빼세요.",
             )
-            notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", ", ")().join(typed.split(","))))
+            notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", " 및 ")().join(typed.split(","))))
         if not given:
             raise InputError(f"No values are given for {quoted(key)}. List some, as in --vary {key}=1,2.")
         parsed = [parse_rules(game, {key: value}) for value in given]
