@@ -167,10 +167,10 @@ def balance() -> Iterator[Row]:
 
 
 def forecasts() -> Iterator[Row]:
-    values = ",".join(map(str, range(1, 11)))
+    grid = " ".join(f"--vary {name}_points=1,2,3,4,5,6,7,8,9,10" for name in ("dan", "godori"))
     for title, study in {
         "a bare `balance`": "balance",
-        "a grid of 100 small variants": f"balance --grid --vary dan_points={values} --vary godori_points={values} --rounds 200",
+        "a grid of 100 small variants": f"balance --grid {grid} --rounds 200",
         "66 small pairs": f"compare {' '.join(f'random:dice={dice}' for dice in range(12))} --rounds 200",
         "pairs with `search` last": "compare random greedy search:rollouts=200 --rounds 1000",
     }.items():
