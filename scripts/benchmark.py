@@ -38,9 +38,9 @@ def stuck(view, rng):
 """
 BARE_LOOP = """
 import sys, time
-from manpan.batch.request import Request
-from manpan.batch.shard import TABLES
-from manpan.batch.sitting import Halt, Sitting
+from manpan.simulate.request import Request
+from manpan.simulate.shard import TABLES
+from manpan.simulate.round_loop import Halt, Sitting
 
 plan = Request.of(None, {"game": sys.argv[1], "players": "greedy", "rounds": 2_000_000, "events": "none"}).plan(1)
 sitting, rows = Sitting(plan, range(plan.matches)), plan.game.tables.new()

@@ -15,7 +15,7 @@ from pathlib import Path
 import jinja2
 
 import manpan
-from manpan.games.common.measures import Unit
+from manpan.engine.measures import Unit
 from manpan.report.numbers import Amount
 from manpan.report.write import markdown_text
 

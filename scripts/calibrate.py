@@ -17,19 +17,21 @@ from statistics import fmean
 
 import joblib
 
-from manpan.batch.plan import Plan
-from manpan.batch.request import Request
-from manpan.batch.shard import play_shard
-from manpan.batch.sitting import Halt
-from manpan.batch.tables import Block
-from manpan.batch.tally import units
-from manpan.games.players import Player, parse_players
+from manpan.analysis.tally import units
+from manpan.players.player import Player
+from manpan.players.spec import parse_players
+from manpan.simulate.plan import Plan
+from manpan.simulate.request import Request
+from manpan.simulate.round_loop import Halt
+from manpan.simulate.shard import play_shard
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS, Fit, change, paired_share, ratio
-from manpan.studies.duel import play_nets, play_seatings
+from manpan.store.tables import Block
+from manpan.studies.compare.design import Comparison, sequence_for
+from manpan.studies.compare.measure import PARTS, pair_columns, parts_of
+from manpan.studies.edge import play_nets, play_seatings
 from manpan.studies.seatings import results_in, summed
-from manpan.studies.standings import PARTS, Comparison, pair_columns, parts_of, sequence_for
 
 FIRST_SEED = 1_000_000
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from manpan.base.values import spelled
 from manpan.games.registry import find_game
-from manpan.games.view import fields_of
+from manpan.players.view import fields_of
 
 ROOT = Path(__file__).parent.parent
 

@@ -11,9 +11,9 @@ from helpers import EVERY_GAME, ROOT, TABLES, cli
 
 import manpan
 from manpan import fast
-from manpan.batch.request import Request
 from manpan.games.registry import find_game
-from manpan.studies import balance
+from manpan.simulate.request import Request
+from manpan.studies.balance import study as balance
 
 pytestmark = pytest.mark.slow
 

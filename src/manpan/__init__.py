@@ -10,19 +10,20 @@ from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
 
 if _TYPE_CHECKING:
+    from manpan.api.lookups import rules, score, strategies
+    from manpan.api.replay import replay, scenarios
     from manpan.api.runs import run, verify, write_report
-    from manpan.api.tools import replay, rules, scenarios, score, strategies
-    from manpan.batch.verify import Verification
-    from manpan.games.common.notation import Calculation
-    from manpan.games.scenario import Replay
-    from manpan.games.view import Move, View
+    from manpan.engine.calculation import Calculation
+    from manpan.players.view import Move, View
+    from manpan.replays.scenario import Replay
+    from manpan.replays.verify import Verification
     from manpan.report.result import Result
     from manpan.stats.estimate import Estimate
-    from manpan.studies.advise import advise
-    from manpan.studies.balance import balance
-    from manpan.studies.chart import chart
-    from manpan.studies.compare import compare
-    from manpan.studies.tune import tune
+    from manpan.studies.advise.study import advise
+    from manpan.studies.balance.study import balance
+    from manpan.studies.chart.study import chart
+    from manpan.studies.compare.study import compare
+    from manpan.studies.tune.study import tune
 
 # fmt: off
 __all__ = [
@@ -35,14 +36,15 @@ __all__ = [
 # Loaded on first use, so that `manpan --help` need not import numba or Polars.
 _HOMES = {
     "api.runs": ("run", "verify", "write_report"),
-    "api.tools": ("replay", "rules", "scenarios", "score", "strategies"),
-    "batch.verify": ("Verification",),
-    "games.common.notation": ("Calculation",),
-    "games.scenario": ("Replay",),
-    "games.view": ("Move", "View"),
+    "api.replay": ("replay", "scenarios"),
+    "api.lookups": ("rules", "score", "strategies"),
+    "replays.verify": ("Verification",),
+    "engine.calculation": ("Calculation",),
+    "replays.scenario": ("Replay",),
+    "players.view": ("Move", "View"),
     "report.result": ("Result",),
     "stats.estimate": ("Estimate",),
-    **{f"studies.{name}": (name,) for name in ("advise", "balance", "chart", "compare", "tune")},
+    **{f"studies.{name}.study": (name,) for name in ("advise", "balance", "chart", "compare", "tune")},
 }
 
 if not _TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from manpan.base.errors import unknown
-from manpan.games.common import table
+from manpan.engine import steps
 from manpan.games.registry import find_game
 from manpan.kernel import bits, jit, streams
 
@@ -45,13 +45,13 @@ def _code(game: str, column: str, name: str) -> int:
 
 @compiled
 def kind_of(move: int) -> int:
-    return table.kind_of(move)
+    return steps.kind_of(move)
 
 
 @compiled
 def cards_of(move: int) -> int:
     """The cards that a move plays, takes or lays."""
-    return table.cards_of(move)
+    return steps.cards_of(move)
 
 
 @compiled

@@ -4,12 +4,12 @@ from itertools import product
 import pytest
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
-from manpan.games.common.records import Parameters
+from manpan.engine.control import Parameters
 from manpan.games.hoola.cards import NAMES, PACK
 from manpan.games.hoola.game import GAME
 from manpan.games.hoola.state import Question
-from manpan.games.scenario import legal_moves
 from manpan.kernel.record import Stream
+from manpan.replays.scenario import legal_moves
 
 every_rule = pytest.mark.parametrize(("ace", "seven_pairs"), list(product(LINES, (False, True))))
 

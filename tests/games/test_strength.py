@@ -3,12 +3,12 @@
 import pytest
 from helpers import EVERY_GAME, ROOT
 
-from manpan.batch.request import Request
-from manpan.batch.workers import Workers
-from manpan.games.players import parse_player
 from manpan.games.registry import find_game
-from manpan.studies.duel import edges
-from manpan.studies.variants import styled_players
+from manpan.players.spec import parse_player
+from manpan.simulate.request import Request
+from manpan.simulate.workers import Workers
+from manpan.studies.balance.design import styled_players
+from manpan.studies.edge import edges
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,8 @@ from scipy import stats
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies import balance, balance_report
+from manpan.studies.balance import page
+from manpan.studies.balance import study as balance
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -165,15 +166,15 @@ def test_vary_flags_add_to_a_study_files_and_resuming_keeps_the_language(tmp_pat
 
 @pytest.mark.slow
 def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkeypatch):
-    monkeypatch.setattr(balance_report, "_MOST_ROWS", 4)
-    monkeypatch.setattr(balance_report, "_MOST_LINES", 2)
+    monkeypatch.setattr(page, "_MOST_ROWS", 4)
+    monkeypatch.setattr(page, "_MOST_LINES", 2)
     vary = {"point_value": [150, 50, 200], "bankroll": [10**8, 5000, 10]}
     found = study(vary=vary, grid=True, matches=10, out="out")
-    page = Path("out/report/index.html").read_text(encoding="utf-8")
+    html = Path("out/report/index.html").read_text(encoding="utf-8")
     ranked = sorted(found["variants"], key=lambda variant: variant["changes"]["money_per_round"]["value"])
-    alt = re.search(r'alt="(Change: Money moved per round \(the 4 highest and lowest of 9 variants.*?)"', page)[1]
+    alt = re.search(r'alt="(Change: Money moved per round \(the 4 highest and lowest of 9 variants.*?)"', html)[1]
     assert f"Highest: {ranked[-1]['name']}:" in alt and re.search("Lowest: point_value=\\d+, bankroll=10:", alt)
-    assert "(the first 2 of 3 lines)" in page and "(the 5 of 9 variants" in page
+    assert "(the first 2 of 3 lines)" in html and "(the 5 of 9 variants" in html
 
 
 def test_a_list_that_looks_like_one_number_is_read_aloud():

@@ -10,16 +10,17 @@ from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
-from manpan.batch.folder import RunFolder
-from manpan.batch.job import announce_seed, starting
-from manpan.batch.manifest import MANIFEST, claimed, kind_of, resumable
-from manpan.batch.request import Options, Request
-from manpan.batch.runner import Runner, check_disk, guessed_bytes
-from manpan.batch.verify import Verification, verify_run
-from manpan.batch.workers import Workers
+from manpan.replays.verify import Verification, verify_run
 from manpan.report import run as run_report
-from manpan.report.analysis import Analysis, Headline
+from manpan.report.figures import Analysis, Headline
 from manpan.report.result import Result, publish, reported_matches
+from manpan.simulate.request import Options, Request
+from manpan.simulate.runner import Runner, check_disk, guessed_bytes
+from manpan.simulate.workers import Workers
+from manpan.store.claim import claimed, resumable
+from manpan.store.folder import RunFolder
+from manpan.store.manifest import MANIFEST, kind_of
+from manpan.store.start import announce_seed, starting
 
 _DEFAULT_MATCHES = 10_000
 

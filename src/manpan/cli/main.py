@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 
 from manpan.base.errors import Interrupted, ManpanError
 from manpan.base.version import __version__
-from manpan.cli import runs, studies, tools
+from manpan.cli import lookups, replay, runs, score, studies
 from manpan.cli.options import Command
 from manpan.cli.output import harmless
 from manpan.games.registry import GAMES
@@ -55,10 +55,10 @@ for command in (runs.run, runs.report, studies.compare, studies.balance, studies
     app.command(cls=Command)(command)
 for name, listing in GAMES.items():
     app.command(listing.chart_command, cls=Command, help=listing.chart_help)(studies.chart_command(name))
-for command in (studies.advise, tools.replay, tools.rules, tools.strategies, runs.verify):
+for command in (studies.advise, replay.replay, lookups.rules, lookups.strategies, runs.verify):
     app.command(cls=Command)(command)
 app.add_typer(
-    typer.Typer(cls=tools.Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
+    typer.Typer(cls=score.Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
 )
 
 

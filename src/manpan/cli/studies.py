@@ -22,7 +22,7 @@ from manpan.cli.options import (
     playing,
 )
 from manpan.cli.output import print_result
-from manpan.cli.tools import Source
+from manpan.cli.replay import Source
 from manpan.games.registry import GAMES, game_name
 
 Config = Annotated[Word, flag("--config", "FILE", "A TOML file of the same settings; flags override it.")]

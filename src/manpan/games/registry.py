@@ -7,7 +7,7 @@ from manpan.base.errors import unknown
 from manpan.base.values import folded
 
 if TYPE_CHECKING:
-    from manpan.games.game import Game
+    from manpan.engine.game import Game
 
 
 class Listing(NamedTuple):

@@ -10,9 +10,9 @@ from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
 from manpan.base.names import squeezed
 from manpan.base.values import folded
-from manpan.games.game import Game
+from manpan.engine.game import Game
+from manpan.engine.settings import Value
 from manpan.games.registry import game_name, other_games
-from manpan.games.settings import Value
 
 
 class _PresetFile(Model):

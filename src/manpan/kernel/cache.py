@@ -41,7 +41,7 @@ def cache_folder() -> Path | None:
     numba notices neither an edit to a callee in another file nor a change of NUMBA_BOUNDSCHECK, and would run
     stale code, so both are part of the folder's name.
     """
-    name = f"{source_hash('kernel', 'games')}-{_target()}"
+    name = f"{source_hash('kernel', 'engine', 'games')}-{_target()}"
     try:
         chosen = os.environ.get("MANPAN_CACHE_DIR") or os.environ.get("NUMBA_CACHE_DIR")
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")

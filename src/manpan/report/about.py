@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
-from manpan.batch.plan import Plan
-from manpan.games.game import Game, RuleSet
-from manpan.games.players import Player
+from manpan.engine.game import Game, RuleSet
+from manpan.players.player import Player
 from manpan.report.document import Command, Section, Table
+from manpan.simulate.plan import Plan
 
 FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "분모"), Text("Strategy", "전략")
 _SETTING, _VALUE, _MEANING = Text("Setting", "설정"), Text("Value", "값"), Text("Meaning", "뜻")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import polars as pl
 
 from manpan.base.text import Text, command_line
-from manpan.batch.folder import RunFolder
-from manpan.batch.tables import blocks
-from manpan.games.common.measures import Oddity
+from manpan.engine.measures import Oddity
 from manpan.report.document import Command, Section, Table
+from manpan.store.folder import RunFolder
+from manpan.store.tables import blocks
 
 _BIGGEST = Oddity(Text("Most points", "가장 큰 점수"), "rounds", pl.col("points"))
 _BIGGEST_LISTED, _ODDITIES_LISTED = 5, 2

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from manpan.base.text import Text
-from manpan.games.common.measures import Unit
+from manpan.engine.measures import Unit
 from manpan.stats.estimate import Estimate
 
 _PERCENT = (Unit.SHARE, Unit.PORTION)

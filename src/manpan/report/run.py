@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from manpan.analysis import shapes
 from manpan.base.text import Text
-from manpan.games.common import shapes
-from manpan.games.common.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure, Unit
-from manpan.report import charts
+from manpan.engine.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure, Unit
+from manpan.report import pictures
 from manpan.report.about import FIGURE, OUT_OF, STRATEGY, about, contest_title, skew_caution, subtitle, unfinished
-from manpan.report.analysis import BALANCE_LEVELS, Analysis, Headline
 from manpan.report.document import Cell, Document, Part, Section, Table, Words
+from manpan.report.figures import BALANCE_LEVELS, Analysis, Headline
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 
@@ -126,7 +126,7 @@ class RunReport:
 
     # Tables and charts, with a column or a line for each strategy when players differ
 
-    def _series(self, line: Callable[[int | None], Mapping[Any, Amount]]) -> charts.Series:
+    def _series(self, line: Callable[[int | None], Mapping[Any, Amount]]) -> pictures.Series:
         return {self._figures.label(s) if self._mixed else "": line(s) for s in self._strategies[self._mixed :]}
 
     def _table(
@@ -159,11 +159,11 @@ class RunReport:
     def _group(self, group: Group) -> list[Part]:
         amount, first = self._figures.amount, group.measures[0]
         series = self._series(lambda s: {str(measure.title): amount(measure, s) for measure in group.measures})
-        pictures = (
-            charts.dots(group.name, group.title, series, axis_title(amount(first), first.basis.name)) * group.charted
+        drawn = (
+            pictures.dots(group.name, group.title, series, axis_title(amount(first), first.basis.name)) * group.charted
         )
         rows = (((measure.title, measure.basis.name), self._of(measure)) for measure in group.measures)
-        return [*pictures, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
+        return [*drawn, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
 
     def _of(self, measure: Measure) -> Callable[[int | None], Cell]:
         return lambda s: self._figures.amount(measure, s) if s is None or measure.basis.whose else ""
@@ -175,9 +175,9 @@ class RunReport:
         if not bands:
             return []
 
-        def panel(measure: Measure) -> charts.Panel:
+        def panel(measure: Measure) -> pictures.Panel:
             series = self._series(lambda s: {band: figures.amount(measure, s, band) for band in bands})
-            return charts.Panel(measure.title, axis_title(figures.amount(measure), measure.basis.name), series)
+            return pictures.Panel(measure.title, axis_title(figures.amount(measure), measure.basis.name), series)
 
         head = [
             by.title,
@@ -194,8 +194,8 @@ class RunReport:
             for s in self._strategies
         ]
         ticks = {band: by.label(band) for band in bands}
-        pictures = charts.curves(group.name, group.title, by.title, list(map(panel, group.measures)), ticks=ticks)
-        return [*pictures, Table(group.name, group.title, head, rows, self._note(group), folded=bool(pictures))]
+        drawn = pictures.curves(group.name, group.title, by.title, list(map(panel, group.measures)), ticks=ticks)
+        return [*drawn, Table(group.name, group.title, head, rows, self._note(group), folded=bool(drawn))]
 
     def _settlement_shape(self) -> list[Part]:
         figures = self._figures
@@ -218,7 +218,7 @@ class RunReport:
             for place, m in enumerate(figures.tails[None])
         ]
         return [
-            *charts.bars(
+            *pictures.bars(
                 "histogram",
                 histogram,
                 POINTS,
@@ -232,7 +232,7 @@ class RunReport:
                 (((x, WINS.name), self._of(m)) for x, m in inside.items()),
                 folded=True,
             ),
-            *charts.curves("tail", tail, POINTS, [charts.Panel("", axis, tails)], log=True),
+            *pictures.curves("tail", tail, POINTS, [pictures.Panel("", axis, tails)], log=True),
             self._table(
                 "tail", tail, (POINTS, OUT_OF), (((x, WINS.name), self._of(m)) for x, m in beyond.items()), folded=True
             ),
@@ -261,7 +261,7 @@ class RunReport:
         balances = {(s, after): figures.balances(after, s) for s in self._strategies for after in times}
         levels = {level: PERCENTILE(level=100 * level) for level in BALANCE_LEVELS}
         panels = [
-            charts.Panel(
+            pictures.Panel(
                 figures.label(s) * self._mixed,
                 Text("Balance, won", "잔액(원)")(),
                 {name: {after: balances[s, after][level] for after in times} for level, name in levels.items()},
@@ -275,10 +275,13 @@ class RunReport:
         )
         survivors: list[Any] = [((after,), lambda s, after=after: alive(s, after)) for after in times]
         return [
-            *charts.curves(
-                "survival", survival, _AFTER, [charts.Panel("", axis_title(alive(None, times[0]), MATCHES.name), lines)]
+            *pictures.curves(
+                "survival",
+                survival,
+                _AFTER,
+                [pictures.Panel("", axis_title(alive(None, times[0]), MATCHES.name), lines)],
             ),
             self._table("survival", survival, (_AFTER,), survivors, note=own * self._mixed, folded=True),
-            *charts.curves("balances", spread, _AFTER, panels),
+            *pictures.curves("balances", spread, _AFTER, panels),
             Table("balances", spread, [_AFTER, *[STRATEGY] * self._mixed, *levels.values()], rows, kept, folded=True),
         ]

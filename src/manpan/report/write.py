@@ -11,10 +11,10 @@ import jinja2
 
 from manpan.base.disk import json_bytes, write_together
 from manpan.base.text import Text, language
-from manpan.report.charts import png
 from manpan.report.document import FIGURES, PAGE, Command, Document, Picture, Table
 from manpan.report.font import FAMILY, web_font
 from manpan.report.numbers import Amount
+from manpan.report.pictures import png
 
 _LABELS = {
     "findings": Text("Findings", "핵심 결과"),

@@ -6,16 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from manpan.base.errors import InputError
-from manpan.batch.folder import RunFolder
-from manpan.batch.job import announce_seed
-from manpan.batch.manifest import MANIFEST, claimed, read_manifest, resumable
-from manpan.batch.plan import Plan, differences_between, player_differences, refuse_differences
-from manpan.batch.request import Request
-from manpan.batch.runner import Runner, check_disk, guessed_bytes
-from manpan.batch.verify import Verification, verify_run
-from manpan.batch.workers import Workers
-from manpan.games.game import Game
-from manpan.games.players import Player
+from manpan.engine.game import Game
+from manpan.players.player import Player
+from manpan.replays.verify import Verification, verify_run
+from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
+from manpan.simulate.request import Request
+from manpan.simulate.runner import Runner, check_disk, guessed_bytes
+from manpan.simulate.workers import Workers
+from manpan.store.claim import claimed, resumable
+from manpan.store.folder import RunFolder
+from manpan.store.manifest import MANIFEST, read_manifest
+from manpan.store.start import announce_seed
 
 ARMS = "arms"
 DEFAULT_MATCHES = 2000

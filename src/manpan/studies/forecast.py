@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from manpan.base.progress import is_shown, notice, without_bar
-from manpan.batch.plan import Plan
-from manpan.batch.runner import Runner, forecast_in_words, guessed_bytes
-from manpan.studies.duel import play_nets
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import Runner, forecast_in_words, guessed_bytes
+from manpan.studies.edge import play_nets
 
 _SAMPLING_SECONDS, _FEWEST_ROUNDS, _LARGEST_SHARE = 0.5, 4, 20
 # As `scripts/benchmark.py forecasts` finds them. In a study of many small arms they are nearly all of the time.

@@ -1,10 +1,13 @@
 """Each kind of study folder, and how its report is written again."""
 
-from manpan.studies import balance, chart, chart_report, compare, tune
+from manpan.studies.balance import study as balance
+from manpan.studies.chart import page as chart
+from manpan.studies.compare import study as compare
+from manpan.studies.tune import page as tune
 
 REPORTS = {
-    balance.KIND: balance.report_again,
-    chart.KIND: chart_report.report_again,
-    compare.KIND: compare.report_again,
-    tune.KIND: tune.report_again,
+    "balance": balance.report_again,
+    "chart": chart.report_again,
+    "compare": compare.report_again,
+    "tune": tune.report_again,
 }

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from manpan.analysis.tally import units
 from manpan.base.text import Text
-from manpan.batch.folder import RunFolder
-from manpan.batch.plan import Plan
-from manpan.batch.tables import Block, reading
-from manpan.batch.tally import units
-from manpan.games.common.measures import HAS_WINNER, IS_WINNER, Basis, Measure
-from manpan.games.players import Player
+from manpan.engine.measures import HAS_WINNER, IS_WINNER, Basis, Measure
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
+from manpan.store.folder import RunFolder
+from manpan.store.tables import Block, reading
 
 _BLOCK_ROUNDS = 200_000
 Results = dict[str, Values]

@@ -7,10 +7,9 @@ from typing import Annotated, Any
 from manpan.base.errors import InputError, unknown
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
-from manpan.games.common.calculator import noting_idle, ruled_out
-from manpan.games.common.notation import Calculation
-from manpan.games.common.records import MOST_SEATS, NOBODY
-from manpan.games.game import RuleSet
+from manpan.engine.calculation import Calculation, noting_idle, ruled_out
+from manpan.engine.game import RuleSet
+from manpan.engine.state import MOST_SEATS, NOBODY
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.game import GAME
 from manpan.games.hoola.settlement import owed_points, win

@@ -1,10 +1,10 @@
-"""The verbs through which the code in `games/common` plays Hoola."""
+"""The verbs through which the code in `engine/templates` plays Hoola."""
 
-from manpan.games.hoola.describe import describe_decision, describe_event, describe_round, describe_seat, is_decision
 from manpan.games.hoola.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
-from manpan.games.hoola.sight import Sight, see
+from manpan.games.hoola.rows import describe_decision, describe_event, describe_round, describe_seat, is_decision
 from manpan.games.hoola.state import HAND_SIZE, Event, State
 from manpan.games.hoola.turn import cards_in_pack, deal, open_match, shuffle
+from manpan.games.hoola.view_fields import Sight, see
 
 # fmt: off
 __all__ = [

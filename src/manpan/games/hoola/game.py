@@ -1,13 +1,13 @@
 """Hoola, as the layers above see it."""
 
 from manpan.base.text import Text
-from manpan.games.game import Axis, Chart, Game, usual_strategies
+from manpan.engine.game import Axis, Chart, Game, usual_strategies
+from manpan.engine.settings import Settings
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.rules import PRESETS, Rules
 from manpan.games.hoola.state import Event, Move, Outcome, Question, State, View
 from manpan.games.hoola.strategies.parameters import Budget, Weights
 from manpan.games.hoola.tables import Tables
-from manpan.games.settings import Settings
 
 _STOP_CHART = Chart(
     "stop",

@@ -1,7 +1,7 @@
 """Meld arithmetic, on all four suits at once."""
 
-from manpan.games.common.records import Moves
-from manpan.games.common.table import move_of, offer
+from manpan.engine.state import Moves
+from manpan.engine.steps import move_of, offer
 from manpan.games.hoola.cards import ACES, EVERY_CARD, KINGS, RANK_BITS, RANKS, SEVENS, SPADES
 from manpan.games.hoola.rules import Ace, Rules
 from manpan.kernel.bits import count, first, holds, lowest

@@ -3,8 +3,9 @@
 import polars as pl
 
 from manpan.base.text import Text
-from manpan.games.common import measures
-from manpan.games.common.measures import (
+from manpan.engine import measures
+from manpan.engine.game import RuleSet
+from manpan.engine.measures import (
     HAS_WINNER,
     IS_WINNER,
     ONE,
@@ -19,7 +20,6 @@ from manpan.games.common.measures import (
     per_round,
     share,
 )
-from manpan.games.game import RuleSet
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES
 
 _LOSERS = Basis("results", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))

@@ -1,7 +1,7 @@
 """The legal answers to each question, and what each does."""
 
-from manpan.games.common.records import NOBODY, Moves
-from manpan.games.common.table import (
+from manpan.engine.state import NOBODY, Moves
+from manpan.engine.steps import (
     cards_of,
     chart_cell,
     kind_of,

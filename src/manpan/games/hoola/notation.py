@@ -1,16 +1,16 @@
-"""Hoola's moves and logs as text; see `games.common.notation.Notation`."""
+"""Hoola's moves and logs as text; see `engine.contract.Notation`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.games.common.notation import SEAT, Entry, join_move, split_move
+from manpan.engine.notation import SEAT, Entry, join_move, split_move
+from manpan.engine.settings import names_of
 from manpan.games.hoola.calculator import account
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.state import Event, Move, Outcome, State, View
 from manpan.games.hoola.terms import OUTCOMES
-from manpan.games.settings import names_of
 
 PACK_EVENTS = frozenset({Event.DEAL, Event.UPCARD, Event.DRAW, Event.STOCK})
 ROUND_KEYS = ()

@@ -3,8 +3,8 @@
 from enum import IntEnum
 
 from manpan.base.text import Text
-from manpan.games import settings
-from manpan.games.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
+from manpan.engine import settings
+from manpan.engine.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
 
 
 class Ace(IntEnum):

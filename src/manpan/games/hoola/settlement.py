@@ -1,7 +1,7 @@
 """How a round ends, and who owes what."""
 
-from manpan.games.common.records import NOBODY, OVER
-from manpan.games.common.table import pay, seat_after, tell
+from manpan.engine.state import NOBODY, OVER
+from manpan.engine.steps import pay, seat_after, tell
 from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import total
 from manpan.games.hoola.rules import Scoring, SevenPenalty, StockEnd, StopBak

@@ -1,8 +1,8 @@
-"""A card as people write it: suit and rank, in either order. See `games.common.spelling.Grammar`."""
+"""A card as people write it: suit and rank, in either order. See `engine.spelling.Grammar`."""
 
 import re
 
-from manpan.games.common.spelling import Meaning, by_word, either
+from manpan.engine.spelling import Meaning, by_word, either
 from manpan.games.hoola.cards import ACES, NAMES, PACK, RANKS, SPADES
 
 _SUITS = by_word(

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from manpan.games.common.records import MOST_SEATS, CommonState, CommonView
+from manpan.engine.state import MOST_SEATS, CommonState, CommonView
 from manpan.games.hoola.rules import Rules
 from manpan.kernel.record import Ints, Record, array
 

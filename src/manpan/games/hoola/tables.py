@@ -1,17 +1,17 @@
 """The columns that Hoola adds to the four tables. docs/tables.md explains each."""
 
-from manpan.games.common import records
-from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS, column
+from manpan.engine import columns
+from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS, column
 from manpan.kernel.record import Ints, Record
 
 
-class RoundRows(records.CommonRoundRows):
+class RoundRows(columns.CommonRoundRows):
     hoola_multiplier: Ints = column(ROUND_ROWS)
     blast_multiplier: Ints = column(ROUND_ROWS)
     sole_payer: Ints = column(ROUND_ROWS, nullable=True)
 
 
-class SeatRows(records.CommonSeatRows):
+class SeatRows(columns.CommonSeatRows):
     cards: Ints = column(SEAT_ROWS)
     total: Ints = column(SEAT_ROWS)
     sevens: Ints = column(SEAT_ROWS)
@@ -30,7 +30,7 @@ class SeatRows(records.CommonSeatRows):
     penalty: Ints = column(SEAT_ROWS, "i8")
 
 
-class DecisionRows(records.CommonDecisionRows):
+class DecisionRows(columns.CommonDecisionRows):
     turn: Ints = column(DECISION_ROWS)
     total: Ints = column(DECISION_ROWS)
     cards: Ints = column(DECISION_ROWS)
@@ -38,7 +38,7 @@ class DecisionRows(records.CommonDecisionRows):
     stock: Ints = column(DECISION_ROWS)
 
 
-class EventRows(records.CommonEventRows):
+class EventRows(columns.CommonEventRows):
     meld: Ints = column(EVENT_ROWS, "i1")
     total: Ints = column(EVENT_ROWS, "i2")
     points: Ints = column(EVENT_ROWS, "i8")

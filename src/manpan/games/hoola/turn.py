@@ -3,8 +3,8 @@
 Each step runs on until somebody must be asked.
 """
 
-from manpan.games.common.records import NOBODY
-from manpan.games.common.table import announce, ask, note, round_key, seat_after, take_many, take_top, tell
+from manpan.engine.state import NOBODY
+from manpan.engine.steps import announce, ask, note, round_key, seat_after, take_many, take_top, tell
 from manpan.games.hoola.cards import EVERY_CARD, SEVENS
 from manpan.games.hoola.melds import completers, ends_of, is_set, rank_sum, total
 from manpan.games.hoola.rules import Rules

@@ -7,9 +7,8 @@ from typing import Annotated, Any
 from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
-from manpan.games.common.calculator import noting_idle, ruled_out
-from manpan.games.common.notation import Calculation
-from manpan.games.game import RuleSet
+from manpan.engine.calculation import Calculation, noting_idle, ruled_out
+from manpan.engine.game import RuleSet
 from manpan.games.matgo.cards import GUKJIN, JOKERS, PACK
 from manpan.games.matgo.deal import cards_in_pack
 from manpan.games.matgo.game import GAME

@@ -1,7 +1,7 @@
 """Shuffling, the mission, the deal and the checks that follow it."""
 
-from manpan.games.common.records import NOBODY
-from manpan.games.common.table import ask, round_key, take_many, take_top, tell
+from manpan.engine.state import NOBODY
+from manpan.engine.steps import ask, round_key, take_many, take_top, tell
 from manpan.games.matgo.cards import EVERY_CARD, FIRST_JOKER, JOKERS, MISSION_SETS, MONTH_CARDS, SECOND_JOKER, TRIPLE_PI
 from manpan.games.matgo.months import months_with
 from manpan.games.matgo.rules import FloorFour, MissionCards, Rules

@@ -1,10 +1,10 @@
-"""The verbs through which the code in `games/common` plays Matgo."""
+"""The verbs through which the code in `engine/templates` plays Matgo."""
 
 from manpan.games.matgo.deal import cards_in_pack, deal, open_match, shuffle
-from manpan.games.matgo.describe import describe_decision, describe_event, describe_round, describe_seat, is_decision
 from manpan.games.matgo.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
-from manpan.games.matgo.sight import Sight, see
+from manpan.games.matgo.rows import describe_decision, describe_event, describe_round, describe_seat, is_decision
 from manpan.games.matgo.state import HAND_SIZE, Event, State
+from manpan.games.matgo.view_fields import Sight, see
 
 # fmt: off
 __all__ = [

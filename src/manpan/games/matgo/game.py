@@ -1,7 +1,7 @@
 """Matgo, as the layers above see it."""
 
 from manpan.base.text import Text
-from manpan.games.game import Axis, Chart, Game, usual_strategies
+from manpan.engine.game import Axis, Chart, Game, usual_strategies
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, PRESETS, Rules
 from manpan.games.matgo.state import Event, Mission, Move, Outcome, Question, State, View

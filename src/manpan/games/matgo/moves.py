@@ -1,7 +1,7 @@
 """The legal answers to each question, and what each does."""
 
-from manpan.games.common.records import Moves
-from manpan.games.common.table import cards_of, chart_cell, kind_of, move_of, note, offer, offer_each, tell
+from manpan.engine.state import Moves
+from manpan.engine.steps import cards_of, chart_cell, kind_of, move_of, note, offer, offer_each, tell
 from manpan.games.matgo.cards import FIRST_OF_EACH_MONTH
 from manpan.games.matgo.months import month_of, months_with
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb

@@ -1,17 +1,17 @@
-"""Matgo's moves and logs as text; see `games.common.notation.Notation`."""
+"""Matgo's moves and logs as text; see `engine.contract.Notation`."""
 
 from collections.abc import Mapping, Sequence
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.games.common.notation import SEAT, Entry, join_move, split_move
+from manpan.engine.notation import SEAT, Entry, join_move, split_move
+from manpan.engine.settings import names_of
 from manpan.games.matgo.calculator import account, parse_mission
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.spelling import month_named
 from manpan.games.matgo.state import Event, Move, Outcome, Question, State, View
 from manpan.games.matgo.terms import OUTCOMES
-from manpan.games.settings import names_of
 
 PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.STOCK})
 ROUND_KEYS = ("mission",)

@@ -5,8 +5,8 @@ from typing import Any
 
 from manpan.base.text import Text
 from manpan.base.values import PERCENT
-from manpan.games import settings
-from manpan.games.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
+from manpan.engine import settings
+from manpan.engine.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
 
 MOST_POINTS = 10**12
 MOST_CARRY = 1024

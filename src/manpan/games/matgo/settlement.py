@@ -1,7 +1,7 @@
 """How a round ends: the points of a win, push or settle, and the carry."""
 
-from manpan.games.common.records import NOBODY, OVER
-from manpan.games.common.table import ask, pay, tell
+from manpan.engine.state import NOBODY, OVER
+from manpan.engine.steps import ask, pay, tell
 from manpan.games.matgo.cards import GUKJIN, GWANG
 from manpan.games.matgo.rules import MOST_POINTS, Push
 from manpan.games.matgo.scoring import SCORING_PI, animal_count, pi_value, readings, score_as

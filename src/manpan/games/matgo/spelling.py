@@ -1,10 +1,10 @@
-"""A card as people write it: a month, by number or flower or both, then a kind. See `games.common.spelling.Grammar`."""
+"""A card as people write it: a month, by number or flower or both, then a kind. See `engine.spelling.Grammar`."""
 
 import re
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.values import whole
-from manpan.games.common.spelling import Meaning, by_word, either, one_name
+from manpan.engine.spelling import Meaning, by_word, either, one_name
 from manpan.games.matgo import cards
 from manpan.games.matgo.cards import PACK
 

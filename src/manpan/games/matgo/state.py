@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from manpan.games.common.records import CommonState, CommonView
+from manpan.engine.state import CommonState, CommonView
 from manpan.games.matgo.rules import Rules
 from manpan.kernel.record import Ints, Record, array
 

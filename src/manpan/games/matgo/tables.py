@@ -1,11 +1,11 @@
 """The columns that Matgo adds to the four tables. docs/tables.md explains each."""
 
-from manpan.games.common import records
-from manpan.games.common.records import DECISION_ROWS, EVENT_ROWS, FLAG, ROUND_ROWS, SEAT_ROWS, column
+from manpan.engine import columns
+from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, FLAG, ROUND_ROWS, SEAT_ROWS, column
 from manpan.kernel.record import Ints, Record
 
 
-class RoundRows(records.CommonRoundRows):
+class RoundRows(columns.CommonRoundRows):
     mission: Ints = column(ROUND_ROWS)
     carry: Ints = column(ROUND_ROWS)
     pushed: Ints = column(ROUND_ROWS, FLAG)
@@ -32,7 +32,7 @@ class RoundRows(records.CommonRoundRows):
     mission_multiplier: Ints = column(ROUND_ROWS)
 
 
-class SeatRows(records.CommonSeatRows):
+class SeatRows(columns.CommonSeatRows):
     side_payments: Ints = column(SEAT_ROWS, "i8", money=True)
     score: Ints = column(SEAT_ROWS)
     gwang: Ints = column(SEAT_ROWS)
@@ -49,7 +49,7 @@ class SeatRows(records.CommonSeatRows):
     steals: Ints = column(SEAT_ROWS)
 
 
-class DecisionRows(records.CommonDecisionRows):
+class DecisionRows(columns.CommonDecisionRows):
     turns_left: Ints = column(DECISION_ROWS)
     score: Ints = column(DECISION_ROWS)
     opponent_score: Ints = column(DECISION_ROWS)
@@ -58,7 +58,7 @@ class DecisionRows(records.CommonDecisionRows):
     stake: Ints = column(DECISION_ROWS, "i8")
 
 
-class EventRows(records.CommonEventRows):
+class EventRows(columns.CommonEventRows):
     count: Ints = column(EVENT_ROWS, "i1")
     score: Ints = column(EVENT_ROWS, "i2")
     points: Ints = column(EVENT_ROWS, "i8")

@@ -3,7 +3,7 @@
 `moves.apply` runs the steps until somebody must be asked. The mover is `view.seat` throughout.
 """
 
-from manpan.games.common.table import announce, ask, note, pay, take_top, tell
+from manpan.engine.steps import announce, ask, note, pay, take_top, tell
 from manpan.games.matgo.cards import DOUBLE_PI, GUKJIN, JOKERS, SINGLE_PI, TRIPLE_PI
 from manpan.games.matgo.months import month_number, month_of
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb

@@ -1,7 +1,7 @@
 """The `greedy` baseline. Its choices and ties are fixed: a change would alter every seed's rows."""
 
-from manpan.games.common.records import Parameters
-from manpan.games.common.table import move_of
+from manpan.engine.control import Parameters
+from manpan.engine.steps import move_of
 from manpan.games.hoola.cards import ACES
 from manpan.games.hoola.melds import above, beneath, inner, paired, ranks_of
 from manpan.games.hoola.state import Move, Question, View

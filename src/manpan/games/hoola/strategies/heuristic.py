@@ -2,18 +2,18 @@
 
 import math
 
-from manpan.games.common.records import Parameters
-from manpan.games.common.table import move_of, seat_after
+from manpan.engine.control import Parameters
+from manpan.engine.steps import move_of, seat_after
 from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import above, beneath, beyond, completers, rank_sum, ranks_up_to, same_rank, total
 from manpan.games.hoola.moves import fewest_cards
 from manpan.games.hoola.rules import StopBak
-from manpan.games.hoola.sight import hidden_cards
 from manpan.games.hoola.state import Move, Question, View
-from manpan.games.hoola.strategies.imagine import likely_cards
+from manpan.games.hoola.strategies.hidden import likely_cards
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.games.hoola.strategies.parameters import Weights
 from manpan.games.hoola.turn import may_blast, may_stop
+from manpan.games.hoola.view_fields import hidden_cards
 from manpan.kernel.bits import count, holds, lowest
 from manpan.kernel.intrinsics import recast
 from manpan.kernel.jit import compiled

@@ -4,8 +4,8 @@ The defaults come from `manpan tune`.
 """
 
 from manpan.base.text import Text
-from manpan.games.common import parameters
-from manpan.games.settings import Settings, number
+from manpan.engine import parameters
+from manpan.engine.settings import Settings, number
 
 
 class Weights(Settings):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from manpan.games.common.records import Parameters
-from manpan.games.common.table import move_of
+from manpan.engine.control import Parameters
+from manpan.engine.steps import move_of
 from manpan.games.matgo.cards import (
     ANIMALS,
     DOUBLE_PI,

@@ -1,17 +1,17 @@
 """The `heuristic` player: rates each lead by what it gains now against what waiting would risk."""
 
-from manpan.games.common.records import Parameters
-from manpan.games.common.table import move_of
+from manpan.engine.control import Parameters
+from manpan.engine.steps import move_of
 from manpan.games.matgo.cards import JOKERS, MONTH_CARDS
 from manpan.games.matgo.months import month_number, month_of
 from manpan.games.matgo.moves import bombable, shakeable, takeable
 from manpan.games.matgo.scoring import score_of
-from manpan.games.matgo.sight import shown_by_opponent
 from manpan.games.matgo.state import Move, Question, View
 from manpan.games.matgo.strategies.parameters import Weights
 from manpan.games.matgo.strategies.stakes import should_go, should_push, wants_gukjin_as_animal
 from manpan.games.matgo.strategies.worth import SINGLE, Worth, assess, total_and_best, worth_of
 from manpan.games.matgo.turn import pile_steals
+from manpan.games.matgo.view_fields import shown_by_opponent
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled

@@ -1,8 +1,8 @@
 """The parameters of Matgo's strategies. The defaults come from `manpan tune`; only their ratios matter."""
 
 from manpan.base.text import Text
-from manpan.games.common import parameters
-from manpan.games.settings import Settings, number, switch
+from manpan.engine import parameters
+from manpan.engine.settings import Settings, number, switch
 
 
 class Greed(Settings):

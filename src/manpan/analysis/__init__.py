@@ -1,0 +1,1 @@
+"""Private. What is measured of a run, as summaries that add up."""

@@ -1,0 +1,65 @@
+"""The jobs that play no batch: replaying, scoring, and listing rules and strategies."""
+
+import inspect
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from manpan.base.errors import InputError, unknown
+from manpan.base.progress import showing
+from manpan.base.text import speaking
+from manpan.engine.calculation import Calculation
+from manpan.games.registry import DEFAULT_GAME, find_game
+from manpan.games.rulebook import parse_rules, preset_rules
+
+if TYPE_CHECKING:
+    pass
+
+
+def score(
+    game: str,
+    *,
+    preset: str | Path | None = None,
+    rules: Mapping[str, object] | None = None,
+    lang: str = "en",
+    progress: bool = False,
+    **position: Any,
+) -> Calculation:
+    """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
+    found = find_game(game)
+    resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
+    calculate = found.module("calculator").score
+    accepted = list(inspect.signature(calculate).parameters.values())[1:]
+    for name in position.keys() - {parameter.name for parameter in accepted}:
+        raise unknown("argument", name, [parameter.name for parameter in accepted])
+    for parameter in accepted:
+        if parameter.default is parameter.empty and parameter.name not in position:
+            raise InputError(f"Scoring {found.name} needs '{parameter.name}'. Add it.")
+    with speaking(lang), showing(progress):
+        calculation: Calculation = calculate(resolved, **position)
+    return calculation
+
+
+def rules(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:
+    """A game's settings, and each preset's differences from their defaults."""
+    found = find_game(game)
+    with speaking(lang):
+        return {
+            "game": found.name,
+            "settings": {name: setting.to_json() for name, setting in found.rules.declared().items()},
+            "presets": {name: dict(differences) for name, differences in found.presets.items()},
+        }
+
+
+def strategies(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:
+    """A game's built-in strategies, with their parameters."""
+    found = find_game(game)
+    with speaking(lang):
+        listed = {
+            name: {
+                "help": str(strategy.help),
+                "parameters": {key: setting.to_json() for key, setting in strategy.parameters.declared().items()},
+            }
+            for name, strategy in found.strategies.items()
+        }
+    return {"game": found.name, "strategies": listed}

@@ -1,1 +1,0 @@
-"""Private. Plans, the parallel runner and the run folder."""

@@ -1,0 +1,74 @@
+"""The commands that play no batch."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import manpan
+from manpan.base.text import Text, speaking
+from manpan.base.values import spelled
+from manpan.cli.options import (
+    Json,
+    Lang,
+    argument,
+)
+from manpan.cli.output import print_json, print_lines, print_table
+from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
+
+GameName = Annotated[str, argument("GAME", " or ".join(GAMES) + ".")]
+_DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위"), Text("Meaning", "뜻")
+
+
+def _settings_rows(settings: Mapping[str, Any]) -> list[tuple[str, ...]]:
+    return [
+        (name, spelled(each.default) + " †" * each.assumed, each.range(), each.help) for name, each in settings.items()
+    ]
+
+
+def rules(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) -> None:
+    """List a game's settings and presets."""
+    if json:
+        print_json(manpan.rules(game, lang=lang or "en"))
+        return
+    found = find_game(game)
+    declared = found.rules.declared()
+    with speaking(lang or "en"):
+        rows = [
+            (f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)
+        ]
+        print_table(found.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
+        print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
+        presets = [
+            (name, found.preset_help[name], ", ".join(f"{key}={spelled(value)}" for key, value in changes.items()))
+            for name, changes in found.presets.items()
+        ]
+        print_table(
+            Text("Presets", "프리셋"),
+            (Text("Name", "이름"), _MEANING, Text("Differences", "기본값과 다른 점")),
+            presets,
+        )
+
+
+def strategies(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) -> None:
+    """List a game's strategies, with every parameter."""
+    if json:
+        print_json(manpan.strategies(game, lang=lang or "en"))
+        return
+    with speaking(lang or "en"):
+        listed: dict[str, Any] = {}
+        for name, strategy in find_game(game).strategies.items():
+            declared = strategy.parameters.declared()
+            own = {key: setting for key, setting in declared.items() if setting is not listed.get(key)}
+            more = (
+                Text(" It also takes every parameter of heuristic.", " heuristic의 매개변수도 모두 받습니다.")
+                if own != declared
+                else ""
+            )
+            if own:
+                print_table(
+                    f"{name}: {strategy.help}.{more}",
+                    (Text("Parameter", "매개변수"), _DEFAULT, _RANGE, _MEANING),
+                    _settings_rows(own),
+                )
+            else:
+                print_lines(["", f"{name}: {strategy.help}."])
+            listed |= own

@@ -1,0 +1,31 @@
+"""What `score` returns, and what it does with a flag that the rules in force leave no room for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from manpan.base.errors import InputError
+from manpan.base.text import Text
+from manpan.engine.game import RuleSet
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """What `score` returns: the figures, and the arithmetic line by line."""
+
+    figures: dict[str, Any]
+    lines: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.figures
+
+
+def ruled_out(flag: str, rule: str, fix: str) -> InputError:
+    return InputError(f"{flag} cannot happen with {rule}. Add --rule {fix}, or leave it out.")
+
+
+def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
+    """Say which multipliers the flags called on although they are off. Play can reach that, so it is no fault."""
+    note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
+    notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
+    return Calculation(found.figures, [*notes, *found.lines])

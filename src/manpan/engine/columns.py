@@ -1,0 +1,78 @@
+"""The buffers that the round loop fills: the columns that every game's tables have."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from manpan.kernel.record import Array, Index, Ints, Record
+
+
+@dataclass(frozen=True)
+class Column(Array):
+    nullable: bool = False
+    """Negative means null."""
+    money: bool = False
+
+
+FLAG = "u1"
+"""The kind of a true-or-false column; numba has no arrays of bool inside records."""
+# Not powers of two, or the same row of every column would fall into one set of the processor's cache.
+ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_048
+
+
+def column(length: int, kind: str = "i4", **more: Any) -> Any:
+    return Column(length, kind, **more)
+
+
+class Rows(Record):
+    """A buffer of columns, which the engine fills and the Parquet writer takes as they are."""
+
+    length: Index
+
+
+class CommonRoundRows(Rows):
+    match: Ints = column(ROUND_ROWS, "i8")
+    round: Ints = column(ROUND_ROWS)
+    dealer: Ints = column(ROUND_ROWS)
+    outcome: Ints = column(ROUND_ROWS)
+    winner: Ints = column(ROUND_ROWS, nullable=True)
+    points: Ints = column(ROUND_ROWS, "i8")
+    money: Ints = column(ROUND_ROWS, "i8", money=True)
+    unpaid: Ints = column(ROUND_ROWS, "i8", money=True)
+    bust: Ints = column(ROUND_ROWS)
+    turns: Ints = column(ROUND_ROWS)
+
+
+class CommonSeatRows(Rows):
+    match: Ints = column(SEAT_ROWS, "i8")
+    round: Ints = column(SEAT_ROWS)
+    seat: Ints = column(SEAT_ROWS)
+    strategy: Ints = column(SEAT_ROWS)
+    net: Ints = column(SEAT_ROWS, "i8", money=True)
+    balance: Ints = column(SEAT_ROWS, "i8", money=True)
+
+
+class CommonDecisionRows(Rows):
+    match: Ints = column(DECISION_ROWS, "i8")
+    round: Ints = column(DECISION_ROWS)
+    seq: Ints = column(DECISION_ROWS)
+    seat: Ints = column(DECISION_ROWS)
+    question: Ints = column(DECISION_ROWS)
+    answer: Ints = column(DECISION_ROWS)
+
+
+class CommonEventRows(Rows):
+    match: Ints = column(EVENT_ROWS, "i8")
+    round: Ints = column(EVENT_ROWS)
+    seq: Ints = column(EVENT_ROWS, "i2")
+    seat: Ints = column(EVENT_ROWS, "i1", nullable=True)
+    event: Ints = column(EVENT_ROWS, "i1")
+    card: Ints = column(EVENT_ROWS, "i1", nullable=True)
+
+
+class ProbeRows(Rows):
+    """Charted questions, with the money that each answer made."""
+
+    match: Ints = column(ROUND_ROWS, "i8")
+    cell: Ints = column(ROUND_ROWS)
+    bold: Ints = column(ROUND_ROWS, "i8")
+    safe: Ints = column(ROUND_ROWS, "i8")

@@ -1,0 +1,45 @@
+"""What the round loop is told: who plays, and how far."""
+
+from manpan.engine.state import MOST_SEATS
+from manpan.kernel.record import Ints, Record, Stream, array
+
+CHART_SIDE = 32
+CHARTS = 2
+
+
+class Parameters(Record):
+    """Room for any strategy's parameters; the strategy recasts it."""
+
+    words: Ints = array(48)
+
+
+class Chair(Record):
+    """A player's place in the round loop."""
+
+    parameters: Parameters
+    dice: Stream
+    built_in: bool
+    """Then it need not be asked for a forced move."""
+    charted: bool
+    chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
+    """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
+
+
+class Job(Record):
+    """What the round loop is to play, and how far it has come."""
+
+    seed: int
+    last_match: int
+    logged_matches: int
+    first_logged_round: int
+    last_round: int
+    """Each match is left after this round."""
+    rotating: bool
+    in_match: bool
+    chair_of: Ints = array(MOST_SEATS)
+    label_of: Ints = array(MOST_SEATS)
+    """By chair: its strategy's code in the seats table."""
+    halted: bool
+    """Set from another thread; compiled code cannot see Ctrl-C."""
+    failed: bool
+    """A user's strategy gave no legal move."""

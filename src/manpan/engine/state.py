@@ -1,0 +1,52 @@
+"""The part of its state and of its tables that every game has."""
+
+from manpan.kernel.record import Index, Ints, Record, array
+
+MOST_SEATS = 5
+NOBODY = -1
+OVER = 0
+"""The question of a round that has ended."""
+
+# A move and a log entry are each one integer.
+CARD_BITS = (1 << 52) - 1
+PLACE_SHIFT, KIND_SHIFT = 52, 58
+SEAT_SHIFT, CARD_SHIFT, VALUE_SHIFT = 6, 9, 16
+NO_CARD = 64
+
+
+class CommonView(Record):
+    """What the seat that is asked may know. A game adds `rules`, `board` and `history`."""
+
+    question: int
+    seat: Index
+    hand: int
+    seats: int
+    dealer: int
+    round_index: int
+    match_rounds: int
+    balance: Ints = array(MOST_SEATS)
+    told: Index
+    """How many entries `history`, the public part of the log, holds."""
+
+
+class CommonState(Record):
+    """The whole truth. A game adds `visible`, its view, and `log`."""
+
+    match: int
+    match_key: int
+    hands: Ints = array(MOST_SEATS)
+    pack: Ints = array(52)
+    pack_size: int
+    top: Index
+    """The place in `pack` of the stock's top card."""
+    opening_balance: Ints = array(MOST_SEATS)
+    outcome: int
+    winner: int
+    points: int
+    unpaid: int
+    logged: Index
+
+
+class Moves(Record):
+    length: Index
+    moves: Ints = array(95)

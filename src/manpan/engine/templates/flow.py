@@ -1,0 +1,62 @@
+"""From round to round of a match. A template: each game loads it with its own `engine`."""
+
+from typing import Any
+
+from manpan.engine.state import NOBODY, OVER
+from manpan.kernel.jit import compiled
+
+engine: Any = globals()["engine"]
+
+
+@compiled(entry=True)
+def open_match(state: Any) -> None:
+    view = state.visible
+    view.round_index = view.dealer = 0
+    for seat in range(view.seats):
+        view.balance[seat] = view.rules.bankroll
+    engine.open_match(view)
+
+
+@compiled(entry=True)
+def open_round(state: Any) -> None:
+    """Deal the pack as it lies, and play up to the first question."""
+    view = state.visible
+    for seat in range(view.seats):
+        state.opening_balance[seat] = view.balance[seat]
+    state.top = state.logged = view.told = state.points = state.unpaid = 0
+    state.winner = NOBODY
+    engine.deal(state)
+
+
+@compiled(inline=True)
+def is_bust(view: Any) -> bool:
+    bust = False
+    for seat in range(view.seats):
+        bust |= view.balance[seat] == 0
+    return bust
+
+
+@compiled(entry=True)
+def close_round(state: Any) -> bool:
+    """Pass the deal on, and say whether the match has another round."""
+    view = state.visible
+    if state.winner != NOBODY:
+        view.dealer = state.winner
+    view.round_index += 1
+    return view.round_index < view.match_rounds and not is_bust(view)
+
+
+@compiled(inline=True)
+def play_ahead(state: Any, last_round: int) -> bool:
+    """Move a playout on to its next real question, or return False once `last_round` is over."""
+    view = state.visible
+    while True:
+        if view.question == OVER:
+            if view.round_index >= last_round or not close_round(state):
+                return False
+            engine.shuffle(state)
+            open_round(state)
+        elif engine.closing_move(view):
+            engine.apply(state, engine.closing_move(view))
+        else:
+            return True

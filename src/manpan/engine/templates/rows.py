@@ -1,0 +1,101 @@
+"""Filling the columns that every game's tables have. A template: each game loads it with its own `engine`."""
+
+from typing import Any
+
+from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS
+from manpan.engine.control import Job
+from manpan.engine.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.engine.steps import entry, kind_of, seat_after
+from manpan.kernel.jit import compiled
+
+engine: Any = globals()["engine"]
+
+_ROOM_FOR_A_ROUND = 1000
+
+
+@compiled(inline=True)
+def have_room(rows: Any) -> bool:
+    return bool(
+        (rows.rounds.length < ROUND_ROWS)
+        & (rows.seats.length + MOST_SEATS <= SEAT_ROWS)
+        & (rows.decisions.length + _ROOM_FOR_A_ROUND <= DECISION_ROWS)
+        & (rows.events.length + _ROOM_FOR_A_ROUND <= EVENT_ROWS)
+    )
+
+
+@compiled(inline=True)
+def _new_row(rows: Any, state: Any) -> int:
+    row: int = rows.length
+    rows.length += 1
+    rows.match[row] = state.match
+    rows.round[row] = state.visible.round_index
+    return row
+
+
+@compiled
+def write_decision(rows: Any, state: Any, move: int) -> None:
+    view = state.visible
+    row = _new_row(rows, state)
+    rows.seq[row] = view.seats * engine.HAND_SIZE + state.logged
+    rows.seat[row] = view.seat
+    rows.question[row] = view.question
+    rows.answer[row] = kind_of(move)
+    engine.describe_decision(rows, row, view)
+
+
+@compiled
+def write_round(rounds: Any, seats: Any, state: Any, job: Job) -> None:
+    view = state.visible
+    money = bust = 0
+    for seat in range(view.seats):
+        net = view.balance[seat] - state.opening_balance[seat]
+        money += max(net, 0)
+        bust += view.balance[seat] == 0
+        row = _new_row(seats, state)
+        seats.seat[row] = seat
+        seats.strategy[row] = job.label_of[job.chair_of[seat]]
+        seats.net[row] = net
+        seats.balance[row] = view.balance[seat]
+        engine.describe_seat(seats, row, state, seat)
+    row = _new_row(rounds, state)
+    rounds.dealer[row] = view.dealer
+    rounds.outcome[row] = state.outcome
+    rounds.winner[row] = state.winner
+    rounds.points[row] = state.points
+    rounds.money[row] = money
+    rounds.unpaid[row] = state.unpaid
+    rounds.bust[row] = bust
+    engine.describe_round(rounds, row, state)
+
+
+@compiled(inline=True)
+def _write_event(rows: Any, row: int, logged: int) -> None:
+    event = logged & ((1 << SEAT_SHIFT) - 1)
+    card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
+    rows.event[row] = event
+    rows.seat[row] = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
+    rows.card[row] = -1 if card == NO_CARD else card
+    engine.describe_event(rows, row, event, logged >> VALUE_SHIFT)
+
+
+@compiled
+def write_events(rows: Any, state: Any) -> None:
+    """The hands as dealt, the log, then what is left of the stock: every card of the pack, once and in order."""
+    view = state.visible
+    start = row = rows.length
+    seat = view.dealer
+    for hand in range(view.seats):
+        for place in range(hand * engine.HAND_SIZE, (hand + 1) * engine.HAND_SIZE):
+            _write_event(rows, start + place, entry(engine.Event.DEAL, seat, state.pack[place], 0))
+        seat = seat_after(view, seat)
+    row += view.seats * engine.HAND_SIZE
+    for place in range(state.logged):
+        _write_event(rows, row + place, state.log[place])
+    row += state.logged
+    for place in range(state.pack_size - state.top):
+        _write_event(rows, row + place, entry(engine.Event.STOCK, NOBODY, state.pack[state.top + place], 0))
+    rows.length = row + state.pack_size - state.top
+    for seq in range(rows.length - start):
+        rows.match[start + seq] = state.match
+        rows.round[start + seq] = view.round_index
+        rows.seq[start + seq] = seq

@@ -1,0 +1,115 @@
+"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `worlds` and `Budget`.
+
+It sees only a view. `worlds.imagine` makes up a whole state that fits the view, and the policy plays that out for every
+seat, again from views alone.
+"""
+
+import math
+from typing import Any
+
+from manpan.engine.control import Parameters
+from manpan.engine.state import Moves
+from manpan.kernel.intrinsics import copy, local, recast
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Floats, Ints, Record, Stream, array
+
+engine: Any = globals()["engine"]
+flow: Any = globals()["flow"]
+policy: Any = globals()["policy"]
+worlds: Any = globals()["worlds"]
+Budget: Any = globals()["Budget"]
+
+_STAGES = 4
+_CLEARLY_WORSE = 2.0  # standard errors
+
+
+class Tally(Record):
+    """For each move, its gains over the policy's move in the same imagined worlds."""
+
+    samples: Ints = array(95)
+    total: Floats = array(95, "f8")
+    squares: Floats = array(95, "f8")
+    dropped: Ints = array(95)
+
+
+@compiled
+def _gain(world: Any, move: int, parameters: Parameters, dice: Stream) -> int:
+    """The money that the seat asked in `world` makes by `move`."""
+    view = world.visible
+    state = local(engine.State)
+    copy(state, world)
+    engine.apply(state, move)
+    while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
+        engine.apply(state, policy(state.visible, parameters, dice))
+    return int(state.visible.balance[view.seat] - view.balance[view.seat])
+
+
+@compiled(entry=True)
+def appraise(view: Any, parameters: Parameters, dice: Stream, moves: Moves, gains: Any) -> None:
+    """Fill gains[world, move] with the money that each move makes in each of several imagined worlds."""
+    world = local(engine.State)
+    for sample in range(gains.shape[0]):
+        worlds.imagine(view, dice, world)
+        for place in range(moves.length):
+            gains[sample, place] = _gain(world, moves.moves[place], parameters, dice)
+
+
+@compiled(inline=True)
+def _bound(tally: Tally, place: int, errors: float) -> float:
+    """A move's mean gain plus so many standard errors."""
+    samples = tally.samples[place]
+    mean = tally.total[place] / samples
+    return mean + errors * math.sqrt(max(tally.squares[place] / samples - mean * mean, 0.0) / samples)
+
+
+@compiled
+def _drop_losers(tally: Tally, size: int) -> int:
+    """Drop each move that is clearly worse than the best so far, and return how many are left."""
+    best = 0.0
+    for place in range(size):
+        if not tally.dropped[place]:
+            best = max(best, _bound(tally, place, 0.0))
+    left = 0
+    for place in range(size):
+        if not tally.dropped[place]:
+            tally.dropped[place] = _bound(tally, place, _CLEARLY_WORSE) < best
+            left += not tally.dropped[place]
+    return left
+
+
+@compiled(entry=True)
+def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
+    """The policy's move, unless playouts show another to make more money."""
+    budget = recast(parameters, Budget)
+    usual: int = policy(view, parameters, dice)
+    moves, tally, world = local(Moves), local(Tally), local(engine.State)
+    engine.legal(view, moves)
+    rivals = 0
+    for place in range(moves.length):
+        tally.samples[place] = 0
+        tally.total[place] = tally.squares[place] = 0.0
+        tally.dropped[place] = moves.moves[place] == usual or not worlds.worth_trying(view, moves.moves[place])
+        rivals += not tally.dropped[place]
+    left = budget.rollouts
+    for stage in range(_STAGES):
+        if rivals == 0:
+            return usual
+        samples = max(left // ((_STAGES - stage) * (rivals + 1)), 1)
+        left -= samples * (rivals + 1)
+        for _ in range(samples):
+            worlds.imagine(view, dice, world)
+            baseline = _gain(world, usual, parameters, dice)
+            for place in range(moves.length):
+                if not tally.dropped[place]:
+                    gain = float(_gain(world, moves.moves[place], parameters, dice) - baseline)
+                    tally.samples[place] += 1
+                    tally.total[place] += gain
+                    tally.squares[place] += gain * gain
+        rivals = _drop_losers(tally, moves.length)
+        if left <= rivals:
+            break
+    choice, best = usual, 0.0
+    for place in range(moves.length):
+        if not tally.dropped[place] and _bound(tally, place, -budget.doubt) > best:
+            choice, best = moves.moves[place], _bound(tally, place, -budget.doubt)
+    return choice

@@ -1,1 +1,0 @@
-"""Private. What every game's engine shares."""

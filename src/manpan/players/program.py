@@ -1,0 +1,190 @@
+"""A user's Python file: reading it, running it in a workspace of its own, and pointing at its lines."""
+
+import ast
+import contextlib
+import hashlib
+import inspect
+import os
+import sys
+import traceback
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import ModuleType
+from typing import Self
+
+from manpan.base.errors import InputError, StrategyError, unknown
+from manpan.base.files import read_text
+from manpan.players.workspace import Workspace, digest
+
+Files = dict[str, str | None]
+"""Hashes, by path from the strategy's folder. A file that the strategy also writes has None."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as one job read it. It travels with the plan, since a cluster's workers share no disk."""
+
+    text: str
+    working_folder: str
+    edition: str
+    """Tells a worker that what it loaded for an earlier job is stale."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """A user's function."""
+
+    file: str
+    function: str
+    sha256: str
+    compiled: bool
+    files: Files = field(default_factory=dict)
+    """The modules and data that it reads."""
+    source: Source | None = field(default=None, repr=False, compare=False)
+    """None in a stored run."""
+
+    @classmethod
+    def read(cls, path: Path, function: str) -> Self:
+        if not function:
+            raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
+        file, text = str(path.absolute()), read_text(path)
+        if file not in _loaded or _loaded[file].source.text != text:
+            _loaded[file] = Program(file, Source(text, str(Path.cwd()), uuid.uuid4().hex))
+        program = _loaded[file]
+        compiled = hasattr(program.function(function), "py_func")
+        return cls(file, function, hashlib.sha256(text.encode()).hexdigest(), compiled, program.files, program.source)
+
+    def loaded(self) -> "Program":
+        assert self.source
+        if self.file not in _loaded or _loaded[self.file].source.edition != self.source.edition:
+            program = Program(self.file, self.source)
+            for name, found in program.files.items():
+                if found and self.files.get(name) not in (None, found):
+                    raise InputError(
+                        f"A worker read another {self._path(name)} than this job started with. "
+                        "Keep a strategy's files unchanged while it plays, and the same on every machine."
+                    )
+            _loaded[self.file] = program
+        return _loaded[self.file]
+
+    def _path(self, name: str) -> Path:
+        return Path(self.file).parent / name
+
+    def having_read(self, files: Files) -> Self:
+        """With more files, but for those that only a cluster's worker has."""
+        more = {name: found for name, found in files.items() if name not in self.files and self._path(name).exists()}
+        written = {name: None for name, found in files.items() if found is None and name in self.files}
+        return replace(self, files=dict(sorted((self.files | more | written).items())))
+
+    def edits_since(self, earlier: "Code") -> Iterator[str]:
+        if self.sha256 != earlier.sha256:
+            yield f"the file {self.file} was edited"
+        for name, was in earlier.files.items():
+            if was and was != (now := self.files.get(name) or digest(self._path(name))):
+                yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
+
+
+class Program:
+    """Making one runs the file."""
+
+    def __init__(self, file: str, source: Source) -> None:
+        self.file, self.source = file, source
+        self.workspace = Workspace(Path(file).parent, source.working_folder)
+        self.compiled: dict[object, Callable[..., int]] = {}
+        """What was compiled from it, which must go when it does."""
+        self._module = ModuleType(_module_name(Path(file).stem))
+        self._module.__file__ = file
+        self.workspace.add(self._module)
+        try:
+            with self.workspace.entered(), contextlib.redirect_stdout(sys.stderr):
+                exec(compile(source.text, file, "exec", dont_inherit=True), vars(self._module))
+        except (Exception, SystemExit) as error:
+            raise StrategyError(f"{file} could not be loaded. Fix this {self.blame(error)}") from None
+
+    @property
+    def files(self) -> Files:
+        folder, found = self.workspace.folder, self.workspace.files
+        others = sorted(path for path in found if path != Path(self.file) and path.exists())
+        return {_relative(path, folder): found[path] for path in others}
+
+    def function(self, name: str) -> Callable[..., object]:
+        functions: dict[str, Callable[..., object]] = {
+            key: value for key, value in vars(self._module).items() if callable(value)
+        }
+        if name not in functions:
+            raise unknown(f"function in {self.file}:", name, functions)
+        return functions[name]
+
+    def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
+        """What the function gets after (view, rng), defaults included."""
+        function = self.function(name)
+        try:
+            signature = inspect.signature(getattr(function, "py_func", function))
+            accepted = list(signature.parameters.values())[2:]
+            if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
+                for key in parameters.keys() - {parameter.name for parameter in accepted}:
+                    raise unknown(f"parameter of {name}", key, [parameter.name for parameter in accepted])
+            bound = signature.bind(None, None, **parameters)
+        except InputError:
+            raise
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{self.place_of(name)}\n  It must take (view, rng), then its parameters: {error}."
+            ) from None
+        bound.apply_defaults()
+        return (*bound.args[2:], *bound.kwargs.values())
+
+    def place(self, line: int) -> str:
+        lines = self.source.text.split("\n")
+        return f"{self.file}, line {line}" + (f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else "")
+
+    def place_of(self, name: str) -> str:
+        """Where the file last defines, assigns or imports a name."""
+        lines = [line for node in ast.parse(self.source.text).body for line in _lines_binding(name, node)]
+        return self.place(lines[-1]) if lines else self.file
+
+    def blame(self, error: BaseException, function: str = "") -> str:
+        """An exception, with the last lines that it passed through in the file and in the user's other modules."""
+        frames = [(each.filename, each.lineno or 0) for each in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            frames.append((error.filename, error.lineno or 0))
+        own = [line for file, line in frames if file == self.file]
+        places = [self.place(own[-1]) if own else self.place_of(function) if function else self.file]
+        helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self.workspace.files]
+        places += [f"{file}, line {line}" for file, line in helpers[-1:]]
+        return "\n  at ".join([f"{type(error).__name__}: {error}", *places])
+
+
+_loaded: dict[str, Program] = {}
+
+
+def forget_programs() -> None:
+    """Each job starts with this, so that it sees every edit made since the last."""
+    _loaded.clear()
+
+
+def _module_name(stem: str) -> str:
+    """The file's own, if that is free, so that pickle and a pool's processes can find its functions."""
+    taken = stem in sys.stdlib_module_names or stem in ("manpan", "__main__") or not stem.isidentifier()
+    return "manpan_strategy" if taken else stem
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), folder.resolve()) if path.drive == folder.drive else path).as_posix()
+
+
+def _lines_binding(name: str, node: ast.AST) -> Iterator[int]:
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if node.name == name:
+            yield node.decorator_list[0].lineno if node.decorator_list else node.lineno
+    elif isinstance(node, ast.alias):
+        if (node.asname or node.name) == name:
+            yield node.lineno
+    elif isinstance(node, ast.Name):
+        if node.id == name and isinstance(node.ctx, ast.Store):
+            yield node.lineno
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _lines_binding(name, child)

@@ -1,0 +1,1 @@
+"""Private. Scenarios, retelling a stored match, and verifying a folder."""

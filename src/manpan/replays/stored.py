@@ -1,0 +1,140 @@
+"""A run's matches as scenarios: from their events if they were logged, else played again from the seed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.values import whole
+from manpan.engine.columns import CommonEventRows
+from manpan.engine.notation import Entry
+from manpan.engine.state import NOBODY
+from manpan.players.program import forget_programs
+from manpan.replays.scenario import read_scenarios, written_match, written_round
+from manpan.simulate.plan import EVERY_ROUND, Plan
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import play_shard
+from manpan.simulate.workers import Workers
+from manpan.store.folder import RunFolder
+from manpan.store.tables import Block, reading
+
+Log = list[Entry]
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    """A match, or some rounds of it."""
+
+    plan: Plan
+    number: int
+    start: Mapping[str, object]
+    """How things stood before the first of these rounds, unless that opens the match."""
+    logs: Sequence[Log]
+
+    def scenario(self) -> dict[str, Any]:
+        plan, rounds = self.plan, [written_round(self.plan.game, log) for log in self.logs]
+        written = written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, rounds)
+        return {**written, "start": self.start} if self.start else written
+
+
+def match_range(folder: RunFolder, typed: int | str) -> range:
+    """The matches named as N or N-M."""
+    start, dash, end = str(typed).partition("-")
+    if not start.strip():
+        raise InputError(f"--match must be a number from 0, or a range such as 3-5, not {quoted(typed)}.")
+    first = whole(start, "--match", 0, folder.plan.matches - 1)
+    matches = range(first, (whole(end, "The end of --match", first, folder.plan.matches - 1) if dash else first) + 1)
+    if len(matches) * folder.plan.match_rounds > limits.REPLAYED_ROUNDS:
+        raise InputError(
+            f"That is past the limit of {limits.REPLAYED_ROUNDS:,} replayed rounds. Ask for fewer matches."
+        )
+    if any(gap.start < matches.stop and matches.start < gap.stop for gap in folder.gaps()):
+        raise InputError(f"Match {typed} has not been played yet. Finish the run with --resume.")
+    return matches
+
+
+def read_source(
+    source: str | Path | Mapping[str, Any], match: int | str | None, run_code: bool, rounds: range = EVERY_ROUND
+) -> Sequence[object]:
+    """The scenarios in a file, or these `rounds` of a run's matches. What is not valid JSON comes as an InputError."""
+    if isinstance(source, Mapping) or not Path(source).is_dir():
+        if match is not None:
+            raise InputError(
+                f"--match needs a run folder, and {quoted(source)} is not one. Check the path, or leave --match out."
+            )
+        return [source] if isinstance(source, Mapping) else read_scenarios(Path(source))
+    folder = RunFolder.open(Path(source))
+    if match is None:
+        raise InputError(f"Say which match to take, with --match N from 0 to {folder.plan.matches - 1}.")
+    return [each.scenario() for each in recalled(folder, match_range(folder, match), run_code, rounds)]
+
+
+def recalled(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
+    plan = folder.plan
+    logged = matches[: max(plan.logged_matches - matches.start, 0)]
+    with reading(folder):
+        found = logged_matches(folder, logged, rounds) if logged else []
+    if rest := matches[len(logged) :]:
+        if not run_code and (files := sorted({player.code.file for player in plan.players if player.code})):
+            raise InputError(
+                f"Match {rest.start} has no events, and playing it again would run {', '.join(files)}. "
+                "If you trust that file, add --run-code."
+            )
+        for block in played_again(replace(playable_again(plan), events=None), rest, rounds):
+            found += _matches_in(replace(block, rounds=rounds))
+    return found
+
+
+def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:
+    return _matches_in(replace(Block.of_folder(folder, matches), rounds=rounds))
+
+
+def playable_again(plan: Plan) -> Plan:
+    """A strategy file was stored in full, so what became of it since does not matter. Users' code is run."""
+    forget_programs()
+    players = tuple(player if player.code else replace(player, spec="") for player in plan.players)
+    return replace(plan, players=players).playable()
+
+
+def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:
+    """Each match is played up to the end of `rounds`, and only those are logged."""
+    with Workers() as workers:
+        shards = Runner(workers).play(plan, [matches], partial(play_shard, rounds=rounds))
+        return [Block.of_shard(plan, shard) for shard in sorted(shards, key=lambda shard: shard.matches.start)]
+
+
+def _matches_in(block: Block) -> list[StoredMatch]:
+    starts, logs = _starts(block) if block.rounds.start else {}, dict(_logs(block))
+    return [StoredMatch(block.plan, match, starts.get(match, {}), logs.get(match, [])) for match in block.matches]
+
+
+def _starts(block: Block) -> dict[int, dict[str, object]]:
+    plan, first = block.plan, block.rounds.start
+    so_far = replace(block, rounds=range(first + 1)).table("rounds").sort("match", "round")
+    carried = plan.game.catalogue(plan.rules).carried
+    facts = so_far.group_by("match").agg(pl.col("round", "dealer").last(), **carried).filter(round=first)
+    before = replace(block, rounds=range(first - 1, first)).table("seats")
+    balances = before.group_by("match").agg(balances=pl.col("balance").sort_by("seat"))
+    return {start.pop("match"): start for start in facts.join(balances, on="match").collect().to_dicts()}
+
+
+def _logs(block: Block) -> Iterator[tuple[int, list[Log]]]:
+    game = block.plan.game
+    events = {name: code for code, name in enumerate(game.names["event"])}
+    value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)))
+    rows = block.table("events").sort("match", "round", "seq").select("match", "round", "event", "seat", "card", value)
+    for match, of_match in groupby(rows.collect().iter_rows(), lambda row: row[0]):
+        logs = [
+            [
+                Entry(events[event], NOBODY if seat is None else seat, game.pack.card(card) if card else 0, number)
+                for _, _, event, seat, card, number in of_round
+            ]
+            for _, of_round in groupby(of_match, lambda row: row[1])
+        ]
+        yield match, logs

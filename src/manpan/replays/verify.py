@@ -1,0 +1,144 @@
+"""Checking a run folder: its files, its money, its tables against each other, and a sample against the engine."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
+
+import numpy as np
+import polars as pl
+
+from manpan.base.progress import without_bar
+from manpan.replays.scenario import play_scenario
+from manpan.replays.stored import logged_matches, playable_again, played_again
+from manpan.simulate.plan import EVERY_ROUND, Plan
+from manpan.simulate.runner import guessed_seconds
+from manpan.simulate.shard import TABLES
+from manpan.store.folder import Receipt, RunFolder
+from manpan.store.tables import Block
+
+_SAMPLE_MATCHES, _SAMPLE_ROUNDS, _SAMPLE_SECONDS = 20, 2000, 10
+_PIECE_ROUNDS = 50_000
+_ROUND = ["match", "round"]
+
+
+@dataclass
+class Verification:
+    """What `verify` found."""
+
+    kind: str
+    problems: list[str] = field(default_factory=list)
+    shards: int = 0
+    matches: int = 0
+    replayed: int = 0
+    """Matches that were rebuilt from their events or their seed, and compared."""
+    complete: bool = True
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    def to_json(self) -> dict[str, object]:
+        return {"ok": self.ok, **vars(self)}
+
+
+def verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
+    """Add the folder's state to `found`, replaying this `share` of the usual sample."""
+    faults = list(folder.faults(hashing=True))
+    found.problems += [fault.message for fault in faults]
+    found.shards += len(folder.receipts)
+    found.matches += folder.played
+    found.complete &= not folder.gaps()
+    broken = {path for fault in faults for path in fault.paths}
+    sound = [receipt for receipt in folder.receipts if folder.receipt_file(receipt.first) not in broken]
+    plan = folder.plan
+    size = min(_SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / guessed_seconds(plan)) / plan.match_rounds)
+    sample = set(np.linspace(0, plan.matches - 1, max(int(size * share), 1)).astype(int).tolist())
+    from_seed = plan.behaviour == plan.game.behaviour and (run_code or not any(player.code for player in plan.players))
+    again = replace(playable_again(plan), events=0) if from_seed and sound else None
+    for receipt in sound:
+        chosen = [match for match in sorted(sample) if match in receipt.span]
+        try:
+            problems = list(_disagreements(folder, receipt))
+            for match in chosen if not problems else ():
+                with without_bar():
+                    problems += _replay_problems(folder, match, again)
+                found.replayed += from_seed or match < plan.logged_matches
+        except (pl.exceptions.PolarsError, KeyError) as error:
+            problems = [f"its files cannot be read as this run's tables ({type(error).__name__})"]
+        if problems:
+            message = f"In the shard of matches {receipt.first} to {receipt.span.stop - 1}, {problems[0]}"
+            found.problems.append(message)
+            with contextlib.suppress(OSError):  # The hashes agree, so --resume needs this note to find it.
+                folder.receipt_file(receipt.first).with_suffix(".rejected").write_text(message, encoding="utf-8")
+
+
+def _pieces(block: Block) -> Iterator[Block]:
+    """A long match's rounds, in pieces that fit in memory."""
+    last = block.table("rounds").select(pl.col("round").max()).collect().item() or 0
+    ends = [*range(0, last + 1, _PIECE_ROUNDS), EVERY_ROUND.stop]
+    return (replace(block, rounds=range(*pair)) for pair in pairwise(ends))
+
+
+def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[str]:
+    block, plan = Block.of_folder(folder, receipt.span), folder.plan
+    for piece in _pieces(block):
+        offenders = _offenders(piece, "events" in receipt.files)
+        yield from (problem for problem, rows in offenders.items() if rows.select(pl.len()).collect().item())
+    played, last = pl.col("played"), pl.col("last")
+    lengths = block.table("rounds").group_by("match").agg(pl.col("bust").max(), played=pl.len(), last=pl.max("round"))
+    whole = (played == last + 1) & ((played == plan.match_rounds) | (pl.col("bust") > 0))
+    inside = pl.col("match").is_between(receipt.first, receipt.span.stop - 1)
+    sound, *counts = lengths.select((whole & inside).all().alias("sound"), played.sum(), pl.len()).collect().row(0)
+    if not sound:
+        yield "a match lacks some of its rounds"
+    if counts != [receipt.rounds, receipt.matches]:
+        yield "the tables do not hold what the receipt counts"
+
+
+def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
+    plan, rounds, seats, net = block.plan, block.table("rounds"), block.table("seats"), pl.col("net")
+    totals = seats.group_by(_ROUND).agg(seats=pl.len(), sum=net.sum(), gains=net.clip(lower_bound=0).sum())
+    with_the_round_before = replace(block, rounds=range(block.rounds.start - 1, block.rounds.stop)).table("seats")
+    carried = pl.col("balance").shift(plan.seats)
+    opening = pl.when(pl.col("round") == 0).then(int(plan.rules["bankroll"])).otherwise(carried)
+    offenders = {
+        "money is not conserved": totals.filter(pl.col("sum") != 0),
+        "a balance does not follow from the nets": with_the_round_before.sort(*_ROUND, "seat").filter(
+            (pl.col("balance") != opening + net) | (pl.col("balance") < 0)
+        ),
+        "the rounds and seats tables disagree": rounds.join(totals, on=_ROUND, how="full").filter(
+            pl.col("seats").ne_missing(plan.seats) | pl.col("money").ne_missing(pl.col("gains"))
+        ),
+        "a decision belongs to no round": block.table("decisions").join(rounds, on=_ROUND, how="anti"),
+    }
+    if has_events:
+        wins = block.table("events").filter(pl.col("event") == "win").select(*_ROUND, winner="seat", points="points")
+        logged = rounds.filter(pl.col("match") < plan.logged_matches, pl.col("winner").is_not_null())
+        unmatched = logged.join(wins, on=[*_ROUND, "winner", "points"], how="anti")
+        offenders["the events and rounds tables disagree"] = unmatched
+    return offenders
+
+
+def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Iterator[str]:
+    matches = range(match, match + 1)
+    stored = Block.of_folder(folder, matches)
+    if match < folder.plan.logged_matches:
+        every, half = range(stored.table("rounds").select(pl.len()).collect().item()), _SAMPLE_ROUNDS // 2
+        ends = [every] if len(every) <= _SAMPLE_ROUNDS else [every[:half], every[-half:]]
+        if not all(_events_give_results(folder, replace(stored, rounds=rounds)) for rounds in ends):
+            yield f"the events of match {match} do not give its results"
+    if again:
+        (played,) = played_again(again, matches)
+        for table, piece in product(TABLES[:-1], _pieces(stored)):
+            rows = piece.table(table).collect()
+            if not replace(played, rounds=piece.rounds).table(table).select(rows.columns).collect().equals(rows):
+                yield f"the seed does not give the {table} of match {match}"
+
+
+def _events_give_results(folder: RunFolder, block: Block) -> bool:
+    (stored,) = logged_matches(folder, block.matches, block.rounds)
+    columns = ("outcome", "winner", "points", "balances")
+    rebuilt = [tuple(each[name] for name in columns) for each in play_scenario(stored.scenario()).rounds]
+    balances = block.table("seats").group_by(_ROUND).agg(balances=pl.col("balance").sort_by("seat"))
+    return rebuilt == block.table("rounds").join(balances, on=_ROUND).sort("round").select(columns).collect().rows()

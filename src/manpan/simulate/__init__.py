@@ -1,0 +1,1 @@
+"""Private. Plans, and playing them on threads, processes or a cluster."""

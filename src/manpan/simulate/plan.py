@@ -1,0 +1,182 @@
+"""A plan: everything that decides a run's rows."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.text import command_line
+from manpan.base.values import spelled, whole
+from manpan.engine.game import Game, RuleSet
+from manpan.games.registry import find_game
+from manpan.games.rulebook import parse_rules
+from manpan.players.player import Player
+from manpan.players.program import Files
+
+EVERY_ROUND = range(limits.MATCH_ROUNDS)
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    behaviour: int
+    rules: RuleSet
+    players: tuple[Player, ...]
+    """One for each seat, as seated in match 0."""
+    seed: int
+    matches: int
+    match_rounds: int
+    events: int | None
+    """Events are logged for so many matches; None is all."""
+    fixed_seats: bool
+
+    @property
+    def seats(self) -> int:
+        return self.game.seats(self.rules)
+
+    @property
+    def rounds(self) -> int:
+        """The most rounds that it can have; a bust ends a match early."""
+        return self.matches * self.match_rounds
+
+    @property
+    def logged_matches(self) -> int:
+        return self.matches if self.events is None else min(self.events, self.matches)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(player.label for player in self.players))
+
+    @property
+    def runs_python(self) -> bool:
+        return any(player.code and not player.code.compiled for player in self.players)
+
+    def player_at(self, match: int, seat: int) -> Player:
+        return self.players[seat if self.fixed_seats else (int(seat) - match) % self.seats]
+
+    def seating(self, player: Player, seat: int, others: Player) -> "Plan":
+        """The same deals, with `player` kept in one seat and `others` in the rest."""
+        return replace(
+            self, players=tuple(player if s == seat else others for s in range(self.seats)), fixed_seats=True
+        )
+
+    def check_behaviour(self) -> None:
+        if self.behaviour != self.game.behaviour:
+            raise InputError(
+                f"This run was played with behaviour version {self.behaviour} of {self.game.name}, and this manpan "
+                f"has behaviour version {self.game.behaviour}, so its seed would give other rounds. Use the manpan "
+                "that made it, or start a new run."
+            )
+
+    def playable(self) -> "Plan":
+        """This stored plan with its users' code loaded, which must be what it was."""
+        self.check_behaviour()
+        loaded = replace(self, players=tuple(player.reloaded(self.game) for player in self.players))
+        refuse_differences(self.differences(loaded))
+        return loaded
+
+    def continuing(self, stored: "Plan") -> "Plan":
+        """This plan in the place of a stored one, whose rows it must give."""
+        refuse_differences(stored.differences(self))
+        return replace(self, players=tuple(map(Player.continuing, self.players, stored.players)))
+
+    def having_read(self, files: Mapping[str, Files]) -> "Plan":
+        """With the files that each user's strategy, named by its own file, read during play."""
+        players = (
+            replace(player, code=player.code.having_read(files[player.code.file])) if player.code else player
+            for player in self.players
+        )
+        return replace(self, players=tuple(players))
+
+    def differences(self, other: "Plan") -> Iterator[str]:
+        """How `other` would give different rows for the matches that both have."""
+        yield from differences_between(self.rules, other.rules, "the rule ")
+        yield from player_differences(self.players, other.players)
+        fields = ("seed", "match_rounds", "events", "fixed_seats")
+        was, now = ({name: plan.to_json()[name] for name in fields} for plan in (self, other))
+        yield from differences_between(was, now)
+
+    def reseeded(self, purpose: str) -> "Plan":
+        """The same on deals that have nothing to do with this seed's, or with another purpose's."""
+        digest = hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()
+        return replace(self, seed=int.from_bytes(digest[:8]) & limits.SEED)
+
+    def flags(self) -> list[str]:
+        """The flags that state its game, rules, size and seed."""
+        rules = (f"{name}={spelled(value)}" for name, value in self.game.differences(self.rules).items())
+        size = (
+            ("--rounds", self.matches)
+            if self.match_rounds == 1
+            else ("--matches", self.matches, "--match-rounds", self.match_rounds)
+        )
+        return ["--game", self.game.name, *repeated("--rule", rules), *map(str, size), "--seed", str(self.seed)]
+
+    def command(self) -> str:
+        events = () if self.events is None else ("--events", self.events or "none")
+        return command_line("run", *self.flags(), *self.player_flags(), *events)
+
+    def player_flags(self) -> list[str]:
+        specs = [player.stated(self.game) for player in self.players]
+        return [
+            *repeated("--player", specs if len(set(specs)) > 1 else specs[:1]),
+            *["--fixed-seats"] * self.fixed_seats,
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.name,
+            "behaviour_version": self.behaviour,
+            "rules": dict(self.rules),
+            "strategies": [player.to_json() for player in self.players],
+            "seed": self.seed,
+            "matches": self.matches,
+            "match_rounds": self.match_rounds,
+            "events": "all" if self.events is None else self.events,
+            "fixed_seats": self.fixed_seats,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Plan":
+        game = find_game(stored["game"])
+        plan = cls(
+            game,
+            stored["behaviour_version"],
+            game.rules.defaults() | parse_rules(game, stored["rules"]),
+            tuple(map(Player.from_json, stored["strategies"])),
+            whole(stored["seed"], "seed", 0, limits.SEED),
+            whole(stored["matches"], "matches", 1, limits.ROUNDS),
+            whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),
+            None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
+            bool(stored["fixed_seats"]),
+        )
+        if len(plan.players) != plan.seats:
+            raise InputError(f"It lists {len(plan.players)} strategies for {plan.seats} seats.")
+        return plan
+
+
+def repeated(flag: str, values: Any) -> list[str]:
+    return [word for value in values for word in (flag, value)]
+
+
+def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+    for name in {**was, **now}:
+        if was.get(name) != now.get(name):
+            yield f"{prefix}{name} was {quoted(was.get(name))} and is now {quoted(now.get(name))}"
+
+
+def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
+    for was, now in zip(before, after, strict=False):
+        edits = now.code.edits_since(was.code) if was.code and now.code else ()
+        for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
+            yield f"in the strategy {was.label}, {difference}"
+
+
+def refuse_differences(differences: Iterator[str]) -> None:
+    if found := list(dict.fromkeys(differences)):
+        raise InputError(
+            f"This is not the run that the folder holds: {'; '.join(found[:5])}. "
+            "Undo the change, or start a new run in another folder."
+        )

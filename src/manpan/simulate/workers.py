@@ -1,0 +1,136 @@
+"""Running tasks on joblib's threads or processes, or on a cluster, while the main thread stays free for Ctrl-C."""
+
+import contextlib
+import contextvars
+import multiprocessing
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from itertools import chain, islice
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+import joblib
+
+from manpan.base.errors import InputError, WorkerDied
+from manpan.simulate.cluster import Cluster
+from manpan.simulate.plan import Plan
+from manpan.simulate.round_loop import Halt, Sitting
+
+T = TypeVar("T")
+
+# joblib hands out tasks however slowly their results are taken, so they go in waves to bound the memory.
+_WAVE_PER_WORKER = 32
+_POLL_SECONDS = 0.1
+_END = object()
+
+
+def _start_process(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
+    os.dup2(2, 1)  # A strategy's prints must stay out of --json.
+    sys.stdout = sys.stderr
+    multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+class Workers:
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        if jobs and scheduler:
+            raise InputError("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.")
+        self._cluster = Cluster(scheduler) if scheduler else None
+        self._jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
+        self.halt = Halt()
+        self._processes = False
+
+    @property
+    def jobs(self) -> int:
+        return self._cluster.threads if self._cluster else self._jobs
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self.halt.set()
+        if error and self._processes:
+            for process in multiprocessing.active_children():
+                if process.name.startswith("LokyProcess") and process.pid:
+                    with contextlib.suppress(OSError):
+                        os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        if self._cluster:
+            self._cluster.close()
+
+    def prepare(self, plan: Plan, probing: bool = False) -> None:
+        """Compile what `plan` needs once, here, rather than in every worker."""
+        if not self._cluster:
+            self.call(lambda: Sitting(plan, range(0), probing))
+
+    def call(self, function: Callable[[], object]) -> None:
+        """Run one function in this process, where Ctrl-C need not wait for it."""
+        list(self._in_background(lambda: [function()]))
+
+    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], isolated: bool = False) -> Iterator[T]:
+        """The results, in any order. `isolated` tasks run Python code, so they need processes of their own."""
+        if cluster := self._cluster:
+            yield from self._in_background(lambda: cluster.map(function, tasks))
+            return
+        self._processes |= isolated
+        try:
+            yield from self._in_background(lambda: self._waves(function, iter(tasks), isolated))
+        except BrokenExecutor:
+            raise WorkerDied from None
+
+    def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[Any, ...]], isolated: bool) -> Iterator[T]:
+        jobs, wave = self.jobs, _WAVE_PER_WORKER * self.jobs
+        config: dict[str, Any] = {"backend": "threading"}
+        if isolated:
+            config = {"backend": "loky", "initializer": _start_process, "initargs": (os.getpid(),)}
+            if jobs == 1:  # joblib would run a single job in this very process.
+                jobs, wave = 2, 1
+        warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # Said of tasks that a stop cancels.
+        with (
+            joblib.parallel_config(**config),
+            joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None) as parallel,
+        ):
+            for first in tasks:
+                yield from parallel(joblib.delayed(function)(*task) for task in chain([first], islice(tasks, wave - 1)))
+
+    def _in_background(self, produce: Callable[[], Iterable[T]]) -> Iterator[T]:
+        results: queue.Queue[Any] = queue.Queue(maxsize=2)
+
+        def hand_over(item: object) -> bool:
+            while not self.halt.is_set:
+                with contextlib.suppress(queue.Full):
+                    results.put(item, timeout=_POLL_SECONDS)
+                    return True
+            return False
+
+        def pump() -> None:
+            try:
+                if all(map(hand_over, produce())):
+                    hand_over(_END)
+            except BaseException as error:
+                hand_over(error)
+
+        threading.Thread(target=contextvars.copy_context().run, args=(pump,), daemon=True).start()
+        while True:
+            try:
+                item = results.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if item is _END:
+                return
+            if isinstance(item, BaseException):
+                raise item
+            yield item

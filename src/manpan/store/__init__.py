@@ -1,0 +1,1 @@
+"""Private. The folders that we write: manifests, receipts and Parquet."""

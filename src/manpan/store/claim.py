@@ -1,0 +1,82 @@
+"""Making a folder, holding its lock, and saying how to carry on in it."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from manpan.base.disk import PARTIAL, files_in, trouble_with
+from manpan.base.errors import InputError, Interrupted, ManpanError
+from manpan.base.text import command_line
+from manpan.store.manifest import LOCK, MANIFEST
+
+RESUMABLE = ("run", "compare", "balance")
+
+
+def check_unused(folder: Path) -> None:
+    leftovers = {LOCK, MANIFEST + PARTIAL}
+    try:
+        used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in files_in(folder)))
+    except OSError as error:
+        raise InputError(f"Cannot use {folder}: {error.strerror}. Choose another --out.") from None
+    if used:
+        resume = ", or add --resume to carry on in it" if (folder / MANIFEST).exists() else ""
+        raise InputError(f"{folder} already exists, and manpan never overwrites. Choose another --out{resume}.")
+
+
+def _new_folder(name: str) -> Path:
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
+    Path("runs").mkdir(exist_ok=True)
+    for number in count(1):
+        folder = Path("runs", stem if number == 1 else f"{stem}-{number}")
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            return folder
+    raise AssertionError
+
+
+@contextlib.contextmanager
+def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
+    """Make a folder, under runs/ if `out` is None, and hold its lock. The system frees a dead process's lock."""
+    from filelock import FileLock, Timeout
+
+    try:
+        folder = out or _new_folder(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / LOCK, timeout=0)
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another manpan process is writing {out} and holds its lock. Wait for it, or stop it."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write to {out or 'runs'}: {error.strerror}. Choose another --out.") from None
+    try:
+        if not resuming:
+            check_unused(folder)
+        yield folder
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
+def resumable(folder: Path, kind: str) -> Iterator[None]:
+    """Say how to carry on if the work inside is cut short."""
+    from manpan.simulate.failure import StrategyFailure
+
+    advice = f"What was finished is kept. To carry on:\n  {command_line(kind, '--resume', '--out', folder)}"
+    if kind not in RESUMABLE:
+        advice = "Nothing was kept; repeat the command."
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(advice if (folder / MANIFEST).exists() else "") from None
+    except StrategyFailure as failure:
+        raise failure.saved_in(folder) from None
+    except OSError as error:
+        raise ManpanError(f"{trouble_with(error, folder)} {advice}") from None
+    except InputError:
+        raise
+    except ManpanError as error:
+        raise ManpanError(f"{error} {advice}") from None

@@ -1,0 +1,242 @@
+"""A run folder. A shard's files are staged, then renamed in; its receipt comes last, and only receipts count."""
+
+import contextlib
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from manpan.base.disk import files_in, json_bytes, rename, write_durably
+from manpan.base.errors import InputError
+from manpan.base.text import command_line
+from manpan.simulate.plan import Plan
+from manpan.simulate.shard import TABLES, Shard, empty_file
+from manpan.store.manifest import kind_of, read_manifest, write_manifest
+
+RECEIPTS, STAGING, SET_ASIDE = "receipts", ".staging", "set-aside"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    run: str
+    first: int
+    matches: int
+    rounds: int
+    files: dict[str, dict[str, Any]]
+    """Each table's `bytes` and `sha256`."""
+
+    @property
+    def span(self) -> range:
+        return range(self.first, self.first + self.matches)
+
+
+@dataclass(frozen=True)
+class Fault:
+    message: str
+    paths: tuple[Path, ...]
+    """What must go before the matches can be played again."""
+
+
+def _name(first: int) -> str:
+    return f"{first:012d}"
+
+
+class RunFolder:
+    def __init__(
+        self, path: Path, plan: Plan, identity: str = "", complete: bool = False, reported: bool = False
+    ) -> None:
+        self.path, self.plan, self.complete, self.reported = path, plan, complete, reported
+        self.identity = identity or _identity(plan)
+        self.receipts: list[Receipt] = []
+        self._bad_receipts: list[Fault] = []
+        for file in files_in(path / RECEIPTS, "*.json"):
+            self._read_receipt(file)
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        def interpret(stored: dict[str, Any]) -> "RunFolder":
+            return cls(path, Plan.from_json(stored), stored["id"], stored["status"] == "complete", stored["report"])
+
+        if (kind := kind_of(path)) != "run":
+            raise InputError(f"{path} holds a {kind} study, not a run. Give one of the folders in {path / 'arms'}.")
+        return read_manifest(path, interpret)
+
+    def _read_receipt(self, file: Path) -> None:
+        try:
+            receipt = Receipt(**json.loads(file.read_bytes()))
+            sound = receipt.rounds > 0 and all(
+                entry["bytes"] > 0 and entry["sha256"] for entry in receipt.files.values()
+            )
+            tables = TABLES if receipt.first < self.plan.logged_matches else TABLES[:-1]
+            after = self.receipts[-1].span.stop if self.receipts else 0
+            fits = after <= receipt.first < receipt.span.stop <= self.plan.matches and file.stem == _name(receipt.first)
+            problem = "" if sound and fits and tuple(receipt.files) == tables else "does not fit this run"
+            problem = "is foreign: it comes from another run" if receipt.run != self.identity else problem
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+            problem = "is unreadable"
+        if problem:
+            self._bad_receipts.append(Fault(f"{file} {problem}", (file,)))
+        else:
+            self.receipts.append(receipt)
+
+    def file(self, table: str, first: int) -> Path:
+        return self.path / table / f"{_name(first)}.parquet"
+
+    def receipt_file(self, first: int) -> Path:
+        return self.path / RECEIPTS / f"{_name(first)}.json"
+
+    @property
+    def played(self) -> int:
+        return sum(receipt.matches for receipt in self.receipts)
+
+    @property
+    def rounds(self) -> int:
+        return sum(receipt.rounds for receipt in self.receipts)
+
+    def gaps(self) -> list[range]:
+        starts = [0, *(receipt.span.stop for receipt in self.receipts)]
+        stops = [*(receipt.first for receipt in self.receipts), self.plan.matches]
+        return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+
+    def save(self) -> None:
+        self.complete = not self.gaps()
+        write_manifest(
+            self.path, "run", self.complete, {"id": self.identity, **self.plan.to_json(), "report": self.reported}
+        )
+
+    # Writing
+
+    def prepare(self) -> list[Fault]:
+        """Make the folder ready for more shards. Whatever is damaged is set aside, and returned."""
+        if not self.receipts:
+            self.save()
+        for name in (*TABLES, RECEIPTS):
+            (self.path / name).mkdir(exist_ok=True)
+        self.roll_back()
+        faults = list(self.faults(hashing=True))
+        for path in {path for fault in faults for path in fault.paths if path.exists()}:
+            self._set_aside(path)
+        self.receipts = [receipt for receipt in self.receipts if self.receipt_file(receipt.first).exists()]
+        self._bad_receipts = []
+        self._keep_tables_readable()
+        self.save()
+        return faults
+
+    def commit(self, shard: Shard) -> None:
+        if (plan := self.plan.having_read(shard.files_read)) != self.plan:
+            self.plan = plan
+            self.save()
+        first, staging = shard.matches.start, self.path / STAGING
+        files = {table: {"bytes": len(data), "sha256": shard.hashes[table]} for table, data in shard.files.items()}
+        receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)
+        staging.mkdir(exist_ok=True)
+        # While its receipt is still staged, a shard's files are known to be ours and unfinished.
+        staged_receipt = staging / self.receipt_file(first).name
+        write_durably(staged_receipt, json_bytes(asdict(receipt)))
+        for table, data in shard.files.items():
+            write_durably(staging / table, data)
+        for table in shard.files:
+            rename(staging / table, self.file(table, first))
+        rename(staged_receipt, self.receipt_file(first))
+        self.receipts.append(receipt)
+        self.receipts.sort(key=lambda each: each.first)
+
+    def _in_flight(self) -> list[Path]:
+        staged = (int(file.stem) for file in (self.path / STAGING).glob("*.json") if file.stem.isdigit())
+        return [
+            self.file(table, first) for first in staged if not self.receipt_file(first).exists() for table in TABLES
+        ]
+
+    def roll_back(self) -> None:
+        """Undo a commit that was cut short."""
+        for path in (unfinished := self._in_flight()):
+            path.unlink(missing_ok=True)
+        shutil.rmtree(self.path / STAGING, ignore_errors=True)
+        if unfinished:
+            with contextlib.suppress(OSError):
+                self._keep_tables_readable()
+
+    def _keep_tables_readable(self) -> None:
+        """Polars raises on an empty glob, so each table has an empty first file until the real one replaces it."""
+        for table in TABLES:
+            if not self.file(table, 0).exists():
+                staged = self.path / f".{table}.partial"
+                write_durably(staged, empty_file(self.plan, table))
+                rename(staged, self.file(table, 0))
+
+    def _set_aside(self, path: Path) -> None:
+        (self.path / SET_ASIDE).mkdir(exist_ok=True)
+        names = (self.path / SET_ASIDE / f"{path.parent.name}-{number}-{path.name}" for number in count(1))
+        rename(path, next(name for name in names if not name.exists()), held=path)
+
+    # Checking
+
+    def shard_fault(self, receipt: Receipt, message: str) -> Fault:
+        receipt_file = self.receipt_file(receipt.first)
+        files = (self.file(table, receipt.first) for table in receipt.files)
+        return Fault(message, (receipt_file, receipt_file.with_suffix(".rejected"), *files))
+
+    def faults(self, hashing: bool) -> Iterator[Fault]:
+        """Damage that shows in the files themselves. Without `hashing`, only their sizes are looked at."""
+        yield from self._bad_receipts
+        expected = set(self._in_flight())
+        for receipt in self.receipts:
+            if (verdict := self.receipt_file(receipt.first).with_suffix(".rejected")).exists():
+                yield self.shard_fault(receipt, verdict.read_text(encoding="utf-8", errors="replace"))
+            for table, entry in receipt.files.items():
+                expected.add(path := self.file(table, receipt.first))
+                if problem := _problem_with(path, entry, hashing):
+                    yield self.shard_fault(receipt, f"{path} {problem}")
+        if self.complete:
+            yield from (
+                Fault(f"The shard of matches {gap.start} to {gap.stop - 1} is missing", ()) for gap in self.gaps()
+            )
+        for table in TABLES if hashing else ():
+            for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
+                if path != self.file(table, 0) or not _is_empty(path):
+                    yield Fault(f"{path} is foreign: no receipt of this run lists it", (path,))
+            if self.complete and self.file(table, 0) not in expected and not self.file(table, 0).exists():
+                yield Fault(f"{self.file(table, 0)} is missing", ())
+
+    def check_readable(self) -> None:
+        for fault in self.faults(hashing=False):
+            raise self.damaged(fault.message)
+
+    def damaged(self, cause: str) -> InputError:
+        return InputError(
+            f"{self.path} is damaged. {cause}. To rebuild what is lost:\n  "
+            f"{command_line('run', '--resume', '--out', self.path)}"
+        )
+
+
+def _identity(plan: Plan) -> str:
+    """Tells this run's receipts from another's. The size is left out, since a run can be extended."""
+    stated = {
+        **plan.to_json(),
+        "matches": None,
+        "strategies": [(each.label, each.behaviour()) for each in plan.players],
+    }
+    return hashlib.sha256(json_bytes(stated)).hexdigest()[:16]
+
+
+def _problem_with(path: Path, entry: dict[str, Any], hashing: bool) -> str:
+    if not path.is_file():
+        return "is missing"
+    if (size := path.stat().st_size) < entry["bytes"]:
+        return f"is truncated or replaced: it has {size:,} of {entry['bytes']:,} bytes"
+    altered = size > entry["bytes"] or (hashing and hashlib.sha256(path.read_bytes()).hexdigest() != entry["sha256"])
+    return "is altered or replaced: it does not match its receipt" if altered else ""
+
+
+def _is_empty(path: Path) -> bool:
+    import pyarrow.parquet as pq
+
+    try:
+        with path.open("rb") as file:
+            return bool(pq.read_metadata(file).num_rows == 0)
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,1 @@
+"""Private. What is each legal move worth?"""

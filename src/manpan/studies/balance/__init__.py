@@ -1,0 +1,1 @@
+"""Private. What does changing the rules do?"""

@@ -1,0 +1,310 @@
+"""What a balance study found, in sentences and as JSON."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from manpan.analysis import shapes
+from manpan.base.text import Text
+from manpan.engine.measures import Unit
+from manpan.report.about import settings_in_words, size_in_words
+from manpan.report.numbers import Amount
+from manpan.stats.ratios import FEW_UNITS
+from manpan.studies.balance.design import MAIN, RETUNED, Balance
+from manpan.studies.balance.measure import BASELINE, SKILL, Effects, measure_panel
+
+MONEY = "money_per_round"
+PANELS = {
+    MAIN: Text("as given", "기본"),
+    "cautious": Text("cautious players", "신중한 전략"),
+    "bold": Text("bold players", "과감한 전략"),
+    RETUNED: Text("retuned players", "다시 조정한 전략"),
+}
+VERDICTS = {
+    "meets": Text("meets it", "충족"),
+    "misses": Text("misses it", "미달"),
+    "undecided": Text("undecided", "판정 불가"),
+}
+_FIRST = (MONEY, "mean_points")
+_CHANGES_TOLD, _VARIANTS_TOLD = 4, 10
+
+
+class Findings:
+    def __init__(self, study: Balance, folder: Path, names: Sequence[str]) -> None:
+        """`names` are the finished variants, the baseline first."""
+        self.study, self.variants = study, {name: study.all_variants()[name] for name in names}
+        self.panels = {panel: measure_panel(study, folder, names, panel) for panel in study.panel_arms(BASELINE)}
+        self.main = self.panels[MAIN]
+        self.headline = list(study.plan.game.catalogue(study.plan.rules).headline)
+        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].change(MONEY).value or 0))
+        self.order = self.ranked if study.survey else list(names[1:])
+
+    def label(self, name: str) -> str:
+        variant = self.variants[name]
+        return (
+            str(Text("baseline", "기준"))
+            if name == BASELINE
+            else variant.name or settings_in_words(self.study.plan.game, variant.rules)
+        )
+
+    def amount(self, name: str, key: str) -> Amount:
+        measure = self.main[name].measures[key]
+        return Amount(self.main[name].estimate(key), measure.unit, measure.signed)
+
+    def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
+        effects = self.panels[panel][name]
+        return Amount(effects.change(key).estimate(), effects.measures[key].unit, change=True)
+
+    def rounds_to_lead(self, name: str) -> Amount:
+        return Amount(self.main[name].rounds_to_lead(), Unit.ROUNDS)
+
+    def quantile(self, name: str, level: float) -> Amount:
+        return Amount(self.main[name].quantile(level), Unit.POINTS)
+
+    # Sentences
+
+    def _told(self, effects: Effects) -> list[str]:
+        """The clear changes worth a sentence: money and points first, then the headline's surest, then any other."""
+
+        def rank(key: str) -> tuple[int, float]:
+            return _FIRST.index(key) if key in _FIRST else len(_FIRST) + (key not in self.headline), -effects.change(
+                key
+            ).z
+
+        return sorted(effects.clear, key=lambda key: (rank(key), key))[:_CHANGES_TOLD]
+
+    def _clause(self, name: str, key: str) -> str:
+        change, title = self.change(name, key), str(self.main[name].measures[key].title)
+        rises, falls = (
+            Text("{title} up {size}", "{title} {size} 증가"),
+            Text("{title} down {size}", "{title} {size} 감소"),
+        )
+        return (rises if (change.estimate.value or 0) > 0 else falls)(
+            title=title[0].lower() + title[1:], size=change.size
+        )
+
+    def status(self, name: str) -> str:
+        effects = self.main[name]
+        if all(self.study.plan.rules[key] == value for key, value in self.variants[name].rules.items()):
+            return "same_as_baseline"
+        if effects.clear - {SKILL.name}:
+            return "changed"
+        return (
+            "never_in_play"
+            if not effects.differing
+            else "few_differences"
+            if effects.differing < FEW_UNITS
+            else "too_small"
+        )
+
+    def sentence(self, name: str) -> str:
+        effects, plan, status = self.main[name], self.study.plan, self.status(name)
+        words = {
+            "name": self.label(name),
+            "size": size_in_words(plan),
+            "money": self.change(name, MONEY),
+            "n": effects.differing,
+        }
+        if status == "changed":
+            unmoved = Text(
+                " The change in money moved, {money}, is too small to see once the many comparisons are allowed for.",
+                " 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
+            )
+            clauses = "; ".join(self._clause(name, key) for key in self._told(effects))
+            return f"{words['name']}: {clauses}." + unmoved(**words) * (
+                MONEY not in effects.clear and effects.paired[MONEY].differing > 0
+            )
+        sentences = {
+            "same_as_baseline": Text(
+                "{name} is the baseline's own rule: no difference in {size}.",
+                "{name}: 기준과 같은 규칙이며 {size}에서 차이가 없습니다.",
+            ),
+            "never_in_play": Text(
+                "{name} never came into play: no difference in {size}.",
+                "{name}: 한 번도 적용되지 않아 {size}에서 차이가 없습니다.",
+            ),
+            "few_differences": Text(
+                "{name} changed too few matches to judge ({n}), so its intervals are unreliable. Play more.",
+                "{name}: 달라진 매치가 {n}번뿐이라 판단할 수 없고 구간도 믿을 수 없습니다. 판 수를 늘리세요.",
+            ),
+            "too_small": Text(
+                "{name}: any change is too small to see in {size}, once the many comparisons are allowed for. "
+                "Money moved per round changed by {money}, which may be chance.",
+                "{name}: 비교 횟수를 감안하면 {size}만으로는 변화를 확인할 수 없습니다. "
+                "한 판에 오가는 돈의 변화는 {money}이지만 우연일 수 있습니다.",
+            ),
+        }
+        return sentences[status](**words) + self._why_unused(name) * (status == "never_in_play")
+
+    def _why_unused(self, name: str) -> str:
+        declared, baseline = self.study.plan.game.rules.declared(), self.main[BASELINE]
+        keys = {declared[setting].shown_by for setting in self.variants[name].rules}
+        unseen = [
+            str(baseline.measures[key].title) for key in sorted(filter(None, keys)) if not baseline.estimate(key).value
+        ]
+        return Text(" These were 0 or never came up: {titles}.", " 다음 항목이 0이거나 한 번도 없었습니다: {titles}.")(
+            titles=", ".join(unseen)
+        ) * bool(unseen)
+
+    def sign_changes(self, name: str) -> list[dict[str, Any]]:
+        """Headline findings that point the other way with other players."""
+        return [
+            {"metric": key, "players": panel, "clear": key in effects[name].clear}
+            for panel, effects in self.panels.items()
+            for key in self.headline
+            if key in self.main[name].clear
+            and (self.main[name].change(key).value or 0) * (effects[name].change(key).value or 0) < 0
+        ]
+
+    def _dependence(self) -> list[str]:
+        if len(self.panels) == 1:
+            text = Text(
+                "These findings hold for the players used ({names}). --robust repeats the study with others.",
+                "이 결과는 사용한 전략({names})에 대한 것입니다. --robust 옵션을 주면 다른 전략으로도 확인합니다.",
+            )
+            return [text(names=", ".join(self.study.plan.labels))]
+        flip = Text(
+            "{name}: the change in “{title}” changes sign with {players}, from {was} to {now}.",
+            "{name}: {players}에서는 “{title}” 변화의 부호가 바뀝니다({was} → {now}).",
+        )
+        flips = [
+            flip(
+                name=self.label(name),
+                title=self.main[name].measures[found["metric"]].title,
+                players=PANELS[found["players"]],
+                was=self.change(name, found["metric"]),
+                now=self.change(name, found["metric"], found["players"]),
+            )
+            for name in self.order
+            for found in self.sign_changes(name)
+            if found["clear"] or len(self.order) <= _VARIANTS_TOLD
+        ]
+        others = ", ".join(str(PANELS[panel]) for panel in self.panels if panel != MAIN)
+        none = Text(
+            "No headline finding clearly changes sign with {others}.",
+            "{others}에서도 부호가 분명히 바뀌는 주요 결과는 없습니다.",
+        )
+        return flips or [none(others=others)]
+
+    def judged(self, name: str) -> dict[str, str]:
+        return {str(target): target.judge(self.main[name].estimate(target.metric)) for target in self.study.targets}
+
+    def _targets(self) -> list[str]:
+        found = []
+        for target in map(str, self.study.targets):
+            named = {
+                verdict: [self.label(name) for name in self.variants if self.judged(name)[target] == verdict]
+                for verdict in VERDICTS
+            }
+            lists = "; ".join(f"{VERDICTS[verdict]}: {_some(names)}" for verdict, names in named.items() if names)
+            found.append(
+                Text("Target {target}. {lists}.", "목표 {target}. {lists}.")(
+                    target=target, lists=lists[0].upper() + lists[1:]
+                )
+            )
+        return found
+
+    def sentences(self) -> list[str]:
+        if len(self.order) <= _VARIANTS_TOLD:
+            found = list(map(self.sentence, self.order))
+        else:
+            changed = [name for name in self.ranked if self.status(name) == "changed"]
+            found = [
+                str(Text("The largest effects on money come first.", "돈에 미치는 영향이 큰 것부터 적습니다.")),
+                *map(self.sentence, changed[:_VARIANTS_TOLD]),
+            ]
+            rest = {
+                "changed": Text(
+                    "Smaller changes, in the tables below: {names}.", "영향이 더 작은 것(아래 표 참고): {names}."
+                ),
+                "too_small": Text("Too small to see: {names}.", "변화를 확인할 수 없는 것: {names}."),
+                "few_differences": Text(
+                    "Changed too few matches to judge: {names}.", "달라진 매치가 너무 적어 판단할 수 없는 것: {names}."
+                ),
+                "never_in_play": Text(
+                    "Never came into play, so no difference at all: {names}.",
+                    "한 번도 적용되지 않아 차이가 전혀 없는 것: {names}.",
+                ),
+            }
+            for status, text in rest.items():
+                names = [
+                    self.label(name)
+                    for name in self.ranked
+                    if self.status(name) == status and name not in changed[:_VARIANTS_TOLD]
+                ]
+                found += [text(names=_some(names))] * bool(names)
+        corrected = Text(
+            "Findings are corrected for {n:,} comparisons by Holm's method.",
+            "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
+        )
+        return [
+            *found,
+            *self._targets(),
+            *self._dependence(),
+            corrected(n=sum(len(self.main[name].paired) for name in self.order)),
+        ]
+
+    def shaky(self, name: str) -> list[str]:
+        return [key for key in self.main[name].paired if self.main[name].is_shaky(key)]
+
+    def cautions(self) -> list[str]:
+        text = Text(
+            "Warning: for these variants a change in money or points rests on few differing matches or a heavy tail, "
+            "so its interval may be too narrow: {names}.",
+            "주의: 다음 변형은 돈이나 점수의 변화가 소수의 매치나 긴 꼬리에 기대고 있어 "
+            "구간이 실제보다 좁을 수 있습니다: {names}.",
+        )
+        names = [self.label(name) for name in self.order if set(_FIRST) & set(self.shaky(name))]
+        return [text(names=_some(names))] * bool(names)
+
+    # JSON
+
+    def _own_json(self, name: str) -> dict[str, Any]:
+        effects = self.main[name]
+        details = {key: effects.estimate(key).to_json() for key in effects.paired if key not in self.headline}
+        return {
+            "arm": name,
+            "metrics": {key: effects.estimate(key).to_json() for key in self.headline},
+            "details": details | {"rounds_to_be_ahead": effects.rounds_to_lead().to_json()},
+            "points_quantiles": {str(level): effects.quantile(level).to_json() for level in shapes.LEVELS},
+            "targets": self.judged(name),
+        }
+
+    def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> dict[str, Any]:
+        return {key: self.change(name, key, panel).estimate.to_json() for key in keys}
+
+    def to_json(self) -> dict[str, Any]:
+        variants = [
+            {
+                "name": self.label(name),
+                "rules": variant.rules,
+                **self._own_json(name),
+                "changes": self._changes_json(name, self.headline),
+                "detail_changes": self._changes_json(
+                    name, [key for key in self.main[name].paired if key not in self.headline]
+                ),
+                "rank": self.ranked.index(name) + 1,
+                "status": self.status(name),
+                "finding": self.sentence(name),
+                "clear": sorted(self.main[name].clear),
+                "unreliable": self.shaky(name),
+                "changes_with": {
+                    panel: self._changes_json(name, self.headline, panel) for panel in self.panels if panel != MAIN
+                },
+                "sign_changes": self.sign_changes(name),
+            }
+            for name in self.order
+            for variant in [self.variants[name]]
+        ]
+        complete = len(self.variants) == len(self.study.all_variants())
+        return {
+            "kind": "balance",
+            **self.study.plan.to_json(),
+            "complete": complete,
+            "baseline": self._own_json(BASELINE),
+            "variants": variants,
+        }
+
+
+def _some(names: Sequence[str], most: int = 30) -> str:
+    return "; ".join(names[:most]) + Text("; and {n} more", " 외 {n}개")(n=len(names) - most) * (len(names) > most)

@@ -1,0 +1,327 @@
+"""The report on a balance study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from manpan.analysis import shapes
+from manpan.base.text import Text, command_line
+from manpan.base.values import spelled
+from manpan.engine.measures import WINS
+from manpan.report import pictures
+from manpan.report.about import FIGURE, OUT_OF, about, settings_in_words, size_in_words, subtitle
+from manpan.report.document import Document, Part, Section, Table
+from manpan.report.notables import notable_rounds, notables_section
+from manpan.report.result import Result, publish
+from manpan.report.run import PERCENTILE, POINTS, axis_title
+from manpan.simulate.plan import repeated
+from manpan.store.folder import RunFolder
+from manpan.studies.arms import ARMS
+from manpan.studies.balance.design import STUDY_FILE, Balance
+from manpan.studies.balance.findings import MONEY, PANELS, VERDICTS, Findings
+from manpan.studies.balance.measure import BASELINE, SKILL
+
+_VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
+_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "bust_rate")
+_TAILS_DRAWN, _MOST_LINES, _MOST_ROWS = 5, 7, 60
+_QUANTILES = (0.5, 0.9, 0.99)
+
+
+def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
+    return title if size <= drawn else cut(title=title, n=drawn, all=size)
+
+
+class _Report:
+    def __init__(self, findings: Findings) -> None:
+        self._found, self._study, self._plan = findings, findings.study, findings.study.plan
+        self._measures = findings.main[BASELINE].measures
+        self._charted = [key for key in _CHARTED if key != "bust_rate" or self._plan.match_rounds > 1]
+        self._everyone = [BASELINE, *findings.order]
+
+    def _change_title(self, key: str) -> str:
+        return Text("Change: {title}", "변화: {title}")(title=self._measures[key].title)
+
+    def _axis(self, key: str, change: bool) -> str:
+        found = self._found
+        return axis_title(
+            found.change(BASELINE, key) if change else found.amount(BASELINE, key), self._measures[key].basis.name
+        )
+
+    def summary(self) -> Table:
+        found = self._found
+        rows = [
+            (
+                found.label(name),
+                *((found.amount if name == BASELINE else found.change)(name, key) for key in self._charted),
+            )
+            for name in self._everyone
+        ]
+        head = (_VARIANT, *(self._measures[key].title for key in self._charted))
+        note = "; ".join(
+            f"{self._measures[key].title} ({OUT_OF}: {self._measures[key].basis.name})" for key in self._charted
+        )
+        return Table(
+            "changes",
+            Text("The baseline, and each variant's change from it", "기준의 값과 변형별 변화"),
+            head,
+            rows,
+            note,
+        )
+
+    def _forests(self) -> list[Part]:
+        found, parts = self._found, []
+        for key in self._charted:
+            shown = self._most_extreme(key)
+            series = {
+                str(PANELS[panel]) if len(found.panels) > 1 else "": {
+                    found.label(name): found.change(name, key, panel) for name in shown
+                }
+                for panel in found.panels
+            }
+            cut = Text(
+                "{title} (the {n} highest and lowest of {all:,} variants; the table has all)",
+                "{title} (변형 {all:,}개 가운데 가장 높거나 낮은 {n}개. 전체는 표 참고)",
+            )
+            title = _telling_of_a_cut(self._change_title(key), cut, len(shown), len(found.order))
+            parts += pictures.dots(f"forest_{key}", title, series, self._axis(key, True))
+        return [*parts, self.summary()]
+
+    def _most_extreme(self, key: str) -> list[str]:
+        """As many variants as a picture holds, from both ends, in the report's order."""
+        found = self._found
+        changes = {
+            name: [found.change(name, key, panel).estimate.value or 0 for panel in found.panels] for name in found.order
+        }
+        highest = sorted(changes, key=lambda name: -max(changes[name]))[: _MOST_ROWS // 2]
+        lowest = sorted((name for name in changes if name not in highest), key=lambda name: min(changes[name]))
+        return [name for name in found.order if name in (*highest, *lowest[: _MOST_ROWS // 2])]
+
+    def _sweeps(self) -> list[Part]:
+        found, declared, parts = self._found, self._plan.game.rules.declared(), []
+        for setting, values in self._study.sweeps.items():
+            others = {name: value for name, value in self._plan.rules.items() if name != setting}
+            # In a grid, the line along one setting is drawn for each value of the others.
+            lines: dict[str, dict[float, str]] = {}
+            for name, variant in found.variants.items():
+                if variant.name is None and (setting in variant.rules or (name == BASELINE and not self._study.grid)):
+                    rest = settings_in_words(
+                        self._plan.game, {key: value for key, value in variant.rules.items() if key in others}
+                    )
+                    lines.setdefault(rest, {})[variant.rules.get(setting, self._plan.rules[setting])] = name  # type: ignore[index]
+            if not declared[setting].numeric or len({*values, self._plan.rules[setting]}) < 2:
+                continue
+            panels = [
+                pictures.Panel(
+                    self._measures[key].title,
+                    self._axis(key, False),
+                    {
+                        rest: {x: found.amount(line[x], key) for x in sorted(line)}
+                        for rest, line in list(lines.items())[:_MOST_LINES]
+                    },
+                )
+                for key in (*self._charted[:3], SKILL.name, *self._charted[3:])
+            ]
+            title = Text(setting, declared[setting].korean)
+            cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
+            heading = _telling_of_a_cut(f"{title}: {declared[setting].help}", cut, _MOST_LINES, len(lines))
+            parts += pictures.curves(f"sweep_{setting}", heading, title, panels)
+        return parts  # type: ignore[return-value]
+
+    def _grids(self) -> list[Part]:
+        found, sweeps, game = self._found, self._study.sweeps, self._plan.game
+        if not self._study.grid or len(sweeps) < 2:
+            return []
+        *downs, across = sweeps
+        placed = {
+            (", ".join(spelled(variant.rules[setting]) for setting in downs), spelled(variant.rules[across])): name
+            for name, variant in found.variants.items()
+            if variant.name is None and name != BASELINE
+        }
+        rows, columns = (list(dict.fromkeys(places)) for places in zip(*placed, strict=True))
+        titles = {setting: str(Text(setting, game.rules.declared()[setting].korean)) for setting in sweeps}
+        parts: list[Part] = []
+        for key in self._charted:
+            cells = {place: found.change(name, key) for place, name in placed.items()}
+            unclear = frozenset(place for place, name in placed.items() if key not in found.main[name].clear)
+            grid = pictures.Grid(
+                Text("Hatched: no clear change", "빗금: 분명한 변화 없음"), rows, columns, cells, unclear
+            )
+            down = ", ".join(titles[setting] for setting in downs)
+            parts += pictures.heat_map(
+                f"grid_{key}", self._change_title(key), grid, down, titles[across], self._axis(key, True)
+            )
+        return parts
+
+    def _tails(self) -> list[Part]:
+        found, title = self._found, Text("The tail: wins of at least so many points", "꼬리: 그 점수 이상인 판")
+        steps = [band.start for band in shapes.point_bands(*(each.histogram for each in found.main.values()))]
+        series = {
+            found.label(name): {step: found.amount(name, shapes.at_least(step).name) for step in steps}
+            for name in (BASELINE, *found.ranked[:_TAILS_DRAWN])
+        }
+        keys = ("mean_points", "points_spread", "top_1_percent_share")
+        head = (
+            _VARIANT,
+            *(self._measures[key].title for key in keys),
+            *(PERCENTILE(level=100 * level) for level in _QUANTILES),
+        )
+        rows = [
+            (
+                found.label(name),
+                *(found.amount(name, key) for key in keys),
+                *(found.quantile(name, level) for level in _QUANTILES),
+            )
+            for name in self._everyone
+        ]
+        panel = pictures.Panel("", axis_title(found.amount(BASELINE, "dealer_win_rate"), WINS.name), series)
+        cut = Text(
+            "{title} (the {n} of {all:,} variants that change money most)",
+            "{title} (변형 {all:,}개 가운데 돈을 가장 많이 바꾸는 {n}개)",
+        )
+        return [
+            *pictures.curves(
+                "tails", _telling_of_a_cut(str(title), cut, _TAILS_DRAWN, len(found.ranked)), POINTS, [panel], log=True
+            ),
+            Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}", folded=True),
+        ]
+
+    def _skill(self) -> list[Part]:
+        found, study = self._found, self._study
+        note = Text(
+            "The edge of {stronger} over {weaker}, in points a round, from {size} in every seating. "
+            "The last column is how long it "
+            "must play to be ahead 95% of the time, by the normal approximation: the fewer rounds, "
+            "the more skill counts against luck.",
+            "{weaker} 상대 {stronger} 전략의 판당 우위이며, 자리마다 {size}에서 쟀습니다. "
+            "마지막 열은 95%의 확률로 앞서기까지 필요한 판 수(정규 근사)로, "
+            "적을수록 운보다 실력이 크게 작용합니다.",
+        )(stronger=study.stronger.label, weaker=study.weaker.label, size=size_in_words(self._plan, study.skill_matches))
+        rows = [
+            (
+                found.label(name),
+                found.amount(name, SKILL.name),
+                found.change(name, SKILL.name),
+                found.rounds_to_lead(name),
+            )
+            for name in self._everyone
+        ]
+        head = (_VARIANT, SKILL.title, _CHANGE, Text("Rounds to be ahead", "앞서기까지의 판 수"))
+        return [
+            Table("skill", Text("A stronger player against a weaker one", "잘 치는 쪽과 못 치는 쪽"), head, rows, note)
+        ]
+
+    def _targets(self) -> list[Part]:
+        found, targets = self._found, self._study.targets
+        head = [
+            _VARIANT,
+            *(title for target in targets for title in (self._measures[target.metric].title, str(target))),
+        ]
+        rows = [
+            [
+                found.label(name),
+                *(
+                    cell
+                    for t in targets
+                    for cell in (found.amount(name, t.metric), VERDICTS[found.judged(name)[str(t)]])
+                ),
+            ]
+            for name in self._everyone
+        ]
+        note = Text(
+            "A variant meets or misses a target only if its whole interval does.",
+            "구간 전체가 목표 안이나 밖에 있을 때만 충족 또는 미달로 봅니다.",
+        )
+        return (
+            [Table("targets", Text("Each variant against the targets", "변형별 목표 달성 여부"), head, rows, note)]
+            if targets
+            else []
+        )
+
+    def _other_players(self) -> list[Part]:
+        found, flipped = self._found, Text("changes sign", "부호 바뀜")
+        rows = [
+            (
+                found.label(name),
+                self._measures[key].title,
+                *(found.change(name, key, panel) for panel in found.panels),
+                flipped if any(flip["metric"] == key for flip in found.sign_changes(name)) else "",
+            )
+            for name in found.order
+            for key in found.headline
+            if key in self._charted or key in found.main[name].clear
+        ]
+        head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), Text("Note", "비고"))
+        table = Table(
+            "players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows, folded=len(rows) > _MOST_ROWS
+        )
+        return [table] if len(found.panels) > 1 else []
+
+    def _details(self, name: str) -> Table:
+        found, effects = self._found, self._found.main[name]
+        clear, shaky = Text("clear", "분명함"), Text("unreliable interval", "구간 불확실")
+        rows = [
+            (
+                self._measures[key].title,
+                found.amount(BASELINE, key),
+                found.amount(name, key),
+                found.change(name, key),
+                ", ".join([str(clear)] * (key in effects.clear) + [str(shaky)] * effects.is_shaky(key)),
+                self._measures[key].basis.name,
+            )
+            for key in effects.paired
+        ]
+        head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, Text("Note", "비고"), OUT_OF)
+        variant = found.variants[name]
+        settings = f" ({settings_in_words(self._plan.game, variant.rules)})" if variant.name and variant.rules else ""
+        return Table(name, found.label(name) + settings, head, rows, found.sentence(name), folded=True)
+
+    def _command(self, folder: Path) -> str:
+        study, game = self._study, self._plan.game
+        varied = (f"{name}={','.join(map(spelled, values))}" for name, values in study.sweeps.items())
+        skill = ("--stronger", study.stronger.stated(game), "--weaker", study.weaker.stated(game))
+        switches = {"--grid": study.grid, "--robust": study.styles, "--retune": study.retune}
+        return command_line(
+            "balance",
+            *[folder / STUDY_FILE] * any(variant.name for variant in study.variants),
+            *repeated("--vary", varied),
+            *(switch for switch, on in switches.items() if on),
+            *repeated("--target", map(str, study.targets)),
+            *self._plan.flags(),
+            *self._plan.player_flags(),
+            *skill,
+        )
+
+    def document(self, folder: Path) -> Document:
+        found, study, plan = self._found, self._study, self._plan
+        sections = [
+            Section(Text("Effects", "영향"), self._forests()),
+            Section(Text("Targets", "목표"), self._targets()),
+            Section(Text("Grid", "격자"), self._grids()),
+            Section(Text("Sweeps", "값에 따른 변화"), self._sweeps()),
+            Section(Text("Settlements", "정산"), self._tails()),
+            Section(Text("Skill against luck", "실력과 운"), self._skill()),
+            Section(Text("Other players", "다른 전략"), self._other_players()),
+            Section(Text("Every figure of every variant", "변형별 전체 수치"), list(map(self._details, found.order))),
+            notables_section(notable_rounds([RunFolder.open(folder / ARMS / BASELINE)])),
+            about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
+        ]
+        unfinished = Text(
+            "This study is unfinished: it covers {done:,} of {planned:,} variants. Finish it with --resume.",
+            "끝나지 않은 연구입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
+            "--resume 옵션으로 마저 실행하세요.",
+        )(done=len(found.order), planned=len(study.variants))
+        catalogue = plan.game.catalogue(plan.rules)
+        return Document(
+            Text("{game}: rule balance", "{game}: 규칙 밸런스")(game=plan.game.title),
+            subtitle(plan),
+            found.sentences(),
+            [section for section in sections if section.parts],
+            catalogue.glossary,
+            [unfinished] * (len(found.order) < len(study.variants)),
+            [*found.cautions(), *[str(catalogue.single_rounds_omit)] * (plan.match_rounds == 1)],
+        )
+
+
+def publish_balance(study: Balance, folder: Path, names: Sequence[str]) -> Result:
+    findings = Findings(study, folder, names)
+    report = _Report(findings)
+    return publish(report.document(folder), findings.to_json(), folder, [report.summary()])

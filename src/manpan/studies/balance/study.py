@@ -1,0 +1,158 @@
+"""`balance`: what changing the rules does, measured on the same deals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
+from manpan.base.progress import notice, progress_bar
+from manpan.base.text import Text
+from manpan.players.spec import parse_player, strategy_file
+from manpan.report.result import Result
+from manpan.simulate.plan import Plan, differences_between, refuse_differences
+from manpan.simulate.request import Options
+from manpan.simulate.runner import PLAYING, Runner
+from manpan.stats.quantiles import Histogram
+from manpan.store.manifest import read_manifest, write_manifest
+from manpan.store.start import starting
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
+from manpan.studies.balance.design import (
+    STUDY_FILE,
+    Balance,
+    BalanceRequest,
+    Target,
+    asked_variants,
+    parse_sweeps,
+    styled_players,
+    survey,
+)
+from manpan.studies.balance.measure import BASELINE, compared_measures
+from manpan.studies.balance.page import publish_balance
+from manpan.studies.forecast import forecast
+from manpan.studies.tune.measure import Search, tunable
+
+KIND = "balance"
+_WEAKER = "greedy"
+_READING_SECONDS, _PAGE_SECONDS = (0.15, 2e-6), 5
+_RETUNE_GENERATIONS, _RETUNE_SHARE, _RETUNE_DEALS = 15, 20, 10_000
+
+
+def balance(
+    study: str | Path | None = None,
+    *,
+    vary: Mapping[str, Sequence[object] | str] | None = None,
+    grid: bool | None = None,
+    against: Sequence[str | Path] | None = None,
+    variants: Mapping[str, Mapping[str, object]] | None = None,
+    target: Sequence[str] | None = None,
+    robust: bool | None = None,
+    retune: bool | None = None,
+    stronger: str | None = None,
+    weaker: str | None = None,
+    players: str | Sequence[str] | None = None,
+    events: int | str | None = None,
+    fixed_seats: bool | None = None,
+    resume: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Play a baseline and variants of the rules on the same deals. With no variant given, try every rule in turn."""
+    what = {
+        "vary": vary,
+        "grid": grid,
+        "against": against,
+        "variants": variants,
+        "target": target,
+        "robust": robust,
+        "retune": retune,
+    }
+    who = {"stronger": stronger, "weaker": weaker, "players": players, "events": events, "fixed_seats": fixed_seats}
+    request = BalanceRequest.of(study, {**what, **who, "resume": resume, **options})
+    request.forbid(KIND, "no_report")
+    with starting(request, KIND) as earlier:
+        stored = read_manifest(earlier, Balance.from_json) if earlier else None
+        design = _resolve(request, stored)
+        notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
+        with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
+            if not stored or stored.plan.matches != design.plan.matches:
+                write_manifest(folder, KIND, False, design.to_json())
+            if any(variant.name for variant in design.variants):
+                write_whole(folder / STUDY_FILE, design.study_file().encode())
+            _play(design, folder, runner)
+            write_manifest(folder, KIND, True, design.to_json())
+            return publish_balance(design, folder, list(design.all_variants()))
+
+
+def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
+    plan = request.plan(DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
+    game, sweeps = plan.game, parse_sweeps(plan.game, request.vary)
+    asked = asked_variants(request, plan, sweeps)
+    (stronger,) = request.find_players(game, "stronger")
+    (weaker,) = request.find_players(game, "weaker") if request.weaker else [parse_player(game, _WEAKER)]
+    styles = styled_players(game) if request.robust else {}
+    variants = asked or list(survey(game, plan.rules))
+    study = Balance(plan, variants, sweeps, request.grid, not asked, stronger, weaker, styles, bool(request.retune), [])
+    if stored:
+        said = {"variants": bool(asked), "robust": request.robust is not None, "retune": request.retune is not None}
+        was, now = ({key: each.design()[key] for key in said if said[key]} for each in (stored, study))
+        if asked:
+            was["variants"], now["variants"] = ("; ".join(map(str, each.variants)) for each in (stored, study))
+        refuse_differences(differences_between(was, now))
+        (strong,) = same_players(game, [stored.stronger], [stronger] if request.stronger else None)
+        (weak,) = same_players(game, [stored.weaker], [weaker] if request.weaker else None)
+        study = replace(stored, plan=plan, stronger=strong, weaker=weak)
+    if request.target is not None:
+        metrics = compared_measures(study, plan.rules, Histogram({}))
+        study.targets = [Target.parse(text, metrics) for text in request.target]
+    if study.retune:
+        if len(plan.labels) > 1:
+            raise InputError("--retune tunes one player for all seats. Give --player once.")
+        _search(study, BASELINE)
+    return study
+
+
+def _search(study: Balance, name: str) -> Search:
+    """Every variant is tuned on the same deals, so one that equals the baseline gets the same player."""
+    plan = study.plan_of(study.all_variants()[name]).reseeded("retune")
+    deals = replace(plan, matches=max(min(plan.rounds // _RETUNE_SHARE, _RETUNE_DEALS) // plan.match_rounds, 1))
+    player = plan.players[0]
+    return Search(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
+
+
+def _tuning(study: Balance) -> list[Plan]:
+    """For each variant still to be tuned, a plan as large as its search and its arm."""
+    untuned = [name for name in study.all_variants() if study.retune and name not in study.tuned]
+    searches = (_search(study, name).rounds // study.plan.match_rounds for name in untuned)
+    return [replace(study.plan, matches=matches + study.plan.matches) for matches in searches]
+
+
+def _play(study: Balance, folder: Path, runner: Runner) -> None:
+    for arm in study.arms_of(BASELINE).values():
+        runner.workers.prepare(arm)
+    left, tuning = missing(folder, study.arms()), _tuning(study)
+    reading = len(study.all_variants()) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
+    forecast(runner, left, tuning, reading + _PAGE_SECONDS)
+    with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
+        for name in study.all_variants():
+            if study.retune and name not in study.tuned:
+                study.tuned[name], _ = _search(study, name).run(runner.workers)
+                (folder / "tuned").mkdir(exist_ok=True)
+                text = strategy_file(study.plan.game, study.tuned[name], f"Tuned for {name}.")
+                write_whole(folder / "tuned" / f"{name}.toml", text.encode())
+                write_manifest(folder, KIND, False, study.to_json())
+            for arm_name, arm in study.arms_of(name).items():
+                fill_arm(runner, folder, arm_name, arm)
+
+
+def report_again(folder: Path) -> Result:
+    study = read_manifest(folder, Balance.from_json)
+    finished = [
+        name
+        for name in study.all_variants()
+        if all(played(folder, arm) >= plan.matches for arm, plan in study.arms_of(name).items())
+        and (name in study.tuned or not study.retune)
+    ]
+    if BASELINE not in finished or len(finished) < 2:
+        raise nothing_to_report(folder, KIND)
+    return publish_balance(study, folder, finished)

@@ -1,0 +1,1 @@
+"""Private. Where does the bold answer pay?"""

@@ -1,0 +1,1 @@
+"""Private. Is one strategy better than another, and by how much?"""

@@ -1,0 +1,83 @@
+"""What a comparison plays, and stores."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations, permutations
+from typing import Any
+
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
+from manpan.stats.decisions import ConfidenceSequence
+from manpan.stats.moments import Moments
+from manpan.stats.ratios import Fit, ratio
+from manpan.studies.seatings import seating_arms
+
+Pair = tuple[int, int]
+_FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES, _LOOK_GROWTH = 1000, 100, 1.5
+_YARDSTICK_ROUNDS, _YARDSTICK_MATCHES = 1000, 50
+
+
+@dataclass
+class Comparison:
+    plan: Plan
+    """The rules, deals and size. Its own players are not used."""
+    players: list[Player]
+    until_decided: bool
+    yardsticks: dict[str, Moments] = field(default_factory=dict)
+    """By opponent's number: the won that its wins bring when it plays itself, against how many they are."""
+    bare_yardsticks: dict[str, int] = field(default_factory=dict)
+    """What release 1 stored instead: the mean, without its error."""
+
+    def pairs(self) -> list[Pair]:
+        """With more than two seats, one a against many b is not the mirror of one b against many a."""
+        return list((combinations if self.plan.seats == 2 else permutations)(range(len(self.players)), 2))
+
+    def arms_of(self, pair: Pair) -> dict[str, Plan]:
+        a, b = pair
+        return seating_arms(f"{a}-vs-{b}", self.plan, self.players[a], self.players[b])
+
+    def arms(self) -> dict[str, Plan]:
+        return {name: arm for pair in self.pairs() for name, arm in self.arms_of(pair).items()}
+
+    def yardstick_plan(self, opponent: int, matches: int) -> Plan:
+        """Its size follows from the comparison's alone, so an extended one ends as a new one would."""
+        plan, player = self.plan, self.players[opponent]
+        fewest = min(matches, max(_YARDSTICK_ROUNDS // plan.match_rounds, _YARDSTICK_MATCHES))
+        return replace(plan.seating(player, 0, player).reseeded("yardstick"), matches=max(matches // 4, fewest))
+
+    def yardstick(self, opponent: int) -> Fit:
+        if sums := self.yardsticks.get(str(opponent)):
+            return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
+        return Fit(self.bare_yardsticks[str(opponent)], 0.0, self.plan.matches, self.plan.matches)
+
+    def looks(self) -> Iterator[int]:
+        """The match counts at which results are looked at. They never depend on the results."""
+        matches = first_look(self.plan)
+        while self.until_decided and matches < self.plan.matches:
+            yield matches
+            matches = int(matches * _LOOK_GROWTH)
+        yield self.plan.matches
+
+    def to_json(self) -> dict[str, Any]:
+        players = [player.to_json() for player in self.players]
+        own: dict[str, object] = {
+            "compared": players,
+            "until_decided": self.until_decided,
+            "yardsticks": self.bare_yardsticks,
+        }
+        own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
+        return {**self.plan.to_json(), **own, "arms": list(self.arms())}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Comparison":
+        players = list(map(Player.from_json, stored["compared"]))
+        sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
+        return cls(Plan.from_json(stored), players, stored["until_decided"], sums, stored["yardsticks"])
+
+
+def first_look(plan: Plan) -> int:
+    return max(_FIRST_LOOK_ROUNDS // plan.match_rounds, _FIRST_LOOK_MATCHES)
+
+
+def sequence_for(plan: Plan) -> ConfidenceSequence:
+    return ConfidenceSequence(10 * first_look(plan))

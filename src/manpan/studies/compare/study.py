@@ -1,0 +1,121 @@
+"""`compare`: is one strategy better than another, and by how much?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from manpan.base import limits
+from manpan.base.errors import InputError
+from manpan.base.progress import progress_bar
+from manpan.report.result import Result
+from manpan.simulate.plan import differences_between, refuse_differences
+from manpan.simulate.request import Options, Request
+from manpan.simulate.runner import PLAYING, Runner
+from manpan.stats.moments import Moments, accumulate
+from manpan.store.manifest import read_manifest, write_manifest
+from manpan.store.start import starting
+from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
+from manpan.studies.compare.design import Comparison
+from manpan.studies.compare.measure import Standings
+from manpan.studies.compare.page import publish_comparison
+from manpan.studies.edge import play_nets
+from manpan.studies.forecast import forecast
+
+KIND = "compare"
+_DEFAULT_CAP = 20_000
+_READING_SECONDS, _PAGE_SECONDS = (0.03, 0.5e-6), 2.5
+
+
+class _Request(Request):
+    until_decided: bool | None = None
+
+
+def compare(
+    players: Sequence[str] | None = None,
+    *,
+    until_decided: bool | None = None,
+    config: str | Path | None = None,
+    events: int | str | None = None,
+    resume: bool | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Play every pair of strategies on the same deals in every seating, and say which is better."""
+    request = _Request.of(
+        config, {"players": players, "until_decided": until_decided, "events": events, "resume": resume, **options}
+    )
+    request.forbid(KIND, "fixed_seats", "no_report")
+    with starting(request, KIND) as earlier:
+        study = _resolve(request, read_manifest(earlier, Comparison.from_json) if earlier else None)
+        with conducting(request, KIND, study.plan, study.arms(), bool(earlier)) as (folder, runner):
+            if not earlier or read_manifest(earlier, Comparison.from_json).plan.matches != study.plan.matches:
+                write_manifest(folder, KIND, False, study.to_json())
+            standings = _play(study, folder, runner)
+            write_manifest(folder, KIND, True, study.to_json())
+            return publish_comparison(standings, folder, complete=True)
+
+
+def _resolve(request: _Request, stored: Comparison | None) -> Comparison:
+    game = request.find_game(stored.plan if stored else None)
+    given = request.find_players(game) if request.players else None
+    players = same_players(game, stored.players, given) if stored else given or []
+    if not 2 <= len(players) <= limits.STRATEGIES:
+        raise InputError(
+            f"compare takes from 2 to {limits.STRATEGIES} strategies, as in: manpan compare heuristic greedy"
+        )
+    until_decided = bool(stored and stored.until_decided) if request.until_decided is None else request.until_decided
+    if stored:
+        refuse_differences(
+            differences_between({"until_decided": stored.until_decided}, {"until_decided": until_decided}, "")
+        )
+    size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
+    plan = request.plan(size, stored.plan if stored else None, players[:1], default_events=0)
+    return Comparison(plan, players, until_decided, *((stored.yardsticks, stored.bare_yardsticks) if stored else ()))
+
+
+def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
+    plan, arms = study.plan, study.arms()
+    for arm in arms.values():
+        runner.workers.prepare(arm)
+    opponents = sorted({b for _, b in study.pairs()})
+    left = missing(folder, arms)
+    left_over = []
+    for b in opponents:
+        own = study.yardstick_plan(b, plan.matches)
+        left_over.append(replace(own, matches=own.matches - _measured(study, b)))
+    reading = sum(_READING_SECONDS[0] + _READING_SECONDS[1] * arm.rounds for arm in arms.values())
+    forecast(runner, left, left_over, reading + _PAGE_SECONDS)
+    standings = Standings(study, folder)
+    with progress_bar(PLAYING, sum(each.rounds for each in (*left, *left_over))):
+        for matches in study.looks():
+            for b in opponents:
+                _extend_yardstick(study, b, matches, folder, runner)
+            for name, arm in arms.items():
+                fill_arm(runner, folder, name, replace(arm, matches=matches))
+            standings.extend_to(matches)
+            if standings.decided():
+                break
+    return standings
+
+
+def _measured(study: Comparison, opponent: int) -> int:
+    return sums.units if (sums := study.yardsticks.get(str(opponent))) else 0
+
+
+def _extend_yardstick(study: Comparison, opponent: int, matches: int, folder: Path, runner: Runner) -> None:
+    own = study.yardstick_plan(opponent, matches)
+    if span := range(_measured(study, opponent), own.matches):
+        for nets in runner.play(own, [span], play_nets):
+            accumulate(study.yardsticks, str(opponent), Moments.of((nets.winnings, nets.wins)))
+        write_manifest(folder, KIND, False, study.to_json())
+
+
+def report_again(folder: Path) -> Result:
+    study, complete = read_manifest(
+        folder, lambda stored: (Comparison.from_json(stored), stored["status"] == "complete")
+    )
+    if not (matches := min(played(folder, name) for name in study.arms())):
+        raise nothing_to_report(folder, KIND)
+    standings = Standings(study, folder)
+    standings.extend_to(matches)
+    return publish_comparison(standings, folder, complete and (study.until_decided or matches == study.plan.matches))

@@ -1,0 +1,1 @@
+"""Private. Which parameters play best?"""

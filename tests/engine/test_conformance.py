@@ -1,0 +1,227 @@
+"""What every registered game must do. A new game passes this file unchanged."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+
+import polars as pl
+import pytest
+from helpers import EVERY_GAME, dealt, quick_run, table
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import manpan
+from manpan.games.registry import find_game
+from manpan.kernel.record import Stream
+from manpan.players.spec import parse_player
+from manpan.players.view import Viewer
+from manpan.simulate.round_loop import packed_parameters
+
+every_game = pytest.mark.parametrize("game", EVERY_GAME)
+SPECS = ["random", "random", "greedy", "heuristic", "search:rollouts=4"]
+
+
+def values_of(setting):
+    if not setting.numeric:
+        return st.sampled_from(setting.choices or (False, True))
+    if isinstance(setting.default, float):
+        return st.floats(setting.low, setting.high)
+    return st.integers(setting.low, setting.high) | st.integers(setting.low, min(setting.high, 2 * setting.default + 2))
+
+
+def rule_sets(game):
+    return st.fixed_dictionaries(
+        {}, optional={name: values_of(each) for name, each in find_game(game).rules.declared().items()}
+    )
+
+
+@pytest.mark.slow
+@every_game
+@settings(max_examples=60)
+@given(data=st.data())
+def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, data):
+    found, changes = find_game(game), data.draw(rule_sets(game))
+    rules = found.rules.defaults() | changes
+    players = [data.draw(st.sampled_from(SPECS)) for _ in range(found.seats(rules))]
+    with tempfile.TemporaryDirectory() as folder:
+        quick_run(
+            folder,
+            game=game,
+            rules=changes,
+            players=players,
+            matches=3,
+            match_rounds=6,
+            seed=data.draw(st.integers(0, 2**53 - 1)),
+        )
+        rounds, seats, events = (table(folder, name) for name in ("rounds", "seats", "events"))
+        replays = manpan.replay(folder, "0-2", story=False)
+
+    totals = seats.group_by("match", "round", maintain_order=True).agg("balance", net=pl.col("net").sum())
+    assert set(totals["net"]) == {0} and seats["balance"].min() >= 0
+    assert set(totals["balance"].list.sum()) == {rules["bankroll"] * len(players)}
+
+    pack = found.pack.spell(found.machine.engine.cards_in_pack(found.rules.record(rules)))
+    from_the_pack = events.filter(
+        pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS])
+    )
+    assert from_the_pack.group_by("match", "round").agg(pl.col("card").sort())["card"].to_list() == [
+        sorted(pack)
+    ] * len(rounds)
+
+    assert [(replay.error, replay.next) for replay in replays] == [(None, None)] * 3
+    rebuilt = [
+        (each["outcome"], each["winner"], each["points"], each["balances"])
+        for replay in replays
+        for each in replay.rounds
+    ]
+    assert rebuilt == rounds.select("outcome", "winner", "points", totals["balance"]).rows()
+
+
+def questions(game, seed, rules):
+    """Each question of a round played at random."""
+    machine, dice, state = find_game(game).machine, random.Random(seed), dealt(game, seed, rules)
+    while state.visible.question:
+        yield state
+        machine.engine.apply(state, dice.choice(machine.legal_moves(state.visible)))
+
+
+@every_game
+@settings(max_examples=40)
+@given(data=st.data())
+def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
+    found, changes = find_game(game), data.draw(rule_sets(game))
+    places = {"hand", "floor", "unseen", "shown", "played", "flipped", "captured", "melds", "offered", "discards"}
+    for state in questions(game, data.draw(st.integers(0, 10**9)), changes):
+        view = Viewer(found, changes, state.visible).view()
+        piles = [getattr(view, name) for name in places & set(dir(view))]
+        cards = [card for pile in piles for each in pile for card in (each if isinstance(each, tuple) else [each])]
+        assert sorted(cards) == sorted(found.pack.spell(sum(state.pack[: state.pack_size])))
+        hidden = (
+            sum(state.pack[state.top : state.pack_size]) + sum(state.hands[: state.visible.seats]) - state.visible.hand
+        )
+        assert set(found.pack.spell(hidden)) == {*view.unseen, *getattr(view, "shown", ())}
+
+
+def with_hidden_cards_swapped(game, state, moves, dice):
+    """The same round with the asked seat's unseen cards dealt otherwise, or None if that changes the play."""
+    machine, seat = game.machine, state.visible.seat
+    unseen = [game.pack.card(name) for name in Viewer(game, {}, state.visible).view().unseen]
+    swapped = dict(zip(unseen, dice.sample(unseen, len(unseen)), strict=True))
+    twin = game.state.copy_of(moves[0])
+    twin.pack[: state.pack_size] = [swapped.get(card, card) for card in state.pack[: state.pack_size].tolist()]
+    machine.flow.open_round(twin)
+    for mover, move in moves[1:]:
+        if not twin.visible.question or twin.visible.seat != mover or move not in machine.legal_moves(twin.visible):
+            return None
+        machine.engine.apply(twin, move)
+    return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
+
+
+@pytest.mark.slow
+@every_game
+def test_no_peeking(game):
+    found, dice = find_game(game), random.Random(1)
+    machine, compared = found.machine, 0
+    players = [parse_player(found, spec) for spec in ("random", "greedy", "heuristic", "search:rollouts=30")]
+    assert {player.strategy for player in players} == set(found.strategies)
+    for seed in range(40):
+        rules = dict(dice.choice(list(found.presets.values())))
+        state = dealt(game, seed, rules)
+        moves = [found.state.copy_of(state)]
+        while state.visible.question:
+            twin = with_hidden_cards_swapped(found, state, moves, dice)
+            if twin is not None and twin.pack.tolist() != state.pack.tolist():
+                compared += 1
+                one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
+                assert (repr(one), one.history) == (repr(other), other.history)
+                for player in players:
+                    choose, parameters = machine.strategy(player.strategy), packed_parameters(found, player)
+                    assert choose(state.visible, parameters, Stream.new()) == choose(
+                        twin.visible, parameters, Stream.new()
+                    )
+            moves.append((state.visible.seat, dice.choice(machine.legal_moves(state.visible))))
+            machine.engine.apply(state, moves[-1][1])
+    assert compared > 300
+
+
+@every_game
+def test_an_imagined_world_fits_all_that_is_public(game):
+    found, dice, hands = find_game(game), Stream.new(), set()
+    for seed in range(30):
+        for state in questions(game, seed, {}):
+            world, seats = found.state.new(), state.visible.seats
+            found.module("strategies.hidden").imagine(state.visible, dice, world)
+            assert world.visible.tobytes() == state.visible.tobytes()
+            assert [int(hand).bit_count() for hand in world.hands[:seats]] == [
+                int(hand).bit_count() for hand in state.hands[:seats]
+            ]
+            assert (
+                len({sum(each.hands[:seats]) + sum(each.pack[each.top : each.pack_size]) for each in (state, world)})
+                == 1
+            )
+            shown = found.pack.parse(getattr(Viewer(found, {}, state.visible).view(), "shown", ()))
+            assert sum(world.hands[:seats]) & shown == shown
+            hands.add(tuple(world.hands) == tuple(state.hands))
+    assert False in hands
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "secret"),
+    [("matgo", {"chongtong_continue": True}, "continue"), ("hoola", {"battle": True}, "pass")],
+)
+def test_secret_answers_and_drawn_cards_stay_out_of_the_history(game, rules, secret):
+    found, asked = find_game(game), 0
+    for seed in range(150):
+        for state in questions(game, seed, rules):
+            view = Viewer(found, rules, state.visible).view()
+            asked += secret in view.moves
+        assert not [event for event in view.history if event.event == secret or (event.event == "draw" and event.card)]
+    assert asked
+
+
+@every_game
+def test_declarations_hang_together(game):
+    found = find_game(game)
+    catalogue = found.catalogue(found.rules.defaults())
+    assert {setting.shown_by for setting in found.rules.declared().values()} - {None} <= catalogue.scalars.keys()
+    assert found.presets.keys() == found.preset_help.keys()
+    for name, setting in found.rules.declared().items():
+        assert setting.parse(name, setting.default) == setting.default and setting.korean
+        assert setting.instead is None or setting.parse(name, setting.instead) != setting.default
+    for changes in found.presets.values():
+        assert found.rules.parse(changes, "setting") == changes
+    for changes in found.styles.values():
+        assert found.strategies["heuristic"].parameters.parse(changes, "parameter") == changes
+
+
+@pytest.mark.slow
+@every_game
+def test_one_game_never_imports_another_and_a_setting_never_recompiles(game, tmp_path):
+    quick_run(tmp_path / "warm", game=game, rounds=1, players="heuristic")
+    script = f"""
+import sys, manpan
+from numba.core import event
+with event.install_recorder("numba:compile") as compiled:
+    for preset in manpan.rules({game!r})["presets"]:
+        manpan.run(game={game!r}, preset=preset, rounds=10, no_report=True)
+print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if name.startswith("manpan.games.")}})
+"""
+    compiled, *imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert (compiled, set(imported) & set(EVERY_GAME)) == ("0", {game})
+
+
+@pytest.mark.slow
+def test_no_index_is_ever_out_of_bounds():
+    """Compiled code checks none, unless asked. This also compiles without a cache that can be written."""
+    script = """
+import sys, manpan
+game = sys.argv[1]
+for preset in manpan.rules(game)["presets"]:
+    for player in ("random", "heuristic"):
+        manpan.run(game=game, preset=preset, players=player, matches=200, no_report=True, jobs=1)
+"""
+    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
+    processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in EVERY_GAME]
+    assert [process.wait() for process in processes] == [0] * len(processes)

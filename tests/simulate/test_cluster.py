@@ -1,0 +1,117 @@
+"""A real scheduler and real worker processes, on loopback."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from helpers import cli, quick_run, same_rows, start, wait_until, write
+
+from manpan.kernel import cache
+from manpan.simulate import cluster
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+
+
+@pytest.fixture
+def launch(free_address, tmp_path):
+    """Start a scheduler and so many workers of one thread, and return the workers' processes."""
+    from distributed import Client
+
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    local, processes = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"), []
+
+    def launched(size, nanny="--no-nanny"):
+        scheduler = ("scheduler", "--port", free_address.rpartition(":")[2])
+        settings = {**os.environ, "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}
+        options = {"cwd": elsewhere, "stderr": subprocess.DEVNULL, "start_new_session": True, "env": settings}
+        for words in (scheduler, *[("worker", free_address, "--nthreads", "1", nanny)] * size):
+            processes.append(subprocess.Popen([sys.executable, "-m", "dask", *words, *local], **options))
+        with Client(free_address, timeout=120) as client:
+            client.wait_for_workers(size, timeout=120)
+        return processes[1:]
+
+    yield launched
+    for process in processes:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def test_one_thread_plays_on_the_cluster_and_a_strategy_that_kills_workers_is_named(free_address, launch):
+    launch(1, "--nanny")
+    source = "import distributed\ndef bot(view, rng):\n    distributed.get_worker()\n    return view.moves[0]\n"
+    write(Path("where.py"), source)  # It raises anywhere but on a worker.
+    assert quick_run("out", players="where.py:bot", rounds=5, scheduler=free_address).data["matches_played"] == 5
+    write(Path("dies.py"), "import os\ndef bot(view, rng):\n    os._exit(1)\n")
+    errors = cli("run", "--player", "dies.py:bot", "--rounds", 1, "--scheduler", free_address, code=2).stderr
+    assert "died with its worker process" in errors and "dies.py, line 3" in errors
+
+
+def test_losing_the_last_worker_says_so(free_address, launch, monkeypatch):
+    (worker,) = launch(1)
+    monkeypatch.setattr(cluster, "_LAST_WORKER_SECONDS", 2)
+    killer = threading.Thread(target=lambda: wait_until(lambda: list(Path("out").glob("receipts/*"))) or worker.kill())
+    killer.start()
+    size = ("--rounds", "1e8", "--events", "none")
+    errors = cli("run", *size, "--scheduler", free_address, "--out", "out", code=1).stderr
+    killer.join()
+    assert "no workers left" in errors and "run --resume --out out" in errors and "disk space" not in errors
+
+
+def test_the_build_check_covers_the_code_that_writes_the_tables(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "_PACKAGE", shutil.copytree(cache._PACKAGE, tmp_path / "copy"))
+    monkeypatch.setattr(cluster, "source_hash", cache.source_hash.__wrapped__)
+    before = cluster.build()
+    (encoder,) = cache._PACKAGE.rglob("parquet.py")
+    encoder.write_text(encoder.read_text(encoding="utf-8") + "#", encoding="utf-8")
+    assert cluster.build() != before
+
+
+def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address, launch, tmp_path, monkeypatch):
+    workers = launch(2)
+    quick_run("local", rounds=1_500_000, events=1000)
+    size = ("--rounds", 1_500_000, "--events", 1000, "--seed", 1, "--player", "greedy", "--no-report")
+    process = start("run", *size, "--scheduler", free_address, "--out", "remote")
+    wait_until(lambda: list(Path("remote/receipts").glob("*.json")), process)
+    workers[0].kill()
+    assert len(list(Path("remote/receipts").glob("*.json"))) < len(list(Path("local/receipts").glob("*.json")))
+    _, errors = process.communicate()
+    assert process.returncode == 0, errors
+    assert same_rows("local", "remote") and not list((tmp_path / "elsewhere").rglob("*.parquet"))
+
+    # The strategy's file deletes itself once read, so the workers can only have got it with the plan.
+    source = (
+        "import pathlib\npathlib.Path(__file__).unlink(missing_ok=True)\n"
+        "def bot(view, rng):\n    return rng.choice(view.moves)\n"
+    )
+    for out, scheduler in (("here", None), ("there", free_address)):
+        write(tmp_path / "bot.py", source)
+        quick_run(out, players="bot.py:bot", rounds=50, scheduler=scheduler)
+    assert same_rows("here", "there")
+
+    monkeypatch.setattr(cluster, "__version__", "0.0.1")
+    assert "and this is 0.0.1" in cli("run", "--scheduler", free_address, "--out", "never", code=2).stderr
+    assert not Path("never").exists()
+
+
+def test_an_unreachable_scheduler(free_address, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    assert (
+        f"No Dask scheduler answers at {free_address}"
+        in cli("run", "--scheduler", free_address, "--out", "out", code=2).stderr
+    )
+    assert not Path("out").exists()
