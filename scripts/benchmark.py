@@ -40,12 +40,12 @@ BARE_LOOP = """
 import sys, time
 from manpan.simulate.request import Request
 from manpan.simulate.shard import TABLES
-from manpan.simulate.round_loop import Halt, Sitting
+from manpan.simulate.round_loop import Halt, RoundLoop
 
 plan = Request.of(None, {"game": sys.argv[1], "players": "greedy", "rounds": 2_000_000, "events": "none"}).plan(1)
-sitting, rows = Sitting(plan, range(plan.matches)), plan.game.tables.new()
+loop, rows = RoundLoop(plan, range(plan.matches)), plan.game.tables.new()
 started = time.process_time()
-for _ in sitting.fillings(rows, Halt()):
+for _ in loop.fillings(rows, Halt()):
     for table in TABLES:
         rows[table]["length"] = 0
 print(plan.matches / (time.process_time() - started))
@@ -226,7 +226,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if set(options.sections) - set(SECTIONS):
         parser.error(f"choose sections from: {', '.join(SECTIONS)}")
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(f"{platform.compiled()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Median | Range | Target |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

@@ -62,7 +62,7 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
     assert set(totals["net"]) == {0} and seats["balance"].min() >= 0
     assert set(totals["balance"].list.sum()) == {rules["bankroll"] * len(players)}
 
-    pack = found.pack.spell(found.machine.engine.cards_in_pack(found.rules.record(rules)))
+    pack = found.pack.spell(found.compiled.engine.cards_in_pack(found.rules.record(rules)))
     from_the_pack = events.filter(
         pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS])
     )
@@ -81,10 +81,10 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
 
 def questions(game, seed, rules):
     """Each question of a round played at random."""
-    machine, dice, state = find_game(game).machine, random.Random(seed), dealt(game, seed, rules)
+    compiled, dice, state = find_game(game).compiled, random.Random(seed), dealt(game, seed, rules)
     while state.visible.question:
         yield state
-        machine.engine.apply(state, dice.choice(machine.legal_moves(state.visible)))
+        compiled.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
 
 
 @every_game
@@ -106,16 +106,16 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
 
 def with_hidden_cards_swapped(game, state, moves, dice):
     """The same round with the asked seat's unseen cards dealt otherwise, or None if that changes the play."""
-    machine, seat = game.machine, state.visible.seat
+    compiled, seat = game.compiled, state.visible.seat
     unseen = [game.pack.card(name) for name in Viewer(game, {}, state.visible).view().unseen]
     swapped = dict(zip(unseen, dice.sample(unseen, len(unseen)), strict=True))
     twin = game.state.copy_of(moves[0])
     twin.pack[: state.pack_size] = [swapped.get(card, card) for card in state.pack[: state.pack_size].tolist()]
-    machine.flow.open_round(twin)
+    compiled.flow.open_round(twin)
     for mover, move in moves[1:]:
-        if not twin.visible.question or twin.visible.seat != mover or move not in machine.legal_moves(twin.visible):
+        if not twin.visible.question or twin.visible.seat != mover or move not in compiled.legal_moves(twin.visible):
             return None
-        machine.engine.apply(twin, move)
+        compiled.engine.apply(twin, move)
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
 
 
@@ -123,7 +123,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
 @every_game
 def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
-    machine, compared = found.machine, 0
+    compiled, compared = found.compiled, 0
     players = [parse_player(found, spec) for spec in ("random", "greedy", "heuristic", "search:rollouts=30")]
     assert {player.strategy for player in players} == set(found.strategies)
     for seed in range(40):
@@ -137,12 +137,12 @@ def test_no_peeking(game):
                 one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
-                    choose, parameters = machine.strategy(player.strategy), packed_parameters(found, player)
+                    choose, parameters = compiled.strategy(player.strategy), packed_parameters(found, player)
                     assert choose(state.visible, parameters, Stream.new()) == choose(
                         twin.visible, parameters, Stream.new()
                     )
-            moves.append((state.visible.seat, dice.choice(machine.legal_moves(state.visible))))
-            machine.engine.apply(state, moves[-1][1])
+            moves.append((state.visible.seat, dice.choice(compiled.legal_moves(state.visible))))
+            compiled.engine.apply(state, moves[-1][1])
     assert compared > 300
 
 
@@ -152,7 +152,7 @@ def test_an_imagined_world_fits_all_that_is_public(game):
     for seed in range(30):
         for state in questions(game, seed, {}):
             world, seats = found.state.new(), state.visible.seats
-            found.module("strategies.hidden").imagine(state.visible, dice, world)
+            found.module("strategies.hidden").deal_hidden_cards(state.visible, dice, world)
             assert world.visible.tobytes() == state.visible.tobytes()
             assert [int(hand).bit_count() for hand in world.hands[:seats]] == [
                 int(hand).bit_count() for hand in state.hands[:seats]

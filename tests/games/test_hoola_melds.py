@@ -16,7 +16,7 @@ every_rule = pytest.mark.parametrize(("ace", "seven_pairs"), list(product(LINES,
 
 def crowded_positions(ace, seven_pairs, rounds):
     """Questions from random play on packs that keep like cards together, so that melds abound."""
-    dice, machine = random.Random(f"{ace} {seven_pairs}"), GAME.machine
+    dice, compiled = random.Random(f"{ace} {seven_pairs}"), GAME.compiled
     for _ in range(rounds):
         state = GAME.new_state(
             GAME.rules.defaults() | {"ace": ace, "seven_pairs": seven_pairs, "players": 2, "battle": True}, 1
@@ -29,11 +29,11 @@ def crowded_positions(ace, seven_pairs, rounds):
             ),
         )
         state.pack[:], state.pack_size = PACK.in_order(dice.sample(order[:20], 20) + order[20:]), 52
-        machine.flow.open_match(state)
-        machine.flow.open_round(state)
+        compiled.flow.open_match(state)
+        compiled.flow.open_round(state)
         while state.visible.question:
             yield state
-            machine.engine.apply(state, dice.choice(machine.legal_moves(state.visible)))
+            compiled.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
 
 
 def position(view):
@@ -95,6 +95,6 @@ def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ac
             declared, fork = GAME.strategies[name].parameters, GAME.state.copy_of(state)
             parameters, seat = Parameters.copy_of(declared.record(declared.defaults())), state.visible.seat
             while fork.visible.question == Question.LAY:
-                GAME.machine.engine.apply(fork, GAME.machine.strategy(name)(fork.visible, parameters, Stream.new()))
+                GAME.compiled.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
             assert int(fork.hands[seat]).bit_count() == max(fewest - 1, 0)
     assert ways_out > 20

@@ -21,7 +21,7 @@ def scenarios(
 
     opened = RunFolder.open(Path(folder))
     with showing(progress):
-        return [each.scenario() for each in stored.recalled(opened, stored.match_range(opened, match), run_code)]
+        return [each.scenario() for each in stored.stored_matches(opened, stored.match_range(opened, match), run_code)]
 
 
 def replay(

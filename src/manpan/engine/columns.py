@@ -69,7 +69,7 @@ class CommonEventRows(Rows):
     card: Ints = column(EVENT_ROWS, "i1", nullable=True)
 
 
-class ProbeRows(Rows):
+class PlayoutRows(Rows):
     """Charted questions, with the money that each answer made."""
 
     match: Ints = column(ROUND_ROWS, "i8")

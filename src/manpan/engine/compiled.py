@@ -8,8 +8,8 @@ from typing import Any
 from numba import from_dtype
 from numba.core import types
 
-from manpan.engine.columns import ProbeRows
-from manpan.engine.control import Chair, Job, Parameters
+from manpan.engine.columns import PlayoutRows
+from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.game import Game
 from manpan.engine.state import MOST_SEATS, Moves
 from manpan.kernel.jit import fixed, specialise
@@ -25,7 +25,7 @@ def _kinds(*records: type[Record]) -> tuple[Any, ...]:
     return tuple(from_dtype(record.dtype) for record in records)
 
 
-class Machine:
+class CompiledGame:
     def __init__(self, game: Game) -> None:
         self._game = game
         self.engine: Any = game.module("engine")
@@ -44,7 +44,7 @@ class Machine:
             "search",
             flow=self.flow,
             policy=game.module("strategies.heuristic").choose,
-            worlds=game.module("strategies.hidden"),
+            hidden=game.module("strategies.hidden"),
             Budget=game.strategies["search"].parameters,
         )
 
@@ -59,12 +59,14 @@ class Machine:
                 function = (self.search if name == "search" else self._game.module(f"strategies.{name}")).choose
             return fixed(function, *self.strategy_arguments)
 
-    def loop(self, probing: bool) -> Callable[..., None]:
+    def loop(self, charting: bool) -> Callable[..., None]:
         # With the strategies typed as functions, one compiled loop serves any of them.
         strategies = types.UniTuple(types.FunctionType(types.int64(*self.strategy_arguments)), MOST_SEATS)
-        state, job, chair, rows = _kinds(self._game.state, Job, Chair, ProbeRows if probing else self._game.tables)
-        function: Callable[..., None] = self._loop.probe if probing else self._loop.play
-        return fixed(function, state, job, strategies, chair[::1], rows)
+        state, control, slot, rows = _kinds(
+            self._game.state, Control, Slot, PlayoutRows if charting else self._game.tables
+        )
+        function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
+        return fixed(function, state, control, strategies, slot[::1], rows)
 
     # Called as they are, compiled functions first compare a record's whole layout, which takes 15 µs.
 
@@ -82,9 +84,9 @@ class Machine:
         return list(moves.moves[: moves.length].tolist())
 
 
-_machine = cache(Machine)
+_compiled_game = cache(CompiledGame)
 
 
-def machine_of(game: Game) -> Machine:
+def compiled_game(game: Game) -> CompiledGame:
     with LOADING:
-        return _machine(game)
+        return _compiled_game(game)

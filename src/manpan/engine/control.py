@@ -13,7 +13,7 @@ class Parameters(Record):
     words: Ints = array(48)
 
 
-class Chair(Record):
+class Slot(Record):
     """A player's place in the round loop."""
 
     parameters: Parameters
@@ -25,7 +25,7 @@ class Chair(Record):
     """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
 
 
-class Job(Record):
+class Control(Record):
     """What the round loop is to play, and how far it has come."""
 
     seed: int
@@ -36,9 +36,9 @@ class Job(Record):
     """Each match is left after this round."""
     rotating: bool
     in_match: bool
-    chair_of: Ints = array(MOST_SEATS)
+    slot_of: Ints = array(MOST_SEATS)
     label_of: Ints = array(MOST_SEATS)
-    """By chair: its strategy's code in the seats table."""
+    """By slot: its strategy's code in the seats table."""
     halted: bool
     """Set from another thread; compiled code cannot see Ctrl-C."""
     failed: bool

@@ -17,7 +17,7 @@ from manpan.engine.state import CommonState, CommonView
 from manpan.kernel.record import Record
 
 if TYPE_CHECKING:
-    from manpan.engine.compiled import Machine
+    from manpan.engine.compiled import CompiledGame
     from manpan.engine.contract import Notation
     from manpan.engine.measures import Catalogue
 
@@ -109,10 +109,10 @@ class Game:
         return {column: names_of(codes) for column, codes in self.codes.items()} | {"card": self.pack.names}
 
     @cached_property
-    def machine(self) -> "Machine":
-        from manpan.engine.compiled import machine_of
+    def compiled(self) -> "CompiledGame":
+        from manpan.engine.compiled import compiled_game
 
-        return machine_of(self)
+        return compiled_game(self)
 
     @cached_property
     def notation(self) -> "Notation":

@@ -25,7 +25,7 @@ class CommonView(Record):
     round_index: int
     match_rounds: int
     balance: Ints = array(MOST_SEATS)
-    told: Index
+    history_length: Index
     """How many entries `history`, the public part of the log, holds."""
 
 

@@ -75,24 +75,24 @@ def entry(event: int, seat: int, card: int, value: int) -> int:
 
 
 @compiled(inline=True)
-def note(state: Any, event: int, seat: int, card: int, value: int) -> None:
+def log_secret(state: Any, event: int, seat: int, card: int, value: int) -> None:
     """Log what the other seats do not see."""
     state.log[state.logged] = entry(event, seat, card, value)
     state.logged += 1
 
 
 @compiled(inline=True)
-def announce(view: Any, event: int, seat: int, card: int, value: int) -> None:
+def add_to_history(view: Any, event: int, seat: int, card: int, value: int) -> None:
     """Add to the public history alone."""
-    view.history[view.told] = entry(event, seat, card, value)
-    view.told += 1
+    view.history[view.history_length] = entry(event, seat, card, value)
+    view.history_length += 1
 
 
 @compiled(inline=True)
-def tell(state: Any, event: int, seat: int, card: int, value: int) -> None:
+def log_public(state: Any, event: int, seat: int, card: int, value: int) -> None:
     """Log what everybody sees."""
-    note(state, event, seat, card, value)
-    announce(state.visible, event, seat, card, value)
+    log_secret(state, event, seat, card, value)
+    add_to_history(state.visible, event, seat, card, value)
 
 
 @compiled(inline=True)
@@ -131,7 +131,7 @@ def round_key(state: Any, purpose: int) -> int:
 
 @compiled(inline=True)
 def chart_cell(chart: int, first_axis: int, second_axis: int, third_axis: int) -> int:
-    """Where a position falls in a chair's chart. Each axis ends in one open cell."""
+    """Where a position falls in a slot's chart. Each axis ends in one open cell."""
     cell = chart
     for place in (first_axis, second_axis, third_axis):
         cell = cell * CHART_SIDE + min(place, CHART_SIDE - 1)

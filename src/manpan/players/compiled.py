@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from manpan.base.errors import StrategyError
-from manpan.engine.control import Chair, Parameters
+from manpan.engine.control import Parameters, Slot
 from manpan.engine.game import Game, RuleSet
 from manpan.engine.settings import Value
 from manpan.engine.state import Moves
@@ -14,7 +14,7 @@ from manpan.players.program import Code
 from manpan.players.python import _illegal
 
 
-class CompiledGuest:
+class SeatedCompiled:
     def __init__(self, game: Game, rules: RuleSet, code: Code, parameters: Mapping[str, Value]) -> None:
         self._game, self._code, self._program = game, code, code.loaded()
         self._arguments = self._program.arguments(code.function, parameters)
@@ -24,17 +24,17 @@ class CompiledGuest:
                 self._program.compiled[key] = _adapter(game, code, self._arguments)
         self.choose = self._program.compiled[key]
 
-    def sit(self, chair: Chair, view: Any) -> None:
-        self._chair, self._view = chair, view
+    def sit(self, slot: Slot, view: Any) -> None:
+        self._slot, self._view = slot, view
 
     def complaint(self, error: Exception | None) -> str:
         if error is None:
-            return _illegal(self._code, str(self._chair.parameters.words[0]))
+            return _illegal(self._code, str(self._slot.parameters.words[0]))
         # A compiled exception has no line number. The same position in plain Python nearly always finds it.
         moves = Moves.new()
         function: Any = self._program.function(self._code.function)
         try:
-            function.py_func(self._game.machine.look(self._view, moves), self._chair.dice, *self._arguments)
+            function.py_func(self._game.compiled.look(self._view, moves), self._slot.dice, *self._arguments)
         except Exception as again:
             error = again if type(again) is type(error) else error
         return f"raised {self._program.blame(error, self._code.function)}"
@@ -45,13 +45,13 @@ def _adapter(game: Game, code: Code, arguments: tuple[object, ...]) -> Callable[
     from manpan.kernel.jit import compiled_for_user, fixed, text_compared_with_numbers
 
     function: Any = code.loaded().function(code.function)
-    legal, see = game.machine.engine.legal, game.machine.engine.see
+    legal, view_fields = game.compiled.engine.legal, game.compiled.engine.view_fields
 
     @compiled_for_user
     def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
         moves = local(Moves)
         legal(view, moves)
-        move: int = function(see(view, moves), dice, *arguments)
+        move: int = function(view_fields(view, moves), dice, *arguments)
         for place in range(moves.length):
             if moves.moves[place] == move:
                 return moves.moves[place]
@@ -59,7 +59,7 @@ def _adapter(game: Game, code: Code, arguments: tuple[object, ...]) -> Callable[
         return 0
 
     try:
-        fixed(choose, *game.machine.strategy_arguments)
+        fixed(choose, *game.compiled.strategy_arguments)
     except Exception as error:  # Not all of numba's refusals are its own errors.
         place, reason = code.loaded().place_of(code.function), str(error).split("During:")[0].strip()
         raise StrategyError(f"{place}\n  It cannot be compiled, or does not return a move. {reason}") from None

@@ -8,14 +8,14 @@ from typing import Any, cast
 import numpy as np
 
 from manpan.base.errors import quoted
-from manpan.engine.control import Chair
+from manpan.engine.control import Slot
 from manpan.engine.game import Game, RuleSet
 from manpan.engine.settings import Value
 from manpan.players.program import Code
 from manpan.players.view import Viewer
 
 
-class PythonGuest:
+class SeatedPython:
     """Answers the round loop's questions through a C callback."""
 
     def __init__(self, game: Game, rules: RuleSet, code: Code, parameters: Mapping[str, Value]) -> None:
@@ -25,16 +25,16 @@ class PythonGuest:
         self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._answer)
         self._rng, self._seed = random.Random(), -1
         self._complaint = ""
-        self.choose = game.machine.strategy(None)
+        self.choose = game.compiled.strategy(None)
 
-    def sit(self, chair: Chair, view: Any) -> None:
-        chair.parameters.words[0] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-        self._dice = np.frombuffer(cast(Any, chair.dice), np.uint64)
+    def sit(self, slot: Slot, view: Any) -> None:
+        slot.parameters.words[0] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._dice = np.frombuffer(cast(Any, slot.dice), np.uint64)
         self._viewer = Viewer(self._game, self._rules, view)
 
     def _answer(self) -> int:
         try:
-            # The loop gives the chair new dice with each round.
+            # The loop gives the slot new dice with each round.
             if (seed := self._dice.item()) != self._seed:
                 self._seed = seed
                 self._rng.seed(seed)

@@ -31,7 +31,7 @@ class Event(NamedTuple):
 @cache
 def fields_of(game: Game) -> dict[str, tuple[Shown, str]]:
     """Each field of the game's view: how it is shown, and what it means."""
-    return {name: get_args(hint)[1:] for name, hint in game.machine.engine.Sight.__annotations__.items()}
+    return {name: get_args(hint)[1:] for name, hint in game.compiled.engine.ViewFields.__annotations__.items()}
 
 
 class View:
@@ -43,7 +43,7 @@ class View:
 
     def __getstate__(self) -> dict[str, object]:
         """Without what points into its memory, which a copy makes again."""
-        return {name: value for name, value in vars(self).items() if name not in ("_record", "_sight", "_listed")}
+        return {name: value for name, value in vars(self).items() if name not in ("_record", "_fields", "_listed")}
 
     @cached_property
     def rules(self) -> RuleSet:
@@ -54,9 +54,9 @@ class View:
         return np.frombuffer(self._data, self._game.view.dtype)[0]
 
     @cached_property
-    def _sight(self) -> Any:
+    def _fields(self) -> Any:
         self._listed = np.zeros(1, Moves.dtype)[0]  # The sight points into it.
-        return self._game.machine.look(self._record, self._listed)
+        return self._game.compiled.look(self._record, self._listed)
 
     @cached_property
     def history(self) -> tuple[Event, ...]:
@@ -64,7 +64,9 @@ class View:
         names, pack = self._game.names["event"], self._game.pack
         return tuple(
             Event(names[event], None if seat == NOBODY else seat, pack.spell(card)[0] if card else None, value)
-            for event, seat, card, value in map(Entry.unpack, self._record["history"][: self._record["told"]].tolist())
+            for event, seat, card, value in map(
+                Entry.unpack, self._record["history"][: self._record["history_length"]].tolist()
+            )
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -72,14 +74,14 @@ class View:
             raise AttributeError(name)
         if name not in fields_of(self._game):
             raise AttributeError(str(unknown("field of the view", name, dir(self))))
-        shown, value = fields_of(self._game)[name][0], getattr(self._sight, name)
+        shown, value = fields_of(self._game)[name][0], getattr(self._fields, name)
         value = tuple(value.tolist()) if hasattr(value, "tolist") else value
         if shown is Shown.CARDS:
             value = (
                 tuple(map(self._game.pack.spell, value)) if isinstance(value, tuple) else self._game.pack.spell(value)
             )
         elif shown is Shown.QUESTION:
-            value = self._game.names["question"][self._sight.question]
+            value = self._game.names["question"][self._fields.question]
         setattr(self, name, value)
         return value
 
@@ -113,7 +115,7 @@ class Viewer:
         return move
 
     def view(self) -> View:
-        self._game.machine.legal(self._bytes, self._listed)
+        self._game.compiled.legal(self._bytes, self._listed)
         codes = self._moves[: self._length.item()].tolist()
         moves = [self._known.get(code) or self._spell(code) for code in codes]
         self.codes = dict(zip(moves, codes, strict=True))

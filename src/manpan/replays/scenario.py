@@ -65,7 +65,7 @@ class Referee:
         if not scenario.rounds and only is None:
             raise InputError("A scenario needs at least one round. Add one with its deck and moves.")
         self.state = game.new_state(self.rules, 0)
-        self._engine, self._flow = game.machine.engine, game.machine.flow
+        self._engine, self._flow = game.compiled.engine, game.compiled.flow
         self._flow.open_match(self.state)
         self._start_from(fold_keys(scenario.start))
         view = self.state.visible
@@ -142,7 +142,7 @@ class Referee:
         if view.question == OVER:
             raise InputError(f"{quoted(text)} is left over after the round has ended. Remove it.")
         move = self.game.notation.parse(text, view)
-        if move not in self.game.machine.legal_moves(view):
+        if move not in self.game.compiled.legal_moves(view):
             raise InputError(f"{quoted(text)} is illegal. Seat {view.seat} may: {', '.join(self.legal_moves())}.")
         return move
 
@@ -175,7 +175,7 @@ class Referee:
 
 
 def legal_moves(game: Game, state: Any) -> list[str]:
-    return [game.notation.spell(move, state.visible) for move in game.machine.legal_moves(state.visible)]
+    return [game.notation.spell(move, state.visible) for move in game.compiled.legal_moves(state.visible)]
 
 
 def read_scenarios(path: Path) -> list[object]:

@@ -72,10 +72,10 @@ def read_source(
     folder = RunFolder.open(Path(source))
     if match is None:
         raise InputError(f"Say which match to take, with --match N from 0 to {folder.plan.matches - 1}.")
-    return [each.scenario() for each in recalled(folder, match_range(folder, match), run_code, rounds)]
+    return [each.scenario() for each in stored_matches(folder, match_range(folder, match), run_code, rounds)]
 
 
-def recalled(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
+def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
     plan = folder.plan
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     with reading(folder):

@@ -35,7 +35,7 @@ def _play_watched(plan: Plan, matches: range, folder: Path) -> None:
         sys.settrace(None)
 
 
-def cause_of_death(death: WorkerDied, plan: Plan, suspects: Sequence[range]) -> ManpanError:
+def explain_crash(death: WorkerDied, plan: Plan, suspects: Sequence[range]) -> ManpanError:
     codes = sorted({f"{player.code.file}:{player.code.function}" for player in plan.players if player.code})
     if not codes:
         return death

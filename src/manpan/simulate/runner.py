@@ -81,12 +81,12 @@ class Runner:
         self._rounds_ahead = rounds_ahead
         self._seconds: dict[str, float] = {}
 
-    def play(self, plan: Plan, spans: Sequence[range], task: Callable[..., P], probing: bool = False) -> Iterator[P]:
+    def play(self, plan: Plan, spans: Sequence[range], task: Callable[..., P], charting: bool = False) -> Iterator[P]:
         """Run `task(plan, matches, halt)` on each shard of `spans`. Results come in any order."""
         if not spans:
             return
-        self.workers.prepare(plan, probing)
-        who = f"{sorted(player.label for player in plan.players)} {probing}"
+        self.workers.prepare(plan, charting)
+        who = f"{sorted(player.label for player in plan.players)} {charting}"
         self._seconds.setdefault(who, guessed_seconds(plan))
         started: list[range] = []
 
@@ -106,9 +106,9 @@ class Runner:
                     yield result
                     advance(len(result.matches) * plan.match_rounds)
             except WorkerDied as death:
-                from manpan.simulate.crash import cause_of_death
+                from manpan.simulate.crash import explain_crash
 
-                raise cause_of_death(death, plan, started[: 2 * self.workers.jobs]) from None
+                raise explain_crash(death, plan, started[: 2 * self.workers.jobs]) from None
 
     def _shard_matches(self, plan: Plan, matches: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""

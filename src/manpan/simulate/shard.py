@@ -10,7 +10,7 @@ from typing import Any
 from manpan.engine.columns import FLAG, Column
 from manpan.players.program import Files
 from manpan.simulate.plan import EVERY_ROUND, Plan
-from manpan.simulate.round_loop import Halt, Sitting
+from manpan.simulate.round_loop import Halt, RoundLoop
 from manpan.store import parquet
 
 TABLES = ("rounds", "seats", "decisions", "events")
@@ -52,7 +52,7 @@ def empty_file(plan: Plan, table: str) -> bytes:
 def play_shard(
     plan: Plan, matches: range, halt: Halt, shared: Path | None = None, rounds: range = EVERY_ROUND
 ) -> Shard:
-    sitting = Sitting(plan, matches, shared=shared, rounds=rounds)
+    loop = RoundLoop(plan, matches, shared=shared, rounds=rounds)
     started = time.thread_time()
     tables = TABLES if matches.start < plan.logged_matches else TABLES[:-1]
     writers = {table: parquet.Writer(fields_of(plan, table)) for table in tables}
@@ -67,7 +67,7 @@ def play_shard(
                 buffers["length"] = 0
                 lengths[table] += length
 
-    for _ in sitting.fillings(rows, halt):
+    for _ in loop.fillings(rows, halt):
         drain(0.9)  # The others wait, so that row groups stay large.
     drain(0)
     files = {table: writer.close() for table, writer in writers.items()}

@@ -21,7 +21,7 @@ import joblib
 from manpan.base.errors import InputError, WorkerDied
 from manpan.simulate.cluster import Cluster
 from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, Sitting
+from manpan.simulate.round_loop import Halt, RoundLoop
 
 T = TypeVar("T")
 
@@ -71,10 +71,10 @@ class Workers:
         if self._cluster:
             self._cluster.close()
 
-    def prepare(self, plan: Plan, probing: bool = False) -> None:
+    def prepare(self, plan: Plan, charting: bool = False) -> None:
         """Compile what `plan` needs once, here, rather than in every worker."""
         if not self._cluster:
-            self.call(lambda: Sitting(plan, range(0), probing))
+            self.call(lambda: RoundLoop(plan, range(0), charting))
 
     def call(self, function: Callable[[], object]) -> None:
         """Run one function in this process, where Ctrl-C need not wait for it."""

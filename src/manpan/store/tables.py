@@ -61,9 +61,9 @@ class Block:
     def strategy_of(self, seat: str) -> pl.Expr:
         """The place in `plan.labels` of the strategy in the seat that a column names."""
         plan = self.plan
-        chair = pl.col(seat) if plan.fixed_seats else (pl.col(seat) - pl.col("match")) % plan.seats
+        slot = pl.col(seat) if plan.fixed_seats else (pl.col(seat) - pl.col("match")) % plan.seats
         places = [plan.labels.index(player.label) for player in plan.players]
-        return chair.cast(pl.Int64).replace_strict(range(plan.seats), places, default=None, return_dtype=pl.Int64)
+        return slot.cast(pl.Int64).replace_strict(range(plan.seats), places, default=None, return_dtype=pl.Int64)
 
 
 def _readable(path: Path) -> Any:

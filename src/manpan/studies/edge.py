@@ -10,7 +10,7 @@ import numpy as np
 from manpan.base.progress import progress_bar
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, Sitting
+from manpan.simulate.round_loop import Halt, RoundLoop
 from manpan.simulate.runner import PLAYING, guessed_seconds
 from manpan.simulate.shard import TABLES
 from manpan.simulate.workers import Workers
@@ -35,13 +35,13 @@ class Nets:
 
 
 def play_nets(plan: Plan, matches: range, halt: Halt) -> Nets:
-    sitting = Sitting(plan, matches)
-    sitting.job.logged_matches = 0
+    loop = RoundLoop(plan, matches)
+    loop.control.logged_matches = 0
     started = time.thread_time()
     net, played = np.zeros((len(matches), plan.seats), np.int64), np.zeros(len(matches), np.int64)
     wins, winnings = np.zeros((2, len(matches)), np.int64)
     rows: Any = plan.game.tables.new()
-    for _ in sitting.fillings(rows, halt):
+    for _ in loop.fillings(rows, halt):
         size = rows["rounds"]["length"]
         match, winner = rows["rounds"]["match"][:size] - matches.start, rows["rounds"]["winner"][:size]
         nets = rows["seats"]["net"][: size * plan.seats].reshape(size, plan.seats)

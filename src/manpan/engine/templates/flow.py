@@ -23,7 +23,7 @@ def open_round(state: Any) -> None:
     view = state.visible
     for seat in range(view.seats):
         state.opening_balance[seat] = view.balance[seat]
-    state.top = state.logged = view.told = state.points = state.unpaid = 0
+    state.top = state.logged = view.history_length = state.points = state.unpaid = 0
     state.winner = NOBODY
     engine.deal(state)
 

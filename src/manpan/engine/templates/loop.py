@@ -3,7 +3,7 @@
 from typing import Any
 
 from manpan.engine.columns import ROUND_ROWS
-from manpan.engine.control import Chair, Job, Parameters
+from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.state import OVER, Moves
 from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import call, copy, local
@@ -36,82 +36,82 @@ def ask_python(view: Any, parameters: Parameters, dice: Stream) -> int:
 def look(view: Any, moves: Moves) -> Any:
     """What a Python strategy may see."""
     engine.legal(view, moves)
-    return engine.see(view, moves)
+    return engine.view_fields(view, moves)
 
 
 @compiled(inline=True)
-def _answer(state: Any, job: Job, strategies: Any, chairs: list[Chair]) -> int:
+def _answer(state: Any, control: Control, strategies: Any, slots: list[Slot]) -> int:
     """The move of the seat that is asked, or 0 if play must stop."""
     view = state.visible
-    player = job.chair_of[view.seat]
-    chair = chairs[player]
-    if job.halted:
+    player = control.slot_of[view.seat]
+    slot = slots[player]
+    if control.halted:
         return 0
-    if chair.built_in and engine.forced_move(view):
+    if slot.built_in and engine.forced_move(view):
         return int(engine.forced_move(view))
-    if chair.charted:
+    if slot.charted:
         cell, bold, safe = engine.charted(view)
-        if cell >= 0 and chair.chart[cell]:
-            return int(bold if chair.chart[cell] > 0 else safe)
-    move: int = strategies[player](view, chair.parameters, chair.dice)
-    job.failed = not move
+        if cell >= 0 and slot.chart[cell]:
+            return int(bold if slot.chart[cell] > 0 else safe)
+    move: int = strategies[player](view, slot.parameters, slot.dice)
+    control.failed = not move
     return move
 
 
 @compiled
-def _start_round(state: Any, job: Job, chairs: list[Chair]) -> None:
+def _start_round(state: Any, control: Control, slots: list[Slot]) -> None:
     view = state.visible
-    if not job.in_match:
-        job.in_match = True
-        state.match_key = derive(derive(0, job.seed), state.match)
+    if not control.in_match:
+        control.in_match = True
+        state.match_key = derive(derive(0, control.seed), state.match)
         flow.open_match(state)
-        seat = state.match % view.seats if job.rotating else 0
+        seat = state.match % view.seats if control.rotating else 0
         for player in range(view.seats):
-            job.chair_of[seat] = player
+            control.slot_of[seat] = player
             seat = 0 if seat + 1 == view.seats else seat + 1
     # Dice belong to the seat, not the player, so that a strategy that meets itself breaks exactly even.
     key = round_key(state, Purpose.STRATEGY)
     for seat in range(view.seats):
-        chairs[job.chair_of[seat]].dice.counter = derive(key, seat)
+        slots[control.slot_of[seat]].dice.counter = derive(key, seat)
     engine.shuffle(state)
     flow.open_round(state)
 
 
 @compiled(inline=True)
-def _finish_round(state: Any, job: Job) -> None:
-    if not flow.close_round(state) or state.visible.round_index > job.last_round:
-        job.in_match = False
+def _finish_round(state: Any, control: Control) -> None:
+    if not flow.close_round(state) or state.visible.round_index > control.last_round:
+        control.in_match = False
         state.match += 1
 
 
 @compiled(entry=True)
-def play(state: Any, job: Job, strategies: Any, chairs: list[Chair], rows: Any) -> None:
-    """Play rounds into `rows` until the job is done, the buffers are full or play must stop."""
+def play(state: Any, control: Control, strategies: Any, slots: list[Slot], rows: Any) -> None:
+    """Play rounds into `rows` until the last match is done, the buffers are full or play must stop."""
     view = state.visible
-    while state.match <= job.last_match and tables.have_room(rows):
-        _start_round(state, job, chairs)
+    while state.match <= control.last_match and tables.have_room(rows):
+        _start_round(state, control, slots)
         while view.question != OVER:
-            move = _answer(state, job, strategies, chairs)
+            move = _answer(state, control, strategies, slots)
             if not move:
                 return
             if engine.is_decision(view):
                 tables.write_decision(rows.decisions, state, move)
             engine.apply(state, move)
-        tables.write_round(rows.rounds, rows.seats, state, job)
-        if state.match < job.logged_matches and view.round_index >= job.first_logged_round:
+        tables.write_round(rows.rounds, rows.seats, state, control)
+        if state.match < control.logged_matches and view.round_index >= control.first_logged_round:
             tables.write_events(rows.events, state)
-        _finish_round(state, job)
+        _finish_round(state, control)
 
 
 @compiled
-def _play_out(state: Any, move: int, job: Job, strategies: Any, chairs: list[Chair]) -> int:
+def _play_out(state: Any, move: int, control: Control, strategies: Any, slots: list[Slot]) -> int:
     """What the seat that is asked gains by `move`. It is played on the state itself, where Python strategies look."""
     before = local(engine.State)
     copy(before, state)
     view = before.visible
     engine.apply(state, move)
     while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
-        move = _answer(state, job, strategies, chairs)
+        move = _answer(state, control, strategies, slots)
         if not move:
             return 0  # The caller finds the position at which a strategy failed.
         engine.apply(state, move)
@@ -121,23 +121,23 @@ def _play_out(state: Any, move: int, job: Job, strategies: Any, chairs: list[Cha
 
 
 @compiled(entry=True)
-def probe(state: Any, job: Job, strategies: Any, chairs: list[Chair], rows: Any) -> None:
+def play_both_answers(state: Any, control: Control, strategies: Any, slots: list[Slot], rows: Any) -> None:
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
     view = state.visible
-    while state.match <= job.last_match and rows.length < ROUND_ROWS // 2:
-        _start_round(state, job, chairs)
+    while state.match <= control.last_match and rows.length < ROUND_ROWS // 2:
+        _start_round(state, control, slots)
         while view.question != OVER:
             cell, bold, safe = engine.charted(view)
             if cell >= 0:
                 rows.match[rows.length] = state.match
                 rows.cell[rows.length] = cell
-                rows.bold[rows.length] = _play_out(state, bold, job, strategies, chairs)
+                rows.bold[rows.length] = _play_out(state, bold, control, strategies, slots)
                 rows.safe[rows.length] = (
-                    0 if job.failed | job.halted else _play_out(state, safe, job, strategies, chairs)
+                    0 if control.failed | control.halted else _play_out(state, safe, control, strategies, slots)
                 )
                 rows.length += 1
-            move = 0 if job.failed else _answer(state, job, strategies, chairs)
+            move = 0 if control.failed else _answer(state, control, strategies, slots)
             if not move:
                 return
             engine.apply(state, move)
-        _finish_round(state, job)
+        _finish_round(state, control)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS
-from manpan.engine.control import Job
+from manpan.engine.control import Control
 from manpan.engine.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
 from manpan.engine.steps import entry, kind_of, seat_after
 from manpan.kernel.jit import compiled
@@ -40,11 +40,11 @@ def write_decision(rows: Any, state: Any, move: int) -> None:
     rows.seat[row] = view.seat
     rows.question[row] = view.question
     rows.answer[row] = kind_of(move)
-    engine.describe_decision(rows, row, view)
+    engine.fill_decision(rows, row, view)
 
 
 @compiled
-def write_round(rounds: Any, seats: Any, state: Any, job: Job) -> None:
+def write_round(rounds: Any, seats: Any, state: Any, control: Control) -> None:
     view = state.visible
     money = bust = 0
     for seat in range(view.seats):
@@ -53,10 +53,10 @@ def write_round(rounds: Any, seats: Any, state: Any, job: Job) -> None:
         bust += view.balance[seat] == 0
         row = _new_row(seats, state)
         seats.seat[row] = seat
-        seats.strategy[row] = job.label_of[job.chair_of[seat]]
+        seats.strategy[row] = control.label_of[control.slot_of[seat]]
         seats.net[row] = net
         seats.balance[row] = view.balance[seat]
-        engine.describe_seat(seats, row, state, seat)
+        engine.fill_seat(seats, row, state, seat)
     row = _new_row(rounds, state)
     rounds.dealer[row] = view.dealer
     rounds.outcome[row] = state.outcome
@@ -65,7 +65,7 @@ def write_round(rounds: Any, seats: Any, state: Any, job: Job) -> None:
     rounds.money[row] = money
     rounds.unpaid[row] = state.unpaid
     rounds.bust[row] = bust
-    engine.describe_round(rounds, row, state)
+    engine.fill_round(rounds, row, state)
 
 
 @compiled(inline=True)
@@ -75,7 +75,7 @@ def _write_event(rows: Any, row: int, logged: int) -> None:
     rows.event[row] = event
     rows.seat[row] = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
     rows.card[row] = -1 if card == NO_CARD else card
-    engine.describe_event(rows, row, event, logged >> VALUE_SHIFT)
+    engine.fill_event(rows, row, event, logged >> VALUE_SHIFT)
 
 
 @compiled

@@ -1,7 +1,7 @@
-"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `worlds` and `Budget`.
+"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `hidden` and `Budget`.
 
-It sees only a view. `worlds.imagine` makes up a whole state that fits the view, and the policy plays that out for every
-seat, again from views alone.
+It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and the policy plays that
+out for every seat, again from views alone.
 """
 
 import math
@@ -16,7 +16,7 @@ from manpan.kernel.record import Floats, Ints, Record, Stream, array
 engine: Any = globals()["engine"]
 flow: Any = globals()["flow"]
 policy: Any = globals()["policy"]
-worlds: Any = globals()["worlds"]
+hidden: Any = globals()["hidden"]
 Budget: Any = globals()["Budget"]
 
 _STAGES = 4
@@ -49,7 +49,7 @@ def appraise(view: Any, parameters: Parameters, dice: Stream, moves: Moves, gain
     """Fill gains[world, move] with the money that each move makes in each of several imagined worlds."""
     world = local(engine.State)
     for sample in range(gains.shape[0]):
-        worlds.imagine(view, dice, world)
+        hidden.deal_hidden_cards(view, dice, world)
         for place in range(moves.length):
             gains[sample, place] = _gain(world, moves.moves[place], parameters, dice)
 
@@ -88,7 +88,7 @@ def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
     for place in range(moves.length):
         tally.samples[place] = 0
         tally.total[place] = tally.squares[place] = 0.0
-        tally.dropped[place] = moves.moves[place] == usual or not worlds.worth_trying(view, moves.moves[place])
+        tally.dropped[place] = moves.moves[place] == usual or not hidden.worth_trying(view, moves.moves[place])
         rivals += not tally.dropped[place]
     left = budget.rollouts
     for stage in range(_STAGES):
@@ -97,7 +97,7 @@ def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
         samples = max(left // ((_STAGES - stage) * (rivals + 1)), 1)
         left -= samples * (rivals + 1)
         for _ in range(samples):
-            worlds.imagine(view, dice, world)
+            hidden.deal_hidden_cards(view, dice, world)
             baseline = _gain(world, usual, parameters, dice)
             for place in range(moves.length):
                 if not tally.dropped[place]:

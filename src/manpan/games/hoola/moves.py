@@ -5,12 +5,12 @@ from manpan.engine.steps import (
     cards_of,
     chart_cell,
     kind_of,
+    log_public,
     move_of,
     move_onto,
     offer,
     offer_each,
     place_of,
-    tell,
 )
 from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import offer_triples, total
@@ -60,7 +60,7 @@ def apply(state: State, move: int) -> None:
     elif kind == Move.PASS:
         decline(state)
     else:
-        tell(state, kind, view.seat, 0, total(view.rules, view.hand))
+        log_public(state, kind, view.seat, 0, total(view.rules, view.hand))
         if kind == Move.STOP:
             showdown(state, view.seat)
         else:

@@ -11,7 +11,7 @@ from manpan.kernel.jit import compiled
 
 
 @compiled(inline=True)
-def describe_round(rows: RoundRows, row: int, state: State) -> None:
+def fill_round(rows: RoundRows, row: int, state: State) -> None:
     won, turns = state.winner != NOBODY, 0
     for seat in range(state.visible.seats):
         turns += state.visible.board.turns[seat]
@@ -22,7 +22,7 @@ def describe_round(rows: RoundRows, row: int, state: State) -> None:
 
 
 @compiled(inline=True)
-def describe_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
+def fill_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
     board, bill, hand, won = state.visible.board, state.bill, state.hands[seat], state.winner != NOBODY
     rows.cards[row] = count(hand)
     rows.total[row] = total(state.visible.rules, hand)
@@ -48,7 +48,7 @@ def is_decision(view: View) -> bool:
 
 
 @compiled(inline=True)
-def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
+def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
     rows.turn[row] = view.board.turns[view.seat]
     rows.total[row] = total(view.rules, view.hand)
     rows.cards[row] = count(view.hand)
@@ -57,7 +57,7 @@ def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
 
 
 @compiled(inline=True)
-def describe_event(rows: EventRows, row: int, event: int, value: int) -> None:
+def fill_event(rows: EventRows, row: int, event: int, value: int) -> None:
     called, paid = (event == Event.STOP) | (event == Event.BLAST), event == Event.WIN
     rows.meld[row] = 0 if called | paid else value
     rows.total[row] = value if called else 0

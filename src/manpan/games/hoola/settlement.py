@@ -1,7 +1,7 @@
 """How a round ends, and who owes what."""
 
 from manpan.engine.state import NOBODY, OVER
-from manpan.engine.steps import pay, seat_after, tell
+from manpan.engine.steps import log_public, pay, seat_after
 from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import total
 from manpan.games.hoola.rules import Scoring, SevenPenalty, StockEnd, StopBak
@@ -45,7 +45,7 @@ def run_out_of_stock(state: State, seat: int) -> None:
         win(state, _lowest_total(state, seat, state.visible.seats), Outcome.STOCK_END, NOBODY)
     else:
         state.outcome = Outcome.VOID
-        tell(state, Event.VOID, NOBODY, 0, 0)
+        log_public(state, Event.VOID, NOBODY, 0, 0)
         state.visible.question = OVER
 
 
@@ -101,5 +101,5 @@ def win(state: State, winner: int, outcome: int, blamed: int) -> None:
     _reckon(state, blamed)
     for seat in range(view.seats):
         state.unpaid += pay(view, seat, winner, owed_points(state, seat) * view.rules.point_value)
-    tell(state, Event.WIN, winner, 0, state.points)
+    log_public(state, Event.WIN, winner, 0, state.points)
     view.question = OVER

@@ -4,7 +4,7 @@ Each step runs on until somebody must be asked.
 """
 
 from manpan.engine.state import NOBODY
-from manpan.engine.steps import announce, ask, note, round_key, seat_after, take_many, take_top, tell
+from manpan.engine.steps import add_to_history, ask, log_public, log_secret, round_key, seat_after, take_many, take_top
 from manpan.games.hoola.cards import EVERY_CARD, SEVENS
 from manpan.games.hoola.melds import completers, ends_of, is_set, rank_sum, total
 from manpan.games.hoola.rules import Rules
@@ -49,7 +49,7 @@ def deal(state: State) -> None:
     board.discarder = NOBODY
     if view.rules.upcard:
         board.offered = board.exposed = take_top(state)
-        tell(state, Event.UPCARD, NOBODY, board.offered, 0)
+        log_public(state, Event.UPCARD, NOBODY, board.offered, 0)
     board.stock_size = state.pack_size - state.top
     _offer_discard(state, view.dealer)
 
@@ -84,7 +84,7 @@ def _offer_discard(state: State, seat: int) -> None:
 @compiled
 def decline(state: State) -> None:
     seat = state.visible.seat
-    note(state, Event.PASS, seat, 0, 0)
+    log_secret(state, Event.PASS, seat, 0, 0)
     state.passes[seat] += 1
     _offer_discard(state, _next_to_ask(state.visible, seat))
 
@@ -139,8 +139,8 @@ def _start_turn(state: State, seat: int) -> None:
 def draw(state: State) -> None:
     view, seat = state.visible, state.visible.seat
     card = take_top(state)
-    note(state, Event.DRAW, seat, card, 0)
-    announce(view, Event.DRAW, seat, 0, 0)
+    log_secret(state, Event.DRAW, seat, card, 0)
+    add_to_history(view, Event.DRAW, seat, 0, 0)
     state.hands[seat] |= card
     view.board.hand_size[seat] += 1
     view.board.stock_size -= 1
@@ -185,7 +185,7 @@ def lay_meld(state: State, event: int, cards: int) -> None:
     board.meld_count += 1
     rest = cards
     while rest:
-        tell(state, event, seat, lowest(rest), board.meld_count)
+        log_public(state, event, seat, lowest(rest), board.meld_count)
         rest &= rest - 1
     board.lone_sevens[seat] += count(cards) == 1
     board.sets[seat] += is_set(cards)
@@ -196,7 +196,7 @@ def lay_meld(state: State, event: int, cards: int) -> None:
 
 @compiled(inline=True)
 def lay_off(state: State, card: int, place: int) -> None:
-    tell(state, Event.ADD, state.visible.seat, card, place + 1)
+    log_public(state, Event.ADD, state.visible.seat, card, place + 1)
     state.visible.board.layoffs[state.visible.seat] += 1
     _lay(state, place, card)
 
@@ -207,7 +207,7 @@ def lay_off(state: State, card: int, place: int) -> None:
 @compiled(inline=True)
 def discard(state: State, card: int) -> None:
     view, seat = state.visible, state.visible.seat
-    tell(state, Event.DISCARD, seat, card, 0)
+    log_public(state, Event.DISCARD, seat, card, 0)
     view.board.last_discard[seat] = card
     if _give_up(state, card):
         view.board.offered, view.board.discarder = card, seat

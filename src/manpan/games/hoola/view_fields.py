@@ -12,7 +12,7 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
 
-class Sight(NamedTuple):
+class ViewFields(NamedTuple):
     moves: Annotated[Ints, Shown.MOVES, "The legal moves"]
     question: Annotated[int, Shown.QUESTION, "`claim`, `draw`, `stop` (draw or stop) or `lay` (lay down or discard)"]
     seat: Annotated[int, Shown.PLAIN, "Your seat"]
@@ -37,12 +37,12 @@ def hidden_cards(view: View) -> int:
 
 
 @compiled(inline=True)
-def see(view: View, moves: Moves) -> Sight:
+def view_fields(view: View, moves: Moves) -> ViewFields:
     board = view.board
     discards = board.exposed & ~board.offered
     for place in range(board.meld_count):
         discards &= ~board.melds[place]
-    return Sight(
+    return ViewFields(
         moves=read_only(moves.moves, moves.length),
         question=view.question,
         seat=view.seat,

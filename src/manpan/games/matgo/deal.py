@@ -1,7 +1,7 @@
 """Shuffling, the mission, the deal and the checks that follow it."""
 
 from manpan.engine.state import NOBODY
-from manpan.engine.steps import ask, round_key, take_many, take_top, tell
+from manpan.engine.steps import ask, log_public, round_key, take_many, take_top
 from manpan.games.matgo.cards import EVERY_CARD, FIRST_JOKER, JOKERS, MISSION_SETS, MONTH_CARDS, SECOND_JOKER, TRIPLE_PI
 from manpan.games.matgo.months import months_with
 from manpan.games.matgo.rules import FloorFour, MissionCards, Rules
@@ -61,14 +61,14 @@ def deal(state: State) -> None:
     board.carry, board.gukjin = view.carry, view.rules.gukjin
     mission = view.mission
     while mission:
-        tell(state, Event.MISSION, NOBODY, lowest(mission) & EVERY_CARD, 0)
+        log_public(state, Event.MISSION, NOBODY, lowest(mission) & EVERY_CARD, 0)
         mission &= mission - 1
     for seat in (view.dealer, 1 - view.dealer):
         state.hands[seat] = take_many(state, HAND_SIZE)
         board.hand_size[seat] = HAND_SIZE
     while count(board.floor) < FLOOR_SIZE:
         card = take_top(state)
-        tell(state, Event.FLOOR, NOBODY, card, 0)
+        log_public(state, Event.FLOOR, NOBODY, card, 0)
         board.captured[view.dealer] |= card & JOKERS
         board.floor |= card & ~JOKERS
     if months_with(board.floor, 4):

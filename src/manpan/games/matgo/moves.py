@@ -1,7 +1,7 @@
 """The legal answers to each question, and what each does."""
 
 from manpan.engine.state import Moves
-from manpan.engine.steps import cards_of, chart_cell, kind_of, move_of, note, offer, offer_each, tell
+from manpan.engine.steps import cards_of, chart_cell, kind_of, log_public, log_secret, move_of, offer, offer_each
 from manpan.games.matgo.cards import FIRST_OF_EACH_MONTH
 from manpan.games.matgo.months import month_of, months_with
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb
@@ -83,10 +83,10 @@ def _answer_in_words(state: State, kind: int) -> None:
     if view.question == Question.GO:
         go_or_stop(state, kind)
     elif kind == Move.CONTINUE:
-        note(state, kind, view.seat, 0, 0)
+        log_secret(state, kind, view.seat, 0, 0)
         begin_turn(state, view.dealer)
     else:
-        tell(state, kind, view.seat, 0, 0)
+        log_public(state, kind, view.seat, 0, 0)
         if view.question == Question.GUKJIN:
             view.board.gukjin = Gukjin.PI if kind == Move.PI else Gukjin.ANIMAL
             end_turn(state)
@@ -125,7 +125,7 @@ def charted(view: View) -> tuple[int, int, int]:
         return chart_cell(0, theirs, own, TURNS - board.turns[seat]), move_of(Move.GO, 0), move_of(Move.STOP, 0)
     if view.question == Question.PUSH:
         return (
-            chart_cell(1, view.pot, board.won // view.carry, view.carry),
+            chart_cell(1, view.pot, board.win_points // view.carry, view.carry),
             move_of(Move.PUSH, 0),
             move_of(Move.SETTLE, 0),
         )

@@ -10,7 +10,7 @@ from manpan.kernel.jit import compiled
 
 
 @compiled(inline=True)
-def describe_round(rows: RoundRows, row: int, state: State) -> None:
+def fill_round(rows: RoundRows, row: int, state: State) -> None:
     view, board, bill = state.visible, state.visible.board, state.visible.board.bill
     stopped = state.outcome == Outcome.STOP
     cards = board.captured[state.winner] if stopped else 0
@@ -44,7 +44,7 @@ def describe_round(rows: RoundRows, row: int, state: State) -> None:
 
 
 @compiled(inline=True)
-def describe_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
+def fill_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
     view, board = state.visible, state.visible.board
     cards = board.captured[seat]
     one, other = readings(board)
@@ -73,7 +73,7 @@ def is_decision(view: View) -> bool:
 
 
 @compiled(inline=True)
-def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
+def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
     board, seat = view.board, view.seat
     rows.turns_left[row] = TURNS - board.turns[seat]
     rows.score[row] = score_of(view, board.captured[seat])
@@ -84,7 +84,7 @@ def describe_decision(rows: DecisionRows, row: int, view: View) -> None:
 
 
 @compiled(inline=True)
-def describe_event(rows: EventRows, row: int, event: int, value: int) -> None:
+def fill_event(rows: EventRows, row: int, event: int, value: int) -> None:
     scored = (event == Event.GO) | (event == Event.STOP)
     paid = (event == Event.WIN) | (event == Event.SIDE_PAYMENT)
     rows.count[row] = 0 if scored | paid else value

@@ -1,7 +1,7 @@
 """How a round ends: the points of a win, push or settle, and the carry."""
 
 from manpan.engine.state import NOBODY, OVER
-from manpan.engine.steps import ask, pay, tell
+from manpan.engine.steps import ask, log_public, pay
 from manpan.games.matgo.cards import GUKJIN, GWANG
 from manpan.games.matgo.rules import MOST_POINTS, Push
 from manpan.games.matgo.scoring import SCORING_PI, animal_count, pi_value, readings, score_as
@@ -92,7 +92,7 @@ def reckon(bill: Bill, view: View, winner: int) -> None:
 @compiled(inline=True)
 def stake(view: View) -> int:
     """The points that a stop, or settling, would win at this question."""
-    return view.board.bill.points if view.question == Question.GO else view.board.won
+    return view.board.bill.points if view.question == Question.GO else view.board.win_points
 
 
 @compiled(inline=True)
@@ -109,9 +109,9 @@ def win_fixed(state: State, winner: int, outcome: int, points: int) -> None:
 def _win(state: State, winner: int, outcome: int, points: int) -> None:
     view = state.visible
     state.winner = winner
-    state.outcome = view.board.won_by = outcome
-    state.points = view.board.won = points
-    tell(state, Event.WIN, winner, 0, points)
+    state.outcome = view.board.win_outcome = outcome
+    state.points = view.board.win_points = points
+    log_public(state, Event.WIN, winner, 0, points)
     if (
         view.round_index + 1 < view.match_rounds
         and view.rules.push != Push.OFF
@@ -144,14 +144,14 @@ def push(state: State) -> None:
 @compiled
 def nagari(state: State) -> None:
     state.outcome = Outcome.NAGARI
-    tell(state, Event.NAGARI, NOBODY, 0, 0)
+    log_public(state, Event.NAGARI, NOBODY, 0, 0)
     _double_carry(state.visible)
 
 
 @compiled
 def void(state: State) -> None:
     state.outcome = Outcome.VOID
-    tell(state, Event.VOID, NOBODY, 0, 0)
+    log_public(state, Event.VOID, NOBODY, 0, 0)
     state.visible.question = OVER
 
 

@@ -145,9 +145,9 @@ class Board(Record):
     claims: int
     bill: Bill
     """What stopping pays, worked out whenever a player may stop."""
-    won: int
+    win_points: int
     """The points of a win that waits for push or settle."""
-    won_by: int
+    win_outcome: int
     pushed: bool
 
 

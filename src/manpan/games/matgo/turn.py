@@ -3,7 +3,7 @@
 `moves.apply` runs the steps until somebody must be asked. The mover is `view.seat` throughout.
 """
 
-from manpan.engine.steps import announce, ask, note, pay, take_top, tell
+from manpan.engine.steps import add_to_history, ask, log_public, log_secret, pay, take_top
 from manpan.games.matgo.cards import DOUBLE_PI, GUKJIN, JOKERS, SINGLE_PI, TRIPLE_PI
 from manpan.games.matgo.months import month_number, month_of
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb
@@ -56,12 +56,12 @@ def lead(state: State, kind: int, card: int) -> bool:
         _play_joker(state, card)
         return False
     if kind == Move.FLIP:
-        tell(state, Event.SPEND_FLIP, view.seat, 0, 0)
+        log_public(state, Event.SPEND_FLIP, view.seat, 0, 0)
         board.flips[view.seat] -= 1
     elif kind == Move.BOMB:
         _bomb(state, month_of(card))
     else:
-        tell(state, kind, view.seat, card, 0)
+        log_public(state, kind, view.seat, card, 0)
         _give_up(state, card)
         board.played = card
         board.passed[view.seat] |= board.floor * (board.floor & month_of(card) == 0)
@@ -73,12 +73,12 @@ def lead(state: State, kind: int, card: int) -> bool:
 @compiled
 def _play_joker(state: State, joker: int) -> None:
     view, seat = state.visible, state.visible.seat
-    tell(state, Event.PLAY, seat, joker, 0)
+    log_public(state, Event.PLAY, seat, joker, 0)
     _give_up(state, joker)
     _capture(view, joker)
     drawn = take_top(state)
-    note(state, Event.DRAW, seat, drawn, 0)
-    announce(view, Event.DRAW, seat, 0, 0)
+    log_secret(state, Event.DRAW, seat, drawn, 0)
+    add_to_history(view, Event.DRAW, seat, 0, 0)
     state.hands[seat] |= drawn
     view.board.hand_size[seat] += 1
     ask(state, seat, Question.LEAD)
@@ -90,7 +90,7 @@ def _shake(state: State, others: int) -> None:
     board.shakes[seat] += 1
     board.shown[seat] |= others
     while others:
-        tell(state, Event.SHOW, seat, lowest(others), 0)
+        log_public(state, Event.SHOW, seat, lowest(others), 0)
         others &= others - 1
 
 
@@ -98,7 +98,7 @@ def _shake(state: State, others: int) -> None:
 def _bomb(state: State, month: int) -> None:
     view, seat, board = state.visible, state.visible.seat, state.visible.board
     held = state.hands[seat] & month
-    tell(state, Event.BOMB, seat, lowest(held), count(held))
+    log_public(state, Event.BOMB, seat, lowest(held), count(held))
     _give_up(state, held)
     _capture(view, month)
     board.claims += 1
@@ -115,10 +115,10 @@ def _flip(state: State) -> bool:
     view, board = state.visible, state.visible.board
     card, set_aside = take_top(state), 0
     while card & JOKERS:
-        tell(state, Event.FLIP, view.seat, card, 0)
+        log_public(state, Event.FLIP, view.seat, card, 0)
         set_aside |= card
         card = take_top(state)
-    tell(state, Event.FLIP, view.seat, card, 0)
+    log_public(state, Event.FLIP, view.seat, card, 0)
     if board.played & month_of(card):
         return _meet_own_month(state, card, set_aside)
     _capture(view, set_aside)
@@ -153,7 +153,7 @@ def _ppeok(state: State, pile: int, set_aside: int) -> bool:
     board.floor |= pile
     board.piles[seat] |= month_of(pile)
     board.ppeoks[seat] += 1
-    tell(state, Event.PPEOK, seat, 0, board.ppeoks[seat])
+    log_public(state, Event.PPEOK, seat, 0, board.ppeoks[seat])
     if rules.joker_buried:
         board.buried[month_number(pile)] = set_aside
     else:
@@ -171,7 +171,7 @@ def _claim_for(state: State, event: int, tally: Ints) -> None:
     """A jjok, ttadak or sweep."""
     view = state.visible
     if view.rules.last_turn_steals or not is_last_turn(view):
-        tell(state, event, view.seat, 0, 0)
+        log_public(state, event, view.seat, 0, 0)
         tally[view.seat] += 1
         view.board.claims += 1
 
@@ -214,7 +214,7 @@ def _settle_card(state: State, card: int) -> bool:
 @compiled(inline=True)
 def take(state: State, chosen: int) -> None:
     view, board = state.visible, state.visible.board
-    tell(state, Event.TAKE, view.seat, chosen, 0)
+    log_public(state, Event.TAKE, view.seat, chosen, 0)
     if board.played:
         _capture(view, chosen | board.played)
         board.played = 0
@@ -234,7 +234,7 @@ def pile_steals(view: View, card: int) -> int:
 @compiled
 def _capture_pile(state: State, card: int) -> None:
     view, board = state.visible, state.visible.board
-    tell(state, Event.PILE, view.seat, 0, pile_steals(view, card))
+    log_public(state, Event.PILE, view.seat, 0, pile_steals(view, card))
     board.claims += pile_steals(view, card)
     _capture(view, month_of(card) | board.buried[month_number(card)])
     board.buried[month_number(card)] = 0
@@ -249,7 +249,7 @@ def _side_payment(state: State, points: int) -> None:
     if points:
         owed = points * view.rules.point_value
         view.board.side_payments[seat] += owed - pay(view, 1 - seat, seat, owed)
-        tell(state, Event.SIDE_PAYMENT, seat, 0, points)
+        log_public(state, Event.SIDE_PAYMENT, seat, 0, points)
 
 
 # 5. Steals
@@ -264,7 +264,7 @@ def _steal(state: State) -> None:
         card = lowest(theirs & SINGLE_PI or theirs & doubles or theirs & TRIPLE_PI)
         if not card:
             return
-        tell(state, Event.STEAL, seat, card, 0)
+        log_public(state, Event.STEAL, seat, card, 0)
         board.captured[1 - seat] &= ~card
         board.captured[seat] |= card
         board.steals[seat] += 1
@@ -294,7 +294,7 @@ def end_turn(state: State) -> None:
 def go_or_stop(state: State, kind: int) -> None:
     seat, board = state.visible.seat, state.visible.board
     score = score_of(state.visible, board.captured[seat])
-    tell(state, kind, seat, 0, score)
+    log_public(state, kind, seat, 0, score)
     if kind == Move.STOP:
         win_by_stop(state, seat)
     else:

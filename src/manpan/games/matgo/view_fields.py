@@ -14,7 +14,7 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
 
-class Sight(NamedTuple):
+class ViewFields(NamedTuple):
     moves: Annotated[Ints, Shown.MOVES, "The legal moves"]
     question: Annotated[int, Shown.QUESTION, "`lead`, `take`, `go`, `gukjin`, `chongtong` or `push`"]
     seat: Annotated[int, Shown.PLAIN, "Your seat"]
@@ -64,9 +64,9 @@ def hidden_cards(view: View) -> int:
 
 
 @compiled(inline=True)
-def see(view: View, moves: Moves) -> Sight:
+def view_fields(view: View, moves: Moves) -> ViewFields:
     board = view.board
-    return Sight(
+    return ViewFields(
         moves=read_only(moves.moves, moves.length),
         question=view.question,
         seat=view.seat,

@@ -20,7 +20,7 @@ from manpan.engine.state import Moves
 from manpan.kernel.record import Stream
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import Referee
-from manpan.replays.stored import match_range, read_source, recalled
+from manpan.replays.stored import match_range, read_source, stored_matches
 from manpan.report.document import Table
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
@@ -85,7 +85,7 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
     with reading(folder):
         block = Block.of_folder(folder, matches)
         at = whole(index or 0, "--round", 0, block.table("rounds").select(pl.col("round").max()).collect().item())
-    (stored,) = recalled(folder, matches, run_code, range(at, at + 1))
+    (stored,) = stored_matches(folder, matches, run_code, range(at, at + 1))
     (log,), answers = stored.logs, folder.plan.game.notation.answers
     given = [place for place in range(len(log)) if len(answers(log[: place + 1])) > len(answers(log[:place]))]
     decisions = block.table("decisions").filter(pl.col("round") == at)
@@ -104,9 +104,9 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
 
 def _appraise(referee: Referee, parameters: Parameters, size: int, seed: int) -> Values:
     """The money that each move makes (columns) in each imagined world (rows)."""
-    machine, view, moves = referee.game.machine, referee.state.visible, Moves.new()
-    machine.engine.legal(view, moves)
-    gains, appraise = np.zeros((size, moves.length), np.int64), machine.search.appraise
+    compiled, view, moves = referee.game.compiled, referee.state.visible, Moves.new()
+    compiled.engine.legal(view, moves)
+    gains, appraise = np.zeros((size, moves.length), np.int64), compiled.search.appraise
 
     def fill(first: int) -> int:
         dice = Stream.new()

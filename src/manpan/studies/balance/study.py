@@ -31,7 +31,7 @@ from manpan.studies.balance.design import (
 from manpan.studies.balance.measure import BASELINE, compared_measures
 from manpan.studies.balance.page import publish_balance
 from manpan.studies.forecast import forecast
-from manpan.studies.tune.measure import Search, tunable
+from manpan.studies.tune.measure import Tuning, tunable
 
 KIND = "balance"
 _WEAKER = "greedy"
@@ -108,22 +108,22 @@ def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
     if study.retune:
         if len(plan.labels) > 1:
             raise InputError("--retune tunes one player for all seats. Give --player once.")
-        _search(study, BASELINE)
+        _tuning_of(study, BASELINE)
     return study
 
 
-def _search(study: Balance, name: str) -> Search:
+def _tuning_of(study: Balance, name: str) -> Tuning:
     """Every variant is tuned on the same deals, so one that equals the baseline gets the same player."""
     plan = study.plan_of(study.all_variants()[name]).reseeded("retune")
     deals = replace(plan, matches=max(min(plan.rounds // _RETUNE_SHARE, _RETUNE_DEALS) // plan.match_rounds, 1))
     player = plan.players[0]
-    return Search(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
+    return Tuning(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
 
 
 def _tuning(study: Balance) -> list[Plan]:
     """For each variant still to be tuned, a plan as large as its search and its arm."""
     untuned = [name for name in study.all_variants() if study.retune and name not in study.tuned]
-    searches = (_search(study, name).rounds // study.plan.match_rounds for name in untuned)
+    searches = (_tuning_of(study, name).rounds // study.plan.match_rounds for name in untuned)
     return [replace(study.plan, matches=matches + study.plan.matches) for matches in searches]
 
 
@@ -136,7 +136,7 @@ def _play(study: Balance, folder: Path, runner: Runner) -> None:
     with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
         for name in study.all_variants():
             if study.retune and name not in study.tuned:
-                study.tuned[name], _ = _search(study, name).run(runner.workers)
+                study.tuned[name], _ = _tuning_of(study, name).run(runner.workers)
                 (folder / "tuned").mkdir(exist_ok=True)
                 text = strategy_file(study.plan.game, study.tuned[name], f"Tuned for {name}.")
                 write_whole(folder / "tuned" / f"{name}.toml", text.encode())

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from manpan.engine.columns import ProbeRows
+from manpan.engine.columns import PlayoutRows
 from manpan.engine.control import CHART_SIDE, CHARTS
 from manpan.engine.game import Game
 from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, Sitting
+from manpan.simulate.round_loop import Halt, RoundLoop
 from manpan.stats.moments import Moments
 
 Cell = tuple[int, int, int, int]
@@ -20,7 +20,7 @@ _SHAPE = (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE)
 
 
 @dataclass(frozen=True)
-class Probes:
+class Playouts:
     matches: range
     rounds: int
     seconds: float
@@ -37,12 +37,12 @@ def _banded(game: Game, cells: Any) -> Any:
     return np.ravel_multi_index((chart, *places), _SHAPE)
 
 
-def probe(plan: Plan, matches: range, halt: Halt) -> Probes:
-    sitting = Sitting(plan, matches, probing=True)
+def play_both_answers(plan: Plan, matches: range, halt: Halt) -> Playouts:
+    loop = RoundLoop(plan, matches, charting=True)
     started = time.thread_time()
-    rows: Any = ProbeRows.new()
+    rows: Any = PlayoutRows.new()
     filled = []
-    for _ in sitting.fillings(rows, halt):
+    for _ in loop.fillings(rows, halt):
         match, cell, bold, safe = (rows[name][: rows["length"]] for name in ("match", "cell", "bold", "safe"))
         filled.append(np.stack([_banded(plan.game, cell) * len(matches) + match - matches.start, bold - safe]))
         rows["length"] = 0
@@ -55,4 +55,4 @@ def probe(plan: Plan, matches: range, halt: Halt) -> Probes:
         columns = totals[cells == cell], positions[cells == cell] * int(plan.rules["point_value"])
         chart, panel, row, column = map(int, np.unravel_index(cell, _SHAPE))
         found[chart, panel, row, column] = Moments.of(columns, skew=True)
-    return Probes(matches, len(matches) * plan.match_rounds, time.thread_time() - started, found)
+    return Playouts(matches, len(matches) * plan.match_rounds, time.thread_time() - started, found)

@@ -15,7 +15,7 @@ from manpan.stats.ratios import ratio
 from manpan.store.manifest import write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
-from manpan.studies.chart.measure import Cell, probe
+from manpan.studies.chart.measure import Cell, play_both_answers
 from manpan.studies.chart.page import FOLLOWER, THIN, report_again
 from manpan.studies.edge import edges
 
@@ -33,8 +33,8 @@ def chart(
         plan = request.plan(_DEFAULT_MATCHES, default_events=0)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             totals: dict[Cell, Moments] = {}
-            for probes in runner.play(plan, [range(plan.matches)], probe, probing=True):
-                for cell, moments in probes.gains.items():
+            for playouts in runner.play(plan, [range(plan.matches)], play_both_answers, charting=True):
+                for cell, moments in playouts.gains.items():
                     accumulate(totals, cell, moments)
             cells = _cells(plan, totals)
             boxes = {

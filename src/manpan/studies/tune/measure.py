@@ -42,7 +42,7 @@ def tunable(game: Game, player: Player, patterns: Sequence[str] | None) -> dict[
 
 
 @dataclass(frozen=True)
-class Search:
+class Tuning:
     plan: Plan
     """Its size is what each candidate gets."""
     start: Player

@@ -18,7 +18,7 @@ from manpan.store.manifest import write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
 from manpan.studies.edge import edges
-from manpan.studies.tune.measure import Search, tunable
+from manpan.studies.tune.measure import Tuning, tunable
 from manpan.studies.tune.page import FILE, KIND, report_again
 
 _DEFAULT_DEALS, _DEFAULT_GENERATIONS, _MOST_GENERATIONS = 20_000, 30, 10_000
@@ -46,7 +46,7 @@ def tune(
     config: str | Path | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Search `player`'s parameters against `opponent`. The size is what each candidate is played for."""
+    """Tuning `player`'s parameters against `opponent`. The size is what each candidate is played for."""
     own = {"player": player, "opponent": opponent, "parameters": listed(parameters), "generations": generations}
     request = _Request.of(config, {**own, **options})
     request.forbid(KIND, "players", "events", "fixed_seats", "no_report", "resume")
@@ -56,17 +56,17 @@ def tune(
         game = request.find_game()
         (start,), (rival,) = request.find_players(game, "player"), request.find_players(game, "opponent")
         plan = request.plan(max(_DEFAULT_DEALS // (request.match_rounds or 1), 1), None, [start], default_events=0)
-        search = Search(plan, start, rival, tunable(game, start, request.parameters), request.generations)
+        tuning = Tuning(plan, start, rival, tunable(game, start, request.parameters), request.generations)
         fresh = replace(plan.reseeded("fresh"), matches=plan.matches * _FRESH_SIZE)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             runner.workers.prepare(plan.seating(start, 0, rival))
-            with progress_bar(PLAYING, search.rounds + 2 * plan.seats * fresh.rounds):
-                best, history = search.run(runner.workers)
+            with progress_bar(PLAYING, tuning.rounds + 2 * plan.seats * fresh.rounds):
+                best, history = tuning.run(runner.workers)
                 before, after = edges(runner.workers, fresh, [start, best], rival)
             data = {
                 **plan.to_json(),
                 "opponent": rival.to_json(),
-                "searched": list(search.searched),
+                "searched": list(tuning.searched),
                 "parameters": best.parameters,
                 "edge_before": before.estimate().to_json(),
                 "edge": after.estimate().to_json(),

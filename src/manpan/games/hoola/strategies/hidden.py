@@ -32,7 +32,7 @@ def worth_trying(view: View, move: int) -> bool:
 
 
 @compiled(entry=True)
-def imagine(view: View, dice: Stream, state: State) -> None:
+def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
     """Fill `state` with a world that fits the view, leaning towards what the discards suggest."""
     copy(state.visible, view)
     state.top = state.logged = state.unpaid = state.points = 0

@@ -35,13 +35,13 @@ def _would_have_shown(view: View, hand: int) -> bool:
 
 
 @compiled(entry=True)
-def imagine(view: View, dice: Stream, state: State) -> None:
+def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
     """Fill `state` with a world that fits the view, leaning towards what the opponent's play suggests."""
     copy(state.visible, view)
     state.match_key = draw(dice)
     state.logged = state.unpaid = 0
     state.winner = view.seat if view.question == Question.PUSH else NOBODY
-    state.outcome, state.points = view.board.won_by, view.board.won
+    state.outcome, state.points = view.board.win_outcome, view.board.win_points
     state.hands[view.seat] = view.hand
     other, shown = 1 - view.seat, shown_by_opponent(view)
     unlikely = months_with(view.board.passed[other], 1) | (JOKERS if view.board.turns[other] else 0)

@@ -63,7 +63,7 @@ def should_go(view: View, weights: Weights) -> bool:
 def should_push(view: View, weights: Weights) -> bool:
     """Push if the higher carry is worth more than the win. Of a pot, only the dealer's lead comes back."""
     rules = view.rules
-    at_hand = view.board.won + view.pot
+    at_hand = view.board.win_points + view.pot
     if at_hand * rules.point_value >= view.balance[1 - view.seat]:
         return False
     pot = at_hand if rules.push == Push.POT else 0
