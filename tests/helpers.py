@@ -92,7 +92,7 @@ def dealt(game, seed, rules=None):
     """A state at the first question of a shuffled round, in a match that has more."""
     found = find_game(game)
     state = found.new_state(found.rules.defaults() | (rules or {}), 5)
-    flow, engine = found.compiled.flow, found.compiled.engine
+    flow, engine = found.compiled.flow, found.engine
     flow.open_match(state)
     state.match_key = seed
     engine.shuffle(state)

@@ -4,16 +4,17 @@ In a compiled strategy a set of cards is an integer with a bit for each card, an
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from manpan.base.errors import unknown
 from manpan.engine import steps
 from manpan.games.registry import find_game
 from manpan.kernel import bits, jit, streams
+from manpan.kernel.record import Stream
 
 __all__ = ["below", "cards", "cards_of", "compiled", "count", "kind", "kind_of", "question", "uniform"]
 
-_F = TypeVar("_F", bound=Callable[..., Any])
+_F = TypeVar("_F", bound=Callable[..., object])
 
 
 def compiled(function: _F) -> _F:
@@ -23,7 +24,7 @@ def compiled(function: _F) -> _F:
 
 def cards(game: str, names: str) -> int:
     """The set of the cards named. Call it outside compiled code."""
-    return find_game(game).pack.parse(names)
+    return find_game(game).notation.CARDS.parse(names)
 
 
 def kind(game: str, name: str) -> int:
@@ -60,7 +61,7 @@ def count(cards: int) -> int:
 
 
 @compiled
-def below(rng: Any, bound: int) -> int:
+def below(rng: Stream, bound: int) -> int:
     """A random whole number from 0 to bound - 1."""
     if not 0 < bound < 2**31:
         raise ValueError("below() needs a bound from 1 to 2**31 - 1")
@@ -68,6 +69,6 @@ def below(rng: Any, bound: int) -> int:
 
 
 @compiled
-def uniform(rng: Any) -> float:
+def uniform(rng: Stream) -> float:
     """A random number from 0 up to, but not including, 1."""
     return streams.uniform(rng)

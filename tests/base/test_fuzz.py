@@ -81,14 +81,14 @@ def test_specs_and_strategy_files(game, spec, table):
     save({"base": "greedy", **table})
     for typed in (spec, f"greedy:{spec}", "f.toml"):
         with refused_or_accepted:
-            assert parse_player(game, typed).strategy in game.strategies
+            assert parse_player(game, typed).strategy.base in game.strategies
 
 
 @many
 @given(st.sampled_from(GAMES), TEXT)
 def test_cards(game, text):
     with refused_or_accepted:
-        assert game.pack.parse(game.pack.spell(game.pack.parse(text))) == game.pack.parse(text)
+        assert game.pack.parse(game.pack.spell(game.notation.CARDS.parse(text))) == game.notation.CARDS.parse(text)
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)

@@ -17,7 +17,6 @@ from manpan.games.registry import find_game
 from manpan.kernel.record import Stream
 from manpan.players.spec import parse_player
 from manpan.players.view import Viewer
-from manpan.simulate.round_loop import packed_parameters
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 SPECS = ["random", "random", "greedy", "heuristic", "search:rollouts=4"]
@@ -62,7 +61,7 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
     assert set(totals["net"]) == {0} and seats["balance"].min() >= 0
     assert set(totals["balance"].list.sum()) == {rules["bankroll"] * len(players)}
 
-    pack = found.pack.spell(found.compiled.engine.cards_in_pack(found.rules.record(rules)))
+    pack = found.pack.spell(found.engine.cards_in_pack(found.new_state(rules, 1).visible))
     from_the_pack = events.filter(
         pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS])
     )
@@ -84,7 +83,7 @@ def questions(game, seed, rules):
     compiled, dice, state = find_game(game).compiled, random.Random(seed), dealt(game, seed, rules)
     while state.visible.question:
         yield state
-        compiled.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
+        find_game(game).engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
 
 
 @every_game
@@ -115,7 +114,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
     for mover, move in moves[1:]:
         if not twin.visible.question or twin.visible.seat != mover or move not in compiled.legal_moves(twin.visible):
             return None
-        compiled.engine.apply(twin, move)
+        game.engine.apply(twin, move)
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
 
 
@@ -125,7 +124,7 @@ def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
     compiled, compared = found.compiled, 0
     players = [parse_player(found, spec) for spec in ("random", "greedy", "heuristic", "search:rollouts=30")]
-    assert {player.strategy for player in players} == set(found.strategies)
+    assert {player.strategy.base for player in players} == set(found.strategies)
     for seed in range(40):
         rules = dict(dice.choice(list(found.presets.values())))
         state = dealt(game, seed, rules)
@@ -137,12 +136,15 @@ def test_no_peeking(game):
                 one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
-                    choose, parameters = compiled.strategy(player.strategy), packed_parameters(found, player)
+                    choose, parameters = (
+                        compiled.strategy(player.strategy.base),
+                        found.strategies[player.strategy.base].packed(player.parameters),
+                    )
                     assert choose(state.visible, parameters, Stream.new()) == choose(
                         twin.visible, parameters, Stream.new()
                     )
             moves.append((state.visible.seat, dice.choice(compiled.legal_moves(state.visible))))
-            compiled.engine.apply(state, moves[-1][1])
+            found.engine.apply(state, moves[-1][1])
     assert compared > 300
 
 
@@ -152,7 +154,7 @@ def test_an_imagined_world_fits_all_that_is_public(game):
     for seed in range(30):
         for state in questions(game, seed, {}):
             world, seats = found.state.new(), state.visible.seats
-            found.module("strategies.hidden").deal_hidden_cards(state.visible, dice, world)
+            found.parts.hidden.deal_hidden_cards(state.visible, dice, world)
             assert world.visible.tobytes() == state.visible.tobytes()
             assert [int(hand).bit_count() for hand in world.hands[:seats]] == [
                 int(hand).bit_count() for hand in state.hands[:seats]

@@ -21,7 +21,7 @@ RANKS = {"A": "A 1 에이스 ace", "T": "T 10 ten", "J": "J 잭 jack", "Q": "Q �
 
 def read(game, typed):
     pack = find_game(game).pack
-    return " ".join(pack.spell(card)[0] for card in pack.in_order(typed))
+    return " ".join(pack.spell(card)[0] for card in find_game(game).notation.CARDS.in_order(typed))
 
 
 @st.composite
@@ -135,7 +135,9 @@ def test_refusals(game, typed, said):
 
 def test_twins_are_shared_out_between_the_players():
     pack = find_game("matgo").pack
-    assert list(map(pack.spell, pack.piles("8피 보너스 쌍피", ["8p1", "보너스 쌍피"]))) == [
+    assert list(
+        map(pack.spell, find_game("matgo").notation.CARDS.piles("8피 보너스 쌍피", ["8p1", "보너스 쌍피"]))
+    ) == [
         ("8p2", "j2"),
         ("8p1", "j2b"),
     ]

@@ -5,11 +5,11 @@ import pytest
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
 from manpan.engine.control import Parameters
+from manpan.engine.match import Match
 from manpan.games.hoola.cards import NAMES, PACK
 from manpan.games.hoola.game import GAME
 from manpan.games.hoola.state import Question
 from manpan.kernel.record import Stream
-from manpan.replays.scenario import legal_moves
 
 every_rule = pytest.mark.parametrize(("ace", "seven_pairs"), list(product(LINES, (False, True))))
 
@@ -28,12 +28,12 @@ def crowded_positions(ace, seven_pairs, rounds):
                 abs((RANKS.index(c[0]) - centre + 6) % 13 - 6) + by_suit * "shdc".index(c[1]) + dice.gauss(0, 2)
             ),
         )
-        state.pack[:], state.pack_size = PACK.in_order(dice.sample(order[:20], 20) + order[20:]), 52
+        state.pack[:], state.pack_size = GAME.notation.CARDS.in_order(dice.sample(order[:20], 20) + order[20:]), 52
         compiled.flow.open_match(state)
         compiled.flow.open_round(state)
         while state.visible.question:
             yield state
-            compiled.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
+            GAME.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
 
 
 def position(view):
@@ -65,7 +65,7 @@ def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven
             expected = ["pass", *(" ".join(["claim", *in_order(cards)]) for cards in claims)]
         else:
             continue
-        assert sorted(legal_moves(GAME, state)) == sorted(expected)
+        assert sorted(Match(GAME, {}, state).moves) == sorted(expected)
         kinds |= {move.split()[0] for move in expected}
     assert kinds == {"discard", "add", "meld", "claim", "pass"}
 
@@ -95,6 +95,6 @@ def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ac
             declared, fork = GAME.strategies[name].parameters, GAME.state.copy_of(state)
             parameters, seat = Parameters.copy_of(declared.record(declared.defaults())), state.visible.seat
             while fork.visible.question == Question.LAY:
-                GAME.compiled.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
+                GAME.GAME.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
             assert int(fork.hands[seat]).bit_count() == max(fewest - 1, 0)
     assert ways_out > 20

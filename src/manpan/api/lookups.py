@@ -28,7 +28,7 @@ def score(
     """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
     found = find_game(game)
     resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
-    calculate = found.module("calculator").score
+    calculate = found.parts.score
     accepted = list(inspect.signature(calculate).parameters.values())[1:]
     for name in position.keys() - {parameter.name for parameter in accepted}:
         raise unknown("argument", name, [parameter.name for parameter in accepted])
@@ -36,8 +36,7 @@ def score(
         if parameter.default is parameter.empty and parameter.name not in position:
             raise InputError(f"Scoring {found.name} needs '{parameter.name}'. Add it.")
     with speaking(lang), showing(progress):
-        calculation: Calculation = calculate(resolved, **position)
-    return calculation
+        return calculate(resolved, **position)
 
 
 def rules(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:

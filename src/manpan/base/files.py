@@ -13,6 +13,9 @@ from typing import Any
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 
+Json = dict[str, Any]
+"""An object as `json` and `tomllib` read or write it."""
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -64,7 +67,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
     return ("utf-8", "cp949")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> Json:
     text = read_text(path)
     if any(len(line) > limits.TOML_LINE_CHARACTERS for line in text.split("\n")):
         raise InputError(f"{path} has a line longer than the limit of {limits.TOML_LINE_CHARACTERS:,} characters.")

@@ -32,7 +32,7 @@ class Calculators(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         game = game_name(cmd_name)
-        calculator = find_game(game).module("calculator").score
+        calculator = find_game(game).parts.score
 
         def command(preset: Word, rule: Words, lang: Word, json: bool, **position: Any) -> None:
             found = manpan.score(

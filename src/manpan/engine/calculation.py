@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from manpan.base.errors import InputError
+from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.game import RuleSet
+from manpan.engine.settings import RuleSet
 
 
 @dataclass(frozen=True)
 class Calculation:
     """What `score` returns: the figures, and the arithmetic line by line."""
 
-    figures: dict[str, Any]
+    figures: Json
     lines: list[str]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return self.figures
 
 

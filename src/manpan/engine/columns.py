@@ -1,7 +1,7 @@
 """The buffers that the round loop fills: the columns that every game's tables have."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from manpan.kernel.record import Array, Index, Ints, Record
 
@@ -76,3 +76,15 @@ class PlayoutRows(Rows):
     cell: Ints = column(ROUND_ROWS)
     bold: Ints = column(ROUND_ROWS, "i8")
     safe: Ints = column(ROUND_ROWS, "i8")
+
+
+class CommonTables(Record):
+    if TYPE_CHECKING:  # Each game declares these, with its own columns added.
+        rounds: CommonRoundRows
+        seats: CommonSeatRows
+        decisions: CommonDecisionRows
+        events: CommonEventRows
+
+
+class PlayoutTables(Record):
+    playouts: PlayoutRows

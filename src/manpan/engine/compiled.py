@@ -1,92 +1,90 @@
-"""A game's engine joined to the shared templates. Each part is compiled, or loaded, when it is first used."""
+"""A game's parts joined to the templates. Each is compiled, or loaded, when it is first used."""
 
 import threading
 from collections.abc import Callable
-from functools import cache, cached_property
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import cast
 
-from numba import from_dtype
-from numba.core import types
+from numba import from_dtype, types
 
-from manpan.engine.columns import PlayoutRows
+from manpan.engine.columns import CommonTables, PlayoutTables
+from manpan.engine.contract import Chooser, Parts
 from manpan.engine.control import Control, Parameters, Slot
-from manpan.engine.game import Game
-from manpan.engine.state import MOST_SEATS, Moves
-from manpan.kernel.jit import fixed, specialise
+from manpan.engine.settings import Settings
+from manpan.engine.state import MOST_SEATS, CommonState, CommonView, Moves
+from manpan.kernel.jit import fixed, specialise, unchecked
 from manpan.kernel.record import Record, Stream
 
-Chooser = Callable[[Any, Parameters, Stream], int]
-"""A compiled strategy."""
-
-LOADING = threading.RLock()
+_LOADING = threading.RLock()
 
 
-def _kinds(*records: type[Record]) -> tuple[Any, ...]:
+def _kinds(*records: type[Record]) -> tuple[types.Record, ...]:
     return tuple(from_dtype(record.dtype) for record in records)
 
 
+@dataclass(eq=False)
 class CompiledGame:
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self.engine: Any = game.module("engine")
-        self.flow = self._template("flow")
-        self._loop = self._template("loop", flow=self.flow, tables=self._template("rows"))
-        self.strategy_arguments = _kinds(game.view, Parameters, Stream)
+    name: str
+    parts: Parts[CommonState, CommonView, CommonTables]
+    state: type[CommonState]
+    view: type[CommonView]
+    tables: type[CommonTables]
+    budget: type[Settings]
 
-    def _template(self, name: str, **names: object) -> Any:
-        package = f"manpan.games.{self._game.name}"
-        return specialise(f"manpan.engine.templates.{name}", package, engine=self.engine, **names)
+    def __post_init__(self) -> None:
+        self.strategy_arguments = _kinds(self.view, Parameters, Stream)
+        self.flow = self._template("flow")
+        self._loop = self._template("loop", flow=self.flow, rows=self._template("rows"))
+
+    def _template(self, name: str, **names: object) -> ModuleType:
+        template, package = f"manpan.engine.templates.{name}", f"manpan.games.{self.name}"
+        return specialise(template, package, engine=self.parts.engine, State=self.state, **names)
 
     @cached_property
-    def search(self) -> Any:
-        game = self._game
-        return self._template(
-            "search",
-            flow=self.flow,
-            policy=game.module("strategies.heuristic").choose,
-            hidden=game.module("strategies.hidden"),
-            Budget=game.strategies["search"].parameters,
-        )
+    def search(self) -> ModuleType:
+        policy = self.parts.strategies["heuristic"]
+        return self._template("search", flow=self.flow, policy=policy, hidden=self.parts.hidden, Budget=self.budget)
 
-    def strategy(self, name: str | None) -> Chooser:
-        """A built-in strategy, or for None the stand-in for a Python function."""
-        with LOADING:
-            if name is None:
-                function: Chooser = self._loop.ask_python
-            elif name == "random":
-                function = self._loop.choose_at_random
-            else:
-                function = (self.search if name == "search" else self._game.module(f"strategies.{name}")).choose
-            return fixed(function, *self.strategy_arguments)
+    def strategy(self, name: str) -> Chooser[CommonView]:
+        with _LOADING:
+            choose = (
+                self.search.choose
+                if name == "search"
+                else {"random": self._loop.choose_at_random, **self.parts.strategies}[name]
+            )
+            return cast(Chooser[CommonView], fixed(choose, *self.strategy_arguments))
+
+    @property
+    def ask_python(self) -> Chooser[CommonView]:
+        return cast(Chooser[CommonView], fixed(self._loop.ask_python, *self.strategy_arguments))
 
     def loop(self, charting: bool) -> Callable[..., None]:
         # With the strategies typed as functions, one compiled loop serves any of them.
         strategies = types.UniTuple(types.FunctionType(types.int64(*self.strategy_arguments)), MOST_SEATS)
-        state, control, slot, rows = _kinds(
-            self._game.state, Control, Slot, PlayoutRows if charting else self._game.tables
-        )
+        state, control, slot, tables = _kinds(self.state, Control, Slot, PlayoutTables if charting else self.tables)
         function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
-        return fixed(function, state, control, strategies, slot[::1], rows)
-
-    # Called as they are, compiled functions first compare a record's whole layout, which takes 15 µs.
+        return fixed(function, state, control, strategies, slot[::1], tables)
 
     @cached_property
-    def legal(self) -> Any:
-        return self.engine.legal.compile(_kinds(self._game.view, Moves))
+    def legal(self) -> Callable[[object, object], None]:
+        return unchecked(self.parts.engine.legal, *_kinds(self.view, Moves))
 
     @cached_property
-    def look(self) -> Any:
-        return self._loop.look.compile(_kinds(self._game.view, Moves))
+    def look(self) -> Callable[[object, object], tuple[object, ...]]:
+        return unchecked(self._loop.look, *_kinds(self.view, Moves))
 
-    def legal_moves(self, view: Any) -> list[int]:
-        moves: Any = Moves.new()
+    def legal_moves(self, view: CommonView) -> list[int]:
+        moves = Moves.new()
         self.legal(view, moves)
-        return list(moves.moves[: moves.length].tolist())
+        return moves.moves[: moves.length].tolist()
 
 
-_compiled_game = cache(CompiledGame)
+_made: dict[str, CompiledGame] = {}
 
 
-def compiled_game(game: Game) -> CompiledGame:
-    with LOADING:
-        return _compiled_game(game)
+def compiled_game(name: str, make: Callable[[], CompiledGame]) -> CompiledGame:
+    """One for each game, even if several of a cluster's threads ask at once."""
+    with _LOADING:
+        return _made.get(name) or _made.setdefault(name, make())

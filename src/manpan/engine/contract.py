@@ -1,32 +1,83 @@
-"""What a game provides."""
+"""What a game's code provides. Each part is a module, which mypy checks in the game's `parts.py`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Generic, Protocol, TypeVar
 
+from manpan.engine.calculation import Calculation
+from manpan.engine.columns import CommonTables
+from manpan.engine.control import Parameters
 from manpan.engine.notation import Entry
+from manpan.engine.spelling import Spelling
+from manpan.engine.state import CommonState, CommonView, Moves
+from manpan.kernel.record import Stream
+
+S = TypeVar("S", bound=CommonState, contravariant=True)
+V = TypeVar("V", bound=CommonView, contravariant=True)
+T = TypeVar("T", bound=CommonTables, contravariant=True)
+
+Chooser = Callable[[V, Parameters, Stream], int]
+"""A compiled strategy."""
 
 
-class Shown(Enum):
-    PLAIN = auto()
-    CARDS = auto()
-    """A set of bits becomes a tuple of names."""
-    MOVES = auto()
-    QUESTION = auto()
+class Engine(Protocol[S, V, T]):
+    """The rules, all compiled. A round is `shuffle`, `deal`, then `legal` and `apply` until the question is OVER."""
+
+    HAND_SIZE: int
+    DEAL: int
+    STOCK: int
+    """The events for a card that is dealt to a hand, and for one that is never drawn."""
+
+    def cards_in_pack(self, view: V) -> int: ...
+    def open_match(self, view: V) -> None: ...
+    def shuffle(self, state: S) -> None: ...
+    def deal(self, state: S) -> None: ...
+    def legal(self, view: V, moves: Moves) -> None: ...
+    def apply(self, state: S, move: int) -> None: ...
+
+    # Short cuts and playouts. A move of 0 is none.
+    def forced_move(self, view: V) -> int: ...
+    def closing_move(self, view: V) -> int: ...
+    def rounds_ahead(self, view: V) -> int: ...
+    def charted(self, view: V) -> tuple[int, int, int]: ...
+
+    # The game's own columns, and the fields of a user's view: a NamedTuple annotated with `Shown` and a meaning.
+    def is_decision(self, view: V) -> bool: ...
+    def fill_round(self, tables: T, row: int, state: S) -> None: ...
+    def fill_seat(self, tables: T, row: int, state: S, seat: int) -> None: ...
+    def fill_decision(self, tables: T, row: int, view: V) -> None: ...
+    def fill_event(self, tables: T, row: int, event: int, value: int) -> None: ...
+    def view_fields(self, view: V, moves: Moves) -> tuple[object, ...]: ...
 
 
-class Notation(Protocol):
-    PACK_EVENTS: frozenset[int]
-    """The events whose cards, in order, are the pack."""
-    ROUND_KEYS: tuple[str, ...]
-    """What a scenario's round may state besides its deck and moves."""
+class HiddenCards(Protocol[S, V]):
+    """What `search` and `advise` need, compiled."""
 
-    SPELLED_FROM_THE_TABLE: tuple[str, ...]
-    """The kinds of move whose text depends on the position."""
+    def deal_hidden_cards(self, view: V, dice: Stream, state: S) -> None: ...
+    def worth_trying(self, view: V, move: int) -> bool: ...
 
-    def spell(self, move: int, view: Any) -> str: ...
 
-    def parse(self, text: str, view: Any) -> int:
+class Notation(Protocol[S, V]):
+    """Moves and logs as text."""
+
+    @property
+    def CARDS(self) -> Spelling: ...
+    @property
+    def PACK_EVENTS(self) -> frozenset[int]:
+        """The events whose cards, in order, are the pack."""
+
+    @property
+    def ROUND_KEYS(self) -> tuple[str, ...]:
+        """What a scenario's round may state besides its deck and moves."""
+
+    @property
+    def SPELLED_FROM_THE_TABLE(self) -> tuple[str, ...]:
+        """The kinds of move whose text depends on the position."""
+
+    def spell(self, move: int, view: V) -> str: ...
+
+    def parse(self, text: str, view: V) -> int:
         """The move that `text` names, legal or not."""
 
     def answers(self, log: Sequence[Entry]) -> list[str]:
@@ -35,12 +86,33 @@ class Notation(Protocol):
     def stated(self, log: Sequence[Entry]) -> dict[str, object]:
         """A logged round's ROUND_KEYS."""
 
-    def set_up(self, view: Any, stated: Mapping[str, object]) -> None: ...
+    def set_up(self, view: V, stated: Mapping[str, object]) -> None: ...
 
-    def holdings(self, state: Any) -> dict[str, list[list[str]]]:
+    def holdings(self, state: S) -> dict[str, list[list[str]]]:
         """What `replay` reports of each seat's cards at the end of a round."""
 
-    def position(self, state: Any) -> list[str]: ...
+    def position(self, state: S) -> list[str]: ...
 
-    def narrate(self, log: Sequence[Entry], before: Any, after: Any) -> list[str]:
+    def narrate(self, log: Sequence[Entry], before: S | None, after: S) -> list[str]:
         """Tell what one move did, or the deal if `before` is None."""
+
+
+@dataclass(frozen=True)
+class Parts(Generic[S, V, T]):
+    engine: Engine[S, V, T]
+    hidden: HiddenCards[S, V]
+    notation: Notation[S, V]
+    strategies: Mapping[str, Chooser[V]]
+    """`heuristic` and any others. `random` and `search` come from the templates."""
+    score: Callable[..., Calculation]
+    """`manpan score`: it takes the rules, then keywords that are annotated with their help."""
+
+
+class Shown(Enum):
+    """How a field of the view reaches a plain Python strategy."""
+
+    PLAIN = auto()
+    CARDS = auto()
+    """A set of bits becomes a tuple of names."""
+    MOVES = auto()
+    QUESTION = auto()

@@ -5,6 +5,7 @@ from manpan.kernel.record import Ints, Record, Stream, array
 
 CHART_SIDE = 32
 CHARTS = 2
+CHART_SHAPE = (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE)
 
 
 class Parameters(Record):

@@ -1,50 +1,52 @@
 """`Game`: all that the layers above know of a game. docs/architecture.md says how to add one."""
 
+import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
 from manpan.base.text import Text
-from manpan.engine.control import CHART_SIDE
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine, Notation, Parts
+from manpan.engine.control import CHART_SIDE, Parameters
 from manpan.engine.pack import Pack
 from manpan.engine.parameters import Dice
-from manpan.engine.settings import Settings, Value, names_of
+from manpan.engine.settings import GameRules, RuleSet, Settings, Value, names_of
 from manpan.engine.state import CommonState, CommonView
-from manpan.kernel.record import Record
 
 if TYPE_CHECKING:
     from manpan.engine.compiled import CompiledGame
-    from manpan.engine.contract import Notation
     from manpan.engine.measures import Catalogue
-
-RuleSet = Mapping[str, Value]
-"""Every setting of a game, with its value."""
 
 
 @dataclass(frozen=True)
-class Strategy:
+class StrategyInfo:
+    """A built-in strategy, as users see it."""
+
     help: Text
     parameters: type[Settings]
-    seconds: Callable[[Mapping[str, Any]], float] = lambda _: 1e-6
+    seconds: Callable[[Mapping[str, Value]], float] = lambda _: 1e-6
     """A first guess at its CPU time for a round in one seat, until that has been measured."""
+
+    def packed(self, given: Mapping[str, Value]) -> Parameters:
+        """Its parameters as compiled code takes them. A stored run lacks any that are newer than it."""
+        return Parameters.copy_of(self.parameters.record(self.parameters.defaults() | dict(given)))
 
 
 def usual_strategies(
     greed: type[Settings], greedy: Text, weights: type[Settings], heuristic: Text, budget: type[Settings]
-) -> dict[str, Strategy]:
+) -> dict[str, StrategyInfo]:
     search = Text(
         "Imagines the hidden cards, plays each move out with the heuristic, and takes what makes most money",
         "안 보이는 패를 무작위로 채워 수마다 휴리스틱으로 끝까지 두어 보고, 가장 많이 따는 수를 고름",
     )
     return {
-        "random": Strategy(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
-        "greedy": Strategy(greedy, greed),
-        "heuristic": Strategy(heuristic, weights, lambda _: 2e-6),
-        "search": Strategy(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
+        "random": StrategyInfo(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
+        "greedy": StrategyInfo(greedy, greed),
+        "heuristic": StrategyInfo(heuristic, weights, lambda _: 2e-6),
+        "search": StrategyInfo(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
     }
 
 
@@ -77,56 +79,61 @@ class Game:
     title: Text
     behaviour: int
     """Rises when a seed, rules and fully stated strategies no longer give the same rows."""
-    rules: type[Settings]
+    rules: type[GameRules]
     presets: Mapping[str, RuleSet]
     preset_help: Mapping[str, Text]
     seats: Callable[[RuleSet], int]
     pack: Pack
     state: type[CommonState]
-    view: type[CommonView]
-    tables: type[Record]
+    tables: type[CommonTables]
+    load_parts: Callable[[], Parts[Any, Any, Any]]
+    catalogue: "Callable[[RuleSet], Catalogue]"
+    """These two import numba and Polars, so each is a function that imports its module."""
     codes: Mapping[str, type[IntEnum]]
     """The columns that hold names."""
     carried: Mapping[str, tuple[int, int]]
     """Fields of the view that pass from round to round, besides money and the deal, with their ranges."""
-    strategies: Mapping[str, Strategy]
+    strategies: Mapping[str, StrategyInfo]
     styles: Mapping[str, Mapping[str, Value]]
     """The heuristic's parameters for cautious and bold play."""
     charts: tuple[Chart, ...]
     bytes_per_round: tuple[int, int]
     """A low guess at the disk taken by the three tables, and by the events."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from manpan.games.registry import find_game
+    def __reduce__(self) -> tuple[object, ...]:
+        return pkgutil.resolve_name, (f"manpan.games.{self.name}.game:GAME",)
 
-        return find_game, (self.name,)
-
-    def module(self, name: str) -> ModuleType:
-        return import_module(f"manpan.games.{self.name}.{name}")
+    @property
+    def view(self) -> type[CommonView]:
+        return cast(type[CommonView], self.state.__annotations__["visible"])
 
     @cached_property
     def names(self) -> dict[str, tuple[str, ...]]:
         return {column: names_of(codes) for column, codes in self.codes.items()} | {"card": self.pack.names}
 
     @cached_property
-    def compiled(self) -> "CompiledGame":
-        from manpan.engine.compiled import compiled_game
+    def parts(self) -> Parts[CommonState, CommonView, CommonTables]:
+        return self.load_parts()
 
-        return compiled_game(self)
+    @property
+    def engine(self) -> Engine[CommonState, CommonView, CommonTables]:
+        return self.parts.engine
+
+    @property
+    def notation(self) -> Notation[CommonState, CommonView]:
+        return self.parts.notation
 
     @cached_property
-    def notation(self) -> "Notation":
-        return cast("Notation", self.module("notation"))
+    def compiled(self) -> "CompiledGame":
+        from manpan.engine.compiled import CompiledGame, compiled_game
 
-    def catalogue(self, rules: RuleSet) -> "Catalogue":
-        return cast("Catalogue", self.module("metrics").catalogue(rules))
+        budget = self.strategies["search"].parameters
+        return compiled_game(
+            self.name, lambda: CompiledGame(self.name, self.parts, self.state, self.view, self.tables, budget)
+        )
 
-    def new_state(self, rules: RuleSet, match_rounds: int) -> Any:
-        state: Any = self.state.new()
-        state.visible.rules = self.rules.record(rules)
-        state.visible.seats = self.seats(rules)
-        state.visible.match_rounds = match_rounds
-        return state
+    def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
+        return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)
 
     def differences(self, rules: RuleSet) -> dict[str, Value]:
         defaults = self.rules.defaults()

@@ -1,6 +1,6 @@
 """Moves and logs as text: what each game's `notation` module provides, and what they share."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from manpan.base.text import Text
 from manpan.engine.state import (
@@ -12,6 +12,7 @@ from manpan.engine.state import (
     PLACE_SHIFT,
     SEAT_SHIFT,
     VALUE_SHIFT,
+    CommonState,
 )
 
 SEAT = Text("Seat {seat}", "{seat}번 자리")
@@ -32,7 +33,7 @@ class Entry(NamedTuple):
         return cls(logged & ((1 << SEAT_SHIFT) - 1), seat, 0 if card == NO_CARD else 1 << card, logged >> VALUE_SHIFT)
 
 
-def log_of(state: Any, start: int = 0) -> list[Entry]:
+def log_of(state: CommonState, start: int = 0) -> list[Entry]:
     return [Entry.unpack(logged) for logged in state.log[start : state.logged].tolist()]
 
 

@@ -1,6 +1,6 @@
 """Parameters that every game's `random` and `search` have."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from manpan.base.text import Text
 from manpan.engine.settings import Settings, number
@@ -28,3 +28,11 @@ def doubt(default: float) -> Any:
         "휴리스틱의 수를 바꾸려면 앞서야 하는 표준오차의 배수",
     )
     return number(default, 0, 5, help)
+
+
+class SearchBudget(Settings):
+    """A game's search declares these after its heuristic's parameters, so that both can read one record."""
+
+    if TYPE_CHECKING:
+        rollouts: int
+        doubt: float

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
@@ -173,3 +173,15 @@ class Settings(Record):
         for name, setting in cls.declared().items():
             setattr(record, name, setting.choices.index(resolved[name]) if setting.choices else resolved[name])
         return record
+
+
+RuleSet = Mapping[str, Value]
+"""Every setting of a game, with its value."""
+
+
+class GameRules(Settings):
+    """A game's settings. Each game declares these two among its own, where it wants them listed."""
+
+    if TYPE_CHECKING:
+        point_value: int
+        bankroll: int

@@ -1,5 +1,8 @@
 """The part of its state and of its tables that every game has."""
 
+from typing import TYPE_CHECKING, Self
+
+from manpan.engine.settings import GameRules
 from manpan.kernel.record import Index, Ints, Record, array
 
 MOST_SEATS = 5
@@ -15,7 +18,7 @@ NO_CARD = 64
 
 
 class CommonView(Record):
-    """What the seat that is asked may know. A game adds `rules`, `board` and `history`."""
+    """What the seat that is asked may know."""
 
     question: int
     seat: Index
@@ -28,9 +31,13 @@ class CommonView(Record):
     history_length: Index
     """How many entries `history`, the public part of the log, holds."""
 
+    if TYPE_CHECKING:  # Each game declares these, with its own kinds and sizes.
+        rules: GameRules
+        history: Ints
+
 
 class CommonState(Record):
-    """The whole truth. A game adds `visible`, its view, and `log`."""
+    """The whole truth."""
 
     match: int
     match_key: int
@@ -45,6 +52,16 @@ class CommonState(Record):
     points: int
     unpaid: int
     logged: Index
+
+    if TYPE_CHECKING:  # Likewise.
+        visible: CommonView
+        log: Ints
+
+    @classmethod
+    def under(cls, rules: GameRules, seats: int, match_rounds: int) -> Self:
+        state = cls.new()
+        state.visible.rules, state.visible.seats, state.visible.match_rounds = rules, seats, match_rounds
+        return state
 
 
 class Moves(Record):

@@ -1,7 +1,5 @@
 """Small compiled steps that any game's turn is made of: moves, the log, the stock and money."""
 
-from typing import Any
-
 from manpan.engine.control import CHART_SIDE
 from manpan.engine.state import (
     CARD_BITS,
@@ -63,7 +61,7 @@ def offer_each(moves: Moves, move: int, cards: int) -> None:
 
 
 @compiled(inline=True)
-def ask(state: Any, seat: int, question: int) -> None:
+def ask(state: CommonState, seat: int, question: int) -> None:
     state.visible.question = question
     state.visible.seat = seat
     state.visible.hand = state.hands[seat]
@@ -75,21 +73,21 @@ def entry(event: int, seat: int, card: int, value: int) -> int:
 
 
 @compiled(inline=True)
-def log_secret(state: Any, event: int, seat: int, card: int, value: int) -> None:
+def log_secret(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
     """Log what the other seats do not see."""
     state.log[state.logged] = entry(event, seat, card, value)
     state.logged += 1
 
 
 @compiled(inline=True)
-def add_to_history(view: Any, event: int, seat: int, card: int, value: int) -> None:
+def add_to_history(view: CommonView, event: int, seat: int, card: int, value: int) -> None:
     """Add to the public history alone."""
     view.history[view.history_length] = entry(event, seat, card, value)
     view.history_length += 1
 
 
 @compiled(inline=True)
-def log_public(state: Any, event: int, seat: int, card: int, value: int) -> None:
+def log_public(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
     """Log what everybody sees."""
     log_secret(state, event, seat, card, value)
     add_to_history(state.visible, event, seat, card, value)
@@ -125,7 +123,7 @@ def pay(view: CommonView, payer: int, payee: int, owed: int) -> int:
 
 
 @compiled(inline=True)
-def round_key(state: Any, purpose: int) -> int:
+def round_key(state: CommonState, purpose: int) -> int:
     return derive(derive(state.match_key, state.visible.round_index), purpose)
 
 

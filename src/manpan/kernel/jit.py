@@ -21,6 +21,7 @@ from manpan.kernel.cache import cache_folder
 F = TypeVar("F", bound=Callable[..., Any])
 
 _COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operator.contains)
+R = TypeVar("R")
 
 # Strategies reach the round loop as first-class functions, which numba still labels experimental.
 warnings.filterwarnings("ignore", "First-class function type", NumbaExperimentalFeatureWarning)
@@ -117,7 +118,7 @@ def _widened(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer | types.IntEnumMember) else types.unliteral(kind)
 
 
-def specialise(template: str, package: str, **names: object) -> Any:
+def specialise(template: str, package: str, **names: object) -> ModuleType:
     """Load the module `template` again inside `package`, with `names` among its globals.
 
     This is how compiled code is written once for all games: calls through those names are resolved when
@@ -142,6 +143,11 @@ def fixed(function: F, *arguments: Any) -> F:
             dispatcher.compile(arguments)
             dispatcher.disable_compile()
     return function
+
+
+def unchecked(function: Callable[..., R], *arguments: types.Type) -> Callable[..., R]:
+    """A function for these argument types that trusts its caller. A record's layout takes 15 µs to compare."""
+    return cast(Callable[..., R], cast(Any, function).compile(arguments))
 
 
 @cache

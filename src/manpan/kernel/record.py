@@ -4,15 +4,34 @@ A record is declared like a dataclass. Compiled functions receive it by referenc
 NumPy record with the same attributes.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 Index = Annotated[int, "unsigned"]
 """A small whole number that indexes arrays. Being unsigned spares each access a test for negative indices."""
-Ints = list[int]
-Floats = list[float]
+N = TypeVar("N", int, float)
+
+
+class Numbers(Protocol[N]):
+    """An array inside a record."""
+
+    @overload
+    def __getitem__(self, place: int) -> N: ...
+    @overload
+    def __getitem__(self, place: slice) -> Self: ...
+    def __setitem__(self, place: int | slice, value: N | Sequence[N]) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[N]: ...
+    def __array__(self) -> NDArray[np.generic]: ...
+    def tolist(self) -> list[N]: ...
+
+
+Ints = Numbers[int]
+Floats = Numbers[float]
 
 _SCALARS: dict[object, str] = {int: "i8", Index: "u4", float: "f8", bool: "?"}
 
@@ -33,9 +52,15 @@ class RecordClass(type):
 
 
 class Record(metaclass=RecordClass):
-    dtype: ClassVar[np.dtype[Any]] = np.dtype([])
-    _with_attributes: ClassVar[np.dtype[Any]]
-    fields: ClassVar[dict[str, Any]] = {}
+    dtype: ClassVar[np.dtype[np.void]] = np.dtype([])
+    _with_attributes: ClassVar[np.dtype[np.void]]
+    fields: ClassVar[dict[str, object]] = {}
+
+    if TYPE_CHECKING:  # What a NumPy record can do besides.
+
+        def __getitem__(self, name: str) -> Any: ...
+        def __setitem__(self, name: str, value: object) -> None: ...
+        def tobytes(self) -> bytes: ...
 
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | {name: cls._format(name, kind) for name, kind in cls.__annotations__.items()}
@@ -43,7 +68,7 @@ class Record(metaclass=RecordClass):
         cls._with_attributes = np.dtype((np.record, cls.dtype))
 
     @classmethod
-    def _format(cls, name: str, kind: Any) -> object:
+    def _format(cls, name: str, kind: type["Record"]) -> object:
         if isinstance(declared := getattr(cls, name, None), Array):
             return (declared.kind, (declared.length,))
         return _SCALARS.get(kind) or kind.dtype
@@ -57,10 +82,15 @@ class Record(metaclass=RecordClass):
         return cast(list[Self], np.zeros(count, cls.dtype).view(np.recarray))
 
     @classmethod
-    def copy_of(cls, record: object) -> Self:
+    def copy_of(cls, record: "Record | bytes") -> Self:
         """A record of this class that starts with the bytes of `record`."""
-        data = bytearray(cast(np.void, record).tobytes()).ljust(cls.dtype.itemsize, b"\0")
+        data = bytearray(record if isinstance(record, bytes) else record.tobytes()).ljust(cls.dtype.itemsize, b"\0")
         return cast(Self, np.frombuffer(data, cls._with_attributes, 1)[0])
+
+
+def memory_of(record: Record, kind: type[np.unsignedinteger]) -> NDArray[np.unsignedinteger]:
+    """A record's own memory as an array, which is quicker to read and to pass."""
+    return np.frombuffer(cast(np.void, record), kind)
 
 
 class Stream(Record):

@@ -1,14 +1,19 @@
-"""Players: from a SPEC or a strategy file to a fully stated strategy."""
+"""A player: a strategy of any kind, with its label, its parameters and any chart that it follows."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from manpan.base import values
+import numpy as np
+
+from manpan.base.files import Json
+from manpan.base.values import spelled
+from manpan.engine.control import CHART_SHAPE, Slot
 from manpan.engine.game import Game
-from manpan.engine.settings import Value
-from manpan.players.program import Code
+from manpan.engine.settings import RuleSet, Value
+from manpan.engine.state import CommonView
+from manpan.players.kinds import KINDS
+from manpan.players.strategy import Seated, Strategy
 
 Box = dict[str, list[int]]
 """A range on each axis of a chart."""
@@ -17,58 +22,51 @@ Box = dict[str, list[int]]
 @dataclass(frozen=True)
 class Player:
     label: str
-    strategy: str | None
-    """The built-in strategy, if `code` is None."""
+    strategy: Strategy
     parameters: dict[str, Value]
     chart: dict[str, list[Box]] = field(default_factory=dict)
     """For each charted question, where to give the bold answer. Elsewhere it gives the safe one."""
-    code: Code | None = None
     spec: str = ""
     """A SPEC that finds this player from any folder."""
     written: dict[str, object] = field(default_factory=dict)
     """What its SPEC and files state, as against the defaults."""
 
     def behaviour(self) -> dict[str, object]:
-        """Everything that decides how it plays."""
-        code = self.code and {"function": self.code.function, "the hash of its file": self.code.sha256}
-        return {"strategy": self.strategy, **(code or {}), "chart": self.chart, **self.parameters}
+        """Everything that decides how it plays, but for the files that it reads."""
+        return {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters}
 
-    def to_json(self) -> dict[str, Any]:
-        stored = asdict(self)
-        if self.code:
-            del stored["code"]["source"]
-        return stored
+    def to_json(self) -> Json:
+        return vars(self) | self.strategy.to_json()
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Player":
-        return cls(**{**stored, "code": stored["code"] and Code(**stored["code"])})
+    def from_json(cls, stored: Json) -> Self:
+        (strategy,) = filter(None, (kind.restore(stored) for kind in KINDS))
+        return cls(stored["label"], strategy, stored["parameters"], stored["chart"], stored["spec"], stored["written"])
 
     def stated(self, game: Game) -> str:
-        """A SPEC for this player. A strategy file's is spelled out, so that it holds without the file."""
-        if self.strategy is None or self.chart:
+        """A SPEC for this player. A strategy file's is spelled out if it can be, so that it holds without the file."""
+        if self.strategy.own_file or self.chart:
             return self.spec
-        defaults = game.strategies[self.strategy].parameters.defaults()
-        changed = [
-            f"{key}={values.spelled(value)}" for key, value in self.parameters.items() if value != defaults.get(key)
-        ]
-        return self.strategy + (f":{','.join(changed)}" if changed else "")
+        defaults = {name: setting.default for name, setting in self.strategy.settings(game).items()}
+        changed = [f"{key}={spelled(value)}" for key, value in self.parameters.items() if value != defaults.get(key)]
+        return f"{self.strategy.base}:{','.join(changed)}" if changed else self.strategy.base
 
-    def with_parameters(self, changes: Mapping[str, Value], label: str) -> "Player":
+    def with_parameters(self, changes: Mapping[str, Value], label: str) -> Self:
         return replace(self, label=label, parameters={**self.parameters, **changes}, spec="")
 
-    def continuing(self, stored: "Player") -> "Player":
+    def after_play(self) -> Self:
+        return replace(self, strategy=self.strategy.after_play())
+
+    def continuing(self, other: "Player") -> Self:
         """This player in the place of a stored one: with its label, and the files that it was seen to read."""
-        code = self.code.having_read(stored.code.files) if self.code and stored.code else self.code
-        return replace(self, label=stored.label, code=code)
+        return replace(self, label=other.label, strategy=self.strategy.knowing(other.strategy))
 
-    def reloaded(self, game: Game) -> "Player":
-        """This stored player as its files now read. One whose strategy file is gone is still fully stated."""
-        from manpan.players.spec import _FILE, parse_player
-
-        file = _FILE.fullmatch(self.spec)
-        if file and Path(file["file"]).exists():
-            now = parse_player(game, self.spec)
-            # An unchanged file keeps its stored parameters, even if the defaults beneath it have improved since.
-            kept = self if now.written == self.written else now
-            return replace(kept, label=self.label, code=now.code)
-        return replace(self, code=Code.read(Path(self.code.file), self.code.function)) if self.code else self
+    def seat(self, game: Game, rules: RuleSet, slot: Slot, view: CommonView) -> Seated:
+        cells = np.reshape(slot.chart, CHART_SHAPE)
+        for place, chart in enumerate(game.charts):
+            if chart.name in self.chart:
+                slot.charted = True
+                cells[place] = -1
+                for box in self.chart[chart.name]:
+                    cells[place][tuple(slice(box[axis.name][0], box[axis.name][1] + 1) for axis in chart.axes)] = 1
+        return self.strategy.seat(game, rules, self.parameters, slot, view)

@@ -2,21 +2,19 @@
 
 import ast
 import contextlib
-import hashlib
 import inspect
 import os
 import sys
 import traceback
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import Self
 
 from manpan.base.errors import InputError, StrategyError, unknown
 from manpan.base.files import read_text
-from manpan.players.workspace import Workspace, digest
+from manpan.players.workspace import Workspace
 
 Files = dict[str, str | None]
 """Hashes, by path from the strategy's folder. A file that the strategy also writes has None."""
@@ -30,60 +28,6 @@ class Source:
     working_folder: str
     edition: str
     """Tells a worker that what it loaded for an earlier job is stale."""
-
-
-@dataclass(frozen=True)
-class Code:
-    """A user's function."""
-
-    file: str
-    function: str
-    sha256: str
-    compiled: bool
-    files: Files = field(default_factory=dict)
-    """The modules and data that it reads."""
-    source: Source | None = field(default=None, repr=False, compare=False)
-    """None in a stored run."""
-
-    @classmethod
-    def read(cls, path: Path, function: str) -> Self:
-        if not function:
-            raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
-        file, text = str(path.absolute()), read_text(path)
-        if file not in _loaded or _loaded[file].source.text != text:
-            _loaded[file] = Program(file, Source(text, str(Path.cwd()), uuid.uuid4().hex))
-        program = _loaded[file]
-        compiled = hasattr(program.function(function), "py_func")
-        return cls(file, function, hashlib.sha256(text.encode()).hexdigest(), compiled, program.files, program.source)
-
-    def loaded(self) -> "Program":
-        assert self.source
-        if self.file not in _loaded or _loaded[self.file].source.edition != self.source.edition:
-            program = Program(self.file, self.source)
-            for name, found in program.files.items():
-                if found and self.files.get(name) not in (None, found):
-                    raise InputError(
-                        f"A worker read another {self._path(name)} than this job started with. "
-                        "Keep a strategy's files unchanged while it plays, and the same on every machine."
-                    )
-            _loaded[self.file] = program
-        return _loaded[self.file]
-
-    def _path(self, name: str) -> Path:
-        return Path(self.file).parent / name
-
-    def having_read(self, files: Files) -> Self:
-        """With more files, but for those that only a cluster's worker has."""
-        more = {name: found for name, found in files.items() if name not in self.files and self._path(name).exists()}
-        written = {name: None for name, found in files.items() if found is None and name in self.files}
-        return replace(self, files=dict(sorted((self.files | more | written).items())))
-
-    def edits_since(self, earlier: "Code") -> Iterator[str]:
-        if self.sha256 != earlier.sha256:
-            yield f"the file {self.file} was edited"
-        for name, was in earlier.files.items():
-            if was and was != (now := self.files.get(name) or digest(self._path(name))):
-                yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
 
 
 class Program:
@@ -158,6 +102,28 @@ class Program:
 
 
 _loaded: dict[str, Program] = {}
+
+
+def read_program(path: Path) -> Program:
+    """The file as it now reads. A job runs it once, however many of its functions play."""
+    file, text = str(path.absolute()), read_text(path)
+    if file not in _loaded or _loaded[file].source.text != text:
+        _loaded[file] = Program(file, Source(text, str(Path.cwd()), uuid.uuid4().hex))
+    return _loaded[file]
+
+
+def program_from(file: str, source: Source, expected: Files) -> Program:
+    """What `read_program` gave, in this process or another."""
+    if file not in _loaded or _loaded[file].source.edition != source.edition:
+        program = Program(file, source)
+        for name, found in program.files.items():
+            if found and expected.get(name) not in (None, found):
+                raise InputError(
+                    f"A worker read another {Path(file).parent / name} than this job started with. "
+                    "Keep a strategy's files unchanged while it plays, and the same on every machine."
+                )
+        _loaded[file] = program
+    return _loaded[file]
 
 
 def forget_programs() -> None:

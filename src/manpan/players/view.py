@@ -1,15 +1,18 @@
 """What a plain Python strategy receives: a `View`, its `Move`s and its history's `Event`s."""
 
+import inspect
 from functools import cache, cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
 
 from manpan.base.errors import unknown
 from manpan.engine.contract import Shown
-from manpan.engine.game import Game, RuleSet
+from manpan.engine.game import Game
 from manpan.engine.notation import Entry
-from manpan.engine.state import NOBODY, Moves
+from manpan.engine.settings import RuleSet
+from manpan.engine.state import NOBODY, CommonView, Moves
+from manpan.kernel.record import memory_of
 
 
 class Move(str):
@@ -31,7 +34,8 @@ class Event(NamedTuple):
 @cache
 def fields_of(game: Game) -> dict[str, tuple[Shown, str]]:
     """Each field of the game's view: how it is shown, and what it means."""
-    return {name: get_args(hint)[1:] for name, hint in game.compiled.engine.ViewFields.__annotations__.items()}
+    fields = inspect.signature(game.engine.view_fields).return_annotation
+    return {name: get_args(hint)[1:] for name, hint in fields.__annotations__.items()}
 
 
 class View:
@@ -50,12 +54,12 @@ class View:
         return dict(self._rules)
 
     @cached_property
-    def _record(self) -> Any:
-        return np.frombuffer(self._data, self._game.view.dtype)[0]
+    def _record(self) -> CommonView:
+        return cast(CommonView, np.frombuffer(self._data, self._game.view.dtype)[0])
 
     @cached_property
-    def _fields(self) -> Any:
-        self._listed = np.zeros(1, Moves.dtype)[0]  # The sight points into it.
+    def _fields(self) -> tuple[object, ...]:
+        self._listed = np.zeros(1, Moves.dtype)[0]  # The fields point into it.
         return self._game.compiled.look(self._record, self._listed)
 
     @cached_property
@@ -81,7 +85,7 @@ class View:
                 tuple(map(self._game.pack.spell, value)) if isinstance(value, tuple) else self._game.pack.spell(value)
             )
         elif shown is Shown.QUESTION:
-            value = self._game.names["question"][self._fields.question]
+            value = self._game.names["question"][self._record["question"]]
         setattr(self, name, value)
         return value
 
@@ -95,9 +99,9 @@ class View:
 class Viewer:
     """Makes a View of a live record at each question. The engine gets bare bytes, which are quicker to pass."""
 
-    def __init__(self, game: Game, rules: RuleSet, record: Any) -> None:
+    def __init__(self, game: Game, rules: RuleSet, record: CommonView) -> None:
         self._game, self._rules, self._record = game, rules, record
-        self._bytes = np.frombuffer(record, np.uint8)
+        self._bytes = memory_of(record, np.uint8)
         self._listed = np.zeros(Moves.dtype.itemsize, np.uint8)
         listed = self._listed.view(Moves.dtype)
         self._length, self._moves = listed["length"], listed["moves"][0]

@@ -14,9 +14,10 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.values import whole
 from manpan.engine.columns import CommonEventRows
 from manpan.engine.notation import Entry
+from manpan.engine.scenario import written_match, written_round
 from manpan.engine.state import NOBODY
 from manpan.players.program import forget_programs
-from manpan.replays.scenario import read_scenarios, written_match, written_round
+from manpan.replays.scenario import read_scenarios
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import play_shard
@@ -81,9 +82,9 @@ def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: ra
     with reading(folder):
         found = logged_matches(folder, logged, rounds) if logged else []
     if rest := matches[len(logged) :]:
-        if not run_code and (files := sorted({player.code.file for player in plan.players if player.code})):
+        if not run_code and plan.own_files:
             raise InputError(
-                f"Match {rest.start} has no events, and playing it again would run {', '.join(files)}. "
+                f"Match {rest.start} has no events, and playing it again would run {', '.join(plan.own_files)}. "
                 "If you trust that file, add --run-code."
             )
         for block in played_again(replace(playable_again(plan), events=None), rest, rounds):
@@ -98,7 +99,7 @@ def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[Sto
 def playable_again(plan: Plan) -> Plan:
     """A strategy file was stored in full, so what became of it since does not matter. Users' code is run."""
     forget_programs()
-    players = tuple(player if player.code else replace(player, spec="") for player in plan.players)
+    players = tuple(replace(player, spec="") for player in plan.players)
     return replace(plan, players=players).playable()
 
 

@@ -54,7 +54,7 @@ def verify_run(folder: RunFolder, run_code: bool, found: Verification, share: fl
     plan = folder.plan
     size = min(_SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / guessed_seconds(plan)) / plan.match_rounds)
     sample = set(np.linspace(0, plan.matches - 1, max(int(size * share), 1)).astype(int).tolist())
-    from_seed = plan.behaviour == plan.game.behaviour and (run_code or not any(player.code for player in plan.players))
+    from_seed = plan.behaviour == plan.game.behaviour and (run_code or not plan.own_files)
     again = replace(playable_again(plan), events=0) if from_seed and sound else None
     for receipt in sound:
         chosen = [match for match in sorted(sample) if match in receipt.span]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
-from manpan.engine.game import Game, RuleSet
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet
 from manpan.players.player import Player
 from manpan.report.document import Command, Section, Table
 from manpan.simulate.plan import Plan
@@ -47,10 +48,8 @@ def subtitle(plan: Plan, matches: int | None = None) -> str:
 
 def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
     parameters = ", ".join(f"{name}={spelled(value)}" for name, value in player.parameters.items())
-    if player.code:
-        return player.label, f"{player.code.function}(), sha256 {player.code.sha256[:12]}", parameters
     charted = Text(" (Follows a chart.)", " (차트를 따름)") if player.chart else ""
-    return player.label, f"{player.strategy}: {game.strategies[str(player.strategy)].help}{charted}", parameters
+    return player.label, f"{player.strategy.description(game)}{charted}", parameters
 
 
 def about(plan: Plan, players: Sequence[Player], command: str) -> Section:

@@ -1,12 +1,12 @@
 """Every figure of a run, from its folder alone."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import polars as pl
 
 from manpan.analysis import shapes
 from manpan.analysis.tally import Key, points_histograms, tally
+from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import PLAYERS, Measure, Unit
 from manpan.report.notables import notable_rounds
@@ -46,13 +46,11 @@ class Headline:
             if m.is_amount and Key(m.name) in self.moments and ratio(self.moments[Key(m.name)]).too_skewed
         ]
 
-    def estimates(
-        self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None
-    ) -> dict[str, Any]:
+    def estimates(self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None) -> Json:
         own = (measure for measure in measures if strategy is None or measure.basis.whose)
         return {measure.name: self.amount(measure, strategy, band).estimate.to_json() for measure in own}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             "kind": "run",
             **self.plan.to_json(),
@@ -135,7 +133,7 @@ class Analysis(Headline):
             level: Amount(histogram.cautious_estimate(level, self.folder.played), Unit.WON) for level in BALANCE_LEVELS
         }
 
-    def _figures_of(self, strategy: int | None) -> dict[str, Any]:
+    def _figures_of(self, strategy: int | None) -> Json:
         details = self.estimates((m for m in self.catalogue.scalars.values() if m not in self.headline), strategy)
         details |= self.estimates(PLAYERS.measures, strategy) if strategy is not None else {}
         details |= {
@@ -170,7 +168,7 @@ class Analysis(Headline):
             },
         }
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             **super().to_json(),
             **self._figures_of(None),

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.base.text import language
 from manpan.report.document import FIGURES, PAGE, REPORT, Document, Table
 from manpan.stats.estimate import Estimate
@@ -15,7 +15,7 @@ from manpan.stats.estimate import Estimate
 class Result:
     """What a job found."""
 
-    data: dict[str, Any] = field(repr=False)
+    data: Json = field(repr=False)
     """All its figures, as `--json` prints them."""
     findings: list[str]
     """The main ones, in sentences."""
@@ -31,14 +31,12 @@ class Result:
         figures = self.data.get("baseline", self.data).get("metrics", {})
         return {name: Estimate(**estimate) for name, estimate in figures.items()}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         places = {"folder": self.folder, "report": self.report}
         return {**self.data, "findings": self.findings, **{name: path and str(path) for name, path in places.items()}}
 
 
-def publish(
-    document: Document, data: dict[str, Any], folder: Path, tables: Sequence[Table], write: bool = True
-) -> Result:
+def publish(document: Document, data: Json, folder: Path, tables: Sequence[Table], write: bool = True) -> Result:
     """Write a job's report, unless it is there already, and return its result."""
     findings = [*document.warnings, *document.findings, *document.cautions]
     if write:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from manpan.analysis import shapes
+from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
@@ -106,7 +107,7 @@ class RunReport:
             )
             sentences.append(bust)
         undefined = [f"{{{name}}}" for name, amount in amounts.items() if amount.estimate.value is None]
-        known: dict[str, Any] = {
+        known: Json = {
             **amounts,
             "even": 1 / plan.seats,
             "bankroll": plan.rules["bankroll"],

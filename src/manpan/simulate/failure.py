@@ -1,11 +1,12 @@
 """A strategy's failure, with the position at which it failed."""
 
 from pathlib import Path
-from typing import Any
 
 from manpan.base.disk import json_bytes, write_whole
 from manpan.base.errors import StrategyError
 from manpan.base.text import command_line
+from manpan.engine.match import Match
+from manpan.engine.state import CommonState
 from manpan.simulate.plan import Plan
 
 
@@ -22,14 +23,12 @@ class StrategyFailure(StrategyError):
         return StrategyError(f"{self}\nTo replay the round up to there:\n  {command_line('replay', path)}")
 
 
-def failure_at(plan: Plan, state: Any, complaint: str) -> StrategyFailure:
-    from manpan.replays.scenario import legal_moves, written_position
-
-    game, view = plan.game, state.visible
+def failure_at(plan: Plan, state: CommonState, complaint: str) -> StrategyFailure:
+    match, index = Match(plan.game, plan.rules, state), state.visible.round_index
     lines = [
-        f"The strategy {plan.player_at(state.match, view.seat).label} {complaint}",
-        f"Position: seed {plan.seed}, match {state.match}, round {view.round_index}, seat {view.seat} to answer.",
-        *(f"  {line}" for line in game.notation.position(state)),
-        f"  Legal moves: {', '.join(legal_moves(game, state))}",
+        f"The strategy {plan.player_at(state.match, match.seat).label} {complaint}",
+        f"Position: seed {plan.seed}, match {state.match}, round {index}, seat {match.seat} to answer.",
+        *(f"  {line}" for line in plan.game.notation.position(state)),
+        f"  Legal moves: {', '.join(match.moves)}",
     ]
-    return StrategyFailure("\n".join(lines), written_position(game, plan.rules, state))
+    return StrategyFailure("\n".join(lines), match.scenario())

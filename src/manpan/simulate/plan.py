@@ -1,20 +1,21 @@
 """A plan: everything that decides a run's rows."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json
 from manpan.base.text import command_line
 from manpan.base.values import spelled, whole
-from manpan.engine.game import Game, RuleSet
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
 from manpan.players.player import Player
-from manpan.players.program import Files
+from manpan.players.spec import reloaded
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
 
@@ -52,7 +53,12 @@ class Plan:
 
     @property
     def runs_python(self) -> bool:
-        return any(player.code and not player.code.compiled for player in self.players)
+        return any(player.strategy.runs_python for player in self.players)
+
+    @property
+    def own_files(self) -> list[str]:
+        """The users' code that playing it runs."""
+        return sorted({file for player in self.players if (file := player.strategy.own_file)})
 
     def player_at(self, match: int, seat: int) -> Player:
         return self.players[seat if self.fixed_seats else (int(seat) - match) % self.seats]
@@ -74,22 +80,18 @@ class Plan:
     def playable(self) -> "Plan":
         """This stored plan with its users' code loaded, which must be what it was."""
         self.check_behaviour()
-        loaded = replace(self, players=tuple(player.reloaded(self.game) for player in self.players))
+        loaded = replace(self, players=tuple(reloaded(self.game, player) for player in self.players))
         refuse_differences(self.differences(loaded))
         return loaded
 
     def continuing(self, stored: "Plan") -> "Plan":
         """This plan in the place of a stored one, whose rows it must give."""
         refuse_differences(stored.differences(self))
-        return replace(self, players=tuple(map(Player.continuing, self.players, stored.players)))
+        return self.knowing(stored.players)
 
-    def having_read(self, files: Mapping[str, Files]) -> "Plan":
-        """With the files that each user's strategy, named by its own file, read during play."""
-        players = (
-            replace(player, code=player.code.having_read(files[player.code.file])) if player.code else player
-            for player in self.players
-        )
-        return replace(self, players=tuple(players))
+    def knowing(self, players: Sequence[Player]) -> "Plan":
+        """With the files that these copies of its players were seen to read."""
+        return replace(self, players=tuple(map(Player.continuing, self.players, players)))
 
     def differences(self, other: "Plan") -> Iterator[str]:
         """How `other` would give different rows for the matches that both have."""
@@ -125,7 +127,7 @@ class Plan:
             *["--fixed-seats"] * self.fixed_seats,
         ]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             "game": self.game.name,
             "behaviour_version": self.behaviour,
@@ -139,7 +141,7 @@ class Plan:
         }
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Plan":
+    def from_json(cls, stored: Json) -> "Plan":
         game = find_game(stored["game"])
         plan = cls(
             game,
@@ -157,7 +159,7 @@ class Plan:
         return plan
 
 
-def repeated(flag: str, values: Any) -> list[str]:
+def repeated(flag: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (flag, value)]
 
 
@@ -169,7 +171,7 @@ def differences_between(was: Mapping[str, object], now: Mapping[str, object], pr
 
 def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
     for was, now in zip(before, after, strict=False):
-        edits = now.code.edits_since(was.code) if was.code and now.code else ()
+        edits = now.strategy.edits_since(was.strategy)
         for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
             yield f"in the strategy {was.label}, {difference}"
 

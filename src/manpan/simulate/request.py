@@ -13,7 +13,8 @@ from manpan.base.errors import InputError
 from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
 from manpan.base.names import squeezed
-from manpan.engine.game import Game, RuleSet
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player

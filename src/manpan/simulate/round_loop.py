@@ -9,11 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from manpan.engine.control import CHART_SIDE, CHARTS, Control, Parameters, Slot
-from manpan.engine.game import Game
+from manpan.engine.control import Control, Slot
 from manpan.engine.state import MOST_SEATS
 from manpan.kernel.record import Record
-from manpan.players.player import Player
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_at
 from manpan.simulate.plan import EVERY_ROUND, Plan
@@ -46,22 +44,6 @@ class Halted(Exception):
     pass
 
 
-def packed_parameters(game: Game, player: Player) -> Parameters:
-    assert player.strategy
-    declared = game.strategies[player.strategy].parameters
-    return Parameters.copy_of(declared.record(declared.defaults() | player.parameters))
-
-
-def _fill_chart(game: Game, player: Player, slot: Slot) -> None:
-    cells = np.reshape(slot.chart, (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE))
-    for place, chart in enumerate(game.charts):
-        if chart.name in player.chart:
-            slot.charted = True
-            cells[place] = -1
-            for box in player.chart[chart.name]:
-                cells[place][tuple(slice(box[axis.name][0], box[axis.name][1] + 1) for axis in chart.axes)] = 1
-
-
 class RoundLoop:
     """Plays a range of a plan's matches. Making one compiles or loads whatever it needs."""
 
@@ -86,27 +68,12 @@ class RoundLoop:
         control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
         control.rotating = not plan.fixed_seats
         self._slots = Slot.many(MOST_SEATS)
-        self._seated: dict[int, Any] = {}
-        strategies = [self._seat(place, player) for place, player in enumerate(plan.players)]
-        self._strategies = tuple((strategies * MOST_SEATS)[:MOST_SEATS])
-
-    def _seat(self, place: int, player: Player) -> Any:
-        plan, slot = self._plan, self._slots[place]
-        self.control.label_of[place] = plan.labels.index(player.label)
-        _fill_chart(plan.game, player, slot)
-        if player.code is None:
-            slot.built_in = True
-            slot.parameters = packed_parameters(plan.game, player)
-            return plan.game.compiled.strategy(player.strategy)
-        from manpan.players.compiled import SeatedCompiled
-        from manpan.players.python import SeatedPython
-
-        seated = (SeatedCompiled if player.code.compiled else SeatedPython)(
-            plan.game, plan.rules, player.code, player.parameters
-        )
-        seated.sit(slot, self.state.visible)
-        self._seated[place] = seated
-        return seated.choose
+        control.label_of[: plan.seats] = [plan.labels.index(player.label) for player in plan.players]
+        self._seated = [
+            player.seat(game, plan.rules, slot, self.state.visible)
+            for player, slot in zip(plan.players, self._slots, strict=False)
+        ]
+        self._strategies = tuple(seated.choose for seated in (self._seated * MOST_SEATS)[:MOST_SEATS])
 
     def fillings(self, rows: Record, halt: Halt) -> Iterator[None]:
         """Play into `rows`, and yield each time that they are full or play is over. The caller empties them."""
@@ -121,8 +88,8 @@ class RoundLoop:
             if self.control.halted:
                 raise Halted
             if error or self.control.failed:
-                seated = self._seated.get(self.control.slot_of[self.state.visible.seat])
-                if seated is None:
+                seated = self._seated[self.control.slot_of[self.state.visible.seat]]
+                if seated.complaint is None:
                     raise error or RuntimeError("A built-in strategy gave no move.")
                 raise failure_at(self._plan, self.state, seated.complaint(error))
             yield

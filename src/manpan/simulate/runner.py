@@ -16,7 +16,6 @@ from manpan.store.folder import RunFolder
 
 # A shard is about a second's work, so that an interruption loses little, and small enough to hold in memory.
 _SHARD_SECONDS, _SHORTEST_SECONDS, _SHARD_ROUNDS = 1.0, 0.05, 100_000
-_UNMEASURED_PYTHON_SECONDS, _UNMEASURED_COMPILED_SECONDS = 1e-2, 1e-4
 _LONG_SECONDS = 5
 PLAYING = Text("Playing", "진행")
 
@@ -35,13 +34,7 @@ P = TypeVar("P", bound=Played)
 
 def guessed_seconds(plan: Plan) -> float:
     """The CPU time of a round, before any has been played."""
-    seconds = 0.0
-    for player in plan.players:
-        if player.code:
-            seconds += _UNMEASURED_COMPILED_SECONDS if player.code.compiled else _UNMEASURED_PYTHON_SECONDS
-        else:
-            seconds += plan.game.strategies[str(player.strategy)].seconds(player.parameters)
-    return seconds
+    return sum(player.strategy.guessed_seconds(plan.game, player.parameters) for player in plan.players)
 
 
 def guessed_bytes(plan: Plan, matches: Iterable[range]) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from manpan.engine.columns import FLAG, Column
-from manpan.players.program import Files
+from manpan.players.player import Player
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.round_loop import Halt, RoundLoop
 from manpan.store import parquet
@@ -25,7 +25,7 @@ class Shard:
     hashes: dict[str, str]
     seconds: float
     """The CPU time that it took."""
-    files_read: dict[str, Files]
+    players: tuple[Player, ...]
 
 
 def fields_of(plan: Plan, table: str) -> list[parquet.Field]:
@@ -72,5 +72,5 @@ def play_shard(
     drain(0)
     files = {table: writer.close() for table, writer in writers.items()}
     hashes = {table: hashlib.sha256(data).hexdigest() for table, data in files.items()}
-    read = {player.code.file: player.code.loaded().files for player in plan.players if player.code}
+    read = tuple(player.after_play() for player in plan.players)
     return Shard(matches, lengths["rounds"], files, hashes, time.thread_time() - started, read)

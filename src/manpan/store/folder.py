@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
+from manpan.base.files import Json
 from manpan.base.text import command_line
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import TABLES, Shard, empty_file
@@ -26,7 +26,7 @@ class Receipt:
     first: int
     matches: int
     rounds: int
-    files: dict[str, dict[str, Any]]
+    files: dict[str, Json]
     """Each table's `bytes` and `sha256`."""
 
     @property
@@ -58,7 +58,7 @@ class RunFolder:
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
-        def interpret(stored: dict[str, Any]) -> "RunFolder":
+        def interpret(stored: Json) -> "RunFolder":
             return cls(path, Plan.from_json(stored), stored["id"], stored["status"] == "complete", stored["report"])
 
         if (kind := kind_of(path)) != "run":
@@ -127,7 +127,7 @@ class RunFolder:
         return faults
 
     def commit(self, shard: Shard) -> None:
-        if (plan := self.plan.having_read(shard.files_read)) != self.plan:
+        if (plan := self.plan.knowing(shard.players)) != self.plan:
             self.plan = plan
             self.save()
         first, staging = shard.matches.start, self.path / STAGING
@@ -223,7 +223,7 @@ def _identity(plan: Plan) -> str:
     return hashlib.sha256(json_bytes(stated)).hexdigest()[:16]
 
 
-def _problem_with(path: Path, entry: dict[str, Any], hashing: bool) -> str:
+def _problem_with(path: Path, entry: Json, hashing: bool) -> str:
     if not path.is_file():
         return "is missing"
     if (size := path.stat().st_size) < entry["bytes"]:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from manpan.base.disk import json_bytes, write_whole
 from manpan.base.errors import InputError
-from manpan.base.files import json_values, read_text
+from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import language
 from manpan.base.version import __version__
 
@@ -18,7 +18,7 @@ MANIFEST, LOCK = "run.json", ".lock"
 _MANIFEST_BYTES = 2**26
 
 
-def read_manifest(folder: Path, interpret: Callable[[dict[str, Any]], T]) -> T:
+def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Give the folder that a run wrote.")

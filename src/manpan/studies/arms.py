@@ -8,6 +8,7 @@ from pathlib import Path
 from manpan.base.errors import InputError
 from manpan.engine.game import Game
 from manpan.players.player import Player
+from manpan.players.spec import reloaded
 from manpan.replays.verify import Verification, verify_run
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
@@ -71,7 +72,7 @@ def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> RunFolder:
 
 def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:
     """A resumed study's players, which must still play as they did."""
-    now = [player.reloaded(game) for player in stored] if given is None else given
+    now = [reloaded(game, player) for player in stored] if given is None else given
     refuse_differences(differences_between({"strategies": len(stored)}, {"strategies": len(now)}, "the number of "))
     refuse_differences(player_differences(stored, now))
     return list(map(Player.continuing, now, stored))

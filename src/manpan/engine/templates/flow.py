@@ -1,15 +1,15 @@
 """From round to round of a match. A template: each game loads it with its own `engine`."""
 
-from typing import Any
-
-from manpan.engine.state import NOBODY, OVER
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine
+from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
 from manpan.kernel.jit import compiled
 
-engine: Any = globals()["engine"]
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 
 
 @compiled(entry=True)
-def open_match(state: Any) -> None:
+def open_match(state: CommonState) -> None:
     view = state.visible
     view.round_index = view.dealer = 0
     for seat in range(view.seats):
@@ -18,7 +18,7 @@ def open_match(state: Any) -> None:
 
 
 @compiled(entry=True)
-def open_round(state: Any) -> None:
+def open_round(state: CommonState) -> None:
     """Deal the pack as it lies, and play up to the first question."""
     view = state.visible
     for seat in range(view.seats):
@@ -29,7 +29,7 @@ def open_round(state: Any) -> None:
 
 
 @compiled(inline=True)
-def is_bust(view: Any) -> bool:
+def is_bust(view: CommonView) -> bool:
     bust = False
     for seat in range(view.seats):
         bust |= view.balance[seat] == 0
@@ -37,7 +37,7 @@ def is_bust(view: Any) -> bool:
 
 
 @compiled(entry=True)
-def close_round(state: Any) -> bool:
+def close_round(state: CommonState) -> bool:
     """Pass the deal on, and say whether the match has another round."""
     view = state.visible
     if state.winner != NOBODY:
@@ -47,7 +47,7 @@ def close_round(state: Any) -> bool:
 
 
 @compiled(inline=True)
-def play_ahead(state: Any, last_round: int) -> bool:
+def play_ahead(state: CommonState, last_round: int) -> bool:
     """Move a playout on to its next real question, or return False once `last_round` is over."""
     view = state.visible
     while True:

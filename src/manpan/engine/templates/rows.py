@@ -1,31 +1,48 @@
 """Filling the columns that every game's tables have. A template: each game loads it with its own `engine`."""
 
-from typing import Any
-
-from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, ROUND_ROWS, SEAT_ROWS
+from manpan.engine.columns import (
+    DECISION_ROWS,
+    EVENT_ROWS,
+    ROUND_ROWS,
+    SEAT_ROWS,
+    CommonDecisionRows,
+    CommonRoundRows,
+    CommonSeatRows,
+    CommonTables,
+)
+from manpan.engine.contract import Engine
 from manpan.engine.control import Control
-from manpan.engine.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.engine.state import (
+    CARD_SHIFT,
+    MOST_SEATS,
+    NO_CARD,
+    NOBODY,
+    SEAT_SHIFT,
+    VALUE_SHIFT,
+    CommonState,
+    CommonView,
+)
 from manpan.engine.steps import entry, kind_of, seat_after
 from manpan.kernel.jit import compiled
 
-engine: Any = globals()["engine"]
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 
 _ROOM_FOR_A_ROUND = 1000
 
 
 @compiled(inline=True)
-def have_room(rows: Any) -> bool:
-    return bool(
-        (rows.rounds.length < ROUND_ROWS)
-        & (rows.seats.length + MOST_SEATS <= SEAT_ROWS)
-        & (rows.decisions.length + _ROOM_FOR_A_ROUND <= DECISION_ROWS)
-        & (rows.events.length + _ROOM_FOR_A_ROUND <= EVENT_ROWS)
+def have_room(tables: CommonTables) -> bool:
+    return (
+        (tables.rounds.length < ROUND_ROWS)
+        & (tables.seats.length + MOST_SEATS <= SEAT_ROWS)
+        & (tables.decisions.length + _ROOM_FOR_A_ROUND <= DECISION_ROWS)
+        & (tables.events.length + _ROOM_FOR_A_ROUND <= EVENT_ROWS)
     )
 
 
 @compiled(inline=True)
-def _new_row(rows: Any, state: Any) -> int:
-    row: int = rows.length
+def _new_row(rows: CommonRoundRows | CommonSeatRows | CommonDecisionRows, state: CommonState) -> int:
+    row = rows.length
     rows.length += 1
     rows.match[row] = state.match
     rows.round[row] = state.visible.round_index
@@ -33,19 +50,19 @@ def _new_row(rows: Any, state: Any) -> int:
 
 
 @compiled
-def write_decision(rows: Any, state: Any, move: int) -> None:
-    view = state.visible
+def write_decision(tables: CommonTables, state: CommonState, move: int) -> None:
+    view, rows = state.visible, tables.decisions
     row = _new_row(rows, state)
     rows.seq[row] = view.seats * engine.HAND_SIZE + state.logged
     rows.seat[row] = view.seat
     rows.question[row] = view.question
     rows.answer[row] = kind_of(move)
-    engine.fill_decision(rows, row, view)
+    engine.fill_decision(tables, row, view)
 
 
 @compiled
-def write_round(rounds: Any, seats: Any, state: Any, control: Control) -> None:
-    view = state.visible
+def write_round(tables: CommonTables, state: CommonState, control: Control) -> None:
+    view, rounds, seats = state.visible, tables.rounds, tables.seats
     money = bust = 0
     for seat in range(view.seats):
         net = view.balance[seat] - state.opening_balance[seat]
@@ -56,7 +73,7 @@ def write_round(rounds: Any, seats: Any, state: Any, control: Control) -> None:
         seats.strategy[row] = control.label_of[control.slot_of[seat]]
         seats.net[row] = net
         seats.balance[row] = view.balance[seat]
-        engine.fill_seat(seats, row, state, seat)
+        engine.fill_seat(tables, row, state, seat)
     row = _new_row(rounds, state)
     rounds.dealer[row] = view.dealer
     rounds.outcome[row] = state.outcome
@@ -65,35 +82,36 @@ def write_round(rounds: Any, seats: Any, state: Any, control: Control) -> None:
     rounds.money[row] = money
     rounds.unpaid[row] = state.unpaid
     rounds.bust[row] = bust
-    engine.fill_round(rounds, row, state)
+    engine.fill_round(tables, row, state)
 
 
 @compiled(inline=True)
-def _write_event(rows: Any, row: int, logged: int) -> None:
+def _write_event(tables: CommonTables, row: int, logged: int) -> None:
+    rows = tables.events
     event = logged & ((1 << SEAT_SHIFT) - 1)
     card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
     rows.event[row] = event
     rows.seat[row] = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
     rows.card[row] = -1 if card == NO_CARD else card
-    engine.fill_event(rows, row, event, logged >> VALUE_SHIFT)
+    engine.fill_event(tables, row, event, logged >> VALUE_SHIFT)
 
 
 @compiled
-def write_events(rows: Any, state: Any) -> None:
+def write_events(tables: CommonTables, state: CommonState) -> None:
     """The hands as dealt, the log, then what is left of the stock: every card of the pack, once and in order."""
-    view = state.visible
+    view, rows = state.visible, tables.events
     start = row = rows.length
     seat = view.dealer
     for hand in range(view.seats):
         for place in range(hand * engine.HAND_SIZE, (hand + 1) * engine.HAND_SIZE):
-            _write_event(rows, start + place, entry(engine.Event.DEAL, seat, state.pack[place], 0))
+            _write_event(tables, start + place, entry(engine.DEAL, seat, state.pack[place], 0))
         seat = seat_after(view, seat)
     row += view.seats * engine.HAND_SIZE
     for place in range(state.logged):
-        _write_event(rows, row + place, state.log[place])
+        _write_event(tables, row + place, state.log[place])
     row += state.logged
     for place in range(state.pack_size - state.top):
-        _write_event(rows, row + place, entry(engine.Event.STOCK, NOBODY, state.pack[state.top + place], 0))
+        _write_event(tables, row + place, entry(engine.STOCK, NOBODY, state.pack[state.top + place], 0))
     rows.length = row + state.pack_size - state.top
     for seq in range(rows.length - start):
         rows.match[start + seq] = state.match

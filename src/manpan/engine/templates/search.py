@@ -1,23 +1,32 @@
-"""Monte Carlo search. A template: each game loads it with its `engine`, `flow`, `policy`, `hidden` and `Budget`.
+"""Monte Carlo search. A template: each game loads it with the parts named below.
 
 It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and the policy plays that
 out for every seat, again from views alone.
 """
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Chooser, Engine, HiddenCards
 from manpan.engine.control import Parameters
-from manpan.engine.state import Moves
+from manpan.engine.parameters import SearchBudget
+from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import copy, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array
 
-engine: Any = globals()["engine"]
-flow: Any = globals()["flow"]
-policy: Any = globals()["policy"]
-hidden: Any = globals()["hidden"]
-Budget: Any = globals()["Budget"]
+if TYPE_CHECKING:
+    from manpan.engine.templates import flow
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+State: type[CommonState] = globals()["State"]
+policy: Chooser[CommonView] = globals()["policy"]
+hidden: HiddenCards[CommonState, CommonView] = globals()["hidden"]
+Budget: type[SearchBudget] = globals()["Budget"]
 
 _STAGES = 4
 _CLEARLY_WORSE = 2.0  # standard errors
@@ -33,10 +42,10 @@ class Tally(Record):
 
 
 @compiled
-def _gain(world: Any, move: int, parameters: Parameters, dice: Stream) -> int:
+def _gain(world: CommonState, move: int, parameters: Parameters, dice: Stream) -> int:
     """The money that the seat asked in `world` makes by `move`."""
     view = world.visible
-    state = local(engine.State)
+    state = local(State)
     copy(state, world)
     engine.apply(state, move)
     while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
@@ -45,9 +54,9 @@ def _gain(world: Any, move: int, parameters: Parameters, dice: Stream) -> int:
 
 
 @compiled(entry=True)
-def appraise(view: Any, parameters: Parameters, dice: Stream, moves: Moves, gains: Any) -> None:
+def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Moves, gains: NDArray[np.int64]) -> None:
     """Fill gains[world, move] with the money that each move makes in each of several imagined worlds."""
-    world = local(engine.State)
+    world = local(State)
     for sample in range(gains.shape[0]):
         hidden.deal_hidden_cards(view, dice, world)
         for place in range(moves.length):
@@ -78,11 +87,11 @@ def _drop_losers(tally: Tally, size: int) -> int:
 
 
 @compiled(entry=True)
-def choose(view: Any, parameters: Parameters, dice: Stream) -> int:
+def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
     """The policy's move, unless playouts show another to make more money."""
     budget = recast(parameters, Budget)
-    usual: int = policy(view, parameters, dice)
-    moves, tally, world = local(Moves), local(Tally), local(engine.State)
+    usual = policy(view, parameters, dice)
+    moves, tally, world = local(Moves), local(Tally), local(State)
     engine.legal(view, moves)
     rivals = 0
     for place in range(moves.length):

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from manpan.base.errors import InputError, unknown
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
 from manpan.engine.calculation import Calculation, noting_idle, ruled_out
-from manpan.engine.game import RuleSet
+from manpan.engine.settings import RuleSet
 from manpan.engine.state import MOST_SEATS, NOBODY
 from manpan.games.hoola.cards import PACK
-from manpan.games.hoola.game import GAME
+from manpan.games.hoola.rules import Rules
 from manpan.games.hoola.settlement import owed_points, win
+from manpan.games.hoola.spelling import SPELLING
 from manpan.games.hoola.state import HAND_SIZE, Outcome, State
 from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES
 
@@ -29,13 +30,13 @@ def score(
     discarder: Annotated[int | None, "The loser whose discard the winner claimed to go out."] = None,
 ) -> Calculation:
     """Work out each loser's penalty in Hoola."""
-    hands = [PACK.parse(hand) for hand in ([loser] if isinstance(loser, str) else loser)]
+    hands = [SPELLING.parse(hand) for hand in ([loser] if isinstance(loser, str) else loser)]
     if not 1 <= len(hands) < MOST_SEATS or not all(1 <= hand.bit_count() <= HAND_SIZE for hand in hands):
         raise InputError(f"Give --loser from 1 to {MOST_SEATS - 1} times, each with 1 to {HAND_SIZE} cards.")
-    PACK.parse(name for hand in hands for name in PACK.spell(hand))
-    if rules["players"] not in (GAME.rules.defaults()["players"], len(hands) + 1):
+    SPELLING.parse(name for hand in hands for name in PACK.spell(hand))
+    if rules["players"] not in (Rules.defaults()["players"], len(hands) + 1):
         raise InputError(f"players={rules['players']} does not fit {len(hands)} losers. Give --loser once for each.")
-    state: State = GAME.new_state({**rules, "players": len(hands) + 1}, 1)
+    state = State.under(Rules.record(rules), len(hands) + 1, 1)
     state.hands[1 : len(hands) + 1] = hands
     seats = _numbers(registered, len(hands))
     for seat in seats:
@@ -73,7 +74,7 @@ def _check_allowed(outcome: Outcome, rules: RuleSet) -> None:
     if outcome == Outcome.BLAST and not rules["blast"]:
         raise ruled_out(flag, "blast=false", "blast=true")
     if outcome in (Outcome.STOP, Outcome.STOP_FAILED) and not rules["stop_limit"]:
-        raise ruled_out(flag, "stop_limit=0", f"stop_limit={GAME.rules.defaults()['stop_limit']}")
+        raise ruled_out(flag, "stop_limit=0", f"stop_limit={Rules.defaults()['stop_limit']}")
     if outcome == Outcome.STOCK_END and rules["stock_end"] == "void":
         raise ruled_out(flag, "stock_end=void", "stock_end=lowest")
 
@@ -89,7 +90,7 @@ def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers:
 
 def account(state: State, name_of: Callable[[int], str]) -> Calculation:
     rules = state.visible.rules
-    bill: Any = state.bill  # Indexed, since a NumPy record has a `base` of its own.
+    bill = state.bill  # Indexed, since a NumPy record has a `base` of its own.
     losers, lines = [], []
     for seat in range(state.visible.seats):
         if seat == state.winner:

@@ -5,7 +5,7 @@ from manpan.engine.pack import Pack
 RANKS = 13
 NAMES = tuple(rank + suit for suit in "shdc" for rank in "A23456789TJQK")
 _KOREAN_SUITS = {"s": "스페이드", "h": "하트", "d": "다이아", "c": "클로버"}
-PACK = Pack(NAMES, (_KOREAN_SUITS[name[1]] + name[0].replace("T", "10") for name in NAMES), f"{__package__}.spelling")
+PACK = Pack(NAMES, (_KOREAN_SUITS[name[1]] + name[0].replace("T", "10") for name in NAMES))
 
 EVERY_CARD = (1 << len(NAMES)) - 1
 SPADES = (1 << RANKS) - 1

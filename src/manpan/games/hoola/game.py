@@ -1,13 +1,19 @@
 """Hoola, as the layers above see it."""
 
+from typing import TYPE_CHECKING
+
 from manpan.base.text import Text
+from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
-from manpan.engine.settings import Settings
+from manpan.engine.settings import RuleSet, Settings
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.rules import PRESETS, Rules
 from manpan.games.hoola.state import Event, Move, Outcome, Question, State, View
 from manpan.games.hoola.strategies.parameters import Budget, Weights
 from manpan.games.hoola.tables import Tables
+
+if TYPE_CHECKING:
+    from manpan.engine.measures import Catalogue
 
 _STOP_CHART = Chart(
     "stop",
@@ -20,6 +26,19 @@ _STOP_CHART = Chart(
         Axis("turn", Text("Own turn", "내 차례"), (1, 3, 4, 5, 7)),
     ),
 )
+
+
+def _parts() -> Parts[State, View, Tables]:
+    from manpan.games.hoola.parts import PARTS
+
+    return PARTS
+
+
+def _catalogue(rules: RuleSet) -> "Catalogue":
+    from manpan.games.hoola.metrics import catalogue
+
+    return catalogue(rules)
+
 
 GAME = Game(
     name="hoola",
@@ -35,8 +54,9 @@ GAME = Game(
     seats=lambda rules: int(rules["players"]),
     pack=PACK,
     state=State,
-    view=View,
     tables=Tables,
+    load_parts=_parts,
+    catalogue=_catalogue,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome},
     carried={},
     strategies=usual_strategies(

@@ -4,7 +4,6 @@ import polars as pl
 
 from manpan.base.text import Text
 from manpan.engine import measures
-from manpan.engine.game import RuleSet
 from manpan.engine.measures import (
     HAS_WINNER,
     IS_WINNER,
@@ -20,6 +19,7 @@ from manpan.engine.measures import (
     per_round,
     share,
 )
+from manpan.engine.settings import RuleSet
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES
 
 _LOSERS = Basis("results", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))

@@ -9,9 +9,11 @@ from manpan.engine.notation import SEAT, Entry, join_move, split_move
 from manpan.engine.settings import names_of
 from manpan.games.hoola.calculator import account
 from manpan.games.hoola.cards import PACK
+from manpan.games.hoola.spelling import SPELLING
 from manpan.games.hoola.state import Event, Move, Outcome, State, View
 from manpan.games.hoola.terms import OUTCOMES
 
+CARDS = SPELLING
 PACK_EVENTS = frozenset({Event.DEAL, Event.UPCARD, Event.DRAW, Event.STOCK})
 ROUND_KEYS = ()
 SPELLED_FROM_THE_TABLE = ("add",)
@@ -43,7 +45,7 @@ def parse(text: str, view: View) -> int:
     verb, *_ = text.lower().replace(",", " ").split() or [""]
     if verb not in _VERBS[1:]:
         raise unknown("move", verb, _VERBS[1:])
-    kind, cards = Move(_VERBS.index(verb)), PACK.in_order(text.lower().partition(verb)[2])
+    kind, cards = Move(_VERBS.index(verb)), SPELLING.in_order(text.lower().partition(verb)[2])
     if len(cards) not in _CARDS_NAMED.get(kind, (0,)):
         raise InputError(f"{quoted(text)} is not a move. Write one like 'draw', 'meld 2s 3s 4s' or 'add 5s 2s'.")
     if kind != Move.ADD:

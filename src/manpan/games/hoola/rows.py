@@ -5,13 +5,14 @@ from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import total
 from manpan.games.hoola.moves import fewest_cards
 from manpan.games.hoola.state import Event, Question, State, View
-from manpan.games.hoola.tables import DecisionRows, EventRows, RoundRows, SeatRows
+from manpan.games.hoola.tables import Tables
 from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
 
 
 @compiled(inline=True)
-def fill_round(rows: RoundRows, row: int, state: State) -> None:
+def fill_round(tables: Tables, row: int, state: State) -> None:
+    rows = tables.rounds
     won, turns = state.winner != NOBODY, 0
     for seat in range(state.visible.seats):
         turns += state.visible.board.turns[seat]
@@ -22,7 +23,8 @@ def fill_round(rows: RoundRows, row: int, state: State) -> None:
 
 
 @compiled(inline=True)
-def fill_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
+def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
+    rows = tables.seats
     board, bill, hand, won = state.visible.board, state.bill, state.hands[seat], state.winner != NOBODY
     rows.cards[row] = count(hand)
     rows.total[row] = total(state.visible.rules, hand)
@@ -48,7 +50,8 @@ def is_decision(view: View) -> bool:
 
 
 @compiled(inline=True)
-def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
+def fill_decision(tables: Tables, row: int, view: View) -> None:
+    rows = tables.decisions
     rows.turn[row] = view.board.turns[view.seat]
     rows.total[row] = total(view.rules, view.hand)
     rows.cards[row] = count(view.hand)
@@ -57,7 +60,8 @@ def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
 
 
 @compiled(inline=True)
-def fill_event(rows: EventRows, row: int, event: int, value: int) -> None:
+def fill_event(tables: Tables, row: int, event: int, value: int) -> None:
+    rows = tables.events
     called, paid = (event == Event.STOP) | (event == Event.BLAST), event == Event.WIN
     rows.meld[row] = 0 if called | paid else value
     rows.total[row] = value if called else 0

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from manpan.base.text import Text
 from manpan.engine import settings
-from manpan.engine.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
+from manpan.engine.settings import CARDS, POINTS, TIMES, GameRules, Value, choice, multiplier, number, switch
 
 
 class Ace(IntEnum):
@@ -35,7 +35,7 @@ class StopBak(IntEnum):
     PAYS_ALL = 2
 
 
-class Rules(Settings):
+class Rules(GameRules):
     players: int = number(
         4,
         2,

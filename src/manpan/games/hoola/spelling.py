@@ -1,8 +1,9 @@
-"""A card as people write it: suit and rank, in either order. See `engine.spelling.Grammar`."""
+"""A card as people write it: suit and rank, in either order. See `engine.grammar.Grammar`."""
 
 import re
 
-from manpan.engine.spelling import Meaning, by_word, either
+from manpan.engine.grammar import Grammar, Meaning, by_word, either
+from manpan.engine.spelling import Spelling
 from manpan.games.hoola.cards import ACES, NAMES, PACK, RANKS, SPADES
 
 _SUITS = by_word(
@@ -29,8 +30,8 @@ _SUIT, _RANK = f"(?P<suit>{either(_SUITS)})", f"(?P<rank>{either(_RANKS)})"
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
 _RANK_FIRST = re.compile(f"{_RANK}(?!(?<=[a-z]{{2}})s$)(of)?{_SUIT}")  # "kings" is a plural, not a spade.
 
-EXAMPLE = "Write a rank and a suit, like 7h, 하트 7 or ♥7."
-HINTS = {name: name for name in NAMES} | {
+_EXAMPLE = "Write a rank and a suit, like 7h, 하트 7 or ♥7."
+_HINTS = {name: name for name in NAMES} | {
     word + rank: name
     for word, suit in _SUITS.items()
     if len(word) > 1
@@ -45,3 +46,6 @@ def meaning(name: str) -> Meaning:
     if found := _SUIT_FIRST.fullmatch(name) or _RANK_FIRST.fullmatch(name):
         return _SUITS[found["suit"]] & _RANKS[found["rank"]]
     return _PICTURES.get(name)
+
+
+SPELLING = Spelling(PACK, Grammar(meaning, _EXAMPLE, _HINTS))

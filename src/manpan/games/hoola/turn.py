@@ -20,7 +20,7 @@ _LOW_BLAST, _HIGH_BLAST = 15, 83
 
 
 @compiled(entry=True)
-def cards_in_pack(rules: Rules) -> int:
+def cards_in_pack(view: View) -> int:
     return EVERY_CARD
 
 

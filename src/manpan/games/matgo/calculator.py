@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from manpan.base.errors import InputError
+from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
 from manpan.engine.calculation import Calculation, noting_idle, ruled_out
-from manpan.engine.game import RuleSet
+from manpan.engine.settings import RuleSet
 from manpan.games.matgo.cards import GUKJIN, JOKERS, PACK
 from manpan.games.matgo.deal import cards_in_pack
-from manpan.games.matgo.game import GAME
-from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS
+from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, Rules
 from manpan.games.matgo.scoring import score_parts
 from manpan.games.matgo.settlement import reckon
-from manpan.games.matgo.state import UNCONDITIONAL, Bill, View
+from manpan.games.matgo.spelling import SPELLING
+from manpan.games.matgo.state import UNCONDITIONAL, Bill, State, View
 from manpan.games.matgo.terms import MULTIPLIERS, SCORE_PARTS
 
 Cards = str | Sequence[str]
@@ -28,7 +29,7 @@ def parse_mission(mission: object) -> int:
     if isinstance(mission, str) and folded(mission) in ("unconditional", "무조건"):
         return UNCONDITIONAL
     named = isinstance(mission, str) or (isinstance(mission, Sequence) and all(isinstance(c, str) for c in mission))
-    cards = PACK.parse(mission) if named else 0  # type: ignore[arg-type]
+    cards = SPELLING.parse(mission) if named else 0  # type: ignore[arg-type]
     if cards.bit_count() != 3 or cards & JOKERS:
         raise InputError("A mission is 'unconditional' or three cards that are not jokers, such as 2a 4a 8a.")
     return cards
@@ -47,11 +48,11 @@ def score(
     mission: Annotated[Cards | None, "'unconditional', or the mission's three cards."] = None,
 ) -> Calculation:
     """Work out what a stop in Matgo pays."""
-    view: View = GAME.new_state(rules, 1).visible
-    won, lost = PACK.piles(winner, loser)
+    view = State.under(Rules.record(rules), 2, 1).visible
+    won, lost = SPELLING.piles(winner, loser)
     if won & lost:
         raise InputError(f"Both players hold {PACK.show(won & lost)}, but a pack has each card once.")
-    if absent := (won | lost) & ~cards_in_pack(view.rules):
+    if absent := (won | lost) & ~cards_in_pack(view):
         raise InputError(
             f"These rules leave {PACK.show(absent)} out of the pack. Raise double_jokers or triple_jokers with --rule."
         )
@@ -81,7 +82,7 @@ def account(view: View, bill: Bill, winner: int) -> Calculation:
     parts = dict(zip(SCORE_PARTS, score_parts(view, cards, bool(bill.gukjin_as_pi)), strict=True))
     multipliers = {name: int(getattr(bill, f"{name}_multiplier")) for name in MULTIPLIERS if name != "carry"}
     multipliers["carry"] = int(view.board.carry)
-    figures: dict[str, Any] = {
+    figures: Json = {
         "score": int(bill.score),
         "points": int(bill.points),
         "amount": int(bill.points * view.rules.point_value),
@@ -96,7 +97,7 @@ def account(view: View, bill: Bill, winner: int) -> Calculation:
     return Calculation(figures, _lines(figures, view))
 
 
-def _lines(figures: dict[str, Any], view: View) -> list[str]:
+def _lines(figures: Json, view: View) -> list[str]:
     lines = []
     if figures["gukjin"]:
         as_pi, as_animal = Text("2 pi", "쌍피"), Text("an animal", "열끗")

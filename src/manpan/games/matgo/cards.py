@@ -8,7 +8,7 @@ NAMES = (
     *("j2", "j2b", "j3"),
 )
 _IN_KOREAN = str.maketrans({"g": "광", "a": "열끗", "r": "띠", "d": "쌍피", "p": "피", "j": "조커"})
-PACK = Pack(NAMES, (name.translate(_IN_KOREAN) for name in NAMES), f"{__package__}.spelling")
+PACK = Pack(NAMES, (name.translate(_IN_KOREAN) for name in NAMES))
 
 
 def _of_kind(*endings: str) -> int:

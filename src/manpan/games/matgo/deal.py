@@ -16,9 +16,9 @@ from manpan.kernel.streams import Purpose, below, shuffle_into, uniform
 
 
 @compiled(entry=True)
-def cards_in_pack(rules: Rules) -> int:
-    doubles = (0, FIRST_JOKER, FIRST_JOKER | SECOND_JOKER)[rules.double_jokers]
-    return MONTH_CARDS | doubles | rules.triple_jokers * TRIPLE_PI
+def cards_in_pack(view: View) -> int:
+    doubles = (0, FIRST_JOKER, FIRST_JOKER | SECOND_JOKER)[view.rules.double_jokers]
+    return MONTH_CARDS | doubles | view.rules.triple_jokers * TRIPLE_PI
 
 
 @compiled(inline=True)
@@ -31,7 +31,7 @@ def shuffle(state: State) -> None:
     """Shuffle the largest pack and drop the absent jokers, so that rule variants see the same deals."""
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
-    present, size = cards_in_pack(state.visible.rules), 0
+    present, size = cards_in_pack(state.visible), 0
     for place in range(shuffle_into(stream, state.pack, EVERY_CARD)):
         card = state.pack[size] = state.pack[place]
         size += card & present != 0

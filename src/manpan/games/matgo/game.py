@@ -1,12 +1,19 @@
 """Matgo, as the layers above see it."""
 
+from typing import TYPE_CHECKING
+
 from manpan.base.text import Text
+from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
+from manpan.engine.settings import RuleSet
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, PRESETS, Rules
 from manpan.games.matgo.state import Event, Mission, Move, Outcome, Question, State, View
 from manpan.games.matgo.strategies.parameters import Budget, Greed, Weights
 from manpan.games.matgo.tables import Tables
+
+if TYPE_CHECKING:
+    from manpan.engine.measures import Catalogue
 
 _GO_CHART = Chart(
     "go",
@@ -31,6 +38,19 @@ _PUSH_CHART = Chart(
     ),
 )
 
+
+def _parts() -> Parts[State, View, Tables]:
+    from manpan.games.matgo.parts import PARTS
+
+    return PARTS
+
+
+def _catalogue(rules: RuleSet) -> "Catalogue":
+    from manpan.games.matgo.metrics import catalogue
+
+    return catalogue(rules)
+
+
 GAME = Game(
     name="matgo",
     title=Text("Matgo", "맞고"),
@@ -51,8 +71,9 @@ GAME = Game(
     seats=lambda _: 2,
     pack=PACK,
     state=State,
-    view=View,
     tables=Tables,
+    load_parts=_parts,
+    catalogue=_catalogue,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome, "mission": Mission},
     carried={"carry": (1, MOST_CARRY), "pot": (0, 10 * MOST_POINTS)},
     strategies=usual_strategies(

@@ -4,7 +4,6 @@ import polars as pl
 
 from manpan.base.text import Text
 from manpan.engine import measures
-from manpan.engine.game import RuleSet
 from manpan.engine.measures import (
     IS_WINNER,
     POINTS,
@@ -20,6 +19,7 @@ from manpan.engine.measures import (
     per_round,
     share,
 )
+from manpan.engine.settings import RuleSet
 from manpan.games.matgo.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SCORE_PARTS
 
 _STOPPED = pl.col("outcome") == "stop"

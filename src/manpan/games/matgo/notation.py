@@ -9,10 +9,11 @@ from manpan.engine.settings import names_of
 from manpan.games.matgo.calculator import account, parse_mission
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.scoring import score_of
-from manpan.games.matgo.spelling import month_named
+from manpan.games.matgo.spelling import SPELLING, month_named
 from manpan.games.matgo.state import Event, Move, Outcome, Question, State, View
 from manpan.games.matgo.terms import OUTCOMES
 
+CARDS = SPELLING
 PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.STOCK})
 ROUND_KEYS = ("mission",)
 SPELLED_FROM_THE_TABLE = ()
@@ -68,7 +69,7 @@ def parse(text: str, view: View) -> int:
     if kind == Move.BOMB and rest:
         return join_move(kind, 1 << 4 * (month_named(" ".join(rest)) - 1))
     if kind in _WITH_A_CARD:
-        cards = PACK.in_order(" ".join(rest), int(view.board.floor if kind == Move.TAKE else view.hand))
+        cards = SPELLING.in_order(" ".join(rest), int(view.board.floor if kind == Move.TAKE else view.hand))
         if len(cards) == 1:
             return join_move(kind, cards[0])
     elif kind != Move.BOMB and not rest:

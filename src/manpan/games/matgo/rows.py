@@ -4,13 +4,14 @@ from manpan.games.matgo.cards import GWANG, RIBBONS
 from manpan.games.matgo.scoring import animal_count, pi_value, readings, score_as, score_of, score_parts
 from manpan.games.matgo.settlement import stake
 from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Event, Outcome, Question, State, View
-from manpan.games.matgo.tables import DecisionRows, EventRows, RoundRows, SeatRows
+from manpan.games.matgo.tables import Tables
 from manpan.kernel.bits import count, holds
 from manpan.kernel.jit import compiled
 
 
 @compiled(inline=True)
-def fill_round(rows: RoundRows, row: int, state: State) -> None:
+def fill_round(tables: Tables, row: int, state: State) -> None:
+    rows = tables.rounds
     view, board, bill = state.visible, state.visible.board, state.visible.board.bill
     stopped = state.outcome == Outcome.STOP
     cards = board.captured[state.winner] if stopped else 0
@@ -44,7 +45,8 @@ def fill_round(rows: RoundRows, row: int, state: State) -> None:
 
 
 @compiled(inline=True)
-def fill_seat(rows: SeatRows, row: int, state: State, seat: int) -> None:
+def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
+    rows = tables.seats
     view, board = state.visible, state.visible.board
     cards = board.captured[seat]
     one, other = readings(board)
@@ -73,7 +75,8 @@ def is_decision(view: View) -> bool:
 
 
 @compiled(inline=True)
-def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
+def fill_decision(tables: Tables, row: int, view: View) -> None:
+    rows = tables.decisions
     board, seat = view.board, view.seat
     rows.turns_left[row] = TURNS - board.turns[seat]
     rows.score[row] = score_of(view, board.captured[seat])
@@ -84,7 +87,8 @@ def fill_decision(rows: DecisionRows, row: int, view: View) -> None:
 
 
 @compiled(inline=True)
-def fill_event(rows: EventRows, row: int, event: int, value: int) -> None:
+def fill_event(tables: Tables, row: int, event: int, value: int) -> None:
+    rows = tables.events
     scored = (event == Event.GO) | (event == Event.STOP)
     paid = (event == Event.WIN) | (event == Event.SIDE_PAYMENT)
     rows.count[row] = 0 if scored | paid else value

@@ -6,7 +6,7 @@ from typing import Any
 from manpan.base.text import Text
 from manpan.base.values import PERCENT
 from manpan.engine import settings
-from manpan.engine.settings import CARDS, POINTS, TIMES, Settings, Value, choice, multiplier, number, switch
+from manpan.engine.settings import CARDS, POINTS, TIMES, GameRules, Value, choice, multiplier, number, switch
 
 MOST_POINTS = 10**12
 MOST_CARRY = 1024
@@ -47,7 +47,7 @@ def _points(default: int, help: Text, korean: str, instead: int = 0, **more: Any
     return number(default, 0, 100, help, korean, unit=POINTS, off=0, instead=instead, **more)
 
 
-class Rules(Settings):
+class Rules(GameRules):
     double_jokers: int = number(
         1,
         0,

@@ -1,10 +1,11 @@
-"""A card as people write it: a month, by number or flower or both, then a kind. See `engine.spelling.Grammar`."""
+"""A card as people write it: a month, by number or flower or both, then a kind. See `engine.grammar.Grammar`."""
 
 import re
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.values import whole
-from manpan.engine.spelling import Meaning, by_word, either, one_name
+from manpan.engine.grammar import Grammar, Meaning, by_word, either, one_name
+from manpan.engine.spelling import Spelling
 from manpan.games.matgo import cards
 from manpan.games.matgo.cards import PACK
 
@@ -81,8 +82,8 @@ def _cards_of(month: int) -> int:
     return 0b1111 << 4 * (month - 1)
 
 
-EXAMPLE = "Write a month and a kind, like 1g, 1월 광 or 송학 광."
-HINTS = {spelling: name for name, korean in PACK.korean.items() for spelling in (name, korean)} | {
+_EXAMPLE = "Write a month and a kind, like 1g, 1월 광 or 송학 광."
+_HINTS = {spelling: name for name, korean in PACK.korean.items() for spelling in (name, korean)} | {
     flower + kind: " or ".join(PACK.spell(found))
     for flower, month in _FLOWERS.items()
     for kind in ("광", "열끗", "띠", "홍단", "청단", "초단", "피", "쌍피")
@@ -129,3 +130,6 @@ def _month_in(found: re.Match[str]) -> int | str:
 
 def _listed(month: int) -> str:
     return f"Month {month} has {PACK.listed(_cards_of(month))}."
+
+
+SPELLING = Spelling(PACK, Grammar(meaning, _EXAMPLE, _HINTS))

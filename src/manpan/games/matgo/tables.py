@@ -2,7 +2,7 @@
 
 from manpan.engine import columns
 from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, FLAG, ROUND_ROWS, SEAT_ROWS, column
-from manpan.kernel.record import Ints, Record
+from manpan.kernel.record import Ints
 
 
 class RoundRows(columns.CommonRoundRows):
@@ -64,7 +64,7 @@ class EventRows(columns.CommonEventRows):
     points: Ints = column(EVENT_ROWS, "i8")
 
 
-class Tables(Record):
+class Tables(columns.CommonTables):
     rounds: RoundRows
     seats: SeatRows
     decisions: DecisionRows

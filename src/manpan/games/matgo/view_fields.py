@@ -60,7 +60,7 @@ def hidden_cards(view: View) -> int:
     """The stock and the opponent's hand."""
     board = view.board
     seen = view.hand | board.floor | board.captured[0] | board.captured[1] | board.played | board.flipped
-    return cards_in_pack(view.rules) & ~seen & ~buried_jokers(view)
+    return cards_in_pack(view) & ~seen & ~buried_jokers(view)
 
 
 @compiled(inline=True)

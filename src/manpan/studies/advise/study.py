@@ -10,21 +10,22 @@ import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError
+from manpan.base.files import Json
 from manpan.base.progress import progress_bar, showing
 from manpan.base.text import Text, speaking
 from manpan.base.values import whole
 from manpan.engine.control import Parameters
+from manpan.engine.match import Match
 from manpan.engine.measures import Unit
 from manpan.engine.notation import SEAT
 from manpan.engine.state import Moves
 from manpan.kernel.record import Stream
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
-from manpan.replays.scenario import Referee
+from manpan.replays.scenario import played_through
 from manpan.replays.stored import match_range, read_source, stored_matches
 from manpan.report.document import Table
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
-from manpan.simulate.round_loop import packed_parameters
 from manpan.simulate.runner import PLAYING
 from manpan.simulate.workers import Workers
 from manpan.stats.decisions import holm
@@ -39,7 +40,7 @@ Number = int | str | None
 
 
 def advise(
-    source: str | Path | Mapping[str, Any],
+    source: str | Path | Json,
     match: Number = None,
     *,
     round: Number = None,
@@ -56,19 +57,19 @@ def advise(
     dice = whole(seed or 0, "seed", 0, limits.SEED)
     with speaking(lang), showing(progress):
         scenario, made = _position(source, match, round, seq, run_code)
-        referee = Referee(scenario)
-        if referee.result.next is None:
+        _, position = played_through(scenario)
+        if position.round_over:
             raise InputError(
                 "The scenario does not end at a question. Remove moves from its end, up to the one in doubt."
             )
-        policy = parse_player(referee.game, player or DEFAULT_PLAYER)
-        if policy.strategy != DEFAULT_PLAYER or policy.chart:
+        policy = parse_player(position.game, player or DEFAULT_PLAYER)
+        if policy.strategy.base != DEFAULT_PLAYER or policy.chart:
             raise InputError(
                 f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, "
                 "or a file based on it without a chart."
             )
-        gains = _appraise(referee, packed_parameters(referee.game, policy), size, dice)
-        return _result(referee, gains, {"player": policy.label, "seed": dice, "rollouts": size, "played": made})
+        gains = _appraise(position, position.game.strategies[DEFAULT_PLAYER].packed(policy.parameters), size, dice)
+        return _result(position, gains, {"player": policy.label, "seed": dice, "rollouts": size, "played": made})
 
 
 def _position(source: Any, match: Number, index: Number, seq: Number, run_code: bool) -> tuple[object, str | None]:
@@ -77,8 +78,6 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
         found = read_source(source, match, run_code)
         if len(found) > 1 or index is not None or seq is not None:
             raise InputError("advise takes a file with one scenario, or a run folder with --match, --round and --seq.")
-        if isinstance(found[0], InputError):
-            raise found[0]
         return found[0], None
     folder = RunFolder.open(Path(source))
     matches = match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
@@ -102,10 +101,10 @@ def _position(source: Any, match: Number, index: Number, seq: Number, run_code: 
     return scenario, moves[given.index(place)]
 
 
-def _appraise(referee: Referee, parameters: Parameters, size: int, seed: int) -> Values:
+def _appraise(position: Match, parameters: Parameters, size: int, seed: int) -> Values:
     """The money that each move makes (columns) in each imagined world (rows)."""
-    compiled, view, moves = referee.game.compiled, referee.state.visible, Moves.new()
-    compiled.engine.legal(view, moves)
+    compiled, view, moves = position.game.compiled, position.view, Moves.new()
+    compiled.legal(view, moves)
     gains, appraise = np.zeros((size, moves.length), np.int64), compiled.search.appraise
 
     def fill(first: int) -> int:
@@ -122,8 +121,8 @@ def _appraise(referee: Referee, parameters: Parameters, size: int, seed: int) ->
     return gains
 
 
-def _result(referee: Referee, gains: Values, stated: dict[str, Any]) -> Result:
-    moves, ones, seat = referee.legal_moves(), np.ones(len(gains), np.int64), int(referee.state.visible.seat)
+def _result(position: Match, gains: Values, stated: Json) -> Result:
+    moves, ones, seat = position.moves, np.ones(len(gains), np.int64), position.seat
     money = [ratio(Moments.of((column, ones))) for column in gains.T]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))
     behind = [ratio(Moments.of((column - gains[:, order[0]], ones))) for column in gains.T]

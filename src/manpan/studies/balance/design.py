@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
-from typing import Any
 
 from pydantic import field_validator
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.files import Json
 from manpan.base.models import located
 from manpan.base.progress import notice
 from manpan.base.text import Text, duration
-from manpan.engine.game import Game, RuleSet
+from manpan.engine.game import Game
 from manpan.engine.measures import Measure, Unit
-from manpan.engine.settings import Value
+from manpan.engine.settings import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
@@ -158,7 +158,7 @@ class Balance:
             lines += [f"{key} = {json.dumps(value)}" for key, value in variant.rules.items()]
         return "\n".join(lines) + "\n"
 
-    def design(self) -> dict[str, Any]:
+    def design(self) -> Json:
         """What must stay the same when it is resumed."""
         return {
             "variants": [asdict(each) for each in self.variants],
@@ -166,7 +166,7 @@ class Balance:
             "retune": self.retune,
         }
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             **self.plan.to_json(),
             **self.design(),
@@ -182,7 +182,7 @@ class Balance:
         }
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Balance":
+    def from_json(cls, stored: Json) -> "Balance":
         styles, tuned = (
             {name: Player.from_json(each) for name, each in stored[key].items()} for key in ("styles", "tuned")
         )

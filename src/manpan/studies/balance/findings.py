@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from manpan.analysis import shapes
+from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
@@ -146,7 +146,7 @@ class Findings:
             titles=", ".join(unseen)
         ) * bool(unseen)
 
-    def sign_changes(self, name: str) -> list[dict[str, Any]]:
+    def sign_changes(self, name: str) -> list[Json]:
         """Headline findings that point the other way with other players."""
         return [
             {"metric": key, "players": panel, "clear": key in effects[name].clear}
@@ -259,7 +259,7 @@ class Findings:
 
     # JSON
 
-    def _own_json(self, name: str) -> dict[str, Any]:
+    def _own_json(self, name: str) -> Json:
         effects = self.main[name]
         details = {key: effects.estimate(key).to_json() for key in effects.paired if key not in self.headline}
         return {
@@ -270,10 +270,10 @@ class Findings:
             "targets": self.judged(name),
         }
 
-    def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> dict[str, Any]:
+    def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> Json:
         return {key: self.change(name, key, panel).estimate.to_json() for key in keys}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         variants = [
             {
                 "name": self.label(name),

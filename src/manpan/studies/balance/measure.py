@@ -9,8 +9,8 @@ import numpy as np
 from manpan.analysis import shapes
 from manpan.analysis.tally import points_histograms, units
 from manpan.base.text import Text
-from manpan.engine.game import RuleSet
 from manpan.engine.measures import SEAT_ROUNDS, Measure, Unit
+from manpan.engine.settings import RuleSet
 from manpan.stats.decisions import holm, trials_to_lead
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments, Values, accumulate

@@ -9,7 +9,8 @@ from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
-from manpan.players.spec import parse_player, strategy_file
+from manpan.players.spec import parse_player
+from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
 from manpan.simulate.request import Options

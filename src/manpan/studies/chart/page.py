@@ -1,9 +1,9 @@
 """The report on a go chart or a stop chart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.control import CHART_SIDE
 from manpan.engine.game import Chart
@@ -23,18 +23,18 @@ FOLLOWER = "follower.toml"
 THIN = 100
 """A cell met in fewer matches than this is marked, and not followed."""
 
-Cells = Sequence[Mapping[str, Any]]
+Cells = Sequence[Json]
 
 
 def _label(band: Sequence[int]) -> str:
     return f"{band[0]}+" if band[1] == CHART_SIDE - 1 else band_label(*band)
 
 
-def _gain(cell: Mapping[str, Any]) -> Amount:
+def _gain(cell: Json) -> Amount:
     return Amount(Estimate(**cell["gain"]), Unit.POINTS, change=True)
 
 
-def _place(chart: Chart, cell: Mapping[str, Any]) -> list[str]:
+def _place(chart: Chart, cell: Json) -> list[str]:
     return [_label(cell["position"][axis.name]) for axis in chart.axes]
 
 
@@ -125,7 +125,7 @@ def _section(chart: Chart, cells: Cells) -> Section:
     return Section(chart.title, [*parts, Table(chart.name, Text("Every cell", "모든 칸"), head, listed, folded=True)])
 
 
-def _document(data: Mapping[str, Any], folder: Path) -> Document:
+def _document(data: Json, folder: Path) -> Document:
     plan = Plan.from_json(data)
     game, edge = plan.game, Amount(Estimate(**data["follower_edge"]), Unit.POINTS, change=True)
     charted = [(chart, data["charts"][chart.name]) for chart in game.charts]

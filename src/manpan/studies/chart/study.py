@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from manpan.base.disk import write_whole
-from manpan.players.spec import strategy_file
+from manpan.base.files import Json
+from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Options, Request
@@ -58,8 +59,8 @@ def chart(
             return report_again(folder)
 
 
-def _cells(plan: Plan, totals: Mapping[Cell, Moments]) -> dict[str, list[dict[str, Any]]]:
-    cells: dict[str, list[dict[str, Any]]] = {chart.name: [] for chart in plan.game.charts}
+def _cells(plan: Plan, totals: Mapping[Cell, Moments]) -> dict[str, list[Json]]:
+    cells: dict[str, list[Json]] = {chart.name: [] for chart in plan.game.charts}
     for (number, *bands), moments in sorted(totals.items()):
         chart, fit = plan.game.charts[number], ratio(moments)
         cell = {

@@ -1,10 +1,10 @@
 """What a comparison plays, and stores."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence
@@ -58,7 +58,7 @@ class Comparison:
             matches = int(matches * _LOOK_GROWTH)
         yield self.plan.matches
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         players = [player.to_json() for player in self.players]
         own: dict[str, object] = {
             "compared": players,
@@ -69,7 +69,7 @@ class Comparison:
         return {**self.plan.to_json(), **own, "arms": list(self.arms())}
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Comparison":
+    def from_json(cls, stored: Json) -> "Comparison":
         players = list(map(Player.from_json, stored["compared"]))
         sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
         return cls(Plan.from_json(stored), players, stored["until_decided"], sums, stored["yardsticks"])

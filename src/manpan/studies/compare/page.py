@@ -1,8 +1,8 @@
 """The report on a comparison."""
 
 from pathlib import Path
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.measures import WINS, Unit
 from manpan.report import pictures
@@ -52,7 +52,7 @@ class _Report:
 
     def _verdict(self, pair: Pair) -> str:
         fit, plan, more = self._standings.fit(pair), self._plan, self._standings.matches_to_tell(pair)
-        words: dict[str, Any] = {
+        words: Json = {
             "a": self._names[pair[0]],
             "b": self._names[pair[1]],
             "edge": self._edge(pair),
@@ -215,7 +215,7 @@ class _Report:
             self._cautions(),
         )
 
-    def _pair_json(self, pair: Pair) -> dict[str, Any]:
+    def _pair_json(self, pair: Pair) -> Json:
         standings, players, winner = self._standings, self._study.players, self._winner(pair)
         more = standings.matches_to_tell(pair) if winner is None else None
         return {
@@ -231,7 +231,7 @@ class _Report:
             "too_skewed": standings.fit(pair).too_skewed,
         }
 
-    def to_json(self, complete: bool) -> dict[str, Any]:
+    def to_json(self, complete: bool) -> Json:
         standings, players = self._standings, self._study.players
         return {
             "kind": "compare",

@@ -24,7 +24,7 @@ _FINAL_SIZE = 5
 
 
 def tunable(game: Game, player: Player, patterns: Sequence[str] | None) -> dict[str, Setting]:
-    declared = game.strategies[player.strategy].parameters.declared() if player.strategy else {}
+    declared = player.strategy.settings(game)
     numbers = {name: setting for name, setting in declared.items() if setting.numeric}
     for pattern in patterns or ():
         if not any(fnmatchcase(name, folded(pattern)) for name in numbers):

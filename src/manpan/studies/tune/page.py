@@ -1,9 +1,8 @@
 """The report on a tuning."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.measures import Unit
 from manpan.players.player import Player
@@ -25,7 +24,7 @@ def report_again(folder: Path) -> Result:
     return publish(document, {**data, "strategy_file": str(folder / FILE)}, folder, tables)
 
 
-def _document(data: Mapping[str, Any], folder: Path) -> tuple[Document, list[Table]]:
+def _document(data: Json, folder: Path) -> tuple[Document, list[Table]]:
     plan, rival = Plan.from_json(data), Player.from_json(data["opponent"])
     game, start = plan.game, plan.players[0]
     before, after, *history = (
@@ -51,7 +50,7 @@ def _document(data: Mapping[str, Any], folder: Path) -> tuple[Document, list[Tab
                 )
             ),
         )
-    declared = game.strategies[str(start.strategy)].parameters.declared()
+    declared = start.strategy.settings(game)
     rows = [
         (name, str(start.parameters[name]), str(data["parameters"][name]), declared[name].help)
         for name in data["searched"]

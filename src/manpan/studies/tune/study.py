@@ -10,7 +10,7 @@ from pydantic import field_validator
 from manpan.base import values
 from manpan.base.disk import write_whole
 from manpan.base.progress import progress_bar
-from manpan.players.spec import strategy_file
+from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.request import Options, Request, listed
 from manpan.simulate.runner import PLAYING

@@ -110,6 +110,6 @@ class Weights(Settings):
     )
 
 
-class Budget(Weights):
+class Budget(Weights, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(3600)
     doubt: float = parameters.doubt(1.0)

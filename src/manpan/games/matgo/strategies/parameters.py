@@ -133,6 +133,6 @@ class Weights(Settings):
     calls_go: bool = switch(True, Text("Whether it ever calls go", "고를 부르는지 여부"))
 
 
-class Budget(Weights):
+class Budget(Weights, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(1600)
     doubt: float = parameters.doubt(0.5)

@@ -1,0 +1,106 @@
+"""Splitting typed text into cards. What one card's name may look like is up to each game's `spelling` module."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from manpan.base.errors import InputError, quoted
+from manpan.base.names import mistyped
+
+_MOST_CHARACTERS = 10_000
+_MOST_WORDS_IN_A_NAME = 6
+_MOST_WORDS = 52 * _MOST_WORDS_IN_A_NAME
+
+_UNSEEN = re.compile("[\u200b-\u200d\u20e3\ufe0e\ufe0f\ufeff]")  # Joiners, and what turns a sign into an emoji.
+_BETWEEN_CARDS = re.compile("[-‐–—−,、·/]")
+_WORD = re.compile(r"[🂠-🃿]|[^🂠-🃿\s_()]+")
+
+Meaning = int | str | None
+"""The set of cards of which any will do; or why the name is no one card; or None if it is no name at all."""
+
+
+class Grammar(NamedTuple):
+    meaning: Callable[[str], Meaning]
+    example: str
+    """How to write a card."""
+    hints: Mapping[str, str]
+    """Spellings to offer for a slip, with their cards' names."""
+
+
+def by_word(words: Mapping[int, str]) -> dict[str, int]:
+    """Turn {value: "its words"} round."""
+    return {word: value for value, listed in words.items() for word in listed.split()}
+
+
+def either(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, words))
+
+
+def one_name(text: str) -> str:
+    """All of `text`, as a grammar would see it if it were a card's name."""
+    return _joined(" ".join(_WORD.findall(_plain(text))))
+
+
+def read(text: str, grammar: Grammar) -> list[int]:
+    """For each card that `text` names, the set of cards that would do."""
+    parts = _BETWEEN_CARDS.split(_plain(text))
+    return [cards for part in parts for cards in _only_reading(_WORD.findall(part), grammar)]
+
+
+def _plain(text: str) -> str:
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"{quoted(text)} is past the limit of {_MOST_CHARACTERS:,} characters for cards. Shorten it.")
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).lower()
+
+
+def _joined(phrase: str) -> str:
+    """Only a space between digits means anything: "1 2띠" is not "12띠"."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", phrase)
+
+
+def _names_at(words: list[str], start: int, grammar: Grammar) -> Iterator[tuple[int, str, Meaning]]:
+    """Each run of words from `start` that could be a name, the shortest first: its end, its text and its meaning."""
+    for end in range(start + 1, min(start + _MOST_WORDS_IN_A_NAME, len(words)) + 1):
+        phrase = " ".join(words[start:end])
+        yield end, phrase, grammar.meaning(_joined(phrase))
+
+
+def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
+    if len(words) > _MOST_WORDS:
+        raise InputError(f"{quoted(' '.join(words))} names more cards than a pack has. Give each card once.")
+    # For each number of words, ways to read that many: the cards, and their phrases. Two prove an ambiguity.
+    ways: dict[int, dict[tuple[int, ...], tuple[str, ...]]] = {0: {(): ()}}
+    for start in range(len(words)):
+        for end, phrase, cards in _names_at(words, start, grammar) if start in ways else ():
+            if isinstance(cards, int):
+                for before, phrases in list(ways[start].items())[:2]:
+                    ways.setdefault(end, {})[(*before, cards)] = (*phrases, phrase)
+    if len(words) not in ways:
+        raise _fault(words, max(ways), grammar)
+    readings = ways[len(words)]
+    if len(readings) > 1:
+        one, other, *_ = readings.values()
+        here, there = next(pair for pair in zip(one, other, strict=False) if pair[0] != pair[1])
+        raise InputError(
+            f"{quoted(' '.join(words))} can be read in two ways, with {quoted(here)} or with {quoted(there)} "
+            "as a card. Put commas between the cards."
+        )
+    return next(iter(readings))
+
+
+def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
+    """Why no card begins at `start`."""
+    names = list(_names_at(words, start, grammar))
+    for _, phrase, fault in reversed(names):
+        if fault:
+            return InputError(f"{quoted(phrase)} {fault}")
+    for _, phrase, _ in names:
+        # Another number is another card, however alike the two look.
+        digits = re.findall(r"\d+", phrase)
+        if near := mistyped(phrase, [hint for hint in grammar.hints if re.findall(r"\d+", hint) == digits]):
+            hints = (
+                f"'{hint}'" if hint == grammar.hints[hint] else f"'{hint}' ({grammar.hints[hint]})" for hint in near
+            )
+            return InputError(f"Unknown card {quoted(phrase)}. Did you mean {' or '.join(hints)}?")
+    return InputError(f"Unknown card {quoted(words[start])}. {grammar.example}")

@@ -1,0 +1,11 @@
+"""Matgo's code, where mypy checks it against the contract."""
+
+from manpan.engine.contract import Parts
+from manpan.games.matgo import calculator, engine, notation
+from manpan.games.matgo.state import State, View
+from manpan.games.matgo.strategies import greedy, heuristic, hidden
+from manpan.games.matgo.tables import Tables
+
+PARTS: Parts[State, View, Tables] = Parts(
+    engine, hidden, notation, {"greedy": greedy.choose, "heuristic": heuristic.choose}, calculator.score
+)

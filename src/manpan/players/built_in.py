@@ -1,0 +1,80 @@
+"""A strategy that comes with the game."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.base.values import folded
+from manpan.engine.control import Slot
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.state import CommonView
+from manpan.games.rulebook import refuse_if_foreign
+from manpan.players.strategy import Loaded, Seated, Strategy
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    base: str
+    own_file = None
+    runs_python = False
+
+    @classmethod
+    def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
+        name, _, rest = spec.partition(":")
+        if (name := folded(name)) not in game.strategies:
+            return None
+        label = f"{name}:{rest.strip()}" if rest.strip() else name
+        return Loaded(cls(name), label, label, rest)
+
+    @classmethod
+    def restore(cls, stored: Json) -> Self | None:
+        return cls(stored["strategy"]) if stored["strategy"] else None
+
+    def to_json(self) -> Json:
+        return {"strategy": self.base, "code": None}
+
+    def reloaded(self) -> Self:
+        return self
+
+    def description(self, game: Game) -> str:
+        return f"{self.base}: {game.strategies[self.base].help}"
+
+    def settings(self, game: Game) -> Mapping[str, Setting]:
+        return game.strategies[self.base].parameters.declared()
+
+    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+        try:
+            return game.strategies[self.base].parameters.parse(given, f"parameter of {self.base}")
+        except InputError:
+            for key in given:
+                refuse_if_foreign(game, f"{self.base} parameter", key, self.settings)
+            raise
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        """Each has a default."""
+
+    def fingerprint(self) -> dict[str, object]:
+        return {"strategy": self.base}
+
+    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+        return iter(())
+
+    def after_play(self) -> Self:
+        return self
+
+    def knowing(self, other: Strategy) -> Self:
+        return self
+
+    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
+        return game.strategies[self.base].seconds(parameters)
+
+    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+        slot.built_in, slot.parameters = True, game.strategies[self.base].packed(parameters)
+        return Seated(game.compiled.strategy(self.base))
+
+    def place(self, line: int) -> str:
+        return self.base

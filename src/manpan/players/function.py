@@ -1,0 +1,139 @@
+"""What plain and compiled functions in a user's Python file have in common."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar, Self
+
+from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json, user_path
+from manpan.base.values import decimal
+from manpan.engine.control import Slot
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.state import CommonView
+from manpan.players.program import Files, Program, Source, program_from, read_program
+from manpan.players.strategy import Loaded, Seated, Strategy
+from manpan.players.workspace import digest
+
+_SPEC = re.compile(r"(?P<file>.*?\.py)(:(?P<function>[^:]*)(:(?P<rest>.*))?)?", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Function:
+    file: str
+    function: str
+    sha256: str
+    files: Files
+    """The modules and data that it reads."""
+    source: Source | None = field(default=None, repr=False, compare=False)
+    """None in a stored run."""
+    runs_python: ClassVar[bool]
+
+    @classmethod
+    def _read(cls, path: Path, function: str) -> Self:
+        if not function:
+            raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
+        program = read_program(path)
+        sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
+        return cls(program.file, function, sha256, program.files, program.source)
+
+    @property
+    def program(self) -> Program:
+        assert self.source
+        return program_from(self.file, self.source, self.files)
+
+    @classmethod
+    def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
+        if not (found := _SPEC.fullmatch(spec)):
+            return None
+        read = cls._read(user_path(found["file"], folder), (found["function"] or "").strip())
+        if hasattr(read.program.function(read.function), "py_func") == cls.runs_python:
+            return None
+        return Loaded(read, spec, read.file + spec.removeprefix(found["file"]), found["rest"] or "")
+
+    @classmethod
+    def restore(cls, stored: Json) -> Self | None:
+        if not (code := stored["code"]) or code["compiled"] == cls.runs_python:
+            return None
+        return cls(code["file"], code["function"], code["sha256"], dict(code.get("files", {})))
+
+    def to_json(self) -> Json:
+        code = {"file": self.file, "function": self.function, "sha256": self.sha256, "compiled": not self.runs_python}
+        return {"strategy": None, "code": {**code, "files": self.files}}
+
+    def reloaded(self) -> Self:
+        return self._read(Path(self.file), self.function)
+
+    @property
+    def base(self) -> str:
+        return f"{self.file}:{self.function}"
+
+    def description(self, game: Game) -> str:
+        return f"{self.function}(), sha256 {self.sha256[:12]}"
+
+    def settings(self, game: Game) -> Mapping[str, Setting]:
+        return {}
+
+    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+        return {key: _argument(key, value) for key, value in given.items()}
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        self.program.arguments(self.function, parameters)
+
+    def fingerprint(self) -> dict[str, object]:
+        return {"strategy": None, "function": self.function, "the hash of its file": self.sha256}
+
+    def _path(self, name: str) -> Path:
+        return Path(self.file).parent / name
+
+    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+        if isinstance(earlier, Function):
+            if self.sha256 != earlier.sha256:
+                yield f"the file {self.file} was edited"
+            for name, was in earlier.files.items():
+                if was and was != (now := self.files.get(name) or digest(self._path(name))):
+                    yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
+
+    def after_play(self) -> Self:
+        return replace(self, files=self.program.files)
+
+    def knowing(self, other: Strategy) -> Self:
+        """A file that only a cluster's worker has is left out."""
+        files = other.files if isinstance(other, Function) else {}
+        more = {name: found for name, found in files.items() if name not in self.files and self._path(name).exists()}
+        written = {name: None for name, found in files.items() if found is None and name in self.files}
+        return replace(self, files=dict(sorted((self.files | more | written).items())))
+
+    @property
+    def own_file(self) -> str:
+        return self.file
+
+    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
+        return 1e-2 if self.runs_python else 1e-4
+
+    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+        raise NotImplementedError
+
+    def place(self, line: int) -> str:
+        return self.program.place(line)
+
+    def illegal(self, answer: str) -> str:
+        place = self.program.place_of(self.function)
+        return f"returned an illegal move, {answer}; it must return one of view.moves\n  at {place}"
+
+    def raised(self, error: BaseException) -> str:
+        return f"raised {self.program.blame(error, self.function)}"
+
+
+def _argument(key: str, value: object) -> Value:
+    """A keyword argument for a user's function: a number or a truth value if it reads as one, else text."""
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if (number := decimal(value)) is not None and abs(number) < 2**63:
+        return float(number) if "." in str(value) or number != int(number) else int(number)
+    if not isinstance(value, str | bool):
+        raise InputError(f"The parameter {quoted(key)} must be a finite number, true, false or text.")
+    return value

@@ -1,0 +1,97 @@
+"""What a kind of strategy provides. A new kind is one file, and its line in `kinds.py`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple, Protocol, Self
+
+from manpan.base.files import Json
+from manpan.engine.contract import Chooser
+from manpan.engine.control import Slot
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.state import CommonView
+
+
+class Seated(NamedTuple):
+    choose: Chooser[CommonView]
+    """What the round loop calls. It returns 0, or raises, if the strategy failed."""
+    complaint: Callable[[Exception | None], str] | None = None
+    """Why it failed, as in "raised ValueError ...". None if only a fault of ours could make it."""
+    kept: object = None
+    """What must stay alive while it plays."""
+
+
+class Loaded(NamedTuple):
+    strategy: "Strategy"
+    label: str
+    anywhere: str
+    """The SPEC, in a form that finds it from any folder."""
+    parameters: str
+    """The rest of the SPEC."""
+
+
+class Strategy(Protocol):
+    """A way of choosing moves, without its parameters. It is pickled to reach the workers."""
+
+    # Loading
+
+    @classmethod
+    def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
+        """None if the SPEC is another kind's."""
+
+    @classmethod
+    def restore(cls, stored: Json) -> Self | None:
+        """From what `to_json` gave, without running anything. None if that is another kind's."""
+
+    def to_json(self) -> Json: ...
+
+    def reloaded(self) -> Self:
+        """A restored one, as its files now read and ready to play."""
+
+    @property
+    def base(self) -> str:
+        """Its SPEC, without parameters."""
+
+    def description(self, game: Game) -> str: ...
+
+    # Parameters
+
+    def settings(self, game: Game) -> Mapping[str, Setting]:
+        """Those that have a declared default and range."""
+
+    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]: ...
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        """Refuse a full set that it cannot be called with."""
+
+    # What decides its play
+
+    def fingerprint(self) -> dict[str, object]: ...
+
+    def edits_since(self, earlier: "Strategy") -> Iterator[str]:
+        """The files that it depends on, and that have changed."""
+
+    def after_play(self) -> Self:
+        """Knowing the files that it has read in this process."""
+
+    def knowing(self, other: "Strategy") -> Self:
+        """Also knowing the files that another copy of it was seen to read."""
+
+    # Playing
+
+    @property
+    def own_file(self) -> str | None:
+        """The user's code that playing it runs, which opening a folder never may."""
+
+    @property
+    def runs_python(self) -> bool:
+        """Then it holds the GIL, and needs processes instead of threads."""
+
+    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
+        """Its CPU time for a round in one seat, until that has been measured."""
+
+    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+        """Fill in its `slot`. Whenever it is asked, `view` holds the position."""
+
+    def place(self, line: int) -> str:
+        """A line of its own file, for a message."""

@@ -1,0 +1,72 @@
+"""The format of a strategy file."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from manpan.base import values
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.files import read_toml
+from manpan.base.models import Model, located
+from manpan.engine.control import CHART_SIDE
+from manpan.engine.game import Game
+from manpan.games.rulebook import check_game
+from manpan.players.player import Box, Player
+
+
+class _Written(Model):
+    base: str
+    name: str | None = None
+    game: str | None = None
+    parameters: dict[str, object] = {}
+    chart: dict[str, list[dict[str, object]]] = {}
+
+
+class StrategyFile(NamedTuple):
+    base: str
+    name: str | None
+    parameters: dict[str, object]
+    chart: dict[str, list[Box]]
+
+
+def read_strategy_file(game: Game, path: Path) -> StrategyFile:
+    table = read_toml(path)
+    with located(path):
+        file = _Written.read(table)
+        check_game(game, file.game)
+        chart = {name: _boxes(game, name, boxes) for name, boxes in values.fold_keys(file.chart).items()}
+    return StrategyFile(file.base, file.name, file.parameters, chart)
+
+
+def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
+    charts = {chart.name: [axis.name for axis in chart.axes] for chart in game.charts}
+    if name not in charts:
+        raise unknown("chart", name, charts)
+    parsed = []
+    for typed in boxes:
+        box = {axis: [0, CHART_SIDE - 1] for axis in charts[name]}
+        for axis, ends in values.fold_keys(typed).items():
+            if axis not in box:
+                raise unknown(f"axis of the {name} chart", axis, box)
+            if not isinstance(ends, list) or len(ends) != 2:
+                raise InputError(f"{axis} must be a range such as [3, 5], not {quoted(ends)}.")
+            low = values.whole(ends[0], axis, 0, CHART_SIDE - 1)
+            box[axis] = [low, values.whole(ends[1], axis, low, CHART_SIDE - 1)]
+        parsed.append(box)
+    return parsed
+
+
+def strategy_file(game: Game, player: Player, comment: str) -> str:
+    """The text of a strategy file for `player`."""
+    lines = [
+        f"# {' '.join(comment.split())}",
+        f'game = "{game.name}"',
+        f"base = {json.dumps(player.strategy.base, ensure_ascii=False)}",
+    ]
+    lines += ["", "[parameters]", *(f"{key} = {json.dumps(value)}" for key, value in player.parameters.items())]
+    if player.chart:
+        lines += ["", "[chart]"]
+    for name, boxes in player.chart.items():
+        rows = (", ".join(f"{axis} = {ends}" for axis, ends in box.items()) for box in boxes)
+        lines += [f"{name} = [", *(f"    {{ {row} }}," for row in rows), "]"]
+    return "\n".join(lines) + "\n"
