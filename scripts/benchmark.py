@@ -37,18 +37,14 @@ def stuck(view, rng):
         pass
 """
 BARE_LOOP = """
-import sys, time
+import sys
+from manpan.simulate.halt import Halt
 from manpan.simulate.request import Request
-from manpan.simulate.shard import TABLES
-from manpan.simulate.round_loop import Halt, RoundLoop
+from manpan.simulate.shard import Work, play_shard
+from manpan.simulate.sinks import Discard
 
 plan = Request.of(None, {"game": sys.argv[1], "players": "greedy", "rounds": 2_000_000, "events": "none"}).plan(1)
-loop, rows = RoundLoop(plan, range(plan.matches)), plan.game.tables.new()
-started = time.process_time()
-for _ in loop.fillings(rows, Halt()):
-    for table in TABLES:
-        rows[table]["length"] = 0
-print(plan.matches / (time.process_time() - started))
+print(plan.matches / play_shard(Work([plan], Discard), range(plan.matches), Halt()).seconds)
 """
 
 Row = tuple[str, float, str, str]

@@ -1,6 +1,6 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
-    python scripts/calibrate.py [edges] [looks] [changes] [--repeats 1000]
+    python scripts/calibrate.py [edges] [looks] [changes] [quantiles] [--repeats 1000]
 
 Each repeat has a seed of its own. The truth is the figure from all repeats together, whose error is a thirtieth
 of one repeat's at 1,000 repeats. Play and estimators are the product's own, without its files.
@@ -11,27 +11,30 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import count
-from operator import add
+from itertools import product
+from operator import add, methodcaller
 from statistics import fmean
 
 import joblib
 
-from manpan.analysis.tally import units
+from manpan.analysis.batch import Batch
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.points import SPREAD, TOP_SHARE, Points
+from manpan.analysis.runs import measuring_everything
+from manpan.analysis.summary import Key, Summary
 from manpan.players.player import Player
 from manpan.players.spec import parse_players
+from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
-from manpan.simulate.round_loop import Halt
-from manpan.simulate.shard import play_shard
+from manpan.simulate.shard import Work, play_shard
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, Fit, change, paired_share, ratio
-from manpan.store.tables import Block
+from manpan.stats.ratios import FEW_UNITS, Fit, change, combination, paired_share, ratio
+from manpan.studies.balance.measure import panel_parts
 from manpan.studies.compare.design import Comparison, sequence_for
-from manpan.studies.compare.measure import PARTS, pair_columns, parts_of
-from manpan.studies.edge import play_nets, play_seatings
-from manpan.studies.seatings import results_in, summed
+from manpan.studies.compare.measure import PARTS, pair_moments, parts_of, yardstick_work
+from manpan.studies.edge import RESULT_COLUMNS, Results, edge_work
 
 FIRST_SEED = 1_000_000
 
@@ -51,17 +54,17 @@ def coverage(samples: Sequence[Moments], fit: Callable[[Moments], Fit]) -> float
 
 
 def covered(found: Sequence[Estimate], truth: float) -> str:
-    return f"{fmean(each.low <= truth <= each.high for each in found):.1%}"
+    return f"{fmean(each.low <= truth <= (math.inf if each.high is None else each.high) for each in found):.1%}"
+
+
+def played(work: Work, matches: range | None = None) -> object:
+    return play_shard(work, matches or range(work.arms[0].matches), Halt()).result
 
 
 def compared(plan: Plan, players: list[Player]) -> dict[str, Moments]:
-    matches = range(plan.matches)
-    tables = [plan.seating(players[0], seat, players[1]) for seat in range(plan.seats)]
-    blocks = [Block.of_shard(table, play_shard(table, matches, Halt())) for table in tables]
-    columns = pair_columns(summed([results_in(*each) for each in zip(blocks, count())]), plan.rules["point_value"])
-    own = Comparison(plan, players, False).yardstick_plan(1, plan.matches)
-    nets = play_nets(own, range(own.matches), Halt())
-    return {name: Moments.of(each) for name, each in (columns | {"yardstick": (nets.winnings, nets.wins)}).items()}
+    measuring = Measuring(RESULT_COLUMNS, lambda batches: pair_moments(Results.in_turn(batches)))
+    yardstick = yardstick_work(Comparison(plan, players, False), 1, plan.matches)
+    return played(Work(plan.seatings(*players), measuring)) | {"yardstick": played(yardstick)}
 
 
 def edges(repeats: int) -> None:
@@ -93,7 +96,7 @@ def looks(repeats: int) -> None:
     stops = list(Comparison(plan, players, until_decided=True).looks())
 
     def false_winners(plan: Plan) -> tuple[bool, bool]:
-        parts = [play_seatings(plan, *players, range(*ends), Halt()) for ends in zip([0, *stops], stops, strict=False)]
+        parts = [played(edge_work(plan, *players), range(*ends)) for ends in zip([0, *stops], stops, strict=False)]
         fits = [ratio(reduce(add, parts[:count])) for count in range(1, len(parts) + 1)]
         return any(sequence_for(plan).p_value(fit) < ALPHA for fit in fits), any(fit.p_value < ALPHA for fit in fits)
 
@@ -102,53 +105,67 @@ def looks(repeats: int) -> None:
     print(f"| `--until-decided` | {ours:.1%} |\n| The usual interval at the same looks | {usual:.1%} |", flush=True)
 
 
+def variant_summaries(plan: Plan, variants: dict[str, object]) -> Summary:
+    """A balance study's summary of its main arms."""
+    arms = {"baseline": plan} | {
+        f"{key}={value}": replace(plan, rules={**plan.rules, key: value}) for key, value in variants.items()
+    }
+
+    def read(arm: str, matches: range, columns: dict) -> Batch:
+        return played(Work([arms[arm]], Measuring(columns, lambda batches: batches[0])), matches)
+
+    return Summary(parts=panel_parts(arms, True, read, range(plan.matches)))
+
+
+def paired_moments(summary: Summary, arm: str, figure: str) -> Moments:
+    shapes = {each.name: each for each in (SPREAD, TOP_SHARE)}
+    if figure in shapes:
+        return Points(summary, arm).paired(shapes[figure], Points(summary, "baseline"))
+    return summary.moments(Key(figure, arm))
+
+
 def changes(repeats: int) -> None:
-    print(
-        "| Change | Deals | Figure | Coverage | Flagged as unreliable | Deals "
-        "saved by pairing |\n|---|--:|---|--:|--:|--:|"
-    )
+    print("| Change | Deals | Figure | Coverage | Flagged as unreliable | Gain from pairing |")
+    print("|---|--:|---|--:|--:|--:|")
     for rounds, variants in ((20_000, {"pibak_limit": 5, "gobak_multiplier": 1}), (1000, {"three_ppeok_points": 0})):
-        plan = deals(rounds)
-        measures = [
-            plan.game.catalogue(plan.rules).scalars[name]
-            for name in ("money_per_round", "mean_points", "dealer_win_rate")
-        ]
-
-        def arm(plan: Plan, measures=measures) -> dict:
-            return units(Block.of_shard(plan, play_shard(plan, range(plan.matches), Halt())), measures)
-
-        def paired(plan: Plan, variants=variants, arm=arm) -> dict:
-            baseline = arm(plan)
-            arms = {
-                f"{name}={value}": arm(replace(plan, rules={**plan.rules, name: value}))
-                for name, value in variants.items()
-            }
-            return {
-                (variant, name): (
-                    Moments.of((*own[name], *baseline[name]), skew=True),
-                    Moments.of(own[name]),
-                    Moments.of(baseline[name]),
-                )
-                for variant, own in arms.items()
-                for name in own
-            }
-
-        results = repeat(plan, paired, repeats)
-        for key in results[0]:
-            samples, *apart = zip(*(result[key] for result in results), strict=True)
-            flagged = fmean(0 < sample.differing < FEW_UNITS or change(sample).too_skewed for sample in samples)
-            gain = (
-                math.hypot(*(ratio(reduce(add, each)).error for each in apart)) / change(reduce(add, samples)).error
-            ) ** 2
-            print(
-                f"| `{key[0]}` | {rounds:,} | `{key[1]}` | {coverage(samples, change):.1%} "
-                f"| {flagged:.0%} | {gain:,.0f}× |",
-                flush=True,
+        summaries = repeat(deals(rounds), partial(variant_summaries, variants=variants), repeats)
+        whole = reduce(add, summaries)
+        figures = ("money_per_round", "mean_points", "dealer_win_rate", SPREAD.name, TOP_SHARE.name)
+        for arm, figure in product((f"{key}={value}" for key, value in variants.items()), figures):
+            samples, truth = (
+                [paired_moments(each, arm, figure) for each in summaries],
+                paired_moments(whole, arm, figure),
             )
+            skews = (
+                samples if figure in figures[:3] else [paired_moments(each, arm, "mean_points") for each in summaries]
+            )
+            flagged = fmean(0 < sample.differing < FEW_UNITS or change(sample).too_skewed for sample in skews)
+            apart = math.hypot(*(combination(truth, {pair: 1}).error for pair in ((0, 1), (2, 3))))
+            share = covered([change(sample).estimate() for sample in samples], change(truth).value)
+            gain = (apart / change(truth).error) ** 2
+            print(f"| `{arm}` | {rounds:,} | `{figure}` | {share} | {flagged:.0%} | {gain:,.0f}× |", flush=True)
+
+
+def quantiles(repeats: int) -> None:
+    """A whole number's interval holds its ends, so it covers more often than 95%."""
+    print("| 10,000 rounds | Median | 90th percentile | 99th percentile | Spread | Top 1%'s share |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for game, length in product(("matgo", "hoola"), (1, 50)):
+        plan = replace(deals(10_000 // length, game=game, rules={"bankroll": 10**6}), match_rounds=length)
+        summaries = repeat(
+            plan, lambda plan: Summary(parts=played(Work([plan], measuring_everything(plan))).parts), repeats
+        )
+        truth, *samples = (Points(each, None) for each in (reduce(add, summaries), *summaries))
+        figures = [
+            *(methodcaller("quantile", level) for level in (0.5, 0.9, 0.99)),
+            *(methodcaller("estimate", measure) for measure in (SPREAD, TOP_SHARE)),
+        ]
+        cells = (covered(list(map(figure, samples)), figure(truth).value) for figure in figures)
+        print(f"| {game.title()}, in matches of {length} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (edges, looks, changes)}
+    checks = {check.__name__: check for check in (edges, looks, changes, quantiles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

@@ -13,8 +13,8 @@ import manpan
 from manpan.games.registry import find_game
 from manpan.players.spec import parse_player
 from manpan.simulate.request import Request
-from manpan.studies.balance.design import BalanceRequest
 from manpan.studies.balance.study import _resolve
+from manpan.studies.balance.variants import BalanceRequest
 
 pytestmark = pytest.mark.slow
 

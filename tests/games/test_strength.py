@@ -6,8 +6,9 @@ from helpers import EVERY_GAME, ROOT
 from manpan.games.registry import find_game
 from manpan.players.spec import parse_player
 from manpan.simulate.request import Request
+from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
-from manpan.studies.balance.design import styled_players
+from manpan.studies.balance.variants import styled_players
 from manpan.studies.edge import edges
 
 pytestmark = pytest.mark.slow
@@ -23,7 +24,7 @@ RULE_SETS = [
 def edge(player, opponent, rounds, **options):
     plan = Request.of(None, {"rounds": rounds, "seed": 2024, **options}).plan(1)
     with Workers() as workers:
-        (fit,) = edges(workers, plan, [parse_player(plan.game, player)], parse_player(plan.game, opponent))
+        (fit,) = edges(Runner(workers), plan, [parse_player(plan.game, player)], parse_player(plan.game, opponent))
     return fit.estimate()
 
 

@@ -1,7 +1,5 @@
 """The estimators, against SciPy and NumPy."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -81,7 +79,7 @@ def test_sums_are_exact_however_large_and_however_split(values, cut):
 
 @pytest.mark.parametrize("level", [0.1, 0.5, 0.99, 0.999])
 def test_quantiles_are_exact(level):
-    histogram = Histogram(Counter(SKEWED.tolist()))
+    histogram = Histogram.of(SKEWED)
     assert histogram.quantile(level) == np.quantile(SKEWED, level, method="inverted_cdf")
     found = histogram.estimate(level, Moments.of(((histogram.quantile(level) < SKEWED).astype(np.int64), ONES)))
     assert found.low <= found.value and (found.high is None if level == 0.999 else found.value <= found.high)

@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from manpan.base.files import Json
 from manpan.base.progress import showing
 from manpan.base.text import speaking
 from manpan.base.values import whole
 from manpan.replays.scenario import Replay
 
-Source = str | Path | Mapping[str, Any]
 
-
-def scenarios(
-    folder: str | Path, match: int | str, *, run_code: bool = False, progress: bool = False
-) -> list[dict[str, Any]]:
+def scenarios(folder: str | Path, match: int | str, *, run_code: bool = False, progress: bool = False) -> list[Json]:
     """The matches N or "N-M" of a run, as scenarios."""
     from manpan.replays import stored
     from manpan.store.folder import RunFolder
@@ -25,7 +21,7 @@ def scenarios(
 
 
 def replay(
-    source: Source,
+    source: str | Path | Mapping[str, object],
     match: int | str | None = None,
     *,
     round: int | str | None = None,

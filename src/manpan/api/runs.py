@@ -4,23 +4,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-import joblib
-
+from manpan.analysis.runs import measuring_everything, measuring_headline
+from manpan.analysis.summary import Summary
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
 from manpan.replays.verify import Verification, verify_run
-from manpan.report import run as run_report
-from manpan.report.figures import Analysis, Headline
-from manpan.report.result import Result, publish, reported_matches
+from manpan.report.result import Result, reported_matches
+from manpan.report.run.page import headline_alone, run_report
+from manpan.simulate.forecast import guessed_bytes
 from manpan.simulate.request import Options, Request
-from manpan.simulate.runner import Runner, check_disk, guessed_bytes
+from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
-from manpan.store.claim import claimed, resumable
+from manpan.store.claim import check_disk, claimed, resumable
+from manpan.store.fill import fill
 from manpan.store.folder import RunFolder
 from manpan.store.manifest import MANIFEST, kind_of
 from manpan.store.start import announce_seed, starting
+from manpan.store.summaries import run_summary
 
 _DEFAULT_MATCHES = 10_000
 
@@ -51,24 +53,19 @@ def run(
             reported = (stored.reported if stored else True) if request.no_report is None else not request.no_report
             folder = RunFolder(path, plan, stored.identity if stored else "", reported=reported)
             announce_seed(plan, path)
-            played = Runner(workers, sum(map(len, missing)) * plan.match_rounds).fill(folder)
-            if not played:
+            measuring = measuring_everything(plan) if reported else measuring_headline(plan)
+            played = sum(fill(Runner(workers), folder, measuring, forecast=True), Summary())
+            if not played.size:
                 notice(Text("The run is already finished.", "이미 끝난 실행입니다."))
             covered = reported_matches(path)
             if covered not in (None, plan.matches) and not reported:
                 notice(Text("The report in this folder covers only part of it.", "이 폴더의 보고서는 일부만 다룹니다."))
-            return _result(folder, request.jobs, full=reported, write=covered != plan.matches)
-
-
-def _result(folder: RunFolder, jobs: int | None, full: bool, write: bool) -> Result:
-    jobs = jobs or joblib.cpu_count()
-    if not full:
-        headline = Headline(folder, jobs)
-        notes = [*run_report.warnings(headline), *run_report.cautions(headline)]
-        return Result(headline.to_json(), notes, folder.path, None, [run_report.headline_table(headline)])
-    analysis = Analysis(folder, jobs)
-    document = run_report.RunReport(analysis).document()
-    return publish(document, analysis.to_json(), folder.path, [run_report.headline_table(analysis)], write)
+            summary = run_summary(folder, "report" if reported else "headline", measuring, played, request.jobs)
+            return (
+                run_report(folder, summary, write=covered != plan.matches)
+                if reported
+                else headline_alone(folder, summary)
+            )
 
 
 def write_report(folder: str | Path, *, lang: str = "en", progress: bool = False) -> Result:
@@ -81,7 +78,10 @@ def write_report(folder: str | Path, *, lang: str = "en", progress: bool = False
         if kind != "run" and kind not in REPORTS:
             raise InputError(f"{path / MANIFEST}: {unknown('kind', kind, ['run', *REPORTS])}")
         try:
-            return _result(RunFolder.open(path), None, full=True, write=True) if kind == "run" else REPORTS[kind](path)
+            if kind != "run":
+                return REPORTS[kind](path)
+            run = RunFolder.open(path)
+            return run_report(run, run_summary(run, "report", measuring_everything(run.plan), None, None))
         except OSError as error:
             raise ManpanError(f"{trouble_with(error, path)} The report is as it was.") from None
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from manpan.kernel.record import Array, Index, Ints, Record
 
+TABLES = ("rounds", "seats", "decisions", "events")
+
 
 @dataclass(frozen=True)
 class Column(Array):
@@ -17,6 +19,7 @@ FLAG = "u1"
 """The kind of a true-or-false column; numba has no arrays of bool inside records."""
 # Not powers of two, or the same row of every column would fall into one set of the processor's cache.
 ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_048
+ROOM_FOR_A_ROUND = 1000
 
 
 def column(length: int, kind: str = "i4", **more: Any) -> Any:
@@ -88,3 +91,8 @@ class CommonTables(Record):
 
 class PlayoutTables(Record):
     playouts: PlayoutRows
+
+
+def columns_of(tables: type[Record], table: str) -> dict[str, Column]:
+    rows = tables.__annotations__[table]
+    return {name: getattr(rows, name) for name in rows.fields if name != "length"}

@@ -35,6 +35,7 @@ class Control(Record):
     first_logged_round: int
     last_round: int
     """Each match is left after this round."""
+    rounds_played: int
     rotating: bool
     in_match: bool
     slot_of: Ints = array(MOST_SEATS)

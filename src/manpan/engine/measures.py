@@ -35,13 +35,16 @@ class Basis:
     name: Text
     whose: str | None = "seat"
     """The column that says which seat's strategy a row belongs to. None if it belongs to the whole table."""
+    own_x: pl.Expr | None = None
+    """The x for one strategy's figure, if that differs."""
 
 
 @dataclass(frozen=True, eq=False)
 class Measure:
     name: str
     title: Text
-    y: pl.Expr
+    y: pl.Expr | None
+    """None for the few figures that are not sums over a table's rows."""
     basis: Basis
     unit: Unit = Unit.SHARE
     signed: bool = False
@@ -66,9 +69,6 @@ class Bands:
     title: Text
     value: pl.Expr
     last: int | None = None
-
-    def key(self) -> pl.Expr:
-        return (self.value if self.last is None else self.value.clip(upper_bound=self.last)).cast(pl.Int64)
 
     def label(self, key: int) -> str:
         return f"{key}+" if key == self.last else str(key)
@@ -133,6 +133,9 @@ class Catalogue:
         groups = (group for group in self.groups() if not group.by)
         object.__setattr__(self, "scalars", {each.name: each for group in groups for each in group.standing_alone()})
 
+    def headline_measures(self) -> list[Measure]:
+        return [self.scalars[name] for name in self.headline]
+
     def groups(self) -> list[Group]:
         return [*self.scoring, *self.decisions, *self.settlements, *self.seating]
 
@@ -147,7 +150,7 @@ ROUNDS = Basis("rounds", ONE, Text("all rounds", "전체 판"), "dealer")
 WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있는 판"), "winner")
 POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수"), "winner")
 MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
-TABLES = Basis("seats", pl.col("counted"), Text("all rounds", "전체 판"))
+ANY_SEAT = Basis("seats", pl.col("seat") == 0, Text("all rounds", "전체 판"), own_x=ONE)
 """For what any seat may do. Split by strategy, it counts each seat's own rounds."""
 SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "참가자별 판"))
 SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "참가자별 매치"))
@@ -182,7 +185,7 @@ def share(name: str, title: Text, happened: pl.Expr, basis: Basis) -> Measure:
 
 
 def per_round(name: str, title: Text, column: str) -> Measure:
-    return Measure(f"{name}_per_round", title, pl.col(column), TABLES, Unit.FREQUENCY)
+    return Measure(f"{name}_per_round", title, pl.col(column), ANY_SEAT, Unit.FREQUENCY)
 
 
 def outcomes(titles: Mapping[str, Text], note: Text | None = None) -> Group:
@@ -214,8 +217,6 @@ def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[s
 
 
 def money(*more: Measure) -> Group:
-    # One round can leave 10^18 won unpaid, so a match's sum needs more than 64 bits.
-    unpaid = pl.col("unpaid").cast(pl.Int128)
     measures = [
         Measure("mean_points", Text("Mean points", "평균 점수"), pl.col("points"), WINS, Unit.POINTS),
         Measure(
@@ -225,7 +226,7 @@ def money(*more: Measure) -> Group:
         Measure(
             "unpaid_per_round",
             Text("Money that the cap takes off", "잔액이 모자라 못 받는 돈"),
-            unpaid,
+            pl.col("unpaid"),
             ROUNDS,
             Unit.WON,
         ),

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json
 from manpan.base.values import whole
 from manpan.engine.columns import CommonEventRows
 from manpan.engine.notation import Entry
@@ -20,12 +19,15 @@ from manpan.players.program import forget_programs
 from manpan.replays.scenario import read_scenarios
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.runner import Runner
-from manpan.simulate.shard import play_shard
+from manpan.simulate.shard import Work
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
+from manpan.store.shard_files import ParquetSink
 from manpan.store.tables import Block, reading
 
 Log = list[Entry]
+Source = str | Path | Mapping[str, object]
+"""A scenario, a file of them, or a run folder."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class StoredMatch:
     """How things stood before the first of these rounds, unless that opens the match."""
     logs: Sequence[Log]
 
-    def scenario(self) -> dict[str, Any]:
+    def scenario(self) -> Json:
         plan, rounds = self.plan, [written_round(self.plan.game, log) for log in self.logs]
         written = written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, rounds)
         return {**written, "start": self.start} if self.start else written
@@ -61,7 +63,7 @@ def match_range(folder: RunFolder, typed: int | str) -> range:
 
 
 def read_source(
-    source: str | Path | Mapping[str, Any], match: int | str | None, run_code: bool, rounds: range = EVERY_ROUND
+    source: Source, match: int | str | None, run_code: bool, rounds: range = EVERY_ROUND
 ) -> Sequence[object]:
     """The scenarios in a file, or these `rounds` of a run's matches. What is not valid JSON comes as an InputError."""
     if isinstance(source, Mapping) or not Path(source).is_dir():
@@ -106,7 +108,7 @@ def playable_again(plan: Plan) -> Plan:
 def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:
     """Each match is played up to the end of `rounds`, and only those are logged."""
     with Workers() as workers:
-        shards = Runner(workers).play(plan, [matches], partial(play_shard, rounds=rounds))
+        shards = Runner(workers).play(Work([plan], ParquetSink, rounds), [matches])
         return [Block.of_shard(plan, shard) for shard in sorted(shards, key=lambda shard: shard.matches.start)]
 
 
@@ -118,7 +120,7 @@ def _matches_in(block: Block) -> list[StoredMatch]:
 def _starts(block: Block) -> dict[int, dict[str, object]]:
     plan, first = block.plan, block.rounds.start
     so_far = replace(block, rounds=range(first + 1)).table("rounds").sort("match", "round")
-    carried = plan.game.catalogue(plan.rules).carried
+    carried = plan.catalogue.carried
     facts = so_far.group_by("match").agg(pl.col("round", "dealer").last(), **carried).filter(round=first)
     before = replace(block, rounds=range(first - 1, first)).table("seats")
     balances = before.group_by("match").agg(balances=pl.col("balance").sort_by("seat"))

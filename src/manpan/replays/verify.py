@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 
 from manpan.base.progress import without_bar
+from manpan.engine.columns import TABLES
 from manpan.replays.scenario import play_scenario
 from manpan.replays.stored import logged_matches, playable_again, played_again
+from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import EVERY_ROUND, Plan
-from manpan.simulate.runner import guessed_seconds
-from manpan.simulate.shard import TABLES
 from manpan.store.folder import Receipt, RunFolder
 from manpan.store.tables import Block
 

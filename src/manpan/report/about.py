@@ -9,10 +9,8 @@ from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
 from manpan.players.player import Player
 from manpan.report.document import Command, Section, Table
+from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.simulate.plan import Plan
-
-FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "분모"), Text("Strategy", "전략")
-_SETTING, _VALUE, _MEANING = Text("Setting", "설정"), Text("Value", "값"), Text("Meaning", "뜻")
 
 
 def size_in_words(plan: Plan, matches: int | None = None) -> str:
@@ -71,7 +69,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
         "Seed {seed}; manpan {version}, behaviour version {behaviour}. This command gives the same figures:",
         "시드 {seed}, manpan {version}, 동작 버전 {behaviour}. 다음 명령으로 같은 결과를 얻습니다.",
     )
-    head = (_SETTING, _VALUE, Text("Default, if different", "기본값(다를 때)"), _MEANING)
+    head = (SETTING, VALUE, Text("Default, if different", "기본값(다를 때)"), MEANING)
     strategies = list(dict.fromkeys(_strategy_row(game, player) for player in players))
     return Section(
         Text("How this was made", "만든 방법"),
@@ -82,7 +80,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
             Table(
                 "strategies",
                 Text("Strategies", "전략"),
-                (STRATEGY, _MEANING, Text("Parameters", "매개변수")),
+                (STRATEGY, MEANING, Text("Parameters", "매개변수")),
                 strategies,
             ),
             made(seed=plan.seed, version=__version__, behaviour=plan.behaviour),

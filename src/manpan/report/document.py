@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from manpan.base.text import Text, language
 from manpan.report.numbers import Amount
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 REPORT, PAGE, FIGURES = "report", "index.html", "report.json"
 
+T = TypeVar("T")
 Words = str | Text
 
 
@@ -41,7 +45,7 @@ class Picture:
     alt: str
     height: float
     """In inches."""
-    draw: Callable[[Any], None]
+    draw: "Callable[[Figure], None]"
     """Fills a matplotlib figure."""
 
 
@@ -96,3 +100,8 @@ def _pattern(term: Text) -> str:
             r"(?![가-힣])|(?<![가-힣])" + f"{term.ko}[이가을를은는의에]" if len(term.ko) == 1 else ""
         )
     return rf"(?<![a-z]){term.en.removesuffix('s').replace('-', '-?')}(e?s)?(?![a-z])"
+
+
+def when(condition: object, *items: T) -> list[T]:
+    """For a part of a list that is not always there."""
+    return list(items) if condition else []

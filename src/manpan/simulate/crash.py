@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING
@@ -10,20 +11,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from manpan.base.errors import ManpanError, WorkerDied
-from manpan.simulate.failure import failure_at
-from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt
-from manpan.simulate.shard import play_shard
+from manpan.simulate.failure import StrategyFailure, failure_at
+from manpan.simulate.halt import Halt
+from manpan.simulate.shard import Work, play_shard
+from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
 
 if TYPE_CHECKING:
     from _typeshed import TraceFunction
 
 
-def _play_watched(plan: Plan, matches: range, folder: Path) -> None:
+def _play_watched(work: Work[object], matches: range, folder: Path) -> None:
     """Keep the state, and the line that the user's code is at, in files."""
     line = np.memmap(folder / "line", np.int64, "w+", shape=1).view(np.ndarray)
-    files = set(plan.own_files)
+    files = set(work.arms[0].own_files)
 
     def follow(frame: FrameType, event: str, argument: object) -> "TraceFunction | None":
         if frame.f_code.co_filename not in files:
@@ -33,23 +34,37 @@ def _play_watched(plan: Plan, matches: range, folder: Path) -> None:
 
     sys.settrace(follow)
     try:
-        play_shard(plan, matches, Halt(), shared=folder / "state")
+        play_shard(work, matches, Halt(), shared=folder / "state")
     finally:
         sys.settrace(None)
 
 
-def explain_crash(death: WorkerDied, plan: Plan, suspects: Sequence[range]) -> ManpanError:
-    codes = sorted({player.strategy.base for player in plan.players if player.strategy.own_file})
-    if not codes:
-        return death
-    for matches in suspects:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, Workers(1) as workers:
-            folder = Path(name)
-            try:
-                list(workers.map(_play_watched, [(plan, matches, folder)], isolated=True))
-            except WorkerDied:
-                if (folder / "state").exists() and (line := int(np.fromfile(folder / "line", np.int64)[0])):
-                    state = plan.game.state.copy_of((folder / "state").read_bytes())
-                    if (strategy := plan.player_at(state.match, state.visible.seat).strategy).own_file:
-                        return failure_at(plan, state, f"died with its worker process\n  at {strategy.place(line)}")
-    return WorkerDied(f"{death} It was playing {', '.join(codes)}, from match {suspects[0].start} of seed {plan.seed}.")
+def explain_crash(death: WorkerDied, suspects: Sequence[tuple[Work[object], range]]) -> ManpanError:
+    """`suspects` were in play."""
+    watched = [
+        (replace(work, arms=[arm], sink=Discard), matches)
+        for work, matches in suspects
+        for arm in work.arms
+        if arm.own_files
+    ]
+    for work, matches in watched:
+        if failure := _failure_in(work, matches):
+            return failure
+    for work, matches in watched[:1]:
+        (plan,) = work.arms
+        names = sorted({player.strategy.base for player in plan.players if player.strategy.own_file})
+        return WorkerDied(f"{death} It was playing {', '.join(names)}, from match {matches.start} of seed {plan.seed}.")
+    return death
+
+
+def _failure_in(work: Work[object], matches: range) -> StrategyFailure | None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, Workers(1) as workers:
+        (plan,), folder = work.arms, Path(name)
+        try:
+            list(workers.map(_play_watched, [(work, matches, folder)], isolated=True))
+        except WorkerDied:
+            if (folder / "state").exists() and (line := int(np.fromfile(folder / "line", np.int64)[0])):
+                state = plan.game.state.copy_of((folder / "state").read_bytes())
+                if (strategy := plan.player_at(state.match, state.visible.seat).strategy).own_file:
+                    return failure_at(plan, state, f"died with its worker process\n  at {strategy.place(line)}")
+    return None

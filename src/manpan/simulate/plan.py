@@ -3,19 +3,25 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import command_line
 from manpan.base.values import spelled, whole
+from manpan.engine.columns import TABLES
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet
+from manpan.engine.settings import RuleSet, Value
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
+
+if TYPE_CHECKING:
+    from manpan.engine.measures import Catalogue
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
 
@@ -52,6 +58,20 @@ class Plan:
         return list(dict.fromkeys(player.label for player in self.players))
 
     @property
+    def seated(self) -> tuple[str, ...]:
+        """Who plays, whatever their seats. Plans that agree in this are about as fast."""
+        return tuple(sorted(player.label for player in self.players))
+
+    @property
+    def catalogue(self) -> "Catalogue":
+        return _catalogue(self.game, tuple(self.rules.items()))
+
+    @property
+    def names(self) -> dict[str, Sequence[str]]:
+        """For each column that holds names, what its codes stand for."""
+        return {**self.game.names, "strategy": self.labels}
+
+    @property
     def runs_python(self) -> bool:
         return any(player.strategy.runs_python for player in self.players)
 
@@ -59,6 +79,10 @@ class Plan:
     def own_files(self) -> list[str]:
         """The users' code that playing it runs."""
         return sorted({file for player in self.players if (file := player.strategy.own_file)})
+
+    def tables_from(self, match: int) -> tuple[str, ...]:
+        """Those that a shard has, if it starts at this match."""
+        return TABLES if match < self.logged_matches else TABLES[:-1]
 
     def player_at(self, match: int, seat: int) -> Player:
         return self.players[seat if self.fixed_seats else (int(seat) - match) % self.seats]
@@ -68,6 +92,9 @@ class Plan:
         return replace(
             self, players=tuple(player if s == seat else others for s in range(self.seats)), fixed_seats=True
         )
+
+    def seatings(self, player: Player, others: Player) -> list["Plan"]:
+        return [self.seating(player, seat, others) for seat in range(self.seats)]
 
     def check_behaviour(self) -> None:
         if self.behaviour != self.game.behaviour:
@@ -157,6 +184,11 @@ class Plan:
         if len(plan.players) != plan.seats:
             raise InputError(f"It lists {len(plan.players)} strategies for {plan.seats} seats.")
         return plan
+
+
+@lru_cache(maxsize=16)
+def _catalogue(game: Game, rules: tuple[tuple[str, Value], ...]) -> "Catalogue":
+    return game.catalogue(dict(rules))
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:

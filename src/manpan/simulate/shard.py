@@ -1,76 +1,62 @@
-"""A shard: whole matches as Parquet bytes. Bytes, because a cluster's workers share no disk."""
+"""A shard: some whole matches, played by one worker. This is the one loop that drains the engine."""
 
-import hashlib
-import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Generic, TypeVar
 
-from manpan.engine.columns import FLAG, Column
+from manpan.engine.columns import PlayoutTables, columns_of
 from manpan.players.player import Player
+from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
-from manpan.simulate.round_loop import Halt, RoundLoop
-from manpan.store import parquet
+from manpan.simulate.round_loop import RoundLoop
+from manpan.simulate.sinks import MakeSink
 
-TABLES = ("rounds", "seats", "decisions", "events")
-_KINDS = {FLAG: parquet.BOOLEAN, "i8": parquet.INT64}
+R = TypeVar("R", covariant=True)
+
+_FULL_ENOUGH = 0.9
+"""A table that is less full waits for more rows, so that Parquet's row groups stay large."""
 
 
 @dataclass(frozen=True)
-class Shard:
+class Work(Generic[R]):
+    arms: Sequence[Plan]
+    """Each plays the same matches in turn, so that a sink can pair them."""
+    sink: MakeSink[R]
+    rounds: range = EVERY_ROUND
+    """Each match is played to the end of these, and only their events are logged."""
+    charting: bool = False
+    """Fill the `playouts` table in place of the usual four."""
+
+
+@dataclass(frozen=True)
+class Shard(Generic[R]):
     matches: range
     rounds: int
-    files: dict[str, bytes]
-    hashes: dict[str, str]
     seconds: float
     """The CPU time that it took."""
-    players: tuple[Player, ...]
+    players: Sequence[Player]
+    """The first arm's, knowing the files that they read."""
+    result: R
 
 
-def fields_of(plan: Plan, table: str) -> list[parquet.Field]:
-    rows = plan.game.tables.__annotations__[table]
-    names = {**plan.game.names, "strategy": plan.labels}
-    columns: dict[str, Column] = {name: getattr(rows, name) for name in rows.fields if name != "length"}
-    won = math.gcd(int(plan.rules["point_value"]), int(plan.rules["bankroll"]))
-    return [
-        parquet.Field(
-            name,
-            parquet.STRING if name in names else _KINDS.get(column.kind, parquet.INT32),
-            column.nullable,
-            names.get(name, ()),
-            won if column.money else 1,
-        )
-        for name, column in columns.items()
-    ]
-
-
-def empty_file(plan: Plan, table: str) -> bytes:
-    return parquet.Writer(fields_of(plan, table)).close()
-
-
-def play_shard(
-    plan: Plan, matches: range, halt: Halt, shared: Path | None = None, rounds: range = EVERY_ROUND
-) -> Shard:
-    loop = RoundLoop(plan, matches, shared=shared, rounds=rounds)
-    started = time.thread_time()
-    tables = TABLES if matches.start < plan.logged_matches else TABLES[:-1]
-    writers = {table: parquet.Writer(fields_of(plan, table)) for table in tables}
-    rows: Any = plan.game.tables.new()
-    lengths = dict.fromkeys(tables, 0)
-
-    def drain(fullness: float) -> None:
-        for table, writer in writers.items():
-            buffers, length = rows[table], int(rows[table]["length"])
-            if length >= fullness * len(buffers["match"]):
-                writer.write(buffers, length)
-                buffers["length"] = 0
-                lengths[table] += length
-
-    for _ in loop.fillings(rows, halt):
-        drain(0.9)  # The others wait, so that row groups stay large.
-    drain(0)
-    files = {table: writer.close() for table, writer in writers.items()}
-    hashes = {table: hashlib.sha256(data).hexdigest() for table, data in files.items()}
-    read = tuple(player.after_play() for player in plan.players)
-    return Shard(matches, lengths["rounds"], files, hashes, time.thread_time() - started, read)
+def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = None) -> Shard[R]:
+    kind = PlayoutTables if work.charting else work.arms[0].game.tables
+    tables, sink = kind.new(), work.sink(work.arms, matches)
+    buffers = {table: {name: tables[table][name] for name in columns_of(kind, table)} for table in kind.fields}
+    rounds, started = 0, time.thread_time()
+    for arm, plan in enumerate(work.arms):
+        seating = time.thread_time()
+        loop = RoundLoop(plan, matches, work.charting, work.rounds, shared)
+        started += time.thread_time() - seating  # That may have been compiling.
+        while not loop.finished:
+            loop.fill(tables, halt)
+            for table, columns in buffers.items():
+                length = int(tables[table]["length"])
+                if loop.finished or length >= _FULL_ENOUGH * len(columns["match"]):
+                    sink.take(arm, table, {name: values[:length] for name, values in columns.items()})
+                    tables[table]["length"] = 0
+        rounds += int(loop.control.rounds_played)
+    result, players = sink.result(), [player.after_play() for player in work.arms[0].players]
+    return Shard(matches, rounds, time.thread_time() - started, players, result)

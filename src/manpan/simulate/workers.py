@@ -14,21 +14,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import joblib
 
 from manpan.base.errors import InputError, WorkerDied
 from manpan.simulate.cluster import Cluster
-from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, RoundLoop
+from manpan.simulate.halt import Halt
 
 T = TypeVar("T")
 
 # joblib hands out tasks however slowly their results are taken, so they go in waves to bound the memory.
 _WAVE_PER_WORKER = 32
 _POLL_SECONDS = 0.1
-_END = object()
+
+
+class _End:
+    pass
 
 
 def _start_process(parent: int) -> None:
@@ -58,6 +60,10 @@ class Workers:
     def jobs(self) -> int:
         return self._cluster.threads if self._cluster else self._jobs
 
+    @property
+    def is_local(self) -> bool:
+        return self._cluster is None
+
     def __enter__(self) -> Self:
         return self
 
@@ -71,16 +77,13 @@ class Workers:
         if self._cluster:
             self._cluster.close()
 
-    def prepare(self, plan: Plan, charting: bool = False) -> None:
-        """Compile what `plan` needs once, here, rather than in every worker."""
-        if not self._cluster:
-            self.call(lambda: RoundLoop(plan, range(0), charting))
-
     def call(self, function: Callable[[], object]) -> None:
         """Run one function in this process, where Ctrl-C need not wait for it."""
         list(self._in_background(lambda: [function()]))
 
-    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], isolated: bool = False) -> Iterator[T]:
+    def map(
+        self, function: Callable[..., T], tasks: Iterable[tuple[object, ...]], isolated: bool = False
+    ) -> Iterator[T]:
         """The results, in any order. `isolated` tasks run Python code, so they need processes of their own."""
         if cluster := self._cluster:
             yield from self._in_background(lambda: cluster.map(function, tasks))
@@ -91,9 +94,9 @@ class Workers:
         except BrokenExecutor:
             raise WorkerDied from None
 
-    def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[Any, ...]], isolated: bool) -> Iterator[T]:
+    def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[object, ...]], isolated: bool) -> Iterator[T]:
         jobs, wave = self.jobs, _WAVE_PER_WORKER * self.jobs
-        config: dict[str, Any] = {"backend": "threading"}
+        config: dict[str, object] = {"backend": "threading"}
         if isolated:
             config = {"backend": "loky", "initializer": _start_process, "initargs": (os.getpid(),)}
             if jobs == 1:  # joblib would run a single job in this very process.
@@ -107,9 +110,9 @@ class Workers:
                 yield from parallel(joblib.delayed(function)(*task) for task in chain([first], islice(tasks, wave - 1)))
 
     def _in_background(self, produce: Callable[[], Iterable[T]]) -> Iterator[T]:
-        results: queue.Queue[Any] = queue.Queue(maxsize=2)
+        results: queue.Queue[T | BaseException | _End] = queue.Queue(maxsize=2)
 
-        def hand_over(item: object) -> bool:
+        def hand_over(item: T | BaseException | _End) -> bool:
             while not self.halt.is_set:
                 with contextlib.suppress(queue.Full):
                     results.put(item, timeout=_POLL_SECONDS)
@@ -119,7 +122,7 @@ class Workers:
         def pump() -> None:
             try:
                 if all(map(hand_over, produce())):
-                    hand_over(_END)
+                    hand_over(_End())
             except BaseException as error:
                 hand_over(error)
 
@@ -129,7 +132,7 @@ class Workers:
                 item = results.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
-            if item is _END:
+            if isinstance(item, _End):
                 return
             if isinstance(item, BaseException):
                 raise item

@@ -1,22 +1,28 @@
-"""Exact running sums over independent units.
+"""Exact sums over independent units.
 
-The sums are Python integers, so they never overflow, and a figure does not depend on how a run was sharded.
+They are Python integers, so they never overflow, and a figure does not depend on how a run was sharded.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from manpan.base.files import Json
+
+K = TypeVar("K")
 Values = NDArray[Any]
-"""Whole numbers, one for each unit: int64, or Python integers where those are too small."""
+"""Whole numbers or truth values, in any of NumPy's kinds; Python integers where those are too small."""
 
 
-def _largest(values: Values) -> int:
-    return max(int(values.max()), -int(values.min()), 1) if len(values) else 1
+def largest(values: Values) -> int:
+    return max(int(values.max()), -int(values.min()), 1) if len(values) and values.dtype != bool else 1
 
 
 @dataclass(frozen=True)
@@ -24,49 +30,78 @@ class Moments:
     """Sums of columns that come in pairs (y, x), and of their products."""
 
     units: int
-    sums: dict[tuple[int, ...], int]
-    """By the columns multiplied: (0,) is the sum of the first, (0, 1) that of its product with the second."""
-    cubes: dict[tuple[int, ...], float]
-    """The same for three columns. They only decide warnings, so floats will do."""
+    sums: Mapping[tuple[int, ...], int | Fraction]
+    """By the columns multiplied: (0,) is the sum of the first, (0, 1) that of its product with the second.
+
+    Products of three, which give the skew, are kept only on request.
+    """
     active: int
     """Units with something in the first x."""
-    differing: int
+    differing: int = 0
     """Units in which the two pairs differ, if there are two."""
 
     @classmethod
     def of(cls, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> "Moments":
-        """`units` also counts those that the columns leave out because they are all zero."""
-        size, places = len(columns[0]), range(len(columns))
-        if max(map(_largest, columns)) ** 2 * size >= 2**63:
-            columns = [column.astype(object) for column in columns]
-        sums: dict[tuple[int, ...], int] = {(place,): int(columns[place].sum()) for place in places}
-        sums |= {(a, b): int(np.dot(columns[a], columns[b])) for a, b in combinations_with_replacement(places, 2)}
-        cubes: dict[tuple[int, ...], float] = {}
-        if skew:
-            floats = [column.astype(np.float64) for column in columns]
-            for key in combinations_with_replacement(places, 3):
-                cubes[key] = float(np.einsum("i,i,i", *(floats[place] for place in key)))
-        differing = len(columns) == 4 and np.count_nonzero((columns[0] != columns[2]) | (columns[1] != columns[3]))
-        return cls(size if units is None else units, sums, cubes, int(np.count_nonzero(columns[1])), int(differing))
-
-    def to_json(self) -> dict[str, object]:
-        listed = {name: [[*key, value] for key, value in vars(self)[name].items()] for name in ("sums", "cubes")}
-        return vars(self) | listed
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Moments":
-        sums, cubes = ({tuple(key): value for *key, value in stored[name]} for name in ("sums", "cubes"))
-        return cls(stored["units"], sums, cubes, stored["active"], stored["differing"])
+        return Adder().moments(columns, units, skew)
 
     def __add__(self, other: "Moments") -> "Moments":
+        sums = {key: value + other.sums[key] for key, value in self.sums.items()}
+        return Moments(self.units + other.units, sums, self.active + other.active, self.differing + other.differing)
+
+    def to_json(self) -> Json:
+        return vars(self) | {"sums": [[*key, value] for key, value in self.sums.items()]}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Moments":
+        sums = {tuple(key): value for *key, value in stored["sums"]}
+        return cls(stored["units"], sums, stored["active"], stored["differing"])
+
+
+class Adder:
+    """Works each sum out once, however many figures share its columns."""
+
+    def __init__(self) -> None:
+        self._columns: dict[int, tuple[Values, int]] = {}
+        self._sums: dict[tuple[int, ...], int] = {}
+
+    def moments(self, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> Moments:
+        """`units` also counts those that the columns leave out because they are all zero."""
+        keys = (
+            key
+            for size in range(1, 4 if skew else 3)
+            for key in combinations_with_replacement(range(len(columns)), size)
+        )
+        sums = {key: self._sum([columns[place] for place in key]) for key in keys}
+        differing = len(columns) == 4 and np.count_nonzero((columns[0] != columns[2]) | (columns[1] != columns[3]))
         return Moments(
-            self.units + other.units,
-            {key: value + other.sums[key] for key, value in self.sums.items()},
-            {key: value + other.cubes[key] for key, value in self.cubes.items()},
-            self.active + other.active,
-            self.differing + other.differing,
+            len(columns[0]) if units is None else units, sums, int(np.count_nonzero(columns[1])), int(differing)
         )
 
+    def _sum(self, factors: Sequence[Values]) -> int:
+        for column in factors:
+            if id(column) not in self._columns:  # Holding it keeps its id from being reused.
+                self._columns[id(column)] = column, largest(column)
+        flags = {id(column): column for column in factors if column.dtype == bool}  # A flag's square is itself.
+        numbers = [column for column in factors if column.dtype != bool]
+        key = tuple(sorted([*flags, *map(id, numbers)]))
+        if key not in self._sums:
+            bound = math.prod(self._columns[each][1] for each in key) * len(factors[0])
+            mask = [reduce(np.logical_and, flags.values())] if flags else []
+            self._sums[key] = _sum_of_products([*numbers, *mask], bound) if numbers else int(np.count_nonzero(mask[0]))
+        return self._sums[key]
 
-def accumulate(totals: dict[Any, Moments], key: object, more: Moments) -> None:
+
+def _sum_of_products(factors: Sequence[Values], bound: int) -> int:
+    if bound * len(factors[0]) >= 2**114 or any(column.dtype == object for column in factors):
+        return int(math.prod(column.astype(object) for column in factors).sum())  # type: ignore[union-attr]
+    formula = ",".join("i" * len(factors)) + "->"
+    wrapped = int(np.einsum(formula, *factors, dtype=np.int64))
+    if bound < 2**63:
+        return wrapped
+    # That is right but for a multiple of 2^64, and within this bound floats are right to 2^62.
+    rough = int(np.einsum(formula, *factors, dtype=np.float64))
+    return wrapped + ((rough - wrapped + 2**63) >> 64 << 64)
+
+
+def accumulate(totals: dict[K, Moments], key: K, more: Moments) -> None:
     totals[key] = totals[key] + more if key in totals else more

@@ -1,34 +1,58 @@
 """Exact quantiles of whole numbers, from how often each occurs."""
 
 import math
-from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
+from manpan.base.files import Json
 from manpan.stats.estimate import Estimate, Z
-from manpan.stats.moments import Moments
+from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import ratio
+from manpan.stats.student import critical_value
 
 
+@dataclass(frozen=True, eq=False)
 class Histogram:
-    def __init__(self, counts: Mapping[int, int]) -> None:
-        self.values = sorted(counts)
-        self._running = np.cumsum([counts[value] for value in self.values], dtype=np.int64)
-        self.size = int(self._running[-1]) if counts else 0
+    values: Values = field(default_factory=lambda: np.zeros(0, np.int64))
+    """In rising order."""
+    counts: Values = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    @classmethod
+    def of(cls, values: Values) -> "Histogram":
+        return cls(*np.unique(values, return_counts=True))
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        values = np.union1d(self.values, other.values)
+        counts = np.zeros(len(values), np.int64)
+        for each in (self, other):
+            counts[np.searchsorted(values, each.values)] += each.counts
+        return Histogram(values, counts)
+
+    def to_json(self) -> Json:
+        return {"values": self.values.tolist(), "counts": self.counts.tolist()}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Histogram":
+        return cls(np.array(stored["values"], np.int64), np.array(stored["counts"], np.int64))
+
+    @property
+    def size(self) -> int:
+        return int(self.counts.sum())
 
     def quantile(self, level: float) -> int | None:
         """The smallest value with at least this share of all at or below it."""
         if not self.size or not 0 < level <= 1:
             return None
-        return self.values[int(np.searchsorted(self._running, math.ceil(Fraction(str(level)) * self.size)))]
+        return int(self.values[np.searchsorted(self.counts.cumsum(), math.ceil(Fraction(str(level)) * self.size))])
 
-    def estimate(self, level: float, above: Moments | None) -> Estimate:
+    def estimate(self, level: float, above: Moments) -> Estimate:
         """Woodruff's interval: that of the share `above` the quantile, read back through the histogram."""
-        if above is None or above.active < 2:
-            return Estimate(self.quantile(level), None, None, above.units if above else 0)
+        if above.active < 2:
+            return Estimate(self.quantile(level), None, None, above.units)
         error = max(ratio(above).error or 0, math.sqrt(level * (1 - level) / self.size))
-        return self._within(level, Z * error, above.units)
+        return self._within(level, critical_value(above.active) * error, above.units)
 
     def cautious_estimate(self, level: float, units: int) -> Estimate:
         """As if each unit gave a single value. It gives several, so this errs on the wide side."""

@@ -60,19 +60,18 @@ def combination(moments: Moments, ratios: Ratios) -> Fit:
     value = Fraction(0)
     weights: dict[int, Fraction] = defaultdict(Fraction)
     for (y, x), times in ratios.items():
-        term = times * Fraction(sums[(y,)], sums[(x,)])
+        term = times * Fraction(sums[(y,)]) / sums[(x,)]
         value += term
-        weights[y] += Fraction(times, sums[(x,)])
+        weights[y] += Fraction(times) / sums[(x,)]
         weights[x] -= term / sums[(x,)]
     if moments.active < 2:
         return Fit(float(value), None, units)
     squares = float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in product(weights, repeat=2)))
     skew = 0.0
-    if moments.cubes and squares:
+    if (0, 0, 0) in sums and squares:
         scale = {column: float(weight) for column, weight in weights.items()}
         terms = (
-            scale[a] * scale[b] * scale[c] * moments.cubes[tuple(sorted((a, b, c)))]
-            for a, b, c in product(scale, repeat=3)
+            scale[a] * scale[b] * scale[c] * sums[tuple(sorted((a, b, c)))] for a, b, c in product(scale, repeat=3)
         )
         skew = sum(terms) / squares**1.5 * math.sqrt(units)
     return Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active, skew)
@@ -102,7 +101,7 @@ def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float) -> flo
     """As many independent trials as would give this error. With no spread to go by, each match counts as one."""
     if not fit.error:
         return moments.active
-    return min(variance_of_one / (fit.error * critical_value(moments.active) / Z) ** 2, moments.sums[(1,)])
+    return min(variance_of_one / (fit.error * critical_value(moments.active) / Z) ** 2, int(moments.sums[(1,)]))
 
 
 def share(moments: Moments) -> Estimate:

@@ -1,6 +1,7 @@
 """Making a folder, holding its lock, and saying how to carry on in it."""
 
 import contextlib
+import shutil
 import time
 from collections.abc import Iterator
 from itertools import count
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from manpan.base.disk import PARTIAL, files_in, trouble_with
 from manpan.base.errors import InputError, Interrupted, ManpanError
-from manpan.base.text import command_line
+from manpan.base.text import command_line, disk_size
 from manpan.store.manifest import LOCK, MANIFEST
 
 RESUMABLE = ("run", "compare", "balance")
@@ -80,3 +81,17 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
         raise
     except ManpanError as error:
         raise ManpanError(f"{error} {advice}") from None
+
+
+def check_disk(folder: Path | None, size: float, logging: bool) -> None:
+    place = (folder or Path()).absolute()
+    free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
+    if size > free:
+        fix = (
+            "Log fewer events, with --events 1000 or --events none,"
+            if logging
+            else "Even with --events none it is too large. Play less,"
+        )
+        raise InputError(
+            f"This needs about {disk_size(size)} of disk, and {disk_size(free)} is free. {fix} or choose another --out."
+        )

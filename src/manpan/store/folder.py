@@ -4,18 +4,21 @@ import contextlib
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
 from manpan.base.files import Json
+from manpan.base.spans import without
 from manpan.base.text import command_line
+from manpan.engine.columns import TABLES
 from manpan.simulate.plan import Plan
-from manpan.simulate.shard import TABLES, Shard, empty_file
+from manpan.simulate.shard import Shard
 from manpan.store.manifest import kind_of, read_manifest, write_manifest
+from manpan.store.shard_files import File, new_writer
 
 RECEIPTS, STAGING, SET_ASIDE = "receipts", ".staging", "set-aside"
 
@@ -71,7 +74,7 @@ class RunFolder:
             sound = receipt.rounds > 0 and all(
                 entry["bytes"] > 0 and entry["sha256"] for entry in receipt.files.values()
             )
-            tables = TABLES if receipt.first < self.plan.logged_matches else TABLES[:-1]
+            tables = self.plan.tables_from(receipt.first)
             after = self.receipts[-1].span.stop if self.receipts else 0
             fits = after <= receipt.first < receipt.span.stop <= self.plan.matches and file.stem == _name(receipt.first)
             problem = "" if sound and fits and tuple(receipt.files) == tables else "does not fit this run"
@@ -97,10 +100,11 @@ class RunFolder:
     def rounds(self) -> int:
         return sum(receipt.rounds for receipt in self.receipts)
 
+    def receipts_of(self, matches: range) -> list[Receipt]:
+        return [each for each in self.receipts if each.first < matches.stop and matches.start < each.span.stop]
+
     def gaps(self) -> list[range]:
-        starts = [0, *(receipt.span.stop for receipt in self.receipts)]
-        stops = [*(receipt.first for receipt in self.receipts), self.plan.matches]
-        return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+        return without([range(self.plan.matches)], [receipt.span for receipt in self.receipts])
 
     def save(self) -> None:
         self.complete = not self.gaps()
@@ -126,20 +130,20 @@ class RunFolder:
         self.save()
         return faults
 
-    def commit(self, shard: Shard) -> None:
+    def commit(self, shard: Shard[object], written: Mapping[str, File]) -> None:
         if (plan := self.plan.knowing(shard.players)) != self.plan:
             self.plan = plan
             self.save()
         first, staging = shard.matches.start, self.path / STAGING
-        files = {table: {"bytes": len(data), "sha256": shard.hashes[table]} for table, data in shard.files.items()}
+        files = {table: {"bytes": len(file.data), "sha256": file.sha256} for table, file in written.items()}
         receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)
         staging.mkdir(exist_ok=True)
         # While its receipt is still staged, a shard's files are known to be ours and unfinished.
         staged_receipt = staging / self.receipt_file(first).name
         write_durably(staged_receipt, json_bytes(asdict(receipt)))
-        for table, data in shard.files.items():
-            write_durably(staging / table, data)
-        for table in shard.files:
+        for table, file in written.items():
+            write_durably(staging / table, file.data)
+        for table in written:
             rename(staging / table, self.file(table, first))
         rename(staged_receipt, self.receipt_file(first))
         self.receipts.append(receipt)
@@ -165,7 +169,7 @@ class RunFolder:
         for table in TABLES:
             if not self.file(table, 0).exists():
                 staged = self.path / f".{table}.partial"
-                write_durably(staged, empty_file(self.plan, table))
+                write_durably(staged, new_writer(self.plan, table).close())
                 rename(staged, self.file(table, 0))
 
     def _set_aside(self, path: Path) -> None:
@@ -205,6 +209,11 @@ class RunFolder:
     def check_readable(self) -> None:
         for fault in self.faults(hashing=False):
             raise self.damaged(fault.message)
+
+    def check_unaltered(self, matches: range, tables: Iterable[str]) -> None:
+        for receipt, table in product(self.receipts_of(matches), tables):
+            if problem := _problem_with(path := self.file(table, receipt.first), receipt.files[table], hashing=True):
+                raise self.damaged(f"{path} {problem}")
 
     def damaged(self, cause: str) -> InputError:
         return InputError(

@@ -8,13 +8,12 @@ Polars and DuckDB. Field numbers are those of parquet.thrift in apache/parquet-f
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from manpan.base.version import __version__
+from manpan.stats.moments import Values
 from manpan.store.parquet_metadata import Long, Struct, encode, varint
 
 BOOLEAN, INT32, INT64, STRING = 0, 1, 2, 6
@@ -26,8 +25,6 @@ _WIDTHS = (1, 2, 4, 8, 16)
 _VALUES_PER_ENTRY = 8
 _MAGIC = b"PAR1"
 _PHYSICAL = {INT32: "<i4", INT64: "<i8"}
-
-Values = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -101,7 +98,7 @@ class Writer:
         self._groups: list[Struct] = []
         self._rows = 0
 
-    def _page(self, kind: int, header: Struct, body: bytes, codec: Any) -> int:
+    def _page(self, kind: int, header: Struct, body: bytes, codec: pa.Codec) -> int:
         """Append a page, and return its size before compression."""
         compressed = codec.compress(body)
         head = encode({1: kind, 2: len(body), 3: len(compressed), 5 if kind == _DATA_PAGE else 7: header})

@@ -9,12 +9,12 @@ from typing import Any
 
 import polars as pl
 
+from manpan.analysis.batch import Batch, Columns
+from manpan.engine.columns import TABLES
 from manpan.simulate.plan import EVERY_ROUND, Plan
-from manpan.simulate.shard import TABLES, Shard
-from manpan.store.folder import Receipt, RunFolder
-
-_BLOCK_ROUNDS = 200_000
-_ROUND = ["match", "round"]
+from manpan.simulate.shard import Shard
+from manpan.store.folder import RunFolder
+from manpan.store.shard_files import File
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class Block:
     """Those of each match that are read."""
 
     @classmethod
-    def of_shard(cls, plan: Plan, shard: Shard) -> "Block":
-        return cls(plan, shard.matches, shard.files)
+    def of_shard(cls, plan: Plan, shard: Shard[Mapping[str, File]]) -> "Block":
+        return cls(plan, shard.matches, {table: file.data for table, file in shard.result.items()})
 
     @classmethod
     def of_folder(cls, folder: RunFolder, matches: range) -> "Block":
-        receipts = [each for each in folder.receipts if each.first < matches.stop and matches.start < each.span.stop]
+        receipts = folder.receipts_of(matches)
         files = {
             table: [folder.file(table, each.first) for each in receipts if table in each.files] for table in TABLES
         }
@@ -49,22 +49,6 @@ class Block:
             frame = frame.filter(pl.col("round") >= self.rounds.start, pl.col("round") < self.rounds.stop)
         return frame
 
-    def source(self, name: str) -> pl.LazyFrame:
-        """A table, or one of the joins that `Basis.source` names."""
-        if name == "results":
-            return self.table("seats").join(self.table("rounds"), on=_ROUND).with_columns(seats=self.plan.seats)
-        if name == "results_of_decisions":
-            nets = self.table("seats").select(*_ROUND, "seat", "net")
-            return self.table("decisions").join(self.table("rounds"), on=_ROUND).join(nets, on=[*_ROUND, "seat"])
-        return self.table(name)
-
-    def strategy_of(self, seat: str) -> pl.Expr:
-        """The place in `plan.labels` of the strategy in the seat that a column names."""
-        plan = self.plan
-        slot = pl.col(seat) if plan.fixed_seats else (pl.col(seat) - pl.col("match")) % plan.seats
-        places = [plan.labels.index(player.label) for player in plan.players]
-        return slot.cast(pl.Int64).replace_strict(range(plan.seats), places, default=None, return_dtype=pl.Int64)
-
 
 def _readable(path: Path) -> Any:
     """Polars opens only paths that are valid Unicode."""
@@ -75,16 +59,15 @@ def _readable(path: Path) -> Any:
     return path.absolute()
 
 
-def blocks(folder: RunFolder) -> Iterator[Block]:
-    """All that the folder's receipts cover."""
-    run: list[Receipt] = []
-    for receipt in [*folder.receipts, None]:
-        if run and (
-            receipt is None or receipt.first != run[-1].span.stop or sum(each.rounds for each in run) >= _BLOCK_ROUNDS
-        ):
-            yield Block.of_folder(folder, range(run[0].first, run[-1].span.stop))
-            run = []
-        run += [receipt] if receipt else []
+def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
+    """Its files are hashed first, since what is made of them is kept."""
+    folder.check_unaltered(matches, columns)
+    block = Block.of_folder(folder, matches)
+    return Batch(
+        folder.plan,
+        matches,
+        {table: block.table(table).select(sorted(names)).collect().rechunk() for table, names in columns.items()},
+    )
 
 
 @contextlib.contextmanager

@@ -1,26 +1,36 @@
 """A study is a folder whose `arms/` are ordinary run folders, all on the same deals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from manpan.analysis.batch import Batch, Columns
+from manpan.analysis.summary import Summary
 from manpan.base.errors import InputError
 from manpan.engine.game import Game
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.replays.verify import Verification, verify_run
+from manpan.simulate.forecast import guessed_bytes
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
-from manpan.simulate.runner import Runner, check_disk, guessed_bytes
+from manpan.simulate.runner import Runner
+from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
-from manpan.store.claim import claimed, resumable
+from manpan.store.claim import check_disk, claimed, resumable
+from manpan.store.fill import fill
 from manpan.store.folder import RunFolder
 from manpan.store.manifest import MANIFEST, read_manifest
 from manpan.store.start import announce_seed
+from manpan.store.summaries import SUMMARIES, KeptSummary
+from manpan.store.tables import read_batch
 
 ARMS = "arms"
 DEFAULT_MATCHES = 2000
+Read = Callable[[str, range, Columns], Batch]
+"""Gives these columns of some matches of the arm named."""
 
 
 @contextmanager
@@ -59,15 +69,23 @@ def missing(study: Path, arms: Mapping[str, Plan]) -> list[Plan]:
     return [replace(arm, matches=max(arm.matches - played(study, name), 0)) for name, arm in arms.items()]
 
 
-def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> RunFolder:
+def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> None:
     """Play an arm, or what it still lacks."""
     stored = open_arm(study, name)
     if stored:
         plan = replace(plan.continuing(stored.plan), matches=max(plan.matches, stored.plan.matches))
     with claimed(study / ARMS / name, name, resuming=True) as path:
-        folder = RunFolder(path, plan, stored.identity if stored else "")
-        runner.fill(folder)
-    return folder
+        list(fill(runner, RunFolder(path, plan, stored.identity if stored else ""), Discard))
+
+
+def kept_summary(study: Path, names: Iterable[str], summarise: Callable[[Read, range], Summary]) -> KeptSummary:
+    """`summarise` takes all the arms over one span of matches, since a paired interval needs products across them."""
+    arms = {name: RunFolder.open(study / ARMS / name) for name in names}
+
+    def read(name: str, matches: range, columns: Columns) -> Batch:
+        return read_batch(arms[name], matches, columns)
+
+    return KeptSummary(study / SUMMARIES / "report.json.gz", list(arms.values()), partial(summarise, read))
 
 
 def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:

@@ -1,86 +1,80 @@
-"""Edges measured in memory, for the studies that need no tables: the same deals in every seating."""
+"""The one edge: a strategy's results against another, on the same deals with it in each seat in turn."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from manpan.base.progress import progress_bar
+from manpan.analysis.batch import Batch
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.units import Units
+from manpan.engine.state import NOBODY
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, RoundLoop
-from manpan.simulate.runner import PLAYING, guessed_seconds
-from manpan.simulate.shard import TABLES
-from manpan.simulate.workers import Workers
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import Work
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.ratios import Fit, ratio
 
-_TASK_SECONDS = 0.5
+RESULT_COLUMNS = {"rounds": ("match", "winner"), "seats": ("net",)}
 
 
-@dataclass(frozen=True)
-class Nets:
-    matches: range
-    rounds: int
-    seconds: float
+class Results(NamedTuple):
+    """One strategy's, by match."""
+
     net: Values
-    """Won, by match and seat."""
-    played: Values
-    """Rounds, by match."""
+    worth: Values
+    """Its rounds times the point value, so that net over worth is in points a round."""
     wins: Values
-    winnings: Values
-    """What the winners of those wins gained, by match."""
+    losses: Values
+    net_of_wins: Values
+    net_of_losses: Values
+
+    @classmethod
+    def of(cls, batch: Batch, seat: int) -> "Results":
+        plan, units, winner = batch.plan, Units(batch.column("rounds", "match")), batch.column("rounds", "winner")
+        net, won, lost = (
+            batch.column("seats", "net")[seat :: plan.seats],
+            winner == seat,
+            (winner != seat) & (winner != NOBODY),
+        )
+        worth = np.full(len(net), plan.rules["point_value"])
+        # Sums over seatings and opponents could pass 64 bits only with stakes as absurd as this.
+        kind = object if int(plan.rules["bankroll"]) * plan.match_rounds > 2**52 else np.int64
+        return cls(
+            *(units.sums(each).astype(kind, copy=False) for each in (net, worth, won, lost, net * won, net * lost))
+        )
+
+    @classmethod
+    def in_turn(cls, batches: Iterable[Batch]) -> "Results":
+        """Of the strategy that has seat s in batch s."""
+        return cls.summed([cls.of(batch, seat) for seat, batch in enumerate(batches)])
+
+    @classmethod
+    def summed(cls, results: Sequence["Results"]) -> "Results":
+        return cls(*(reduce(np.add, columns) for columns in zip(*results, strict=True)))
+
+    def edge(self) -> Moments:
+        return Moments.of((self.net, self.worth), skew=True)
 
 
-def play_nets(plan: Plan, matches: range, halt: Halt) -> Nets:
-    loop = RoundLoop(plan, matches)
-    loop.control.logged_matches = 0
-    started = time.thread_time()
-    net, played = np.zeros((len(matches), plan.seats), np.int64), np.zeros(len(matches), np.int64)
-    wins, winnings = np.zeros((2, len(matches)), np.int64)
-    rows: Any = plan.game.tables.new()
-    for _ in loop.fillings(rows, halt):
-        size = rows["rounds"]["length"]
-        match, winner = rows["rounds"]["match"][:size] - matches.start, rows["rounds"]["winner"][:size]
-        nets = rows["seats"]["net"][: size * plan.seats].reshape(size, plan.seats)
-        starts = np.flatnonzero(np.diff(match, prepend=-1))
-        net[match[starts]] += np.add.reduceat(nets, starts)
-        played[match[starts]] += np.diff(starts, append=size)
-        wins[match[starts]] += np.add.reduceat(winner >= 0, starts, dtype=np.int64)
-        winnings[match[starts]] += np.add.reduceat(nets[np.arange(size), winner] * (winner >= 0), starts)
-        for table in TABLES:
-            rows[table]["length"] = 0
-    return Nets(matches, int(played.sum()), time.thread_time() - started, net, played, wins, winnings)
+def seating_arms(name: str, plan: Plan, player: Player, opponent: Player) -> dict[str, Plan]:
+    return {f"{name}-seat-{seat}": arm for seat, arm in enumerate(plan.seatings(player, opponent))}
 
 
-def play_seatings(plan: Plan, player: Player, opponent: Player, matches: range, halt: Halt) -> Moments:
-    """The player's net against its rounds' worth of points, summed over the seatings of each match."""
-    net = played = np.zeros(len(matches), np.int64)
-    for seat in range(plan.seats):
-        nets = play_nets(plan.seating(player, seat, opponent), matches, halt)
-        net, played = net + nets.net[:, seat], played + nets.played
-    return Moments.of((net, played * int(plan.rules["point_value"])), skew=True)
+def _edge(batches: Sequence[Batch]) -> Moments:
+    return Results.in_turn(batches).edge()
 
 
-def _numbered(number: int, *arguments: Any) -> tuple[int, Moments]:
-    return number, play_seatings(*arguments)
+def edge_work(plan: Plan, player: Player, opponent: Player) -> Work[Moments]:
+    return Work(replace(plan, events=0).seatings(player, opponent), Measuring(RESULT_COLUMNS, _edge))
 
 
-def edges(workers: Workers, plan: Plan, players: Sequence[Player], opponent: Player) -> list[Fit]:
-    """Each player's edge over `opponent` in points a round, on the plan's deals."""
-    table = plan.seating(players[0], 0, opponent)
-    workers.prepare(table)
-    size = max(int(_TASK_SECONDS / (guessed_seconds(table) * plan.seats * plan.match_rounds)), 1)
-    tasks = (
-        (number, plan, player, opponent, range(plan.matches)[first : first + size], workers.halt)
-        for number, player in enumerate(players)
-        for first in range(0, plan.matches, size)
-    )
+def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Player) -> list[Fit]:
+    """Each player's edge over `opponent` in points a round, on the plan's deals, with no tables kept."""
     totals: dict[int, Moments] = {}
-    with progress_bar(PLAYING, len(players) * plan.seats * plan.rounds) as advance:
-        for number, moments in workers.map(_numbered, tasks, table.runs_python):
-            accumulate(totals, number, moments)
-            advance(moments.units * plan.seats * plan.match_rounds)
+    for number, shard in runner.play_each([edge_work(plan, player, opponent) for player in players]):
+        accumulate(totals, number, shard.result)
     return [ratio(totals[number]) for number in range(len(players))]

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from manpan.base.progress import is_shown, notice, without_bar
+from manpan.simulate.forecast import forecast_in_words, guessed_bytes
 from manpan.simulate.plan import Plan
-from manpan.simulate.runner import Runner, forecast_in_words, guessed_bytes
-from manpan.studies.edge import play_nets
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import Work
+from manpan.simulate.sinks import Discard
 
 _SAMPLING_SECONDS, _FEWEST_ROUNDS, _LARGEST_SHARE = 0.5, 4, 20
 # As `scripts/benchmark.py forecasts` finds them. In a study of many small arms they are nearly all of the time.
@@ -17,9 +19,11 @@ def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, fl
     """The CPU time of a round, and the share of planned rounds that a bust does not cut off."""
     size = _FEWEST_ROUNDS
     while True:
-        sample = replace(plan, matches=max(size // plan.match_rounds, 1), match_rounds=min(size, plan.match_rounds))
+        sample = replace(
+            plan, matches=max(size // plan.match_rounds, 1), match_rounds=min(size, plan.match_rounds), events=0
+        )
         with without_bar():
-            played = list(runner.play(sample, [range(sample.matches)], play_nets))
+            played = list(runner.play(Work([sample], Discard)))
         spent, rounds = sum(each.seconds for each in played), sum(each.rounds for each in played)
         if spent > seconds / 4 or size > max(plan.rounds // _LARGEST_SHARE, 1000):
             return spent / rounds, rounds / sample.rounds
@@ -30,17 +34,13 @@ def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], 
     """Say the time and disk that the `stored` arms and the other play need, with `reporting` seconds to follow."""
     if not is_shown() or not any(arm.matches for arm in stored):
         return
-    kinds = {_seated(plan): plan for plan in reversed([*stored, *in_memory])}
+    kinds = {plan.seated: plan for plan in reversed([*stored, *in_memory])}
     timed = {kind: _time_a_round(runner, plan, _SAMPLING_SECONDS / len(kinds)) for kind, plan in kinds.items()}
 
     def playing(plan: Plan, writing: float) -> float:
-        seconds, share = timed[_seated(plan)]
+        seconds, share = timed[plan.seated]
         return plan.rounds * share * (seconds + writing) / min(runner.workers.jobs, max(plan.matches, 1))
 
     total = sum(_ARM_SECONDS + playing(arm, _WRITING_SECONDS) for arm in stored if arm.matches)
     total += sum(playing(plan, 0) for plan in in_memory)
     notice(forecast_in_words(total + reporting, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in stored)))
-
-
-def _seated(plan: Plan) -> tuple[str, ...]:
-    return tuple(sorted(player.label for player in plan.players))

@@ -1,9 +1,9 @@
 """Each kind of study folder, and how its report is written again."""
 
 from manpan.studies.balance import study as balance
-from manpan.studies.chart import page as chart
+from manpan.studies.chart import study as chart
 from manpan.studies.compare import study as compare
-from manpan.studies.tune import page as tune
+from manpan.studies.tune import study as tune
 
 REPORTS = {
     "balance": balance.report_again,

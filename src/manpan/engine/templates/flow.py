@@ -1,11 +1,17 @@
 """From round to round of a match. A template: each game loads it with its own `engine`."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine
 from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
+from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+State: type[CommonState] = globals()["State"]
+C = TypeVar("C")
 
 
 @compiled(entry=True)
@@ -47,7 +53,7 @@ def close_round(state: CommonState) -> bool:
 
 
 @compiled(inline=True)
-def play_ahead(state: CommonState, last_round: int) -> bool:
+def _play_ahead(state: CommonState, last_round: int) -> bool:
     """Move a playout on to its next real question, or return False once `last_round` is over."""
     view = state.visible
     while True:
@@ -60,3 +66,24 @@ def play_ahead(state: CommonState, last_round: int) -> bool:
             engine.apply(state, engine.closing_move(view))
         else:
             return True
+
+
+@compiled(inline=True)
+def play_out(state: CommonState, move: int, answer: Callable[[CommonState, C], int], context: C) -> int:
+    """What the seat that is asked gains by `move`, with `answer` giving all later moves.
+
+    It is played on the state itself, where Python strategies look, and undone. If `answer` gives 0, the state is left
+    at that question.
+    """
+    before = local(State)
+    copy(before, state)
+    view = before.visible
+    engine.apply(state, move)
+    while _play_ahead(state, view.round_index + engine.rounds_ahead(view)):
+        move = answer(state, context)
+        if not move:
+            return 0
+        engine.apply(state, move)
+    gain = state.visible.balance[view.seat] - view.balance[view.seat]
+    copy(state, before)
+    return gain

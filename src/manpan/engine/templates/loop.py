@@ -1,13 +1,13 @@
-"""The round loop. A template: each game loads it with its own `engine`, `State`, `flow` and `rows`."""
+"""The round loop. A template: each game loads it with its own `engine`, `flow` and `rows`."""
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import ROUND_ROWS, CommonTables, PlayoutTables
+from manpan.engine.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, PlayoutTables
 from manpan.engine.contract import Chooser, Engine
 from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.state import OVER, CommonState, CommonView, Moves
 from manpan.engine.steps import round_key
-from manpan.kernel.intrinsics import call, copy, local
+from manpan.kernel.intrinsics import call, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, below, derive
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from manpan.engine.templates import flow, rows
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-State: type[CommonState] = globals()["State"]
 Strategies = tuple[Chooser[CommonView], ...]
+Seated = tuple[Control, Strategies, list[Slot]]
 
 
 @compiled(entry=True)
@@ -44,9 +44,9 @@ def look(view: CommonView, moves: Moves) -> tuple[object, ...]:
 
 
 @compiled(inline=True)
-def _answer(state: CommonState, control: Control, strategies: Strategies, slots: list[Slot]) -> int:
+def _answer(state: CommonState, seated: Seated) -> int:
     """The move of the seat that is asked, or 0 if play must stop."""
-    view = state.visible
+    view, (control, strategies, slots) = state.visible, seated
     player = control.slot_of[view.seat]
     slot = slots[player]
     if control.halted:
@@ -83,6 +83,7 @@ def _start_round(state: CommonState, control: Control, slots: list[Slot]) -> Non
 
 @compiled(inline=True)
 def _finish_round(state: CommonState, control: Control) -> None:
+    control.rounds_played += 1
     if not flow.close_round(state) or state.visible.round_index > control.last_round:
         control.in_match = False
         state.match += 1
@@ -91,11 +92,11 @@ def _finish_round(state: CommonState, control: Control) -> None:
 @compiled(entry=True)
 def play(state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: CommonTables) -> None:
     """Play rounds into `tables` until the last match is done, the buffers are full or play must stop."""
-    view = state.visible
+    view, seated = state.visible, (control, strategies, slots)
     while state.match <= control.last_match and rows.have_room(tables):
         _start_round(state, control, slots)
         while view.question != OVER:
-            move = _answer(state, control, strategies, slots)
+            move = _answer(state, seated)
             if not move:
                 return
             if engine.is_decision(view):
@@ -108,20 +109,8 @@ def play(state: CommonState, control: Control, strategies: Strategies, slots: li
 
 
 @compiled
-def _play_out(state: CommonState, move: int, control: Control, strategies: Strategies, slots: list[Slot]) -> int:
-    """What the seat that is asked gains by `move`. It is played on the state itself, where Python strategies look."""
-    before = local(State)
-    copy(before, state)
-    view = before.visible
-    engine.apply(state, move)
-    while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
-        move = _answer(state, control, strategies, slots)
-        if not move:
-            return 0  # The caller finds the position at which a strategy failed.
-        engine.apply(state, move)
-    gain: int = state.visible.balance[view.seat] - view.balance[view.seat]
-    copy(state, before)
-    return gain
+def _play_out(state: CommonState, move: int, seated: Seated) -> int:
+    return flow.play_out(state, move, _answer, seated)
 
 
 @compiled(entry=True)
@@ -129,20 +118,18 @@ def play_both_answers(
     state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: PlayoutTables
 ) -> None:
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
-    view, found = state.visible, tables.playouts
-    while state.match <= control.last_match and found.length < ROUND_ROWS // 2:
+    view, seated, found = state.visible, (control, strategies, slots), tables.playouts
+    while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS:
         _start_round(state, control, slots)
         while view.question != OVER:
             cell, bold, safe = engine.charted(view)
             if cell >= 0:
                 found.match[found.length] = state.match
                 found.cell[found.length] = cell
-                found.bold[found.length] = _play_out(state, bold, control, strategies, slots)
-                found.safe[found.length] = (
-                    0 if control.failed | control.halted else _play_out(state, safe, control, strategies, slots)
-                )
+                found.bold[found.length] = _play_out(state, bold, seated)
+                found.safe[found.length] = 0 if control.failed | control.halted else _play_out(state, safe, seated)
                 found.length += 1
-            move = 0 if control.failed else _answer(state, control, strategies, slots)
+            move = 0 if control.failed else _answer(state, seated)
             if not move:
                 return
             engine.apply(state, move)

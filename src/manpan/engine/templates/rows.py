@@ -3,6 +3,7 @@
 from manpan.engine.columns import (
     DECISION_ROWS,
     EVENT_ROWS,
+    ROOM_FOR_A_ROUND,
     ROUND_ROWS,
     SEAT_ROWS,
     CommonDecisionRows,
@@ -27,16 +28,14 @@ from manpan.kernel.jit import compiled
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 
-_ROOM_FOR_A_ROUND = 1000
-
 
 @compiled(inline=True)
 def have_room(tables: CommonTables) -> bool:
     return (
         (tables.rounds.length < ROUND_ROWS)
         & (tables.seats.length + MOST_SEATS <= SEAT_ROWS)
-        & (tables.decisions.length + _ROOM_FOR_A_ROUND <= DECISION_ROWS)
-        & (tables.events.length + _ROOM_FOR_A_ROUND <= EVENT_ROWS)
+        & (tables.decisions.length + ROOM_FOR_A_ROUND <= DECISION_ROWS)
+        & (tables.events.length + ROOM_FOR_A_ROUND <= EVENT_ROWS)
     )
 
 

@@ -15,7 +15,7 @@ from manpan.engine.contract import Chooser, Engine, HiddenCards
 from manpan.engine.control import Parameters
 from manpan.engine.parameters import SearchBudget
 from manpan.engine.state import CommonState, CommonView, Moves
-from manpan.kernel.intrinsics import copy, local, recast
+from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array
 
@@ -41,16 +41,14 @@ class Tally(Record):
     dropped: Ints = array(95)
 
 
+@compiled(inline=True)
+def _usual_answer(state: CommonState, player: tuple[Parameters, Stream]) -> int:
+    return policy(state.visible, *player)
+
+
 @compiled
 def _gain(world: CommonState, move: int, parameters: Parameters, dice: Stream) -> int:
-    """The money that the seat asked in `world` makes by `move`."""
-    view = world.visible
-    state = local(State)
-    copy(state, world)
-    engine.apply(state, move)
-    while flow.play_ahead(state, view.round_index + engine.rounds_ahead(view)):
-        engine.apply(state, policy(state.visible, parameters, dice))
-    return int(state.visible.balance[view.seat] - view.balance[view.seat])
+    return flow.play_out(world, move, _usual_answer, (parameters, dice))
 
 
 @compiled(entry=True)

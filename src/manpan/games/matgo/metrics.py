@@ -160,7 +160,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
         "side_payments_per_round",
         Text("Side payments", "즉석 지급"),
         pl.col("side_payments"),
-        measures.TABLES,
+        measures.ANY_SEAT,
         Unit.WON,
     )
     offered = Basis("decisions", pl.col("question") == "push", Text("push-or-settle questions", "밀기 선택"))

@@ -1,17 +1,19 @@
 """What a balance study found, in sentences and as JSON."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from manpan.analysis import shapes
+from manpan.analysis.notables import notables
+from manpan.analysis.points import LEVELS
+from manpan.analysis.summary import Summary
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
+from manpan.report.document import when
 from manpan.report.numbers import Amount
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.balance.design import MAIN, RETUNED, Balance
-from manpan.studies.balance.measure import BASELINE, SKILL, Effects, measure_panel
+from manpan.studies.balance.design import BASELINE, MAIN, RETUNED, Balance
+from manpan.studies.balance.measure import SKILL, Effects, panel_effects
 
 MONEY = "money_per_round"
 PANELS = {
@@ -30,13 +32,14 @@ _CHANGES_TOLD, _VARIANTS_TOLD = 4, 10
 
 
 class Findings:
-    def __init__(self, study: Balance, folder: Path, names: Sequence[str]) -> None:
+    def __init__(self, study: Balance, summary: Summary, names: Sequence[str]) -> None:
         """`names` are the finished variants, the baseline first."""
-        self.study, self.variants = study, {name: study.all_variants()[name] for name in names}
-        self.panels = {panel: measure_panel(study, folder, names, panel) for panel in study.panel_arms(BASELINE)}
+        self.study, self.variants = study, {name: study.all_variants[name] for name in names}
+        self.panels = {panel: panel_effects(study, summary, names, panel) for panel in study.panel_arms(BASELINE)}
+        self.notables = notables(summary, study.plan.catalogue)
         self.main = self.panels[MAIN]
-        self.headline = list(study.plan.game.catalogue(study.plan.rules).headline)
-        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].change(MONEY).value or 0))
+        self.headline = list(study.plan.catalogue.headline)
+        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].changes[MONEY].value or 0))
         self.order = self.ranked if study.survey else list(names[1:])
 
     def label(self, name: str) -> str:
@@ -53,13 +56,13 @@ class Findings:
 
     def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
         effects = self.panels[panel][name]
-        return Amount(effects.change(key).estimate(), effects.measures[key].unit, change=True)
+        return Amount(effects.changes[key].estimate(), effects.measures[key].unit, change=True)
 
     def rounds_to_lead(self, name: str) -> Amount:
         return Amount(self.main[name].rounds_to_lead(), Unit.ROUNDS)
 
     def quantile(self, name: str, level: float) -> Amount:
-        return Amount(self.main[name].quantile(level), Unit.POINTS)
+        return Amount(self.main[name].points.quantile(level), Unit.POINTS)
 
     # Sentences
 
@@ -67,9 +70,9 @@ class Findings:
         """The clear changes worth a sentence: money and points first, then the headline's surest, then any other."""
 
         def rank(key: str) -> tuple[int, float]:
-            return _FIRST.index(key) if key in _FIRST else len(_FIRST) + (key not in self.headline), -effects.change(
+            return _FIRST.index(key) if key in _FIRST else len(_FIRST) + (key not in self.headline), -effects.changes[
                 key
-            ).z
+            ].z
 
         return sorted(effects.clear, key=lambda key: (rank(key), key))[:_CHANGES_TOLD]
 
@@ -89,13 +92,9 @@ class Findings:
             return "same_as_baseline"
         if effects.clear - {SKILL.name}:
             return "changed"
-        return (
-            "never_in_play"
-            if not effects.differing
-            else "few_differences"
-            if effects.differing < FEW_UNITS
-            else "too_small"
-        )
+        if not effects.differing:
+            return "never_in_play"
+        return "few_differences" if effects.differing < FEW_UNITS else "too_small"
 
     def sentence(self, name: str) -> str:
         effects, plan, status = self.main[name], self.study.plan, self.status(name)
@@ -111,9 +110,8 @@ class Findings:
                 " 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
             )
             clauses = "; ".join(self._clause(name, key) for key in self._told(effects))
-            return f"{words['name']}: {clauses}." + unmoved(**words) * (
-                MONEY not in effects.clear and effects.paired[MONEY].differing > 0
-            )
+            blurred = MONEY not in effects.clear and effects.paired[MONEY].differing > 0
+            return f"{words['name']}: {clauses}.{unmoved(**words) if blurred else ''}"
         sentences = {
             "same_as_baseline": Text(
                 "{name} is the baseline's own rule: no difference in {size}.",
@@ -134,7 +132,7 @@ class Findings:
                 "한 판에 오가는 돈의 변화는 {money}이지만 우연일 수 있습니다.",
             ),
         }
-        return sentences[status](**words) + self._why_unused(name) * (status == "never_in_play")
+        return sentences[status](**words) + (self._why_unused(name) if status == "never_in_play" else "")
 
     def _why_unused(self, name: str) -> str:
         declared, baseline = self.study.plan.game.rules.declared(), self.main[BASELINE]
@@ -142,9 +140,8 @@ class Findings:
         unseen = [
             str(baseline.measures[key].title) for key in sorted(filter(None, keys)) if not baseline.estimate(key).value
         ]
-        return Text(" These were 0 or never came up: {titles}.", " 다음 항목이 0이거나 한 번도 없었습니다: {titles}.")(
-            titles=", ".join(unseen)
-        ) * bool(unseen)
+        text = Text(" These were 0 or never came up: {titles}.", " 다음 항목이 0이거나 한 번도 없었습니다: {titles}.")
+        return text(titles=", ".join(unseen)) if unseen else ""
 
     def sign_changes(self, name: str) -> list[Json]:
         """Headline findings that point the other way with other players."""
@@ -153,7 +150,7 @@ class Findings:
             for panel, effects in self.panels.items()
             for key in self.headline
             if key in self.main[name].clear
-            and (self.main[name].change(key).value or 0) * (effects[name].change(key).value or 0) < 0
+            and (self.main[name].changes[key].value or 0) * (effects[name].changes[key].value or 0) < 0
         ]
 
     def _dependence(self) -> list[str]:
@@ -232,7 +229,7 @@ class Findings:
                     for name in self.ranked
                     if self.status(name) == status and name not in changed[:_VARIANTS_TOLD]
                 ]
-                found += [text(names=_some(names))] * bool(names)
+                found += when(names, text(names=_some(names)))
         corrected = Text(
             "Findings are corrected for {n:,} comparisons by Holm's method.",
             "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
@@ -255,7 +252,7 @@ class Findings:
             "구간이 실제보다 좁을 수 있습니다: {names}.",
         )
         names = [self.label(name) for name in self.order if set(_FIRST) & set(self.shaky(name))]
-        return [text(names=_some(names))] * bool(names)
+        return when(names, text(names=_some(names)))
 
     # JSON
 
@@ -266,7 +263,7 @@ class Findings:
             "arm": name,
             "metrics": {key: effects.estimate(key).to_json() for key in self.headline},
             "details": details | {"rounds_to_be_ahead": effects.rounds_to_lead().to_json()},
-            "points_quantiles": {str(level): effects.quantile(level).to_json() for level in shapes.LEVELS},
+            "points_quantiles": {str(level): effects.points.quantile(level).to_json() for level in LEVELS},
             "targets": self.judged(name),
         }
 
@@ -296,7 +293,7 @@ class Findings:
             for name in self.order
             for variant in [self.variants[name]]
         ]
-        complete = len(self.variants) == len(self.study.all_variants())
+        complete = len(self.variants) == len(self.study.all_variants)
         return {
             "kind": "balance",
             **self.study.plan.to_json(),
@@ -307,4 +304,5 @@ class Findings:
 
 
 def _some(names: Sequence[str], most: int = 30) -> str:
-    return "; ".join(names[:most]) + Text("; and {n} more", " 외 {n}개")(n=len(names) - most) * (len(names) > most)
+    rest = Text("; and {n} more", " 외 {n}개")(n=len(names) - most) if len(names) > most else ""
+    return "; ".join(names[:most]) + rest

@@ -1,24 +1,22 @@
 """The report on a balance study."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from manpan.analysis import shapes
+from manpan.analysis.points import point_bands
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled
-from manpan.engine.measures import WINS
+from manpan.engine.measures import WINS, Unit
 from manpan.report import pictures
-from manpan.report.about import FIGURE, OUT_OF, about, settings_in_words, size_in_words, subtitle
-from manpan.report.document import Document, Part, Section, Table
-from manpan.report.notables import notable_rounds, notables_section
+from manpan.report.about import about, settings_in_words, size_in_words, subtitle
+from manpan.report.document import Document, Part, Section, Table, when
+from manpan.report.labels import FIGURE, NOTE, OUT_OF, PERCENTILE, POINTS, TAIL, axis_title
+from manpan.report.notables import notables_section
+from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
-from manpan.report.run import PERCENTILE, POINTS, axis_title
 from manpan.simulate.plan import repeated
-from manpan.store.folder import RunFolder
-from manpan.studies.arms import ARMS
-from manpan.studies.balance.design import STUDY_FILE, Balance
+from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.findings import MONEY, PANELS, VERDICTS, Findings
-from manpan.studies.balance.measure import BASELINE, SKILL
+from manpan.studies.balance.measure import SKILL
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
 _CHARTED = (MONEY, "mean_points", "dealer_win_rate", "bust_rate")
@@ -30,7 +28,7 @@ def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
     return title if size <= drawn else cut(title=title, n=drawn, all=size)
 
 
-class _Report:
+class _Page:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
         self._measures = findings.main[BASELINE].measures
@@ -96,7 +94,8 @@ class _Report:
         return [name for name in found.order if name in (*highest, *lowest[: _MOST_ROWS // 2])]
 
     def _sweeps(self) -> list[Part]:
-        found, declared, parts = self._found, self._plan.game.rules.declared(), []
+        found, declared = self._found, self._plan.game.rules.declared()
+        parts: list[Part] = []
         for setting, values in self._study.sweeps.items():
             others = {name: value for name, value in self._plan.rules.items() if name != setting}
             # In a grid, the line along one setting is drawn for each value of the others.
@@ -124,7 +123,7 @@ class _Report:
             cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
             heading = _telling_of_a_cut(f"{title}: {declared[setting].help}", cut, _MOST_LINES, len(lines))
             parts += pictures.curves(f"sweep_{setting}", heading, title, panels)
-        return parts  # type: ignore[return-value]
+        return parts
 
     def _grids(self) -> list[Part]:
         found, sweeps, game = self._found, self._study.sweeps, self._plan.game
@@ -152,10 +151,10 @@ class _Report:
         return parts
 
     def _tails(self) -> list[Part]:
-        found, title = self._found, Text("The tail: wins of at least so many points", "꼬리: 그 점수 이상인 판")
-        steps = [band.start for band in shapes.point_bands(*(each.histogram for each in found.main.values()))]
+        found, title = self._found, TAIL
+        steps = [band.start for band in point_bands(*(each.points for each in found.main.values()))]
         series = {
-            found.label(name): {step: found.amount(name, shapes.at_least(step).name) for step in steps}
+            found.label(name): {step: Amount(found.main[name].points.at_least(step), Unit.SHARE) for step in steps}
             for name in (BASELINE, *found.ranked[:_TAILS_DRAWN])
         }
         keys = ("mean_points", "points_spread", "top_1_percent_share")
@@ -249,7 +248,7 @@ class _Report:
             for key in found.headline
             if key in self._charted or key in found.main[name].clear
         ]
-        head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), Text("Note", "비고"))
+        head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), NOTE)
         table = Table(
             "players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows, folded=len(rows) > _MOST_ROWS
         )
@@ -264,12 +263,12 @@ class _Report:
                 found.amount(BASELINE, key),
                 found.amount(name, key),
                 found.change(name, key),
-                ", ".join([str(clear)] * (key in effects.clear) + [str(shaky)] * effects.is_shaky(key)),
+                ", ".join(when(key in effects.clear, str(clear)) + when(effects.is_shaky(key), str(shaky))),
                 self._measures[key].basis.name,
             )
             for key in effects.paired
         ]
-        head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, Text("Note", "비고"), OUT_OF)
+        head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
         variant = found.variants[name]
         settings = f" ({settings_in_words(self._plan.game, variant.rules)})" if variant.name and variant.rules else ""
         return Table(name, found.label(name) + settings, head, rows, found.sentence(name), folded=True)
@@ -281,7 +280,7 @@ class _Report:
         switches = {"--grid": study.grid, "--robust": study.styles, "--retune": study.retune}
         return command_line(
             "balance",
-            *[folder / STUDY_FILE] * any(variant.name for variant in study.variants),
+            *when(any(variant.name for variant in study.variants), folder / STUDY_FILE),
             *repeated("--vary", varied),
             *(switch for switch, on in switches.items() if on),
             *repeated("--target", map(str, study.targets)),
@@ -301,7 +300,7 @@ class _Report:
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
             Section(Text("Every figure of every variant", "변형별 전체 수치"), list(map(self._details, found.order))),
-            notables_section(notable_rounds([RunFolder.open(folder / ARMS / BASELINE)])),
+            notables_section(found.notables, folder),
             about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
         ]
         unfinished = Text(
@@ -309,19 +308,18 @@ class _Report:
             "끝나지 않은 연구입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
             "--resume 옵션으로 마저 실행하세요.",
         )(done=len(found.order), planned=len(study.variants))
-        catalogue = plan.game.catalogue(plan.rules)
+        catalogue = plan.catalogue
         return Document(
             Text("{game}: rule balance", "{game}: 규칙 밸런스")(game=plan.game.title),
             subtitle(plan),
             found.sentences(),
             [section for section in sections if section.parts],
             catalogue.glossary,
-            [unfinished] * (len(found.order) < len(study.variants)),
-            [*found.cautions(), *[str(catalogue.single_rounds_omit)] * (plan.match_rounds == 1)],
+            when(len(found.order) < len(study.variants), unfinished),
+            [*found.cautions(), *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit))],
         )
 
 
-def publish_balance(study: Balance, folder: Path, names: Sequence[str]) -> Result:
-    findings = Findings(study, folder, names)
-    report = _Report(findings)
-    return publish(report.document(folder), findings.to_json(), folder, [report.summary()])
+def publish_balance(findings: Findings, folder: Path) -> Result:
+    page = _Page(findings)
+    return publish(page.document(folder), findings.to_json(), folder, [page.summary()])

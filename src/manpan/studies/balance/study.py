@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -15,22 +16,24 @@ from manpan.report.result import Result
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
 from manpan.simulate.request import Options
 from manpan.simulate.runner import PLAYING, Runner
-from manpan.stats.quantiles import Histogram
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
-from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
-from manpan.studies.balance.design import (
-    STUDY_FILE,
-    Balance,
-    BalanceRequest,
-    Target,
-    asked_variants,
-    parse_sweeps,
-    styled_players,
-    survey,
+from manpan.studies.arms import (
+    DEFAULT_MATCHES,
+    conducting,
+    fill_arm,
+    kept_summary,
+    missing,
+    nothing_to_report,
+    played,
+    same_players,
 )
-from manpan.studies.balance.measure import BASELINE, compared_measures
+from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance
+from manpan.studies.balance.findings import Findings
+from manpan.studies.balance.measure import compared_measures, summarise
 from manpan.studies.balance.page import publish_balance
+from manpan.studies.balance.targets import Target
+from manpan.studies.balance.variants import BalanceRequest, asked_variants, parse_sweeps, styled_players, survey
 from manpan.studies.forecast import forecast
 from manpan.studies.tune.measure import Tuning, tunable
 
@@ -82,7 +85,7 @@ def balance(
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
             _play(design, folder, runner)
             write_manifest(folder, KIND, True, design.to_json())
-            return publish_balance(design, folder, list(design.all_variants()))
+            return _report(design, folder, list(design.all_variants))
 
 
 def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
@@ -104,7 +107,7 @@ def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
         (weak,) = same_players(game, [stored.weaker], [weaker] if request.weaker else None)
         study = replace(stored, plan=plan, stronger=strong, weaker=weak)
     if request.target is not None:
-        metrics = compared_measures(study, plan.rules, Histogram({}))
+        metrics = compared_measures(plan)
         study.targets = [Target.parse(text, metrics) for text in request.target]
     if study.retune:
         if len(plan.labels) > 1:
@@ -115,7 +118,7 @@ def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
 
 def _tuning_of(study: Balance, name: str) -> Tuning:
     """Every variant is tuned on the same deals, so one that equals the baseline gets the same player."""
-    plan = study.plan_of(study.all_variants()[name]).reseeded("retune")
+    plan = study.plan_of(study.all_variants[name]).reseeded("retune")
     deals = replace(plan, matches=max(min(plan.rounds // _RETUNE_SHARE, _RETUNE_DEALS) // plan.match_rounds, 1))
     player = plan.players[0]
     return Tuning(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
@@ -123,21 +126,20 @@ def _tuning_of(study: Balance, name: str) -> Tuning:
 
 def _tuning(study: Balance) -> list[Plan]:
     """For each variant still to be tuned, a plan as large as its search and its arm."""
-    untuned = [name for name in study.all_variants() if study.retune and name not in study.tuned]
+    untuned = [name for name in study.all_variants if study.retune and name not in study.tuned]
     searches = (_tuning_of(study, name).rounds // study.plan.match_rounds for name in untuned)
     return [replace(study.plan, matches=matches + study.plan.matches) for matches in searches]
 
 
 def _play(study: Balance, folder: Path, runner: Runner) -> None:
-    for arm in study.arms_of(BASELINE).values():
-        runner.workers.prepare(arm)
+    runner.prepare(study.arms_of(BASELINE).values())
     left, tuning = missing(folder, study.arms()), _tuning(study)
-    reading = len(study.all_variants()) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
+    reading = len(study.all_variants) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
     forecast(runner, left, tuning, reading + _PAGE_SECONDS)
     with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
-        for name in study.all_variants():
+        for name in study.all_variants:
             if study.retune and name not in study.tuned:
-                study.tuned[name], _ = _tuning_of(study, name).run(runner.workers)
+                study.tuned[name], _ = _tuning_of(study, name).run(runner)
                 (folder / "tuned").mkdir(exist_ok=True)
                 text = strategy_file(study.plan.game, study.tuned[name], f"Tuned for {name}.")
                 write_whole(folder / "tuned" / f"{name}.toml", text.encode())
@@ -146,14 +148,20 @@ def _play(study: Balance, folder: Path, runner: Runner) -> None:
                 fill_arm(runner, folder, arm_name, arm)
 
 
+def _report(study: Balance, folder: Path, names: Sequence[str]) -> Result:
+    arms = [arm for name in names for arm in study.arms_of(name)]
+    summary = kept_summary(folder, arms, partial(summarise, study, names)).of([range(study.plan.matches)])
+    return publish_balance(Findings(study, summary, names), folder)
+
+
 def report_again(folder: Path) -> Result:
     study = read_manifest(folder, Balance.from_json)
     finished = [
         name
-        for name in study.all_variants()
+        for name in study.all_variants
         if all(played(folder, arm) >= plan.matches for arm, plan in study.arms_of(name).items())
         and (name in study.tuned or not study.retune)
     ]
     if BASELINE not in finished or len(finished) < 2:
         raise nothing_to_report(folder, KIND)
-    return publish_balance(study, folder, finished)
+    return _report(study, folder, finished)

@@ -1,58 +1,61 @@
 """Playing both answers out from the positions that self-play meets, and summing the difference by chart cell."""
 
-import time
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from manpan.engine.columns import PlayoutRows
-from manpan.engine.control import CHART_SIDE, CHARTS
+from manpan.analysis.batch import Batch
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.units import Units
+from manpan.base.files import Json
+from manpan.engine.columns import PlayoutTables, columns_of
+from manpan.engine.control import CHART_SHAPE
 from manpan.engine.game import Game
 from manpan.simulate.plan import Plan
-from manpan.simulate.round_loop import Halt, RoundLoop
-from manpan.stats.moments import Moments
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import Work
+from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.ratios import ratio
 
-Cell = tuple[int, int, int, int]
-"""A chart's number, and a band's on each of its axes."""
-
-_SHAPE = (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE)
-
-
-@dataclass(frozen=True)
-class Playouts:
-    matches: range
-    rounds: int
-    seconds: float
-    gains: dict[Cell, Moments]
-    """What the bold answer made over the safe one, in won, against positions × point_value."""
+THIN = 100
+"""A cell met in fewer matches than this is marked, and not followed."""
 
 
-def _banded(game: Game, cells: Any) -> Any:
+def _banded(game: Game, cells: Values) -> Values:
     """The engine's cells, with each axis's value replaced by its band's number."""
-    chart, *places = np.unravel_index(cells, _SHAPE)
+    chart, *places = np.unravel_index(cells, CHART_SHAPE)
     for number, declared in enumerate(game.charts):
         for axis, place in zip(declared.axes, places, strict=True):
             place[chart == number] = (np.searchsorted(axis.edges, place[chart == number], "right") - 1).clip(0)
-    return np.ravel_multi_index((chart, *places), _SHAPE)
+    return np.ravel_multi_index((chart, *places), CHART_SHAPE)
 
 
-def play_both_answers(plan: Plan, matches: range, halt: Halt) -> Playouts:
-    loop = RoundLoop(plan, matches, charting=True)
-    started = time.thread_time()
-    rows: Any = PlayoutRows.new()
-    filled = []
-    for _ in loop.fillings(rows, halt):
-        match, cell, bold, safe = (rows[name][: rows["length"]] for name in ("match", "cell", "bold", "safe"))
-        filled.append(np.stack([_banded(plan.game, cell) * len(matches) + match - matches.start, bold - safe]))
-        rows["length"] = 0
-    keys, gains = np.concatenate(filled, axis=1)
-    units, unit_of, positions = np.unique(keys, return_inverse=True, return_counts=True)
-    totals = np.zeros(len(units), np.int64)
-    np.add.at(totals, unit_of, gains)
-    cells, found = units // len(matches), {}
-    for cell in np.unique(cells):
-        columns = totals[cells == cell], positions[cells == cell] * int(plan.rules["point_value"])
-        chart, panel, row, column = map(int, np.unravel_index(cell, _SHAPE))
-        found[chart, panel, row, column] = Moments.of(columns, skew=True)
-    return Playouts(matches, len(matches) * plan.match_rounds, time.thread_time() - started, found)
+def _gains(batches: Sequence[Batch]) -> dict[int, Moments]:
+    """By cell: what the bold answer made over the safe one, in won, against positions × point_value."""
+    (batch,) = batches
+    match, cell, bold, safe = (batch.column("playouts", name) for name in ("match", "cell", "bold", "safe"))
+    units = Units(match, _banded(batch.plan.game, cell))
+    gain, worth = units.sums(bold - safe), units.sums(np.full(len(match), batch.plan.rules["point_value"]))
+    return {cell: Moments.of((gain[places], worth[places]), skew=True) for cell, places in units.groups.items()}
+
+
+def measure_cells(runner: Runner, plan: Plan) -> dict[str, list[Json]]:
+    """For each chart, the cells that play reached."""
+    measuring = Measuring({"playouts": list(columns_of(PlayoutTables, "playouts"))}, _gains)
+    totals: dict[int, Moments] = {}
+    for shard in runner.play(Work([plan], measuring, charting=True)):
+        for place, moments in shard.result.items():
+            accumulate(totals, place, moments)
+    cells: dict[str, list[Json]] = {chart.name: [] for chart in plan.game.charts}
+    for place, moments in sorted(totals.items()):
+        number, *bands = np.unravel_index(place, CHART_SHAPE)
+        chart, fit = plan.game.charts[number], ratio(moments)
+        cell = {
+            "position": {axis.name: list(axis.bands()[band]) for axis, band in zip(chart.axes, bands, strict=True)},
+            "positions": moments.sums[(1,)] // int(plan.rules["point_value"]),
+            "gain": fit.estimate().to_json(),
+            "thin": moments.units < THIN,
+            "too_skewed": fit.too_skewed,
+        }
+        cells[chart.name].append(cell)
+    return cells

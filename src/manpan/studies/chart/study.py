@@ -1,23 +1,20 @@
 """`go-chart` and `stop-chart`: what the bold answer is worth against the safe one, position by position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from manpan.base.disk import write_whole
-from manpan.base.files import Json
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
-from manpan.simulate.plan import Plan
 from manpan.simulate.request import Options, Request
-from manpan.stats.moments import Moments, accumulate
-from manpan.stats.ratios import ratio
-from manpan.store.manifest import write_manifest
+from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
-from manpan.studies.chart.measure import Cell, play_both_answers
-from manpan.studies.chart.page import FOLLOWER, THIN, report_again
+from manpan.studies.chart.findings import FOLLOWER, Findings
+from manpan.studies.chart.measure import measure_cells
+from manpan.studies.chart.page import publish_chart
 from manpan.studies.edge import edges
 
 KIND = "chart"
@@ -33,11 +30,7 @@ def chart(
     with starting(request, KIND):
         plan = request.plan(_DEFAULT_MATCHES, default_events=0)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
-            totals: dict[Cell, Moments] = {}
-            for playouts in runner.play(plan, [range(plan.matches)], play_both_answers, charting=True):
-                for cell, moments in playouts.gains.items():
-                    accumulate(totals, cell, moments)
-            cells = _cells(plan, totals)
+            cells = measure_cells(runner, plan)
             boxes = {
                 name: [cell["position"] for cell in found if not cell["thin"] and cell["gain"]["value"] > 0]
                 for name, found in cells.items()
@@ -45,7 +38,7 @@ def chart(
             follower = replace(plan.players[0], label="follower", chart=boxes)
             timid = replace(follower, label="always safe", chart={name: [] for name in boxes})
             fresh = replace(plan.reseeded("fresh"), matches=-(-plan.matches // plan.seats))
-            (edge,) = edges(runner.workers, fresh, [follower], timid)
+            (edge,) = edges(runner, fresh, [follower], timid)
             comment = f"{plan.players[0].label}, following the chart made with seed {plan.seed}."
             write_whole(folder / FOLLOWER, strategy_file(plan.game, follower, comment).encode())
             data = {
@@ -59,16 +52,5 @@ def chart(
             return report_again(folder)
 
 
-def _cells(plan: Plan, totals: Mapping[Cell, Moments]) -> dict[str, list[Json]]:
-    cells: dict[str, list[Json]] = {chart.name: [] for chart in plan.game.charts}
-    for (number, *bands), moments in sorted(totals.items()):
-        chart, fit = plan.game.charts[number], ratio(moments)
-        cell = {
-            "position": {axis.name: list(axis.bands()[band]) for axis, band in zip(chart.axes, bands, strict=True)},
-            "positions": moments.sums[(1,)] // int(plan.rules["point_value"]),
-            "gain": fit.estimate().to_json(),
-            "thin": moments.units < THIN,
-            "too_skewed": fit.too_skewed,
-        }
-        cells[chart.name].append(cell)
-    return cells
+def report_again(folder: Path) -> Result:
+    return publish_chart(read_manifest(folder, Findings), folder)

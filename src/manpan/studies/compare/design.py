@@ -10,7 +10,7 @@ from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import Fit, ratio
-from manpan.studies.seatings import seating_arms
+from manpan.studies.edge import seating_arms
 
 Pair = tuple[int, int]
 _FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES, _LOOK_GROWTH = 1000, 100, 1.5
@@ -34,7 +34,7 @@ class Comparison:
 
     def arms_of(self, pair: Pair) -> dict[str, Plan]:
         a, b = pair
-        return seating_arms(f"{a}-vs-{b}", self.plan, self.players[a], self.players[b])
+        return seating_arms(pair_name(pair), self.plan, self.players[a], self.players[b])
 
     def arms(self) -> dict[str, Plan]:
         return {name: arm for pair in self.pairs() for name, arm in self.arms_of(pair).items()}
@@ -43,7 +43,9 @@ class Comparison:
         """Its size follows from the comparison's alone, so an extended one ends as a new one would."""
         plan, player = self.plan, self.players[opponent]
         fewest = min(matches, max(_YARDSTICK_ROUNDS // plan.match_rounds, _YARDSTICK_MATCHES))
-        return replace(plan.seating(player, 0, player).reseeded("yardstick"), matches=max(matches // 4, fewest))
+        return replace(
+            plan.seating(player, 0, player).reseeded("yardstick"), matches=max(matches // 4, fewest), events=0
+        )
 
     def yardstick(self, opponent: int) -> Fit:
         if sums := self.yardsticks.get(str(opponent)):
@@ -73,6 +75,10 @@ class Comparison:
         players = list(map(Player.from_json, stored["compared"]))
         sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
         return cls(Plan.from_json(stored), players, stored["until_decided"], sums, stored["yardsticks"])
+
+
+def pair_name(pair: Pair) -> str:
+    return f"{pair[0]}-vs-{pair[1]}"
 
 
 def first_look(plan: Plan) -> int:

@@ -1,72 +1,91 @@
 """A comparison's figures: each pair's edge and where it comes from, and the ranking."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
+import numpy as np
+import polars as pl
+
+from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.notables import notable_parts, notable_uses
+from manpan.analysis.summary import Key, Part, Summary
+from manpan.simulate.shard import Work
 from manpan.stats.decisions import holm, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
-from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
-from manpan.store.folder import RunFolder
-from manpan.studies.arms import ARMS
-from manpan.studies.compare.design import Comparison, Pair, sequence_for
-from manpan.studies.seatings import Results, results_by_seat, spans, summed
+from manpan.studies.arms import ARMS, Read
+from manpan.studies.compare.design import Comparison, Pair, pair_name, sequence_for
+from manpan.studies.edge import RESULT_COLUMNS, Results
 
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
 
 
+def summarise(study: Comparison, read: Read, matches: range) -> Summary:
+    plan, catalogue = study.plan, study.plan.catalogue
+    uses = [(table, pl.col(name)) for table, names in RESULT_COLUMNS.items() for name in names]
+    columns = columns_for(plan.game, [*uses, *notable_uses(catalogue)])
+    parts: dict[Key, Part] = {}
+    overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
+    notable = Summary()
+    for a, b in study.pairs():
+        batches = {name: read(name, matches, columns) for name in study.arms_of((a, b))}
+        for name, batch in batches.items():
+            notable += Summary((), notable_parts(batch, catalogue, f"{ARMS}/{name}"))
+        results = Results.in_turn(batches.values())
+        parts |= {Key(name, pair_name((a, b))): moments for name, moments in pair_moments(results).items()}
+        overall[a] = overall[a] + np.stack([results.net, results.worth])
+        if plan.seats == 2:
+            overall[b] = overall[b] + np.stack([-results.net, results.worth])
+    parts |= {Key("edge", number): Moments.of(list(both), skew=True) for number, both in overall.items()}
+    return Summary([matches], parts) + notable
+
+
+def pair_moments(results: Results) -> dict[str, Moments]:
+    win_rate = Moments.of((results.wins, results.wins + results.losses))
+    return {"edge": results.edge(), "win_rate": win_rate, "parts": Moments.of(results)}
+
+
+def _ordinary_win(batches: Sequence[Batch]) -> Moments:
+    (batch,) = batches
+    results = Results.summed([Results.of(batch, seat) for seat in range(batch.plan.seats)])
+    return Moments.of((results.net_of_wins, results.wins))
+
+
+def yardstick_work(study: Comparison, opponent: int, matches: int) -> Work[Moments]:
+    return Work([study.yardstick_plan(opponent, matches)], Measuring(RESULT_COLUMNS, _ordinary_win))
+
+
 class Standings:
-    """Running totals over the first so many matches of every arm."""
+    """The figures of the first so many matches of every arm."""
 
-    def __init__(self, comparison: Comparison, folder: Path) -> None:
-        self.comparison, self._folder = comparison, folder
-        self.matches = 0
-        self._totals: dict[tuple[object, str], Moments] = {}
+    def __init__(self, comparison: Comparison, summary: Summary) -> None:
+        self.comparison, self.summary, self.matches = comparison, summary, summary.size
         self._sequence = sequence_for(comparison.plan) if comparison.until_decided else None
+        self._width = self._sequence.width(self.matches) if self._sequence else None
 
-    def arms_of(self, pair: Pair) -> list[RunFolder]:
-        return [RunFolder.open(self._folder / ARMS / name) for name in self.comparison.arms_of(pair)]
-
-    def extend_to(self, matches: int) -> None:
-        study, plan = self.comparison, self.comparison.plan
-        arms = {pair: self.arms_of(pair) for pair in study.pairs()}
-        for span in spans(plan, range(self.matches, matches)):
-            overall: dict[int, list[tuple[Values, Values]]] = {number: [] for number in range(len(study.players))}
-            for (a, b), folders in arms.items():
-                columns = pair_columns(summed(results_by_seat(folders, span)), int(plan.rules["point_value"]))
-                for name, each in columns.items():
-                    self._add((a, b), name, *each)
-                net, worth = columns["edge"]
-                overall[a].append((net, worth))
-                overall[b] += [(-net, worth)] * (plan.seats == 2)
-            for number, terms in overall.items():
-                self._add(number, "edge", *map(sum, zip(*terms, strict=True)))
-        self.matches = matches
-
-    def _add(self, who: object, name: str, *columns: Any) -> None:
-        accumulate(self._totals, (who, name), Moments.of(columns, skew=name == "edge"))
+    def _moments(self, name: str, who: Pair | int) -> Moments:
+        return self.summary.moments(Key(name, who if isinstance(who, int) else pair_name(who)))
 
     def fit(self, who: Pair | int) -> Fit:
-        return ratio(self._totals[who, "edge"])
-
-    @property
-    def _width(self) -> float | None:
-        return self._sequence.width(self.matches) if self._sequence else None
+        return ratio(self._moments("edge", who))
 
     def edge(self, who: Pair | int) -> Estimate:
         return self.fit(who).estimate(self._width)
 
     def win_rate(self, pair: Pair) -> Estimate:
-        return paired_share(self._totals[pair, "win_rate"], self._width)
+        return paired_share(self._moments("win_rate", pair), self._width)
 
     def parts(self, pair: Pair) -> dict[str, Estimate]:
-        fits = parts_of(self._totals[pair, "parts"], self.comparison.plan.seats, self.comparison.yardstick(pair[1]))
+        fits = parts_of(self._moments("parts", pair), self.comparison.plan.seats, self.comparison.yardstick(pair[1]))
         return {name: fit.estimate(self._width) for name, fit in fits.items()}
 
+    @cached_property
     def p_values(self) -> dict[Pair, float]:
         """Holm's, over all pairs."""
         pairs = self.comparison.pairs()
@@ -74,7 +93,10 @@ class Standings:
         return dict(zip(pairs, holm(raw), strict=True))
 
     def decided(self) -> bool:
-        return all(p < ALPHA for p in self.p_values().values())
+        return all(p < ALPHA for p in self.p_values.values())
+
+    def winner(self, pair: Pair) -> int | None:
+        return pair[(self.fit(pair).value or 0) < 0] if self.p_values[pair] < ALPHA else None
 
     def matches_to_tell(self, pair: Pair) -> int | None:
         corrected = NORMAL.inv_cdf(1 - ALPHA / 2 / len(self.comparison.pairs()))
@@ -84,17 +106,9 @@ class Standings:
         return sorted(range(len(self.comparison.players)), key=lambda number: -(self.fit(number).value or 0))
 
 
-def pair_columns(results: Results, point_value: int) -> dict[str, tuple[Values, ...]]:
-    worth, won, lost = results["played"] * point_value, results["won"], results["lost"]
-    return {
-        "edge": (results["net"], worth),
-        "win_rate": (won, won + lost),
-        "parts": (results["net"], worth, won, lost, results["net_of_wins"], results["net_of_losses"]),
-    }
-
-
 def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
     """The edge in its PARTS. An ordinary win brings the `yardstick`, which the losers share."""
+    # The columns are those of `Results`, each over its worth.
     net, won, lost, of_wins, of_losses = ((column, 1) for column in (0, 2, 3, 4, 5))
     share, win = Fraction(1, seats - 1), Fraction(yardstick.value or 0)
     # Each is some money, and so many ordinary wins.

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
+from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
@@ -12,14 +14,23 @@ from manpan.report.result import Result
 from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.request import Options, Request
 from manpan.simulate.runner import PLAYING, Runner
-from manpan.stats.moments import Moments, accumulate
+from manpan.stats.moments import accumulate
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
-from manpan.studies.arms import DEFAULT_MATCHES, conducting, fill_arm, missing, nothing_to_report, played, same_players
+from manpan.store.summaries import KeptSummary
+from manpan.studies.arms import (
+    DEFAULT_MATCHES,
+    conducting,
+    fill_arm,
+    kept_summary,
+    missing,
+    nothing_to_report,
+    played,
+    same_players,
+)
 from manpan.studies.compare.design import Comparison
-from manpan.studies.compare.measure import Standings
+from manpan.studies.compare.measure import Standings, summarise, yardstick_work
 from manpan.studies.compare.page import publish_comparison
-from manpan.studies.edge import play_nets
 from manpan.studies.forecast import forecast
 
 KIND = "compare"
@@ -75,8 +86,7 @@ def _resolve(request: _Request, stored: Comparison | None) -> Comparison:
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
     plan, arms = study.plan, study.arms()
-    for arm in arms.values():
-        runner.workers.prepare(arm)
+    runner.prepare(arms.values())
     opponents = sorted({b for _, b in study.pairs()})
     left = missing(folder, arms)
     left_over = []
@@ -85,17 +95,21 @@ def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
         left_over.append(replace(own, matches=own.matches - _measured(study, b)))
     reading = sum(_READING_SECONDS[0] + _READING_SECONDS[1] * arm.rounds for arm in arms.values())
     forecast(runner, left, left_over, reading + _PAGE_SECONDS)
-    standings = Standings(study, folder)
+    summary = Summary()
     with progress_bar(PLAYING, sum(each.rounds for each in (*left, *left_over))):
         for matches in study.looks():
             for b in opponents:
                 _extend_yardstick(study, b, matches, folder, runner)
             for name, arm in arms.items():
                 fill_arm(runner, folder, name, replace(arm, matches=matches))
-            standings.extend_to(matches)
-            if standings.decided():
+            summary = _kept(study, folder).of([range(matches)], summary)
+            if Standings(study, summary).decided():
                 break
-    return standings
+    return Standings(study, summary)
+
+
+def _kept(study: Comparison, folder: Path) -> KeptSummary:
+    return kept_summary(folder, study.arms(), partial(summarise, study))
 
 
 def _measured(study: Comparison, opponent: int) -> int:
@@ -103,10 +117,10 @@ def _measured(study: Comparison, opponent: int) -> int:
 
 
 def _extend_yardstick(study: Comparison, opponent: int, matches: int, folder: Path, runner: Runner) -> None:
-    own = study.yardstick_plan(opponent, matches)
-    if span := range(_measured(study, opponent), own.matches):
-        for nets in runner.play(own, [span], play_nets):
-            accumulate(study.yardsticks, str(opponent), Moments.of((nets.winnings, nets.wins)))
+    work = yardstick_work(study, opponent, matches)
+    if span := range(_measured(study, opponent), work.arms[0].matches):
+        for shard in runner.play(work, [span]):
+            accumulate(study.yardsticks, str(opponent), shard.result)
         write_manifest(folder, KIND, False, study.to_json())
 
 
@@ -116,6 +130,5 @@ def report_again(folder: Path) -> Result:
     )
     if not (matches := min(played(folder, name) for name in study.arms())):
         raise nothing_to_report(folder, KIND)
-    standings = Standings(study, folder)
-    standings.extend_to(matches)
+    standings = Standings(study, _kept(study, folder).of([range(matches)]))
     return publish_comparison(standings, folder, complete and (study.until_decided or matches == study.plan.matches))

@@ -12,7 +12,7 @@ from manpan.engine.game import Game
 from manpan.engine.settings import Setting, Value
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.simulate.workers import Workers
+from manpan.simulate.runner import Runner
 from manpan.stats.ratios import Fit
 from manpan.studies.edge import edges
 
@@ -63,7 +63,7 @@ class Tuning:
             values[name] = round(value) if isinstance(setting.default, int) else float(f"{value:.3g}")
         return self.start.with_parameters(values, "tuned")
 
-    def run(self, workers: Workers) -> tuple[Player, list[Fit]]:
+    def run(self, runner: Runner) -> tuple[Player, list[Fit]]:
         """The best player found, and the edge of each generation's centre."""
         from cmaes import CMA
 
@@ -76,7 +76,7 @@ class Tuning:
             # Candidates share their deals, so they differ by play alone; new deals each time prevent overfitting.
             deals = self.plan.reseeded(f"generation {generation}")
             centre, *fits = edges(
-                workers, deals, [self._player_at(point) for point in (optimiser.mean, *points)], self.opponent
+                runner, deals, [self._player_at(point) for point in (optimiser.mean, *points)], self.opponent
             )
             # A point outside the ranges plays as the nearest inside. Ranking it lower stops the search drifting.
             spread = float(np.std([fit.value or 0 for fit in fits])) or 1.0
@@ -93,5 +93,5 @@ class Tuning:
         settled = np.mean(centres[-(len(centres) // 3 + 1) :], axis=0)
         finalists = [self.start.with_parameters({}, "tuned"), self._player_at(settled), self._player_at(centres[-1])]
         final = replace(self.plan.reseeded("final"), matches=self.plan.matches * _FINAL_SIZE)
-        scores = [fit.value or 0 for fit in edges(workers, final, finalists, self.opponent)]
+        scores = [fit.value or 0 for fit in edges(runner, final, finalists, self.opponent)]
         return finalists[scores.index(max(scores))], history

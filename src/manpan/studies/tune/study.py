@@ -14,12 +14,13 @@ from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.request import Options, Request, listed
 from manpan.simulate.runner import PLAYING
-from manpan.store.manifest import write_manifest
+from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
 from manpan.studies.edge import edges
+from manpan.studies.tune.findings import FILE, KIND, Findings
 from manpan.studies.tune.measure import Tuning, tunable
-from manpan.studies.tune.page import FILE, KIND, report_again
+from manpan.studies.tune.page import publish_tuning
 
 _DEFAULT_DEALS, _DEFAULT_GENERATIONS, _MOST_GENERATIONS = 20_000, 30, 10_000
 _FRESH_SIZE = 10
@@ -59,10 +60,10 @@ def tune(
         tuning = Tuning(plan, start, rival, tunable(game, start, request.parameters), request.generations)
         fresh = replace(plan.reseeded("fresh"), matches=plan.matches * _FRESH_SIZE)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
-            runner.workers.prepare(plan.seating(start, 0, rival))
+            runner.prepare(plan.seatings(start, rival))
             with progress_bar(PLAYING, tuning.rounds + 2 * plan.seats * fresh.rounds):
-                best, history = tuning.run(runner.workers)
-                before, after = edges(runner.workers, fresh, [start, best], rival)
+                best, history = tuning.run(runner)
+                before, after = edges(runner, fresh, [start, best], rival)
             data = {
                 **plan.to_json(),
                 "opponent": rival.to_json(),
@@ -78,3 +79,7 @@ def tune(
             write_whole(folder / FILE, strategy_file(game, best, comment).encode())
             write_manifest(folder, KIND, True, data)
             return report_again(folder)
+
+
+def report_again(folder: Path) -> Result:
+    return publish_tuning(read_manifest(folder, Findings), folder)

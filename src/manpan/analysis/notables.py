@@ -1,0 +1,53 @@
+"""The biggest and strangest rounds."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from manpan.analysis.batch import Batch
+from manpan.analysis.summary import Key, Summary
+from manpan.base.text import Text
+from manpan.engine.measures import Catalogue, Oddity
+from manpan.engine.state import MOST_SEATS
+from manpan.stats.top import Top
+
+_BIGGEST = Oddity(Text("Most points", "가장 큰 점수"), "rounds", pl.col("points"))
+_BIGGEST_LISTED, _ODDITIES_LISTED = 5, 2
+
+
+class Notable(NamedTuple):
+    title: Text
+    value: int
+    match: int
+    round: int
+    arm: str
+    """Its folder, from the study's; empty in a run."""
+
+
+def notable_uses(catalogue: Catalogue) -> list[tuple[str, pl.Expr]]:
+    return [(each.source, use) for each in (_BIGGEST, *catalogue.oddities) for use in (each.value, pl.col("round"))]
+
+
+def notable_parts(batch: Batch, catalogue: Catalogue, arm: str = "") -> dict[Key, Top]:
+    found = {}
+    for number, oddity in enumerate((_BIGGEST, *catalogue.oddities)):
+        size = _BIGGEST_LISTED if oddity is _BIGGEST else _ODDITIES_LISTED
+        rows = batch.evaluate(
+            oddity.source, {"value": oddity.value, "match": pl.col("match"), "round": pl.col("round")}
+        )
+        # Several rows may be of one round, and of equals the earliest count.
+        values, most = rows["value"], min(size * MOST_SEATS, len(rows["value"]))
+        least = max(np.partition(values, -most)[-most], 1) if most else 1
+        best = np.concatenate([np.flatnonzero(values > least), np.flatnonzero(values == least)[:most]])
+        entries = zip(*(column[best].tolist() for column in rows.values()), strict=True)
+        found[Key("notable", number)] = Top.of(size, ((value, match, index, arm) for value, match, index in entries))
+    return found
+
+
+def notables(summary: Summary, catalogue: Catalogue) -> list[Notable]:
+    return [
+        Notable(oddity.title, *entry)
+        for number, oddity in enumerate((_BIGGEST, *catalogue.oddities))
+        for entry in (summary.get(Top, Key("notable", number)) or Top(0, ())).entries
+    ]

@@ -1,0 +1,100 @@
+"""The points of wins: their histogram, tail and quantiles."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import polars as pl
+
+from manpan.analysis.batch import Batch
+from manpan.analysis.summary import Key, Part, Summary
+from manpan.base.text import Text
+from manpan.engine.measures import POINTS, WINS, Measure, Unit
+from manpan.engine.state import NOBODY
+from manpan.stats import ratios
+from manpan.stats.bands import STEPS, Cells, Distribution, Function, Line, Products
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments
+from manpan.stats.quantiles import Histogram
+
+LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999)
+SPREAD = Measure(
+    "points_spread",
+    Text("Mean distance of points from their median", "점수가 중앙값에서 벗어난 평균 거리"),
+    None,
+    WINS,
+    Unit.POINTS,
+)
+TOP_SHARE = Measure(
+    "top_1_percent_share", Text("The top 1% of wins' share", "상위 1% 판의 몫"), None, POINTS, Unit.PORTION
+)
+POINTS_USES = [("rounds", pl.col("winner")), ("rounds", pl.col("points"))]
+
+_EVERY_WIN = [Line(0, 1)]
+
+
+class Wins(NamedTuple):
+    cells: Cells
+    histogram: Histogram
+
+    @classmethod
+    def of(cls, batch: Batch, strategy: int | None = None) -> "Wins":
+        match, winner, points = (batch.column("rounds", name) for name in ("match", "winner", "points"))
+        won = winner != NOBODY if strategy is None else batch.strategy_in(match, winner) == strategy
+        return cls(Cells.of(match[won], points[won]), Histogram.of(points[won]))
+
+    def parts(self, of: int | str | None, baseline: "Wins | None" = None) -> dict[Key, Part]:
+        parts: dict[Key, Part] = {
+            Key("points", of): self.histogram,
+            Key("points_within", of): Products.of(self.cells, self.cells),
+        }
+        return parts | {Key("points_across", of): Products.of(self.cells, baseline.cells)} if baseline else parts
+
+
+class Points:
+    """The figures, from a summary that holds `Wins.parts` and the moments of `mean_points`."""
+
+    def __init__(self, summary: Summary, of: int | str | None) -> None:
+        self.histogram = summary.get(Histogram, Key("points", of)) or Histogram()
+        self._across = summary.get(Products, Key("points_across", of)) or Products()
+        wins = summary.get(Moments, Key("mean_points", of)) or Moments(0, {}, 0)
+        within = summary.get(Products, Key("points_within", of)) or Products()
+        self._distribution, self._differing = (
+            Distribution(self.histogram, within, wins.units, wins.active),
+            wins.differing,
+        )
+
+    def within(self, band: range) -> Estimate:
+        return ratios.share(self._distribution.moments([Line(band.start, 1), Line(band.stop, 0)], _EVERY_WIN))
+
+    def at_least(self, points: int) -> Estimate:
+        return ratios.share(self._distribution.moments([Line(points, 1)], _EVERY_WIN))
+
+    def quantile(self, level: float) -> Estimate:
+        above = [Line((self.histogram.quantile(level) or 0) + 1, 1)]
+        return self.histogram.estimate(level, self._distribution.moments(above, _EVERY_WIN))
+
+    def _ratio(self, measure: Measure) -> tuple[Function, Function]:
+        """Each figure is at a minimum at its quantile, so the quantile's own error does not enter."""
+        if measure is SPREAD:
+            median = self.histogram.quantile(0.5) or 0
+            return [Line(0, median, -1), Line(median, -median, 1)], _EVERY_WIN
+        # The top 1% sum to what they exceed the 99th percentile by, plus 1% of all wins at that percentile.
+        top = self.histogram.quantile(0.99) or 0
+        return [Line(0, top), Line(top, -99 * top, 100)], [Line(0, 0, 100)]
+
+    def estimate(self, measure: Measure) -> Estimate:
+        """Of SPREAD or TOP_SHARE."""
+        return measure.estimate(self._distribution.moments(*self._ratio(measure)))
+
+    def paired(self, measure: Measure, baseline: "Points") -> Moments:
+        found = self._distribution.paired(
+            self._ratio(measure), baseline._distribution, baseline._ratio(measure), self._across
+        )
+        return replace(found, differing=self._differing)
+
+
+def point_bands(*points: Points) -> list[range]:
+    """The bands from the lowest points seen to the highest."""
+    seen = [each.histogram.values[end] for each in points if each.histogram.size for end in (0, -1)]
+    return [range(low, end) for low, end in pairwise(STEPS) if seen and end > min(seen) and low <= max(seen)]

@@ -1,0 +1,48 @@
+"""What is measured of a run: its headline figures alone, or all that its report shows."""
+
+from collections.abc import Sequence
+
+from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.notables import notable_parts, notable_uses
+from manpan.analysis.over_time import BALANCE_USES, balances, checkpoints, surviving
+from manpan.analysis.points import POINTS_USES, Wins
+from manpan.analysis.summary import Key, Part, Summary
+from manpan.analysis.tally import tally, uses_of
+from manpan.engine.measures import PLAYERS, Measure
+from manpan.simulate.plan import Plan
+
+
+def strategies_of(plan: Plan) -> list[int | None]:
+    """Whom figures are given for: everybody, then each strategy if they differ."""
+    return [None, *range(len(plan.labels))] if len(plan.labels) > 1 else [None]
+
+
+def measuring_headline(plan: Plan) -> Measuring[Summary]:
+    return Measuring(columns_for(plan.game, uses_of(plan.catalogue.headline_measures())), _headline)
+
+
+def _headline(batches: Sequence[Batch]) -> Summary:
+    (batch,) = batches
+    return Summary([batch.matches], tally(batch, batch.plan.catalogue.headline_measures()))
+
+
+def measuring_everything(plan: Plan) -> Measuring[Summary]:
+    uses = [*uses_of(_measures(plan), len(plan.labels) > 1), *POINTS_USES, *BALANCE_USES, *notable_uses(plan.catalogue)]
+    return Measuring(columns_for(plan.game, uses), _everything)
+
+
+def _measures(plan: Plan) -> list[Measure]:
+    return [
+        *(measure for group in (*plan.catalogue.groups(), PLAYERS) for measure in group.measures),
+        *(measure for after in checkpoints(plan.match_rounds) for measure in surviving(after)),
+    ]
+
+
+def _everything(batches: Sequence[Batch]) -> Summary:
+    (batch,) = batches
+    plan, strategies = batch.plan, strategies_of(batch.plan)
+    parts: dict[Key, Part] = {**tally(batch, _measures(plan), len(strategies) > 1), **balances(batch, strategies)}
+    for strategy in strategies:
+        parts |= Wins.of(batch, strategy).parts(strategy)
+    return Summary([batch.matches], parts | notable_parts(batch, plan.catalogue))

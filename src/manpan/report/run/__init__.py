@@ -1,0 +1,1 @@
+"""Private. The report on one run, laid out as a study's is."""

@@ -1,0 +1,140 @@
+"""Every figure of a run, from its summary."""
+
+from collections.abc import Iterable
+
+from manpan.analysis.notables import notables
+from manpan.analysis.over_time import balances_key, checkpoints, surviving
+from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
+from manpan.analysis.runs import strategies_of
+from manpan.analysis.summary import Key, Summary
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import PLAYERS, Measure, Unit
+from manpan.report.numbers import Amount
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments
+from manpan.stats.quantiles import Histogram
+from manpan.stats.ratios import ratio
+from manpan.store.folder import RunFolder
+
+BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+
+
+class Headline:
+    """The figures that a run ends with."""
+
+    def __init__(self, folder: RunFolder, summary: Summary) -> None:
+        self.folder, self.plan, self.summary, self.catalogue = folder, folder.plan, summary, folder.plan.catalogue
+        self.headline = self.catalogue.headline_measures()
+
+    def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
+        moments = self.summary.get(Moments, Key(measure.name, strategy, measure.by.name if measure.by else None, band))
+        estimate = measure.estimate(moments) if moments else Estimate(None, None, None, 0)
+        return Amount(estimate, measure.unit, measure.signed)
+
+    def too_skewed(self) -> list[Measure]:
+        found = {each: self.summary.get(Moments, Key(each.name)) for each in self.headline}
+        return [measure for measure, moments in found.items() if moments and ratio(moments).too_skewed]
+
+    def estimates(self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None) -> Json:
+        own = (measure for measure in measures if strategy is None or measure.basis.whose)
+        return {measure.name: self.amount(measure, strategy, band).estimate.to_json() for measure in own}
+
+    def to_json(self) -> Json:
+        return {
+            "kind": "run",
+            **self.plan.to_json(),
+            "complete": not self.folder.gaps(),
+            "matches_played": self.folder.played,
+            "rounds_played": self.folder.rounds,
+            "metrics": self.estimates(self.headline),
+            "too_skewed": [measure.name for measure in self.too_skewed()],
+        }
+
+
+class Figures(Headline):
+    """Everything in a run's report."""
+
+    def __init__(self, folder: RunFolder, summary: Summary) -> None:
+        super().__init__(folder, summary)
+        self.strategies = strategies_of(self.plan)
+        self.points = {strategy: Points(summary, strategy) for strategy in self.strategies}
+        self.bands = point_bands(self.points[None])
+        self.checkpoints = checkpoints(self.plan.match_rounds)
+        self.notables = notables(summary, self.catalogue)
+
+    def label(self, strategy: int | None) -> str:
+        return str(Text("All", "전체")) if strategy is None else self.plan.labels[strategy]
+
+    def bands_of(self, measure: Measure) -> list[int]:
+        assert measure.by
+        keys = (key for key in self.summary.parts if (key.name, key.bands) == (measure.name, measure.by.name))
+        return sorted({key.band for key in keys if key.band is not None and self.summary.moments(key).active})
+
+    def quantile(self, level: float, strategy: int | None) -> Amount:
+        return Amount(self.points[strategy].quantile(level), Unit.POINTS)
+
+    def shape(self, measure: Measure, strategy: int | None) -> Amount:
+        return Amount(self.points[strategy].estimate(measure), measure.unit)
+
+    def within(self, band: range, strategy: int | None) -> Amount:
+        return Amount(self.points[strategy].within(band), Unit.SHARE)
+
+    def at_least(self, band: range, strategy: int | None) -> Amount:
+        return Amount(self.points[strategy].at_least(band.start), Unit.SHARE)
+
+    def surviving(self, after: int, strategy: int | None) -> Amount:
+        return self.amount(surviving(after)[strategy is not None], strategy)
+
+    def balances(self, after: int, strategy: int | None) -> dict[float, Amount]:
+        """Quantiles of the players' balances."""
+        histogram = self.summary.get(Histogram, balances_key(after, strategy)) or Histogram()
+        return {
+            level: Amount(histogram.cautious_estimate(level, self.folder.played), Unit.WON) for level in BALANCE_LEVELS
+        }
+
+    def _figures_of(self, strategy: int | None) -> Json:
+        details = self.estimates((m for m in self.catalogue.scalars.values() if m not in self.headline), strategy)
+        details |= self.estimates(PLAYERS.measures, strategy) if strategy is not None else {}
+        points = self.points[strategy]
+        details |= {measure.name: points.estimate(measure).to_json() for measure in (SPREAD, TOP_SHARE)}
+        return {
+            "metrics": self.estimates(self.headline, strategy),
+            "details": details,
+            "breakdowns": {
+                group.name: {
+                    group.by.label(band): self.estimates(group.measures, strategy, band)
+                    for band in self.bands_of(group.measures[0])
+                }
+                for group in self.catalogue.groups()
+                if group.by
+            },
+            "points": {
+                "quantiles": {str(level): points.quantile(level).to_json() for level in LEVELS},
+                "histogram": {
+                    f"points_{band.start}_to_{band[-1]}": points.within(band).to_json() for band in self.bands
+                },
+                "tail": {f"points_from_{band.start}": points.at_least(band.start).to_json() for band in self.bands},
+            },
+            "over_time": {
+                str(after): {
+                    "survival": self.surviving(after, strategy).estimate.to_json(),
+                    "balance_quantiles": {
+                        str(level): amount.estimate.to_json()
+                        for level, amount in self.balances(after, strategy).items()
+                    },
+                }
+                for after in self.checkpoints
+            },
+        }
+
+    def to_json(self) -> Json:
+        return {
+            **super().to_json(),
+            **self._figures_of(None),
+            "by_strategy": {self.label(strategy): self._figures_of(strategy) for strategy in self.strategies[1:]},
+            "notable_rounds": [
+                {"title": each.title.en, "value": each.value, "match": each.match, "round": each.round}
+                for each in self.notables
+            ],
+        }

@@ -1,0 +1,205 @@
+"""The report on one run."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+
+from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE
+from manpan.analysis.summary import Summary
+from manpan.base.text import Text
+from manpan.engine.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure
+from manpan.report import pictures
+from manpan.report.about import about, contest_title, subtitle
+from manpan.report.document import Cell, Document, Part, Section, Table, Words, when
+from manpan.report.labels import FIGURE, OUT_OF, PERCENTILE, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label
+from manpan.report.notables import notables_section
+from manpan.report.numbers import Amount
+from manpan.report.result import Result, publish
+from manpan.report.run.figures import BALANCE_LEVELS, Figures, Headline
+from manpan.report.run.findings import cautions, findings, headline_table, warnings
+from manpan.store.folder import RunFolder
+
+_AFTER = Text("Rounds played", "진행한 판 수")
+_WHOSE = {
+    "winner": Text("the winner's", "승자의"),
+    "dealer": Text("the dealer's", "선의"),
+    "seat": Text("the player's own", "그 사람 자신의"),
+}
+
+
+Figure = Callable[[int | None], Amount]
+"""One figure, for all strategies or for one."""
+
+
+class RunReport:
+    def __init__(self, figures: Figures) -> None:
+        self._figures, self._plan, self._catalogue = figures, figures.plan, figures.catalogue
+        self._strategies = figures.strategies
+        self._mixed = len(self._strategies) > 1
+
+    def document(self) -> Document:
+        figures, catalogue, plan = self._figures, self._catalogue, self._plan
+        sections = [
+            Section(Text("Scoring frequencies", "득점 빈도"), self._groups(catalogue.scoring)),
+            Section(catalogue.decisions_title, self._groups(catalogue.decisions)),
+            Section(Text("Settlements", "정산"), [*self._settlement_shape(), *self._groups(catalogue.settlements)]),
+            Section(Text("Seats and matches", "자리와 매치"), [*self._groups(catalogue.seating), *self._over_time()]),
+            notables_section(figures.notables, figures.folder.path),
+            about(plan, plan.players, plan.command()),
+        ]
+        if self._mixed:
+            sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(PLAYERS)))
+        title = contest_title(plan.game, plan.labels)
+        opening = subtitle(plan, figures.folder.played)
+        if plan.match_rounds > 1:
+            opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=figures.folder.rounds)
+        return Document(
+            title, opening, findings(figures), sections, catalogue.glossary, warnings(figures), cautions(figures)
+        )
+
+    # Tables and charts, with a column or a line for each strategy when players differ
+
+    def _name(self, strategy: int | None) -> str:
+        return self._figures.label(strategy) if self._mixed else ""
+
+    def _series(self, line: Mapping[str, Figure] | Mapping[int, Figure]) -> pictures.Series:
+        drawn = self._strategies[1:] or self._strategies
+        return {self._name(s): {place: figure(s) for place, figure in line.items()} for s in drawn}
+
+    def _table(
+        self,
+        name: str,
+        title: Words,
+        head: Sequence[Words],
+        rows: Iterable[tuple[Sequence[Cell], Callable[[int | None], Cell]]],
+        note: str = "",
+        folded: bool = False,
+    ) -> Table:
+        columns = [self._figures.label(s) for s in self._strategies] if self._mixed else [VALUE]
+        cells = [[first, *map(figure, self._strategies), *rest] for (first, *rest), figure in rows]
+        return Table(name, title, [head[0], *columns, *head[1:]], cells, note, folded)
+
+    def _groups(self, groups: Iterable[Group]) -> list[Part]:
+        return [part for group in groups for part in (self._breakdown(group) if group.by else self._group(group))]
+
+    def _note(self, group: Group) -> str:
+        whose = Text(" or ", " 또는 ")().join(
+            dict.fromkeys(str(_WHOSE[measure.basis.whose]) for measure in group.measures if measure.basis.whose)
+        )
+        split = Text("Split by {whose} strategy.", "{whose} 전략에 따라 나눴습니다.")(whose=whose)
+        return " ".join([*when(group.note, str(group.note)), *when(self._mixed, split)])
+
+    def _group(self, group: Group) -> list[Part]:
+        amount, first = self._figures.amount, group.measures[0]
+        series = self._series({str(measure.title): partial(amount, measure) for measure in group.measures})
+        axis = axis_title(amount(first), first.basis.name)
+        drawn = pictures.dots(group.name, group.title, series, axis) if group.charted else []
+        rows = (((measure.title, measure.basis.name), self._of(measure)) for measure in group.measures)
+        return [*drawn, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
+
+    def _of(self, measure: Measure) -> Callable[[int | None], Cell]:
+        return lambda s: self._figures.amount(measure, s) if s is None or measure.basis.whose else ""
+
+    def _breakdown(self, group: Group) -> list[Part]:
+        figures, by = self._figures, group.by
+        assert by
+        bands = figures.bands_of(group.measures[0])
+        if not bands:
+            return []
+
+        def panel(measure: Measure) -> pictures.Panel:
+            series = self._series({band: partial(figures.amount, measure, band=band) for band in bands})
+            return pictures.Panel(measure.title, axis_title(figures.amount(measure), measure.basis.name), series)
+
+        head = [
+            by.title,
+            *when(self._mixed, STRATEGY),
+            *(f"{measure.title} ({OUT_OF}: {measure.basis.name})" for measure in group.measures),
+        ]
+        rows = [
+            [
+                by.label(band),
+                *when(self._mixed, figures.label(s)),
+                *(figures.amount(measure, s, band) for measure in group.measures),
+            ]
+            for band in bands
+            for s in self._strategies
+        ]
+        ticks = {band: by.label(band) for band in bands}
+        drawn = pictures.curves(group.name, group.title, by.title, list(map(panel, group.measures)), ticks=ticks)
+        return [*drawn, Table(group.name, group.title, head, rows, self._note(group), folded=bool(drawn))]
+
+    def _settlement_shape(self) -> list[Part]:
+        figures = self._figures
+        if not figures.bands:
+            return [Text("No round had a winner.", "승자가 있는 판이 없었습니다.")]
+        inside = {band_label(band.start, band[-1]): partial(figures.within, band) for band in figures.bands}
+        beyond = {band.start: partial(figures.at_least, band) for band in figures.bands}
+        axis = axis_title(figures.within(figures.bands[0], None), WINS.name)
+        histogram, head = Text("The points of a win", "이긴 판의 점수 분포"), (POINTS, OUT_OF)
+        summary: list[tuple[Sequence[Cell], Figure]] = [
+            *(((PERCENTILE(level=100 * level), WINS.name), partial(figures.quantile, level)) for level in LEVELS),
+            *(((each.title, each.basis.name), partial(figures.shape, each)) for each in (SPREAD, TOP_SHARE)),
+        ]
+        return [
+            *pictures.bars("histogram", histogram, POINTS, self._series(inside), axis),
+            self._table("histogram", histogram, head, (((x, WINS.name), f) for x, f in inside.items()), folded=True),
+            *pictures.curves("tail", TAIL, POINTS, [pictures.Panel("", axis, self._series(beyond))], log=True),
+            self._table("tail", TAIL, head, (((x, WINS.name), f) for x, f in beyond.items()), folded=True),
+            self._table("quantiles", Text("Quantiles of the points", "점수의 분위수"), (FIGURE, OUT_OF), summary),
+        ]
+
+    def _over_time(self) -> list[Part]:
+        figures, times = self._figures, self._figures.checkpoints
+        if not times:
+            return []
+        survival, spread = (
+            Text("Survival: no bust so far", "생존 곡선: 아직 파산하지 않은 비율"),
+            Text("The spread of balances", "잔액의 분포"),
+        )
+        lines = {self._name(s): {after: figures.surviving(after, s) for after in times} for s in self._strategies}
+        own = Text("All: out of {all}. A strategy: out of {own}.", "전체의 분모는 {all}, 전략별 분모는 {own}입니다.")(
+            all=MATCHES.name, own=SEAT_MATCHES.name
+        )
+        balances = {(s, after): figures.balances(after, s) for s in self._strategies for after in times}
+        levels = {level: PERCENTILE(level=100 * level) for level in BALANCE_LEVELS}
+        panels = [
+            pictures.Panel(
+                self._name(s),
+                Text("Balance, won", "잔액(원)")(),
+                {name: {after: balances[s, after][level] for after in times} for level, name in levels.items()},
+            )
+            for s in self._strategies[1:] or self._strategies
+        ]
+        rows = [
+            [after, *when(self._mixed, figures.label(s)), *found.values()] for (s, after), found in balances.items()
+        ]
+        kept = Text(
+            "Out of all players in all matches. A match that is over keeps its last balances.",
+            "모든 매치의 모든 사람이 대상이며, 끝난 매치는 마지막 잔액을 그대로 씁니다.",
+        )
+        survivors = [((after,), partial(figures.surviving, after)) for after in times]
+        return [
+            *pictures.curves(
+                "survival",
+                survival,
+                _AFTER,
+                [pictures.Panel("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)],
+            ),
+            self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else "", folded=True),
+            *pictures.curves("balances", spread, _AFTER, panels),
+            Table(
+                "balances", spread, [_AFTER, *when(self._mixed, STRATEGY), *levels.values()], rows, kept, folded=True
+            ),
+        ]
+
+
+def run_report(folder: RunFolder, summary: Summary, write: bool = True) -> Result:
+    figures = Figures(folder, summary)
+    return publish(RunReport(figures).document(), figures.to_json(), folder.path, [headline_table(figures)], write)
+
+
+def headline_alone(folder: RunFolder, summary: Summary) -> Result:
+    figures = Headline(folder, summary)
+    return Result(
+        figures.to_json(), [*warnings(figures), *cautions(figures)], folder.path, None, [headline_table(figures)]
+    )

@@ -1,0 +1,27 @@
+"""The highest few of many values."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from manpan.base.files import Json
+
+
+@dataclass(frozen=True)
+class Top:
+    size: int
+    entries: tuple[tuple[int, int, int, str], ...]
+    """Each is a value, then where it was seen. The highest come first, and of equals the earliest."""
+
+    @classmethod
+    def of(cls, size: int, entries: Iterable[tuple[int, int, int, str]]) -> "Top":
+        return cls(size, tuple(sorted(set(entries), key=lambda entry: (-entry[0], *entry[1:]))[:size]))
+
+    def __add__(self, other: "Top") -> "Top":
+        return Top.of(self.size, self.entries + other.entries)
+
+    def to_json(self) -> Json:
+        return vars(self)
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Top":
+        return cls.of(stored["size"], map(tuple, stored["entries"]))

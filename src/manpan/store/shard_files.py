@@ -1,0 +1,47 @@
+"""The sink that makes a shard's Parquet files, as bytes, because a cluster's workers share no disk."""
+
+import hashlib
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from manpan.engine.columns import FLAG, columns_of
+from manpan.simulate.plan import Plan
+from manpan.stats.moments import Values
+from manpan.store import parquet
+
+_KINDS = {FLAG: parquet.BOOLEAN, "i8": parquet.INT64}
+
+
+class File(NamedTuple):
+    data: bytes
+    sha256: str
+
+
+def new_writer(plan: Plan, table: str) -> parquet.Writer:
+    names, won = plan.names, math.gcd(int(plan.rules["point_value"]), int(plan.rules["bankroll"]))
+    fields = [
+        parquet.Field(
+            name,
+            parquet.STRING if name in names else _KINDS.get(column.kind, parquet.INT32),
+            column.nullable,
+            names.get(name, ()),
+            won if column.money else 1,
+        )
+        for name, column in columns_of(plan.game.tables, table).items()
+    ]
+    return parquet.Writer(fields)
+
+
+class ParquetSink:
+    def __init__(self, arms: Sequence[Plan], matches: range) -> None:
+        (plan,) = arms
+        self._writers = {table: new_writer(plan, table) for table in plan.tables_from(matches.start)}
+
+    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
+        if table in self._writers:
+            self._writers[table].write(columns, len(columns["match"]))
+
+    def result(self) -> dict[str, File]:
+        files = {table: writer.close() for table, writer in self._writers.items()}
+        return {table: File(data, hashlib.sha256(data).hexdigest()) for table, data in files.items()}

@@ -1,0 +1,36 @@
+"""Playing each legal move out, in worlds that fit what the seat can see."""
+
+import hashlib
+
+import numpy as np
+
+from manpan.base.progress import progress_bar
+from manpan.engine.control import Parameters
+from manpan.engine.match import Match
+from manpan.engine.state import Moves
+from manpan.kernel.record import Stream
+from manpan.simulate.runner import PLAYING
+from manpan.simulate.workers import Workers
+from manpan.stats.moments import Values
+
+_TASK_ROLLOUTS = 2000
+
+
+def move_gains(position: Match, parameters: Parameters, size: int, seed: int) -> Values:
+    """The money that each move makes (columns) in each imagined world (rows)."""
+    compiled, view, moves = position.game.compiled, position.view, Moves.new()
+    compiled.legal(view, moves)
+    gains, appraise = np.zeros((size, moves.length), np.int64), compiled.search.appraise
+
+    def fill(first: int) -> int:
+        dice = Stream.new()
+        dice.counter = int.from_bytes(hashlib.sha256(f"{seed} {first}".encode()).digest()[:8], signed=True)
+        appraise(view, parameters, dice, moves, part := gains[first : first + _TASK_ROLLOUTS])
+        return int(part.size)
+
+    with Workers() as workers:
+        workers.call(lambda: appraise(view, parameters, Stream.new(), moves, gains[:0]))
+        with progress_bar(PLAYING, gains.size) as advance:
+            for done in workers.map(fill, ((first,) for first in range(0, size, _TASK_ROLLOUTS))):
+                advance(done)
+    return gains

@@ -1,0 +1,109 @@
+"""From what was asked to the variants that are played."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+
+from pydantic import field_validator
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.models import located
+from manpan.base.progress import notice
+from manpan.base.text import Text, duration
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet, Value
+from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.players.player import Player
+from manpan.players.spec import DEFAULT_PLAYER, parse_player
+from manpan.simulate.forecast import guessed_seconds
+from manpan.simulate.plan import Plan
+from manpan.simulate.request import Request, listed
+from manpan.studies.balance.design import Variant
+
+
+class BalanceRequest(Request):
+    vary: dict[str, object] = {}
+    grid: bool = False
+    against: list[str] = []
+    variants: dict[str, dict[str, object]] = {}
+    target: list[str] | None = None
+    robust: bool | None = None
+    retune: bool | None = None
+    stronger: str | None = None
+    weaker: str | None = None
+
+    @field_validator("against", "target", mode="before")
+    @classmethod
+    def _texts(cls, value: object) -> object:
+        return listed(value)
+
+
+def styled_players(game: Game) -> dict[str, Player]:
+    return {
+        name: parse_player(game, DEFAULT_PLAYER).with_parameters(changes, name) for name, changes in game.styles.items()
+    }
+
+
+def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
+    sweeps: dict[str, list[Value]] = {}
+    for key, typed in vary.items():
+        given = (
+            typed.split(",")
+            if isinstance(typed, str)
+            else typed
+            if isinstance(typed, list | tuple | range)
+            else [typed]
+        )
+        if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
+            raise InputError(f"In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.")
+        if isinstance(typed, str) and re.search(r"\d,\d{3}(?!\d)", typed):
+            read = Text(
+                "Note: --vary {key}={typed} is read as {n} values: {each}. For one large number, leave its commas out.",
+                "참고: --vary {key}={typed} 옵션은 값 {n}개({each})로 읽었습니다. 큰 수 하나라면 쉼표를 빼세요.",
+            )
+            notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", " 및 ")().join(typed.split(","))))
+        if not given:
+            raise InputError(f"No values are given for {quoted(key)}. List some, as in --vary {key}=1,2.")
+        parsed = [parse_rules(game, {key: value}) for value in given]
+        (name,) = parsed[0]
+        if name in sweeps:
+            raise InputError(f"{quoted(name)} is varied twice. List its values once.")
+        sweeps[name] = [each[name] for each in parsed]
+    return sweeps
+
+
+def asked_variants(request: BalanceRequest, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
+    if request.grid and not sweeps:
+        raise InputError(
+            "--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting."
+        )
+    count = math.prod(map(len, sweeps.values())) if request.grid else sum(map(len, sweeps.values()))
+    if (count := count + len(request.against) + len(request.variants)) > limits.VARIANTS:
+        seconds = min(count, 10**18) * plan.rounds * guessed_seconds(plan) * (1 + plan.seats / 4)
+        raise InputError(
+            f"That is {count:,} variants, which would take about {duration(seconds)} on one core. "
+            f"The limit is {limits.VARIANTS:,}. Vary fewer settings or values."
+        )
+    if request.grid:
+        variants = [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
+    else:
+        variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
+    for preset in request.against:
+        rules = preset_rules(plan.game, preset, request.folder_of("against"))
+        variants.append(Variant({name: value for name, value in rules.items() if value != plan.rules[name]}, preset))
+    for name, settings in request.variants.items():
+        with located(f"The variant {quoted(name)}"):
+            variants.append(Variant(parse_rules(plan.game, settings), name))
+    names = [variant.name for variant in variants if variant.name is not None]
+    if len(set(filter(None, names))) < len(names):
+        raise InputError("Each variant and each --against needs a name of its own. Rename or remove the repeat.")
+    return variants
+
+
+def survey(game: Game, rules: RuleSet) -> Iterator[Variant]:
+    """Each rule switched off or to its usual alternative; back to its default if it is there already."""
+    for name, setting in game.rules.declared().items():
+        if setting.instead is not None:
+            yield Variant({name: setting.default if rules[name] == setting.instead else setting.instead})

@@ -1,0 +1,143 @@
+"""What a comparison found, in sentences and as JSON."""
+
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import Unit
+from manpan.report.about import size_in_words, skew_caution
+from manpan.report.numbers import Amount
+from manpan.studies.compare.design import Pair
+from manpan.studies.compare.measure import PARTS, Standings
+
+PART_TITLES = (
+    Text("winning more often", "더 자주 이김"),
+    Text("winning bigger", "더 크게 이김"),
+    Text("losing smaller", "더 작게 짐"),
+    Text("rounds without a winner", "승자 없는 판"),
+)
+
+
+class Findings:
+    def __init__(self, standings: Standings) -> None:
+        self.standings, self._study, self._plan = standings, standings.comparison, standings.comparison.plan
+        labels = [player.label for player in self._study.players]
+        self.names = [
+            f"{label} #{number + 1}" if labels.count(label) > 1 else label for number, label in enumerate(labels)
+        ]
+
+    def edge(self, who: Pair | int) -> Amount:
+        return Amount(self.standings.edge(who), Unit.POINTS, change=True)
+
+    def part(self, pair: Pair, name: str) -> Amount:
+        return Amount(self.standings.parts(pair)[name], Unit.POINTS, change=True)
+
+    def win_rate(self, pair: Pair) -> Amount:
+        return Amount(self.standings.win_rate(pair), Unit.SHARE)
+
+    def title(self, pair: Pair) -> str:
+        return Text("{a} against {b}", "{a} 대 {b}")(a=self.names[pair[0]], b=self.names[pair[1]])
+
+    def _verdict(self, pair: Pair) -> str:
+        fit, plan, more = self.standings.fit(pair), self._plan, self.standings.matches_to_tell(pair)
+        words: dict[str, object] = {
+            "a": self.names[pair[0]],
+            "b": self.names[pair[1]],
+            "edge": self.edge(pair),
+            "wins": self.win_rate(pair),
+        }
+        if plan.seats > 2:
+            words["b"] = Text("a table of {b}", "{b} {n}명")(n=plan.seats - 1, **words)
+        if (winner := self.standings.winner(pair)) is not None:
+            ahead = Text(
+                "{a} beats {b}: its edge is {edge} a round, and it wins {wins} of the rounds with a winner.",
+                "{a} 쪽이 {b}보다 낫습니다. 판당 우위는 {edge}, 승자가 있는 판에서의 승률은 {wins}입니다.",
+            )
+            behind = Text(
+                "{a} loses to {b}: its edge is {edge} a round, and it wins {wins} of the rounds with a winner.",
+                "{a} 쪽이 {b}보다 못합니다. 판당 우위는 {edge}, 승자가 있는 판에서의 승률은 {wins}입니다.",
+            )
+            return (ahead if winner == pair[0] else behind)(**words)
+        if fit.error == 0 and fit.value == 0:
+            same = Text("{a} and {b} showed no difference in {size}.", "{a}, {b}: {size}에서 차이가 전혀 없었습니다.")
+            return same(size=size_in_words(plan, self.standings.matches), **words)
+        unclear = Text(
+            "Cannot tell {a} from {b}: the edge is {edge} a round.",
+            "{a}, {b}: 우열을 가릴 수 없습니다. 판당 우위는 {edge}입니다.",
+        )
+        needed = Text(
+            " If that edge is real, about {rounds:,} more rounds in each seating would show it.",
+            " 이 차이가 실제라면 자리마다 약 {rounds:,}판을 더 쳐야 드러납니다.",
+        )
+        return unclear(**words) + (needed(rounds=int(float(f"{more * plan.match_rounds:.2g}"))) if more else "")
+
+    def _source(self, pair: Pair) -> str:
+        parts = ", ".join(
+            f"{title} {self.part(pair, name)}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
+        )
+        return Text("Where the edge of {a} comes from: {parts}.", "{a} 쪽 우위의 내역: {parts}.")(
+            a=self.names[pair[0]], parts=parts
+        )
+
+    def sentences(self) -> list[str]:
+        pairs, found = self._study.pairs(), []
+        if len(self.names) > 2:
+            ranked = " > ".join(self.names[number] for number in self.standings.ranking())
+            text = Text(
+                "By mean edge over the others: {ranked}. "
+                "The verdicts below are corrected for {n} comparisons by Holm's method.",
+                "평균 우위 순: {ranked}. 아래 판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
+            )
+            found.append(text(ranked=ranked, n=len(pairs)))
+        for pair in pairs:
+            found.append(self._verdict(pair))
+            if len(self.names) == 2 and self.standings.winner(pair) is not None:
+                found.append(self._source(pair))
+        if self._study.until_decided:
+            text = Text(
+                "Play stopped after {size}, with a cap of {cap:,}. The intervals allow for the repeated looks.",
+                "{size}까지 치고 멈췄습니다(상한 {cap:,}). 구간은 중간에 여러 번 확인한 것을 감안한 값입니다.",
+            )
+            found.append(text(size=size_in_words(self._plan, self.standings.matches), cap=self._plan.matches))
+        return found
+
+    def cautions(self) -> list[str]:
+        found = skew_caution([self.title(pair) for pair in self._study.pairs() if self.standings.fit(pair).too_skewed])
+        if not self._study.yardsticks:
+            bare = Text(
+                "This folder lacks the error of its ordinary win, so the intervals of the parts are too narrow. "
+                "--resume measures it.",
+                "이 폴더에는 평균적인 한 판의 오차가 없어 우위 내역의 구간이 실제보다 좁습니다. "
+                "--resume 옵션으로 다시 잴 수 있습니다.",
+            )
+            found.append(str(bare))
+        return found
+
+    def _pair_json(self, pair: Pair) -> Json:
+        standings, players, winner = self.standings, self._study.players, self.standings.winner(pair)
+        more = standings.matches_to_tell(pair) if winner is None else None
+        return {
+            "a": players[pair[0]].label,
+            "b": players[pair[1]].label,
+            "edge": standings.edge(pair).to_json(),
+            "win_rate": standings.win_rate(pair).to_json(),
+            "verdict": self._verdict(pair),
+            "winner": None if winner is None else players[winner].label,
+            "p_value": standings.p_values[pair],
+            "parts": {name: part.to_json() for name, part in standings.parts(pair).items()},
+            "more_rounds_needed": more and more * self._plan.match_rounds,
+            "too_skewed": standings.fit(pair).too_skewed,
+        }
+
+    def to_json(self, complete: bool) -> Json:
+        standings, players = self.standings, self._study.players
+        return {
+            "kind": "compare",
+            **self._plan.to_json(),
+            "strategies": [player.to_json() for player in players],
+            "until_decided": self._study.until_decided,
+            "complete": complete,
+            "matches_played": standings.matches,
+            "pairs": [self._pair_json(pair) for pair in self._study.pairs()],
+            "ranking": [
+                {"strategy": players[n].label, "edge": standings.edge(n).to_json()} for n in standings.ranking()
+            ],
+        }

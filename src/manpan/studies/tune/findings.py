@@ -1,0 +1,41 @@
+"""What a tuning found, in sentences."""
+
+from pathlib import Path
+
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import Unit
+from manpan.players.player import Player
+from manpan.report.about import size_in_words
+from manpan.report.document import when
+from manpan.report.numbers import Amount
+from manpan.simulate.plan import Plan
+from manpan.stats.estimate import Estimate
+
+KIND, FILE = "tune", "strategy.toml"
+
+
+class Findings:
+    def __init__(self, data: Json) -> None:
+        """`data` is what the folder's manifest holds."""
+        self.data, self.plan, self.rival = data, Plan.from_json(data), Player.from_json(data["opponent"])
+        self.start = self.plan.players[0]
+        edges = (data["edge_before"], data["edge"], *data["generations"])
+        self.before, self.after, *self.history = (Amount(Estimate(**each), Unit.POINTS, True) for each in edges)
+
+    def sentences(self, folder: Path) -> list[str]:
+        kept = Text(
+            "Nothing that the search found beat the starting point, which is kept.",
+            "처음 값보다 나은 것을 찾지 못해 그대로 두었습니다.",
+        )
+        edge = Text(
+            "On {fresh} that the search never saw, the tuned player's edge over {rival} is {after} a round. "
+            "Before tuning it was {before}.",
+            "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 조정 후 {after}, 조정 전 {before}입니다.",
+        )
+        fresh = size_in_words(self.plan, self.after.estimate.n)
+        return [
+            *when(self.data["parameters"] == self.start.parameters, str(kept)),
+            edge(fresh=fresh, rival=self.rival.label, after=self.after, before=self.before),
+            Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / FILE),
+        ]
