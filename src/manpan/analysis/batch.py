@@ -1,8 +1,8 @@
 """Some whole matches of one plan in memory, whether they come from the engine's buffers or from Parquet."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -19,23 +19,21 @@ K = TypeVar("K")
 Columns = Mapping[str, Collection[str]]
 """By table."""
 
-_TABLES_OF = {"results": ("seats", "rounds"), "results_of_decisions": ("decisions", "rounds", "seats")}
-"""The joins that `Basis.source` may name. Of two columns with one name, the first table's is taken."""
+_JOINED = {"seats": ("rounds",), "decisions": ("rounds", "seats")}
+"""Where a table finds the columns that it lacks."""
+_KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round", "seat"}}
 
 
 def columns_for(game: Game, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
-    """What must be read to work out these expressions, each over its source."""
-    names: dict[str, set[str]] = defaultdict(set)
-    for source, expression in uses:
-        names[source].update(expression.meta.root_names())
-    columns: dict[str, set[str]] = defaultdict(set)
-    for source, wanted in names.items():
-        for table in _TABLES_OF.get(source, (source,)):
-            own = columns_of(game.tables, table).keys()
-            joining = {"round", "seat"} if source == "results_of_decisions" and table != "seats" else set()
-            columns[table] |= own & {"match", *joining, *wanted}
-            wanted = wanted - own
-    return dict(columns)
+    """What must be read to work out these expressions, each over its table."""
+    columns = {"rounds": set(_KEYS["rounds"])}
+    fields = {table: columns_of(game.tables, table) for table in _KEYS}
+    for table, expression in uses:
+        for name in {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}:
+            homes = [each for each in (table, *_JOINED.get(table, ())) if name in fields[each]]
+            assert homes, f"A measure of {table} uses {name}, which is not one of its columns."
+            columns.setdefault(homes[0], set()).add(name)
+    return columns
 
 
 @dataclass(frozen=True)
@@ -48,38 +46,49 @@ class Batch:
 
     def column(self, table: str, name: str) -> Values:
         """A null, as in `winner`, is NOBODY."""
-        return self.tables[table][name].fill_null(NOBODY).to_numpy()
+        column = self.tables[table][name]
+        return (column.fill_null(NOBODY) if column.has_nulls() else column).to_numpy()
 
-    def evaluate(self, source: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
-        """Each expression for every row of a source, in one pass. A null counts as 0."""
-        names = {name for each in expressions.values() for name in each.meta.root_names()}
+    @cached_property
+    def first_rounds(self) -> Values:
+        """Where each match starts in `rounds`."""
+        return np.flatnonzero(np.diff(self.column("rounds", "match"), prepend=-1))
+
+    def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
+        """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""
+        frame, names = self.tables[table], {name for each in expressions.values() for name in each.meta.root_names()}
+        for other in _JOINED.get(table, ()):
+            if more := sorted(
+                names.intersection(self.tables.get(other, pl.DataFrame()).columns).difference(frame.columns)
+            ):
+                frame = frame.hstack(self.tables[other].select(pl.col(more).gather(self._partners(table, other))))
         named = (each.alias(str(place)) for place, each in enumerate(expressions.values()))
-        found = self._source(source, names).select(named)
-        assert not any(kind.is_float() for kind in found.dtypes), "Sums are exact, so a measure takes whole numbers."
-        return {
-            key: (column.fill_null(strategy="zero") if column.has_nulls() else column).to_numpy()
-            for key, column in zip(expressions, found, strict=True)
-        }
+        found = frame.lazy().with_columns(seats=self.plan.seats).select(named).collect(engine="in-memory")
+        return {key: _values(column) for key, column in zip(expressions, found, strict=True)}
 
-    def _source(self, source: str, names: set[str]) -> pl.DataFrame:
-        """The tables are in step, so a join needs no hashing: each row's partner is at a known place."""
-        first, *others = _TABLES_OF.get(source, (source,))
-        frame, seats = self.tables[first], self.plan.seats
-        if first == "seats":
-            places = {"rounds": np.arange(len(frame)) // seats}
-        elif others:
-            own, every = (
-                self.column(table, "match") * self.plan.match_rounds + self.column(table, "round")
-                for table in (first, "rounds")
-            )
-            places = {"rounds": (row := np.searchsorted(every, own)), "seats": row * seats + self.column(first, "seat")}
-        for table in others:
-            if more := sorted(names.intersection(self.tables[table].columns).difference(frame.columns)):
-                frame = frame.hstack(self.tables[table].select(more)[places[table]])
-        return frame.with_columns(seats=seats) if others else frame
+    def _partners(self, table: str, other: str) -> pl.Series:
+        """For each row, the place of its round or seat. The tables are in step, so a join needs no hashing."""
+        if table == "seats":
+            places = np.arange(len(self.tables[table]), dtype=np.uint32) // self.plan.seats
+        else:
+            places = self.first_rounds[self.column(table, "match") - self.matches.start] + self.column(table, "round")
+            if other == "seats":
+                places = places * self.plan.seats + self.column(table, "seat")
+        return pl.Series(places.astype(np.uint32, copy=False))
 
     def strategy_in(self, matches: Values, seats: Values) -> Values:
         """The place in `plan.labels` of whoever sat in each of these seats, in these matches; -1 for NOBODY."""
         plan = self.plan
         places = np.array([plan.labels.index(player.label) for player in plan.players])
         return np.where(seats == NOBODY, -1, places[seats if plan.fixed_seats else (seats - matches) % plan.seats])
+
+
+def _values(column: pl.Series) -> Values:
+    assert not column.dtype.is_float(), "Sums are exact, so a measure takes whole numbers or truth values."
+    if column.has_nulls():
+        column = column.fill_null(strategy="zero")
+    if column.dtype != pl.Boolean:
+        return column.to_numpy()
+    bits = column.rechunk().to_arrow()  # NumPy unpacks bits ten times as fast as Polars does.
+    unpacked = np.unpackbits(np.frombuffer(bits.buffers()[1] or b"", np.uint8), bitorder="little")
+    return unpacked[bits.offset : bits.offset + len(bits)].view(bool)

@@ -26,16 +26,14 @@ class Notable(NamedTuple):
 
 
 def notable_uses(catalogue: Catalogue) -> list[tuple[str, pl.Expr]]:
-    return [(each.source, use) for each in (_BIGGEST, *catalogue.oddities) for use in (each.value, pl.col("round"))]
+    return [(each.table, use) for each in (_BIGGEST, *catalogue.oddities) for use in (each.value, pl.col("round"))]
 
 
 def notable_parts(batch: Batch, catalogue: Catalogue, arm: str = "") -> dict[Key, Top]:
     found = {}
     for number, oddity in enumerate((_BIGGEST, *catalogue.oddities)):
         size = _BIGGEST_LISTED if oddity is _BIGGEST else _ODDITIES_LISTED
-        rows = batch.evaluate(
-            oddity.source, {"value": oddity.value, "match": pl.col("match"), "round": pl.col("round")}
-        )
+        rows = batch.evaluate(oddity.table, {"value": oddity.value, "match": pl.col("match"), "round": pl.col("round")})
         # Several rows may be of one round, and of equals the earliest count.
         values, most = rows["value"], min(size * MOST_SEATS, len(rows["value"]))
         least = max(np.partition(values, -most)[-most], 1) if most else 1

@@ -6,16 +6,15 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.batch import Batch
-from manpan.analysis.summary import Key
-from manpan.analysis.units import Units
-from manpan.base.text import Text
-from manpan.engine.measures import FIRST_ROUND, MATCHES, SEAT_MATCHES, Measure
+from manpan.analysis.summary import Key, Part, Summary
+from manpan.stats import ratios
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
 
 BALANCE_USES = [("seats", pl.col("balance"))]
 
 _CHECKPOINTS = 10
-_UNTITLED = Text("", "")
 
 
 def checkpoints(match_rounds: int) -> list[int]:
@@ -24,31 +23,31 @@ def checkpoints(match_rounds: int) -> list[int]:
     return sorted({-(-match_rounds * step // _CHECKPOINTS) for step in steps})
 
 
-def surviving(rounds: int) -> tuple[Measure, Measure]:
-    """Matches without a bust, and players who are not bust, after so many rounds."""
-    early, started = pl.col("round") < rounds, FIRST_ROUND.cast(pl.Int8)
-    return (
-        Measure(f"survival_{rounds}", _UNTITLED, started - (early & (pl.col("bust") > 0)), MATCHES),
-        Measure(f"solvency_{rounds}", _UNTITLED, started - (early & (pl.col("balance") == 0)), SEAT_MATCHES),
-    )
+def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]:
+    """At each checkpoint: who has not gone bust, and how often each balance occurs.
 
-
-def balances(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Histogram]:
-    """How often each balance occurs at each checkpoint. A match that is over keeps its last balances."""
-    units, seats = Units(batch.column("rounds", "match")), batch.plan.seats
-    by_round = batch.column("seats", "balance").reshape(-1, seats)
-    ends, whose = (
-        np.append(units.starts[1:], len(by_round)),
-        batch.strategy_in(units.matches[:, None], np.arange(seats)),
-    )
-    found = {}
+    A match that is over keeps its last balances. For all strategies together, what survives is a whole match.
+    """
+    parts: dict[Key, Part] = {}
+    seats, matches = batch.plan.seats, np.array(batch.matches)
     for after in checkpoints(batch.plan.match_rounds):
-        held = by_round[np.minimum(units.starts + after, ends) - 1]
+        by_round, starts = batch.column("seats", "balance").reshape(-1, seats), batch.first_rounds
+        held = by_round[np.minimum(starts + after, np.append(starts[1:], len(by_round))) - 1]
         for strategy in strategies:
-            own = held if strategy is None else held[np.broadcast_to(whose == strategy, held.shape)]
-            found[balances_key(after, strategy)] = Histogram.of(own)
-    return found
+            if strategy is None:
+                own, alive = held, ((held > 0).all(axis=1), np.ones(len(held), bool))
+            else:
+                whose = np.broadcast_to(batch.strategy_in(matches[:, None], np.arange(seats)) == strategy, held.shape)
+                own, alive = held[whose], ((whose & (held > 0)).sum(axis=1), whose.sum(axis=1))
+            parts[Key("balances", strategy, "after", after)] = Histogram.of(own)
+            parts[Key("survival", strategy, "after", after)] = Moments.of(alive)
+    return parts
 
 
-def balances_key(after: int, strategy: int | None) -> Key:
-    return Key("balances", strategy, "after", after)
+def survival(summary: Summary, after: int, strategy: int | None) -> Estimate:
+    moments = summary.get(Moments, Key("survival", strategy, "after", after))
+    return ratios.share(moments) if moments else Estimate(None, None, None, 0)
+
+
+def balances(summary: Summary, after: int, strategy: int | None) -> Histogram:
+    return summary.get(Histogram, Key("balances", strategy, "after", after)) or Histogram()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.notables import notable_parts, notable_uses
-from manpan.analysis.over_time import BALANCE_USES, balances, checkpoints, surviving
+from manpan.analysis.over_time import BALANCE_USES, over_time
 from manpan.analysis.points import POINTS_USES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
@@ -33,16 +33,13 @@ def measuring_everything(plan: Plan) -> Measuring[Summary]:
 
 
 def _measures(plan: Plan) -> list[Measure]:
-    return [
-        *(measure for group in (*plan.catalogue.groups(), PLAYERS) for measure in group.measures),
-        *(measure for after in checkpoints(plan.match_rounds) for measure in surviving(after)),
-    ]
+    return [measure for group in (*plan.catalogue.groups(), PLAYERS) for measure in group.measures]
 
 
 def _everything(batches: Sequence[Batch]) -> Summary:
     (batch,) = batches
     plan, strategies = batch.plan, strategies_of(batch.plan)
-    parts: dict[Key, Part] = {**tally(batch, _measures(plan), len(strategies) > 1), **balances(batch, strategies)}
+    parts: dict[Key, Part] = {**tally(batch, _measures(plan), len(strategies) > 1), **over_time(batch, strategies)}
     for strategy in strategies:
         parts |= Wins.of(batch, strategy).parts(strategy)
     return Summary([batch.matches], parts | notable_parts(batch, plan.catalogue))

@@ -1,6 +1,5 @@
-"""From a batch to each measure's y and x for every match, and on to their moments. Each source is gone over once."""
+"""From a batch to each measure's y and x for every match, and on to their moments. Each table is gone over once."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -11,12 +10,13 @@ import polars as pl
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key
-from manpan.analysis.units import Units
+from manpan.analysis.units import GroupedUnits, Units
 from manpan.engine.measures import Bands, Measure
 from manpan.engine.state import MOST_SEATS, NOBODY
 from manpan.stats.moments import Adder, Moments, Values
 
 _MATCH = pl.col("match")
+_PLACES = np.int32(MOST_SEATS + 1)
 
 
 def _expressions(measures: Iterable[Measure], split: bool) -> dict[int | str, pl.Expr]:
@@ -35,25 +35,25 @@ def _expressions(measures: Iterable[Measure], split: bool) -> dict[int | str, pl
     return found
 
 
-def _by_source(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
+def _by_table(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
     found = defaultdict(list)
     for measure in measures:
-        found[measure.basis.source].append(measure)
+        found[measure.basis.table].append(measure)
     return found
 
 
 def uses_of(measures: Iterable[Measure], split: bool = False) -> list[tuple[str, pl.Expr]]:
     """For `columns_for`."""
     return [
-        (source, each) for source, alike in _by_source(measures).items() for each in _expressions(alike, split).values()
+        (table, each) for table, alike in _by_table(measures).items() for each in _expressions(alike, split).values()
     ]
 
 
 def tally(batch: Batch, measures: Iterable[Measure], split: bool = False) -> dict[Key, Moments]:
     """The moments of every measure, for all strategies together and, if `split`, for each."""
     found: dict[Key, Moments] = {}
-    for source, together in _by_source(measures).items():
-        rows = batch.evaluate(source, _expressions(together, split))
+    for table, together in _by_table(measures).items():
+        rows = batch.evaluate(table, _expressions(together, split))
         groupings: dict[tuple[Bands | None, str | None], list[Measure]] = defaultdict(list)
         for measure in together:
             for whose in {None, measure.basis.whose if split else None}:
@@ -66,15 +66,15 @@ def tally(batch: Batch, measures: Iterable[Measure], split: bool = False) -> dic
 def _grouped(
     batch: Batch, rows: Mapping[int | str, Values], measures: Sequence[Measure], by: Bands | None, whose: str | None
 ) -> dict[Key, Moments]:
+    # A row's group is its band and its strategy. Those of NOBODY come first in each band, and are left out.
     groups, lowest = None, 0
     if by:
-        bands = rows[id(by.value)].astype(np.int64).clip(None, sys.maxsize if by.last is None else by.last)
+        bands = rows[id(by.value)] if by.last is None else np.minimum(rows[id(by.value)], by.last)
         lowest = int(bands.min(initial=0))
-        groups = (bands - lowest) * MOST_SEATS
+        groups = (bands - lowest) * _PLACES
     if whose:
-        strategies = batch.strategy_in(rows["match"], rows[whose])
-        groups = strategies if groups is None else np.where(strategies < 0, -1, groups + strategies)
-    units, adder, found = Units(rows["match"], groups), Adder(), {}
+        groups = batch.strategy_in(rows["match"], rows[whose]) + 1 + (0 if groups is None else groups)
+    units, adder, found = Units(rows["match"]) if groups is None else GroupedUnits(rows["match"], groups), Adder(), {}
 
     @cache
     def by_group(term: int) -> dict[int, Values]:
@@ -83,8 +83,10 @@ def _grouped(
 
     for measure, group in product(measures, units.groups):
         x = measure.basis.own_x if whose and measure.basis.own_x is not None else measure.basis.x
-        band, strategy = divmod(group, MOST_SEATS)
-        key = Key(measure.name, strategy if whose else None, by.name if by else None, band + lowest if by else None)
+        band, place = divmod(group, int(_PLACES))
+        if whose and not place:
+            continue
+        key = Key(measure.name, place - 1 if whose else None, by.name if by else None, band + lowest if by else None)
         columns = by_group(id(measure.y))[group], by_group(id(x))[group]
         found[key] = adder.moments(
             columns, len(batch.matches) if groups is None else None, skew=measure.is_amount and groups is None
@@ -95,12 +97,14 @@ def _grouped(
 def by_match(batch: Batch, measures: Iterable[Measure]) -> dict[str, tuple[Values, Values]]:
     """Each measure's y and x for every match of the batch in order, to be paired with another arm's."""
     found: dict[str, tuple[Values, Values]] = {}
-    for source, together in _by_source(measures).items():
-        rows = batch.evaluate(source, _expressions(together, split=False))
-        units, dense = Units(rows.pop("match")), {}
-        for term, values in rows.items():
-            sums = units.sums(values)
-            dense[term] = np.zeros(len(batch.matches), sums.dtype)
-            dense[term][units.matches - batch.matches.start] = sums
+    for table, together in _by_table(measures).items():
+        rows = batch.evaluate(table, _expressions(together, split=False))
+        units = Units(rows.pop("match"))
+        dense = {term: units.sums(values) for term, values in rows.items()}
+        if len(units.matches) < len(batch.matches):
+            places = units.matches - batch.matches.start
+            for term, sums in list(dense.items()):
+                dense[term] = np.zeros(len(batch.matches), sums.dtype)
+                dense[term][places] = sums
         found |= {measure.name: (dense[id(measure.y)], dense[id(measure.basis.x)]) for measure in together}
     return found

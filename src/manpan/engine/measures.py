@@ -27,10 +27,10 @@ class Unit(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """A denominator: the rows of a source that count, and its name."""
+    """A denominator: the rows of a table that count, and its name."""
 
-    source: str
-    """A table; `results`, for seats with their round's columns; or `results_of_decisions`, likewise with `net`."""
+    table: str
+    """A row of `seats` also has its round's columns, and one of `decisions` its round's and its seat's."""
     x: pl.Expr
     name: Text
     whose: str | None = "seat"
@@ -105,7 +105,7 @@ class Oddity:
     """Rounds worth replaying: those in which `value` is highest."""
 
     title: Text
-    source: str
+    table: str
     value: pl.Expr
 
 
@@ -152,14 +152,14 @@ POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수
 MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
 ANY_SEAT = Basis("seats", pl.col("seat") == 0, Text("all rounds", "전체 판"), own_x=ONE)
 """For what any seat may do. Split by strategy, it counts each seat's own rounds."""
-SEAT_ROUNDS = Basis("results", ONE, Text("a player's rounds", "참가자별 판"))
+SEAT_ROUNDS = Basis("seats", ONE, Text("a player's rounds", "참가자별 판"))
 SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "참가자별 매치"))
 
 PLAYERS = Group(
     "players",
     Text("Each player's results", "참가자의 성적"),
     [
-        Measure("win_rate", Text("Win rate", "승률"), IS_WINNER, Basis("results", HAS_WINNER, WINS.name)),
+        Measure("win_rate", Text("Win rate", "승률"), IS_WINNER, Basis("seats", HAS_WINNER, WINS.name)),
         Measure("net_per_round", Text("Gain per round", "한 판에 따는 돈"), pl.col("net"), SEAT_ROUNDS, Unit.WON, True),
     ],
 )
@@ -237,7 +237,7 @@ def money(*more: Measure) -> Group:
 
 
 def seating(*more: Measure) -> list[Group]:
-    dealt = Basis("results", pl.col("seat") == pl.col("dealer"), Text("all rounds", "전체 판"))
+    dealt = Basis("seats", pl.col("seat") == pl.col("dealer"), Text("all rounds", "전체 판"))
     dealer_won = pl.col("winner").eq_missing(pl.col("dealer"))
     position = (pl.col("seat") - pl.col("dealer") + pl.col("seats")) % pl.col("seats")
     dealer = [

@@ -39,13 +39,20 @@ Series = Mapping[str, Mapping[Any, Amount]]
 
 def png(picture: Picture) -> bytes:
     import matplotlib.style
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     register_font()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied")
-        figure = Figure((WIDTH, picture.height), DPI, layout="constrained")
+        layout = ConstrainedLayoutEngine()
+        figure = Figure((WIDTH, picture.height), DPI, layout=layout)
         picture.draw(figure)
+        # Laid out here, since savefig would first draw it all once more.
+        FigureCanvasAgg(figure)
+        layout.execute(figure)
+        figure.set_layout_engine(None)
         image = io.BytesIO()
         figure.savefig(image, format="png", metadata={"Software": None})
     return image.getvalue()

@@ -17,6 +17,7 @@ from types import TracebackType
 from typing import Self, TypeVar
 
 import joblib
+import numpy as np
 
 from manpan.base.errors import InputError, WorkerDied
 from manpan.simulate.cluster import Cluster
@@ -27,6 +28,8 @@ T = TypeVar("T")
 # joblib hands out tasks however slowly their results are taken, so they go in waves to bound the memory.
 _WAVE_PER_WORKER = 32
 _POLL_SECONDS = 0.1
+_LARGE_BLOCK = 30 * 2**20
+"""Once glibc has freed a block this large, it reuses columns' memory instead of asking the system each time."""
 
 
 class _End:
@@ -54,6 +57,7 @@ class Workers:
         self._cluster = Cluster(scheduler) if scheduler else None
         self._jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
         self.halt = Halt()
+        np.empty(_LARGE_BLOCK, np.uint8)
         self._processes = False
 
     @property

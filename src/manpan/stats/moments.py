@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations_with_replacement
 from typing import Any, TypeVar
 
@@ -66,36 +66,41 @@ class Adder:
 
     def moments(self, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> Moments:
         """`units` also counts those that the columns leave out because they are all zero."""
-        keys = (
-            key
-            for size in range(1, 4 if skew else 3)
-            for key in combinations_with_replacement(range(len(columns)), size)
-        )
-        sums = {key: self._sum([columns[place] for place in key]) for key in keys}
+        for column in columns:
+            if id(column) not in self._columns:  # Holding it keeps its id from being reused.
+                self._columns[id(column)] = column, largest(column)
+        sums = {key: self._sum([columns[place] for place in key]) for key in _keys(len(columns), skew)}
         differing = len(columns) == 4 and np.count_nonzero((columns[0] != columns[2]) | (columns[1] != columns[3]))
         return Moments(
             len(columns[0]) if units is None else units, sums, int(np.count_nonzero(columns[1])), int(differing)
         )
 
     def _sum(self, factors: Sequence[Values]) -> int:
-        for column in factors:
-            if id(column) not in self._columns:  # Holding it keeps its id from being reused.
-                self._columns[id(column)] = column, largest(column)
-        flags = {id(column): column for column in factors if column.dtype == bool}  # A flag's square is itself.
-        numbers = [column for column in factors if column.dtype != bool]
-        key = tuple(sorted([*flags, *map(id, numbers)]))
-        if key not in self._sums:
-            bound = math.prod(self._columns[each][1] for each in key) * len(factors[0])
-            mask = [reduce(np.logical_and, flags.values())] if flags else []
-            self._sums[key] = _sum_of_products([*numbers, *mask], bound) if numbers else int(np.count_nonzero(mask[0]))
+        if (key := tuple(sorted(map(id, factors)))) not in self._sums:
+            distinct = list({id(column): column for column in factors if column.dtype == bool}.values())
+            numbers = [column for column in factors if column.dtype != bool]
+            if len(distinct) + len(numbers) < len(factors):  # A flag's square is itself.
+                self._sums[key] = self._sum([*distinct, *numbers])
+            elif not numbers:
+                self._sums[key] = int(np.count_nonzero(reduce(np.logical_and, distinct)))
+            else:
+                bound = math.prod(self._columns[each][1] for each in key) * len(factors[0])
+                self._sums[key] = _sum_of_products(factors, bound)
         return self._sums[key]
+
+
+@cache
+def _keys(columns: int, skew: bool) -> list[tuple[int, ...]]:
+    sizes = (1, 2, 3) if skew else (1, 2)
+    return [key for size in sizes for key in combinations_with_replacement(range(columns), size)]
 
 
 def _sum_of_products(factors: Sequence[Values], bound: int) -> int:
     if bound * len(factors[0]) >= 2**114 or any(column.dtype == object for column in factors):
         return int(math.prod(column.astype(object) for column in factors).sum())  # type: ignore[union-attr]
     formula = ",".join("i" * len(factors)) + "->"
-    wrapped = int(np.einsum(formula, *factors, dtype=np.int64))
+    plain = len(factors) == 2 and factors[0].dtype == factors[1].dtype == np.int64  # Then `dot` starts sooner.
+    wrapped = int(factors[0].dot(factors[1]) if plain else np.einsum(formula, *factors, dtype=np.int64))
     if bound < 2**63:
         return wrapped
     # That is right but for a multiple of 2^64, and within this bound floats are right to 2^62.

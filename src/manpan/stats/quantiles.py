@@ -24,11 +24,10 @@ class Histogram:
         return cls(*np.unique(values, return_counts=True))
 
     def __add__(self, other: "Histogram") -> "Histogram":
-        values = np.union1d(self.values, other.values)
-        counts = np.zeros(len(values), np.int64)
-        for each in (self, other):
-            counts[np.searchsorted(values, each.values)] += each.counts
-        return Histogram(values, counts)
+        values, counts = np.concatenate([self.values, other.values]), np.concatenate([self.counts, other.counts])
+        order = np.argsort(values, kind="stable")  # Which merges two sorted runs in one pass.
+        starts = np.flatnonzero(np.diff(values[order], prepend=values.min(initial=0) - 1))
+        return Histogram(values[order[starts]], np.add.reduceat(counts[order], starts))
 
     def to_json(self) -> Json:
         return {"values": self.values.tolist(), "counts": self.counts.tolist()}

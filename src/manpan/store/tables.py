@@ -66,7 +66,10 @@ def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
     return Batch(
         folder.plan,
         matches,
-        {table: block.table(table).select(sorted(names)).collect().rechunk() for table, names in columns.items()},
+        {
+            table: block.table(table).select(sorted(names)).collect(engine="in-memory").rechunk()
+            for table, names in columns.items()
+        },
     )
 
 

@@ -22,7 +22,7 @@ from manpan.engine.measures import (
 from manpan.engine.settings import RuleSet
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES
 
-_LOSERS = Basis("results", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
+_LOSERS = Basis("seats", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
 _CALLED = pl.col("answer") == "stop"
 _REGISTERED_BY_TURN = 6
 
@@ -76,7 +76,7 @@ def _scoring() -> list[Group]:
 
 def _decisions() -> list[Group]:
     chances = Basis("decisions", ONE, Text("chances to stop", "스톱 기회"))
-    calls = Basis("results_of_decisions", _CALLED, Text("stops called", "부른 스톱"))
+    calls = Basis("decisions", _CALLED, Text("stops called", "부른 스톱"))
     stops = Group(
         "stop",
         Text("Stops, and what comes of them", "스톱과 그 결과"),
@@ -112,7 +112,7 @@ def _decisions() -> list[Group]:
 
 
 def catalogue(rules: RuleSet) -> Catalogue:
-    penalties = Basis("results", pl.col("penalty"), measures.POINTS.name, "winner")
+    penalties = Basis("seats", pl.col("penalty"), measures.POINTS.name, "winner")
     return Catalogue(
         scoring=_scoring(),
         decisions_title=Text("Decisions", "선택"),

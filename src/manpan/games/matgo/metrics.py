@@ -26,7 +26,7 @@ _STOPPED = pl.col("outcome") == "stop"
 _STOPS = Basis("rounds", _STOPPED, Text("stops", "스톱으로 끝난 판"), "winner")
 _ASKED = Basis("decisions", pl.col("question") == "go", Text("go-or-stop questions", "고·스톱 선택"))
 _WENT = pl.col("answer") == "go"
-_GOES = Basis("results_of_decisions", _WENT, Text("goes called", "부른 고"))
+_GOES = Basis("decisions", _WENT, Text("goes called", "부른 고"))
 
 
 def _scoring() -> list[Group]:
@@ -143,7 +143,7 @@ def _contributions(rules: RuleSet) -> Group:
     return measures.contributions(
         MULTIPLIERS,
         POINTS,
-        lambda name: pl.min_horizontal(uncut / times[name], pl.col("points")).round().cast(pl.Int64),
+        lambda name: (uncut / times[name] + 0.5).clip(upper_bound=pl.col("points").cast(pl.Float64)).cast(pl.Int64),
     )
 
 
@@ -196,7 +196,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
             Oddity(Text("Most goes", "가장 많은 고"), "seats", pl.col("goes")),
             Oddity(Text("Most pi cards stolen", "가장 많이 뺏은 피"), "seats", pl.col("steals")),
             Oddity(
-                Text("Highest score that did not win", "이기지 못한 최고 점수"), "results", pl.col("score") * ~IS_WINNER
+                Text("Highest score that did not win", "이기지 못한 최고 점수"), "seats", pl.col("score") * ~IS_WINNER
             ),
         ],
         carried=_carried(rules),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from manpan.analysis.notables import notables
-from manpan.analysis.over_time import balances_key, checkpoints, surviving
+from manpan.analysis.over_time import balances, checkpoints, survival
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
 from manpan.analysis.runs import strategies_of
 from manpan.analysis.summary import Key, Summary
@@ -13,7 +13,6 @@ from manpan.engine.measures import PLAYERS, Measure, Unit
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
-from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import ratio
 from manpan.store.folder import RunFolder
 
@@ -84,11 +83,11 @@ class Figures(Headline):
         return Amount(self.points[strategy].at_least(band.start), Unit.SHARE)
 
     def surviving(self, after: int, strategy: int | None) -> Amount:
-        return self.amount(surviving(after)[strategy is not None], strategy)
+        return Amount(survival(self.summary, after, strategy), Unit.SHARE)
 
     def balances(self, after: int, strategy: int | None) -> dict[float, Amount]:
         """Quantiles of the players' balances."""
-        histogram = self.summary.get(Histogram, balances_key(after, strategy)) or Histogram()
+        histogram = balances(self.summary, after, strategy)
         return {
             level: Amount(histogram.cautious_estimate(level, self.folder.played), Unit.WON) for level in BALANCE_LEVELS
         }
