@@ -38,12 +38,14 @@ def stuck(view, rng):
 """
 BARE_LOOP = """
 import sys
+from manpan import run
 from manpan.simulate.halt import Halt
+from manpan.simulate.resolve import plan_for
 from manpan.simulate.request import Request
 from manpan.simulate.shard import Work, play_shard
 from manpan.simulate.sinks import Discard
 
-plan = Request.of(None, {"game": sys.argv[1], "players": "greedy", "rounds": 2_000_000, "events": "none"}).plan(1)
+plan = plan_for(Request.of(run, {"game": sys.argv[1], "players": "greedy", "events": "none", "rounds": 2e6}), 1)
 print(plan.matches / play_shard(Work([plan], Discard), range(plan.matches), Halt()).seconds)
 """
 

@@ -17,6 +17,7 @@ from statistics import fmean
 
 import joblib
 
+import manpan
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.points import SPREAD, TOP_SHARE, Points
@@ -27,6 +28,7 @@ from manpan.players.spec import parse_players
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for
 from manpan.simulate.shard import Work, play_shard
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments
@@ -40,7 +42,7 @@ FIRST_SEED = 1_000_000
 
 
 def deals(rounds: int, **options: object) -> Plan:
-    return Request.of(None, {"rounds": rounds, "events": "none", **options}).plan(1)
+    return plan_for(Request.of(manpan.run, {"rounds": rounds, "events": "none", **options}), 1)
 
 
 def repeat(plan: Plan, trial: Callable[[Plan], object], repeats: int) -> list:

@@ -12,7 +12,7 @@ from helpers import EVERY_GAME, ROOT, TABLES, cli
 import manpan
 from manpan import fast
 from manpan.games.registry import find_game
-from manpan.simulate.request import Request
+from manpan.simulate import resolve
 from manpan.studies.balance import study as balance
 
 pytestmark = pytest.mark.slow
@@ -27,8 +27,8 @@ def text(page):
 
 @pytest.fixture
 def small_sizes(monkeypatch, without_charts):
-    size = Request._size
-    monkeypatch.setattr(Request, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
+    size = resolve._size
+    monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
     monkeypatch.setattr(balance, "_RETUNE_GENERATIONS", 1)
     shutil.copytree(ROOT / "configs", "configs")
 

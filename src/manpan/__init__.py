@@ -6,24 +6,19 @@ The names below and the module `manpan.fast` are the whole public API. Every oth
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from manpan.api.folders import advise, replay, scenarios, verify, write_report
+from manpan.api.jobs import balance, chart, compare, run, tune
+from manpan.api.lookups import rules, score, strategies
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
 
 if _TYPE_CHECKING:
-    from manpan.api.lookups import rules, score, strategies
-    from manpan.api.replay import replay, scenarios
-    from manpan.api.runs import run, verify, write_report
     from manpan.engine.calculation import Calculation
     from manpan.players.view import Move, View
     from manpan.replays.scenario import Replay
     from manpan.replays.verify import Verification
     from manpan.report.result import Result
     from manpan.stats.estimate import Estimate
-    from manpan.studies.advise.study import advise
-    from manpan.studies.balance.study import balance
-    from manpan.studies.chart.study import chart
-    from manpan.studies.compare.study import compare
-    from manpan.studies.tune.study import tune
 
 # fmt: off
 __all__ = [
@@ -35,16 +30,12 @@ __all__ = [
 
 # Loaded on first use, so that `manpan --help` need not import numba or Polars.
 _HOMES = {
-    "api.runs": ("run", "verify", "write_report"),
-    "api.replay": ("replay", "scenarios"),
-    "api.lookups": ("rules", "score", "strategies"),
     "replays.verify": ("Verification",),
     "engine.calculation": ("Calculation",),
     "replays.scenario": ("Replay",),
     "players.view": ("Move", "View"),
     "report.result": ("Result",),
     "stats.estimate": ("Estimate",),
-    **{f"studies.{name}.study": (name,) for name in ("advise", "balance", "chart", "compare", "tune")},
 }
 
 if not _TYPE_CHECKING:

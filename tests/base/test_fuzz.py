@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
+from manpan.base.options import options_of
 from manpan.games.registry import find_game
 from manpan.players.spec import parse_player
 from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for
 from manpan.studies.balance.study import _resolve
-from manpan.studies.balance.variants import BalanceRequest
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +26,7 @@ NAMES = [
     for name in (game.name, *game.rules.fields, *game.strategies, *game.presets, *game.pack.names[:9])
 ]
 WORDS = st.sampled_from(
-    [*NAMES, *BalanceRequest.model_fields, "base", "name", "parameters", "chart", "go", "goes", "score", "f.toml"]
+    [*NAMES, *options_of(manpan.balance), "base", "name", "parameters", "chart", "go", "goes", "score", "f.toml"]
 )
 NOISE = st.sampled_from([*":=,.*~/ \0\n", "1e999", "-1", "9" * 5000, "nan", ".py", ".toml", "\ud800"])
 TEXT = st.lists(WORDS | NOISE | st.text(max_size=3), max_size=6).map("".join)
@@ -33,7 +34,7 @@ LEAVES = st.none() | st.booleans() | st.integers() | st.integers(0, 9) | st.floa
 VALUES = st.recursive(
     LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3), max_leaves=6
 )
-FIELDS = st.sampled_from(list(BalanceRequest.model_fields))
+FIELDS = st.sampled_from(list(options_of(manpan.balance)))
 
 refused_or_accepted = contextlib.suppress(manpan.InputError)
 many = settings(max_examples=400)
@@ -56,9 +57,9 @@ def save(table):
 def test_configs(table):
     save(table)
     with refused_or_accepted:
-        assert Request.of("f.toml", {}).plan(1).matches >= 1
+        assert plan_for(Request.of(manpan.run, {"config": "f.toml"}), 1).matches >= 1
     with refused_or_accepted:
-        assert _resolve(BalanceRequest.of("f.toml", {}), None).arms()
+        assert _resolve(Request.of(manpan.balance, {"study": "f.toml"}), None).arms()
 
 
 @many
@@ -66,7 +67,7 @@ def test_configs(table):
 def test_any_bytes(data):
     Path("f.toml").write_bytes(data)
     with refused_or_accepted:
-        assert Request.of("f.toml", {}).plan(1).matches >= 1
+        assert plan_for(Request.of(manpan.run, {"config": "f.toml"}), 1).matches >= 1
     with refused_or_accepted:
         assert all(replay.error for replay in manpan.replay("f.toml"))
 

@@ -3,9 +3,11 @@
 import pytest
 from helpers import EVERY_GAME, ROOT
 
+import manpan
 from manpan.games.registry import find_game
 from manpan.players.spec import parse_player
 from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for
 from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
 from manpan.studies.balance.variants import styled_players
@@ -22,7 +24,7 @@ RULE_SETS = [
 
 
 def edge(player, opponent, rounds, **options):
-    plan = Request.of(None, {"rounds": rounds, "seed": 2024, **options}).plan(1)
+    plan = plan_for(Request.of(manpan.run, {"rounds": rounds, "seed": 2024, **options}), 1)
     with Workers() as workers:
         (fit,) = edges(Runner(workers), plan, [parse_player(plan.game, player)], parse_player(plan.game, opponent))
     return fit.estimate()

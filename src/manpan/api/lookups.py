@@ -1,16 +1,23 @@
-"""The jobs that play no batch: replaying, scoring, and listing rules and strategies."""
+"""Scoring, and listing rules and strategies."""
 
 import inspect
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
+from manpan.api.options import Lang, Progress
 from manpan.base.errors import InputError, unknown
+from manpan.base.options import word
 from manpan.base.progress import showing
 from manpan.base.text import speaking
-from manpan.engine.calculation import Calculation
-from manpan.games.registry import DEFAULT_GAME, find_game
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
+from manpan.simulate.options import PRESET, RULES
+
+if TYPE_CHECKING:
+    from manpan.base.files import Json
+    from manpan.engine.calculation import Calculation
+
+GameName = Annotated[str, word("game", "GAME", f"{' or '.join(GAMES)}.", positional=True)]
 
 if TYPE_CHECKING:
     pass
@@ -19,13 +26,15 @@ if TYPE_CHECKING:
 def score(
     game: str,
     *,
-    preset: str | Path | None = None,
-    rules: Mapping[str, object] | None = None,
-    lang: str = "en",
-    progress: bool = False,
-    **position: Any,
-) -> Calculation:
+    preset: Annotated[str | Path | None, PRESET] = None,
+    rules: Annotated[Mapping[str, object] | None, RULES] = None,
+    lang: Lang = "en",
+    progress: Progress = False,
+    **position: object,
+) -> "Calculation":
     """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
+    from manpan.games.rulebook import parse_rules, preset_rules
+
     found = find_game(game)
     resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
     calculate = found.parts.score
@@ -39,8 +48,8 @@ def score(
         return calculate(resolved, **position)
 
 
-def rules(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:
-    """A game's settings, and each preset's differences from their defaults."""
+def rules(game: GameName = DEFAULT_GAME, *, lang: Lang = "en") -> "Json":
+    """List a game's settings, and each preset's differences from their defaults."""
     found = find_game(game)
     with speaking(lang):
         return {
@@ -50,8 +59,8 @@ def rules(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:
         }
 
 
-def strategies(game: str = DEFAULT_GAME, *, lang: str = "en") -> dict[str, Any]:
-    """A game's built-in strategies, with their parameters."""
+def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = "en") -> "Json":
+    """List a game's strategies, with every parameter."""
     found = find_game(game)
     with speaking(lang):
         listed = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -15,18 +15,14 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, data: Any) -> Any:
+    def _known_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
             raise InputError(f"Expected a table of keys and values, not {quoted(data)}.")
         data = fold_keys(data)
         for key in data:
             if key not in cls.model_fields:
-                raise cls._unknown_key(key)
+                raise unknown("key", key, cls.model_fields)
         return data
-
-    @classmethod
-    def _unknown_key(cls, key: str) -> InputError:
-        return unknown("key", key, cls.model_fields)
 
     @classmethod
     def read(cls, data: object) -> Self:

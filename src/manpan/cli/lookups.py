@@ -1,37 +1,31 @@
-"""The commands that play no batch."""
+"""`rules` and `strategies`, as tables."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING
 
 import manpan
 from manpan.base.text import Text, speaking
 from manpan.base.values import spelled
-from manpan.cli.options import (
-    Json,
-    Lang,
-    argument,
-)
 from manpan.cli.output import print_json, print_lines, print_table
-from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
+from manpan.games.registry import DEFAULT_GAME, find_game
 
-GameName = Annotated[str, argument("GAME", " or ".join(GAMES) + ".")]
+if TYPE_CHECKING:
+    from manpan.engine.settings import Setting
+
 _DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위"), Text("Meaning", "뜻")
 
 
-def _settings_rows(settings: Mapping[str, Any]) -> list[tuple[str, ...]]:
-    return [
-        (name, spelled(each.default) + " †" * each.assumed, each.range(), each.help) for name, each in settings.items()
-    ]
+def _settings_rows(settings: Mapping[str, "Setting"]) -> list[tuple[str, object, object, object]]:
+    return [(name, each.marked(spelled(each.default)), each.range(), each.help) for name, each in settings.items()]
 
 
-def rules(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) -> None:
-    """List a game's settings and presets."""
+def rules(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False) -> None:
     if json:
-        print_json(manpan.rules(game, lang=lang or "en"))
+        print_json(manpan.rules(game, lang=lang))
         return
     found = find_game(game)
     declared = found.rules.declared()
-    with speaking(lang or "en"):
+    with speaking(lang):
         rows = [
             (f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)
         ]
@@ -48,13 +42,12 @@ def rules(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) 
         )
 
 
-def strategies(game: GameName = DEFAULT_GAME, lang: Lang = None, json: Json = False) -> None:
-    """List a game's strategies, with every parameter."""
+def strategies(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False) -> None:
     if json:
-        print_json(manpan.strategies(game, lang=lang or "en"))
+        print_json(manpan.strategies(game, lang=lang))
         return
-    with speaking(lang or "en"):
-        listed: dict[str, Any] = {}
+    with speaking(lang):
+        listed: dict[str, Setting] = {}
         for name, strategy in find_game(game).strategies.items():
             declared = strategy.parameters.declared()
             own = {key: setting for key, setting in declared.items() if setting is not listed.get(key)}

@@ -6,23 +6,27 @@ import io
 import os
 import signal
 import sys
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+import manpan
 from manpan.base.errors import Interrupted, ManpanError
 from manpan.base.version import __version__
-from manpan.cli import lookups, replay, runs, score, studies
-from manpan.cli.options import Command
+from manpan.cli import commands, lookups
+from manpan.cli.flags import add_command
 from manpan.cli.output import harmless
+from manpan.cli.score import Calculators
 from manpan.games.registry import GAMES
+from manpan.simulate.options import LANG
 
 INTERRUPTED = 130
 
 
 class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
+    def invoke(self, ctx: Any) -> object:
         try:
             return super().invoke(ctx)
         except ManpanError as error:
@@ -51,14 +55,19 @@ def _about(
     """Simulate and analyse the Korean card games Matgo and Hoola."""
 
 
-for command in (runs.run, runs.report, studies.compare, studies.balance, studies.tune):
-    app.command(cls=Command)(command)
-for name, listing in GAMES.items():
-    app.command(listing.chart_command, cls=Command, help=listing.chart_help)(studies.chart_command(name))
-for command in (studies.advise, replay.replay, lookups.rules, lookups.strategies, runs.verify):
-    app.command(cls=Command)(command)
+add_command(app, "run", manpan.run, commands.printing(manpan.run))
+add_command(app, "report", manpan.write_report, commands.printing(manpan.write_report))
+for job in (manpan.compare, manpan.balance, manpan.tune):
+    add_command(app, job.__name__, job, commands.printing(job))
+for game, listing in GAMES.items():
+    add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)
+add_command(app, "advise", manpan.advise, commands.printing(manpan.advise))
+add_command(app, "replay", manpan.replay, commands.replay, commands.EXPORT)
+add_command(app, "rules", manpan.rules, lookups.rules)
+add_command(app, "strategies", manpan.strategies, lookups.strategies)
+add_command(app, "verify", manpan.verify, commands.verify, LANG)
 app.add_typer(
-    typer.Typer(cls=score.Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
+    typer.Typer(cls=Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
 )
 
 

@@ -64,6 +64,9 @@ class Setting:
     def numeric(self) -> bool:
         return not isinstance(self.default, bool | str)
 
+    def marked(self, text: str) -> str:
+        return f"{text} †" if self.assumed else text
+
     def range(self) -> str:
         if self.choices:
             return ", ".join(f"{choice} ({', '.join(korean)})" for choice, korean in self.korean_choices.items())

@@ -1,4 +1,4 @@
-"""CompiledGame operations that numba does not offer. All of them work in compiled code only."""
+"""Compiled operations that numba does not offer. All of them work in compiled code only."""
 
 from collections.abc import Callable
 from functools import partial

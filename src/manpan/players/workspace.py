@@ -65,7 +65,7 @@ class Workspace:
     def _callers_modules(self) -> list[str]:
         places = {name: _place_of(vars(module).get("__spec__")) for name, module in _imported()}
         own = {name for name, place in places.items() if "." not in name and self._is_own(place)}
-        # CompiledGame code cannot be loaded twice, so a package with any stays shared.
+        # Compiled code cannot be loaded twice, so a package with any stays shared.
         own -= {name.partition(".")[0] for name, place in places.items() if place.endswith(tuple(EXTENSION_SUFFIXES))}
         return [name for name in places if name.partition(".")[0] in own - _NEVER_OWN]
 

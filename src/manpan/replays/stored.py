@@ -62,10 +62,8 @@ def match_range(folder: RunFolder, typed: int | str) -> range:
     return matches
 
 
-def read_source(
-    source: Source, match: int | str | None, run_code: bool, rounds: range = EVERY_ROUND
-) -> Sequence[object]:
-    """The scenarios in a file, or these `rounds` of a run's matches. What is not valid JSON comes as an InputError."""
+def read_source(source: Source, match: int | str | None, run_code: bool, only: int | None = None) -> Sequence[object]:
+    """A file's scenarios, or a run's matches, or `only` one round of each. Invalid JSON comes as an InputError."""
     if isinstance(source, Mapping) or not Path(source).is_dir():
         if match is not None:
             raise InputError(
@@ -75,6 +73,7 @@ def read_source(
     folder = RunFolder.open(Path(source))
     if match is None:
         raise InputError(f"Say which match to take, with --match N from 0 to {folder.plan.matches - 1}.")
+    rounds = EVERY_ROUND if only is None else range(only, only + 1)
     return [each.scenario() for each in stored_matches(folder, match_range(folder, match), run_code, rounds)]
 
 

@@ -54,7 +54,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
     game, declared = plan.game, plan.game.rules.declared()
     rules = [
         (
-            name + " †" * setting.assumed,
+            setting.marked(name),
             spelled(plan.rules[name]),
             "" if plan.rules[name] == setting.default else spelled(setting.default),
             setting.help,

@@ -8,6 +8,7 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
 from manpan.players.program import forget_programs
+from manpan.simulate.options import LANG, PROGRESS, RESUME, SEED
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.store.claim import check_unused
@@ -18,11 +19,11 @@ from manpan.store.manifest import MANIFEST, kind_of, read_manifest
 def starting(request: Request, kind: str) -> Iterator[Path | None]:
     """Speak the request's language, and yield the folder to carry on in, or None to start afresh."""
     forget_programs()
-    earlier, lang = _earlier_folder(request, kind), request.lang
-    if earlier and "lang" not in request.model_fields_set:
+    earlier, lang = _earlier_folder(request, kind), request[LANG] or "en"
+    if earlier and request[LANG] is None:
         lang = read_manifest(earlier, lambda stored: str(stored.get("lang", lang)))
-    with speaking(lang), showing(request.progress):
-        if request.resume and not earlier:
+    with speaking(lang), showing(bool(request[PROGRESS])):
+        if request[RESUME] and not earlier:
             notice(
                 Text("There is nothing to resume, so this starts afresh.", "이어서 할 것이 없어 처음부터 시작합니다.")
             )
@@ -32,17 +33,17 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
 def _earlier_folder(request: Request, kind: str) -> Path | None:
     out = request.out_folder
     if out is None:
-        if request.resume:
+        if request[RESUME]:
             raise InputError("--resume needs --out, to say which folder to carry on in.")
         return None
-    if request.resume and (out / MANIFEST).exists():
+    if request[RESUME] and (out / MANIFEST).exists():
         if (found := kind_of(out)) != kind:
             raise InputError(
                 f"{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder."
             )
         return out
     # A whole command may be repeated with --resume until it is done. A size alone means that the path is mistyped.
-    if request.resume and not (request.describes_a_job if out.exists() else request.seed is not None):
+    if request[RESUME] and not (request.describes_a_job if out.exists() else request[SEED] is not None):
         raise InputError(
             f"{out} has no {MANIFEST}, so there is nothing to resume. Check the path, or repeat the original command."
         )

@@ -14,6 +14,7 @@ from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.replays.verify import Verification, verify_run
 from manpan.simulate.forecast import guessed_bytes
+from manpan.simulate.options import JOBS, SCHEDULER
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.runner import Runner
@@ -22,7 +23,7 @@ from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
 from manpan.store.fill import fill
 from manpan.store.folder import RunFolder
-from manpan.store.manifest import MANIFEST, read_manifest
+from manpan.store.manifest import MANIFEST, kind_of, read_manifest
 from manpan.store.start import announce_seed
 from manpan.store.summaries import SUMMARIES, KeptSummary
 from manpan.store.tables import read_batch
@@ -45,7 +46,7 @@ def conducting(
     left = missing(out, arms) if out and resuming else arms.values()
     check_disk(out, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in left), plan.logged_matches > 0)
     with (
-        Workers(request.jobs, request.scheduler) as workers,
+        Workers(request[JOBS], request[SCHEDULER]) as workers,
         claimed(out, f"{kind}-{plan.game.name}", resuming) as path,
         resumable(path, kind),
     ):
@@ -102,7 +103,12 @@ def nothing_to_report(study: Path, kind: str) -> InputError:
     )
 
 
-def verify_study(study: Path, run_code: bool, found: Verification) -> None:
+def verify_folder(study: Path, run_code: bool) -> Verification:
+    """A run, or every arm of a study."""
+    found = Verification(kind_of(study))
+    if found.kind == "run":
+        verify_run(RunFolder.open(study), run_code, found)
+        return found
     complete, names = read_manifest(study, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
     found.complete = complete
     for name in names:
@@ -110,3 +116,4 @@ def verify_study(study: Path, run_code: bool, found: Verification) -> None:
             verify_run(arm, run_code, found, share=1 / len(names))
         elif complete:
             found.problems.append(f"{study / ARMS / name} is missing")
+    return found

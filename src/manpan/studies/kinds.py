@@ -1,13 +1,31 @@
-"""Each kind of study folder, and how its report is written again."""
+"""The kinds of folder. Each one's module is imported when it is needed."""
 
-from manpan.studies.balance import study as balance
-from manpan.studies.chart import study as chart
-from manpan.studies.compare import study as compare
-from manpan.studies.tune import study as tune
+import importlib
+from pathlib import Path
+from typing import Protocol, cast
 
-REPORTS = {
-    "balance": balance.report_again,
-    "chart": chart.report_again,
-    "compare": compare.report_again,
-    "tune": tune.report_again,
-}
+from manpan.base.disk import trouble_with
+from manpan.base.errors import InputError, ManpanError, unknown
+from manpan.report.result import Result
+from manpan.simulate.request import Request
+from manpan.store.manifest import MANIFEST, kind_of
+
+_MODULES = {"run": "run", **{kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "tune")}}
+
+
+class Study(Protocol):
+    def conduct(self, request: Request) -> Result: ...
+    def report_again(self, folder: Path) -> Result: ...
+
+
+def study_of(kind: str) -> Study:
+    return cast(Study, importlib.import_module(f"manpan.studies.{_MODULES[kind]}"))
+
+
+def report_on(folder: Path) -> Result:
+    if (kind := kind_of(folder)) not in _MODULES:
+        raise InputError(f"{folder / MANIFEST}: {unknown('kind', kind, _MODULES)}")
+    try:
+        return study_of(kind).report_again(folder)
+    except OSError as error:
+        raise ManpanError(f"{trouble_with(error, folder)} The report is as it was.") from None

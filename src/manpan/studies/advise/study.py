@@ -7,8 +7,6 @@ import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError
-from manpan.base.progress import showing
-from manpan.base.text import speaking
 from manpan.base.values import whole
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
@@ -19,44 +17,26 @@ from manpan.store.tables import Block, reading
 from manpan.studies.advise.findings import advice
 from manpan.studies.advise.measure import move_gains
 
-_DEFAULT_ROLLOUTS, _MOST_ROLLOUTS = 20_000, 10**6
+_DEFAULT_ROLLOUTS = 20_000
 Number = int | str | None
 
 
-def advise(
-    source: Source,
-    match: Number = None,
-    *,
-    round: Number = None,
-    seq: Number = None,
-    rollouts: Number = None,
-    player: str | None = None,
-    seed: Number = None,
-    run_code: bool = False,
-    lang: str = "en",
-    progress: bool = False,
-) -> Result:
-    """Value each legal move at the end of a scenario, or at the answer `seq` of a run's match and round."""
-    size = whole(_DEFAULT_ROLLOUTS if rollouts is None else rollouts, "rollouts", 2, _MOST_ROLLOUTS)
-    dice = whole(seed or 0, "seed", 0, limits.SEED)
-    with speaking(lang), showing(progress):
-        scenario, made = _position(source, match, round, seq, run_code)
-        _, position = played_through(scenario)
-        if position.round_over:
-            raise InputError(
-                "The scenario does not end at a question. Remove moves from its end, up to the one in doubt."
-            )
-        policy = parse_player(position.game, player or DEFAULT_PLAYER)
-        if policy.strategy.base != DEFAULT_PLAYER or policy.chart:
-            raise InputError(
-                f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, "
-                "or a file based on it without a chart."
-            )
-        gains = move_gains(position, position.game.strategies[DEFAULT_PLAYER].packed(policy.parameters), size, dice)
-        return advice(position, gains, {"player": policy.label, "seed": dice, "rollouts": size, "played": made})
+def advise_on(scenario: object, played: str | None, player: str | None, rollouts: int | None, seed: int) -> Result:
+    _, position = played_through(scenario)
+    if position.round_over:
+        raise InputError("The scenario does not end at a question. Remove moves from its end, up to the one in doubt.")
+    policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
+    if policy.strategy.base != DEFAULT_PLAYER or policy.chart:
+        raise InputError(
+            f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, or a file based on it with no chart."
+        )
+    gains = move_gains(position, position.game.strategies[DEFAULT_PLAYER].packed(policy.parameters), size, seed)
+    return advice(position, gains, {"player": policy.label, "seed": seed, "rollouts": size, "played": played})
 
 
-def _position(source: Source, match: Number, index: Number, seq: Number, run_code: bool) -> tuple[object, str | None]:
+def find_question(
+    source: Source, match: Number, index: Number, seq: Number, run_code: bool
+) -> tuple[object, str | None]:
     """A scenario that ends at the question, and the answer that was given, if it comes from a run."""
     if match is None or isinstance(source, Mapping) or not Path(source).is_dir():
         found = read_source(source, match, run_code)

@@ -1,20 +1,19 @@
 """`balance`: what changing the rules does, measured on the same deals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Unpack
 
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
-from manpan.players.spec import parse_player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
-from manpan.simulate.request import Options
+from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for, player_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
@@ -31,9 +30,10 @@ from manpan.studies.arms import (
 from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance
 from manpan.studies.balance.findings import Findings
 from manpan.studies.balance.measure import compared_measures, summarise
+from manpan.studies.balance.options import GRID, RETUNE, ROBUST, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.page import publish_balance
 from manpan.studies.balance.targets import Target
-from manpan.studies.balance.variants import BalanceRequest, asked_variants, parse_sweeps, styled_players, survey
+from manpan.studies.balance.variants import asked_sweeps, asked_variants, styled_players, survey
 from manpan.studies.forecast import forecast
 from manpan.studies.tune.measure import Tuning, tunable
 
@@ -43,37 +43,7 @@ _READING_SECONDS, _PAGE_SECONDS = (0.15, 2e-6), 5
 _RETUNE_GENERATIONS, _RETUNE_SHARE, _RETUNE_DEALS = 15, 20, 10_000
 
 
-def balance(
-    study: str | Path | None = None,
-    *,
-    vary: Mapping[str, Sequence[object] | str] | None = None,
-    grid: bool | None = None,
-    against: Sequence[str | Path] | None = None,
-    variants: Mapping[str, Mapping[str, object]] | None = None,
-    target: Sequence[str] | None = None,
-    robust: bool | None = None,
-    retune: bool | None = None,
-    stronger: str | None = None,
-    weaker: str | None = None,
-    players: str | Sequence[str] | None = None,
-    events: int | str | None = None,
-    fixed_seats: bool | None = None,
-    resume: bool | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Play a baseline and variants of the rules on the same deals. With no variant given, try every rule in turn."""
-    what = {
-        "vary": vary,
-        "grid": grid,
-        "against": against,
-        "variants": variants,
-        "target": target,
-        "robust": robust,
-        "retune": retune,
-    }
-    who = {"stronger": stronger, "weaker": weaker, "players": players, "events": events, "fixed_seats": fixed_seats}
-    request = BalanceRequest.of(study, {**what, **who, "resume": resume, **options})
-    request.forbid(KIND, "no_report")
+def conduct(request: Request) -> Result:
     with starting(request, KIND) as earlier:
         stored = read_manifest(earlier, Balance.from_json) if earlier else None
         design = _resolve(request, stored)
@@ -88,27 +58,28 @@ def balance(
             return _report(design, folder, list(design.all_variants))
 
 
-def _resolve(request: BalanceRequest, stored: Balance | None) -> Balance:
-    plan = request.plan(DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
-    game, sweeps = plan.game, parse_sweeps(plan.game, request.vary)
+def _resolve(request: Request, stored: Balance | None) -> Balance:
+    plan = plan_for(request, DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
+    game, sweeps = plan.game, asked_sweeps(request, plan.game)
     asked = asked_variants(request, plan, sweeps)
-    (stronger,) = request.find_players(game, "stronger")
-    (weaker,) = request.find_players(game, "weaker") if request.weaker else [parse_player(game, _WEAKER)]
-    styles = styled_players(game) if request.robust else {}
+    stronger, weaker = player_for(request, game, STRONGER), player_for(request, game, WEAKER, _WEAKER)
+    styles = styled_players(game) if request[ROBUST] else {}
     variants = asked or list(survey(game, plan.rules))
-    study = Balance(plan, variants, sweeps, request.grid, not asked, stronger, weaker, styles, bool(request.retune), [])
+    study = Balance(
+        plan, variants, sweeps, bool(request[GRID]), not asked, stronger, weaker, styles, bool(request[RETUNE]), []
+    )
     if stored:
-        said = {"variants": bool(asked), "robust": request.robust is not None, "retune": request.retune is not None}
+        said = {"variants": bool(asked), "robust": request[ROBUST] is not None, "retune": request[RETUNE] is not None}
         was, now = ({key: each.design()[key] for key in said if said[key]} for each in (stored, study))
         if asked:
             was["variants"], now["variants"] = ("; ".join(map(str, each.variants)) for each in (stored, study))
         refuse_differences(differences_between(was, now))
-        (strong,) = same_players(game, [stored.stronger], [stronger] if request.stronger else None)
-        (weak,) = same_players(game, [stored.weaker], [weaker] if request.weaker else None)
+        (strong,) = same_players(game, [stored.stronger], [stronger] if request[STRONGER] else None)
+        (weak,) = same_players(game, [stored.weaker], [weaker] if request[WEAKER] else None)
         study = replace(stored, plan=plan, stronger=strong, weaker=weak)
-    if request.target is not None:
+    if (targets := request[TARGET]) is not None:
         metrics = compared_measures(plan)
-        study.targets = [Target.parse(text, metrics) for text in request.target]
+        study.targets = [Target.parse(text, metrics) for text in targets]
     if study.retune:
         if len(plan.labels) > 1:
             raise InputError("--retune tunes one player for all seats. Give --player once.")

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from pydantic import field_validator
-
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
+from manpan.base.options import table
 from manpan.base.progress import notice
 from manpan.base.text import Text, duration
 from manpan.engine.game import Game
@@ -19,25 +18,9 @@ from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request, listed
+from manpan.simulate.request import Request
 from manpan.studies.balance.design import Variant
-
-
-class BalanceRequest(Request):
-    vary: dict[str, object] = {}
-    grid: bool = False
-    against: list[str] = []
-    variants: dict[str, dict[str, object]] = {}
-    target: list[str] | None = None
-    robust: bool | None = None
-    retune: bool | None = None
-    stronger: str | None = None
-    weaker: str | None = None
-
-    @field_validator("against", "target", mode="before")
-    @classmethod
-    def _texts(cls, value: object) -> object:
-        return listed(value)
+from manpan.studies.balance.options import AGAINST, GRID, VARIANTS, VARY
 
 
 def styled_players(game: Game) -> dict[str, Player]:
@@ -49,13 +32,8 @@ def styled_players(game: Game) -> dict[str, Player]:
 def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
     sweeps: dict[str, list[Value]] = {}
     for key, typed in vary.items():
-        given = (
-            typed.split(",")
-            if isinstance(typed, str)
-            else typed
-            if isinstance(typed, list | tuple | range)
-            else [typed]
-        )
+        listed = typed.split(",") if isinstance(typed, str) else typed
+        given = listed if isinstance(listed, list | tuple | range) else [listed]
         if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
             raise InputError(f"In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.")
         if isinstance(typed, str) and re.search(r"\d,\d{3}(?!\d)", typed):
@@ -74,28 +52,39 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
     return sweeps
 
 
-def asked_variants(request: BalanceRequest, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
-    if request.grid and not sweeps:
+def asked_sweeps(request: Request, game: Game) -> dict[str, list[Value]]:
+    """A flag replaces the file's values for its setting."""
+    sweeps: dict[str, list[Value]] = {}
+    for _, given in request.layers(VARY):
+        parsed = parse_sweeps(game, given)
+        sweeps = {name: values for name, values in sweeps.items() if name not in parsed} | parsed
+    return sweeps
+
+
+def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
+    grid, presets = request[GRID], request[AGAINST] or []
+    named = {name: settings for _, given in request.layers(VARIANTS) for name, settings in given.items()}
+    if grid and not sweeps:
         raise InputError(
             "--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting."
         )
-    count = math.prod(map(len, sweeps.values())) if request.grid else sum(map(len, sweeps.values()))
-    if (count := count + len(request.against) + len(request.variants)) > limits.VARIANTS:
+    count = math.prod(map(len, sweeps.values())) if grid else sum(map(len, sweeps.values()))
+    if (count := count + len(presets) + len(named)) > limits.VARIANTS:
         seconds = min(count, 10**18) * plan.rounds * guessed_seconds(plan) * (1 + plan.seats / 4)
         raise InputError(
             f"That is {count:,} variants, which would take about {duration(seconds)} on one core. "
             f"The limit is {limits.VARIANTS:,}. Vary fewer settings or values."
         )
-    if request.grid:
+    if grid:
         variants = [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
     else:
         variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
-    for preset in request.against:
-        rules = preset_rules(plan.game, preset, request.folder_of("against"))
+    for preset in presets:
+        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST))
         variants.append(Variant({name: value for name, value in rules.items() if value != plan.rules[name]}, preset))
-    for name, settings in request.variants.items():
+    for name, settings in named.items():
         with located(f"The variant {quoted(name)}"):
-            variants.append(Variant(parse_rules(plan.game, settings), name))
+            variants.append(Variant(parse_rules(plan.game, table(settings, "It")), name))
     names = [variant.name for variant in variants if variant.name is not None]
     if len(set(filter(None, names))) < len(names):
         raise InputError("Each variant and each --against needs a name of its own. Rename or remove the repeat.")

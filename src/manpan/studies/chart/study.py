@@ -1,14 +1,13 @@
 """`go-chart` and `stop-chart`: what the bold answer is worth against the safe one, position by position."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
 
 from manpan.base.disk import write_whole
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
-from manpan.simulate.request import Options, Request
+from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
@@ -21,14 +20,9 @@ KIND = "chart"
 _DEFAULT_MATCHES = 4000
 
 
-def chart(
-    *, players: str | Sequence[str] | None = None, config: str | Path | None = None, **options: Unpack[Options]
-) -> Result:
-    """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
-    request = Request.of(config, {"players": players, **options})
-    request.forbid(KIND, "events", "fixed_seats", "no_report", "resume")
+def conduct(request: Request) -> Result:
     with starting(request, KIND):
-        plan = request.plan(_DEFAULT_MATCHES, default_events=0)
+        plan = plan_for(request, _DEFAULT_MATCHES, default_events=0)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             cells = measure_cells(runner, plan)
             boxes = {

@@ -1,10 +1,8 @@
 """`compare`: is one strategy better than another, and by how much?"""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Unpack
 
 from manpan.analysis.summary import Summary
 from manpan.base import limits
@@ -12,7 +10,8 @@ from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.report.result import Result
 from manpan.simulate.plan import differences_between, refuse_differences
-from manpan.simulate.request import Options, Request
+from manpan.simulate.request import Request
+from manpan.simulate.resolve import game_for, plan_for, players_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import accumulate
 from manpan.store.manifest import read_manifest, write_manifest
@@ -30,6 +29,7 @@ from manpan.studies.arms import (
 )
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.measure import Standings, summarise, yardstick_work
+from manpan.studies.compare.options import COMPARED, UNTIL_DECIDED
 from manpan.studies.compare.page import publish_comparison
 from manpan.studies.forecast import forecast
 
@@ -38,24 +38,7 @@ _DEFAULT_CAP = 20_000
 _READING_SECONDS, _PAGE_SECONDS = (0.03, 0.5e-6), 2.5
 
 
-class _Request(Request):
-    until_decided: bool | None = None
-
-
-def compare(
-    players: Sequence[str] | None = None,
-    *,
-    until_decided: bool | None = None,
-    config: str | Path | None = None,
-    events: int | str | None = None,
-    resume: bool | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Play every pair of strategies on the same deals in every seating, and say which is better."""
-    request = _Request.of(
-        config, {"players": players, "until_decided": until_decided, "events": events, "resume": resume, **options}
-    )
-    request.forbid(KIND, "fixed_seats", "no_report")
+def conduct(request: Request) -> Result:
     with starting(request, KIND) as earlier:
         study = _resolve(request, read_manifest(earlier, Comparison.from_json) if earlier else None)
         with conducting(request, KIND, study.plan, study.arms(), bool(earlier)) as (folder, runner):
@@ -66,22 +49,24 @@ def compare(
             return publish_comparison(standings, folder, complete=True)
 
 
-def _resolve(request: _Request, stored: Comparison | None) -> Comparison:
-    game = request.find_game(stored.plan if stored else None)
-    given = request.find_players(game) if request.players else None
+def _resolve(request: Request, stored: Comparison | None) -> Comparison:
+    game = game_for(request, stored.plan if stored else None)
+    given = players_for(request, game) if request[COMPARED] else None
     players = same_players(game, stored.players, given) if stored else given or []
     if not 2 <= len(players) <= limits.STRATEGIES:
         raise InputError(
             f"compare takes from 2 to {limits.STRATEGIES} strategies, as in: manpan compare heuristic greedy"
         )
-    until_decided = bool(stored and stored.until_decided) if request.until_decided is None else request.until_decided
+    until_decided = bool(stored and stored.until_decided) if request[UNTIL_DECIDED] is None else request[UNTIL_DECIDED]
     if stored:
         refuse_differences(
             differences_between({"until_decided": stored.until_decided}, {"until_decided": until_decided}, "")
         )
     size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
-    plan = request.plan(size, stored.plan if stored else None, players[:1], default_events=0)
-    return Comparison(plan, players, until_decided, *((stored.yardsticks, stored.bare_yardsticks) if stored else ()))
+    plan = plan_for(request, size, stored.plan if stored else None, players[:1], default_events=0)
+    return Comparison(
+        plan, players, bool(until_decided), *((stored.yardsticks, stored.bare_yardsticks) if stored else ())
+    )
 
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:

@@ -1,0 +1,104 @@
+"""The jobs that play. Their arguments override the TOML file, and the first paragraph of each is its command's help."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Unpack, cast
+
+from manpan.api.options import Config, Events, FixedSeats, Players, Resume
+from manpan.simulate.options import CONFIG, NO_REPORT, Options
+from manpan.studies.balance.options import (
+    AGAINST,
+    GRID,
+    RETUNE,
+    ROBUST,
+    STRONGER,
+    STUDY,
+    TARGET,
+    VARIANTS,
+    VARY,
+    WEAKER,
+)
+from manpan.studies.compare.options import COMPARED, UNTIL_DECIDED
+from manpan.studies.tune.options import GENERATIONS, OPPONENT, PARAMETERS, TUNED
+
+if TYPE_CHECKING:
+    from manpan.report.result import Result
+
+
+def _conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) -> "Result":
+    from manpan.simulate.request import Request
+    from manpan.studies.kinds import study_of
+
+    own = {name: value for name, value in arguments.items() if name != "options"}
+    return study_of(job.__name__).conduct(Request.of(job, own | cast(dict[str, object], arguments["options"])))
+
+
+def run(
+    config: Annotated[str | Path | None, replace(CONFIG, metavar="CONFIG.toml", positional=True)] = None,
+    *,
+    players: Players = None,
+    events: Events = None,
+    fixed_seats: FixedSeats = None,
+    no_report: Annotated[bool | None, NO_REPORT] = None,
+    resume: Resume = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Play seeded matches into Parquet, and report on them (10,000 matches)."""
+    return _conducted(run, locals())
+
+
+def compare(
+    players: Annotated[Sequence[str] | None, COMPARED] = None,
+    *,
+    until_decided: Annotated[bool | None, UNTIL_DECIDED] = None,
+    config: Config = None,
+    events: Events = None,
+    resume: Resume = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Play strategies against each other on the same deals (2,000 matches)."""
+    return _conducted(compare, locals())
+
+
+def balance(
+    study: Annotated[str | Path | None, STUDY] = None,
+    *,
+    vary: Annotated[Mapping[str, Sequence[object] | str] | None, VARY] = None,
+    grid: Annotated[bool | None, GRID] = None,
+    against: Annotated[Sequence[str | Path] | None, AGAINST] = None,
+    variants: Annotated[Mapping[str, Mapping[str, object]] | None, VARIANTS] = None,
+    target: Annotated[Sequence[str] | None, TARGET] = None,
+    robust: Annotated[bool | None, ROBUST] = None,
+    retune: Annotated[bool | None, RETUNE] = None,
+    stronger: Annotated[str | None, STRONGER] = None,
+    weaker: Annotated[str | None, WEAKER] = None,
+    players: Players = None,
+    events: Events = None,
+    fixed_seats: FixedSeats = None,
+    resume: Resume = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Measure what changing the rules does, on the same deals (2,000 matches each).
+
+    With no variant given, try every rule in turn.
+    """
+    return _conducted(balance, locals())
+
+
+def tune(
+    player: Annotated[str | None, TUNED] = None,
+    *,
+    opponent: Annotated[str | None, OPPONENT] = None,
+    parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
+    generations: Annotated[int | str | None, GENERATIONS] = None,
+    config: Config = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Search a strategy's parameters, and write a strategy file (20,000 deals a candidate)."""
+    return _conducted(tune, locals())
+
+
+def chart(*, players: Players = None, config: Config = None, **options: Unpack[Options]) -> "Result":
+    """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
+    return _conducted(chart, locals())

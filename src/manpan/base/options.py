@@ -1,0 +1,89 @@
+"""An option is declared once, as an `Option`. Its flag, its key in a config file and its check all follow from that.
+
+A function of the API takes it as a parameter `Annotated` with it, and the command line is built from those.
+"""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from typing import Generic, TypeVar, cast, get_args
+
+from manpan.base import values
+from manpan.base.errors import InputError, quoted
+
+T = TypeVar("T", covariant=True)
+
+
+class Shape(Enum):
+    """On the command line."""
+
+    WORD = auto()
+    WORDS = auto()
+    PAIRS = auto()
+    SWITCH = auto()
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    name: str
+    parse: Callable[[object, str], T]
+    """From what was given, and the name. Numbers stay text until here, so that 1e6 and 1,000,000 reach one parser."""
+    metavar: str | None = None
+    help: str = ""
+    """Without it there is no flag."""
+    shape: Shape = Shape.WORD
+    flag: str = ""
+    """If that is not the name's."""
+    positional: bool = False
+
+
+def text(value: object, name: str) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} must be text, not {quoted(value)}.")
+    return os.fsdecode(value)
+
+
+def path(value: object, name: str) -> str:
+    if not (typed := text(value, name)) or "\0" in typed:
+        raise InputError(f"{name} is empty or not a path. Give it a value, or leave it out.")
+    return typed
+
+
+def texts(value: object, name: str) -> list[str]:
+    """From one or several."""
+    several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return [text(item, name) for item in (cast(Iterable[object], value) if several else [value])]
+
+
+def table(value: object, name: str) -> dict[str, object]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{name} must be a table of keys and values, not {quoted(value)}.")
+    return {text(key, f"A key of {name}"): each for key, each in value.items()}
+
+
+def word(name: str, metavar: str, help: str, positional: bool = False) -> Option[str]:
+    return Option(name, text, metavar, help, positional=positional)
+
+
+def words(name: str, metavar: str, help: str, flag: str = "") -> Option[list[str]]:
+    return Option(name, texts, metavar, help, Shape.WORDS, flag)
+
+
+def count(name: str, metavar: str, help: str, low: int, high: int) -> Option[int]:
+    return Option(name, partial(values.whole, low=low, high=high), metavar, help)
+
+
+def switch(name: str, help: str = "") -> Option[bool]:
+    return Option(name, values.switch, None, help, Shape.SWITCH)
+
+
+def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
+    """By parameter, with those of its `**options: Unpack[...]`."""
+    hints: dict[str, object] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        packed = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
+        hints |= packed[0].__annotations__ if packed else {name: parameter.annotation}
+    return {name: each for name, hint in hints.items() for each in get_args(hint) if isinstance(each, Option)}

@@ -1,0 +1,85 @@
+"""What each command prints."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import typer
+
+import manpan
+from manpan.base.errors import InputError
+from manpan.base.options import switch
+from manpan.base.text import Text, command_line, speaking
+from manpan.cli.output import harmless, print_json, print_lines, print_result
+from manpan.games.registry import GAMES, game_name
+
+if TYPE_CHECKING:
+    from manpan.report.result import Result
+
+EXPORT = switch("export", "Print the matches as scenarios.")
+
+
+def printing(job: Callable[..., "Result"]) -> Callable[..., None]:
+    return lambda json=False, **arguments: print_result(job(**arguments), json)
+
+
+def chart(own: str, game: str | None = None, **arguments: object) -> None:
+    if (asked := game_name(game or own)) != own:
+        raise InputError(f"{GAMES[own].chart_command} is for {own}. For {asked}, use {GAMES[asked].chart_command}.")
+    printing(manpan.chart)(game=own, **arguments)
+
+
+def replay(
+    source: str,
+    match: str | None = None,
+    round: str | None = None,
+    export: bool = False,
+    run_code: bool = False,
+    lang: str = "en",
+    progress: bool = False,
+    json: bool = False,
+) -> None:
+    if export:
+        if match is None or round is not None:
+            raise InputError("--export prints whole matches of a run folder. Give it --match N, and no --round.")
+        for scenario in manpan.scenarios(source, match, run_code=run_code):
+            print_json(scenario)
+        return
+    replays = manpan.replay(source, match, round=round, story=not json, run_code=run_code, lang=lang, progress=progress)
+    for played in replays:
+        if json:
+            print_json(played.to_json())
+        elif played.error is None:
+            print_lines([f"== {played.name} ==", *played.story, ""] if played.name else [*played.story, ""])
+        if played.error is not None:
+            print(harmless(f"Error in {played.name or 'a scenario'}: {played.error}"), file=sys.stderr)
+    raise typer.Exit(InputError.exit_code if any(played.error for played in replays) else 0)
+
+
+def verify(folder: str, run_code: bool = False, lang: str = "en", progress: bool = False, json: bool = False) -> None:
+    sound = Text(
+        "No damage. Shards: {shards:,}. Matches: {matches:,}, of which {replayed:,} were replayed.",
+        "손상이 없습니다. 조각 {shards:,}개, 매치 {matches:,}번, 그 가운데 다시 두어 본 매치 {replayed:,}번.",
+    )
+    damaged = Text("Damage found. To rebuild it: {command}", "손상을 찾았습니다. 복구 명령: {command}")
+    unfinished = Text(
+        "It is unfinished. To finish it: {command}", "아직 끝나지 않았습니다. 이어서 실행하는 명령: {command}"
+    )
+    unreplayed = Text(
+        "Matches of your own strategies are played again only with --run-code.",
+        "직접 만든 전략의 매치는 --run-code 옵션을 주어야 다시 둡니다.",
+    )
+    with speaking(lang):
+        found = manpan.verify(folder, run_code=run_code, progress=progress)
+        repair = command_line(found.kind, "--resume", "--out", folder)
+        if json:
+            print_json(found.to_json())
+        elif not found.ok:
+            print_lines([*found.problems, damaged(command=repair)])
+        else:
+            print_lines([sound(**vars(found))])
+            if found.matches and not found.replayed and not run_code:
+                print_lines([unreplayed])
+            if not found.complete:
+                print_lines([unfinished(command=repair)])
+    raise typer.Exit(0 if found.ok else 1)

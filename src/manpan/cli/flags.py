@@ -1,0 +1,86 @@
+"""Making a command from a function of the API, with a flag for each of its options."""
+
+import copy
+import inspect
+from collections.abc import Callable, Container, Iterable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperOption
+
+from manpan.base.errors import InputError, quoted
+from manpan.base.options import Option, Shape, options_of, switch
+from manpan.base.values import assignment, fold_keys
+from manpan.cli import output
+
+JSON = switch("json", "Print JSON, and nothing else, on standard output.")
+
+_TYPES = {Shape.WORD: str | None, Shape.WORDS: list[str] | None, Shape.PAIRS: list[str] | None, Shape.SWITCH: bool}
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Click keeps only the last of a repeated flag, so they are first read as if all were lists."""
+        single = [each for each in self.params if isinstance(each, TyperOption) and not (each.is_flag or each.multiple)]
+        lenient = copy.copy(self)
+        lenient.params = [copy.copy(each) for each in self.params]
+        for each in lenient.params:
+            each.multiple = isinstance(each, TyperOption)
+        given, _, _ = lenient.make_parser(ctx).parse_args(list(args))
+        for each in single:
+            if isinstance(values := given.get(each.name or ""), list) and len(set(values)) > 1:
+                listed = " and ".join(map(quoted, values[:3]))
+                raise InputError(f"{each.opts[0]} is given more than once, as {listed}, but takes one value. Keep one.")
+        return super().parse_args(ctx, args)
+
+
+def _parameter(name: str, option: Option[object], required: bool) -> inspect.Parameter:
+    if option.positional:
+        info = typer.Argument(metavar=option.metavar, help=option.help, show_default=False)
+    else:
+        flag = option.flag or f"--{option.name.replace('_', '-')}"
+        info = typer.Option(flag, metavar=option.metavar, help=option.help, show_default=False)
+    default = inspect.Parameter.empty if required else False if option.shape is Shape.SWITCH else None
+    typed = _TYPES[option.shape]
+    kind = Annotated[typed, info]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+def _pairs(texts: Iterable[str], option: Option[object]) -> dict[str, str]:
+    return fold_keys(assignment(text, f"{option.flag or '--' + option.name} point_value=500") for text in texts)
+
+
+def add_command(
+    app: typer.Typer,
+    name: str,
+    function: Callable[..., object],
+    handle: Callable[..., None],
+    *more: Option[object],
+    required: Container[str] = (),
+    help: str | None = None,
+) -> None:
+    """`handle` gets the flags that were given, as keywords: the function's, `json` and any `more`."""
+    declared, parameters = options_of(function), inspect.signature(function).parameters
+    options = {**{each.name: each for each in more}, **declared, JSON.name: JSON}
+    flags = [
+        _parameter(
+            key, option, key in required or (key in parameters and parameters[key].default is inspect.Parameter.empty)
+        )
+        for key, option in options.items()
+        if option.help
+    ]
+
+    def command(**typed: list[str]) -> None:
+        # A switch that is not given must not override the config file.
+        given: dict[str, object] = {
+            key: _pairs(value, options[key]) if options[key].shape is Shape.PAIRS else value
+            for key, value in typed.items()
+            if value not in (None, False, [])
+        }
+        with output.reserved():
+            handle(**given, **({"progress": True} if "progress" in declared else {}))
+
+    # typer reads a command's flags from its signature and annotations.
+    command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+    command.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    app.command(name, cls=_Command, help=help or inspect.cleandoc(function.__doc__ or "").split("\n")[0])(command)

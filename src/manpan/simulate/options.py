@@ -1,0 +1,57 @@
+"""The options that the jobs which play share."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+from manpan.base import limits, values
+from manpan.base.options import Option, Shape, count, path, switch, table, word, words
+
+
+def _events(value: object, name: str) -> int | str:
+    typed = values.folded(value) if isinstance(value, str) else value
+    if typed in ("all", "none"):
+        return "all" if typed == "all" else 0
+    return values.whole(value, "events, unless it is all or none,", 0, limits.ROUNDS)
+
+
+CONFIG = word("config", "FILE", "A TOML file of the same settings; flags override it.")
+GAME = word("game", "GAME", "matgo (the default) or hoola.")
+PRESET = Option("preset", path, "NAME|FILE", "A preset from `manpan rules`, or a TOML file of rules.")
+RULES = Option("rules", table, "KEY=VALUE", "Change one setting. Repeatable.", Shape.PAIRS, "--rule")
+ROUNDS = count("rounds", "N", "Play N matches of one round each.", 1, limits.ROUNDS)
+MATCHES = count("matches", "N", "Play N matches.", 1, limits.ROUNDS)
+MATCH_ROUNDS = count("match_rounds", "K", "Rounds in a match (100).", 1, limits.MATCH_ROUNDS)
+SEED = count("seed", "S", "Picked and printed if left out.", 0, limits.SEED)
+JOBS = count("jobs", "J", "Workers (every core that this process may use).", 1, limits.JOBS)
+SCHEDULER = word("scheduler", "ADDRESS", "Play on a dask.distributed cluster.")
+OUT = Option("out", path, "DIR", "The folder to write (a new one under runs/).")
+LANG = word("lang", "en|ko", "The language of results and reports.")
+PROGRESS = switch("progress")
+PLAYERS = words(
+    "players",
+    "SPEC",
+    "NAME, NAME:KEY=VALUE,..., FILE.toml or FILE.py:FUNCTION; once for all seats, or once for each (heuristic).",
+    "--player",
+)
+EVENTS = Option("events", _events, "all|none|N", "Log events for all matches, none, or the first N.")
+FIXED_SEATS = switch("fixed_seats", "Do not move mixed players round with each match.")
+NO_REPORT = switch("no_report", "Print the headline figures, but write no report.")
+RESUME = switch("resume", "Finish, repair or extend the folder given by --out.")
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of every job that plays."""
+
+    game: Annotated[str | None, GAME]
+    preset: Annotated[str | Path | None, PRESET]
+    rules: Annotated[Mapping[str, object] | None, RULES]
+    rounds: Annotated[int | str | None, ROUNDS]
+    matches: Annotated[int | str | None, MATCHES]
+    match_rounds: Annotated[int | str | None, MATCH_ROUNDS]
+    seed: Annotated[int | str | None, SEED]
+    jobs: Annotated[int | str | None, JOBS]
+    scheduler: Annotated[str | None, SCHEDULER]
+    out: Annotated[str | Path | None, OUT]
+    lang: Annotated[str | None, LANG]
+    progress: Annotated[bool, PROGRESS]

@@ -1,0 +1,116 @@
+"""From a request to the plan that it asks for. When resuming, what it leaves unsaid is as stored."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from manpan.base import limits
+from manpan.base.errors import InputError
+from manpan.base.models import located
+from manpan.base.options import Option
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet
+from manpan.games.registry import DEFAULT_GAME, find_game
+from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.players.player import Player
+from manpan.players.spec import DEFAULT_PLAYER, parse_player, parse_players
+from manpan.simulate.options import (
+    EVENTS,
+    FIXED_SEATS,
+    GAME,
+    MATCH_ROUNDS,
+    MATCHES,
+    PLAYERS,
+    PRESET,
+    ROUNDS,
+    RULES,
+    SEED,
+)
+from manpan.simulate.plan import Plan, differences_between, refuse_differences
+from manpan.simulate.request import Request
+
+_DEFAULT_MATCH_ROUNDS = 100
+
+
+def game_for(request: Request, stored: Plan | None = None) -> Game:
+    game = find_game(request[GAME] or (stored.game.name if stored else DEFAULT_GAME))
+    if stored:
+        refuse_differences(differences_between({"game": stored.game.name}, {"game": game.name}, "the "))
+    return game
+
+
+def player_for(request: Request, game: Game, option: Option[str], default: str = DEFAULT_PLAYER) -> Player:
+    return parse_player(game, request[option] or default, request.folder_of(option))
+
+
+def players_for(request: Request, game: Game) -> list[Player]:
+    return parse_players(game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
+
+
+def plan_for(
+    request: Request,
+    default_matches: int,
+    stored: Plan | None = None,
+    players: Sequence[Player] | None = None,
+    default_events: int | None = None,
+) -> Plan:
+    game = game_for(request, stored)
+    rules, seed, events = _rules(request, game, stored), request[SEED], request[EVENTS]
+    if players is None:
+        players = stored.players if stored and request[PLAYERS] is None else players_for(request, game)
+    plan = Plan(
+        game,
+        game.behaviour,
+        rules,
+        stored.players if stored and players is stored.players else _seated(players, game, rules),
+        secrets.randbelow(10**9) if seed is None else seed,
+        *_size(request, default_matches, stored),
+        default_events if events is None else events if isinstance(events, int) else None,
+        bool(request[FIXED_SEATS]),
+    )
+    return _resumed(request, plan, stored) if stored else plan
+
+
+def _resumed(request: Request, plan: Plan, stored: Plan) -> Plan:
+    stored.check_behaviour()
+    unsaid = [option.name for option in (SEED, EVENTS, FIXED_SEATS) if request[option] is None]
+    plan = replace(plan, **{name: getattr(stored, name) for name in unsaid})
+    plan = (plan.playable() if request[PLAYERS] is None else plan).continuing(stored)
+    if plan.matches < stored.matches:
+        raise InputError(
+            f"The folder holds {stored.matches:,} matches and cannot shrink. Give that size, a larger one or none."
+        )
+    return plan
+
+
+def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
+    if stored and request[PRESET] is None:
+        rules = dict(stored.rules)
+    else:
+        rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET))
+    for source, given in request.layers(RULES):
+        with located(source):
+            rules |= parse_rules(game, given)
+    return rules
+
+
+def _size(request: Request, default_matches: int, stored: Plan | None) -> tuple[int, int]:
+    rounds, matches, length = request[ROUNDS], request[MATCHES], request[MATCH_ROUNDS]
+    if rounds and (matches or length):
+        raise InputError("--rounds N means N matches of one round. Give either it, or --matches with --match-rounds.")
+    matches = rounds or matches or (stored.matches if stored else default_matches)
+    length = 1 if rounds else length or (stored.match_rounds if stored else _DEFAULT_MATCH_ROUNDS)
+    if matches * length > limits.ROUNDS:
+        raise InputError(f"{matches * length:,} rounds are past the limit of {limits.ROUNDS:,}. Ask for fewer.")
+    return matches, length
+
+
+def _seated(players: Sequence[Player], game: Game, rules: RuleSet) -> tuple[Player, ...]:
+    seats = game.seats(rules)
+    if len(players) not in (1, seats):
+        resize = "" if "players" not in rules else f" For another table size, add --rule players={len(players)}."
+        raise InputError(
+            f"{len(players)} players were given, but {game.name} has {seats} seats under these rules. "
+            f"Give --player once for all seats, or {seats} times.{resize}"
+        )
+    return tuple(players) * (seats // len(players))

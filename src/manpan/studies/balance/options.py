@@ -1,0 +1,14 @@
+"""What `balance` takes besides the shared options."""
+
+from manpan.base.options import Option, Shape, switch, table, word, words
+
+STUDY = word("config", "STUDY.toml", "A file of the same settings, and named variants.", positional=True)
+VARY = Option("vary", table, "KEY=V1,V2,...", "Try these values of one setting. Repeatable.", Shape.PAIRS)
+GRID = switch("grid", "Try every combination of the --vary values.")
+AGAINST = words("against", "NAME|FILE", "Try a whole preset. Repeatable.")
+VARIANTS = Option("variants", table, shape=Shape.PAIRS)
+TARGET = words("target", "METRIC<=X", "Mark which variants meet this. Repeatable.")
+ROBUST = switch("robust", "Repeat with the cautious and the bold player.")
+RETUNE = switch("retune", "Repeat with the player tuned to each variant.")
+STRONGER = word("stronger", "SPEC", "The player whose edge measures skill (heuristic).")
+WEAKER = word("weaker", "SPEC", "Its opponent (greedy).")

@@ -1,0 +1,9 @@
+"""What `compare` takes besides the shared options."""
+
+from dataclasses import replace
+
+from manpan.base.options import switch
+from manpan.simulate.options import PLAYERS
+
+COMPARED = replace(PLAYERS, metavar="SPEC SPEC...", help="Two or more strategies.", positional=True)
+UNTIL_DECIDED = switch("until_decided", "Stop once every pair is decided; the size is the cap.")
