@@ -95,6 +95,6 @@ def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ac
             declared, fork = GAME.strategies[name].parameters, GAME.state.copy_of(state)
             parameters, seat = Parameters.copy_of(declared.record(declared.defaults())), state.visible.seat
             while fork.visible.question == Question.LAY:
-                GAME.GAME.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
+                GAME.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
             assert int(fork.hands[seat]).bit_count() == max(fewest - 1, 0)
     assert ways_out > 20

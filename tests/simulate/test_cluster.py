@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from helpers import cli, quick_run, same_rows, start, wait_until, write
 
-from manpan.kernel import cache
+from manpan.base import version
 from manpan.simulate import cluster
 
 pytestmark = pytest.mark.slow
@@ -73,10 +73,10 @@ def test_losing_the_last_worker_says_so(free_address, launch, monkeypatch):
 
 
 def test_the_build_check_covers_the_code_that_writes_the_tables(monkeypatch, tmp_path):
-    monkeypatch.setattr(cache, "_PACKAGE", shutil.copytree(cache._PACKAGE, tmp_path / "copy"))
-    monkeypatch.setattr(cluster, "source_hash", cache.source_hash.__wrapped__)
+    monkeypatch.setattr(version, "_PACKAGE", shutil.copytree(version._PACKAGE, tmp_path / "copy"))
+    monkeypatch.setattr(cluster, "source_hash", version.source_hash.__wrapped__)
     before = cluster.build()
-    (encoder,) = cache._PACKAGE.rglob("parquet.py")
+    (encoder,) = version._PACKAGE.rglob("parquet.py")
     encoder.write_text(encoder.read_text(encoding="utf-8") + "#", encoding="utf-8")
     assert cluster.build() != before
 

@@ -12,7 +12,6 @@ from helpers import COMMAND, cli, quick_run, snapshot, start
 import manpan
 from manpan.base import disk
 from manpan.cli import main
-from manpan.kernel import cache
 
 LITTER = ("._000000000000.json", "._000000000000.parquet", ".DS_Store", "Thumbs.db", "desktop.ini", "Desktop.ini")
 
@@ -119,13 +118,6 @@ def test_a_damaged_compile_cache_is_rebuilt(tmp_path):
             file.write_bytes(file.read_bytes()[: int(file.stat().st_size * kept)])
         assert score()
     assert not score()
-
-
-def test_another_processor_gets_another_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("MANPAN_CACHE_DIR", str(tmp_path))
-    here = cache.cache_folder.__wrapped__()
-    monkeypatch.setattr(cache.binding, "get_host_cpu_name", lambda: "other")
-    assert cache.cache_folder.__wrapped__() not in (here, None)
 
 
 @pytest.mark.slow

@@ -1,28 +1,25 @@
 """Where compiled code is kept between runs."""
 
+import atexit
+import contextlib
 import hashlib
 import os
+import re
+import shutil
 import sys
 import tempfile
+import time
 from functools import cache
 from pathlib import Path
 
 import numba
 from llvmlite import binding
 
-_PACKAGE = Path(__file__).parent.parent
+_KEPT_SECONDS = 30 * 24 * 3600
+_OURS = re.compile(r"[0-9a-f]{16}-.+-[0-9a-f]{8}")
 
 
 @cache
-def source_hash(*folders: str) -> str:
-    """A digest of the source in these folders, or of all of it, whatever its line endings."""
-    digest = hashlib.sha256()
-    for folder in folders or ("",):
-        for path in sorted((_PACKAGE / folder).rglob("[!.]*.py"), key=Path.as_posix):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
-
-
 def _target() -> str:
     """The processor and the compiler. Machines that share a home folder would overwrite each other's code."""
     settings = (os.environ.get(f"NUMBA_{name}") for name in ("CPU_NAME", "CPU_FEATURES", "BOUNDSCHECK", "OPT"))
@@ -34,20 +31,29 @@ def _target() -> str:
     return f"{binding.get_host_cpu_name()}-{hashlib.sha256(repr(rest).encode()).hexdigest()[:8]}"
 
 
-@cache
-def cache_folder() -> Path | None:
-    """A writable folder for this very source and machine, or None if there is none.
-
-    numba notices neither an edit to a callee in another file nor a change of NUMBA_BOUNDSCHECK, and would run
-    stale code, so both are part of the folder's name.
-    """
-    name = f"{source_hash('kernel', 'engine', 'games')}-{_target()}"
+def cache_folder(key: str) -> Path | None:
+    """A writable folder for this key and machine, marked as just used, or None if there is none."""
     try:
         chosen = os.environ.get("MANPAN_CACHE_DIR") or os.environ.get("NUMBA_CACHE_DIR")
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-        folder = Path(chosen or Path(home or Path.home() / ".cache") / "manpan").absolute() / name
+        folder = Path(chosen or Path(home or Path.home() / ".cache") / "manpan").absolute() / f"{key}-{_target()}"
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
     except (OSError, RuntimeError):
         return None
+    _prune_at_exit(folder.parent)
     return folder
+
+
+@cache
+def _prune_at_exit(home: Path) -> None:
+    atexit.register(prune, home)  # By then, every key that this process needs is marked.
+
+
+def prune(home: Path) -> None:
+    """Delete the keys unused for 30 days. The folder may be shared, so only names of our own shape are touched."""
+    with contextlib.suppress(OSError):
+        for folder in home.iterdir():
+            if _OURS.fullmatch(folder.name) and folder.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)

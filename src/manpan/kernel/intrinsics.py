@@ -1,26 +1,25 @@
 """Compiled operations that numba does not offer. All of them work in compiled code only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
-from numba import from_dtype
-from numba.core import cgutils, types
+from numba import from_dtype, types
 from numba.extending import intrinsic, typeof_impl
 
 from manpan.kernel.record import Ints, Record, RecordClass
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 R = TypeVar("R", bound=Record)
 
-_I64 = ir.IntType(64)
+_I64, _BYTE, _FALSE = ir.IntType(64), ir.IntType(8), ir.IntType(1)(0)
 _READ_ONLY = types.Array(types.int64, 1, "C", readonly=True)
 
 typeof_impl.register(RecordClass)(lambda record, _: types.DType(from_dtype(record.dtype)))
 
 
-def _lowered(definition: Callable[..., Any]) -> Callable[[F], F]:
+def _lowered(definition: Callable[..., object]) -> Callable[[F], F]:
     """Replace a typed, documented declaration with the intrinsic that `definition` builds."""
 
     def replace(declaration: F) -> F:
@@ -29,8 +28,8 @@ def _lowered(definition: Callable[..., Any]) -> Callable[[F], F]:
     return replace
 
 
-def _on_bits(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    def definition(_: Any, bits: Any) -> Any:
+def _on_bits(operation: Callable[[ir.IRBuilder, ir.Value], ir.Value]) -> Callable[..., object]:
+    def definition(_: object, bits: types.Type) -> object:
         return types.int64(types.int64), lambda context, builder, signature, args: operation(builder, args[0])
 
     return definition
@@ -42,19 +41,19 @@ def count(bits: int) -> int:
     raise NotImplementedError
 
 
-@_lowered(_on_bits(partial(ir.IRBuilder.cttz, flag=cgutils.false_bit)))
+@_lowered(_on_bits(partial(ir.IRBuilder.cttz, flag=_FALSE)))
 def first(bits: int) -> int:
     """The place of the lowest set bit, or 64 if there is none."""
     raise NotImplementedError
 
 
-@_lowered(_on_bits(partial(ir.IRBuilder.ctlz, flag=cgutils.false_bit)))
+@_lowered(_on_bits(partial(ir.IRBuilder.ctlz, flag=_FALSE)))
 def leading_zeros(bits: int) -> int:
     raise NotImplementedError
 
 
-def _local(_: Any, kind: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _local(_: object, kind: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         with builder.goto_entry_block():
             memory = builder.alloca(ir.ArrayType(_I64, kind.dtype.size // 8 + 1))
         return builder.bitcast(memory, context.get_value_type(kind.dtype))
@@ -68,8 +67,8 @@ def local(kind: type[R]) -> R:
     raise NotImplementedError
 
 
-def _recast(_: Any, record: Any, kind: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _recast(_: object, record: types.Type, kind: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         return builder.bitcast(args[0], context.get_value_type(kind.dtype))
 
     return (kind.dtype(record, kind), generate) if kind.dtype.size <= record.size else None
@@ -81,9 +80,15 @@ def recast(record: Record, kind: type[R]) -> R:
     raise NotImplementedError
 
 
-def _clear(_: Any, record: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, args[0], _I64(record.size), 0)
+def _on_memory(builder: ir.IRBuilder, name: str, target: ir.Value, source: ir.Value, size: int) -> None:
+    ends = [end if end.type == _BYTE else builder.bitcast(end, _BYTE.as_pointer()) for end in (target, source)]
+    pointers = [end.type for end in ends if end.type != _BYTE]
+    builder.call(builder.module.declare_intrinsic(name, [*pointers, _I64]), [*ends, _I64(size), _FALSE])
+
+
+def _clear(_: object, record: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
+        _on_memory(builder, "llvm.memset", args[0], _BYTE(0), record.size)
 
     return types.void(record), generate
 
@@ -94,9 +99,9 @@ def clear(record: Record) -> None:
     raise NotImplementedError
 
 
-def _copy(_: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[0], args[1], _I64(source.size), 1)
+def _copy(_: object, target: types.Type, source: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
+        _on_memory(builder, "llvm.memcpy", args[0], args[1], source.size)
 
     return (types.void(target, source), generate) if target == source else None
 
@@ -107,24 +112,19 @@ def copy(target: R, source: R) -> None:
     raise NotImplementedError
 
 
-def _read_only(_: Any, values: Any, length: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(values)(context, builder, args[0]).data
-        result = context.make_array(_READ_ONLY)(context, builder)
-        context.populate_array(result, data=data, shape=[args[1]], strides=[_I64(8)], itemsize=8, meminfo=None)
-        return result._getvalue()
-
-    return (_READ_ONLY(values, types.int64), generate) if values.dtype == types.int64 else None
+def _read_only(_: object, values: types.Type) -> object:
+    fits = values.dtype == types.int64 and values.layout == "C"
+    return (_READ_ONLY(values), lambda context, builder, signature, args: args[0]) if fits else None
 
 
 @_lowered(_read_only)
-def read_only(values: Ints, length: int) -> Ints:
-    """The start of a record's array, in a form that cannot be written to."""
+def read_only(values: Ints) -> Ints:
+    """A part of a record's array, in a form that cannot be written to."""
     raise NotImplementedError
 
 
-def _call(_: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _call(_: object, address: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         return builder.call(builder.inttoptr(args[0], ir.FunctionType(_I64, []).as_pointer()), [])
 
     return types.int64(types.int64), generate

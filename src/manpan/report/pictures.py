@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,11 @@ from manpan.base.text import Text
 from manpan.report.document import Picture, Words
 from manpan.report.font import FAMILY, register_font
 from manpan.report.numbers import Amount
+from manpan.stats.moments import Values
+
+if TYPE_CHECKING:
+    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
 
 WIDTH, DPI = 6.6, 140
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -64,28 +69,28 @@ def _wrapped(label: object, width: int = 28) -> str:
     return "\n".join(textwrap.wrap(str(label), width, max_lines=3, placeholder="…", break_on_hyphens=False))
 
 
-def _look(number: int) -> dict[str, str]:
+def _look(number: int) -> dict[str, Any]:
     return {
         "color": _COLOURS[number % len(_COLOURS)],
         "marker": _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)],
     }
 
 
-def _spread(amounts: Sequence[Amount]) -> tuple[Any, Any]:
+def _spread(amounts: Sequence[Amount]) -> tuple[Values, Values]:
     value, low, high = np.array([amount.scaled for amount in amounts]).reshape(-1, 3).T
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _legend(figure: Any, names: Sequence[str]) -> None:
+def _legend(figure: "Figure", names: Sequence[str]) -> None:
     from matplotlib.lines import Line2D
 
     if len(names) > 1:
-        handles = [Line2D([], [], linestyle="", **_look(number)) for number in range(len(names))]  # type: ignore[arg-type]
+        handles = [Line2D([], [], linestyle="", **_look(number)) for number in range(len(names))]
         columns = 2 if max(map(len, names)) > 16 else 3
         figure.legend(handles, [_wrapped(name, 32) for name in names], loc="outside upper center", ncols=columns)
 
 
-def _plain_ticks(axis: Any) -> None:
+def _plain_ticks(axis: "Axis") -> None:
     from matplotlib.ticker import NullFormatter
 
     axis.set_major_formatter(
@@ -128,7 +133,7 @@ def dots(name: str, title: Words, series: Series, axis: str) -> list[Picture]:
     """A row for each label, with a dot and its interval for each series: a forest plot."""
     labels = list(dict.fromkeys(label for line in series.values() for label in line))
 
-    def draw(figure: Any) -> None:
+    def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         for number, line in enumerate(series.values()):
             value, error = _spread(list(line.values()))
@@ -175,7 +180,7 @@ def curves(
     panels = [panel for panel in panels if _has_values(panel.series)]
     columns = min(len(panels), 2)
 
-    def draw(figure: Any) -> None:
+    def draw(figure: "Figure") -> None:
         names = list(dict.fromkeys(name for panel in panels for name in panel.series))
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(math.ceil(len(panels) / columns), columns, place)
@@ -220,7 +225,7 @@ def curves(
 def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> list[Picture]:
     """A histogram over labelled bands."""
 
-    def draw(figure: Any) -> None:
+    def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         width = 0.85 / len(series)
         for number, line in enumerate(series.values()):
@@ -261,7 +266,7 @@ class Grid:
 def heat_map(name: str, title: Words, grid: Grid, down: Words, across: Words, axis: str) -> list[Picture]:
     known = {cell: amount for cell, amount in grid.cells.items() if amount.estimate.value is not None}
 
-    def draw(figure: Any) -> None:
+    def draw(figure: "Figure") -> None:
         from matplotlib.patches import Rectangle
 
         sizes = [abs(amount.scaled[0]) for cell, amount in known.items() if cell not in grid.doubtful]
@@ -284,7 +289,9 @@ def heat_map(name: str, title: Words, grid: Grid, down: Words, across: Words, ax
             if len(grid.columns) <= 12:
                 axes.text(x, y, f"{value:+z,.{digits}f}{margin}", ha="center", va="center", fontsize=8.5, color=colour)
         image = axes.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
-        slanted = {"rotation": 30, "ha": "right"} if max(map(len, grid.columns)) * len(grid.columns) > 48 else {}
+        slanted: dict[str, Any] = (
+            {"rotation": 30, "ha": "right"} if max(map(len, grid.columns)) * len(grid.columns) > 48 else {}
+        )
         axes.set_xticks(range(len(grid.columns)), [_wrapped(column, 18) for column in grid.columns], **slanted)
         axes.set_yticks(range(len(grid.rows)), [_wrapped(row, 18) for row in grid.rows])
         axes.set(title=_wrapped(grid.title, 56), xlabel=str(across), ylabel=str(down))

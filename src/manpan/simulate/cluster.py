@@ -16,8 +16,7 @@ from typing import Any, TypeVar
 from manpan.base.errors import InputError, ManpanError, WorkerDied
 from manpan.base.progress import notice
 from manpan.base.text import Text
-from manpan.base.version import __version__
-from manpan.kernel.cache import source_hash
+from manpan.base.version import __version__, source_hash
 
 T = TypeVar("T")
 

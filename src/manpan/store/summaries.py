@@ -15,7 +15,7 @@ from manpan.analysis.measuring import Measuring
 from manpan.analysis.summary import Summary
 from manpan.base.disk import write_whole
 from manpan.base.spans import joined, without
-from manpan.kernel.cache import source_hash
+from manpan.base.version import source_hash
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
 from manpan.store.tables import read_batch

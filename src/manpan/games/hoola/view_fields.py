@@ -43,20 +43,20 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
     for place in range(board.meld_count):
         discards &= ~board.melds[place]
     return ViewFields(
-        moves=read_only(moves.moves, moves.length),
+        moves=read_only(moves.moves[: moves.length]),
         question=view.question,
         seat=view.seat,
         dealer=view.dealer,
         rounds_left=view.match_rounds - view.round_index - 1,
-        balances=read_only(view.balance, view.seats),
+        balances=read_only(view.balance[: view.seats]),
         hand=view.hand,
         total=total(view.rules, view.hand),
-        melds=read_only(board.melds, board.meld_count),
+        melds=read_only(board.melds[: board.meld_count]),
         offered=board.offered,
         discards=discards,
         unseen=hidden_cards(view),
         stock_size=board.stock_size,
-        hand_sizes=read_only(board.hand_size, view.seats),
-        turns=read_only(board.turns, view.seats),
-        registered=read_only(board.registered_turn, view.seats),
+        hand_sizes=read_only(board.hand_size[: view.seats]),
+        turns=read_only(board.turns[: view.seats]),
+        registered=read_only(board.registered_turn[: view.seats]),
     )

@@ -1,0 +1,127 @@
+"""All that manpan asks of numba beyond its public API. Without this file, `jit` gives the same rows, more slowly."""
+
+import contextlib
+import operator
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from types import FunctionType
+
+import numba
+from numba import types
+from numba.core import event
+from numba.core.base import BaseContext
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.dispatcher import Dispatcher
+
+from manpan.base.progress import notice
+from manpan.base.text import Text
+from manpan.kernel.cache import cache_folder
+from manpan.kernel.fingerprint import fingerprint
+
+_COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operator.contains)
+
+
+def lean(function: FunctionType, entry: bool, allocates: bool, **options: object) -> Dispatcher:
+    """`numba.njit`, without the wrappers and reference counts that the function has no use for, and with our cache."""
+    dispatcher = numba.njit(
+        function, no_cpython_wrapper=not entry, no_cfunc_wrapper=not entry, _nrt=allocates, **options
+    )
+    if entry:
+        dispatcher._cache = _Cache(function, quick=not allocates)
+    # Left alone, numba compiles a callee again for every integer constant that it is called with.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
+    return dispatcher
+
+
+@dataclass
+class _Cache(NullCache):  # type: ignore[misc]
+    """A cache only saves time, so a damaged entry is compiled again, and one that cannot be written is left out."""
+
+    function: FunctionType
+    quick: bool
+
+    @cached_property
+    def _stored(self) -> NullCache:
+        """Opened on first use, when all that the function names has been defined."""
+        if not (folder := cache_folder(fingerprint(self.function))):
+            return NullCache()
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return FunctionCache(self.function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+    def load_overload(self, signature: object, context: BaseContext) -> object:
+        stored = self._stored
+        # Before reading its cache numba loads every typing rule, and SciPy: half a second that only compiling needs.
+        load = getattr(stored, "_load_overload", stored.load_overload) if self.quick else stored.load_overload
+        try:
+            return load(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with contextlib.suppress(OSError):
+                stored.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with contextlib.suppress(Exception):
+            self._stored.save_overload(signature, result)
+
+
+def entry_point(function: Dispatcher, arguments: tuple[types.Type, ...]) -> object:
+    """What a call reaches once numba has matched the arguments' types."""
+    return function.compile(arguments)
+
+
+def text_compared_with_numbers(function: Dispatcher, exempt: Container[str] = ()) -> Iterator[tuple[str, int]]:
+    """Each file and line where a compiled function or its callees do so. numba takes it, and finds them unequal.
+
+    The variables named in `exempt` may be either.
+    """
+    for typed in (result.type_annotation for result in function.overloads.values()):
+        for step, signature in getattr(typed, "calltypes", {}).items():
+            if signature and getattr(step, "op", "") == "binop" and step.fn in _COMPARISONS:
+                kinds = {
+                    name.name: _element(kind) for name, kind in zip((step.lhs, step.rhs), signature.args, strict=True)
+                }
+                numbers = [
+                    name for name, kind in kinds.items() if isinstance(kind, types.Integer) and name not in exempt
+                ]
+                if numbers and types.unicode_type in kinds.values():
+                    yield step.loc.filename, step.loc.line
+        callees = {kind.dispatcher for kind in getattr(typed, "typemap", {}).values() if type(kind) is types.Dispatcher}
+        for callee in callees - {function}:
+            yield from text_compared_with_numbers(callee)
+
+
+def _element(kind: types.Type) -> types.Type:
+    kind = types.unliteral(kind[0] if isinstance(kind, types.BaseTuple) and len(kind) else kind)
+    return kind.dtype if isinstance(kind, types.List | types.Array | types.Set) else kind
+
+
+def _widened(kind: types.Type) -> types.Type:
+    return types.int64 if isinstance(kind, types.Integer | types.IntEnumMember) else types.unliteral(kind)
+
+
+@cache
+def _announce() -> None:
+    notice(
+        Text(
+            "Compiling the parts of the engine not used before. This takes up to half a minute, once.",
+            "엔진에서 처음 쓰는 부분을 컴파일합니다. 길면 30초쯤 걸리고, 다음 실행부터는 다시 씁니다.",
+        )
+    )
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: event.Event) -> None:
+        dispatcher = started.data["dispatcher"]
+        if dispatcher.py_func.__module__.startswith("manpan.games") and dispatcher.py_func.__closure__ is None:
+            _announce()
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

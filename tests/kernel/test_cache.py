@@ -1,0 +1,78 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from helpers import ROOT, quick_run, same_rows
+
+from manpan.kernel import cache
+
+_KEYS = """
+from manpan.games.registry import find_game
+from manpan.kernel.fingerprint import fingerprint
+for game in map(find_game, ("matgo", "hoola")):
+    print(fingerprint(game.compiled._loop.play.py_func))
+"""
+
+
+@pytest.fixture
+def home(monkeypatch, tmp_path):
+    monkeypatch.setenv("MANPAN_CACHE_DIR", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.slow
+def test_a_key_follows_the_compiled_code_alone(tmp_path):
+    source = shutil.copytree(ROOT / "src", tmp_path / "src")
+
+    def keys(file="__init__.py", old="", new=""):
+        path = source / "manpan" / file
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new, 1), encoding="utf-8")
+        settings = {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": "1"}
+        found = subprocess.check_output([sys.executable, "-c", _KEYS], env=settings).split()
+        path.write_text(text, encoding="utf-8")
+        return found
+
+    before = keys()
+    edits = {
+        "a label": ("games/matgo/rules.py", 'Text("', 'Text("Reworded: ', [False, False]),
+        "a callee": ("games/matgo/turn.py", " += 1", " += 2", [True, False]),
+        "a record": ("engine/state.py", "array(95)", "array(96)", [True, True]),
+        "a constant": ("engine/state.py", "MOST_SEATS = ", "MOST_SEATS = 1 + ", [True, True]),
+    }
+    for name, (*edit, changed) in edits.items():
+        assert [old != new for old, new in zip(before, keys(*edit), strict=True)] == changed, name
+
+
+def test_another_processor_gets_another_folder(home, monkeypatch):
+    here = cache.cache_folder("0" * 16)
+    monkeypatch.setattr(cache.binding, "get_host_cpu_name", lambda: "other")
+    monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
+    assert cache.cache_folder("0" * 16) not in (here, None)
+
+
+def test_only_our_own_keys_unused_for_thirty_days_are_pruned(home):
+    old, used_again, recent = (cache.cache_folder(digit * 16) for digit in "123")
+    (theirs := home / "another-program").mkdir()
+    for folder, days in ((old, 31), (used_again, 31), (recent, 29), (theirs, 31)):
+        os.utime(folder, (time.time() - days * 86400,) * 2)
+    cache.cache_folder("2" * 16)
+    cache.prune(home)
+    assert set(home.iterdir()) == {used_again, recent, theirs}
+
+
+@pytest.mark.slow
+def test_the_rows_are_the_same_without_numbas_internals():
+    script = """
+import sys
+sys.modules["manpan.kernel.numba_internals"] = None
+import manpan
+manpan.run(matches=200, seed=1, players="greedy", events="all", no_report=True, jobs=1, out="plain")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    quick_run("usual", matches=200, events="all")
+    assert same_rows("plain", "usual")
