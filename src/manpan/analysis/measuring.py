@@ -44,7 +44,8 @@ class _Collector(Generic[R]):
             column = pl.Series(name, values.view(bool) if declared[name].kind == FLAG else values)
             if declared[name].nullable:
                 column = column.set(column < 0, None)
-            series.append(pl.Series(name, plan.names[name]).gather(column) if name in plan.names else column)
+            names = plan.names.get(name)
+            series.append(pl.Series(name, names, pl.Enum(names)).gather(column) if names else column)
         return pl.DataFrame(series)
 
     def result(self) -> R:

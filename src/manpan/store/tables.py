@@ -62,15 +62,32 @@ def _readable(path: Path) -> Any:
 def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
     """Its files are hashed first, since what is made of them is kept."""
     folder.check_unaltered(matches, columns)
-    block = Block.of_folder(folder, matches)
-    return Batch(
-        folder.plan,
-        matches,
-        {
-            table: block.table(table).select(sorted(names)).collect(engine="in-memory").rechunk()
-            for table, names in columns.items()
-        },
-    )
+    plan, tables = folder.plan, {}
+    for table, names in columns.items():
+        files = (folder.file(table, receipt.first) for receipt in folder.receipts_of(matches))
+        frame = pl.concat(_read_coded(plan, file, sorted({"match", *names})) for file in files)
+        start, stop = frame["match"].search_sorted(pl.Series([matches.start, matches.stop]), "left")
+        tables[table] = frame[start:stop].rechunk()
+    return Batch(plan, matches, tables)
+
+
+def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
+    """Names are read as the codes that they are stored as. Polars would spell out each, and compare them as text."""
+    import pyarrow.parquet as pq
+
+    with path.open("rb") as file:
+        coded = [name for name in columns if name in plan.names]
+        table = pq.ParquetFile(file, read_dictionary=coded).read(columns, use_threads=False)
+
+    def decoded(name: str) -> pl.Series:
+        kind = pl.Enum(plan.names[name])
+        chunks = (
+            pl.Series(name, each.dictionary.to_pylist(), kind).gather(pl.Series(each.indices))
+            for each in table[name].chunks
+        )
+        return pl.concat([pl.Series(name, [], kind), *chunks])
+
+    return pl.DataFrame([decoded(name) if name in coded else pl.Series(name, table[name]) for name in columns])
 
 
 @contextlib.contextmanager
