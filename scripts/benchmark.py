@@ -61,13 +61,12 @@ class Usage:
     said: str
 
 
-def manpan(*words: object, cache: str | None = None) -> Usage:
+def manpan(*words: object, **settings: str) -> Usage:
     """The CPU time includes worker processes, which the command waits for."""
-    settings = os.environ | ({"MANPAN_CACHE_DIR": cache} if cache else {})
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
         process = subprocess.Popen(
-            [sys.executable, "-m", "manpan", *map(str, words)], stdout=log, stderr=log, env=settings
+            [sys.executable, "-m", "manpan", *map(str, words)], stdout=log, stderr=log, env=os.environ | settings
         )
         _, status, usage = os.wait4(process.pid, 0)
         wall, process.returncode = time.perf_counter() - started, status
@@ -103,7 +102,7 @@ def engine(game: str, target: int) -> Iterator[Row]:
     small, logged = run(ROUNDS // 5, *flags, events="all"), run(ROUNDS, *flags, events="all")
     size = sum(file.stat().st_size for file in Path("out/events").iterdir()) / ROUNDS
     yield f"{name} `greedy`, all events: rounds per CPU-second", ROUNDS / logged.cpu, ",.0f", "220,000"
-    yield f"{name} events: bytes a round", size, ".1f", "80" * (game == "matgo")
+    yield f"{name} events: bytes a round", size, ".1f", "80" if game == "matgo" else ""
     yield f"{name}, all events: peak MB", logged.megabytes, ".0f", "1,000"
     yield (
         f"{name}, peak memory at 5 million rounds against 1 million",
@@ -133,7 +132,7 @@ def waiting() -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as cache:
             yield (
                 f"{game.title()}, first run with its compiling: seconds",
-                run(1, "--game", game, player="heuristic", cache=cache).wall,
+                run(1, "--game", game, player="heuristic", MANPAN_CACHE_DIR=cache).wall,
                 ".0f",
                 "40",
             )
@@ -197,6 +196,28 @@ def long_match() -> Iterator[Row]:
             yield f"`{words[0]}` in a million-round match, events {events}: peak MB", peak, ".0f", "500"
 
 
+def release_1() -> Iterator[Row]:
+    """Side by side with that release, taken from this repository's history."""
+    archive = subprocess.check_output(["git", "archive", "8449cd2", "src"], cwd=Path(__file__).resolve().parent.parent)
+    subprocess.run(["tar", "x"], input=archive, check=True)
+    earlier = {"PYTHONPATH": str(Path("src").absolute())}
+    for game, player, events in (
+        ("matgo", "greedy", "none"),
+        ("matgo", "greedy", "all"),
+        ("hoola", "heuristic", "none"),
+    ):
+        then, now = (warmed(3_000_000, "--game", game, player=player, events=events, **each) for each in (earlier, {}))
+        yield f"{game.title()} `{player}`, events {events}: CPU time against release 1", now.cpu / then.cpu, ".2f", "1"
+    for length in (1, 100):
+        shutil.rmtree("out")
+        size = ("--matches", 10**7 // length, "--match-rounds", length, "--rule", "bankroll=1e9", "--events", "none")
+        manpan("run", *size, "--player", "greedy:goes=1", "--seed", 1, "--no-report", "--out", "out", **earlier)
+        then, now = (manpan("report", "out", **each) for each in (earlier, {}))
+        title = f"The report on 10 million rounds in matches of {length}, from the tables"
+        yield f"{title}: CPU time against release 1", now.cpu / then.cpu, ".2f", "0.33"
+        yield f"{title}: peak MB", now.megabytes, ".0f", "2,000"
+
+
 def scale() -> Iterator[Row]:
     small, large = warmed(10**7), run(10**8)
     yield "100 million rounds against 10 million: CPU time a round", large.cpu / small.cpu / 10, ".2f", "1.15"
@@ -214,6 +235,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "balance": balance,
     "forecasts": forecasts,
     "long-match": long_match,
+    "release-1": release_1,
     "scale": scale,
 }
 
@@ -224,7 +246,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if set(options.sections) - set(SECTIONS):
         parser.error(f"choose sections from: {', '.join(SECTIONS)}")
-    print(f"{platform.compiled()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Median | Range | Target |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
@@ -232,5 +254,5 @@ if __name__ == "__main__":
         for section in options.sections or SECTIONS:
             for rows in zip(*(list(SECTIONS[section]()) for _ in range(options.repeats)), strict=True):
                 (measure, _, form, target), values = rows[0], [row[1] for row in rows]
-                spread = f"{min(values):{form}} to {max(values):{form}}" * (options.repeats > 1)
+                spread = f"{min(values):{form}} to {max(values):{form}}" if options.repeats > 1 else ""
                 print(f"| {measure} | {median(values):{form}} | {spread} | {target} |", flush=True)

@@ -20,7 +20,7 @@ def settings(game: str) -> str:
         (
             f"`{name}`",
             ", ".join(each.korean_names),
-            spelled(each.default) + " †" * each.assumed,
+            each.marked(spelled(each.default)),
             each.range(),
             each.help,
         )

@@ -13,7 +13,8 @@ _KEYS = """
 from manpan.games.registry import find_game
 from manpan.kernel.fingerprint import fingerprint
 for game in map(find_game, ("matgo", "hoola")):
-    print(fingerprint(game.compiled._loop.play.py_func))
+    loop = game.compiled._loop
+    print(fingerprint(loop.play.py_func) + fingerprint(loop.choose_at_random.py_func))
 """
 
 

@@ -100,7 +100,7 @@ def _fields(cell: object, wide: bool) -> list[object]:
     if isinstance(cell, Amount):
         return [*("" if number != number else f"{number:.10g}" for number in cell.scaled), cell.axis, cell.estimate.n]
     field = cell if isinstance(cell, int) else _inert(cell.text if isinstance(cell, Command) else cell)
-    return [field, *[""] * len(_ENDS) * wide]
+    return [field, *("" for _ in _ENDS)] if wide else [field]
 
 
 def _inert(words: object) -> str:

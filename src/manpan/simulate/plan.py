@@ -151,7 +151,7 @@ class Plan:
         specs = [player.stated(self.game) for player in self.players]
         return [
             *repeated("--player", specs if len(set(specs)) > 1 else specs[:1]),
-            *["--fixed-seats"] * self.fixed_seats,
+            *(["--fixed-seats"] if self.fixed_seats else []),
         ]
 
     def to_json(self) -> Json:

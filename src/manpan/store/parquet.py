@@ -146,9 +146,8 @@ class Writer:
 
     def close(self) -> bytes:
         schema = [{4: b"schema", 5: len(self._fields)}, *(field.schema() for field in self._fields)]
-        natural_order: list[Struct] = [{1: {}}] * len(
-            self._fields
-        )  # Readers trust the statistics only if this is stated.
+        # Readers trust the statistics only if this is stated.
+        natural_order: list[Struct] = [{1: {}} for _ in self._fields]
         footer = encode(
             {
                 1: 1,

@@ -57,7 +57,7 @@ def find_question(
     )
     if place not in given:
         listed = (f"\n  {at}: seat {log[at].seat}, {move}" for at, move in zip(given, answers(log), strict=True))
-        cause = "This round has no row in the decisions table. " * (seq is None)
+        cause = "This round has no row in the decisions table. " if seq is None else ""
         raise InputError(f"{cause}Give --seq for one of this round's answers:{''.join(listed) or ' it has none.'}")
     scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
