@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from types import FunctionType
 from typing import cast
 
 from manpan.base.errors import StrategyError
@@ -31,7 +32,9 @@ class CompiledFunction(Function):
             # A compiled exception has no line number. The same position in plain Python nearly always finds it.
             moves = Moves.new()
             try:
-                inspect.unwrap(program.function(self.function))(game.compiled.look(view, moves), slot.dice, *arguments)
+                inspect.unwrap(program.function(self.function))(
+                    game.compiled.look(view, moves), slot.dice, **parameters
+                )
             except Exception as again:
                 error = again if type(again) is type(error) else error
             return self.raised(error)
@@ -43,6 +46,11 @@ class CompiledFunction(Function):
         from manpan.kernel.jit import compiled_for_user, fixed
 
         function = cast(Callable[..., int], self.program.function(self.function))
+        if (plain := inspect.unwrap(function)).__code__.co_kwonlyargcount:
+            # numba 0.62 gives a keyword-only parameter the wrong argument, so those become positional.
+            code = plain.__code__
+            code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
+            function = compiled_for_user(FunctionType(code, plain.__globals__, closure=plain.__closure__))
         legal, view_fields = game.engine.legal, game.engine.view_fields
 
         @compiled_for_user
