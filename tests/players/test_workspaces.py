@@ -1,9 +1,13 @@
 """A user's strategy with modules and data of its own."""
 
+import contextlib
 import copy
 import os
 import pickle
+import signal
+import sqlite3
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -11,6 +15,7 @@ from helpers import EVERY_GAME, cli, cli_json, dealt, quick_run, same_rows, star
 
 import manpan
 from manpan.games.registry import find_game
+from manpan.players.program import read_program
 from manpan.players.view import Viewer
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
@@ -22,6 +27,16 @@ HEADS = {
     "an import during play": (
         "def f(view, rng):\n    import helper\n    return view.moves[helper.PICK]\n",
         "helper.py",
+    ),
+    "an import in a thread": (
+        "from concurrent.futures import ThreadPoolExecutor\nPOOL = ThreadPoolExecutor(1)\n"
+        "def f(view, rng):\n    return view.moves[POOL.submit(__import__, 'helper').result().PICK]\n",
+        "helper.py",
+    ),
+    "a memory map": (
+        "import os, numpy\nMAP = numpy.memmap(os.path.dirname(__file__) + '/d.txt')\n"
+        "PICK = int(bytes(MAP[7:]))\n" + BODY,
+        "d.txt",
     ),
     "a package": ("import importlib\nPICK = importlib.import_module('lib.helper').PICK\n" + BODY, "lib/helper.py"),
     "a path of its own": (
@@ -105,6 +120,112 @@ def test_a_log_that_it_writes_and_a_moved_project_do_not_stop_a_resume():
     assert manpan.run(out="out", resume=True, rounds=6, players="moved/bot.py:f").data["matches_played"] == 6
 
 
+@pytest.mark.parametrize(
+    "source", ["PICK = int(open('w').read())\n" + BODY, BODY.replace("PICK", "int(open('w').read())")]
+)
+def test_a_resume_from_another_folder_must_find_the_same_data_there(source, monkeypatch):
+    write(Path("bot.py"), source)
+    write(Path("w"), "0")
+    quick_run("out", players="bot.py:f", rounds=4)
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    write(Path("w"), "-1")
+    assert f"{Path('w').absolute()} was edited" in cli("run", "--resume", "--out", "../out", code=2).stderr
+    write(Path("w"), "0")
+    cli("run", "--resume", "--out", "../out", "--rounds", 6)
+
+
+def test_a_strategy_that_goes_to_its_own_folder_resumes_from_any(monkeypatch):
+    bot(".", "data read during play, after a chdir", 0)
+    quick_run("out", players="bot.py:f", rounds=4)
+    monkeypatch.chdir("out")
+    cli("run", "--resume", "--out", ".", "--rounds", 6)
+
+
+@pytest.mark.parametrize("mode", ["r", "r+"])
+def test_a_newer_checkpoint_stops_a_resume(mode):
+    write(Path("bot.py"), f"import glob\nPICK = int(open(max(glob.glob('*.w')), {mode!r}).read())\n{BODY}")
+    write(Path("1.w"), "0")
+    quick_run("out", players="bot.py:f", rounds=4)
+    write(Path("2.w"), "-1")
+    assert "2.w was not read before" in cli("run", "--resume", "--out", "out", "--rounds", 6, code=2).stderr
+
+
+def test_what_the_callers_threads_read_is_not_the_strategys():
+    program = read_program(write(Path("bot.py"), BODY))
+    entered, read = threading.Event(), threading.Event()
+
+    def play():
+        with program.workspace.entered():
+            entered.set()
+            read.wait()
+
+    (thread := threading.Thread(target=play)).start()
+    entered.wait()
+    write(Path("run.json"), "{}").read_text()
+    read.set()
+    thread.join()
+    assert program.files == {}
+
+
+def database(statement):
+    with contextlib.closing(sqlite3.connect("d.db", isolation_level=None)) as connection:
+        connection.executescript(statement)
+
+
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+@pytest.mark.parametrize("command", [("run", "--player", "bot.py:f"), ("compare", "bot.py:f", "greedy")])
+def test_a_database_that_it_logs_to_does_not_stop_a_resume(journal, command):
+    database(f"pragma journal_mode = {journal}; create table t (n)")
+    source = """
+        import sqlite3
+        LOG = sqlite3.connect("d.db", timeout=60, isolation_level=None)
+        LOG.execute("pragma synchronous = off")
+
+        def f(view, rng):
+            LOG.execute("insert into t values (1)")
+            return view.moves[0]
+    """
+    write(Path("bot.py"), source)
+    cli(*command, "--rounds", 4, "--seed", 1, "--jobs", 2, "--out", "out")
+    database("insert into t values (2); pragma wal_checkpoint")
+    cli(command[0], "--resume", "--out", "out", "--rounds", 8)
+
+
+@pytest.mark.parametrize("name", ["d.db", "file:d.db?mode=ro"])
+def test_a_database_that_it_only_reads_must_not_change(name):
+    database("pragma journal_mode = wal; create table t (n); insert into t values (0)")
+    head = (
+        f"import sqlite3\n(PICK,) = (db := sqlite3.connect({name!r}, uri=True)).execute('select n from t').fetchone()"
+    )
+    write(Path("bot.py"), f"{head}\ndb.close()\n{BODY}")
+    manpan.compare(["bot.py:f", "greedy"], rounds=4, seed=1, out="out")
+    database("update t set n = -1")
+    assert "d.db was edited" in cli("compare", "--resume", "--out", "out", "--rounds", 8, code=2).stderr
+
+
+UP = "import os, sys\nsys.path.append(os.path.dirname(os.path.dirname(__file__)))\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "head", "others"),
+    [
+        ("numpy.py", "import numpy as np\nPICK = int(np.sign(-5))", []),
+        ("scipy.py", "from scipy.special import cosdg\nPICK = int(cosdg(180))", []),
+        ("agent.py", "from helper import PICK", ["agent/__init__.py", "agent/core.py"]),
+        ("agent.py", "from agent.core import PICK", ["agent/core.py"]),
+        ("mybot/mybot.py", UP + "from mybot.core import PICK", ["mybot/__init__.py", "mybot/core.py"]),
+    ],
+)
+def test_a_file_may_be_named_like_a_package_that_it_imports(file, head, others):
+    for name in others:
+        Path(name).parent.mkdir(exist_ok=True)
+        write(Path(name), "PICK = -1")
+    write(Path("helper.py"), "from agent.core import PICK")
+    write(Path(file), f"{head}\nassert PICK == -1\n{BODY}")
+    assert read_program(Path(file)).function("f")
+
+
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_python_strategy_gets_the_chart_of_the_same_one_compiled(game):
     source = """
@@ -166,12 +287,42 @@ def test_a_strategy_may_use_a_pool_of_processes(method):
         def bot(view, rng):
             return pool().apply(last, [view])
     """
-    write(Path("bot.py"), source)
-    process = start("run", "--player", "bot.py:bot", "--rounds", 2, "--seed", 1, "--no-report", "--out", "out")
+    write(Path("bot-v2.py"), source)
+    process = start("run", "--player", "bot-v2.py:bot", "--rounds", 2, "--seed", 1, "--no-report", "--out", "out")
     _, errors = process.communicate(timeout=200)
     assert process.returncode == 0, errors
     quick_run("expected", players=plain(-1), rounds=2)
     assert table("out", "events").equals(table("expected", "events"))
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+@pytest.mark.parametrize("pool", ["Executor(1)", "Executor(1, get_context('spawn'))", "get_context('fork').Pool(1)"])
+def test_a_pool_that_is_left_open_ends_with_the_job(pool, interrupted):
+    source = f"""
+        import time
+        from concurrent.futures import ProcessPoolExecutor as Executor
+        from multiprocessing import get_context
+
+        POOL = {pool}
+
+        def bot(view, rng):
+            (place,) = POOL.map(abs, [0])
+            print("asked", flush=True)
+            time.sleep({600 * interrupted})
+            return view.moves[place]
+    """
+    write(Path("bot.py"), source)
+    words = ("run", "--player", "bot.py:bot", "--rounds", 2, "--seed", 1, "--no-report", "--out", "out")
+    process = start(*words, start_new_session=True)
+    try:
+        assert any("asked" in line for line in process.stderr)
+        if interrupted:
+            os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
+        _, errors = process.communicate(timeout=60)  # The pipes close only once every process is gone.
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == 130 * interrupted and "Traceback" not in errors, errors
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)

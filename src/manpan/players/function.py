@@ -14,7 +14,7 @@ from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonView
-from manpan.players.program import Files, Program, Source, program_from, read_program
+from manpan.players.program import Files, Program, Source, path_of, program_from, read_program
 from manpan.players.strategy import Loaded, Seated, Strategy
 from manpan.players.workspace import digest
 
@@ -30,6 +30,8 @@ class Function:
     """The modules and data that it reads."""
     source: Source | None = field(default=None, repr=False, compare=False)
     """None in a stored run."""
+    recorded: bool = True
+    """False in a run that was stored without its `files`."""
     runs_python: ClassVar[bool]
 
     @classmethod
@@ -38,7 +40,7 @@ class Function:
             raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
         program = read_program(path)
         sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
-        return cls(program.file, function, sha256, program.files, program.source)
+        return cls(program.file, function, sha256, program.files_at_load, program.source)
 
     @property
     def program(self) -> Program:
@@ -58,11 +60,13 @@ class Function:
     def restore(cls, stored: Json) -> Self | None:
         if not (code := stored["code"]) or code["compiled"] == cls.runs_python:
             return None
-        return cls(code["file"], code["function"], code["sha256"], dict(code.get("files", {})))
+        return cls(
+            code["file"], code["function"], code["sha256"], dict(code.get("files", {})), recorded="files" in code
+        )
 
     def to_json(self) -> Json:
         code = {"file": self.file, "function": self.function, "sha256": self.sha256, "compiled": not self.runs_python}
-        return {"strategy": None, "code": {**code, "files": self.files}}
+        return {"strategy": None, "code": {**code, "files": self.files} if self.recorded else code}
 
     def reloaded(self) -> Self:
         return self._read(Path(self.file), self.function)
@@ -87,7 +91,7 @@ class Function:
         return {"strategy": None, "function": self.function, "the hash of its file": self.sha256}
 
     def _path(self, name: str) -> Path:
-        return Path(self.file).parent / name
+        return path_of(name, self.file, self.source)
 
     def edits_since(self, earlier: Strategy) -> Iterator[str]:
         if isinstance(earlier, Function):
@@ -96,6 +100,10 @@ class Function:
             for name, was in earlier.files.items():
                 if was and was != (now := self.files.get(name) or digest(self._path(name))):
                     yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
+            if self.source and earlier.recorded:  # Only loading is sure to read the same files each time.
+                for name, found in self.program.files_at_load.items():
+                    if found is not None and name not in earlier.files:
+                        yield f"the file {self._path(name)} was not read before"
 
     def after_play(self) -> Self:
         return replace(self, files=self.program.files)
@@ -104,8 +112,12 @@ class Function:
         """A file that only a cluster's worker has is left out."""
         files = other.files if isinstance(other, Function) else {}
         more = {name: found for name, found in files.items() if name not in self.files and self._path(name).exists()}
-        written = {name: None for name, found in files.items() if found is None and name in self.files}
-        return replace(self, files=dict(sorted((self.files | more | written).items())))
+        surer = {
+            name: files[name]
+            for name, was in self.files.items()
+            if name in files and (was == "" or files[name] is None)
+        }
+        return replace(self, files=dict(sorted((self.files | more | surer).items())))
 
     @property
     def own_file(self) -> str:

@@ -10,14 +10,16 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 from manpan.base.errors import InputError, StrategyError, unknown
 from manpan.base.files import read_text
 from manpan.players.workspace import Workspace
 
 Files = dict[str, str | None]
-"""Hashes, by path from the strategy's folder. A file that the strategy also writes has None."""
+"""Hashes, by path from the strategy's folder, or from the working folder after "./".
+
+A file that the strategy also writes has None. One that it may write has "" until play has shown whether it does.
+"""
 
 
 @dataclass(frozen=True)
@@ -35,23 +37,29 @@ class Program:
 
     def __init__(self, file: str, source: Source) -> None:
         self.file, self.source = file, source
-        self.workspace = Workspace(Path(file).parent, source.working_folder)
+        self.workspace = Workspace(Path(file), source.working_folder)
         self.compiled: dict[object, Callable[..., int]] = {}
         """What was compiled from it, which must go when it does."""
-        self._module = ModuleType(_module_name(Path(file).stem))
+        self._module = self.workspace.main_module(source.text)
         self._module.__file__ = file
-        self.workspace.add(self._module)
         try:
             with self.workspace.entered(), contextlib.redirect_stdout(sys.stderr):
                 exec(compile(source.text, file, "exec", dont_inherit=True), vars(self._module))
         except (Exception, SystemExit) as error:
             raise StrategyError(f"{file} could not be loaded. Fix this {self.blame(error)}") from None
+        unsure = set(map(self._name, self.workspace.writable.copy()))
+        self.files_at_load: Files = {
+            name: found and ("" if name in unsure else found) for name, found in self.files.items()
+        }
 
     @property
     def files(self) -> Files:
-        folder, found = self.workspace.folder, self.workspace.files
-        others = sorted(path for path in found if path != Path(self.file) and path.exists())
-        return {_relative(path, folder): found[path] for path in others}
+        found = sorted(self.workspace.hashes().items())
+        return {self._name(path): sha256 for path, sha256 in found if path != Path(self.file) and path.exists()}
+
+    def _name(self, path: Path) -> str:
+        relative = self.workspace.relative.get(path)
+        return f"./{relative.as_posix()}" if relative else _relative(path, self.workspace.folder)
 
     def function(self, name: str) -> Callable[..., object]:
         functions: dict[str, Callable[..., object]] = {
@@ -116,10 +124,10 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
     """What `read_program` gave, in this process or another."""
     if file not in _loaded or _loaded[file].source.edition != source.edition:
         program = Program(file, source)
-        for name, found in program.files.items():
-            if found and expected.get(name) not in (None, found):
+        for name, found in program.files_at_load.items():
+            if found and expected.get(name) not in (None, "", found):
                 raise InputError(
-                    f"A worker read another {Path(file).parent / name} than this job started with. "
+                    f"A worker read another {path_of(name, file, source)} than this job started with. "
                     "Keep a strategy's files unchanged while it plays, and the same on every machine."
                 )
         _loaded[file] = program
@@ -131,10 +139,9 @@ def forget_programs() -> None:
     _loaded.clear()
 
 
-def _module_name(stem: str) -> str:
-    """The file's own, if that is free, so that pickle and a pool's processes can find its functions."""
-    taken = stem in sys.stdlib_module_names or stem in ("manpan", "__main__") or not stem.isidentifier()
-    return "manpan_strategy" if taken else stem
+def path_of(name: str, file: str, source: Source | None) -> Path:
+    """Where a key of `Files` leads."""
+    return Path(source.working_folder if source else "", name) if name.startswith("./") else Path(file).parent / name
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import importlib
 import os
+import re
 import sys
 import sysconfig
 import threading
@@ -18,11 +19,15 @@ from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import ClassVar
+from urllib.parse import unquote, urlsplit
+
+from manpan.players.processes import follow
 
 _NEVER_OWN = {"manpan", "__main__", "__mp_main__"}
 _STANDARD = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs"))
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib/")
 _COMPILED = (".pyc", ".nbi", ".nbc")
+_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND
 
 
 def digest(path: Path) -> str | None:
@@ -31,6 +36,15 @@ def digest(path: Path) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
+
+
+def _stamp(path: Path) -> list[tuple[int, int]]:
+    """What a write changes. SQLite writes beside its file first, and leaves an empty file there just to read."""
+    stats = []
+    for suffix in ("", "-wal", "-journal"):
+        with contextlib.suppress(OSError):
+            stats.append(Path(f"{path}{suffix}").stat())
+    return [(stat.st_size, stat.st_mtime_ns) for stat in stats if stat.st_size]
 
 
 @cache
@@ -46,21 +60,27 @@ class Workspace:
     _current: ClassVar["Workspace | None"] = None
     _turn: ClassVar = threading.RLock()
 
-    def __init__(self, folder: Path, working_folder: str) -> None:
-        self.folder = folder
+    def __init__(self, file: Path, working_folder: str) -> None:
+        self._file = file
+        self.folder = folder = file.parent
         self.files: dict[Path, str | None] = {}
         """The hash of each file that its code has read. One that it also writes has None."""
+        self.relative: dict[Path, Path] = {}
+        """The names of those that it found from the job's working folder."""
+        self.writable: dict[Path, list[tuple[int, int]]] = {}
+        """The stamps of those that it opened in a way that may or may not write."""
         _watch()
         importlib.invalidate_caches()
-        self._libraries = [*_STANDARD, Path(__file__).parent.parent]
-        self._libraries += [Path(entry) for entry in sys.path if entry and _holds_libraries(entry)]
+        shared = [entry for entry in sys.path if entry and (_is_standard(entry) or _holds_libraries(entry))]
+        self._libraries = [*_STANDARD, Path(__file__).parent.parent, *map(Path, shared)]
         self._libraries = [library for library in self._libraries if library != folder]
         # The caller's own modules are hidden, since one may have the same name or have been edited since.
         self._modules: dict[str, ModuleType | None] = dict.fromkeys(self._callers_modules())
-        standard = list(filter(_is_standard, sys.path))
-        self._path = [*standard, str(folder), *(entry for entry in sys.path if entry not in standard)]
+        self._path = [*shared, str(folder), *(entry for entry in sys.path if entry not in shared)]
         self._working_folder = working_folder if Path(working_folder).is_dir() else str(Path.cwd())
-        self._thread = 0
+        self._moved = False
+        self._thread = threading.current_thread()
+        self._older_threads = set(threading.enumerate())
 
     def _callers_modules(self) -> list[str]:
         places = {name: _place_of(vars(module).get("__spec__")) for name, module in _imported()}
@@ -72,15 +92,32 @@ class Workspace:
     def _is_own(self, place: str) -> bool:
         return bool(place) and not any(map(Path(place).absolute().is_relative_to, self._libraries))
 
-    def add(self, module: ModuleType) -> None:
-        """Hold a module under its name. Call it before entering."""
+    def main_module(self, text: str) -> ModuleType:
+        """Named after the file if that name is free, so that pickle and a pool's processes can find its functions."""
+        stem = self._file.stem
+        imported = re.search(rf"^(.*;)?[ \t]*(from|import) +{re.escape(stem)}\b", text, re.MULTILINE)
+        with self.entered():
+            taken = "." in stem or stem in _NEVER_OWN or ((spec := _find(stem, None)) and not self._is_main(spec))
+        module = ModuleType("manpan_strategy" if taken or imported else stem)
         self._modules[module.__name__] = module
+        return module
+
+    def _is_main(self, spec: ModuleSpec) -> bool:
+        return Path(_place_of(spec)).resolve() == self._file.resolve()
+
+    def _namesake(self, name: str) -> ModuleSpec | None:
+        """What the strategy's own file hides."""
+        if (self.folder / name).is_dir():
+            spec = ModuleSpec(name, None)
+            spec.submodule_search_locations = [str(self.folder / name)]
+            return spec
+        return _find(name, [entry for entry in sys.path if Path(entry).resolve() != self.folder.resolve()])
 
     # Taking turns
 
     def _swap(self) -> None:
         """Exchange what is held here for what the process has. A second call undoes the first."""
-        for name, held in self._modules.items():
+        for name, held in list(self._modules.items()):
             self._modules[name] = sys.modules.pop(name, None)
             if held is not None:
                 sys.modules[name] = held
@@ -94,7 +131,7 @@ class Workspace:
         if Workspace._current is not self:
             Workspace._leave()
             self._swap()
-            Workspace._current, self._thread = self, threading.get_ident()
+            Workspace._current, self._thread = self, threading.current_thread()
 
     @staticmethod
     def _leave() -> None:
@@ -121,8 +158,9 @@ class Workspace:
 
     @staticmethod
     def _in_force() -> "Workspace | None":
-        current = Workspace._current
-        return current if current and current._thread == threading.get_ident() else None
+        """Its code may start threads, but not one that is older than it, such as the one that stores the run."""
+        current, thread = Workspace._current, threading.current_thread()
+        return current if current and (thread is current._thread or thread not in current._older_threads) else None
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -130,30 +168,46 @@ class Workspace:
         current, package = Workspace._in_force(), name.rpartition(".")[0]
         if current is None or name in _NEVER_OWN or (package and package not in current._modules):
             return None
-        others = (finder for finder in sys.meta_path if finder is not Workspace and hasattr(finder, "find_spec"))
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        spec = _find(name, path, target)
+        if spec and not package and current._is_main(spec):
+            spec = current._namesake(name) or spec
         if spec and current._is_own(_place_of(spec)):
             current._modules.setdefault(name, None)
-            current._note(Path(_place_of(spec)).absolute(), written=False)
+            current._note(Path(_place_of(spec)).absolute(), os.O_RDONLY)
             if type(spec.loader) is SourceFileLoader:
                 spec.loader = _FreshLoader(name, _place_of(spec))
         return spec
 
     @staticmethod
     def _audit(event: str, arguments: tuple[object, ...]) -> None:
-        if event in ("open", "sqlite3.connect") and (current := Workspace._in_force()):
-            name, flags = arguments[0], arguments[-1]
-            if isinstance(name, str | bytes | os.PathLike):
-                written = isinstance(flags, int) and bool(flags & (os.O_WRONLY | os.O_RDWR))
-                with contextlib.suppress(OSError, ValueError):  # The user's own call then raises it.
-                    current._note(Path(os.fsdecode(name)).absolute(), written)
-
-    def _note(self, path: Path, written: bool) -> None:
-        if (path in self.files and not written) or not self._is_data(path):
+        if event not in ("open", "sqlite3.connect", "os.chdir") or not (current := Workspace._in_force()):
             return
-        if written or path.is_file():
-            self.files[path] = None  # First, since hashing opens the file again.
-            self.files[path] = None if written else digest(path)
+        given, flags = arguments[0], arguments[-1]
+        if event == "os.chdir":
+            current._moved = True
+        elif isinstance(given, str | bytes | os.PathLike):
+            with contextlib.suppress(OSError, ValueError):  # The user's own call then raises it.
+                name = os.fsdecode(given)
+                path = Path(unquote(urlsplit(name).path) if event != "open" and name.startswith("file:") else name)
+                if not (path.is_absolute() or current._moved or path.absolute() in current.files):
+                    current.relative[path.absolute()] = path
+                current._note(path.absolute(), flags if isinstance(flags, int) else os.O_RDWR)
+
+    def _note(self, path: Path, flags: int) -> None:
+        if (path in self.files and not flags & (_WRITING | os.O_RDWR)) or not self._is_data(path):
+            return
+        if flags & _WRITING or (flags & os.O_RDWR and not path.exists()):
+            self.files[path] = None
+        elif path.is_file():
+            if flags & os.O_RDWR:
+                self.writable.setdefault(path, _stamp(path))
+            if path not in self.files:
+                self.files[path] = None  # First, since hashing opens the file again.
+                self.files[path] = digest(path)
+
+    def hashes(self) -> dict[Path, str | None]:
+        written = [path for path, stamp in self.writable.copy().items() if stamp != _stamp(path)]
+        return self.files | dict.fromkeys(written)
 
     def _is_data(self, path: Path) -> bool:
         """Libraries read their own files, the system's, and caches in hidden folders."""
@@ -167,6 +221,11 @@ class _FreshLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Never from a .pyc, which outlives an edit of the same length in the same second."""
         return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _find(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+    others = (finder for finder in sys.meta_path if finder is not Workspace and hasattr(finder, "find_spec"))
+    return next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
 
 
 def _imported() -> list[tuple[str, ModuleType]]:
@@ -184,3 +243,5 @@ def _place_of(spec: ModuleSpec | None) -> str:
 def _watch() -> None:
     sys.meta_path.insert(0, Workspace)
     sys.addaudithook(Workspace._audit)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: follow(os.getppid()) if Workspace._in_force() else None)

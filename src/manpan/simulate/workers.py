@@ -2,13 +2,13 @@
 
 import contextlib
 import contextvars
-import multiprocessing
+import multiprocessing.connection
+import multiprocessing.util
 import os
 import queue
 import signal
 import sys
 import threading
-import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -20,6 +20,7 @@ import joblib
 import numpy as np
 
 from manpan.base.errors import InputError, WorkerDied
+from manpan.players.processes import end, end_children, follow
 from manpan.simulate.cluster import Cluster
 from manpan.simulate.halt import Halt
 
@@ -37,17 +38,13 @@ class _End:
 
 
 def _start_process(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
+    follow(parent)
+    signal.signal(signal.SIGTERM, lambda *_: end())
     os.dup2(2, 1)  # A strategy's prints must stay out of --json.
     sys.stdout = sys.stderr
     multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
-
-    def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    # An exiting process waits for its children, and those of a strategy's open executor never finish.
+    multiprocessing.util.Finalize(None, end_children, exitpriority=0)
 
 
 class Workers:
@@ -74,10 +71,14 @@ class Workers:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.halt.set()
         if error and self._processes:
-            for process in multiprocessing.active_children():
-                if process.name.startswith("LokyProcess") and process.pid:
+            workers = [each for each in multiprocessing.active_children() if each.name.startswith("LokyProcess")]
+            # They are asked first, so that they can end their own children.
+            for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
+                for process in workers:
                     with contextlib.suppress(OSError):
-                        os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                        if process.pid and not multiprocessing.connection.wait([process.sentinel], 0):
+                            os.kill(process.pid, number)
+                            multiprocessing.connection.wait([process.sentinel], _POLL_SECONDS)
         if self._cluster:
             self._cluster.close()
 
