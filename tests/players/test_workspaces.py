@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import json
 import os
 import pickle
 import signal
@@ -149,6 +150,16 @@ def test_a_newer_checkpoint_stops_a_resume(mode):
     quick_run("out", players="bot.py:f", rounds=4)
     write(Path("2.w"), "-1")
     assert "2.w was not read before" in cli("run", "--resume", "--out", "out", "--rounds", 6, code=2).stderr
+
+
+def test_a_run_without_a_record_of_files_resumes():
+    quick_run("out", players=bot("mine", "an import", 0), rounds=4)
+    stored = json.loads(Path("out/run.json").read_text())
+    for strategy in stored["strategies"]:
+        del strategy["code"]["files"]
+    Path("out/run.json").write_text(json.dumps(stored))
+    cli("report", "out")
+    cli("run", "--resume", "--out", "out", "--rounds", 6)
 
 
 def test_what_the_callers_threads_read_is_not_the_strategys():
