@@ -12,6 +12,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from itertools import chain, islice
 from types import TracebackType
 from typing import Self, TypeVar
@@ -45,6 +46,12 @@ def _start_process(parent: int) -> None:
     multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
     # An exiting process waits for its children, and those of a strategy's open executor never finish.
     multiprocessing.util.Finalize(None, end_children, exitpriority=0)
+
+
+def _in_process(function: Callable[..., T], *task: object) -> T:
+    # Importing Polars sets a handler, and a strategy's spawned processes inherit only the ignoring.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return function(*task)
 
 
 class Workers:
@@ -104,6 +111,7 @@ class Workers:
         config: dict[str, object] = {"backend": "threading"}
         if isolated:
             config = {"backend": "loky", "initializer": _start_process, "initargs": (os.getpid(),)}
+            function = partial(_in_process, function)
             if jobs == 1:  # joblib would run a single job in this very process.
                 jobs, wave = 2, 1
         warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # Said of tasks that a stop cancels.
