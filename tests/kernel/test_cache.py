@@ -3,12 +3,18 @@ import shutil
 import subprocess
 import sys
 import time
+from collections import namedtuple
+from enum import Enum, IntEnum
+from types import FunctionType
 
+import numpy as np
 import pytest
 from helpers import ROOT, quick_run, same_rows
 
 from manpan.kernel import cache
+from manpan.kernel.fingerprint import fingerprint
 
+_READ = None
 _KEYS = """
 from manpan.games.registry import find_game
 from manpan.kernel.fingerprint import fingerprint
@@ -77,3 +83,23 @@ manpan.run(matches=200, seed=1, players="greedy", events="all", no_report=True, 
     subprocess.run([sys.executable, "-c", script], check=True)
     quick_run("usual", matches=200, events="all")
     assert same_rows("plain", "usual")
+
+
+def _reader():
+    return _READ
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda number: IntEnum("Aliased", {"ONE": 1, "TWO": 2, "BEST": number}),
+        lambda number: Enum("Plain", {"ONE": number}).ONE,
+        lambda number: namedtuple("Pair", ("a", "b") if number == 1 else ("b", "a"))(1, 2),
+        lambda number: np.arange(5000) == 2500 + number,
+        slice,
+        bytes,
+    ],
+)
+def test_a_key_follows_every_kind_of_constant(make):
+    keys = [fingerprint(FunctionType(_reader.__code__, {"_READ": make(number)})) for number in (1, 1, 2)]
+    assert keys[0] == keys[1] != keys[2]

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 import numba
+import numpy as np
 from llvmlite import binding
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -27,7 +28,7 @@ def _target() -> str:
         features = binding.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot list them on every system.
         features = ""
-    rest = (binding.get_process_triple(), features, *settings, numba.__version__, sys.version_info[:2])
+    rest = (binding.get_process_triple(), features, *settings, numba.__version__, np.__version__, sys.version_info[:2])
     return f"{binding.get_host_cpu_name()}-{hashlib.sha256(repr(rest).encode()).hexdigest()[:8]}"
 
 

@@ -5,7 +5,7 @@ numba itself notices no change to a callee, a constant or a record in another fi
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
 
@@ -15,9 +15,13 @@ from numba.extending import is_jitted
 from manpan.base.version import source_hash
 from manpan.kernel.record import Record
 
+_KERNEL = source_hash("kernel")
+"""Read at import. Later, the files might no longer be the code that is running."""
+_PLAIN = (int, float, str, bytes, slice, np.generic, np.dtype)
+
 
 def fingerprint(function: FunctionType) -> str:
-    digest = hashlib.sha256(source_hash("kernel").encode())
+    digest = hashlib.sha256(_KERNEL.encode())
     reached, seen = [function], {function}
     for each in reached:
         described, callees = _function(each)
@@ -42,7 +46,7 @@ def _function(function: FunctionType) -> tuple[bytes, list[FunctionType]]:
             parts = vars(found)
             callees.append(parts["py_func"])
             return parts["__module__"], parts["__qualname__"], sorted(parts["targetoptions"].items())
-        if isinstance(found, ModuleType) and found.__name__.startswith("manpan.") and found not in outer:
+        if isinstance(found, ModuleType) and found.__name__.split(".")[0] == "manpan" and found not in outer:
             return scope(vars(found), (*outer, found))
         if isinstance(found, np.ndarray):
             return found.dtype.descr, found.shape, hashlib.sha256(found.tobytes()).hexdigest()
@@ -50,14 +54,16 @@ def _function(function: FunctionType) -> tuple[bytes, list[FunctionType]]:
             return found.dtype.descr
         if isinstance(found, type) and issubclass(found, tuple):
             return vars(found).get("_fields")
-        if isinstance(found, tuple | EnumType):
-            return [value(item) for item in found]
+        if isinstance(found, EnumType):
+            return value(tuple(found.__members__.items()))
+        if isinstance(found, Enum):
+            return value(found.value)
+        if isinstance(found, tuple):
+            return value(type(found)), [value(item) for item in found]
+        if isinstance(found, FunctionType) and found.__module__.startswith("manpan."):  # As with `register_jitable`.
+            callees.append(found)
         # Whatever else a name stands for is a library's, or was only met because a field has the same name.
-        return (
-            found
-            if isinstance(found, int | float | str | np.generic | np.dtype | None)
-            else getattr(found, "__name__", "")
-        )
+        return found if isinstance(found, _PLAIN) else getattr(found, "__name__", "")
 
     constants = [each for code in codes for each in code.co_consts if each is None or each != function.__doc__]
     described = (

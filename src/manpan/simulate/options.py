@@ -6,6 +6,7 @@ from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
 from manpan.base.options import Option, Shape, count, path, switch, table, word, words
+from manpan.games.registry import DEFAULT_GAME, GAMES
 
 
 def _events(value: object, name: str) -> int | str:
@@ -16,7 +17,9 @@ def _events(value: object, name: str) -> int | str:
 
 
 CONFIG = word("config", "FILE", "A TOML file of the same settings; flags override it.")
-GAME = word("game", "GAME", "matgo (the default) or hoola.")
+GAME = word(
+    "game", "GAME", f"{DEFAULT_GAME} (the default) or {' or '.join(name for name in GAMES if name != DEFAULT_GAME)}."
+)
 PRESET = Option("preset", path, "NAME|FILE", "A preset from `manpan rules`, or a TOML file of rules.")
 RULES = Option("rules", table, "KEY=VALUE", "Change one setting. Repeatable.", Shape.PAIRS, "--rule")
 ROUNDS = count("rounds", "N", "Play N matches of one round each.", 1, limits.ROUNDS)

@@ -22,6 +22,7 @@ from manpan.store.tables import read_batch
 
 SUMMARIES = "summaries"
 
+_SOURCE = source_hash()
 _PIECE_ROUNDS = 100_000
 _MOST_READERS = 4
 """Each holds a piece in memory."""
@@ -61,7 +62,7 @@ class KeptSummary:
     def _seal(self, matches: Sequence[range]) -> str:
         """Changes with the tables that it was made from, and with the code that made it."""
         files = [[each.files for span in matches for each in folder.receipts_of(span)] for folder in self.folders]
-        return hashlib.sha256(json.dumps([source_hash(), files]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([_SOURCE, files]).encode()).hexdigest()
 
     def _read(self) -> Summary:
         try:
