@@ -7,6 +7,7 @@ so each is the median of the repeats, with the range beside it.
 """
 
 import argparse
+import json
 import os
 import platform
 import re
@@ -125,6 +126,19 @@ def strategies() -> Iterator[Row]:
     yield "A compiled user's `random` against the built-in: CPU time", own.cpu / built_in.cpu, ".2f", "1.2"
 
 
+def learning() -> Iterator[Row]:
+    for game, preset, rounds in (("matgo", "plain", 500_000), ("hoola", "standard", 600_000)):
+        used = warmed(500_000, "--game", game, player="expert")
+        yield f"{game.title()} `expert`: rounds per CPU-second", 500_000 / used.cpu, ",.0f", "20,000"
+        words = ("train", "--game", game, "--preset", preset, "--seed", 7, "--json", "--rounds")
+        manpan(*words, 1)
+        used, title = manpan(*words, rounds), f"{game.title()} `{preset}`, `train` on {rounds:,} rounds"
+        edge = json.loads(used.said[used.said.index("{") :])["edge"]["value"]
+        yield f"{title}: CPU seconds", used.cpu, ".0f", "120"
+        yield f"{title}: cores in use", used.cpu / used.wall, ".2f", ""
+        yield f"{title}: edge over `heuristic`", edge, "+.2f", "+4.5" if game == "matgo" else "+0.6"
+
+
 def waiting() -> Iterator[Row]:
     yield "`manpan --help`: seconds", manpan("--help").wall, ".2f", "0.3"
     yield "1,000 rounds without a report: seconds", warmed(1000).wall, ".2f", "3"
@@ -231,6 +245,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "matgo": lambda: engine("matgo", 500_000),
     "hoola": lambda: engine("hoola", 550_000),
     "strategies": strategies,
+    "learning": learning,
     "waiting": waiting,
     "balance": balance,
     "forecasts": forecasts,

@@ -33,7 +33,12 @@ class Job:
         else:
             source = {"study" if function == "balance" else "config": path}
             result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
+        self._folder = folder
         self.data, self._findings, self._report = result.data, result.findings, result.report.parent
+
+    def arm(self, name: str) -> dict:
+        """All the figures of one of a study's arms."""
+        return manpan.write_report(self._folder / "arms" / name).data
 
     def findings(self, stop: int | None = None) -> str:
         return "\n".join(f"- {markdown_text(finding)}" for finding in self._findings[:stop])

@@ -1,6 +1,6 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
-    python scripts/calibrate.py [edges] [looks] [changes] [quantiles] [--repeats 1000]
+    python scripts/calibrate.py [edges] [luck] [looks] [changes] [quantiles] [--repeats 1000]
 
 Each repeat has a seed of its own. The truth is the figure from all repeats together, whose error is a thirtieth
 of one repeat's at 1,000 repeats. Play and estimators are the product's own, without its files.
@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import product
 from operator import add, methodcaller
-from statistics import fmean
+from statistics import fmean, variance
 
 import joblib
 
@@ -29,12 +29,17 @@ from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import plan_for
+from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work, play_shard
+from manpan.simulate.workers import Workers
+from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS, Fit, change, combination, paired_share, ratio
+from manpan.studies import edge
 from manpan.studies.balance.measure import panel_parts
 from manpan.studies.compare.design import Comparison, sequence_for
+from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.compare.measure import PARTS, pair_moments, parts_of, yardstick_work
 from manpan.studies.edge import RESULT_COLUMNS, Results, edge_work
 
@@ -65,7 +70,7 @@ def played(work: Work, matches: range | None = None) -> object:
 
 def compared(plan: Plan, players: list[Player]) -> dict[str, Moments]:
     measuring = Measuring(RESULT_COLUMNS, lambda batches: pair_moments(Results.in_turn(batches)))
-    yardstick = yardstick_work(Comparison(plan, players, False), 1, plan.matches)
+    yardstick = yardstick_work(Comparison(plan, players, False, False), 1, plan.matches)
     return played(Work(plan.seatings(*players), measuring)) | {"yardstick": played(yardstick)}
 
 
@@ -92,10 +97,39 @@ def edges(repeats: int) -> None:
         print(f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {' | '.join(cells)} |", flush=True)
 
 
+def adjusted(plan: Plan, players: list[Player]) -> tuple[Fit, Fit]:
+    def measure(batches: Sequence[Batch]) -> tuple[Fit, Fit]:
+        results = Results.in_turn(batches)
+        return controlled_ratio(luck_moments(batches, results)), ratio(results.edge())
+
+    return played(Work(plan.seatings(*players), Measuring(RESULT_COLUMNS | event_columns(plan.game), measure)))
+
+
+def luck(repeats: int) -> None:
+    """The truth is the plain edge on other deals, so a bias in the adjustment would show."""
+    print("| `--adjust-luck` | Deals | Coverage | Without it | Variance divided by |\n|---|--:|--:|--:|--:|")
+    for game, preset, specs, rounds in (
+        ("matgo", "plain", ("expert", "heuristic"), 300),
+        ("hoola", "standard", ("heuristic", "greedy"), 100),
+    ):
+        plan = deals(rounds, game=game, preset=preset, events="all")
+        players = parse_players(plan.game, specs)
+        both = list(zip(*repeat(plan, partial(adjusted, players=players), repeats), strict=True))
+        many = replace(plan, matches=rounds * repeats, seed=0)
+        with Workers() as workers:
+            (truth,) = edge.edges(Runner(workers), many, players[:1], players[1])
+        shares = " | ".join(covered([fit.estimate() for fit in fits], truth.value) for fits in both)
+        after, before = (variance(fit.value for fit in fits) for fits in both)
+        print(
+            f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {rounds} | {shares} | {before / after:.1f} |",
+            flush=True,
+        )
+
+
 def looks(repeats: int) -> None:
     plan = deals(20_000)
     players = parse_players(plan.game, ["random", "random:dice=1"])
-    stops = list(Comparison(plan, players, until_decided=True).looks())
+    stops = list(Comparison(plan, players, until_decided=True, adjust_luck=False).looks())
 
     def false_winners(plan: Plan) -> tuple[bool, bool]:
         parts = [played(edge_work(plan, *players), range(*ends)) for ends in zip([0, *stops], stops, strict=False)]
@@ -167,7 +201,7 @@ def quantiles(repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (edges, looks, changes, quantiles)}
+    checks = {check.__name__: check for check in (edges, luck, looks, changes, quantiles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

@@ -13,7 +13,8 @@ import manpan
 from manpan import fast
 from manpan.games.registry import find_game
 from manpan.simulate import resolve
-from manpan.studies.balance import study as balance
+from manpan.studies.balance import retune
+from manpan.studies.train import study as train
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +30,8 @@ def text(page):
 def small_sizes(monkeypatch, without_charts):
     size = resolve._size
     monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
-    monkeypatch.setattr(balance, "_RETUNE_GENERATIONS", 1)
+    monkeypatch.setattr(retune, "_GENERATIONS", 1)
+    monkeypatch.setattr(train, "_CHEAP_SECONDS", 0)
     shutil.copytree(ROOT / "configs", "configs")
 
 

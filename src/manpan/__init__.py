@@ -7,7 +7,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from manpan.api.folders import advise, replay, scenarios, verify, write_report
-from manpan.api.jobs import balance, chart, compare, run, tune
+from manpan.api.jobs import balance, chart, compare, run, train, tune
 from manpan.api.lookups import rules, score, strategies
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
@@ -24,7 +24,7 @@ if _TYPE_CHECKING:
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Move", "Replay", "Result", "StrategyError",
     "Verification", "View", "__version__", "advise", "balance", "chart", "compare", "replay", "rules", "run",
-    "scenarios", "score", "strategies", "tune", "verify", "write_report",
+    "scenarios", "score", "strategies", "train", "tune", "verify", "write_report",
 ]
 # fmt: on
 

@@ -13,13 +13,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
+from manpan.engine.control import Slot
 from manpan.games.registry import find_game
 from manpan.kernel.record import Stream
 from manpan.players.spec import parse_player
 from manpan.players.view import Viewer
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
-SPECS = ["random", "random", "greedy", "heuristic", "search:rollouts=4"]
+SPECS = [
+    "random",
+    "random",
+    "greedy",
+    "heuristic",
+    "search:rollouts=4",
+    "expert",
+    "expert:mistakes=1",
+    "expert:rollouts=4",
+]
 
 
 def values_of(setting):
@@ -123,7 +133,8 @@ def with_hidden_cards_swapped(game, state, moves, dice):
 def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
     compiled, compared = found.compiled, 0
-    players = [parse_player(found, spec) for spec in ("random", "greedy", "heuristic", "search:rollouts=30")]
+    specs = "random greedy heuristic search:rollouts=30 expert expert:mistakes=0.5 expert:rollouts=30"
+    players = [parse_player(found, spec) for spec in specs.split()]
     assert {player.strategy.base for player in players} == set(found.strategies)
     for seed in range(40):
         rules = dict(dice.choice(list(found.presets.values())))
@@ -136,13 +147,9 @@ def test_no_peeking(game):
                 one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
-                    choose, parameters = (
-                        compiled.strategy(player.strategy.base),
-                        found.strategies[player.strategy.base].packed(player.parameters),
-                    )
-                    assert choose(state.visible, parameters, Stream.new()) == choose(
-                        twin.visible, parameters, Stream.new()
-                    )
+                    seated = player.seat(found, found.rules.defaults() | rules, slot := Slot.new(), state.visible)
+                    answers = {seated.choose(each.visible, slot.parameters, Stream.new()) for each in (state, twin)}
+                    assert len(answers) == 1 and answers <= set(compiled.legal_moves(state.visible))
             moves.append((state.visible.seat, dice.choice(compiled.legal_moves(state.visible))))
             found.engine.apply(state, moves[-1][1])
     assert compared > 300
@@ -221,8 +228,8 @@ def test_no_index_is_ever_out_of_bounds():
 import sys, manpan
 game = sys.argv[1]
 for preset in manpan.rules(game)["presets"]:
-    for player in ("random", "heuristic"):
-        manpan.run(game=game, preset=preset, players=player, matches=200, no_report=True, jobs=1)
+    for player, matches in (("random", 200), ("heuristic", 200), ("expert:mistakes=1", 30)):
+        manpan.run(game=game, preset=preset, players=player, matches=matches, no_report=True, jobs=1)
 """
     settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
     processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in EVERY_GAME]

@@ -35,6 +35,17 @@ def test_the_heuristic_beats_greedy_under_every_preset_and_player_count(game, pr
     assert edge("heuristic", "greedy", 20_000, game=game, preset=preset, rules=rules).low > 0
 
 
+@pytest.mark.parametrize(("game", "preset", "rules"), RULE_SETS)
+def test_the_expert_beats_the_heuristic_under_every_preset_and_player_count(game, preset, rules):
+    assert edge("expert", "heuristic", 12_000, game=game, preset=preset, rules=rules).low > 0
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_more_mistakes_lose_more(game):
+    few, many = (edge(f"expert:mistakes={share}", "expert", 6000, game=game) for share in (0.4, 1))
+    assert many.high < few.low and few.high < 0 < edge("expert:mistakes=1", "random", 1000, game=game).low
+
+
 @pytest.mark.parametrize(
     ("player", "opponent", "options", "least"),
     [
@@ -54,5 +65,6 @@ def test_search_finds_what_its_policy_misses():
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_shipped_files_are_the_players_that_robust_studies_use(game):
     found = find_game(game)
-    for name, player in {**styled_players(found), "balanced": parse_player(found, "heuristic")}.items():
+    players = {name: styled_players(found)[name] for name in found.styles}
+    for name, player in {**players, "balanced": parse_player(found, "heuristic")}.items():
         assert parse_player(found, str(ROOT / "configs" / game / f"{name}.toml")).behaviour() == player.behaviour()

@@ -30,6 +30,7 @@ JOBS = {
     ),
     "go-chart": lambda **more: manpan.chart(matches=200, match_rounds=10, **more),
     "stop-chart": lambda **more: manpan.chart(game="hoola", **SMALL, **more),
+    "train": lambda **more: manpan.train(start="expert", opponent="greedy", rounds=200, **more),
     "tune": lambda **more: manpan.tune(generations=2, rounds=50, **more),
 }
 # Names that users type stay as they are typed, in any language.

@@ -1,11 +1,14 @@
 """The estimators, against SciPy and NumPy."""
 
+import operator
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from manpan.stats.controls import controlled_ratio, in_folds
 from manpan.stats.decisions import ConfidenceSequence, holm, trials_to_lead, units_to_tell
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
@@ -126,3 +129,19 @@ def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():
     for rate in (0.002, 0.005, 0.02):
         repeats = [paired_share(paired(1 + dice.binomial(1, rate, 500))) for _ in range(500)]
         assert np.mean([each.low <= 0.5 + rate / 2 <= each.high for each in repeats]) > 0.92
+
+
+def test_controls_narrow_an_interval_that_still_covers():
+    dice, fits = np.random.default_rng(1), []
+    for _ in range(400):
+        useful, useless, noise = np.rint(dice.normal(0, 1000, (3, 200))).astype(np.int64)
+        y, x = 500 + 2 * useful + noise, np.full(200, 10)
+        halves = (
+            in_folds(start, y[part], x[part], [useful[part], useless[part]])
+            for start, part in ((0, slice(77)), (77, slice(77, None)))
+        )
+        folds = list(map(operator.add, *halves))
+        assert folds == in_folds(0, y, x, [useful, useless])
+        fits.append(controlled_ratio(folds))
+    assert 0.92 < np.mean([fit.estimate().low < 50 < fit.estimate().high for fit in fits]) < 0.98
+    assert np.mean([fit.error for fit in fits]) == pytest.approx(100 / 200**0.5, rel=0.05)

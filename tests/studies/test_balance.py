@@ -8,8 +8,7 @@ from scipy import stats
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies.balance import page
-from manpan.studies.balance import study as balance
+from manpan.studies.balance import page, retune
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -131,7 +130,7 @@ def test_skill_against_luck():
 
 @pytest.mark.slow
 def test_other_players_are_tried_and_sign_changes_flagged(monkeypatch):
-    monkeypatch.setattr(balance, "_RETUNE_GENERATIONS", 1)
+    monkeypatch.setattr(retune, "_GENERATIONS", 1)
     same, other = study(game="hoola", vary={"players": [4, 2]}, robust=True, retune=True, out="out")["variants"]
     assert other["changes_with"].keys() == {"cautious", "bold", "retuned"}
     assert {change["value"] for panel in same["changes_with"].values() for change in panel.values()} == {0}

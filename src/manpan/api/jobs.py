@@ -19,7 +19,8 @@ from manpan.studies.balance.options import (
     VARY,
     WEAKER,
 )
-from manpan.studies.compare.options import COMPARED, UNTIL_DECIDED
+from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, UNTIL_DECIDED
+from manpan.studies.train.options import ANY_RULES, RIVAL, START
 from manpan.studies.tune.options import GENERATIONS, OPPONENT, PARAMETERS, TUNED
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def compare(
     players: Annotated[Sequence[str] | None, COMPARED] = None,
     *,
     until_decided: Annotated[bool | None, UNTIL_DECIDED] = None,
+    adjust_luck: Annotated[bool | None, ADJUST_LUCK] = None,
     config: Config = None,
     events: Events = None,
     resume: Resume = None,
@@ -97,6 +99,22 @@ def tune(
 ) -> "Result":
     """Search a strategy's parameters, and write a strategy file (20,000 deals a candidate)."""
     return _conducted(tune, locals())
+
+
+def train(
+    *,
+    start: Annotated[str | Path | None, START] = None,
+    opponent: Annotated[str | None, RIVAL] = None,
+    any_rules: Annotated[bool | None, ANY_RULES] = None,
+    config: Config = None,
+    resume: Resume = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Teach a neural net to play under these rules, and write a strategy file (1,000,000 rounds).
+
+    `start` is the command's `--from`.
+    """
+    return _conducted(train, locals())
 
 
 def chart(*, players: Players = None, config: Config = None, **options: Unpack[Options]) -> "Result":

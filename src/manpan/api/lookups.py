@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 GameName = Annotated[str, word("game", "GAME", f"{' or '.join(GAMES)}.", positional=True)]
 
-if TYPE_CHECKING:
-    pass
-
 
 def score(
     game: str,

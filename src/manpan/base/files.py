@@ -41,7 +41,7 @@ def user_path(text: str | Path, folder: Path) -> Path:
         return folder / text
 
 
-def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -49,6 +49,11 @@ def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?")
+    return data
+
+
+def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
+    data = read_bytes(path, limit)
     for encoding in _encodings(data):
         try:
             text = data.decode(encoding)

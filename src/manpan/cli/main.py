@@ -57,7 +57,7 @@ def _about(
 
 add_command(app, "run", manpan.run, commands.printing(manpan.run))
 add_command(app, "report", manpan.write_report, commands.printing(manpan.write_report))
-for job in (manpan.compare, manpan.balance, manpan.tune):
+for job in (manpan.compare, manpan.balance, manpan.tune, manpan.train):
     add_command(app, job.__name__, job, commands.printing(job))
 for game, listing in GAMES.items():
     add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)

@@ -12,6 +12,8 @@ from numba import from_dtype, types
 from manpan.engine.columns import CommonTables, PlayoutTables
 from manpan.engine.contract import Chooser, Parts
 from manpan.engine.control import Control, Parameters, Slot
+from manpan.engine.learning.practice import Drill, Example, Lesson, Step
+from manpan.engine.learning.records import Mind
 from manpan.engine.settings import Settings
 from manpan.engine.state import MOST_SEATS, CommonState, CommonView, Moves
 from manpan.kernel.jit import fixed, specialise, unchecked
@@ -38,14 +40,26 @@ class CompiledGame:
         self.flow = self._template("flow")
         self._loop = self._template("loop", flow=self.flow, rows=self._template("rows"))
 
-    def _template(self, name: str, **names: object) -> ModuleType:
-        template, package = f"manpan.engine.templates.{name}", f"manpan.games.{self.name}"
-        return specialise(template, package, engine=self.parts.engine, State=self.state, **names)
+    def _template(self, template: str, name: str = "", **names: object) -> ModuleType:
+        source, package = f"manpan.engine.templates.{template}", f"manpan.games.{self.name}"
+        with _LOADING:
+            return specialise(source, package, name or template, engine=self.parts.engine, State=self.state, **names)
+
+    def _search(self, name: str, policy: object, budget: type[Record], learned: ModuleType | None) -> ModuleType:
+        parts = {"flow": self.flow, "hidden": self.parts.hidden}
+        return self._template("search", name, policy=policy, Budget=budget, learned=learned, **parts)
 
     @cached_property
     def search(self) -> ModuleType:
-        policy = self.parts.strategies["heuristic"]
-        return self._template("search", flow=self.flow, policy=policy, hidden=self.parts.hidden, Budget=self.budget)
+        return self._search("search", self.parts.strategies["heuristic"], self.budget, None)
+
+    @cached_property
+    def expert(self) -> ModuleType:
+        return self._template("expert", inputs=self.parts.inputs)
+
+    @cached_property
+    def expert_search(self) -> ModuleType:
+        return self._search("expert_search", self.expert.choose, Mind, self.expert)
 
     def strategy(self, name: str) -> Chooser[CommonView]:
         with _LOADING:
@@ -56,13 +70,35 @@ class CompiledGame:
             )
             return cast(Chooser[CommonView], fixed(choose, *self.strategy_arguments))
 
+    def learned(self, searching: bool) -> Chooser[CommonView]:
+        with _LOADING:
+            module = self.expert_search if searching else self.expert
+            return cast(Chooser[CommonView], fixed(module.choose, *self.strategy_arguments))
+
+    @cached_property
+    def practise(self) -> Callable[..., None]:
+        function = self._template("practice", flow=self.flow, learned=self.expert, inputs=self.parts.inputs).practise
+        state, drill, slot, step, lesson, example, view = _kinds(
+            self.state, Drill, Slot, Step, Lesson, Example, self.view
+        )
+        arrays = slot[::1], step[::1], lesson[::1], example[:, ::1], view[::1]
+        return cast(Callable[..., None], fixed(function, state, drill, self._strategy_type, *arrays))
+
+    @cached_property
+    def luck(self) -> ModuleType:
+        return self._template("luck", flow=self.flow, learned=self.expert, inputs=self.parts.inputs)
+
+    @property
+    def _strategy_type(self) -> types.Type:
+        """With strategies typed as functions, one compiled loop serves any of them."""
+        return types.FunctionType(types.int64(*self.strategy_arguments))
+
     @property
     def ask_python(self) -> Chooser[CommonView]:
         return cast(Chooser[CommonView], fixed(self._loop.ask_python, *self.strategy_arguments))
 
     def loop(self, charting: bool) -> Callable[..., None]:
-        # With the strategies typed as functions, one compiled loop serves any of them.
-        strategies = types.UniTuple(types.FunctionType(types.int64(*self.strategy_arguments)), MOST_SEATS)
+        strategies = types.UniTuple(self._strategy_type, MOST_SEATS)
         state, control, slot, tables = _kinds(self.state, Control, Slot, PlayoutTables if charting else self.tables)
         function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
         return fixed(function, state, control, strategies, slot[::1], tables)

@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 from manpan.engine.calculation import Calculation
 from manpan.engine.columns import CommonTables
 from manpan.engine.control import Parameters
+from manpan.engine.learning.records import Options, Position
 from manpan.engine.notation import Entry
 from manpan.engine.spelling import Spelling
 from manpan.engine.state import CommonState, CommonView, Moves
@@ -58,6 +59,22 @@ class HiddenCards(Protocol[S, V]):
     def worth_trying(self, view: V, move: int) -> bool: ...
 
 
+class Inputs(Protocol[V]):
+    """All that a game supplies for its learned players, compiled. They use whole numbers alone."""
+
+    BEGINNER: float
+    """How far a beginner misjudges a move, as a share of what is at stake."""
+
+    def offer_options(self, view: V, options: Options) -> int:
+        """Fill in the options and return 0, or return a move that needs no thought."""
+
+    def after_turn(self, view: V, seat: int, hand: int, position: Position) -> bool:
+        """The position of a seat that is not asked, or False if the net knows no such position."""
+
+    def before_deal(self, view: V, position: Position) -> None:
+        """The dealer's position, from the rules and the money alone."""
+
+
 class Notation(Protocol[S, V]):
     """Moves and logs as text."""
 
@@ -101,6 +118,7 @@ class Notation(Protocol[S, V]):
 class Parts(Generic[S, V, T]):
     engine: Engine[S, V, T]
     hidden: HiddenCards[S, V]
+    inputs: Inputs[V]
     notation: Notation[S, V]
     strategies: Mapping[str, Chooser[V]]
     """`heuristic` and any others. `random` and `search` come from the templates."""

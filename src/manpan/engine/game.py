@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from manpan.engine.measures import Catalogue
 
 
+EXPERT = "expert"
+
+
 @dataclass(frozen=True)
 class StrategyInfo:
     """A built-in strategy, as users see it."""
@@ -36,17 +39,27 @@ class StrategyInfo:
 
 
 def usual_strategies(
-    greed: type[Settings], greedy: Text, weights: type[Settings], heuristic: Text, budget: type[Settings]
+    greed: type[Settings],
+    greedy: Text,
+    weights: type[Settings],
+    heuristic: Text,
+    budget: type[Settings],
+    dials: type[Settings],
 ) -> dict[str, StrategyInfo]:
     search = Text(
         "Imagines the hidden cards, plays each move out with the heuristic, and takes what makes most money",
         "안 보이는 패를 무작위로 채워 수마다 휴리스틱으로 끝까지 두어 보고, 가장 많이 따는 수를 고름",
+    )
+    expert = Text(
+        "Values each move with a small neural net that learnt by self-play, and searches with it if given `rollouts`",
+        "자가 대국으로 학습한 작은 신경망으로 수마다 가치를 매기며, `rollouts`를 주면 그 신경망으로 탐색함",
     )
     return {
         "random": StrategyInfo(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
         "greedy": StrategyInfo(greedy, greed),
         "heuristic": StrategyInfo(heuristic, weights, lambda _: 2e-6),
         "search": StrategyInfo(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
+        EXPERT: StrategyInfo(expert, dials, lambda parameters: 2e-5 + 3e-5 * float(parameters["rollouts"])),
     }
 
 

@@ -1,5 +1,7 @@
 """Sets of cards as the bits of one integer. Bit order is card order."""
 
+import numpy as np
+
 from manpan.kernel.intrinsics import count, first, leading_zeros
 from manpan.kernel.jit import compiled
 
@@ -21,3 +23,9 @@ def highest(bits: int) -> int:
 @compiled(inline=True)
 def holds(bits: int, wanted: int) -> bool:
     return bits & wanted == wanted
+
+
+@compiled(inline=True)
+def unsigned(place: int) -> int:
+    """numba then indexes by it without allowing for a negative one. Mixed with a signed number, it makes a float."""
+    return np.uint64(place)  # type: ignore[return-value]

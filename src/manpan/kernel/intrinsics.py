@@ -19,7 +19,7 @@ _READ_ONLY = types.Array(types.int64, 1, "C", readonly=True)
 typeof_impl.register(RecordClass)(lambda record, _: types.DType(from_dtype(record.dtype)))
 
 
-def _lowered(definition: Callable[..., object]) -> Callable[[F], F]:
+def lowered(definition: Callable[..., object]) -> Callable[[F], F]:
     """Replace a typed, documented declaration with the intrinsic that `definition` builds."""
 
     def replace(declaration: F) -> F:
@@ -35,19 +35,19 @@ def _on_bits(operation: Callable[[ir.IRBuilder, ir.Value], ir.Value]) -> Callabl
     return definition
 
 
-@_lowered(_on_bits(lambda builder, bits: builder.ctpop(bits)))
+@lowered(_on_bits(lambda builder, bits: builder.ctpop(bits)))
 def count(bits: int) -> int:
     """How many bits are set."""
     raise NotImplementedError
 
 
-@_lowered(_on_bits(partial(ir.IRBuilder.cttz, flag=_FALSE)))
+@lowered(_on_bits(partial(ir.IRBuilder.cttz, flag=_FALSE)))
 def first(bits: int) -> int:
     """The place of the lowest set bit, or 64 if there is none."""
     raise NotImplementedError
 
 
-@_lowered(_on_bits(partial(ir.IRBuilder.ctlz, flag=_FALSE)))
+@lowered(_on_bits(partial(ir.IRBuilder.ctlz, flag=_FALSE)))
 def leading_zeros(bits: int) -> int:
     raise NotImplementedError
 
@@ -61,7 +61,7 @@ def _local(_: object, kind: types.Type) -> object:
     return kind.dtype(kind), generate
 
 
-@_lowered(_local)
+@lowered(_local)
 def local(kind: type[R]) -> R:
     """An uninitialised record on the stack. It must not outlive the function that asked for it."""
     raise NotImplementedError
@@ -74,9 +74,22 @@ def _recast(_: object, record: types.Type, kind: types.Type) -> object:
     return (kind.dtype(record, kind), generate) if kind.dtype.size <= record.size else None
 
 
-@_lowered(_recast)
+@lowered(_recast)
 def recast(record: Record, kind: type[R]) -> R:
     """The same memory, read as a record of another kind that is no larger."""
+    raise NotImplementedError
+
+
+def _at(_: object, address: types.Type, kind: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        return builder.inttoptr(args[0], context.get_value_type(kind.dtype))
+
+    return kind.dtype(types.int64, kind), generate
+
+
+@lowered(_at)
+def at(address: int, kind: type[R]) -> R:
+    """The record that lies at an address."""
     raise NotImplementedError
 
 
@@ -93,7 +106,7 @@ def _clear(_: object, record: types.Type) -> object:
     return types.void(record), generate
 
 
-@_lowered(_clear)
+@lowered(_clear)
 def clear(record: Record) -> None:
     """Set every field to zero."""
     raise NotImplementedError
@@ -106,7 +119,7 @@ def _copy(_: object, target: types.Type, source: types.Type) -> object:
     return (types.void(target, source), generate) if target == source else None
 
 
-@_lowered(_copy)
+@lowered(_copy)
 def copy(target: R, source: R) -> None:
     """Overwrite one record with another."""
     raise NotImplementedError
@@ -117,7 +130,7 @@ def _read_only(_: object, values: types.Type) -> object:
     return (_READ_ONLY(values), lambda context, builder, signature, args: args[0]) if fits else None
 
 
-@_lowered(_read_only)
+@lowered(_read_only)
 def read_only(values: Ints) -> Ints:
     """A part of a record's array, in a form that cannot be written to."""
     raise NotImplementedError
@@ -130,7 +143,7 @@ def _call(_: object, address: types.Type) -> object:
     return types.int64(types.int64), generate
 
 
-@_lowered(_call)
+@lowered(_call)
 def call(address: int) -> int:
     """Call the C function `int64_t f(void)` at an address."""
     raise NotImplementedError

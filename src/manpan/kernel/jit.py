@@ -58,15 +58,15 @@ def text_compared_with_numbers(function: object, exempt: Container[str]) -> Iter
     return internals.text_compared_with_numbers(function, exempt) if internals else ()
 
 
-def specialise(template: str, package: str, **names: object) -> ModuleType:
-    """Load the module `template` again inside `package`, with `names` among its globals.
+def specialise(template: str, package: str, name: str, **names: object) -> ModuleType:
+    """Load the module `template` again as `name` inside `package`, with `names` among its globals.
 
     This is how compiled code is written once for all games: calls through those names are resolved when
     compiling, so they cost nothing, and each game's copy has a cache of its own.
     """
     source = importlib.util.find_spec(template)
     assert source and source.origin
-    spec = importlib.util.spec_from_file_location(f"{package}._{template.rpartition('.')[2]}", source.origin)
+    spec = importlib.util.spec_from_file_location(f"{package}._{name}", source.origin)
     assert spec and spec.loader
     module: ModuleType = importlib.util.module_from_spec(spec)
     vars(module).update(names)

@@ -20,10 +20,10 @@ class Numbers(Protocol[N]):
     """An array inside a record."""
 
     @overload
-    def __getitem__(self, place: int) -> N: ...
+    def __getitem__(self, place: int | tuple[int, int]) -> N: ...
     @overload
-    def __getitem__(self, place: slice) -> Self: ...
-    def __setitem__(self, place: int | slice, value: N | Sequence[N]) -> None: ...
+    def __getitem__(self, place: slice | tuple[int, slice]) -> Self: ...
+    def __setitem__(self, place: int | tuple[int, int] | slice, value: N | Sequence[N]) -> None: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[N]: ...
     def __array__(self) -> NDArray[np.generic]: ...
@@ -33,18 +33,19 @@ class Numbers(Protocol[N]):
 Ints = Numbers[int]
 Floats = Numbers[float]
 
+_CACHE_LINE = 64
 _SCALARS: dict[object, str] = {int: "i8", Index: "u4", float: "f8", bool: "?"}
 
 
 @dataclass(frozen=True)
 class Array:
-    length: int
+    shape: int | tuple[int, int]
     kind: str
 
 
-def array(length: int, kind: str = "i8") -> Any:
-    """Declare a field as an array of fixed length."""
-    return Array(length, kind)
+def array(shape: int | tuple[int, int], kind: str = "i8") -> Any:
+    """Declare a field as an array of fixed length, or as a table of rows."""
+    return Array(shape, kind)
 
 
 class RecordClass(type):
@@ -70,12 +71,18 @@ class Record(metaclass=RecordClass):
     @classmethod
     def _format(cls, name: str, kind: type["Record"]) -> object:
         if isinstance(declared := getattr(cls, name, None), Array):
-            return (declared.kind, (declared.length,))
+            return (declared.kind, declared.shape if isinstance(declared.shape, tuple) else (declared.shape,))
         return _SCALARS.get(kind) or kind.dtype
 
     @classmethod
     def new(cls) -> Self:
         return cast(Self, np.zeros(1, cls._with_attributes)[0])
+
+    @classmethod
+    def aligned(cls) -> Self:
+        """A new one that starts on a cache line, so that no vector of it straddles two."""
+        memory = np.zeros(cls.dtype.itemsize + _CACHE_LINE, np.uint8)
+        return cast(Self, np.frombuffer(memory, cls._with_attributes, 1, -memory.ctypes.data % _CACHE_LINE)[0])
 
     @classmethod
     def many(cls, count: int) -> list[Self]:
@@ -91,6 +98,11 @@ class Record(metaclass=RecordClass):
 def memory_of(record: Record, kind: type[np.unsignedinteger]) -> NDArray[np.unsignedinteger]:
     """A record's own memory as an array, which is quicker to read and to pass."""
     return np.frombuffer(cast(np.void, record), kind)
+
+
+def address_of(record: Record) -> int:
+    """For `intrinsics.at`. Whoever passes it on must keep the record alive."""
+    return memory_of(record, np.uint8).ctypes.data
 
 
 class Stream(Record):

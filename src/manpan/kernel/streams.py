@@ -22,6 +22,7 @@ class Purpose(IntEnum):
     SHUFFLE = 0
     MISSION = 1
     STRATEGY = 2
+    PRACTICE = 3
 
 
 @compiled(inline=True)

@@ -10,6 +10,7 @@ from manpan.base.files import Json
 from manpan.base.values import folded
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
+from manpan.engine.learning.weights import Weights
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonView
 from manpan.games.rulebook import refuse_if_foreign
@@ -18,7 +19,7 @@ from manpan.players.strategy import Loaded, Seated, Strategy
 
 @dataclass(frozen=True)
 class BuiltIn:
-    base: str
+    name: str
     own_file = None
     runs_python = False
 
@@ -31,34 +32,42 @@ class BuiltIn:
         return Loaded(cls(name), label, label, rest)
 
     @classmethod
-    def restore(cls, stored: Json) -> Self | None:
+    def restore(cls, stored: Json, kept: Path) -> Self | None:
         return cls(stored["strategy"]) if stored["strategy"] else None
 
     def to_json(self) -> Json:
-        return {"strategy": self.base, "code": None}
+        return {"strategy": self.name, "code": None}
 
     def reloaded(self) -> Self:
         return self
 
+    @property
+    def base(self) -> str:
+        return self.name
+
+    @property
+    def weights(self) -> Weights | None:
+        return None
+
     def description(self, game: Game) -> str:
-        return f"{self.base}: {game.strategies[self.base].help}"
+        return f"{self.name}: {game.strategies[self.name].help}"
 
     def settings(self, game: Game) -> Mapping[str, Setting]:
-        return game.strategies[self.base].parameters.declared()
+        return game.strategies[self.name].parameters.declared()
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         try:
-            return game.strategies[self.base].parameters.parse(given, f"parameter of {self.base}")
+            return game.strategies[self.name].parameters.parse(given, f"parameter of {self.name}")
         except InputError:
             for key in given:
-                refuse_if_foreign(game, f"{self.base} parameter", key, self.settings)
+                refuse_if_foreign(game, f"{self.name} parameter", key, self.settings)
             raise
 
     def check(self, parameters: Mapping[str, Value]) -> None:
         """Each has a default."""
 
     def fingerprint(self) -> dict[str, object]:
-        return {"strategy": self.base}
+        return {"strategy": self.name}
 
     def edits_since(self, earlier: Strategy) -> Iterator[str]:
         return iter(())
@@ -70,11 +79,11 @@ class BuiltIn:
         return self
 
     def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
-        return game.strategies[self.base].seconds(parameters)
+        return game.strategies[self.name].seconds(parameters)
 
     def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
-        slot.built_in, slot.parameters = True, game.strategies[self.base].packed(parameters)
-        return Seated(game.compiled.strategy(self.base))
+        slot.built_in, slot.parameters = True, game.strategies[self.name].packed(parameters)
+        return Seated(game.compiled.strategy(self.name))
 
     def place(self, line: int) -> str:
-        return self.base
+        return self.name

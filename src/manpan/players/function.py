@@ -33,6 +33,7 @@ class Function:
     recorded: bool = True
     """False in a run that was stored without its `files`."""
     runs_python: ClassVar[bool]
+    weights = None
 
     @classmethod
     def _read(cls, path: Path, function: str) -> Self:
@@ -57,7 +58,7 @@ class Function:
         return Loaded(read, spec, read.file + spec.removeprefix(found["file"]), found["rest"] or "")
 
     @classmethod
-    def restore(cls, stored: Json) -> Self | None:
+    def restore(cls, stored: Json, kept: Path) -> Self | None:
         if not (code := stored["code"]) or code["compiled"] == cls.runs_python:
             return None
         return cls(

@@ -2,7 +2,8 @@
 
 from manpan.players.built_in import BuiltIn
 from manpan.players.compiled import CompiledFunction
+from manpan.players.learned import Learned
 from manpan.players.python import PythonFunction
 from manpan.players.strategy import Strategy
 
-KINDS: tuple[type[Strategy], ...] = (BuiltIn, PythonFunction, CompiledFunction)
+KINDS: tuple[type[Strategy], ...] = (Learned, BuiltIn, PythonFunction, CompiledFunction)

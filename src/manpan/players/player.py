@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -39,8 +40,9 @@ class Player:
         return vars(self) | self.strategy.to_json()
 
     @classmethod
-    def from_json(cls, stored: Json) -> Self:
-        (strategy,) = filter(None, (kind.restore(stored) for kind in KINDS))
+    def from_json(cls, stored: Json, kept: Path = Path()) -> Self:
+        """To be played, it needs the folder in which its weights are `kept`."""
+        strategy, *_ = filter(None, (kind.restore(stored, kept) for kind in KINDS))
         return cls(stored["label"], strategy, stored["parameters"], stored["chart"], stored["spec"], stored["written"])
 
     def stated(self, game: Game) -> str:

@@ -8,6 +8,7 @@ from manpan.base.files import Json
 from manpan.engine.contract import Chooser
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
+from manpan.engine.learning.weights import Weights
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonView
 
@@ -40,8 +41,8 @@ class Strategy(Protocol):
         """None if the SPEC is another kind's."""
 
     @classmethod
-    def restore(cls, stored: Json) -> Self | None:
-        """From what `to_json` gave, without running anything. None if that is another kind's."""
+    def restore(cls, stored: Json, kept: Path) -> Self | None:
+        """From what `to_json` gave, without running anything; None if that is another kind's. Weights lie in `kept`."""
 
     def to_json(self) -> Json: ...
 
@@ -67,6 +68,10 @@ class Strategy(Protocol):
     # What decides its play
 
     def fingerprint(self) -> dict[str, object]: ...
+
+    @property
+    def weights(self) -> Weights | None:
+        """What it has learnt, which training can go on from. A run folder keeps a copy."""
 
     def edits_since(self, earlier: "Strategy") -> Iterator[str]:
         """The files that it depends on, and that have changed."""

@@ -56,12 +56,12 @@ def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
     return parsed
 
 
-def strategy_file(game: Game, player: Player, comment: str) -> str:
-    """The text of a strategy file for `player`."""
+def strategy_file(game: Game, player: Player, comment: str, base: str | None = None) -> str:
+    """The text of a strategy file for `player`. `base` names its strategy in another way."""
     lines = [
         f"# {' '.join(comment.split())}",
         f'game = "{game.name}"',
-        f"base = {json.dumps(player.strategy.base, ensure_ascii=False)}",
+        f"base = {json.dumps(base or player.strategy.base, ensure_ascii=False)}",
     ]
     lines += ["", "[parameters]", *(f"{key} = {json.dumps(value)}" for key, value in player.parameters.items())]
     if player.chart:

@@ -8,7 +8,8 @@ from manpan.base.version import __version__
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
 from manpan.players.player import Player
-from manpan.report.document import Command, Section, Table
+from manpan.players.spec import DEFAULT_PLAYER
+from manpan.report.document import Command, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.simulate.plan import Plan
 
@@ -104,3 +105,13 @@ def skew_caution(titles: Sequence[object]) -> list[str]:
         "다음 항목은 분포가 치우친 데 비해 표본이 작아 구간이 실제보다 좁을 수 있습니다: {titles}. 판 수를 늘리세요.",
     )
     return [text(titles="; ".join(map(str, titles)))] if titles else []
+
+
+def heuristic_caution(plan: Plan) -> list[str]:
+    text = Text(
+        "Who plays moves these figures more than their intervals do, and heuristic is far from the best. "
+        "To check them with stronger play, repeat the command with --player expert.",
+        "이 수치는 구간의 폭보다 누가 치느냐에 더 크게 좌우되며, heuristic은 최선의 전략과 거리가 있습니다. "
+        "더 잘 치는 전략으로 확인하려면 --player expert 옵션으로 다시 실행하세요.",
+    )
+    return when(all(player.strategy.base == DEFAULT_PLAYER for player in plan.players), str(text))

@@ -7,6 +7,7 @@ from manpan.base.errors import StrategyError
 from manpan.base.text import command_line
 from manpan.engine.match import Match
 from manpan.engine.state import CommonState
+from manpan.players.strategy import Seated
 from manpan.simulate.plan import Plan
 
 
@@ -32,3 +33,10 @@ def failure_at(plan: Plan, state: CommonState, complaint: str) -> StrategyFailur
         f"  Legal moves: {', '.join(match.moves)}",
     ]
     return StrategyFailure("\n".join(lines), match.scenario())
+
+
+def failure_of(plan: Plan, state: CommonState, seated: Seated, error: Exception | None) -> Exception:
+    """Why the strategy that was asked gave no move."""
+    if seated.complaint is None:
+        return error or RuntimeError("A built-in strategy gave no move.")
+    return failure_at(plan, state, seated.complaint(error))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manpan.base import limits
@@ -107,9 +108,7 @@ class Plan:
     def playable(self) -> "Plan":
         """This stored plan with its users' code loaded, which must be what it was."""
         self.check_behaviour()
-        loaded = replace(self, players=tuple(reloaded(self.game, player) for player in self.players))
-        refuse_differences(self.differences(loaded))
-        return loaded
+        return replace(self, players=tuple(reloaded(self.game, player) for player in self.players)).continuing(self)
 
     def continuing(self, stored: "Plan") -> "Plan":
         """This plan in the place of a stored one, whose rows it must give."""
@@ -168,13 +167,13 @@ class Plan:
         }
 
     @classmethod
-    def from_json(cls, stored: Json) -> "Plan":
+    def from_json(cls, stored: Json, kept: Path = Path()) -> "Plan":
         game = find_game(stored["game"])
         plan = cls(
             game,
             stored["behaviour_version"],
             game.rules.defaults() | parse_rules(game, stored["rules"]),
-            tuple(map(Player.from_json, stored["strategies"])),
+            tuple(Player.from_json(each, kept) for each in stored["strategies"]),
             whole(stored["seed"], "seed", 0, limits.SEED),
             whole(stored["matches"], "matches", 1, limits.ROUNDS),
             whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),

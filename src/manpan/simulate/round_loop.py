@@ -9,7 +9,7 @@ from manpan.engine.control import Control, Slot
 from manpan.engine.state import MOST_SEATS
 from manpan.kernel.record import Record
 from manpan.players.workspace import Workspace
-from manpan.simulate.failure import failure_at
+from manpan.simulate.failure import failure_of
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
 
@@ -56,7 +56,5 @@ class RoundLoop:
             except Exception as raised:
                 error = raised
         if error or self.control.failed:
-            complaint = self._seated[self.control.slot_of[self._state.visible.seat]].complaint
-            if complaint is None:
-                raise error or RuntimeError("A built-in strategy gave no move.")
-            raise failure_at(self._plan, self._state, complaint(error))
+            seated = self._seated[self.control.slot_of[self._state.visible.seat]]
+            raise failure_of(self._plan, self._state, seated, error)

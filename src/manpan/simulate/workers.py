@@ -59,14 +59,14 @@ class Workers:
         if jobs and scheduler:
             raise InputError("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.")
         self._cluster = Cluster(scheduler) if scheduler else None
-        self._jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
+        self.local_jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
         self.halt = Halt()
         np.empty(_LARGE_BLOCK, np.uint8)
         self._processes = False
 
     @property
     def jobs(self) -> int:
-        return self._cluster.threads if self._cluster else self._jobs
+        return self._cluster.threads if self._cluster else self.local_jobs
 
     @property
     def is_local(self) -> bool:

@@ -12,7 +12,7 @@ from manpan.base.errors import InputError, Interrupted, ManpanError
 from manpan.base.text import command_line, disk_size
 from manpan.store.manifest import LOCK, MANIFEST
 
-RESUMABLE = ("run", "compare", "balance")
+RESUMABLE = ("run", "compare", "balance", "train")
 
 
 def check_unused(folder: Path) -> None:

@@ -17,8 +17,9 @@ from manpan.base.text import command_line
 from manpan.engine.columns import TABLES
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import Shard
-from manpan.store.manifest import kind_of, read_manifest, write_manifest
+from manpan.store.manifest import ARMS, kind_of, read_manifest, write_manifest
 from manpan.store.shard_files import File, new_writer
+from manpan.store.weights import keep_weights, weights_folder
 
 RECEIPTS, STAGING, SET_ASIDE = "receipts", ".staging", "set-aside"
 
@@ -62,10 +63,11 @@ class RunFolder:
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
         def interpret(stored: Json) -> "RunFolder":
-            return cls(path, Plan.from_json(stored), stored["id"], stored["status"] == "complete", stored["report"])
+            plan = Plan.from_json(stored, weights_folder(path))
+            return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"])
 
         if (kind := kind_of(path)) != "run":
-            raise InputError(f"{path} holds a {kind} study, not a run. Give one of the folders in {path / 'arms'}.")
+            raise InputError(f"{path} holds a {kind} study, not a run. Give one of the folders in {path / ARMS}.")
         return read_manifest(path, interpret)
 
     def _read_receipt(self, file: Path) -> None:
@@ -118,6 +120,7 @@ class RunFolder:
         """Make the folder ready for more shards. Whatever is damaged is set aside, and returned."""
         if not self.receipts:
             self.save()
+        keep_weights(self.path, self.plan.game, self.plan.players)
         for name in (*TABLES, RECEIPTS):
             (self.path / name).mkdir(exist_ok=True)
         self.roll_back()

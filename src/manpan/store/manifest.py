@@ -14,7 +14,7 @@ from manpan.base.version import __version__
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
-MANIFEST, LOCK = "run.json", ".lock"
+MANIFEST, LOCK, ARMS = "run.json", ".lock", "arms"
 _MANIFEST_BYTES = 2**26
 
 
@@ -39,6 +39,10 @@ def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
 
 def kind_of(folder: Path) -> str:
     return read_manifest(folder, lambda stored: str(stored["kind"]))
+
+
+def is_complete(folder: Path) -> bool:
+    return read_manifest(folder, lambda stored: bool(stored["status"] == "complete"))
 
 
 def write_manifest(folder: Path, kind: str, complete: bool, content: Mapping[str, object]) -> None:

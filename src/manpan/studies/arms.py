@@ -23,12 +23,11 @@ from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
 from manpan.store.fill import fill
 from manpan.store.folder import RunFolder
-from manpan.store.manifest import MANIFEST, kind_of, read_manifest
+from manpan.store.manifest import ARMS, MANIFEST, kind_of, read_manifest
 from manpan.store.start import announce_seed
 from manpan.store.summaries import SUMMARIES, KeptSummary
 from manpan.store.tables import read_batch
 
-ARMS = "arms"
 DEFAULT_MATCHES = 2000
 Read = Callable[[str, range, Columns], Batch]
 """Gives these columns of some matches of the arm named."""

@@ -10,7 +10,7 @@ from manpan.report.result import Result
 from manpan.simulate.request import Request
 from manpan.store.manifest import MANIFEST, kind_of
 
-_MODULES = {"run": "run", **{kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "tune")}}
+_MODULES = {"run": "run", **{kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "train", "tune")}}
 
 
 class Study(Protocol):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from manpan.engine.columns import CommonTables
-from manpan.engine.contract import Engine
+from manpan.engine.contract import Chooser, Engine
+from manpan.engine.control import Slot
 from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
@@ -50,6 +51,18 @@ def close_round(state: CommonState) -> bool:
         view.dealer = state.winner
     view.round_index += 1
     return view.round_index < view.match_rounds and not is_bust(view)
+
+
+@compiled(inline=True)
+def answer(view: CommonView, strategy: Chooser[CommonView], slot: Slot) -> int:
+    """A seated player's move, or 0 if it failed."""
+    if slot.built_in and engine.forced_move(view):
+        return engine.forced_move(view)
+    if slot.charted:
+        cell, bold, safe = engine.charted(view)
+        if cell >= 0 and slot.chart[cell]:
+            return bold if slot.chart[cell] > 0 else safe
+    return strategy(view, slot.parameters, slot.dice)
 
 
 @compiled(inline=True)

@@ -48,16 +48,9 @@ def _answer(state: CommonState, seated: Seated) -> int:
     """The move of the seat that is asked, or 0 if play must stop."""
     view, (control, strategies, slots) = state.visible, seated
     player = control.slot_of[view.seat]
-    slot = slots[player]
     if control.halted:
         return 0
-    if slot.built_in and engine.forced_move(view):
-        return engine.forced_move(view)
-    if slot.charted:
-        cell, bold, safe = engine.charted(view)
-        if cell >= 0 and slot.chart[cell]:
-            return bold if slot.chart[cell] > 0 else safe
-    move = strategies[player](view, slot.parameters, slot.dice)
+    move = flow.answer(view, strategies[player], slots[player])
     control.failed = not move
     return move
 

@@ -1,10 +1,11 @@
 """Monte Carlo search. A template: each game loads it with the parts named below.
 
 It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and the policy plays that
-out for every seat, again from views alone.
+out for every seat, again from views alone. A learned policy stops after a few turns, where its net knows the value.
 """
 
 import math
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,6 +28,7 @@ State: type[CommonState] = globals()["State"]
 policy: Chooser[CommonView] = globals()["policy"]
 hidden: HiddenCards[CommonState, CommonView] = globals()["hidden"]
 Budget: type[SearchBudget] = globals()["Budget"]
+learned: ModuleType | None = globals()["learned"]
 
 _STAGES = 4
 _CLEARLY_WORSE = 2.0  # standard errors
@@ -49,6 +51,14 @@ def _usual_answer(state: CommonState, player: tuple[Parameters, Stream]) -> int:
 @compiled
 def _gain(world: CommonState, move: int, parameters: Parameters, dice: Stream) -> int:
     return flow.play_out(world, move, _usual_answer, (parameters, dice))
+
+
+@compiled(inline=True)
+def _is_plausible(view: CommonView, move: int, parameters: Parameters) -> bool:
+    return hidden.worth_trying(view, move)
+
+
+_rate, _worth_trying = (learned.look_ahead, learned.is_near_best) if learned else (_gain, _is_plausible)
 
 
 @compiled(entry=True)
@@ -95,7 +105,7 @@ def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
     for place in range(moves.length):
         tally.samples[place] = 0
         tally.total[place] = tally.squares[place] = 0.0
-        tally.dropped[place] = moves.moves[place] == usual or not hidden.worth_trying(view, moves.moves[place])
+        tally.dropped[place] = moves.moves[place] == usual or not _worth_trying(view, moves.moves[place], parameters)
         rivals += not tally.dropped[place]
     left = budget.rollouts
     for stage in range(_STAGES):
@@ -105,10 +115,10 @@ def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
         left -= samples * (rivals + 1)
         for _ in range(samples):
             hidden.deal_hidden_cards(view, dice, world)
-            baseline = _gain(world, usual, parameters, dice)
+            baseline = _rate(world, usual, parameters, dice)
             for place in range(moves.length):
                 if not tally.dropped[place]:
-                    gain = float(_gain(world, moves.moves[place], parameters, dice) - baseline)
+                    gain = float(_rate(world, moves.moves[place], parameters, dice) - baseline)
                     tally.samples[place] += 1
                     tally.total[place] += gain
                     tally.squares[place] += gain * gain

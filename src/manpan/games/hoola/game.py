@@ -9,7 +9,7 @@ from manpan.engine.settings import RuleSet, Settings
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.rules import PRESETS, Rules
 from manpan.games.hoola.state import Event, Move, Outcome, Question, State, View
-from manpan.games.hoola.strategies.parameters import Budget, Weights
+from manpan.games.hoola.strategies.parameters import Budget, Dials, Weights
 from manpan.games.hoola.tables import Tables
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ GAME = Game(
             "남은 카드를 세고, 날 수 있으면 반드시 나며, 훌라를 노려 등록을 미루기도 하고, 이길 만할 때만 스톱함",
         ),
         Budget,
+        Dials,
     ),
     styles={
         "cautious": {"hold_cards": -8.0, "stop_confidence": 0.85, "stop_bak_confidence": 0.95},

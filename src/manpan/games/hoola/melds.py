@@ -84,6 +84,16 @@ def completers(rules: Rules, hand: int) -> int:
 
 
 @compiled(inline=True)
+def claiming_pairs(rules: Rules, card: int, cards: int) -> int:
+    """How many pairs among `cards` could claim this card."""
+    higher, lower, twins = above(rules, card), beneath(rules, card), count(cards & same_rank(card))
+    pairs = twins * (twins - 1) // 2
+    for pair in (higher | lower, higher | above(rules, higher), lower | beneath(rules, lower)):
+        pairs += (count(pair) == 2) & holds(cards, pair)
+    return pairs
+
+
+@compiled(inline=True)
 def _middles(rules: Rules, cards: int) -> int:
     """The middle card of each run of three among `cards`."""
     return cards & above(rules, cards) & beneath(rules, cards) & inner(rules)

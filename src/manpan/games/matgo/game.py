@@ -9,7 +9,7 @@ from manpan.engine.settings import RuleSet
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, PRESETS, Rules
 from manpan.games.matgo.state import Event, Mission, Move, Outcome, Question, State, View
-from manpan.games.matgo.strategies.parameters import Budget, Greed, Weights
+from manpan.games.matgo.strategies.parameters import Budget, Dials, Greed, Weights
 from manpan.games.matgo.tables import Tables
 
 if TYPE_CHECKING:
@@ -88,6 +88,7 @@ GAME = Game(
             "양쪽의 족보와 미션, 박을 따져 패의 가치를 매기고, 고를 부를 때마다 득실을 따짐",
         ),
         Budget,
+        Dials,
     ),
     styles={
         "cautious": {"go_risk": 2.0, "go_distance": 2.0, "go_loss": 100.0, "go_growth": 0.15},

@@ -15,7 +15,7 @@ _MOST_OWED_POINTS = 4 * MOST_POINTS
 
 
 @compiled(inline=True)
-def _power(base: int, times: int) -> int:
+def power(base: int, times: int) -> int:
     """base ** times, for at most 10 ** 10. A plain power would be a call."""
     result = 1
     while times:
@@ -30,7 +30,7 @@ def _times(points: int, multiplier: int) -> int:
 
 
 @compiled(inline=True)
-def _with_carry(view: View, points: int) -> int:
+def with_carry(view: View, points: int) -> int:
     return min(points * view.board.carry, view.rules.points_limit or MOST_POINTS)
 
 
@@ -57,8 +57,8 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     bill.go_bonus = min(goes, rules.go_bonus_limit)
     bill.mission_bonus = mission * rules.mission_points
     bill.go_multiplier = 1 << max(goes - rules.go_double_from + 1, 0)
-    bill.shake_multiplier = _power(rules.shake_multiplier, board.shakes[winner])
-    bill.bomb_multiplier = _power(rules.bomb_multiplier, board.counted_bombs[winner])
+    bill.shake_multiplier = power(rules.shake_multiplier, board.shakes[winner])
+    bill.bomb_multiplier = power(rules.bomb_multiplier, board.counted_bombs[winner])
     bill.pibak_multiplier = rules.pibak_multiplier if pibak else 1
     bill.gwangbak_multiplier = rules.gwangbak_multiplier if gwangbak else 1
     bill.meongbak_multiplier = rules.meongbak_multiplier if meongbak else 1
@@ -68,7 +68,7 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     baks = bill.pibak_multiplier * bill.gwangbak_multiplier * bill.meongbak_multiplier * bill.gobak_multiplier
     points = (bill.score + bill.go_bonus + bill.mission_bonus) * baks * bill.mission_multiplier
     points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
-    bill.points = _with_carry(view, points)
+    bill.points = with_carry(view, points)
 
 
 @compiled(inline=True)
@@ -102,7 +102,7 @@ def win_by_stop(state: State, winner: int) -> None:
 
 @compiled
 def win_fixed(state: State, winner: int, outcome: int, points: int) -> None:
-    _win(state, winner, outcome, _with_carry(state.visible, points))
+    _win(state, winner, outcome, with_carry(state.visible, points))
 
 
 @compiled

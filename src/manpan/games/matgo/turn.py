@@ -255,13 +255,18 @@ def _side_payment(state: State, points: int) -> None:
 # 5. Steals
 
 
+@compiled(inline=True)
+def first_to_steal(cards: int, gukjin: int) -> int:
+    """The cheapest pi, or 0."""
+    doubles = DOUBLE_PI | (GUKJIN if gukjin == Gukjin.PI else 0)
+    return lowest(cards & SINGLE_PI or cards & doubles or cards & TRIPLE_PI)
+
+
 @compiled
 def _steal(state: State) -> None:
     view, seat, board = state.visible, state.visible.seat, state.visible.board
-    doubles = DOUBLE_PI | (GUKJIN if board.gukjin == Gukjin.PI else 0)
     while board.claims > 0:
-        theirs = board.captured[1 - seat]
-        card = lowest(theirs & SINGLE_PI or theirs & doubles or theirs & TRIPLE_PI)
+        card = first_to_steal(board.captured[1 - seat], board.gukjin)
         if not card:
             return
         log_public(state, Event.STEAL, seat, card, 0)

@@ -8,7 +8,7 @@ from manpan.analysis.summary import Summary
 from manpan.base.text import Text
 from manpan.engine.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure
 from manpan.report import pictures
-from manpan.report.about import about, contest_title, subtitle
+from manpan.report.about import about, contest_title, heuristic_caution, subtitle
 from manpan.report.document import Cell, Document, Part, Section, Table, Words, when
 from manpan.report.labels import FIGURE, OUT_OF, PERCENTILE, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label
 from manpan.report.notables import notables_section
@@ -53,7 +53,13 @@ class RunReport:
         if plan.match_rounds > 1:
             opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=figures.folder.rounds)
         return Document(
-            title, opening, findings(figures), sections, catalogue.glossary, warnings(figures), cautions(figures)
+            title,
+            opening,
+            findings(figures),
+            sections,
+            catalogue.glossary,
+            warnings(figures),
+            [*cautions(figures), *heuristic_caution(plan)],
         )
 
     # Tables and charts, with a column or a line for each strategy when players differ

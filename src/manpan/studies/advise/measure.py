@@ -5,10 +5,11 @@ import hashlib
 import numpy as np
 
 from manpan.base.progress import progress_bar
-from manpan.engine.control import Parameters
+from manpan.engine.control import Slot
 from manpan.engine.match import Match
 from manpan.engine.state import Moves
 from manpan.kernel.record import Stream
+from manpan.players.player import Player
 from manpan.simulate.runner import PLAYING
 from manpan.simulate.workers import Workers
 from manpan.stats.moments import Values
@@ -16,11 +17,16 @@ from manpan.stats.moments import Values
 _TASK_ROLLOUTS = 2000
 
 
-def move_gains(position: Match, parameters: Parameters, size: int, seed: int) -> Values:
+def move_gains(position: Match, policy: Player, size: int, seed: int) -> Values:
     """The money that each move makes (columns) in each imagined world (rows)."""
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
     compiled.legal(view, moves)
-    gains, appraise = np.zeros((size, moves.length), np.int64), compiled.search.appraise
+    gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
+    appraise, parameters = (
+        (compiled.expert_search if policy.strategy.weights else compiled.search).appraise,
+        slot.parameters,
+    )
+    seated = []
 
     def fill(first: int) -> int:
         dice = Stream.new()
@@ -29,6 +35,7 @@ def move_gains(position: Match, parameters: Parameters, size: int, seed: int) ->
         return int(part.size)
 
     with Workers() as workers:
+        workers.call(lambda: seated.append(policy.seat(position.game, position.rules, slot, view)))
         workers.call(lambda: appraise(view, parameters, Stream.new(), moves, gains[:0]))
         with progress_bar(PLAYING, gains.size) as advance:
             for done in workers.map(fill, ((first,) for first in range(0, size, _TASK_ROLLOUTS))):

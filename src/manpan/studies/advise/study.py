@@ -26,11 +26,13 @@ def advise_on(scenario: object, played: str | None, player: str | None, rollouts
     if position.round_over:
         raise InputError("The scenario does not end at a question. Remove moves from its end, up to the one in doubt.")
     policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
-    if policy.strategy.base != DEFAULT_PLAYER or policy.chart:
+    learned = policy.strategy.weights and not policy.parameters["rollouts"]
+    if policy.chart or not (learned or policy.strategy.base == DEFAULT_PLAYER):
         raise InputError(
-            f"Moves are played out by {DEFAULT_PLAYER}. Give it, with parameters, or a file based on it with no chart."
+            f"Moves are played out by {DEFAULT_PLAYER}, or by a learned player such as expert. "
+            "Give one of them, or a file based on one, with no chart and no rollouts of its own."
         )
-    gains = move_gains(position, position.game.strategies[DEFAULT_PLAYER].packed(policy.parameters), size, seed)
+    gains = move_gains(position, policy, size, seed)
     return advice(position, gains, {"player": policy.label, "seed": seed, "rollouts": size, "played": played})
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from manpan.base import values
 from manpan.base.errors import InputError
@@ -15,7 +16,13 @@ from manpan.studies.edge import seating_arms
 
 STUDY_FILE = "variants.toml"
 BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"
+RETRAINED = (RETUNED, f"{RETUNED}-2", f"{RETUNED}-3")
+"""Training is random, so a learned player gets a panel for each of several seeds."""
 _SKILL_MATCHES = 500
+
+
+def tuned_name(variant: str, panel: str) -> str:
+    return variant + panel.removeprefix(RETUNED)
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Balance:
     retune: bool
     targets: list[Target]
     tuned: dict[str, Player] = field(default_factory=dict)
-    """By arm's name, as each is found."""
+    """By `tuned_name`, as each is found."""
 
     @cached_property
     def all_variants(self) -> dict[str, Variant]:
@@ -68,10 +75,19 @@ class Balance:
             players=players if player is None and seats == len(players) else (player or players[0],) * seats,
         )
 
+    @property
+    def retuned_panels(self) -> tuple[str, ...]:
+        return () if not self.retune else RETRAINED if self.plan.players[0].strategy.weights else (RETUNED,)
+
+    def untuned(self, name: str) -> list[str]:
+        """The panels for which this variant still lacks a player."""
+        return [panel for panel in self.retuned_panels if tuned_name(name, panel) not in self.tuned]
+
     def panel_arms(self, name: str) -> dict[str, tuple[str, Plan]]:
         """By panel of players: the name and plan of a variant's arm."""
         variant = self.all_variants[name]
-        players = {**self.styles, **({RETUNED: self.tuned[name]} if name in self.tuned else {})}
+        found = (panel for panel in self.retuned_panels if panel not in self.untuned(name))
+        players = self.styles | {panel: self.tuned[tuned_name(name, panel)] for panel in found}
         return {
             MAIN: (name, self.plan_of(variant)),
             **{panel: (f"{name}-{panel}", self.plan_of(variant, player)) for panel, player in players.items()},
@@ -124,18 +140,18 @@ class Balance:
         }
 
     @classmethod
-    def from_json(cls, stored: Json) -> "Balance":
+    def from_json(cls, stored: Json, kept: Path) -> "Balance":
         styles, tuned = (
-            {name: Player.from_json(each) for name, each in stored[key].items()} for key in ("styles", "tuned")
+            {name: Player.from_json(each, kept) for name, each in stored[key].items()} for key in ("styles", "tuned")
         )
         return cls(
-            Plan.from_json(stored),
+            Plan.from_json(stored, kept),
             [Variant(**each) for each in stored["variants"]],
             stored["sweeps"],
             stored["grid"],
             stored["survey"],
-            Player.from_json(stored["stronger"]),
-            Player.from_json(stored["weaker"]),
+            Player.from_json(stored["stronger"], kept),
+            Player.from_json(stored["weaker"], kept),
             styles,
             stored["retune"],
             [Target(**each) for each in stored["targets"]],

@@ -1,18 +1,20 @@
 """What a balance study found, in sentences and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from manpan.analysis.notables import notables
 from manpan.analysis.points import LEVELS
 from manpan.analysis.summary import Summary
 from manpan.base.files import Json
 from manpan.base.text import Text
+from manpan.engine.game import EXPERT
 from manpan.engine.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
 from manpan.report.document import when
 from manpan.report.numbers import Amount
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.balance.design import BASELINE, MAIN, RETUNED, Balance
+from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED, Balance
 from manpan.studies.balance.measure import SKILL, Effects, panel_effects
 
 MONEY = "money_per_round"
@@ -20,7 +22,12 @@ PANELS = {
     MAIN: Text("as given", "기본"),
     "cautious": Text("cautious players", "신중한 전략"),
     "bold": Text("bold players", "과감한 전략"),
+    EXPERT: Text("expert players", "expert 전략"),
     RETUNED: Text("retuned players", "다시 조정한 전략"),
+    **{
+        panel: Text("retuned players (seed {n})", "다시 조정한 전략(시드 {n})").filled(n=number)
+        for number, panel in enumerate(RETRAINED[1:], 2)
+    },
 }
 VERDICTS = {
     "meets": Text("meets it", "충족"),
@@ -183,6 +190,32 @@ class Findings:
         )
         return flips or [none(others=others)]
 
+    def training_spread(self, name: str) -> dict[str, float]:
+        """For each headline change: its highest less its lowest, over the training seeds."""
+        panels = self.study.retuned_panels
+        changes = {key: [self.panels[panel][name].changes[key].value for panel in panels] for key in self.headline}
+        defined = {key: [each for each in values if each is not None] for key, values in changes.items()}
+        return {key: max(values) - min(values) for key, values in defined.items() if len(values) > 1}
+
+    def _retraining(self) -> list[str]:
+        text = Text(
+            "{name}, once both sides of the comparison have trained on: “{title}” changes by {first}. "
+            "Other training seeds give {others}, so this finding moves by {spread} between them.",
+            "{name}: 기준과 변형 모두 더 학습한 뒤 “{title}”의 변화는 {first}입니다. "
+            "다른 학습 시드에서는 {others}로, 시드에 따라 {spread}만큼 달라집니다.",
+        )
+        found = []
+        for name in self.ranked[:_VARIANTS_TOLD]:
+            if (spread := self.training_spread(name).get(MONEY)) is not None and self.status(
+                name
+            ) != "same_as_baseline":
+                first, *others = (self.change(name, MONEY, panel) for panel in RETRAINED)
+                moved = Amount(replace(first.estimate, value=spread), first.unit).value
+                listed = Text(" and ", ", ")().join(each.value for each in others)
+                title = self.main[name].measures[MONEY].title
+                found.append(text(name=self.label(name), title=title, first=first, others=listed, spread=moved))
+        return found
+
     def judged(self, name: str) -> dict[str, str]:
         return {str(target): target.judge(self.main[name].estimate(target.metric)) for target in self.study.targets}
 
@@ -237,6 +270,7 @@ class Findings:
         return [
             *found,
             *self._targets(),
+            *self._retraining(),
             *self._dependence(),
             corrected(n=sum(len(self.main[name].paired) for name in self.order)),
         ]
@@ -288,6 +322,7 @@ class Findings:
                 "changes_with": {
                     panel: self._changes_json(name, self.headline, panel) for panel in self.panels if panel != MAIN
                 },
+                "training_spread": self.training_spread(name),
                 "sign_changes": self.sign_changes(name),
             }
             for name in self.order

@@ -17,7 +17,8 @@ from manpan.stats.decisions import holm, trials_to_lead
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Adder, Moments
 from manpan.stats.ratios import FEW_UNITS, change, ratio
-from manpan.studies.arms import ARMS, Read
+from manpan.store.manifest import ARMS
+from manpan.studies.arms import Read
 from manpan.studies.balance.design import BASELINE, MAIN, Balance
 from manpan.studies.edge import RESULT_COLUMNS, Results
 

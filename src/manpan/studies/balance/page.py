@@ -5,9 +5,10 @@ from pathlib import Path
 from manpan.analysis.points import point_bands
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled
+from manpan.engine.game import EXPERT
 from manpan.engine.measures import WINS, Unit
 from manpan.report import pictures
-from manpan.report.about import about, settings_in_words, size_in_words, subtitle
+from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
 from manpan.report.document import Document, Part, Section, Table, when
 from manpan.report.labels import FIGURE, NOTE, OUT_OF, PERCENTILE, POINTS, TAIL, axis_title
 from manpan.report.notables import notables_section
@@ -316,7 +317,11 @@ class _Page:
             [section for section in sections if section.parts],
             catalogue.glossary,
             when(len(found.order) < len(study.variants), unfinished),
-            [*found.cautions(), *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit))],
+            [
+                *found.cautions(),
+                *when(EXPERT not in study.styles, *heuristic_caution(plan)),
+                *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit)),
+            ],
         )
 
 

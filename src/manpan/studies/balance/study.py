@@ -6,17 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from manpan.base.disk import write_whole
-from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
-from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
-from manpan.simulate.plan import Plan, differences_between, refuse_differences
+from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import plan_for, player_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
+from manpan.store.weights import keep_weights, weights_folder
 from manpan.studies.arms import (
     DEFAULT_MATCHES,
     conducting,
@@ -27,30 +26,30 @@ from manpan.studies.arms import (
     played,
     same_players,
 )
-from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance
+from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, tuned_name
 from manpan.studies.balance.findings import Findings
 from manpan.studies.balance.measure import compared_measures, summarise
 from manpan.studies.balance.options import GRID, RETUNE, ROBUST, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.page import publish_balance
+from manpan.studies.balance.retune import check_retunable, retuned, work_left
 from manpan.studies.balance.targets import Target
 from manpan.studies.balance.variants import asked_sweeps, asked_variants, styled_players, survey
 from manpan.studies.forecast import forecast
-from manpan.studies.tune.measure import Tuning, tunable
 
 KIND = "balance"
 _WEAKER = "greedy"
 _READING_SECONDS, _PAGE_SECONDS = (0.15, 2e-6), 5
-_RETUNE_GENERATIONS, _RETUNE_SHARE, _RETUNE_DEALS = 15, 20, 10_000
 
 
 def conduct(request: Request) -> Result:
     with starting(request, KIND) as earlier:
-        stored = read_manifest(earlier, Balance.from_json) if earlier else None
+        stored = _stored(earlier) if earlier else None
         design = _resolve(request, stored)
         notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
         with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
             if not stored or stored.plan.matches != design.plan.matches:
                 write_manifest(folder, KIND, False, design.to_json())
+            keep_weights(folder, design.plan.game, (each for arm in design.arms().values() for each in arm.players))
             if any(variant.name for variant in design.variants):
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
             _play(design, folder, runner)
@@ -81,39 +80,23 @@ def _resolve(request: Request, stored: Balance | None) -> Balance:
         metrics = compared_measures(plan)
         study.targets = [Target.parse(text, metrics) for text in targets]
     if study.retune:
-        if len(plan.labels) > 1:
-            raise InputError("--retune tunes one player for all seats. Give --player once.")
-        _tuning_of(study, BASELINE)
+        check_retunable(study)
     return study
 
 
-def _tuning_of(study: Balance, name: str) -> Tuning:
-    """Every variant is tuned on the same deals, so one that equals the baseline gets the same player."""
-    plan = study.plan_of(study.all_variants[name]).reseeded("retune")
-    deals = replace(plan, matches=max(min(plan.rounds // _RETUNE_SHARE, _RETUNE_DEALS) // plan.match_rounds, 1))
-    player = plan.players[0]
-    return Tuning(deals, player, player, tunable(plan.game, player, None), _RETUNE_GENERATIONS)
-
-
-def _tuning(study: Balance) -> list[Plan]:
-    """For each variant still to be tuned, a plan as large as its search and its arm."""
-    untuned = [name for name in study.all_variants if study.retune and name not in study.tuned]
-    searches = (_tuning_of(study, name).rounds // study.plan.match_rounds for name in untuned)
-    return [replace(study.plan, matches=matches + study.plan.matches) for matches in searches]
+def _stored(folder: Path) -> Balance:
+    return read_manifest(folder, partial(Balance.from_json, kept=weights_folder(folder)))
 
 
 def _play(study: Balance, folder: Path, runner: Runner) -> None:
     runner.prepare(study.arms_of(BASELINE).values())
-    left, tuning = missing(folder, study.arms()), _tuning(study)
+    left, tuning = missing(folder, study.arms()), work_left(study)
     reading = len(study.all_variants) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
     forecast(runner, left, tuning, reading + _PAGE_SECONDS)
     with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
         for name in study.all_variants:
-            if study.retune and name not in study.tuned:
-                study.tuned[name], _ = _tuning_of(study, name).run(runner)
-                (folder / "tuned").mkdir(exist_ok=True)
-                text = strategy_file(study.plan.game, study.tuned[name], f"Tuned for {name}.")
-                write_whole(folder / "tuned" / f"{name}.toml", text.encode())
+            for panel in study.untuned(name):
+                study.tuned[tuned_name(name, panel)] = retuned(study, name, panel, folder, runner)
                 write_manifest(folder, KIND, False, study.to_json())
             for arm_name, arm in study.arms_of(name).items():
                 fill_arm(runner, folder, arm_name, arm)
@@ -126,12 +109,12 @@ def _report(study: Balance, folder: Path, names: Sequence[str]) -> Result:
 
 
 def report_again(folder: Path) -> Result:
-    study = read_manifest(folder, Balance.from_json)
+    study = _stored(folder)
     finished = [
         name
         for name in study.all_variants
         if all(played(folder, arm) >= plan.matches for arm, plan in study.arms_of(name).items())
-        and (name in study.tuned or not study.retune)
+        and not study.untuned(name)
     ]
     if BASELINE not in finished or len(finished) < 2:
         raise nothing_to_report(folder, KIND)

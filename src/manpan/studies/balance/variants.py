@@ -11,7 +11,7 @@ from manpan.base.models import located
 from manpan.base.options import table
 from manpan.base.progress import notice
 from manpan.base.text import Text, duration
-from manpan.engine.game import Game
+from manpan.engine.game import EXPERT, Game
 from manpan.engine.settings import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
@@ -24,9 +24,9 @@ from manpan.studies.balance.options import AGAINST, GRID, VARIANTS, VARY
 
 
 def styled_players(game: Game) -> dict[str, Player]:
-    return {
-        name: parse_player(game, DEFAULT_PLAYER).with_parameters(changes, name) for name, changes in game.styles.items()
-    }
+    usual = parse_player(game, DEFAULT_PLAYER)
+    styles = {name: usual.with_parameters(changes, name) for name, changes in game.styles.items()}
+    return styles | {EXPERT: parse_player(game, EXPERT)}
 
 
 def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:

@@ -6,7 +6,7 @@ from manpan.base.text import Text, command_line
 from manpan.engine.game import Chart
 from manpan.games.registry import GAMES
 from manpan.report import pictures
-from manpan.report.about import about, subtitle
+from manpan.report.about import about, heuristic_caution, subtitle
 from manpan.report.document import Document, Part, Section, Table
 from manpan.report.labels import NOTE
 from manpan.report.result import Result, publish
@@ -75,6 +75,9 @@ def publish_chart(found: Findings, folder: Path) -> Result:
         "The values hold for these players ({names}), who also play out each answer. Other players give other charts.",
         "이 값은 국면을 만들고 끝까지 둔 전략({names})에 대한 것입니다. 전략이 다르면 차트도 달라집니다.",
     )
-    title, cautions = f"{game.title}: {game.charts[0].title}", [caution(names=", ".join(plan.labels))]
+    title, cautions = (
+        f"{game.title}: {game.charts[0].title}",
+        [caution(names=", ".join(plan.labels)), *heuristic_caution(plan)],
+    )
     document = Document(title, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary, (), cautions)
     return publish(document, {**found.data, "strategy_file": str(folder / FOLLOWER)}, folder, [])

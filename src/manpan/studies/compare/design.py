@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
+from pathlib import Path
 
 from manpan.base.files import Json
 from manpan.players.player import Player
@@ -23,6 +24,7 @@ class Comparison:
     """The rules, deals and size. Its own players are not used."""
     players: list[Player]
     until_decided: bool
+    adjust_luck: bool
     yardsticks: dict[str, Moments] = field(default_factory=dict)
     """By opponent's number: the won that its wins bring when it plays itself, against how many they are."""
     bare_yardsticks: dict[str, int] = field(default_factory=dict)
@@ -65,16 +67,18 @@ class Comparison:
         own: dict[str, object] = {
             "compared": players,
             "until_decided": self.until_decided,
+            "adjust_luck": self.adjust_luck,
             "yardsticks": self.bare_yardsticks,
         }
         own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
         return {**self.plan.to_json(), **own, "arms": list(self.arms())}
 
     @classmethod
-    def from_json(cls, stored: Json) -> "Comparison":
-        players = list(map(Player.from_json, stored["compared"]))
+    def from_json(cls, stored: Json, kept: Path) -> "Comparison":
+        players = [Player.from_json(each, kept) for each in stored["compared"]]
         sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
-        return cls(Plan.from_json(stored), players, stored["until_decided"], sums, stored["yardsticks"])
+        switches = stored["until_decided"], stored.get("adjust_luck", False)
+        return cls(Plan.from_json(stored, kept), players, *switches, sums, stored["yardsticks"])
 
 
 def pair_name(pair: Pair) -> str:

@@ -27,6 +27,9 @@ class Findings:
     def edge(self, who: Pair | int) -> Amount:
         return Amount(self.standings.edge(who), Unit.POINTS, change=True)
 
+    def plain_edge(self, pair: Pair) -> Amount:
+        return Amount(self.standings.plain_edge(pair), Unit.POINTS, change=True)
+
     def part(self, pair: Pair, name: str) -> Amount:
         return Amount(self.standings.parts(pair)[name], Unit.POINTS, change=True)
 
@@ -73,9 +76,16 @@ class Findings:
         parts = ", ".join(
             f"{title} {self.part(pair, name)}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         )
-        return Text("Where the edge of {a} comes from: {parts}.", "{a} 쪽 우위의 내역: {parts}.")(
-            a=self.names[pair[0]], parts=parts
+        text = Text("Where the edge of {a} comes from{how}: {parts}.", "{a} 쪽 우위의 내역{how}: {parts}.")
+        how = Text(", as played", "(실제로 친 그대로)") if self._study.adjust_luck else ""
+        return text(a=self.names[pair[0]], how=how, parts=parts)
+
+    def _luck(self, pair: Pair) -> str:
+        text = Text(
+            "That edge has the luck of the cards taken off. As played, it was {plain}.",
+            "이 우위는 패의 운을 뺀 값입니다. 실제로 친 그대로는 {plain}입니다.",
         )
+        return text(plain=self.plain_edge(pair))
 
     def sentences(self) -> list[str]:
         pairs, found = self._study.pairs(), []
@@ -88,7 +98,9 @@ class Findings:
             )
             found.append(text(ranked=ranked, n=len(pairs)))
         for pair in pairs:
-            found.append(self._verdict(pair))
+            found.append(
+                f"{self._verdict(pair)} {self._luck(pair)}" if self._study.adjust_luck else self._verdict(pair)
+            )
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
                 found.append(self._source(pair))
         if self._study.until_decided:
@@ -118,6 +130,7 @@ class Findings:
             "a": players[pair[0]].label,
             "b": players[pair[1]].label,
             "edge": standings.edge(pair).to_json(),
+            **({"plain_edge": standings.plain_edge(pair).to_json()} if self._study.adjust_luck else {}),
             "win_rate": standings.win_rate(pair).to_json(),
             "verdict": self._verdict(pair),
             "winner": None if winner is None else players[winner].label,
@@ -134,6 +147,7 @@ class Findings:
             **self._plan.to_json(),
             "strategies": [player.to_json() for player in players],
             "until_decided": self._study.until_decided,
+            "adjust_luck": self._study.adjust_luck,
             "complete": complete,
             "matches_played": standings.matches,
             "pairs": [self._pair_json(pair) for pair in self._study.pairs()],

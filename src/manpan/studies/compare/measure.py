@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 import polars as pl
@@ -15,12 +16,15 @@ from manpan.analysis.measuring import Measuring
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.simulate.shard import Work
+from manpan.stats.controls import FOLDS, controlled_ratio
 from manpan.stats.decisions import holm, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
 from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
-from manpan.studies.arms import ARMS, Read
+from manpan.store.manifest import ARMS
+from manpan.studies.arms import Read
 from manpan.studies.compare.design import Comparison, Pair, pair_name, sequence_for
+from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.edge import RESULT_COLUMNS, Results
 
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
@@ -30,6 +34,7 @@ def summarise(study: Comparison, read: Read, matches: range) -> Summary:
     plan, catalogue = study.plan, study.plan.catalogue
     uses = [(table, pl.col(name)) for table, names in RESULT_COLUMNS.items() for name in names]
     columns = columns_for(plan.game, [*uses, *notable_uses(catalogue)])
+    columns |= event_columns(plan.game) if study.adjust_luck else {}
     parts: dict[Key, Part] = {}
     overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
     notable = Summary()
@@ -39,6 +44,8 @@ def summarise(study: Comparison, read: Read, matches: range) -> Summary:
             notable += Summary((), notable_parts(batch, catalogue, f"{ARMS}/{name}"))
         results = Results.in_turn(batches.values())
         parts |= {Key(name, pair_name((a, b))): moments for name, moments in pair_moments(results).items()}
+        for fold, moments in enumerate(luck_moments(list(batches.values()), results) if study.adjust_luck else ()):
+            parts[Key("luck", pair_name((a, b)), "fold", fold)] = moments
         overall[a] = overall[a] + np.stack([results.net, results.worth])
         if plan.seats == 2:
             overall[b] = overall[b] + np.stack([-results.net, results.worth])
@@ -73,10 +80,29 @@ class Standings:
         return self.summary.moments(Key(name, who if isinstance(who, int) else pair_name(who)))
 
     def fit(self, who: Pair | int) -> Fit:
-        return ratio(self._moments("edge", who))
+        plain = ratio(self._moments("edge", who))
+        if not self.comparison.adjust_luck:
+            return plain
+        if not isinstance(who, int):
+            folds = [self.summary.moments(Key("luck", pair_name(who), "fold", fold)) for fold in range(FOLDS)]
+            return replace(controlled_ratio(folds), skew=plain.skew)
+        # The error of a mean is at most the mean of the errors, however its terms are linked.
+        sides = (1, -1) if self.comparison.plan.seats == 2 else (1,)
+        own = [
+            (sign, self.fit(pair))
+            for pair in self.comparison.pairs()
+            for sign, n in zip(sides, pair, strict=False)
+            if n == who
+        ]
+        error = plain.error and fmean(fit.error or 0 for _, fit in own)
+        return replace(plain, value=fmean(sign * (fit.value or 0) for sign, fit in own), error=error)
 
     def edge(self, who: Pair | int) -> Estimate:
         return self.fit(who).estimate(self._width)
+
+    def plain_edge(self, pair: Pair) -> Estimate:
+        """Where the edge is adjusted for luck: as it was played."""
+        return ratio(self._moments("edge", pair)).estimate(self._width)
 
     def win_rate(self, pair: Pair) -> Estimate:
         return paired_share(self._moments("win_rate", pair), self._width)

@@ -16,6 +16,7 @@ from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
 
 _OPPONENT = Text("Opponent", "상대")
+_ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("Edge as played", "실제 판당 우위")
 
 
 class _Page:
@@ -28,12 +29,14 @@ class _Page:
             (
                 *(self._found.names[number] for number in pair),
                 self._found.edge(pair),
+                *([self._found.plain_edge(pair)] if self._study.adjust_luck else []),
                 self._found.win_rate(pair),
                 undecided if (winner := self._found.standings.winner(pair)) is None else self._found.names[winner],
             )
             for pair in self._study.pairs()
         ]
-        head = (STRATEGY, _OPPONENT, EDGE, Text("Win rate", "승률"), Text("Better", "더 나은 쪽"))
+        edges = (_ADJUSTED, _PLAIN) if self._study.adjust_luck else (EDGE,)
+        head = (STRATEGY, _OPPONENT, *edges, Text("Win rate", "승률"), Text("Better", "더 나은 쪽"))
         note = Text(
             "Each deal is played once with the strategy in every seat and its opponent in the others. "
             "The edge is its net money "
@@ -82,9 +85,10 @@ class _Page:
         }
         rows = [(self._found.title(pair), *(self._found.part(pair, name) for name in PARTS)) for pair in pairs]
         note = Text(
-            "The parts add up to the edge. Wins and losses are measured against an ordinary win: "
+            "The parts add up to the edge as played. Wins and losses are measured against an ordinary win: "
             "the mean when the opponent plays itself.",
-            "구성 요소를 모두 더하면 우위가 됩니다. 이기고 진 크기는 상대끼리 칠 때의 평균적인 한 판과 견주었습니다.",
+            "구성 요소를 모두 더하면 실제로 친 우위가 됩니다. "
+            "이기고 진 크기는 상대끼리 칠 때의 평균적인 한 판과 견주었습니다.",
         )
         return [
             *pictures.dots("parts", title, series, str(EDGE_AXIS)),
@@ -93,13 +97,12 @@ class _Page:
 
     def document(self, folder: Path, complete: bool) -> Document:
         plan, study = self._plan, self._study
-        edges = pictures.dots(
-            "edges",
-            EDGE,
-            {"": {self._found.title(pair): self._found.edge(pair) for pair in study.pairs()}},
-            str(EDGE_AXIS),
-        )
+        found = self._found
+        kinds = {str(_ADJUSTED): found.edge, str(_PLAIN): found.plain_edge} if study.adjust_luck else {"": found.edge}
+        series = {name: {found.title(pair): edge(pair) for pair in study.pairs()} for name, edge in kinds.items()}
+        edges = pictures.dots("edges", EDGE, series, str(EDGE_AXIS))
         specs = [player.stated(plan.game) for player in study.players]
+        switches = *when(study.until_decided, "--until-decided"), *when(study.adjust_luck, "--adjust-luck")
         sections = [
             *when(len(study.players) > 2, Section(Text("Ranking", "순위"), self._ranking())),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
@@ -108,7 +111,7 @@ class _Page:
             about(
                 plan,
                 study.players,
-                command_line("compare", *specs, *plan.flags(), *when(study.until_decided, "--until-decided")),
+                command_line("compare", *specs, *plan.flags(), *switches),
             ),
         ]
         return Document(

@@ -7,16 +7,19 @@ from pathlib import Path
 from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.errors import InputError
+from manpan.base.options import Option
 from manpan.base.progress import progress_bar
 from manpan.report.result import Result
+from manpan.simulate.options import EVENTS
 from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import game_for, plan_for, players_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import accumulate
-from manpan.store.manifest import read_manifest, write_manifest
+from manpan.store.manifest import is_complete, read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.store.summaries import KeptSummary
+from manpan.store.weights import keep_weights, weights_folder
 from manpan.studies.arms import (
     DEFAULT_MATCHES,
     conducting,
@@ -29,24 +32,37 @@ from manpan.studies.arms import (
 )
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.measure import Standings, summarise, yardstick_work
-from manpan.studies.compare.options import COMPARED, UNTIL_DECIDED
+from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, UNTIL_DECIDED
 from manpan.studies.compare.page import publish_comparison
 from manpan.studies.forecast import forecast
 
 KIND = "compare"
 _DEFAULT_CAP = 20_000
-_READING_SECONDS, _PAGE_SECONDS = (0.03, 0.5e-6), 2.5
+_READING_SECONDS, _LUCK_SECONDS, _PAGE_SECONDS = (0.03, 0.5e-6), 8e-4, 2.5
 
 
 def conduct(request: Request) -> Result:
     with starting(request, KIND) as earlier:
-        study = _resolve(request, read_manifest(earlier, Comparison.from_json) if earlier else None)
+        stored = _stored(earlier) if earlier else None
+        study = _resolve(request, stored)
         with conducting(request, KIND, study.plan, study.arms(), bool(earlier)) as (folder, runner):
-            if not earlier or read_manifest(earlier, Comparison.from_json).plan.matches != study.plan.matches:
+            if not stored or stored.plan.matches != study.plan.matches:
                 write_manifest(folder, KIND, False, study.to_json())
+            keep_weights(folder, study.plan.game, study.players)
             standings = _play(study, folder, runner)
             write_manifest(folder, KIND, True, study.to_json())
             return publish_comparison(standings, folder, complete=True)
+
+
+def _stored(folder: Path) -> Comparison:
+    return read_manifest(folder, partial(Comparison.from_json, kept=weights_folder(folder)))
+
+
+def _switched(request: Request, option: Option[bool], stored: Comparison | None) -> bool:
+    was, now = bool(stored and getattr(stored, option.name)), request[option]
+    if stored and now is not None:
+        refuse_differences(differences_between({option.name: was}, {option.name: now}))
+    return was or bool(now)
 
 
 def _resolve(request: Request, stored: Comparison | None) -> Comparison:
@@ -57,15 +73,15 @@ def _resolve(request: Request, stored: Comparison | None) -> Comparison:
         raise InputError(
             f"compare takes from 2 to {limits.STRATEGIES} strategies, as in: manpan compare heuristic greedy"
         )
-    until_decided = bool(stored and stored.until_decided) if request[UNTIL_DECIDED] is None else request[UNTIL_DECIDED]
-    if stored:
-        refuse_differences(
-            differences_between({"until_decided": stored.until_decided}, {"until_decided": until_decided}, "")
-        )
+    until_decided, adjust_luck = (_switched(request, option, stored) for option in (UNTIL_DECIDED, ADJUST_LUCK))
+    if adjust_luck and request[EVENTS] not in (None, "all"):
+        raise InputError("--adjust-luck reads every round's events. Leave --events out.")
     size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
-    plan = plan_for(request, size, stored.plan if stored else None, players[:1], default_events=0)
+    plan = plan_for(
+        request, size, stored.plan if stored else None, players[:1], default_events=None if adjust_luck else 0
+    )
     return Comparison(
-        plan, players, bool(until_decided), *((stored.yardsticks, stored.bare_yardsticks) if stored else ())
+        plan, players, until_decided, adjust_luck, *((stored.yardsticks, stored.bare_yardsticks) if stored else ())
     )
 
 
@@ -78,7 +94,8 @@ def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
     for b in opponents:
         own = study.yardstick_plan(b, plan.matches)
         left_over.append(replace(own, matches=own.matches - _measured(study, b)))
-    reading = sum(_READING_SECONDS[0] + _READING_SECONDS[1] * arm.rounds for arm in arms.values())
+    a_round = _READING_SECONDS[1] + study.adjust_luck * _LUCK_SECONDS
+    reading = sum(_READING_SECONDS[0] + a_round * arm.rounds for arm in arms.values())
     forecast(runner, left, left_over, reading + _PAGE_SECONDS)
     summary = Summary()
     with progress_bar(PLAYING, sum(each.rounds for each in (*left, *left_over))):
@@ -110,9 +127,7 @@ def _extend_yardstick(study: Comparison, opponent: int, matches: int, folder: Pa
 
 
 def report_again(folder: Path) -> Result:
-    study, complete = read_manifest(
-        folder, lambda stored: (Comparison.from_json(stored), stored["status"] == "complete")
-    )
+    study, complete = _stored(folder), is_complete(folder)
     if not (matches := min(played(folder, name) for name in study.arms())):
         raise nothing_to_report(folder, KIND)
     standings = Standings(study, _kept(study, folder).of([range(matches)]))

@@ -5,7 +5,7 @@ import math
 from manpan.engine.control import Parameters
 from manpan.engine.steps import move_of, seat_after
 from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import above, beneath, beyond, completers, rank_sum, ranks_up_to, same_rank, total
+from manpan.games.hoola.melds import beyond, claiming_pairs, completers, rank_sum, ranks_up_to, same_rank, total
 from manpan.games.hoola.moves import fewest_cards
 from manpan.games.hoola.rules import StopBak
 from manpan.games.hoola.state import Move, Question, View
@@ -14,7 +14,7 @@ from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_s
 from manpan.games.hoola.strategies.parameters import Weights
 from manpan.games.hoola.turn import may_blast, may_stop
 from manpan.games.hoola.view_fields import hidden_cards
-from manpan.kernel.bits import count, holds, lowest
+from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -53,16 +53,6 @@ def _pair_chance(view: View, unseen: int) -> float:
 
 
 @compiled(inline=True)
-def _claiming_pairs(view: View, card: int, unseen: int) -> int:
-    rules = view.rules
-    higher, lower, twins = above(rules, card), beneath(rules, card), count(unseen & same_rank(card))
-    pairs = twins * (twins - 1) // 2
-    for pair in (higher | lower, higher | above(rules, higher), lower | beneath(rules, lower)):
-        pairs += (count(pair) == 2) & holds(unseen, pair)
-    return pairs
-
-
-@compiled(inline=True)
 def _discard(view: View, weights: Weights, loose: int) -> int:
     rules, board, unseen = view.rules, view.board, hidden_cards(view)
     feed = weights.feed * _pair_chance(view, unseen) * (2 if rules.thank_you_bak else 1)
@@ -85,7 +75,7 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
         rating -= weights.partners * count(unseen & (same_rank(card) | beyond(rules, card)))
         rating -= weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
         rating -= weights.later_layoff * (card & (board.run_ends | board.set_ends) != 0)
-        rating -= feed * _claiming_pairs(view, card, unseen)
+        rating -= feed * claiming_pairs(rules, card, unseen)
         if rating > best:
             choice, best = card, rating
         cards ^= card

@@ -113,3 +113,9 @@ class Weights(Settings):
 class Budget(Weights, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(3600)
     doubt: float = parameters.doubt(1.0)
+
+
+class Dials(parameters.Dials):
+    stop_bias: float = parameters.bias(
+        Text("Above 0 it stops more often, and below 0 less", "0보다 크면 스톱을 더 자주, 작으면 덜 부름")
+    )

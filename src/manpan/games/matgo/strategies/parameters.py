@@ -136,3 +136,9 @@ class Weights(Settings):
 class Budget(Weights, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(1600)
     doubt: float = parameters.doubt(0.5)
+
+
+class Dials(parameters.Dials):
+    go_bias: float = parameters.bias(
+        Text("Above 0 it calls go more often, and below 0 less", "0보다 크면 고를 더 자주, 작으면 덜 부름")
+    )

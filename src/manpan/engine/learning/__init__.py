@@ -1,0 +1,1 @@
+"""Private. The small neural net behind the learned players: how it values a position, and how it learns."""

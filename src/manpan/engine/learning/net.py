@@ -1,0 +1,78 @@
+"""Valuing positions. It is all in integers, so every processor makes the same moves."""
+
+from manpan.engine.learning.records import POINT_BITS, SLOTS, UNIT_BITS, WIDTH, Layers, Mind, Net, Options
+from manpan.kernel.bits import first, unsigned
+from manpan.kernel.intrinsics import at, local, recast
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Record, array
+from manpan.kernel.vectors import Vector, differences, load, pair_products, store, total, where_positive
+
+_ONE = 1 << POINT_BITS
+_LEAST, _MOST = -14 * _ONE, 10 * _ONE
+_CURVE = 22_512
+"""Over _ONE. With it, a parabola follows 2^x from 0 to 1 within 0.4%."""
+
+
+class _Pairs(Record):
+    first: Ints = array(WIDTH // 2, "i4")
+
+
+@compiled(inline=True)
+def _two_to_the(output: int) -> int:
+    power = min(max(output >> 2 * UNIT_BITS - POINT_BITS, _LEAST), _MOST) - _LEAST
+    part = power & _ONE - 1
+    mantissa = _ONE + part - (_CURVE * part * (_ONE - part) >> 2 * POINT_BITS)
+    return mantissa << (power >> POINT_BITS) >> -_LEAST // _ONE
+
+
+@compiled(inline=True)
+def first_layer(mind: Mind, rows: Ints) -> Vector:
+    table = at(mind.net, Net).table
+    summed = load(table, mind.context[0])
+    for place in range(1, mind.context_length):
+        summed = summed + load(table, mind.context[place])
+    for slot in range(SLOTS):
+        summed = summed + load(table, rows[slot])
+    return summed
+
+
+@compiled(inline=True)
+def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
+    """The expected win and loss, each for a scale of one point."""
+    net, pairs = at(mind.net, Net), recast(layers, _Pairs)
+    store(layers.first, 0, where_positive(summed, summed))
+    second = load(net.last, 0)
+    active = differences(load(pairs.first, 0), load(pairs.first, 0) * 0)
+    while active:
+        pair = unsigned(first(active))
+        second = second + pair_products(load(net.pairs, pair), pairs.first[pair])
+        active &= active - 1
+    second = where_positive(second, second) >> UNIT_BITS
+    store(layers.second, 0, second)
+    win, loss = total(second * load(net.last, 1)), total(second * load(net.last, 2))
+    return _two_to_the(win + net.last[3, 0]), _two_to_the(loss + net.last[3, 1])
+
+
+@compiled(inline=True)
+def worth(options: Options, place: int) -> int:
+    return options.wins[place] - options.losses[place]
+
+
+@compiled
+def weigh(mind: Mind, options: Options) -> None:
+    """Value each option, and find the best. Options are much alike, so only their differences from one are added up."""
+    table, layers, model = at(mind.net, Net).table, local(Layers), options.length - 1
+    common, options.best = first_layer(mind, options.rows[model, :]), 0
+    for place in range(options.length):
+        options.losses[place] = 0
+        if options.win_scales[place]:
+            summed, changed = common, differences(load(options.rows, place), load(options.rows, model))
+            while changed:
+                slot = unsigned(first(changed))
+                summed = summed + load(table, options.rows[place, slot]) - load(table, options.rows[model, slot])
+                changed &= changed - 1
+            win, loss = outputs(mind, summed, layers)
+            options.wins[place] += win * options.win_scales[place]
+            options.losses[place] = loss * options.loss_scales[place]
+        if worth(options, place) > worth(options, options.best):
+            options.best = place

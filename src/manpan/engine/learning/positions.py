@@ -1,0 +1,74 @@
+"""What a game uses to describe its positions and options to the net."""
+
+import numpy as np
+
+from manpan.engine.learning.records import POINT_BITS, Options, Position
+from manpan.engine.state import CommonView
+from manpan.kernel.intrinsics import leading_zeros
+from manpan.kernel.jit import compiled
+from manpan.kernel.vectors import load, store
+
+Fact = tuple[int, int]
+"""A number from 0 up, and how many values to tell apart. The last stands for all the rest."""
+_LARGEST_SCALE = 1 << 30
+
+
+@compiled(inline=True)
+def _within(value: int, size: int) -> int:
+    return np.int64(min(np.uint64(value), np.uint64(size - 1)))  # type: ignore[return-value]
+
+
+@compiled(inline=True)
+def cell(one: Fact, two: Fact = (0, 1), three: Fact = (0, 1), four: Fact = (0, 1)) -> Fact:
+    """Several facts as one, with a value for each way that they can combine."""
+    value = _within(one[0], one[1]) * two[1] + _within(two[0], two[1])
+    value = (value * three[1] + _within(three[0], three[1])) * four[1] + _within(four[0], four[1])
+    return value, one[1] * two[1] * three[1] * four[1]
+
+
+@compiled(inline=True)
+def note(position: Position, fact: Fact) -> None:
+    """Fill the next slot. Each has rows of its own, so a new input goes last, where older weights hold zeros."""
+    position.rows[position.slot] = position.first_row + _within(fact[0], fact[1])
+    position.slot += 1
+    position.first_row += fact[1]
+
+
+@compiled(inline=True)
+def digits(number: int) -> int:
+    """In binary: 0 for 0, 1 for 1, 2 for 2 and 3, and so on."""
+    return 64 - leading_zeros(number)
+
+
+@compiled(inline=True)
+def level(multiplier: int) -> Fact:
+    """1, 2, 3 or 4, and more."""
+    return digits(multiplier - 1), 4
+
+
+@compiled(inline=True)
+def affordable(view: CommonView, seat: int) -> int:
+    """The most points that a seat can pay, rounded up."""
+    return min((view.balance[seat] - 1) // view.rules.point_value + 1, _LARGEST_SCALE)
+
+
+@compiled(inline=True)
+def value_of(view: CommonView, won: int) -> int:
+    return (won << POINT_BITS) // view.rules.point_value
+
+
+@compiled(inline=True)
+def offer_certain(options: Options, move: int, value: int) -> None:
+    """Offer a move that ends the round. The last option must be a position."""
+    place = options.length
+    options.moves[place], options.wins[place] = move, value
+    options.win_scales[place] = options.loss_scales[place] = options.planned[place] = 0
+    options.length += 1
+
+
+@compiled(inline=True)
+def offer_position(options: Options, move: int, position: Position) -> None:
+    place = options.length
+    offer_certain(options, move, 0)
+    store(options.rows, place, load(position.rows, 0))
+    options.win_scales[place], options.loss_scales[place] = max(position.win_scale, 1), max(position.loss_scale, 1)

@@ -1,0 +1,159 @@
+"""A learned player's weights, and their file: a NumPy archive of integers, which is read without pickle."""
+
+import hashlib
+import io
+import zipfile
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.files import read_bytes
+from manpan.engine.game import Game
+from manpan.engine.learning.records import (
+    BIAS_ROW,
+    INPUT_ROWS,
+    ROWS,
+    ROWS_A_SETTING,
+    RULE_ROWS,
+    WIDTH,
+    Mind,
+    Net,
+    net_of,
+)
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.kernel.record import address_of
+
+INPUTS_VERSION = 1
+"""Rises when a game's inputs are added to. Older weights play as they did, since they hold zeros there."""
+SUFFIX = ".npz"
+_MONEY = ("point_value", "bankroll")
+"""The net is told what each seat can pay instead."""
+_BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
+"""A number is known to the net by its ratio to the default: one row up to each of these, and one beyond."""
+
+Table = NDArray[np.int16]
+
+
+@dataclass(frozen=True)
+class Weights:
+    sha256: str
+    source: bytes | Path = field(compare=False, repr=False)
+    """The file's content, or where a run folder keeps it."""
+
+    @classmethod
+    def of(cls, data: bytes) -> Self:
+        return cls(hashlib.sha256(data).hexdigest(), data)
+
+    @classmethod
+    def read(cls, game: Game, path: Path) -> Self:
+        data = read_bytes(path, limits.WEIGHTS_BYTES)
+        _table_in(game, data, path)
+        return cls.of(data)
+
+    @classmethod
+    def shipped(cls, game: Game) -> Self:
+        return cls.of(files(f"manpan.games.{game.name}.expert").joinpath(f"weights{SUFFIX}").read_bytes())
+
+    @classmethod
+    def from_table(cls, game: Game, table: Table) -> Self:
+        """Settings' rows are stored by name, so that a release may add settings anywhere."""
+        rest, rules = table.copy(), {name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
+        rest[RULE_ROWS:INPUT_ROWS] = 0
+        rest = rest[: np.flatnonzero(rest.any(axis=1))[-1] + 1]
+        arrays = {"game": game.name, "inputs_version": INPUTS_VERSION, "table": rest, **rules}
+        np.savez_compressed(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
+        return cls.of(file.getvalue())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A cluster's worker cannot see the folder."""
+        return Weights, (self.sha256, self._kept() or self.source)
+
+    def _kept(self) -> bytes | None:
+        if isinstance(self.source, bytes):
+            return self.source
+        data = read_bytes(self.source, limits.WEIGHTS_BYTES) if self.source.is_file() else b""
+        return data if Weights.of(data) == self else None
+
+    def content(self, game: Game) -> bytes:
+        if data := self._kept():
+            return data
+        if (shipped := Weights.shipped(game)) == self:
+            return shipped.content(game)
+        raise InputError(
+            f"The weights {self.source!s} are missing or damaged. Copy the file that this run was made with to there."
+        )
+
+    def table(self, game: Game) -> Table:
+        return _table_in(game, self.content(game), f"The weights file {self.sha256}")
+
+    def mind(self, game: Game, rules: RuleSet) -> tuple[Mind, Net]:
+        """The net must be kept alive for as long as the mind is used."""
+        net = _net(game, self)
+        return mind_under(game, rules, net), net
+
+
+@lru_cache(maxsize=8)
+def _net(game: Game, weights: Weights) -> Net:
+    return net_of(weights.table(game))
+
+
+def _table_in(game: Game, data: bytes, name: object) -> Table:
+    damaged = InputError(
+        f"{name} is damaged, or does not hold manpan's weights. Restore it from a copy, or train again."
+    )
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limits.WEIGHTS_BYTES:
+                raise damaged
+            # Reading a member to its end checks its CRC.
+            members = {Path(member).stem: io.BytesIO(archive.read(member)) for member in archive.namelist()}
+        arrays = {key: np.load(member, allow_pickle=False) for key, member in members.items()}
+        made_for, version, rest = str(arrays.pop("game")), int(arrays.pop("inputs_version")), arrays.pop("table")
+    except Exception:  # A damaged archive can raise almost anything.
+        raise damaged from None
+    if made_for != game.name:
+        raise InputError(
+            f"{name} holds weights for {quoted(made_for)}, not {game.name}. Use that --game, or another file."
+        )
+    places = _rule_rows(game)
+    if version > INPUTS_VERSION or not arrays.keys() <= places.keys():
+        raise InputError(
+            f"{name} comes from a newer manpan. Its inputs have version {version}, where this one knows up to "
+            f"{INPUTS_VERSION}, or it knows other settings. Upgrade manpan to use it."
+        )
+    table = np.zeros((ROWS, WIDTH), np.int16)
+    for rows, values in ((slice(np.size(rest) // WIDTH), rest), *((places[key], each) for key, each in arrays.items())):
+        if np.shape(values) != table[rows].shape or values.dtype.str[1:] != "i2":
+            raise damaged
+        table[rows] = values
+    if table[0].any() or not table[BIAS_ROW].any():
+        raise damaged
+    return table
+
+
+def _rule_rows(game: Game) -> dict[str, slice]:
+    starts = range(RULE_ROWS, INPUT_ROWS, ROWS_A_SETTING)
+    return {name: slice(start, start + ROWS_A_SETTING) for name, start in zip(game.rules.fields, starts, strict=False)}
+
+
+def _band(setting: Setting, value: Value) -> int:
+    if not setting.numeric:
+        return setting.choices.index(str(value)) if setting.choices else 0
+    usual = float(setting.default or setting.instead or 1)
+    return sum(float(value) > edge * usual for edge in _BANDS)
+
+
+def mind_under(game: Game, rules: RuleSet, net: Net) -> Mind:
+    declared, places = game.rules.declared(), _rule_rows(game)
+    changed = {name: value for name, value in game.differences(rules).items() if name not in _MONEY}
+    rows = [BIAS_ROW, *(places[name].start + _band(declared[name], value) for name, value in changed.items())]
+    mind = Mind.new()
+    mind.net, mind.context_length, mind.context[: len(rows)] = address_of(net), len(rows), rows
+    return mind

@@ -1,0 +1,125 @@
+"""How lucky a seat was with the cards. A template: each game loads it with the parts named below.
+
+A card's luck is a value of the position after it, less the mean over every card of the stock that could have come.
+That averages 0 however the players play and whatever the value is, so taking it off a result adds no bias.
+Players differ in what they make of their luck, so several values are kept apart, to be weighed for each pair.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine, Inputs
+from manpan.engine.learning.net import weigh
+from manpan.engine.learning.positions import offer_position
+from manpan.engine.learning.records import KINDS_OF_LUCK, POINT_BITS, Mind, Options, Position
+from manpan.engine.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.steps import round_key
+from manpan.kernel.intrinsics import copy, local
+from manpan.kernel.jit import compiled
+from manpan.kernel.streams import Purpose, derive
+
+if TYPE_CHECKING:
+    from manpan.engine.templates import expert as learned
+    from manpan.engine.templates import flow
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+State: type[CommonState] = globals()["State"]
+inputs: Inputs[CommonView] = globals()["inputs"]
+Luck = NDArray[np.float64]
+
+_POINT = 1 << POINT_BITS
+_OTHER_DEALS = 24
+
+
+@compiled
+def _logged_move(state: CommonState, log: NDArray[np.int64]) -> tuple[int, bool]:
+    """The legal move that writes most of what `log` begins with, or 0; and whether it takes from the stock."""
+    moves, after = local(Moves), local(State)
+    engine.legal(state.visible, moves)
+    found, longest, draws = 0, 0, False
+    for place in range(moves.length):
+        copy(after, state)
+        learned.apply(after, moves.moves[place])
+        length = int(after.logged) - int(state.logged)
+        same = longest < length <= len(log)
+        for entry in range(length if same else 0):
+            same &= after.log[state.logged + entry] == log[entry]
+        if same:
+            found, longest, draws = moves.moves[place], length, after.top > state.top
+    return found, draws
+
+
+@compiled(inline=True)
+def _add_view(state: CommonState, seat: int, whose: int, options: Options, weight: float, luck: Luck) -> None:
+    """What `seat` stands to win and to lose, as `whose` options have it. The other seats pay in equal shares."""
+    view, win, loss = state.visible, 0.0, 0.0
+    if view.question != OVER:
+        win, loss = options.wins[options.best] / _POINT, options.losses[options.best] / _POINT
+        win, loss = (win, loss) if whose == seat else (loss / (view.seats - 1), win / (view.seats - 1))
+    banked = (view.balance[seat] - state.opening_balance[seat]) / view.rules.point_value
+    win, loss = win + max(banked, 0.0), loss + max(-banked, 0.0)
+    for place, value in enumerate((win, loss, math.sqrt(win), math.sqrt(loss))):
+        luck[place] += weight * value
+
+
+@compiled
+def _add_values(state: CommonState, mind: Mind, seat: int, weight: float, luck: Luck) -> None:
+    """As the seat that is asked next sees things, and then as the one before it does. It uses the state up."""
+    view, options, position = state.visible, local(Options), local(Position)
+    playing, whose = learned.play_to_options(state, mind, options), int(view.seat)
+    _add_view(state, seat, whose, options, weight, luck)
+    other = (whose + view.seats - 1) % view.seats
+    if playing and inputs.after_turn(view, other, state.hands[other], position):
+        options.length, whose = 0, other
+        offer_position(options, 0, position)
+        weigh(mind, options)
+    _add_view(state, seat, whose, options, weight, luck[KINDS_OF_LUCK // 2 :])
+
+
+@compiled
+def _add_card(state: CommonState, move: int, mind: Mind, seat: int, luck: Luck) -> None:
+    other, share = local(State), 1 / (state.pack_size - state.top)
+    for place in range(state.top, state.pack_size):
+        copy(other, state)
+        other.pack[state.top], other.pack[place] = state.pack[place], state.pack[state.top]
+        learned.apply(other, move)
+        _add_values(other, mind, seat, (place == state.top) - share, luck)
+
+
+@compiled
+def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
+    """No list holds every deal, so this one is held against a sample of others."""
+    other = local(State)
+    for number in range(_OTHER_DEALS + 1):
+        copy(other, state)
+        other.match_key = derive(round_key(state, Purpose.PRACTICE), number) if number else state.match_key
+        engine.shuffle(other)
+        flow.open_round(other)
+        _add_values(other, mind, seat, -1 / _OTHER_DEALS if number else 1.0, luck)
+
+
+@compiled(entry=True)
+def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: NDArray[np.int64], luck: Luck) -> bool:
+    """Follow the logs of the matches from `state.match` on, and add up each one's luck. False if they do not fit."""
+    read = 0
+    for match in range(len(luck)):
+        state.match_key, playing = derive(derive(0, seed), state.match + match), True
+        flow.open_match(state)
+        while playing:
+            _add_deal(state, mind, seat, luck[match])
+            engine.shuffle(state)
+            flow.open_round(state)
+            while state.visible.question != OVER:
+                move, draws = _logged_move(state, log[read + state.logged :])
+                if not move:
+                    return False
+                if draws:
+                    _add_card(state, move, mind, seat, luck[match])
+                learned.apply(state, move)
+            read += state.logged
+            playing = flow.close_round(state)
+    return read == len(log)

@@ -1,0 +1,247 @@
+"""Playing rounds to learn from them. A template: each game loads it with the parts named below.
+
+Each position that a seat chose is corrected towards what it saw later (TD(λ); Sutton, 1988). That alone is slow to
+tell close moves apart, so a rival move is also played on the same hidden cards, and the gap between them is learnt.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Chooser, Engine, Inputs
+from manpan.engine.control import Slot
+from manpan.engine.learning.descent import correct, predict
+from manpan.engine.learning.net import weigh, worth
+from manpan.engine.learning.practice import HORIZON, MOST_EXAMPLES, MOST_STEPS, Drill, Example, Lesson, Step
+from manpan.engine.learning.records import POINT_BITS, Learner, Mind, Options, Position
+from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
+from manpan.engine.steps import round_key
+from manpan.kernel.intrinsics import at, copy, local
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Stream
+from manpan.kernel.streams import Purpose, below, derive, uniform
+from manpan.kernel.vectors import load, store
+
+if TYPE_CHECKING:
+    from manpan.engine.templates import expert as learned
+    from manpan.engine.templates import flow
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+inputs: Inputs[CommonView] = globals()["inputs"]
+State: type[CommonState] = globals()["State"]
+Table = tuple[Drill, Mind, Chooser[CommonView], Slot]
+"""The learner's mind, and any opponent with its slot."""
+
+_POINT = 1 << POINT_BITS
+_EXPLORING, _PLAYING_ON = 0.03, 0.5
+"""The chance of a random move, and of also playing on from a stop."""
+_TRACE, _GAP_TRACE = 0.4, 0.7
+"""λ: how far a target looks past the next turn."""
+_LEAST_STAKE = 0.1
+"""A share of the scales."""
+_GAP_WEIGHT, _NEARNESS, _LARGEST_ERROR = 5.0, 0.03, 20.0
+"""The last two are shares of what is at stake."""
+
+
+@compiled(inline=True)
+def _banked(state: CommonState, seat: int) -> float:
+    return (state.visible.balance[seat] - state.opening_balance[seat]) / state.visible.rules.point_value
+
+
+@compiled
+def _next_choice(state: CommonState, table: Table, options: Options) -> bool:
+    """Play on until the learner has options, and weigh them. False once the round is over, or play must stop."""
+    view, (drill, mind, opponent, slot) = state.visible, table
+    while view.question != OVER and not drill.control.failed | drill.control.halted:
+        if engine.closing_move(view):
+            move = engine.closing_move(view)
+        elif drill.seat == NOBODY or drill.seat == view.seat:
+            move = inputs.offer_options(view, options)
+            if not move:
+                weigh(mind, options)
+                return True
+        else:
+            move = flow.answer(view, opponent, slot)
+            drill.control.failed = not move
+        if move:
+            learned.apply(state, move)
+    return False
+
+
+@compiled(inline=True)
+def _keep(position: Position, options: Options, place: int) -> None:
+    store(position.rows, 0, load(options.rows, place))
+    position.win_scale, position.loss_scale = options.win_scales[place], options.loss_scales[place]
+
+
+@compiled(inline=True)
+def _rival(options: Options, dice: Stream) -> int:
+    """An option near the best that is another move, or NOBODY."""
+    best, rival, top = options.best, NOBODY, -math.inf
+    spread = _NEARNESS * (options.wins[best] + options.losses[best])
+    for place in range(options.length):
+        if options.moves[place] != options.moves[best]:
+            # With Gumbel noise, the highest rating is a draw from the softmax.
+            rating = worth(options, place) - spread * math.log(2e-12 - math.log(uniform(dice) + 1e-12))
+            if rating > top:
+                rival, top = place, rating
+    for place in range(options.length if rival != NOBODY else 0):
+        if options.moves[place] == options.moves[rival] and worth(options, place) > worth(options, rival):
+            rival = place
+    return rival
+
+
+@compiled
+def _try_rival(state: CommonState, table: Table, move: int, step: Step) -> None:
+    """Note what the seat sees at each of its next turns after `move`. The state is left as it was."""
+    before, options, turn, seen = local(State), local(Options), step.turn, 0
+    copy(before, state)
+    learned.apply(state, move)
+    while seen < HORIZON and _next_choice(state, table, options):
+        if state.visible.seat == step.seat and options.turn > turn:
+            step.ahead[seen] = _banked(state, step.seat) + worth(options, options.best) / _POINT
+            turn, seen = options.turn, seen + 1
+        if seen < HORIZON:
+            learned.apply(state, options.moves[options.best])
+    for later in range(seen, HORIZON):
+        step.ahead[later] = _banked(state, step.seat)
+    if not table[0].control.failed:
+        copy(state, before)
+
+
+@compiled
+def _play(state: CommonState, table: Table, dice: Stream, steps: list[Step], length: int, branch: CommonState) -> int:
+    """Play the round out, and return how many steps it now has. A move that ends it for certain leaves a `branch`."""
+    drill, options = table[0], local(Options)
+    forced, branch.visible.question = not length, OVER
+    while _next_choice(state, table, options):
+        step, best = steps[min(length, MOST_STEPS - 1)], options.best
+        step.seat, step.turn, step.banked = state.visible.seat, options.turn, _banked(state, state.visible.seat)
+        step.win, step.loss = options.wins[best] / _POINT, options.losses[best] / _POINT
+        step.rival.win_scale, chosen = 0, best
+        if forced:
+            chosen, forced = _rival(options, dice), False
+        elif not options.win_scales[best]:
+            copy(branch, state)
+        elif uniform(dice) < _EXPLORING:
+            chosen = below(dice, options.length)
+            chosen = chosen if options.win_scales[chosen] else best
+        elif drill.pairing:
+            rival = _rival(options, dice)
+            if rival != NOBODY and options.win_scales[rival]:
+                _keep(step.rival, options, rival)
+                _try_rival(state, table, options.moves[rival], step)
+        if drill.control.failed:
+            break
+        _keep(step.position, options, chosen)
+        step.explored, step.planned = chosen != best, options.planned[chosen] != 0
+        length = min(length + 1, MOST_STEPS)
+        learned.apply(state, options.moves[chosen])
+    return length
+
+
+@compiled(inline=True)
+def _gap(state: CommonState, steps: list[Step], place: int, length: int) -> float:
+    """How much better the move of this step turned out than its rival, over the next turns."""
+    step, later, turn = steps[place], place + 1, steps[place].turn
+    gap, weight = 0.0, 1.0
+    for seen in range(HORIZON):
+        while later < length and (steps[later].seat != step.seat or steps[later].turn <= turn):
+            later += 1
+        value = _banked(state, step.seat)
+        if later < length:
+            value, turn = steps[later].banked + steps[later].win - steps[later].loss, steps[later].turn
+        gap += weight * (1.0 if seen + 1 == HORIZON else 1 - _GAP_TRACE) * (value - step.ahead[seen])
+        weight *= _GAP_TRACE
+    return gap
+
+
+@compiled(inline=True)
+def _stake(position: Position, win: float, loss: float) -> float:
+    """Never near 0. Where nobody can win, the outputs would else be pushed down for ever, until training ran away."""
+    return win + loss + _LEAST_STAKE * (position.win_scale + position.loss_scale)
+
+
+@compiled(inline=True)
+def _pull(drill: Drill, error: float, stake: float) -> float:
+    """An error's share of what is at stake. Larger stakes count for more, but not in full, since they are noisier."""
+    return min(max(error / stake, -_LARGEST_ERROR), _LARGEST_ERROR) * min(math.sqrt(stake / drill.usual_stake), 4.0)
+
+
+@compiled
+def _learn(
+    state: CommonState, drill: Drill, steps: list[Step], length: int, lesson: Lesson, examples: list[Example]
+) -> None:
+    learner, mind = at(drill.learner, Learner), lesson.mind
+    for seat in range(state.visible.seats):
+        won, lost, banked = 0.0, 0.0, _banked(state, seat)
+        for place in range(length - 1, -1, -1):
+            step = steps[place]
+            if step.seat != seat or lesson.length + 2 > MOST_EXAMPLES:
+                continue
+            won, lost, banked = won + max(banked - step.banked, 0.0), lost + max(step.banked - banked, 0.0), step.banked
+            if step.position.win_scale and (step.rival.win_scale or not step.planned):
+                example = examples[lesson.length]
+                lesson.length += 1
+                win, loss = predict(mind, step.position, example)
+                stake = _stake(step.position, win, loss)
+                on_win, on_loss = _pull(drill, win - won, stake), _pull(drill, loss - lost, stake)
+                if step.rival.win_scale:
+                    other = examples[lesson.length]
+                    lesson.length += 1
+                    its_win, its_loss = predict(mind, step.rival, other)
+                    stake = (stake + _stake(step.rival, its_win, its_loss)) / 2
+                    error = win - loss - its_win + its_loss - _gap(state, steps, place, length)
+                    pull = _GAP_WEIGHT * _pull(drill, error, stake) / stake
+                    correct(learner, other, -pull * its_win, pull * its_loss)
+                    on_win, on_loss = on_win + pull * win, on_loss - pull * loss
+                correct(learner, example, on_win, on_loss)
+            # What followed a random move says nothing of the best one.
+            trace = 0.0 if step.explored else 1.0 if step.planned else _TRACE
+            won, lost = trace * won + (1 - trace) * step.win, trace * lost + (1 - trace) * step.loss
+
+
+@compiled(entry=True)
+def practise(
+    state: CommonState,
+    drill: Drill,
+    opponent: Chooser[CommonView],
+    slots: list[Slot],
+    steps: list[Step],
+    lessons: list[Lesson],
+    examples: list[list[Example]],
+    views: list[CommonView],
+) -> None:
+    """Play this thread's share of a batch. Each round takes its rules from its own view."""
+    view, dice, branch = state.visible, local(Stream), local(State)
+    for number in range(drill.part, len(lessons), drill.parts):
+        lesson = lessons[number]
+        copy(view, views[number])
+        state.match = drill.first_round + number
+        state.match_key = derive(derive(0, drill.control.seed), state.match)
+        flow.open_match(state)
+        dice.counter = round_key(state, Purpose.PRACTICE)
+        slots[0].dice.counter = round_key(state, Purpose.STRATEGY)
+        if uniform(dice) < drill.short_stacks:
+            poor = below(dice, view.seats)
+            view.balance[poor] = max(view.balance[poor] >> below(dice, 8), 1)
+        drill.seat = state.match % view.seats if drill.opposed else NOBODY
+        opening, lesson.length = steps[0], 0
+        inputs.before_deal(view, opening.position)
+        opening.win, opening.loss = predict(lesson.mind, opening.position, examples[number][0])
+        opening.seat = view.dealer if drill.seat in (NOBODY, view.dealer) else NOBODY
+        opening.banked, opening.rival.win_scale, opening.planned = 0.0, 0, False
+        drill.usual_stake = _stake(opening.position, opening.win, opening.loss)
+        engine.shuffle(state)
+        flow.open_round(state)
+        table, length = (drill, lesson.mind, opponent, slots[0]), 1
+        while True:
+            length = _play(state, table, dice, steps, length, branch)
+            if drill.control.failed | drill.control.halted:
+                return
+            _learn(state, drill, steps, length, lesson, examples[number])
+            # Unless it sometimes plays on where it would stop, it never learns what playing on is worth.
+            if branch.visible.question == OVER or uniform(dice) >= _PLAYING_ON:
+                break
+            copy(state, branch)
+            length = 0

@@ -1,0 +1,181 @@
+"""A hand and the table as the net's inputs. Shipped weights depend on every number here: add inputs at the end."""
+
+from enum import IntEnum
+
+from manpan.engine.learning.positions import Fact, affordable, cell, digits, level, note
+from manpan.engine.learning.records import INPUT_ROWS, Position
+from manpan.engine.state import MOST_SEATS
+from manpan.engine.steps import seat_after
+from manpan.games.hoola.cards import RANKS, SEVENS
+from manpan.games.hoola.melds import beyond, claiming_pairs, completers, paired, rank_sum, ranks_up_to, same_rank, total
+from manpan.games.hoola.moves import fewest_cards
+from manpan.games.hoola.state import HAND_SIZE, View
+from manpan.games.hoola.strategies.hidden import likely_cards
+from manpan.games.hoola.turn import may_stop
+from manpan.games.hoola.view_fields import hidden_cards
+from manpan.kernel.bits import count, first, lowest
+from manpan.kernel.intrinsics import clear
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Record
+
+_PLACES = HAND_SIZE + 1
+_TABLE_SLOT, _HAND_SLOT = 2 * _PLACES, 2 * _PLACES + 16
+_SHAPE_ROWS = INPUT_ROWS + RANKS * 6
+_TABLE_ROWS = _SHAPE_ROWS + 6 * 4 * 4 * 3 * 3
+_HAND_ROWS = _TABLE_ROWS + 1536
+_USUAL_BASES = (4, 24, 2)
+"""By `Scoring`."""
+_SURE = 1 << 12
+
+
+class Phase(IntEnum):
+    """What the seat has just done, or will do."""
+
+    DISCARD = 0
+    PASS = 1
+    DRAW = 2
+    STOP = 3
+    DEAL = 4
+
+
+class Table(Record):
+    """What is the same whichever card is discarded."""
+
+    unseen: int
+    ends: int
+    """The cards that can be laid off now, after one more card, and after two."""
+    near: int
+    far: int
+    fewest: int
+    registered: int
+    unregistered_others: int
+    claimants: int
+    """Pairs of cards in the hands that could claim a discard."""
+    disliked: int
+    """The rank that the next seat last discarded, and that card's neighbours."""
+    position: Position
+
+
+@compiled(inline=True)
+def _note_others(view: View, table: Table) -> None:
+    board, seat, position = view.board, seat_after(view, view.seat), table.position
+    table.unregistered_others = table.claimants = 0
+    for other in range(MOST_SEATS - 1):
+        present = other < view.seats - 1
+        size, registered = board.hand_size[seat] * present, present & (board.registered_turn[seat] != 0)
+        note(position, cell((size, 8), (registered, 2), (board.turns[seat] * present >> 1, 4)))
+        note(position, cell((size, 5), (rank_sum(board.last_discard[seat]) * present, 14)))
+        table.unregistered_others += present & (not registered)
+        table.claimants += size * (size - 1) // 2 * (view.rules.battle | (other == 0))
+        seat = seat_after(view, seat)
+
+
+@compiled
+def note_table(view: View, table: Table) -> None:
+    rules, board, position = view.rules, view.board, table.position
+    clear(position)
+    table.unseen = unseen = hidden_cards(view)
+    table.ends, table.fewest = board.run_ends | board.set_ends, fewest_cards(view)
+    table.near = beyond(rules, (board.run_ends | SEVENS) & unseen)
+    table.far = beyond(rules, table.near & unseen)
+    table.registered = board.registered_turn[view.seat] != 0
+    thrown = board.last_discard[seat_after(view, view.seat)]
+    table.disliked = same_rank(thrown) | beyond(rules, thrown)
+    usual, most_won = _USUAL_BASES[rules.scoring], 0
+    for seat in range(view.seats):
+        most_won += min(affordable(view, seat), 4 * usual) * (seat != view.seat)
+    most_lost = min(affordable(view, view.seat), 4 * usual)
+    position.win_scale, position.loss_scale = (most_won + 3) // 4, (most_lost + 3) // 4
+    position.slot, position.first_row = _TABLE_SLOT, _TABLE_ROWS
+    _note_others(view, table)
+    fewest, registered, unregistered = (table.fewest, 8), (table.registered, 2), (table.unregistered_others, 5)
+    note(position, cell((board.stock_size >> 1, 20), registered))
+    note(position, cell((board.stock_size // view.seats, 4), (rules.stock_end, 2), fewest))
+    note(position, cell(unregistered, level(rules.unregistered_multiplier), (view.seats - 2, 4), (rules.scoring, 3)))
+    note(position, cell(registered, level(rules.hoola_multiplier), level(rules.unregistered_multiplier), fewest))
+    note(position, cell((count((table.ends | SEVENS) & unseen), 16), fewest))
+    note(position, cell((count(SEVENS & unseen), 5), unregistered, level(rules.seven_multiplier)))
+    note(position, (most_won * 3 // (usual * (view.seats - 1)), 13))
+    note(position, (most_lost * 3 // usual, 13))
+
+
+@compiled(inline=True)
+def _note_cards(view: View, table: Table, cards: int, hand: int, loose: int, position: Position) -> None:
+    """Two slots for each of `cards`, which stay its own, so that options differ in few."""
+    rules, unseen, size = view.rules, table.unseen, count(loose)
+    beside, twins = beyond(rules, loose), paired(loose)
+    ends = table.ends | beyond(rules, hand & ~loose)
+    for place in range(_PLACES):
+        card = lowest(cards)
+        cards ^= card
+        by_rank = by_shape = 0
+        if card & hand:
+            by_rank = INPUT_ROWS + cell((first(card) % RANKS, RANKS), (min(size, 5) if card & loose else 0, 6))[0]
+        if card & loose:
+            gaps = beyond(rules, card) & unseen
+            run = 2 if card & beside else beyond(rules, gaps) & loose & ~card != 0
+            layoff = 3 if card & ends else 2 if card & table.near else card & table.far != 0
+            partners = cell((2 * run + (card & twins != 0), 6), (count(unseen & same_rank(card)), 4), (count(gaps), 3))
+            by_shape = _SHAPE_ROWS + cell(partners, (layoff, 4), (size - 1, 3))[0]
+        position.rows[place], position.rows[_PLACES + place] = by_rank, by_shape
+
+
+@compiled
+def _stop_chance(view: View, unseen: int, own: int) -> int:
+    """Roughly, out of _SURE, that every other total is above `own`."""
+    chance = _SURE
+    for seat in range(view.seats):
+        size, pool = view.board.hand_size[seat], likely_cards(view, seat, unseen)
+        if seat != view.seat and size <= own:
+            low, beaten = count(pool & ranks_up_to(own - size + 1)), _SURE
+            for card in range(1, size + 1):
+                beaten = beaten * low * max(own - size + card, RANKS) // (max(count(pool), 1) * card * RANKS)
+            chance = chance * max(_SURE - beaten, 0) // _SURE
+    return chance
+
+
+@compiled(inline=True)
+def _total(points: int) -> Fact:
+    return min(points, 15 + points // 4), 32
+
+
+@compiled
+def note_hand(view: View, table: Table, cards: int, loose: int, thrown: int, phase: int, position: Position) -> None:
+    """The position once `thrown` (or 0) has left the hand. `cards` are those held before any were laid."""
+    rules, board, unseen = view.rules, view.board, table.unseen
+    hand, loose = view.hand & ~thrown, loose & ~thrown
+    _note_cards(view, table, cards, hand, loose, position)
+    size, held, points = (count(loose), 8), hand & ~loose, total(rules, hand)
+    registered, fewest, acting = (table.registered, 2), (table.fewest - 1, 4), (phase, 5)
+    can_lay = table.registered | held != 0
+    runs = (board.run_ends | beyond(rules, held)) * can_lay | SEVENS
+    melding, layable = completers(rules, loose) & unseen, (runs | board.set_ends * can_lay) & unseen
+    bridges = runs & unseen & beyond(rules, loose)
+    out = layable if count(loose) <= 1 else melding | bridges if count(loose) == 2 else melding * (count(loose) == 3)
+    may = may_stop(rules, hand)
+    chance = 1 + 16 * _stop_chance(view, unseen, points) // _SURE if may else 0
+    position.slot, position.first_row = _HAND_SLOT, _HAND_ROWS
+    note(position, cell(acting, (board.turns[view.seat], 10), registered))
+    note(position, cell((count(hand), 8), size, registered))
+    note(position, cell(size, (count(melding), 12), (rules.battle, 2)))
+    note(position, cell(size, (count(layable), 16)))
+    note(position, cell(size, (count(bridges), 4), registered))
+    note(position, cell((count(out), 14), fewest, registered))
+    note(position, cell(size, (table.fewest, 8), registered))
+    note(position, cell((count(hand), 8), (count(completers(rules, hand) & unseen), 12)))
+    # Stopping, and what losing would cost.
+    note(position, cell(_total(points), (phase == Phase.STOP, 2), (rules.scoring, 3)))
+    note(position, cell(_total(rank_sum(loose)), fewest))
+    note(position, cell((max(points - rules.stop_limit, 0), 16), (max(count(hand) - rules.stop_cards + 2, 0), 5)))
+    note(position, cell((chance, 18), (phase, 4), (rules.stop_bak, 3)))
+    note(position, cell((points * may, 14), (phase == Phase.STOP, 2), fewest))
+    note(position, cell((count(hand & SEVENS), 3), registered, level(rules.seven_multiplier), (rules.seven_penalty, 2)))
+    # The discard.
+    pairs = claiming_pairs(rules, thrown, unseen) if thrown else 0
+    note(
+        position,
+        cell((pairs, 7), (digits(table.claimants), 7), (rules.thank_you_bak, 2), (thrown & table.disliked != 0, 2)),
+    )
+    note(position, cell((rank_sum(thrown), 14), (thrown & table.ends != 0, 2), (thrown & table.near != 0, 2)))
+    waiting = (view.seat + view.seats - board.discarder) % view.seats if phase == Phase.PASS else 0
+    note(position, cell((table.unregistered_others, 5), (waiting == 1, 2), size))

@@ -1,0 +1,146 @@
+"""How the cards lie for one seat, now or once a move has made its capture."""
+
+from enum import IntEnum
+
+from manpan.engine.learning.positions import affordable
+from manpan.engine.state import CARD_SHIFT, SEAT_SHIFT
+from manpan.games.matgo.cards import JOKERS
+from manpan.games.matgo.deal import cards_in_pack
+from manpan.games.matgo.months import month_number, month_of, months_with
+from manpan.games.matgo.scoring import pi_value
+from manpan.games.matgo.settlement import power
+from manpan.games.matgo.state import Event, View
+from manpan.games.matgo.turn import first_to_steal, pile_steals
+from manpan.games.matgo.view_fields import buried_jokers
+from manpan.kernel.bits import count, lowest
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Record
+
+
+class Phase(IntEnum):
+    """What happens next."""
+
+    FLIP = 0
+    END_OF_TURN = 1
+    THEIR_TURN = 2
+    DRAW = 3
+    FIRST_LEAD = 4
+    DEAL = 5
+
+
+class Outlook(Record):
+    seat: int
+    phase: int
+    hand: int
+    floor: int
+    mine: int
+    theirs: int
+    unseen: int
+    buried: int
+    claims: int
+    gukjin: int
+    flips: int
+    goes: int
+    go_score: int
+    multiplier: int
+    """From shakes, bombs and the carry."""
+    their_multiplier: int
+    most_won: int
+    most_lost: int
+    led: int
+    """The card whose month the flip may meet, and how many of that month lay on the floor."""
+    met: int
+    # What the opponent's play suggests of its hand. Each is whole months.
+    shown: int
+    passed: int
+    played: int
+    ignored: int
+    """Floor cards that lay through its last lead, and through the last two."""
+    ignored_twice: int
+
+
+@compiled(inline=True)
+def multiplied(multiplier: int, factor: int) -> int:
+    """Capped far beyond any stake that matters, so that products cannot overflow."""
+    return min(multiplier * factor, 1 << 24)
+
+
+@compiled(inline=True)
+def _multiplier(view: View, seat: int) -> int:
+    rules, board = view.rules, view.board
+    shakes = multiplied(board.carry, power(rules.shake_multiplier, board.shakes[seat]))
+    return multiplied(shakes, power(rules.bomb_multiplier, board.counted_bombs[seat]))
+
+
+@compiled(inline=True)
+def _read_leads(view: View, outlook: Outlook) -> None:
+    arrived = leads = outlook.ignored = outlook.ignored_twice = 0
+    for place in range(view.history_length, 0, -1):
+        entry = view.history[place - 1]
+        event, card = entry & (1 << SEAT_SHIFT) - 1, 1 << (entry >> CARD_SHIFT & 63)
+        if event == Event.FLIP or event == Event.PLAY or event == Event.SHAKE:
+            arrived |= card
+        theirs = (entry >> SEAT_SHIFT & 7) - 1 == 1 - outlook.seat
+        if theirs and Event.PLAY <= event <= Event.SPEND_FLIP and not card & JOKERS:
+            leads += 1
+            if leads == 2:
+                outlook.ignored_twice = outlook.floor & ~arrived
+                return
+            outlook.ignored = outlook.floor & ~arrived
+
+
+@compiled(inline=True)
+def set_limits(view: View, outlook: Outlook) -> None:
+    outlook.most_won, outlook.most_lost = affordable(view, 1 - outlook.seat), affordable(view, outlook.seat)
+    if view.rules.points_limit:
+        outlook.most_won = min(outlook.most_won, view.rules.points_limit)
+        outlook.most_lost = min(outlook.most_lost, view.rules.points_limit)
+
+
+@compiled
+def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
+    board, other = view.board, 1 - seat
+    outlook.seat, outlook.phase, outlook.hand, outlook.floor = seat, Phase.FLIP, hand, board.floor
+    outlook.mine, outlook.theirs, outlook.buried = board.captured[seat], board.captured[other], buried_jokers(view)
+    seen = hand | board.floor | outlook.mine | outlook.theirs | outlook.buried | board.played | board.flipped
+    outlook.unseen = cards_in_pack(view) & ~seen
+    outlook.claims, outlook.gukjin, outlook.flips = board.claims, board.gukjin, board.flips[seat]
+    outlook.goes, outlook.go_score = board.goes[seat], board.go_score[seat]
+    outlook.multiplier, outlook.their_multiplier = _multiplier(view, seat), _multiplier(view, other)
+    outlook.led = outlook.met = 0
+    outlook.shown = months_with(board.shown[other] & ~board.led[other], 1)
+    outlook.passed, outlook.played = months_with(board.passed[other], 1), months_with(board.led[other], 1)
+    set_limits(view, outlook)
+    _read_leads(view, outlook)
+
+
+@compiled(inline=True)
+def capture(view: View, outlook: Outlook, cards: int) -> None:
+    outlook.mine |= cards
+    outlook.floor &= ~cards
+    outlook.hand &= ~cards
+    outlook.buried &= ~cards
+    outlook.claims += view.rules.joker_steals * count(cards & JOKERS)
+
+
+@compiled(inline=True)
+def settle_card(view: View, outlook: Outlook, card: int, choice: int) -> None:
+    """As if no flip interfered. `choice` is the card to take, where there is one to make."""
+    lying = outlook.floor & month_of(card)
+    outlook.hand &= ~card
+    if count(lying) == 3:
+        capture(view, outlook, card | lying | view.board.buried[month_number(card)])
+        outlook.claims += pile_steals(view, card)
+    elif lying:
+        capture(view, outlook, card | (choice or lowest(lying)))
+    else:
+        outlook.floor |= card
+
+
+@compiled(inline=True)
+def steal(view: View, outlook: Outlook) -> None:
+    while outlook.claims > 0:
+        card = first_to_steal(outlook.theirs, outlook.gukjin)
+        outlook.theirs ^= card
+        outlook.mine |= card
+        outlook.claims -= max(pi_value(card, True), 1) if view.rules.steal_by_value else 1

@@ -1,0 +1,83 @@
+"""A strategy that has learnt its play: `expert`, or the weights that `train` wrote."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from manpan.base.errors import InputError
+from manpan.base.files import Json, user_path
+from manpan.base.text import Text
+from manpan.engine.control import Parameters, Slot
+from manpan.engine.game import EXPERT, Game
+from manpan.engine.learning.weights import SUFFIX, Weights
+from manpan.engine.parameters import Dials
+from manpan.engine.settings import RuleSet, Value
+from manpan.engine.state import CommonView
+from manpan.players.built_in import BuiltIn
+from manpan.players.strategy import Loaded, Seated, Strategy
+
+_FILE = re.compile(rf"(?P<file>.*?\{SUFFIX})(:(?P<rest>.*))?", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Learned(BuiltIn):
+    learnt: Weights
+    file: str | None = None
+    """Where they were read from, unless they came with manpan."""
+
+    @classmethod
+    def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
+        if (named := BuiltIn.load(game, spec, folder)) and named.strategy.base == EXPERT:
+            return named._replace(strategy=cls(EXPERT, Weights.shipped(game)))
+        if not (found := _FILE.fullmatch(spec)):
+            return None
+        path, rest = user_path(found["file"], folder).absolute(), found["rest"] or ""
+        strategy = cls(EXPERT, Weights.read(game, path), str(path))
+        return Loaded(strategy, spec, f"{path}:{rest}" if rest else str(path), rest)
+
+    @classmethod
+    def restore(cls, stored: Json, kept: Path) -> Self | None:
+        if not (weights := stored.get("weights")):
+            return None
+        if not re.fullmatch("[0-9a-f]{64}", sha256 := weights["sha256"]):
+            raise InputError("A hash of weights is not one.")
+        return cls(EXPERT, Weights(sha256, kept / f"{sha256}{SUFFIX}"), weights["file"])
+
+    def to_json(self) -> Json:
+        return super().to_json() | {"weights": {"sha256": self.learnt.sha256, "file": self.file}}
+
+    @property
+    def base(self) -> str:
+        return self.file or EXPERT
+
+    @property
+    def weights(self) -> Weights:
+        return self.learnt
+
+    def description(self, game: Game) -> str:
+        weights = Text("{help}. Weights: {hash}", "{help}. 가중치: {hash}")
+        return weights(help=super().description(game), hash=self.learnt.sha256[:12])
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        if parameters["rollouts"] and (parameters["mistakes"] or Dials.bias_in(parameters)):
+            raise InputError(
+                "A search would correct expert's mistakes and its bias. Leave out either them or rollouts."
+            )
+
+    def fingerprint(self) -> dict[str, object]:
+        """`expert` stays `expert` when better weights ship. A stored run then goes on with its own, by `knowing`."""
+        return {"strategy": EXPERT, "the hash of its weights": self.file and self.learnt.sha256}
+
+    def knowing(self, other: Strategy) -> Self:
+        if isinstance(other, Learned) and not (self.file or other.file) and other.learnt != self.learnt:
+            return replace(self, learnt=other.learnt)
+        return self
+
+    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+        mind, net = self.learnt.mind(game, rules)
+        mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
+        mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
+        slot.built_in, slot.parameters = True, Parameters.copy_of(mind)
+        return Seated(game.compiled.learned(searching=mind.rollouts > 0), kept=net)

@@ -1,0 +1,79 @@
+"""Letting the player adapt to each variant, and equally to the baseline: by `tune`, or if it is learned by `train`.
+
+Every variant practises on the same deals, so one that equals the baseline gets the same player.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
+from manpan.base.progress import progress_bar
+from manpan.engine.learning.weights import SUFFIX
+from manpan.players.player import Player
+from manpan.players.strategy_file import strategy_file
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import PLAYING, Runner
+from manpan.store.weights import WEIGHTS, keep
+from manpan.studies.balance.design import BASELINE, Balance, tuned_name
+from manpan.studies.train.coach import Coach
+from manpan.studies.train.design import BATCH, Training
+from manpan.studies.tune.measure import Tuning, tunable
+
+_TUNED = "tuned"
+_GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
+_MOST_TRAINING = 200_000
+_TRAINING_COST = 7
+"""A round of training takes as long as so many of play."""
+
+
+def _tuning(study: Balance, name: str) -> Tuning:
+    plan = study.plan_of(study.all_variants[name]).reseeded("retune")
+    deals = replace(plan, matches=max(min(plan.rounds // _TUNING_SHARE, _MOST_DEALS) // plan.match_rounds, 1))
+    player = plan.players[0]
+    return Tuning(deals, player, player, tunable(plan.game, player, None), _GENERATIONS)
+
+
+def _training(study: Balance, name: str, panel: str) -> Training:
+    plan = study.plan_of(study.all_variants[name]).reseeded(panel)
+    matches = max(min(plan.rounds, _MOST_TRAINING) // plan.match_rounds, 1)
+    return Training(replace(plan, matches=matches), plan.players[0], opposed=False)
+
+
+def check_retunable(study: Balance) -> None:
+    if len(study.plan.labels) > 1:
+        raise InputError("--retune tunes one player for all seats. Give --player once.")
+    _tuning(study, BASELINE)
+
+
+def work_left(study: Balance) -> list[Plan]:
+    """For each player still to be found, a plan that takes as long as finding it and playing its arm."""
+    plan = study.plan
+
+    def rounds(name: str, panel: str) -> int:
+        if plan.players[0].strategy.weights:
+            return _training(study, name, panel).steps * BATCH * _TRAINING_COST
+        return _tuning(study, name).rounds
+
+    searches = (rounds(name, panel) for name in study.all_variants for panel in study.untuned(name))
+    return [replace(plan, matches=each // plan.match_rounds + plan.matches) for each in searches]
+
+
+def retuned(study: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
+    """Find the player, and write its strategy file."""
+    game, player, base = study.plan.game, study.plan.players[0], None
+    if player.strategy.weights:
+        training = _training(study, name, panel)
+        coach = Coach(training, runner.workers)
+        with progress_bar(PLAYING, training.plan.rounds) as advance:
+            for _ in coach.learn(range(training.steps)):
+                advance(BATCH * _TRAINING_COST)
+        weights = keep(folder, game, coach.weights())
+        base = f"../{WEIGHTS}/{weights.sha256}{SUFFIX}"
+        player = replace(player, label=_TUNED, strategy=training.player(weights).strategy, spec="")
+    else:
+        player, _ = _tuning(study, name).run(runner)
+    (folder / _TUNED).mkdir(exist_ok=True)
+    text = strategy_file(game, player, f"Tuned for {name}.", base)
+    write_whole(folder / _TUNED / f"{tuned_name(name, panel)}.toml", text.encode())
+    return player

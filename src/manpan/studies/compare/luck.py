@@ -1,0 +1,56 @@
+"""The luck of the cards, which `expert` judges from each round's events."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from manpan.analysis.batch import Batch
+from manpan.base.errors import InputError
+from manpan.engine.columns import CommonEventRows, columns_of
+from manpan.engine.game import Game
+from manpan.engine.learning.records import KINDS_OF_LUCK
+from manpan.engine.learning.weights import Weights
+from manpan.engine.state import CARD_SHIFT, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.stats.controls import in_folds
+from manpan.stats.moments import Moments
+from manpan.studies.edge import Results
+
+_PARTS = 256
+"""Sums are exact, so luck is counted in such parts of a point."""
+
+
+def event_columns(game: Game) -> dict[str, set[str]]:
+    return {"events": columns_of(game.tables, "events").keys() - {"round", "seq"}}
+
+
+def _log(batch: Batch) -> NDArray[np.int64]:
+    """Every round's log as the engine wrote it, end to end."""
+    engine, events = batch.plan.game.engine, batch.tables["events"]
+    event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
+    value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
+    parts = (seat.fill_null(NOBODY) + 1, SEAT_SHIFT), (card.fill_null(NO_CARD), CARD_SHIFT), (value, VALUE_SHIFT)
+    entry = event + pl.sum_horizontal(part * (1 << shift) for part, shift in parts)
+    logged = entry.filter((event != int(engine.DEAL)) & (event != int(engine.STOCK)))
+    return events.select(logged).to_series().to_numpy(writable=True)
+
+
+def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
+    """By match and kind."""
+    plan, game, luck = batch.plan, batch.plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
+    plan.check_behaviour()
+    state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
+    state.match = batch.matches.start
+    if not game.compiled.luck.retrace(state, plan.seed, mind, seat, _log(batch), luck):
+        raise InputError(
+            "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged."
+        )
+    return luck
+
+
+def luck_moments(batches: Sequence[Batch], results: Results) -> list[Moments]:
+    """The edge's, with the kinds of luck as controls, for the strategy that has seat s in batch s."""
+    luck = np.sum([_luck(batch, seat) for seat, batch in enumerate(batches)], axis=0)
+    controls = list(np.rint(luck.T * _PARTS).astype(np.int64))
+    return in_folds(batches[0].matches.start, results.net, results.worth, controls)

@@ -1,0 +1,1 @@
+"""Private. Learning to play, by self-play or against one opponent."""

@@ -1,0 +1,38 @@
+"""A training so far, as it is saved for resuming."""
+
+import io
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.engine.learning.records import Learner
+from manpan.studies.train.coach import REMEMBERED, Memory
+
+CHECKPOINT = "checkpoint.npz"
+
+
+class Checkpoint(NamedTuple):
+    step: int
+    curve: list[Json]
+    memory: Memory | None
+
+    def save(self, folder: Path) -> None:
+        arrays = {"step": self.step, "curve": json.dumps(self.curve), **(self.memory or {})}
+        np.savez(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
+        write_whole(folder / CHECKPOINT, file.getvalue())
+
+    @classmethod
+    def read(cls, folder: Path) -> "Checkpoint":
+        if not (path := folder / CHECKPOINT).exists():
+            return cls(0, [], None)
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                memory = {name: arrays[name].reshape(Learner.dtype[name].shape) for name in REMEMBERED}
+                return cls(int(arrays["step"]), list(json.loads(str(arrays["curve"]))), memory)
+        except Exception:  # A damaged archive can raise almost anything.
+            raise InputError(f"{path} is damaged. Delete it, and the training resumes from its start.") from None

@@ -1,0 +1,139 @@
+"""Taking a net through a training's steps, on all cores. No result depends on how many they are."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manpan.engine.control import Slot
+from manpan.engine.learning.descent import descend
+from manpan.engine.learning.practice import MOST_EXAMPLES, MOST_STEPS, Drill, Example, Lesson, Step
+from manpan.engine.learning.records import (
+    BIAS_ROW,
+    LAST_ROW,
+    NARROW,
+    ROWS,
+    SECOND_LAYER,
+    UNIT_BITS,
+    WIDTH,
+    Learner,
+    Mind,
+    arrange,
+    net_of,
+)
+from manpan.engine.learning.weights import Table, Weights, mind_under
+from manpan.kernel.record import address_of
+from manpan.players.workspace import Workspace
+from manpan.simulate.failure import failure_of
+from manpan.simulate.workers import Workers
+from manpan.studies.train.design import BATCH, Training
+
+Memory = Mapping[str, NDArray[np.generic]]
+REMEMBERED = ("table", "squares", "updates")
+_FEWEST_ROUNDS = 2
+"""For each thread, in a step."""
+
+
+def _first_table(training: Training) -> NDArray[np.float32]:
+    """From nothing, inputs start at 0, so one that never comes up stays silent."""
+    if training.start and training.start.strategy.weights:
+        return training.start.strategy.weights.table(training.plan.game).astype(np.float32) / np.float32(1 << UNIT_BITS)
+    table, dice = np.zeros((ROWS, WIDTH), np.float32), training.dice("weights")
+    table[BIAS_ROW] = dice.normal(0.05, 0.05, WIDTH)
+    table[SECOND_LAYER:LAST_ROW] = dice.normal(0, (2 / WIDTH) ** 0.5, (NARROW, WIDTH))
+    biases, *outputs, their_biases = table[LAST_ROW].reshape(4, NARROW)
+    biases[:], their_biases[:2] = 0.05, -0.5
+    for weights in outputs:
+        weights[:] = dice.normal(0, 0.1, NARROW)
+    return table
+
+
+class _Table:
+    """Where one thread plays."""
+
+    def __init__(self, training: Training, learner: Learner, part: int, parts: int) -> None:
+        self.plan = plan = replace(training.plan.reseeded("practice"), match_rounds=1)
+        self.state, self.slots, self.steps = plan.game.new_state(plan.rules, 1), Slot.many(1), Step.many(MOST_STEPS)
+        self.opponent = training.opponent.seat(plan.game, plan.rules, self.slots[0], self.state.visible)
+        self._practise = plan.game.compiled.practise
+        self.drill = drill = Drill.new()
+        drill.control.seed, drill.learner, drill.part, drill.parts = plan.seed, address_of(learner), part, parts
+        drill.opposed, drill.short_stacks = training.opposed, training.short_stacks
+
+    def practise(self, *batch: object) -> None:
+        error = None
+        try:
+            self._practise(self.state, self.drill, self.opponent.choose, self.slots, self.steps, *batch)
+        except Exception as raised:
+            error = raised
+        if error or self.drill.control.failed:
+            raise failure_of(self.plan, self.state, self.opponent, error)
+
+
+class Coach:
+    def __init__(self, training: Training, workers: Workers, memory: Memory | None = None) -> None:
+        """`memory` is that of an earlier coach, to go on from."""
+        self._training, self._workers, game = training, workers, training.plan.game
+        self._learner = Learner.aligned()
+        for name, values in (memory or {"table": _first_table(training)}).items():
+            self._learner[name] = values
+        self._net = net_of(self._rounded())
+        rule_sets = training.rule_sets()
+        self._minds = np.array([mind_under(game, rules, self._net) for rules in rule_sets], Mind.dtype)
+        self._views = np.array([game.new_state(rules, 1).visible for rules in rule_sets], game.view.dtype)
+        self._lessons, self._examples = np.zeros(BATCH, Lesson.dtype), np.zeros((BATCH, MOST_EXAMPLES), Example.dtype)
+        self._parts = 1 if training.plan.runs_python else min(workers.local_jobs, BATCH // _FEWEST_ROUNDS)
+        # Each row of the net has one owner. The dense ones are much work, so theirs gets fewer of the rest.
+        self._owners = (np.arange(ROWS) % (2 * self._parts - 1) + 1) // 2
+        self._owners[0], self._owners[SECOND_LAYER : LAST_ROW + 1] = -1, 0
+        self._tables: list[_Table] = []
+        workers.call(self._prepare)
+
+    def _prepare(self) -> None:
+        self._tables = [_Table(self._training, self._learner, part, self._parts) for part in range(self._parts)]
+        self._descend(self._parts, 0.0)
+
+    def _rounded(self) -> Table:
+        return np.rint(self._learner["table"] * (1 << UNIT_BITS)).clip(-32767, 32767).astype(np.int16)  # type: ignore[no-any-return]
+
+    def weights(self) -> Weights:
+        return Weights.from_table(self._training.plan.game, self._rounded())
+
+    def memory(self) -> Memory:
+        return {name: self._learner[name] for name in REMEMBERED}
+
+    def _descend(self, part: int, rate: float) -> None:
+        batch = cast(list[Lesson], self._lessons), cast(list[list[Example]], self._examples)
+        descend(address_of(self._learner), address_of(self._net), *batch, self._owners, part, rate)
+
+    def learn(self, steps: range) -> Iterator[int]:
+        """Yield how many steps are done after each."""
+        pool = ThreadPoolExecutor(self._parts)
+        try:
+            with contextlib.ExitStack() as python:
+                if self._training.plan.runs_python:
+                    python.enter_context(Workspace.taking_turns())
+                    python.enter_context(contextlib.redirect_stdout(sys.stderr))
+                for step in steps:
+                    self._step(pool, step)
+                    yield step + 1
+        except BaseException:
+            for table in self._tables:
+                table.drill.control.halted = True
+            raise
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
+        turn = np.arange(step * BATCH, (step + 1) * BATCH) % len(self._views)
+        self._lessons["mind"], views, rate = self._minds[turn], self._views[turn], self._training.rate(step)
+        for table in self._tables:
+            table.drill.first_round, table.drill.pairing = step * BATCH, step >= self._training.unpaired_steps
+        list(pool.map(lambda table: table.practise(self._lessons, self._examples, views), self._tables))
+        list(pool.map(lambda part: self._descend(part, rate), range(self._parts)))
+        arrange(self._net)

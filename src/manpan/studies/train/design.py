@@ -1,0 +1,113 @@
+"""What a training plays: its rules, and how fast it learns at each step."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from manpan.base.files import Json
+from manpan.engine.game import EXPERT
+from manpan.engine.learning.weights import Weights
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.players.learned import Learned
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
+
+BATCH = 64
+"""The rounds in a step. The net is updated between steps."""
+LABEL = "trained"
+
+_RATE, _AT_STEPS = 1.5e-3, 5000
+"""The first rate of a training of up to so many steps. A longer one does better with less."""
+_RATE_GOING_ON = 2e-4
+_WARM_UP = 20
+_MOST_UNPAIRED = 40_000
+_PAIRED_COST = 3.5
+_SHORT_STACKS = 0.1
+_RULE_SETS, _OWN_SHARE, _PRESET_SHARE, _CHANGES = 4096, 0.35, 0.3, 4
+
+
+@dataclass(frozen=True)
+class Training:
+    plan: Plan
+    """Its rounds are the training's length. Its players are the opponent, against whom it is measured."""
+    start: Player | None
+    opposed: bool
+    """Whether it also learns against them."""
+    any_rules: bool = False
+
+    @property
+    def steps(self) -> int:
+        return math.ceil(self.plan.rounds / BATCH)
+
+    @property
+    def opponent(self) -> Player:
+        return self.plan.players[0]
+
+    @property
+    def short_stacks(self) -> float:
+        """Only a match leaves anybody short of money."""
+        return _SHORT_STACKS if self.any_rules or self.plan.match_rounds > 1 else 0.0
+
+    @property
+    def unpaired_steps(self) -> int:
+        """Rival moves are dear, and teach little until the values are roughly right."""
+        return 0 if self.start else min(self.steps * 3 // 5, _MOST_UNPAIRED)
+
+    def progress(self, step: int) -> float:
+        """About what share of the CPU time is spent before this step."""
+        spent, whole = (each + (_PAIRED_COST - 1) * max(each - self.unpaired_steps, 0) for each in (step, self.steps))
+        return spent / whole
+
+    def rate(self, step: int) -> float:
+        first = _RATE_GOING_ON if self.start else _RATE * min((_AT_STEPS / self.steps) ** 0.25, 1)
+        warmth = min((step + 1) / min(_WARM_UP, self.steps / 10), 1)
+        return float(first * warmth * (1 - self.progress(step)))
+
+    def dice(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng(self.plan.reseeded(purpose).seed)
+
+    def rule_sets(self) -> list[RuleSet]:
+        """Rounds take them in turn."""
+        dice = self.dice("rules")
+        return [self._drawn(dice) for _ in range(_RULE_SETS)] if self.any_rules else [self.plan.rules]
+
+    def _drawn(self, dice: np.random.Generator) -> RuleSet:
+        game, kind = self.plan.game, dice.random()
+        if kind < _OWN_SHARE:
+            return self.plan.rules
+        declared, presets = game.rules.declared(), list(game.presets.values())
+        rules = game.rules.defaults() | dict(presets[dice.integers(len(presets))])
+        varied = kind > _OWN_SHARE + _PRESET_SHARE
+        changed: list[str] = list(dice.choice(list(declared), dice.poisson(_CHANGES))) if varied else []
+        for name in (*changed, *{"players"} & declared.keys()):
+            rules[str(name)] = _any_value(declared[name], dice)
+        return rules
+
+    def player(self, weights: Weights) -> Player:
+        """With no dials, which were no part of the practice."""
+        label = LABEL if self.opponent.label != LABEL else f"{LABEL} #2"
+        dials = self.plan.game.strategies[EXPERT].parameters.defaults()
+        return Player(label, Learned(EXPERT, weights, "weights.npz"), dials)
+
+    def deals(self, purpose: str, rounds: int) -> Plan:
+        """About so many rounds that the training never saw."""
+        return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
+
+    def design(self) -> Json:
+        return {"from": self.start and self.start.to_json(), "opposed": self.opposed, "any_rules": self.any_rules}
+
+    @classmethod
+    def from_json(cls, stored: Json, kept: Path = Path()) -> "Training":
+        start = Player.from_json(stored["from"], kept) if stored["from"] else None
+        return cls(Plan.from_json(stored, kept), start, stored["opposed"], stored["any_rules"])
+
+
+def _any_value(setting: Setting, dice: np.random.Generator) -> Value:
+    values: list[Value] = [*setting.choices] or [False, True]
+    if setting.numeric:
+        usual = float(setting.default or setting.instead or 1)
+        numbers = np.clip(usual * np.array([0, 0.45, 0.7, 1, 1.3, 2, 3, 5]), setting.low, setting.high)
+        values = sorted({round(each) if isinstance(setting.default, int) else float(each) for each in numbers})
+    return values[dice.integers(len(values))]

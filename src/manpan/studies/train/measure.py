@@ -1,0 +1,60 @@
+"""How a trained player's habits differ from its opponent's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.measuring import Measuring
+from manpan.analysis.summary import Summary
+from manpan.analysis.tally import tally, uses_of
+from manpan.base.files import Json
+from manpan.engine.measures import Catalogue, Measure
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import Work
+from manpan.stats.decisions import holm
+from manpan.stats.estimate import ALPHA
+from manpan.stats.moments import Moments
+from manpan.stats.ratios import FEW_UNITS, Fit, ratio
+
+
+def choices_in(catalogue: Catalogue) -> list[Measure]:
+    """How often each of the game's open questions gets its bold answer: a group's first figure."""
+    return [group.standing_alone()[0] for group in catalogue.decisions]
+
+
+def habits_in(catalogue: Catalogue) -> list[Measure]:
+    """The figures that belong to one player. Those kept by the dealer are the whole table's."""
+    scoring = [each for group in catalogue.scoring for each in group.standing_alone()]
+    return [*choices_in(catalogue), *(each for each in scoring if each.basis.whose in ("seat", "winner"))]
+
+
+def _tallied(batches: Sequence[Batch]) -> Summary:
+    (batch,) = batches
+    return Summary([batch.matches], tally(batch, habits_in(batch.plan.catalogue), split=True))
+
+
+def _figures(runner: Runner, plan: Plan) -> Summary:
+    columns = columns_for(plan.game, uses_of(habits_in(plan.catalogue), split=True))
+    return sum((shard.result for shard in runner.play(Work([plan], Measuring(columns, _tallied)))), Summary())
+
+
+def differences(runner: Runner, usual: Plan, learner: Player) -> list[Json]:
+    """Those that stand after Holm's correction, surest first. Both face the same opponents, on unrelated deals."""
+    mixed = replace(usual.reseeded("learner"), players=(learner, *usual.players[1:]))
+    own, other = _figures(runner, mixed), _figures(runner, usual)
+    measures = {(each.name, each.by and each.by.name): each for each in habits_in(usual.catalogue)}
+    found = []
+    for key in sorted((key for key in own.parts.keys() & other.parts.keys() if key.of == 0), key=str):
+        both: tuple[Moments, Moments] = own.moments(key), other.moments(key)
+        one, two = map(ratio, both)
+        if one.value is not None and two.value is not None and (active := min(one.active, two.active)) >= FEW_UNITS:
+            gap = Fit(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
+            learnt, theirs = (measures[key.name, key.bands].estimate(each).to_json() for each in both)
+            found.append(
+                (gap, {"metric": key.name, "by": key.bands, "band": key.band, "trained": learnt, "opponent": theirs})
+            )
+    found.sort(key=lambda each: -each[0].z)
+    return [habit for (_, habit), p in zip(found, holm([gap.p_value for gap, _ in found]), strict=True) if p < ALPHA]

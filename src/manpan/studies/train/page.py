@@ -1,0 +1,59 @@
+"""The report on a training."""
+
+from pathlib import Path
+
+from manpan.base.text import Text, command_line
+from manpan.report import pictures
+from manpan.report.about import about, subtitle
+from manpan.report.document import Document, Section, Table, when
+from manpan.report.labels import EDGE, EDGE_AXIS, FIGURE
+from manpan.report.result import Result, publish
+from manpan.studies.train.findings import FILE, KIND, Findings
+
+_ROUNDS = Text("Rounds of training", "학습한 판 수")
+
+
+def _curve(found: Findings) -> Section:
+    title = Text("The edge over {rival}, as it learns", "학습하는 동안의 {rival} 상대 우위")(
+        rival=found.training.opponent.label
+    )
+    note = Text(
+        "Every point is measured on the same deals, which are neither the training's nor the final figure's.",
+        "모든 점은 같은 패에서 쟀으며, 그 패는 학습에도 최종 수치에도 쓰지 않았습니다.",
+    )
+    picture = pictures.curves("learning_curve", title, _ROUNDS, [pictures.Panel("", str(EDGE_AXIS), {"": found.curve})])
+    table = Table("learning_curve", title, (_ROUNDS, EDGE), list(found.curve.items()), note, folded=True)
+    return Section(Text("The learning curve", "학습 곡선"), [*picture, table])
+
+
+def _habits(found: Findings) -> Section:
+    rival = found.training.opponent.label
+    note = Text(
+        "Each plays against {rival}. Only differences that stand after Holm's correction are listed, surest first.",
+        "둘 다 {rival} 상대로 친 결과입니다. 홀름 보정 뒤에도 남는 차이만 확실한 것부터 적었습니다.",
+    )(rival=rival)
+    rows = [habit[:3] for habit in sorted(found.habits, key=lambda habit: not habit.is_choice)]
+    table = Table("differences", Text("Habits", "습관"), (FIGURE, Text("Trained", "학습한 전략"), rival), rows, note)
+    return Section(Text("What it does differently", "무엇이 다른가"), [table])
+
+
+def publish_training(found: Findings, folder: Path) -> Result:
+    training, plan, game = found.training, found.training.plan, found.training.plan.game
+    flags = [
+        *(("--from", training.start.stated(game)) if training.start else ()),
+        *when(training.opposed, "--opponent", training.opponent.stated(game)),
+        *when(training.any_rules, "--any-rules"),
+    ]
+    sections = [
+        _curve(found),
+        *when(found.habits, _habits(found)),
+        about(plan, list(filter(None, (training.start, training.opponent))), command_line(KIND, *flags, *plan.flags())),
+    ]
+    title = (
+        Text("{game}: learning to beat {rival}", "{game}: {rival} 공략 학습")
+        if training.opposed
+        else Text("{game}: learning by self-play", "{game}: 자가 대국 학습")
+    )
+    heading = title(game=game.title, rival=training.opponent.label)
+    document = Document(heading, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary)
+    return publish(document, {"kind": KIND, **found.data, "strategy_file": str(folder / FILE)}, folder, [])

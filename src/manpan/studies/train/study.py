@@ -1,0 +1,148 @@
+"""`train`: a player that learns, measured on fresh seeds and written as a strategy file."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.base.progress import notice, progress_bar, without_bar
+from manpan.base.text import Text
+from manpan.engine.game import EXPERT, Game
+from manpan.engine.learning.weights import Weights
+from manpan.engine.measures import Unit
+from manpan.players.player import Player
+from manpan.players.strategy_file import strategy_file
+from manpan.report.numbers import Amount
+from manpan.report.result import Result
+from manpan.simulate.forecast import guessed_seconds
+from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS, SCHEDULER
+from manpan.simulate.plan import differences_between, refuse_differences
+from manpan.simulate.request import Request
+from manpan.simulate.resolve import game_for, plan_for, player_for
+from manpan.simulate.runner import PLAYING, Runner
+from manpan.store.manifest import is_complete, read_manifest, write_manifest
+from manpan.store.start import starting
+from manpan.store.weights import keep_weights, weights_folder
+from manpan.studies.arms import conducting, nothing_to_report, same_players
+from manpan.studies.edge import edges
+from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
+from manpan.studies.train.coach import Coach
+from manpan.studies.train.design import BATCH, Training
+from manpan.studies.train.findings import FILE, KIND, WEIGHTS_FILE, Findings
+from manpan.studies.train.measure import differences
+from manpan.studies.train.options import ANY_RULES, RIVAL, START
+from manpan.studies.train.page import publish_training
+
+_DEFAULT_ROUNDS = 1_000_000
+_CURVE_POINTS, _SAVING_SECONDS = 10, 5
+_FRESH_SHARE, _MOST_FRESH, _CHEAP_SECONDS = 10, 400_000, 0.05
+
+
+def conduct(request: Request) -> Result:
+    with starting(request, KIND) as earlier:
+        stored = earlier and read_manifest(earlier, lambda data: Training.from_json(data, weights_folder(earlier)))
+        training = _resolve(request, stored or None)
+        with conducting(request, KIND, training.plan, {}, bool(earlier)) as (folder, runner):
+            if not earlier or not is_complete(folder):
+                _train(training, folder, runner)
+            return report_again(folder)
+
+
+def _resolve(request: Request, stored: Training | None) -> Training:
+    if request[SCHEDULER]:
+        raise InputError("train's threads share one net, so it runs on one machine. Leave --scheduler out.")
+    if not (stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
+        request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_ROUNDS})
+    game = game_for(request, stored.plan if stored else None)
+    start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
+    opposed, any_rules, rivals = (
+        request[RIVAL] is not None,
+        bool(request[ANY_RULES]),
+        [player_for(request, game, RIVAL)],
+    )
+    if stored:
+        said = {"--from": bool(start), "--opponent": opposed, "--any-rules": any_rules}
+        was = {"--from": bool(stored.start), "--opponent": stored.opposed, "--any-rules": stored.any_rules}
+        refuse_differences(differences_between(was, was | {flag: True for flag in said if said[flag]}))
+        rivals = same_players(game, [stored.opponent], rivals if opposed else None)
+        if stored.start and start:
+            same_players(game, [stored.start], [start])
+    elif opposed and any_rules:
+        raise InputError("--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.")
+    matches = max(_DEFAULT_ROUNDS // (request[MATCH_ROUNDS] or 1), 1)
+    plan = plan_for(request, matches, stored.plan if stored else None, rivals, default_events=0)
+    if stored and plan.matches != stored.plan.matches:
+        raise InputError(
+            f"A training slows to a halt over its length, so it cannot be extended. "
+            f"Go on --from its {FILE}, in a new folder."
+        )
+    return replace(stored, plan=plan) if stored else Training(plan, start, opposed, any_rules)
+
+
+def _learned(game: Game, player: Player) -> Player:
+    if not player.strategy.weights:
+        raise InputError(
+            f"--from takes a learned player, and {player.label} is not one. Give {EXPERT}, or a file that train wrote."
+        )
+    if player.chart or player.parameters != {key: each.default for key, each in player.strategy.settings(game).items()}:
+        raise InputError(
+            f"Training goes on from weights alone, and would drop the dials or chart of {player.label}. Leave them out."
+        )
+    return player
+
+
+def _fresh_rounds(training: Training) -> int:
+    """A share of the training's, or more if those take no time."""
+    cheap = min(_CHEAP_SECONDS / guessed_seconds(training.plan), 20_000)
+    return int(min(max(training.plan.rounds / _FRESH_SHARE, cheap), _MOST_FRESH))
+
+
+def _train(training: Training, folder: Path, runner: Runner) -> None:
+    plan, stated = training.plan, {**training.plan.to_json(), **training.design(), "arms": []}
+    write_manifest(folder, KIND, False, stated)
+    keep_weights(folder, plan.game, filter(None, (training.start, training.opponent)))
+    weights, curve = _learn(training, folder, runner)
+    player, fresh = training.player(weights), training.deals("fresh", _fresh_rounds(training))
+    with progress_bar(PLAYING, (plan.seats + 2) * fresh.rounds):
+        (edge,) = edges(runner, fresh, [player], training.opponent)
+        habits = differences(runner, fresh.reseeded("habits"), player)
+    write_whole(folder / WEIGHTS_FILE, weights.content(plan.game))
+    comment = f"Trained for {plan.rounds:,} rounds with seed {plan.seed}. Keep {WEIGHTS_FILE} beside this file."
+    write_whole(folder / FILE, strategy_file(plan.game, player, comment, WEIGHTS_FILE).encode())
+    found = {"edge": edge.estimate().to_json(), "fresh_seed": fresh.seed, "curve": curve, "differences": habits}
+    write_manifest(folder, KIND, True, stated | found | {"weights_sha256": weights.sha256})
+    (folder / CHECKPOINT).unlink(missing_ok=True)
+
+
+def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, list[Json]]:
+    done, curve, memory = Checkpoint.read(folder)
+    coach, saved = Coach(training, runner.workers, memory), time.monotonic()
+    deals = training.deals("curve", _fresh_rounds(training) // _CURVE_POINTS)
+    marks = {round(training.steps * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)}
+
+    def measure(step: int) -> None:
+        with without_bar():
+            (edge,) = edges(runner, deals, [training.player(coach.weights())], training.opponent)
+        curve.append({"rounds": min(step * BATCH, training.plan.rounds), "edge": edge.estimate().to_json()})
+        told = Text("After {rounds:,} rounds: {edge}", "{rounds:,}판 학습: {edge}")
+        notice(told(rounds=curve[-1]["rounds"], edge=Amount(edge.estimate(), Unit.POINTS, change=True)))
+
+    with progress_bar(Text("Training", "학습"), (training.steps - done) * BATCH) as advance:
+        if training.start and not done:
+            measure(0)
+        for step in coach.learn(range(done, training.steps)):
+            advance(BATCH)
+            if step in marks:
+                measure(step)
+            if time.monotonic() > saved + _SAVING_SECONDS:
+                Checkpoint(step, curve, coach.memory()).save(folder)
+                saved = time.monotonic()
+    return coach.weights(), curve
+
+
+def report_again(folder: Path) -> Result:
+    if not is_complete(folder):
+        raise nothing_to_report(folder, KIND)
+    return publish_training(read_manifest(folder, Findings), folder)

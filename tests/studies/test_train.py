@@ -1,0 +1,163 @@
+"""`train`, and the studies that lean on learned players."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import EVERY_GAME, cli, cli_json, quick_run, write
+
+import manpan
+from manpan.games.registry import find_game
+from manpan.studies.train import coach, study
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
+
+
+@pytest.fixture(autouse=True)
+def few_fresh_deals(monkeypatch):
+    monkeypatch.setattr(study, "_CHEAP_SECONDS", 0.008)
+
+
+def weights(result):
+    return (result.folder / "weights.npz").read_bytes()
+
+
+@pytest.mark.parametrize(("game", "least"), [("matgo", -6), ("hoola", 0)])
+def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
+    found = cli_json("train", "--game", game, "--rounds", 25_000, "--seed", 1, "--out", "out")
+    assert found["edge"]["value"] > least and found["edge"]["low"] > found["curve"][0]["edge"]["value"]
+    assert Path("out/report/learning_curve.png").exists() and not Path("out/checkpoint.npz").exists()
+    Path("out").rename("moved")
+    again = manpan.compare(
+        ["moved/strategy.toml", "heuristic"], game=game, rounds=found["edge"]["n"], seed=found["fresh_seed"]
+    )
+    assert again.data["pairs"][0]["edge"] == found["edge"]
+    assert manpan.write_report("moved").data["edge"] == found["edge"] and manpan.verify("moved").ok
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_a_seed_repeats_on_any_number_of_cores(game):
+    one, three, other = (
+        weights(manpan.train(game=game, any_rules=True, rounds=1000, seed=seed, jobs=jobs))
+        for seed, jobs in ((1, 1), (1, 3), (2, 1))
+    )
+    assert one == three != other
+
+
+def test_an_interrupted_training_ends_as_an_unbroken_one(monkeypatch):
+    words = ("train", "--from", "expert", "--rounds", 1300, "--seed", 1, "--out")
+    whole, step = cli_json(*words, "whole"), coach.Coach._step
+
+    def interrupted(self, pool, number):
+        step(self, pool, number)
+        if number == 11:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(study, "_SAVING_SECONDS", 0)
+        patch.setattr(coach.Coach, "_step", interrupted)
+        assert "manpan train --resume --out out" in cli(*words, "out", code=130).stderr
+    assert "unfinished" in cli("report", "out", code=2).stderr
+    for change in (
+        ("--rounds", 2000),
+        ("--opponent", "greedy"),
+        ("--rule", "bombs=no"),
+        ("--seed", 2),
+        ("--any-rules",),
+    ):
+        cli("train", "--resume", "--out", "out", *change, code=2)
+    saved = Path("out/checkpoint.npz").read_bytes()
+    Path("out/checkpoint.npz").write_bytes(saved[:1000])
+    assert "checkpoint.npz is damaged" in cli("train", "--resume", "--out", "out", code=2).stderr
+    Path("out/checkpoint.npz").write_bytes(saved)
+    for resumed in (cli_json("train", "--resume", "--out", "out"), cli_json(*words, "out", "--resume")):
+        assert [resumed[key] for key in ("weights_sha256", "curve")] == [
+            whole[key] for key in ("weights_sha256", "curve")
+        ]
+
+
+def test_it_finds_the_weakness_of_an_opponent_and_says_what_it_is():
+    found = manpan.train(start="expert", opponent="greedy", preset="plain", rounds=2000, seed=1)
+    told = " ".join(found.findings)
+    assert found.data["edge"]["low"] > 15 and "lower bound" in told and "go-rate" in told
+    (goes,) = (each for each in found.data["differences"] if (each["metric"], each["by"]) == ("go_rate", None))
+    assert goes["opponent"]["value"] == 0 < goes["trained"]["low"]
+
+
+def test_a_python_opponent_is_learnt_against_and_its_failure_is_saved():
+    write(
+        Path("bot.py"),
+        """
+        def first(view, rng):
+            print("thinking")
+            return view.moves[0]
+
+        def wrong(view, rng):
+            return "nonsense" if view.turns_left < 5 else view.moves[0]
+        """,
+    )
+    assert cli_json("train", "--from", "expert", "--opponent", "bot.py:first", "--rounds", 128)["edge"]["value"] > 0
+    assert "nonsense" in cli("train", "--opponent", "bot.py:wrong", "--rounds", 640, "--out", "out", code=2).stderr
+    assert manpan.replay("out/failure.json")[0].next
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--from heuristic", "learned player"),
+        ("--from expert:mistakes=0.5", "dials"),
+        ("--opponent greedy --any-rules", "one set of rules"),
+        ("--scheduler tcp://127.0.0.1:1", "one machine"),
+    ],
+)
+def test_refusals(flags, cause):
+    assert cause in cli("train", *flags.split(), "--out", "out", code=2).stderr and not Path("out").exists()
+
+
+def test_retuning_trains_the_baseline_equally_and_with_several_seeds():
+    found = manpan.balance(vary={"target_score": [7, 3]}, players="expert", retune=True, rounds=1500, seed=1, out="out")
+    same, other = found.data["variants"]
+    assert list(same["changes_with"]) == ["retuned", "retuned-2", "retuned-3"]
+    assert {each["money_per_round"]["value"] for each in same["changes_with"].values()} == {0}
+    changes = [each["money_per_round"]["value"] for each in other["changes_with"].values()]
+    assert other["training_spread"]["money_per_round"] == max(changes) - min(changes) > 0
+    assert "training seeds" in " ".join(found.findings)
+    assert len(list(Path("out/weights").iterdir())) == 1 + 2 * 3
+    played = quick_run("again", players="out/tuned/variant-002-3.toml", rules={"target_score": 3}, rounds=1500)
+    assert played.metrics == manpan.write_report("out/arms/variant-002-retuned-3").metrics
+    assert manpan.verify("out").ok and manpan.balance(out="out", resume=True).data == found.data
+
+
+def test_a_robust_study_adds_the_expert():
+    (variant,) = manpan.balance(vary={"bombs": [False]}, robust=True, rounds=300, seed=1).data["variants"]
+    assert list(variant["changes_with"]) == ["cautious", "bold", "expert"] and variant["training_spread"] == {}
+
+
+def width(estimate):
+    return estimate["high"] - estimate["low"]
+
+
+def test_luck_is_taken_off_and_the_plain_figure_stays():
+    options = {"preset": "plain", "rounds": 1500, "seed": 1}
+    (plain,), (adjusted,) = (
+        manpan.compare(["heuristic", "heuristic:go_risk=2"], adjust_luck=on, **options).data["pairs"]
+        for on in (False, True)
+    )
+    assert adjusted["plain_edge"] == plain["edge"] and "plain_edge" not in plain
+    assert width(adjusted["edge"]) < 0.8 * width(plain["edge"])
+    assert abs(adjusted["edge"]["value"] - plain["edge"]["value"]) < width(plain["edge"])
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_luck_follows_any_play_under_any_preset_and_a_comparison_extends(game):
+    for preset in find_game(game).presets:
+        options = {"game": game, "preset": preset, "match_rounds": 5, "seed": 1, "adjust_luck": True}
+        whole = manpan.compare(["random", "greedy", "greedy"], matches=12, **options).data["pairs"]
+        assert whole[0]["edge"] != whole[0]["plain_edge"] and whole[-1]["edge"]["value"] == 0
+    manpan.compare(["random", "greedy", "greedy"], matches=5, out="out", **options)
+    assert manpan.compare(out="out", resume=True, matches=12).data["pairs"] == whole
+    assert json.loads(Path("out/run.json").read_text())["events"] == "all"
+
+
+def test_luck_needs_the_events():
+    assert "--events" in cli("compare", "random", "greedy", "--adjust-luck", "--events", "none", code=2).stderr
