@@ -1,6 +1,7 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -8,6 +9,8 @@ from helpers import EVERY_GAME, cli, cli_json, table
 from scipy import stats
 
 import manpan
+from manpan.simulate.request import Request
+from manpan.simulate.resolve import plan_for
 from manpan.studies import forecast
 
 pytestmark = pytest.mark.usefixtures("without_charts")
@@ -110,3 +113,14 @@ def test_a_forecast_counts_the_slow_pairs_that_come_last(monkeypatch):
     monkeypatch.setattr(forecast, "forecast_in_words", lambda seconds, size: said.append(seconds))
     cli("compare", "random", "random:dice=1", "greedy", "--rounds", 100, "--jobs", 2)
     assert said == [pytest.approx((4 + 1) * 100 / 2, abs=10)]  # Four arms with greedy, and its yardstick.
+
+
+def test_one_pause_does_not_pass_for_slow_players():
+    pauses = iter([0.3])
+
+    def play(work):
+        rounds = work.arms[0].rounds
+        return [SimpleNamespace(rounds=rounds, seconds=rounds * 1e-6 + next(pauses, 0))]
+
+    plan = plan_for(Request.of(manpan.run, {"rounds": 200}), 1)
+    assert forecast._time_a_round(SimpleNamespace(play=play), plan, 0.25) == (pytest.approx(1e-6), 1)

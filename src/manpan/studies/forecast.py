@@ -17,7 +17,7 @@ _ARM_SECONDS, _WRITING_SECONDS = 0.025, 1.2e-6
 
 def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, float]:
     """The CPU time of a round, and the share of planned rounds that a bust does not cut off."""
-    size = _FEWEST_ROUNDS
+    size, timed = _FEWEST_ROUNDS, None
     while True:
         sample = replace(
             plan, matches=max(size // plan.match_rounds, 1), match_rounds=min(size, plan.match_rounds), events=0
@@ -25,9 +25,12 @@ def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, fl
         with without_bar():
             played = list(runner.play(Work([sample], Discard)))
         spent, rounds = sum(each.seconds for each in played), sum(each.rounds for each in played)
-        if spent > seconds / 4 or size > max(plan.rounds // _LARGEST_SHARE, 1000):
-            return spent / rounds, rounds / sample.rounds
-        size *= 8
+        if spent <= seconds / 4 and size <= max(plan.rounds // _LARGEST_SHARE, 1000):
+            size, timed = size * 8, None
+        elif timed is None:
+            timed = spent  # One pause, as for garbage, would pass for slow players. So it is timed again.
+        else:
+            return min(spent, timed) / rounds, rounds / sample.rounds
 
 
 def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], reporting: float) -> None:

@@ -70,7 +70,8 @@ def retuned(study: Balance, name: str, panel: str, folder: Path, runner: Runner)
                 advance(BATCH * _TRAINING_COST)
         weights = keep(folder, game, coach.weights())
         base = f"../{WEIGHTS}/{weights.sha256}{SUFFIX}"
-        player = replace(player, label=_TUNED, strategy=training.player(weights).strategy, spec="")
+        strategy = training.player(weights, f"{weights.source!s}").strategy
+        player = replace(player, label=_TUNED, strategy=strategy, spec="")
     else:
         player, _ = _tuning(study, name).run(runner)
     (folder / _TUNED).mkdir(exist_ok=True)

@@ -16,7 +16,7 @@ from manpan.simulate.plan import Plan
 
 BATCH = 64
 """The rounds in a step. The net is updated between steps."""
-LABEL = "trained"
+LABEL, WEIGHTS_FILE = "trained", "weights.npz"
 
 _RATE, _AT_STEPS = 1.5e-3, 5000
 """The first rate of a training of up to so many steps. A longer one does better with less."""
@@ -85,11 +85,11 @@ class Training:
             rules[str(name)] = _any_value(declared[name], dice)
         return rules
 
-    def player(self, weights: Weights) -> Player:
+    def player(self, weights: Weights, file: str = WEIGHTS_FILE) -> Player:
         """With no dials, which were no part of the practice."""
         label = LABEL if self.opponent.label != LABEL else f"{LABEL} #2"
         dials = self.plan.game.strategies[EXPERT].parameters.defaults()
-        return Player(label, Learned(EXPERT, weights, "weights.npz"), dials)
+        return Player(label, Learned(EXPERT, weights, file), dials)
 
     def deals(self, purpose: str, rounds: int) -> Plan:
         """About so many rounds that the training never saw."""

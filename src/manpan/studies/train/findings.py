@@ -13,7 +13,7 @@ from manpan.stats.estimate import Estimate
 from manpan.studies.train.design import Training
 from manpan.studies.train.measure import choices_in, habits_in
 
-KIND, FILE, WEIGHTS_FILE = "train", "strategy.toml", "weights.npz"
+KIND, FILE = "train", "strategy.toml"
 _TOLD = 3
 
 

@@ -29,8 +29,8 @@ from manpan.studies.arms import conducting, nothing_to_report, same_players
 from manpan.studies.edge import edges
 from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
 from manpan.studies.train.coach import Coach
-from manpan.studies.train.design import BATCH, Training
-from manpan.studies.train.findings import FILE, KIND, WEIGHTS_FILE, Findings
+from manpan.studies.train.design import BATCH, WEIGHTS_FILE, Training
+from manpan.studies.train.findings import FILE, KIND, Findings
 from manpan.studies.train.measure import differences
 from manpan.studies.train.options import ANY_RULES, RIVAL, START
 from manpan.studies.train.page import publish_training
