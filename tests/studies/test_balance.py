@@ -132,7 +132,7 @@ def test_skill_against_luck():
 def test_other_players_are_tried_and_sign_changes_flagged(monkeypatch):
     monkeypatch.setattr(retune, "_GENERATIONS", 1)
     same, other = study(game="hoola", vary={"players": [4, 2]}, robust=True, retune=True, out="out")["variants"]
-    assert other["changes_with"].keys() == {"cautious", "bold", "retuned"}
+    assert other["changes_with"].keys() == {"cautious", "bold", "expert", "retuned"}
     assert {change["value"] for panel in same["changes_with"].values() for change in panel.values()} == {0}
     flipped = {
         (name, panel)

@@ -211,7 +211,7 @@ class Findings:
             ) != "same_as_baseline":
                 first, *others = (self.change(name, MONEY, panel) for panel in RETRAINED)
                 moved = Amount(replace(first.estimate, value=spread), first.unit).value
-                listed = Text(" and ", ", ")().join(each.value for each in others)
+                listed = Text(" and ", " 및 ")().join(each.value for each in others)
                 title = self.main[name].measures[MONEY].title
                 found.append(text(name=self.label(name), title=title, first=first, others=listed, spread=moved))
         return found

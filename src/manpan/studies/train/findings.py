@@ -23,6 +23,11 @@ class Habit(NamedTuple):
     opponent: Amount
     is_choice: bool
     """Else it is what comes of the choices."""
+    is_overall: bool
+
+
+def _roughly(amount: Amount) -> str:
+    return f"{amount.scaled[0]:.1f}%" if amount.unit is Unit.SHARE else f"{amount.scaled[0]:.2f}"
 
 
 def _edge(estimate: Json) -> Amount:
@@ -34,7 +39,8 @@ class Findings:
         """`data` is what the folder's manifest holds."""
         self.data, self.training = data, Training.from_json(data)
         self.edge, self.curve = _edge(data["edge"]), {point["rounds"]: _edge(point["edge"]) for point in data["curve"]}
-        self.habits = [self._habit(each) for each in data["differences"]]
+        habits = map(self._habit, data["differences"])
+        self.habits = sorted(habits, key=lambda habit: (not habit.is_choice, not habit.is_overall))
 
     def _habit(self, found: Json) -> Habit:
         catalogue = self.training.plan.catalogue
@@ -42,7 +48,7 @@ class Findings:
         where = f" ({str(measure.by.title).lower()} {measure.by.label(found['band'])})" if measure.by else ""
         trained, opponent = (Amount(Estimate(**found[who]), measure.unit) for who in ("trained", "opponent"))
         is_choice = any(each.name == measure.name for each in choices_in(catalogue))
-        return Habit(f"{measure.title}{where}", trained, opponent, is_choice)
+        return Habit(f"{measure.title}{where}", trained, opponent, is_choice, not measure.by)
 
     def _exploit(self) -> str:
         rival, low = self.training.opponent.label, self.edge.estimate.low
@@ -54,9 +60,9 @@ class Findings:
         )
         none = Text(
             "This training found no clear way to beat {rival}, which does not prove that there is none. "
-            "Train for longer, or --from expert.",
+            "Longer training, from a strong start, may find one.",
             "이번 학습으로는 {rival} 전략을 분명히 이기는 방법을 찾지 못했지만, 그런 방법이 없다는 뜻은 아닙니다. "
-            "더 오래 학습하거나 --from expert 옵션을 써 보세요.",
+            "강한 전략에서 시작해 더 오래 학습하면 찾을 수도 있습니다.",
         )
         return (found if low and low > 0 else none)(rival=rival, low=low)
 
@@ -70,7 +76,11 @@ class Findings:
         for is_choice, opening in openings.items():
             told = [each for each in self.habits if each.is_choice == is_choice][:_TOLD]
             habits = "; ".join(
-                clause(title=each.title[0].lower() + each.title[1:], own=each.trained.value, other=each.opponent.value)
+                clause(
+                    title=each.title[0].lower() + each.title[1:],
+                    own=_roughly(each.trained),
+                    other=_roughly(each.opponent),
+                )
                 for each in told
             )
             found += when(told, opening(rival=self.training.opponent.label, habits=habits))

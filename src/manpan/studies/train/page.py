@@ -29,10 +29,10 @@ def _curve(found: Findings) -> Section:
 def _habits(found: Findings) -> Section:
     rival = found.training.opponent.label
     note = Text(
-        "Each plays against {rival}. Only differences that stand after Holm's correction are listed, surest first.",
-        "둘 다 {rival} 상대로 친 결과입니다. 홀름 보정 뒤에도 남는 차이만 확실한 것부터 적었습니다.",
+        "Each plays against {rival}. Only differences that stand after Holm's correction are listed.",
+        "둘 다 {rival} 상대로 친 결과입니다. 홀름 보정 뒤에도 남는 차이만 적었습니다.",
     )(rival=rival)
-    rows = [habit[:3] for habit in sorted(found.habits, key=lambda habit: not habit.is_choice)]
+    rows = [habit[:3] for habit in found.habits]
     table = Table("differences", Text("Habits", "습관"), (FIGURE, Text("Trained", "학습한 전략"), rival), rows, note)
     return Section(Text("What it does differently", "무엇이 다른가"), [table])
 
