@@ -27,7 +27,7 @@ class Habit(NamedTuple):
 
 
 def _roughly(amount: Amount) -> str:
-    return f"{amount.scaled[0]:.1f}%" if amount.unit is Unit.SHARE else f"{amount.scaled[0]:.2f}"
+    return f"{amount.scaled[0]:.1f}%" if amount.unit is Unit.SHARE else f"{amount.scaled[0]:.3f}"
 
 
 def _edge(estimate: Json) -> Amount:
