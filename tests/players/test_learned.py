@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import manpan
 from manpan.engine.learning import records
-from manpan.engine.learning.weights import Weights
+from manpan.engine.weights import Weights
 from manpan.games.registry import find_game
 
 MATGO = find_game("matgo")

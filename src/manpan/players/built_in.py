@@ -10,9 +10,9 @@ from manpan.base.files import Json
 from manpan.base.values import folded
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
-from manpan.engine.learning.weights import Weights
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonView
+from manpan.engine.weights import Weights
 from manpan.games.rulebook import refuse_if_foreign
 from manpan.players.strategy import Loaded, Seated, Strategy
 

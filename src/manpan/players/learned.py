@@ -11,10 +11,10 @@ from manpan.base.files import Json, user_path
 from manpan.base.text import Text
 from manpan.engine.control import Parameters, Slot
 from manpan.engine.game import EXPERT, Game
-from manpan.engine.learning.weights import SUFFIX, Weights
 from manpan.engine.parameters import Dials
 from manpan.engine.settings import RuleSet, Value
 from manpan.engine.state import CommonView
+from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.built_in import BuiltIn
 from manpan.players.strategy import Loaded, Seated, Strategy
 

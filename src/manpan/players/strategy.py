@@ -8,9 +8,9 @@ from manpan.base.files import Json
 from manpan.engine.contract import Chooser
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
-from manpan.engine.learning.weights import Weights
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonView
+from manpan.engine.weights import Weights
 
 
 class Seated(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from manpan.base.disk import write_whole
 from manpan.engine.game import Game
-from manpan.engine.learning.weights import SUFFIX, Weights
+from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.player import Player
 from manpan.store.manifest import ARMS, MANIFEST
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
-from manpan.engine.learning.weights import SUFFIX
+from manpan.engine.weights import SUFFIX
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.simulate.plan import Plan

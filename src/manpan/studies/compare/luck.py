@@ -11,8 +11,8 @@ from manpan.base.errors import InputError
 from manpan.engine.columns import CommonEventRows, columns_of
 from manpan.engine.game import Game
 from manpan.engine.learning.records import KINDS_OF_LUCK
-from manpan.engine.learning.weights import Weights
 from manpan.engine.state import CARD_SHIFT, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.engine.weights import Weights
 from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
 from manpan.studies.edge import Results

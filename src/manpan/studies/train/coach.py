@@ -26,7 +26,7 @@ from manpan.engine.learning.records import (
     arrange,
     net_of,
 )
-from manpan.engine.learning.weights import Table, Weights, mind_under
+from manpan.engine.weights import Table, Weights, mind_under
 from manpan.kernel.record import address_of
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of

@@ -8,8 +8,8 @@ import numpy as np
 
 from manpan.base.files import Json
 from manpan.engine.game import EXPERT
-from manpan.engine.learning.weights import Weights
 from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.weights import Weights
 from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan

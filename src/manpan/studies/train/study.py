@@ -10,8 +10,8 @@ from manpan.base.files import Json
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, Game
-from manpan.engine.learning.weights import Weights
 from manpan.engine.measures import Unit
+from manpan.engine.weights import Weights
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
