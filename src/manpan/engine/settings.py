@@ -64,6 +64,11 @@ class Setting:
     def numeric(self) -> bool:
         return not isinstance(self.default, bool | str)
 
+    @property
+    def usual(self) -> float:
+        """A typical size for a number, even if it is off by default."""
+        return float(self.default or self.instead or 1)
+
     def marked(self, text: str) -> str:
         return f"{text} †" if self.assumed else text
 

@@ -146,8 +146,7 @@ def _rule_rows(game: Game) -> dict[str, slice]:
 def _band(setting: Setting, value: Value) -> int:
     if not setting.numeric:
         return setting.choices.index(str(value)) if setting.choices else 0
-    usual = float(setting.default or setting.instead or 1)
-    return sum(float(value) > edge * usual for edge in _BANDS)
+    return sum(float(value) > edge * setting.usual for edge in _BANDS)
 
 
 def mind_under(game: Game, rules: RuleSet, net: Net) -> Mind:

@@ -22,11 +22,9 @@ def move_gains(position: Match, policy: Player, size: int, seed: int) -> Values:
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
     compiled.legal(view, moves)
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
-    appraise, parameters = (
-        (compiled.expert_search if policy.strategy.weights else compiled.search).appraise,
-        slot.parameters,
-    )
-    seated = []
+    search = compiled.expert_search if policy.strategy.weights else compiled.search
+    appraise, parameters = search.appraise, slot.parameters
+    seated = []  # It keeps a learned player's net alive.
 
     def fill(first: int) -> int:
         dice = Stream.new()

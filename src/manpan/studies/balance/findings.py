@@ -206,9 +206,8 @@ class Findings:
         )
         found = []
         for name in self.ranked[:_VARIANTS_TOLD]:
-            if (spread := self.training_spread(name).get(MONEY)) is not None and self.status(
-                name
-            ) != "same_as_baseline":
+            spread = self.training_spread(name).get(MONEY)
+            if spread is not None and self.status(name) != "same_as_baseline":
                 first, *others = (self.change(name, MONEY, panel) for panel in RETRAINED)
                 moved = Amount(replace(first.estimate, value=spread), first.unit).value
                 listed = Text(" and ", " 및 ")().join(each.value for each in others)

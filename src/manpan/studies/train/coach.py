@@ -53,8 +53,8 @@ def _first_table(training: Training) -> NDArray[np.float32]:
     return table
 
 
-class _Table:
-    """Where one thread plays."""
+class _Thread:
+    """What one thread plays with."""
 
     def __init__(self, training: Training, learner: Learner, part: int, parts: int) -> None:
         self.plan = plan = replace(training.plan.reseeded("practice"), match_rounds=1)
@@ -78,7 +78,7 @@ class _Table:
 class Coach:
     def __init__(self, training: Training, workers: Workers, memory: Memory | None = None) -> None:
         """`memory` is that of an earlier coach, to go on from."""
-        self._training, self._workers, game = training, workers, training.plan.game
+        self._training, game = training, training.plan.game
         self._learner = Learner.aligned()
         for name, values in (memory or {"table": _first_table(training)}).items():
             self._learner[name] = values
@@ -91,11 +91,11 @@ class Coach:
         # Each row of the net has one owner. The dense ones are much work, so theirs gets fewer of the rest.
         self._owners = (np.arange(ROWS) % (2 * self._parts - 1) + 1) // 2
         self._owners[0], self._owners[SECOND_LAYER : LAST_ROW + 1] = -1, 0
-        self._tables: list[_Table] = []
+        self._threads: list[_Thread] = []
         workers.call(self._prepare)
 
     def _prepare(self) -> None:
-        self._tables = [_Table(self._training, self._learner, part, self._parts) for part in range(self._parts)]
+        self._threads = [_Thread(self._training, self._learner, part, self._parts) for part in range(self._parts)]
         self._descend(self._parts, 0.0)
 
     def _rounded(self) -> Table:
@@ -123,8 +123,8 @@ class Coach:
                     self._step(pool, step)
                     yield step + 1
         except BaseException:
-            for table in self._tables:
-                table.drill.control.halted = True
+            for thread in self._threads:
+                thread.drill.control.halted = True
             raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -132,8 +132,8 @@ class Coach:
     def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
         turn = np.arange(step * BATCH, (step + 1) * BATCH) % len(self._views)
         self._lessons["mind"], views, rate = self._minds[turn], self._views[turn], self._training.rate(step)
-        for table in self._tables:
-            table.drill.first_round, table.drill.pairing = step * BATCH, step >= self._training.unpaired_steps
-        list(pool.map(lambda table: table.practise(self._lessons, self._examples, views), self._tables))
+        for thread in self._threads:
+            thread.drill.first_round, thread.drill.pairing = step * BATCH, step >= self._training.unpaired_steps
+        list(pool.map(lambda thread: thread.practise(self._lessons, self._examples, views), self._threads))
         list(pool.map(lambda part: self._descend(part, rate), range(self._parts)))
         arrange(self._net)

@@ -107,7 +107,6 @@ class Training:
 def _any_value(setting: Setting, dice: np.random.Generator) -> Value:
     values: list[Value] = [*setting.choices] or [False, True]
     if setting.numeric:
-        usual = float(setting.default or setting.instead or 1)
-        numbers = np.clip(usual * np.array([0, 0.45, 0.7, 1, 1.3, 2, 3, 5]), setting.low, setting.high)
+        numbers = np.clip(setting.usual * np.array([0, 0.45, 0.7, 1, 1.3, 2, 3, 5]), setting.low, setting.high)
         values = sorted({round(each) if isinstance(setting.default, int) else float(each) for each in numbers})
     return values[dice.integers(len(values))]

@@ -57,11 +57,8 @@ def _resolve(request: Request, stored: Training | None) -> Training:
         request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_ROUNDS})
     game = game_for(request, stored.plan if stored else None)
     start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
-    opposed, any_rules, rivals = (
-        request[RIVAL] is not None,
-        bool(request[ANY_RULES]),
-        [player_for(request, game, RIVAL)],
-    )
+    opposed, any_rules = request[RIVAL] is not None, bool(request[ANY_RULES])
+    rivals = [player_for(request, game, RIVAL)]
     if stored:
         said = {"--from": bool(start), "--opponent": opposed, "--any-rules": any_rules}
         was = {"--from": bool(stored.start), "--opponent": stored.opposed, "--any-rules": stored.any_rules}
@@ -86,7 +83,7 @@ def _learned(game: Game, player: Player) -> Player:
         raise InputError(
             f"--from takes a learned player, and {player.label} is not one. Give {EXPERT}, or a file that train wrote."
         )
-    if player.chart or player.parameters != {key: each.default for key, each in player.strategy.settings(game).items()}:
+    if player.chart or player.parameters != game.strategies[EXPERT].parameters.defaults():
         raise InputError(
             f"Training goes on from weights alone, and would drop the dials or chart of {player.label}. Leave them out."
         )
