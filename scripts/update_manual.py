@@ -20,7 +20,7 @@ def settings(game: str) -> str:
         (
             f"`{name}`",
             ", ".join(each.korean_names),
-            each.marked(spelled(each.default)),
+            each.marked(each.shown(each.default)),
             each.range(),
             each.help,
         )

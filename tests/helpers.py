@@ -85,7 +85,8 @@ def write(path, text):
 
 
 def cases(game):
-    return [json.loads(line) for line in (ROOT / "tests/cases" / f"{game}.jsonl").read_text().splitlines()]
+    files = sorted((ROOT / "tests/cases").glob(f"{game}*.jsonl"), key=lambda file: file.stem)
+    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
 
 def dealt(game, seed, rules=None):

@@ -8,8 +8,6 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from manpan.engine.columns import columns_of
-from manpan.engine.game import Game
 from manpan.engine.state import NOBODY
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
@@ -24,10 +22,10 @@ _JOINED = {"seats": ("rounds",), "decisions": ("rounds", "seats")}
 _KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round", "seat"}}
 
 
-def columns_for(game: Game, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
+def columns_for(plan: Plan, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
     """What must be read to work out these expressions, each over its table."""
     columns = {"rounds": set(_KEYS["rounds"])}
-    fields = {table: columns_of(game.tables, table) for table in _KEYS}
+    fields = {table: plan.columns(table) for table in _KEYS}
     for table, expression in uses:
         for name in {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}:
             homes = [each for each in (table, *_JOINED.get(table, ())) if name in fields[each]]

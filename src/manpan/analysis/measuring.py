@@ -38,13 +38,17 @@ class _Collector(Generic[R]):
 
     def _frame(self, arm: int, table: str) -> pl.DataFrame:
         plan = self._arms[arm]
-        declared, series = columns_of(PlayoutTables if table in PlayoutTables.fields else plan.game.tables, table), []
+        coded = plan.names
+        declared, series = (
+            columns_of(PlayoutTables if table in PlayoutTables.fields else plan.game.tables, table, plan.rules),
+            [],
+        )
         for name in self._measuring.columns[table]:
             values = np.concatenate(self._pieces.pop((arm, table, name)))
             column = pl.Series(name, values.view(bool) if declared[name].kind == FLAG else values)
             if declared[name].nullable:
                 column = column.set(column < 0, None)
-            names = plan.names.get(name)
+            names = coded.get(name)
             series.append(pl.Series(name, names, pl.Enum(names)).gather(column) if names else column)
         return pl.DataFrame(series)
 

@@ -9,7 +9,7 @@ from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.stats import ratios
 from manpan.stats.estimate import Estimate
-from manpan.stats.moments import Moments
+from manpan.stats.moments import Moments, Values
 from manpan.stats.quantiles import Histogram
 
 BALANCE_USES = [("seats", pl.col("balance"))]
@@ -23,22 +23,32 @@ def checkpoints(match_rounds: int) -> list[int]:
     return sorted({-(-match_rounds * step // _CHECKPOINTS) for step in steps})
 
 
+def _rounded_down(balances: Values) -> Values:
+    """To four digits. After a fee nearly every balance differs, and their counts would grow with the run."""
+    units = 10 ** np.searchsorted(10 ** np.arange(4, 19), balances, "right")
+    return np.asarray(balances // units * units)
+
+
 def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]:
     """At each checkpoint: who has not gone bust, and how often each balance occurs.
 
+    A bust that a refill undoes is none.
     A match that is over keeps its last balances. For all strategies together, what survives is a whole match.
     """
     parts: dict[Key, Part] = {}
     seats, matches = batch.plan.seats, np.array(batch.matches)
     for after in checkpoints(batch.plan.match_rounds):
         by_round, starts = batch.column("seats", "balance").reshape(-1, seats), batch.first_rounds
-        held = by_round[np.minimum(starts + after, np.append(starts[1:], len(by_round))) - 1]
+        ends = np.append(starts[1:], len(by_round))
+        held = by_round[np.minimum(starts + after, ends) - 1]
+        solvent = (held > 0) | (starts + after < ends)[:, None]
+        held = _rounded_down(held) if batch.plan.rules["fee_percent"] else held
         for strategy in strategies:
             if strategy is None:
-                own, alive = held, ((held > 0).all(axis=1), np.ones(len(held), bool))
+                own, alive = held, (solvent.all(axis=1), np.ones(len(held), bool))
             else:
                 whose = np.broadcast_to(batch.strategy_in(matches[:, None], np.arange(seats)) == strategy, held.shape)
-                own, alive = held[whose], ((whose & (held > 0)).sum(axis=1), whose.sum(axis=1))
+                own, alive = held[whose], ((whose & solvent).sum(axis=1), whose.sum(axis=1))
             parts[Key("balances", strategy, "after", after)] = Histogram.of(own)
             parts[Key("survival", strategy, "after", after)] = Moments.of(alive)
     return parts

@@ -9,7 +9,7 @@ from manpan.analysis.over_time import BALANCE_USES, over_time
 from manpan.analysis.points import POINTS_USES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
-from manpan.engine.measures import PLAYERS, Measure
+from manpan.engine.measures import Measure
 from manpan.simulate.plan import Plan
 
 
@@ -19,7 +19,7 @@ def strategies_of(plan: Plan) -> list[int | None]:
 
 
 def measuring_headline(plan: Plan) -> Measuring[Summary]:
-    return Measuring(columns_for(plan.game, uses_of(plan.catalogue.headline_measures())), _headline)
+    return Measuring(columns_for(plan, uses_of(plan.catalogue.headline_measures())), _headline)
 
 
 def _headline(batches: Sequence[Batch]) -> Summary:
@@ -29,11 +29,11 @@ def _headline(batches: Sequence[Batch]) -> Summary:
 
 def measuring_everything(plan: Plan) -> Measuring[Summary]:
     uses = [*uses_of(_measures(plan), len(plan.labels) > 1), *POINTS_USES, *BALANCE_USES, *notable_uses(plan.catalogue)]
-    return Measuring(columns_for(plan.game, uses), _everything)
+    return Measuring(columns_for(plan, uses), _everything)
 
 
 def _measures(plan: Plan) -> list[Measure]:
-    return [measure for group in (*plan.catalogue.groups(), PLAYERS) for measure in group.measures]
+    return [measure for group in (*plan.catalogue.groups(), plan.catalogue.players) for measure in group.measures]
 
 
 def _everything(batches: Sequence[Batch]) -> Summary:

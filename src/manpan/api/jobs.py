@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack, cast
 
-from manpan.api.options import Config, Events, FixedSeats, Players, Resume
+from manpan.api.options import Bankrolls, Config, Events, FixedSeats, Players, Resume
 from manpan.simulate.options import CONFIG, NO_REPORT, Options
 from manpan.studies.balance.options import (
     AGAINST,
@@ -39,6 +39,7 @@ def run(
     config: Annotated[str | Path | None, replace(CONFIG, metavar="CONFIG.toml", positional=True)] = None,
     *,
     players: Players = None,
+    bankrolls: Bankrolls = None,
     events: Events = None,
     fixed_seats: FixedSeats = None,
     no_report: Annotated[bool | None, NO_REPORT] = None,
@@ -55,6 +56,7 @@ def compare(
     until_decided: Annotated[bool | None, UNTIL_DECIDED] = None,
     adjust_luck: Annotated[bool | None, ADJUST_LUCK] = None,
     config: Config = None,
+    bankrolls: Bankrolls = None,
     events: Events = None,
     resume: Resume = None,
     **options: Unpack[Options],
@@ -76,6 +78,7 @@ def balance(
     stronger: Annotated[str | None, STRONGER] = None,
     weaker: Annotated[str | None, WEAKER] = None,
     players: Players = None,
+    bankrolls: Bankrolls = None,
     events: Events = None,
     fixed_seats: FixedSeats = None,
     resume: Resume = None,

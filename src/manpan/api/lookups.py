@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -45,15 +46,30 @@ def score(
         return calculate(resolved, **position)
 
 
-def rules(game: GameName = DEFAULT_GAME, *, lang: Lang = "en") -> "Json":
-    """List a game's settings, and each preset's differences from their defaults."""
+def rules(
+    game: GameName = DEFAULT_GAME,
+    *,
+    preset: Annotated[str | Path | None, replace(PRESET, help="Print this rule set as a sheet in words.")] = None,
+    rules: Annotated[Mapping[str, object] | None, RULES] = None,
+    lang: Lang = "en",
+) -> "Json":
+    """List a game's settings and presets, or put one rule set into words."""
+    from manpan.engine.sheet import sheet_of
+    from manpan.games.rulebook import parse_rules, preset_rules
+
     found = find_game(game)
     with speaking(lang):
-        return {
+        listed: Json = {
             "game": found.name,
             "settings": {name: setting.to_json() for name, setting in found.rules.declared().items()},
             "presets": {name: dict(differences) for name, differences in found.presets.items()},
         }
+        if preset is None and not rules:
+            return listed
+        name = "standard" if preset is None else PRESET.parse(preset, PRESET.name)
+        resolved = preset_rules(found, name) | parse_rules(found, rules or {})
+        sheet = [line._asdict() for line in sheet_of(found, resolved)]
+        return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
 
 
 def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = "en") -> "Json":

@@ -9,6 +9,7 @@ from manpan.simulate import options
 
 Config = Annotated[str | Path | None, options.CONFIG]
 Players = Annotated[str | Sequence[str] | None, options.PLAYERS]
+Bankrolls = Annotated[str | Sequence[int | str] | None, options.BANKROLLS]
 Events = Annotated[int | str | None, options.EVENTS]
 FixedSeats = Annotated[bool | None, options.FIXED_SEATS]
 Resume = Annotated[bool | None, options.RESUME]

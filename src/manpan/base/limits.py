@@ -12,4 +12,6 @@ WEIGHTS_BYTES = 2**23
 SCENARIO_FILE_BYTES = 2**28
 TOML_LINE_CHARACTERS = 10_000  # tomllib's time grows with the square of a dotted key's length.
 SPEC_CHARACTERS = 10_000
+NAME_CHARACTERS = 200
+TARGETS = 12
 NESTING = 32

@@ -1,5 +1,6 @@
 """Names, numbers and KEY=VALUE lists, as people type them."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -133,4 +134,4 @@ def assignment(text: str, example: str) -> tuple[str, str]:
 
 def spelled(value: object) -> str:
     """A setting's value as it is typed on the command line."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list) else str(value)

@@ -1,7 +1,8 @@
 """`rules` and `strategies`, as tables."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import manpan
 from manpan.base.text import Text, speaking
@@ -10,20 +11,40 @@ from manpan.cli.output import print_json, print_lines, print_table
 from manpan.games.registry import DEFAULT_GAME, find_game
 
 if TYPE_CHECKING:
+    from manpan.base.files import Json
     from manpan.engine.settings import Setting
 
 _DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위"), Text("Meaning", "뜻")
 
 
 def _settings_rows(settings: Mapping[str, "Setting"]) -> list[tuple[str, object, object, object]]:
-    return [(name, each.marked(spelled(each.default)), each.range(), each.help) for name, each in settings.items()]
+    return [(name, each.marked(each.shown(each.default)), each.range(), each.help) for name, each in settings.items()]
 
 
-def rules(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False) -> None:
-    if json:
-        print_json(manpan.rules(game, lang=lang))
+def _sheet(title: Text, stated: "Json") -> Iterator[object]:
+    yield f"{title}: {stated['preset']}"
+    standard = Text("Standard: {text}", "표준: {text}")
+    for section, lines in groupby(stated["sheet"], lambda line: line["section"]):
+        yield f"\n{section}"
+        for line in lines:
+            differs = line["standard"] is not None
+            yield (
+                f"  * {line['text']} [{line['setting']}]" if differs else f"    {line['text']}{' †' * line['assumed']}"
+            )
+            if line["standard"]:
+                yield f"        {standard(text=line['standard'])}"
+    yield Text(
+        "\n* Differs from the standard ({n} in all). † This project's own assumption.",
+        "\n* 표준과 다른 규칙(모두 {n}개). † 이 프로젝트가 임의로 정한 값입니다.",
+    )(n=len(stated["differences"]))
+
+
+def rules(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False, **chosen: Any) -> None:
+    stated, found = manpan.rules(game, lang=lang, **chosen), find_game(game)
+    if json or chosen:
+        with speaking(lang):
+            print_json(stated) if json else print_lines(_sheet(found.title, stated))
         return
-    found = find_game(game)
     declared = found.rules.declared()
     with speaking(lang):
         rows = [

@@ -7,6 +7,7 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.settings import RuleSet
+from manpan.engine.stakes import STAKES, GameRules
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,8 @@ def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object])
     """Say which multipliers the flags called on although they are off. Play can reach that, so it is no fault."""
     note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
     notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
+    defaults = GameRules.defaults()
+    if stakes := [name for name in STAKES if name != "point_value" and rules[name] != defaults[name]]:
+        before = Text("(This is what is owed, before {names} apply)", "({names} 설정을 적용하기 전의 금액)")
+        notes.append(before(names=", ".join(stakes)))
     return Calculation(found.figures, [*notes, *found.lines])

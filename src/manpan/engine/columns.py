@@ -1,10 +1,13 @@
 """The buffers that the round loop fills: the columns that every game's tables have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from manpan.engine.settings import RuleSet
 from manpan.kernel.record import Array, Index, Ints, Record
 
+FORMAT_VERSION = 2
+"""Of a run folder."""
 TABLES = ("rounds", "seats", "decisions", "events")
 
 
@@ -13,6 +16,17 @@ class Column(Array):
     nullable: bool = False
     """Negative means null."""
     money: bool = False
+    since: int = 1
+    """The first format of run folder that stores it."""
+    earlier: int = 0
+    """What it would have held in any earlier format."""
+    listed: str = ""
+    """A setting that is a list, without whose entries it is left out. It holds an entry's place; or, if it has a row
+    for each place, it is a column for each entry, called FIELD:NAME."""
+    place: int | None = None
+
+    def buffer(self, rows: "Rows", name: str) -> Any:
+        return rows[name] if self.place is None else rows[name.partition(":")[0]][self.place]
 
 
 FLAG = "u1"
@@ -22,7 +36,7 @@ ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_
 ROOM_FOR_A_ROUND = 1000
 
 
-def column(length: int, kind: str = "i4", **more: Any) -> Any:
+def column(length: int | tuple[int, int], kind: str = "i4", **more: Any) -> Any:
     return Column(length, kind, **more)
 
 
@@ -43,6 +57,7 @@ class CommonRoundRows(Rows):
     unpaid: Ints = column(ROUND_ROWS, "i8", money=True)
     bust: Ints = column(ROUND_ROWS)
     turns: Ints = column(ROUND_ROWS)
+    fee: Ints = column(ROUND_ROWS, "i8", money=True, since=2)
 
 
 class CommonSeatRows(Rows):
@@ -52,6 +67,7 @@ class CommonSeatRows(Rows):
     strategy: Ints = column(SEAT_ROWS)
     net: Ints = column(SEAT_ROWS, "i8", money=True)
     balance: Ints = column(SEAT_ROWS, "i8", money=True)
+    refill: Ints = column(SEAT_ROWS, "i8", money=True, since=2)
 
 
 class CommonDecisionRows(Rows):
@@ -93,6 +109,14 @@ class PlayoutTables(Record):
     playouts: PlayoutRows
 
 
-def columns_of(tables: type[Record], table: str) -> dict[str, Column]:
+def columns_of(tables: type[Record], table: str, rules: RuleSet) -> dict[str, Column]:
     rows = tables.__annotations__[table]
-    return {name: getattr(rows, name) for name in rows.fields if name != "length"}
+    found: dict[str, Column] = {}
+    for name in (name for name in rows.fields if name != "length"):
+        declared: Column = getattr(rows, name)
+        if isinstance(declared.shape, tuple):
+            entries = enumerate(rules[declared.listed])
+            found |= {f"{name}:{entry['name']}": replace(declared, place=place) for place, entry in entries}
+        elif not declared.listed or rules[declared.listed]:
+            found[name] = declared
+    return found

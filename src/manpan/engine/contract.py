@@ -10,6 +10,7 @@ from manpan.engine.columns import CommonTables
 from manpan.engine.control import Parameters
 from manpan.engine.learning.records import Options, Position
 from manpan.engine.notation import Entry
+from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Spelling
 from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.record import Stream
@@ -36,6 +37,7 @@ class Engine(Protocol[S, V, T]):
     def deal(self, state: S) -> None: ...
     def legal(self, view: V, moves: Moves) -> None: ...
     def apply(self, state: S, move: int) -> None: ...
+    def next_dealer(self, state: S) -> int: ...
 
     # Short cuts and playouts. A move of 0 is none.
     def forced_move(self, view: V) -> int: ...
@@ -100,17 +102,17 @@ class Notation(Protocol[S, V]):
     def answers(self, log: Sequence[Entry]) -> list[str]:
         """The moves that a round's log records."""
 
-    def stated(self, log: Sequence[Entry]) -> dict[str, object]:
+    def stated(self, log: Sequence[Entry], rules: RuleSet) -> dict[str, object]:
         """A logged round's ROUND_KEYS."""
 
-    def set_up(self, view: V, stated: Mapping[str, object]) -> None: ...
+    def set_up(self, view: V, stated: Mapping[str, object], rules: RuleSet) -> None: ...
 
     def holdings(self, state: S) -> dict[str, list[list[str]]]:
         """What `replay` reports of each seat's cards at the end of a round."""
 
     def position(self, state: S) -> list[str]: ...
 
-    def narrate(self, log: Sequence[Entry], before: S | None, after: S) -> list[str]:
+    def narrate(self, log: Sequence[Entry], before: S | None, after: S, rules: RuleSet) -> list[str]:
         """Tell what one move did, or the deal if `before` is None."""
 
 

@@ -41,6 +41,7 @@ class Control(Record):
     slot_of: Ints = array(MOST_SEATS)
     label_of: Ints = array(MOST_SEATS)
     """By slot: its strategy's code in the seats table."""
+    bankroll_of: Ints = array(MOST_SEATS)
     halted: bool
     """Set from another thread; compiled code cannot see Ctrl-C."""
     failed: bool

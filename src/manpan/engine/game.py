@@ -13,12 +13,14 @@ from manpan.engine.contract import Engine, Notation, Parts
 from manpan.engine.control import CHART_SIDE, Parameters
 from manpan.engine.pack import Pack
 from manpan.engine.parameters import Dice
-from manpan.engine.settings import GameRules, RuleSet, Settings, Value, names_of
+from manpan.engine.settings import RuleSet, Settings, Value, names_of
+from manpan.engine.stakes import GameRules
 from manpan.engine.state import CommonState, CommonView
 
 if TYPE_CHECKING:
     from manpan.engine.compiled import CompiledGame
     from manpan.engine.measures import Catalogue
+    from manpan.engine.sheet import Sheet
 
 
 EXPERT = "expert"
@@ -95,6 +97,9 @@ class Game:
     rules: type[GameRules]
     presets: Mapping[str, RuleSet]
     preset_help: Mapping[str, Text]
+    first_presets: Mapping[str, RuleSet]
+    """Those that have been corrected since, as the folders of format 1 knew them."""
+    sheet: "Callable[[], Sheet]"
     seats: Callable[[RuleSet], int]
     pack: Pack
     state: type[CommonState]
@@ -148,6 +153,6 @@ class Game:
     def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
         return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)
 
-    def differences(self, rules: RuleSet) -> dict[str, Value]:
+    def differences(self, rules: RuleSet) -> dict[str, Any]:
         defaults = self.rules.defaults()
         return {name: value for name, value in rules.items() if value != defaults[name]}

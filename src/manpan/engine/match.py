@@ -37,7 +37,7 @@ class Match:
         if extra := sum(cards) & ~wanted:
             raise InputError(f"The deck holds {' '.join(pack.spell(extra))}, which these rules leave out. Remove it.")
         self.state.pack[: len(cards)], self.state.pack_size = cards, len(cards)
-        self.game.notation.set_up(self.view, stated)
+        self.game.notation.set_up(self.view, stated, self.rules)
         self.game.compiled.flow.open_round(self.state)
 
     @property
@@ -91,6 +91,7 @@ class Match:
         game, state, view = self.game, self.state, self.view
         start = {"round": int(view.round_index), "dealer": int(view.dealer), "balances": self.opening_balances}
         start |= {name: int(view[name]) for name in game.carried}
-        so_far = written_round(game, log_of(state), state.pack[: state.pack_size].tolist())
+        start |= {"refills_used": view.refills_used[: view.seats].tolist()} if self.rules["refills"] else {}
+        so_far = written_round(game, self.rules, log_of(state), state.pack[: state.pack_size].tolist())
         name = f"match {state.match}, round {view.round_index}"
         return {**written_match(game, self.rules, name, int(view.match_rounds), [so_far]), "start": start}

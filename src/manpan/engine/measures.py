@@ -23,6 +23,7 @@ class Unit(Enum):
     WON = auto()
     TURNS = auto()
     ROUNDS = auto()
+    TIMES = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +50,16 @@ class Measure:
     unit: Unit = Unit.SHARE
     signed: bool = False
     by: "Bands | None" = None
+    off: bool = False
+    """The rules make it exactly 0."""
 
     @property
     def is_amount(self) -> bool:
         return self.unit not in (Unit.SHARE, Unit.FREQUENCY)
 
     def estimate(self, moments: Moments) -> Estimate:
+        if self.off:
+            return Estimate(0.0, 0.0, 0.0, moments.units)
         if not self.is_amount:
             return ratios.share(moments) if self.unit is Unit.SHARE else ratios.frequency(moments)
         found = ratios.mean(moments, self.signed)
@@ -86,6 +91,9 @@ class Group:
     by: Bands | None = None
     naming: Text | None = None
     """How a figure's {title} reads away from the group's."""
+    rows: Sequence[str] = ()
+    """If its figures form a grid, the name of each row. They come row by row, and each has one of `columns`."""
+    columns: Sequence[Text] = ()
 
     def standing_alone(self) -> list[Measure]:
         if (naming := self.naming) is None:
@@ -118,6 +126,9 @@ class Catalogue:
     decisions: Sequence[Group]
     settlements: Sequence[Group]
     seating: Sequence[Group]
+    economy: Sequence[Group]
+    players: Group
+    """Of interest only when split by strategy."""
     headline: Sequence[str]
     """The names of the figures in `metrics`. They need no join, so they are cheap."""
     findings: Sequence[Text]
@@ -137,7 +148,7 @@ class Catalogue:
         return [self.scalars[name] for name in self.headline]
 
     def groups(self) -> list[Group]:
-        return [*self.scoring, *self.decisions, *self.settlements, *self.seating]
+        return [*self.scoring, *self.decisions, *self.settlements, *self.seating, *self.economy]
 
 
 ONE = pl.col("match") >= 0
@@ -145,6 +156,7 @@ ONE = pl.col("match") >= 0
 HAS_WINNER = pl.col("winner").is_not_null()
 IS_WINNER = pl.col("winner").eq_missing(pl.col("seat"))
 FIRST_ROUND = pl.col("round") == 0
+_LAST_ROUND = pl.col("match").ne_missing(pl.col("match").shift(-1))
 
 ROUNDS = Basis("rounds", ONE, Text("all rounds", "전체 판"), "dealer")
 WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있는 판"), "winner")
@@ -166,13 +178,15 @@ PLAYERS = Group(
 """Of interest only when split, by strategy or by position."""
 
 RATE, PER_ROUND = Text("{title} rate", "{title} 비율"), Text("{title} per round", "판당 {title}")
-COMMON_HEADLINE = ("dealer_win_rate", "mean_points", "money_per_round", "bust_rate")
+COMMON_HEADLINE = ("dealer_win_rate", "mean_points", "money_per_round", "fee_per_round", "bust_rate")
 COMMON_GLOSSARY = {
     Text("dealer", "선"): Text(
         "the player who moves first; the winner deals next", "먼저 치는 사람. 이긴 사람이 다음 판의 선"
     ),
     Text("match", "매치"): Text("a series of rounds on one bankroll", "한 밑천으로 이어서 치는 여러 판"),
-    Text("bust", "파산"): Text("a balance at 0, which ends the match", "잔액이 0이 되는 것. 매치가 끝남"),
+    Text("bust", "파산"): Text(
+        "a balance at 0, which ends the match unless a refill follows", "잔액이 0이 되는 것. 충전이 없으면 매치가 끝남"
+    ),
     Text("points", "점수"): Text(
         "what a round is worth, before any payment is capped or passed up", "잔액 한도 등을 적용하기 전의 한 판의 값"
     ),
@@ -222,10 +236,10 @@ def money(*more: Measure) -> Group:
         Measure(
             "money_per_round", Text("Money moved per round", "한 판에 오가는 돈"), pl.col("money"), ROUNDS, Unit.WON
         ),
-        share("capped_rate", Text("Payments capped by the balance", "잔액이 모자란 정산"), pl.col("unpaid") > 0, WINS),
+        share("capped_rate", Text("Payments that are capped", "한도에 걸린 정산"), pl.col("unpaid") > 0, WINS),
         Measure(
             "unpaid_per_round",
-            Text("Money that the cap takes off", "잔액이 모자라 못 받는 돈"),
+            Text("Money that the caps take off", "한도에 걸려 못 받는 돈"),
             pl.col("unpaid"),
             ROUNDS,
             Unit.WON,
@@ -252,11 +266,16 @@ def seating(*more: Measure) -> list[Group]:
         ),
     ]
     matches = [
-        Measure("bust_rate", Text("Matches that end in a bust", "파산으로 끝나는 매치"), pl.col("bust") > 0, MATCHES),
+        Measure(
+            "bust_rate",
+            Text("Matches that end in a bust", "파산으로 끝나는 매치"),
+            (pl.col("bust") > 0) & _LAST_ROUND,
+            MATCHES,
+        ),
         Measure(
             "own_bust_rate",
             Text("A player's own risk of a bust", "참가자별 파산 위험"),
-            pl.col("balance") == 0,
+            (pl.col("balance") == 0).cast(pl.Int8) - (pl.col("refill") > 0).cast(pl.Int8),  # A refill undoes one.
             SEAT_MATCHES,
         ),
         *more,

@@ -14,12 +14,18 @@ class Dice(Settings):
         10**9,
         Text("Which of many unrelated sets of dice to use", "서로 무관한 난수열 가운데 쓸 번호"),
         tuned=False,
+        fitted=False,
     )
 
 
 def rollouts(default: int) -> Any:
     return number(
-        default, 1, 10**6, Text("Playouts for each question", "질문 하나에 끝까지 두어 보는 횟수"), tuned=False
+        default,
+        1,
+        10**6,
+        Text("Playouts for each question", "질문 하나에 끝까지 두어 보는 횟수"),
+        tuned=False,
+        fitted=False,
     )
 
 
@@ -28,7 +34,7 @@ def doubt(default: float) -> Any:
         "Standard errors by which a move must beat the heuristic's",
         "휴리스틱의 수를 바꾸려면 앞서야 하는 표준오차의 배수",
     )
-    return number(default, 0, 5, help)
+    return number(default, 0, 5, help, fitted=False)
 
 
 class SearchBudget(Settings):
@@ -58,6 +64,7 @@ class Dials(Settings):
             "질문 하나에 미리 두어 보는 횟수. 0이면 탐색하지 않음",
         ),
         tuned=False,
+        fitted=False,
     )
     doubt: float = number(
         1.0,
@@ -68,6 +75,7 @@ class Dials(Settings):
             "탐색에서 처음 고른 수를 바꾸려면 앞서야 하는 표준오차의 배수",
         ),
         tuned=False,
+        fitted=False,
     )
 
     @staticmethod

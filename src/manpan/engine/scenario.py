@@ -8,13 +8,15 @@ from manpan.engine.notation import Entry
 from manpan.engine.settings import RuleSet
 
 
-def written_round(game: Game, log: Sequence[Entry], pack: Iterable[int] | None = None) -> dict[str, object]:
+def written_round(
+    game: Game, rules: RuleSet, log: Sequence[Entry], pack: Iterable[int] | None = None
+) -> dict[str, object]:
     """A scenario's round, from its events."""
     notation = game.notation
     cards = (entry.card for entry in log if entry.event in notation.PACK_EVENTS) if pack is None else pack
     return {
         "deck": [game.pack.spell(card)[0] for card in cards],
-        **notation.stated(log),
+        **notation.stated(log, rules),
         "moves": notation.answers(log),
     }
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
@@ -13,6 +13,8 @@ from manpan.base.text import Text
 from manpan.kernel.record import Record
 
 Value = bool | int | float | str
+RuleSet = Mapping[str, Any]
+"""Every setting of a game, with its Value, or its entries if it is a list."""
 
 # The words that may follow a number. The first of each is shown.
 WON = ("원", "won", "₩")
@@ -23,7 +25,7 @@ CARDS = ("장", "개", "cards", "card")
 
 @dataclass(frozen=True)
 class Setting:
-    default: Value
+    default: Any
     help: Text
     korean_names: tuple[str, ...] = ()
     low: float = 0
@@ -41,8 +43,10 @@ class Setting:
     """A metric that is 0 when the setting never came into play."""
     tuned: bool = True
     """Whether `tune` searches this parameter unasked."""
+    fitted: bool = True
+    """Whether `tune --fit` does."""
 
-    def parse(self, name: str, value: object) -> Value:
+    def parse(self, name: str, value: object) -> Any:
         if self.off is not None and values.says_off(value):
             return self.off
         if self.choices:
@@ -56,13 +60,25 @@ class Setting:
             return values.whole(value, name, int(self.low), int(self.high), self.unit)
         return values.real(value, name, self.low, self.high, self.unit)
 
+    def stored(self, value: Any, rules: RuleSet) -> object:
+        """As compiled code takes it."""
+        return self.choices.index(value) if self.choices else value
+
+    def shown(self, value: Any) -> str:
+        return values.spelled(value)
+
+    @property
+    def step(self) -> float:
+        """The least difference between two of its numbers that matters."""
+        return 1 if isinstance(self.default, int) else 0.001
+
     @property
     def korean(self) -> str:
         return self.korean_names[0] if self.korean_names else ""
 
     @property
     def numeric(self) -> bool:
-        return not isinstance(self.default, bool | str)
+        return type(self.default) in (int, float)
 
     @property
     def usual(self) -> float:
@@ -122,28 +138,6 @@ def names_of(codes: type[IntEnum]) -> tuple[str, ...]:
     return tuple(codes(code).name.lower() for code in range(len(codes)))
 
 
-def point_value() -> Any:
-    return number(
-        100,
-        1,
-        10**6,
-        Text("Won paid for each point", "1점당 금액(원)"),
-        "점당 금액, 점당, 1점당, 점당 머니, 점당 단가",
-        unit=WON,
-    )
-
-
-def bankroll() -> Any:
-    return number(
-        100_000,
-        1,
-        10**12,
-        Text("Won that each player starts a match with", "매치를 시작할 때 가진 돈(원)"),
-        "밑천, 시작 금액, 시작 머니, 보유 머니, 소지금, 자본금, 초기 자금, 시드 머니",
-        unit=WON,
-    )
-
-
 class Settings(Record):
     """A record whose fields are declared with `number`, `switch` and `choice`."""
 
@@ -152,7 +146,7 @@ class Settings(Record):
         return {name: getattr(cls, name) for name in cls.fields}
 
     @classmethod
-    def defaults(cls) -> dict[str, Value]:
+    def defaults(cls) -> dict[str, Any]:
         return {name: setting.default for name, setting in cls.declared().items()}
 
     @classmethod
@@ -163,9 +157,9 @@ class Settings(Record):
         return {squeezed(typed): name for name, setting in declared for typed in (name, *setting.korean_names)}
 
     @classmethod
-    def parse(cls, given: Mapping[str, object], what: str, command: str = "manpan strategies GAME") -> dict[str, Value]:
+    def parse(cls, given: Mapping[str, object], what: str, command: str = "manpan strategies GAME") -> dict[str, Any]:
         """`command` lists the names, for whoever typed an unknown one."""
-        parsed: dict[str, Value] = {}
+        parsed: dict[str, Any] = {}
         for typed, value in given.items():
             if (name := cls.spellings().get(squeezed(str(typed)))) is None:
                 korean = {name: setting.korean_names for name, setting in cls.declared().items()}
@@ -179,17 +173,5 @@ class Settings(Record):
     def record(cls, resolved: Mapping[str, Any]) -> Self:
         record = cls.new()
         for name, setting in cls.declared().items():
-            setattr(record, name, setting.choices.index(resolved[name]) if setting.choices else resolved[name])
+            setattr(record, name, setting.stored(resolved[name], resolved))
         return record
-
-
-RuleSet = Mapping[str, Value]
-"""Every setting of a game, with its value."""
-
-
-class GameRules(Settings):
-    """A game's settings. Each game declares these two among its own, where it wants them listed."""
-
-    if TYPE_CHECKING:
-        point_value: int
-        bankroll: int

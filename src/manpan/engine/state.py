@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Self
 
-from manpan.engine.settings import GameRules
+from manpan.engine.stakes import GameRules
 from manpan.kernel.record import Index, Ints, Record, array
 
 MOST_SEATS = 5
@@ -28,6 +28,7 @@ class CommonView(Record):
     round_index: int
     match_rounds: int
     balance: Ints = array(MOST_SEATS)
+    refills_used: Ints = array(MOST_SEATS)
     history_length: Index
     """How many entries `history`, the public part of the log, holds."""
 
@@ -46,11 +47,16 @@ class CommonState(Record):
     pack_size: int
     top: Index
     """The place in `pack` of the stock's top card."""
+    bankroll: Ints = array(MOST_SEATS)
+    """0 for the setting's."""
+    refill: Ints = array(MOST_SEATS)
+    """Won received before this round, and so part of its `opening_balance`."""
     opening_balance: Ints = array(MOST_SEATS)
     outcome: int
     winner: int
     points: int
     unpaid: int
+    fee: int
     logged: Index
 
     if TYPE_CHECKING:  # Likewise.

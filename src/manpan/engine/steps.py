@@ -1,4 +1,4 @@
-"""Small compiled steps that any game's turn is made of: moves, the log, the stock and money."""
+"""Small compiled steps that any game's turn is made of: moves, the log and the stock."""
 
 from manpan.engine.control import CHART_SIDE
 from manpan.engine.state import (
@@ -111,15 +111,6 @@ def take_many(state: CommonState, size: int) -> int:
 @compiled(inline=True)
 def seat_after(view: CommonView, seat: int) -> int:
     return 0 if seat + 1 == view.seats else seat + 1
-
-
-@compiled(inline=True)
-def pay(view: CommonView, payer: int, payee: int, owed: int) -> int:
-    """Move what is owed, up to the payer's balance, and return what stays unpaid."""
-    paid = min(owed, view.balance[payer])
-    view.balance[payer] -= paid
-    view.balance[payee] += paid
-    return owed - paid
 
 
 @compiled(inline=True)

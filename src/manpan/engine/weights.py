@@ -18,6 +18,7 @@ from manpan.base.files import read_bytes
 from manpan.engine.game import Game
 from manpan.engine.learning.records import (
     BIAS_ROW,
+    FEE_BITS,
     INPUT_ROWS,
     ROWS,
     ROWS_A_SETTING,
@@ -28,13 +29,12 @@ from manpan.engine.learning.records import (
     net_of,
 )
 from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.stakes import STAKES
 from manpan.kernel.record import address_of
 
 INPUTS_VERSION = 1
 """Rises when a game's inputs are added to. Older weights play as they did, since they hold zeros there."""
 SUFFIX = ".npz"
-_MONEY = ("point_value", "bankroll")
-"""The net is told what each seat can pay instead."""
 _BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
 """A number is known to the net by its ratio to the default: one row up to each of these, and one beyond."""
 
@@ -151,8 +151,10 @@ def _band(setting: Setting, value: Value) -> int:
 
 def mind_under(game: Game, rules: RuleSet, net: Net) -> Mind:
     declared, places = game.rules.declared(), _rule_rows(game)
-    changed = {name: value for name, value in game.differences(rules).items() if name not in _MONEY}
+    # The net is told what each seat can win and lose, in place of the stakes.
+    changed = {name: value for name, value in game.differences(rules).items() if name not in STAKES}
     rows = [BIAS_ROW, *(places[name].start + _band(declared[name], value) for name, value in changed.items())]
     mind = Mind.new()
     mind.net, mind.context_length, mind.context[: len(rows)] = address_of(net), len(rows), rows
+    mind.fee = round(rules["fee_percent"] / 100 * (1 << FEE_BITS))
     return mind

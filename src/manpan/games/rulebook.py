@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
@@ -10,8 +11,8 @@ from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
 from manpan.base.names import squeezed
 from manpan.base.values import folded
+from manpan.engine.columns import FORMAT_VERSION
 from manpan.engine.game import Game
-from manpan.engine.settings import Value
 from manpan.games.registry import game_name, other_games
 
 
@@ -38,7 +39,7 @@ def check_game(game: Game, stated: str | None) -> None:
         raise InputError(f"This file is for {name}, not {game.name}. Add --game {name}, or use another file.")
 
 
-def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
     try:
         return game.rules.parse(given, f"{game.name} setting", f"manpan rules {game.name}")
     except InputError:
@@ -47,9 +48,11 @@ def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         raise
 
 
-def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Value]:
-    """Every setting under a preset's name, or a preset file's path from `folder`."""
-    for name, differences in game.presets.items():
+def preset_rules(
+    game: Game, preset: str, folder: Path = Path(), version: int = FORMAT_VERSION, depth: int = 0
+) -> dict[str, Any]:
+    """Every setting under a preset's name, as this format `version` knew it; or a preset file's path from `folder`."""
+    for name, differences in {**game.presets, **(game.first_presets if version == 1 else {})}.items():
         if folded(name) == folded(preset):
             return game.rules.defaults() | dict(differences)
     if not re.search(r"[./\\]", preset):
@@ -67,4 +70,4 @@ def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0)
                 'This preset file is empty: it states no rules. Add settings under [rules], or preset = "standard".'
             )
         own = parse_rules(game, file.rules)
-    return preset_rules(game, file.preset, path.parent, depth + 1) | own
+    return preset_rules(game, file.preset, path.parent, version, depth + 1) | own

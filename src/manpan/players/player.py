@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 
 from manpan.base.files import Json
-from manpan.base.values import spelled
+from manpan.base.values import spelled, whole
 from manpan.engine.control import CHART_SHAPE, Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Value
+from manpan.engine.stakes import MOST_WON
 from manpan.engine.state import CommonView
 from manpan.players.kinds import KINDS
 from manpan.players.strategy import Seated, Strategy
@@ -31,10 +32,14 @@ class Player:
     """A SPEC that finds this player from any folder."""
     written: dict[str, object] = field(default_factory=dict)
     """What its SPEC and files state, as against the defaults."""
+    bankroll: int | None = None
+    """In place of the setting."""
 
     def behaviour(self) -> dict[str, object]:
         """Everything that decides how it plays, but for the files that it reads."""
-        return {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters}
+        return {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters} | (
+            {"its bankroll": self.bankroll} if self.bankroll else {}
+        )
 
     def to_json(self) -> Json:
         return vars(self) | self.strategy.to_json()
@@ -43,7 +48,16 @@ class Player:
     def from_json(cls, stored: Json, kept: Path = Path()) -> Self:
         """To be played, it needs the folder in which its weights are `kept`."""
         strategy, *_ = filter(None, (kind.restore(stored, kept) for kind in KINDS))
-        return cls(stored["label"], strategy, stored["parameters"], stored["chart"], stored["spec"], stored["written"])
+        bankroll = stored.get("bankroll") and whole(stored["bankroll"], "bankroll", 1, MOST_WON)
+        return cls(
+            stored["label"],
+            strategy,
+            stored["parameters"],
+            stored["chart"],
+            stored["spec"],
+            stored["written"],
+            bankroll,
+        )
 
     def stated(self, game: Game) -> str:
         """A SPEC for this player. A strategy file's is spelled out if it can be, so that it holds without the file."""

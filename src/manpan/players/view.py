@@ -1,5 +1,6 @@
 """What a plain Python strategy receives: a `View`, its `Move`s and its history's `Event`s."""
 
+import copy
 import inspect
 from functools import cache, cached_property
 from typing import Any, NamedTuple, cast, get_args
@@ -51,7 +52,7 @@ class View:
 
     @cached_property
     def rules(self) -> RuleSet:
-        return dict(self._rules)
+        return copy.deepcopy(dict(self._rules))
 
     @cached_property
     def _record(self) -> CommonView:

@@ -10,6 +10,7 @@ from manpan.base.files import Json, json_values, read_text
 from manpan.base.models import Model, located
 from manpan.base.values import fold_keys, whole
 from manpan.engine.match import Match
+from manpan.engine.stakes import MOST_WON
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules
 from manpan.replays import story
@@ -79,15 +80,20 @@ def _opened(scenario: _Scenario) -> Match:
     match = Match.opened(game, game.rules.defaults() | parse_rules(game, scenario.rules), 0)
     view, seats = match.view, int(match.view.seats)
     ranges = {"round": (0, limits.MATCH_ROUNDS - 1), "dealer": (0, seats - 1), **game.carried}
+    by_seat = {
+        "balances": ("balance", 1, seats * MOST_WON * (1 + match.rules["refills"])),
+        "refills_used": ("refills_used", 0, match.rules["refills"]),
+    }
     for key, value in fold_keys(scenario.start).items():
         if key in ranges:
             view["round_index" if key == "round" else key] = whole(value, f"start.{key}", *ranges[key])
-        elif key != "balances":
-            raise unknown("key in start", key, [*ranges, "balances"])
+        elif key not in by_seat:
+            raise unknown("key in start", key, [*ranges, *by_seat])
         elif isinstance(value, list) and len(value) == seats:
-            view.balance[:seats] = [whole(won, "A balance", 1, seats * 10**12) for won in value]
+            field, low, high = by_seat[key]
+            view[field][:seats] = [whole(each, f"Each of start.{key}", low, high) for each in value]
         else:
-            raise InputError(f"start.balances must be a list of {seats} amounts, one for each seat.")
+            raise InputError(f"start.{key} must be a list of {seats} amounts, one for each seat.")
     listed = view.round_index + max(len(scenario.rounds), 1)
     stated = listed if scenario.match_rounds is None else scenario.match_rounds
     view.match_rounds = whole(stated, "match_rounds", int(view.round_index) + 1, limits.MATCH_ROUNDS)

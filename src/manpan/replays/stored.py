@@ -41,9 +41,11 @@ class StoredMatch:
     logs: Sequence[Log]
 
     def scenario(self) -> Json:
-        plan, rounds = self.plan, [written_round(self.plan.game, log) for log in self.logs]
+        plan, rounds = self.plan, [written_round(self.plan.game, self.plan.rules, log) for log in self.logs]
         written = written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, rounds)
-        return {**written, "start": self.start} if self.start else written
+        bankrolls = [plan.player_at(self.number, seat).bankroll for seat in range(plan.seats)]
+        start = self.start or ({"balances": bankrolls} if any(bankrolls) else {})
+        return {**written, "start": start} if start else written
 
 
 def match_range(folder: RunFolder, typed: int | str) -> range:
@@ -119,10 +121,12 @@ def _matches_in(block: Block) -> list[StoredMatch]:
 def _starts(block: Block) -> dict[int, dict[str, object]]:
     plan, first = block.plan, block.rounds.start
     so_far = replace(block, rounds=range(first + 1)).table("rounds").sort("match", "round")
-    carried = plan.catalogue.carried
+    carried, when_refilled = plan.catalogue.carried, ["refills_used"] if plan.rules["refills"] else []
     facts = so_far.group_by("match").agg(pl.col("round", "dealer").last(), **carried).filter(round=first)
-    before = replace(block, rounds=range(first - 1, first)).table("seats")
-    balances = before.group_by("match").agg(balances=pl.col("balance").sort_by("seat"))
+    seats = replace(block, rounds=range(first + 1)).table("seats").group_by("match", "seat")
+    opening = (pl.col("balance") - pl.col("net")).filter(pl.col("round") == first).first()
+    money = seats.agg(balances=opening, refills_used=(pl.col("refill") > 0).sum())
+    balances = money.group_by("match").agg(pl.col("balances", *when_refilled).sort_by("seat"))
     return {start.pop("match"): start for start in facts.join(balances, on="match").collect().to_dicts()}
 
 

@@ -7,12 +7,14 @@ from manpan.engine.notation import SEAT, log_of
 
 def opening(match: Match) -> list[str]:
     title = Text("Round {round}. {seat} deals.", "{round}번 판. 선은 {seat}.")
-    dealt = match.game.notation.narrate(log_of(match.state), None, match.state)
-    return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *dealt]
+    dealt = match.game.notation.narrate(log_of(match.state), None, match.state, match.rules)
+    refilled = Text("{seat} is refilled with {won:,} won.", "{seat} {won:,}원 충전.")
+    refills = [refilled(seat=SEAT(seat=seat), won=won) for seat, won in enumerate(match.state.refill) if won]
+    return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *refills, *dealt]
 
 
 def move(before: Match, after: Match) -> list[str]:
-    return after.game.notation.narrate(log_of(after.state, before.state.logged), before.state, after.state)
+    return after.game.notation.narrate(log_of(after.state, before.state.logged), before.state, after.state, after.rules)
 
 
 def ending(match: Match) -> list[str]:
@@ -26,4 +28,12 @@ def ending(match: Match) -> list[str]:
         "{won:,} won stays unpaid, since nobody pays more than their balance.",
         "잔액을 넘는 {won:,}원은 내지 않습니다.",
     )
-    return [unpaid(won=match.state.unpaid), balances] if match.state.unpaid else [balances]
+    if caps := [name for name in ("money_limit", "win_cap") if match.rules[name]]:
+        unpaid = Text(
+            "{won:,} won stays unpaid, since a payment is capped by the balance and by {caps}.",
+            "잔액과 {caps} 한도를 넘는 {won:,}원은 내지 않습니다.",
+        )
+    fee = Text("The house takes {won:,} won, or {rate:g}%.", "수수료 {rate:g}%: {won:,}원.")
+    sums = {unpaid: match.state.unpaid, fee: match.state.fee}
+    words = {"caps": ", ".join(caps), "rate": match.rules["fee_percent"]}
+    return [*(text(won=won, **words) for text, won in sums.items() if won), balances]

@@ -86,12 +86,22 @@ def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[str]:
         offenders = _offenders(piece, "events" in receipt.files)
         yield from (problem for problem, rows in offenders.items() if rows.select(pl.len()).collect().item())
     played, last = pl.col("played"), pl.col("last")
-    lengths = block.table("rounds").group_by("match").agg(pl.col("bust").max(), played=pl.len(), last=pl.max("round"))
+    lengths = (
+        block.table("rounds")
+        .group_by("match")
+        .agg(pl.col("bust").sort_by("round").last(), played=pl.len(), last=pl.max("round"))
+    )
     whole = (played == last + 1) & ((played == plan.match_rounds) | (pl.col("bust") > 0))
     inside = pl.col("match").is_between(receipt.first, receipt.span.stop - 1)
     sound, *counts = lengths.select((whole & inside).all().alias("sound"), played.sum(), pl.len()).collect().row(0)
     if not sound:
         yield "a match lacks some of its rounds"
+    refills = block.table("seats").filter(pl.col("balance") == 0).group_by("match", "seat").agg(busts=pl.len())
+    most = refills.group_by("match").agg(pl.max("busts"))
+    beyond = pl.col("busts").cast(pl.Int64) - plan.rules["refills"]
+    ended = lengths.join(most, on="match").filter((beyond > 1) | ((beyond < 1) & (played < plan.match_rounds)))
+    if ended.select(pl.len()).collect().item():
+        yield "a match does not end when its refills run out"
     if counts != [receipt.rounds, receipt.matches]:
         yield "the tables do not hold what the receipt counts"
 
@@ -100,12 +110,19 @@ def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
     plan, rounds, seats, net = block.plan, block.table("rounds"), block.table("seats"), pl.col("net")
     totals = seats.group_by(_ROUND).agg(seats=pl.len(), sum=net.sum(), gains=net.clip(lower_bound=0).sum())
     with_the_round_before = replace(block, rounds=range(block.rounds.start - 1, block.rounds.stop)).table("seats")
-    carried = pl.col("balance").shift(plan.seats)
-    opening = pl.when(pl.col("round") == 0).then(int(plan.rules["bankroll"])).otherwise(carried)
+    carried, later = pl.col("balance").shift(plan.seats), pl.col("round") > 0
+    player = (pl.col("seat") - (0 if plan.fixed_seats else pl.col("match"))) % plan.seats
+    bankroll = player.replace_strict(range(plan.seats), plan.bankrolls, return_dtype=pl.Int64)
+    opening, refill = pl.when(later).then(carried).otherwise(bankroll), pl.col("refill")
+    due = pl.when(later & (carried == 0)).then(plan.rules["refill_amount"]).otherwise(0)
     offenders = {
-        "money is not conserved": totals.filter(pl.col("sum") != 0),
+        "money is not conserved": totals.join(rounds, on=_ROUND).filter(
+            (pl.col("sum") + pl.col("fee") != 0) | (pl.col("fee") < 0)
+        ),
         "a balance does not follow from the nets": with_the_round_before.sort(*_ROUND, "seat").filter(
-            (pl.col("balance") != opening + net) | (pl.col("balance") < 0)
+            (pl.col("balance") != opening + refill + net)
+            | (pl.col("balance") < 0)
+            | ((refill != due) & (pl.col("round") >= block.rounds.start))
         ),
         "the rounds and seats tables disagree": rounds.join(totals, on=_ROUND, how="full").filter(
             pl.col("seats").ne_missing(plan.seats) | pl.col("money").ne_missing(pl.col("gains"))

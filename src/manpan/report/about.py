@@ -32,7 +32,9 @@ def rules_in_words(game: Game, rules: RuleSet) -> str:
 
 def settings_in_words(game: Game, settings: RuleSet) -> str:
     declared = game.rules.declared()
-    return ", ".join(f"{Text(name, declared[name].korean)}={spelled(value)}" for name, value in settings.items())
+    return ", ".join(
+        f"{Text(name, declared[name].korean)}={declared[name].shown(value)}" for name, value in settings.items()
+    )
 
 
 def contest_title(game: Game, names: Sequence[str]) -> str:
@@ -48,7 +50,8 @@ def subtitle(plan: Plan, matches: int | None = None) -> str:
 def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
     parameters = ", ".join(f"{name}={spelled(value)}" for name, value in player.parameters.items())
     charted = Text(" (Follows a chart.)", " (차트를 따름)") if player.chart else ""
-    return player.label, f"{player.strategy.description(game)}{charted}", parameters
+    bankroll = Text(" (Starts with {won:,} won.)", " (밑천 {won:,}원)")(won=player.bankroll) if player.bankroll else ""
+    return player.label, f"{player.strategy.description(game)}{charted}{bankroll}", parameters
 
 
 def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
@@ -56,8 +59,8 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
     rules = [
         (
             setting.marked(name),
-            spelled(plan.rules[name]),
-            "" if plan.rules[name] == setting.default else spelled(setting.default),
+            setting.shown(plan.rules[name]),
+            "" if plan.rules[name] == setting.default else setting.shown(setting.default),
             setting.help,
         )
         for name, setting in declared.items()

@@ -13,6 +13,7 @@ _UNITS = {
     Unit.WON: Text(" won", "원"),
     Unit.TURNS: Text(" turns", "차례"),
     Unit.ROUNDS: Text(" rounds", "판"),
+    Unit.TIMES: Text(" times", "번"),
 }
 _AXES = {
     Unit.SHARE: Text("%", "%"),
@@ -22,6 +23,7 @@ _AXES = {
     Unit.WON: Text("won", "원"),
     Unit.TURNS: Text("turns", "차례"),
     Unit.ROUNDS: Text("rounds", "판"),
+    Unit.TIMES: Text("times", "번"),
 }
 _PERCENTAGE_POINTS = Text(" percentage points", "%p")
 NO_CASES = Text("no cases", "해당 없음")

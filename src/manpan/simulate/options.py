@@ -1,10 +1,12 @@
 """The options that the jobs which play share."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
+from manpan.base.errors import InputError, quoted
 from manpan.base.options import Option, Shape, count, path, switch, table, word, words
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
@@ -14,6 +16,18 @@ def _events(value: object, name: str) -> int | str:
     if typed in ("all", "none"):
         return "all" if typed == "all" else 0
     return values.whole(value, "events, unless it is all or none,", 0, limits.ROUNDS)
+
+
+def _bankrolls(value: object, name: str) -> list[int]:
+    from manpan.engine.settings import WON
+    from manpan.engine.stakes import MOST_WON
+
+    if isinstance(value, str) and re.search(r"\d,0\d\d(?!\d)", value):
+        raise InputError(f"In --bankrolls {value} the commas split amounts. Write large numbers as 100_000 or 1e5.")
+    listed = value.split(",") if isinstance(value, str) else value
+    if not isinstance(listed, list | tuple):
+        raise InputError(f"{name} must list an amount for each player, as in 50000,200000, not {quoted(value)}.")
+    return [values.whole(each, f"Each of {name}", 1, MOST_WON, WON) for each in listed]
 
 
 CONFIG = word("config", "FILE", "A TOML file of the same settings; flags override it.")
@@ -37,6 +51,7 @@ PLAYERS = words(
     "NAME, NAME:KEY=VALUE,..., FILE.toml or FILE.py:FUNCTION; once for all seats, or once for each (heuristic).",
     "--player",
 )
+BANKROLLS = Option("bankrolls", _bankrolls, "A,B,...", "An opening balance for each player, in their order.")
 EVENTS = Option("events", _events, "all|none|N", "Log events for all matches, none, or the first N.")
 FIXED_SEATS = switch("fixed_seats", "Do not move mixed players round with each match.")
 NO_REPORT = switch("no_report", "Print the headline figures, but write no report.")

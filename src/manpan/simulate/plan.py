@@ -1,6 +1,7 @@
 """A plan: everything that decides a run's rows."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,9 +14,9 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import command_line
 from manpan.base.values import spelled, whole
-from manpan.engine.columns import TABLES
+from manpan.engine.columns import FORMAT_VERSION, TABLES, Column, columns_of
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Value
+from manpan.engine.settings import RuleSet
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
 from manpan.players.player import Player
@@ -40,6 +41,8 @@ class Plan:
     events: int | None
     """Events are logged for so many matches; None is all."""
     fixed_seats: bool
+    table_format: int = FORMAT_VERSION
+    """A folder keeps the columns that it began with, since Polars reads only files that agree in them."""
 
     @property
     def seats(self) -> int:
@@ -65,12 +68,31 @@ class Plan:
 
     @property
     def catalogue(self) -> "Catalogue":
-        return _catalogue(self.game, tuple(self.rules.items()))
+        return _catalogue(self.game, json.dumps(dict(self.rules)))
 
     @property
     def names(self) -> dict[str, Sequence[str]]:
         """For each column that holds names, what its codes stand for."""
-        return {**self.game.names, "strategy": self.labels}
+        listed = {name: column.listed for name, column in self.columns("rounds").items() if column.place is None}
+        entries = {name: [entry["name"] for entry in self.rules[key]] for name, key in listed.items() if key}
+        return {**self.game.names, **entries, "strategy": self.labels}
+
+    def columns(self, table: str) -> dict[str, Column]:
+        return columns_of(self.game.tables, table, self.rules)
+
+    def unstored(self, table: str) -> dict[str, Column]:
+        """The columns that are newer than its files."""
+        return {name: column for name, column in self.columns(table).items() if column.since > self.table_format}
+
+    @property
+    def bankrolls(self) -> list[int]:
+        """In the order of its players."""
+        return [player.bankroll or self.rules["bankroll"] for player in self.players]
+
+    @property
+    def most_money(self) -> int:
+        """That a table can ever hold."""
+        return int(sum(self.bankrolls) + self.seats * self.rules["refills"] * self.rules["refill_amount"])
 
     @property
     def runs_python(self) -> bool:
@@ -113,7 +135,7 @@ class Plan:
     def continuing(self, stored: "Plan") -> "Plan":
         """This plan in the place of a stored one, whose rows it must give."""
         refuse_differences(stored.differences(self))
-        return self.knowing(stored.players)
+        return replace(self.knowing(stored.players), table_format=stored.table_format)
 
     def knowing(self, players: Sequence[Player]) -> "Plan":
         """With the files that these copies of its players were seen to read."""
@@ -150,6 +172,7 @@ class Plan:
         specs = [player.stated(self.game) for player in self.players]
         return [
             *repeated("--player", specs if len(set(specs)) > 1 else specs[:1]),
+            *bankroll_flags(self.players),
             *(["--fixed-seats"] if self.fixed_seats else []),
         ]
 
@@ -164,6 +187,7 @@ class Plan:
             "match_rounds": self.match_rounds,
             "events": "all" if self.events is None else self.events,
             "fixed_seats": self.fixed_seats,
+            "table_format": self.table_format,
         }
 
     @classmethod
@@ -179,6 +203,7 @@ class Plan:
             whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),
             None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
             bool(stored["fixed_seats"]),
+            whole(stored.get("table_format", 1), "table_format", 1, FORMAT_VERSION),
         )
         if len(plan.players) != plan.seats:
             raise InputError(f"It lists {len(plan.players)} strategies for {plan.seats} seats.")
@@ -186,12 +211,16 @@ class Plan:
 
 
 @lru_cache(maxsize=16)
-def _catalogue(game: Game, rules: tuple[tuple[str, Value], ...]) -> "Catalogue":
-    return game.catalogue(dict(rules))
+def _catalogue(game: Game, rules: str) -> "Catalogue":
+    return game.catalogue(json.loads(rules))
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (flag, value)]
+
+
+def bankroll_flags(players: Sequence[Player]) -> list[str]:
+    return ["--bankrolls", ",".join(str(player.bankroll) for player in players)] if players[0].bankroll else []
 
 
 def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str = "") -> Iterator[str]:

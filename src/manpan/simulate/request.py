@@ -13,6 +13,7 @@ from manpan.base.options import Option, options_of
 from manpan.base.values import fold_keys
 from manpan.games.registry import GAMES, find_game
 from manpan.simulate.options import (
+    BANKROLLS,
     CONFIG,
     EVENTS,
     FIXED_SEATS,
@@ -27,8 +28,8 @@ from manpan.simulate.options import (
 
 T = TypeVar("T")
 
-_OF_OTHER_JOBS = [option.name for option in (PLAYERS, EVENTS, FIXED_SEATS, NO_REPORT, RESUME)]
-_OF_A_STUDY = ("vary", "variants", "against", "target", "robust", "grid")
+_OF_OTHER_JOBS = [option.name for option in (PLAYERS, BANKROLLS, EVENTS, FIXED_SEATS, NO_REPORT, RESUME)]
+_OF_A_STUDY = ("vary", "variants", "against", "target", "robust", "grid", "solve")
 
 
 @dataclass(frozen=True)

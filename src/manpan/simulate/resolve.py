@@ -1,20 +1,28 @@
 """From a request to the plan that it asks for. When resuming, what it leaves unsaid is as stored."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.models import located
+from manpan.base.names import squeezed
 from manpan.base.options import Option
+from manpan.base.progress import notice
+from manpan.base.text import Text
+from manpan.engine.columns import FORMAT_VERSION
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
+from manpan.engine.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player, parse_players
 from manpan.simulate.options import (
+    BANKROLLS,
     EVENTS,
     FIXED_SEATS,
     GAME,
@@ -47,6 +55,30 @@ def players_for(request: Request, game: Game) -> list[Player]:
     return parse_players(game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
 
 
+def with_bankrolls(request: Request, players: Sequence[Player], stored: Sequence[Player] = ()) -> tuple[Player, ...]:
+    """Namesakes whose bankrolls differ are told apart by them."""
+    bankrolls = request[BANKROLLS]
+    if bankrolls is None:
+        kept = chain((player.bankroll for player in stored), repeat(None))
+        return tuple(replace(player, bankroll=won) for player, won in zip(players, kept, strict=False))
+    if len(bankrolls) != len(players):
+        raise InputError(
+            f"--bankrolls lists {len(bankrolls)} for {len(players)} players. Give one amount for each, split by commas."
+        )
+    if any(
+        GameRules.spellings().get(squeezed(key)) == "bankroll" for _, given in request.layers(RULES) for key in given
+    ):
+        notice(
+            Text("Note: --bankrolls replaces the setting bankroll.", "참고: 밑천 설정 대신 --bankrolls 값을 씁니다.")
+        )
+    pairs = list(zip(players, bankrolls, strict=True))
+    labels = Counter(label for label, _ in {(player.label, won) for player, won in pairs})
+    return tuple(
+        replace(player, bankroll=won, label=f"{player.label} ({won:,})" if labels[player.label] > 1 else player.label)
+        for player, won in pairs
+    )
+
+
 def plan_for(
     request: Request,
     default_matches: int,
@@ -57,12 +89,15 @@ def plan_for(
     game = game_for(request, stored)
     rules, seed, events = _rules(request, game, stored), request[SEED], request[EVENTS]
     if players is None:
-        players = stored.players if stored and request[PLAYERS] is None else players_for(request, game)
+        players = (
+            stored.players if stored and request[PLAYERS] is None else _seated(players_for(request, game), game, rules)
+        )
+        players = with_bankrolls(request, players, stored.players if stored else ())
     plan = Plan(
         game,
         game.behaviour,
         rules,
-        stored.players if stored and players is stored.players else _seated(players, game, rules),
+        tuple(players) if stored and len(players) == len(stored.players) else _seated(players, game, rules),
         secrets.randbelow(10**9) if seed is None else seed,
         *_size(request, default_matches, stored),
         default_events if events is None else events if isinstance(events, int) else None,
@@ -87,7 +122,8 @@ def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
     if stored and request[PRESET] is None:
         rules = dict(stored.rules)
     else:
-        rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET))
+        version = stored.table_format if stored else FORMAT_VERSION
+        rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET), version)
     for source, given in request.layers(RULES):
         with located(source):
             rules |= parse_rules(game, given)

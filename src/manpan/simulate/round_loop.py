@@ -33,6 +33,7 @@ class RoundLoop:
         control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
         control.rotating = not plan.fixed_seats
         control.label_of[: plan.seats] = [plan.labels.index(player.label) for player in plan.players]
+        control.bankroll_of[: plan.seats] = plan.bankrolls
         self._slots = Slot.many(MOST_SEATS)
         self._seated = [
             player.seat(game, plan.rules, slot, self._state.visible)

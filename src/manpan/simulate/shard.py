@@ -44,12 +44,17 @@ class Shard(Generic[R]):
 def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = None) -> Shard[R]:
     kind = PlayoutTables if work.charting else work.arms[0].game.tables
     tables, sink = kind.new(), work.sink(work.arms, matches)
-    buffers = {table: {name: tables[table][name] for name in columns_of(kind, table)} for table in kind.fields}
     rounds, started = 0, time.thread_time()
     for arm, plan in enumerate(work.arms):
         seating = time.thread_time()
         loop = RoundLoop(plan, matches, work.charting, work.rounds, shared)
         started += time.thread_time() - seating  # That may have been compiling.
+        buffers = {
+            table: {
+                name: each.buffer(tables[table], name) for name, each in columns_of(kind, table, plan.rules).items()
+            }
+            for table in kind.fields
+        }
         while not loop.finished:
             loop.fill(tables, halt)
             for table, columns in buffers.items():

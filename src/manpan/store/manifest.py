@@ -10,10 +10,10 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import language
 from manpan.base.version import __version__
+from manpan.engine.columns import FORMAT_VERSION
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
 MANIFEST, LOCK, ARMS = "run.json", ".lock", "arms"
 _MANIFEST_BYTES = 2**26
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from manpan.engine.columns import FLAG, columns_of
+from manpan.engine.columns import FLAG
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 from manpan.store import parquet
@@ -19,7 +19,7 @@ class File(NamedTuple):
 
 
 def new_writer(plan: Plan, table: str) -> parquet.Writer:
-    names, won = plan.names, math.gcd(int(plan.rules["point_value"]), int(plan.rules["bankroll"]))
+    names, won = plan.names, math.gcd(plan.rules["point_value"], *plan.bankrolls)
     fields = [
         parquet.Field(
             name,
@@ -28,7 +28,8 @@ def new_writer(plan: Plan, table: str) -> parquet.Writer:
             names.get(name, ()),
             won if column.money else 1,
         )
-        for name, column in columns_of(plan.game.tables, table).items()
+        for name, column in plan.columns(table).items()
+        if column.since <= plan.table_format
     ]
     return parquet.Writer(fields)
 

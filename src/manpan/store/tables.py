@@ -43,11 +43,20 @@ class Block:
         files = self.files[name]
         source = io.BytesIO(files) if isinstance(files, bytes) else list(map(_readable, files))
         frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)  # A path may hold * or [.
+        frame = frame.with_columns(_as_earlier(self.plan, name).values())
         if self.clipped:
             frame = frame.filter(pl.col("match") >= self.matches.start, pl.col("match") < self.matches.stop)
         if self.rounds != EVERY_ROUND:
             frame = frame.filter(pl.col("round") >= self.rounds.start, pl.col("round") < self.rounds.stop)
         return frame
+
+
+def _as_earlier(plan: Plan, table: str) -> dict[str, pl.Expr]:
+    """The columns that an older folder lacks."""
+    return {
+        name: pl.repeat(column.earlier, pl.len(), dtype=pl.Int64 if column.kind == "i8" else pl.Int32).alias(name)
+        for name, column in plan.unstored(table).items()
+    }
 
 
 def _readable(path: Path) -> Any:
@@ -65,7 +74,9 @@ def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
     plan, tables = folder.plan, {}
     for table, names in columns.items():
         files = (folder.file(table, receipt.first) for receipt in folder.receipts_of(matches))
-        frame = pl.concat(_read_coded(plan, file, sorted({"match", *names})) for file in files)
+        earlier = {name: column for name, column in _as_earlier(plan, table).items() if name in names}
+        stored = sorted({"match", *names} - earlier.keys())
+        frame = pl.concat(_read_coded(plan, file, stored) for file in files).with_columns(earlier.values())
         start, stop = frame["match"].search_sorted(pl.Series([matches.start, matches.stop]), "left")
         tables[table] = frame[start:stop].rechunk()
     return Batch(plan, matches, tables)
@@ -76,7 +87,7 @@ def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
     import pyarrow.parquet as pq
 
     with path.open("rb") as file:
-        coded = [name for name in columns if name in plan.names]
+        coded = list(plan.names.keys() & columns)
         table = pq.ParquetFile(file, read_dictionary=coded).read(columns, use_threads=False)
 
     def decoded(name: str) -> pl.Series:

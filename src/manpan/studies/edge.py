@@ -18,34 +18,41 @@ from manpan.simulate.shard import Work
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.ratios import Fit, ratio
 
-RESULT_COLUMNS = {"rounds": ("match", "winner"), "seats": ("net",)}
+RESULT_COLUMNS = {"rounds": ("match", "winner", "fee"), "seats": ("net",)}
+
+
+def parts_of_a_won(plan: Plan) -> int:
+    """Sums are exact, and a fee does not divide evenly among the seats. So `Results` count money in such parts."""
+    return plan.seats if plan.rules["fee_percent"] else 1
 
 
 class Results(NamedTuple):
     """One strategy's, by match."""
 
     net: Values
+    """Less the mean net of all seats, which a fee puts below 0."""
     worth: Values
     """Its rounds times the point value, so that net over worth is in points a round."""
     wins: Values
     losses: Values
     net_of_wins: Values
     net_of_losses: Values
+    after_fees: Values
+    """The net itself."""
+    swing: Values
+    """The sum of what it won and what it lost."""
 
     @classmethod
     def of(cls, batch: Batch, seat: int) -> "Results":
         plan, units, winner = batch.plan, Units(batch.column("rounds", "match")), batch.column("rounds", "winner")
-        net, won, lost = (
-            batch.column("seats", "net")[seat :: plan.seats],
-            winner == seat,
-            (winner != seat) & (winner != NOBODY),
-        )
-        worth = np.full(len(net), plan.rules["point_value"])
+        won, lost, parts = winner == seat, (winner != seat) & (winner != NOBODY), parts_of_a_won(plan)
+        after_fees = batch.column("seats", "net")[seat :: plan.seats] * parts
+        net = after_fees + batch.column("rounds", "fee")
+        worth = np.full(len(net), plan.rules["point_value"] * parts)
         # Sums over seatings and opponents could pass 64 bits only with stakes as absurd as this.
-        kind = object if int(plan.rules["bankroll"]) * plan.match_rounds > 2**52 else np.int64
-        return cls(
-            *(units.sums(each).astype(kind, copy=False) for each in (net, worth, won, lost, net * won, net * lost))
-        )
+        kind = object if plan.most_money * plan.match_rounds > 2**50 else np.int64
+        columns = net, worth, won, lost, net * won, net * lost, after_fees, np.abs(net)
+        return cls(*(units.sums(each).astype(kind, copy=False) for each in columns))
 
     @classmethod
     def in_turn(cls, batches: Iterable[Batch]) -> "Results":

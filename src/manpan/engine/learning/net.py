@@ -1,6 +1,6 @@
 """Valuing positions. It is all in integers, so every processor makes the same moves."""
 
-from manpan.engine.learning.records import POINT_BITS, SLOTS, UNIT_BITS, WIDTH, Layers, Mind, Net, Options
+from manpan.engine.learning.records import FEE_BITS, POINT_BITS, SLOTS, UNIT_BITS, WIDTH, Layers, Mind, Net, Options
 from manpan.kernel.bits import first, unsigned
 from manpan.kernel.intrinsics import at, local, recast
 from manpan.kernel.jit import compiled
@@ -50,7 +50,8 @@ def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
     second = where_positive(second, second) >> UNIT_BITS
     store(layers.second, 0, second)
     win, loss = total(second * load(net.last, 1)), total(second * load(net.last, 2))
-    return _two_to_the(win + net.last[3, 0]), _two_to_the(loss + net.last[3, 1])
+    win = _two_to_the(win + net.last[3, 0])
+    return win - (win * mind.fee >> FEE_BITS), _two_to_the(loss + net.last[3, 1])
 
 
 @compiled(inline=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from manpan.engine.learning.records import POINT_BITS, Options, Position
+from manpan.engine.money import most_payable
 from manpan.engine.state import CommonView
 from manpan.kernel.intrinsics import leading_zeros
 from manpan.kernel.jit import compiled
@@ -10,7 +11,7 @@ from manpan.kernel.vectors import load, store
 
 Fact = tuple[int, int]
 """A number from 0 up, and how many values to tell apart. The last stands for all the rest."""
-_LARGEST_SCALE = 1 << 30
+_LARGEST_SCALE, _LARGEST_SUM = 1 << 30, 1 << 62 - POINT_BITS
 
 
 @compiled(inline=True)
@@ -47,14 +48,14 @@ def level(multiplier: int) -> Fact:
 
 
 @compiled(inline=True)
-def affordable(view: CommonView, seat: int) -> int:
-    """The most points that a seat can pay, rounded up."""
-    return min((view.balance[seat] - 1) // view.rules.point_value + 1, _LARGEST_SCALE)
+def affordable(view: CommonView, loser: int, winner: int) -> int:
+    """The most points that one seat can pay another, rounded up."""
+    return min((most_payable(view, loser, winner) - 1) // view.rules.point_value + 1, _LARGEST_SCALE)
 
 
 @compiled(inline=True)
 def value_of(view: CommonView, won: int) -> int:
-    return (won << POINT_BITS) // view.rules.point_value
+    return (min(max(won, -_LARGEST_SUM), _LARGEST_SUM) << POINT_BITS) // view.rules.point_value
 
 
 @compiled(inline=True)

@@ -14,6 +14,7 @@ UNIT_BITS = 10
 """A weight is a whole number of 1/1024ths."""
 POINT_BITS = 16
 """A value is a whole number of 1/65536ths of a point."""
+FEE_BITS = 14
 
 # The table. Row 0 stays empty, for a slot that has nothing to say.
 BIAS_ROW = 1
@@ -86,6 +87,8 @@ class Mind(Record):
     doubt: float
     mistakes: float
     bias: float
+    fee: int
+    """The share of a win that it loses, in 1/16384ths. The net itself values a win before that."""
     net: int
     """An address."""
     context_length: int

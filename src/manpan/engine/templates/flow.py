@@ -6,6 +6,7 @@ from typing import TypeVar
 from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Chooser, Engine
 from manpan.engine.control import Slot
+from manpan.engine.money import earned, refill
 from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
@@ -20,7 +21,8 @@ def open_match(state: CommonState) -> None:
     view = state.visible
     view.round_index = view.dealer = 0
     for seat in range(view.seats):
-        view.balance[seat] = view.rules.bankroll
+        view.balance[seat] = state.bankroll[seat] or view.rules.bankroll
+        view.refills_used[seat] = state.refill[seat] = 0
     engine.open_match(view)
 
 
@@ -30,27 +32,18 @@ def open_round(state: CommonState) -> None:
     view = state.visible
     for seat in range(view.seats):
         state.opening_balance[seat] = view.balance[seat]
-    state.top = state.logged = view.history_length = state.points = state.unpaid = 0
+    state.top = state.logged = view.history_length = state.points = state.unpaid = state.fee = 0
     state.winner = NOBODY
     engine.deal(state)
-
-
-@compiled(inline=True)
-def is_bust(view: CommonView) -> bool:
-    bust = False
-    for seat in range(view.seats):
-        bust |= view.balance[seat] == 0
-    return bust
 
 
 @compiled(entry=True)
 def close_round(state: CommonState) -> bool:
     """Pass the deal on, and say whether the match has another round."""
     view = state.visible
-    if state.winner != NOBODY:
-        view.dealer = state.winner
+    view.dealer = engine.next_dealer(state)
     view.round_index += 1
-    return view.round_index < view.match_rounds and not is_bust(view)
+    return view.round_index < view.match_rounds and refill(state)
 
 
 @compiled(inline=True)
@@ -97,6 +90,6 @@ def play_out(state: CommonState, move: int, answer: Callable[[CommonState, C], i
         if not move:
             return 0
         engine.apply(state, move)
-    gain = state.visible.balance[view.seat] - view.balance[view.seat]
+    gain = earned(state.visible, view.seat) - earned(view, view.seat)
     copy(state, before)
     return gain

@@ -61,11 +61,11 @@ def _start_round(state: CommonState, control: Control, slots: list[Slot]) -> Non
     if not control.in_match:
         control.in_match = True
         state.match_key = derive(derive(0, control.seed), state.match)
-        flow.open_match(state)
         seat = state.match % view.seats if control.rotating else 0
         for player in range(view.seats):
-            control.slot_of[seat] = player
+            control.slot_of[seat], state.bankroll[seat] = player, control.bankroll_of[player]
             seat = 0 if seat + 1 == view.seats else seat + 1
+        flow.open_match(state)
     # Dice belong to the seat, not the player, so that a strategy that meets itself breaks exactly even.
     key = round_key(state, Purpose.STRATEGY)
     for seat in range(view.seats):

@@ -72,6 +72,7 @@ def write_round(tables: CommonTables, state: CommonState, control: Control) -> N
         seats.strategy[row] = control.label_of[control.slot_of[seat]]
         seats.net[row] = net
         seats.balance[row] = view.balance[seat]
+        seats.refill[row] = state.refill[seat]
         engine.fill_seat(tables, row, state, seat)
     row = _new_row(rounds, state)
     rounds.dealer[row] = view.dealer
@@ -81,6 +82,7 @@ def write_round(tables: CommonTables, state: CommonState, control: Control) -> N
     rounds.money[row] = money
     rounds.unpaid[row] = state.unpaid
     rounds.bust[row] = bust
+    rounds.fee[row] = state.fee
     engine.fill_round(tables, row, state)
 
 

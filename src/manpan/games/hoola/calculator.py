@@ -15,7 +15,7 @@ from manpan.games.hoola.rules import Rules
 from manpan.games.hoola.settlement import owed_points, win
 from manpan.games.hoola.spelling import SPELLING
 from manpan.games.hoola.state import HAND_SIZE, Outcome, State
-from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES
+from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES, SOLE_PAYER
 
 _BASES = (Text("cards {n}", "카드 {n}장"), Text("total {n}", "합 {n}"), Text("rank {n}", "등수 {n}"))
 
@@ -114,8 +114,10 @@ def account(state: State, name_of: Callable[[int], str]) -> Calculation:
             f"{name_of(seat)} ({PACK.show(state.hands[seat])}): {_BASES[rules.scoring](n=base)}{factors} = {penalty:,}"
         )
     points, amount = int(state.points), int(state.points * rules.point_value)
+    if (sole := int(bill.sole_payer_multiplier)) > 1:
+        lines.append(f"{SOLE_PAYER}: ×{sole}")
     total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,}원")
     lines.append(total(points=points, amount=amount))
     if bill.sole_payer != NOBODY:
         lines.append(Text("{payer} pays all of it", "{payer} 독박")(payer=name_of(bill.sole_payer)))
-    return Calculation({"points": points, "amount": amount, "losers": losers}, lines)
+    return Calculation({"points": points, "amount": amount, "losers": losers, "sole_payer_multiplier": sole}, lines)

@@ -14,6 +14,7 @@ from manpan.games.hoola.tables import Tables
 
 if TYPE_CHECKING:
     from manpan.engine.measures import Catalogue
+    from manpan.engine.sheet import Sheet
 
 _STOP_CHART = Chart(
     "stop",
@@ -40,6 +41,12 @@ def _catalogue(rules: RuleSet) -> "Catalogue":
     return catalogue(rules)
 
 
+def _sheet() -> "Sheet":
+    from manpan.games.hoola.sheet import SHEET
+
+    return SHEET
+
+
 GAME = Game(
     name="hoola",
     title=Text("Hoola", "훌라"),
@@ -51,6 +58,8 @@ GAME = Game(
         "battle": Text("Battle Hoola: anybody may claim a discard", "전투 훌라: 누구나 땡큐할 수 있음"),
         "ranked": Text("Battle Hoola scored by rank, with every bak", "등수로 정산하고 박을 모두 넣은 전투 훌라"),
     },
+    first_presets={},
+    sheet=_sheet,
     seats=lambda rules: int(rules["players"]),
     pack=PACK,
     state=State,

@@ -3,7 +3,7 @@
 import polars as pl
 
 from manpan.base.text import Text
-from manpan.engine import measures
+from manpan.engine import economy, measures
 from manpan.engine.measures import (
     HAS_WINNER,
     IS_WINNER,
@@ -20,7 +20,7 @@ from manpan.engine.measures import (
     share,
 )
 from manpan.engine.settings import RuleSet
-from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES
+from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SOLE_PAYER
 
 _LOSERS = Basis("seats", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
 _CALLED = pl.col("answer") == "stop"
@@ -112,7 +112,9 @@ def _decisions() -> list[Group]:
 
 
 def catalogue(rules: RuleSet) -> Catalogue:
-    penalties = Basis("seats", pl.col("penalty"), measures.POINTS.name, "winner")
+    owed = pl.col("penalty") * pl.col("sole_payer_multiplier")
+    penalties = Basis("seats", owed, measures.POINTS.name, "winner")
+    multipliers = MULTIPLIERS | ({"sole_payer": SOLE_PAYER} if rules["sole_payer_multiplier"] > 1 else {})
     return Catalogue(
         scoring=_scoring(),
         decisions_title=Text("Decisions", "선택"),
@@ -126,15 +128,13 @@ def catalogue(rules: RuleSet) -> Catalogue:
                     _LOSERS,
                     Unit.POINTS,
                 ),
-                share(
-                    "sole_payer_rate", Text("One loser pays for all", "독박"), pl.col("sole_payer").is_not_null(), WINS
-                ),
+                share("sole_payer_rate", SOLE_PAYER, pl.col("sole_payer").is_not_null(), WINS),
             ),
-            measures.contributions(
-                MULTIPLIERS, penalties, lambda name: pl.col("penalty") // pl.col(f"{name}_multiplier")
-            ),
+            measures.contributions(multipliers, penalties, lambda name: owed // pl.col(f"{name}_multiplier")),
         ],
         seating=measures.seating(),
+        economy=economy.economy(rules),
+        players=economy.players(rules),
         headline=(*measures.COMMON_HEADLINE, "hoola_rate", "stop_call_rate", "mean_turns"),
         findings=[
             Text(

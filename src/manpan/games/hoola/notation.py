@@ -6,7 +6,7 @@ from itertools import groupby
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
 from manpan.engine.notation import SEAT, Entry, join_move, split_move
-from manpan.engine.settings import names_of
+from manpan.engine.settings import RuleSet, names_of
 from manpan.games.hoola.calculator import account
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.spelling import SPELLING
@@ -75,11 +75,11 @@ def answers(log: Sequence[Entry]) -> list[str]:
     return moves
 
 
-def stated(log: Sequence[Entry]) -> dict[str, object]:
+def stated(log: Sequence[Entry], rules: RuleSet) -> dict[str, object]:
     return {}
 
 
-def set_up(view: View, stated: Mapping[str, object]) -> None:
+def set_up(view: View, stated: Mapping[str, object], rules: RuleSet) -> None:
     """A round of Hoola is its pack alone."""
 
 
@@ -98,7 +98,7 @@ def position(state: State) -> list[str]:
     return lines
 
 
-def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[str]:
+def narrate(log: Sequence[Entry], before: State | None, after: State, rules: RuleSet) -> list[str]:
     if before is None:
         upcard = Text("Up-card: {card}", "오픈 카드: {card}")
         return [*position(after)[: after.visible.seats], *(upcard(card=PACK.show(entry.card)) for entry in log)]

@@ -20,6 +20,7 @@ def fill_round(tables: Tables, row: int, state: State) -> None:
     rows.hoola_multiplier[row] = state.bill.hoola_multiplier if won else 1
     rows.blast_multiplier[row] = state.bill.blast_multiplier if won else 1
     rows.sole_payer[row] = state.bill.sole_payer if won else NOBODY
+    rows.sole_payer_multiplier[row] = state.bill.sole_payer_multiplier if won else 1
 
 
 @compiled(inline=True)

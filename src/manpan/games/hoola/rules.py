@@ -3,8 +3,8 @@
 from enum import IntEnum
 
 from manpan.base.text import Text
-from manpan.engine import settings
-from manpan.engine.settings import CARDS, POINTS, TIMES, GameRules, Value, choice, multiplier, number, switch
+from manpan.engine.settings import CARDS, POINTS, TIMES, Value, choice, multiplier, number, switch
+from manpan.engine.stakes import GameRules
 
 
 class Ace(IntEnum):
@@ -33,6 +33,11 @@ class StopBak(IntEnum):
     NONE = 0
     DOUBLE = 1
     PAYS_ALL = 2
+
+
+class NextDealer(IntEnum):
+    WINNER = 0
+    NEXT = 1
 
 
 class Rules(GameRules):
@@ -100,10 +105,19 @@ class Rules(GameRules):
     blast: bool = switch(
         False,
         Text(
-            "Four sevens, or ranks adding to at most 15 or at least 83, win at once",
-            "7 네 장, 또는 합이 15 이하나 83 이상이면 바로 이김",
+            "Four sevens, or ranks adding to at most 15 or at least blast_high, win at once",
+            "7 네 장, 또는 합이 15 이하나 뻥 기준 이상이면 바로 이김",
         ),
         "뻥, 뻥 허용, 대빵 소빵",
+        shown_by="blast_rate",
+    )
+    blast_high: int = number(
+        83,
+        16,
+        91,
+        Text("The least sum of ranks for a high blast", "대빵이 되는 최소 합"),
+        "뻥 기준, 대빵 기준, 대빵",
+        unit=POINTS,
         shown_by="blast_rate",
     )
     stock_end: int = choice(
@@ -170,8 +184,25 @@ class Rules(GameRules):
         Text("Whoever's discard is claimed to go out pays for all", "버린 카드로 땡큐해서 나면 버린 사람이 독박"),
         "땡큐박, 땡큐 독박",
     )
-    point_value: int = settings.point_value()
-    bankroll: int = settings.bankroll()
+    sole_payer_multiplier: int = multiplier(
+        1,
+        Text("Multiplier when one loser pays for all; 1 is off", "독박 배수. 1이면 없음"),
+        "독박 배수",
+        shown_by="sole_payer_rate",
+    )
+    unregistered_last: bool = switch(
+        False,
+        Text("With scoring by rank, an unregistered loser comes last", "등수로 정산할 때 미등록인 패자는 꼴찌"),
+        "미등록 꼴찌, 미등록 꼴등",
+        shown_by="unregistered_rate",
+    )
+    next_dealer: int = choice(
+        NextDealer.WINNER,
+        Text("Who deals the next round", "다음 판의 선"),
+        "다음 선, 선 정하기",
+        {"winner": "승자, 이긴 사람", "next": "차례로, 다음 사람, 순서대로"},
+        instead="next",
+    )
 
 
 PRESETS: dict[str, dict[str, Value]] = {

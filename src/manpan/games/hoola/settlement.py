@@ -1,10 +1,11 @@
 """How a round ends, and who owes what."""
 
+from manpan.engine.money import collect, pay_winner
 from manpan.engine.state import NOBODY, OVER
-from manpan.engine.steps import log_public, pay, seat_after
+from manpan.engine.steps import log_public, seat_after
 from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import total
-from manpan.games.hoola.rules import Scoring, SevenPenalty, StockEnd, StopBak
+from manpan.games.hoola.rules import NextDealer, Scoring, SevenPenalty, StockEnd, StopBak
 from manpan.games.hoola.state import Event, Outcome, State
 from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
@@ -56,6 +57,8 @@ def _base(state: State, loser: int) -> int:
         return count(hand)
     if rules.scoring == Scoring.POINTS:
         return total(rules, hand)
+    if rules.unregistered_last and not state.visible.board.registered_turn[loser]:
+        return state.visible.seats - 1
     rank = 1
     for other in range(state.visible.seats):
         rank += other != state.winner and total(rules, state.hands[other]) < total(rules, hand)
@@ -85,6 +88,8 @@ def _reckon(state: State, blamed: int) -> None:
         own = bill.base[seat] * unregistered * by_sevens * stop_bak
         bill.penalty[seat] = own * bill.hoola_multiplier * bill.blast_multiplier
         state.points += bill.penalty[seat]
+    bill.sole_payer_multiplier = 1 if bill.sole_payer == NOBODY else rules.sole_payer_multiplier
+    state.points *= bill.sole_payer_multiplier
 
 
 @compiled(entry=True, inline=True)
@@ -99,7 +104,17 @@ def win(state: State, winner: int, outcome: int, blamed: int) -> None:
     view = state.visible
     state.winner, state.outcome = winner, outcome
     _reckon(state, blamed)
+    collected = 0
     for seat in range(view.seats):
-        state.unpaid += pay(view, seat, winner, owed_points(state, seat) * view.rules.point_value)
+        collected += collect(state, seat, owed_points(state, seat))
+    pay_winner(state, collected)
     log_public(state, Event.WIN, winner, 0, state.points)
     view.question = OVER
+
+
+@compiled(inline=True)
+def next_dealer(state: State) -> int:
+    view = state.visible
+    if view.rules.next_dealer == NextDealer.NEXT:
+        return seat_after(view, view.dealer)
+    return view.dealer if state.winner == NOBODY else state.winner

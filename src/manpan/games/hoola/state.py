@@ -73,6 +73,7 @@ class Bill(Record):
     hoola_multiplier: int
     blast_multiplier: int
     sole_payer: int
+    sole_payer_multiplier: int
 
 
 class Board(Record):

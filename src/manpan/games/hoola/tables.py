@@ -9,6 +9,7 @@ class RoundRows(columns.CommonRoundRows):
     hoola_multiplier: Ints = column(ROUND_ROWS)
     blast_multiplier: Ints = column(ROUND_ROWS)
     sole_payer: Ints = column(ROUND_ROWS, nullable=True)
+    sole_payer_multiplier: Ints = column(ROUND_ROWS, since=2, earlier=1)
 
 
 class SeatRows(columns.CommonSeatRows):

@@ -19,6 +19,7 @@ MULTIPLIERS = {
     "blast": Text("Blast", "뻥"),
 }
 
+SOLE_PAYER = Text("One loser pays for all", "독박")
 GLOSSARY = {
     Text("hoola", "훌라"): Text(
         "emptying the hand in one turn, without having registered before",

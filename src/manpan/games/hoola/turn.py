@@ -16,7 +16,7 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, shuffle_into
 
-_LOW_BLAST, _HIGH_BLAST = 15, 83
+_LOW_BLAST = 15
 
 
 @compiled(entry=True)
@@ -122,7 +122,7 @@ def may_stop(rules: Rules, hand: int) -> bool:
 def may_blast(view: View) -> bool:
     if not (view.rules.blast and view.board.fresh):
         return False
-    return holds(view.hand, SEVENS) or not _LOW_BLAST < rank_sum(view.hand) < _HIGH_BLAST
+    return holds(view.hand, SEVENS) or not _LOW_BLAST < rank_sum(view.hand) < view.rules.blast_high
 
 
 @compiled(inline=True)

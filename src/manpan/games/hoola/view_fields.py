@@ -29,6 +29,7 @@ class ViewFields(NamedTuple):
     hand_sizes: Annotated[Ints, Shown.PLAIN, "Cards in hand, by seat"]
     turns: Annotated[Ints, Shown.PLAIN, "Turns begun, by seat"]
     registered: Annotated[Ints, Shown.PLAIN, "By seat: the turn on which it registered, or 0 if it has not"]
+    refills_used: Annotated[Ints, Shown.PLAIN, "Refills taken in this match, by seat"]
 
 
 @compiled(inline=True)
@@ -59,4 +60,5 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         hand_sizes=read_only(board.hand_size[: view.seats]),
         turns=read_only(board.turns[: view.seats]),
         registered=read_only(board.registered_turn[: view.seats]),
+        refills_used=read_only(view.refills_used[: view.seats]),
     )

@@ -1,17 +1,20 @@
 """`manpan score matgo`, and the same arithmetic for `replay`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, unknown
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
 from manpan.engine.calculation import Calculation, noting_idle, ruled_out
+from manpan.engine.lists import clean_name
 from manpan.engine.settings import RuleSet
+from manpan.engine.stakes import MOST_OWED
 from manpan.games.matgo.cards import GUKJIN, JOKERS, PACK
 from manpan.games.matgo.deal import cards_in_pack
+from manpan.games.matgo.missions import set_mission
 from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, Rules
 from manpan.games.matgo.scoring import score_parts
 from manpan.games.matgo.settlement import reckon
@@ -23,7 +26,23 @@ Cards = str | Sequence[str]
 _MOST_GOES, _MOST_SHAKES = 20, 10
 
 
-def parse_mission(mission: object) -> int:
+def state_mission(view: View, mission: object, rules: RuleSet) -> None:
+    """Set the mission that a user names. A listed one's name is tried first."""
+    names = [entry["name"] for entry in rules["missions"]]
+    typed = clean_name(str(mission)) if isinstance(mission, str | int) else ""
+    alike = [name for name in names if name == typed] or [name for name in names if folded(name) == folded(typed)]
+    if len(alike) == 1:
+        set_mission(view, 0, names.index(alike[0]) + 1)
+        return
+    try:
+        set_mission(view, _mission_cards(mission), 0)
+    except InputError as error:
+        if names and typed:
+            raise InputError(f"{unknown('mission', typed, names)} Or give 'unconditional' or three cards.") from error
+        raise
+
+
+def _mission_cards(mission: object) -> int:
     if mission is None:
         return 0
     if isinstance(mission, str) and folded(mission) in ("unconditional", "무조건"):
@@ -45,7 +64,9 @@ def score(
     bombs: Annotated[int, "The winner's counted bombs."] = 0,
     gobak: Annotated[bool, "The loser called go."] = False,
     carry: Annotated[int, "The round's carry."] = 1,
-    mission: Annotated[Cards | None, "'unconditional', or the mission's three cards."] = None,
+    mission: Annotated[Cards | None, "'unconditional', a listed mission's name, or three cards."] = None,
+    counter_go: Annotated[bool, "The winner called a go after the loser had."] = False,
+    continued: Annotated[bool, "The winner played on with a chongtong."] = False,
 ) -> Calculation:
     """Work out what a stop in Matgo pays."""
     view = State.under(Rules.record(rules), 2, 1).visible
@@ -65,45 +86,58 @@ def score(
         raise ruled_out("--bombs", "bombs=false", "bombs=true")
     board.carry = whole(carry, "carry", 1, MOST_CARRY)
     board.gukjin = view.rules.gukjin
-    view.mission = parse_mission(mission)
+    board.counter_goes[0], view.continued = bool(counter_go), bool(continued)
+    state_mission(view, mission, rules)
     bill = Bill.new()
     reckon(bill, view, 0)
     given = {
         "shake_multiplier": board.shakes[0],
         "bomb_multiplier": board.counted_bombs[0],
         "gobak_multiplier": gobak,
-        "mission_multiplier": view.mission and not rules["mission_points"],
+        "mission_multiplier": view.mission.cards and not view.mission.number and not rules["mission_points"],
+        "counter_go_multiplier": counter_go,
+        "chongtong_continue_multiplier": continued,
     }
-    return noting_idle(account(view, bill, 0), rules, given)
+    return noting_idle(account(view, bill, 0, rules), rules, given)
 
 
-def account(view: View, bill: Bill, winner: int) -> Calculation:
+def account(view: View, bill: Bill, winner: int, rules: RuleSet) -> Calculation:
     cards = int(view.board.captured[winner])
     parts = dict(zip(SCORE_PARTS, score_parts(view, cards, bool(bill.gukjin_as_pi)), strict=True))
     multipliers = {name: int(getattr(bill, f"{name}_multiplier")) for name in MULTIPLIERS if name != "carry"}
+    titles: dict[str, object] = {}
+    for kind, held in (("combination", bill.combinations), ("bak", bill.baks)):
+        for place, entry in enumerate(rules[f"{kind}s"]):
+            titles[key := f"{kind}:{entry['name']}"], met = entry["name"], int(held) >> place & 1
+            parts |= {key: met * entry["points"]} if "points" in entry else {}
+            multipliers[key] = entry["multiplier"] ** met
     multipliers["carry"] = int(view.board.carry)
     figures: Json = {
         "score": int(bill.score),
         "points": int(bill.points),
-        "amount": int(bill.points * view.rules.point_value),
+        "amount": min(int(bill.points) * rules["point_value"], MOST_OWED),
         "parts": parts,
         "gukjin": ("pi" if bill.gukjin_as_pi else "animal") if cards & GUKJIN else None,
         "go_bonus": int(bill.go_bonus),
         "mission_bonus": int(bill.mission_bonus),
         "multipliers": multipliers,
+        "mission_name": rules["missions"][view.mission.number - 1]["name"] if view.mission.number else None,
     }
     uncut = (figures["score"] + figures["go_bonus"] + figures["mission_bonus"]) * math.prod(multipliers.values())
     figures["limited"] = uncut > figures["points"]
-    return Calculation(figures, _lines(figures, view))
+    return Calculation(figures, _lines(figures, view, titles))
 
 
-def _lines(figures: Json, view: View) -> list[str]:
-    lines = []
+def _lines(figures: Json, view: View, own: Mapping[str, object]) -> list[str]:
+    """`own` has the names of the listed rules."""
+    parts, multipliers, lines = {**SCORE_PARTS, **own}, {**MULTIPLIERS, **own}, []
+    mission = f" ({figures['mission_name']})" if figures["mission_name"] else ""
+    parts["mission"], multipliers["mission"] = f"{parts['mission']}{mission}", f"{multipliers['mission']}{mission}"
     if figures["gukjin"]:
         as_pi, as_animal = Text("2 pi", "쌍피"), Text("an animal", "열끗")
         reading = as_pi if figures["gukjin"] == "pi" else as_animal
         lines.append(Text("Gukjin counts as {reading}", "국진은 {reading} 취급")(reading=reading))
-    lines += [f"{SCORE_PARTS[name]}: +{points}" for name, points in figures["parts"].items() if points]
+    lines += [f"{parts[name]}: +{points}" for name, points in figures["parts"].items() if points]
     lines.append(Text("Score: {score}", "점수: {score}")(**figures))
     if figures["score"] < view.rules.target_score:
         short = Text("(Below the {target} that a stop needs)", "(나려면 {target}점이 필요함)")
@@ -114,7 +148,7 @@ def _lines(figures: Json, view: View) -> list[str]:
     }
     lines += [f"{title}: +{points}" for title, points in bonuses.items() if points]
     applied = {name: times for name, times in figures["multipliers"].items() if times > 1}
-    lines += [f"{MULTIPLIERS[name]}: ×{times}" for name, times in applied.items()]
+    lines += [f"{multipliers[name]}: ×{times}" for name, times in applied.items()]
 
     terms = [figures["score"], *filter(None, bonuses.values())]
     formula, product = " + ".join(map(str, terms)), sum(terms)

@@ -1,18 +1,19 @@
-"""Shuffling, the mission, the deal and the checks that follow it."""
+"""Shuffling, the deal and the checks that follow it."""
 
 from manpan.engine.state import NOBODY
-from manpan.engine.steps import ask, log_public, round_key, take_many, take_top
-from manpan.games.matgo.cards import EVERY_CARD, FIRST_JOKER, JOKERS, MISSION_SETS, MONTH_CARDS, SECOND_JOKER, TRIPLE_PI
+from manpan.engine.steps import log_public, round_key, take_many, take_top
+from manpan.games.matgo.cards import EVERY_CARD, FIRST_JOKER, JOKERS, MONTH_CARDS, SECOND_JOKER, TRIPLE_PI
+from manpan.games.matgo.missions import draw_mission
 from manpan.games.matgo.months import months_with
-from manpan.games.matgo.rules import FloorFour, MissionCards, Rules
+from manpan.games.matgo.rules import BothChongtong, FloorFour
 from manpan.games.matgo.settlement import nagari, void, win_fixed
-from manpan.games.matgo.state import FLOOR_SIZE, HAND_SIZE, UNCONDITIONAL, Event, Outcome, Question, State, View
-from manpan.games.matgo.turn import begin_turn
+from manpan.games.matgo.state import FLOOR_SIZE, HAND_SIZE, Event, Outcome, State, View
+from manpan.games.matgo.turn import begin_turn, chongtong
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import Purpose, below, shuffle_into, uniform
+from manpan.kernel.streams import Purpose, shuffle_into
 
 
 @compiled(entry=True)
@@ -37,21 +38,7 @@ def shuffle(state: State) -> None:
         size += card & present != 0
     state.pack_size = size
     stream.counter = round_key(state, Purpose.MISSION)
-    state.visible.mission = _draw_mission(state.visible.rules, stream)
-
-
-@compiled(inline=True)
-def _draw_mission(rules: Rules, stream: Stream) -> int:
-    if uniform(stream) >= rules.mission_rate:
-        return 0
-    if uniform(stream) < rules.mission_unconditional_share:
-        return UNCONDITIONAL
-    if rules.mission_cards == MissionCards.SETS:
-        return MISSION_SETS[below(stream, len(MISSION_SETS))]
-    cards = 0
-    while count(cards) < 3:
-        cards |= 1 << below(stream, count(MONTH_CARDS))
-    return cards
+    draw_mission(state.visible, stream)
 
 
 @compiled
@@ -59,13 +46,14 @@ def deal(state: State) -> None:
     view, board = state.visible, state.visible.board
     clear(board)
     board.carry, board.gukjin = view.carry, view.rules.gukjin
-    mission = view.mission
+    mission = view.mission.cards
     while mission:
-        log_public(state, Event.MISSION, NOBODY, lowest(mission) & EVERY_CARD, 0)
+        log_public(state, Event.MISSION, NOBODY, lowest(mission) & EVERY_CARD, view.mission.number)
         mission &= mission - 1
     for seat in (view.dealer, 1 - view.dealer):
         state.hands[seat] = take_many(state, HAND_SIZE)
         board.hand_size[seat] = HAND_SIZE
+        state.continued[seat] = False
     while count(board.floor) < FLOOR_SIZE:
         card = take_top(state)
         log_public(state, Event.FLOOR, NOBODY, card, 0)
@@ -74,7 +62,7 @@ def deal(state: State) -> None:
     if months_with(board.floor, 4):
         _floor_four(state)
     elif view.rules.chongtong_points and months_with(state.hands[0], 4) | months_with(state.hands[1], 4):
-        _chongtong(state)
+        _dealt_chongtong(state)
     else:
         begin_turn(state, view.dealer)
 
@@ -91,11 +79,10 @@ def _floor_four(state: State) -> None:
 
 
 @compiled(inline=True)
-def _chongtong(state: State) -> None:
-    holder = 0 if months_with(state.hands[0], 4) else 1
-    if months_with(state.hands[1 - holder], 4):
+def _dealt_chongtong(state: State) -> None:
+    view = state.visible
+    holder = view.dealer if months_with(state.hands[view.dealer], 4) else 1 - view.dealer
+    if months_with(state.hands[1 - holder], 4) and view.rules.both_chongtong == BothChongtong.NAGARI:
         nagari(state)
-    elif state.visible.rules.chongtong_continue:
-        ask(state, holder, Question.CHONGTONG)
     else:
-        win_fixed(state, holder, Outcome.CHONGTONG, state.visible.rules.chongtong_points)
+        chongtong(state, holder)

@@ -7,13 +7,14 @@ from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
 from manpan.engine.settings import RuleSet
 from manpan.games.matgo.cards import PACK
-from manpan.games.matgo.rules import MOST_CARRY, MOST_POINTS, PRESETS, Rules
-from manpan.games.matgo.state import Event, Mission, Move, Outcome, Question, State, View
+from manpan.games.matgo.rules import FIRST_PRESETS, MOST_CARRY, MOST_POINTS, PRESETS, Rules
+from manpan.games.matgo.state import Event, MissionKind, Move, Outcome, Question, State, View
 from manpan.games.matgo.strategies.parameters import Budget, Dials, Greed, Weights
 from manpan.games.matgo.tables import Tables
 
 if TYPE_CHECKING:
     from manpan.engine.measures import Catalogue
+    from manpan.engine.sheet import Sheet
 
 _GO_CHART = Chart(
     "go",
@@ -51,6 +52,12 @@ def _catalogue(rules: RuleSet) -> "Catalogue":
     return catalogue(rules)
 
 
+def _sheet() -> "Sheet":
+    from manpan.games.matgo.sheet import SHEET
+
+    return SHEET
+
+
 GAME = Game(
     name="matgo",
     title=Text("Matgo", "맞고"),
@@ -64,17 +71,22 @@ GAME = Game(
         "hangame-like": Text(
             "Approximates Hangame's published guide; not endorsed", "한게임의 공개 안내에 가깝게 맞춘 비공식 규칙"
         ),
+        "netmarble-like": Text(
+            "Approximates Netmarble's guide of 2008; not endorsed", "넷마블의 2008년 안내에 가깝게 맞춘 비공식 규칙"
+        ),
         "pmang-like": Text(
             "Approximates Pmang's published guide; not endorsed", "피망의 공개 안내에 가깝게 맞춘 비공식 규칙"
         ),
     },
+    first_presets=FIRST_PRESETS,
+    sheet=_sheet,
     seats=lambda _: 2,
     pack=PACK,
     state=State,
     tables=Tables,
     load_parts=_parts,
     catalogue=_catalogue,
-    codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome, "mission": Mission},
+    codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome, "mission": MissionKind},
     carried={"carry": (1, MOST_CARRY), "pot": (0, 10 * MOST_POINTS)},
     strategies=usual_strategies(
         Greed,

@@ -3,10 +3,9 @@
 import polars as pl
 
 from manpan.base.text import Text
-from manpan.engine import measures
+from manpan.engine import economy, measures
 from manpan.engine.measures import (
     IS_WINNER,
-    POINTS,
     ROUNDS,
     WINS,
     Bands,
@@ -20,21 +19,27 @@ from manpan.engine.measures import (
     share,
 )
 from manpan.engine.settings import RuleSet
-from manpan.games.matgo.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SCORE_PARTS
+from manpan.games.matgo.contributions import STOPS, multipliers, own_rules
+from manpan.games.matgo.terms import GLOSSARY, HOUSE_MULTIPLIERS, MULTIPLIERS, OUTCOMES, SCORE_PARTS
 
 _STOPPED = pl.col("outcome") == "stop"
-_STOPS = Basis("rounds", _STOPPED, Text("stops", "스톱으로 끝난 판"), "winner")
 _ASKED = Basis("decisions", pl.col("question") == "go", Text("go-or-stop questions", "고·스톱 선택"))
 _WENT = pl.col("answer") == "go"
 _GOES = Basis("decisions", _WENT, Text("goes called", "부른 고"))
 
 
-def _scoring() -> list[Group]:
-    parts = [share(f"{name}_rate", title, pl.col(f"{name}_points") > 0, _STOPS) for name, title in SCORE_PARTS.items()]
-    parts[-1] = share("mission_rate", SCORE_PARTS["mission"], pl.col("mission_met"), _STOPS)
+def _scoring(rules: RuleSet) -> list[Group]:
+    parts = [share(f"{name}_rate", title, pl.col(f"{name}_points") > 0, STOPS) for name, title in SCORE_PARTS.items()]
+    parts[-1] = share("mission_rate", SCORE_PARTS["mission"], pl.col("mission_met"), STOPS)
     baks = [
-        share(f"{name}_rate", MULTIPLIERS[name], pl.col(f"{name}_multiplier") > 1, _STOPS)
-        for name in ("pibak", "gwangbak", "meongbak", "gobak")
+        share(f"{name}_rate", MULTIPLIERS[name], pl.col(f"{name}_multiplier") > 1, STOPS)
+        for name in (
+            "pibak",
+            "gwangbak",
+            "meongbak",
+            "gobak",
+            *(name for name, setting in HOUSE_MULTIPLIERS.items() if rules[setting] > 1),
+        )
     ]
     conditional = Basis(
         "rounds", pl.col("mission") == "conditional", Text("conditional missions", "조건 미션이 걸린 판"), "dealer"
@@ -76,7 +81,13 @@ def _scoring() -> list[Group]:
             charted=True,
             naming=scoring,
         ),
-        Group("baks", Text("Baks", "박"), baks, off, naming=measures.RATE),
+        Group(
+            "baks",
+            Text("Baks and other multipliers", "박과 그 밖의 배수") if len(baks) > 4 else Text("Baks", "박"),
+            baks,
+            off,
+            naming=measures.RATE,
+        ),
         Group("missions", Text("Missions", "미션"), missions),
         Group(
             "events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True, naming=measures.PER_ROUND
@@ -130,23 +141,6 @@ def _decisions() -> list[Group]:
     ]
 
 
-def _contributions(rules: RuleSet) -> Group:
-    times = {
-        name: pl.col("carry" if name == "carry" else f"{name}_multiplier").cast(pl.Float64) for name in MULTIPLIERS
-    }
-    # Worked out afresh, since `points` may have been cut to a limit that would have applied anyway.
-    uncut = (pl.col("score") + pl.col("go_bonus") + pl.col("mission_bonus")).cast(pl.Float64)
-    for outcome in ("chongtong", "three_ppeok", "floor_four"):
-        uncut += (pl.col("outcome") == outcome) * int(rules[f"{outcome}_points"])
-    for factor in times.values():
-        uncut *= factor
-    return measures.contributions(
-        MULTIPLIERS,
-        POINTS,
-        lambda name: (uncut / times[name] + 0.5).clip(upper_bound=pl.col("points").cast(pl.Float64)).cast(pl.Int64),
-    )
-
-
 def _carried(rules: RuleSet) -> dict[str, pl.Expr]:
     index, pushed = pl.col("round"), pl.col("pushed")
     earlier = index < index.last()
@@ -165,14 +159,16 @@ def catalogue(rules: RuleSet) -> Catalogue:
     )
     offered = Basis("decisions", pl.col("question") == "push", Text("push-or-settle questions", "밀기 선택"))
     return Catalogue(
-        scoring=_scoring(),
+        scoring=[*own_rules(rules), *_scoring(rules)],
         decisions_title=Text("Go-rates", "고 비율"),
         decisions=_decisions(),
-        settlements=[measures.money(side), _contributions(rules)],
+        settlements=[measures.money(side), multipliers(rules)],
         seating=measures.seating(
             Measure("push_rate", Text("Push rate", "밀기 비율"), pl.col("answer") == "push", offered),
             share("carry_rate", Text("Wins with a carry", "배판에서 난 판"), pl.col("carry") > 1, WINS),
         ),
+        economy=economy.economy(rules),
+        players=economy.players(rules),
         headline=(
             *measures.COMMON_HEADLINE,
             *("go_rate", "pibak_rate", "nagari_rate", "chongtong_rate"),

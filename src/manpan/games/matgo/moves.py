@@ -1,14 +1,14 @@
 """The legal answers to each question, and what each does."""
 
 from manpan.engine.state import Moves
-from manpan.engine.steps import cards_of, chart_cell, kind_of, log_public, log_secret, move_of, offer, offer_each
+from manpan.engine.steps import cards_of, chart_cell, kind_of, log_public, move_of, offer, offer_each
 from manpan.games.matgo.cards import FIRST_OF_EACH_MONTH
 from manpan.games.matgo.months import month_of, months_with
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.settlement import push, settle, win_fixed
 from manpan.games.matgo.state import TURNS, Move, Outcome, Question, State, View
-from manpan.games.matgo.turn import begin_turn, end_turn, go_or_stop, lead, match, take
+from manpan.games.matgo.turn import end_turn, go_or_stop, lead, match, play_on, take
 from manpan.kernel.jit import compiled
 
 _ROUNDS_AFTER_A_PUSH = 2
@@ -83,8 +83,7 @@ def _answer_in_words(state: State, kind: int) -> None:
     if view.question == Question.GO:
         go_or_stop(state, kind)
     elif kind == Move.CONTINUE:
-        log_secret(state, kind, view.seat, 0, 0)
-        begin_turn(state, view.dealer)
+        play_on(state)
     else:
         log_public(state, kind, view.seat, 0, 0)
         if view.question == Question.GUKJIN:

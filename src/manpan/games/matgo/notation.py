@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
 from manpan.engine.notation import SEAT, Entry, join_move, split_move
-from manpan.engine.settings import names_of
-from manpan.games.matgo.calculator import account, parse_mission
+from manpan.engine.settings import RuleSet, names_of
+from manpan.games.matgo.calculator import account, state_mission
 from manpan.games.matgo.cards import PACK
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.spelling import SPELLING, month_named
-from manpan.games.matgo.state import Event, Move, Outcome, Question, State, View
+from manpan.games.matgo.state import UNCONDITIONAL, Event, Move, Outcome, Question, State, View
 from manpan.games.matgo.terms import OUTCOMES
 
 CARDS = SPELLING
@@ -81,13 +81,15 @@ def answers(log: Sequence[Entry]) -> list[str]:
     return [_spell(entry.event, entry.card) for entry in log if Move.PLAY <= entry.event <= Move.SETTLE]
 
 
-def stated(log: Sequence[Entry]) -> dict[str, object]:
-    cards = [entry.card for entry in log if entry.event == Event.MISSION]
-    return {"mission": (list(PACK.spell(sum(cards))) or "unconditional") if cards else None}
+def stated(log: Sequence[Entry], rules: RuleSet) -> dict[str, object]:
+    entries = [entry for entry in log if entry.event == Event.MISSION]
+    if entries and entries[0].value:
+        return {"mission": rules["missions"][entries[0].value - 1]["name"]}
+    return {"mission": (list(PACK.spell(sum(entry.card for entry in entries))) or "unconditional") if entries else None}
 
 
-def set_up(view: View, stated: Mapping[str, object]) -> None:
-    view.mission = parse_mission(stated.get("mission"))
+def set_up(view: View, stated: Mapping[str, object], rules: RuleSet) -> None:
+    state_mission(view, stated.get("mission"), rules)
 
 
 def holdings(state: State) -> dict[str, list[list[str]]]:
@@ -108,8 +110,8 @@ def position(state: State) -> list[str]:
     ]
 
 
-def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[str]:
-    lines = _tell_deal(log, after) if before is None else _tell_move(log, before, after)
+def narrate(log: Sequence[Entry], before: State | None, after: State, rules: RuleSet) -> list[str]:
+    lines = _tell_deal(after, rules) if before is None else _tell_move(log, before, after)
     if any(entry.event in (Event.WIN, Event.NAGARI, Event.VOID) for entry in log):
         outcome = OUTCOMES[Outcome(after.outcome).name.lower()]
         won = Text("{outcome}. {seat} wins {points:,} points.", "{outcome}. {seat} {points:,}점 승리.")
@@ -120,18 +122,20 @@ def narrate(log: Sequence[Entry], before: State | None, after: State) -> list[st
                 f"  {line}"
                 for line in (
                     *position(after)[:2],
-                    *account(after.visible, after.visible.board.bill, after.winner).lines,
+                    *account(after.visible, after.visible.board.bill, after.winner, rules).lines,
                 )
             ]
     return lines
 
 
-def _tell_deal(log: Sequence[Entry], state: State) -> list[str]:
-    lines = position(state)
-    if cards := [entry.card for entry in log if entry.event == Event.MISSION]:
-        lines.append(
-            _SENTENCES[Event.MISSION](card=PACK.show(sum(cards)) if sum(cards) else Text("unconditional", "무조건"))
-        )
+def _tell_deal(state: State, rules: RuleSet) -> list[str]:
+    lines, mission = position(state), state.visible.mission
+    if mission.cards:
+        told = Text("unconditional", "무조건")() if mission.cards == UNCONDITIONAL else PACK.show(mission.cards)
+        if mission.number:
+            listed = Text("{name}, for {need} of {cards}", "{name}, {cards} 가운데 {need}장")
+            told = listed(name=rules["missions"][mission.number - 1]["name"], need=mission.need, cards=told)
+        lines.append(_SENTENCES[Event.MISSION](card=told))
     if (carry := state.visible.board.carry) > 1:
         lines.append(Text("The carry: ×{carry}", "배판: ×{carry}")(carry=carry))
     return lines

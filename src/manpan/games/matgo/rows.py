@@ -1,11 +1,12 @@
 """Filling the columns that Matgo adds to the tables."""
 
 from manpan.games.matgo.cards import GWANG, RIBBONS
+from manpan.games.matgo.missions import meets_mission
 from manpan.games.matgo.scoring import animal_count, pi_value, readings, score_as, score_of, score_parts
 from manpan.games.matgo.settlement import stake
 from manpan.games.matgo.state import TURNS, UNCONDITIONAL, Event, Outcome, Question, State, View
 from manpan.games.matgo.tables import Tables
-from manpan.kernel.bits import count, holds
+from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
 
 
@@ -16,7 +17,7 @@ def fill_round(tables: Tables, row: int, state: State) -> None:
     stopped = state.outcome == Outcome.STOP
     cards = board.captured[state.winner] if stopped else 0
     rows.turns[row] = board.turns[0] + board.turns[1]
-    rows.mission[row] = (view.mission != 0) + (view.mission == UNCONDITIONAL)
+    rows.mission[row] = (view.mission.cards != 0) + (view.mission.cards == UNCONDITIONAL)
     rows.carry[row] = board.carry
     rows.pushed[row] = board.pushed
     rows.score[row] = bill.score if stopped else 0
@@ -31,7 +32,7 @@ def fill_round(tables: Tables, row: int, state: State) -> None:
         rows.pi_points[row],
         rows.mission_points[row],
     ) = score_parts(view, cards, bill.gukjin_as_pi)
-    rows.mission_met[row] = stopped & (view.mission != 0) & holds(cards | UNCONDITIONAL, view.mission)
+    rows.mission_met[row] = stopped & meets_mission(view, cards)
     rows.go_bonus[row] = bill.go_bonus if stopped else 0
     rows.mission_bonus[row] = bill.mission_bonus if stopped else 0
     rows.go_multiplier[row] = bill.go_multiplier if stopped else 1
@@ -42,6 +43,15 @@ def fill_round(tables: Tables, row: int, state: State) -> None:
     rows.meongbak_multiplier[row] = bill.meongbak_multiplier if stopped else 1
     rows.gobak_multiplier[row] = bill.gobak_multiplier if stopped else 1
     rows.mission_multiplier[row] = bill.mission_multiplier if stopped else 1
+    rows.mission_card_multiplier[row] = bill.mission_card_multiplier if stopped else 1
+    rows.continue_multiplier[row] = bill.continue_multiplier if stopped else 1
+    rows.counter_go_multiplier[row] = bill.counter_go_multiplier if stopped else 1
+    if view.rules.missions.length:
+        rows.mission_name[row] = view.mission.number - 1
+    for place in range(view.rules.combinations.length):
+        rows.combination[place, row] = stopped & bill.combinations >> place
+    for place in range(view.rules.baks.length):
+        rows.bak[place, row] = stopped & bill.baks >> place
 
 
 @compiled(inline=True)

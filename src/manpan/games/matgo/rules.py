@@ -5,8 +5,9 @@ from typing import Any
 
 from manpan.base.text import Text
 from manpan.base.values import PERCENT
-from manpan.engine import settings
-from manpan.engine.settings import CARDS, POINTS, TIMES, GameRules, Value, choice, multiplier, number, switch
+from manpan.engine.settings import CARDS, POINTS, TIMES, Value, choice, multiplier, number, switch
+from manpan.engine.stakes import GameRules
+from manpan.games.matgo.own_rules import BAKS, COMBINATIONS, MISSIONS, Baks, Combinations, Missions
 
 MOST_POINTS = 10**12
 MOST_CARRY = 1024
@@ -17,6 +18,17 @@ class FloorFour(IntEnum):
     NAGARI = 0
     DEALER_WINS = 1
     VOID = 2
+
+
+class BothChongtong(IntEnum):
+    NAGARI = 0
+    DEALER_WINS = 1
+
+
+class JokerChongtong(IntEnum):
+    OFF = 0
+    FIRST_TURN = 1
+    ANY_TURN = 2
 
 
 class TwoCardBomb(IntEnum):
@@ -107,6 +119,32 @@ class Rules(GameRules):
         "총통 계속, 총통 진행, 총통 후 계속, 총통 계속하기",
         shown_by="chongtong_rate",
     )
+    chongtong_continue_multiplier: int = multiplier(
+        1,
+        Text(
+            "Multiplier for a stop by a player who played on; 1 is off",
+            "총통을 들고 계속 쳐서 났을 때의 배수. 1이면 없음",
+        ),
+        "총통 계속 배수, 총통 배수",
+        shown_by="chongtong_rate",
+    )
+    both_chongtong: int = choice(
+        BothChongtong.NAGARI,
+        Text("What happens when more than one hand holds a chongtong", "둘 이상이 총통일 때의 처리"),
+        "양쪽 총통, 동시 총통, 맞총통",
+        {"nagari": "나가리", "dealer_wins": "선 승리, 선 승, 선 우선"},
+        instead="dealer_wins",
+        shown_by="chongtong_rate",
+    )
+    joker_chongtong: int = choice(
+        JokerChongtong.OFF,
+        Text("When the card drawn for a joker can make a chongtong", "조커를 내고 가져온 패로 총통이 되는 때"),
+        "조커 총통, 보너스 총통",
+        {"off": "없음", "first_turn": "첫 차례, 첫 턴", "any_turn": "언제나, 항상"},
+        off="off",
+        instead="any_turn",
+        shown_by="chongtong_rate",
+    )
     bombs: bool = switch(True, Text("Bombs are allowed", "폭탄 허용"), "폭탄, 폭탄 허용", shown_by="bomb_per_round")
     two_card_bomb: int = choice(
         TwoCardBomb.OFF,
@@ -149,10 +187,30 @@ class Rules(GameRules):
         ),
         "첫뻑, 첫뻑 점수, 연뻑",
     )
+    opening_ppeok_turns: int = number(
+        3,
+        0,
+        3,
+        Text("The last turn on which an unbroken series of ppeoks is paid", "연속한 뻑에 즉석 지급을 하는 마지막 차례"),
+        "연뻑 차례, 연뻑 횟수, 첫뻑 차례",
+        unit=("차례", "번", "회"),
+        off=0,
+        instead=1,
+        shown_by="ppeok_per_round",
+    )
     opening_ttadak_points: int = _points(
         7,
         Text("Side payment for a ttadak on the first turn; 0 is off", "첫따닥 점수. 0이면 없음"),
         "첫따닥, 첫따닥 점수",
+    )
+    opening_jjok_points: int = _points(
+        0, Text("Side payment for a jjok on the first turn; 0 is off", "첫쪽 점수. 0이면 없음"), "첫쪽, 첫쪽 점수", 7
+    )
+    opening_bomb_points: int = _points(
+        0,
+        Text("Side payment for a bomb on the first turn; 0 is off", "첫폭탄 점수. 0이면 없음"),
+        "첫폭탄, 첫폭탄 점수",
+        7,
     )
     three_ppeok_points: int = _points(
         7,
@@ -209,6 +267,15 @@ class Rules(GameRules):
         "미션 배수",
         shown_by="mission_round_rate",
     )
+    mission_card_multiplier: int = multiplier(
+        1,
+        Text(
+            "Multiplier for each card of the mission that the winner has; 1 is off",
+            "미션 패 한 장마다 곱하는 배수. 1이면 없음",
+        ),
+        "각패, 각패 배수",
+        shown_by="mission_round_rate",
+    )
     three_gwang_points: int = _points(3, Text("Points for three gwang", "3광 점수"), "삼광, 3광, 삼광 점수, 3광 점수")
     rain_gwang_points: int = _points(
         2,
@@ -251,6 +318,21 @@ class Rules(GameRules):
         "고 배수 시작, 고 두 배 시작",
         unit=_GOES,
         instead=10,
+        shown_by="go_rate",
+    )
+    go_bonus_when_doubled: bool = switch(
+        True,
+        Text("Goes still add points once they double them", "배수가 붙는 고에서도 고 점수를 더함"),
+        "배수 고 점수, 고 점수 중복",
+        shown_by="go_rate",
+    )
+    counter_go_multiplier: int = multiplier(
+        1,
+        Text(
+            "Multiplier for a winner who called go after an opponent had; 1 is off",
+            "상대가 고를 부른 뒤에 고를 부르고 났을 때의 배수. 1이면 없음",
+        ),
+        "역고, 역고 배수",
         shown_by="go_rate",
     )
     shake_multiplier: int = multiplier(
@@ -338,16 +420,14 @@ class Rules(GameRules):
         instead=1,
         shown_by="carry_rate",
     )
-    point_value: int = settings.point_value()
-    bankroll: int = settings.bankroll()
+    combinations: Combinations = COMBINATIONS
+    baks: Baks = BAKS
+    missions: Missions = MISSIONS
 
 
 _NO_SIDE_PAYMENTS: dict[str, Value] = {"opening_ppeok_points": 0, "opening_ttadak_points": 0}
 _DOUBLING_MISSIONS: dict[str, Value] = {"mission_points": 0, "mission_multiplier": 2}
-PRESETS: dict[str, dict[str, Value]] = {
-    "standard": {},
-    "basic": {"chongtong_points": 0, "bombs": False, **_NO_SIDE_PAYMENTS, "three_ppeok_points": 0},
-    "plain": {"mission_rate": 0.0, "push": "off", **_NO_SIDE_PAYMENTS},
+FIRST_PRESETS: dict[str, dict[str, Value]] = {
     "hangame-like": {
         "joker_steals": True,
         "two_card_bomb": "plain",
@@ -355,6 +435,25 @@ PRESETS: dict[str, dict[str, Value]] = {
         "gukjin": "choose",
         "pibak_spares_zero": False,
         "carry_limit": 4,
+        **_DOUBLING_MISSIONS,
+    }
+}
+PRESETS: dict[str, dict[str, Value]] = {
+    "standard": {},
+    "basic": {"chongtong_points": 0, "bombs": False, **_NO_SIDE_PAYMENTS, "three_ppeok_points": 0},
+    "plain": {"mission_rate": 0.0, "push": "off", **_NO_SIDE_PAYMENTS},
+    "hangame-like": {**FIRST_PRESETS["hangame-like"], "both_chongtong": "dealer_wins", "joker_chongtong": "any_turn"},
+    "netmarble-like": {
+        "joker_steals": True,
+        "steal_by_value": True,
+        "chongtong_continue": True,
+        "chongtong_continue_multiplier": 2,
+        "joker_chongtong": "first_turn",
+        "three_ppeok_points": 10,
+        "opening_jjok_points": 7,
+        "opening_bomb_points": 7,
+        "pibak_spares_zero": False,
+        "push": "off",
         **_DOUBLING_MISSIONS,
     },
     "pmang-like": {

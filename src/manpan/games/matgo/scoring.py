@@ -14,6 +14,8 @@ from manpan.games.matgo.cards import (
     SINGLE_PI,
     TRIPLE_PI,
 )
+from manpan.games.matgo.missions import holds_mission
+from manpan.games.matgo.own_rules import Kind
 from manpan.games.matgo.rules import Gukjin, Rules
 from manpan.games.matgo.state import Board, View
 from manpan.kernel.bits import count, holds
@@ -32,6 +34,40 @@ def pi_value(cards: int, gukjin_as_pi: bool) -> int:
 @compiled(inline=True)
 def animal_count(cards: int, gukjin_as_pi: bool) -> int:
     return count(cards & ANIMALS & ~(GUKJIN if gukjin_as_pi else 0))
+
+
+@compiled(inline=True)
+def cards_of_kind(kind: int, gukjin_as_pi: bool) -> int:
+    gukjin = GUKJIN if gukjin_as_pi else 0
+    return (GWANG, ANIMALS & ~gukjin, RIBBONS, SINGLE_PI | DOUBLE_PI | TRIPLE_PI | gukjin)[kind]
+
+
+@compiled(inline=True)
+def count_of_kind(kind: int, cards: int, gukjin_as_pi: bool) -> int:
+    return pi_value(cards, gukjin_as_pi) if kind == Kind.PI else count(cards & cards_of_kind(kind, gukjin_as_pi))
+
+
+@compiled(inline=True)
+def holds_combination(rules: Rules, place: int, cards: int) -> bool:
+    return count(cards & rules.combinations.cards[place]) >= rules.combinations.need[place]
+
+
+@compiled(inline=True)
+def combination_points(rules: Rules, cards: int) -> int:
+    """From the listed ones, which are the same under either reading of gukjin."""
+    points = 0
+    for place in range(rules.combinations.length):
+        points += holds_combination(rules, place, cards) * rules.combinations.points[place]
+    return points
+
+
+@compiled(inline=True)
+def named_cards(view: View) -> int:
+    """Those that the mission or a listed combination tells from their twins."""
+    cards = view.mission.cards
+    for place in range(view.rules.combinations.length):
+        cards |= view.rules.combinations.cards[place]
+    return cards
 
 
 @compiled(inline=True)
@@ -54,14 +90,19 @@ def score_parts(view: View, cards: int, gukjin_as_pi: bool) -> tuple[int, int, i
         holds(cards, CHODAN) * rules.dan_points,
         holds(cards, CHEONGDAN) * rules.dan_points,
         max(pi_value(cards, gukjin_as_pi) - SCORING_PI + 1, 0),
-        ((view.mission != 0) & holds(cards, view.mission)) * rules.mission_points,
+        holds_mission(view, cards) * view.mission.points,
     )
 
 
 @compiled(inline=True)
-def score_as(view: View, cards: int, gukjin_as_pi: bool) -> int:
+def _usual_score(view: View, cards: int, gukjin_as_pi: bool) -> int:
     gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi, mission = score_parts(view, cards, gukjin_as_pi)
     return gwang + animals + godori + ribbons + hongdan + chodan + cheongdan + pi + mission
+
+
+@compiled(inline=True)
+def score_as(view: View, cards: int, gukjin_as_pi: bool) -> int:
+    return _usual_score(view, cards, gukjin_as_pi) + combination_points(view.rules, cards)
 
 
 @compiled(inline=True)
@@ -73,4 +114,4 @@ def readings(board: Board) -> tuple[bool, bool]:
 @compiled(entry=True, inline=True)
 def score_of(view: View, cards: int) -> int:
     one, other = readings(view.board)
-    return max(score_as(view, cards, one), score_as(view, cards, other))
+    return max(_usual_score(view, cards, one), _usual_score(view, cards, other)) + combination_points(view.rules, cards)

@@ -1,22 +1,29 @@
 """How a round ends: the points of a win, push or settle, and the carry."""
 
+from manpan.engine.money import collect, pay_winner
 from manpan.engine.state import NOBODY, OVER
-from manpan.engine.steps import ask, log_public, pay
+from manpan.engine.steps import ask, log_public
 from manpan.games.matgo.cards import GUKJIN, GWANG
-from manpan.games.matgo.rules import MOST_POINTS, Push
-from manpan.games.matgo.scoring import SCORING_PI, animal_count, pi_value, readings, score_as
-from manpan.games.matgo.state import UNCONDITIONAL, Bill, Event, Outcome, Question, State, View
-from manpan.kernel.bits import count, holds
+from manpan.games.matgo.missions import meets_mission
+from manpan.games.matgo.rules import MOST_POINTS, Push, Rules
+from manpan.games.matgo.scoring import (
+    SCORING_PI,
+    animal_count,
+    count_of_kind,
+    holds_combination,
+    pi_value,
+    readings,
+    score_as,
+)
+from manpan.games.matgo.state import Bill, Event, Outcome, Question, State, View
+from manpan.kernel.bits import count
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
-
-# More than any balance, yet small enough to be multiplied by any point_value.
-_MOST_OWED_POINTS = 4 * MOST_POINTS
 
 
 @compiled(inline=True)
 def power(base: int, times: int) -> int:
-    """base ** times, for at most 10 ** 10. A plain power would be a call."""
+    """base ** times, for at most 10 ** 12. A plain power would be a call."""
     result = 1
     while times:
         result *= base if times & 1 else 1
@@ -35,9 +42,21 @@ def with_carry(view: View, points: int) -> int:
 
 
 @compiled(inline=True)
-def _short_of_pi(view: View, cards: int, gukjin_as_pi: bool) -> bool:
-    pi = pi_value(cards, gukjin_as_pi)
-    return (pi <= view.rules.pibak_limit) & ((pi > 0) | (not view.rules.pibak_spares_zero))
+def go_bonus(rules: Rules, goes: int) -> int:
+    return min(goes, rules.go_bonus_limit) if rules.go_bonus_when_doubled or goes < rules.go_double_from else 0
+
+
+@compiled(inline=True)
+def _baks_as_read(rules: Rules, won: int, won_as_pi: bool, lost: int, lost_as_pi: bool) -> tuple[int, int, int]:
+    """The baks that depend on how the loser reads gukjin: their product, pi-bak's multiplier and the listed ones."""
+    pi, baks, listed = pi_value(lost, lost_as_pi), rules.baks, 0
+    short = (pi <= rules.pibak_limit) & ((pi > 0) | (not rules.pibak_spares_zero))
+    product = pibak = rules.pibak_multiplier if short & (pi_value(won, won_as_pi) >= SCORING_PI) else 1
+    for place in range(baks.length):
+        rich = count_of_kind(baks.kind[place], won, won_as_pi) >= baks.winner[place]
+        if rich and count_of_kind(baks.kind[place], lost, lost_as_pi) <= baks.loser[place]:
+            product, listed = product * baks.multiplier[place], listed | 1 << place
+    return product, pibak, listed
 
 
 @compiled
@@ -45,29 +64,37 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     rules, board = view.rules, view.board
     won, lost, goes = board.captured[winner], board.captured[1 - winner], board.goes[winner]
     one, other = readings(board)
-    pibak = (
-        (pi_value(won, gukjin_as_pi) >= SCORING_PI) & _short_of_pi(view, lost, one) & _short_of_pi(view, lost, other)
-    )
     gwangbak = (count(won & GWANG) >= 3) & (lost & GWANG == 0)
     meongbak = animal_count(won, gukjin_as_pi) >= rules.meongbak_animals
-    mission = (view.mission != 0) & holds(won | UNCONDITIONAL, view.mission)
+    mission = meets_mission(view, won)
 
     bill.gukjin_as_pi = gukjin_as_pi
     bill.score = score_as(view, won, gukjin_as_pi)
-    bill.go_bonus = min(goes, rules.go_bonus_limit)
-    bill.mission_bonus = mission * rules.mission_points
+    bill.go_bonus = go_bonus(rules, goes)
+    bill.mission_bonus = mission * view.mission.points
     bill.go_multiplier = 1 << max(goes - rules.go_double_from + 1, 0)
     bill.shake_multiplier = power(rules.shake_multiplier, board.shakes[winner])
     bill.bomb_multiplier = power(rules.bomb_multiplier, board.counted_bombs[winner])
-    bill.pibak_multiplier = rules.pibak_multiplier if pibak else 1
+    first = _baks_as_read(rules, won, gukjin_as_pi, lost, one)
+    second = _baks_as_read(rules, won, gukjin_as_pi, lost, other)
+    baks, bill.pibak_multiplier, bill.baks = second if second[0] < first[0] else first
     bill.gwangbak_multiplier = rules.gwangbak_multiplier if gwangbak else 1
     bill.meongbak_multiplier = rules.meongbak_multiplier if meongbak else 1
     bill.gobak_multiplier = rules.gobak_multiplier if board.goes[1 - winner] else 1
-    bill.mission_multiplier = rules.mission_multiplier if mission else 1
+    bill.mission_multiplier = view.mission.multiplier if mission else 1
+    bill.mission_card_multiplier = power(rules.mission_card_multiplier, count(won & view.mission.cards))
+    bill.continue_multiplier = rules.chongtong_continue_multiplier if view.continued else 1
+    bill.counter_go_multiplier = rules.counter_go_multiplier if board.counter_goes[winner] else 1
 
-    baks = bill.pibak_multiplier * bill.gwangbak_multiplier * bill.meongbak_multiplier * bill.gobak_multiplier
-    points = (bill.score + bill.go_bonus + bill.mission_bonus) * baks * bill.mission_multiplier
+    points = (bill.score + bill.go_bonus + bill.mission_bonus) * baks * bill.gwangbak_multiplier
+    points *= bill.meongbak_multiplier * bill.gobak_multiplier * bill.mission_multiplier
+    points *= bill.continue_multiplier * bill.counter_go_multiplier
     points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
+    points, bill.combinations = _times(points, bill.mission_card_multiplier), 0
+    for place in range(rules.combinations.length):
+        if holds_combination(rules, place, won):
+            points = _times(points, rules.combinations.multiplier[place])
+            bill.combinations |= 1 << place
     bill.points = with_carry(view, points)
 
 
@@ -126,8 +153,7 @@ def _win(state: State, winner: int, outcome: int, points: int) -> None:
 @compiled
 def settle(state: State) -> None:
     view = state.visible
-    owed = min(state.points + view.pot, _MOST_OWED_POINTS) * view.rules.point_value
-    state.unpaid = pay(view, 1 - state.winner, state.winner, owed)
+    pay_winner(state, collect(state, 1 - state.winner, state.points + view.pot))
     view.carry, view.pot = 1, 0
     view.question = OVER
 
@@ -159,3 +185,8 @@ def void(state: State) -> None:
 def _double_carry(view: View) -> None:
     view.carry = min(2 * view.carry, view.rules.carry_limit)
     view.question = OVER
+
+
+@compiled(inline=True)
+def next_dealer(state: State) -> int:
+    return state.visible.dealer if state.winner == NOBODY else state.winner

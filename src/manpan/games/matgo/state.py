@@ -10,7 +10,7 @@ HAND_SIZE = TURNS = 10
 FLOOR_SIZE = 8
 UNCONDITIONAL = 1 << 52
 """The mission that names no cards. No captures ever hold it."""
-_LOG_SIZE = 192
+_LOG_SIZE = 208
 
 
 class Question(IntEnum):
@@ -82,7 +82,7 @@ class Outcome(IntEnum):
     VOID = 5
 
 
-class Mission(IntEnum):
+class MissionKind(IntEnum):
     NONE = 0
     CONDITIONAL = 1
     UNCONDITIONAL = 2
@@ -103,7 +103,25 @@ class Bill(Record):
     meongbak_multiplier: int
     gobak_multiplier: int
     mission_multiplier: int
+    mission_card_multiplier: int
+    continue_multiplier: int
+    counter_go_multiplier: int
+    combinations: int
+    """A bit for each listed one that the winner holds. Likewise `baks`."""
+    baks: int
     points: int
+
+
+class Mission(Record):
+    """The round's mission."""
+
+    cards: int
+    """0 if there is none, or UNCONDITIONAL."""
+    need: int
+    points: int
+    multiplier: int
+    number: int
+    """In the list `missions`, from 1; 0 if it is not from there."""
 
 
 class Board(Record):
@@ -129,6 +147,8 @@ class Board(Record):
     flips: Ints = array(2)
     goes: Ints = array(2)
     go_score: Ints = array(2)
+    counter_goes: Ints = array(2)
+    """Goes called after an opponent had called one."""
     shakes: Ints = array(2)
     bombs: Ints = array(2)
     counted_bombs: Ints = array(2)
@@ -153,8 +173,9 @@ class Board(Record):
 
 class View(CommonView):
     rules: Rules
-    mission: int
-    """0, UNCONDITIONAL or three cards."""
+    continued: bool
+    """The seat that is asked played on with a chongtong, which only it knows."""
+    mission: Mission
     carry: int
     pot: int
     board: Board
@@ -163,4 +184,5 @@ class View(CommonView):
 
 class State(CommonState):
     visible: View
+    continued: Ints = array(2)
     log: Ints = array(_LOG_SIZE)

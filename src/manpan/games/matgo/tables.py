@@ -2,6 +2,7 @@
 
 from manpan.engine import columns
 from manpan.engine.columns import DECISION_ROWS, EVENT_ROWS, FLAG, ROUND_ROWS, SEAT_ROWS, column
+from manpan.games.matgo.own_rules import MOST_BAKS, MOST_COMBINATIONS
 from manpan.kernel.record import Ints
 
 
@@ -30,6 +31,12 @@ class RoundRows(columns.CommonRoundRows):
     meongbak_multiplier: Ints = column(ROUND_ROWS)
     gobak_multiplier: Ints = column(ROUND_ROWS)
     mission_multiplier: Ints = column(ROUND_ROWS)
+    mission_card_multiplier: Ints = column(ROUND_ROWS, "i8", since=2, earlier=1)
+    continue_multiplier: Ints = column(ROUND_ROWS, since=2, earlier=1)
+    counter_go_multiplier: Ints = column(ROUND_ROWS, since=2, earlier=1)
+    mission_name: Ints = column(ROUND_ROWS, nullable=True, listed="missions")
+    combination: Ints = column((MOST_COMBINATIONS, ROUND_ROWS), FLAG, listed="combinations")
+    bak: Ints = column((MOST_BAKS, ROUND_ROWS), FLAG, listed="baks")
 
 
 class SeatRows(columns.CommonSeatRows):

@@ -22,8 +22,17 @@ MULTIPLIERS = {
     "meongbak": Text("Meong-bak", "멍박"),
     "gobak": Text("Go-bak", "고박"),
     "mission": Text("Mission multiplier", "미션 배수"),
+    "mission_card": Text("Mission cards", "각패"),
+    "continue": Text("Playing on with a chongtong", "총통 계속"),
+    "counter_go": Text("Counter-go", "역고"),
     "carry": Text("Carry", "배판"),
 }
+HOUSE_MULTIPLIERS = {
+    "mission_card": "mission_card_multiplier",
+    "continue": "chongtong_continue_multiplier",
+    "counter_go": "counter_go_multiplier",
+}
+"""Those that few tables use, each with its setting."""
 OUTCOMES = {
     "stop": Text("Stop", "스톱"),
     "nagari": Text("Nagari", "나가리"),
@@ -85,6 +94,7 @@ GLOSSARY = {
     ),
     Text("meong-bak", "멍박"): Text("a multiplier for winning with many animals", "열끗을 많이 모아 났을 때의 배수"),
     Text("go-bak", "고박"): Text("a multiplier against a loser who had called go", "고를 불렀다가 졌을 때의 배수"),
+    Text("counter-go", "역고"): Text("a go called after an opponent's", "상대가 고를 부른 뒤에 부르는 고"),
     Text("push", "밀기"): Text(
         "passing up a win's payment to double the next round", "이긴 돈을 받지 않고 다음 판을 배판으로 만드는 것"
     ),

@@ -3,18 +3,19 @@
 `moves.apply` runs the steps until somebody must be asked. The mover is `view.seat` throughout.
 """
 
-from manpan.engine.steps import add_to_history, ask, log_public, log_secret, pay, take_top
+from manpan.engine.money import pay_on_the_side
+from manpan.engine.steps import add_to_history, ask, log_public, log_secret, take_top
 from manpan.games.matgo.cards import DOUBLE_PI, GUKJIN, JOKERS, SINGLE_PI, TRIPLE_PI
 from manpan.games.matgo.months import month_number, month_of
-from manpan.games.matgo.rules import Gukjin, TwoCardBomb
+from manpan.games.matgo.rules import Gukjin, JokerChongtong, TwoCardBomb
 from manpan.games.matgo.scoring import pi_value, score_of
 from manpan.games.matgo.settlement import nagari, reckon, win_by_stop, win_fixed
 from manpan.games.matgo.state import TURNS, Event, Move, Outcome, Question, State, View
-from manpan.kernel.bits import count, lowest
+from manpan.kernel.bits import count, holds, lowest
+from manpan.kernel.intrinsics import clear
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
-_OPENING_TURNS = 3
 _WINNING_PPEOKS = 3
 
 
@@ -22,7 +23,29 @@ _WINNING_PPEOKS = 3
 def begin_turn(state: State, seat: int) -> None:
     state.visible.board.turns[seat] += 1
     state.visible.board.claims = 0
+    state.visible.continued = state.continued[seat] != 0
     ask(state, seat, Question.LEAD)
+
+
+@compiled
+def chongtong(state: State, holder: int) -> None:
+    if state.visible.rules.chongtong_continue:
+        state.visible.continued = state.continued[holder] != 0
+        ask(state, holder, Question.CHONGTONG)
+    else:
+        win_fixed(state, holder, Outcome.CHONGTONG, state.visible.rules.chongtong_points)
+
+
+@compiled(inline=True)
+def play_on(state: State) -> None:
+    """With a chongtong, from the deal or from a joker's draw."""
+    view = state.visible
+    log_secret(state, Event.CONTINUE, view.seat, 0, 0)
+    view.continued = state.continued[view.seat] = True
+    if view.board.turns[view.seat]:
+        ask(state, view.seat, Question.LEAD)
+    else:
+        begin_turn(state, view.dealer)
 
 
 @compiled(inline=True)
@@ -81,7 +104,12 @@ def _play_joker(state: State, joker: int) -> None:
     add_to_history(view, Event.DRAW, seat, 0, 0)
     state.hands[seat] |= drawn
     view.board.hand_size[seat] += 1
-    ask(state, seat, Question.LEAD)
+    rule, first_turn = view.rules.joker_chongtong, view.board.turns[seat] == 1
+    counts = rule == JokerChongtong.ANY_TURN or (rule == JokerChongtong.FIRST_TURN and first_turn)
+    if counts and view.rules.chongtong_points and not drawn & JOKERS and holds(state.hands[seat], month_of(drawn)):
+        chongtong(state, seat)
+    else:
+        ask(state, seat, Question.LEAD)
 
 
 @compiled
@@ -105,6 +133,7 @@ def _bomb(state: State, month: int) -> None:
     board.flips[seat] += count(held) - 1
     board.bombs[seat] += 1
     board.counted_bombs[seat] += count(held) == 3 or view.rules.two_card_bomb == TwoCardBomb.DOUBLED
+    _first_turn_payment(state, view.rules.opening_bomb_points)
 
 
 # 2. Flip
@@ -140,10 +169,10 @@ def _meet_own_month(state: State, flipped: int, set_aside: int) -> bool:
     _capture(view, cards | set_aside)
     if count(before) == 0:
         _claim_for(state, Event.JJOK, board.jjoks)
+        _first_turn_payment(state, view.rules.opening_jjok_points)
     elif count(before) == 2:
         _claim_for(state, Event.TTADAK, board.ttadaks)
-        if board.turns[view.seat] == 1:
-            _side_payment(state, view.rules.opening_ttadak_points)
+        _first_turn_payment(state, view.rules.opening_ttadak_points)
     return True
 
 
@@ -158,7 +187,7 @@ def _ppeok(state: State, pile: int, set_aside: int) -> bool:
         board.buried[month_number(pile)] = set_aside
     else:
         _capture(view, set_aside)
-    if board.ppeoks[seat] == board.turns[seat] <= _OPENING_TURNS:
+    if board.ppeoks[seat] == board.turns[seat] <= rules.opening_ppeok_turns:
         _side_payment(state, board.turns[seat] * rules.opening_ppeok_points)
     if board.ppeoks[seat] == _WINNING_PPEOKS and rules.three_ppeok_points:
         win_fixed(state, seat, Outcome.THREE_PPEOK, rules.three_ppeok_points)
@@ -247,9 +276,14 @@ def _capture_pile(state: State, card: int) -> None:
 def _side_payment(state: State, points: int) -> None:
     view, seat = state.visible, state.visible.seat
     if points:
-        owed = points * view.rules.point_value
-        view.board.side_payments[seat] += owed - pay(view, 1 - seat, seat, owed)
+        view.board.side_payments[seat] += pay_on_the_side(view, 1 - seat, seat, points)
         log_public(state, Event.SIDE_PAYMENT, seat, 0, points)
+
+
+@compiled(inline=True)
+def _first_turn_payment(state: State, points: int) -> None:
+    if state.visible.board.turns[state.visible.seat] == 1:
+        _side_payment(state, points)
 
 
 # 5. Steals
@@ -305,6 +339,8 @@ def go_or_stop(state: State, kind: int) -> None:
     else:
         board.goes[seat] += 1
         board.go_score[seat] = score
+        board.counter_goes[seat] += board.goes[1 - seat] > 0
+        clear(board.bill)  # It would tell of a chongtong that was kept secret.
         _pass_turn(state)
 
 

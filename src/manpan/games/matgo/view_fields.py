@@ -40,6 +40,11 @@ class ViewFields(NamedTuple):
     carry: Annotated[int, Shown.PLAIN, "The round's carry"]
     pot: Annotated[int, Shown.PLAIN, "Points in the pot"]
     stake: Annotated[int, Shown.PLAIN, "At `go` and `push`: the points that stopping or settling wins"]
+    refills_used: Annotated[Ints, Shown.PLAIN, "Refills taken in this match, by seat"]
+    mission_need: Annotated[int, Shown.PLAIN, "How many of the mission's cards it takes"]
+    mission_points: Annotated[int, Shown.PLAIN, "The mission's points, or 0 without one"]
+    mission_multiplier: Annotated[int, Shown.PLAIN, "The mission's multiplier, or 1 without one"]
+    continued: Annotated[bool, Shown.PLAIN, "Whether you played on with a chongtong"]
 
 
 @compiled(inline=True)
@@ -87,9 +92,14 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         ppeoks=read_only(board.ppeoks[:2]),
         hand_sizes=read_only(board.hand_size[:2]),
         turns_left=TURNS - board.turns[view.seat],
-        mission=view.mission & EVERY_CARD,
-        unconditional_mission=view.mission == UNCONDITIONAL,
+        mission=view.mission.cards & EVERY_CARD,
+        unconditional_mission=view.mission.cards == UNCONDITIONAL,
         carry=board.carry,
         pot=view.pot,
         stake=stake(view),
+        refills_used=read_only(view.refills_used[: view.seats]),
+        mission_need=view.mission.need if view.mission.cards & EVERY_CARD else 0,
+        mission_points=view.mission.points if view.mission.cards else 0,
+        mission_multiplier=view.mission.multiplier if view.mission.cards else 1,
+        continued=view.continued,
     )

@@ -9,7 +9,7 @@ from manpan.analysis.runs import strategies_of
 from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.measures import PLAYERS, Measure, Unit
+from manpan.engine.measures import Measure, Unit
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
@@ -62,6 +62,14 @@ class Figures(Headline):
         self.checkpoints = checkpoints(self.plan.match_rounds)
         self.notables = notables(summary, self.catalogue)
 
+    @property
+    def has_economy(self) -> bool:
+        """Whether it has stakes beyond a point's value and one bankroll for all."""
+        rules = self.plan.rules
+        return len(set(self.plan.bankrolls)) > 1 or any(
+            rules[name] for name in ("fee_percent", "refills", "win_cap", "money_limit")
+        )
+
     def label(self, strategy: int | None) -> str:
         return str(Text("All", "전체")) if strategy is None else self.plan.labels[strategy]
 
@@ -94,7 +102,7 @@ class Figures(Headline):
 
     def _figures_of(self, strategy: int | None) -> Json:
         details = self.estimates((m for m in self.catalogue.scalars.values() if m not in self.headline), strategy)
-        details |= self.estimates(PLAYERS.measures, strategy) if strategy is not None else {}
+        details |= self.estimates(self.catalogue.players.measures, strategy)
         points = self.points[strategy]
         details |= {measure.name: points.estimate(measure).to_json() for measure in (SPREAD, TOP_SHARE)}
         return {

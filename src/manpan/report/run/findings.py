@@ -2,15 +2,18 @@
 
 from manpan.analysis.points import TOP_SHARE
 from manpan.base.text import Text
-from manpan.engine.measures import PLAYERS
 from manpan.report.about import skew_caution, unfinished
 from manpan.report.document import Table
 from manpan.report.labels import FIGURE, OUT_OF
 from manpan.report.run.figures import Figures, Headline
 
+_RULES_TOLD = 6
+
 
 def headline_table(figures: Headline) -> Table:
-    rows = [(measure.title, figures.amount(measure), measure.basis.name) for measure in figures.headline]
+    rows = [
+        (measure.title, figures.amount(measure), measure.basis.name) for measure in figures.headline if not measure.off
+    ]
     title = Text("Headline figures, from {rounds:,} rounds", "주요 수치 ({rounds:,}판)")(rounds=figures.folder.rounds)
     return Table(
         "headline",
@@ -27,6 +30,44 @@ def warnings(figures: Headline) -> list[str]:
 def cautions(figures: Headline) -> list[str]:
     omitted = [str(figures.catalogue.single_rounds_omit)] if figures.plan.match_rounds == 1 else []
     return [*omitted, *skew_caution([measure.title for measure in figures.too_skewed()])]
+
+
+def _economy(figures: Figures) -> list[str]:
+    scalars, rules = figures.catalogue.scalars, figures.plan.rules
+    amounts = {each.name: figures.amount(each) for group in figures.catalogue.economy for each in group.measures}
+    fee = Text(
+        "The house takes {fee_per_round} a round. "
+        "Just to break even, a player needs an edge of {break_even_edge} a round.",
+        "수수료는 한 판에 {fee_per_round}입니다. 본전을 지키려면 판당 {break_even_edge}의 우위가 필요합니다.",
+    )
+    made = Text(
+        "Refills make {refill_per_round} a round, "
+        "so the money in the room changes by {money_growth_per_round} a round.",
+        "충전으로 한 판에 {refill_per_round}이 풀려, 방 안의 돈은 한 판에 {money_growth_per_round} 달라집니다.",
+    )
+    own = Text(
+        "{name} ends {bust} of its matches bust, and uses a refill {used} a match.",
+        "{name}: 파산으로 끝나는 매치는 {bust}, 한 매치에 받는 충전은 {used}입니다.",
+    )
+    if not rules["refills"]:
+        own = Text("{name} ends {bust} of its matches bust.", "{name}: 파산으로 끝나는 매치는 {bust}입니다.")
+    found = [text(**amounts) for text, applies in ((fee, rules["fee_percent"]), (made, rules["refills"])) if applies]
+    for s in figures.strategies[1:] if figures.has_economy else ():
+        used = figures.amount(scalars["refills_used"], s) if rules["refills"] else ""
+        found.append(own(name=figures.label(s), bust=figures.amount(scalars["own_bust_rate"], s), used=used))
+    return found if figures.summary.size else []
+
+
+def _own_rules(figures: Figures) -> list[str]:
+    """The first two figures of each listed rule."""
+    found = []
+    for group in (group for group in figures.catalogue.groups() if group.rows and figures.summary.size):
+        width = len(group.columns)
+        for first, second in zip(group.measures[::width], group.measures[1::width], strict=True):
+            found.append(
+                f"{first.title}, {figures.amount(first)}; {str(group.columns[1]).lower()}, {figures.amount(second)}."
+            )
+    return found[:_RULES_TOLD]
 
 
 def findings(figures: Figures) -> list[str]:
@@ -52,22 +93,35 @@ def findings(figures: Figures) -> list[str]:
             "With {bankroll:,} won each, {bust_rate} of {length:,}-round matches end in a bust.",
             "{bankroll:,}원으로 시작하는 {length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
         )
-        sentences.append(bust)
+        unequal = Text(
+            "{bust_rate} of {length:,}-round matches end in a bust.",
+            "{length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
+        )
+        sentences.append(bust if len(set(plan.bankrolls)) == 1 else unequal)
     undefined = [f"{{{name}}}" for name, amount in amounts.items() if amount.estimate.value is None]
     known: dict[str, object] = {
         **amounts,
         "even": 1 / plan.seats,
-        "bankroll": plan.rules["bankroll"],
+        "bankroll": plan.bankrolls[0],
         "length": plan.match_rounds,
     }
     found = [sentence(**known) for sentence in sentences if not any(name in sentence.en for name in undefined)]
     result = Text(
-        "{name} makes {net} a round, and wins {wins} of its rounds that have a winner.",
-        "{name}: 한 판에 {net}, 승률 {wins}.",
+        "{name} makes {net_per_round} a round, and wins {win_rate} of its rounds that have a winner.",
+        "{name}: 한 판에 {net_per_round}, 승률 {win_rate}.",
     )
-    win_rate, net = PLAYERS.measures
+    if plan.rules["fee_percent"]:
+        result = Text(
+            "{name} makes {net_per_round} a round after fees, with an edge of {edge_per_round}, "
+            "and wins {win_rate} of its rounds that have a winner.",
+            "{name}: 수수료를 빼고 한 판에 {net_per_round}, 우위 {edge_per_round}, 승률 {win_rate}.",
+        )
     by_strategy = [
-        result(name=figures.label(s), net=figures.amount(net, s), wins=figures.amount(win_rate, s))
+        result(
+            name=figures.label(s), **{each.name: figures.amount(each, s) for each in figures.catalogue.players.measures}
+        )
         for s in figures.strategies[1:]
     ]
-    return [*by_strategy, *found] or [str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))]
+    return [*by_strategy, *_economy(figures), *_own_rules(figures), *found] or [
+        str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))
+    ]

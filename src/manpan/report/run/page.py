@@ -1,12 +1,13 @@
 """The report on one run."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE
 from manpan.analysis.summary import Summary
 from manpan.base.text import Text
-from manpan.engine.measures import MATCHES, PLAYERS, SEAT_MATCHES, WINS, Group, Measure
+from manpan.engine.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
 from manpan.report.about import about, contest_title, heuristic_caution, subtitle
 from manpan.report.document import Cell, Document, Part, Section, Table, Words, when
@@ -42,12 +43,17 @@ class RunReport:
             Section(Text("Scoring frequencies", "득점 빈도"), self._groups(catalogue.scoring)),
             Section(catalogue.decisions_title, self._groups(catalogue.decisions)),
             Section(Text("Settlements", "정산"), [*self._settlement_shape(), *self._groups(catalogue.settlements)]),
-            Section(Text("Seats and matches", "자리와 매치"), [*self._groups(catalogue.seating), *self._over_time()]),
+            Section(
+                Text("Seats and matches", "자리와 매치"),
+                [*self._groups(catalogue.seating), *when(not figures.has_economy, *self._over_time())],
+            ),
             notables_section(figures.notables, figures.folder.path),
             about(plan, plan.players, plan.command()),
         ]
-        if self._mixed:
-            sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(PLAYERS)))
+        if figures.has_economy:
+            sections.insert(0, Section(Text("The room's economy", "방의 경제"), self._economy()))
+        elif self._mixed:
+            sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(catalogue.players)))
         title = contest_title(plan.game, plan.labels)
         opening = subtitle(plan, figures.folder.played)
         if plan.match_rounds > 1:
@@ -85,7 +91,52 @@ class RunReport:
         return Table(name, title, [head[0], *columns, *head[1:]], cells, note, folded)
 
     def _groups(self, groups: Iterable[Group]) -> list[Part]:
-        return [part for group in groups for part in (self._breakdown(group) if group.by else self._group(group))]
+        return [
+            part
+            for each in groups
+            for part in (self._breakdown if each.by else self._grid if each.rows else self._group)(each)
+        ]
+
+    def _economy(self) -> list[Part]:
+        catalogue, amount = self._catalogue, self._figures.amount
+        flows = [each for group in catalogue.economy for each in group.measures if not each.off]
+        room = [each for each in flows if not each.basis.whose]
+        own = [
+            *catalogue.players.measures,
+            *(each for each in flows if each.basis.whose),
+            catalogue.scalars["own_bust_rate"],
+        ]
+        title = catalogue.economy[0].title
+        money = {str(each.title): amount(each) for each in room if each.unit is Unit.WON}
+        rows = [(each.title, amount(each), each.basis.name) for each in room]
+        return [
+            *when(
+                len(money) > 1, *pictures.dots("economy", title, {"": money}, Text("won a round", "판당 금액(원)")())
+            ),
+            *when(room, Table("economy", title, (FIGURE, VALUE, OUT_OF), rows)),
+            *self._group(replace(catalogue.players, measures=own)),
+            *self._over_time(),
+        ]
+
+    def _grid(self, group: Group) -> list[Part]:
+        amount, width = self._figures.amount, len(group.columns)
+        lines = {name: group.measures[place * width : (place + 1) * width] for place, name in enumerate(group.rows)}
+        first = group.measures[:width]
+        head = [
+            Text("Name", "이름"),
+            *when(self._mixed, STRATEGY),
+            *(f"{title} ({OUT_OF}: {each.basis.name})" for title, each in zip(group.columns, first, strict=True)),
+        ]
+        rows = [
+            [name, *when(self._mixed, self._figures.label(s)), *(amount(each, s) for each in line)]
+            for name, line in lines.items()
+            for s in self._strategies
+        ]
+        place = next(place for place, each in enumerate(first) if each.name.endswith(":rate"))
+        series = self._series({name: partial(amount, line[place]) for name, line in lines.items()})
+        axis = axis_title(amount(first[place]), first[place].basis.name)
+        drawn = pictures.dots(group.name, f"{group.title}: {str(group.columns[place]).lower()}", series, axis)
+        return [*drawn, Table(group.name, group.title, head, rows, self._note(group))]
 
     def _note(self, group: Group) -> str:
         whose = Text(" or ", " 또는 ")().join(

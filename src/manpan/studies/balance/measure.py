@@ -54,7 +54,7 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
     for arm, plan in arms.items():
         catalogue = plan.catalogue
         measures = list(catalogue.scalars.values()) if in_full else catalogue.headline_measures()
-        batch = read(arm, matches, columns_for(plan.game, [*uses_of(measures), *POINTS_USES, *notable_uses(catalogue)]))
+        batch = read(arm, matches, columns_for(plan, [*uses_of(measures), *POINTS_USES, *notable_uses(catalogue)]))
         own, adder = by_match(batch, measures), Adder()
         baseline = baseline or own
         for each in measures:

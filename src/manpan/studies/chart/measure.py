@@ -41,7 +41,7 @@ def _gains(batches: Sequence[Batch]) -> dict[int, Moments]:
 
 def measure_cells(runner: Runner, plan: Plan) -> dict[str, list[Json]]:
     """For each chart, the cells that play reached."""
-    measuring = Measuring({"playouts": list(columns_of(PlayoutTables, "playouts"))}, _gains)
+    measuring = Measuring({"playouts": list(columns_of(PlayoutTables, "playouts", plan.rules))}, _gains)
     totals: dict[int, Moments] = {}
     for shard in runner.play(Work([plan], measuring, charting=True)):
         for place, moments in shard.result.items():

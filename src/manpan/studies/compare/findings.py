@@ -30,6 +30,9 @@ class Findings:
     def plain_edge(self, pair: Pair) -> Amount:
         return Amount(self.standings.plain_edge(pair), Unit.POINTS, change=True)
 
+    def net(self, pair: Pair) -> Amount:
+        return Amount(self.standings.net(pair), Unit.POINTS, change=True)
+
     def part(self, pair: Pair, name: str) -> Amount:
         return Amount(self.standings.parts(pair)[name], Unit.POINTS, change=True)
 
@@ -101,6 +104,11 @@ class Findings:
             found.append(
                 f"{self._verdict(pair)} {self._luck(pair)}" if self._study.adjust_luck else self._verdict(pair)
             )
+            if self._plan.rules["fee_percent"]:
+                net = Text(
+                    " After fees, {a} makes {net} a round.", " 수수료를 빼면 {a} 쪽의 판당 순수익은 {net}입니다."
+                )
+                found[-1] += net(a=self.names[pair[0]], net=self.net(pair))
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
                 found.append(self._source(pair))
         if self._study.until_decided:
@@ -131,6 +139,7 @@ class Findings:
             "b": players[pair[1]].label,
             "edge": standings.edge(pair).to_json(),
             **({"plain_edge": standings.plain_edge(pair).to_json()} if self._study.adjust_luck else {}),
+            "net": standings.net(pair).to_json(),
             "win_rate": standings.win_rate(pair).to_json(),
             "verdict": self._verdict(pair),
             "winner": None if winner is None else players[winner].label,

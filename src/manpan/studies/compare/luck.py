@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from manpan.analysis.batch import Batch
 from manpan.base.errors import InputError
-from manpan.engine.columns import CommonEventRows, columns_of
-from manpan.engine.game import Game
+from manpan.engine.columns import CommonEventRows
 from manpan.engine.learning.records import KINDS_OF_LUCK
 from manpan.engine.state import CARD_SHIFT, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
 from manpan.engine.weights import Weights
+from manpan.simulate.plan import Plan
 from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
 from manpan.studies.edge import Results
@@ -21,8 +21,8 @@ _PARTS = 256
 """Sums are exact, so luck is counted in such parts of a point."""
 
 
-def event_columns(game: Game) -> dict[str, set[str]]:
-    return {"events": columns_of(game.tables, "events").keys() - {"round", "seq"}}
+def event_columns(plan: Plan) -> dict[str, set[str]]:
+    return {"events": plan.columns("events").keys() - {"round", "seq"}}
 
 
 def _log(batch: Batch) -> NDArray[np.int64]:
@@ -41,7 +41,7 @@ def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     plan, game, luck = batch.plan, batch.plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
-    state.match = batch.matches.start
+    state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
     if not game.compiled.luck.retrace(state, plan.seed, mind, seat, _log(batch), luck):
         raise InputError(
             "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged."

@@ -33,8 +33,8 @@ PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_witho
 def summarise(study: Comparison, read: Read, matches: range) -> Summary:
     plan, catalogue = study.plan, study.plan.catalogue
     uses = [(table, pl.col(name)) for table, names in RESULT_COLUMNS.items() for name in names]
-    columns = columns_for(plan.game, [*uses, *notable_uses(catalogue)])
-    columns |= event_columns(plan.game) if study.adjust_luck else {}
+    columns = columns_for(plan, [*uses, *notable_uses(catalogue)])
+    columns |= event_columns(plan) if study.adjust_luck else {}
     parts: dict[Key, Part] = {}
     overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
     notable = Summary()
@@ -55,7 +55,12 @@ def summarise(study: Comparison, read: Read, matches: range) -> Summary:
 
 def pair_moments(results: Results) -> dict[str, Moments]:
     win_rate = Moments.of((results.wins, results.wins + results.losses))
-    return {"edge": results.edge(), "win_rate": win_rate, "parts": Moments.of(results)}
+    return {
+        "edge": results.edge(),
+        "win_rate": win_rate,
+        "parts": Moments.of(results[:6]),
+        "net": Moments.of((results.after_fees, results.worth)),
+    }
 
 
 def _ordinary_win(batches: Sequence[Batch]) -> Moments:
@@ -103,6 +108,10 @@ class Standings:
     def plain_edge(self, pair: Pair) -> Estimate:
         """Where the edge is adjusted for luck: as it was played."""
         return ratio(self._moments("edge", pair)).estimate(self._width)
+
+    def net(self, pair: Pair) -> Estimate:
+        """After fees, in points a round."""
+        return ratio(self._moments("net", pair)).estimate(self._width)
 
     def win_rate(self, pair: Pair) -> Estimate:
         return paired_share(self._moments("win_rate", pair), self._width)

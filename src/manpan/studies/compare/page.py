@@ -12,6 +12,7 @@ from manpan.report.labels import EDGE, EDGE_AXIS, STRATEGY
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
+from manpan.simulate.plan import bankroll_flags
 from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
 
@@ -24,24 +25,33 @@ class _Page:
         self._found, self._study, self._plan = found, found.standings.comparison, found.standings.comparison.plan
 
     def pairs_table(self) -> Table:
-        undecided = Text("cannot tell", "판정 불가")
+        undecided, charged = Text("cannot tell", "판정 불가"), self._plan.rules["fee_percent"]
         rows = [
             (
                 *(self._found.names[number] for number in pair),
                 self._found.edge(pair),
                 *([self._found.plain_edge(pair)] if self._study.adjust_luck else []),
+                *when(charged, self._found.net(pair)),
                 self._found.win_rate(pair),
                 undecided if (winner := self._found.standings.winner(pair)) is None else self._found.names[winner],
             )
             for pair in self._study.pairs()
         ]
         edges = (_ADJUSTED, _PLAIN) if self._study.adjust_luck else (EDGE,)
-        head = (STRATEGY, _OPPONENT, *edges, Text("Win rate", "승률"), Text("Better", "더 나은 쪽"))
+        head = (
+            STRATEGY,
+            _OPPONENT,
+            *edges,
+            *when(charged, Text("Net after fees", "수수료를 뺀 순수익")),
+            Text("Win rate", "승률"),
+            Text("Better", "더 나은 쪽"),
+        )
         note = Text(
             "Each deal is played once with the strategy in every seat and its opponent in the others. "
-            "The edge is its net money "
+            "The edge is its net money, less the mean of all seats, "
             "over all rounds, in points. The win rate is out of {wins}; an even one is {even:.0%}.",
-            "같은 패를 그 전략이 모든 자리에 한 번씩 앉아 칩니다. 우위는 전체 판의 순수익을 점수로 나타낸 값입니다. "
+            "같은 패를 그 전략이 모든 자리에 한 번씩 앉아 칩니다. "
+            "우위는 순수익에서 모든 자리의 평균을 빼고 점수로 나타낸 값입니다. "
             "승률의 분모는 {wins}이며, 대등하면 {even:.0%}입니다.",
         )
         return Table("pairs", Text("Each pair", "맞대결"), head, rows, note(wins=WINS.name, even=1 / self._plan.seats))
@@ -111,7 +121,7 @@ class _Page:
             about(
                 plan,
                 study.players,
-                command_line("compare", *specs, *plan.flags(), *switches),
+                command_line("compare", *specs, *plan.flags(), *bankroll_flags(study.players), *switches),
             ),
         ]
         return Document(

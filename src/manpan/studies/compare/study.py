@@ -9,11 +9,12 @@ from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.options import Option
 from manpan.base.progress import progress_bar
+from manpan.players.spec import reloaded
 from manpan.report.result import Result
-from manpan.simulate.options import EVENTS
+from manpan.simulate.options import BANKROLLS, EVENTS
 from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.request import Request
-from manpan.simulate.resolve import game_for, plan_for, players_for
+from manpan.simulate.resolve import game_for, plan_for, players_for, with_bankrolls
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import accumulate
 from manpan.store.manifest import is_complete, read_manifest, write_manifest
@@ -67,7 +68,10 @@ def _switched(request: Request, option: Option[bool], stored: Comparison | None)
 
 def _resolve(request: Request, stored: Comparison | None) -> Comparison:
     game = game_for(request, stored.plan if stored else None)
+    was = stored.players if stored else []
     given = players_for(request, game) if request[COMPARED] else None
+    if (given and len(given) > 1) or (was and request[BANKROLLS]):
+        given = list(with_bankrolls(request, given or [reloaded(game, each) for each in was], was))
     players = same_players(game, stored.players, given) if stored else given or []
     if not 2 <= len(players) <= limits.STRATEGIES:
         raise InputError(

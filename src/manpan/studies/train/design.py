@@ -8,6 +8,7 @@ import numpy as np
 
 from manpan.base.files import Json
 from manpan.engine.game import EXPERT
+from manpan.engine.lists import ListSetting
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
 from manpan.players.learned import Learned
@@ -80,7 +81,8 @@ class Training:
         declared, presets = game.rules.declared(), list(game.presets.values())
         rules = game.rules.defaults() | dict(presets[dice.integers(len(presets))])
         varied = kind > _OWN_SHARE + _PRESET_SHARE
-        changed: list[str] = list(dice.choice(list(declared), dice.poisson(_CHANGES))) if varied else []
+        drawn = [name for name, setting in declared.items() if not isinstance(setting, ListSetting)]
+        changed: list[str] = list(dice.choice(drawn, dice.poisson(_CHANGES))) if varied else []
         for name in (*changed, *{"players"} & declared.keys()):
             rules[str(name)] = _any_value(declared[name], dice)
         return rules

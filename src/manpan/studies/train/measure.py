@@ -37,7 +37,7 @@ def _tallied(batches: Sequence[Batch]) -> Summary:
 
 
 def _figures(runner: Runner, plan: Plan) -> Summary:
-    columns = columns_for(plan.game, uses_of(habits_in(plan.catalogue), split=True))
+    columns = columns_for(plan, uses_of(habits_in(plan.catalogue), split=True))
     return sum((shard.result for shard in runner.play(Work([plan], Measuring(columns, _tallied)))), Summary())
 
 

@@ -81,10 +81,10 @@ def note_table(view: View, table: Table) -> None:
     table.registered = board.registered_turn[view.seat] != 0
     thrown = board.last_discard[seat_after(view, view.seat)]
     table.disliked = same_rank(thrown) | beyond(rules, thrown)
-    usual, most_won = _USUAL_BASES[rules.scoring], 0
+    usual, most_won, most_lost = _USUAL_BASES[rules.scoring], 0, 0
     for seat in range(view.seats):
-        most_won += min(affordable(view, seat), 4 * usual) * (seat != view.seat)
-    most_lost = min(affordable(view, view.seat), 4 * usual)
+        most_won += min(affordable(view, seat, view.seat), 4 * usual) * (seat != view.seat)
+        most_lost = max(most_lost, min(affordable(view, view.seat, seat), 4 * usual) * (seat != view.seat))
     position.win_scale, position.loss_scale = (most_won + 3) // 4, (most_lost + 3) // 4
     position.slot, position.first_row = _TABLE_SLOT, _TABLE_ROWS
     _note_others(view, table)

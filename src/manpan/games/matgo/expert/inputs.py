@@ -18,17 +18,18 @@ from manpan.games.matgo.cards import (
     HONGDAN,
     JOKERS,
     MISSION_SETS,
-    MONTH_CARDS,
     RAIN_GWANG,
     RIBBONS,
     SINGLE_PI,
 )
 from manpan.games.matgo.expert.outlook import Outlook, Phase, multiplied
+from manpan.games.matgo.expert.prospects import has_prospects, is_familiar, with_prospects
+from manpan.games.matgo.missions import meets_mission
 from manpan.games.matgo.months import month_number, month_of, months_with
 from manpan.games.matgo.rules import Gukjin
 from manpan.games.matgo.scoring import SCORING_CARDS, SCORING_PI, pi_value, score_as
-from manpan.games.matgo.state import UNCONDITIONAL, View
-from manpan.kernel.bits import count, first, holds, unsigned
+from manpan.games.matgo.state import View
+from manpan.kernel.bits import count, first, unsigned
 from manpan.kernel.jit import compiled
 
 MONTHS = 12
@@ -57,8 +58,8 @@ _MONTH_ROWS, _SHAPE_ROWS, _SUMMARY_ROWS = _month_tables()
 @compiled(inline=True)
 def _prized(view: View) -> int:
     """The cards worth most, with those of each combination that only one side has begun."""
-    one, other = view.board.captured[0], view.board.captured[1]
-    prized = GWANG | DOUBLE_PI | GUKJIN | (0 if one & view.mission and other & view.mission else view.mission)
+    one, other, mission = view.board.captured[0], view.board.captured[1], view.mission.cards
+    prized = GWANG | DOUBLE_PI | GUKJIN | (0 if one & mission and other & mission else mission)
     for cards in MISSION_SETS:
         prized |= cards * ((one & cards != 0) != (other & cards != 0))
     return prized
@@ -116,10 +117,10 @@ def _goes(view: View, goes: int, surplus: int) -> Fact:
 def _stake(view: View, multiplier: int, cards: int, points: int, goes: int, their_goes: int) -> int:
     """About what a win would pay, with the multipliers that can no longer be lost."""
     rules = view.rules
-    met = (view.mission != 0) & holds(cards | UNCONDITIONAL, view.mission)
-    points = 2 * (max(points, rules.target_score) + goes + met * rules.mission_points) + 4
+    met = meets_mission(view, cards)
+    points = 2 * (max(points, rules.target_score) + goes + met * view.mission.points) + 4
     multiplier = multiplied(
-        multiplier, (rules.gobak_multiplier if their_goes else 1) * (rules.mission_multiplier if met else 1)
+        multiplier, (rules.gobak_multiplier if their_goes else 1) * (view.mission.multiplier if met else 1)
     )
     return (points * multiplier << max(goes - rules.go_double_from + 1, 0)) + view.pot
 
@@ -148,7 +149,10 @@ def note_summary(view: View, outlook: Outlook, position: Position) -> None:
     stake = _stake(view, outlook.multiplier, mine, points, goes, their_goes)
     their_stake = _stake(view, outlook.their_multiplier, theirs, their_points, their_goes, goes)
     led = month_of(outlook.led) if outlook.led else 0
-    mission = view.mission & MONTH_CARDS
+    mission = view.mission.cards if is_familiar(view) else 0
+    if has_prospects(view):
+        stake = with_prospects(view, outlook, likely, stake, points, True)
+        their_stake = with_prospects(view, outlook, likely, their_stake, their_points, False)
 
     position.win_scale, position.loss_scale = min(stake, outlook.most_won), min(their_stake, outlook.most_lost)
     position.slot, position.first_row = 2 * MONTHS, _SUMMARY_ROWS
@@ -192,7 +196,7 @@ def note_summary(view: View, outlook: Outlook, position: Position) -> None:
     note(position, progress(CHEONGDAN, mine, theirs, likely, idle, lying))
     note(position, progress(mission, mine, theirs, likely, idle, lying))
     race = cell((count(hoped & mission), 4), (count(theirs & mission), 4))
-    prize = cell((digits(rules.mission_points >> 1), 4), level(rules.mission_multiplier))
+    prize = cell((digits(view.mission.points >> 1), 4), level(view.mission.multiplier))
     note(position, (1 + cell(race, prize)[0] if mission else 0, 1 + race[1] * prize[1]))
     # Scores and goes.
     note(position, cell((points, 24), (outlook.phase == Phase.THEIR_TURN, 2)))

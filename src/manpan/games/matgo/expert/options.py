@@ -2,6 +2,7 @@
 
 from manpan.engine.learning.positions import offer_certain, offer_position, value_of
 from manpan.engine.learning.records import Options, Position
+from manpan.engine.money import fee_on, in_won, most_payable
 from manpan.engine.steps import move_of
 from manpan.games.matgo.cards import JOKERS, MONTH_CARDS, SINGLE_PI
 from manpan.games.matgo.expert.inputs import note_months, note_summary, score
@@ -9,6 +10,7 @@ from manpan.games.matgo.expert.outlook import Outlook, Phase, capture, look, mul
 from manpan.games.matgo.months import month_of
 from manpan.games.matgo.moves import bombable, shakeable, takeable
 from manpan.games.matgo.rules import Gukjin, TwoCardBomb
+from manpan.games.matgo.scoring import named_cards
 from manpan.games.matgo.settlement import stake, with_carry
 from manpan.games.matgo.state import Move, Question, View
 from manpan.kernel.bits import count, lowest
@@ -59,7 +61,7 @@ def _offer_leads(view: View, now: _Present, options: Options) -> None:
         if card & shakes:
             then.met, then.multiplier = _SHAKEN, multiplied(then.multiplier, rules.shake_multiplier)
             _offer(view, now, then, move_of(Move.SHAKE, card), options)
-        twins = SINGLE_PI & month_of(card) & ~view.mission
+        twins = SINGLE_PI & month_of(card) & ~named_cards(view)
         cards &= ~(twins if card & twins else card)
     cards = bombable(view)
     while cards:
@@ -101,8 +103,8 @@ def _offer_takes(view: View, now: _Present, options: Options) -> None:
 
 @compiled(inline=True)
 def _paid(view: View, points: int) -> int:
-    owed = min(points + view.pot, view.balance[1 - view.seat] // view.rules.point_value + 1) * view.rules.point_value
-    return value_of(view, min(owed, view.balance[1 - view.seat]))
+    paid = min(in_won(view, points + view.pot), most_payable(view, 1 - view.seat, view.seat))
+    return value_of(view, paid - fee_on(view, paid))
 
 
 @compiled
@@ -167,6 +169,8 @@ def offer_options(view: View, options: Options) -> int:
             then.goes + 1,
             score(view, then, then.mine),
         )
+        if view.board.goes[1 - view.seat] and not view.board.counter_goes[view.seat]:
+            then.multiplier = multiplied(then.multiplier, view.rules.counter_go_multiplier)
         _offer(view, now, then, move_of(Move.GO, 0), options)
     elif view.question == Question.GUKJIN:
         then.phase, then.gukjin = Phase.END_OF_TURN, Gukjin.PI
@@ -175,6 +179,7 @@ def offer_options(view: View, options: Options) -> int:
         _offer(view, now, then, move_of(Move.ANIMAL, 0), options)
     else:
         offer_certain(options, move_of(Move.STOP, 0), _paid(view, with_carry(view, view.rules.chongtong_points)))
-        then.phase = Phase.FIRST_LEAD
+        then.phase = Phase.DRAW if options.turn else Phase.FIRST_LEAD
+        then.multiplier = multiplied(then.multiplier, 1 if view.continued else view.rules.chongtong_continue_multiplier)
         _offer(view, now, then, move_of(Move.CONTINUE, 0), options)
     return 0

@@ -43,7 +43,7 @@ class Outlook(Record):
     goes: int
     go_score: int
     multiplier: int
-    """From shakes, bombs and the carry."""
+    """From the carry and from what the seat has done."""
     their_multiplier: int
     most_won: int
     most_lost: int
@@ -69,7 +69,9 @@ def multiplied(multiplier: int, factor: int) -> int:
 def _multiplier(view: View, seat: int) -> int:
     rules, board = view.rules, view.board
     shakes = multiplied(board.carry, power(rules.shake_multiplier, board.shakes[seat]))
-    return multiplied(shakes, power(rules.bomb_multiplier, board.counted_bombs[seat]))
+    history = rules.counter_go_multiplier if board.counter_goes[seat] else 1
+    history *= rules.chongtong_continue_multiplier if view.continued and seat == view.seat else 1
+    return multiplied(shakes * history, power(rules.bomb_multiplier, board.counted_bombs[seat]))
 
 
 @compiled(inline=True)
@@ -91,7 +93,8 @@ def _read_leads(view: View, outlook: Outlook) -> None:
 
 @compiled(inline=True)
 def set_limits(view: View, outlook: Outlook) -> None:
-    outlook.most_won, outlook.most_lost = affordable(view, 1 - outlook.seat), affordable(view, outlook.seat)
+    seat, other = outlook.seat, 1 - outlook.seat
+    outlook.most_won, outlook.most_lost = affordable(view, other, seat), affordable(view, seat, other)
     if view.rules.points_limit:
         outlook.most_won = min(outlook.most_won, view.rules.points_limit)
         outlook.most_lost = min(outlook.most_lost, view.rules.points_limit)

@@ -107,4 +107,5 @@ def choose(view: View, parameters: Parameters, dice: Stream) -> int:
         return move_of(Move.PUSH if should_push(view, weights) else Move.SETTLE, 0)
     if view.question == Question.GUKJIN:
         return move_of(Move.ANIMAL if wants_gukjin_as_animal(view) else Move.PI, 0)
-    return move_of(Move.CONTINUE if weights.chongtong_edge > view.rules.chongtong_points else Move.STOP, 0)
+    hoped = weights.chongtong_edge * view.rules.chongtong_continue_multiplier
+    return move_of(Move.CONTINUE if hoped > view.rules.chongtong_points else Move.STOP, 0)

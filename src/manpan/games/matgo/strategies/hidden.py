@@ -4,6 +4,8 @@ from manpan.engine.state import NOBODY
 from manpan.engine.steps import cards_of, kind_of
 from manpan.games.matgo.cards import JOKERS, SINGLE_PI
 from manpan.games.matgo.months import month_of, months_with
+from manpan.games.matgo.rules import BothChongtong
+from manpan.games.matgo.scoring import named_cards
 from manpan.games.matgo.state import Move, Question, State, View
 from manpan.games.matgo.view_fields import hidden_cards, shown_by_opponent
 from manpan.kernel.bits import count, lowest
@@ -21,7 +23,7 @@ def worth_trying(view: View, move: int) -> bool:
     """Playouts are wasted on delaying a joker, and on the second of two single pi."""
     if view.question != Question.LEAD:
         return True
-    twins = view.hand & SINGLE_PI & month_of(cards_of(move)) & ~view.mission if kind_of(move) != Move.FLIP else 0
+    twins = view.hand & SINGLE_PI & month_of(cards_of(move)) & ~named_cards(view) if kind_of(move) != Move.FLIP else 0
     return not view.hand & JOKERS and not (cards_of(move) & twins and cards_of(move) != lowest(twins))
 
 
@@ -29,7 +31,9 @@ def worth_trying(view: View, move: int) -> bool:
 def _would_have_shown(view: View, hand: int) -> bool:
     """Whether the opponent, holding `hand` now, was dealt a chongtong that must have ended the round."""
     led = view.board.led[1 - view.seat]
-    certain = not view.rules.chongtong_continue or view.question == Question.CHONGTONG
+    comes_first = view.rules.both_chongtong == BothChongtong.NAGARI or view.seat != view.dealer
+    at_the_deal = view.question == Question.CHONGTONG and not view.board.turns[view.seat]
+    certain = not view.rules.chongtong_continue or (at_the_deal and comes_first)
     in_play = view.rules.chongtong_points > 0 and view.question != Question.PUSH
     return certain and in_play and not led & JOKERS and months_with(hand | led, 4) != 0
 
@@ -44,6 +48,7 @@ def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
     state.outcome, state.points = view.board.win_outcome, view.board.win_points
     state.hands[view.seat] = view.hand
     other, shown = 1 - view.seat, shown_by_opponent(view)
+    state.continued[view.seat], state.continued[other] = view.continued, False
     unlikely = months_with(view.board.passed[other], 1) | (JOKERS if view.board.turns[other] else 0)
     while True:
         hand, stock = shown, hidden_cards(view) & ~shown

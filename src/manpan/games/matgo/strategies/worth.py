@@ -8,20 +8,22 @@ from manpan.games.matgo.cards import (
     GUKJIN,
     GWANG,
     MISSION_SETS,
+    MONTH_CARDS,
     NAMES,
     RAIN_GWANG,
     RIBBONS,
     SINGLE_PI,
     TRIPLE_PI,
 )
+from manpan.games.matgo.own_rules import MOST_COMBINATIONS, Kind
 from manpan.games.matgo.rules import Gukjin
-from manpan.games.matgo.scoring import SCORING_CARDS, SCORING_PI, animal_count, pi_value
+from manpan.games.matgo.scoring import SCORING_CARDS, SCORING_PI, animal_count, count_of_kind, pi_value
 from manpan.games.matgo.state import View
 from manpan.games.matgo.strategies.parameters import Weights
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import clear
 from manpan.kernel.jit import compiled
-from manpan.kernel.record import Floats, Record, array
+from manpan.kernel.record import Floats, Index, Ints, Record, array
 
 _KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
 _GWANG, _RAIN, _ANIMAL, _GUKJIN, _RIBBON, SINGLE, _DOUBLE, _TRIPLE = range(len(_KINDS))
@@ -40,6 +42,10 @@ class Worth(Record):
     sets: Floats = array(len(MISSION_SETS) + 1, "f8")
     mission: float
     mission_cards: int
+    listed: Index
+    """How many combinations of the user's own there are."""
+    listed_cards: Ints = array(MOST_COMBINATIONS)
+    listed_worth: Floats = array(MOST_COMBINATIONS, "f8")
 
 
 @compiled(inline=True)
@@ -51,8 +57,49 @@ def _towards(weights: Weights, wanted: int, own: int, other: int) -> float:
 
 
 @compiled(inline=True)
+def _towards_any(weights: Weights, wanted: int, need: int, own: int, other: int) -> float:
+    """The same for `need` of any cards. Each card to spare makes the others matter less."""
+    missing, left = need - count(own & wanted), count(wanted & ~own & ~other)
+    if not 0 < missing <= left:
+        return 0.0
+    share = (
+        weights.combination * (weights.progress if missing <= 2 else 1.0) * (weights.progress if missing == 1 else 1.0)
+    )
+    for _ in range(2 * missing - left - 3):
+        share /= weights.progress
+    return share * (missing / left)
+
+
+@compiled(inline=True)
 def _nearness(held: int, needed: int) -> float:
     return min(held + 1, needed) / needed
+
+
+@compiled(inline=True)
+def _as_points(view: View, multiplier: int) -> int:
+    """What a multiplier adds to a typical win."""
+    return (multiplier - 1) * view.rules.target_score
+
+
+@compiled
+def _add_own_rules(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+    own, other, as_pi = view.board.captured[seat], view.board.captured[1 - seat], view.board.gukjin != Gukjin.ANIMAL
+    sets, baks = view.rules.combinations, view.rules.baks
+    worth.listed = sets.length
+    for place in range(sets.length):
+        cards, points = sets.cards[place], sets.points[place] + _as_points(view, sets.multiplier[place])
+        worth.listed_cards[place] = cards
+        worth.listed_worth[place] += weight * points * _towards_any(weights, cards, sets.need[place], own, other)
+    for place in range(baks.length):
+        kind, rich, poor = baks.kind[place], baks.winner[place], baks.loser[place]
+        mine, theirs = count_of_kind(kind, own, as_pi), count_of_kind(kind, other, as_pi)
+        # A card helps to escape the bak, and to bring it about.
+        escape = (mine <= poor) * _nearness(theirs, max(rich, 1))
+        threat = (theirs <= poor and mine < rich) * _nearness(mine, max(rich, 1)) ** 2
+        extra = weight * (baks.multiplier[place] - 1) * (escape + threat)
+        extra *= weights.pibak if kind == Kind.PI else weights.gwangbak
+        for each in range(len(_KINDS)):
+            worth.kinds[each] += extra * count_of_kind(kind, lowest(_KINDS[each]), as_pi)
 
 
 @compiled(inline=True)
@@ -84,14 +131,18 @@ def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: flo
         points = rules.dan_points if place else rules.godori_points
         worth.sets[place] += weight * points * _towards(weights, MISSION_SETS[place], own, other)
     # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
-    points = 2 * rules.mission_points + (rules.mission_multiplier - 1) * rules.target_score
-    worth.mission += weight * points * _towards(weights, view.mission, own, other)
+    mission = view.mission
+    points = 2 * mission.points + _as_points(view, mission.multiplier)
+    worth.mission += weight * points * _towards_any(weights, mission.cards & MONTH_CARDS, mission.need, own, other)
+    worth.mission += weight * weights.combination * _as_points(view, rules.mission_card_multiplier)
+    if rules.combinations.length | rules.baks.length:
+        _add_own_rules(worth, view, weights, seat, weight)
 
 
 @compiled
 def assess(worth: Worth, view: View, weights: Weights) -> None:
     clear(worth)
-    worth.mission_cards = view.mission
+    worth.mission_cards = view.mission.cards
     _add_side(worth, view, weights, view.seat, 1.0)
     _add_side(worth, view, weights, 1 - view.seat, weights.block)
 
@@ -99,9 +150,10 @@ def assess(worth: Worth, view: View, weights: Weights) -> None:
 @compiled(inline=True)
 def worth_of(worth: Worth, card: int) -> float:
     place = first(card)
-    return float(
-        worth.kinds[_KIND_OF[place]] + worth.sets[_SET_OF[place]] + worth.mission * (worth.mission_cards >> place & 1)
-    )
+    sets = worth.sets[_SET_OF[place]]
+    for each in range(worth.listed):
+        sets += worth.listed_worth[each] * (worth.listed_cards[each] >> place & 1)
+    return float(worth.kinds[_KIND_OF[place]] + sets + worth.mission * (worth.mission_cards >> place & 1))
 
 
 @compiled(inline=True)
