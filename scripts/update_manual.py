@@ -45,7 +45,8 @@ def view(game: str) -> str:
 
 
 def file(path: str) -> str:
-    return f"```python\n{(ROOT / path).read_text(encoding='utf-8')}```\n"
+    opening = {".py": "python", ".toml": f"toml\n# {path}"}[Path(path).suffix]
+    return f"```{opening}\n{(ROOT / path).read_text(encoding='utf-8')}```\n"
 
 
 def updated(page: str) -> str:

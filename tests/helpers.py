@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import polars as pl
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import manpan
@@ -62,7 +63,8 @@ def table(folder, name):
 
 
 def same_rows(one, other, tables=TABLES):
-    return all(table(one, name).equals(table(other, name)) for name in tables)
+    """In the columns of the first, which may be of an older format."""
+    return all((rows := table(one, name)).equals(table(other, name).select(rows.columns)) for name in tables)
 
 
 def snapshot(path):
@@ -99,3 +101,40 @@ def dealt(game, seed, rules=None):
     engine.shuffle(state)
     flow.open_round(state)
     return state
+
+
+def _sets_of_cards(**more):
+    cards = st.lists(st.sampled_from(find_game("matgo").pack.names[:48]), min_size=1, max_size=12, unique=True)
+    numbers = {"points": st.integers(0, 100), "multiplier": st.integers(1, 10), **more}
+    return cards.flatmap(
+        lambda named: st.fixed_dictionaries(
+            {"cards": st.just(named)}, optional={"need": st.integers(1, len(named)), **numbers}
+        )
+    )
+
+
+def values_of(name, setting):
+    if isinstance(setting.default, list):
+        counts = {"winner": st.integers(0, 12), "loser": st.integers(0, 12), "multiplier": st.integers(1, 10)}
+        bak = st.fixed_dictionaries({"kind": st.sampled_from(["gwang", "animals", "ribbons", "pi"]), **counts})
+        entries = {
+            "baks": bak,
+            "combinations": _sets_of_cards(),
+            "missions": _sets_of_cards(weight=st.integers(1, 1000)),
+        }
+        listed = st.lists(entries[name], max_size=setting.high)
+        return listed.map(lambda each: [{"name": f"={{{place}}}", **entry} for place, entry in enumerate(each)])
+    if not setting.numeric:
+        return st.sampled_from(setting.choices or (False, True))
+    if name == "fee_percent":
+        return st.integers(0, 5000).map(lambda hundredths: hundredths / 100)
+    if isinstance(setting.default, float):
+        return st.floats(setting.low, setting.high)
+    usual = st.integers(setting.low, min(setting.high, 2 * setting.default + 2))
+    return st.integers(setting.low, setting.high) | usual | st.just(setting.high)
+
+
+def rule_sets(game):
+    rules = find_game(game).rules
+    optional = {name: values_of(name, each) for name, each in rules.declared().items()}
+    return st.fixed_dictionaries({}, optional=optional).map(lambda given: rules.parse(given, "setting"))

@@ -57,7 +57,7 @@ def assert_keeps(was, now, may_differ=()):
     """Sentences may be reworded, and an interval corrected. Every key stays, and every other number."""
     now = dict(leaves(now))
     for path, value in leaves(was):
-        if path[0] == "findings":
+        if path[0] in ("findings", "format_version"):
             continue
         assert path in now
         if not isinstance(value, str) and not {"low", "high", "p_value", *may_differ} & set(path):

@@ -59,7 +59,7 @@ def test_configs(table):
     with refused_or_accepted:
         assert plan_for(Request.of(manpan.run, {"config": "f.toml"}), 1).matches >= 1
     with refused_or_accepted:
-        assert _resolve(Request.of(manpan.balance, {"study": "f.toml"}), None).arms()
+        assert _resolve(Request.of(manpan.balance, {"study": "f.toml"}), None)[0].arms()
 
 
 @many

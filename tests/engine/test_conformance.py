@@ -8,12 +8,13 @@ import tempfile
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, dealt, quick_run, table
+from helpers import EVERY_GAME, dealt, quick_run, rule_sets, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
 from manpan.engine.control import Slot
+from manpan.engine.stakes import STAKES
 from manpan.games.registry import find_game
 from manpan.kernel.record import Stream
 from manpan.players.spec import parse_player
@@ -32,20 +33,6 @@ SPECS = [
 ]
 
 
-def values_of(setting):
-    if not setting.numeric:
-        return st.sampled_from(setting.choices or (False, True))
-    if isinstance(setting.default, float):
-        return st.floats(setting.low, setting.high)
-    return st.integers(setting.low, setting.high) | st.integers(setting.low, min(setting.high, 2 * setting.default + 2))
-
-
-def rule_sets(game):
-    return st.fixed_dictionaries(
-        {}, optional={name: values_of(each) for name, each in find_game(game).rules.declared().items()}
-    )
-
-
 @pytest.mark.slow
 @every_game
 @settings(max_examples=60)
@@ -54,23 +41,33 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
     found, changes = find_game(game), data.draw(rule_sets(game))
     rules = found.rules.defaults() | changes
     players = [data.draw(st.sampled_from(SPECS)) for _ in range(found.seats(rules))]
+    bankrolls = data.draw(st.none() | st.tuples(*[st.integers(1, 10**12) | st.integers(1, 5000)] * len(players)))
     with tempfile.TemporaryDirectory() as folder:
         quick_run(
             folder,
             game=game,
             rules=changes,
             players=players,
+            bankrolls=bankrolls,
             matches=3,
             match_rounds=6,
             seed=data.draw(st.integers(0, 2**53 - 1)),
         )
         rounds, seats, events = (table(folder, name) for name in ("rounds", "seats", "events"))
         replays = manpan.replay(folder, "0-2", story=False)
+        if data.draw(st.integers(0, 5)) == 5:
+            assert manpan.verify(folder).problems == []
 
     totals = seats.group_by("match", "round", maintain_order=True).agg("balance", net=pl.col("net").sum())
-    assert set(totals["net"]) == {0} and seats["balance"].min() >= 0
-    assert set(totals["balance"].list.sum()) == {rules["bankroll"] * len(players)}
-
+    assert set(totals["net"] + rounds["fee"]) == {0}
+    assert (
+        min(seats["balance"].min(), rounds["fee"].min(), rounds["unpaid"].min()) >= 0
+        and rounds["unpaid"].max() <= 10**18
+    )
+    made = seats.group_by("match", "round", maintain_order=True).agg(pl.col("refill").sum()).with_columns(rounds["fee"])
+    opening = sum(bankrolls) if bankrolls else rules["bankroll"] * len(players)
+    in_the_room = made.select((pl.col("refill") - pl.col("fee")).cum_sum().over("match") + opening).to_series()
+    assert totals["balance"].list.sum().to_list() == in_the_room.to_list()
     pack = found.pack.spell(found.engine.cards_in_pack(found.new_state(rules, 1).visible))
     from_the_pack = events.filter(
         pl.col("event").is_in([found.names["event"][code] for code in found.notation.PACK_EVENTS])
@@ -194,6 +191,7 @@ def test_secret_answers_and_drawn_cards_stay_out_of_the_history(game, rules, sec
 def test_declarations_hang_together(game):
     found = find_game(game)
     catalogue = found.catalogue(found.rules.defaults())
+    assert {name for section in found.sheet().values() for name in section} | {*STAKES} == set(found.rules.fields)
     assert {setting.shown_by for setting in found.rules.declared().values()} - {None} <= catalogue.scalars.keys()
     assert found.presets.keys() == found.preset_help.keys()
     for name, setting in found.rules.declared().items():

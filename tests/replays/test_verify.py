@@ -61,12 +61,12 @@ def test_a_report_on_a_damaged_folder_says_how_to_mend_it():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", EVERY_GAME)
-def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(game):
-    shutil.copytree(ROOT / "tests/cases/format-1" / game, "stored")
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("tests/cases/format-*/*")), ids=lambda path: "/".join(path.parts[-2:]))
+def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(folder):
+    shutil.copytree(folder, "stored")
     stored = json.loads(Path("stored/run.json").read_text())
     assert manpan.verify("stored").ok
     assert manpan.write_report("stored").data["matches_played"] == stored["matches"]
-    kept = {key: stored[key] for key in ("rules", "matches", "match_rounds", "seed")}
-    quick_run("again", game=game, players=[each["spec"] for each in stored["strategies"]], **kept)
+    kept = {key: stored[key] for key in ("game", "rules", "matches", "match_rounds", "seed")}
+    quick_run("again", players=[each["spec"] for each in stored["strategies"]], **kept)
     assert same_rows("stored", "again")

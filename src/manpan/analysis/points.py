@@ -28,6 +28,7 @@ SPREAD = Measure(
 TOP_SHARE = Measure(
     "top_1_percent_share", Text("The top 1% of wins' share", "상위 1% 판의 몫"), None, POINTS, Unit.PORTION
 )
+SHAPES = {each.name: each for each in (SPREAD, TOP_SHARE)}
 POINTS_USES = [("rounds", pl.col("winner")), ("rounds", pl.col("points"))]
 
 _EVERY_WIN = [Line(0, 1)]

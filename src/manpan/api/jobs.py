@@ -12,6 +12,7 @@ from manpan.studies.balance.options import (
     GRID,
     RETUNE,
     ROBUST,
+    SOLVE,
     STRONGER,
     STUDY,
     TARGET,
@@ -21,7 +22,7 @@ from manpan.studies.balance.options import (
 )
 from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, UNTIL_DECIDED
 from manpan.studies.train.options import ANY_RULES, RIVAL, START
-from manpan.studies.tune.options import GENERATIONS, OPPONENT, PARAMETERS, TUNED
+from manpan.studies.tune.options import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
 
 if TYPE_CHECKING:
     from manpan.report.result import Result
@@ -73,6 +74,7 @@ def balance(
     against: Annotated[Sequence[str | Path] | None, AGAINST] = None,
     variants: Annotated[Mapping[str, Mapping[str, object]] | None, VARIANTS] = None,
     target: Annotated[Sequence[str] | None, TARGET] = None,
+    solve: Annotated[str | None, SOLVE] = None,
     robust: Annotated[bool | None, ROBUST] = None,
     retune: Annotated[bool | None, RETUNE] = None,
     stronger: Annotated[str | None, STRONGER] = None,
@@ -95,6 +97,7 @@ def tune(
     player: Annotated[str | None, TUNED] = None,
     *,
     opponent: Annotated[str | None, OPPONENT] = None,
+    fit: Annotated[Mapping[str, object] | None, FIT] = None,
     parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
     generations: Annotated[int | str | None, GENERATIONS] = None,
     config: Config = None,

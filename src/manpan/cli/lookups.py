@@ -33,9 +33,10 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
             )
             if line["standard"]:
                 yield f"        {standard(text=line['standard'])}"
+    yield ""
     yield Text(
-        "\n* Differs from the standard ({n} in all). † This project's own assumption.",
-        "\n* 표준과 다른 규칙(모두 {n}개). † 이 프로젝트가 임의로 정한 값입니다.",
+        "* Differs from the standard ({n} in all). † This project's own assumption.",
+        "* 표준과 다른 규칙(모두 {n}개). † 이 프로젝트가 임의로 정한 값입니다.",
     )(n=len(stated["differences"]))
 
 

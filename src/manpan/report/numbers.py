@@ -36,6 +36,11 @@ class Amount:
     change: bool = False
     """A difference, which is shown with its sign."""
 
+    @staticmethod
+    def exactly(number: float, unit: Unit) -> str:
+        """A number that the user gave, and so has no interval."""
+        return f"{number * 100:.10g}%" if unit in _PERCENT else f"{number:,.12g}{_UNITS.get(unit, '')}"
+
     @property
     def scaled(self) -> tuple[float, float, float]:
         """The value and the ends of its interval, in the unit shown. What is undefined is NaN."""

@@ -164,6 +164,8 @@ class Panel:
     title: Words
     axis: str
     series: Series
+    level: Amount | None = None
+    """Marked by a dashed line."""
 
 
 def curves(
@@ -173,8 +175,9 @@ def curves(
     panels: Sequence[Panel],
     log: bool = False,
     ticks: Mapping[int, str] | None = None,
+    wide: bool = False,
 ) -> list[Picture]:
-    """Amounts against a number, in one panel or several."""
+    """Amounts against a number, in one panel or several. If it is `wide`, that number's axis is logarithmic."""
     if log:  # A logarithmic axis has no place for 0.
         panels = [replace(panel, series=_positive(panel.series)) for panel in panels]
     panels = [panel for panel in panels if _has_values(panel.series)]
@@ -195,10 +198,16 @@ def curves(
                     elinewidth=0.9,
                     **_look(names.index(line_name)),
                 )
-            if log:
-                axes.set(xscale="log", yscale="log")
+            if panel.level:
+                axes.axhline(panel.level.scaled[0], color=_COLOURS[1], linestyle="--", linewidth=1)
+            if log or wide:
+                axes.set(xscale="log", yscale="log" if log else "linear")
             else:
-                axes.locator_params("x", nbins=8 // columns, integer=True)
+                axes.locator_params(
+                    "x",
+                    nbins=8 // columns,
+                    integer=all(isinstance(x, int) for each in panel.series.values() for x in each),
+                )
                 axes.locator_params("y", nbins=5)
             axes.set(
                 title=_wrapped(panel.title, 60 // columns),

@@ -70,7 +70,11 @@ def hidden_cards(view: View) -> int:
 
 @compiled(inline=True)
 def view_fields(view: View, moves: Moves) -> ViewFields:
-    board = view.board
+    board, mission = view.board, view.mission
+    # numba cannot compile a conditional among so many keyword arguments.
+    need = mission.need if mission.cards & EVERY_CARD else 0
+    points = mission.points if mission.cards else 0
+    multiplier = mission.multiplier if mission.cards else 1
     return ViewFields(
         moves=read_only(moves.moves[: moves.length]),
         question=view.question,
@@ -92,14 +96,14 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         ppeoks=read_only(board.ppeoks[:2]),
         hand_sizes=read_only(board.hand_size[:2]),
         turns_left=TURNS - board.turns[view.seat],
-        mission=view.mission.cards & EVERY_CARD,
-        unconditional_mission=view.mission.cards == UNCONDITIONAL,
+        mission=mission.cards & EVERY_CARD,
+        unconditional_mission=mission.cards == UNCONDITIONAL,
         carry=board.carry,
         pot=view.pot,
         stake=stake(view),
         refills_used=read_only(view.refills_used[: view.seats]),
-        mission_need=view.mission.need if view.mission.cards & EVERY_CARD else 0,
-        mission_points=view.mission.points if view.mission.cards else 0,
-        mission_multiplier=view.mission.multiplier if view.mission.cards else 1,
+        mission_need=need,
+        mission_points=points,
+        mission_multiplier=multiplier,
         continued=view.continued,
     )

@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from manpan.base import values
 from manpan.base.errors import InputError
 from manpan.base.files import Json
-from manpan.engine.settings import Value
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.studies.balance.targets import Target
@@ -25,9 +25,16 @@ def tuned_name(variant: str, panel: str) -> str:
     return variant + panel.removeprefix(RETUNED)
 
 
+def _in_toml(value: object) -> str:
+    if isinstance(value, list):
+        rows = (", ".join(f"{key} = {_in_toml(each)}" for key, each in entry.items()) for entry in value)
+        return "[\n" + "".join(f"    {{ {row} }},\n" for row in rows) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
 @dataclass(frozen=True)
 class Variant:
-    rules: dict[str, Value]
+    rules: dict[str, Any]
     """The settings that it was given."""
     name: str | None = None
     """The user's name for it, or its preset's."""
@@ -41,7 +48,7 @@ class Balance:
     plan: Plan
     """The baseline."""
     variants: list[Variant]
-    sweeps: dict[str, list[Value]]
+    sweeps: dict[str, list[Any]]
     grid: bool
     survey: bool
     """No variant was asked for, so every rule is tried."""
@@ -52,6 +59,8 @@ class Balance:
     targets: list[Target]
     tuned: dict[str, Player] = field(default_factory=dict)
     """By `tuned_name`, as each is found."""
+    solved: Json | None = None
+    """What `--solve` found. Its value is the one variant."""
 
     @cached_property
     def all_variants(self) -> dict[str, Variant]:
@@ -61,6 +70,9 @@ class Balance:
             **{f"variant-{number:03d}": each for number, each in enumerate(self.variants, 1)},
         }
 
+    def solved_ends(self) -> list[Variant]:
+        return [Variant({self.solved["key"]: self.solved[end]}) for end in ("low", "high")] if self.solved else []
+
     def plan_of(self, variant: Variant, player: Player | None = None) -> Plan:
         rules = {**self.plan.rules, **variant.rules}
         seats, players = self.plan.game.seats(rules), self.plan.players
@@ -69,11 +81,9 @@ class Balance:
                 f"A variant has {seats} seats, so it cannot take the {len(players)} different players. "
                 "Give --player once."
             )
-        return replace(
-            self.plan,
-            rules=rules,
-            players=players if player is None and seats == len(players) else (player or players[0],) * seats,
-        )
+        seated = players if seats == len(players) else players[:1] * seats
+        others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
+        return replace(self.plan, rules=rules, players=others)
 
     @property
     def retuned_panels(self) -> tuple[str, ...]:
@@ -98,9 +108,11 @@ class Balance:
         """Skill takes an arm for every seat, so it gets a share of the deals."""
         return min(self.plan.matches, max(self.plan.matches // 4, _SKILL_MATCHES))
 
+    def skill_plan(self, variant: Variant) -> Plan:
+        return replace(self.plan_of(variant, self.weaker), matches=self.skill_matches, events=0)
+
     def skill_arms(self, name: str) -> dict[str, Plan]:
-        plan = replace(self.plan_of(self.all_variants[name], self.weaker), matches=self.skill_matches, events=0)
-        return seating_arms(f"{name}-skill", plan, self.stronger, self.weaker)
+        return seating_arms(f"{name}-skill", self.skill_plan(self.all_variants[name]), self.stronger, self.weaker)
 
     def arms_of(self, name: str) -> dict[str, Plan]:
         return dict(self.panel_arms(name).values()) | self.skill_arms(name)
@@ -113,7 +125,7 @@ class Balance:
         lines = [f'game = "{self.plan.game.name}"']
         for variant in filter(lambda each: each.name, self.variants):
             lines += ["", f"[variants.{json.dumps(variant.name, ensure_ascii=False)}]"]
-            lines += [f"{key} = {json.dumps(value)}" for key, value in variant.rules.items()]
+            lines += [f"{key} = {_in_toml(value)}" for key, value in variant.rules.items()]
         return "\n".join(lines) + "\n"
 
     def design(self) -> Json:
@@ -136,6 +148,7 @@ class Balance:
             "styles": {name: player.to_json() for name, player in self.styles.items()},
             "targets": [asdict(target) for target in self.targets],
             "tuned": {name: player.to_json() for name, player in self.tuned.items()},
+            "solve": self.solved,
             "arms": list(self.arms()),
         }
 
@@ -156,4 +169,5 @@ class Balance:
             stored["retune"],
             [Target(**each) for each in stored["targets"]],
             tuned,
+            stored.get("solve"),
         )

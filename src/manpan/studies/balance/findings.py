@@ -15,7 +15,10 @@ from manpan.report.document import when
 from manpan.report.numbers import Amount
 from manpan.stats.ratios import FEW_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED, Balance
-from manpan.studies.balance.measure import SKILL, Effects, panel_effects
+from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, Effects, named_measures, panel_effects
+from manpan.studies.balance.ranking import ranks, size_of
+from manpan.studies.balance.solution import Solution
+from manpan.studies.balance.targets import VERDICTS
 
 MONEY = "money_per_round"
 PANELS = {
@@ -28,11 +31,6 @@ PANELS = {
         panel: Text("retuned players (seed {n})", "다시 조정한 전략(시드 {n})").filled(n=number)
         for number, panel in enumerate(RETRAINED[1:], 2)
     },
-}
-VERDICTS = {
-    "meets": Text("meets it", "충족"),
-    "misses": Text("misses it", "미달"),
-    "undecided": Text("undecided", "판정 불가"),
 }
 _FIRST = (MONEY, "mean_points")
 _CHANGES_TOLD, _VARIANTS_TOLD = 4, 10
@@ -48,6 +46,10 @@ class Findings:
         self.headline = list(study.plan.catalogue.headline)
         self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].changes[MONEY].value or 0))
         self.order = self.ranked if study.survey else list(names[1:])
+        self.measures = named_measures(map(study.plan_of, [*self.variants.values(), *study.solved_ends()]))
+        self.by_money = ranks({name: size_of(self.main[name].changes[MONEY].estimate()) for name in self.ranked})
+        self.by_skill = ranks({name: self.main[name].estimate(SKILL_SHARE.name) for name in names})
+        self.solution = Solution(study, study.solved, self.measures) if study.solved else None
 
     def label(self, name: str) -> str:
         variant = self.variants[name]
@@ -57,9 +59,11 @@ class Findings:
             else variant.name or settings_in_words(self.study.plan.game, variant.rules)
         )
 
-    def amount(self, name: str, key: str) -> Amount:
-        measure = self.main[name].measures[key]
-        return Amount(self.main[name].estimate(key), measure.unit, measure.signed)
+    def amount(self, name: str, key: str, player: int | None = None) -> Amount:
+        measure = self.measures[key]
+        return Amount(
+            self.main[name].estimate(key, player), measure.unit, measure.signed and measure is not SKILL_SHARE
+        )
 
     def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
         effects = self.panels[panel][name]
@@ -81,7 +85,7 @@ class Findings:
                 key
             ].z
 
-        return sorted(effects.clear, key=lambda key: (rank(key), key))[:_CHANGES_TOLD]
+        return sorted(effects.clear - {SKILL_SHARE.name}, key=lambda key: (rank(key), key))[:_CHANGES_TOLD]
 
     def _clause(self, name: str, key: str) -> str:
         change, title = self.change(name, key), str(self.main[name].measures[key].title)
@@ -97,7 +101,7 @@ class Findings:
         effects = self.main[name]
         if all(self.study.plan.rules[key] == value for key, value in self.variants[name].rules.items()):
             return "same_as_baseline"
-        if effects.clear - {SKILL.name}:
+        if effects.clear - SKILLS.keys():
             return "changed"
         if not effects.differing:
             return "never_in_play"
@@ -216,7 +220,7 @@ class Findings:
         return found
 
     def judged(self, name: str) -> dict[str, str]:
-        return {str(target): target.judge(self.main[name].estimate(target.metric)) for target in self.study.targets}
+        return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.study.targets}
 
     def _targets(self) -> list[str]:
         found = []
@@ -232,6 +236,35 @@ class Findings:
                 )
             )
         return found
+
+    def _skill(self) -> str:
+        share, tied = (
+            {name: self.amount(name, SKILL_SHARE.name) for name in self.by_skill},
+            self.by_skill[BASELINE].tied_with,
+        )
+        places = list(self.by_skill)
+        kinds = {
+            Text("more than the baseline: {names}", "기준보다 큼: {names}"): places[: places.index(BASELINE)],
+            Text("less: {names}", "기준보다 작음: {names}"): places[places.index(BASELINE) + 1 :],
+        }
+        clauses = [
+            text(names=_some([f"{self.label(name)} ({share[name].value})" for name in apart], _VARIANTS_TOLD))
+            for text, names in kinds.items()
+            if (apart := [name for name in names if name not in tied])
+        ]
+        none = Text(
+            "In how much they reward skill, all variants are tied with the baseline, where the stronger player "
+            "keeps {share} of all that it wins and loses.",
+            "실력을 보상하는 정도는 모든 변형이 기준과 동률입니다. "
+            "기준에서 잘 치는 쪽은 따고 잃은 돈의 {share}를 남깁니다.",
+        )
+        some = Text(
+            "The stronger player keeps {share} of all that it wins and loses. Rules that reward skill {clauses}. "
+            "Any others are tied with the baseline.",
+            "기준에서 잘 치는 쪽은 따고 잃은 돈의 {share}를 남깁니다. 실력을 보상하는 정도가 {clauses}. "
+            "나머지는 기준과 동률입니다.",
+        )
+        return (some if clauses else none)(share=share[BASELINE].value, clauses=Text(". And ", ". 또 ")().join(clauses))
 
     def sentences(self) -> list[str]:
         if len(self.order) <= _VARIANTS_TOLD:
@@ -267,8 +300,10 @@ class Findings:
             "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
         )
         return [
+            *(self.solution.sentences() if self.solution else []),
             *found,
-            *self._targets(),
+            *when(not self.solution, *self._targets()),
+            self._skill(),
             *self._retraining(),
             *self._dependence(),
             corrected(n=sum(len(self.main[name].paired) for name in self.order)),
@@ -298,6 +333,12 @@ class Findings:
             "details": details | {"rounds_to_be_ahead": effects.rounds_to_lead().to_json()},
             "points_quantiles": {str(level): effects.points.quantile(level).to_json() for level in LEVELS},
             "targets": self.judged(name),
+            "skill_rank": self.by_skill[name].best,
+            "skill_tied_with": list(map(self.label, self.by_skill[name].tied_with)),
+            "by_strategy": {
+                label: {key: each.to_json() for key, each in own.items()}
+                for label, own in effects.by_strategy().items()
+            },
         }
 
     def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> Json:
@@ -314,6 +355,7 @@ class Findings:
                     name, [key for key in self.main[name].paired if key not in self.headline]
                 ),
                 "rank": self.ranked.index(name) + 1,
+                "tied_with": list(map(self.label, self.by_money[name].tied_with)),
                 "status": self.status(name),
                 "finding": self.sentence(name),
                 "clear": sorted(self.main[name].clear),
@@ -334,6 +376,7 @@ class Findings:
             "complete": complete,
             "baseline": self._own_json(BASELINE),
             "variants": variants,
+            **(self.solution.to_json() if self.solution else {}),
         }
 
 

@@ -16,8 +16,9 @@ from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
 from manpan.simulate.plan import repeated
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
-from manpan.studies.balance.findings import MONEY, PANELS, VERDICTS, Findings
-from manpan.studies.balance.measure import SKILL
+from manpan.studies.balance.findings import MONEY, PANELS, Findings
+from manpan.studies.balance.measure import SKILL, SKILL_SHARE
+from manpan.studies.balance.targets import VERDICTS
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
 _CHARTED = (MONEY, "mean_points", "dealer_win_rate", "bust_rate")
@@ -32,7 +33,7 @@ def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
 class _Page:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
-        self._measures = findings.main[BASELINE].measures
+        self._measures = findings.measures
         self._charted = [key for key in _CHARTED if key != "bust_rate" or self._plan.match_rounds > 1]
         self._everyone = [BASELINE, *findings.order]
 
@@ -206,7 +207,41 @@ class _Page:
         ]
         head = (_VARIANT, SKILL.title, _CHANGE, Text("Rounds to be ahead", "앞서기까지의 판 수"))
         return [
-            Table("skill", Text("A stronger player against a weaker one", "잘 치는 쪽과 못 치는 쪽"), head, rows, note)
+            *self._ranking(),
+            Table("skill", Text("A stronger player against a weaker one", "잘 치는 쪽과 못 치는 쪽"), head, rows, note),
+        ]
+
+    def _ranking(self) -> list[Part]:
+        found, title = self._found, Text("The rules, by how much they reward skill", "실력을 보상하는 순서")
+        shares = {name: found.amount(name, SKILL_SHARE.name) for name in found.by_skill}
+        rows = [
+            (
+                str(rank),
+                found.label(name),
+                shares[name],
+                *(("", "") if name == BASELINE else (found.change(name, MONEY), str(found.by_money[name]))),
+            )
+            for name, rank in found.by_skill.items()
+        ]
+        head = (
+            Text("Rank", "순위"),
+            _VARIANT,
+            SKILL_SHARE.title,
+            self._change_title(MONEY),
+            Text("Rank by the size of that", "그 크기의 순위"),
+        )
+        note = Text(
+            "Doubling every payout leaves this share as it is. Rules whose intervals overlap are tied, "
+            "and each is given the range of places that it may hold.",
+            "모든 금액을 두 배로 해도 이 비율은 그대로입니다. "
+            "구간이 겹치는 규칙은 동률로 보고 가능한 순위의 범위를 적었습니다.",
+        )
+        places = list(shares)
+        ends = {*places[: _MOST_ROWS // 2], *places[-_MOST_ROWS // 2 :]}
+        series = {"": {found.label(name): share for name, share in shares.items() if name in ends}}
+        return [
+            *pictures.dots("skill_ranking", title, series, self._axis(SKILL_SHARE.name, False)),
+            Table("skill_ranking", title, head, rows, note),
         ]
 
     def _targets(self) -> list[Part]:
@@ -221,7 +256,7 @@ class _Page:
                 *(
                     cell
                     for t in targets
-                    for cell in (found.amount(name, t.metric), VERDICTS[found.judged(name)[str(t)]])
+                    for cell in (found.amount(name, *t.figure), VERDICTS[found.judged(name)[str(t)]])
                 ),
             ]
             for name in self._everyone
@@ -268,6 +303,7 @@ class _Page:
                 self._measures[key].basis.name,
             )
             for key in effects.paired
+            if not (effects.measures[key].off and found.main[BASELINE].measures[key].off)
         ]
         head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
         variant = found.variants[name]
@@ -284,6 +320,7 @@ class _Page:
             *when(any(variant.name for variant in study.variants), folder / STUDY_FILE),
             *repeated("--vary", varied),
             *(switch for switch, on in switches.items() if on),
+            *repeated("--solve", ["{key}={low}..{high}".format_map(study.solved)] if study.solved else []),
             *repeated("--target", map(str, study.targets)),
             *self._plan.flags(),
             *self._plan.player_flags(),
@@ -293,6 +330,7 @@ class _Page:
     def document(self, folder: Path) -> Document:
         found, study, plan = self._found, self._study, self._plan
         sections = [
+            Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
             Section(Text("Effects", "영향"), self._forests()),
             Section(Text("Targets", "목표"), self._targets()),
             Section(Text("Grid", "격자"), self._grids()),

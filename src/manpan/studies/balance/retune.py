@@ -16,9 +16,10 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.weights import WEIGHTS, keep
 from manpan.studies.balance.design import BASELINE, Balance, tuned_name
+from manpan.studies.space import Space
 from manpan.studies.train.coach import Coach
 from manpan.studies.train.design import BATCH, Training
-from manpan.studies.tune.measure import Tuning, tunable
+from manpan.studies.tune.measure import Tuning
 
 _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
@@ -31,7 +32,7 @@ def _tuning(study: Balance, name: str) -> Tuning:
     plan = study.plan_of(study.all_variants[name]).reseeded("retune")
     deals = replace(plan, matches=max(min(plan.rounds // _TUNING_SHARE, _MOST_DEALS) // plan.match_rounds, 1))
     player = plan.players[0]
-    return Tuning(deals, player, player, tunable(plan.game, player, None), _GENERATIONS)
+    return Tuning(deals, Space.of(plan.game, player, None), player, _GENERATIONS)
 
 
 def _training(study: Balance, name: str, panel: str) -> Training:

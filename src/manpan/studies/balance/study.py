@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from manpan.base import limits
 from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
 from manpan.report.result import Result
@@ -26,12 +28,13 @@ from manpan.studies.arms import (
     played,
     same_players,
 )
-from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, tuned_name
+from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, Variant, tuned_name
 from manpan.studies.balance.findings import Findings
-from manpan.studies.balance.measure import compared_measures, summarise
-from manpan.studies.balance.options import GRID, RETUNE, ROBUST, STRONGER, TARGET, WEAKER
+from manpan.studies.balance.measure import named_measures, summarise
+from manpan.studies.balance.options import GRID, RETUNE, ROBUST, SOLVE, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.page import publish_balance
 from manpan.studies.balance.retune import check_retunable, retuned, work_left
+from manpan.studies.balance.solve import Span, solve
 from manpan.studies.balance.targets import Target
 from manpan.studies.balance.variants import asked_sweeps, asked_variants, styled_players, survey
 from manpan.studies.forecast import forecast
@@ -44,9 +47,13 @@ _READING_SECONDS, _PAGE_SECONDS = (0.15, 2e-6), 5
 def conduct(request: Request) -> Result:
     with starting(request, KIND) as earlier:
         stored = _stored(earlier) if earlier else None
-        design = _resolve(request, stored)
-        notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
+        design, span = _resolve(request, stored)
+        if not span:
+            notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
         with conducting(request, KIND, design.plan, design.arms(), bool(earlier)) as (folder, runner):
+            if span and not stored:
+                solved = solve(design, span, runner)
+                design = replace(design, variants=[Variant({span.key: solved["value"]})], solved=solved)
             if not stored or stored.plan.matches != design.plan.matches:
                 write_manifest(folder, KIND, False, design.to_json())
             keep_weights(folder, design.plan.game, (each for arm in design.arms().values() for each in arm.players))
@@ -57,15 +64,32 @@ def conduct(request: Request) -> Result:
             return _report(design, folder, list(design.all_variants))
 
 
-def _resolve(request: Request, stored: Balance | None) -> Balance:
+def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | None]:
     plan = plan_for(request, DEFAULT_MATCHES, stored.plan if stored else None, default_events=0)
     game, sweeps = plan.game, asked_sweeps(request, plan.game)
     asked = asked_variants(request, plan, sweeps)
     stronger, weaker = player_for(request, game, STRONGER), player_for(request, game, WEAKER, _WEAKER)
     styles = styled_players(game) if request[ROBUST] else {}
-    variants = asked or list(survey(game, plan.rules))
+    span = None if (typed := request[SOLVE]) is None else Span.parse(game, typed)
+    if span and (asked or not (request[TARGET] or stored)):
+        raise InputError(
+            "--solve takes the place of variants, and needs a target. Give it alone, "
+            'with one like --target "bust_rate<=0.05".'
+        )
+    variants = (
+        [Variant({span.key: end}) for end in (span.low, span.high)] if span else asked or list(survey(game, plan.rules))
+    )
     study = Balance(
-        plan, variants, sweeps, bool(request[GRID]), not asked, stronger, weaker, styles, bool(request[RETUNE]), []
+        plan,
+        variants,
+        sweeps,
+        bool(request[GRID]),
+        not (asked or span),
+        stronger,
+        weaker,
+        styles,
+        bool(request[RETUNE]),
+        [],
     )
     if stored:
         said = {"variants": bool(asked), "robust": request[ROBUST] is not None, "retune": request[RETUNE] is not None}
@@ -76,12 +100,27 @@ def _resolve(request: Request, stored: Balance | None) -> Balance:
         (strong,) = same_players(game, [stored.stronger], [stronger] if request[STRONGER] else None)
         (weak,) = same_players(game, [stored.weaker], [weaker] if request[WEAKER] else None)
         study = replace(stored, plan=plan, stronger=strong, weaker=weak)
+    plans = list(map(study.plan_of, [*study.all_variants.values(), *study.solved_ends()]))
+    if plan.players[0].bankroll and any("bankroll" in each.rules for each in study.variants):
+        raise InputError(
+            "--bankrolls replaces the setting bankroll, so varying that would change nothing. Keep one of them."
+        )
     if (targets := request[TARGET]) is not None:
-        metrics = compared_measures(plan)
-        study.targets = [Target.parse(text, metrics) for text in targets]
+        if len(targets) > limits.TARGETS and span:
+            raise InputError(f"{len(targets)} targets are past the limit of {limits.TARGETS} for --solve. Give fewer.")
+        metrics = named_measures(plans)
+        study = replace(study, targets=[Target.parse(text, metrics, plan) for text in targets])
+    if stored and (stored.solved or span):
+        was = {
+            "solve": stored.solved and Span(*(stored.solved[key] for key in ("key", "low", "high"))),
+            "targets": list(map(str, stored.targets)),
+        }
+        refuse_differences(
+            differences_between(was, {"solve": span or was["solve"], "targets": list(map(str, study.targets))})
+        )
     if study.retune:
         check_retunable(study)
-    return study
+    return study, span
 
 
 def _stored(folder: Path) -> Balance:

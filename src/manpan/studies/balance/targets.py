@@ -1,16 +1,25 @@
 """Bounds that a designer wants a figure to keep."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from manpan.base import values
+from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
-from manpan.engine.measures import Measure, Unit
+from manpan.base.text import Text
+from manpan.engine.measures import Measure
+from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
+from manpan.studies.figures import Figure, find_metric, value_for
 
-_TARGET = re.compile(r"\s*([\w-]+)\s*(<=|>=|<|>|≤|≥)\s*([^%]*?)\s*(%?)\s*")
+# A listed rule's name, and a player's label, may hold any sign. So the last comparison is the one that counts.
+_TARGET = re.compile(r"(?P<figure>.*[^\s<>=])\s*(?P<sign><=|>=|<|>|≤|≥)\s*(?P<bound>[^<>=≤≥]+)")
+_OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
+VERDICTS = {
+    "meets": Text("meets it", "충족"),
+    "misses": Text("misses it", "미달"),
+    "undecided": Text("undecided", "판정 불가"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,23 +27,45 @@ class Target:
     metric: str
     at_most: bool
     bound: float
+    player: int | None = None
+    """Its number, from 1."""
 
     @classmethod
-    def parse(cls, text: str, metrics: Mapping[str, Measure]) -> "Target":
-        found = _TARGET.fullmatch(text[:200])
-        if not found or (bound := values.decimal(found[3])) is None or not math.isfinite(bound):
+    def parse(cls, text: str, metrics: Mapping[str, Measure], plan: Plan) -> "Target":
+        found = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
+        if not found or values.amount(found["bound"].replace("%", "").replace("원", "")) is None:
             raise InputError(f'{quoted(text)} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.')
-        if (metric := values.folded(found[1])) not in metrics:
-            raise unknown("metric", found[1], metrics)
-        bound = bound / 100 if found[4] else bound
-        if metrics[metric].unit in (Unit.SHARE, Unit.PORTION) and not 0 <= bound <= 1:
-            raise InputError(f"{metric} lies between 0 and 1, so {quoted(text)} decides nothing. Write 0.55 or 55%.")
-        return cls(metric, found[2][0] in "<≤", float(bound))
+        own = _OF_A_PLAYER.fullmatch(found["figure"])
+        measure = metrics[find_metric(own["metric"] if own else found["figure"], metrics)]
+        if own and (measure.y is None or not measure.basis.whose):
+            hint = " Use own_bust_rate." if measure.name == "bust_rate" else " Leave the brackets out."
+            raise InputError(f"{measure.name} is not one player's figure.{hint}")
+        player = _player_named(own["player"].strip(), plan) if own else None
+        return cls(measure.name, found["sign"][0] in "<≤", value_for(measure, found["bound"]), player)
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.metric, self.player)
+
+    @property
+    def name(self) -> str:
+        return f"{self.metric}[{self.player}]" if self.player else self.metric
 
     def __str__(self) -> str:
-        return f"{self.metric}{'<=' if self.at_most else '>='}{self.bound:.12g}"
+        return f"{self.name}{'<=' if self.at_most else '>='}{self.bound:.12g}"
 
     def judge(self, estimate: Estimate) -> str:
-        if estimate.low is None or estimate.high is None or estimate.low < self.bound < estimate.high:
+        if estimate.low is None or estimate.high is None:
             return "undecided"
-        return "meets" if (estimate.high <= self.bound if self.at_most else estimate.low >= self.bound) else "misses"
+        if estimate.high <= self.bound if self.at_most else estimate.low >= self.bound:
+            return "meets"
+        return "undecided" if estimate.low < self.bound < estimate.high else "misses"
+
+
+def _player_named(typed: str, plan: Plan) -> int:
+    labels = [player.label for player in plan.players]
+    if typed in labels:
+        return labels.index(typed) + 1
+    if typed.isdecimal() and 1 <= int(typed) <= len(labels):
+        return int(typed)
+    raise InputError(f"{unknown('player', typed, labels)} Or give its number, from 1 to {len(labels)}.")

@@ -8,10 +8,12 @@ from itertools import product
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
+from manpan.base.names import squeezed
 from manpan.base.options import table
 from manpan.base.progress import notice
 from manpan.base.text import Text, duration
 from manpan.engine.game import EXPERT, Game
+from manpan.engine.lists import ListSetting
 from manpan.engine.settings import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
@@ -32,6 +34,13 @@ def styled_players(game: Game) -> dict[str, Player]:
 def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
     sweeps: dict[str, list[Value]] = {}
     for key, typed in vary.items():
+        if isinstance(typed, str) and isinstance(
+            game.rules.declared().get(game.rules.spellings().get(squeezed(key), "")), ListSetting
+        ):
+            raise InputError(
+                f"{key} is a list, which --vary cannot hold. Give it in a study file's variant, "
+                "or with --against FILE.toml."
+            )
         listed = typed.split(",") if isinstance(typed, str) else typed
         given = listed if isinstance(listed, list | tuple | range) else [listed]
         if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
@@ -80,7 +89,7 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
     else:
         variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
     for preset in presets:
-        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST))
+        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST), plan.table_format)
         variants.append(Variant({name: value for name, value in rules.items() if value != plan.rules[name]}, preset))
     for name, settings in named.items():
         with located(f"The variant {quoted(name)}"):

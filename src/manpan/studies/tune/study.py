@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
@@ -15,9 +16,11 @@ from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
 from manpan.studies.edge import edges
+from manpan.studies.fit import study as fitting
+from manpan.studies.space import Space
 from manpan.studies.tune.findings import FILE, KIND, Findings
-from manpan.studies.tune.measure import Tuning, tunable
-from manpan.studies.tune.options import GENERATIONS, OPPONENT, PARAMETERS, TUNED
+from manpan.studies.tune.measure import Tuning
+from manpan.studies.tune.options import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
 from manpan.studies.tune.page import publish_tuning
 
 _DEFAULT_DEALS, _DEFAULT_GENERATIONS = 20_000, 30
@@ -34,8 +37,13 @@ def conduct(request: Request) -> Result:
         plan = plan_for(
             request, max(_DEFAULT_DEALS // (request[MATCH_ROUNDS] or 1), 1), None, [start], default_events=0
         )
-        searched = tunable(game, start, request[PARAMETERS])
-        tuning = Tuning(plan, start, rival, searched, request[GENERATIONS] or _DEFAULT_GENERATIONS)
+        wanted = {name: value for _, given in request.layers(FIT) for name, value in given.items()}
+        space = Space.of(game, start, request[PARAMETERS], fitting=bool(wanted))
+        if wanted and request.layers(OPPONENT):
+            raise InputError("--fit measures a player against itself. Leave --opponent out.")
+        if wanted:
+            return fitting.conduct(request, plan, space, wanted, request[GENERATIONS])
+        tuning = Tuning(plan, space, rival, request[GENERATIONS] or _DEFAULT_GENERATIONS)
         fresh = replace(plan.reseeded("fresh"), matches=plan.matches * _FRESH_SIZE)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             runner.prepare(plan.seatings(start, rival))
@@ -45,7 +53,7 @@ def conduct(request: Request) -> Result:
             data = {
                 **plan.to_json(),
                 "opponent": rival.to_json(),
-                "searched": list(tuning.searched),
+                "searched": list(space.searched),
                 "parameters": best.parameters,
                 "edge_before": before.estimate().to_json(),
                 "edge": after.estimate().to_json(),
@@ -60,4 +68,6 @@ def conduct(request: Request) -> Result:
 
 
 def report_again(folder: Path) -> Result:
+    if read_manifest(folder, lambda stored: "fit" in stored):
+        return fitting.report_again(folder)
     return publish_tuning(read_manifest(folder, Findings), folder)

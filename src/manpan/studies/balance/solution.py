@@ -1,0 +1,139 @@
+"""What `--solve` found, in sentences and on the page."""
+
+from collections.abc import Mapping
+
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import Measure
+from manpan.report import pictures
+from manpan.report.about import size_in_words
+from manpan.report.document import Part, Table, when
+from manpan.report.labels import axis_title
+from manpan.report.numbers import Amount
+from manpan.stats.estimate import Estimate
+from manpan.studies.balance.design import Balance
+from manpan.studies.balance.solve import WIDE
+from manpan.studies.balance.targets import VERDICTS, Target
+
+
+class Solution:
+    def __init__(self, study: Balance, solved: Json, measures: Mapping[str, Measure]) -> None:
+        self._study, self._solved, self._measures = study, solved, measures
+        self._key = Text(solved["key"], study.plan.game.rules.declared()[solved["key"]].korean)
+
+    def _amount(self, row: Json, target: Target) -> Amount:
+        measure = self._measures[target.metric]
+        return Amount(Estimate(**row["targets"][str(target)]["got"]), measure.unit)
+
+    def _figures(self, row: Json) -> str:
+        return "; ".join(f"{target.name} {self._amount(row, target)}" for target in self._study.targets)
+
+    def sentences(self) -> list[str]:
+        solved, plan = self._solved, self._study.plan
+        span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")
+        words = {
+            "key": self._key,
+            "value": f"{solved['value']:,}",
+            "span": span(**solved),
+            "targets": ", ".join(map(str, self._study.targets)),
+            "meeting": Text(" and ", " 및 ")().join(
+                span(low=low, high=high) if low < high else f"{low:,}" for low, high in solved["meeting"]
+            ),
+            "figures": self._figures(next(row for row in solved["tried"] if row["value"] == solved["value"])),
+            "size": size_in_words(plan, solved["matches"]),
+        }
+        answers = {
+            "found": Text(
+                "The answer is {key}={value}: the value nearest the boundary that meets {targets}. "
+                "In {size}, these values did: {meeting}.",
+                "답은 {key}={value}입니다. 목표({targets})를 충족하면서 경계에 가장 가까운 값입니다. "
+                "{size}에서 목표를 충족한 값: {meeting}.",
+            ),
+            "every": Text(
+                "Every value tried of {key}, from {span}, meets {targets}. {value} comes nearest to missing; "
+                "widen the range to find the boundary.",
+                "{key}: {span} 범위에서 시험한 모든 값이 목표({targets})를 충족합니다. "
+                "가장 아슬아슬한 값은 {value}입니다. "
+                "경계를 찾으려면 범위를 넓히세요.",
+            ),
+            "none": Text(
+                "No value of {key} from {span} surely meets {targets}. The closest was {value}, with {figures}. "
+                "Widen the range, ease a target, or play more if its interval is what fails.",
+                "{key}: {span} 범위에는 목표({targets})를 확실히 충족하는 값이 없습니다. "
+                "가장 가까운 값은 {value}입니다({figures}). "
+                "범위를 넓히거나 목표를 낮추고, 구간이 넓어서라면 판 수를 늘리세요.",
+            ),
+        }
+        turning = Text(
+            "The response of {names} to {key} is not monotone: it both rises and falls. "
+            "There may be other boundaries between the values tried, so look at the chart.",
+            "{key} 값에 따른 {names} 변화는 단조롭지 않아 오르기도 하고 내리기도 합니다. "
+            "시험한 값 사이에 다른 경계가 있을 수 있으니 그림을 확인하세요.",
+        )
+        return [
+            answers[solved["status"]](**words),
+            *map(self._check, solved["fresh"]),
+            *when(solved["not_monotone"], turning(names=", ".join(solved["not_monotone"]), **words)),
+        ]
+
+    def _check(self, row: Json) -> str:
+        confirmed = Text(
+            "{key}={value:,} is confirmed on fresh seeds: {figures}.",
+            "{key}={value:,}: 새 시드에서도 확인했습니다({figures}).",
+        )
+        doubtful = Text(
+            "{key}={value:,} was not confirmed on fresh seeds: {figures}.",
+            "{key}={value:,}: 새 시드에서는 확인되지 않았습니다({figures}).",
+        )
+        return (confirmed if row["confirmed"] else doubtful)(
+            key=self._key, value=row["value"], figures=self._figures(row)
+        )
+
+    def _table(self, name: str, title: Text, rows: list[Json], folded: bool) -> Table:
+        targets = self._study.targets
+        cells = [
+            [
+                f"{row['value']:,}",
+                *(
+                    cell
+                    for each in targets
+                    for cell in (self._amount(row, each), VERDICTS[row["targets"][str(each)]["verdict"]])
+                ),
+            ]
+            for row in rows
+        ]
+        return Table(
+            name,
+            title,
+            [self._key, *(words for each in targets for words in (each.name, str(each)))],
+            cells,
+            folded=folded,
+        )
+
+    def parts(self) -> list[Part]:
+        solved, title = self._solved, Text("The values tried, on common deals", "같은 패로 시험한 값")
+        panels = [
+            pictures.Panel(
+                str(target),
+                axis_title(self._amount(solved["tried"][0], target), self._measures[target.metric].basis.name),
+                {"": {row["value"]: self._amount(row, target) for row in solved["tried"]}},
+                level=Amount(Estimate(target.bound, None, None, 0), self._measures[target.metric].unit),
+            )
+            for target in self._study.targets
+        ]
+        wide = solved["low"] > 0 and solved["high"] >= WIDE * solved["low"]
+        fresh = self._table("confirmation", Text("On fresh seeds", "새 시드에서의 확인"), solved["fresh"], folded=False)
+        return [
+            *pictures.curves("solve", title, self._key, panels, wide=wide),
+            *when(solved["fresh"], fresh),
+            self._table("solve", title, solved["tried"], folded=True),
+        ]
+
+    def to_json(self) -> Json:
+        solved = self._solved
+        return {
+            "solution": None
+            if solved["status"] == "none"
+            else {key: solved[key] for key in ("key", "value", "confirmed")},
+            "solve": solved,
+        }

@@ -1,0 +1,102 @@
+"""What a fit found, in sentences."""
+
+from pathlib import Path
+
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.report.about import size_in_words
+from manpan.report.document import when
+from manpan.report.numbers import Amount
+from manpan.simulate.plan import Plan
+from manpan.stats.estimate import Estimate
+from manpan.studies.figures import measures_of
+from manpan.studies.fit.measure import STARTS, TOLERANCE
+
+KIND = "tune"
+_QUITE_DIFFERENT = 0.1
+"""A share of the larger figure."""
+
+
+def file_name(number: int) -> str:
+    return f"strategy-{number + 1}.toml" if number else "strategy.toml"
+
+
+class Findings:
+    def __init__(self, data: Json) -> None:
+        """`data` is what the folder's manifest holds."""
+        self.data, self.plan = data, Plan.from_json(data)
+        self.start, self.measures = self.plan.players[0], measures_of(self.plan)
+        self.before, *self.fits = (
+            {name: self.amount(name, Estimate(**each)) for name, each in figures.items()}
+            for figures in (data["before"], *(fit["figures"] for fit in data["fits"]))
+        )
+
+    def amount(self, name: str, estimate: Estimate) -> Amount:
+        return Amount(estimate, self.measures[name].unit)
+
+    def target(self, name: str) -> str:
+        return Amount.exactly(self.data["fit"][name]["target"], self.measures[name].unit)
+
+    def disagreements(self) -> dict[str, tuple[int, int]]:
+        """The other figures in which players that fit are far apart, the furthest first, with the two that are."""
+        found = {}
+        fitting = range(0 if all(each["met"] for each in self.data["fit"].values()) else 1, len(self.fits))
+        for name in (name for name in self.before if fitting and name not in self.data["fit"]):
+            low, *_, high = sorted([*fitting, *fitting], key=lambda number: self.fits[number][name].estimate.value or 0)
+            least, most = self.fits[low][name].estimate, self.fits[high][name].estimate
+            if least.high is not None and most.low is not None and most.value and most.low > least.high:
+                found[name] = 1 - (least.value or 0) / most.value, (low, high)
+        ranked = sorted(found.items(), key=lambda each: -each[1][0])
+        return {name: pair for name, (gap, pair) in ranked if gap >= _QUITE_DIFFERENT}
+
+    def _figure(self, name: str) -> str:
+        met = Text("{name} is {got}, which meets the target of {target}.", "{name}: {got}, 목표 {target} 충족.")
+        missed = Text(
+            "{name}={target} is out of reach: the closest fit from {starts} starts gives {got}.",
+            "{name}={target} 목표에는 닿지 못했습니다. 출발점 {starts}곳에서 가장 가까이 맞춘 값은 {got}입니다.",
+        )
+        text = met if self.data["fit"][name]["met"] else missed
+        return text(name=name, got=self.fits[0][name], target=self.target(name), starts=STARTS)
+
+    def _others(self, folder: Path) -> list[str]:
+        files = ", ".join(str(folder / file_name(number)) for number in range(1, len(self.fits)))
+        if not (apart := self.disagreements()):
+            alike = Text(
+                "Other starts also gave fits, which agree with it in the other headline figures: {files}",
+                "다른 출발점에서도 맞는 전략을 찾았고, 나머지 주요 수치도 비슷합니다: {files}",
+            )
+            return when(files, alike(files=files))
+        gaps = "; ".join(
+            f"{name} {self.fits[low][name].value} / {self.fits[high][name].value}"
+            for name, (low, high) in list(apart.items())[:3]
+        )
+        different = Text(
+            "Quite different players fit these figures equally well ({gaps}), and a rule change may affect them "
+            "differently. Add --fit {name}=… to tell them apart, or repeat your study with each: {files}",
+            "서로 꽤 다른 전략들이 이 수치에 똑같이 잘 맞습니다({gaps}). 규칙을 바꿨을 때의 영향도 다를 수 있으니 "
+            "--fit {name}=… 옵션을 더해 가려내거나, 다음 전략으로도 같은 연구를 해 보세요: {files}",
+        )
+        return [different(gaps=gaps, name=next(iter(apart)), files=files)]
+
+    def sentences(self, folder: Path) -> list[str]:
+        missed = not all(each["met"] for each in self.data["fit"].values())
+        advice = Text(
+            "Check that the rules and the matches' length are those of the live play. "
+            "Some figures hardly depend on who plays, and some pull against each other.",
+            "규칙과 매치 길이가 실제와 같은지 확인하세요. 누가 치든 거의 같은 수치도 있고, "
+            "함께 맞출 수 없는 수치도 있습니다.",
+        )
+        method = Text(
+            "These figures are from self-play in {size} that the search never saw. "
+            "A figure is met if its interval comes within {tolerance:.0%} of the target.",
+            "탐색에 쓰지 않은 {size}에서 같은 전략끼리 쳐서 잰 값입니다. "
+            "구간이 목표의 {tolerance:.0%} 이내에 닿으면 충족으로 봅니다.",
+        )
+        size = size_in_words(self.plan, next(iter(self.before.values())).estimate.n)
+        return [
+            *map(self._figure, self.data["fit"]),
+            *when(missed, str(advice)),
+            *self._others(folder),
+            method(size=size, tolerance=TOLERANCE),
+            Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / file_name(0)),
+        ]

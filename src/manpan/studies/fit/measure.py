@@ -1,0 +1,160 @@
+"""Finding parameters with which self-play gives some figures.
+
+Each parameter is probed up and down, and a step blends the probes that would close the gaps. There are far more
+parameters than figures, so the least such blend is taken, and the player stays near its start. Other starts then
+show how different a player may fit as well.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import Runner
+from manpan.stats.estimate import Estimate, Z
+from manpan.stats.moments import Values
+from manpan.studies.figures import Figure, measured
+from manpan.studies.space import Space
+
+TOLERANCE = 0.02
+"""A share of the target."""
+STARTS = 3
+LARGE = 5
+"""How many times a candidate's deals the last steps get."""
+_STAGES = ((0.25, 0), (1, 12), (LARGE, 5))
+"""The deals of each, as a multiple of the plan's, and its probes in a step that does not try them all."""
+_FIRST_REACH, _FURTHEST_REACH, _ELSEWHERE = 0.2, 0.4, 0.15
+"""Shares of a parameter's range."""
+_LENGTHS = (1.0, 0.5)
+_DAMPING, _WIDE_DAMPING, _SWEEPS, _PATIENCE, _LAST_STEPS = 0.5, 10.0, 100, 2, 4
+_CLOSE, _PROGRESS = 0.3, 0.9
+"""In tolerances; and the share of the misfit that a step must get below."""
+
+
+def tolerance(target: float, got: Estimate) -> float:
+    """A figure is missed only if its whole interval lies beyond TOLERANCE of the target."""
+    end = got.low if (got.value or 0) > target else got.high
+    return TOLERANCE * abs(target) + (0 if end is None else abs(end - (got.value or 0)))
+
+
+def is_met(target: float, got: Estimate) -> bool:
+    return got.value is not None and abs(got.value - target) <= tolerance(target, got)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    plan: Plan
+    """Its size is what each candidate gets."""
+    space: Space
+    targets: Mapping[str, float]
+    steps: int
+
+    @property
+    def rounds(self) -> int:
+        """About as many as it plays."""
+        every = 2 * len(self.space.searched)
+        tries = (size * self.steps * min(probes or every, every) / 2 + every * (size <= 1) for size, probes in _STAGES)
+        return int(STARTS * self.plan.rounds * sum(tries))
+
+    def figures(
+        self, runner: Runner, deals: Plan, players: Sequence[Player], names: Sequence[str]
+    ) -> list[dict[str, Estimate]]:
+        plans = [deals.seating(player, 0, player) for player in players]
+        found = measured(runner, plans, list(map(Figure, names)))
+        return [{figure.metric: estimate for figure, estimate in each.items()} for each in found]
+
+    def starts(self) -> list[Values]:
+        """The player as given, and two that lie far to either side of it."""
+        start = self.space.point_of(self.space.start)
+        away = _ELSEWHERE * np.random.default_rng(self.plan.reseeded("starts").seed).choice([-1, 1], len(start))
+        return [start, (start + away).clip(0, 1), (start - away).clip(0, 1)]
+
+    def run(self, runner: Runner) -> list[tuple[Player, float]]:
+        """From each start, the player found and its misfit. Below 1, every figure is within its tolerance."""
+        return [_Descent(self, runner, start).run() for start in self.starts()]
+
+    def gaps(self, runner: Runner, deals: Plan, points: Sequence[Values]) -> tuple[Values, Values]:
+        """For each point and figure, in tolerances; and the mean standard error of each figure."""
+        found = self.figures(runner, deals, list(map(self.space.player_at, points)), list(self.targets))
+        gaps = np.array([[self._gap(name, each[name]) for name in self.targets] for each in found])
+        return gaps[..., 0], gaps[..., 1].mean(axis=0)
+
+    def _gap(self, name: str, got: Estimate) -> tuple[float, float]:
+        """Logarithmic but near 0, since most figures respond in proportion. What never comes up counts as 0."""
+        target = self.targets[name]
+        knee = abs(target) / 4 or 1 / (TOLERANCE * self.plan.rounds**0.5)
+
+        def scaled(value: float | None) -> float:
+            return math.asinh((value or 0) / knee) / TOLERANCE
+
+        return scaled(got.value) - scaled(target), (scaled(got.high) - scaled(got.low)) / (2 * Z)
+
+
+class _Descent:
+    """The search from one start. Each stage has more deals, which undo the luck of the last, and fewer probes."""
+
+    def __init__(self, fitting: Fitting, runner: Runner, point: Values) -> None:
+        self._fitting, self._runner, self._point = fitting, runner, point
+        # Both ways, since a response may have a corner or a cliff.
+        self._ways = np.concatenate([np.eye(len(point)), -np.eye(len(point))])
+        self._least = np.tile([2 * each.step / (each.high - each.low) for each in fitting.space.searched.values()], 2)
+        self._reach = np.full(len(self._ways), _FIRST_REACH)
+        self._effects = np.zeros((len(self._ways), len(fitting.targets)))
+        """Of each probe, when it was last made."""
+
+    def run(self) -> tuple[Player, float]:
+        fitting = self._fitting
+        for stage, (size, probes) in enumerate(_STAGES):
+            deals = replace(fitting.plan.reseeded(f"stage {stage}"), matches=math.ceil(fitting.plan.matches * size))
+            (self._gaps,), self._errors = fitting.gaps(self._runner, deals, [self._point])
+            stalls, surveying = 0, size <= 1
+            for step in range(fitting.steps if size <= 1 else min(fitting.steps, _LAST_STEPS)):
+                close = np.all(np.abs(self._gaps) < np.maximum(self._errors, _CLOSE))
+                if stalls == _PATIENCE or (close and (stage or step)):
+                    break
+                stalled = not self._step(deals, len(self._ways) if surveying else probes)
+                stalls, surveying = stalls + stalled, size < 1 or (stalled and size == 1)
+        return fitting.space.player_at(self._point, "fitted"), float(np.abs(self._gaps).max())
+
+    def _step(self, deals: Plan, probes: int) -> bool:
+        """Make the most promising probes, and move to the best of them or of their blends. Say if that helped."""
+        point, gaps, weights = self._point, self._gaps, 1 / np.maximum(self._errors, 1)
+        moves = (point + self._ways * self._reach[:, None]).clip(0, 1) - point
+        self._effects *= moves.any(axis=1)[:, None]
+        chosen = np.argsort(-_blend(gaps * weights, self._effects * weights, _WIDE_DAMPING), kind="stable")[:probes]
+        probed, self._errors = self._fitting.gaps(self._runner, deals, list(point + moves[chosen]))
+        self._effects[chosen] = _beyond_noise(probed - gaps, self._errors)
+        blend = _blend(gaps * weights, self._effects[chosen] * weights, _DAMPING) @ moves[chosen]
+        blends = [(point + length * blend).clip(0, 1) for length in _LENGTHS]
+        found = np.concatenate([[gaps], self._fitting.gaps(self._runner, deals, blends)[0], probed])
+        misfits = np.linalg.norm(found * weights, axis=1)
+        best = int(misfits.argmin())
+        self._point, self._gaps = [point, *blends, *(point + moves[chosen])][best], found[best]
+        self._aim()
+        return bool(misfits[best] <= _PROGRESS * misfits[0])
+
+    def _aim(self) -> None:
+        """The next probes aim at an effect somewhat larger than what is left to close."""
+        wanted = np.linalg.norm(np.maximum(2 * np.abs(self._gaps), 4 * self._errors))
+        change = (wanted / (np.linalg.norm(self._effects, axis=1) + 1e-9)).clip(0.3, 1.5)
+        reach = (self._reach * change).clip(self._least, _FURTHEST_REACH)
+        self._reach, self._effects = reach, self._effects * (reach / self._reach)[:, None]
+
+
+def _beyond_noise(changes: Values, errors: Values) -> Values:
+    """Without this, a step would stir every parameter for nothing."""
+    return np.asarray(changes**3 / (changes**2 + (2 * errors) ** 2 + 1e-12))
+
+
+def _blend(gaps: Values, effects: Values, damping: float) -> Values:
+    """The least share, from 0 to 1, of each probe that together would close the gaps: by coordinate descent."""
+    shares, left = np.zeros(len(effects)), gaps.copy()
+    for _, (place, effect) in product(range(_SWEEPS), list(enumerate(effects))):
+        without = left - shares[place] * effect
+        shares[place] = np.clip(-(without @ effect) / (effect @ effect + damping), 0, 1)
+        left = without + shares[place] * effect
+    return shares

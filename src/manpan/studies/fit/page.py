@@ -1,0 +1,86 @@
+"""The report on a fit."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from manpan.base.text import Text, command_line
+from manpan.engine.measures import Unit
+from manpan.report import pictures
+from manpan.report.about import about, subtitle
+from manpan.report.document import Document, Part, Section, Table
+from manpan.report.labels import FIGURE, MEANING
+from manpan.report.numbers import Amount
+from manpan.report.result import Result, publish
+from manpan.simulate.plan import repeated
+from manpan.studies.fit.findings import KIND, Findings, file_name
+
+_BEFORE, _AFTER = Text("Before", "맞추기 전"), Text("After", "맞춘 뒤")
+
+
+def _gaps(found: Findings) -> list[Part]:
+    def gap(amount: Amount, target: float) -> Amount:
+        ends = (amount.estimate.value, amount.estimate.low, amount.estimate.high)
+        value, low, high = (None if end is None else (end - target) / abs(target) for end in ends)
+        return Amount(replace(amount.estimate, value=value, low=low, high=high), Unit.SHARE, change=True)
+
+    targets = {name: each["target"] for name, each in found.data["fit"].items() if each["target"]}
+    series = {
+        str(title): {name: gap(figures[name], target) for name, target in targets.items()}
+        for title, figures in ((_BEFORE, found.before), (_AFTER, found.fits[0]))
+    }
+    title, axis = (
+        Text("How far each figure is from its target", "목표와의 차이"),
+        Text("% of the target", "목표 대비 %"),
+    )
+    return [*pictures.dots("gaps", title, series, str(axis))]
+
+
+def publish_fit(found: Findings, folder: Path) -> Result:
+    data, plan, game, start = found.data, found.plan, found.plan.game, found.start
+    verdicts = {True: Text("met", "충족"), False: Text("out of reach", "닿지 못함")}
+    rows = [
+        (name, found.target(name), found.before[name], found.fits[0][name], verdicts[each["met"]])
+        for name, each in data["fit"].items()
+    ]
+    head = (FIGURE, Text("Target", "목표"), _BEFORE, _AFTER, Text("Result", "결과"))
+    results = Table("fit", Text("On fresh deals", "새 패에서의 수치"), head, rows)
+    files, declared = [file_name(number) for number in range(len(found.fits))], start.strategy.settings(game)
+    figures = Table(
+        "figures",
+        Text("The headline figures of each player", "전략별 주요 수치"),
+        (FIGURE, _BEFORE, *files),
+        [(found.measures[name].title, was, *(each[name] for each in found.fits)) for name, was in found.before.items()],
+    )
+    parameters = Table(
+        "parameters",
+        Text("Parameters", "매개변수"),
+        (Text("Name", "이름"), _BEFORE, *files, MEANING),
+        [
+            (
+                name,
+                str(start.parameters[name]),
+                *(str(each["parameters"][name]) for each in data["fits"]),
+                declared[name].help,
+            )
+            for name in data["searched"]
+        ],
+        folded=True,
+    )
+    usual = [name for name, setting in declared.items() if setting.numeric and setting.fitted]
+    flags = [
+        *repeated("--fit", (f"{name}={each['target']!r}" for name, each in data["fit"].items())),
+        *repeated("--parameter", data["searched"] if data["searched"] != usual else ()),
+        *("--generations", data["steps"], *plan.flags()),
+    ]
+    sections = [
+        Section(Text("The fit", "맞춘 결과"), [*_gaps(found), results, figures, parameters]),
+        about(plan, [start], command_line(KIND, start.stated(game), *flags)),
+    ]
+    title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(game=game.title, name=start.label)
+    document = Document(title, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary)
+    more = {
+        "strategy_file": str(folder / files[0]),
+        "other_strategy_files": [str(folder / name) for name in files[1:]],
+        "fits_differ_in": list(found.disagreements()),
+    }
+    return publish(document, data | more, folder, [results])

@@ -1,0 +1,137 @@
+"""`balance --solve`, `tune --fit`, and the ranking of rules by skill."""
+
+from pathlib import Path
+
+import pytest
+from helpers import cli, cli_json, quick_run
+
+import manpan
+from manpan.stats.estimate import Estimate
+from manpan.studies.balance.ranking import ranks
+
+pytestmark = pytest.mark.usefixtures("without_charts")
+RICH = {"players": "greedy", "rules": {"bankroll": 10**9}, "seed": 1}
+
+
+def solved(span, *targets, **options):
+    return manpan.balance(solve=span, target=targets, **{"rounds": 10_000, **RICH, **options})
+
+
+@pytest.mark.slow
+def test_solve_finds_a_known_answer():
+    """Rounds have a mission as often as the setting says."""
+    found = solved("mission_rate=0..1", "mission_round_rate<=0.3", out="out")
+    assert found.data["solution"] == {"key": "mission_rate", "value": pytest.approx(0.29, abs=0.015), "confirmed": True}
+    assert found.data["variants"][0]["rules"] == {"mission_rate": found.data["solution"]["value"]}
+    assert found.data["solve"]["fresh"][-1]["seed"] != 1 and found.data["solve"]["not_monotone"] == []
+    assert manpan.write_report("out").data == manpan.balance(out="out", resume=True).data == found.data
+    assert "targets was" in cli("balance", "--resume", "--out", "out", "--target", "go_rate<=1", code=2).stderr
+
+
+@pytest.mark.slow
+def test_solve_finds_a_window_between_the_values_swept():
+    found = solved("mission_rate=0..1", "mission_round_rate>=0.39", "mission_round_rate<=0.46").data
+    ((low, high),) = found["solve"]["meeting"]
+    assert 0.39 < low < high < 0.46 and low <= found["solution"]["value"] <= high
+
+
+@pytest.mark.slow
+def test_solve_says_when_there_is_no_single_boundary():
+    none, every = (solved("fee_percent=0..10", f"fee_per_round{bound}", rounds=1000) for bound in (">=1e6", "<=1e6"))
+    assert none.data["solution"] is None and none.findings[0].startswith("No value of fee_percent")
+    assert every.data["solution"]["value"] == 10 and every.findings[0].startswith("Every value")
+    turning = solved("money_limit=0..5000", "money_per_round<=500", rounds=1000)
+    assert "is not monotone" in " ".join(turning.findings)
+    assert turning.data["solution"]["value"] == pytest.approx(500, abs=15)
+
+
+@pytest.mark.slow
+def test_a_target_may_name_a_player():
+    table = {"players": ["random", "greedy"], "rules": {}, "rounds": None, "matches": 400, "match_rounds": 10}
+    by_number, by_label = (
+        solved("point_value=10..10000", f"own_bust_rate[{who}]<=20%", **table).data for who in (1, "random")
+    )
+    assert by_number["solution"] == by_label["solution"]
+    risks = {name: each["own_bust_rate"] for name, each in by_number["variants"][0]["by_strategy"].items()}
+    assert risks["greedy"]["high"] < 0.1 < risks["random"]["high"] <= 0.2
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("balance --solve point_value=1..5", "needs a target"),
+        ("balance --solve point_value=1..5 --vary bombs=no --target go_rate<=1", "place of variants"),
+        ("balance --solve point_value=5 --target go_rate<=1", "not a range"),
+        ("balance --solve point_value=5..1 --target go_rate<=1", "must be below"),
+        ("balance --solve point_value=0..5 --target go_rate<=1", "from 1 to"),
+        ("balance --solve push=off..pot --target go_rate<=1", "not a number"),
+        ("balance --target bust_rate[1]<=0.1", "Use own_bust_rate"),
+        ("balance --target go_rate[3]<=0.1", "from 1 to 2"),
+        ("tune --fit go_rate=38", "Write 0.55 or 55%"),
+        ("tune --fit go_rat=0.3", "'go_rate'"),
+        ("tune --fit mean_points=-3", "never below 0"),
+        ("tune --fit go_rate=0.3 --opponent greedy", "against itself"),
+        ("tune random --fit go_rate=0.3", "no parameters"),
+        ("tune expert:rollouts=4 --fit go_rate=0.3", "Leave out either"),
+    ],
+)
+def test_refusals(words, said):
+    assert said in cli(*words.split(), code=2).stderr
+
+
+@pytest.mark.slow
+def test_a_fit_meets_the_figures_of_a_known_player():
+    known = (
+        quick_run("known", players="heuristic:go_risk=2,go_loss=70", rounds=30_000, events=0).metrics["go_rate"].value
+    )
+    found = cli_json(
+        "tune",
+        "--fit",
+        f"go_rate={known}",
+        "--fit",
+        "chongtong_rate=50%",
+        "--parameter",
+        "go_[rl]*",
+        "--rounds",
+        1500,
+        "--seed",
+        1,
+    )
+    assert (found["fit"]["go_rate"]["met"], found["fit"]["chongtong_rate"]["met"]) == (True, False)
+    assert "chongtong_rate=50% is out of reach" in " ".join(found["findings"])
+    again = quick_run("again", players=found["strategy_file"], rounds=30_000, events=0, seed=2).metrics["go_rate"]
+    assert again.value == pytest.approx(known, abs=0.02) != found["before"]["go_rate"]["value"]
+    assert cli_json("report", found["folder"])["fit"] == found["fit"]
+
+
+@pytest.mark.slow
+def test_a_fit_turns_the_dials_of_expert_and_says_when_others_fit_too():
+    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=1)
+    assert found.data["fit"]["go_rate"]["met"] and found.data["searched"] == ["mistakes", "go_bias"]
+    assert found.data["fits_differ_in"] and "Quite different players" in " ".join(found.findings)
+    assert all(Path(file).exists() for file in found.data["other_strategy_files"])
+
+
+@pytest.mark.slow
+def test_skill_is_ranked_on_a_measure_that_doubling_leaves_alone():
+    variants = {
+        "doubled": {"point_value": 200},
+        "lottery": {"chongtong_points": 100, "three_ppeok_points": 100, "target_score": 30},
+    }
+    found = manpan.balance(variants=variants, rounds=16_000, **RICH).data
+    baseline, (doubled, lottery) = found["baseline"], found["variants"]
+    assert doubled["details"]["skill_share"] == pytest.approx(baseline["details"]["skill_share"])
+    assert (baseline["skill_rank"], doubled["skill_rank"], doubled["skill_tied_with"]) == (1, 1, ["baseline"])
+    assert (lottery["skill_rank"], lottery["skill_tied_with"]) == (3, [])
+
+
+def test_overlapping_intervals_are_ties():
+    found = ranks(
+        {name: Estimate(value, value - 1, value + 1, 9) for name, value in zip("abcd", (5, 9, 4, 2.5), strict=True)}
+    )
+    assert {name: str(rank) for name, rank in found.items()} == {
+        "b": "1",
+        "a": "2–3, tied",
+        "c": "2–4, tied",
+        "d": "3–4, tied",
+    }
