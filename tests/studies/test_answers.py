@@ -105,9 +105,14 @@ def test_a_fit_meets_the_figures_of_a_known_player():
 
 
 @pytest.mark.slow
-def test_a_fit_turns_the_dials_of_expert_and_says_when_others_fit_too():
+def test_a_fit_turns_the_dials_of_expert():
     found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=1)
     assert found.data["fit"]["go_rate"]["met"] and found.data["searched"] == ["mistakes", "go_bias"]
+
+
+@pytest.mark.slow
+def test_a_fit_says_when_other_players_fit_too():
+    found = manpan.tune("heuristic", fit={"go_rate": 0.5}, rounds=600, generations=3, seed=1)
     assert found.data["fits_differ_in"] and "Quite different players" in " ".join(found.findings)
     assert all(Path(file).exists() for file in found.data["other_strategy_files"])
 

@@ -77,11 +77,9 @@ class _Search:
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
-        self._try(
-            range(low, high + 1)
-            if high - low < _ALL_IF_FEWER
-            else {*map(round, spread(low, high, _SWEPT)[1:-1]), low, high}
-        )
+        # For a limit, 0 means none, so the response may jump between it and the first step.
+        swept = {*map(round, spread(low, high, _SWEPT)[1:-1]), low, low or 1, high}
+        self._try(range(low, high + 1) if high - low < _ALL_IF_FEWER else swept)
 
     def value(self, place: int) -> float:
         return place if self._step == 1 else min(max(round(place * self._step, 6), self._span.low), self._span.high)
