@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, ROOT, cli, forge, quick_run, same_rows
+from helpers import ROOT, cli, forge, quick_run, same_rows
 
 import manpan
 from manpan.simulate import runner
@@ -61,7 +61,9 @@ def test_a_report_on_a_damaged_folder_says_how_to_mend_it():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", sorted(ROOT.glob("tests/cases/format-*/*")), ids=lambda path: "/".join(path.parts[-2:]))
+@pytest.mark.parametrize(
+    "folder", sorted(ROOT.glob("tests/cases/format-*/*")), ids=lambda path: "/".join(path.parts[-2:])
+)
 def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(folder):
     shutil.copytree(folder, "stored")
     stored = json.loads(Path("stored/run.json").read_text())
