@@ -6,7 +6,6 @@ from pathlib import Path
 
 from manpan.base.values import spelled
 from manpan.games.registry import find_game
-from manpan.players.view import fields_of
 
 ROOT = Path(__file__).parent.parent
 
@@ -40,7 +39,7 @@ def presets(game: str) -> str:
 
 def view(game: str) -> str:
     return table(
-        ("Field", "Meaning"), ((f"`{name}`", meaning) for name, (_, meaning) in fields_of(find_game(game)).items())
+        ("Field", "Meaning"), ((f"`{name}`", field.meaning) for name, field in find_game(game).compiled.fields.items())
     )
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from manpan.api.folders import advise, replay, scenarios, verify, write_report
 from manpan.api.jobs import balance, chart, compare, run, train, tune
 from manpan.api.lookups import rules, score, strategies
+from manpan.api.stepping import env
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
 
 if _TYPE_CHECKING:
+    from manpan.api.match import Match
     from manpan.engine.calculation import Calculation
-    from manpan.players.view import Move, View
+    from manpan.engine.view import Move, View
     from manpan.replays.scenario import Replay
     from manpan.replays.verify import Verification
     from manpan.report.result import Result
@@ -22,18 +24,19 @@ if _TYPE_CHECKING:
 
 # fmt: off
 __all__ = [
-    "Calculation", "Estimate", "InputError", "ManpanError", "Move", "Replay", "Result", "StrategyError",
-    "Verification", "View", "__version__", "advise", "balance", "chart", "compare", "replay", "rules", "run",
-    "scenarios", "score", "strategies", "train", "tune", "verify", "write_report",
+    "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
+    "Verification", "View", "__version__", "advise", "balance", "chart", "compare", "env", "replay", "rules",
+    "run", "scenarios", "score", "strategies", "train", "tune", "verify", "write_report",
 ]
 # fmt: on
 
 # Loaded on first use, so that `manpan --help` need not import numba or Polars.
 _HOMES = {
+    "api.match": ("Match",),
     "replays.verify": ("Verification",),
     "engine.calculation": ("Calculation",),
     "replays.scenario": ("Replay",),
-    "players.view": ("Move", "View"),
+    "engine.view": ("Move", "View"),
     "report.result": ("Result",),
     "stats.estimate": ("Estimate",),
 }

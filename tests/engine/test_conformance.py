@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 import manpan
 from manpan.engine.control import Slot
 from manpan.engine.stakes import STAKES
+from manpan.engine.stepper import Stepper
 from manpan.games.registry import find_game
 from manpan.kernel.record import Stream
 from manpan.players.spec import parse_player
-from manpan.players.view import Viewer
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 SPECS = [
@@ -100,7 +100,7 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
     found, changes = find_game(game), data.draw(rule_sets(game))
     places = {"hand", "floor", "unseen", "shown", "played", "flipped", "captured", "melds", "offered", "discards"}
     for state in questions(game, data.draw(st.integers(0, 10**9)), changes):
-        view = Viewer(found, changes, state.visible).view()
+        view = Stepper(found, changes, state).seen()
         piles = [getattr(view, name) for name in places & set(dir(view))]
         cards = [card for pile in piles for each in pile for card in (each if isinstance(each, tuple) else [each])]
         assert sorted(cards) == sorted(found.pack.spell(sum(state.pack[: state.pack_size])))
@@ -113,7 +113,7 @@ def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
 def with_hidden_cards_swapped(game, state, moves, dice):
     """The same round with the asked seat's unseen cards dealt otherwise, or None if that changes the play."""
     compiled, seat = game.compiled, state.visible.seat
-    unseen = [game.pack.card(name) for name in Viewer(game, {}, state.visible).view().unseen]
+    unseen = [game.pack.card(name) for name in Stepper(game, {}, state).seen().unseen]
     swapped = dict(zip(unseen, dice.sample(unseen, len(unseen)), strict=True))
     twin = game.state.copy_of(moves[0])
     twin.pack[: state.pack_size] = [swapped.get(card, card) for card in state.pack[: state.pack_size].tolist()]
@@ -141,10 +141,10 @@ def test_no_peeking(game):
             twin = with_hidden_cards_swapped(found, state, moves, dice)
             if twin is not None and twin.pack.tolist() != state.pack.tolist():
                 compared += 1
-                one, other = (Viewer(found, rules, each.visible).view() for each in (state, twin))
+                one, other = (Stepper(found, rules, each).seen() for each in (state, twin))
                 assert (repr(one), one.history) == (repr(other), other.history)
                 for player in players:
-                    seated = player.seat(found, found.rules.defaults() | rules, slot := Slot.new(), state.visible)
+                    seated = player.seat(found, found.rules.defaults() | rules, slot := Slot.new(), state)
                     answers = {seated.choose(each.visible, slot.parameters, Stream.new()) for each in (state, twin)}
                     assert len(answers) == 1 and answers <= set(compiled.legal_moves(state.visible))
             moves.append((state.visible.seat, dice.choice(compiled.legal_moves(state.visible))))
@@ -167,7 +167,7 @@ def test_an_imagined_world_fits_all_that_is_public(game):
                 len({sum(each.hands[:seats]) + sum(each.pack[each.top : each.pack_size]) for each in (state, world)})
                 == 1
             )
-            shown = found.pack.parse(getattr(Viewer(found, {}, state.visible).view(), "shown", ()))
+            shown = found.pack.parse(getattr(Stepper(found, {}, state).seen(), "shown", ()))
             assert sum(world.hands[:seats]) & shown == shown
             hands.add(tuple(world.hands) == tuple(state.hands))
     assert False in hands
@@ -181,7 +181,7 @@ def test_secret_answers_and_drawn_cards_stay_out_of_the_history(game, rules, sec
     found, asked = find_game(game), 0
     for seed in range(150):
         for state in questions(game, seed, rules):
-            view = Viewer(found, rules, state.visible).view()
+            view = Stepper(found, rules, state).seen()
             asked += secret in view.moves
         assert not [event for event in view.history if event.event == secret or (event.event == "draw" and event.card)]
     assert asked

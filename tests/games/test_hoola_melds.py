@@ -5,7 +5,7 @@ import pytest
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
 from manpan.engine.control import Parameters
-from manpan.engine.match import Match
+from manpan.engine.stepper import Stepper
 from manpan.games.hoola.cards import NAMES, PACK
 from manpan.games.hoola.game import GAME
 from manpan.games.hoola.state import Question
@@ -65,7 +65,7 @@ def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven
             expected = ["pass", *(" ".join(["claim", *in_order(cards)]) for cards in claims)]
         else:
             continue
-        assert sorted(Match(GAME, {}, state).moves) == sorted(expected)
+        assert sorted(Stepper(GAME, {}, state).moves) == sorted(expected)
         kinds |= {move.split()[0] for move in expected}
     assert kinds == {"discard", "add", "meld", "claim", "pass"}
 

@@ -15,9 +15,9 @@ import pytest
 from helpers import EVERY_GAME, cli, cli_json, dealt, quick_run, same_rows, start, strict_json, table, write
 
 import manpan
+from manpan.engine.stepper import Stepper
 from manpan.games.registry import find_game
 from manpan.players.program import read_program
-from manpan.players.view import Viewer
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
@@ -339,7 +339,7 @@ def test_a_pool_that_is_left_open_ends_with_the_job(pool, interrupted):
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_view_can_be_pickled_and_copied(game):
     found, state = find_game(game), dealt(game, 1)
-    view = Viewer(found, found.rules.defaults(), state.visible).view()
+    view = Stepper(found, found.rules.defaults(), state).seen()
     assert view.hand
     for twin in (pickle.loads(pickle.dumps(view)), copy.deepcopy(view), copy.copy(view)):
         assert (repr(twin), twin.history, twin.rules) == (repr(view), view.history, copy.deepcopy(view.rules))

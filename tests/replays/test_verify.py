@@ -70,5 +70,6 @@ def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(folder):
     assert manpan.verify("stored").ok
     assert manpan.write_report("stored").data["matches_played"] == stored["matches"]
     kept = {key: stored[key] for key in ("game", "rules", "matches", "match_rounds", "seed")}
-    quick_run("again", players=[each["spec"] for each in stored["strategies"]], **kept)
+    bankrolls = [each["bankroll"] for each in stored["strategies"] if each.get("bankroll")] or None
+    quick_run("again", players=[each["spec"] for each in stored["strategies"]], bankrolls=bankrolls, **kept)
     assert same_rows("stored", "again")

@@ -40,7 +40,7 @@ def test_solve_says_when_there_is_no_single_boundary():
     none, every = (solved("fee_percent=0..10", f"fee_per_round{bound}", rounds=1000) for bound in (">=1e6", "<=1e6"))
     assert none.data["solution"] is None and none.findings[0].startswith("No value of fee_percent")
     assert every.data["solution"]["value"] == 10 and every.findings[0].startswith("Every value")
-    turning = solved("money_limit=0..5000", "money_per_round<=500", rounds=1000)
+    turning = solved("money_limit=0..5000", "money_per_round<=500", rounds=1000, preset="plain")
     assert "is not monotone" in " ".join(turning.findings)
     assert turning.data["solution"]["value"] == pytest.approx(500, abs=15)
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack, cast
 
-from manpan.api.options import Bankrolls, Config, Events, FixedSeats, Players, Resume
-from manpan.simulate.options import CONFIG, NO_REPORT, Options
+from manpan.api.options import Bankrolls, Config, Events, FixedSeats, NoReport, Players, Resume
+from manpan.base.options import Spec
+from manpan.simulate.options import CONFIG, Options
 from manpan.studies.balance.options import (
     AGAINST,
     GRID,
@@ -20,7 +21,7 @@ from manpan.studies.balance.options import (
     VARY,
     WEAKER,
 )
-from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, UNTIL_DECIDED
+from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, GAUNTLET, UNTIL_DECIDED
 from manpan.studies.train.options import ANY_RULES, RIVAL, START
 from manpan.studies.tune.options import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
 
@@ -43,7 +44,7 @@ def run(
     bankrolls: Bankrolls = None,
     events: Events = None,
     fixed_seats: FixedSeats = None,
-    no_report: Annotated[bool | None, NO_REPORT] = None,
+    no_report: NoReport = None,
     resume: Resume = None,
     **options: Unpack[Options],
 ) -> "Result":
@@ -52,10 +53,12 @@ def run(
 
 
 def compare(
-    players: Annotated[Sequence[str] | None, COMPARED] = None,
+    players: Annotated[Sequence[Spec] | None, COMPARED] = None,
     *,
     until_decided: Annotated[bool | None, UNTIL_DECIDED] = None,
     adjust_luck: Annotated[bool | None, ADJUST_LUCK] = None,
+    gauntlet: Annotated[bool | None, GAUNTLET] = None,
+    no_report: NoReport = None,
     config: Config = None,
     bankrolls: Bankrolls = None,
     events: Events = None,
@@ -77,12 +80,13 @@ def balance(
     solve: Annotated[str | None, SOLVE] = None,
     robust: Annotated[bool | None, ROBUST] = None,
     retune: Annotated[bool | None, RETUNE] = None,
-    stronger: Annotated[str | None, STRONGER] = None,
-    weaker: Annotated[str | None, WEAKER] = None,
+    stronger: Annotated[Spec | None, STRONGER] = None,
+    weaker: Annotated[Spec | None, WEAKER] = None,
     players: Players = None,
     bankrolls: Bankrolls = None,
     events: Events = None,
     fixed_seats: FixedSeats = None,
+    no_report: NoReport = None,
     resume: Resume = None,
     **options: Unpack[Options],
 ) -> "Result":
@@ -94,9 +98,9 @@ def balance(
 
 
 def tune(
-    player: Annotated[str | None, TUNED] = None,
+    player: Annotated[Spec | None, TUNED] = None,
     *,
-    opponent: Annotated[str | None, OPPONENT] = None,
+    opponent: Annotated[Spec | None, OPPONENT] = None,
     fit: Annotated[Mapping[str, object] | None, FIT] = None,
     parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
     generations: Annotated[int | str | None, GENERATIONS] = None,
@@ -110,7 +114,7 @@ def tune(
 def train(
     *,
     start: Annotated[str | Path | None, START] = None,
-    opponent: Annotated[str | None, RIVAL] = None,
+    opponent: Annotated[Spec | None, RIVAL] = None,
     any_rules: Annotated[bool | None, ANY_RULES] = None,
     config: Config = None,
     resume: Resume = None,

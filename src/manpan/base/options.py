@@ -15,6 +15,8 @@ from manpan.base import values
 from manpan.base.errors import InputError, quoted
 
 T = TypeVar("T", covariant=True)
+Spec = str | Callable[..., object]
+"""A player: its SPEC, or through the API a function or class itself."""
 
 
 class Shape(Enum):
@@ -52,10 +54,17 @@ def path(value: object, name: str) -> str:
     return typed
 
 
-def texts(value: object, name: str) -> list[str]:
+def spec(value: object, name: str) -> Spec:
+    return value if callable(value) else text(value, name)
+
+
+def each(parse: Callable[[object, str], T], value: object, name: str) -> list[T]:
     """From one or several."""
-    several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-    return [text(item, name) for item in (cast(Iterable[object], value) if several else [value])]
+    several = isinstance(value, Iterable) and not (isinstance(value, str | Mapping) or callable(value))
+    return [parse(item, name) for item in (cast(Iterable[object], value) if several else [value])]
+
+
+texts = partial(each, text)
 
 
 def table(value: object, name: str) -> dict[str, object]:
@@ -72,6 +81,10 @@ def words(name: str, metavar: str, help: str, flag: str = "") -> Option[list[str
     return Option(name, texts, metavar, help, Shape.WORDS, flag)
 
 
+def player(name: str, help: str, positional: bool = False) -> Option[Spec]:
+    return Option(name, spec, "SPEC", help, positional=positional)
+
+
 def count(name: str, metavar: str, help: str, low: int, high: int) -> Option[int]:
     return Option(name, partial(values.whole, low=low, high=high), metavar, help)
 
@@ -86,4 +99,4 @@ def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
     for name, parameter in inspect.signature(function).parameters.items():
         packed = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
         hints |= packed[0].__annotations__ if packed else {name: parameter.annotation}
-    return {name: each for name, hint in hints.items() for each in get_args(hint) if isinstance(each, Option)}
+    return {name: part for name, hint in hints.items() for part in get_args(hint) if isinstance(part, Option)}

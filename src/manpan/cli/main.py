@@ -107,4 +107,6 @@ def _leave(code: int) -> None:
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):
             stream.flush()
+    if connection := sys.modules.get("manpan.players.connection"):
+        connection.kill_programs()
     os._exit(code)

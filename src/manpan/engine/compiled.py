@@ -12,6 +12,7 @@ from numba import from_dtype, types
 from manpan.engine.columns import CommonTables, PlayoutTables
 from manpan.engine.contract import Chooser, Parts
 from manpan.engine.control import Control, Parameters, Slot
+from manpan.engine.fields import Numbers, fields_of
 from manpan.engine.learning.practice import Drill, Example, Lesson, Step
 from manpan.engine.learning.records import Mind
 from manpan.engine.settings import Settings
@@ -37,8 +38,12 @@ class CompiledGame:
 
     def __post_init__(self) -> None:
         self.strategy_arguments = _kinds(self.view, Parameters, Stream)
+        self.fields = fields_of(self.parts.engine.view_fields)
         self.flow = self._template("flow")
         self._loop = self._template("loop", flow=self.flow, rows=self._template("rows"))
+
+        starts = (0, *(field.end for field in self.fields.values()))
+        self.stepping = self._template("stepping", flow=self.flow, starts=starts)
 
     def _template(self, template: str, name: str = "", **names: object) -> ModuleType:
         source, package = f"manpan.engine.templates.{template}", f"manpan.games.{self.name}"
@@ -86,7 +91,9 @@ class CompiledGame:
 
     @cached_property
     def luck(self) -> ModuleType:
-        return self._template("luck", flow=self.flow, learned=self.expert, inputs=self.parts.inputs)
+        return self._template(
+            "luck", flow=self.flow, stepping=self.stepping, learned=self.expert, inputs=self.parts.inputs
+        )
 
     @property
     def _strategy_type(self) -> types.Type:
@@ -103,17 +110,46 @@ class CompiledGame:
         function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
         return fixed(function, state, control, strategies, slot[::1], tables)
 
-    @cached_property
-    def legal(self) -> Callable[[object, object], None]:
-        return unchecked(self.parts.engine.legal, *_kinds(self.view, Moves))
+    # For Python to call at every move. Each takes a record as bare bytes.
 
     @cached_property
-    def look(self) -> Callable[[object, object], tuple[object, ...]]:
-        return unchecked(self._loop.look, *_kinds(self.view, Moves))
+    def step(self) -> Callable[[object, int, object], int]:
+        state, moves = _kinds(self.state, Moves)
+        return unchecked(self.stepping.step, state, types.int64, moves)
+
+    @cached_property
+    def deal_first_round(self) -> Callable[[object, int, int], None]:
+        return unchecked(self.stepping.deal_first_round, *_kinds(self.state), types.int64, types.int64)
+
+    @cached_property
+    def deal_next_round(self) -> Callable[[object], bool]:
+        return unchecked(self.stepping.deal_next_round, *_kinds(self.state))
+
+    @cached_property
+    def write_view(self) -> Callable[[object, object], None]:
+        return unchecked(self.stepping.write_view, *_kinds(self.view, Numbers))
+
+    @cached_property
+    def write_view_of(self) -> Callable[[object, int, object], None]:
+        state, numbers = _kinds(self.state, Numbers)
+        return unchecked(self.stepping.write_view_of, state, types.int64, numbers)
+
+    @cached_property
+    def try_a_pack(self) -> Callable[[object, object, object], bool]:
+        redeal = self._template("redeal", flow=self.flow, stepping=self.stepping)
+        return unchecked(redeal.try_a_pack, *_kinds(self.view, Stream, self.state))
+
+    @cached_property
+    def dice_of(self) -> Callable[[object, int], int]:
+        return unchecked(self.flow.dice_of, *_kinds(self.state), types.int64)
+
+    @cached_property
+    def unasked_move(self) -> Callable[[object, object], int]:
+        return unchecked(self.flow.unasked_move, *_kinds(self.view, Slot))
 
     def legal_moves(self, view: CommonView) -> list[int]:
         moves = Moves.new()
-        self.legal(view, moves)
+        self.parts.engine.legal(view, moves)
         return moves.moves[: moves.length].tolist()
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
 from manpan.engine.calculation import Calculation
@@ -13,7 +12,7 @@ from manpan.engine.notation import Entry
 from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Spelling
 from manpan.engine.state import CommonState, CommonView, Moves
-from manpan.kernel.record import Stream
+from manpan.kernel.record import Ints, Stream
 
 S = TypeVar("S", bound=CommonState, contravariant=True)
 V = TypeVar("V", bound=CommonView, contravariant=True)
@@ -45,7 +44,17 @@ class Engine(Protocol[S, V, T]):
     def rounds_ahead(self, view: V) -> int: ...
     def charted(self, view: V) -> tuple[int, int, int]: ...
 
-    # The game's own columns, and the fields of a user's view: a NamedTuple annotated with `Shown` and a meaning.
+    # Reading a log, or the public history.
+    def logged_move(self, view: V, log: Ints) -> int:
+        """The answer that these entries begin with. If they lack one, it is the answer that is kept secret, or 0."""
+
+    def cards_shown_by(self, entry: int) -> tuple[int, bool]:
+        """The cards that an entry lays open, seen before or not; and whether it takes the stock's top card."""
+
+    def show_to(self, state: S, seat: int) -> None:
+        """Make the view that of a seat that is not asked. Play cannot go on from there."""
+
+    # The game's own columns, and the fields of a user's view: a NamedTuple, annotated as `fields.py` says.
     def is_decision(self, view: V) -> bool: ...
     def fill_round(self, tables: T, row: int, state: S) -> None: ...
     def fill_seat(self, tables: T, row: int, state: S, seat: int) -> None: ...
@@ -99,6 +108,9 @@ class Notation(Protocol[S, V]):
     def parse(self, text: str, view: V) -> int:
         """The move that `text` names, legal or not."""
 
+    def every_move(self) -> dict[int, str]:
+        """All that can be legal under any rules, with their names. The order numbers `env`'s actions, so it stays."""
+
     def answers(self, log: Sequence[Entry]) -> list[str]:
         """The moves that a round's log records."""
 
@@ -111,6 +123,9 @@ class Notation(Protocol[S, V]):
         """What `replay` reports of each seat's cards at the end of a round."""
 
     def position(self, state: S) -> list[str]: ...
+
+    def seen(self, view: V) -> list[str]:
+        """The position as the seat that is asked knows it."""
 
     def narrate(self, log: Sequence[Entry], before: S | None, after: S, rules: RuleSet) -> list[str]:
         """Tell what one move did, or the deal if `before` is None."""
@@ -126,13 +141,3 @@ class Parts(Generic[S, V, T]):
     """`heuristic` and any others. `random` and `search` come from the templates."""
     score: Callable[..., Calculation]
     """`manpan score`: it takes the rules, then keywords that are annotated with their help."""
-
-
-class Shown(Enum):
-    """How a field of the view reaches a plain Python strategy."""
-
-    PLAIN = auto()
-    CARDS = auto()
-    """A set of bits becomes a tuple of names."""
-    MOVES = auto()
-    QUESTION = auto()

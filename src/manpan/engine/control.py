@@ -19,6 +19,9 @@ class Slot(Record):
 
     parameters: Parameters
     dice: Stream
+    seat: int
+    listener: int
+    """The address of a C function to call after each round, which returns 0 if it failed; or 0."""
     built_in: bool
     """Then it need not be asked for a forced move."""
     charted: bool
@@ -45,4 +48,6 @@ class Control(Record):
     halted: bool
     """Set from another thread; compiled code cannot see Ctrl-C."""
     failed: bool
-    """A user's strategy gave no legal move."""
+    """A user's strategy gave no legal move, or its listener failed."""
+    called: int
+    """The slot that was last called."""

@@ -1,8 +1,12 @@
 """Cards' names, to and from sets of bits."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from manpan.base.text import Text
+
+_PART_BITS = 11
+_PART = (1 << _PART_BITS) - 1
 
 
 class Pack:
@@ -21,12 +25,23 @@ class Pack:
 
     def spell(self, cards: int) -> tuple[str, ...]:
         """A set's names, in card order."""
-        names = []
         cards = int(cards)
-        while cards:
-            names.append(self.names[(cards & -cards).bit_length() - 1])
-            cards &= cards - 1
-        return tuple(names)
+        one, two, three, four, five = self._by_part
+        return (
+            one[cards & _PART]
+            + two[cards >> _PART_BITS & _PART]
+            + three[cards >> 2 * _PART_BITS & _PART]
+            + four[cards >> 3 * _PART_BITS & _PART]
+            + five[cards >> 4 * _PART_BITS & _PART]
+        )
+
+    @cached_property
+    def _by_part(self) -> list[list[tuple[str, ...]]]:
+        """Every subset of each run of cards. A view spells a dozen sets at each question."""
+        parts: list[list[tuple[str, ...]]] = [[()] for _ in range(5)]
+        for place, name in enumerate(self.names):
+            parts[place // _PART_BITS] += [(*names, name) for names in parts[place // _PART_BITS]]
+        return parts
 
     def show(self, cards: int) -> str:
         """A set for people to read, in the current language."""

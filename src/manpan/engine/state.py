@@ -28,6 +28,8 @@ class CommonView(Record):
     round_index: int
     match_rounds: int
     balance: Ints = array(MOST_SEATS)
+    opening_balance: Ints = array(MOST_SEATS)
+    """As the round was dealt."""
     refills_used: Ints = array(MOST_SEATS)
     history_length: Index
     """How many entries `history`, the public part of the log, holds."""
@@ -51,7 +53,6 @@ class CommonState(Record):
     """0 for the setting's."""
     refill: Ints = array(MOST_SEATS)
     """Won received before this round, and so part of its `opening_balance`."""
-    opening_balance: Ints = array(MOST_SEATS)
     outcome: int
     winner: int
     points: int

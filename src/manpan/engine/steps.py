@@ -5,6 +5,7 @@ from manpan.engine.state import (
     CARD_BITS,
     CARD_SHIFT,
     KIND_SHIFT,
+    NO_CARD,
     PLACE_SHIFT,
     SEAT_SHIFT,
     VALUE_SHIFT,
@@ -70,6 +71,14 @@ def ask(state: CommonState, seat: int, question: int) -> None:
 @compiled(inline=True)
 def entry(event: int, seat: int, card: int, value: int) -> int:
     return event | (seat + 1) << SEAT_SHIFT | first(card) << CARD_SHIFT | value << VALUE_SHIFT
+
+
+@compiled(inline=True)
+def unpacked(logged: int) -> tuple[int, int, int, int]:
+    """What `entry` was given."""
+    card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
+    seat = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
+    return logged & ((1 << SEAT_SHIFT) - 1), seat, 0 if card == NO_CARD else 1 << card, logged >> VALUE_SHIFT
 
 
 @compiled(inline=True)

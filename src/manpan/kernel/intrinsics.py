@@ -93,15 +93,15 @@ def at(address: int, kind: type[R]) -> R:
     raise NotImplementedError
 
 
-def _on_memory(builder: ir.IRBuilder, name: str, target: ir.Value, source: ir.Value, size: int) -> None:
+def _on_memory(builder: ir.IRBuilder, name: str, target: ir.Value, source: ir.Value, size: ir.Value) -> None:
     ends = [end if end.type == _BYTE else builder.bitcast(end, _BYTE.as_pointer()) for end in (target, source)]
     pointers = [end.type for end in ends if end.type != _BYTE]
-    builder.call(builder.module.declare_intrinsic(name, [*pointers, _I64]), [*ends, _I64(size), _FALSE])
+    builder.call(builder.module.declare_intrinsic(name, [*pointers, _I64]), [*ends, size, _FALSE])
 
 
 def _clear(_: object, record: types.Type) -> object:
     def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
-        _on_memory(builder, "llvm.memset", args[0], _BYTE(0), record.size)
+        _on_memory(builder, "llvm.memset", args[0], _BYTE(0), _I64(record.size))
 
     return types.void(record), generate
 
@@ -114,7 +114,7 @@ def clear(record: Record) -> None:
 
 def _copy(_: object, target: types.Type, source: types.Type) -> object:
     def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
-        _on_memory(builder, "llvm.memcpy", args[0], args[1], source.size)
+        _on_memory(builder, "llvm.memcpy", args[0], args[1], _I64(source.size))
 
     return (types.void(target, source), generate) if target == source else None
 
@@ -146,4 +146,59 @@ def _call(_: object, address: types.Type) -> object:
 @lowered(_call)
 def call(address: int) -> int:
     """Call the C function `int64_t f(void)` at an address."""
+    raise NotImplementedError
+
+
+def _flatten(_: object, fields: types.Type, starts: types.Type, numbers: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
+        memory = builder.bitcast(args[2], _I64.as_pointer())
+        for place, kind in enumerate(fields):
+            value, start = builder.extract_value(args[0], place), builder.extract_value(args[1], place)
+            target = builder.gep(memory, [start])
+            if isinstance(kind, types.Array):
+                items = context.make_array(kind)(context, builder, value)
+                room = builder.sub(builder.extract_value(args[1], place + 1), builder.add(start, _I64(1)))
+                length = builder.select(builder.icmp_signed("<", items.nitems, room), items.nitems, room)
+                builder.store(items.nitems, target)
+                _on_memory(
+                    builder, "llvm.memcpy", builder.gep(target, [_I64(1)]), items.data, builder.shl(length, _I64(3))
+                )
+            elif isinstance(kind, types.BaseTuple):
+                builder.store(_I64(len(kind)), target)
+                for index, each in enumerate(kind):
+                    item = context.cast(builder, builder.extract_value(value, index), each, types.int64)
+                    builder.store(item, builder.gep(target, [_I64(index + 1)]))
+            else:
+                builder.store(context.cast(builder, value, kind, types.int64), target)
+
+    return types.void(fields, starts, numbers), generate
+
+
+@lowered(_flatten)
+def flatten(fields: tuple[object, ...], starts: tuple[int, ...], numbers: Record) -> None:
+    """Write each field into a record of int64s, from its start: a number, or a length and what fits before the next."""
+    raise NotImplementedError
+
+
+def _with_numbers(_: object, values: types.Type, record: types.Type) -> object:
+    numeric = [types.unliteral(kind) in (types.int64, types.float64) for kind in values]
+    result = types.Tuple([types.unliteral(kind) if read else kind for kind, read in zip(values, numeric, strict=True)])
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        items = []
+        for place, kind in enumerate(result):
+            item = builder.extract_value(args[0], place)
+            if numeric[place] and 8 * place < record.size:
+                item = builder.load(builder.gep(builder.bitcast(args[1], item.type.as_pointer()), [_I64(place)]))
+            elif context.enable_nrt:
+                context.nrt.incref(builder, kind, item)
+            items.append(item)
+        return context.make_tuple(builder, result, items)
+
+    return result(values, record), generate
+
+
+@lowered(_with_numbers)
+def with_numbers(values: tuple[object, ...], record: Record) -> tuple[object, ...]:
+    """`values`, with each int64 and float64 among them read from its place in the record, as far as that reaches."""
     raise NotImplementedError

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, TypeVar, cast, overload
 
 import numba
+import numpy as np
 from numba import types
 
 try:
@@ -86,5 +87,14 @@ def fixed(function: F, *arguments: types.Type) -> F:
 
 
 def unchecked(function: Callable[..., R], *arguments: types.Type) -> Callable[..., R]:
-    """A function for these argument types that trusts its caller. A record's layout takes 15 µs to compare."""
-    return cast(Callable[..., R], internals.entry_point(function, arguments)) if internals else function
+    """A function for these argument types that trusts its caller. A record's layout takes 15 µs to compare.
+
+    It takes a record as any NumPy array that holds its bytes.
+    """
+    if internals:
+        return cast(Callable[..., R], internals.entry_point(function, arguments))
+
+    def typed(given: Any, kind: types.Type) -> object:
+        return np.frombuffer(given, kind.dtype, 1)[0] if isinstance(kind, types.Record) else given
+
+    return lambda *given: function(*map(typed, given, arguments))

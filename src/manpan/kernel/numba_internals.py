@@ -71,7 +71,8 @@ class _Cache(NullCache):  # type: ignore[misc]
 
 def entry_point(function: Dispatcher, arguments: tuple[types.Type, ...]) -> object:
     """What a call reaches once numba has matched the arguments' types."""
-    return function.compile(arguments)
+    done = function.overloads.get(arguments)
+    return done.entry_point if done else function.compile(arguments)
 
 
 def text_compared_with_numbers(function: Dispatcher, exempt: Container[str] = ()) -> Iterator[tuple[str, int]]:

@@ -11,7 +11,7 @@ from manpan.base.values import folded
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonView
+from manpan.engine.state import CommonState
 from manpan.engine.weights import Weights
 from manpan.games.rulebook import refuse_if_foreign
 from manpan.players.strategy import Loaded, Seated, Strategy
@@ -21,7 +21,7 @@ from manpan.players.strategy import Loaded, Seated, Strategy
 class BuiltIn:
     name: str
     own_file = None
-    runs_python = False
+    runs_python = starts_programs = passed = False
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
@@ -55,6 +55,9 @@ class BuiltIn:
     def settings(self, game: Game) -> Mapping[str, Setting]:
         return game.strategies[self.name].parameters.declared()
 
+    def default_of(self, name: str) -> object:
+        return None
+
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         try:
             return game.strategies[self.name].parameters.parse(given, f"parameter of {self.name}")
@@ -81,7 +84,9 @@ class BuiltIn:
     def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
         return game.strategies[self.name].seconds(parameters)
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
         slot.built_in, slot.parameters = True, game.strategies[self.name].packed(parameters)
         return Seated(game.compiled.strategy(self.name))
 

@@ -5,25 +5,37 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import cast
 
+import numpy as np
+
 from manpan.base.errors import StrategyError
 from manpan.engine.contract import Chooser
 from manpan.engine.control import Parameters, Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonView, Moves
+from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.record import Stream
 from manpan.players.function import Function
 from manpan.players.strategy import Seated
+
+_NUMBERS = {np.dtype(np.int64), np.dtype(np.float64)}
 
 
 class CompiledFunction(Function):
     runs_python = False
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
-        program, key = self.program, (game.name, self.function, repr(parameters))
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
+        program = self.program
         arguments = program.arguments(self.function, parameters)
+        # Numbers reach it through the slot, so that `tune` need not compile it again for each candidate.
+        words, kinds = np.asarray(slot.parameters.words), list(arguments)
+        for place, value in enumerate(arguments[: len(words)]):
+            if (kind := np.asarray(value).dtype if np.isscalar(value) else None) in _NUMBERS:
+                words.view(kind)[place], kinds[place] = value, kind
+        key = game.name, self.function, repr(kinds)
         if key not in program.compiled:
-            with program.workspace.entered():
+            with program.entered():
                 program.compiled[key] = self._compile(game, arguments)
 
         def complaint(error: Exception | None) -> str:
@@ -33,7 +45,7 @@ class CompiledFunction(Function):
             moves = Moves.new()
             try:
                 inspect.unwrap(program.function(self.function))(
-                    game.compiled.look(view, moves), slot.dice, **parameters
+                    game.compiled.stepping.look(state.visible, moves), slot.dice, **parameters
                 )
             except Exception as again:
                 error = again if type(again) is type(error) else error
@@ -42,7 +54,7 @@ class CompiledFunction(Function):
         return Seated(program.compiled[key], complaint)
 
     def _compile(self, game: Game, arguments: tuple[object, ...]) -> Chooser[CommonView]:
-        from manpan.kernel.intrinsics import local
+        from manpan.kernel.intrinsics import local, with_numbers
         from manpan.kernel.jit import compiled_for_user, fixed
 
         function = cast(Callable[..., int], self.program.function(self.function))
@@ -57,7 +69,7 @@ class CompiledFunction(Function):
         def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
             moves = local(Moves)
             legal(view, moves)
-            move = function(view_fields(view, moves), dice, *arguments)
+            move = function(view_fields(view, moves), dice, *with_numbers(arguments, parameters))
             for place in range(moves.length):
                 if moves.moves[place] == move:
                     return moves.moves[place]

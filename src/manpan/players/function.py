@@ -1,8 +1,8 @@
-"""What plain and compiled functions in a user's Python file have in common."""
+"""What plain and compiled functions and classes of a user's have in common."""
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
@@ -13,8 +13,8 @@ from manpan.base.values import decimal
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonView
-from manpan.players.program import Files, Program, Source, path_of, program_from, read_program
+from manpan.engine.state import CommonState
+from manpan.players.program import Files, Program, Source, path_of, program_from, read_program, source_in_use
 from manpan.players.strategy import Loaded, Seated, Strategy
 from manpan.players.workspace import digest
 
@@ -32,7 +32,9 @@ class Function:
     """None in a stored run."""
     recorded: bool = True
     """False in a run that was stored without its `files`."""
+    passed: bool = False
     runs_python: ClassVar[bool]
+    starts_programs = False
     weights = None
 
     @classmethod
@@ -42,6 +44,14 @@ class Function:
         program = read_program(path)
         sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
         return cls(program.file, function, sha256, program.files_at_load, program.source)
+
+    @classmethod
+    def given(cls, code: Callable[..., object], for_workers: bool) -> Loaded:
+        from manpan.players.passed import passed
+
+        file, source = passed(code, for_workers)
+        kept = source_in_use(file, source) if for_workers else source
+        return Loaded(cls(file, source.name, source.sha256, {}, kept, passed=True), source.name, source.name, "")
 
     @property
     def program(self) -> Program:
@@ -61,15 +71,20 @@ class Function:
     def restore(cls, stored: Json, kept: Path) -> Self | None:
         if not (code := stored["code"]) or code["compiled"] == cls.runs_python:
             return None
-        return cls(
-            code["file"], code["function"], code["sha256"], dict(code.get("files", {})), recorded="files" in code
-        )
+        files, passed = dict(code.get("files", {})), bool(code.get("passed"))
+        return cls(code["file"], code["function"], code["sha256"], files, recorded="files" in code, passed=passed)
 
     def to_json(self) -> Json:
         code = {"file": self.file, "function": self.function, "sha256": self.sha256, "compiled": not self.runs_python}
+        code |= {"passed": True} if self.passed else {}
         return {"strategy": None, "code": {**code, "files": self.files} if self.recorded else code}
 
     def reloaded(self) -> Self:
+        if self.passed:
+            raise InputError(
+                f"The strategy {self.function} was passed to the API as an object, so the folder cannot load it. "
+                "To play on, pass it again, with resume=True."
+            )
         return self._read(Path(self.file), self.function)
 
     @property
@@ -82,6 +97,9 @@ class Function:
     def settings(self, game: Game) -> Mapping[str, Setting]:
         return {}
 
+    def default_of(self, name: str) -> object:
+        return self.program.defaults(self.function).get(name)
+
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         return {key: _argument(key, value) for key, value in given.items()}
 
@@ -89,7 +107,11 @@ class Function:
         self.program.arguments(self.function, parameters)
 
     def fingerprint(self) -> dict[str, object]:
-        return {"strategy": None, "function": self.function, "the hash of its file": self.sha256}
+        return {
+            "strategy": None,
+            "function": self.function,
+            f"the hash of its {'code' if self.passed else 'file'}": self.sha256,
+        }
 
     def _path(self, name: str) -> Path:
         return path_of(name, self.file, self.source)
@@ -97,7 +119,11 @@ class Function:
     def edits_since(self, earlier: Strategy) -> Iterator[str]:
         if isinstance(earlier, Function):
             if self.sha256 != earlier.sha256:
-                yield f"the file {self.file} was edited"
+                yield (
+                    "its code, or a value that it names, has changed"
+                    if self.passed
+                    else f"the file {self.file} was edited"
+                )
             for name, was in earlier.files.items():
                 if was and was != (now := self.files.get(name) or digest(self._path(name))):
                     yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
@@ -127,7 +153,9 @@ class Function:
     def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
         return 1e-2 if self.runs_python else 1e-4
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
         raise NotImplementedError
 
     def place(self, line: int) -> str:

@@ -13,7 +13,7 @@ from manpan.engine.control import Parameters, Slot
 from manpan.engine.game import EXPERT, Game
 from manpan.engine.parameters import Dials
 from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonView
+from manpan.engine.state import CommonState
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.built_in import BuiltIn
 from manpan.players.strategy import Loaded, Seated, Strategy
@@ -75,7 +75,9 @@ class Learned(BuiltIn):
             return replace(self, learnt=other.learnt)
         return self
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
         mind, net = self.learnt.mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)

@@ -13,7 +13,7 @@ from manpan.engine.control import CHART_SHAPE, Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Value
 from manpan.engine.stakes import MOST_WON
-from manpan.engine.state import CommonView
+from manpan.engine.state import CommonState
 from manpan.players.kinds import KINDS
 from manpan.players.strategy import Seated, Strategy
 
@@ -77,7 +77,7 @@ class Player:
         """This player in the place of a stored one: with its label, and the files that it was seen to read."""
         return replace(self, label=other.label, strategy=self.strategy.knowing(other.strategy))
 
-    def seat(self, game: Game, rules: RuleSet, slot: Slot, view: CommonView) -> Seated:
+    def seat(self, game: Game, rules: RuleSet, slot: Slot, state: CommonState) -> Seated:
         cells = np.reshape(slot.chart, CHART_SHAPE)
         for place, chart in enumerate(game.charts):
             if chart.name in self.chart:
@@ -85,4 +85,4 @@ class Player:
                 cells[place] = -1
                 for box in self.chart[chart.name]:
                     cells[place][tuple(slice(box[axis.name][0], box[axis.name][1] + 1) for axis in chart.axes)] = 1
-        return self.strategy.seat(game, rules, self.parameters, slot, view)
+        return self.strategy.seat(game, rules, self.parameters, slot, state)

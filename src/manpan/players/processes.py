@@ -6,10 +6,19 @@ import signal
 import threading
 import time
 
+from manpan.players.connection import close_idle_programs, kill_programs
+
 
 def end_children() -> None:
+    kill_programs()
     for child in multiprocessing.active_children():
         child.terminate()
+
+
+def wind_up() -> None:
+    """At a worker's ordinary exit."""
+    close_idle_programs()
+    end_children()
 
 
 def end() -> None:

@@ -7,7 +7,7 @@ import os
 import sys
 import traceback
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,12 @@ class Source:
     edition: str
     """Tells a worker that what it loaded for an earlier job is stale."""
 
+    def key(self, file: str) -> str:
+        return file
+
+    def run(self, file: str) -> "Program":
+        return Program(file, self)
+
 
 class Program:
     """Making one runs the file."""
@@ -44,13 +50,28 @@ class Program:
         self._module.__file__ = file
         try:
             with self.workspace.entered(), contextlib.redirect_stdout(sys.stderr):
-                exec(compile(source.text, file, "exec", dont_inherit=True), vars(self._module))
+                self._load()
         except (Exception, SystemExit) as error:
             raise StrategyError(f"{file} could not be loaded. Fix this {self.blame(error)}") from None
         unsure = set(map(self._name, self.workspace.writable.copy()))
         self.files_at_load: Files = {
             name: found and ("" if name in unsure else found) for name, found in self.files.items()
         }
+
+    def _load(self) -> None:
+        exec(compile(self.source.text, self.file, "exec", dont_inherit=True), vars(self._module))
+
+    def enter(self) -> None:
+        self.workspace.enter()
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        with Workspace.taking_turns():
+            self.enter()
+            yield
+
+    def _helper_files(self) -> Container[Path]:
+        return self.workspace.files
 
     @property
     def files(self) -> Files:
@@ -69,24 +90,42 @@ class Program:
             raise unknown(f"function in {self.file}:", name, functions)
         return functions[name]
 
-    def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
-        """What the function gets after (view, rng), defaults included."""
+    def defaults(self, name: str) -> dict[str, object]:
+        """The parameters that a SPEC may give, each with its default or None."""
+        listed = (each for each in self._accepted(name) if each.kind is not each.VAR_POSITIONAL)
+        return {each.name: None if each.default is each.empty else each.default for each in listed}
+
+    def _signature(self, name: str) -> tuple[inspect.Signature, tuple[None, ...]]:
+        """With stand-ins for what comes before the parameters: nothing for a class, and else (view, rng)."""
         function = self.function(name)
+        return inspect.signature(getattr(function, "py_func", function)), () if inspect.isclass(function) else (
+            None,
+            None,
+        )
+
+    def _accepted(self, name: str) -> list[inspect.Parameter]:
+        signature, leading = self._signature(name)
+        return list(signature.parameters.values())[len(leading) :]
+
+    def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
+        """What a function gets after (view, rng), or a class is built with, defaults included."""
+        function, rule = self.function(name), "It must take (view, rng), then its parameters"
         try:
-            signature = inspect.signature(getattr(function, "py_func", function))
-            accepted = list(signature.parameters.values())[2:]
+            if inspect.isclass(function):
+                rule = "A class is built with its parameters, and needs __call__(self, view, rng)"
+                if not any("__call__" in vars(each) for each in function.__mro__):
+                    raise TypeError("it has no __call__")
+            (signature, leading), accepted = self._signature(name), self._accepted(name)
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
                 for key in parameters.keys() - {parameter.name for parameter in accepted}:
                     raise unknown(f"parameter of {name}", key, [parameter.name for parameter in accepted])
-            bound = signature.bind(None, None, **parameters)
+            bound = signature.bind(*leading, **parameters)
         except InputError:
             raise
         except (TypeError, ValueError) as error:
-            raise InputError(
-                f"{self.place_of(name)}\n  It must take (view, rng), then its parameters: {error}."
-            ) from None
+            raise InputError(f"{self.place_of(name)}\n  {rule}: {error}.") from None
         bound.apply_defaults()
-        return (*bound.args[2:], *bound.kwargs.values())
+        return (*bound.args[len(leading) :], *bound.kwargs.values())
 
     def place(self, line: int) -> str:
         lines = self.source.text.split("\n")
@@ -104,7 +143,7 @@ class Program:
             frames.append((error.filename, error.lineno or 0))
         own = [line for file, line in frames if file == self.file]
         places = [self.place(own[-1]) if own else self.place_of(function) if function else self.file]
-        helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self.workspace.files]
+        helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self._helper_files()]
         places += [f"{file}, line {line}" for file, line in helpers[-1:]]
         return "\n  at ".join([f"{type(error).__name__}: {error}", *places])
 
@@ -122,16 +161,22 @@ def read_program(path: Path) -> Program:
 
 def program_from(file: str, source: Source, expected: Files) -> Program:
     """What `read_program` gave, in this process or another."""
-    if file not in _loaded or _loaded[file].source.edition != source.edition:
-        program = Program(file, source)
+    key = source.key(file)
+    if key not in _loaded or _loaded[key].source.edition != source.edition:
+        program = source.run(file)
         for name, found in program.files_at_load.items():
             if found and expected.get(name) not in (None, "", found):
                 raise InputError(
                     f"A worker read another {path_of(name, file, source)} than this job started with. "
                     "Keep a strategy's files unchanged while it plays, and the same on every machine."
                 )
-        _loaded[file] = program
-    return _loaded[file]
+        _loaded[key] = program
+    return _loaded[key]
+
+
+def source_in_use(file: str, source: Source) -> Source:
+    """The one that this job already has under the same key, if any, so that a worker loads it once."""
+    return _loaded[key].source if (key := source.key(file)) in _loaded else source
 
 
 def forget_programs() -> None:

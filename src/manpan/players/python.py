@@ -1,44 +1,63 @@
-"""A user's function in plain Python, which answers the round loop's questions through a C callback."""
+"""A user's function or class in plain Python."""
 
-import ctypes
+import inspect
 import random
 from collections.abc import Mapping
-
-import numpy as np
+from typing import Any
 
 from manpan.base.errors import quoted
+from manpan.base.files import Json
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonView
-from manpan.kernel.record import memory_of
+from manpan.engine.state import CommonState
+from manpan.engine.view import View
+from manpan.players.callbacks import Callbacks
 from manpan.players.function import Function
 from manpan.players.strategy import Seated
-from manpan.players.view import Viewer
 
 
 class PythonFunction(Function):
     runs_python = True
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
-        function, enter = self.program.function(self.function), self.program.workspace.enter
-        viewer, dice = Viewer(game, rules, view), memory_of(slot.dice, np.uint64)
-        rng, seed, complaint = random.Random(), -1, ""
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
+        bot = _Bot(self, parameters)
+        return Callbacks(bot, game, rules, slot, state).seated(bot.is_class or hasattr(bot.code, "round_over"))
 
-        def answer() -> int:
-            nonlocal seed, complaint
-            try:
-                if dice.item() != seed:  # The loop gives the slot new dice with each round.
-                    rng.seed(seed := dice.item())
-                enter()
-                move = function(viewer.view(), rng, **parameters)
-                if isinstance(move, str) and move in viewer.codes:
-                    return viewer.codes[move]
-                complaint = self.illegal(quoted(move))
-            except BaseException as error:  # ctypes would print it and carry on.
-                complaint = self.raised(error)
-            return 0
 
-        callback = ctypes.CFUNCTYPE(ctypes.c_int64)(answer)
-        slot.parameters.words[0] = ctypes.cast(callback, ctypes.c_void_p).value or 0
-        return Seated(game.compiled.ask_python, lambda _: complaint, callback)
+class _Bot:
+    def __init__(self, strategy: Function, parameters: Mapping[str, Value]) -> None:
+        self._strategy, self._parameters, self._enter = strategy, parameters, strategy.program.enter
+        self.code = strategy.program.function(strategy.function)
+        self.is_class = inspect.isclass(self.code)
+        self._player: Any = self.code
+        self._keywords = {} if self.is_class else parameters
+        self._rng, self._dice = random.Random(), -1
+
+    def start_match(self, seat: int) -> None:
+        if self.is_class:
+            self._enter()
+            self._player = self.code(**self._parameters)
+
+    def answer(self, view: View, dice: int) -> object:
+        if dice != self._dice:  # A slot gets new dice with each round.
+            self._rng.seed(dice)
+            self._dice = dice
+        self._enter()
+        return self._player(view, self._rng, **self._keywords)
+
+    def round_over(self, seat: int, result: Json) -> None:
+        if hasattr(self._player, "round_over"):
+            self._enter()
+            self._player.round_over(seat, result)
+
+    def illegal(self, answer: object) -> str:
+        return self._strategy.illegal(quoted(answer))
+
+    def raised(self, error: BaseException) -> str:
+        return self._strategy.raised(error)
+
+    def leave(self) -> float:
+        return 0.0

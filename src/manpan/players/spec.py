@@ -9,16 +9,20 @@ from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import user_path
 from manpan.base.models import located
+from manpan.base.options import Spec
 from manpan.engine.game import Game
+from manpan.players.compiled import CompiledFunction
 from manpan.players.kinds import KINDS
 from manpan.players.player import Player
+from manpan.players.python import PythonFunction
+from manpan.players.strategy import Loaded
 from manpan.players.strategy_file import read_strategy_file
 
 DEFAULT_PLAYER = "heuristic"
 _FILE = re.compile(r"(?P<file>.*?\.toml)(?P<rest>:.*)?", re.IGNORECASE | re.DOTALL)
 
 
-def parse_players(game: Game, specs: Sequence[str], folder: Path = Path()) -> list[Player]:
+def parse_players(game: Game, specs: Sequence[Spec], folder: Path = Path()) -> list[Player]:
     """Players whose labels differ wherever their play may."""
     players: list[Player] = []
     for spec in specs:
@@ -30,8 +34,12 @@ def parse_players(game: Game, specs: Sequence[str], folder: Path = Path()) -> li
     return players
 
 
-def parse_player(game: Game, spec: str, folder: Path = Path()) -> Player:
-    player = _parsed(game, spec.strip(), folder, 0)
+def parse_player(game: Game, spec: Spec, folder: Path = Path(), for_workers: bool = True) -> Player:
+    if isinstance(spec, str):
+        player = _parsed(game, spec.strip(), folder, 0)
+    else:
+        kind = CompiledFunction if hasattr(spec, "py_func") else PythonFunction
+        player = _player(game, kind.given(spec, for_workers))
     player.strategy.check(player.parameters)
     return player
 
@@ -54,12 +62,10 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
         )
     for kind in KINDS:
         if found := kind.load(game, spec, folder):
-            defaults = {name: setting.default for name, setting in found.strategy.settings(game).items()}
-            player = Player(found.label, found.strategy, defaults, spec=found.anywhere)
-            return _adjusted(game, player, _pairs(found.parameters))
+            return _player(game, found)
     if not (named := _FILE.fullmatch(spec)):
         cause = unknown("strategy", values.folded(spec.partition(":")[0]), game.strategies)
-        raise InputError(f"{cause} Your own is given as FILE.toml or FILE.py:FUNCTION.")
+        raise InputError(f"{cause} Your own is given as FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.")
     path, rest = user_path(named["file"], folder), named["rest"] or ""
     file = read_strategy_file(game, path)
     base, label = _parsed(game, file.base.strip(), path.parent, depth + 1), file.name + rest if file.name else spec
@@ -67,6 +73,11 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
     with located(path):
         player = _adjusted(game, player, file.parameters)
     return _adjusted(game, player, _pairs(rest[1:]))
+
+
+def _player(game: Game, found: Loaded) -> Player:
+    defaults = {name: setting.default for name, setting in found.strategy.settings(game).items()}
+    return _adjusted(game, Player(found.label, found.strategy, defaults, spec=found.anywhere), _pairs(found.parameters))
 
 
 def _pairs(text: str) -> dict[str, object]:

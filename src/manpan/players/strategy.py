@@ -9,7 +9,7 @@ from manpan.engine.contract import Chooser
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonView
+from manpan.engine.state import CommonState, CommonView
 from manpan.engine.weights import Weights
 
 
@@ -20,6 +20,8 @@ class Seated(NamedTuple):
     """Why it failed, as in "raised ValueError ...". None if only a fault of ours could make it."""
     kept: object = None
     """What must stay alive while it plays."""
+    leave: Callable[[], float] = float
+    """To be called after play. It gives the CPU time that was spent outside this process."""
 
 
 class Loaded(NamedTuple):
@@ -53,12 +55,19 @@ class Strategy(Protocol):
     def base(self) -> str:
         """Its SPEC, without parameters."""
 
+    @property
+    def passed(self) -> bool:
+        """It was given to the API as an object, so no SPEC finds it again."""
+
     def description(self, game: Game) -> str: ...
 
     # Parameters
 
     def settings(self, game: Game) -> Mapping[str, Setting]:
         """Those that have a declared default and range."""
+
+    def default_of(self, name: str) -> object:
+        """What it takes for a parameter that has no declared setting and is not given, or None."""
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]: ...
 
@@ -92,11 +101,17 @@ class Strategy(Protocol):
     def runs_python(self) -> bool:
         """Then it holds the GIL, and needs processes instead of threads."""
 
+    @property
+    def starts_programs(self) -> bool:
+        """Then the workers must be told when a job is over."""
+
     def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
         """Its CPU time for a round in one seat, until that has been measured."""
 
-    def seat(self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, view: CommonView) -> Seated:
-        """Fill in its `slot`. Whenever it is asked, `view` holds the position."""
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
+        """Fill in its `slot`. Whenever it is called, `state` holds the position."""
 
     def place(self, line: int) -> str:
         """A line of its own file, for a message."""

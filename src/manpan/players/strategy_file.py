@@ -13,6 +13,8 @@ from manpan.engine.game import Game
 from manpan.games.rulebook import check_game
 from manpan.players.player import Box, Player
 
+_PASSED = "# The strategy was passed to the API as an object. See that `base` names it in a .py file."
+
 
 class _Written(Model):
     base: str
@@ -60,6 +62,7 @@ def strategy_file(game: Game, player: Player, comment: str, base: str | None = N
     """The text of a strategy file for `player`. `base` names its strategy in another way."""
     lines = [
         f"# {' '.join(comment.split())}",
+        *([_PASSED] if player.strategy.passed else []),
         f'game = "{game.name}"',
         f"base = {json.dumps(base or player.strategy.base, ensure_ascii=False)}",
     ]

@@ -56,6 +56,12 @@ def _is_standard(entry: str) -> bool:
     return any(map(Path(entry).is_relative_to, _STANDARD)) and not _holds_libraries(entry)
 
 
+def is_library(file: Path) -> bool:
+    """Whether a module's file came with Python, with an installed package or with manpan."""
+    places = (entry for entry in sys.path if entry and (_is_standard(entry) or _holds_libraries(entry)))
+    return any(file.is_relative_to(place) for place in (str(Path(__file__).parent.parent), *places))
+
+
 class Workspace:
     _current: ClassVar["Workspace | None"] = None
     _turn: ClassVar = threading.RLock()
@@ -143,10 +149,11 @@ class Workspace:
     @contextlib.contextmanager
     def taking_turns() -> Iterator[None]:
         with Workspace._turn:
+            outer = Workspace._current  # A strategy may ask another for its move.
             try:
                 yield
             finally:
-                Workspace._leave()
+                outer.enter() if outer else Workspace._leave()
 
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:

@@ -9,8 +9,8 @@ from manpan.base.errors import InputError, unknown
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.models import Model, located
 from manpan.base.values import fold_keys, whole
-from manpan.engine.match import Match
 from manpan.engine.stakes import MOST_WON
+from manpan.engine.stepper import Stepper
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules
 from manpan.replays import story
@@ -50,7 +50,7 @@ class Replay:
         return {"name": self.name, "rounds": self.rounds, "next": self.next}
 
 
-def played_through(data: object, told: bool = False, only: int | None = None) -> tuple[Replay, Match]:
+def played_through(data: object, told: bool = False, only: int | None = None) -> tuple[Replay, Stepper]:
     """A scenario's result, and its match where the moves run out. With `only`, no other round is told or listed."""
     if isinstance(data, InputError):
         raise data
@@ -75,9 +75,9 @@ def played_through(data: object, told: bool = False, only: int | None = None) ->
     return result, match
 
 
-def _opened(scenario: _Scenario) -> Match:
+def _opened(scenario: _Scenario) -> Stepper:
     game = find_game(scenario.game)
-    match = Match.opened(game, game.rules.defaults() | parse_rules(game, scenario.rules), 0)
+    match = Stepper.opened(game, game.rules.defaults() | parse_rules(game, scenario.rules), 0)
     view, seats = match.view, int(match.view.seats)
     ranges = {"round": (0, limits.MATCH_ROUNDS - 1), "dealer": (0, seats - 1), **game.carried}
     by_seat = {
@@ -100,7 +100,7 @@ def _opened(scenario: _Scenario) -> Match:
     return match
 
 
-def _play_round(match: Match, written: Mapping[str, object], told: bool) -> list[str]:
+def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> list[str]:
     """Return its story, if it is to be told."""
     notation = match.game.notation
     for key in written.keys() - {*_Round.model_fields, *notation.ROUND_KEYS}:

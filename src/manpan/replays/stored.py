@@ -88,7 +88,7 @@ def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: ra
         if not run_code and plan.own_files:
             raise InputError(
                 f"Match {rest.start} has no events, and playing it again would run {', '.join(plan.own_files)}. "
-                "If you trust that file, add --run-code."
+                "If you trust that code, add --run-code."
             )
         for block in played_again(replace(playable_again(plan), events=None), rest, rounds):
             found += _matches_in(replace(block, rounds=rounds))

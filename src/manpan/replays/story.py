@@ -1,11 +1,11 @@
 """A round told in words."""
 
 from manpan.base.text import Text
-from manpan.engine.match import Match
 from manpan.engine.notation import SEAT, log_of
+from manpan.engine.stepper import Stepper
 
 
-def opening(match: Match) -> list[str]:
+def opening(match: Stepper) -> list[str]:
     title = Text("Round {round}. {seat} deals.", "{round}번 판. 선은 {seat}.")
     dealt = match.game.notation.narrate(log_of(match.state), None, match.state, match.rules)
     refilled = Text("{seat} is refilled with {won:,} won.", "{seat} {won:,}원 충전.")
@@ -13,11 +13,11 @@ def opening(match: Match) -> list[str]:
     return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *refills, *dealt]
 
 
-def move(before: Match, after: Match) -> list[str]:
+def move(before: Stepper, after: Stepper) -> list[str]:
     return after.game.notation.narrate(log_of(after.state, before.state.logged), before.state, after.state, after.rules)
 
 
-def ending(match: Match) -> list[str]:
+def ending(match: Stepper) -> list[str]:
     if not match.round_over:
         question = Text("{seat} is to answer: {moves}", "{seat} 차례. 가능한 수: {moves}")
         asked = question(seat=SEAT(seat=match.seat), moves=", ".join(match.moves))

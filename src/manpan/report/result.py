@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from manpan.base.files import Json
-from manpan.base.text import language
+from manpan.base.progress import notice
+from manpan.base.text import Text, language
 from manpan.report.document import FIGURES, PAGE, REPORT, Document, Table
 from manpan.stats.estimate import Estimate
 
@@ -44,6 +45,13 @@ def publish(document: Document, data: Json, folder: Path, tables: Sequence[Table
 
         write_report(folder / REPORT, document, {**data, "findings": findings, "lang": language()})
     return Result(data, findings, folder, folder / REPORT / PAGE, tables)
+
+
+def unpublished(document: Document, data: Json, folder: Path, tables: Sequence[Table]) -> Result:
+    """A job's result under --no-report."""
+    if (folder / REPORT).exists():
+        notice(Text("The report in this folder is from earlier.", "이 폴더의 보고서는 예전에 쓴 것입니다."))
+    return replace(publish(document, data, folder, tables, write=False), report=None)
 
 
 def reported_matches(folder: Path) -> int | None:

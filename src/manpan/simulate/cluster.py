@@ -61,7 +61,10 @@ class Cluster:
             self.close()
             raise
 
-    def close(self) -> None:
+    def close(self, on_each_worker: Callable[[], None] | None = None) -> None:
+        with contextlib.suppress(Exception):
+            if on_each_worker:
+                self._client.run(on_each_worker, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
         with contextlib.suppress(Exception):
             self._client.close(timeout=1)
 

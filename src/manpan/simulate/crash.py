@@ -65,6 +65,7 @@ def _failure_in(work: Work[object], matches: range) -> StrategyFailure | None:
         except WorkerDied:
             if (folder / "state").exists() and (line := int(np.fromfile(folder / "line", np.int64)[0])):
                 state = plan.game.state.copy_of((folder / "state").read_bytes())
-                if (strategy := plan.player_at(state.match, state.visible.seat).strategy).own_file:
-                    return failure_at(plan, state, f"died with its worker process\n  at {strategy.place(line)}")
+                seat = int(state.visible.seat)
+                if (strategy := plan.player_at(state.match, seat).strategy).own_file:
+                    return failure_at(plan, state, seat, f"died with its worker process\n  at {strategy.place(line)}")
     return None

@@ -5,8 +5,8 @@ from pathlib import Path
 from manpan.base.disk import json_bytes, write_whole
 from manpan.base.errors import StrategyError
 from manpan.base.text import command_line
-from manpan.engine.match import Match
 from manpan.engine.state import CommonState
+from manpan.engine.stepper import Stepper
 from manpan.players.strategy import Seated
 from manpan.simulate.plan import Plan
 
@@ -24,19 +24,20 @@ class StrategyFailure(StrategyError):
         return StrategyError(f"{self}\nTo replay the round up to there:\n  {command_line('replay', path)}")
 
 
-def failure_at(plan: Plan, state: CommonState, complaint: str) -> StrategyFailure:
-    match, index = Match(plan.game, plan.rules, state), state.visible.round_index
+def failure_at(plan: Plan, state: CommonState, seat: int, complaint: str) -> StrategyFailure:
+    match, index = Stepper(plan.game, plan.rules, state), state.visible.round_index
+    when = f"seat {seat} hearing the result" if match.round_over else f"seat {seat} to answer"
     lines = [
-        f"The strategy {plan.player_at(state.match, match.seat).label} {complaint}",
-        f"Position: seed {plan.seed}, match {state.match}, round {index}, seat {match.seat} to answer.",
+        f"The strategy {plan.player_at(state.match, seat).label} {complaint}",
+        f"Position: seed {plan.seed}, match {state.match}, round {index}, {when}.",
         *(f"  {line}" for line in plan.game.notation.position(state)),
-        f"  Legal moves: {', '.join(match.moves)}",
+        *([] if match.round_over else [f"  Legal moves: {', '.join(match.moves)}"]),
     ]
     return StrategyFailure("\n".join(lines), match.scenario())
 
 
-def failure_of(plan: Plan, state: CommonState, seated: Seated, error: Exception | None) -> Exception:
-    """Why the strategy that was asked gave no move."""
+def failure_of(plan: Plan, state: CommonState, seat: int, seated: Seated, error: Exception | None) -> Exception:
+    """Why the strategy that was called failed."""
     if seated.complaint is None:
         return error or RuntimeError("A built-in strategy gave no move.")
-    return failure_at(plan, state, seated.complaint(error))
+    return failure_at(plan, state, seat, seated.complaint(error))

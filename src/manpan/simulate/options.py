@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
-from manpan.base.options import Option, Shape, count, path, switch, table, word, words
+from manpan.base.options import Option, Shape, count, each, path, spec, switch, table, word
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
 
@@ -42,13 +43,21 @@ MATCH_ROUNDS = count("match_rounds", "K", "Rounds in a match (100).", 1, limits.
 SEED = count("seed", "S", "Picked and printed if left out.", 0, limits.SEED)
 JOBS = count("jobs", "J", "Workers (every core that this process may use).", 1, limits.JOBS)
 SCHEDULER = word("scheduler", "ADDRESS", "Play on a dask.distributed cluster.")
+MOVE_SECONDS = Option(
+    "move_seconds",
+    partial(values.real, low=0.01, high=limits.MOVE_SECONDS),
+    "SECONDS",
+    "How long an exec: program may take over an answer (10).",
+)
 OUT = Option("out", path, "DIR", "The folder to write (a new one under runs/).")
 LANG = word("lang", "en|ko", "The language of results and reports.")
 PROGRESS = switch("progress")
-PLAYERS = words(
+PLAYERS = Option(
     "players",
+    partial(each, spec),
     "SPEC",
-    "NAME, NAME:KEY=VALUE,..., FILE.toml or FILE.py:FUNCTION; once for all seats, or once for each (heuristic).",
+    "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (heuristic).",
+    Shape.WORDS,
     "--player",
 )
 BANKROLLS = Option("bankrolls", _bankrolls, "A,B,...", "An opening balance for each player, in their order.")
@@ -70,6 +79,7 @@ class Options(TypedDict, total=False):
     seed: Annotated[int | str | None, SEED]
     jobs: Annotated[int | str | None, JOBS]
     scheduler: Annotated[str | None, SCHEDULER]
+    move_seconds: Annotated[float | str | None, MOVE_SECONDS]
     out: Annotated[str | Path | None, OUT]
     lang: Annotated[str | None, LANG]
     progress: Annotated[bool, PROGRESS]

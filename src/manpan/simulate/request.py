@@ -81,7 +81,10 @@ class Request:
     @property
     def describes_a_job(self) -> bool:
         """Whether it says anything about what to play."""
-        return bool(self.config or self.flags.keys() - {"resume", "out", "jobs", "scheduler", "lang", "progress"})
+        return bool(
+            self.config
+            or self.flags.keys() - {"resume", "out", "jobs", "scheduler", "move_seconds", "lang", "progress"}
+        )
 
 
 def _checked(

@@ -10,7 +10,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.models import located
 from manpan.base.names import squeezed
-from manpan.base.options import Option
+from manpan.base.options import Option, Spec
 from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.engine.columns import FORMAT_VERSION
@@ -47,7 +47,7 @@ def game_for(request: Request, stored: Plan | None = None) -> Game:
     return game
 
 
-def player_for(request: Request, game: Game, option: Option[str], default: str = DEFAULT_PLAYER) -> Player:
+def player_for(request: Request, game: Game, option: Option[Spec], default: str = DEFAULT_PLAYER) -> Player:
     return parse_player(game, request[option] or default, request.folder_of(option))
 
 

@@ -36,7 +36,7 @@ class RoundLoop:
         control.bankroll_of[: plan.seats] = plan.bankrolls
         self._slots = Slot.many(MOST_SEATS)
         self._seated = [
-            player.seat(game, plan.rules, slot, self._state.visible)
+            player.seat(game, plan.rules, slot, self._state)
             for player, slot in zip(plan.players, self._slots, strict=False)
         ]
         self._strategies = tuple(seated.choose for seated in (self._seated * MOST_SEATS)[:MOST_SEATS])
@@ -57,5 +57,9 @@ class RoundLoop:
             except Exception as raised:
                 error = raised
         if error or self.control.failed:
-            seated = self._seated[self.control.slot_of[self._state.visible.seat]]
-            raise failure_of(self._plan, self._state, seated, error)
+            called = self.control.called
+            raise failure_of(self._plan, self._state, int(self._slots[called].seat), self._seated[called], error)
+
+    def leave(self) -> float:
+        """Return the CPU time that its players spent outside this process."""
+        return sum(seated.leave() for seated in self._seated)

@@ -64,6 +64,8 @@ class Runner:
                     span = span[size:]
 
         isolated = any(arm.runs_python for work in works for arm in work.arms)
+        players = (player for work in works for arm in work.arms for player in arm.players)
+        self.workers.keep_programs |= any(player.strategy.starts_programs for player in players)
         with progress_bar(PLAYING, matches * length) as advance:
             try:
                 for number, shard in self.workers.map(_numbered, tasks(), isolated):

@@ -55,13 +55,16 @@ def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = 
             }
             for table in kind.fields
         }
-        while not loop.finished:
-            loop.fill(tables, halt)
-            for table, columns in buffers.items():
-                length = int(tables[table]["length"])
-                if loop.finished or length >= _FULL_ENOUGH * len(columns["match"]):
-                    sink.take(arm, table, {name: values[:length] for name, values in columns.items()})
-                    tables[table]["length"] = 0
+        try:
+            while not loop.finished:
+                loop.fill(tables, halt)
+                for table, columns in buffers.items():
+                    length = int(tables[table]["length"])
+                    if loop.finished or length >= _FULL_ENOUGH * len(columns["match"]):
+                        sink.take(arm, table, {name: values[:length] for name, values in columns.items()})
+                        tables[table]["length"] = 0
+        finally:
+            started -= loop.leave()
         rounds += int(loop.control.rounds_played)
     result, players = sink.result(), [player.after_play() for player in work.arms[0].players]
     return Shard(matches, rounds, time.thread_time() - started, players, result)

@@ -19,9 +19,11 @@ from typing import Self, TypeVar
 
 import joblib
 import numpy as np
+from joblib.externals.loky import get_reusable_executor
 
 from manpan.base.errors import InputError, WorkerDied
-from manpan.players.processes import end, end_children, follow
+from manpan.players.connection import close_idle_programs
+from manpan.players.processes import end, follow, wind_up
 from manpan.simulate.cluster import Cluster
 from manpan.simulate.halt import Halt
 
@@ -45,7 +47,7 @@ def _start_process(parent: int) -> None:
     sys.stdout = sys.stderr
     multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
     # An exiting process waits for its children, and those of a strategy's open executor never finish.
-    multiprocessing.util.Finalize(None, end_children, exitpriority=0)
+    multiprocessing.util.Finalize(None, wind_up, exitpriority=0)
 
 
 def _in_process(function: Callable[..., T], *task: object) -> T:
@@ -63,6 +65,8 @@ class Workers:
         self.halt = Halt()
         np.empty(_LARGE_BLOCK, np.uint8)
         self._processes = False
+        self.keep_programs = False
+        """Whether the workers may hold `exec:` programs, which must end with the job."""
 
     @property
     def jobs(self) -> int:
@@ -86,8 +90,10 @@ class Workers:
                         if process.pid and not multiprocessing.connection.wait([process.sentinel], 0):
                             os.kill(process.pid, number)
                             multiprocessing.connection.wait([process.sentinel], _POLL_SECONDS)
+        elif self.keep_programs and self._processes:
+            get_reusable_executor(reuse=True).shutdown()
         if self._cluster:
-            self._cluster.close()
+            self._cluster.close(close_idle_programs if self.keep_programs else None)
 
     def call(self, function: Callable[[], object]) -> None:
         """Run one function in this process, where Ctrl-C need not wait for it."""

@@ -7,8 +7,9 @@ from pathlib import Path
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text, speaking
+from manpan.players.executable import waiting
 from manpan.players.program import forget_programs
-from manpan.simulate.options import LANG, PROGRESS, RESUME, SEED
+from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, SEED
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.store.claim import check_unused
@@ -22,7 +23,7 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
     earlier, lang = _earlier_folder(request, kind), request[LANG] or "en"
     if earlier and request[LANG] is None:
         lang = read_manifest(earlier, lambda stored: str(stored.get("lang", lang)))
-    with speaking(lang), showing(bool(request[PROGRESS])):
+    with speaking(lang), showing(bool(request[PROGRESS])), waiting(request[MOVE_SECONDS]):
         if request[RESUME] and not earlier:
             notice(
                 Text("There is nothing to resume, so this starts afresh.", "이어서 할 것이 없어 처음부터 시작합니다.")

@@ -14,7 +14,7 @@ from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.replays.verify import Verification, verify_run
 from manpan.simulate.forecast import guessed_bytes
-from manpan.simulate.options import JOBS, SCHEDULER
+from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.runner import Runner
@@ -51,6 +51,11 @@ def conducting(
     ):
         announce_seed(plan, path)
         yield path, Runner(workers)
+
+
+def wants_report(request: Request, earlier: bool) -> bool:
+    """A resumed study goes on as it began, unless it is told otherwise."""
+    return earlier if request[NO_REPORT] is None else not request[NO_REPORT]
 
 
 def open_arm(study: Path, name: str) -> RunFolder | None:

@@ -1,13 +1,15 @@
 """The parameters of a player that a search may move, each as a coordinate from 0 to 1."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Self
 
 import numpy as np
 
-from manpan.base.errors import InputError, unknown
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.game import Game
 from manpan.engine.settings import Setting, Value
@@ -19,24 +21,39 @@ from manpan.stats.moments import Values
 class Space:
     start: Player
     searched: dict[str, Setting]
+    typed: Sequence[str] = ()
+    """As the user chose them."""
 
     @classmethod
     def of(cls, game: Game, player: Player, patterns: Sequence[str] | None, fitting: bool = False) -> Self:
+        ranged, chosen_by = {}, list(patterns or ())
+        for typed in (each for each in patterns or () if "=" in each):
+            name, setting = _ranged(game, player, typed)
+            if name in ranged:
+                raise InputError(f"The parameter {quoted(name)} is given twice. Keep one.")
+            ranged[name] = setting
+        player = replace(player, parameters={name: each.default for name, each in ranged.items()} | player.parameters)
         numbers = {name: setting for name, setting in player.strategy.settings(game).items() if setting.numeric}
-        for pattern in patterns or ():
+        patterns = [each for each in patterns or () if "=" not in each]
+        if not numbers and (patterns or not ranged):
+            raise InputError(
+                f"{player.label} has no parameters with ranges to search. Give each numeric keyword of your own "
+                "strategy a range, as in --parameter weight=0.0..2.0, or tune heuristic."
+            )
+        for pattern in patterns:
             if not any(fnmatchcase(name, folded(pattern)) for name in numbers):
                 raise unknown(f"numeric parameter of {player.label}", pattern, numbers)
 
         def is_chosen(name: str, setting: Setting) -> bool:
-            if patterns:
+            if patterns or ranged:
                 return any(fnmatchcase(name, folded(pattern)) for pattern in patterns)
             return setting.fitted if fitting else setting.tuned
 
-        if not (chosen := {name: setting for name, setting in numbers.items() if is_chosen(name, setting)}):
+        if not (chosen := {name: setting for name, setting in numbers.items() if is_chosen(name, setting)} | ranged):
             raise InputError(
                 f"{player.label} has no parameters with ranges to search. Tune heuristic, or a file based on it."
             )
-        return cls(player, chosen)
+        return cls(player, chosen, chosen_by)
 
     def point_of(self, player: Player) -> Values:
         return np.array(
@@ -47,5 +64,28 @@ class Space:
         values: dict[str, Value] = {}
         for (name, setting), share in zip(self.searched.items(), point.tolist(), strict=False):
             value = setting.low + min(max(share, 0), 1) * (setting.high - setting.low)
-            values[name] = round(value) if isinstance(setting.default, int) else float(f"{round(value, 9):.3g}")
+            # A narrow range far from 0 needs more digits.
+            digits = 3 + int(math.log10(max(abs(setting.low) / (setting.high - setting.low), 1)))
+            rounded = min(max(float(f"{round(value, 9):.{digits}g}"), setting.low), setting.high)
+            values[name] = round(value) if isinstance(setting.default, int) else float(rounded)
         return self.start.with_parameters(values, label)
+
+
+def _ranged(game: Game, player: Player, typed: str) -> tuple[str, Setting]:
+    """From NAME=LOW..HIGH. A keyword of the user's takes whole numbers if its value and both ends are written so."""
+    key, _, span = (part.strip() for part in typed.partition("="))
+    if len(ends := span.split("..")) != 2:
+        raise InputError(f"{quoted(typed)} is not a range. Write one like --parameter weight=0.0..2.0.")
+    (name, low), (_, high) = (player.strategy.parse(game, {key: end.strip()}).popitem() for end in ends)
+    player.strategy.check(player.parameters | {name: low})
+    if isinstance(low, str | bool) or isinstance(high, str | bool) or low >= high:
+        raise InputError(f"In {quoted(typed)}, the range must go from a lower number to a higher one.")
+    if declared := player.strategy.settings(game).get(name):
+        return name, replace(declared, low=low, high=high)
+    start = player.parameters.get(name, player.strategy.default_of(name))
+    if start is None:
+        start = (low + high) // 2 if isinstance(low + high, int) else (low + high) / 2
+    if isinstance(start, bool) or not isinstance(start, int | float):
+        raise InputError(f"The parameter {name} is {quoted(start)}, and only numbers can be searched. Leave it out.")
+    help = Text("From {low} to {high}", "{low}~{high}").filled(low=low, high=high)
+    return name, Setting(start if isinstance(start + low + high, int) else float(start), help, low=low, high=high)

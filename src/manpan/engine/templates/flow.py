@@ -8,8 +8,10 @@ from manpan.engine.contract import Chooser, Engine
 from manpan.engine.control import Slot
 from manpan.engine.money import earned, refill
 from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
+from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
+from manpan.kernel.streams import Purpose, derive
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 State: type[CommonState] = globals()["State"]
@@ -31,7 +33,7 @@ def open_round(state: CommonState) -> None:
     """Deal the pack as it lies, and play up to the first question."""
     view = state.visible
     for seat in range(view.seats):
-        state.opening_balance[seat] = view.balance[seat]
+        view.opening_balance[seat] = view.balance[seat]
     state.top = state.logged = view.history_length = state.points = state.unpaid = state.fee = 0
     state.winner = NOBODY
     engine.deal(state)
@@ -47,15 +49,32 @@ def close_round(state: CommonState) -> bool:
 
 
 @compiled(inline=True)
-def answer(view: CommonView, strategy: Chooser[CommonView], slot: Slot) -> int:
-    """A seated player's move, or 0 if it failed."""
+def key_of_match(seed: int, match: int) -> int:
+    return derive(derive(0, seed), match)
+
+
+@compiled(entry=True, inline=True)
+def dice_of(state: CommonState, seat: int) -> int:
+    """For this round. They belong to the seat, not the player, so a strategy that meets itself breaks exactly even."""
+    return derive(round_key(state, Purpose.STRATEGY), seat)
+
+
+@compiled(entry=True, inline=True)
+def unasked_move(view: CommonView, slot: Slot) -> int:
+    """The move that a seated player makes without its strategy, or 0."""
     if slot.built_in and engine.forced_move(view):
         return engine.forced_move(view)
     if slot.charted:
         cell, bold, safe = engine.charted(view)
         if cell >= 0 and slot.chart[cell]:
             return bold if slot.chart[cell] > 0 else safe
-    return strategy(view, slot.parameters, slot.dice)
+    return 0
+
+
+@compiled(inline=True)
+def answer(view: CommonView, strategy: Chooser[CommonView], slot: Slot) -> int:
+    """A seated player's move, or 0 if it failed."""
+    return unasked_move(view, slot) or strategy(view, slot.parameters, slot.dice)
 
 
 @compiled(inline=True)

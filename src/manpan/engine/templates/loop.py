@@ -6,11 +6,10 @@ from manpan.engine.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, Pl
 from manpan.engine.contract import Chooser, Engine
 from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.state import OVER, CommonState, CommonView, Moves
-from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import call, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import Purpose, below, derive
+from manpan.kernel.streams import below, derive
 
 if TYPE_CHECKING:
     from manpan.engine.templates import flow, rows
@@ -36,18 +35,11 @@ def ask_python(view: CommonView, parameters: Parameters, dice: Stream) -> int:
     return call(parameters.words[0])
 
 
-@compiled(entry=True, allocates=True)
-def look(view: CommonView, moves: Moves) -> tuple[object, ...]:
-    """What a Python strategy may see."""
-    engine.legal(view, moves)
-    return engine.view_fields(view, moves)
-
-
 @compiled(inline=True)
 def _answer(state: CommonState, seated: Seated) -> int:
     """The move of the seat that is asked, or 0 if play must stop."""
     view, (control, strategies, slots) = state.visible, seated
-    player = control.slot_of[view.seat]
+    player = control.called = control.slot_of[view.seat]
     if control.halted:
         return 0
     move = flow.answer(view, strategies[player], slots[player])
@@ -60,22 +52,25 @@ def _start_round(state: CommonState, control: Control, slots: list[Slot]) -> Non
     view = state.visible
     if not control.in_match:
         control.in_match = True
-        state.match_key = derive(derive(0, control.seed), state.match)
+        state.match_key = flow.key_of_match(control.seed, state.match)
         seat = state.match % view.seats if control.rotating else 0
         for player in range(view.seats):
             control.slot_of[seat], state.bankroll[seat] = player, control.bankroll_of[player]
+            slots[player].seat = seat
             seat = 0 if seat + 1 == view.seats else seat + 1
         flow.open_match(state)
-    # Dice belong to the seat, not the player, so that a strategy that meets itself breaks exactly even.
-    key = round_key(state, Purpose.STRATEGY)
     for seat in range(view.seats):
-        slots[control.slot_of[seat]].dice.counter = derive(key, seat)
+        slots[control.slot_of[seat]].dice.counter = flow.dice_of(state, seat)
     engine.shuffle(state)
     flow.open_round(state)
 
 
 @compiled(inline=True)
-def _finish_round(state: CommonState, control: Control) -> None:
+def _finish_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
+    for player in range(state.visible.seats):
+        if slots[player].listener and not call(slots[player].listener):
+            control.called, control.failed = player, True
+            return
     control.rounds_played += 1
     if not flow.close_round(state) or state.visible.round_index > control.last_round:
         control.in_match = False
@@ -86,7 +81,7 @@ def _finish_round(state: CommonState, control: Control) -> None:
 def play(state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: CommonTables) -> None:
     """Play rounds into `tables` until the last match is done, the buffers are full or play must stop."""
     view, seated = state.visible, (control, strategies, slots)
-    while state.match <= control.last_match and rows.have_room(tables):
+    while state.match <= control.last_match and rows.have_room(tables) and not control.failed:
         _start_round(state, control, slots)
         while view.question != OVER:
             move = _answer(state, seated)
@@ -98,7 +93,7 @@ def play(state: CommonState, control: Control, strategies: Strategies, slots: li
         rows.write_round(tables, state, control)
         if state.match < control.logged_matches and view.round_index >= control.first_logged_round:
             rows.write_events(tables, state)
-        _finish_round(state, control)
+        _finish_round(state, control, slots)
 
 
 @compiled
@@ -112,7 +107,7 @@ def play_both_answers(
 ) -> None:
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
     view, seated, found = state.visible, (control, strategies, slots), tables.playouts
-    while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS:
+    while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS and not control.failed:
         _start_round(state, control, slots)
         while view.question != OVER:
             cell, bold, safe = engine.charted(view)
@@ -126,4 +121,4 @@ def play_both_answers(
             if not move:
                 return
             engine.apply(state, move)
-        _finish_round(state, control)
+        _finish_round(state, control, slots)

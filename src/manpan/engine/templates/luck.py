@@ -16,15 +16,16 @@ from manpan.engine.contract import Engine, Inputs
 from manpan.engine.learning.net import weigh
 from manpan.engine.learning.positions import offer_position
 from manpan.engine.learning.records import KINDS_OF_LUCK, POINT_BITS, Mind, Options, Position
-from manpan.engine.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.state import OVER, CommonState, CommonView
 from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints
 from manpan.kernel.streams import Purpose, derive
 
 if TYPE_CHECKING:
     from manpan.engine.templates import expert as learned
-    from manpan.engine.templates import flow
+    from manpan.engine.templates import flow, stepping
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 State: type[CommonState] = globals()["State"]
@@ -35,24 +36,6 @@ _POINT = 1 << POINT_BITS
 _OTHER_DEALS = 24
 
 
-@compiled
-def _logged_move(state: CommonState, log: NDArray[np.int64]) -> tuple[int, bool]:
-    """The legal move that writes most of what `log` begins with, or 0; and whether it takes from the stock."""
-    moves, after = local(Moves), local(State)
-    engine.legal(state.visible, moves)
-    found, longest, draws = 0, 0, False
-    for place in range(moves.length):
-        copy(after, state)
-        learned.apply(after, moves.moves[place])
-        length = int(after.logged) - int(state.logged)
-        same = longest < length <= len(log)
-        for entry in range(length if same else 0):
-            same &= after.log[state.logged + entry] == log[entry]
-        if same:
-            found, longest, draws = moves.moves[place], length, after.top > state.top
-    return found, draws
-
-
 @compiled(inline=True)
 def _add_view(state: CommonState, seat: int, whose: int, options: Options, weight: float, luck: Luck) -> None:
     """What `seat` stands to win and to lose, as `whose` options have it. The other seats pay in equal shares."""
@@ -60,7 +43,7 @@ def _add_view(state: CommonState, seat: int, whose: int, options: Options, weigh
     if view.question != OVER:
         win, loss = options.wins[options.best] / _POINT, options.losses[options.best] / _POINT
         win, loss = (win, loss) if whose == seat else (loss / (view.seats - 1), win / (view.seats - 1))
-    banked = (view.balance[seat] - state.opening_balance[seat]) / view.rules.point_value
+    banked = (view.balance[seat] - view.opening_balance[seat]) / view.rules.point_value
     win, loss = win + max(banked, 0.0), loss + max(-banked, 0.0)
     for place, value in enumerate((win, loss, math.sqrt(win), math.sqrt(loss))):
         luck[place] += weight * value
@@ -103,23 +86,23 @@ def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
 
 
 @compiled(entry=True)
-def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: NDArray[np.int64], luck: Luck) -> bool:
+def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: Ints, luck: Luck) -> bool:
     """Follow the logs of the matches from `state.match` on, and add up each one's luck. False if they do not fit."""
-    read = 0
+    read, before = 0, local(State)
     for match in range(len(luck)):
-        state.match_key, playing = derive(derive(0, seed), state.match + match), True
+        state.match_key, playing = flow.key_of_match(seed, state.match + match), True
         flow.open_match(state)
         while playing:
             _add_deal(state, mind, seat, luck[match])
             engine.shuffle(state)
             flow.open_round(state)
             while state.visible.question != OVER:
-                move, draws = _logged_move(state, log[read + state.logged :])
+                copy(before, state)
+                move = stepping.follow(state, log[read + state.logged :])
                 if not move:
                     return False
-                if draws:
-                    _add_card(state, move, mind, seat, luck[match])
-                learned.apply(state, move)
+                if state.top > before.top:
+                    _add_card(before, move, mind, seat, luck[match])
             read += state.logged
             playing = flow.close_round(state)
     return read == len(log)

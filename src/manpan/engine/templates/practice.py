@@ -19,7 +19,7 @@ from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import at, copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import Purpose, below, derive, uniform
+from manpan.kernel.streams import Purpose, below, uniform
 from manpan.kernel.vectors import load, store
 
 if TYPE_CHECKING:
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 inputs: Inputs[CommonView] = globals()["inputs"]
 State: type[CommonState] = globals()["State"]
-Table = tuple[Drill, Mind, Chooser[CommonView], Slot]
-"""The learner's mind, and any opponent with its slot."""
+Table = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
+"""The learner's mind, and any opponent with its slot for each seat."""
 
 _POINT = 1 << POINT_BITS
 _EXPLORING, _PLAYING_ON = 0.03, 0.5
@@ -45,13 +45,13 @@ _GAP_WEIGHT, _NEARNESS, _LARGEST_ERROR = 5.0, 0.03, 20.0
 
 @compiled(inline=True)
 def _banked(state: CommonState, seat: int) -> float:
-    return (state.visible.balance[seat] - state.opening_balance[seat]) / state.visible.rules.point_value
+    return (state.visible.balance[seat] - state.visible.opening_balance[seat]) / state.visible.rules.point_value
 
 
 @compiled
 def _next_choice(state: CommonState, table: Table, options: Options) -> bool:
     """Play on until the learner has options, and weigh them. False once the round is over, or play must stop."""
-    view, (drill, mind, opponent, slot) = state.visible, table
+    view, (drill, mind, opponent, slots) = state.visible, table
     while view.question != OVER and not drill.control.failed | drill.control.halted:
         if engine.closing_move(view):
             move = engine.closing_move(view)
@@ -61,7 +61,7 @@ def _next_choice(state: CommonState, table: Table, options: Options) -> bool:
                 weigh(mind, options)
                 return True
         else:
-            move = flow.answer(view, opponent, slot)
+            move = flow.answer(view, opponent, slots[view.seat])
             drill.control.failed = not move
         if move:
             learned.apply(state, move)
@@ -218,10 +218,11 @@ def practise(
         lesson = lessons[number]
         copy(view, views[number])
         state.match = drill.first_round + number
-        state.match_key = derive(derive(0, drill.control.seed), state.match)
+        state.match_key = flow.key_of_match(drill.control.seed, state.match)
         flow.open_match(state)
         dice.counter = round_key(state, Purpose.PRACTICE)
-        slots[0].dice.counter = round_key(state, Purpose.STRATEGY)
+        for seat in range(view.seats):
+            slots[seat].dice.counter = flow.dice_of(state, seat)
         if uniform(dice) < drill.short_stacks:
             poor = below(dice, view.seats)
             view.balance[poor] = max(view.balance[poor] >> below(dice, 8), 1)
@@ -234,7 +235,7 @@ def practise(
         drill.usual_stake = _stake(opening.position, opening.win, opening.loss)
         engine.shuffle(state)
         flow.open_round(state)
-        table, length = (drill, lesson.mind, opponent, slots[0]), 1
+        table, length = (drill, lesson.mind, opponent, slots), 1
         while True:
             length = _play(state, table, dice, steps, length, branch)
             if drill.control.failed | drill.control.halted:

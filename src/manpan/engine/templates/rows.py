@@ -64,7 +64,7 @@ def write_round(tables: CommonTables, state: CommonState, control: Control) -> N
     view, rounds, seats = state.visible, tables.rounds, tables.seats
     money = bust = 0
     for seat in range(view.seats):
-        net = view.balance[seat] - state.opening_balance[seat]
+        net = view.balance[seat] - view.opening_balance[seat]
         money += max(net, 0)
         bust += view.balance[seat] == 0
         row = _new_row(seats, state)

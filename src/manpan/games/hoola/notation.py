@@ -1,16 +1,16 @@
 """Hoola's moves and logs as text; see `engine.contract.Notation`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
 from manpan.engine.notation import SEAT, Entry, join_move, split_move
 from manpan.engine.settings import RuleSet, names_of
 from manpan.games.hoola.calculator import account
-from manpan.games.hoola.cards import PACK
+from manpan.games.hoola.cards import PACK, RANKS, SEVENS
 from manpan.games.hoola.spelling import SPELLING
-from manpan.games.hoola.state import Event, Move, Outcome, State, View
+from manpan.games.hoola.state import MOST_MELDS, Event, Move, Outcome, State, View
 from manpan.games.hoola.terms import OUTCOMES
 
 CARDS = SPELLING
@@ -56,6 +56,21 @@ def parse(text: str, view: View) -> int:
     raise InputError(f"In {quoted(text)}, no meld on the table holds {PACK.show(cards[1])}.")
 
 
+def every_move() -> dict[int, str]:
+    cards = [1 << place for place in range(len(PACK.names))]
+    sets = [sum(three) for rank in range(RANKS) for three in combinations(cards[rank::RANKS], 3)]
+    suits = [cards[start : start + RANKS] * 2 for start in range(0, len(cards), RANKS)]
+    triples = sets + [sum(suit[rank : rank + 3]) for suit in suits for rank in range(RANKS)]
+    named = {Move.CLAIM: triples, Move.MELD: triples + [card for card in cards if card & SEVENS], Move.DISCARD: cards}
+    kinds = [kind for kind in list(Move)[1:] if kind != Move.ADD]
+    moves = {join_move(kind, each): _spell(kind, each, 0) for kind in kinds for each in named.get(kind, [0])}
+    return moves | {
+        join_move(Move.ADD, card, place): f"{_spell(Move.ADD, card, 0)} to meld {place}"
+        for place in range(MOST_MELDS)
+        for card in cards
+    }
+
+
 def _by_move(log: Sequence[Entry]) -> Iterator[Entry]:
     """The log's answers, with the rows of a meld joined into one."""
     moves = (entry for entry in log if Move.CLAIM <= entry.event <= Move.DISCARD)
@@ -84,12 +99,29 @@ def set_up(view: View, stated: Mapping[str, object], rules: RuleSet) -> None:
 
 
 def holdings(state: State) -> dict[str, list[list[str]]]:
-    return {"hands": [list(PACK.spell(hand)) for hand in state.hands[: state.visible.seats]]}
+    return {"hands": [list(PACK.spell(hand)) for hand in state["hands"][: state["visible"]["seats"]].tolist()]}
 
 
 def position(state: State) -> list[str]:
-    board = state.visible.board
-    lines = [f"{SEAT(seat=seat)}: {PACK.show(state.hands[seat])}" for seat in range(state.visible.seats)]
+    hands = [f"{SEAT(seat=seat)}: {PACK.show(state.hands[seat])}" for seat in range(state.visible.seats)]
+    return hands + _on_the_table(state.visible)
+
+
+def seen(view: View) -> list[str]:
+    board, sizes = view.board, ", ".join(map(str, view.board.hand_size[: view.seats]))
+    discards = board.exposed & ~board.offered & ~sum(board.melds)
+    return [
+        Text("{seat} holds {hand}", "{seat} 손패: {hand}")(seat=SEAT(seat=view.seat), hand=PACK.show(view.hand)),
+        *_on_the_table(view),
+        Text("Discards: {cards}", "버린 카드: {cards}")(cards=PACK.show(discards)),
+        Text("Cards in hand, by seat: {sizes}; in the stock: {stock}", "자리별 손패 장수: {sizes}; 더미: {stock}장")(
+            sizes=sizes, stock=board.stock_size
+        ),
+    ]
+
+
+def _on_the_table(view: View) -> list[str]:
+    board, lines = view.board, []
     if board.meld_count:
         melds = " | ".join(map(PACK.show, board.melds[: board.meld_count]))
         lines.append(Text("Melds: {melds}", "바닥의 조합: {melds}")(melds=melds))

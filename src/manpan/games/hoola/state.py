@@ -82,6 +82,7 @@ class Board(Record):
     melds: Ints = array(MOST_MELDS)
     ends: Ints = array(MOST_MELDS)
     """The cards that each meld accepts."""
+    meld_owners: Ints = array(MOST_MELDS)
     meld_count: int
     run_ends: int
     """Of the cards still in play, those that any run or lone seven accepts. Likewise `set_ends`."""

@@ -182,6 +182,7 @@ def _lay(state: State, place: int, cards: int) -> None:
 @compiled
 def lay_meld(state: State, event: int, cards: int) -> None:
     seat, board = state.visible.seat, state.visible.board
+    board.meld_owners[board.meld_count] = seat
     board.meld_count += 1
     rest = cards
     while rest:

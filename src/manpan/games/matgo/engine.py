@@ -1,19 +1,20 @@
 """Matgo's rules, as `engine.contract.Engine` asks for them."""
 
 from manpan.games.matgo.deal import cards_in_pack, deal, open_match, shuffle
+from manpan.games.matgo.logs import cards_shown_by, logged_move
 from manpan.games.matgo.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from manpan.games.matgo.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
 from manpan.games.matgo.settlement import next_dealer
 from manpan.games.matgo.state import HAND_SIZE, Event
-from manpan.games.matgo.view_fields import view_fields
+from manpan.games.matgo.view_fields import show_to, view_fields
 
 DEAL: int = Event.DEAL
 STOCK: int = Event.STOCK
 
 # fmt: off
 __all__ = [
-    "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "charted", "closing_move", "deal", "fill_decision",
-    "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "next_dealer", "open_match",
-    "rounds_ahead", "shuffle", "view_fields",
+    "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "cards_shown_by", "charted", "closing_move", "deal",
+    "fill_decision", "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "logged_move",
+    "next_dealer", "open_match", "rounds_ahead", "show_to", "shuffle", "view_fields",
 ]
 # fmt: on

@@ -77,6 +77,12 @@ def parse(text: str, view: View) -> int:
     raise InputError(f"{quoted(text)} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.")
 
 
+def every_move() -> dict[int, str]:
+    cards = [1 << place for place in range(len(PACK.names))]
+    named = {Move.PLAY: cards, Move.SHAKE: cards[:48], Move.BOMB: cards[:48:4], Move.TAKE: cards[:48]}
+    return {join_move(kind, card): _spell(kind, card) for kind in list(Move)[1:] for card in named.get(kind, [0])}
+
+
 def answers(log: Sequence[Entry]) -> list[str]:
     return [_spell(entry.event, entry.card) for entry in log if Move.PLAY <= entry.event <= Move.SETTLE]
 
@@ -93,11 +99,11 @@ def set_up(view: View, stated: Mapping[str, object], rules: RuleSet) -> None:
 
 
 def holdings(state: State) -> dict[str, list[list[str]]]:
-    return {"captured": [list(PACK.spell(cards)) for cards in state.visible.board.captured]}
+    return {"captured": [list(PACK.spell(cards)) for cards in state["visible"]["board"]["captured"].tolist()]}
 
 
-def _floor(state: State) -> str:
-    board = state.visible.board
+def _floor(view: View) -> str:
+    board = view.board
     return Text("Floor: {cards}", "바닥: {cards}")(cards=PACK.show(board.floor | sum(board.buried)))
 
 
@@ -106,8 +112,25 @@ def position(state: State) -> list[str]:
     captured = state.visible.board.captured
     return [
         *(line(seat=SEAT(seat=s), hand=PACK.show(state.hands[s]), captured=PACK.show(captured[s])) for s in (0, 1)),
-        _floor(state),
+        _floor(state.visible),
     ]
+
+
+def seen(view: View) -> list[str]:
+    board = view.board
+    captured = Text(
+        "{seat}: captured {cards}; score {score}; goes {goes}", "{seat}: 먹은 패 {cards}; {score}점; {goes}고"
+    )
+    lines = [Text("{seat} holds {hand}", "{seat} 손패: {hand}")(seat=SEAT(seat=view.seat), hand=PACK.show(view.hand))]
+    lines.append(_floor(view))
+    if board.played | board.flipped:
+        unsettled = Text("Played: {played}; flipped: {flipped}", "낸 패: {played}; 뒤집은 패: {flipped}")
+        lines.append(unsettled(played=PACK.show(board.played), flipped=PACK.show(board.flipped)))
+    for seat, cards in enumerate(board.captured.tolist()):
+        lines.append(
+            captured(seat=SEAT(seat=seat), cards=PACK.show(cards), score=score_of(view, cards), goes=board.goes[seat])
+        )
+    return lines
 
 
 def narrate(log: Sequence[Entry], before: State | None, after: State, rules: RuleSet) -> list[str]:
@@ -158,5 +181,5 @@ def _tell_move(log: Sequence[Entry], before: State, after: State) -> list[str]:
     )
     lines = [f"{turn if before.visible.question == Question.LEAD else SEAT(seat=seat)}: {'; '.join(told)}"]
     if view.question == Question.LEAD and view.board.floor != before.visible.board.floor:
-        lines.append(f"    {_floor(after)}")
+        lines.append(f"    {_floor(view)}")
     return lines

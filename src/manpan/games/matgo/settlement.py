@@ -17,7 +17,7 @@ from manpan.games.matgo.scoring import (
 )
 from manpan.games.matgo.state import Bill, Event, Outcome, Question, State, View
 from manpan.kernel.bits import count
-from manpan.kernel.intrinsics import copy, local
+from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 
 
@@ -111,6 +111,7 @@ def reckon(bill: Bill, view: View, winner: int) -> None:
     _reckon_as(bill, view, winner, one)
     if one != other and view.board.captured[winner] & GUKJIN:
         rival = local(Bill)
+        clear(rival)  # Its padding reaches the view, and views are compared as bytes.
         _reckon_as(rival, view, winner, other)
         if _merit(view, rival) > _merit(view, bill):
             copy(bill, rival)

@@ -2,13 +2,15 @@
 
 from typing import Annotated, NamedTuple
 
-from manpan.engine.contract import Shown
-from manpan.engine.state import Moves
+from manpan.engine.fields import Shown
+from manpan.engine.state import OVER, Moves
+from manpan.engine.steps import ask
 from manpan.games.matgo.cards import EVERY_CARD, JOKERS
 from manpan.games.matgo.deal import cards_in_pack
+from manpan.games.matgo.rules import Gukjin
 from manpan.games.matgo.scoring import score_of
 from manpan.games.matgo.settlement import stake
-from manpan.games.matgo.state import TURNS, UNCONDITIONAL, View
+from manpan.games.matgo.state import TURNS, UNCONDITIONAL, State, View
 from manpan.kernel.intrinsics import read_only
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
@@ -17,8 +19,8 @@ from manpan.kernel.record import Ints
 class ViewFields(NamedTuple):
     moves: Annotated[Ints, Shown.MOVES, "The legal moves"]
     question: Annotated[int, Shown.QUESTION, "`lead`, `take`, `go`, `gukjin`, `chongtong` or `push`"]
-    seat: Annotated[int, Shown.PLAIN, "Your seat"]
-    dealer: Annotated[int, Shown.PLAIN, "The dealer's seat"]
+    seat: Annotated[int, Shown.SEAT, "Your seat"]
+    dealer: Annotated[int, Shown.SEAT, "The dealer's seat"]
     rounds_left: Annotated[int, Shown.PLAIN, "Rounds of the match after this one"]
     balances: Annotated[Ints, Shown.PLAIN, "Won, by seat"]
     hand: Annotated[int, Shown.CARDS, "Your hand"]
@@ -45,6 +47,13 @@ class ViewFields(NamedTuple):
     mission_points: Annotated[int, Shown.PLAIN, "The mission's points, or 0 without one"]
     mission_multiplier: Annotated[int, Shown.PLAIN, "The mission's multiplier, or 1 without one"]
     continued: Annotated[bool, Shown.PLAIN, "Whether you played on with a chongtong"]
+    round: Annotated[int, Shown.PLAIN, "The round's number in the match, from 0"]
+    flips: Annotated[Ints, Shown.PLAIN, "Flips in hand from bombs, by seat"]
+    go_scores: Annotated[Ints, Shown.PLAIN, "By seat: the score at its last go, or 0"]
+    piles: Annotated[tuple[int, int], Shown.CARDS, "By seat: its ppeok piles on the floor, with their buried jokers"]
+    counted_bombs: Annotated[Ints, Shown.PLAIN, "By seat: the bombs that multiply a win"]
+    counter_goes: Annotated[Ints, Shown.PLAIN, "By seat: goes called after an opponent's"]
+    gukjin_as_pi: Annotated[bool, Shown.PLAIN, "Whether gukjin is fixed as 2 pi, by the rules or by a choice"]
 
 
 @compiled(inline=True)
@@ -66,6 +75,14 @@ def hidden_cards(view: View) -> int:
     board = view.board
     seen = view.hand | board.floor | board.captured[0] | board.captured[1] | board.played | board.flipped
     return cards_in_pack(view) & ~seen & ~buried_jokers(view)
+
+
+@compiled(inline=True)
+def _piles(view: View, seat: int) -> int:
+    cards = view.board.piles[seat] & view.board.floor
+    for month in range(12):
+        cards |= view.board.buried[month] * (cards >> 4 * month & 15 != 0)
+    return cards
 
 
 @compiled(inline=True)
@@ -106,4 +123,17 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         mission_points=points,
         mission_multiplier=multiplier,
         continued=view.continued,
+        round=view.round_index,
+        flips=read_only(board.flips[:2]),
+        go_scores=read_only(board.go_score[:2]),
+        piles=(_piles(view, 0), _piles(view, 1)),
+        counted_bombs=read_only(board.counted_bombs[:2]),
+        counter_goes=read_only(board.counter_goes[:2]),
+        gukjin_as_pi=board.gukjin == Gukjin.PI,
     )
+
+
+@compiled(inline=True)
+def show_to(state: State, seat: int) -> None:
+    ask(state, seat, OVER)
+    state.visible.continued = state.continued[seat] != 0

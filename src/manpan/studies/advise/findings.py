@@ -4,9 +4,9 @@ import numpy as np
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.match import Match
 from manpan.engine.measures import Unit
 from manpan.engine.notation import SEAT
+from manpan.engine.stepper import Stepper
 from manpan.report.document import Table, when
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
@@ -16,7 +16,7 @@ from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import ratio
 
 
-def advice(position: Match, gains: Values, stated: Json) -> Result:
+def advice(position: Stepper, gains: Values, stated: Json) -> Result:
     moves, ones, seat = position.moves, np.ones(len(gains), np.int64), position.seat
     money = [ratio(Moments.of((column, ones))) for column in gains.T]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))

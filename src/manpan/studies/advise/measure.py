@@ -6,8 +6,8 @@ import numpy as np
 
 from manpan.base.progress import progress_bar
 from manpan.engine.control import Slot
-from manpan.engine.match import Match
 from manpan.engine.state import Moves
+from manpan.engine.stepper import Stepper
 from manpan.kernel.record import Stream
 from manpan.players.player import Player
 from manpan.simulate.runner import PLAYING
@@ -17,10 +17,10 @@ from manpan.stats.moments import Values
 _TASK_ROLLOUTS = 2000
 
 
-def move_gains(position: Match, policy: Player, size: int, seed: int) -> Values:
+def move_gains(position: Stepper, policy: Player, size: int, seed: int) -> Values:
     """The money that each move makes (columns) in each imagined world (rows)."""
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
-    compiled.legal(view, moves)
+    position.game.engine.legal(view, moves)
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
     search = compiled.expert_search if policy.strategy.weights else compiled.search
     appraise, parameters = search.appraise, slot.parameters
@@ -33,7 +33,7 @@ def move_gains(position: Match, policy: Player, size: int, seed: int) -> Values:
         return int(part.size)
 
     with Workers() as workers:
-        workers.call(lambda: seated.append(policy.seat(position.game, position.rules, slot, view)))
+        workers.call(lambda: seated.append(policy.seat(position.game, position.rules, slot, position.state)))
         workers.call(lambda: appraise(view, parameters, Stream.new(), moves, gains[:0]))
         with progress_bar(PLAYING, gains.size) as advance:
             for done in workers.map(fill, ((first,) for first in range(0, size, _TASK_ROLLOUTS))):

@@ -61,6 +61,7 @@ class Balance:
     """By `tuned_name`, as each is found."""
     solved: Json | None = None
     """What `--solve` found. Its value is the one variant."""
+    reported: bool = True
 
     @cached_property
     def all_variants(self) -> dict[str, Variant]:
@@ -149,6 +150,7 @@ class Balance:
             "targets": [asdict(target) for target in self.targets],
             "tuned": {name: player.to_json() for name, player in self.tuned.items()},
             "solve": self.solved,
+            "reported": self.reported,
             "arms": list(self.arms()),
         }
 
@@ -170,4 +172,5 @@ class Balance:
             [Target(**each) for each in stored["targets"]],
             tuned,
             stored.get("solve"),
+            stored.get("reported", True),
         )

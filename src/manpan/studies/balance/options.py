@@ -1,6 +1,6 @@
 """What `balance` takes besides the shared options."""
 
-from manpan.base.options import Option, Shape, switch, table, word, words
+from manpan.base.options import Option, Shape, player, switch, table, word, words
 
 STUDY = word("config", "STUDY.toml", "A file of the same settings, and named variants.", positional=True)
 VARY = Option("vary", table, "KEY=V1,V2,...", "Try these values of one setting. Repeatable.", Shape.PAIRS)
@@ -11,5 +11,5 @@ TARGET = words("target", "METRIC<=X", "A bound on a figure; METRIC[2] is the sec
 SOLVE = word("solve", "KEY=LOW..HIGH", "Find the value of one setting at the boundary of the targets.")
 ROBUST = switch("robust", "Repeat with the cautious, the bold and the expert player.")
 RETUNE = switch("retune", "Repeat with the player tuned, or if learned trained on, for each variant.")
-STRONGER = word("stronger", "SPEC", "The player whose edge measures skill (heuristic).")
-WEAKER = word("weaker", "SPEC", "Its opponent (greedy).")
+STRONGER = player("stronger", "The player whose edge measures skill (heuristic).")
+WEAKER = player("weaker", "Its opponent (greedy).")

@@ -13,7 +13,7 @@ from manpan.report.document import Document, Part, Section, Table, when
 from manpan.report.labels import FIGURE, NOTE, OUT_OF, PERCENTILE, POINTS, TAIL, axis_title
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
-from manpan.report.result import Result, publish
+from manpan.report.result import Result, publish, unpublished
 from manpan.simulate.plan import repeated
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.findings import MONEY, PANELS, Findings
@@ -363,6 +363,6 @@ class _Page:
         )
 
 
-def publish_balance(findings: Findings, folder: Path) -> Result:
+def publish_balance(findings: Findings, folder: Path, reported: bool) -> Result:
     page = _Page(findings)
-    return publish(page.document(folder), findings.to_json(), folder, [page.summary()])
+    return (publish if reported else unpublished)(page.document(folder), findings.to_json(), folder, [page.summary()])

@@ -27,6 +27,7 @@ from manpan.studies.arms import (
     nothing_to_report,
     played,
     same_players,
+    wants_report,
 )
 from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, Variant, tuned_name
 from manpan.studies.balance.findings import Findings
@@ -61,7 +62,7 @@ def conduct(request: Request) -> Result:
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
             _play(design, folder, runner)
             write_manifest(folder, KIND, True, design.to_json())
-            return _report(design, folder, list(design.all_variants))
+            return _report(design, folder, list(design.all_variants), design.reported)
 
 
 def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | None]:
@@ -120,7 +121,7 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
         )
     if study.retune:
         check_retunable(study)
-    return study, span
+    return replace(study, reported=wants_report(request, study.reported)), span
 
 
 def _stored(folder: Path) -> Balance:
@@ -141,10 +142,10 @@ def _play(study: Balance, folder: Path, runner: Runner) -> None:
                 fill_arm(runner, folder, arm_name, arm)
 
 
-def _report(study: Balance, folder: Path, names: Sequence[str]) -> Result:
+def _report(study: Balance, folder: Path, names: Sequence[str], reported: bool) -> Result:
     arms = [arm for name in names for arm in study.arms_of(name)]
     summary = kept_summary(folder, arms, partial(summarise, study, names)).of([range(study.plan.matches)])
-    return publish_balance(Findings(study, summary, names), folder)
+    return publish_balance(Findings(study, summary, names), folder, reported)
 
 
 def report_again(folder: Path) -> Result:
@@ -157,4 +158,4 @@ def report_again(folder: Path) -> Result:
     ]
     if BASELINE not in finished or len(finished) < 2:
         raise nothing_to_report(folder, KIND)
-    return _report(study, folder, finished)
+    return _report(study, folder, finished, reported=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, permutations
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence
 from manpan.stats.moments import Moments
+from manpan.stats.ratings import rating_weights
 from manpan.stats.ratios import Fit, ratio
 from manpan.studies.edge import seating_arms
 
@@ -25,14 +28,30 @@ class Comparison:
     players: list[Player]
     until_decided: bool
     adjust_luck: bool
+    gauntlet: bool
+    reported: bool
     yardsticks: dict[str, Moments] = field(default_factory=dict)
     """By opponent's number: the won that its wins bring when it plays itself, against how many they are."""
     bare_yardsticks: dict[str, int] = field(default_factory=dict)
     """What release 1 stored instead: the mean, without its error."""
+    cpu_seconds: list[float] = field(default_factory=list)
+    """By strategy: for a round in one seat. Empty until it has been measured."""
 
     def pairs(self) -> list[Pair]:
         """With more than two seats, one a against many b is not the mirror of one b against many a."""
+        if self.gauntlet:
+            return [(0, other) for other in range(1, len(self.players))]
         return list((combinations if self.plan.seats == 2 else permutations)(range(len(self.players)), 2))
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether a pair is also all that shows how its second strategy does against its first."""
+        return self.gauntlet or self.plan.seats == 2
+
+    @cached_property
+    def rating_weights(self) -> list[dict[Pair, Fraction]]:
+        """Two strategies need no rating."""
+        return rating_weights(self.pairs(), len(self.players)) if len(self.players) > 2 else []
 
     def arms_of(self, pair: Pair) -> dict[str, Plan]:
         a, b = pair
@@ -68,6 +87,9 @@ class Comparison:
             "compared": players,
             "until_decided": self.until_decided,
             "adjust_luck": self.adjust_luck,
+            "gauntlet": self.gauntlet,
+            "reported": self.reported,
+            "cpu_seconds": self.cpu_seconds,
             "yardsticks": self.bare_yardsticks,
         }
         own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
@@ -77,8 +99,17 @@ class Comparison:
     def from_json(cls, stored: Json, kept: Path) -> "Comparison":
         players = [Player.from_json(each, kept) for each in stored["compared"]]
         sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
-        switches = stored["until_decided"], stored.get("adjust_luck", False)
-        return cls(Plan.from_json(stored, kept), players, *switches, sums, stored["yardsticks"])
+        switches = stored["until_decided"], stored.get("adjust_luck", False), stored.get("gauntlet", False)
+        timed = [float(seconds) for seconds in stored.get("cpu_seconds", [])]
+        return cls(
+            Plan.from_json(stored, kept),
+            players,
+            *switches,
+            stored.get("reported", True),
+            sums,
+            stored["yardsticks"],
+            timed,
+        )
 
 
 def pair_name(pair: Pair) -> str:

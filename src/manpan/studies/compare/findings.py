@@ -14,6 +14,7 @@ PART_TITLES = (
     Text("losing smaller", "더 작게 짐"),
     Text("rounds without a winner", "승자 없는 판"),
 )
+_BY_EDGE, _BY_RATING = Text("By mean edge over the others", "평균 우위 순"), Text("By rating", "레이팅 순")
 
 
 class Findings:
@@ -95,11 +96,10 @@ class Findings:
         if len(self.names) > 2:
             ranked = " > ".join(self.names[number] for number in self.standings.ranking())
             text = Text(
-                "By mean edge over the others: {ranked}. "
-                "The verdicts below are corrected for {n} comparisons by Holm's method.",
-                "평균 우위 순: {ranked}. 아래 판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
+                "{by}: {ranked}. The verdicts below are corrected for {n} comparisons by Holm's method.",
+                "{by}: {ranked}. 아래 판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
             )
-            found.append(text(ranked=ranked, n=len(pairs)))
+            found.append(text(by=_BY_RATING if self._study.gauntlet else _BY_EDGE, ranked=ranked, n=len(pairs)))
         for pair in pairs:
             found.append(
                 f"{self._verdict(pair)} {self._luck(pair)}" if self._study.adjust_luck else self._verdict(pair)
@@ -157,10 +157,14 @@ class Findings:
             "strategies": [player.to_json() for player in players],
             "until_decided": self._study.until_decided,
             "adjust_luck": self._study.adjust_luck,
+            "gauntlet": self._study.gauntlet,
             "complete": complete,
             "matches_played": standings.matches,
             "pairs": [self._pair_json(pair) for pair in self._study.pairs()],
             "ranking": [
-                {"strategy": players[n].label, "edge": standings.edge(n).to_json()} for n in standings.ranking()
+                {"strategy": players[n].label, "edge": standings.edge(n).to_json()}
+                | ({"rating": standings.ratings[n].to_json()} if standings.ratings else {})
+                for n in standings.ranking()
             ],
+            "cpu_seconds_per_round": dict(zip(self.names, self._study.cpu_seconds, strict=False)),
         }

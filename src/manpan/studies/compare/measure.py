@@ -19,7 +19,7 @@ from manpan.simulate.shard import Work
 from manpan.stats.controls import FOLDS, controlled_ratio
 from manpan.stats.decisions import holm, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
-from manpan.stats.moments import Moments, Values
+from manpan.stats.moments import Adder, Moments, Values
 from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.arms import Read
@@ -37,7 +37,7 @@ def summarise(study: Comparison, read: Read, matches: range) -> Summary:
     columns |= event_columns(plan) if study.adjust_luck else {}
     parts: dict[Key, Part] = {}
     overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
-    notable = Summary()
+    notable, edges = Summary(), {}
     for a, b in study.pairs():
         batches = {name: read(name, matches, columns) for name in study.arms_of((a, b))}
         for name, batch in batches.items():
@@ -47,8 +47,12 @@ def summarise(study: Comparison, read: Read, matches: range) -> Summary:
         for fold, moments in enumerate(luck_moments(list(batches.values()), results) if study.adjust_luck else ()):
             parts[Key("luck", pair_name((a, b)), "fold", fold)] = moments
         overall[a] = overall[a] + np.stack([results.net, results.worth])
-        if plan.seats == 2:
-            overall[b] = overall[b] + np.stack([-results.net, results.worth])
+        if study.mirrored:
+            overall[b] = overall[b] + np.stack([-results.net, results.worth * (plan.seats - 1)])
+        edges[a, b] = results.net, results.worth
+    adder = Adder()
+    for number, weights in enumerate(study.rating_weights):
+        parts[Key("rating", number)] = adder.moments([column for pair in weights for column in edges[pair]])
     parts |= {Key("edge", number): Moments.of(list(both), skew=True) for number, both in overall.items()}
     return Summary([matches], parts) + notable
 
@@ -92,18 +96,33 @@ class Standings:
             folds = [self.summary.moments(Key("luck", pair_name(who), "fold", fold)) for fold in range(FOLDS)]
             return replace(controlled_ratio(folds), skew=plain.skew)
         # The error of a mean is at most the mean of the errors, however its terms are linked.
-        sides = (1, -1) if self.comparison.plan.seats == 2 else (1,)
+        sides = (1, -1 / (self.comparison.plan.seats - 1)) if self.comparison.mirrored else (1,)
         own = [
             (sign, self.fit(pair))
             for pair in self.comparison.pairs()
             for sign, n in zip(sides, pair, strict=False)
             if n == who
         ]
-        error = plain.error and fmean(fit.error or 0 for _, fit in own)
+        error = plain.error and fmean(abs(sign) * (fit.error or 0) for sign, fit in own)
         return replace(plain, value=fmean(sign * (fit.value or 0) for sign, fit in own), error=error)
 
     def edge(self, who: Pair | int) -> Estimate:
         return self.fit(who).estimate(self._width)
+
+    def _rating(self, number: int) -> Fit:
+        weights = self.comparison.rating_weights[number]
+        ratios = {(2 * place, 2 * place + 1): weight for place, weight in enumerate(weights.values())}
+        plain = combination(self._moments("rating", number), ratios)
+        if not self.comparison.adjust_luck:
+            return plain
+        terms = [(float(weight), self.fit(pair)) for pair, weight in weights.items()]
+        error = plain.error and sum(abs(weight) * (fit.error or 0) for weight, fit in terms)
+        return replace(plain, value=sum(weight * (fit.value or 0) for weight, fit in terms), error=error)
+
+    @cached_property
+    def ratings(self) -> list[Estimate]:
+        """By strategy, in points a round; none for two."""
+        return [self._rating(number).estimate(self._width) for number in range(len(self.comparison.rating_weights))]
 
     def plain_edge(self, pair: Pair) -> Estimate:
         """Where the edge is adjusted for luck: as it was played."""
@@ -138,6 +157,8 @@ class Standings:
         return units_to_tell(self.fit(pair), (self._width or Z) + corrected - Z)
 
     def ranking(self) -> Sequence[int]:
+        if self.comparison.gauntlet and self.ratings:  # Their mean edges are over different opponents.
+            return sorted(range(len(self.ratings)), key=lambda number: -(self.ratings[number].value or 0))
         return sorted(range(len(self.comparison.players)), key=lambda number: -(self.fit(number).value or 0))
 
 

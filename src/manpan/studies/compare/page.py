@@ -4,14 +4,14 @@ from pathlib import Path
 
 from manpan.analysis.notables import notables
 from manpan.base.text import Text, command_line
-from manpan.engine.measures import WINS
+from manpan.engine.measures import WINS, Unit
 from manpan.report import pictures
 from manpan.report.about import about, contest_title, subtitle, unfinished
 from manpan.report.document import Document, Part, Section, Table, when
 from manpan.report.labels import EDGE, EDGE_AXIS, STRATEGY
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
-from manpan.report.result import Result, publish
+from manpan.report.result import Result, publish, unpublished
 from manpan.simulate.plan import bankroll_flags
 from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
@@ -56,11 +56,38 @@ class _Page:
         )
         return Table("pairs", Text("Each pair", "맞대결"), head, rows, note(wins=WINS.name, even=1 / self._plan.seats))
 
-    def _ranking(self) -> list[Part]:
-        order, title = (
-            self._found.standings.ranking(),
-            Text("Mean edge over the others", "다른 전략들에 대한 평균 우위"),
+    def strategies_table(self) -> Table:
+        found, ratings, timed = self._found, self._found.standings.ratings, self._study.cpu_seconds
+        rows = [
+            (
+                rank,
+                found.names[number],
+                *([Amount(ratings[number], Unit.POINTS, change=True)] if ratings else []),
+                found.edge(number),
+                *([_cpu_time(timed[number])] if timed else []),
+            )
+            for rank, number in enumerate(found.standings.ranking(), 1)
+        ]
+        head = (
+            Text("Rank", "순위"),
+            STRATEGY,
+            *when(ratings, Text("Rating", "레이팅")),
+            Text("Mean edge over its opponents", "상대들에 대한 평균 우위"),
+            *when(timed, Text("CPU time a round", "판당 CPU 시간")),
         )
+        rating = Text(
+            "Ratings add up to 0, and the gap between two is the edge that all the results together suggest.",
+            "레이팅의 합은 0이고, 두 레이팅의 차이는 모든 결과를 종합해 추정한 우위입니다.",
+        )
+        timing = Text(
+            "CPU time is for one seat, from a short self-play on the machine that played, and is rough.",
+            "CPU 시간은 한 자리 기준이며, 실행한 컴퓨터에서 같은 전략끼리 잠깐 쳐서 잰 대략적인 값입니다.",
+        )
+        note = " ".join(map(str, (*when(ratings, rating), *when(timed, timing))))
+        return Table("ranking", Text("Each strategy", "전략별 성적"), head, rows, note)
+
+    def _matrix(self) -> list[Part]:
+        order = self._found.standings.ranking()
         cells, doubtful = {}, set()
         for a, b in self._study.pairs():
             own = self._found.edge((a, b))
@@ -74,9 +101,7 @@ class _Page:
                 )
         names = [self._found.names[number] for number in order]
         grid = pictures.Grid(Text("Hatched: cannot tell", "빗금: 판정 불가"), names, names, cells, frozenset(doubtful))
-        rows = [(rank, self._found.names[number], self._found.edge(number)) for rank, number in enumerate(order, 1)]
         return [
-            Table("ranking", title, (Text("Rank", "순위"), STRATEGY, EDGE), rows),
             *pictures.heat_map(
                 "matrix",
                 Text("Each row's edge over each column", "행의 전략이 열의 전략에 갖는 우위"),
@@ -112,9 +137,15 @@ class _Page:
         series = {name: {found.title(pair): edge(pair) for pair in study.pairs()} for name, edge in kinds.items()}
         edges = pictures.dots("edges", EDGE, series, str(EDGE_AXIS))
         specs = [player.stated(plan.game) for player in study.players]
-        switches = *when(study.until_decided, "--until-decided"), *when(study.adjust_luck, "--adjust-luck")
+        switches = (
+            *when(study.until_decided, "--until-decided"),
+            *when(study.adjust_luck, "--adjust-luck"),
+            *when(study.gauntlet, "--gauntlet"),
+        )
         sections = [
-            *when(len(study.players) > 2, Section(Text("Ranking", "순위"), self._ranking())),
+            Section(
+                Text("Ranking", "순위"), [self.strategies_table(), *(self._matrix() if len(study.players) > 2 else ())]
+            ),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
             notables_section(notables(self._found.standings.summary, plan.catalogue), folder),
@@ -135,7 +166,15 @@ class _Page:
         )
 
 
-def publish_comparison(standings: Standings, folder: Path, complete: bool) -> Result:
+def _cpu_time(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{float(f'{seconds * scale:.2g}'):g} {unit}"
+
+
+def publish_comparison(standings: Standings, folder: Path, complete: bool, reported: bool = True) -> Result:
     found = Findings(standings)
     page = _Page(found)
-    return publish(page.document(folder, complete), found.to_json(complete), folder, [page.pairs_table()])
+    tables = [page.strategies_table(), page.pairs_table()]
+    return (publish if reported else unpublished)(
+        page.document(folder, complete), found.to_json(complete), folder, tables
+    )

@@ -8,7 +8,7 @@ from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.options import Option
-from manpan.base.progress import progress_bar
+from manpan.base.progress import progress_bar, without_bar
 from manpan.players.spec import reloaded
 from manpan.report.result import Result
 from manpan.simulate.options import BANKROLLS, EVENTS
@@ -30,11 +30,13 @@ from manpan.studies.arms import (
     nothing_to_report,
     played,
     same_players,
+    wants_report,
 )
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.measure import Standings, summarise, yardstick_work
-from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, UNTIL_DECIDED
+from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, GAUNTLET, UNTIL_DECIDED
 from manpan.studies.compare.page import publish_comparison
+from manpan.studies.compare.timing import cpu_seconds
 from manpan.studies.forecast import forecast
 
 KIND = "compare"
@@ -51,8 +53,12 @@ def conduct(request: Request) -> Result:
                 write_manifest(folder, KIND, False, study.to_json())
             keep_weights(folder, study.plan.game, study.players)
             standings = _play(study, folder, runner)
+            with without_bar():
+                study.cpu_seconds = study.cpu_seconds or [
+                    cpu_seconds(runner, study.plan, each) for each in study.players
+                ]
             write_manifest(folder, KIND, True, study.to_json())
-            return publish_comparison(standings, folder, complete=True)
+            return publish_comparison(standings, folder, complete=True, reported=study.reported)
 
 
 def _stored(folder: Path) -> Comparison:
@@ -77,16 +83,19 @@ def _resolve(request: Request, stored: Comparison | None) -> Comparison:
         raise InputError(
             f"compare takes from 2 to {limits.STRATEGIES} strategies, as in: manpan compare heuristic greedy"
         )
-    until_decided, adjust_luck = (_switched(request, option, stored) for option in (UNTIL_DECIDED, ADJUST_LUCK))
+    until_decided, adjust_luck, gauntlet = (
+        _switched(request, each, stored) for each in (UNTIL_DECIDED, ADJUST_LUCK, GAUNTLET)
+    )
     if adjust_luck and request[EVENTS] not in (None, "all"):
         raise InputError("--adjust-luck reads every round's events. Leave --events out.")
     size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
     plan = plan_for(
         request, size, stored.plan if stored else None, players[:1], default_events=None if adjust_luck else 0
     )
-    return Comparison(
-        plan, players, until_decided, adjust_luck, *((stored.yardsticks, stored.bare_yardsticks) if stored else ())
-    )
+    reported = wants_report(request, not stored or stored.reported)
+    if stored:
+        return replace(stored, plan=plan, players=players, reported=reported)
+    return Comparison(plan, players, until_decided, adjust_luck, gauntlet, reported)
 
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:

@@ -60,7 +60,7 @@ def publish_fit(found: Findings, folder: Path) -> Result:
                 name,
                 str(start.parameters[name]),
                 *(str(each["parameters"][name]) for each in data["fits"]),
-                declared[name].help,
+                declared[name].help if name in declared else "",
             )
             for name in data["searched"]
         ],

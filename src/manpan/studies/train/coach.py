@@ -26,8 +26,10 @@ from manpan.engine.learning.records import (
     arrange,
     net_of,
 )
+from manpan.engine.state import MOST_SEATS
 from manpan.engine.weights import Table, Weights, mind_under
 from manpan.kernel.record import address_of
+from manpan.players.connection import close_idle_programs
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of
 from manpan.simulate.workers import Workers
@@ -58,8 +60,15 @@ class _Thread:
 
     def __init__(self, training: Training, learner: Learner, part: int, parts: int) -> None:
         self.plan = plan = replace(training.plan.reseeded("practice"), match_rounds=1)
-        self.state, self.slots, self.steps = plan.game.new_state(plan.rules, 1), Slot.many(1), Step.many(MOST_STEPS)
-        self.opponent = training.opponent.seat(plan.game, plan.rules, self.slots[0], self.state.visible)
+        self.state, self.slots, self.steps = (
+            plan.game.new_state(plan.rules, 1),
+            Slot.many(MOST_SEATS),
+            Step.many(MOST_STEPS),
+        )
+        self.opponents = []
+        for seat, slot in enumerate(self.slots):
+            slot.seat = seat
+            self.opponents.append(training.opponent.seat(plan.game, plan.rules, slot, self.state))
         self._practise = plan.game.compiled.practise
         self.drill = drill = Drill.new()
         drill.control.seed, drill.learner, drill.part, drill.parts = plan.seed, address_of(learner), part, parts
@@ -68,11 +77,12 @@ class _Thread:
     def practise(self, *batch: object) -> None:
         error = None
         try:
-            self._practise(self.state, self.drill, self.opponent.choose, self.slots, self.steps, *batch)
+            self._practise(self.state, self.drill, self.opponents[0].choose, self.slots, self.steps, *batch)
         except Exception as raised:
             error = raised
         if error or self.drill.control.failed:
-            raise failure_of(self.plan, self.state, self.opponent, error)
+            seat = int(self.state.visible.seat)
+            raise failure_of(self.plan, self.state, seat, self.opponents[seat], error)
 
 
 class Coach:
@@ -117,6 +127,7 @@ class Coach:
         try:
             with contextlib.ExitStack() as python:
                 if self._training.plan.runs_python:
+                    python.callback(self._dismiss_opponents)
                     python.enter_context(Workspace.taking_turns())
                     python.enter_context(contextlib.redirect_stdout(sys.stderr))
                 for step in steps:
@@ -128,6 +139,11 @@ class Coach:
             raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def _dismiss_opponents(self) -> None:
+        for opponent in self._threads[0].opponents:
+            opponent.leave()
+        close_idle_programs()
 
     def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
         turn = np.arange(step * BATCH, (step + 1) * BATCH) % len(self._views)

@@ -1,7 +1,7 @@
 """What `train` takes besides the shared options."""
 
-from manpan.base.options import switch, word
+from manpan.base.options import player, switch, word
 
 START = word("from", "SPEC", "A learned player to go on from, such as expert (nothing).")
-RIVAL = word("opponent", "SPEC", "Learn to beat this player, in place of self-play.")
+RIVAL = player("opponent", "Learn to beat this player, in place of self-play.")
 ANY_RULES = switch("any_rules", "Also practise under the presets and under settings drawn at random.")

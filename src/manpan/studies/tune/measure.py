@@ -12,8 +12,8 @@ from manpan.studies.edge import edges
 from manpan.studies.space import Space
 
 POPULATION = 16
-_STEP = 0.12
-"""The first step size, as a share of each parameter's range."""
+_STEP, _WIDE_STEP = 0.12, 0.25
+"""The first step size, as a share of each parameter's range. A user's own defaults are often a guess."""
 _FINAL_SIZE = 5
 """How many times a candidate's deals the finalists get."""
 
@@ -37,7 +37,8 @@ class Tuning:
 
         start, player_at = self.space.point_of(self.space.start), self.space.player_at
         mean = np.array([*start, 0.5][: max(len(start), 2)]).clip(0.01, 0.99)  # CMA-ES needs two dimensions.
-        optimiser = CMA(mean, _STEP, seed=self.plan.seed % 2**32, population_size=POPULATION - 1)
+        step = _WIDE_STEP if self.space.start.strategy.own_file else _STEP
+        optimiser = CMA(mean, step, seed=self.plan.seed % 2**32, population_size=POPULATION - 1)
         centres, history = [], []
         for generation in range(self.generations):
             points = [optimiser.ask() for _ in range(optimiser.population_size)]
@@ -48,7 +49,7 @@ class Tuning:
             )
             # A point outside the ranges plays as the nearest inside. Ranking it lower stops the search drifting.
             spread = float(np.std([fit.value or 0 for fit in fits])) or 1.0
-            outside = [float(np.square((point - point.clip(0, 1)) / _STEP).mean()) for point in points]
+            outside = [float(np.square((point - point.clip(0, 1)) / step).mean()) for point in points]
             optimiser.tell(
                 [
                     (point, spread * out - (fit.value or 0))

@@ -16,7 +16,12 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     data, plan, game, start, rival = found.data, found.plan, found.plan.game, found.start, found.rival
     declared = start.strategy.settings(game)
     rows = [
-        (name, str(start.parameters[name]), str(data["parameters"][name]), declared[name].help)
+        (
+            name,
+            str(start.parameters[name]),
+            str(data["parameters"][name]),
+            declared[name].help if name in declared else "",
+        )
         for name in data["searched"]
     ]
     was, now = Text("Before", "조정 전"), Text("After", "조정 후")
@@ -37,7 +42,7 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     )
     flags = ["--opponent", rival.stated(game), "--generations", len(found.history), *plan.flags()]
     usual = [name for name, setting in declared.items() if setting.numeric and setting.tuned]
-    chosen = repeated("--parameter", data["searched"] if data["searched"] != usual else ())
+    chosen = repeated("--parameter", data.get("chosen", data["searched"] if data["searched"] != usual else ()))
     sections = [
         Section(Text("The search", "탐색"), [results, *curve, parameters]),
         about(plan, [start, rival], command_line(KIND, start.stated(game), *flags, *chosen)),

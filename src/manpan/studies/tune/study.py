@@ -23,27 +23,27 @@ from manpan.studies.tune.measure import Tuning
 from manpan.studies.tune.options import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
 from manpan.studies.tune.page import publish_tuning
 
-_DEFAULT_DEALS, _DEFAULT_GENERATIONS = 20_000, 30
+_COMPILED, _IN_PYTHON = (20_000, 30), (1000, 12)
+"""The default deals for each candidate, and generations."""
 _FRESH_SIZE = 10
 
 
 def conduct(request: Request) -> Result:
     """The size is what each candidate is played for."""
-    if not (request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
-        request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_DEALS})
     with starting(request, KIND):
         game = game_for(request)
-        start, rival = player_for(request, game, TUNED), player_for(request, game, OPPONENT)
-        plan = plan_for(
-            request, max(_DEFAULT_DEALS // (request[MATCH_ROUNDS] or 1), 1), None, [start], default_events=0
-        )
         wanted = {name: value for _, given in request.layers(FIT) for name, value in given.items()}
-        space = Space.of(game, start, request[PARAMETERS], fitting=bool(wanted))
+        space = Space.of(game, player_for(request, game, TUNED), request[PARAMETERS], fitting=bool(wanted))
+        start, rival = space.start, player_for(request, game, OPPONENT)
+        deals, generations = _IN_PYTHON if start.strategy.runs_python else _COMPILED
+        if not (request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
+            request = replace(request, flags={**request.flags, ROUNDS.name: deals})
+        plan = plan_for(request, max(deals // (request[MATCH_ROUNDS] or 1), 1), None, [start], default_events=0)
         if wanted and request.layers(OPPONENT):
             raise InputError("--fit measures a player against itself. Leave --opponent out.")
         if wanted:
             return fitting.conduct(request, plan, space, wanted, request[GENERATIONS])
-        tuning = Tuning(plan, space, rival, request[GENERATIONS] or _DEFAULT_GENERATIONS)
+        tuning = Tuning(plan, space, rival, request[GENERATIONS] or generations)
         fresh = replace(plan.reseeded("fresh"), matches=plan.matches * _FRESH_SIZE)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             runner.prepare(plan.seatings(start, rival))
@@ -54,6 +54,7 @@ def conduct(request: Request) -> Result:
                 **plan.to_json(),
                 "opponent": rival.to_json(),
                 "searched": list(space.searched),
+                "chosen": list(space.typed),
                 "parameters": best.parameters,
                 "edge_before": before.estimate().to_json(),
                 "edge": after.estimate().to_json(),

@@ -1,0 +1,280 @@
+"""`Match`: a match that its caller steps."""
+
+import marshal
+import secrets
+import weakref
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from operator import sub
+from pathlib import Path
+from typing import Any, NamedTuple, Self, cast
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json
+from manpan.base.options import Spec, spec
+from manpan.base.values import whole
+from manpan.engine.game import Game
+from manpan.engine.notation import Entry
+from manpan.engine.scenario import written_match, written_round
+from manpan.engine.settings import RuleSet
+from manpan.engine.state import OVER
+from manpan.engine.stepper import Stepper
+from manpan.engine.view import Move, View
+from manpan.games.registry import DEFAULT_GAME, find_game
+from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.players.adviser import Adviser
+from manpan.players.player import Player
+from manpan.players.spec import parse_player
+from manpan.simulate.options import GAME, PRESET, RULES
+
+
+class _Shared(NamedTuple):
+    """What matches under the same rules can share, since none of them changes it."""
+
+    game: Game
+    rules: RuleSet
+    blank: bytes
+    """A state before the match."""
+    advisers: dict[object, Adviser]
+    """Of the built-in strategies."""
+
+
+_MOST_ADVISERS = 64
+
+
+@lru_cache(maxsize=32)
+def _under_written(game: Game, rules: bytes) -> _Shared:
+    resolved = marshal.loads(rules)
+    return _Shared(game, resolved, game.new_state(resolved, 0).tobytes(), {})
+
+
+def _under(game: Game, rules: RuleSet) -> _Shared:
+    return _under_written(game, marshal.dumps(dict(rules), 2))  # Later versions write equal values in several ways.
+
+
+@lru_cache(maxsize=32)
+def _under_preset(game: Game, preset: str) -> _Shared:
+    return _under(game, preset_rules(game, preset))
+
+
+class _Round(NamedTuple):
+    """A finished one, in a form that nothing can change, so that copies need not copy it."""
+
+    result: bytes
+    nets: tuple[int, ...]
+    pack: bytes
+    log: bytes
+
+
+class Match:
+    """A match with the deals of that match in `run --seed`. It asks what a scenario's `moves` list."""
+
+    def __init__(
+        self,
+        game: str = DEFAULT_GAME,
+        preset: str | Path = "standard",
+        rules: Mapping[str, object] | None = None,
+        seed: int | None = None,
+        match: int = 0,
+        match_rounds: int = 100,
+    ) -> None:
+        found, preset = find_game(GAME.parse(game, "game")), PRESET.parse(preset or "standard", "preset")
+        named = preset in found.presets
+        shared = _under_preset(found, preset) if named else _under(found, preset_rules(found, preset))
+        if rules is not None and (changes := parse_rules(found, RULES.parse(rules, "rules"))):
+            shared = _under(found, {**shared.rules, **changes})
+        length = whole(match_rounds, "match_rounds", 1, limits.MATCH_ROUNDS)
+        self._open(shared, _seed(seed), whole(match, "match", 0, limits.ROUNDS - 1), length)
+
+    def _open(self, shared: _Shared, seed: int, match: int, match_rounds: int) -> None:
+        self._take_up(shared, shared.blank, f"match {match}")
+        self._stepper.view["match_rounds"] = match_rounds
+        shared.game.compiled.deal_first_round(self._stepper.memory, seed, match)
+        self._stepper.look()
+        self._reach_a_question()
+
+    def _another(self, seed: int, match: int) -> Self:
+        """A new match of the same rules and length."""
+        other = object.__new__(type(self))
+        other._open(self._shared, seed, match, self._stepper.view["match_rounds"])
+        return other
+
+    def _take_up(self, shared: _Shared, state: bytes, name: str) -> None:
+        self._shared, self._name = shared, name
+        self._stepper = Stepper.of_bytes(shared.game, shared.rules, state)
+        self._start: Json = {}
+        self._finished: list[_Round] = []
+        self._results: list[Json] = []
+        self._dice: dict[int, int] = {}
+        """By seat, once a suggestion has used them in this round."""
+        self._suggested: int | None = None
+        """The asked seat's, as the last suggestion left them."""
+        self._players: dict[object, Player] = {}
+        self._advisers: dict[tuple[object, int], Adviser] = {}
+
+    # Where it stands
+
+    @property
+    def over(self) -> bool:
+        return self._stepper.round_over
+
+    @property
+    def seat(self) -> int | None:
+        """The seat that is asked, or None once the match is over."""
+        return None if self.over else self._stepper.seat
+
+    @property
+    def view(self) -> View:
+        """What the seat that is asked may know. Once the match is over, it has no moves."""
+        return self._stepper.seen()
+
+    @property
+    def balances(self) -> list[int]:
+        return self._stepper.balances
+
+    @property
+    def rounds(self) -> list[Json]:
+        """The finished rounds, as `replay --json` gives them."""
+        self._results += [marshal.loads(each.result) for each in self._finished[len(self._results) :]]
+        return self._results.copy()
+
+    def scenario(self) -> Json:
+        """The play so far, which `replay` and `advise` take."""
+        game, rules = self._shared[:2]
+        rounds = [
+            written_round(game, rules, [*map(Entry.unpack, _numbers(each.log))], _numbers(each.pack))
+            for each in (self._finished if self.over else [*self._finished, self._round(b"")])
+        ]
+        written = written_match(game, rules, self._name, int(self._stepper.view.match_rounds), rounds)
+        return _copied(written | ({"start": self._start} if self._start else {}))
+
+    def __repr__(self) -> str:
+        where = "over" if self.over else f"round {self._stepper.view.round_index}, seat {self.seat} to answer"
+        return f"<Match of {self._shared.game.name}: {where}, balances {self.balances}>"
+
+    # Playing
+
+    def play(self, move: str) -> None:
+        """Answer for the seat that is asked. An illegal move raises InputError and changes nothing."""
+        stepper, suggested = self._stepper, self._suggested
+        if not stepper.moves:
+            raise InputError(f"The match is over, so {quoted(move)} cannot be played. Check `over` first.")
+        seat = 0 if suggested is None else stepper.seat
+        stepper.play(move)
+        if suggested is not None:
+            self._dice[seat], self._suggested = suggested, None
+        if not stepper.moves:
+            self._reach_a_question()
+
+    def _round(self, result: bytes) -> _Round:
+        stepper = self._stepper
+        pack, log = stepper.state["pack"][: stepper.state["pack_size"]], stepper.state["log"][: stepper.state["logged"]]
+        nets = map(sub, stepper.balances, stepper.opening_balances)
+        return _Round(result, tuple(nets), pack.tobytes(), log.tobytes())
+
+    def _reach_a_question(self) -> None:
+        """A round may end at its deal. A player that fails on hearing of one still leaves the match in order."""
+        stepper, failures = self._stepper, []
+        while stepper.round_over:
+            self._finished.append(self._round(marshal.dumps(stepper.result())))
+            self._dice.clear()
+            for adviser in self._advisers.values():
+                try:
+                    adviser.round_over()
+                except InputError as failure:
+                    failures.append(failure)
+            if not stepper.game.compiled.deal_next_round(stepper.memory):
+                _leave(self._advisers)
+                break
+            stepper.look()
+        if failures:
+            raise failures[0]
+
+    def suggest(self, player: Spec = "heuristic") -> Move:
+        """The move that this SPEC, function or class makes here. It is not played."""
+        stepper = self._stepper
+        if self.over:
+            raise InputError("The match is over, so there is no move to suggest. Check `over` first.")
+        seat = stepper.seat
+        dice = self._dice[seat] if seat in self._dice else stepper.game.compiled.dice_of(stepper.memory, seat)
+        code, self._suggested = self._adviser(spec(player, "player"), seat).move(stepper, dice)
+        return stepper.moves[stepper.codes.index(code)]
+
+    def _adviser(self, player: Spec, seat: int) -> Adviser:
+        shared, key = self._shared.advisers, player if isinstance(player, Hashable) else id(player)
+        if found := shared.get(key) or self._advisers.get((key, seat)):
+            return found
+        if key not in self._players:
+            self._players[key] = parse_player(self._shared.game, player, for_workers=False)
+        adviser = Adviser(self._players[key], self._stepper)
+        if isinstance(player, str) and player.partition(":")[0] in self._shared.game.strategies:
+            if len(shared) >= _MOST_ADVISERS:
+                shared.clear()
+            shared[player] = adviser
+        else:
+            if not self._advisers:
+                weakref.finalize(self, _leave, self._advisers)
+            self._advisers[key, seat] = adviser
+        return adviser
+
+    # Other matches from this one
+
+    def copy(self) -> Self:
+        """It shares nothing with this one. A class that `suggest` asks is built anew for it."""
+        other = object.__new__(type(self))
+        other._take_up(self._shared, self._stepper.memory.tobytes(), self._name)
+        other._start, other._finished, other._players = self._start, self._finished.copy(), self._players.copy()
+        other._dice, other._suggested = self._dice.copy(), self._suggested
+        return other
+
+    __copy__ = copy
+
+    def resample(self, seed: int | None = None) -> Self:
+        """A copy in which all that the asked seat cannot see is dealt afresh, later rounds included."""
+        other = self.copy()
+        other._redeal(self.view, seed)
+        return other
+
+    @classmethod
+    def from_view(cls, view: View, seed: int | None = None) -> Self:
+        """The same from a view alone, for use inside a strategy. It starts with the round in play."""
+        if not isinstance(view, View):
+            raise InputError(f"from_view needs the View that a Python strategy gets, not {quoted(view)}.")
+        match, shared = object.__new__(cls), _under(view._game, view._rules)
+        match._take_up(shared, shared.blank, "from a view")
+        match._redeal(view, seed)
+        match._start = match._stepper.start()
+        return match
+
+    def _redeal(self, view: View, seed: int | None) -> None:
+        if view._record["question"] == OVER:
+            raise InputError("The match is over, so there is nothing left to deal. Check `over` first.")
+        self._stepper.redeal(view._data, _seed(seed))
+        self._dice, self._suggested = {}, None
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        kept = self._start, self._finished, self._dice, self._suggested
+        return *self._shared[:2], self._stepper.memory.tobytes(), self._name, kept
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        game, rules, state, name, kept = pickled
+        self._take_up(_under(game, rules), state, name)
+        self._start, self._finished, self._dice, self._suggested = kept
+
+
+def _seed(seed: int | None) -> int:
+    return secrets.randbelow(limits.SEED) if seed is None else whole(seed, "seed", 0, limits.SEED)
+
+
+def _numbers(data: bytes) -> list[int]:
+    return memoryview(data).cast("q").tolist()
+
+
+def _copied(value: Json) -> Json:
+    return cast(Json, marshal.loads(marshal.dumps(value)))
+
+
+def _leave(advisers: dict[tuple[object, int], Adviser]) -> None:
+    while advisers:
+        advisers.popitem()[1].leave()

@@ -1,0 +1,153 @@
+"""Stepping a match from Python, with every move checked. `Match`, replays, advice and Python players all use it."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Self, cast
+
+import numpy as np
+
+from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json
+from manpan.engine.game import Game
+from manpan.engine.notation import log_of
+from manpan.engine.scenario import written_match, written_round
+from manpan.engine.settings import RuleSet
+from manpan.engine.state import NOBODY, CommonState, Moves
+from manpan.engine.view import Move, View
+from manpan.kernel.record import memory_of
+
+_ATTEMPTS = 100_000
+_spelled: defaultdict[Game, dict[int, Move]] = defaultdict(dict)
+"""The moves whose text is the same in every position."""
+
+
+class Stepper:
+    def __init__(self, game: Game, rules: RuleSet, state: CommonState) -> None:
+        """Take up a match wherever `state` stands. Others may move it on, if they then call `look`."""
+        self.game, self.rules, self.state, self.view = game, rules, state, state.visible
+        # Bare bytes are quicker to pass and to copy than records.
+        self.memory, self.view_memory = memory_of(state, np.uint8), memory_of(self.view, np.uint8)
+        self._listed = np.empty(Moves.dtype.itemsize // 8, np.int64)
+        self._step, self._known = game.compiled.step, _spelled[game]
+        self.codes: list[int] = []
+        self.moves: list[Move] = []
+        """The legal ones, of which a round that is over has none."""
+        self.look()
+
+    @classmethod
+    def opened(cls, game: Game, rules: RuleSet, match_rounds: int) -> Self:
+        """A new match, before its first deal."""
+        match = cls(game, rules, game.new_state(rules, match_rounds))
+        game.compiled.flow.open_match(match.state)
+        return match
+
+    @classmethod
+    def of_bytes(cls, game: Game, rules: RuleSet, state: bytes) -> Self:
+        return cls(game, rules, game.state.copy_of(state))
+
+    def copy(self) -> Self:
+        return self.of_bytes(self.game, self.rules, self.memory.tobytes())
+
+    def redeal(self, view: bytes, seed: int) -> None:
+        """Become any round that fits this view, with other deals to come."""
+        dice, wanted = np.frombuffer(bytearray(hashlib.sha256(b"%d" % seed).digest())), np.frombuffer(view, np.uint8)
+        for _ in range(_ATTEMPTS):
+            if self.game.compiled.try_a_pack(wanted, dice, self.memory) and self.view_memory.tobytes() == view:
+                return self.look()
+        raise RuntimeError("No pack fits this view.")
+
+    # Stepping
+
+    def deal(self, cards: Sequence[int], stated: Mapping[str, object]) -> None:
+        """Open a round from this pack, top first. `stated` holds the notation's ROUND_KEYS."""
+        pack, wanted = self.game.pack, self.game.engine.cards_in_pack(self.view)
+        if missing := wanted & ~sum(cards):
+            raise InputError(f"The deck lacks {' '.join(pack.spell(missing))}. List all {wanted.bit_count()} cards.")
+        if extra := sum(cards) & ~wanted:
+            raise InputError(f"The deck holds {' '.join(pack.spell(extra))}, which these rules leave out. Remove it.")
+        self.state.pack[: len(cards)], self.state.pack_size = cards, len(cards)
+        self.game.notation.set_up(self.view, stated, self.rules)
+        self.game.compiled.flow.open_round(self.state)
+        self.look()
+
+    def look(self, after: int = 0) -> None:
+        """List the legal moves, `after` making one of them if it is given."""
+        known = self._known
+        self.codes = codes = self._listed[1 : 1 + self._step(self.memory, after, self._listed)].tolist()
+        self.moves = [known.get(code) or self.spell(code) for code in codes]
+
+    def spell(self, code: int) -> Move:
+        notation, names = self.game.notation, self.game.pack.names
+        move = Move(notation.spell(code, self.view))
+        move.kind, *words = move.split()
+        move.cards = tuple(word for word in words if word in names)
+        if move.kind not in notation.SPELLED_FROM_THE_TABLE:
+            self._known[code] = move
+        return move
+
+    def code_of(self, move: object) -> int:
+        """Of a legal move, written just as it is listed; else 0."""
+        return self.codes[self.moves.index(cast(Move, move))] if isinstance(move, str) and move in self.moves else 0
+
+    @property
+    def round_over(self) -> bool:
+        return not self.moves
+
+    @property
+    def seat(self) -> int:
+        return int(self.view["seat"])
+
+    def seen(self) -> View:
+        return View(self.game, self.rules, self.view_memory.tobytes(), self.moves.copy())
+
+    def play(self, text: str) -> None:
+        """An illegal move changes nothing."""
+        if not (code := self.code_of(text)):
+            if self.round_over:
+                raise InputError(f"{quoted(text)} is left over after the round has ended. Remove it.")
+            code = self.game.notation.parse(text, self.view) if isinstance(text, str) else 0
+            if code not in self.codes:
+                raise InputError(f"{quoted(text)} is illegal. Seat {self.seat} may: {', '.join(self.moves)}.")
+        self.look(code)
+
+    def close_round(self) -> bool:
+        """Pass the deal on after a round, and say whether the match has another."""
+        return bool(self.game.compiled.flow.close_round(self.state))
+
+    # What it has come to
+
+    @property
+    def balances(self) -> list[int]:
+        return cast(list[int], self.view["balance"][: self.view["seats"]].tolist())
+
+    @property
+    def opening_balances(self) -> list[int]:
+        return cast(list[int], self.view["opening_balance"][: self.view["seats"]].tolist())
+
+    def outcome(self) -> Json:
+        """What every seat learns of a round that is over."""
+        state = self.state
+        return {
+            "outcome": self.game.names["outcome"][state["outcome"]],
+            "winner": None if state["winner"] == NOBODY else int(state["winner"]),
+            "points": int(state["points"]),
+            "balances": self.balances,
+        }
+
+    def result(self) -> Json:
+        return self.outcome() | self.game.notation.holdings(self.state)
+
+    def start(self) -> Json:
+        """How things stood when the round in play was dealt, as a scenario says it."""
+        view = self.view
+        start = {"round": int(view.round_index), "dealer": int(view.dealer), "balances": self.opening_balances}
+        start |= {name: int(view[name]) for name in self.game.carried}
+        return start | ({"refills_used": view.refills_used[: view.seats].tolist()} if self.rules["refills"] else {})
+
+    def scenario(self) -> Json:
+        """The round in play, up to its present question."""
+        game, state, view = self.game, self.state, self.view
+        so_far = written_round(game, self.rules, log_of(state), state.pack[: state.pack_size].tolist())
+        name = f"match {state.match}, round {view.round_index}"
+        return {**written_match(game, self.rules, name, int(view.match_rounds), [so_far]), "start": self.start()}

@@ -1,0 +1,86 @@
+"""What Python calls to step a match and to read a view. A template: each game loads it with the parts named below."""
+
+from typing import TYPE_CHECKING
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine
+from manpan.engine.fields import Numbers
+from manpan.engine.state import OVER, CommonState, CommonView, Moves
+from manpan.kernel.intrinsics import clear, copy, flatten, local
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints
+
+if TYPE_CHECKING:
+    from manpan.engine.templates import flow
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+State: type[CommonState] = globals()["State"]
+starts: tuple[int, ...] = globals()["starts"]
+
+
+@compiled(entry=True)
+def step(state: CommonState, move: int, moves: Moves) -> int:
+    """Make a legal move, unless it is 0. Then list the next ones, and return how many there are."""
+    if move:
+        engine.apply(state, move)
+    engine.legal(state.visible, moves)
+    return moves.length
+
+
+@compiled
+def follow(state: CommonState, log: Ints) -> int:
+    """Make the move that `log` begins with, and return it. If that is not legal, do nothing and return 0."""
+    moves, move = local(Moves), engine.logged_move(state.visible, log)
+    for place in range(step(state, 0, moves)):
+        if moves.moves[place] == move:
+            step(state, move, moves)
+            return move
+    return 0
+
+
+@compiled(entry=True)
+def deal_first_round(state: CommonState, seed: int, match: int) -> None:
+    state.match, state.match_key = match, flow.key_of_match(seed, match)
+    flow.open_match(state)
+    engine.shuffle(state)
+    flow.open_round(state)
+
+
+@compiled(entry=True)
+def deal_next_round(state: CommonState) -> bool:
+    """If the match has no other, this changes nothing and says False."""
+    view = state.visible
+    dealer, index = view.dealer, view.round_index
+    if not flow.close_round(state):
+        view.dealer, view.round_index = dealer, index
+        return False
+    engine.shuffle(state)
+    flow.open_round(state)
+    return True
+
+
+@compiled(entry=True)
+def write_view(view: CommonView, numbers: Numbers) -> None:
+    moves = local(Moves)
+    engine.legal(view, moves)
+    clear(numbers)
+    flatten(engine.view_fields(view, moves), starts, numbers)
+
+
+@compiled(entry=True)
+def write_view_of(state: CommonState, seat: int, numbers: Numbers) -> None:
+    """For any seat, asked or not."""
+    if seat == state.visible.seat and state.visible.question != OVER:
+        write_view(state.visible, numbers)
+    else:
+        other = local(State)
+        copy(other, state)
+        engine.show_to(other, seat)
+        write_view(other.visible, numbers)
+
+
+@compiled(entry=True, allocates=True)
+def look(view: CommonView, moves: Moves) -> tuple[object, ...]:
+    """What a compiled strategy gets, for running it as plain Python."""
+    engine.legal(view, moves)
+    return engine.view_fields(view, moves)

@@ -1,0 +1,182 @@
+"""A running `exec:` program: its pipes, its time limit and its end. A worker keeps idle ones for its next shard."""
+
+import atexit
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Hashable, Sequence
+from math import inf
+
+import psutil
+
+from manpan.base import limits
+
+_TAIL_BYTES, _TAIL_LINES, _ECHOED_BYTES = 4096, 10, 2**16
+_POLL_SECONDS, _EXIT_SECONDS, _IDLE_SECONDS = 0.05, 2.0, 60.0
+
+_LOCK = threading.RLock()
+_running: set["Connection"] = set()
+_idle: list["Connection"] = []
+
+
+class Broken(Exception):
+    """What the program did wrong, as in "exited with code 3"."""
+
+
+class Connection:
+    def __init__(self, key: Hashable, words: Sequence[str], folder: str) -> None:
+        try:
+            pipe = subprocess.PIPE
+            # In a session of its own, all that it starts can be ended with it, and Ctrl-C reaches only manpan.
+            self._process = subprocess.Popen(words, 0, None, pipe, pipe, pipe, cwd=folder, start_new_session=True)
+        except OSError as error:
+            raise Broken(f"could not be started: {error.strerror}") from None
+        _running.add(self)
+        assert self._process.stdin and self._process.stdout and self._process.stderr
+        self._input, self._output, self._errors = self._process.stdin, self._process.stdout, self._process.stderr
+        self._key, self._watched, self._tail = key, psutil.Process(self._process.pid), b""
+        self._deadline, self._stalled, self._closed = inf, False, threading.Event()
+        self._counted: float | None = None
+        self._reader = threading.Thread(target=self._read_errors, daemon=True)
+        self._reader.start()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @classmethod
+    def to(cls, key: Hashable, words: Sequence[str], folder: str) -> "Connection":
+        """An idle one with this key, or a new one."""
+        with _LOCK:
+            for connection in _idle:
+                if connection._key == key:
+                    _idle.remove(connection)
+                    connection._deadline = inf
+                    return connection
+            return cls(key, words, folder)
+
+    # Talking. Reads and writes block, which costs least; the watcher ends a program that is late.
+
+    def send(self, data: bytes, seconds: float, answered: bool) -> bytes:
+        self._deadline, line = time.monotonic() + seconds, b""
+        try:
+            while data:
+                data = data[self._input.write(data) :]
+            while answered and not (line.endswith(b"\n") and line.strip()):
+                if not (more := self._output.read(limits.ANSWER_BYTES)):
+                    raise BrokenPipeError
+                if len(line := line + more) > limits.ANSWER_BYTES:
+                    raise Broken(f"flooded its output, past the limit of {limits.ANSWER_BYTES:,} bytes for an answer")
+        except OSError:
+            raise Broken(self._why_silent(seconds)) from None
+        self._deadline = inf
+        if self._counted is None:  # Starting up says nothing of its pace.
+            self._counted = self._cpu_seconds()
+        return line
+
+    def _why_silent(self, seconds: float) -> str:
+        if self._stalled:
+            return (
+                f"timed out, with no answer within {seconds:g} seconds. It must end each answer with a newline and "
+                "flush its output. If it needs longer, raise --move-seconds"
+            )
+        try:
+            code = self._process.wait(_EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "closed its standard input or output"
+        return f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_POLL_SECONDS):
+            if time.monotonic() > self._deadline:
+                with _LOCK:
+                    if idle := self in _idle:
+                        _idle.remove(self)
+                    elif time.monotonic() <= self._deadline:  # It was taken up again just now.
+                        continue
+                self._stalled = not idle
+                return self.close() if idle else self.kill()
+            if self._deadline < inf and self._process.poll() is not None:
+                return self.kill()  # A child that it left behind may hold its output open.
+
+    def _read_errors(self) -> None:
+        echoed = 0
+        with self._errors:
+            while more := self._errors.read(_ECHOED_BYTES):
+                self._tail = (self._tail + more)[-_TAIL_BYTES:]
+                if echoed < _ECHOED_BYTES:
+                    with contextlib.suppress(OSError, ValueError):
+                        print(
+                            more[: _ECHOED_BYTES - echoed].decode(errors="replace"), end="", file=sys.stderr, flush=True
+                        )
+                echoed += len(more)
+
+    def last_errors(self) -> list[str]:
+        """End it, and give the last lines of its standard error."""
+        self.close(0)
+        return self._tail.decode(errors="replace").splitlines()[-_TAIL_LINES:]
+
+    # Ending
+
+    def _family(self) -> list[psutil.Process]:
+        try:
+            return [self._watched, *self._watched.children(recursive=True)]
+        except psutil.Error:
+            return []
+
+    def _cpu_seconds(self) -> float:
+        seconds = 0.0
+        for process in self._family():
+            with contextlib.suppress(psutil.Error):
+                seconds += sum(process.cpu_times()[:4])
+        return seconds
+
+    def rest(self) -> float:
+        """Wait for the next shard. Return its CPU time since the last."""
+        before, self._counted = self._counted or 0.0, self._cpu_seconds()
+        with _LOCK:
+            self._deadline = time.monotonic() + _IDLE_SECONDS  # In case its job ends unannounced.
+            _idle.append(self)
+        return max(self._counted - before, 0.0)
+
+    def kill(self) -> None:
+        family = self._family()
+        with contextlib.suppress(OSError, AttributeError):  # Windows has no groups.
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for process in family:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+    def close(self, seconds: float = _EXIT_SECONDS) -> None:
+        """Close its input, and give it so long to exit."""
+        if self._closed.is_set():
+            return
+        self._closed.set()
+        self._input.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        self.kill()
+        self._process.wait()
+        self._output.close()
+        self._reader.join(_EXIT_SECONDS)
+        _running.discard(self)
+
+
+def close_idle_programs() -> None:
+    with _LOCK:
+        idle, _idle[:] = _idle.copy(), []
+    for connection in idle:
+        connection.close()
+
+
+def kill_programs() -> None:
+    for connection in _running.copy():
+        connection.kill()
+
+
+atexit.register(kill_programs)
+atexit.register(close_idle_programs)  # The last registered runs first.
+if hasattr(os, "register_at_fork"):  # A strategy's own pool must leave them alone.
+    os.register_at_fork(after_in_child=_running.clear)
+    os.register_at_fork(after_in_child=_idle.clear)

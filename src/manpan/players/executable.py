@@ -1,0 +1,224 @@
+"""`exec:COMMAND`: a program in any language, which speaks JSON Lines."""
+
+import codecs
+import contextlib
+import os
+import shlex
+import shutil
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import pydantic_core
+
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.files import Json
+from manpan.base.progress import notice
+from manpan.base.text import Text
+from manpan.base.values import real
+from manpan.engine.control import Slot
+from manpan.engine.game import Game
+from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.state import CommonState
+from manpan.engine.view import View
+from manpan.players.callbacks import Callbacks
+from manpan.players.connection import Broken, Connection
+from manpan.players.strategy import Loaded, Seated, Strategy
+from manpan.players.workspace import digest
+
+_PREFIX, _MOVE_SECONDS = "exec:", 10.0
+_MOST_UNSENT = 2**15
+
+
+@dataclass
+class _Patience:
+    seconds: float | None = None
+    used: bool = False
+
+
+_patience: ContextVar[_Patience | None] = ContextVar("patience", default=None)
+
+
+@contextlib.contextmanager
+def waiting(seconds: float | None) -> Iterator[None]:
+    """Give this time limit to the programs that a job loads."""
+    token = _patience.set(patience := _Patience(seconds))
+    try:
+        yield
+    finally:
+        _patience.reset(token)
+    if seconds and not patience.used:
+        notice(
+            Text(
+                "Note: --move-seconds limits only exec: programs, and none played.",
+                "참고: --move-seconds는 exec: 프로그램에만 적용되는데, 그런 참가자가 없었습니다.",
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Executable:
+    command: str
+    folder: str
+    files: dict[str, str | None]
+    """The hashes of the command's first word that is a file here, which is usually the program or its script."""
+    move_seconds: float = field(compare=False)
+    runs_python = starts_programs = True
+    passed = False
+    weights = None
+
+    @classmethod
+    def _read(cls, command: str, folder: Path, seconds: float) -> Self:
+        try:
+            words = shlex.split(command)
+        except ValueError as error:
+            raise InputError(f"The command {quoted(command)} cannot be split into words: {error}.") from None
+        if not words or "\0" in command:
+            raise InputError('exec: needs a command, as in "exec:node bot.js".')
+        if not shutil.which(str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]):
+            raise InputError(
+                f"The program {quoted(words[0])} was not found, or is not executable. Give one that is on the PATH, or "
+                'its path, as in "exec:./bot" or "exec:python bot.py". Quote a path that has spaces.'
+            )
+        if patience := _patience.get():
+            patience.used, seconds = True, patience.seconds or seconds
+        return cls(command, str(folder), _hashes(words, folder), seconds)
+
+    @classmethod
+    def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
+        if not spec.lower().startswith(_PREFIX):
+            return None
+        return Loaded(cls._read(spec[len(_PREFIX) :].strip(), Path.cwd(), _MOVE_SECONDS), spec, spec, "")
+
+    @classmethod
+    def restore(cls, stored: Json, kept: Path) -> Self | None:
+        if not (program := stored.get("program")):
+            return None
+        seconds = real(program["move_seconds"], "move_seconds", 0, limits.MOVE_SECONDS)
+        return cls(str(program["command"]), str(program["folder"]), dict(program["files"]), seconds)
+
+    def to_json(self) -> Json:
+        return {"strategy": None, "code": None, "program": dict(vars(self))}
+
+    def reloaded(self) -> Self:
+        return self._read(self.command, self.start_in, self.move_seconds)
+
+    @property
+    def start_in(self) -> Path:
+        """A cluster's worker may lack the folder, and a stored run may have been moved."""
+        return Path(self.folder) if Path(self.folder).is_dir() else Path.cwd()
+
+    @property
+    def base(self) -> str:
+        return _PREFIX + self.command
+
+    def description(self, game: Game) -> str:
+        return "; ".join([self.command, *(f"{name}, sha256 {str(found)[:12]}" for name, found in self.files.items())])
+
+    def settings(self, game: Game) -> Mapping[str, Setting]:
+        return {}
+
+    def default_of(self, name: str) -> object:
+        return None
+
+    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+        for key in given:
+            raise InputError(f"A program takes no parameters such as {quoted(key)}. Put them in its command.")
+        return {}
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        """It has none."""
+
+    def fingerprint(self) -> dict[str, object]:
+        return {"strategy": None, "its command": self.command}
+
+    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+        for name, was in earlier.files.items() if isinstance(earlier, Executable) else ():
+            if was != self.files.get(name):
+                yield f"the file {name} was {'edited' if name in self.files else 'removed'}"
+
+    def after_play(self) -> Self:
+        return self
+
+    def knowing(self, other: Strategy) -> Self:
+        return self
+
+    @property
+    def own_file(self) -> str:
+        return self.base
+
+    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
+        return 1e-2
+
+    def seat(
+        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
+    ) -> Seated:
+        return Callbacks(_Bot(self, game, rules), game, rules, slot, state).seated(listening=True)
+
+    def place(self, line: int) -> str:
+        return self.command
+
+
+def _hashes(words: list[str], folder: Path) -> dict[str, str | None]:
+    """Later words may name files that it writes. An interpreter is passed over for its script."""
+    files = [word for word in words if len(word) < limits.NAME_CHARACTERS and os.path.isfile(folder / word)]  # noqa: PTH113 (never raises)
+    interpreted = Path(words[0]).is_absolute() or Path(words[0]).name.startswith("python")
+    return {
+        word: digest(folder / word) for word in (files[1:] if interpreted and words[0] in files[:-1] else files)[:1]
+    }
+
+
+class _Bot:
+    """The program starts with its first message. Those that need no answer go with the next question."""
+
+    def __init__(self, program: Executable, game: Game, rules: RuleSet) -> None:
+        self._program, self._unsent = program, b""
+        self._opening = pydantic_core.to_json({"game": game.name, "rules": dict(rules)})[1:]
+        self._connection: Connection | None = None
+
+    def _send(self, question: bytes = b"") -> bytes:
+        program, data, self._unsent = self._program, self._unsent + question, b""
+        if not self._connection:
+            key = program.command, program.folder, *program.files.values()
+            self._connection = Connection.to(key, shlex.split(program.command), str(program.start_in))
+        return self._connection.send(data, program.move_seconds, bool(question))
+
+    def start_match(self, seat: int) -> None:
+        self._unsent += b'{"type":"match","seat":%d,%b\n' % (seat, self._opening)
+
+    def answer(self, view: View, dice: int) -> object:
+        line = self._send(b'{"type":"question","view":%b,"seed":%d}\n' % (view._json(), dice & limits.SEED))
+        try:
+            return pydantic_core.from_json(line.removeprefix(codecs.BOM_UTF8))["move"]
+        except (ValueError, TypeError, KeyError):
+            raise Broken(
+                f"answered {quoted(line.decode(errors='replace').strip())}. It must write one line such as "
+                f'{{"move": "{view.moves[0]}"}} for each question and for nothing else. '
+                "Other output goes to standard error"
+            ) from None
+
+    def round_over(self, seat: int, result: Json) -> None:
+        self._unsent += pydantic_core.to_json({"type": "round", "seat": seat, "result": result}) + b"\n"
+        if len(self._unsent) > _MOST_UNSENT:
+            self._send()
+
+    def illegal(self, answer: object) -> str:
+        return self.raised(Broken(f"answered an illegal move, {quoted(answer)}; it must give one of the view's moves"))
+
+    def raised(self, error: BaseException) -> str:
+        connection, self._connection, self._unsent = self._connection, None, b""
+        lines = connection.last_errors() if connection else []
+        told = ["The last lines of its standard error:", *lines] if lines else ["It wrote nothing to standard error."]
+        return "\n  ".join([f"{error}." if isinstance(error, Broken) else f"failed: {error!r}", *told])
+
+    def leave(self) -> float:
+        try:
+            if self._unsent:
+                self._send()
+        except Broken as error:  # It has given every answer.
+            self.raised(error)
+        connection, self._connection = self._connection, None
+        return connection.rest() if connection else 0.0

@@ -1,0 +1,24 @@
+"""What each strategy costs to run."""
+
+from dataclasses import replace
+
+from manpan.players.player import Player
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import Runner
+from manpan.simulate.shard import Work
+from manpan.simulate.sinks import Discard
+
+_ENOUGH_SECONDS, _GROWTH, _LONGEST_MATCH = 0.02, 6, 10
+
+
+def cpu_seconds(runner: Runner, plan: Plan, player: Player) -> float:
+    """For a round in one seat, with its share of the engine's time. It plays itself, so no other's time counts."""
+    alone = replace(plan.seating(player, 0, player), match_rounds=min(plan.match_rounds, _LONGEST_MATCH), events=0)
+    matches, paces = 1, []
+    while True:
+        shards = list(runner.play(Work([replace(alone, matches=matches)], Discard)))
+        seconds = sum(shard.seconds for shard in shards)
+        paces.append(seconds / sum(shard.rounds for shard in shards) / plan.seats)
+        if seconds >= _ENOUGH_SECONDS and len(paces) > 1:  # The first may have loaded a model.
+            return paces[-1]
+        matches *= _GROWTH if seconds < _ENOUGH_SECONDS else 1
