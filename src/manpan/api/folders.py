@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.api.options import Folder, Lang, Progress, RunCode, Source
-from manpan.base.options import word
+from manpan.base.errors import InputError
+from manpan.base.files import user_path
+from manpan.base.options import Option, path, word
 from manpan.base.progress import showing
-from manpan.base.text import speaking
+from manpan.base.text import Text, speaking
 from manpan.base.values import whole
+from manpan.simulate.options import JOBS
 from manpan.studies.advise.options import DICE, MATCH, POLICY, ROLLOUTS, ROUND, SEQ
 
 if TYPE_CHECKING:
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
     from manpan.report.result import Result
 
 Number = int | str | None
+Matches = Annotated[Number, word("match", "N[-M]", "Only these matches, counted from 0.")]
+Run = Annotated[str | Path, word("folder", "DIR", "A run folder.", positional=True)]
 
 
 def write_report(folder: Folder, *, lang: Lang = "en", progress: Progress = False) -> "Result":
@@ -67,6 +72,49 @@ def replay(
         return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only)]
 
 
+def review(
+    folder: Run,
+    match: Matches = None,
+    *,
+    run_code: RunCode = False,
+    jobs: Annotated[Number, JOBS] = None,
+    lang: Lang = "en",
+    progress: Progress = False,
+) -> "Result":
+    """Find where a run's strategies lose their money, as expert judges each answer."""
+    from manpan.store.folder import RunFolder
+    from manpan.studies.review.study import review_run
+
+    workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
+    with speaking(lang), showing(progress):
+        return review_run(RunFolder.open(Path(folder)), match, run_code, workers)
+
+
+def export(
+    folder: Run,
+    out: Annotated[str | Path, Option("out", path, "FILE.parquet", "The file to write.")],
+    match: Matches = None,
+    *,
+    run_code: RunCode = False,
+    lang: Lang = "en",
+    progress: Progress = False,
+) -> "Result":
+    """Write every answer of a run, with its view, legal moves and result, as Parquet."""
+    from manpan.replays.export import export_answers
+    from manpan.report.result import Result
+    from manpan.store.folder import RunFolder
+
+    file = user_path(path(out, "out"), Path())
+    told = Text(
+        "Wrote {rows:,} answers from {matches:,} matches to {file}",
+        "매치 {matches:,}번의 응답 {rows:,}개를 저장했습니다: {file}",
+    )
+    with speaking(lang), showing(progress):
+        matches, rows = export_answers(RunFolder.open(Path(folder)), file, match, run_code)
+        data = {"file": str(file), "matches": len(matches), "rows": rows}
+        return Result({"kind": "export", **data}, [told(**data)])
+
+
 def advise(
     source: Source,
     match: Annotated[Number, MATCH] = None,
@@ -79,14 +127,20 @@ def advise(
     run_code: RunCode = False,
     lang: Lang = "en",
     progress: Progress = False,
+    **position: object,
 ) -> "Result":
-    """Give each legal move's expected money, from what the seat can see.
+    """Give each legal move's expected money. To type a position in, see `advise GAME --help`.
 
-    That is at the end of a scenario, or at the answer `seq` of a run's match and round.
+    That is at the end of a scenario, or at the answer `seq` of a run's match and round. Or `source` names a game, and
+    `position` takes the flags of `manpan advise GAME` as keyword arguments. Only what the seat can see is used.
     """
-    from manpan.studies.advise.study import advise_on, find_question
+    from manpan.studies.advise.study import advise_on, find_question, typed_question
 
     size = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
     dice = DICE.parse(seed or 0, DICE.name)
     with speaking(lang), showing(progress):
-        return advise_on(*find_question(source, match, round, seq, run_code), player, size, dice)
+        if not position:
+            return advise_on(find_question(source, match, round, seq, run_code), player, size, dice)
+        if not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False):
+            raise InputError("A typed position needs a game's name as its source, and no match, round or seq.")
+        return advise_on(typed_question(source, position), player, size, dice)

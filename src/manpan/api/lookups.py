@@ -1,14 +1,12 @@
 """Scoring, and listing rules and strategies."""
 
-import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.api.options import Lang, Progress
-from manpan.base.errors import InputError, unknown
-from manpan.base.options import word
+from manpan.base.options import check_keywords, word
 from manpan.base.progress import showing
 from manpan.base.text import speaking
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
@@ -35,15 +33,9 @@ def score(
 
     found = find_game(game)
     resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
-    calculate = found.parts.score
-    accepted = list(inspect.signature(calculate).parameters.values())[1:]
-    for name in position.keys() - {parameter.name for parameter in accepted}:
-        raise unknown("argument", name, [parameter.name for parameter in accepted])
-    for parameter in accepted:
-        if parameter.default is parameter.empty and parameter.name not in position:
-            raise InputError(f"Scoring {found.name} needs '{parameter.name}'. Add it.")
+    check_keywords(found.parts.score, position, f"Scoring {found.name}")
     with speaking(lang), showing(progress):
-        return calculate(resolved, **position)
+        return found.parts.score(resolved, **position)
 
 
 def rules(

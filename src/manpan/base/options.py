@@ -12,7 +12,7 @@ from functools import partial
 from typing import Generic, TypeVar, cast, get_args
 
 from manpan.base import values
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError, quoted, unknown
 
 T = TypeVar("T", covariant=True)
 Spec = str | Callable[..., object]
@@ -100,3 +100,17 @@ def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
         packed = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
         hints |= packed[0].__annotations__ if packed else {name: parameter.annotation}
     return {name: part for name, hint in hints.items() for part in get_args(hint) if isinstance(part, Option)}
+
+
+def keywords_of(function: Callable[..., object]) -> list[inspect.Parameter]:
+    """Of a game's function that takes what a user types. Each is annotated with its help."""
+    return [each for each in inspect.signature(function).parameters.values() if each.kind is each.KEYWORD_ONLY]
+
+
+def check_keywords(function: Callable[..., object], given: Mapping[str, object], what: str) -> None:
+    accepted = keywords_of(function)
+    for name in given.keys() - {parameter.name for parameter in accepted}:
+        raise unknown("argument", name, [parameter.name for parameter in accepted])
+    for parameter in accepted:
+        if parameter.default is parameter.empty and parameter.name not in given:
+            raise InputError(f"{what} needs '{parameter.name}'. Add it.")

@@ -7,25 +7,38 @@ import os
 import signal
 import sys
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 import manpan
-from manpan.base.errors import Interrupted, ManpanError
+from manpan.base.errors import InputError, Interrupted, ManpanError
 from manpan.base.version import __version__
 from manpan.cli import commands, lookups
 from manpan.cli.flags import add_command
 from manpan.cli.output import harmless
-from manpan.cli.score import Calculators
-from manpan.games.registry import GAMES
+from manpan.cli.typed import Calculators, advice_command
+from manpan.games.registry import DEFAULT_GAME, GAMES, is_game
 from manpan.simulate.options import LANG
 
 INTERRUPTED = 130
 
 
 class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        """`advise` takes a typed position, with other flags, if it is given a game in place of a file."""
+        if args[0] == "advise" and (words := args[1:]):
+            typed = any(word.partition("=")[0] == "--hand" for word in words)
+            if is_game(words[0]) and (typed or not Path(words[0]).exists()):
+                return f"advise {words[0]}", advice_command(words[0]), words[1:]
+            if typed:
+                raise InputError(
+                    f"A typed position starts with its game, as in: manpan advise {DEFAULT_GAME} --hand ..."
+                )
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: Any) -> object:
         try:
             return super().invoke(ctx)
@@ -61,7 +74,8 @@ for job in (manpan.compare, manpan.balance, manpan.tune, manpan.train):
     add_command(app, job.__name__, job, commands.printing(job))
 for game, listing in GAMES.items():
     add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)
-add_command(app, "advise", manpan.advise, commands.printing(manpan.advise))
+for reader in (manpan.review, manpan.advise, manpan.export):
+    add_command(app, reader.__name__, reader, commands.printing(reader))
 add_command(app, "replay", manpan.replay, commands.replay, commands.EXPORT)
 add_command(app, "rules", manpan.rules, lookups.rules)
 add_command(app, "strategies", manpan.strategies, lookups.strategies)

@@ -95,6 +95,14 @@ class CompiledGame:
             "luck", flow=self.flow, stepping=self.stepping, learned=self.expert, inputs=self.parts.inputs
         )
 
+    @cached_property
+    def answers(self) -> ModuleType:
+        return self._template("answers", loop=self._loop, stepping=self.stepping)
+
+    @cached_property
+    def review(self) -> ModuleType:
+        return self._template("review", learned=self.expert, inputs=self.parts.inputs, hidden=self.parts.hidden)
+
     @property
     def _strategy_type(self) -> types.Type:
         """With strategies typed as functions, one compiled loop serves any of them."""

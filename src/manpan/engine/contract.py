@@ -141,3 +141,5 @@ class Parts(Generic[S, V, T]):
     """`heuristic` and any others. `random` and `search` come from the templates."""
     score: Callable[..., Calculation]
     """`manpan score`: it takes the rules, then keywords that are annotated with their help."""
+    position: Callable[..., list[str]]
+    """`manpan advise GAME`: it fills a new match's state, given the rules and such keywords. It lists its defaults."""

@@ -51,3 +51,28 @@ class Control(Record):
     """A user's strategy gave no legal move, or its listener failed."""
     called: int
     """The slot that was last called."""
+
+
+class Answer(Record):
+    """One answer of a logged round. The view in which it was given is kept beside it."""
+
+    match: int
+    round: int
+    seq: int
+    seat: int
+    strategy: int
+    question: int
+    move: int
+    net: int
+    """The seat's, for the whole round."""
+
+
+class Reading(Record):
+    """How far a log has been followed."""
+
+    entries: int
+    answers: int
+    """Written since the last call. Likewise `rounds`."""
+    rounds: int
+    match_of: Ints = array(1024)
+    """For each of those rounds."""

@@ -23,6 +23,10 @@ GAMES = {
 DEFAULT_GAME = "matgo"
 
 
+def is_game(typed: str) -> bool:
+    return any(folded(typed) in (name, listing.korean) for name, listing in GAMES.items())
+
+
 def game_name(typed: str) -> str:
     for name, listing in GAMES.items():
         if folded(typed) in (name, listing.korean):

@@ -48,17 +48,15 @@ class StoredMatch:
         return {**written, "start": start} if start else written
 
 
-def match_range(folder: RunFolder, typed: int | str) -> range:
+def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.REPLAYED_ROUNDS) -> range:
     """The matches named as N or N-M."""
     start, dash, end = str(typed).partition("-")
     if not start.strip():
         raise InputError(f"--match must be a number from 0, or a range such as 3-5, not {quoted(typed)}.")
     first = whole(start, "--match", 0, folder.plan.matches - 1)
     matches = range(first, (whole(end, "The end of --match", first, folder.plan.matches - 1) if dash else first) + 1)
-    if len(matches) * folder.plan.match_rounds > limits.REPLAYED_ROUNDS:
-        raise InputError(
-            f"That is past the limit of {limits.REPLAYED_ROUNDS:,} replayed rounds. Ask for fewer matches."
-        )
+    if len(matches) * folder.plan.match_rounds > most_rounds:
+        raise InputError(f"That is past the limit of {most_rounds:,} replayed rounds. Ask for fewer matches.")
     if any(gap.start < matches.stop and matches.start < gap.stop for gap in folder.gaps()):
         raise InputError(f"Match {typed} has not been played yet. Finish the run with --resume.")
     return matches
@@ -85,14 +83,19 @@ def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: ra
     with reading(folder):
         found = logged_matches(folder, logged, rounds) if logged else []
     if rest := matches[len(logged) :]:
-        if not run_code and plan.own_files:
-            raise InputError(
-                f"Match {rest.start} has no events, and playing it again would run {', '.join(plan.own_files)}. "
-                "If you trust that code, add --run-code."
-            )
-        for block in played_again(replace(playable_again(plan), events=None), rest, rounds):
+        for block in played_again(with_events(plan, rest, run_code), rest, rounds):
             found += _matches_in(replace(block, rounds=rounds))
     return found
+
+
+def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
+    """The plan that plays these unlogged matches again."""
+    if not run_code and plan.own_files:
+        raise InputError(
+            f"Match {matches.start} has no events, and playing it again would run {', '.join(plan.own_files)}. "
+            "If you trust that code, add --run-code."
+        )
+    return replace(playable_again(plan), events=None)
 
 
 def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:

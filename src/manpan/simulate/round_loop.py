@@ -14,6 +14,16 @@ from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
 
 
+def control_for(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> Control:
+    control = Control.new()
+    control.seed, control.last_match, control.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
+    control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
+    control.rotating = not plan.fixed_seats
+    control.label_of[: plan.seats] = [plan.labels.index(player.label) for player in plan.players]
+    control.bankroll_of[: plan.seats] = plan.bankrolls
+    return control
+
+
 class RoundLoop:
     """Making one compiles or loads whatever it needs."""
 
@@ -28,12 +38,7 @@ class RoundLoop:
         if shared:
             shared.write_bytes(self._state.tobytes())
             self._state = np.memmap(shared, self._state.dtype, "r+").view(np.ndarray)[0]
-        self.control = control = Control.new()
-        control.seed, control.last_match, control.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
-        control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
-        control.rotating = not plan.fixed_seats
-        control.label_of[: plan.seats] = [plan.labels.index(player.label) for player in plan.players]
-        control.bankroll_of[: plan.seats] = plan.bankrolls
+        self.control = control_for(plan, matches, rounds)
         self._slots = Slot.many(MOST_SEATS)
         self._seated = [
             player.seat(game, plan.rules, slot, self._state)

@@ -48,7 +48,7 @@ def _answer(state: CommonState, seated: Seated) -> int:
 
 
 @compiled
-def _start_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
+def start_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
     view = state.visible
     if not control.in_match:
         control.in_match = True
@@ -66,7 +66,7 @@ def _start_round(state: CommonState, control: Control, slots: list[Slot]) -> Non
 
 
 @compiled(inline=True)
-def _finish_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
+def finish_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
     for player in range(state.visible.seats):
         if slots[player].listener and not call(slots[player].listener):
             control.called, control.failed = player, True
@@ -82,7 +82,7 @@ def play(state: CommonState, control: Control, strategies: Strategies, slots: li
     """Play rounds into `tables` until the last match is done, the buffers are full or play must stop."""
     view, seated = state.visible, (control, strategies, slots)
     while state.match <= control.last_match and rows.have_room(tables) and not control.failed:
-        _start_round(state, control, slots)
+        start_round(state, control, slots)
         while view.question != OVER:
             move = _answer(state, seated)
             if not move:
@@ -93,7 +93,7 @@ def play(state: CommonState, control: Control, strategies: Strategies, slots: li
         rows.write_round(tables, state, control)
         if state.match < control.logged_matches and view.round_index >= control.first_logged_round:
             rows.write_events(tables, state)
-        _finish_round(state, control, slots)
+        finish_round(state, control, slots)
 
 
 @compiled
@@ -108,7 +108,7 @@ def play_both_answers(
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
     view, seated, found = state.visible, (control, strategies, slots), tables.playouts
     while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS and not control.failed:
-        _start_round(state, control, slots)
+        start_round(state, control, slots)
         while view.question != OVER:
             cell, bold, safe = engine.charted(view)
             if cell >= 0:
@@ -121,4 +121,4 @@ def play_both_answers(
             if not move:
                 return
             engine.apply(state, move)
-        _finish_round(state, control, slots)
+        finish_round(state, control, slots)

@@ -163,8 +163,8 @@ def _give_up(state: State, cards: int) -> bool:
 
 
 @compiled(inline=True)
-def _lay(state: State, place: int, cards: int) -> None:
-    view, board = state.visible, state.visible.board
+def extend_meld(view: View, place: int, cards: int) -> None:
+    board = view.board
     board.melds[place] |= cards
     board.ends[place] = ends_of(view.rules, board.melds[place])
     # A meld stops accepting a card that is still in play only when a lone seven becomes a pair.
@@ -175,8 +175,13 @@ def _lay(state: State, place: int, cards: int) -> None:
         set_ends |= of_a_set
         run_ends |= board.ends[other] ^ of_a_set
     board.run_ends, board.set_ends = run_ends, set_ends
+
+
+@compiled(inline=True)
+def _lay(state: State, place: int, cards: int) -> None:
+    extend_meld(state.visible, place, cards)
     if _give_up(state, cards):
-        ask(state, view.seat, Question.LAY)
+        ask(state, state.visible.seat, Question.LAY)
 
 
 @compiled

@@ -54,6 +54,13 @@ def _mission_cards(mission: object) -> int:
     return cards
 
 
+def refuse_absent(view: View, cards: int) -> None:
+    if absent := cards & ~cards_in_pack(view):
+        raise InputError(
+            f"These rules leave {PACK.show(absent)} out of the pack. Raise double_jokers or triple_jokers with --rule."
+        )
+
+
 def score(
     rules: RuleSet,
     *,
@@ -73,10 +80,7 @@ def score(
     won, lost = SPELLING.piles(winner, loser)
     if won & lost:
         raise InputError(f"Both players hold {PACK.show(won & lost)}, but a pack has each card once.")
-    if absent := (won | lost) & ~cards_in_pack(view):
-        raise InputError(
-            f"These rules leave {PACK.show(absent)} out of the pack. Raise double_jokers or triple_jokers with --rule."
-        )
+    refuse_absent(view, won | lost)
     board = view.board
     board.captured[:] = [won, lost]
     board.goes[:] = [whole(go, "go", 0, _MOST_GOES), bool(gobak)]

@@ -15,6 +15,11 @@ from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import ratio
 
+_TYPED = {
+    "position": Text("The position:", "입력한 상황:"),
+    "assumed": Text("Not stated, so assumed:", "입력하지 않아 가정한 것:"),
+}
+
 
 def advice(position: Stepper, gains: Values, stated: Json) -> Result:
     moves, ones, seat = position.moves, np.ones(len(gains), np.int64), position.seat
@@ -53,6 +58,7 @@ def advice(position: Stepper, gains: Values, stated: Json) -> Result:
         *when(rivals, close(moves=", ".join(rivals))),
         *when(stated["played"], played(**stated)),
         method(**stated),
+        *("\n    ".join([str(title), *stated[key]]) for key, title in _TYPED.items() if stated.get(key)),
     ]
     listed = [
         {"move": move, "money": own.estimate.to_json(), "behind_best": gap.estimate.to_json()}

@@ -1,6 +1,7 @@
 """Playing each legal move out, in worlds that fit what the seat can see."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,10 +18,10 @@ from manpan.stats.moments import Values
 _TASK_ROLLOUTS = 2000
 
 
-def move_gains(position: Stepper, policy: Player, size: int, seed: int) -> Values:
-    """The money that each move makes (columns) in each imagined world (rows)."""
+def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: Sequence[int]) -> Values:
+    """The money that each of these moves makes (columns) in each imagined world (rows)."""
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
-    position.game.engine.legal(view, moves)
+    moves.length, moves.moves[: len(codes)] = len(codes), codes
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
     search = compiled.expert_search if policy.strategy.weights else compiled.search
     appraise, parameters = search.appraise, slot.parameters

@@ -1,17 +1,24 @@
 """`advise`: what each legal move is worth, from what the seat that is asked can see."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.base.options import check_keywords
 from manpan.base.values import whole
+from manpan.engine.stepper import Stepper
+from manpan.games.registry import find_game
+from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import Source, match_range, read_source, stored_matches
 from manpan.report.result import Result
+from manpan.simulate.options import PRESET, RULES
 from manpan.store.folder import RunFolder
 from manpan.store.tables import Block, reading
 from manpan.studies.advise.findings import advice
@@ -21,10 +28,16 @@ _DEFAULT_ROLLOUTS = 20_000
 Number = int | str | None
 
 
-def advise_on(scenario: object, played: str | None, player: str | None, rollouts: int | None, seed: int) -> Result:
-    _, position = played_through(scenario)
-    if position.round_over:
-        raise InputError("The scenario does not end at a question. Remove moves from its end, up to the one in doubt.")
+class Question(NamedTuple):
+    position: Stepper
+    played: str | None = None
+    """The answer that was given, if it comes from a run."""
+    assumed: Sequence[str] | None = None
+    """The defaults that were taken, if it was typed in."""
+
+
+def advise_on(question: Question, player: str | None, rollouts: int | None, seed: int) -> Result:
+    position = question.position
     policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
     learned = policy.strategy.weights and not policy.parameters["rollouts"]
     if policy.chart or not (learned or policy.strategy.base == DEFAULT_PLAYER):
@@ -32,19 +45,38 @@ def advise_on(scenario: object, played: str | None, player: str | None, rollouts
             f"Moves are played out by {DEFAULT_PLAYER}, or by a learned player such as expert. "
             "Give one of them, or a file based on one, with no chart and no rollouts of its own."
         )
-    gains = move_gains(position, policy, size, seed)
-    return advice(position, gains, {"player": policy.label, "seed": seed, "rollouts": size, "played": played})
+    gains = move_gains(position, policy, size, seed, position.codes)
+    stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}
+    if question.assumed is not None:
+        stated |= {"position": position.game.notation.seen(position.view), "assumed": list(question.assumed)}
+    return advice(position, gains, stated)
 
 
-def find_question(
-    source: Source, match: Number, index: Number, seq: Number, run_code: bool
-) -> tuple[object, str | None]:
-    """A scenario that ends at the question, and the answer that was given, if it comes from a run."""
+def typed_question(name: str, typed: Mapping[str, object]) -> Question:
+    game, given = find_game(name), dict(typed)
+    preset, changes = PRESET.parse(given.pop("preset", None) or "standard", "preset"), given.pop("rules", None) or {}
+    rules = preset_rules(game, preset) | parse_rules(game, RULES.parse(changes, "rules"))
+    check_keywords(game.parts.position, given, f"A position in {game.name}")
+    position = Stepper.opened(game, rules, 1)
+    position.view.opening_balance = position.view.balance
+    assumed = game.parts.position(position.state, rules, **given)
+    position.look()
+    return Question(position, assumed=assumed)
+
+
+def _at_the_end(scenario: object, played: str | None) -> Question:
+    _, position = played_through(scenario)
+    if position.round_over:
+        raise InputError("The scenario does not end at a question. Remove moves from its end, up to the one in doubt.")
+    return Question(position, played)
+
+
+def find_question(source: Source, match: Number, index: Number, seq: Number, run_code: bool) -> Question:
     if match is None or isinstance(source, Mapping) or not Path(source).is_dir():
         found = read_source(source, match, run_code)
         if len(found) > 1 or index is not None or seq is not None:
             raise InputError("advise takes a file with one scenario, or a run folder with --match, --round and --seq.")
-        return found[0], None
+        return _at_the_end(found[0], None)
     folder = RunFolder.open(Path(source))
     matches = match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
     with reading(folder):
@@ -64,4 +96,4 @@ def find_question(
     scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
     scenario["rounds"][-1]["moves"] = moves[: given.index(place)]
-    return scenario, moves[given.index(place)]
+    return _at_the_end(scenario, moves[given.index(place)])

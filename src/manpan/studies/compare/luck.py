@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from manpan.analysis.batch import Batch
 from manpan.base.errors import InputError
-from manpan.engine.columns import CommonEventRows
 from manpan.engine.learning.records import KINDS_OF_LUCK
-from manpan.engine.state import CARD_SHIFT, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
 from manpan.engine.weights import Weights
+from manpan.replays.answers import log_in
 from manpan.simulate.plan import Plan
 from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
@@ -25,24 +23,13 @@ def event_columns(plan: Plan) -> dict[str, set[str]]:
     return {"events": plan.columns("events").keys() - {"round", "seq"}}
 
 
-def _log(batch: Batch) -> NDArray[np.int64]:
-    """Every round's log as the engine wrote it, end to end."""
-    engine, events = batch.plan.game.engine, batch.tables["events"]
-    event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
-    value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
-    parts = (seat.fill_null(NOBODY) + 1, SEAT_SHIFT), (card.fill_null(NO_CARD), CARD_SHIFT), (value, VALUE_SHIFT)
-    entry = event + pl.sum_horizontal(part * (1 << shift) for part, shift in parts)
-    logged = entry.filter((event != int(engine.DEAL)) & (event != int(engine.STOCK)))
-    return events.select(logged).to_series().to_numpy(writable=True)
-
-
 def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     """By match and kind."""
     plan, game, luck = batch.plan, batch.plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
     state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
-    if not game.compiled.luck.retrace(state, plan.seed, mind, seat, _log(batch), luck):
+    if not game.compiled.luck.retrace(state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck):
         raise InputError(
             "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged."
         )

@@ -66,10 +66,9 @@ def publish_fit(found: Findings, folder: Path) -> Result:
         ],
         folded=True,
     )
-    usual = [name for name, setting in declared.items() if setting.numeric and setting.fitted]
     flags = [
         *repeated("--fit", (f"{name}={each['target']!r}" for name, each in data["fit"].items())),
-        *repeated("--parameter", data["searched"] if data["searched"] != usual else ()),
+        *repeated("--parameter", data.get("chosen", ())),
         *("--generations", data["steps"], *plan.flags()),
     ]
     sections = [

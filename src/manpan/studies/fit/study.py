@@ -78,6 +78,7 @@ def conduct(request: Request, plan: Plan, space: Space, wanted: Mapping[str, obj
                 for got in [after[0][name]]
             },
             "searched": list(space.searched),
+            "chosen": list(space.typed),
             "steps": fitting.steps,
             "parameters": players[0].parameters,
             "before": {name: each.to_json() for name, each in before.items()},

@@ -42,7 +42,7 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     )
     flags = ["--opponent", rival.stated(game), "--generations", len(found.history), *plan.flags()]
     usual = [name for name, setting in declared.items() if setting.numeric and setting.tuned]
-    chosen = repeated("--parameter", data.get("chosen", data["searched"] if data["searched"] != usual else ()))
+    chosen = repeated("--parameter", data.get("chosen") or (data["searched"] if data["searched"] != usual else ()))
     sections = [
         Section(Text("The search", "탐색"), [results, *curve, parameters]),
         about(plan, [start, rival], command_line(KIND, start.stated(game), *flags, *chosen)),

@@ -1,0 +1,56 @@
+"""What each answer loses against a learned player's. A template: each game loads it with the parts named below."""
+
+from typing import TYPE_CHECKING
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine, HiddenCards, Inputs
+from manpan.engine.control import Answer, Parameters
+from manpan.engine.learning.net import weigh, worth
+from manpan.engine.learning.records import Mind, Options
+from manpan.engine.state import CommonState, CommonView, Moves
+from manpan.kernel.intrinsics import local, recast
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Stream
+from manpan.kernel.streams import derive
+
+if TYPE_CHECKING:
+    from manpan.engine.templates import expert as learned
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+inputs: Inputs[CommonView] = globals()["inputs"]
+hidden: HiddenCards[CommonState, CommonView] = globals()["hidden"]
+State: type[CommonState] = globals()["State"]
+
+_WORLDS = 4
+
+
+@compiled(inline=True)
+def _judged(view: CommonView, move: int, parameters: Parameters, dice: Stream) -> tuple[int, int]:
+    """The best move, and how much less `move` is worth."""
+    options, world = local(Options), local(State)
+    best = inputs.offer_options(view, options)
+    if not best:
+        weigh(recast(parameters, Mind), options)
+        best, own = options.moves[options.best], -1
+        for place in range(options.length):
+            if options.moves[place] == move and (own < 0 or worth(options, place) > worth(options, own)):
+                own = place
+        if own >= 0:
+            return best, worth(options, options.best) - worth(options, own)
+    # The net does not weigh this move, so both are played on for a few turns, on the same made-up cards.
+    loss = 0
+    for _ in range(_WORLDS if move != best else 0):
+        hidden.deal_hidden_cards(view, dice, world)
+        loss += learned.look_ahead(world, best, parameters, dice) - learned.look_ahead(world, move, parameters, dice)
+    return best, loss // _WORLDS
+
+
+@compiled(entry=True)
+def judge(answers: list[Answer], views: list[CommonView], parameters: Parameters, best: Ints, loss: Ints) -> None:
+    """Where there was no choice, `best` is 0."""
+    moves, dice = local(Moves), local(Stream)
+    for place in range(len(answers)):
+        answer = answers[place]
+        engine.legal(views[place], moves)
+        dice.counter = derive(derive(answer.match, answer.round), answer.seq)
+        best[place], loss[place] = _judged(views[place], answer.move, parameters, dice) if moves.length > 1 else (0, 0)

@@ -1,0 +1,106 @@
+"""Every answer of a run, with the view in which it was given, a little at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from manpan.base import limits
+from manpan.base.errors import InputError
+from manpan.base.progress import notice, without_bar
+from manpan.base.text import Text
+from manpan.engine.columns import CommonEventRows
+from manpan.engine.control import Answer, Reading, Slot
+from manpan.engine.game import Game
+from manpan.engine.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.replays.stored import match_range, played_again, with_events
+from manpan.simulate.round_loop import control_for
+from manpan.store.folder import RunFolder
+from manpan.store.tables import Block
+
+_BLOCK_ROUNDS, _WAVE_ROUNDS, _ANSWERS = 2500, 50_000, 4096
+
+
+class Answers(NamedTuple):
+    """Of some whole rounds. The arrays are filled again for the next."""
+
+    rows: NDArray[np.void]
+    views: NDArray[np.void]
+    match_of: NDArray[np.int64]
+    """For each round."""
+
+
+def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
+    """By default, all that have been played from the first on."""
+    folder.plan.check_behaviour()
+    if typed is not None:
+        return match_range(folder, typed, limits.ROUNDS)
+    if not (matches := range(min((gap.start for gap in folder.gaps()), default=folder.plan.matches))):
+        raise InputError(f"{folder.path} holds no matches yet. Finish the run with --resume.")
+    if len(matches) < folder.plan.matches:
+        part = Text(
+            "The run is unfinished. This covers its first {n:,} matches.",
+            "끝나지 않은 실행이라 앞의 매치 {n:,}번만 다룹니다.",
+        )
+        notice(part(n=len(matches)))
+    return matches
+
+
+def _cut(matches: range, rounds: int, match_rounds: int) -> Iterator[range]:
+    size = max(rounds // match_rounds, 1)
+    return (matches[start : start + size] for start in range(0, len(matches), size))
+
+
+def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterator[list[Block]]:
+    """In order, each with its events. Matches that were not logged are played again."""
+    plan = folder.plan
+    logged = matches[: max(plan.logged_matches - matches.start, 0)]
+    rest = matches[len(logged) :]
+    again = with_events(plan, rest, run_code) if rest else plan
+    for wave in _cut(logged, _WAVE_ROUNDS, plan.match_rounds):
+        yield [Block.of_folder(folder, span) for span in _cut(wave, _BLOCK_ROUNDS, plan.match_rounds)]
+    for wave in _cut(rest, _WAVE_ROUNDS, plan.match_rounds):
+        with without_bar():
+            shards = played_again(again, wave)
+        yield [
+            replace(shard, matches=span, clipped=True)
+            for shard in shards
+            for span in _cut(shard.matches, _BLOCK_ROUNDS, plan.match_rounds)
+        ]
+
+
+def log_in(events: pl.DataFrame, game: Game) -> NDArray[np.int64]:
+    """Every round's log as the engine wrote it, end to end. Events and cards must be enums, in the game's order."""
+    event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
+    value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
+    parts = (seat.fill_null(NOBODY) + 1, SEAT_SHIFT), (card.fill_null(NO_CARD), CARD_SHIFT), (value, VALUE_SHIFT)
+    entry = event + pl.sum_horizontal(part * (1 << shift) for part, shift in parts)
+    logged = entry.filter((event != int(game.engine.DEAL)) & (event != int(game.engine.STOCK)))
+    return events.select(logged).to_series().to_numpy(writable=True)
+
+
+def answers_in(block: Block) -> Iterator[Answers]:
+    plan, game = block.plan, block.plan.game
+    state, control = game.new_state(plan.rules, plan.match_rounds), control_for(plan, block.matches)
+    state.match, slots, read = block.matches.start, Slot.many(MOST_SEATS), Reading.new()
+    rows, views = np.zeros(_ANSWERS, Answer.dtype), np.zeros(_ANSWERS, game.view.dtype)
+    coded = [pl.col(name).cast(pl.String).cast(pl.Enum(game.names[name])) for name in ("event", "card")]
+    # Only a block of one match has more rounds than one such stretch.
+    for rounds in _cut(range(plan.match_rounds), _BLOCK_ROUNDS, 1):
+        if state.match not in block.matches:
+            break
+        log = log_in(replace(block, rounds=rounds).table("events").with_columns(coded).collect(), game)
+        read.entries = 0
+        while read.entries < len(log):
+            if not game.compiled.answers.follow(state, control, slots, log, read, rows, views):
+                raise _unfit(int(state.match))
+            yield Answers(rows[: read.answers], views[: read.answers], np.asarray(read.match_of[: read.rounds]))
+    if state.match != block.matches.stop:
+        raise _unfit(int(state.match))
+
+
+def _unfit(match: int) -> InputError:
+    return InputError(f"The events of match {match} do not follow from the seed. `manpan verify` says what is damaged.")

@@ -1,0 +1,1 @@
+"""Private. Where does a strategy lose its money?"""

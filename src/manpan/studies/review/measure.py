@@ -1,0 +1,137 @@
+"""Each answer's loss against `expert`, summed by match; and the worst, checked by playouts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from manpan.engine.control import Parameters
+from manpan.engine.game import EXPERT
+from manpan.engine.learning.records import POINT_BITS
+from manpan.engine.state import KIND_SHIFT
+from manpan.engine.stepper import Stepper
+from manpan.engine.weights import Weights
+from manpan.players.spec import parse_player
+from manpan.replays.answers import answers_in
+from manpan.simulate.plan import Plan
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.ratios import ratio
+from manpan.store.tables import Block
+from manpan.studies.advise.measure import move_gains
+
+Key = tuple[int, ...]
+"""A strategy's code; then a question's; then the kinds of its answer and of the best."""
+_PART_BITS = 10
+"""Sums are exact, so losses are counted in 1/1024ths of a point."""
+WORST, _FEWEST_WORST, _CANDIDATES, _SCREENING, PLAYOUTS = 10, 3, 3, 200, 2000
+
+
+class Decision(NamedTuple):
+    judged: float
+    """The loss as the review counted it, in points."""
+    match: int
+    round: int
+    seq: int
+    strategy: int
+    move: int
+    best: int
+    view: bytes
+
+    def position(self, plan: Plan) -> Stepper:
+        """It holds nothing but the view."""
+        state = plan.game.state.new()
+        state.visible = plan.game.view.copy_of(self.view)
+        return Stepper(plan.game, plan.rules, state)
+
+
+@dataclass
+class Losses:
+    """Of some matches."""
+
+    sums: dict[Key, Moments] = field(default_factory=dict)
+    """Loss against rounds in a seat. A longer key lacks the matches of the blocks in which it never came up."""
+    choices: Counter[Key] = field(default_factory=Counter)
+    mistakes: Counter[Key] = field(default_factory=Counter)
+    candidates: list[Decision] = field(default_factory=list)
+    rounds: int = 0
+
+    def add(self, other: "Losses") -> None:
+        for key, sums in other.sums.items():
+            accumulate(self.sums, key, sums)
+        self.choices += other.choices
+        self.mistakes += other.mistakes
+        self.candidates = _largest([*self.candidates, *other.candidates], WORST * _CANDIDATES)
+        self.rounds += other.rounds
+
+    def loss(self, key: Key) -> Estimate:
+        """In points a round."""
+        whole = self.sums[key[:1]]
+        own = {columns: value for columns, value in self.sums[key].sums.items() if 0 in columns}
+        return ratio(replace(whole, sums={**whole.sums, **own})).estimate()
+
+
+def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
+    """So many for each strategy."""
+    kept: dict[int, list[Decision]] = defaultdict(list)
+    for decision in sorted(decisions, reverse=True):
+        kept[decision.strategy].append(decision)
+    return [decision for own in kept.values() for decision in own[:each]]
+
+
+def losses_in(block: Block) -> Losses:
+    plan, game, found, size = block.plan, block.plan.game, Losses(), len(block.matches)
+    mind, _net = Weights.shipped(game).mind(game, plan.rules)
+    parameters, rounds = Parameters.copy_of(mind), np.zeros(size, np.int64)
+    by_match: dict[Key, Values] = defaultdict(lambda: np.zeros(size, np.int64))
+    for rows, views, match_of in answers_in(block):
+        best, loss = np.zeros((2, len(rows)), np.int64)
+        game.compiled.review.judge(rows, views, parameters, best, loss)
+        np.add.at(rounds, match_of - block.matches.start, 1)
+        loss, chosen = loss + (1 << POINT_BITS - _PART_BITS - 1) >> POINT_BITS - _PART_BITS, np.flatnonzero(best)
+        keys = np.stack([rows["strategy"], rows["question"], rows["move"] >> KIND_SHIFT, best >> KIND_SHIFT], axis=1)
+        distinct, group_of = np.unique(keys[chosen], axis=0, return_inverse=True)
+        for group, whole in enumerate(map(tuple, distinct.tolist())):
+            places = chosen[group_of.ravel() == group]
+            for key in (whole[:1], whole[:2], whole):
+                np.add.at(by_match[key], rows["match"][places] - block.matches.start, loss[places])
+                found.choices[key] += len(places)
+                found.mistakes[key] += int(np.count_nonzero(loss[places] > 0))
+        for strategy in range(len(plan.labels)):
+            own = np.flatnonzero((rows["strategy"] == strategy) & (loss > 0))
+            for place in own[np.argsort(loss[own], kind="stable")[-WORST * _CANDIDATES :]]:
+                named = (int(rows[name][place]) for name in ("match", "round", "seq", "strategy", "move"))
+                found.candidates.append(
+                    Decision._make(
+                        (int(loss[place]) / (1 << _PART_BITS), *named, int(best[place]), views[place].tobytes())
+                    )
+                )
+        found.candidates = _largest(found.candidates, WORST * _CANDIDATES)
+    seats = Counter(plan.labels.index(player.label) for player in plan.players)
+    for key in {*by_match, *((strategy,) for strategy in seats)}:
+        found.sums[key] = Moments.of((by_match[key], rounds * seats[key[0]] << _PART_BITS))
+    found.rounds = int(rounds.sum())
+    return found
+
+
+def worst_of(plan: Plan, candidates: list[Decision]) -> list[tuple[Decision, Estimate]]:
+    """Short playouts pick among the candidates, and fresh ones measure, so being picked does not inflate a loss."""
+    expert, each = parse_player(plan.game, EXPERT), max(WORST // len(plan.labels), _FEWEST_WORST)
+
+    def played_out(decision: Decision, size: int) -> Estimate:
+        best, own = move_gains(decision.position(plan), expert, size, size, [decision.best, decision.move]).T
+        return ratio(Moments.of((best - own, np.full(size, plan.rules["point_value"])))).estimate()
+
+    screened = {
+        decision: played_out(decision, _SCREENING).value or 0 for decision in _largest(candidates, each * _CANDIDATES)
+    }
+    ordered = sorted(screened, key=screened.__getitem__, reverse=True)
+    picked = [
+        decision
+        for code in range(len(plan.labels))
+        for decision in [one for one in ordered if one.strategy == code][:each]
+    ]
+    checked = [(decision, played_out(decision, PLAYOUTS)) for decision in picked]
+    return sorted((pair for pair in checked if (pair[1].value or 0) > 0), key=lambda pair: -(pair[1].value or 0))

@@ -1,0 +1,24 @@
+"""`review`: where each strategy of a run loses its money, as `expert` judges it."""
+
+from manpan.base.progress import progress_bar, without_bar
+from manpan.base.text import Text
+from manpan.replays.answers import chosen_matches, waves_of_blocks
+from manpan.report.result import Result
+from manpan.simulate.workers import Workers
+from manpan.store.folder import RunFolder
+from manpan.store.tables import reading
+from manpan.studies.review.findings import Findings
+from manpan.studies.review.measure import Losses, losses_in, worst_of
+
+
+def review_run(folder: RunFolder, match: int | str | None, run_code: bool, jobs: int | None) -> Result:
+    matches, losses = chosen_matches(folder, match), Losses()
+    rounds = len(matches) * folder.plan.match_rounds
+    with reading(folder), Workers(jobs) as workers, progress_bar(Text("Reviewing", "복기"), rounds) as advance:
+        for wave in waves_of_blocks(folder, matches, run_code):
+            for more in workers.map(losses_in, ((block,) for block in wave)):
+                losses.add(more)
+                advance(more.rounds)
+    with without_bar():
+        worst = worst_of(folder.plan, losses.candidates)
+    return Findings(folder, matches, losses, worst).result()
