@@ -8,17 +8,17 @@ from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.simulate.sinks import Discard
 
-_ENOUGH_SECONDS, _GROWTH, _LONGEST_MATCH = 0.02, 6, 10
+_COMPILED_SECONDS, _PYTHON_SECONDS, _GROWTH, _LONGEST_MATCH = 0.02, 0.2, 4, 10
 
 
 def cpu_seconds(runner: Runner, plan: Plan, player: Player) -> float:
     """For a round in one seat, with its share of the engine's time. It plays itself, so no other's time counts."""
     alone = replace(plan.seating(player, 0, player), match_rounds=min(plan.match_rounds, _LONGEST_MATCH), events=0)
-    matches, paces = 1, []
+    matches, paces, enough = 1, [], _PYTHON_SECONDS if alone.runs_python else _COMPILED_SECONDS
     while True:
         shards = list(runner.play(Work([replace(alone, matches=matches)], Discard)))
         seconds = sum(shard.seconds for shard in shards)
         paces.append(seconds / sum(shard.rounds for shard in shards) / plan.seats)
-        if seconds >= _ENOUGH_SECONDS and len(paces) > 1:  # The first may have loaded a model.
+        if seconds >= enough and len(paces) > 1:  # The first may have loaded a model.
             return paces[-1]
-        matches *= _GROWTH if seconds < _ENOUGH_SECONDS else 1
+        matches *= _GROWTH if seconds < enough else 1
