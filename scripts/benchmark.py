@@ -11,6 +11,7 @@ import json
 import os
 import platform
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -48,6 +49,37 @@ from manpan.simulate.sinks import Discard
 
 plan = plan_for(Request.of(run, {"game": sys.argv[1], "players": "greedy", "events": "none", "rounds": 2e6}), 1)
 print(plan.matches / play_shard(Work([plan], Discard), range(plan.matches), Halt()).seconds)
+"""
+
+STEPPING = """
+import random, sys, time
+import manpan
+
+def by_match(number):
+    match = manpan.Match(seed=1, match=number, match_rounds=1)
+    while not match.over:
+        match.play(random.choice(match.view.moves))
+
+def by_env(number):
+    env.reset()
+    for agent in env.agent_iter():
+        observation, _, ended, _, _ = env.last()
+        env.step(None if ended else random.choice(observation["action_mask"].nonzero()[0]))
+
+env, play = manpan.env(), globals()[sys.argv[1]]
+play(0)
+started = time.process_time()
+for number in range(10_000):
+    play(number)
+print(10_000 / (time.process_time() - started))
+"""
+PROGRAM = """
+import json, random, sys
+
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "question":
+        print(json.dumps({"move": random.choice(message["view"]["moves"])}), flush=True)
 """
 
 Row = tuple[str, float, str, str]
@@ -124,6 +156,37 @@ def strategies() -> Iterator[Row]:
     yield "Matgo, plain Python: cores in use", used.cpu / used.wall, ".2f", "2"
     built_in, own = (warmed(2 * ROUNDS, player=player) for player in ("random", "bots.py:quick"))
     yield "A compiled user's `random` against the built-in: CPU time", own.cpu / built_in.cpu, ".2f", "1.2"
+
+
+def bots() -> Iterator[Row]:
+    for way, title, target in (("by_match", "`Match`", "5,000"), ("by_env", "`env`", "1,000")):
+        rate = float(subprocess.check_output([sys.executable, "-c", STEPPING, way]))
+        yield f"Matgo, random moves through {title}, start-up aside: rounds per CPU-second", rate, ",.0f", target
+    Path("program.py").write_text(PROGRAM)
+    used = warmed(50_000, "--player", "random", player=f"exec:{shlex.quote(sys.executable)} program.py")
+    yield (
+        "Matgo, a Python `exec:` program in one seat, its own time included: rounds per CPU-second",
+        50_000 / used.cpu,
+        ",.0f",
+        "1,000",
+    )
+    for game in ("matgo", "hoola"):
+        run(10_000, "--game", game, player="random", events="all")
+        manpan("review", "out", "--match", 0)
+        yield (
+            f"{game.title()}, `review` of 10,000 rounds of `random`: seconds",
+            manpan("review", "out").wall,
+            ".0f",
+            "60",
+        )
+    for rounds in (20_000, 200_000):
+        run(rounds, events="all")
+        yield (
+            f"`export` of {rounds:,} rounds: peak MB",
+            manpan("export", "out", "--out", "out/a.parquet").megabytes,
+            ".0f",
+            "",
+        )
 
 
 def learning() -> Iterator[Row]:
@@ -245,6 +308,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "matgo": lambda: engine("matgo", 500_000),
     "hoola": lambda: engine("hoola", 550_000),
     "strategies": strategies,
+    "bots": bots,
     "learning": learning,
     "waiting": waiting,
     "balance": balance,

@@ -49,7 +49,8 @@ def test_commands_and_snippets(page, small_sizes):
             exec(code, {})
             ran += 1
         for line in code.splitlines() if kind == "sh" else ():
-            if line.startswith("manpan ") and "--scheduler" not in line:  # The cluster has a test of its own.
+            left_out = "--scheduler" in line or ("exec:node" in line and not shutil.which("node"))
+            if line.startswith("manpan ") and not left_out:  # The cluster has a test of its own.
                 assert cli(*shlex.split(line, comments=True)[1:]).stdout
                 ran += 1
     assert ran

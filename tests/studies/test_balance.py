@@ -180,3 +180,9 @@ def test_a_list_that_looks_like_one_number_is_read_aloud():
     ended = cli("balance", "--vary", "bankroll=12,500", "--rounds", 5, "--json")
     assert "bankroll=12,500 is read as 2 values: 12 and 500" in ended.stderr
     assert [variant["rules"]["bankroll"] for variant in strict_json(ended.stdout)["variants"]] == [12, 500]
+
+
+def test_without_a_report_the_figures_are_the_same():
+    found = manpan.balance(vary={"bombs": [False]}, players="greedy", rounds=200, seed=1, no_report=True, out="out")
+    assert found.report is None and not (found.folder / "report").exists()
+    assert manpan.write_report("out").data["variants"] == found.data["variants"]

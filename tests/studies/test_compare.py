@@ -124,3 +124,28 @@ def test_one_pause_does_not_pass_for_slow_players():
 
     plan = plan_for(Request.of(manpan.run, {"rounds": 200}), 1)
     assert forecast._time_a_round(SimpleNamespace(play=play), plan, 0.25) == (pytest.approx(1e-6), 1)
+
+
+@pytest.mark.parametrize("game", ["matgo", "hoola"])
+def test_a_gauntlet_plays_the_first_against_each_and_its_ratings_restate_the_edges(game):
+    words = "compare", "greedy", "random", "heuristic", "--game", game, "--rounds", 400, "--seed", 1, "--no-report"
+    found, everyone = cli_json(*words, "--gauntlet", "--out", "out"), cli_json(*words)
+    assert [(pair["a"], pair["b"]) for pair in found["pairs"]] == [("greedy", "random"), ("greedy", "heuristic")]
+    assert found["report"] is None and not Path("out/report").exists()
+    assert all(seconds > 0 for seconds in found["cpu_seconds_per_round"].values())
+    for each in (found, everyone):
+        assert [row["strategy"] for row in each["ranking"]] == ["heuristic", "greedy", "random"]
+        assert sum(row["rating"]["value"] for row in each["ranking"]) == pytest.approx(0, abs=1e-9)
+    ratings = {row["strategy"]: row["rating"]["value"] for row in found["ranking"]}
+    for pair, same in zip(found["pairs"], everyone["pairs"], strict=False):
+        assert pair["edge"] == same["edge"]
+        assert ratings["greedy"] - ratings[pair["b"]] == pytest.approx(pair["edge"]["value"])
+    extended = cli_json("compare", "--resume", "--out", "out", "--rounds", 500)
+    assert (len(extended["pairs"]), extended["report"]) == (2, None)
+    assert cli_json("report", "out")["ranking"] == extended["ranking"] and Path("out/report").exists()
+
+
+def test_between_two_seats_a_rating_is_the_mean_edge_with_a_draw_against_itself():
+    for row in manpan.compare(["greedy", "random", "heuristic"], rounds=300, seed=1, no_report=True).data["ranking"]:
+        for end in ("value", "low", "high"):
+            assert row["rating"][end] == pytest.approx(row["edge"][end] * 2 / 3)

@@ -1,0 +1,186 @@
+"""`review`, `export`, and `advise` on a typed position."""
+
+import random
+import shlex
+from itertools import pairwise
+from pathlib import Path
+
+import polars as pl
+import pytest
+from helpers import EVERY_GAME, cli, cli_json, forge, quick_run, table
+
+import manpan
+from manpan.replays import answers
+from manpan.studies.advise.study import typed_question
+from manpan.studies.review import measure
+
+every_game = pytest.mark.parametrize("game", EVERY_GAME)
+LADDER = ["random", "greedy", "heuristic", "expert"]
+
+
+@pytest.fixture(autouse=True)
+def few_playouts(monkeypatch):
+    monkeypatch.setattr(measure, "_SCREENING", 10)
+    monkeypatch.setattr(measure, "PLAYOUTS", 100)
+
+
+@pytest.mark.slow
+@every_game
+def test_review_ranks_the_built_in_players_as_compare_does(game):
+    losses = []
+    for player in LADDER:
+        quick_run(player, game=game, players=player, rounds=1000)
+        found = manpan.review(player).data
+        losses.append((own := found["by_strategy"][player])["loss"])
+        for parts in (own["by_question"].values(), own["by_mistake"]):
+            assert sum(part["loss"]["value"] for part in parts) == pytest.approx(own["loss"]["value"], abs=0.01)
+    assert all(worse["low"] > better["high"] for worse, better in pairwise(losses))
+    assert losses[-1]["value"] == 0 and found["worst"] == []
+
+
+@pytest.mark.slow
+def test_the_worst_decisions_are_real_and_their_commands_agree():
+    quick_run("out", players=["random", "greedy"], matches=10, match_rounds=5)
+    worst = cli_json("review", "out", "--match", "2-9")["worst"]
+    assert {each["strategy"] for each in worst} == {"random", "greedy"} and min(each["match"] for each in worst) >= 2
+    assert [each["loss"] for each in worst] == sorted((each["loss"] for each in worst), reverse=True)
+    for each in worst[:3]:
+        advice = cli_json(*shlex.split(each["command"])[1:], "--rollouts", 500)
+        money = {move["move"]: move["money"]["value"] for move in advice["moves"]}
+        assert advice["played"] == each["move"] and money[each["best"]] > money[each["move"]]
+    assert worst[0]["command"] in cli("review", "out", "--match", "2-9", "--lang", "ko").stdout
+
+
+@pytest.mark.slow
+def test_a_review_is_the_same_without_events_and_however_it_is_cut(monkeypatch):
+    options = {"players": ["greedy", "random"], "matches": 6, "match_rounds": 9, "bankrolls": [2000, 50_000]}
+    quick_run("logged", **options)
+    whole = manpan.review("logged", jobs=1).data
+    monkeypatch.setattr(answers, "_BLOCK_ROUNDS", 4)
+    monkeypatch.setattr(answers, "_WAVE_ROUNDS", 20)
+    quick_run("partly", events=1, **options)
+    cut = manpan.review("partly").data
+    assert (cut["by_strategy"], cut["rounds"]) == (whole["by_strategy"], len(table("logged", "rounds")))
+    assert [each["view"] for each in cut["worst"]] == [each["view"] for each in whole["worst"]]
+
+
+@every_game
+def test_export_has_every_answer_with_the_view_that_a_strategy_gets(game):
+    options = {"game": game, "rules": {"bankroll": 3000, "refills": 1}, "seed": 3, "match_rounds": 6}
+    quick_run("out", players="random", matches=4, events=2, **options)
+    assert cli_json("export", "out", "--out", "new/answers.parquet", "--match", "1-3")["matches"] == 3
+    exported = pl.read_parquet("new/answers.parquet")
+    rows = iter(exported.to_dicts())
+    nets = {key: each["net"][0] for key, each in table("out", "seats").group_by("match", "round", "seat")}
+    for number in (1, 2, 3):
+        match = manpan.Match(match=number, **options)
+        while not match.over:
+            row, view = next(rows), match.view.to_json()
+            del view["history"], row["seq"]
+            move, net = match.suggest("random"), nets[number, view["round"], view["seat"]]
+            assert row == {**view, "match": number, "strategy": "random", "move": move, "net": net}
+            match.play(move)
+    assert next(rows, None) is None
+    decisions = table("out", "decisions").filter(pl.col("match") > 0).select("match", "round", "seq", "seat")
+    assert set(decisions.rows()) <= set(exported.select(decisions.columns).rows()) and len(decisions)
+
+
+def test_export_overwrites_nothing_and_leaves_nothing_of_a_damaged_run():
+    quick_run("out", matches=2, match_rounds=2)
+    Path("mine.parquet").write_text("mine")
+    assert "already exists" in cli("export", "out", "--out", "mine.parquet", code=2).stderr
+    assert "own tables" in cli("export", "out", "--out", "out/seats/x.parquet", code=2).stderr
+    forge("events", pl.col("card").shift(), 0)
+    assert "do not follow" in cli("export", "out", "--out", "new.parquet", code=2).stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["mine.parquet", "out"]
+
+
+def typed_matgo(view):
+    me, other = view.seat, 1 - view.seat
+    cards = {name: getattr(view, name) for name in ("hand", "floor", "played", "flipped", "question")}
+    sides = {
+        "captured": view.captured,
+        "goes": view.goes,
+        "shakes": view.shakes,
+        "bombs": view.counted_bombs,
+        "flips": view.flips,
+    }
+    own = {"own_piles": [card for card in view.piles[me] if card[0] != "j"]}
+    return (
+        cards
+        | own
+        | {side + name: both[seat] for name, both in sides.items() for side, seat in (("", me), ("opponent_", other))}
+    )
+
+
+def typed_hoola(view):
+    sizes = [*view.hand_sizes[view.seat + 1 :], *view.hand_sizes[: view.seat]]
+    cards = {name: getattr(view, name) for name in ("hand", "discards", "offered")}
+    return cards | {
+        "meld": [" ".join(each) for each in view.melds],
+        "hand_sizes": sizes,
+        "question": view.question.replace("stop", "draw"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "same"),
+    [
+        ("matgo", typed_matgo, ("turns_left", "stake", "floor")),
+        ("hoola", typed_hoola, ("stock_size", "unseen", "melds")),
+    ],
+)
+def test_any_real_position_can_be_typed_in(game, typed, same):
+    asked = set()
+    for seed in range(40):
+        match, dice = (
+            manpan.Match(game, preset := "plain" if game == "matgo" else "standard", seed=seed, match_rounds=1),
+            random.Random(seed),
+        )
+        while not match.over:
+            view = match.view
+            question = typed_question(game, {"preset": preset, **typed(view)})
+            seen = question.position.seen()
+            assert [getattr(seen, name) for name in ("moves", "question", *same)] == [
+                getattr(view, name) for name in ("moves", "question", *same)
+            ]
+            assert seen.hand_sizes[1] == view.hand_sizes[(view.seat + 1) % len(view.balances)]
+            assert "Unnamed" not in " ".join(question.assumed)
+            asked.add(view.question)
+            match.play(dice.choice(view.moves) if seed % 2 else match.suggest())
+    assert len(asked) >= 3
+
+
+@pytest.mark.slow
+def test_typed_advice_states_its_defaults_and_prices_a_stop():
+    found = cli_json("advise", "훌라", "--hand", "7h", "--meld", "4h 5h 6h", "--rollouts", 50)
+    assert found["best"] in ("add 7h 4h", "meld 7h", "discard 7h") and "--hand-sizes 7,7,7" in found["assumed"][0]
+    found = manpan.advise(
+        "matgo", hand="2a 5p1", captured="1g 3g 8g", question="go", shakes=1, rules={"target_score": 3}
+    )
+    money = {each["move"]: each["money"]["value"] for each in found.data["moves"]}
+    assert money["stop"] == 3 * 2 * 2 * 100 and "count as unseen" in found.findings[-1]
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("matgo --hand '1g 2a' --floor '1g 3g'", "1g (1광) is in both --hand and --floor"),
+        ("matgo --hand 13g", "13g"),
+        ("matgo --hand j2b", "leave j2b out"),
+        ("matgo --hand 2a --floor '1g 1r 1p1 1p2'", "1g (1광)"),
+        ("matgo --hand 2a --floor j2", "j2"),
+        ("matgo --hand 2a --question go", "score 0"),
+        ("matgo --hand 2a --flipped 3g", "3g"),
+        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a 11g'", "11 turns"),
+        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a' --floor '1r 2r 3r 4r 5r 6r 7r' --captured 12g", "12g"),
+        ("hoola --hand '2s 3s' --meld '4s 5s 9s'", "9s"),
+        ("hoola --hand '2s 3s' --discards 2s", "2s"),
+        ("hoola --hand '2s 3s' --offered Kh", "Kh"),
+        ("hoola --hand '2s 3s' --hand-sizes 1,2", "3 numbers"),
+        ("hoola --hand '2s 3s' --registered no", "until it registers"),
+        ("--hand 1g", "starts with its game"),
+    ],
+)
+def test_an_impossible_position_is_refused(words, said):
+    assert said in cli("advise", *shlex.split(words), code=2).stderr
