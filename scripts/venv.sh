@@ -24,3 +24,5 @@ if ! is_fresh dev && ! is_fresh "${extras:-plain}"; then
   echo "$wanted" >"$venv/.installed-${extras:-plain}"
 fi
 export PATH=$venv/bin:$PATH
+# An editable install has no bytecode, and under PYTHONDONTWRITEBYTECODE every worker process would compile it again.
+python -m compileall -q "$root/src" || true

@@ -229,6 +229,6 @@ for preset in manpan.rules(game)["presets"]:
     for player, matches in (("random", 200), ("heuristic", 200), ("expert:mistakes=1", 30)):
         manpan.run(game=game, preset=preset, players=player, matches=matches, no_report=True, jobs=1)
 """
-    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
+    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "MANPAN_CACHE_DIR": os.devnull}
     processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in EVERY_GAME]
     assert [process.wait() for process in processes] == [0] * len(processes)

@@ -80,7 +80,7 @@ sys.modules["manpan.kernel.numba_internals"] = None
 import manpan
 manpan.run(matches=200, seed=1, players="greedy", events="all", no_report=True, jobs=1, out="plain")
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], check=True, env={**os.environ, "NUMBA_OPT": "0"})
     quick_run("usual", matches=200, events="all")
     assert same_rows("plain", "usual")
 

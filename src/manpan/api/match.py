@@ -89,7 +89,7 @@ class Match:
 
     def _open(self, shared: _Shared, seed: int, match: int, match_rounds: int) -> None:
         self._take_up(shared, shared.blank, f"match {match}")
-        self._stepper.view["match_rounds"] = match_rounds
+        self._stepper.view_fields["match_rounds"] = match_rounds
         shared.game.compiled.deal_first_round(self._stepper.memory, seed, match)
         self._stepper.look()
         self._reach_a_question()
@@ -97,12 +97,12 @@ class Match:
     def _another(self, seed: int, match: int) -> Self:
         """A new match of the same rules and length."""
         other = object.__new__(type(self))
-        other._open(self._shared, seed, match, self._stepper.view["match_rounds"])
+        other._open(self._shared, seed, match, self._stepper.view_fields["match_rounds"])
         return other
 
     def _take_up(self, shared: _Shared, state: bytes, name: str) -> None:
         self._shared, self._name = shared, name
-        self._stepper = Stepper.of_bytes(shared.game, shared.rules, state)
+        self._stepper = Stepper(shared.game, shared.rules, state)
         self._start: Json = {}
         self._finished: list[_Round] = []
         self._results: list[Json] = []
@@ -117,7 +117,7 @@ class Match:
 
     @property
     def over(self) -> bool:
-        return self._stepper.round_over
+        return not self._stepper.moves
 
     @property
     def seat(self) -> int | None:
@@ -168,8 +168,8 @@ class Match:
             self._reach_a_question()
 
     def _round(self, result: bytes) -> _Round:
-        stepper = self._stepper
-        pack, log = stepper.state["pack"][: stepper.state["pack_size"]], stepper.state["log"][: stepper.state["logged"]]
+        stepper, state = self._stepper, self._stepper.fields
+        pack, log = state["pack"][: state["pack_size"]], state["log"][: state["logged"]]
         nets = map(sub, stepper.balances, stepper.opening_balances)
         return _Round(result, tuple(nets), pack.tobytes(), log.tobytes())
 

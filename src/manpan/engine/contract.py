@@ -120,7 +120,7 @@ class Notation(Protocol[S, V]):
     def set_up(self, view: V, stated: Mapping[str, object], rules: RuleSet) -> None: ...
 
     def holdings(self, state: S) -> dict[str, list[list[str]]]:
-        """What `replay` reports of each seat's cards at the end of a round."""
+        """What `replay` reports of each seat's cards at the end of a round. It must read fields as state[name]."""
 
     def position(self, state: S) -> list[str]: ...
 

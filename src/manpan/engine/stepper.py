@@ -3,7 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Self, cast
+from functools import cached_property
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from manpan.engine.game import Game
 from manpan.engine.notation import log_of
 from manpan.engine.scenario import written_match, written_round
 from manpan.engine.settings import RuleSet
-from manpan.engine.state import NOBODY, CommonState, Moves
+from manpan.engine.state import NOBODY, CommonState, CommonView, Moves
 from manpan.engine.view import Move, View
 from manpan.kernel.record import memory_of
 
@@ -23,12 +24,19 @@ _spelled: defaultdict[Game, dict[int, Move]] = defaultdict(dict)
 
 
 class Stepper:
-    def __init__(self, game: Game, rules: RuleSet, state: CommonState) -> None:
-        """Take up a match wherever `state` stands. Others may move it on, if they then call `look`."""
-        self.game, self.rules, self.state, self.view = game, rules, state, state.visible
-        # Bare bytes are quicker to pass and to copy than records.
-        self.memory, self.view_memory = memory_of(state, np.uint8), memory_of(self.view, np.uint8)
+    def __init__(self, game: Game, rules: RuleSet, state: CommonState | bytes) -> None:
+        """Take up a match wherever `state` stands. Bytes are copied; a record is only followed, by calls of `look`."""
+        self.game, self.rules = game, rules
+        # Bare bytes are the quickest to pass and to copy, and a record without attributes the quickest to read.
+        self.memory = (
+            np.frombuffer(bytearray(state), np.uint8) if isinstance(state, bytes) else memory_of(state, np.uint8)
+        )
+        self.fields = cast(CommonState, np.frombuffer(self.memory, game.state.dtype)[0])
+        self.view_fields: CommonView = self.fields["visible"]
+        start = cast(Any, game.state.dtype.fields)["visible"][1]
+        self.view_memory = self.memory[start : start + self.view_fields.dtype.itemsize]
         self._listed = np.empty(Moves.dtype.itemsize // 8, np.int64)
+        self._listing = self._listed.data
         self._step, self._known = game.compiled.step, _spelled[game]
         self.codes: list[int] = []
         self.moves: list[Move] = []
@@ -38,16 +46,20 @@ class Stepper:
     @classmethod
     def opened(cls, game: Game, rules: RuleSet, match_rounds: int) -> Self:
         """A new match, before its first deal."""
-        match = cls(game, rules, game.new_state(rules, match_rounds))
+        match = cls(game, rules, game.new_state(rules, match_rounds).tobytes())
         game.compiled.flow.open_match(match.state)
         return match
 
-    @classmethod
-    def of_bytes(cls, game: Game, rules: RuleSet, state: bytes) -> Self:
-        return cls(game, rules, game.state.copy_of(state))
-
     def copy(self) -> Self:
-        return self.of_bytes(self.game, self.rules, self.memory.tobytes())
+        return type(self)(self.game, self.rules, self.memory.tobytes())
+
+    @cached_property
+    def state(self) -> CommonState:
+        return self.game.state.within(self.memory)
+
+    @cached_property
+    def view(self) -> CommonView:
+        return self.state.visible
 
     def redeal(self, view: bytes, seed: int) -> None:
         """Become any round that fits this view, with other deals to come."""
@@ -73,9 +85,11 @@ class Stepper:
 
     def look(self, after: int = 0) -> None:
         """List the legal moves, `after` making one of them if it is given."""
-        known = self._known
-        self.codes = codes = self._listed[1 : 1 + self._step(self.memory, after, self._listed)].tolist()
-        self.moves = [known.get(code) or self.spell(code) for code in codes]
+        self.codes = codes = self._listing[1 : 1 + self._step(self.memory, after, self._listed)].tolist()
+        try:
+            self.moves = [*map(self._known.__getitem__, codes)]
+        except KeyError:
+            self.moves = [self._known.get(code) or self.spell(code) for code in codes]
 
     def spell(self, code: int) -> Move:
         notation, names = self.game.notation, self.game.pack.names
@@ -88,7 +102,10 @@ class Stepper:
 
     def code_of(self, move: object) -> int:
         """Of a legal move, written just as it is listed; else 0."""
-        return self.codes[self.moves.index(cast(Move, move))] if isinstance(move, str) and move in self.moves else 0
+        try:
+            return self.codes[self.moves.index(move)] if isinstance(move, str) else 0  # type: ignore[arg-type]
+        except ValueError:
+            return 0
 
     @property
     def round_over(self) -> bool:
@@ -96,7 +113,7 @@ class Stepper:
 
     @property
     def seat(self) -> int:
-        return int(self.view["seat"])
+        return int(self.view_fields["seat"])
 
     def seen(self) -> View:
         return View(self.game, self.rules, self.view_memory.tobytes(), self.moves.copy())
@@ -119,15 +136,15 @@ class Stepper:
 
     @property
     def balances(self) -> list[int]:
-        return cast(list[int], self.view["balance"][: self.view["seats"]].tolist())
+        return cast(list[int], self.view_fields["balance"][: self.view_fields["seats"]].tolist())
 
     @property
     def opening_balances(self) -> list[int]:
-        return cast(list[int], self.view["opening_balance"][: self.view["seats"]].tolist())
+        return cast(list[int], self.view_fields["opening_balance"][: self.view_fields["seats"]].tolist())
 
     def outcome(self) -> Json:
         """What every seat learns of a round that is over."""
-        state = self.state
+        state = self.fields
         return {
             "outcome": self.game.names["outcome"][state["outcome"]],
             "winner": None if state["winner"] == NOBODY else int(state["winner"]),
@@ -136,7 +153,7 @@ class Stepper:
         }
 
     def result(self) -> Json:
-        return self.outcome() | self.game.notation.holdings(self.state)
+        return self.outcome() | self.game.notation.holdings(self.fields)
 
     def start(self) -> Json:
         """How things stood when the round in play was dealt, as a scenario says it."""

@@ -16,6 +16,7 @@ from manpan.engine.game import Game
 from manpan.engine.notation import Entry
 from manpan.engine.settings import RuleSet
 from manpan.engine.state import NOBODY, CommonView
+from manpan.engine.view_json import json_writer
 
 Reader = Callable[[list[int]], Any]
 
@@ -98,19 +99,12 @@ class View:
         value = self.__dict__[name] = read(self._numbers)
         return value
 
-    def _fields(self) -> dict[str, object]:
-        numbers = self._numbers
-        return {"moves": self.moves, **{name: read(numbers) for name, read in _readers(self._game).items()}}
-
-    def _json(self) -> bytes:
-        return pydantic_core.to_json(self._fields() | {"history": self.history})
-
     def to_json(self) -> Json:
         """Every field and the history, as plain lists, numbers and text. `rules` is left out, since it never changes."""
-        return cast(Json, pydantic_core.from_json(self._json()))
+        return cast(Json, pydantic_core.from_json(json_writer(self._game)(self._data, self.moves)))
 
     def __dir__(self) -> list[str]:
         return [*self._game.compiled.fields, "history", "rules"]
 
     def __repr__(self) -> str:
-        return f"View({', '.join(f'{name}={value!r}' for name, value in self._fields().items())})"
+        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in self._game.compiled.fields)})"

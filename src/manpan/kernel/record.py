@@ -89,6 +89,10 @@ class Record(metaclass=RecordClass):
         return cast(list[Self], np.zeros(count, cls.dtype).view(np.recarray))
 
     @classmethod
+    def within(cls, memory: NDArray[np.unsignedinteger]) -> Self:
+        return cast(Self, np.frombuffer(memory, cls._with_attributes)[0])
+
+    @classmethod
     def copy_of(cls, record: "Record | bytes") -> Self:
         """A record of this class that starts with the bytes of `record`."""
         data = bytearray(record if isinstance(record, bytes) else record.tobytes()).ljust(cls.dtype.itemsize, b"\0")

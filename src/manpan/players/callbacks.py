@@ -35,7 +35,7 @@ class Callbacks:
         self._bot, self._slot, self._stepper = bot, slot, Stepper(game, rules, state)
         self._dice = memory_of(slot.dice, np.uint64)
         self._match: int | None = None
-        self._complaint = ""
+        self._seat, self._complaint = 0, ""
         self.error: BaseException | None = None
         self._kept: list[object] = []
 
@@ -45,13 +45,13 @@ class Callbacks:
         return Seated(self._stepper.game.compiled.ask_python, lambda _: self._complaint, self, self._bot.leave)
 
     def _address(self, work: Callable[[], int]) -> int:
-        state = self._stepper.state
+        state = self._stepper.fields
 
         def guarded() -> int:
             try:
                 if state["match_key"] != self._match:
-                    self._match = state["match_key"]
-                    self._bot.start_match(int(self._slot["seat"]))
+                    self._match, self._seat = state["match_key"], int(self._slot["seat"])
+                    self._bot.start_match(self._seat)
                 return work()
             except BaseException as error:  # ctypes would print it and carry on.
                 self.error, self._complaint = error, self._bot.raised(error)
@@ -69,5 +69,5 @@ class Callbacks:
         return code
 
     def _round_over(self) -> int:
-        self._bot.round_over(int(self._slot["seat"]), self._stepper.outcome())
+        self._bot.round_over(self._seat, self._stepper.outcome())
         return 1

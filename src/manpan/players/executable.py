@@ -24,6 +24,7 @@ from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonState
 from manpan.engine.view import View
+from manpan.engine.view_json import json_writer
 from manpan.players.callbacks import Callbacks
 from manpan.players.connection import Broken, Connection
 from manpan.players.strategy import Loaded, Seated, Strategy
@@ -175,7 +176,7 @@ class _Bot:
     """The program starts with its first message. Those that need no answer go with the next question."""
 
     def __init__(self, program: Executable, game: Game, rules: RuleSet) -> None:
-        self._program, self._unsent = program, b""
+        self._program, self._unsent, self._json_of = program, b"", json_writer(game)
         self._opening = pydantic_core.to_json({"game": game.name, "rules": dict(rules)})[1:]
         self._connection: Connection | None = None
 
@@ -190,7 +191,9 @@ class _Bot:
         self._unsent += b'{"type":"match","seat":%d,%b\n' % (seat, self._opening)
 
     def answer(self, view: View, dice: int) -> object:
-        line = self._send(b'{"type":"question","view":%b,"seed":%d}\n' % (view._json(), dice & limits.SEED))
+        line = self._send(
+            b'{"type":"question","view":%b,"seed":%d}\n' % (self._json_of(view._data, view.moves), dice & limits.SEED)
+        )
         try:
             return pydantic_core.from_json(line.removeprefix(codecs.BOM_UTF8))["move"]
         except (ValueError, TypeError, KeyError):
