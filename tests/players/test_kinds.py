@@ -1,6 +1,7 @@
 """Classes, objects that are passed to the API, and programs."""
 
 import functools
+import importlib
 import json
 import os
 import shlex
@@ -103,7 +104,7 @@ def test_one_strategy_gives_the_same_rows_in_every_form(game, others):
     ("mode", "said"),
     [
         ("exit", "exited with code 3"),
-        ("stall", "no answer within 1.5 seconds"),
+        ("stall", "no answer within 1.5 s"),
         ("flood", "flooded"),
         ("nonsense", "answered 'hello'"),
         ("list", "answered '[1]'"),
@@ -217,6 +218,15 @@ def test_a_passed_class_resumes_in_another_process():
     for matches in "23":
         subprocess.run([sys.executable, script, matches], check=True, env={**os.environ, "PYTHONHASHSEED": matches})
     assert table("out", "rounds")["match"].max() == 2
+
+
+def test_a_passed_class_may_inherit_from_another_module_and_be_given_parameters(monkeypatch):
+    write(Path("inherited.py"), BOT)
+    monkeypatch.syspath_prepend(".")
+    heir = type("Heir", (importlib.import_module("inherited").Picker,), {})
+    for out, player in (("passed", functools.partial(heir, step=2)), ("named", "inherited.py:Picker:step=2")):
+        quick_run(out, players=player, matches=2, match_rounds=3, jobs=1)
+    assert rows("passed") == rows("named")
 
 
 def test_tune_searches_the_keywords_of_a_compiled_function_over_given_ranges():

@@ -48,6 +48,10 @@ def test_the_worst_decisions_are_real_and_their_commands_agree():
         advice = cli_json(*shlex.split(each["command"])[1:], "--rollouts", 500)
         money = {move["move"]: move["money"]["value"] for move in advice["moves"]}
         assert advice["played"] == each["move"] and money[each["best"]] > money[each["move"]]
+    own = cli_json("review", "out", "--strategy", "greedy")
+    assert list(own["by_strategy"]) == ["greedy"] and {each["strategy"] for each in own["worst"]} == {"greedy"}
+    assert {"capture", "discard"} <= {each["move"] for each in own["by_strategy"]["greedy"]["by_mistake"]}
+    assert "'greedy'" in cli("review", "out", "--strategy", "greed", code=2).stderr
     assert worst[0]["command"] in cli("review", "out", "--match", "2-9", "--lang", "ko").stdout
 
 
@@ -145,7 +149,7 @@ def test_any_real_position_can_be_typed_in(game, typed, same):
                 getattr(view, name) for name in ("moves", "question", *same)
             ]
             assert seen.hand_sizes[1] == view.hand_sizes[(view.seat + 1) % len(view.balances)]
-            assert "Unnamed" not in " ".join(question.assumed)
+            assert question.assumed.warning is None
             asked.add(view.question)
             match.play(dice.choice(view.moves) if seed % 2 else match.suggest())
     assert len(asked) >= 3
@@ -159,7 +163,7 @@ def test_typed_advice_states_its_defaults_and_prices_a_stop():
         "matgo", hand="2a 5p1", captured="1g 3g 8g", question="go", shakes=1, rules={"target_score": 3}
     )
     money = {each["move"]: each["money"]["value"] for each in found.data["moves"]}
-    assert money["stop"] == 3 * 2 * 2 * 100 and "count as unseen" in found.findings[-1]
+    assert money["stop"] == 3 * 2 * 2 * 100 and "count as unseen" in found.findings[0]
 
 
 @pytest.mark.parametrize(
@@ -172,13 +176,14 @@ def test_typed_advice_states_its_defaults_and_prices_a_stop():
         ("matgo --hand 2a --floor j2", "j2"),
         ("matgo --hand 2a --question go", "score 0"),
         ("matgo --hand 2a --flipped 3g", "3g"),
-        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a 11g'", "11 turns"),
+        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a 11g'", "come to 11"),
         ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a' --floor '1r 2r 3r 4r 5r 6r 7r' --captured 12g", "12g"),
         ("hoola --hand '2s 3s' --meld '4s 5s 9s'", "9s"),
         ("hoola --hand '2s 3s' --discards 2s", "2s"),
         ("hoola --hand '2s 3s' --offered Kh", "Kh"),
         ("hoola --hand '2s 3s' --hand-sizes 1,2", "3 numbers"),
         ("hoola --hand '2s 3s' --registered no", "until it registers"),
+        ("hoola --hand '2s 3s 4d 5d 6d 7d 8d 9d' --meld '4s 5s 6s' --hand-sizes 7,7,6", "2 more cards"),
         ("--hand 1g", "starts with its game"),
     ],
 )

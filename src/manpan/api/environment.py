@@ -65,6 +65,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._seed, self._next = secrets.randbelow(limits.SEED), 0
         self._match: Match | None = None
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -112,7 +113,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
-        self.agent_selection: str = self.possible_agents[self.match._stepper.seat]
+        self.agent_selection = self.possible_agents[self.match._stepper.seat]
 
     def step(self, action: int) -> None:
         match = self.match
@@ -136,6 +137,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        if agent not in self._seats:
+            raise unknown("agent", agent, self._seats)
         stepper, mask = self.match._stepper, np.zeros(len(self.actions), np.int8)
         if agent == self.agent_selection:
             marks = mask.data

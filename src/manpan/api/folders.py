@@ -76,6 +76,7 @@ def review(
     folder: Run,
     match: Matches = None,
     *,
+    strategy: Annotated[str | None, word("strategy", "LABEL", "Only this strategy, by its label in the run.")] = None,
     run_code: RunCode = False,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = "en",
@@ -87,7 +88,7 @@ def review(
 
     workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
     with speaking(lang), showing(progress):
-        return review_run(RunFolder.open(Path(folder)), match, run_code, workers)
+        return review_run(RunFolder.open(Path(folder)), match, strategy, run_code, workers)
 
 
 def export(

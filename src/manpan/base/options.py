@@ -55,7 +55,9 @@ def path(value: object, name: str) -> str:
 
 
 def spec(value: object, name: str) -> Spec:
-    return value if callable(value) else text(value, name)
+    if not (callable(value) or isinstance(value, str | os.PathLike)):
+        raise InputError(f"{name} must be text such as 'greedy', or else a function or class, not {quoted(value)}.")
+    return value if callable(value) else os.fsdecode(value)
 
 
 def each(parse: Callable[[object, str], T], value: object, name: str) -> list[T]:

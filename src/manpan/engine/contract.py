@@ -12,6 +12,7 @@ from manpan.engine.notation import Entry
 from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Spelling
 from manpan.engine.state import CommonState, CommonView, Moves
+from manpan.engine.typed import Assumed
 from manpan.kernel.record import Ints, Stream
 
 S = TypeVar("S", bound=CommonState, contravariant=True)
@@ -53,6 +54,9 @@ class Engine(Protocol[S, V, T]):
 
     def show_to(self, state: S, seat: int) -> None:
         """Make the view that of a seat that is not asked. Play cannot go on from there."""
+
+    def reviewed_kind(self, view: V, move: int) -> int:
+        """What `review` calls a move, as a place in the notation's REVIEWED_KINDS."""
 
     # The game's own columns, and the fields of a user's view: a NamedTuple, annotated as `fields.py` says.
     def is_decision(self, view: V) -> bool: ...
@@ -103,6 +107,9 @@ class Notation(Protocol[S, V]):
     def SPELLED_FROM_THE_TABLE(self) -> tuple[str, ...]:
         """The kinds of move whose text depends on the position."""
 
+    @property
+    def REVIEWED_KINDS(self) -> tuple[str, ...]: ...
+
     def spell(self, move: int, view: V) -> str: ...
 
     def parse(self, text: str, view: V) -> int:
@@ -141,5 +148,5 @@ class Parts(Generic[S, V, T]):
     """`heuristic` and any others. `random` and `search` come from the templates."""
     score: Callable[..., Calculation]
     """`manpan score`: it takes the rules, then keywords that are annotated with their help."""
-    position: Callable[..., list[str]]
-    """`manpan advise GAME`: it fills a new match's state, given the rules and such keywords. It lists its defaults."""
+    position: Callable[..., Assumed]
+    """`manpan advise GAME`: it fills a new match's state, given the rules and such keywords."""

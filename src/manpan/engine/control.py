@@ -76,3 +76,12 @@ class Reading(Record):
     rounds: int
     match_of: Ints = array(1024)
     """For each of those rounds."""
+
+
+class Judgement(Record):
+    """Of an answer. Where there was no choice, `best` is 0."""
+
+    best: int
+    loss: int
+    kind: int
+    best_kind: int

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 from manpan.base.errors import InputError, unknown
 from manpan.base.text import Text
@@ -17,6 +18,11 @@ def check_apart(pack: Pack, places: Mapping[str, int]) -> None:
     for (one, cards), (other, more) in combinations(places.items(), 2):
         if twice := cards & more:
             raise InputError(f"{pack.listed(twice)} is in both {one} and {other}, but a pack has each card once.")
+
+
+class Assumed(NamedTuple):
+    defaults: list[str]
+    warning: str | None
 
 
 class Defaults:
@@ -40,9 +46,17 @@ class Defaults:
             raise unknown(f"value for {flag(name)}:", typed, choices)
         return word
 
-    def lines(self) -> list[str]:
+    def assumed(self, unnamed: int, *more: Text) -> Assumed:
+        """`unnamed` cards must be on the table, and were not typed."""
         rest = Text(
             "You are seat 0, in a match of one round, and every seat has its opening bankroll.",
             "나는 0번 자리이고, 한 판짜리 매치이며, 모두 처음 밑천을 가지고 있습니다.",
         )
-        return [*([" ".join(self._taken)] if self._taken else []), str(rest)]
+        lacking = Text(
+            "This position is incomplete: {n} more cards must be on the table by now. They count as unseen, which "
+            "skews the advice.",
+            "입력이 완전하지 않습니다. 지금쯤이면 {n}장이 더 나와 있어야 합니다. 이 패들은 안 보이는 패로 치므로 "
+            "조언이 부정확합니다.",
+        )
+        flags = [" ".join(self._taken)] if self._taken else []
+        return Assumed([*flags, *map(str, (rest, *more))], lacking(n=unnamed) if unnamed else None)

@@ -78,7 +78,7 @@ class Connection:
     def _why_silent(self, seconds: float) -> str:
         if self._stalled:
             return (
-                f"timed out, with no answer within {seconds:g} seconds. It must end each answer with a newline and "
+                f"timed out, with no answer within {seconds:g} s. It must end each answer with a newline and "
                 "flush its output. If it needs longer, raise --move-seconds"
             )
         try:

@@ -89,7 +89,7 @@ class Function:
 
     @property
     def base(self) -> str:
-        return f"{self.file}:{self.function}"
+        return f"{self.source.named(self.file) if self.source else self.file}:{self.function}"
 
     def description(self, game: Game) -> str:
         return f"{self.function}(), sha256 {self.sha256[:12]}"

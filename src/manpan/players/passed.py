@@ -39,6 +39,10 @@ class Passed(Source):
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"code": None}
 
+    def named(self, file: str) -> str:
+        """Loading a script would run its jobs again."""
+        return "YOUR_FILE.py" if getattr(_definition(self.code), "__module__", "") == "__main__" else file
+
     def key(self, file: str) -> str:
         return f"{file} {self.name} {self.sha256}"
 
@@ -69,6 +73,10 @@ def _body(defined: Any) -> CodeType | None:
 
 class _InAWorker(Program):
     source: Passed
+
+    def _main_file(self) -> Path:
+        """The file that defines it is a module like any other, which it may import."""
+        return Path(self.file).absolute().with_name("manpan_strategy.py")
 
     def _load(self) -> None:
         sys.path += [entry for entry in self.source.import_path if entry not in sys.path]

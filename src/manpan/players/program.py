@@ -9,6 +9,7 @@ import traceback
 import uuid
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from manpan.base.errors import InputError, StrategyError, unknown
@@ -31,6 +32,10 @@ class Source:
     edition: str
     """Tells a worker that what it loaded for an earlier job is stale."""
 
+    def named(self, file: str) -> str:
+        """The file, for a SPEC."""
+        return file
+
     def key(self, file: str) -> str:
         return file
 
@@ -43,7 +48,7 @@ class Program:
 
     def __init__(self, file: str, source: Source) -> None:
         self.file, self.source = file, source
-        self.workspace = Workspace(Path(file), source.working_folder)
+        self.workspace = Workspace(self._main_file(), source.working_folder)
         self.compiled: dict[object, Callable[..., int]] = {}
         """What was compiled from it, which must go when it does."""
         self._module = self.workspace.main_module(source.text)
@@ -57,6 +62,9 @@ class Program:
         self.files_at_load: Files = {
             name: found and ("" if name in unsure else found) for name, found in self.files.items()
         }
+
+    def _main_file(self) -> Path:
+        return Path(self.file)
 
     def _load(self) -> None:
         exec(compile(self.source.text, self.file, "exec", dont_inherit=True), vars(self._module))
@@ -98,7 +106,7 @@ class Program:
     def _signature(self, name: str) -> tuple[inspect.Signature, tuple[None, ...]]:
         """With stand-ins for what comes before the parameters: nothing for a class, and else (view, rng)."""
         function = self.function(name)
-        return inspect.signature(getattr(function, "py_func", function)), () if inspect.isclass(function) else (
+        return inspect.signature(getattr(function, "py_func", function)), () if class_of(function) else (
             None,
             None,
         )
@@ -111,9 +119,9 @@ class Program:
         """What a function gets after (view, rng), or a class is built with, defaults included."""
         function, rule = self.function(name), "It must take (view, rng), then its parameters"
         try:
-            if inspect.isclass(function):
+            if built := class_of(function):
                 rule = "A class is built with its parameters, and needs __call__(self, view, rng)"
-                if not any("__call__" in vars(each) for each in function.__mro__):
+                if not any("__call__" in vars(each) for each in built.__mro__):
                     raise TypeError("it has no __call__")
             (signature, leading), accepted = self._signature(name), self._accepted(name)
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
@@ -146,6 +154,11 @@ class Program:
         helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self._helper_files()]
         places += [f"{file}, line {line}" for file, line in helpers[-1:]]
         return "\n  at ".join([f"{type(error).__name__}: {error}", *places])
+
+
+def class_of(code: object) -> type | None:
+    """If calling it builds a player."""
+    return class_of(code.func) if isinstance(code, partial) else code if inspect.isclass(code) else None
 
 
 _loaded: dict[str, Program] = {}

@@ -1,6 +1,5 @@
 """A user's function or class in plain Python."""
 
-import inspect
 import random
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +13,7 @@ from manpan.engine.state import CommonState
 from manpan.engine.view import View
 from manpan.players.callbacks import Callbacks
 from manpan.players.function import Function
+from manpan.players.program import class_of
 from manpan.players.strategy import Seated
 
 
@@ -31,7 +31,7 @@ class _Bot:
     def __init__(self, strategy: Function, parameters: Mapping[str, Value]) -> None:
         self._strategy, self._parameters, self._enter = strategy, parameters, strategy.program.enter
         self.code = strategy.program.function(strategy.function)
-        self.is_class = inspect.isclass(self.code)
+        self.is_class = class_of(self.code) is not None
         self._player: Any = self.code
         self._keywords = {} if self.is_class else parameters
         self._rng, self._dice = random.Random(), -1

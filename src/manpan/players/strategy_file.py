@@ -13,7 +13,7 @@ from manpan.engine.game import Game
 from manpan.games.rulebook import check_game
 from manpan.players.player import Box, Player
 
-_PASSED = "# The strategy was passed to the API as an object. See that `base` names it in a .py file."
+_PASSED = "# The strategy was passed to the API as an object. For this to load, `base` must name it in a .py file."
 
 
 class _Written(Model):

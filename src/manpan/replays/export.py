@@ -29,8 +29,12 @@ _GROUP_ROWS = 32_768
 def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_code: bool) -> tuple[range, int]:
     """Return the matches, and how many answers they had. The file appears whole or not at all."""
     matches, partial, rows = chosen_matches(folder, match), out.with_name(out.name + PARTIAL), 0
+    if out.suffix.lower() not in (".parquet", ".pq"):
+        raise InputError(
+            f"export writes Parquet, so {out} would be misnamed. Give --out a name such as answers.parquet."
+        )
     if out.exists():
-        raise InputError(f"{out} already exists. Give --out a new file's name, such as answers.parquet, or remove it.")
+        raise InputError(f"{out} already exists. Give --out another name, or remove it.")
     if out.parent.resolve() in ((folder.path / table).resolve() for table in TABLES):
         raise InputError(f"{out} would lie among the run's own tables. Give --out another folder.")
     try:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from manpan.base.disk import PARTIAL, files_in, trouble_with
 from manpan.base.errors import InputError, Interrupted, ManpanError
+from manpan.base.progress import is_shown
 from manpan.base.text import command_line, disk_size
 from manpan.store.manifest import LOCK, MANIFEST
 
@@ -67,6 +68,8 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
     from manpan.simulate.failure import StrategyFailure
 
     advice = f"What was finished is kept. To carry on:\n  {command_line(kind, '--resume', '--out', folder)}"
+    if not is_shown():
+        advice += "\nFrom Python, repeat the call with resume=True, and with that folder as `out`."
     if kind not in RESUMABLE:
         advice = "Nothing was kept; repeat the command."
     try:

@@ -67,7 +67,8 @@ class RunFolder:
             return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"])
 
         if (kind := kind_of(path)) != "run":
-            raise InputError(f"{path} holds a {kind} study, not a run. Give one of the folders in {path / ARMS}.")
+            which = f"one of the folders in {path / ARMS}" if (path / ARMS).is_dir() else "a folder from `manpan run`"
+            raise InputError(f"{path} holds a {kind} study, not a run. Give {which}.")
         return read_manifest(path, interpret)
 
     def _read_receipt(self, file: Path) -> None:

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine, HiddenCards, Inputs
-from manpan.engine.control import Answer, Parameters
+from manpan.engine.control import Answer, Judgement, Parameters
 from manpan.engine.learning.net import weigh, worth
 from manpan.engine.learning.records import Mind, Options
 from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
-from manpan.kernel.record import Ints, Stream
+from manpan.kernel.record import Stream
 from manpan.kernel.streams import derive
 
 if TYPE_CHECKING:
@@ -46,11 +46,15 @@ def _judged(view: CommonView, move: int, parameters: Parameters, dice: Stream) -
 
 
 @compiled(entry=True)
-def judge(answers: list[Answer], views: list[CommonView], parameters: Parameters, best: Ints, loss: Ints) -> None:
-    """Where there was no choice, `best` is 0."""
+def judge(answers: list[Answer], views: list[CommonView], parameters: Parameters, judgements: list[Judgement]) -> None:
     moves, dice = local(Moves), local(Stream)
     for place in range(len(answers)):
-        answer = answers[place]
-        engine.legal(views[place], moves)
-        dice.counter = derive(derive(answer.match, answer.round), answer.seq)
-        best[place], loss[place] = _judged(views[place], answer.move, parameters, dice) if moves.length > 1 else (0, 0)
+        answer, view, found = answers[place], views[place], judgements[place]
+        engine.legal(view, moves)
+        if moves.length > 1:
+            dice.counter = derive(derive(answer.match, answer.round), answer.seq)
+            found.best, found.loss = _judged(view, answer.move, parameters, dice)
+            found.kind, found.best_kind = (
+                engine.reviewed_kind(view, answer.move),
+                engine.reviewed_kind(view, found.best),
+            )

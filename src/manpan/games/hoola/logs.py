@@ -1,6 +1,6 @@
 """Reading a round back from its log, or from its public history."""
 
-from manpan.engine.steps import move_of, move_onto, unpacked
+from manpan.engine.steps import kind_of, move_of, move_onto, unpacked
 from manpan.games.hoola.state import Event, Move, Question, View
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
@@ -26,3 +26,8 @@ def logged_move(view: View, log: Ints) -> int:
 def cards_shown_by(entry: int) -> tuple[int, bool]:
     event, _, card, _ = unpacked(entry)
     return card, (event == Event.UPCARD) | (event == Event.DRAW)
+
+
+@compiled(inline=True)
+def reviewed_kind(view: View, move: int) -> int:
+    return kind_of(move)

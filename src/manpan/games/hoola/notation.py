@@ -17,6 +17,7 @@ CARDS = SPELLING
 PACK_EVENTS = frozenset({Event.DEAL, Event.UPCARD, Event.DRAW, Event.STOCK})
 ROUND_KEYS = ()
 SPELLED_FROM_THE_TABLE = ("add",)
+REVIEWED_KINDS = names_of(Move)
 
 _VERBS = names_of(Move)
 _CARDS_NAMED = {Move.CLAIM: (3,), Move.MELD: (1, 3), Move.ADD: (2,), Move.DISCARD: (1,)}

@@ -10,7 +10,7 @@ from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Names
 from manpan.engine.state import NOBODY, Moves
 from manpan.engine.steps import cards_of
-from manpan.engine.typed import Defaults, check_apart
+from manpan.engine.typed import Assumed, Defaults, check_apart
 from manpan.games.hoola.cards import PACK, SEVENS
 from manpan.games.hoola.melds import completers, ends_of, offer_triples
 from manpan.games.hoola.spelling import SPELLING
@@ -54,7 +54,7 @@ def position(
     hand_sizes: Annotated[str | Sequence[int] | None, "The others' cards, in turn from you, as in 7,4,5."] = None,
     registered: Annotated[str | bool | None, "yes or no: whether you have laid a meld (by your hand's size)."] = None,
     turn: Annotated[int | None, "Your turn's number, from 1 (by the discards)."] = None,
-) -> list[str]:
+) -> Assumed:
     """Give each legal move's expected money in a position of Hoola."""
     view, board, defaults, melds = state.visible, state.visible.board, Defaults(), texts(meld, "meld")
     held, thrown, on_offer, *laid = SPELLING.piles(hand, discards, offered, *melds)
@@ -86,6 +86,9 @@ def position(
         raise InputError(f"A hand has {full} cards at {asked} until it registers, and fewer after. Check --hand.")
     sizes = [held.bit_count(), *_sizes(hand_sizes, int(view.seats) - 1, sum(laid).bit_count() - own, defaults)]
     board.hand_size[: view.seats] = sizes
+    # A hand shrinks only by what it lays down.
+    if (unnamed := own + sum(HAND_SIZE - size for size in sizes[1:]) - sum(laid).bit_count()) < 0:
+        raise InputError(f"The melds hold {-unnamed} more cards than these hands can have laid. Check --hand-sizes.")
     board.stock_size = len(PACK.names) - int(board.exposed).bit_count() - sum(sizes)
     if board.stock_size < (asked == "draw"):
         raise InputError("These hands, melds and discards leave too few cards for the stock. Check --hand-sizes.")
@@ -96,7 +99,7 @@ def position(
     board.turns[: view.seats] = [number - (seat > 0 or asked == "claim") for seat in range(view.seats)]
     board.registered_turn[: view.seats] = [int(size < (HAND_SIZE if seat else full)) for seat, size in enumerate(sizes)]
     board.fresh, board.claimed_from, board.discarder = not own, NOBODY, int(view.seats) - 1
-    return defaults.lines()
+    return defaults.assumed(unnamed)
 
 
 def _sizes(typed: str | Sequence[int] | None, others: int, laid: int, defaults: Defaults) -> list[int]:

@@ -1,7 +1,7 @@
 """Matgo's rules, as `engine.contract.Engine` asks for them."""
 
 from manpan.games.matgo.deal import cards_in_pack, deal, open_match, shuffle
-from manpan.games.matgo.logs import cards_shown_by, logged_move
+from manpan.games.matgo.logs import cards_shown_by, logged_move, reviewed_kind
 from manpan.games.matgo.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from manpan.games.matgo.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
 from manpan.games.matgo.settlement import next_dealer
@@ -15,6 +15,6 @@ STOCK: int = Event.STOCK
 __all__ = [
     "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "cards_shown_by", "charted", "closing_move", "deal",
     "fill_decision", "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "logged_move",
-    "next_dealer", "open_match", "rounds_ahead", "show_to", "shuffle", "view_fields",
+    "next_dealer", "open_match", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "view_fields",
 ]
 # fmt: on

@@ -1,6 +1,7 @@
 """Reading a round back from its log, or from its public history."""
 
-from manpan.engine.steps import move_of, unpacked
+from manpan.engine.steps import cards_of, kind_of, move_of, unpacked
+from manpan.games.matgo.cards import JOKERS
 from manpan.games.matgo.months import month_of
 from manpan.games.matgo.state import Event, Move, Question, View
 from manpan.kernel.bits import lowest
@@ -25,3 +26,11 @@ def cards_shown_by(entry: int) -> tuple[int, bool]:
         return 0, False
     from_top = (event == Event.FLOOR) | (event == Event.FLIP) | (event == Event.DRAW)
     return month_of(card) if event == Event.BOMB else card, from_top
+
+
+@compiled(inline=True)
+def reviewed_kind(view: View, move: int) -> int:
+    """A plain play is told apart as a joker, a capture or a discard."""
+    if kind_of(move) != Move.PLAY:
+        return kind_of(move)
+    return Move.SETTLE + (1 if cards_of(move) & JOKERS else 2 if view.board.floor & month_of(cards_of(move)) else 3)

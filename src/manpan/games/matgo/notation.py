@@ -17,9 +17,17 @@ CARDS = SPELLING
 PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.STOCK})
 ROUND_KEYS = ("mission",)
 SPELLED_FROM_THE_TABLE = ()
+REVIEWED_KINDS = (*names_of(Move), "joker", "capture", "discard")
 
 _VERBS = names_of(Move)
 _WITH_A_CARD = (Move.PLAY, Move.SHAKE, Move.TAKE)
+_UNCONDITIONAL, _CARRY = Text("unconditional", "무조건"), Text("The carry: ×{carry}", "배판: ×{carry}")
+_COUNTS = {
+    "goes": Text("goes {n}", "{n}고"),
+    "shakes": Text("shakes {n}", "흔들기 {n}번"),
+    "bombs": Text("bombs {n}", "폭탄 {n}번"),
+    "flips": Text("flips in hand {n}", "폭탄패 {n}장"),
+}
 _SENTENCES = {
     Event.MISSION: Text("The mission: {card}", "미션: {card}"),
     Event.PLAY: Text("plays {card}", "{card} 내기"),
@@ -118,19 +126,20 @@ def position(state: State) -> list[str]:
 
 def seen(view: View) -> list[str]:
     board = view.board
-    captured = Text(
-        "{seat}: captured {cards}; score {score}; goes {goes}", "{seat}: 먹은 패 {cards}; {score}점; {goes}고"
-    )
+    captured = Text("{seat}: captured {cards}; score {score}", "{seat}: 먹은 패 {cards}; {score}점")
     lines = [Text("{seat} holds {hand}", "{seat} 손패: {hand}")(seat=SEAT(seat=view.seat), hand=PACK.show(view.hand))]
     lines.append(_floor(view))
     if board.played | board.flipped:
         unsettled = Text("Played: {played}; flipped: {flipped}", "낸 패: {played}; 뒤집은 패: {flipped}")
         lines.append(unsettled(played=PACK.show(board.played), flipped=PACK.show(board.flipped)))
     for seat, cards in enumerate(board.captured.tolist()):
+        counts = (words(n=board[name][seat]) for name, words in _COUNTS.items() if board[name][seat])
         lines.append(
-            captured(seat=SEAT(seat=seat), cards=PACK.show(cards), score=score_of(view, cards), goes=board.goes[seat])
+            "; ".join([captured(seat=SEAT(seat=seat), cards=PACK.show(cards), score=score_of(view, cards)), *counts])
         )
-    return lines
+    if mission := view.mission.cards:
+        lines.append(_SENTENCES[Event.MISSION](card=_UNCONDITIONAL if mission == UNCONDITIONAL else PACK.show(mission)))
+    return lines + ([_CARRY(carry=board.carry)] if board.carry > 1 else [])
 
 
 def narrate(log: Sequence[Entry], before: State | None, after: State, rules: RuleSet) -> list[str]:
@@ -154,13 +163,13 @@ def narrate(log: Sequence[Entry], before: State | None, after: State, rules: Rul
 def _tell_deal(state: State, rules: RuleSet) -> list[str]:
     lines, mission = position(state), state.visible.mission
     if mission.cards:
-        told = Text("unconditional", "무조건")() if mission.cards == UNCONDITIONAL else PACK.show(mission.cards)
+        told = _UNCONDITIONAL() if mission.cards == UNCONDITIONAL else PACK.show(mission.cards)
         if mission.number:
             listed = Text("{name}, for {need} of {cards}", "{name}, {cards} 가운데 {need}장")
             told = listed(name=rules["missions"][mission.number - 1]["name"], need=mission.need, cards=told)
         lines.append(_SENTENCES[Event.MISSION](card=told))
     if (carry := state.visible.board.carry) > 1:
-        lines.append(Text("The carry: ×{carry}", "배판: ×{carry}")(carry=carry))
+        lines.append(_CARRY(carry=carry))
     return lines
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.engine.settings import RuleSet
-from manpan.engine.typed import Defaults, check_apart, flag
+from manpan.engine.typed import Assumed, Defaults, check_apart, flag
 from manpan.games.matgo.calculator import Cards, refuse_absent, state_mission
 from manpan.games.matgo.cards import GUKJIN, JOKERS, MONTH_CARDS, PACK, SINGLE_PI
 from manpan.games.matgo.rules import MOST_CARRY, Gukjin
@@ -41,7 +41,7 @@ def position(
     own_piles: Annotated[Cards, "A card of each ppeok pile that you made. The others are the opponent's."] = (),
     mission: Annotated[Cards | None, "'unconditional', a listed mission's name, or three cards (none)."] = None,
     carry: Annotated[Count, "The round's carry (1)."] = None,
-) -> list[str]:
+) -> Assumed:
     """Give each legal move's expected money in a position of Matgo."""
     view, board, defaults = state.visible, state.visible.board, Defaults()
     typed = {"hand": hand, "floor": floor, "captured": captured, "opponent_captured": opponent_captured}
@@ -73,12 +73,8 @@ def position(
     notes = {
         Text("There is no mission.", "미션은 없습니다."): mission is None,
         Text("Gukjin was chosen as an animal.", "국진은 열끗으로 정했습니다."): chosen,
-        Text(
-            "{n} more cards must have been captured by now. Unnamed, they count as unseen, which skews the advice.",
-            "지금쯤이면 {n}장이 더 먹혀 있어야 합니다. 적지 않은 패는 안 보이는 패로 치므로 조언이 부정확해집니다.",
-        ): unnamed,
     }
-    return [*defaults.lines(), *(note(n=unnamed) for note, applies in notes.items() if applies)]
+    return defaults.assumed(unnamed, *(note for note, applies in notes.items() if applies))
 
 
 def _lay_floor(view: View, lying: int, own: int) -> None:
@@ -120,9 +116,10 @@ def _count_turns(view: View, dealer: object, defaults: Defaults) -> int:
     """From the hand's size. Return how many captured cards were left unnamed."""
     board, leading = view.board, view.question == Question.LEAD
     left = int(view.hand).bit_count() + int(board.flips[0])
-    if not (view.question != Question.TAKE) <= left <= TURNS - (not leading):
+    fewest, most = int(view.question != Question.TAKE), TURNS - (not leading)
+    if not fewest <= left <= most:
         raise InputError(
-            f"Your hand and flips make {left} turns to come, which cannot be at this question. Check --hand."
+            f"Your hand and flips come to {left}, but at this question they are from {fewest} to {most}. Check --hand."
         )
     # Each turn lays two cards of the months open, and a bomb one more for each flip that it leaves in hand.
     done, captures = TURNS - left, int(sum(board.captured)) & MONTH_CARDS

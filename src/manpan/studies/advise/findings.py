@@ -54,6 +54,7 @@ def advice(position: Stepper, gains: Values, stated: Json) -> Result:
         "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다.",
     )
     findings = [
+        *filter(None, [stated.get("warning")]),
         best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1]),
         *when(rivals, close(moves=", ".join(rivals))),
         *when(stated["played"], played(**stated)),

@@ -1,6 +1,6 @@
 """`advise`: what each legal move is worth, from what the seat that is asked can see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from manpan.base.files import Json
 from manpan.base.options import check_keywords
 from manpan.base.values import whole
 from manpan.engine.stepper import Stepper
+from manpan.engine.typed import Assumed
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
@@ -32,7 +33,7 @@ class Question(NamedTuple):
     position: Stepper
     played: str | None = None
     """The answer that was given, if it comes from a run."""
-    assumed: Sequence[str] | None = None
+    assumed: Assumed | None = None
     """The defaults that were taken, if it was typed in."""
 
 
@@ -48,7 +49,11 @@ def advise_on(question: Question, player: str | None, rollouts: int | None, seed
     gains = move_gains(position, policy, size, seed, position.codes)
     stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}
     if question.assumed is not None:
-        stated |= {"position": position.game.notation.seen(position.view), "assumed": list(question.assumed)}
+        stated |= {
+            "position": position.game.notation.seen(position.view),
+            "assumed": question.assumed.defaults,
+            "warning": question.assumed.warning,
+        }
     return advice(position, gains, stated)
 
 

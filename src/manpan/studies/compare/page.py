@@ -58,12 +58,13 @@ class _Page:
 
     def strategies_table(self) -> Table:
         found, ratings, timed = self._found, self._found.standings.ratings, self._study.cpu_seconds
+        mixed = self._study.gauntlet and ratings  # Their opponents differ, so mean edges would mislead.
         rows = [
             (
                 rank,
                 found.names[number],
                 *([Amount(ratings[number], Unit.POINTS, change=True)] if ratings else []),
-                found.edge(number),
+                *when(not mixed, found.edge(number)),
                 *([_cpu_time(timed[number])] if timed else []),
             )
             for rank, number in enumerate(found.standings.ranking(), 1)
@@ -72,7 +73,7 @@ class _Page:
             Text("Rank", "순위"),
             STRATEGY,
             *when(ratings, Text("Rating", "레이팅")),
-            Text("Mean edge over its opponents", "상대들에 대한 평균 우위"),
+            *when(not mixed, Text("Mean edge over the others", "다른 전략들에 대한 평균 우위")),
             *when(timed, Text("CPU time a round", "판당 CPU 시간")),
         )
         rating = Text(

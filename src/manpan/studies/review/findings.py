@@ -15,7 +15,7 @@ from manpan.store.folder import RunFolder
 from manpan.studies.review.measure import PLAYOUTS, Decision, Key, Losses
 
 _QUESTION, _LOSS = Text("Question", "질문"), Text("Loss a round", "판당 손실")
-_LISTED_SWAPS = 5
+_LISTED_SWAPS = 8
 
 
 class Findings:
@@ -23,7 +23,7 @@ class Findings:
         self, folder: RunFolder, matches: range, losses: Losses, worst: Sequence[tuple[Decision, Estimate]]
     ) -> None:
         self._folder, self._plan, self._matches, self._losses = folder, folder.plan, matches, losses
-        self._questions, self._kinds = (folder.plan.game.names[column] for column in ("question", "answer"))
+        self._questions, self._kinds = folder.plan.game.names["question"], folder.plan.game.notation.REVIEWED_KINDS
         self._worst = [self._decision(*pair) for pair in worst]
 
     def _under(self, key: Key, length: int) -> list[Key]:
@@ -146,6 +146,7 @@ class Findings:
                 ],
             }
             for code, label in enumerate(self._plan.labels)
+            if (code,) in self._losses.sums
         }
         data = {
             "kind": "review",

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manpan.engine.control import Parameters
+from manpan.engine.control import Judgement, Parameters
 from manpan.engine.game import EXPERT
 from manpan.engine.learning.records import POINT_BITS
-from manpan.engine.state import KIND_SHIFT
 from manpan.engine.stepper import Stepper
 from manpan.engine.weights import Weights
 from manpan.players.spec import parse_player
@@ -81,17 +80,19 @@ def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
     return [decision for own in kept.values() for decision in own[:each]]
 
 
-def losses_in(block: Block) -> Losses:
+def losses_in(block: Block, strategies: list[int]) -> Losses:
     plan, game, found, size = block.plan, block.plan.game, Losses(), len(block.matches)
     mind, _net = Weights.shipped(game).mind(game, plan.rules)
     parameters, rounds = Parameters.copy_of(mind), np.zeros(size, np.int64)
     by_match: dict[Key, Values] = defaultdict(lambda: np.zeros(size, np.int64))
     for rows, views, match_of in answers_in(block):
-        best, loss = np.zeros((2, len(rows)), np.int64)
-        game.compiled.review.judge(rows, views, parameters, best, loss)
+        judged = np.zeros(np.count_nonzero(wanted := np.isin(rows["strategy"], strategies)), Judgement.dtype)
+        rows, views = (rows, views) if wanted.all() else (rows[wanted], views[wanted])
+        game.compiled.review.judge(rows, views, parameters, judged)
+        best, loss = judged["best"], judged["loss"]
         np.add.at(rounds, match_of - block.matches.start, 1)
         loss, chosen = loss + (1 << POINT_BITS - _PART_BITS - 1) >> POINT_BITS - _PART_BITS, np.flatnonzero(best)
-        keys = np.stack([rows["strategy"], rows["question"], rows["move"] >> KIND_SHIFT, best >> KIND_SHIFT], axis=1)
+        keys = np.stack([rows["strategy"], rows["question"], judged["kind"], judged["best_kind"]], axis=1)
         distinct, group_of = np.unique(keys[chosen], axis=0, return_inverse=True)
         for group, whole in enumerate(map(tuple, distinct.tolist())):
             places = chosen[group_of.ravel() == group]
@@ -99,7 +100,7 @@ def losses_in(block: Block) -> Losses:
                 np.add.at(by_match[key], rows["match"][places] - block.matches.start, loss[places])
                 found.choices[key] += len(places)
                 found.mistakes[key] += int(np.count_nonzero(loss[places] > 0))
-        for strategy in range(len(plan.labels)):
+        for strategy in strategies:
             own = np.flatnonzero((rows["strategy"] == strategy) & (loss > 0))
             for place in own[np.argsort(loss[own], kind="stable")[-WORST * _CANDIDATES :]]:
                 named = (int(rows[name][place]) for name in ("match", "round", "seq", "strategy", "move"))
@@ -110,7 +111,7 @@ def losses_in(block: Block) -> Losses:
                 )
         found.candidates = _largest(found.candidates, WORST * _CANDIDATES)
     seats = Counter(plan.labels.index(player.label) for player in plan.players)
-    for key in {*by_match, *((strategy,) for strategy in seats)}:
+    for key in {*by_match, *((strategy,) for strategy in strategies)}:
         found.sums[key] = Moments.of((by_match[key], rounds * seats[key[0]] << _PART_BITS))
     found.rounds = int(rounds.sum())
     return found
@@ -118,7 +119,10 @@ def losses_in(block: Block) -> Losses:
 
 def worst_of(plan: Plan, candidates: list[Decision]) -> list[tuple[Decision, Estimate]]:
     """Short playouts pick among the candidates, and fresh ones measure, so being picked does not inflate a loss."""
-    expert, each = parse_player(plan.game, EXPERT), max(WORST // len(plan.labels), _FEWEST_WORST)
+    expert, each = (
+        parse_player(plan.game, EXPERT),
+        max(WORST // (len({one.strategy for one in candidates}) or 1), _FEWEST_WORST),
+    )
 
     def played_out(decision: Decision, size: int) -> Estimate:
         best, own = move_gains(decision.position(plan), expert, size, size, [decision.best, decision.move]).T

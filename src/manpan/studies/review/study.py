@@ -1,5 +1,6 @@
 """`review`: where each strategy of a run loses its money, as `expert` judges it."""
 
+from manpan.base.errors import unknown
 from manpan.base.progress import progress_bar, without_bar
 from manpan.base.text import Text
 from manpan.replays.answers import chosen_matches, waves_of_blocks
@@ -11,12 +12,18 @@ from manpan.studies.review.findings import Findings
 from manpan.studies.review.measure import Losses, losses_in, worst_of
 
 
-def review_run(folder: RunFolder, match: int | str | None, run_code: bool, jobs: int | None) -> Result:
+def review_run(
+    folder: RunFolder, match: int | str | None, label: str | None, run_code: bool, jobs: int | None
+) -> Result:
     matches, losses = chosen_matches(folder, match), Losses()
+    labels = folder.plan.labels
+    if label not in (None, *labels):
+        raise unknown("strategy of this run", label, labels)
+    strategies = [code for code, each in enumerate(labels) if label in (None, each)]
     rounds = len(matches) * folder.plan.match_rounds
     with reading(folder), Workers(jobs) as workers, progress_bar(Text("Reviewing", "복기"), rounds) as advance:
         for wave in waves_of_blocks(folder, matches, run_code):
-            for more in workers.map(losses_in, ((block,) for block in wave)):
+            for more in workers.map(losses_in, ((block, strategies) for block in wave)):
                 losses.add(more)
                 advance(more.rounds)
     with without_bar():
