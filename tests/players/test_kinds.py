@@ -15,6 +15,7 @@ import pytest
 from helpers import TABLES, cli, cli_json, quick_run, start, table, wait_until, write
 
 import manpan
+from manpan.simulate import workers
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 
@@ -227,6 +228,16 @@ def test_a_passed_class_may_inherit_from_another_module_and_be_given_parameters(
     for out, player in (("passed", functools.partial(heir, step=2)), ("named", "inherited.py:Picker:step=2")):
         quick_run(out, players=player, matches=2, match_rounds=3, jobs=1)
     assert rows("passed") == rows("named")
+
+
+def test_a_death_is_noticed_after_the_workers_have_left_for_being_idle(monkeypatch):
+    monkeypatch.setattr(workers, "_IDLE_SECONDS", 0.5)
+    workers._dismiss_processes()
+    quick_run("before", players=lambda view, rng: view.moves[0], rounds=1, jobs=1)
+    wait_until(lambda: not workers._processes())
+    with pytest.raises(manpan.StrategyError, match=r"died with its worker process\n.*test_kinds.py, line.*os._exit"):
+        quick_run("after", players=lambda view, rng: os._exit(1), rounds=1, jobs=1)
+    workers._dismiss_processes()
 
 
 def test_tune_searches_the_keywords_of_a_compiled_function_over_given_ranges():

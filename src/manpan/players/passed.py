@@ -6,6 +6,7 @@ import hashlib
 import inspect
 import io
 import linecache
+import marshal
 import os
 import pickle
 import sys
@@ -112,7 +113,9 @@ def _is_users(module: ModuleType | None) -> bool:
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> object:
-        """A function under `functools.cache` would go by its name, which a worker cannot look up in a notebook."""
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name, which a failure must give.
+            return marshal.loads, (marshal.dumps(value),)
+        # A function under `functools.cache` would go by its name, which a worker cannot look up in a notebook.
         if isinstance(value, _CACHED) and _is_users(sys.modules.get(value.__module__)):
             return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)

@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 # joblib hands out tasks however slowly their results are taken, so they go in waves to bound the memory.
 _WAVE_PER_WORKER = 32
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _IDLE_SECONDS = 0.1, 300
 _LARGE_BLOCK = 30 * 2**20
 """Once glibc has freed a block this large, it reuses columns' memory instead of asking the system each time."""
 
@@ -54,6 +54,14 @@ def _in_process(function: Callable[..., T], *task: object) -> T:
     # Importing Polars sets a handler, and a strategy's spawned processes inherit only the ignoring.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     return function(*task)
+
+
+def _processes() -> list[multiprocessing.process.BaseProcess]:
+    return [each for each in multiprocessing.active_children() if each.name.startswith("LokyProcess")]
+
+
+def _dismiss_processes() -> None:
+    get_reusable_executor(reuse=True).shutdown()
 
 
 class Workers:
@@ -82,7 +90,7 @@ class Workers:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.halt.set()
         if error and self._processes:
-            workers = [each for each in multiprocessing.active_children() if each.name.startswith("LokyProcess")]
+            workers = _processes()
             # They are asked first, so that they can end their own children.
             for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
                 for process in workers:
@@ -91,7 +99,7 @@ class Workers:
                             os.kill(process.pid, number)
                             multiprocessing.connection.wait([process.sentinel], _POLL_SECONDS)
         elif self.keep_programs and self._processes:
-            get_reusable_executor(reuse=True).shutdown()
+            _dismiss_processes()
         if self._cluster:
             self._cluster.close(close_idle_programs if self.keep_programs else None)
 
@@ -116,10 +124,18 @@ class Workers:
         jobs, wave = self.jobs, _WAVE_PER_WORKER * self.jobs
         config: dict[str, object] = {"backend": "threading"}
         if isolated:
-            config = {"backend": "loky", "initializer": _start_process, "initargs": (os.getpid(),)}
+            config = {
+                "backend": "loky",
+                "initializer": _start_process,
+                "initargs": (os.getpid(),),
+                "idle_worker_timeout": _IDLE_SECONDS,
+            }
             function = partial(_in_process, function)
             if jobs == 1:  # joblib would run a single job in this very process.
                 jobs, wave = 2, 1
+            if len(_processes()) < jobs:
+                # loky would replace those that left when idle, but miss the death of a new one and wait for ever.
+                _dismiss_processes()
         warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # Said of tasks that a stop cancels.
         with (
             joblib.parallel_config(**config),
