@@ -145,6 +145,17 @@ def engine(game: str, target: int) -> Iterator[Row]:
     )
 
 
+def gostop() -> Iterator[Row]:
+    for player, rounds in (("greedy", ROUNDS), ("heuristic", 2_000_000), ("expert", 200_000)):
+        two, three = (warmed(rounds, "--game", game, player=player) for game in ("matgo", "gostop"))
+        yield (
+            f"Go-Stop `{player}`: its rate against Matgo's",
+            two.cpu / three.cpu,
+            ".2f",
+            "0.8" if player == "greedy" else "",
+        )
+
+
 def strategies() -> Iterator[Row]:
     for game, seats, target in (("matgo", 2, "120,000"), ("hoola", 4, "150,000")):
         used = warmed(2_000_000, "--game", game, player="heuristic")
@@ -307,6 +318,7 @@ def scale() -> Iterator[Row]:
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "matgo": lambda: engine("matgo", 500_000),
     "hoola": lambda: engine("hoola", 550_000),
+    "gostop": gostop,
     "strategies": strategies,
     "bots": bots,
     "learning": learning,

@@ -14,7 +14,8 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join(f"| {' | '.join(map(str, row))} |\n" for row in (head, ["---"] * len(head), *rows))
 
 
-def settings(game: str) -> str:
+def settings(game: str, unlike: str = "") -> str:
+    usual = find_game(unlike).rules.defaults() if unlike else {}
     rows = (
         (
             f"`{name}`",
@@ -24,8 +25,13 @@ def settings(game: str) -> str:
             each.help,
         )
         for name, each in find_game(game).rules.declared().items()
+        if usual.get(name) != each.default
     )
     return table(("Setting", "Korean", "Default", "Range", "Meaning"), rows)
+
+
+def differences(game: str) -> str:
+    return settings(game, unlike="matgo")
 
 
 def presets(game: str) -> str:
@@ -49,7 +55,7 @@ def file(path: str) -> str:
 
 
 def updated(page: str) -> str:
-    makers = {maker.__name__: maker for maker in (settings, presets, view, file)}
+    makers = {maker.__name__: maker for maker in (settings, differences, presets, view, file)}
     block = re.compile(r"(<!-- (\w+) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return block.sub(lambda found: found[1] + makers[found[2]](found[3]) + found[4], page)
 

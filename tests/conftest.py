@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,11 +7,18 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # As the command does. Compiling makes many objects and little garbage.
 
 
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def brief_timings(monkeypatch):
+    for name in ("_COMPILED_SECONDS", "_PYTHON_SECONDS"):
+        monkeypatch.setattr(f"manpan.studies.compare.timing.{name}", 1e-5)
 
 
 @pytest.fixture

@@ -32,6 +32,10 @@ def small_sizes(monkeypatch, without_charts):
     monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
     monkeypatch.setattr(retune, "_GENERATIONS", 1)
     monkeypatch.setattr(train, "_CHEAP_SECONDS", 0)
+    for name in ("advise.study._DEFAULT_ROLLOUTS", "review.measure._SCREENING", "review.measure.PLAYOUTS"):
+        monkeypatch.setattr(f"manpan.studies.{name}", 10)
+    monkeypatch.setattr("manpan.studies.fit.study._DEFAULT_STEPS", 1)
+    monkeypatch.setattr("manpan.studies.tune.measure.POPULATION", 5)
     shutil.copytree(ROOT / "configs", "configs")
 
 
@@ -51,7 +55,9 @@ def test_commands_and_snippets(page, small_sizes):
         for line in code.splitlines() if kind == "sh" else ():
             left_out = "--scheduler" in line or ("exec:node" in line and not shutil.which("node"))
             if line.startswith("manpan ") and not left_out:  # The cluster has a test of its own.
-                assert cli(*shlex.split(line, comments=True)[1:]).stdout
+                assert cli(
+                    *shlex.split(re.sub(r"--generations \d+", "--generations 1", line), comments=True)[1:]
+                ).stdout
                 ran += 1
     assert ran
 

@@ -1,4 +1,4 @@
-"""A compiled simulator and analytics tool for the Korean card games Matgo (맞고) and Hoola (훌라).
+"""A compiled simulator and analytics tool for the Korean card games Matgo (맞고), Go-Stop (고스톱) and Hoola (훌라).
 
 The names below and the module `manpan.fast` are the whole public API. Every other module is private.
 """

@@ -16,6 +16,7 @@ import manpan
 from manpan.analysis.runs import measuring_everything
 from manpan.analysis.summary import Summary
 from manpan.base.spans import joined, without
+from manpan.games.registry import find_game
 from manpan.simulate.halt import Halt
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import plan_for
@@ -32,7 +33,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=5
 
 
 def options(game):
-    players = ["heuristic", "random"] * (1 if game == "matgo" else 2)
+    players = (["heuristic", "random"] * 2)[: find_game(game).seats(find_game(game).rules.defaults())]
     return {"game": game, "seed": 1, "matches": MATCHES, "match_rounds": 6, "players": players}
 
 

@@ -67,7 +67,11 @@ def test_the_mask_is_the_legal_moves_and_an_observation_holds_only_ones_own_hand
 
 @pytest.mark.parametrize(
     ("game", "actions", "size", "digest"),
-    [("matgo", 167, 607, "3173bb0f37dda608"), ("hoola", 1308, 1368, "416b56ba682da40c")],
+    [
+        ("matgo", 167, 711, "a6a8dea90606f22f"),
+        ("gostop", 167, 879, "83f806d386a1e3d4"),
+        ("hoola", 1308, 1368, "416b56ba682da40c"),
+    ],
 )
 def test_version_1_of_the_actions_and_the_observation_stays(game, actions, size, digest):
     env, dice = manpan.env(game, match_rounds=10), random.Random(1)

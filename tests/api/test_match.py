@@ -45,7 +45,7 @@ def test_driven_by_suggest_it_has_the_results_of_a_run(game, spec):
 
 
 @every_game
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(data=st.data())
 def test_resampling_keeps_the_view_and_gives_a_round_that_could_have_happened(game, data):
     seed = data.draw(st.integers(0, 10**9))

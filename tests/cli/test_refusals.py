@@ -105,7 +105,7 @@ REFUSALS = {
     "replay deep.json": "limit of 32",
     "replay empty.json": "no scenario",
     "replay empty.json --match 1": "run folder",
-    "rules gostop": "Unknown game",
+    "rules poker": "Unknown game",
     "score poker": "Unknown game",
     "score matgo --winner 1g --loser '' --shakes 64": "from 0 to 10",
     "score matgo --winner 1g --loser '' --carry 4000000000": "1,024",

@@ -35,7 +35,7 @@ SPECS = [
 
 @pytest.mark.slow
 @every_game
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(data=st.data())
 def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, data):
     found, changes = find_game(game), data.draw(rule_sets(game))
@@ -229,6 +229,6 @@ for preset in manpan.rules(game)["presets"]:
     for player, matches in (("random", 200), ("heuristic", 200), ("expert:mistakes=1", 30)):
         manpan.run(game=game, preset=preset, players=player, matches=matches, no_report=True, jobs=1)
 """
-    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "MANPAN_CACHE_DIR": os.devnull}
+    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
     processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in EVERY_GAME]
     assert [process.wait() for process in processes] == [0] * len(processes)

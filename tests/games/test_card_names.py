@@ -39,7 +39,7 @@ def spelled(draw, game, card):
     return start + draw(st.sampled_from(["", " "])) + draw(st.sampled_from(KINDS.get(kind, [f"피{kind[-1]}"])))
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.parametrize("game", PUBLISHED)
 def test_published_spellings(game):
     for typed, card in PUBLISHED[game].items():
         if card:

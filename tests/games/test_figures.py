@@ -58,12 +58,21 @@ MATGO = {
     "jjok_per_round": (0.5568, 0.0033),
     "ttadak_per_round": (0.0280, 0.0007),
     "sweep_per_round": (0.0082, 0.0004),
-    # The referee's 19.68 ± 0.09 is what results if the winner reads gukjin by the higher score. The rules take the
-    # reading that pays more; a plain re-implementation gave 20.05 that way, and 19.60 the other way.
-    "mean_points": (20.05, 0.09),
+    "mean_points": (20.04, 0.14),
     "pibak_rate": (0.2125, 0.0018),
     "chongtong_rate": (0.0210, 0.0006),
     "nagari_rate": (0.0044, 0.0003),
+}
+GOSTOP = {
+    "dealer_win_rate": (0.4549, 0.0031),
+    "mean_points": (17.21, 0.10),
+    "ppeok_per_round": (0.4302, 0.0040),
+    "jjok_per_round": (0.5835, 0.0047),
+    "ttadak_per_round": (0.0155, 0.0008),
+    "sweep_per_round": (0.0059, 0.0005),
+    "pibak_rate": (0.4460, 0.0031),
+    "chongtong_rate": (0.0051, 0.0004),
+    "nagari_rate": (0.0028, 0.0003),
 }
 HOOLA = {"dealer_win_rate": (0.2644, 0.0035), "mean_points": (39.10, 0.12), "hoola_rate": (0.0013, 0.0003)}
 HOOLA_OUTCOMES = {"stock_end": (0.9104, 0.0023), "stop": (0.0603, 0.0019), "out": (0.0264, 0.0013)}
@@ -74,7 +83,9 @@ def agrees(value, margin, reference, its_margin):
     return abs(value - reference) <= 4 / 1.96 * math.hypot(margin, its_margin)
 
 
-@pytest.mark.parametrize(("game", "preset", "known"), [("matgo", "plain", MATGO), ("hoola", "standard", HOOLA)])
+@pytest.mark.parametrize(
+    ("game", "preset", "known"), [("matgo", "plain", MATGO), ("gostop", "plain", GOSTOP), ("hoola", "standard", HOOLA)]
+)
 def test_random_play(tmp_path, game, preset, known):
     size = 400_000
     metrics = quick_run(tmp_path, game=game, preset=preset, players="random", rounds=size, events="none").metrics

@@ -52,6 +52,8 @@ def test_more_mistakes_lose_more(game):
         ("greedy", "random", {"preset": "plain"}, 10),
         ("heuristic", "greedy", {"preset": "plain"}, 11),
         ("heuristic", "greedy", {"game": "hoola"}, 0.7),
+        ("greedy", "random", {"game": "gostop"}, 5),
+        ("heuristic", "greedy", {"game": "gostop"}, 4),
     ],
 )
 def test_edges(player, opponent, options, least):

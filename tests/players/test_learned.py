@@ -78,7 +78,9 @@ def test_a_unit_far_below_zero_stays_off():
     assert values[0] == values[1]
 
 
-@pytest.mark.parametrize(("game", "digest"), [("matgo", "7f0398e3e7cd6ca8"), ("hoola", "62a1f4ffe10b9062")])
+@pytest.mark.parametrize(
+    ("game", "digest"), [("matgo", "7f0398e3e7cd6ca8"), ("hoola", "62a1f4ffe10b9062"), ("gostop", "b7e061d5dae65b1a")]
+)
 def test_stored_weights_give_the_same_rows_in_every_release(game, digest):
     """These weights use every row, so any change to an input shows."""
     found, cells = find_game(game), np.arange(records.ROWS * records.WIDTH).reshape(records.ROWS, -1)
@@ -90,7 +92,7 @@ def test_stored_weights_give_the_same_rows_in_every_release(game, digest):
         "out",
         game=game,
         preset=list(found.presets)[-1],
-        players=dials[: 2 if game == "matgo" else 4],
+        players=dials[: found.seats(found.rules.defaults() | found.presets[list(found.presets)[-1]])],
         matches=30,
         match_rounds=10,
     )

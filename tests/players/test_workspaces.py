@@ -67,7 +67,7 @@ def plain(pick):
 
 
 def edge(*players):
-    return manpan.compare(players, rounds=30, seed=1, jobs=1).data["pairs"][0]["edge"]
+    return manpan.compare(players, rounds=30, seed=1, jobs=1, no_report=True).data["pairs"][0]["edge"]
 
 
 @every_kind

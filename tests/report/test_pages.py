@@ -23,6 +23,7 @@ SMALL = {"matches": 30, "match_rounds": 10}
 JOBS = {
     "matgo": lambda **more: manpan.run(players=["heuristic", "random"], **SMALL, **more),
     "hoola": lambda **more: manpan.run(game="hoola", **SMALL, **more),
+    "gostop": lambda **more: manpan.run(game="gostop", **SMALL, **more),
     "nothing-won": lambda **more: manpan.run(rules={"target_score": 99}, rounds=1, **more),
     "compare": lambda **more: manpan.compare(["heuristic", "greedy", "random"], until_decided=True, **SMALL, **more),
     "balance": lambda **more: manpan.balance(

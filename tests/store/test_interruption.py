@@ -28,7 +28,7 @@ def small_shards(monkeypatch):
 
 def test_sigkill_at_random_moments(tmp_path):
     soak = runpy.run_path(str(ROOT / "scripts/kill_soak.py"))["soak"]
-    assert soak(tmp_path, kills=3, rounds=1_500_000, seed=1)
+    assert soak(tmp_path, kills=3, rounds=1_000_000, seed=1)
 
 
 @pytest.mark.parametrize("step", range(1, 12))

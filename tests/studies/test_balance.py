@@ -25,7 +25,9 @@ def changes(variant):
 def test_a_variant_equal_to_the_baseline_changes_nothing(game):
     (variant,) = study(game=game, vary={"point_value": [100]})["variants"]
     assert (variant["rules"], variant["status"]) == ({"point_value": 100}, "same_as_baseline")
-    assert {(each["value"], each["low"], each["high"]) for each in changes(variant).values()} == {(0, 0, 0)}
+    assert {(each["value"], each["low"], each["high"]) for each in changes(variant).values()} - {(None,) * 3} == {
+        (0, 0, 0)
+    }
 
 
 def test_a_variant_is_a_plain_run_and_its_change_is_paired():
@@ -50,6 +52,8 @@ def test_doubling_the_stakes_and_the_bankroll_changes_only_money(game):
         "money_per_round",
         "unpaid_per_round",
         "dealer_net",
+        "next_seat_net",
+        "last_seat_net",
         "side_payments_per_round",
         "stop_gain",
     }

@@ -101,7 +101,9 @@ def test_an_extended_comparison_has_the_figures_of_a_new_one(until_decided):
 
 @pytest.mark.slow
 def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
-    found = [pairs("heuristic", "heuristic:calls_go=false", rounds=4000, seed=seed)[0] for seed in range(40)]
+    found = [
+        pairs("heuristic", "heuristic:calls_go=false", rounds=4000, seed=seed, no_report=True)[0] for seed in range(40)
+    ]
     for figures in zip(*([pair["win_rate"], *list(pair["parts"].values())[:3]] for pair in found), strict=True):
         stated = stats.tmean([(each["high"] - each["low"]) / 3.92 for each in figures])
         assert 0.7 < stats.tstd([each["value"] for each in figures]) / stated < 1.3

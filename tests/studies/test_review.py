@@ -99,9 +99,8 @@ def test_export_overwrites_nothing_and_leaves_nothing_of_a_damaged_run():
     assert sorted(path.name for path in Path().iterdir()) == ["mine.parquet", "out"]
 
 
-def typed_matgo(view):
-    me, other = view.seat, 1 - view.seat
-    cards = {name: getattr(view, name) for name in ("hand", "floor", "played", "flipped", "question")}
+def typed_hwatu(view):
+    typed = {name: getattr(view, name) for name in ("hand", "floor", "played", "flipped", "question")}
     sides = {
         "captured": view.captured,
         "goes": view.goes,
@@ -109,12 +108,10 @@ def typed_matgo(view):
         "bombs": view.counted_bombs,
         "flips": view.flips,
     }
-    own = {"own_piles": [card for card in view.piles[me] if card[0] != "j"]}
-    return (
-        cards
-        | own
-        | {side + name: both[seat] for name, both in sides.items() for side, seat in (("", me), ("opponent_", other))}
-    )
+    for name, by_seat in sides.items():
+        typed[name], *others = by_seat[view.seat :] + by_seat[: view.seat]
+        typed[f"opponent_{name}"] = others if len(others) > 1 else others[0]
+    return typed | {"own_piles": [card for card in view.piles[view.seat] if card[0] != "j"]}
 
 
 def typed_hoola(view):
@@ -130,7 +127,8 @@ def typed_hoola(view):
 @pytest.mark.parametrize(
     ("game", "typed", "same"),
     [
-        ("matgo", typed_matgo, ("turns_left", "stake", "floor")),
+        ("matgo", typed_hwatu, ("turns_left", "stake", "floor")),
+        ("gostop", typed_hwatu, ("turns_left", "stake", "floor")),
         ("hoola", typed_hoola, ("stock_size", "unseen", "melds")),
     ],
 )
@@ -138,7 +136,7 @@ def test_any_real_position_can_be_typed_in(game, typed, same):
     asked = set()
     for seed in range(40):
         match, dice = (
-            manpan.Match(game, preset := "plain" if game == "matgo" else "standard", seed=seed, match_rounds=1),
+            manpan.Match(game, preset := "standard" if game == "hoola" else "plain", seed=seed, match_rounds=1),
             random.Random(seed),
         )
         while not match.over:

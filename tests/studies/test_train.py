@@ -151,7 +151,7 @@ def test_luck_is_taken_off_and_the_plain_figure_stays():
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_luck_follows_any_play_under_any_preset_and_a_comparison_extends(game):
     for preset in find_game(game).presets:
-        options = {"game": game, "preset": preset, "match_rounds": 5, "seed": 1, "adjust_luck": True}
+        options = {"game": game, "preset": preset, "match_rounds": 5, "seed": 1, "adjust_luck": True, "no_report": True}
         whole = manpan.compare(["random", "greedy", "greedy"], matches=12, **options).data["pairs"]
         assert whole[0]["edge"] != whole[0]["plain_edge"] and whole[-1]["edge"]["value"] == 0
     manpan.compare(["random", "greedy", "greedy"], matches=5, out="out", **options)

@@ -2,14 +2,17 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
 import manpan
 from manpan.base.errors import InputError
+from manpan.base.files import read_toml
 from manpan.base.options import switch
 from manpan.base.text import Text, command_line, speaking
+from manpan.base.values import fold_keys
 from manpan.cli.output import harmless, print_json, print_lines, print_result
 from manpan.games.registry import GAMES, game_name
 
@@ -24,9 +27,12 @@ def printing(job: Callable[..., "Result"]) -> Callable[..., None]:
 
 
 def chart(own: str, game: str | None = None, **arguments: object) -> None:
-    if (asked := game_name(game or own)) != own:
-        raise InputError(f"{GAMES[own].chart_command} is for {own}. For {asked}, use {GAMES[asked].chart_command}.")
-    printing(manpan.chart)(game=own, **arguments)
+    """A config file's game counts as --game does."""
+    written = read_toml(Path(str(arguments["config"]))) if game is None and "config" in arguments else {}
+    asked, command = game_name(game or str(fold_keys(written).get("game", own))), GAMES[own].chart_command
+    if GAMES[asked].chart_command != command:
+        raise InputError(f"{command} is not for {asked}. Use {GAMES[asked].chart_command}.")
+    printing(manpan.chart)(game=asked, **arguments)
 
 
 def replay(

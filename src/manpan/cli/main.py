@@ -65,7 +65,7 @@ def _print_version(asked: bool) -> None:
 def _about(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Simulate and analyse the Korean card games Matgo and Hoola."""
+    """Simulate and analyse the Korean card games Matgo, Go-Stop and Hoola."""
 
 
 add_command(app, "run", manpan.run, commands.printing(manpan.run))
@@ -73,7 +73,8 @@ add_command(app, "report", manpan.write_report, commands.printing(manpan.write_r
 for job in (manpan.compare, manpan.balance, manpan.tune, manpan.train):
     add_command(app, job.__name__, job, commands.printing(job))
 for game, listing in GAMES.items():
-    add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)
+    if listing.chart_help:
+        add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)
 for reader in (manpan.review, manpan.advise, manpan.export):
     add_command(app, reader.__name__, reader, commands.printing(reader))
 add_command(app, "replay", manpan.replay, commands.replay, commands.EXPORT)

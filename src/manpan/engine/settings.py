@@ -1,7 +1,7 @@
 """Rule settings and strategy parameters. Each is declared once; checks, records and tables derive from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cache
 from typing import Any, Self
@@ -144,6 +144,12 @@ class Settings(Record):
     @classmethod
     def declared(cls) -> dict[str, Setting]:
         return {name: getattr(cls, name) for name in cls.fields}
+
+    @classmethod
+    def amend(cls, changes: Mapping[str, Mapping[str, Any]]) -> None:
+        """For a variant of a game, as it is loaded: other defaults, or anything else of a `Setting`."""
+        for name, changed in changes.items():
+            setattr(cls, name, replace(getattr(cls, name), **changed))
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """What the games share in reading a position that a user types in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from manpan.base.errors import InputError, unknown
+from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
 from manpan.base.values import folded, spelled, whole
 from manpan.engine.pack import Pack
@@ -38,6 +38,23 @@ class Defaults:
         if typed is None:
             self.take(name, default)
         return default if typed is None else whole(typed, flag(name), low, high)
+
+    def numbers(self, name: str, typed: object, default: list[int], low: int, high: int) -> list[int]:
+        """One for each opponent."""
+        if typed is None:
+            self.take(name, ",".join(map(str, default)))
+            return default
+        listed = (
+            typed.replace(",", " ").split()
+            if isinstance(typed, str)
+            else typed
+            if isinstance(typed, Sequence)
+            else [typed]
+        )
+        if len(listed) != len(default):
+            wanted = f"{len(default)} numbers, one for each opponent" if len(default) > 1 else "one number"
+            raise InputError(f"{flag(name)} takes {wanted}, not {quoted(typed)}.")
+        return [whole(each, flag(name), low, high) for each in listed]
 
     def word(self, name: str, typed: object, default: str, choices: Iterable[str]) -> str:
         if typed is None:

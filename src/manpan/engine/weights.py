@@ -59,7 +59,7 @@ class Weights:
 
     @classmethod
     def shipped(cls, game: Game) -> Self:
-        return cls.of(files(f"manpan.games.{game.name}.expert").joinpath(f"weights{SUFFIX}").read_bytes())
+        return cls.of((files(f"manpan.games.{game.name}") / "expert" / f"weights{SUFFIX}").read_bytes())
 
     @classmethod
     def from_table(cls, game: Game, table: Table) -> Self:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from manpan.base.errors import unknown
-from manpan.base.values import folded
+from manpan.base.names import squeezed
 
 if TYPE_CHECKING:
     from manpan.engine.game import Game
@@ -13,23 +13,25 @@ if TYPE_CHECKING:
 class Listing(NamedTuple):
     korean: str
     chart_command: str
-    chart_help: str
+    chart_help: str = ""
+    """Given by the first game that has the command, which is its default."""
 
 
 GAMES = {
-    "matgo": Listing("맞고", "go-chart", "Chart when to go and when to push in Matgo."),
+    "matgo": Listing("맞고", "go-chart", "Chart when to go, in Matgo or Go-Stop, and when to push."),
     "hoola": Listing("훌라", "stop-chart", "Chart when to stop in Hoola."),
+    "gostop": Listing("고스톱", "go-chart"),
 }
 DEFAULT_GAME = "matgo"
 
 
 def is_game(typed: str) -> bool:
-    return any(folded(typed) in (name, listing.korean) for name, listing in GAMES.items())
+    return any(squeezed(typed) in (name, listing.korean) for name, listing in GAMES.items())
 
 
 def game_name(typed: str) -> str:
     for name, listing in GAMES.items():
-        if folded(typed) in (name, listing.korean):
+        if squeezed(typed) in (name, listing.korean):
             return name
     raise unknown("game", typed, GAMES)
 

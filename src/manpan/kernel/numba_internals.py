@@ -1,6 +1,7 @@
 """All that manpan asks of numba beyond its public API. Without this file, `jit` gives the same rows, more slowly."""
 
 import contextlib
+import copy
 import operator
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from numba import types
 from numba.core import event
 from numba.core.base import BaseContext
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.dispatcher import Dispatcher
 
 from manpan.base.progress import notice
@@ -25,7 +28,12 @@ _COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operato
 def lean(function: FunctionType, entry: bool, allocates: bool, **options: object) -> Dispatcher:
     """`numba.njit`, without the wrappers and reference counts that the function has no use for, and with our cache."""
     dispatcher = numba.njit(
-        function, no_cpython_wrapper=not entry, no_cfunc_wrapper=not entry, _nrt=allocates, **options
+        function,
+        no_cpython_wrapper=not entry,
+        no_cfunc_wrapper=not entry,
+        _nrt=allocates,
+        pipeline_class=Compiler if entry else _ForLinking,
+        **options,
     )
     if entry:
         dispatcher._cache = _Cache(function, quick=not allocates)
@@ -33,6 +41,35 @@ def lean(function: FunctionType, entry: bool, allocates: bool, **options: object
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
     return dispatcher
+
+
+class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
+    """The code of a function that only compiled code calls. It is linked into each entry, and optimised there.
+
+    numba would also optimise it alone and make machine code that nothing runs, which was a third of all compiling.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    @property
+    def codegen(self) -> object:
+        """Without machine code, there is no variable in which to put the function's environment."""
+        codegen = copy.copy(self._codegen)
+        codegen.set_env = lambda name, env: None
+        return codegen
+
+
+class _ForLinking(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: object, target: BaseContext, library: object, *more: object) -> None:
+        super().__init__(typing, target, _Unbuilt(target.codegen(), "linked"), *more)
 
 
 @dataclass

@@ -121,6 +121,11 @@ class Workers:
             raise WorkerDied from None
 
     def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[object, ...]], isolated: bool) -> Iterator[T]:
+        first_two = list(islice(tasks, 0 if isolated else 2))
+        if len(first_two) == 1:  # joblib polls for results, which takes longer than many a lone task.
+            yield function(*first_two[0])
+            return
+        tasks = chain(first_two, tasks)
         jobs, wave = self.jobs, _WAVE_PER_WORKER * self.jobs
         config: dict[str, object] = {"backend": "threading"}
         if isolated:

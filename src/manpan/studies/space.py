@@ -87,5 +87,5 @@ def _ranged(game: Game, player: Player, typed: str) -> tuple[str, Setting]:
         start = (low + high) // 2 if isinstance(low + high, int) else (low + high) / 2
     if isinstance(start, bool) or not isinstance(start, int | float):
         raise InputError(f"The parameter {name} is {quoted(start)}, and only numbers can be searched. Leave it out.")
-    help = Text("From {low} to {high}", "{low}~{high}").filled(low=low, high=high)
+    help = Text("From {low} to {high}", "{low}부터 {high}까지").filled(low=low, high=high)
     return name, Setting(start if isinstance(start + low + high, int) else float(start), help, low=low, high=high)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError
 from manpan.base.options import texts
-from manpan.base.values import switch, whole
+from manpan.base.values import switch
 from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Names
 from manpan.engine.state import NOBODY, Moves
@@ -84,7 +84,9 @@ def position(
         defaults.take("registered", "yes" if own else "no")
     elif switch(registered, "--registered") != bool(own):
         raise InputError(f"A hand has {full} cards at {asked} until it registers, and fewer after. Check --hand.")
-    sizes = [held.bit_count(), *_sizes(hand_sizes, int(view.seats) - 1, sum(laid).bit_count() - own, defaults)]
+    others, theirs = int(view.seats) - 1, max(sum(laid).bit_count() - own, 0)
+    evenly = [max(HAND_SIZE - (theirs + place) // others, 1) for place in range(others)]
+    sizes = [held.bit_count(), *defaults.numbers("hand_sizes", hand_sizes, evenly, 1, HAND_SIZE)]
     board.hand_size[: view.seats] = sizes
     # A hand shrinks only by what it lays down.
     if (unnamed := own + sum(HAND_SIZE - size for size in sizes[1:]) - sum(laid).bit_count()) < 0:
@@ -100,17 +102,3 @@ def position(
     board.registered_turn[: view.seats] = [int(size < (HAND_SIZE if seat else full)) for seat, size in enumerate(sizes)]
     board.fresh, board.claimed_from, board.discarder = not own, NOBODY, int(view.seats) - 1
     return defaults.assumed(unnamed)
-
-
-def _sizes(typed: str | Sequence[int] | None, others: int, laid: int, defaults: Defaults) -> list[int]:
-    """By default they have laid equal shares of what you have not."""
-    if typed is None:
-        sizes = [max(HAND_SIZE - (max(laid, 0) + place) // others, 1) for place in range(others)]
-        defaults.take("hand_sizes", ",".join(map(str, sizes)))
-        return sizes
-    listed = typed.replace(",", " ").split() if isinstance(typed, str) else typed
-    if not isinstance(listed, Sequence) or len(listed) != others:
-        raise InputError(
-            f"--hand-sizes must list {others} numbers, not {quoted(typed)}. --rule players=N sets the table's size."
-        )
-    return [whole(size, "Each of --hand-sizes", 1, HAND_SIZE) for size in listed]

@@ -74,7 +74,7 @@ class _Page:
             STRATEGY,
             *when(ratings, Text("Rating", "레이팅")),
             *when(not mixed, Text("Mean edge over the others", "다른 전략들에 대한 평균 우위")),
-            *when(timed, Text("CPU time a round", "판당 CPU 시간")),
+            *when(timed, Text("CPU time a round", "판당 연산 시간")),
         )
         rating = Text(
             "Ratings add up to 0, and the gap between two is the edge that all the results together suggest.",
@@ -82,7 +82,7 @@ class _Page:
         )
         timing = Text(
             "CPU time is for one seat, from a short self-play on the machine that played, and is rough.",
-            "CPU 시간은 한 자리 기준이며, 실행한 컴퓨터에서 같은 전략끼리 잠깐 쳐서 잰 대략적인 값입니다.",
+            "연산 시간은 한 자리 기준이며, 실행한 컴퓨터에서 같은 전략끼리 잠깐 쳐서 잰 대략적인 값입니다.",
         )
         note = " ".join(map(str, (*when(ratings, rating), *when(timed, timing))))
         return Table("ranking", Text("Each strategy", "전략별 성적"), head, rows, note)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from manpan.players.player import Player
+from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
@@ -14,7 +15,8 @@ _COMPILED_SECONDS, _PYTHON_SECONDS, _GROWTH, _LONGEST_MATCH = 0.02, 0.2, 4, 10
 def cpu_seconds(runner: Runner, plan: Plan, player: Player) -> float:
     """For a round in one seat, with its share of the engine's time. It plays itself, so no other's time counts."""
     alone = replace(plan.seating(player, 0, player), match_rounds=min(plan.match_rounds, _LONGEST_MATCH), events=0)
-    matches, paces, enough = 1, [], _PYTHON_SECONDS if alone.runs_python else _COMPILED_SECONDS
+    enough, paces = _PYTHON_SECONDS if alone.runs_python else _COMPILED_SECONDS, []
+    matches = max(int(enough / guessed_seconds(alone) / alone.match_rounds), 1)
     while True:
         shards = list(runner.play(Work([replace(alone, matches=matches)], Discard)))
         seconds = sum(shard.seconds for shard in shards)

@@ -1,0 +1,21 @@
+"""The rules, as `engine.contract.Engine` asks for them."""
+
+from .deal import cards_in_pack, deal, open_match, shuffle
+from .logs import cards_shown_by, logged_move, reviewed_kind
+from .moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
+from .rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
+from .settlement import next_dealer
+from .state import Event
+from .variant import HAND_SIZE
+from .view_fields import show_to, view_fields
+
+DEAL: int = Event.DEAL
+STOCK: int = Event.STOCK
+
+# fmt: off
+__all__ = [
+    "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "cards_shown_by", "charted", "closing_move", "deal",
+    "fill_decision", "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "logged_move",
+    "next_dealer", "open_match", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "view_fields",
+]
+# fmt: on

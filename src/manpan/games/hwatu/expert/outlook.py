@@ -1,0 +1,167 @@
+"""How the cards lie for one seat, now or once a move has made its capture."""
+
+from enum import IntEnum
+
+from manpan.engine.learning.positions import affordable
+from manpan.engine.state import CARD_SHIFT, SEAT_SHIFT
+from manpan.kernel.bits import count, lowest
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Record, array
+
+from ..cards import JOKERS
+from ..deal import cards_in_pack
+from ..months import month_number, month_of, months_with
+from ..rules import MOST_POINTS
+from ..scoring import pi_value
+from ..seats import of_all, of_opponents, opponent
+from ..settlement import power, shares_at_risk
+from ..state import OPPONENTS, Event, View
+from ..turn import first_to_steal, pile_steals
+from ..view_fields import buried_jokers
+
+
+class Phase(IntEnum):
+    """What happens next."""
+
+    FLIP = 0
+    END_OF_TURN = 1
+    THEIR_TURN = 2
+    DRAW = 3
+    FIRST_LEAD = 4
+    DEAL = 5
+
+
+class Outlook(Record):
+    seat: int
+    phase: int
+    hand: int
+    floor: int
+    mine: int
+    theirs: Ints = array(OPPONENTS)
+    """From the next seat on. Likewise `their_multipliers`."""
+    unseen: int
+    buried: int
+    claims: int
+    gukjin: int
+    flips: int
+    goes: int
+    go_score: int
+    multiplier: int
+    """From the carry and from what the seat has done."""
+    their_multipliers: Ints = array(OPPONENTS)
+    most_won: int
+    most_lost: int
+    led: int
+    """The card whose month the flip may meet, and how many of that month lay on the floor."""
+    met: int
+    # What the opponents' play suggests of their hands. Each is whole months.
+    shown: int
+    passed: int
+    """By all of them."""
+    played: int
+    """By the one opponent. With two, it is what the next seat passed."""
+    ignored: int
+    """Floor cards that lay through their last lead, and through the last two."""
+    ignored_twice: int
+
+
+@compiled(inline=True)
+def multiplied(multiplier: int, factor: int) -> int:
+    """Capped far beyond any stake that matters, so that products cannot overflow."""
+    return min(multiplier * factor, 1 << 24)
+
+
+@compiled(inline=True)
+def _multiplier(view: View, seat: int) -> int:
+    rules, board = view.rules, view.board
+    shakes = multiplied(board.carry, power(rules.shake_multiplier, board.shakes[seat]))
+    history = rules.counter_go_multiplier if board.counter_goes[seat] else 1
+    history *= rules.chongtong_continue_multiplier if view.continued and seat == view.seat else 1
+    return multiplied(shakes * history, power(rules.bomb_multiplier, board.counted_bombs[seat]))
+
+
+@compiled(inline=True)
+def _read_leads(view: View, outlook: Outlook) -> None:
+    arrived = leads = outlook.ignored = outlook.ignored_twice = 0
+    for place in range(view.history_length, 0, -1):
+        entry = view.history[place - 1]
+        event, card = entry & (1 << SEAT_SHIFT) - 1, 1 << (entry >> CARD_SHIFT & 63)
+        if event == Event.FLIP or event == Event.PLAY or event == Event.SHAKE:
+            arrived |= card
+        theirs = (entry >> SEAT_SHIFT & 7) - 1 != outlook.seat
+        if theirs and Event.PLAY <= event <= Event.SPEND_FLIP and not card & JOKERS:
+            leads += 1
+            if leads == 2:
+                outlook.ignored_twice = outlook.floor & ~arrived
+                return
+            outlook.ignored = outlook.floor & ~arrived
+
+
+@compiled(inline=True)
+def set_limits(view: View, outlook: Outlook) -> None:
+    limit = view.rules.points_limit or MOST_POINTS
+    outlook.most_won = outlook.most_lost = 0
+    for place in range(OPPONENTS):
+        other = opponent(outlook.seat, place)
+        outlook.most_won += min(affordable(view, other, outlook.seat), limit)
+        lost = min(affordable(view, outlook.seat, other), limit * shares_at_risk(view.rules))
+        outlook.most_lost = max(outlook.most_lost, lost)
+
+
+@compiled
+def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
+    board, after, before = view.board, opponent(seat, 0), opponent(seat, OPPONENTS - 1)
+    outlook.seat, outlook.phase, outlook.hand, outlook.floor = seat, Phase.FLIP, hand, board.floor
+    outlook.mine, outlook.buried, outlook.multiplier = (
+        board.captured[seat],
+        buried_jokers(view),
+        _multiplier(view, seat),
+    )
+    for place in range(OPPONENTS):
+        outlook.theirs[place] = board.captured[opponent(seat, place)]
+        outlook.their_multipliers[place] = _multiplier(view, opponent(seat, place))
+    seen = hand | board.floor | of_all(board.captured) | outlook.buried | board.played | board.flipped
+    outlook.unseen = cards_in_pack(view) & ~seen
+    outlook.claims, outlook.gukjin, outlook.flips = board.claims, board.gukjin, board.flips[seat]
+    outlook.goes, outlook.go_score = board.goes[seat], board.go_score[seat]
+    outlook.led = outlook.met = 0
+    outlook.shown = months_with(of_opponents(board.shown, seat) & ~of_opponents(board.led, seat), 1)
+    outlook.passed = months_with(board.passed[after], 1) & months_with(board.passed[before], 1)
+    outlook.played = months_with(board.led[after] if OPPONENTS == 1 else board.passed[after], 1)
+    set_limits(view, outlook)
+    _read_leads(view, outlook)
+
+
+@compiled(inline=True)
+def capture(view: View, outlook: Outlook, cards: int) -> None:
+    outlook.mine |= cards
+    outlook.floor &= ~cards
+    outlook.hand &= ~cards
+    outlook.buried &= ~cards
+    outlook.claims += view.rules.joker_steals * count(cards & JOKERS)
+
+
+@compiled(inline=True)
+def settle_card(view: View, outlook: Outlook, card: int, choice: int) -> None:
+    """As if no flip interfered. `choice` is the card to take, where there is one to make."""
+    lying = outlook.floor & month_of(card)
+    outlook.hand &= ~card
+    if count(lying) == 3:
+        capture(view, outlook, card | lying | view.board.buried[month_number(card)])
+        outlook.claims += pile_steals(view, card)
+    elif lying:
+        capture(view, outlook, card | (choice or lowest(lying)))
+    else:
+        outlook.floor |= card
+
+
+@compiled(inline=True)
+def steal(view: View, outlook: Outlook) -> None:
+    for place in range(OPPONENTS):
+        owed = outlook.claims
+        while owed > 0:
+            card = first_to_steal(outlook.theirs[place], outlook.gukjin)
+            outlook.theirs[place] ^= card
+            outlook.mine |= card
+            owed -= max(pi_value(card, True), 1) if view.rules.steal_by_value else 1
+    outlook.claims = 0

@@ -1,0 +1,126 @@
+"""Rules that the net has no inputs for: listed combinations, baks and missions, and the mission's single cards.
+
+The net values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, from
+a rough chance for each card to be the winner's in the end.
+"""
+
+from manpan.kernel.bits import count, lowest
+from manpan.kernel.intrinsics import local
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Record, array
+
+from ..cards import MONTH_CARDS
+from ..missions import holds_mission
+from ..own_rules import Kind
+from ..rules import Gukjin
+from ..scoring import cards_of_kind, count_of_kind, pi_value
+from ..state import TURNS, View
+from .outlook import Outlook
+
+_BITS = 12
+_SURE = 1 << _BITS
+_MOST_STAKE = 1 << 30
+_MOST_MISSING = 48
+# In percent, for a card that is likely to be taken, idle in the hand, or elsewhere.
+_IF_I_WIN, _IF_THEY_WIN = (85, 55, 40), (10, 35, 50)
+_AS_LOSER = 60
+"""A loser's chances, in percent of a winner's."""
+
+
+class _Side(Record):
+    """One seat's captures, and its chances of more."""
+
+    held: int
+    likely: int
+    idle: int
+    open: int
+    chances: Ints = array(3)
+
+
+class _Counts(Record):
+    chances: Ints = array(_MOST_MISSING)
+
+
+@compiled(inline=True)
+def is_familiar(view: View) -> bool:
+    """Whether the mission is one of three cards, which the net knows."""
+    return count(view.mission.cards) == view.mission.need == 3
+
+
+@compiled(inline=True)
+def has_prospects(view: View) -> bool:
+    rules = view.rules
+    return (
+        rules.combinations.length | rules.baks.length | rules.missions.length != 0 or rules.mission_card_multiplier > 1
+    )
+
+
+@compiled(inline=True)
+def _fill(side: _Side, view: View, outlook: Outlook, likely: int, mine: bool, rival: int, percent: int) -> None:
+    side.held, side.likely, side.idle = outlook.mine if mine else outlook.theirs[rival], likely, outlook.hand & ~likely
+    side.open = outlook.hand | outlook.floor | outlook.unseen
+    # Few rounds last to the end, so the chances fade sooner.
+    time = min(TURNS + 1 - view.board.turns[outlook.seat], 7)
+    for place in range(3):
+        side.chances[place] = _SURE * (_IF_I_WIN if mine else _IF_THEY_WIN)[place] * percent * time // 70_000
+
+
+@compiled(inline=True)
+def _chance(side: _Side, card: int) -> int:
+    return side.chances[0 if card & side.likely else 1 if card & side.idle else 2]
+
+
+@compiled
+def _chance_of_more(side: _Side, cards: int, missing: int, by_pi: bool) -> int:
+    """That the side gains at least `missing` from `cards`."""
+    if not 0 < missing <= _MOST_MISSING:
+        return _SURE * (missing <= 0)
+    short, cards, chance = local(_Counts).chances, cards & side.open, _SURE
+    for gained in range(missing):
+        short[gained] = _SURE * (gained == 0)
+    while cards:
+        taken, worth = _chance(side, lowest(cards)), pi_value(lowest(cards), True) if by_pi else 1
+        for gained in range(missing - 1, -1, -1):
+            before = short[gained - worth] if gained >= worth else 0
+            short[gained] += (before - short[gained]) * taken + _SURE // 2 >> _BITS
+        cards &= cards - 1
+    for gained in range(missing):
+        chance -= short[gained]
+    return max(chance, 0)
+
+
+@compiled(inline=True)
+def _raised(factor: int, chance: int, gain: int, base: int = 1) -> int:
+    """With this chance, so much is added to `base`."""
+    return min(factor + (factor * chance * gain // base >> _BITS), _MOST_STAKE)
+
+
+@compiled
+def with_prospects(view: View, outlook: Outlook, likely: int, stake: int, score: int, mine: bool, rival: int) -> int:
+    """The stake of this seat's win over the opponent at the place `rival`, or of that one's win."""
+    rules, mission, sets, baks = view.rules, view.mission, view.rules.combinations, view.rules.baks
+    winner, loser, factor = local(_Side), local(_Side), _SURE
+    _fill(winner, view, outlook, likely, mine, rival, 100)
+    _fill(loser, view, outlook, likely, not mine, rival, _AS_LOSER)
+    usual, as_pi = max(score, rules.target_score), outlook.gukjin != Gukjin.ANIMAL
+    for place in range(sets.length):
+        missing = sets.need[place] - count(winner.held & sets.cards[place])
+        chance = _chance_of_more(winner, sets.cards[place], missing, False)
+        factor = _raised(factor, chance, sets.multiplier[place] - 1)
+        factor = _raised(factor, chance, sets.points[place] * (missing > 0), usual)
+    for place in range(baks.length):
+        kind, cards = baks.kind[place], cards_of_kind(baks.kind[place], as_pi)
+        rich = baks.winner[place] - count_of_kind(kind, winner.held, as_pi)
+        safe = baks.loser[place] + 1 - count_of_kind(kind, loser.held, as_pi)
+        chance = _chance_of_more(winner, cards, rich, kind == Kind.PI)
+        chance = chance * (_SURE - _chance_of_more(loser, cards, safe, kind == Kind.PI)) >> _BITS
+        factor = _raised(factor, chance, baks.multiplier[place] - 1)
+    cards = mission.cards & MONTH_CARDS
+    if cards and not is_familiar(view) and not holds_mission(view, winner.held):
+        chance = _chance_of_more(winner, cards, mission.need - count(winner.held & cards), False)
+        factor = _raised(_raised(factor, chance, mission.multiplier - 1), chance, 2 * mission.points, usual)
+    while cards:
+        card = lowest(cards)
+        chance = _SURE if card & winner.held else _chance(winner, card) * (card & winner.open != 0)
+        factor, cards = _raised(factor, chance, rules.mission_card_multiplier - 1), cards ^ card
+    return min(stake, _MOST_STAKE) * factor >> _BITS

@@ -1,0 +1,19 @@
+"""The game's code, where mypy checks it against the contract."""
+
+from manpan.engine.contract import Parts
+
+from . import engine, notation, position, score
+from .expert import options
+from .state import State, View
+from .strategies import greedy, heuristic, hidden
+from .tables import Tables
+
+PARTS: Parts[State, View, Tables] = Parts(
+    engine,
+    hidden,
+    options,
+    notation,
+    {"greedy": greedy.choose, "heuristic": heuristic.choose},
+    score.score,
+    position.position,
+)

@@ -1,0 +1,5 @@
+from collections.abc import Callable
+
+from manpan.engine.calculation import Calculation
+
+score: Callable[..., Calculation]

@@ -1,0 +1,193 @@
+"""What each card is worth right now: to the player who is asked, and as a card denied to an opponent."""
+
+import numpy as np
+
+from manpan.kernel.bits import count, first, lowest
+from manpan.kernel.intrinsics import clear
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Floats, Index, Ints, Record, array
+
+from ..cards import (
+    ANIMALS,
+    DOUBLE_PI,
+    GUKJIN,
+    GWANG,
+    MISSION_SETS,
+    MONTH_CARDS,
+    NAMES,
+    RAIN_GWANG,
+    RIBBONS,
+    SINGLE_PI,
+    TRIPLE_PI,
+)
+from ..own_rules import MOST_COMBINATIONS, Kind
+from ..rules import Gukjin
+from ..scoring import SCORING_CARDS, SCORING_PI, animal_count, count_of_kind, pi_value
+from ..seats import of_opponents, opponent
+from ..state import OPPONENTS, View
+from ..variant import SEATS
+from .parameters import Weights
+
+_KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
+_GWANG, _RAIN, _ANIMAL, _GUKJIN, _RIBBON, SINGLE, _DOUBLE, _TRIPLE = range(len(_KINDS))
+
+
+def _index(sets: tuple[int, ...]) -> np.ndarray:
+    """For each card, which of `sets` holds it; one past the last if none does."""
+    return np.array([[*(cards >> card & 1 for cards in sets), 1].index(1) for card in range(len(NAMES))], np.uint8)
+
+
+_KIND_OF, _SET_OF = _index(_KINDS), _index(MISSION_SETS)
+
+
+class Worth(Record):
+    kinds: Floats = array(len(_KINDS), "f8")
+    sets: Floats = array(len(MISSION_SETS) + 1, "f8")
+    mission: float
+    mission_cards: int
+    listed: Index
+    """How many combinations of the user's own there are."""
+    listed_cards: Ints = array(MOST_COMBINATIONS)
+    listed_worth: Floats = array(MOST_COMBINATIONS, "f8")
+
+
+@compiled(inline=True)
+def _towards(weights: Weights, wanted: int, own: int, other: int) -> float:
+    """The share of a three-card combination's points that its next card is worth."""
+    held = count(own & wanted)
+    share = weights.combination * (weights.progress if held >= 1 else 1.0) * (weights.progress if held >= 2 else 1.0)
+    return 0.0 if other & wanted else share
+
+
+@compiled(inline=True)
+def _towards_any(weights: Weights, wanted: int, need: int, own: int, other: int) -> float:
+    """The same for `need` of any cards. Each card to spare makes the others matter less."""
+    missing, left = need - count(own & wanted), count(wanted & ~own & ~other)
+    if not 0 < missing <= left:
+        return 0.0
+    share = (
+        weights.combination * (weights.progress if missing <= 2 else 1.0) * (weights.progress if missing == 1 else 1.0)
+    )
+    for _ in range(2 * missing - left - 3):
+        share /= weights.progress
+    return share * (missing / left)
+
+
+@compiled(inline=True)
+def _nearness(held: int, needed: int) -> float:
+    return min(held + 1, needed) / needed
+
+
+@compiled(inline=True)
+def _as_points(view: View, multiplier: int) -> int:
+    """What a multiplier adds to a typical win."""
+    return (multiplier - 1) * view.rules.target_score
+
+
+@compiled(inline=True)
+def _most_of(view: View, seat: int, kind: int, as_pi: bool) -> int:
+    """That any one of the seat's opponents has."""
+    most = 0
+    for place in range(OPPONENTS):
+        most = max(most, count_of_kind(kind, view.board.captured[opponent(seat, place)], as_pi))
+    return most
+
+
+@compiled
+def _add_own_rules(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+    own, other, as_pi = (
+        view.board.captured[seat],
+        of_opponents(view.board.captured, seat),
+        view.board.gukjin != Gukjin.ANIMAL,
+    )
+    sets, baks = view.rules.combinations, view.rules.baks
+    worth.listed = sets.length
+    for place in range(sets.length):
+        cards, points = sets.cards[place], sets.points[place] + _as_points(view, sets.multiplier[place])
+        worth.listed_cards[place] = cards
+        worth.listed_worth[place] += weight * points * _towards_any(weights, cards, sets.need[place], own, other)
+    for place in range(baks.length):
+        kind, rich, poor = baks.kind[place], baks.winner[place], baks.loser[place]
+        mine, theirs = count_of_kind(kind, own, as_pi), _most_of(view, seat, kind, as_pi)
+        # A card helps to escape the bak, and to bring it about.
+        escape = (mine <= poor) * _nearness(theirs, max(rich, 1))
+        threat = (theirs <= poor and mine < rich) * _nearness(mine, max(rich, 1)) ** 2
+        extra = weight * (baks.multiplier[place] - 1) * (escape + threat)
+        extra *= weights.pibak if kind == Kind.PI else weights.gwangbak
+        for each in range(len(_KINDS)):
+            worth.kinds[each] += extra * count_of_kind(kind, lowest(_KINDS[each]), as_pi)
+
+
+@compiled(inline=True)
+def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+    rules, board = view.rules, view.board
+    own, other = board.captured[seat], of_opponents(board.captured, seat)
+    as_pi = board.gukjin != Gukjin.ANIMAL
+
+    gwang, their_gwang = count(own & GWANG), count(other & GWANG)
+    reach = weights.gwang * (their_gwang <= 2) * (1 + (weights.progress - 1) * gwang) / 3
+    shield = (
+        weights.gwangbak
+        * (gwang == 0)
+        * (rules.gwangbak_multiplier > 1)
+        * (1 + _most_of(view, seat, Kind.GWANG, as_pi))
+        / 3
+    )
+    beyond_three = (gwang == 3) * rules.four_gwang_points / 2 + (gwang == 4) * rules.five_gwang_points / 3
+    worth.kinds[_GWANG] += weight * (shield + reach * (beyond_three or rules.three_gwang_points))
+    worth.kinds[_RAIN] += weight * (shield + reach * (beyond_three or rules.rain_gwang_points))
+
+    own_pi = pi_value(own, as_pi)
+    exposed = (own_pi <= rules.pibak_limit) & (rules.pibak_multiplier > 1)
+    pi = weights.pi * (1 + _nearness(own_pi, SCORING_PI)) / 2
+    pi += weights.pibak * exposed * _nearness(_most_of(view, seat, Kind.PI, as_pi), SCORING_PI)
+    animal = weights.animal * _nearness(animal_count(own, board.gukjin == Gukjin.PI), SCORING_CARDS)
+    worth.kinds[_ANIMAL] += weight * animal
+    worth.kinds[_GUKJIN] += weight * max(animal * (board.gukjin != Gukjin.PI), 2 * pi * as_pi)
+    worth.kinds[_RIBBON] += weight * weights.ribbon * _nearness(count(own & RIBBONS), SCORING_CARDS)
+    worth.kinds[SINGLE] += weight * pi
+    worth.kinds[_DOUBLE] += weight * 2 * pi
+    worth.kinds[_TRIPLE] += weight * 3 * pi
+
+    for place in range(len(MISSION_SETS)):
+        points = rules.dan_points if place else rules.godori_points
+        worth.sets[place] += weight * points * _towards(weights, MISSION_SETS[place], own, other)
+    # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
+    mission = view.mission
+    points = 2 * mission.points + _as_points(view, mission.multiplier)
+    worth.mission += weight * points * _towards_any(weights, mission.cards & MONTH_CARDS, mission.need, own, other)
+    worth.mission += weight * weights.combination * _as_points(view, rules.mission_card_multiplier)
+    if rules.combinations.length | rules.baks.length:
+        _add_own_rules(worth, view, weights, seat, weight)
+
+
+@compiled
+def assess(worth: Worth, view: View, weights: Weights) -> None:
+    clear(worth)
+    worth.mission_cards = view.mission.cards
+    _add_side(worth, view, weights, view.seat, 1.0)
+    _add_side(worth, view, weights, opponent(view.seat, 0), weights.block)
+    if SEATS > 2:
+        _add_side(worth, view, weights, opponent(view.seat, 1), weights.block_last)
+
+
+@compiled(inline=True)
+def worth_of(worth: Worth, card: int) -> float:
+    place = first(card)
+    sets = worth.sets[_SET_OF[place]]
+    for each in range(worth.listed):
+        sets += worth.listed_worth[each] * (worth.listed_cards[each] >> place & 1)
+    return float(worth.kinds[_KIND_OF[place]] + sets + worth.mission * (worth.mission_cards >> place & 1))
+
+
+@compiled(inline=True)
+def total_and_best(worth: Worth, cards: int) -> tuple[float, float, int]:
+    """The worth of all of `cards`, the worth of the best, and which card that is."""
+    total, best, choice = 0.0, 0.0, lowest(cards)
+    while cards:
+        value = worth_of(worth, lowest(cards))
+        total += value
+        choice = lowest(cards) if value > best else choice
+        best = max(best, value)
+        cards &= cards - 1
+    return total, best, choice

@@ -1,1 +1,0 @@
-"""Private. What the learned players see, and the weights that are shipped."""

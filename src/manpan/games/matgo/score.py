@@ -1,0 +1,31 @@
+"""The flags of `manpan score matgo`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from manpan.engine.calculation import Calculation
+from manpan.engine.settings import RuleSet
+
+if TYPE_CHECKING:
+    from manpan.games.hwatu import calculator
+else:
+    from . import calculator
+
+
+def score(
+    rules: RuleSet,
+    *,
+    winner: calculator.Winner,
+    loser: Annotated[calculator.Cards, "The loser's captured cards."],
+    go: calculator.Goes = 0,
+    shakes: calculator.Shakes = 0,
+    bombs: calculator.Bombs = 0,
+    gobak: Annotated[bool, "The loser called go."] = False,
+    carry: calculator.Carry = 1,
+    mission: calculator.NamedMission = None,
+    counter_go: calculator.CounterGo = False,
+    continued: calculator.Continued = False,
+) -> Calculation:
+    """Work out what a stop in Matgo pays."""
+    return calculator.calculate(
+        rules, [winner, loser], [1] if gobak else [], go, shakes, bombs, carry, mission, counter_go, continued
+    )

@@ -1,1 +1,0 @@
-"""Private. Matgo's compiled players."""
