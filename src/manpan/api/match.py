@@ -108,7 +108,7 @@ class Match:
         self._results: list[Json] = []
         self._dice: dict[int, int] = {}
         """By seat, once a suggestion has used them in this round."""
-        self._suggested: int | None = None
+        self._suggested: dict[int, int] = {}
         """The asked seat's, as the last suggestion left them."""
         self._players: dict[object, Player] = {}
         self._advisers: dict[tuple[object, int], Adviser] = {}
@@ -157,13 +157,13 @@ class Match:
 
     def play(self, move: str) -> None:
         """Answer for the seat that is asked. An illegal move raises InputError and changes nothing."""
-        stepper, suggested = self._stepper, self._suggested
+        stepper = self._stepper
         if not stepper.moves:
             raise InputError(f"The match is over, so {quoted(move)} cannot be played. Check `over` first.")
-        seat = 0 if suggested is None else stepper.seat
         stepper.play(move)
-        if suggested is not None:
-            self._dice[seat], self._suggested = suggested, None
+        if self._suggested:
+            self._dice |= self._suggested
+            self._suggested = {}
         if not stepper.moves:
             self._reach_a_question()
 
@@ -198,7 +198,8 @@ class Match:
             raise InputError("The match is over, so there is no move to suggest. Check `over` first.")
         seat = stepper.seat
         dice = self._dice[seat] if seat in self._dice else stepper.game.compiled.dice_of(stepper.memory, seat)
-        code, self._suggested = self._adviser(spec(player, "player"), seat).move(stepper, dice)
+        code, dice = self._adviser(spec(player, "player"), seat).move(stepper, dice)
+        self._suggested = {seat: dice}
         return stepper.moves[stepper.codes.index(code)]
 
     def _adviser(self, player: Spec, seat: int) -> Adviser:
@@ -251,7 +252,7 @@ class Match:
         if view._record["question"] == OVER:
             raise InputError("The match is over, so there is nothing left to deal. Check `over` first.")
         self._stepper.redeal(view._data, _seed(seed))
-        self._dice, self._suggested = {}, None
+        self._dice, self._suggested = {}, {}
 
     def __getstate__(self) -> tuple[Any, ...]:
         kept = self._start, self._finished, self._dice, self._suggested

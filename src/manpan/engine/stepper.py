@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, Self, cast
 
 import numpy as np
@@ -35,8 +36,9 @@ class Stepper:
         self.view_fields: CommonView = self.fields["visible"]
         start = cast(Any, game.state.dtype.fields)["visible"][1]
         self.view_memory = self.memory[start : start + self.view_fields.dtype.itemsize]
-        self._listed = np.empty(Moves.dtype.itemsize // 8, np.int64)
-        self._listing = self._listed.data
+        self._view_bytes, self._listing = self.view_memory.data, memoryview(bytearray(Moves.dtype.itemsize)).cast("q")
+        # An array would make a new `data` at every move.
+        self._stepped, self._listed = SimpleNamespace(data=self.memory.data), SimpleNamespace(data=self._listing)
         self._step, self._known = game.compiled.step, _spelled[game]
         self.codes: list[int] = []
         self.moves: list[Move] = []
@@ -85,7 +87,7 @@ class Stepper:
 
     def look(self, after: int = 0) -> None:
         """List the legal moves, `after` making one of them if it is given."""
-        self.codes = codes = self._listing[1 : 1 + self._step(self.memory, after, self._listed)].tolist()
+        self.codes = codes = self._listing[1 : 1 + self._step(self._stepped, after, self._listed)].tolist()
         try:
             self.moves = [*map(self._known.__getitem__, codes)]
         except KeyError:
@@ -116,7 +118,7 @@ class Stepper:
         return int(self.view_fields["seat"])
 
     def seen(self) -> View:
-        return View(self.game, self.rules, self.view_memory.tobytes(), self.moves.copy())
+        return View(self.game, self.rules, self._view_bytes.tobytes(), self.moves.copy())
 
     def play(self, text: str) -> None:
         """An illegal move changes nothing."""

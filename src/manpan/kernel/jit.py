@@ -89,12 +89,12 @@ def fixed(function: F, *arguments: types.Type) -> F:
 def unchecked(function: Callable[..., R], *arguments: types.Type) -> Callable[..., R]:
     """A function for these argument types that trusts its caller. A record's layout takes 15 µs to compare.
 
-    It takes a record as any NumPy array that holds its bytes.
+    It takes a record as any object whose `data` is a buffer of its bytes, such as a NumPy array.
     """
     if internals:
         return cast(Callable[..., R], internals.entry_point(function, arguments))
 
     def typed(given: Any, kind: types.Type) -> object:
-        return np.frombuffer(given, kind.dtype, 1)[0] if isinstance(kind, types.Record) else given
+        return np.frombuffer(given.data, kind.dtype, 1)[0] if isinstance(kind, types.Record) else given
 
     return lambda *given: function(*map(typed, given, arguments))
