@@ -230,5 +230,6 @@ for preset in manpan.rules(game)["presets"]:
         manpan.run(game=game, preset=preset, players=player, matches=matches, no_report=True, jobs=1)
 """
     settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
-    processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in EVERY_GAME]
+    games = [game for game in EVERY_GAME if game != "matgo"]  # Go-Stop runs the same code, with more seats.
+    processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in games]
     assert [process.wait() for process in processes] == [0] * len(processes)

@@ -237,7 +237,7 @@ def test_a_file_may_be_named_like_a_package_that_it_imports(file, head, others):
     assert read_program(Path(file)).function("f")
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.parametrize("game", ["matgo", "hoola"])
 def test_a_python_strategy_gets_the_chart_of_the_same_one_compiled(game):
     source = """
         from manpan import fast

@@ -25,7 +25,7 @@ def pairs(*players, **options):
 def test_a_strategy_against_itself_has_an_edge_of_exactly_zero(game, spec):
     for pair in pairs(spec, spec, game=game, rounds=None, matches=12, match_rounds=10):
         assert (pair["edge"], pair["winner"]) == ({"value": 0, "low": 0, "high": 0, "n": 12}, None)
-        assert pair["win_rate"]["value"] == (0.5 if game == "matgo" else 0.25)
+        assert pair["win_rate"]["value"] == 1 / {"matgo": 2, "gostop": 3, "hoola": 4}[game]
         assert "no difference in 12 matches" in pair["verdict"]
 
 
