@@ -100,7 +100,7 @@ class View:
         return value
 
     def to_json(self) -> Json:
-        """Every field and the history, as plain lists, numbers and text. `rules` is left out, since it never changes."""
+        """Every field and the history, as plain lists, numbers and text. `rules` never changes, so is left out."""
         return cast(Json, pydantic_core.from_json(json_writer(self._game)(self._data, self.moves)))
 
     def __dir__(self) -> list[str]:
