@@ -4,10 +4,11 @@ import marshal
 import secrets
 import weakref
 from collections.abc import Hashable, Mapping
+from copy import deepcopy
 from functools import lru_cache
 from operator import sub
 from pathlib import Path
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
@@ -147,7 +148,7 @@ class Match:
             for each in (self._finished if self.over else [*self._finished, self._round(b"")])
         ]
         written = written_match(game, rules, self._name, int(self._stepper.view.match_rounds), rounds)
-        return _copied(written | ({"start": self._start} if self._start else {}))
+        return deepcopy(written | ({"start": self._start} if self._start else {}))
 
     def __repr__(self) -> str:
         where = "over" if self.over else f"round {self._stepper.view.round_index}, seat {self.seat} to answer"
@@ -270,10 +271,6 @@ def _seed(seed: int | None) -> int:
 
 def _numbers(data: bytes) -> list[int]:
     return memoryview(data).cast("q").tolist()
-
-
-def _copied(value: Json) -> Json:
-    return cast(Json, marshal.loads(marshal.dumps(value)))
 
 
 def _leave(advisers: dict[tuple[object, int], Adviser]) -> None:

@@ -14,6 +14,13 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
+def items_of(typed: object) -> Sequence[object]:
+    """From text such as "1,2", from a list, or from one number."""
+    if isinstance(typed, str):
+        return typed.replace(",", " ").split()
+    return typed if isinstance(typed, Sequence) else [typed]
+
+
 def check_apart(pack: Pack, places: Mapping[str, int]) -> None:
     for (one, cards), (other, more) in combinations(places.items(), 2):
         if twice := cards & more:
@@ -44,13 +51,7 @@ class Defaults:
         if typed is None:
             self.take(name, ",".join(map(str, default)))
             return default
-        listed = (
-            typed.replace(",", " ").split()
-            if isinstance(typed, str)
-            else typed
-            if isinstance(typed, Sequence)
-            else [typed]
-        )
+        listed = items_of(typed)
         if len(listed) != len(default):
             wanted = f"{len(default)} numbers, one for each opponent" if len(default) > 1 else "one number"
             raise InputError(f"{flag(name)} takes {wanted}, not {quoted(typed)}.")

@@ -23,17 +23,17 @@ GAMES = {
     "gostop": Listing("고스톱", "go-chart"),
 }
 DEFAULT_GAME = "matgo"
+_SPELLINGS = {typed: name for name, listing in GAMES.items() for typed in (name, listing.korean)}
 
 
 def is_game(typed: str) -> bool:
-    return any(squeezed(typed) in (name, listing.korean) for name, listing in GAMES.items())
+    return squeezed(typed) in _SPELLINGS
 
 
 def game_name(typed: str) -> str:
-    for name, listing in GAMES.items():
-        if squeezed(typed) in (name, listing.korean):
-            return name
-    raise unknown("game", typed, GAMES)
+    if not is_game(typed):
+        raise unknown("game", typed, GAMES)
+    return _SPELLINGS[squeezed(typed)]
 
 
 def find_game(typed: str) -> "Game":

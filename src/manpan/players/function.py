@@ -98,7 +98,7 @@ class Function:
         return {}
 
     def default_of(self, name: str) -> object:
-        return self.program.defaults(self.function).get(name)
+        return self.program.default_of(self.function, name)
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         return {key: _argument(key, value) for key, value in given.items()}

@@ -98,22 +98,18 @@ class Program:
             raise unknown(f"function in {self.file}:", name, functions)
         return functions[name]
 
-    def defaults(self, name: str) -> dict[str, object]:
-        """The parameters that a SPEC may give, each with its default or None."""
-        listed = (each for each in self._accepted(name) if each.kind is not each.VAR_POSITIONAL)
-        return {each.name: None if each.default is each.empty else each.default for each in listed}
-
-    def _signature(self, name: str) -> tuple[inspect.Signature, tuple[None, ...]]:
-        """With stand-ins for what comes before the parameters: nothing for a class, and else (view, rng)."""
-        function = self.function(name)
-        return inspect.signature(getattr(function, "py_func", function)), () if class_of(function) else (
-            None,
-            None,
+    def default_of(self, name: str, parameter: str) -> object:
+        """None if it has none, or is no parameter that a SPEC may give."""
+        _, _, accepted = self._signature(name)
+        return next(
+            (each.default for each in accepted if each.name == parameter and each.default is not each.empty), None
         )
 
-    def _accepted(self, name: str) -> list[inspect.Parameter]:
-        signature, leading = self._signature(name)
-        return list(signature.parameters.values())[len(leading) :]
+    def _signature(self, name: str) -> tuple[inspect.Signature, int, list[inspect.Parameter]]:
+        """With how many arguments come before its parameters, which is (view, rng) or none for a class; and those."""
+        function = self.function(name)
+        signature, leading = inspect.signature(getattr(function, "py_func", function)), 0 if class_of(function) else 2
+        return signature, leading, list(signature.parameters.values())[leading:]
 
     def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
         """What a function gets after (view, rng), or a class is built with, defaults included."""
@@ -123,17 +119,17 @@ class Program:
                 rule = "A class is built with its parameters, and needs __call__(self, view, rng)"
                 if not any("__call__" in vars(each) for each in built.__mro__):
                     raise TypeError("it has no __call__")
-            (signature, leading), accepted = self._signature(name), self._accepted(name)
+            signature, leading, accepted = self._signature(name)
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
                 for key in parameters.keys() - {parameter.name for parameter in accepted}:
                     raise unknown(f"parameter of {name}", key, [parameter.name for parameter in accepted])
-            bound = signature.bind(*leading, **parameters)
+            bound = signature.bind(*[None] * leading, **parameters)
         except InputError:
             raise
         except (TypeError, ValueError) as error:
             raise InputError(f"{self.place_of(name)}\n  {rule}: {error}.") from None
         bound.apply_defaults()
-        return (*bound.args[len(leading) :], *bound.kwargs.values())
+        return (*bound.args[leading:], *bound.kwargs.values())
 
     def place(self, line: int) -> str:
         lines = self.source.text.split("\n")

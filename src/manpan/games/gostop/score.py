@@ -7,6 +7,7 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.values import whole
 from manpan.engine.calculation import Calculation
 from manpan.engine.settings import RuleSet
+from manpan.engine.typed import items_of
 
 if TYPE_CHECKING:
     from manpan.games.hwatu import calculator
@@ -33,8 +34,7 @@ def score(
     """Work out what a stop in Go-Stop pays."""
     if not isinstance(loser, list | tuple) or len(loser) != 2:
         raise InputError('Go-Stop has two losers. Give --loser twice, with "" for one who captured nothing.')
-    listed = went.replace(",", " ").split() if isinstance(went, str) else went if isinstance(went, Sequence) else [went]
-    goers = [whole(each, "Each of --went", 1, 2) for each in listed]
+    goers = [whole(each, "Each of --went", 1, 2) for each in items_of(went)]
     if len(set(goers)) < len(goers):
         raise InputError(f"--went {quoted(went)} names a loser twice. List each once, in the order of their last goes.")
     return calculator.calculate(
