@@ -44,11 +44,11 @@ from manpan import run
 from manpan.simulate.halt import Halt
 from manpan.simulate.resolve import plan_for
 from manpan.simulate.request import Request
-from manpan.simulate.shard import Work, play_shard
+from manpan.simulate.shard import Work, into, play_shard
 from manpan.simulate.sinks import Discard
 
 plan = plan_for(Request.of(run, {"game": sys.argv[1], "players": "greedy", "events": "none", "rounds": 2e6}), 1)
-print(plan.matches / play_shard(Work([plan], Discard), range(plan.matches), Halt()).seconds)
+print(plan.matches / play_shard(Work([plan], into(Discard)), range(plan.matches), Halt()).seconds)
 """
 
 STEPPING = """

@@ -1,6 +1,6 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
-    python scripts/calibrate.py [edges] [luck] [looks] [changes] [quantiles] [--repeats 1000]
+    python scripts/calibrate.py [edges] [luck] [looks] [precision] [changes] [quantiles] [--repeats 1000]
 
 Each repeat has a seed of its own. The truth is the figure from all repeats together, whose error is a thirtieth
 of one repeat's at 1,000 repeats. Play and estimators are the product's own, without its files.
@@ -13,15 +13,17 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import product
 from operator import add, methodcaller
-from statistics import fmean, variance
+from statistics import fmean, median, variance
 
 import joblib
 
 import manpan
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
+from manpan.analysis.named import Figure
 from manpan.analysis.points import SPREAD, TOP_SHARE, Points
-from manpan.analysis.runs import measuring_everything
+from manpan.analysis.precision import Precision
+from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
 from manpan.players.player import Player
 from manpan.players.spec import parse_players
@@ -42,6 +44,7 @@ from manpan.studies.compare.design import Comparison, sequence_for
 from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.compare.measure import PARTS, pair_moments, parts_of, yardstick_work
 from manpan.studies.edge import RESULT_COLUMNS, Results, edge_work
+from manpan.studies.figures import measured
 
 FIRST_SEED = 1_000_000
 
@@ -70,7 +73,7 @@ def played(work: Work, matches: range | None = None) -> object:
 
 def compared(plan: Plan, players: list[Player]) -> dict[str, Moments]:
     measuring = Measuring(RESULT_COLUMNS, lambda batches: pair_moments(Results.in_turn(batches)))
-    yardstick = yardstick_work(Comparison(plan, players, False, False), 1, plan.matches)
+    yardstick = yardstick_work(Comparison(plan, players, False, False, False, False), 1, plan.matches)
     return played(Work(plan.seatings(*players), measuring)) | {"yardstick": played(yardstick)}
 
 
@@ -102,7 +105,7 @@ def adjusted(plan: Plan, players: list[Player]) -> tuple[Fit, Fit]:
         results = Results.in_turn(batches)
         return controlled_ratio(luck_moments(batches, results)), ratio(results.edge())
 
-    return played(Work(plan.seatings(*players), Measuring(RESULT_COLUMNS | event_columns(plan.game), measure)))
+    return played(Work(plan.seatings(*players), Measuring(RESULT_COLUMNS | event_columns(plan), measure)))
 
 
 def luck(repeats: int) -> None:
@@ -129,7 +132,9 @@ def luck(repeats: int) -> None:
 def looks(repeats: int) -> None:
     plan = deals(20_000)
     players = parse_players(plan.game, ["random", "random:dice=1"])
-    stops = list(Comparison(plan, players, until_decided=True, adjust_luck=False).looks())
+    stops = list(
+        Comparison(plan, players, until_decided=True, adjust_luck=False, gauntlet=False, reported=False).looks()
+    )
 
     def false_winners(plan: Plan) -> tuple[bool, bool]:
         parts = [played(edge_work(plan, *players), range(*ends)) for ends in zip([0, *stops], stops, strict=False)]
@@ -139,6 +144,39 @@ def looks(repeats: int) -> None:
     ours, usual = map(fmean, zip(*repeat(plan, false_winners, repeats), strict=True))
     print(f"| `random` against `random:dice=1`, {len(stops)} looks up to 20,000 deals | False winners |\n|---|--:|")
     print(f"| `--until-decided` | {ours:.1%} |\n| The usual interval at the same looks | {usual:.1%} |", flush=True)
+
+
+def stopped(plan: Plan, wanted: Precision) -> Summary:
+    """A run's summary, at the look where it stops."""
+    summary, work = Summary(), Work([plan], measuring_headline(plan))
+    for matches in wanted.looks(plan):
+        summary += played(work, range(summary.size, matches))
+        if wanted.is_met(plan, summary):
+            break
+    return summary
+
+
+def precision(repeats: int) -> None:
+    """Stopping could bias the repeats' sum, so the truth is from a run of fixed size on other deals."""
+    print("| `--precision` | Rounds in a match | Matches taken, median | Coverage |\n|---|--:|--:|--:|")
+    for game, length, name, half_width in (
+        ("matgo", 1, "dealer_win_rate", 0.01),
+        ("matgo", 1, "chongtong_rate", 0.003),
+        ("matgo", 1, "mean_points", 0.5),
+        ("matgo", 20, "money_per_round", 200),
+        ("matgo", 20, "bust_rate", 0.02),
+        ("hoola", 1, "hoola_rate", 0.005),
+        ("hoola", 20, "mean_points", 1),
+    ):
+        plan = replace(deals(10**6, game=game), match_rounds=length)
+        wanted = Precision.parse([(name, half_width)], plan, plan.matches)
+        summaries = repeat(plan, partial(stopped, wanted=wanted), repeats)
+        many = replace(plan, matches=sum(each.size for each in summaries), seed=0)
+        with Workers() as workers:
+            (truth,) = measured(Runner(workers), [many], [Figure(name)])
+        share = covered([wanted.widths(plan, each)[0].got for each in summaries], truth[Figure(name)].value)
+        taken = median(each.size for each in summaries)
+        print(f"| {game.title()}, `{name}={half_width}` | {length} | {taken:,.0f} | {share} |", flush=True)
 
 
 def variant_summaries(plan: Plan, variants: dict[str, object]) -> Summary:
@@ -201,7 +239,7 @@ def quantiles(repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (edges, luck, looks, changes, quantiles)}
+    checks = {check.__name__: check for check in (edges, luck, looks, precision, changes, quantiles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from helpers import cli, quick_run, same_rows, start, wait_until, write
 
+import manpan
 from manpan.base import version
 from manpan.simulate import cluster
 
@@ -81,6 +82,7 @@ def test_the_build_check_covers_the_code_that_writes_the_tables(monkeypatch, tmp
     assert cluster.build() != before
 
 
+@pytest.mark.usefixtures("without_charts")
 def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address, launch, tmp_path, monkeypatch):
     workers = launch(2)
     quick_run("local", rounds=1_500_000, events=1000)
@@ -92,6 +94,9 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address,
     _, errors = process.communicate()
     assert process.returncode == 0, errors
     assert same_rows("local", "remote") and not list((tmp_path / "elsewhere").rglob("*.parquet"))
+
+    summed = {"players": "greedy", "seed": 1, "matches": 5000, "tables": "none"}
+    assert manpan.run(scheduler=free_address, **summed).data == manpan.run(**summed).data
 
     # The strategy's file deletes itself once read, so the workers can only have got it with the plan.
     source = (

@@ -1,16 +1,20 @@
-"""The sink that measures a shard while its rows are still in memory."""
+"""Measuring a shard while its rows are still in memory."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
 import polars as pl
 
 from manpan.analysis.batch import Batch, Columns
+from manpan.analysis.summary import Summary
+from manpan.base.spans import cut
 from manpan.engine.columns import FLAG, PlayoutTables, columns_of
 from manpan.simulate.plan import Plan
+from manpan.simulate.shard import ROUNDS_IN_MEMORY, Play
 from manpan.stats.moments import Values
 
 R = TypeVar("R", covariant=True)
@@ -23,28 +27,29 @@ class Measuring(Generic[R]):
     columns: Columns
     measure: Callable[[Sequence[Batch]], R]
 
-    def __call__(self, arms: Sequence[Plan], matches: range) -> "_Collector[R]":
-        return _Collector(self, arms, matches)
+    def of_arm(self, read: "Read", matches: range) -> R:
+        return self.measure([read("", matches, self.columns)])
+
+    def __call__(self, play: Play, arms: Sequence[Plan], matches: range) -> R:
+        return self.measure([play(arm, matches, partial(Collector, self.columns)) for arm in arms])
 
 
-class _Collector(Generic[R]):
-    def __init__(self, measuring: Measuring[R], arms: Sequence[Plan], matches: range) -> None:
-        self._measuring, self._arms, self._matches = measuring, arms, matches
-        self._pieces: dict[tuple[int, str, str], list[Values]] = defaultdict(list)
+class Collector:
+    """The sink that makes a batch of some columns."""
 
-    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
-        for name in self._measuring.columns.get(table, ()):
-            self._pieces[arm, table, name].append(columns[name].copy())
+    def __init__(self, columns: Columns, plan: Plan, matches: range) -> None:
+        self._columns, self._plan, self._matches = columns, plan, matches
+        self._pieces: dict[tuple[str, str], list[Values]] = defaultdict(list)
 
-    def _frame(self, arm: int, table: str) -> pl.DataFrame:
-        plan = self._arms[arm]
-        coded = plan.names
-        declared, series = (
-            columns_of(PlayoutTables if table in PlayoutTables.fields else plan.game.tables, table, plan.rules),
-            [],
-        )
-        for name in self._measuring.columns[table]:
-            values = np.concatenate(self._pieces.pop((arm, table, name)))
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
+        for name in self._columns.get(table, ()):
+            self._pieces[table, name].append(columns[name].copy())
+
+    def _frame(self, table: str) -> pl.DataFrame:
+        plan, coded, series = self._plan, self._plan.names, []
+        declared = columns_of(PlayoutTables if table in PlayoutTables.fields else plan.game.tables, table, plan.rules)
+        for name in self._columns[table]:
+            values = np.concatenate(self._pieces.pop((table, name)))
             column = pl.Series(name, values.view(bool) if declared[name].kind == FLAG else values)
             if declared[name].nullable:
                 column = column.set(column < 0, None)
@@ -52,9 +57,25 @@ class _Collector(Generic[R]):
             series.append(pl.Series(name, names, pl.Enum(names)).gather(column) if names else column)
         return pl.DataFrame(series)
 
-    def result(self) -> R:
-        batches = [
-            Batch(plan, self._matches, {table: self._frame(arm, table) for table in self._measuring.columns})
-            for arm, plan in enumerate(self._arms)
-        ]
-        return self._measuring.measure(batches)
+    def result(self) -> Batch:
+        return Batch(self._plan, self._matches, {table: self._frame(table) for table in self._columns})
+
+
+Read = Callable[[str, range, Columns], Batch]
+"""Gives these columns of some matches of the arm named, from its tables or from its seed."""
+Summarise = Callable[[Read, range], Summary]
+"""Takes all the arms over one span of matches, since a paired interval needs products across them."""
+
+
+def from_the_seed(
+    names: Sequence[str], summarise: Summarise, play: Play, arms: Sequence[Plan], matches: range
+) -> Summary:
+    """A task, once it has the arms' names and `summarise`. It plays an arm only when that is read."""
+    plans = dict(zip(names, arms, strict=True))
+
+    def read(name: str, piece: range, columns: Columns) -> Batch:
+        plan = replace(plans[name], events=None) if "events" in columns else plans[name]
+        return play(plan, piece, partial(Collector, columns))
+
+    pieces = cut(matches, ROUNDS_IN_MEMORY // arms[0].match_rounds)
+    return sum((summarise(read, piece) for piece in pieces), Summary())

@@ -49,3 +49,8 @@ def notables(summary: Summary, catalogue: Catalogue) -> list[Notable]:
         for number, oddity in enumerate((_BIGGEST, *catalogue.oddities))
         for entry in (summary.get(Top, Key("notable", number)) or Top(0, ())).entries
     ]
+
+
+def biggest_rounds(summary: Summary) -> tuple[tuple[int, int, int, str], ...]:
+    """The points, match, round and arm of each."""
+    return (summary.get(Top, Key("notable", 0)) or Top(0, ())).entries

@@ -39,6 +39,11 @@ class Summary:
     def size(self) -> int:
         return sum(map(len, self.matches))
 
+    @property
+    def reach(self) -> int:
+        """One past its last match."""
+        return self.matches[-1].stop if self.matches else 0
+
     def get(self, kind: type[P], key: Key) -> P | None:
         return part if isinstance(part := self.parts.get(key), kind) else None
 

@@ -34,7 +34,7 @@ def write_report(folder: Folder, *, lang: Lang = "en", progress: Progress = Fals
 
 def verify(folder: Folder, *, run_code: RunCode = False, progress: Progress = False) -> "Verification":
     """Check a folder's files and money, and replay a sample. The command exits 1 on damage."""
-    from manpan.studies.arms import verify_folder
+    from manpan.replays.verify import verify_folder
 
     with showing(progress):
         return verify_folder(Path(folder), run_code)

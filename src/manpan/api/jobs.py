@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack, cast
 
 from manpan.api.options import Bankrolls, Config, Events, FixedSeats, NoReport, Players, Resume
 from manpan.base.options import Spec
-from manpan.simulate.options import CONFIG, Options
+from manpan.simulate.options import CONFIG, PRECISION, Options
 from manpan.studies.balance.options import (
     AGAINST,
     GRID,
@@ -44,6 +44,7 @@ def run(
     bankrolls: Bankrolls = None,
     events: Events = None,
     fixed_seats: FixedSeats = None,
+    precision: Annotated[Mapping[str, object] | Sequence[str] | None, PRECISION] = None,
     no_report: NoReport = None,
     resume: Resume = None,
     **options: Unpack[Options],

@@ -1,7 +1,7 @@
 """Sets of matches, as ranges."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 def joined(spans: Iterable[range]) -> list[range]:
@@ -11,6 +11,12 @@ def joined(spans: Iterable[range]) -> list[range]:
         assert not found or found[-1].stop <= span.start
         found.append(range(found.pop().start, span.stop) if found and found[-1].stop == span.start else span)
     return found
+
+
+def cut(span: range, size: int) -> Iterator[range]:
+    """Into pieces of at most this size, but of at least one."""
+    size = max(size, 1)
+    return (span[start : start + size] for start in range(0, len(span), size))
 
 
 def overlap(one: range, other: range) -> range:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, without_bar
+from manpan.base.spans import cut
 from manpan.base.text import Text
 from manpan.engine.columns import CommonEventRows
 from manpan.engine.control import Answer, Reading, Slot
@@ -38,6 +39,8 @@ def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
     folder.plan.check_behaviour()
     if typed is not None:
         return match_range(folder, typed, limits.ROUNDS)
+    if not folder.plan.tables and not folder.played:  # An arm of a study.
+        return range(folder.plan.matches)
     if not (matches := range(min((gap.start for gap in folder.gaps()), default=folder.plan.matches))):
         raise InputError(f"{folder.path} holds no matches yet. Finish the run with --resume.")
     if len(matches) < folder.plan.matches:
@@ -49,26 +52,21 @@ def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
     return matches
 
 
-def _cut(matches: range, rounds: int, match_rounds: int) -> Iterator[range]:
-    size = max(rounds // match_rounds, 1)
-    return (matches[start : start + size] for start in range(0, len(matches), size))
-
-
 def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterator[list[Block]]:
     """In order, each with its events. Matches that were not logged are played again."""
     plan = folder.plan
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     rest = matches[len(logged) :]
     again = with_events(plan, rest, run_code) if rest else plan
-    for wave in _cut(logged, _WAVE_ROUNDS, plan.match_rounds):
-        yield [Block.of_folder(folder, span) for span in _cut(wave, _BLOCK_ROUNDS, plan.match_rounds)]
-    for wave in _cut(rest, _WAVE_ROUNDS, plan.match_rounds):
+    for wave in cut(logged, _WAVE_ROUNDS // plan.match_rounds):
+        yield [Block.of_folder(folder, span) for span in cut(wave, _BLOCK_ROUNDS // plan.match_rounds)]
+    for wave in cut(rest, _WAVE_ROUNDS // plan.match_rounds):
         with without_bar():
             shards = played_again(again, wave)
         yield [
             replace(shard, matches=span, clipped=True)
             for shard in shards
-            for span in _cut(shard.matches, _BLOCK_ROUNDS, plan.match_rounds)
+            for span in cut(shard.matches, _BLOCK_ROUNDS // plan.match_rounds)
         ]
 
 
@@ -89,7 +87,7 @@ def answers_in(block: Block) -> Iterator[Answers]:
     rows, views = np.zeros(_ANSWERS, Answer.dtype), np.zeros(_ANSWERS, game.view.dtype)
     coded = [pl.col(name).cast(pl.String).cast(pl.Enum(game.names[name])) for name in ("event", "card")]
     # Only a block of one match has more rounds than one such stretch.
-    for rounds in _cut(range(plan.match_rounds), _BLOCK_ROUNDS, 1):
+    for rounds in cut(range(plan.match_rounds), _BLOCK_ROUNDS):
         if state.match not in block.matches:
             break
         log = log_in(replace(block, rounds=rounds).table("events").with_columns(coded).collect(), game)

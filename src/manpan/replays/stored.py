@@ -10,6 +10,7 @@ import polars as pl
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
+from manpan.base.spans import overlap
 from manpan.base.values import whole
 from manpan.engine.columns import CommonEventRows
 from manpan.engine.notation import Entry
@@ -19,7 +20,7 @@ from manpan.players.program import forget_programs
 from manpan.replays.scenario import read_scenarios
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.runner import Runner
-from manpan.simulate.shard import Work
+from manpan.simulate.shard import Work, into
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
 from manpan.store.shard_files import ParquetSink
@@ -57,7 +58,7 @@ def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.R
     matches = range(first, (whole(end, "The end of --match", first, folder.plan.matches - 1) if dash else first) + 1)
     if len(matches) * folder.plan.match_rounds > most_rounds:
         raise InputError(f"That is past the limit of {most_rounds:,} replayed rounds. Ask for fewer matches.")
-    if any(gap.start < matches.stop and matches.start < gap.stop for gap in folder.gaps()):
+    if folder.plan.tables and any(overlap(gap, matches) for gap in folder.gaps()):
         raise InputError(f"Match {typed} has not been played yet. Finish the run with --resume.")
     return matches
 
@@ -88,6 +89,14 @@ def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: ra
     return found
 
 
+def block_of(folder: RunFolder, match: range, run_code: bool, rounds: range) -> Block:
+    """One match's rows, at least up to the end of `rounds`."""
+    if folder.plan.tables:
+        return Block.of_folder(folder, match)
+    (block,) = played_again(with_events(folder.plan, match, run_code), match, rounds)
+    return block
+
+
 def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
     """The plan that plays these unlogged matches again."""
     if not run_code and plan.own_files:
@@ -106,13 +115,13 @@ def playable_again(plan: Plan) -> Plan:
     """A strategy file was stored in full, so what became of it since does not matter. Users' code is run."""
     forget_programs()
     players = tuple(replace(player, spec="") for player in plan.players)
-    return replace(plan, players=players).playable()
+    return replace(plan, players=players, tables=True).playable()
 
 
 def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:
     """Each match is played up to the end of `rounds`, and only those are logged."""
     with Workers() as workers:
-        shards = Runner(workers).play(Work([plan], ParquetSink, rounds), [matches])
+        shards = Runner(workers).play(Work([plan], into(ParquetSink), rounds), [matches])
         return [Block.of_shard(plan, shard) for shard in sorted(shards, key=lambda shard: shard.matches.start)]
 
 

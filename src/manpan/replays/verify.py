@@ -1,13 +1,17 @@
 """Checking a run folder: its files, its money, its tables against each other, and a sample against the engine."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from manpan.analysis.notables import biggest_rounds
+from manpan.base import limits
+from manpan.base.disk import files_in
 from manpan.base.progress import without_bar
 from manpan.engine.columns import TABLES
 from manpan.replays.scenario import play_scenario
@@ -15,7 +19,9 @@ from manpan.replays.stored import logged_matches, playable_again, played_again
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.store.folder import Receipt, RunFolder
+from manpan.store.manifest import ARMS, MANIFEST, kind_of, read_manifest
 from manpan.store.tables import Block
+from manpan.store.total import TOTALS, Total
 
 _SAMPLE_MATCHES, _SAMPLE_ROUNDS, _SAMPLE_SECONDS = 20, 2000, 10
 _PIECE_ROUNDS = 50_000
@@ -42,19 +48,61 @@ class Verification:
         return {"ok": self.ok, **vars(self)}
 
 
-def verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
+def verify_folder(path: Path, run_code: bool) -> Verification:
+    """A run, or every arm of a study."""
+    found = Verification(kind_of(path))
+    if found.kind == "run":
+        folder = RunFolder.open(path)
+        found.complete = not folder.gaps()
+        _verify_run(folder, run_code, found)
+        _replay_biggest(folder.total, {"": folder}, run_code, found)
+        return found
+    complete, names = read_manifest(path, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
+    arms = {name: RunFolder.open(path / ARMS / name) for name in names if (path / ARMS / name / MANIFEST).exists()}
+    found.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
+    found.problems += [f"{path / ARMS / name} is missing" for name in names if complete and name not in arms]
+    for arm in arms.values():
+        _verify_run(arm, run_code, found, share=1 / len(names))
+    summed: dict[str, int] = {}
+    for file in files_in(path / TOTALS, "*.json.gz"):
+        total = Total.read(file, {name: arm.identity for name, arm in arms.items()}, limits.ROUNDS, of_all=False)
+        found.problems += [total.problem] if total.problem else []
+        summed |= dict.fromkeys(total.runs, total.summary.size)
+        _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, run_code, found)
+    found.matches += sum(summed.values())
+    lacking = (name for name, arm in arms.items() if not arm.spans and summed.get(name, 0) < arm.plan.matches)
+    if complete and found.ok and (name := next((name for name in lacking if not arms[name].plan.tables), None)):
+        found.problems.append(f"{path / TOTALS} lacks matches of {name}")
+    return found
+
+
+def _from_seed(plan: Plan, run_code: bool) -> bool:
+    return plan.behaviour == plan.game.behaviour and (run_code or not plan.own_files)
+
+
+def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool, found: Verification) -> None:
+    """They are the only rows that a total remembers."""
+    for points, match, index, arm in biggest_rounds(total.summary):
+        if _from_seed(arms[arm].plan, run_code):
+            with without_bar():
+                (block,) = played_again(playable_again(arms[arm].plan), range(match, match + 1), range(index + 1))
+            found.replayed += 1
+            if block.table("rounds").select("round", "points").tail(1).collect().row(0) != (index, points):
+                found.problems.append(f"The seed does not give round {index} of match {match} as {total.file} has it")
+
+
+def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
     """Add the folder's state to `found`, replaying this `share` of the usual sample."""
     faults = list(folder.faults(hashing=True))
     found.problems += [fault.message for fault in faults]
     found.shards += len(folder.receipts)
     found.matches += folder.played
-    found.complete &= not folder.gaps()
     broken = {path for fault in faults for path in fault.paths}
     sound = [receipt for receipt in folder.receipts if folder.receipt_file(receipt.first) not in broken]
     plan = folder.plan
     size = min(_SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / guessed_seconds(plan)) / plan.match_rounds)
     sample = set(np.linspace(0, plan.matches - 1, max(int(size * share), 1)).astype(int).tolist())
-    from_seed = plan.behaviour == plan.game.behaviour and (run_code or not plan.own_files)
+    from_seed = _from_seed(plan, run_code)
     again = replace(playable_again(plan), events=0) if from_seed and sound else None
     for receipt in sound:
         chosen = [match for match in sorted(sample) if match in receipt.span]

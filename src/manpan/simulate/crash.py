@@ -13,7 +13,7 @@ import numpy as np
 from manpan.base.errors import ManpanError, WorkerDied
 from manpan.simulate.failure import StrategyFailure, failure_at
 from manpan.simulate.halt import Halt
-from manpan.simulate.shard import Work, play_shard
+from manpan.simulate.shard import Work, into, play_shard
 from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
 
@@ -42,7 +42,7 @@ def _play_watched(work: Work[object], matches: range, folder: Path) -> None:
 def explain_crash(death: WorkerDied, suspects: Sequence[tuple[Work[object], range]]) -> ManpanError:
     """`suspects` were in play."""
     watched = [
-        (replace(work, arms=[arm], sink=Discard), matches)
+        (replace(work, arms=[arm], task=into(Discard)), matches)
         for work, matches in suspects
         for arm in work.arms
         if arm.own_files

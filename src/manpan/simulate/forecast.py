@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from manpan.base.text import Text, disk_size, duration
 from manpan.simulate.plan import Plan
 
+_SUMMARY_BYTES = 30_000
+
 
 def guessed_seconds(plan: Plan) -> float:
     """The CPU time of a round, before any has been played."""
@@ -12,6 +14,8 @@ def guessed_seconds(plan: Plan) -> float:
 
 
 def guessed_bytes(plan: Plan, matches: Iterable[range]) -> int:
+    if not plan.tables:
+        return _SUMMARY_BYTES
     tables, events = plan.game.bytes_per_round
     logged = range(plan.logged_matches)
     return plan.match_rounds * sum(

@@ -8,7 +8,7 @@ from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
-from manpan.base.options import Option, Shape, count, each, path, spec, switch, table, word
+from manpan.base.options import Option, Shape, count, each, path, spec, switch, table, texts, word
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
 
@@ -17,6 +17,26 @@ def _events(value: object, name: str) -> int | str:
     if typed in ("all", "none"):
         return "all" if typed == "all" else 0
     return values.whole(value, "events, unless it is all or none,", 0, limits.ROUNDS)
+
+
+def _tables(value: object, name: str) -> bool:
+    typed = values.folded(value) if isinstance(value, str) else value
+    if typed not in ("all", "none"):
+        raise InputError(f"{name} must be all or none, not {quoted(value)}.")
+    return typed == "all"
+
+
+def _half_widths(value: object, name: str) -> list[tuple[str, object]]:
+    """Each figure as it was typed. They can be checked only once the game and its rules are known."""
+    if isinstance(value, Mapping):
+        return list(table(value, name).items())
+    typed = texts(value, name)
+    if list(map(values.folded, typed)) == ["none"]:
+        return []
+    for pair in typed:
+        if not all(part.strip() for part in pair.rpartition("=")):
+            raise InputError(f"{quoted(pair)} is not NAME=HALF_WIDTH. Write one like --precision go_rate=0.002.")
+    return [pair.rpartition("=")[::2] for pair in typed]
 
 
 def _bankrolls(value: object, name: str) -> list[int]:
@@ -62,6 +82,14 @@ PLAYERS = Option(
 )
 BANKROLLS = Option("bankrolls", _bankrolls, "A,B,...", "An opening balance for each player, in their order.")
 EVENTS = Option("events", _events, "all|none|N", "Log events for all matches, none, or the first N.")
+TABLES_KEPT = Option("tables", _tables, "all|none", "With none, keep only the summaries, which the report needs (all).")
+PRECISION = Option(
+    "precision",
+    _half_widths,
+    "NAME=HALF_WIDTH",
+    "Play until this figure's interval is that narrow; the size is the cap. Repeatable.",
+    Shape.WORDS,
+)
 FIXED_SEATS = switch("fixed_seats", "Do not move mixed players round with each match.")
 NO_REPORT = switch("no_report", "Print the headline figures, but write no report.")
 RESUME = switch("resume", "Finish, repair or extend the folder given by --out.")
@@ -77,6 +105,7 @@ class Options(TypedDict, total=False):
     matches: Annotated[int | str | None, MATCHES]
     match_rounds: Annotated[int | str | None, MATCH_ROUNDS]
     seed: Annotated[int | str | None, SEED]
+    tables: Annotated[str | None, TABLES_KEPT]
     jobs: Annotated[int | str | None, JOBS]
     scheduler: Annotated[str | None, SCHEDULER]
     move_seconds: Annotated[float | str | None, MOVE_SECONDS]

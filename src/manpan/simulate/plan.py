@@ -21,6 +21,7 @@ from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
+from manpan.simulate.options import TABLES_KEPT
 
 if TYPE_CHECKING:
     from manpan.engine.measures import Catalogue
@@ -43,6 +44,8 @@ class Plan:
     fixed_seats: bool
     table_format: int = FORMAT_VERSION
     """A folder keeps the columns that it began with, since Polars reads only files that agree in them."""
+    tables: bool = True
+    """Whether its rows are stored. Without that it logs no events either."""
 
     @property
     def seats(self) -> int:
@@ -138,14 +141,14 @@ class Plan:
         return replace(self.knowing(stored.players), table_format=stored.table_format)
 
     def knowing(self, players: Sequence[Player]) -> "Plan":
-        """With the files that these copies of its players were seen to read."""
-        return replace(self, players=tuple(map(Player.continuing, self.players, players)))
+        """With the files that these copies of its players, if any, were seen to read."""
+        return replace(self, players=tuple(map(Player.continuing, self.players, players))) if players else self
 
     def differences(self, other: "Plan") -> Iterator[str]:
         """How `other` would give different rows for the matches that both have."""
         yield from differences_between(self.rules, other.rules, "the rule ")
         yield from player_differences(self.players, other.players)
-        fields = ("seed", "match_rounds", "events", "fixed_seats")
+        fields = ("seed", "match_rounds", "tables", "events", "fixed_seats")
         was, now = ({name: plan.to_json()[name] for name in fields} for plan in (self, other))
         yield from differences_between(was, now)
 
@@ -162,10 +165,11 @@ class Plan:
             if self.match_rounds == 1
             else ("--matches", self.matches, "--match-rounds", self.match_rounds)
         )
-        return ["--game", self.game.name, *repeated("--rule", rules), *map(str, size), "--seed", str(self.seed)]
+        words = (*size, "--seed", self.seed, *(() if self.tables else ("--tables", "none")))
+        return ["--game", self.game.name, *repeated("--rule", rules), *map(str, words)]
 
     def command(self) -> str:
-        events = () if self.events is None else ("--events", self.events or "none")
+        events = () if self.events is None or not self.tables else ("--events", self.events or "none")
         return command_line("run", *self.flags(), *self.player_flags(), *events)
 
     def player_flags(self) -> list[str]:
@@ -188,6 +192,7 @@ class Plan:
             "events": "all" if self.events is None else self.events,
             "fixed_seats": self.fixed_seats,
             "table_format": self.table_format,
+            "tables": "all" if self.tables else "none",
         }
 
     @classmethod
@@ -204,6 +209,7 @@ class Plan:
             None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
             bool(stored["fixed_seats"]),
             whole(stored.get("table_format", 1), "table_format", 1, FORMAT_VERSION),
+            TABLES_KEPT.parse(stored.get("tables", "all"), "tables"),
         )
         if len(plan.players) != plan.seats:
             raise InputError(f"It lists {len(plan.players)} strategies for {plan.seats} seats.")

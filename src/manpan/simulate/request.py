@@ -22,13 +22,14 @@ from manpan.simulate.options import (
     NO_REPORT,
     OUT,
     PLAYERS,
+    PRECISION,
     RESUME,
     ROUNDS,
 )
 
 T = TypeVar("T")
 
-_OF_OTHER_JOBS = [option.name for option in (PLAYERS, BANKROLLS, EVENTS, FIXED_SEATS, NO_REPORT, RESUME)]
+_OF_OTHER_JOBS = [option.name for option in (PLAYERS, BANKROLLS, EVENTS, FIXED_SEATS, NO_REPORT, RESUME, PRECISION)]
 _OF_A_STUDY = ("vary", "variants", "against", "target", "robust", "grid", "solve")
 
 

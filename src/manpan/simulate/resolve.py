@@ -33,6 +33,7 @@ from manpan.simulate.options import (
     ROUNDS,
     RULES,
     SEED,
+    TABLES_KEPT,
 )
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
 from manpan.simulate.request import Request
@@ -88,6 +89,14 @@ def plan_for(
 ) -> Plan:
     game = game_for(request, stored)
     rules, seed, events = _rules(request, game, stored), request[SEED], request[EVENTS]
+    tables = (stored.tables if stored else True) if request[TABLES_KEPT] is None else bool(request[TABLES_KEPT])
+    if not tables:
+        if events:
+            raise InputError(
+                "Events are a table, so --tables none cannot keep them. Leave --events out: "
+                "`manpan replay` plays any match again from its seed."
+            )
+        default_events = 0
     if players is None:
         players = (
             stored.players if stored and request[PLAYERS] is None else _seated(players_for(request, game), game, rules)
@@ -102,12 +111,18 @@ def plan_for(
         *_size(request, default_matches, stored),
         default_events if events is None else events if isinstance(events, int) else None,
         bool(request[FIXED_SEATS]),
+        tables=tables,
     )
     return _resumed(request, plan, stored) if stored else plan
 
 
 def _resumed(request: Request, plan: Plan, stored: Plan) -> Plan:
     stored.check_behaviour()
+    if plan.tables and not stored.tables:
+        raise InputError(
+            "This folder was played with --tables none, and cannot gain tables. To get them, repeat its command "
+            f"with --seed {stored.seed}, --tables all and another --out, which gives the same rounds."
+        )
     unsaid = [option.name for option in (SEED, EVENTS, FIXED_SEATS) if request[option] is None]
     plan = replace(plan, **{name: getattr(stored, name) for name in unsaid})
     plan = (plan.playable() if request[PLAYERS] is None else plan).continuing(stored)

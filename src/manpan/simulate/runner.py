@@ -13,13 +13,15 @@ from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.round_loop import RoundLoop
-from manpan.simulate.shard import Shard, Work, play_shard
+from manpan.simulate.shard import ROUNDS_IN_MEMORY, Shard, Work, play_shard
 from manpan.simulate.workers import Workers
 
 R = TypeVar("R")
 
-# A shard is about a second's work, so that an interruption loses little, and small enough to hold in memory.
-_SHARD_SECONDS, _SHORTEST_SECONDS, _SHARD_ROUNDS = 1.0, 0.05, 100_000
+# A shard is about a second's work, so that an interruption loses little.
+_SHARD_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
+# Where memory allows, it is longer: each costs a cluster's client some milliseconds, and so does each arm's summing.
+_CLUSTER_SECONDS, _ARM_SECONDS = 5.0, 0.2
 PLAYING = Text("Playing", "진행")
 
 
@@ -58,7 +60,7 @@ class Runner:
         def tasks() -> Iterator[tuple[object, ...]]:
             for (number, work), span in product(enumerate(works), spans):
                 while span:
-                    size = self._shard_matches(matches, length, self._seconds[who])
+                    size = self._shard_matches(work, matches, length, self._seconds[who])
                     started.append((number, span[:size]))
                     yield number, work, span[:size], self.workers.halt
                     span = span[size:]
@@ -77,8 +79,12 @@ class Runner:
                 suspects = [(works[number], span) for number, span in started[: 2 * self.workers.jobs]]
                 raise explain_crash(death, suspects) from None
 
-    def _shard_matches(self, matches: int, length: int, seconds: float) -> int:
+    def _shard_matches(self, work: Work[R], matches: int, length: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""
-        longest = max(min(_SHARD_SECONDS / seconds, _SHARD_ROUNDS) // length, 1)
+        rounds = min(_SHARD_SECONDS / seconds, ROUNDS_IN_MEMORY)
+        if work.in_pieces:
+            usual = _SHARD_SECONDS if self.workers.is_local else _CLUSTER_SECONDS
+            rounds = max(usual, _ARM_SECONDS * len(work.arms)) / seconds
+        longest = max(rounds // length, 1)
         pieces = self.workers.jobs * math.ceil(matches / (longest * self.workers.jobs))
         return int(min(longest, max(math.ceil(matches / pieces), _SHORTEST_SECONDS / seconds // length)))

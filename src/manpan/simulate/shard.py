@@ -1,8 +1,9 @@
 """A shard: some whole matches, played by one worker. This is the one loop that drains the engine."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -14,20 +15,28 @@ from manpan.simulate.round_loop import RoundLoop
 from manpan.simulate.sinks import MakeSink
 
 R = TypeVar("R", covariant=True)
+Q = TypeVar("Q")
 
+ROUNDS_IN_MEMORY = 100_000
+"""As many as a worker holds at once."""
 _FULL_ENOUGH = 0.9
 """A table that is less full waits for more rows, so that Parquet's row groups stay large."""
+
+Task = Callable[["Play", Sequence[Plan], range], R]
+"""What a worker makes of the arms' matches, playing them as it needs them. It must pickle."""
 
 
 @dataclass(frozen=True)
 class Work(Generic[R]):
     arms: Sequence[Plan]
-    """Each plays the same matches in turn, so that a sink can pair them."""
-    sink: MakeSink[R]
+    """All get the same matches, so that the task can pair them."""
+    task: Task[R]
     rounds: range = EVERY_ROUND
     """Each match is played to the end of these, and only their events are logged."""
     charting: bool = False
     """Fill the `playouts` table in place of the usual four."""
+    in_pieces: bool = False
+    """The task takes its matches a piece at a time, so a shard may have any number."""
 
 
 @dataclass(frozen=True)
@@ -36,19 +45,28 @@ class Shard(Generic[R]):
     rounds: int
     seconds: float
     """The CPU time that it took."""
-    players: Sequence[Player]
-    """The first arm's, knowing the files that they read."""
+    players: Sequence[Sequence[Player]]
+    """Each arm's, knowing the files that they read. An arm that runs no code of the user's lists none."""
     result: R
 
 
-def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = None) -> Shard[R]:
-    kind = PlayoutTables if work.charting else work.arms[0].game.tables
-    tables, sink = kind.new(), work.sink(work.arms, matches)
-    rounds, started = 0, time.thread_time()
-    for arm, plan in enumerate(work.arms):
-        seating = time.thread_time()
-        loop = RoundLoop(plan, matches, work.charting, work.rounds, shared)
-        started += time.thread_time() - seating  # That may have been compiling.
+class Play:
+    """Plays matches into a sink, and keeps count."""
+
+    def __init__(self, work: Work[object], halt: Halt, shared: Path | None) -> None:
+        self._work, self._halt, self._shared = work, halt, shared
+        self._kind = PlayoutTables if work.charting else work.arms[0].game.tables
+        self._tables = self._kind.new()
+        self.rounds, self._started = 0, time.thread_time()
+
+    @property
+    def seconds(self) -> float:
+        return time.thread_time() - self._started
+
+    def __call__(self, plan: Plan, matches: range, make_sink: MakeSink[Q]) -> Q:
+        seating, tables, kind = time.thread_time(), self._tables, self._kind
+        loop = RoundLoop(plan, matches, self._work.charting, self._work.rounds, self._shared)
+        self._started += time.thread_time() - seating  # That may have been compiling.
         buffers = {
             table: {
                 name: each.buffer(tables[table], name) for name, each in columns_of(kind, table, plan.rules).items()
@@ -56,15 +74,32 @@ def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = 
             for table in kind.fields
         }
         try:
+            sink = make_sink(plan, matches)
             while not loop.finished:
-                loop.fill(tables, halt)
+                loop.fill(tables, self._halt)
                 for table, columns in buffers.items():
                     length = int(tables[table]["length"])
                     if loop.finished or length >= _FULL_ENOUGH * len(columns["match"]):
-                        sink.take(arm, table, {name: values[:length] for name, values in columns.items()})
+                        sink.take(table, {name: values[:length] for name, values in columns.items()})
                         tables[table]["length"] = 0
         finally:
-            started -= loop.leave()
-        rounds += int(loop.control.rounds_played)
-    result, players = sink.result(), [player.after_play() for player in work.arms[0].players]
-    return Shard(matches, rounds, time.thread_time() - started, players, result)
+            self._started -= loop.leave()
+        self.rounds += int(loop.control.rounds_played)
+        return sink.result()
+
+
+def _one_arm(sink: MakeSink[Q], play: Play, arms: Sequence[Plan], matches: range) -> Q:
+    (plan,) = arms
+    return play(plan, matches, sink)
+
+
+def into(sink: MakeSink[Q]) -> Task[Q]:
+    """The task of playing a lone arm into a sink."""
+    return partial(_one_arm, sink)
+
+
+def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = None) -> Shard[R]:
+    play = Play(work, halt, shared)
+    result = work.task(play, work.arms, matches)
+    players = [[player.after_play() for player in arm.players if arm.own_files] for arm in work.arms]
+    return Shard(matches, play.rounds, play.seconds, players, result)

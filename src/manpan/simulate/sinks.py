@@ -1,6 +1,6 @@
-"""Where the engine's rows go. A sink is made on the worker, for one shard, and its result is sent back."""
+"""Where the engine's rows go. A sink is made on the worker, for some matches of one plan."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
@@ -12,21 +12,20 @@ Q = TypeVar("Q", covariant=True)
 
 
 class Sink(Protocol[R]):
-    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
         """Rows of one table, in order. The buffers are filled again once this returns."""
 
     def result(self) -> R: ...
 
 
-MakeSink = Callable[[Sequence[Plan], range], Sink[R]]
-"""From the arms and their matches. It must pickle."""
+MakeSink = Callable[[Plan, range], Sink[R]]
 
 
 class Discard:
-    def __init__(self, arms: Sequence[Plan], matches: range) -> None:
+    def __init__(self, plan: Plan, matches: range) -> None:
         pass
 
-    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
         pass
 
     def result(self) -> None:
@@ -34,12 +33,12 @@ class Discard:
 
 
 class _Both(Generic[R, Q]):
-    def __init__(self, one: MakeSink[R], other: MakeSink[Q], arms: Sequence[Plan], matches: range) -> None:
-        self._one, self._other = one(arms, matches), other(arms, matches)
+    def __init__(self, one: MakeSink[R], other: MakeSink[Q], plan: Plan, matches: range) -> None:
+        self._one, self._other = one(plan, matches), other(plan, matches)
 
-    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
-        self._one.take(arm, table, columns)
-        self._other.take(arm, table, columns)
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
+        self._one.take(table, columns)
+        self._other.take(table, columns)
 
     def result(self) -> tuple[R, Q]:
         return self._one.result(), self._other.result()

@@ -1,13 +1,14 @@
 """Deciding honestly: many comparisons, repeated looks, and how much more play would tell."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from manpan.stats.estimate import ALPHA, NORMAL, Z
 from manpan.stats.ratios import Fit
 
 _POWER = 0.8
+_FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES = 1000, 100
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -16,6 +17,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
     for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[place] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[place]))
     return adjusted
+
+
+def first_look(match_rounds: int) -> int:
+    return max(_FIRST_LOOK_ROUNDS // match_rounds, _FIRST_LOOK_MATCHES)
+
+
+def looks(match_rounds: int, cap: int, growth: float) -> Iterator[int]:
+    """The match counts at which results are looked at. They depend on neither the results nor the workers."""
+    matches = first_look(match_rounds)
+    while matches < cap:
+        yield matches
+        matches = int(matches * growth)
+    yield cap
 
 
 @dataclass(frozen=True)

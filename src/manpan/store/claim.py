@@ -91,9 +91,9 @@ def check_disk(folder: Path | None, size: float, logging: bool) -> None:
     free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
     if size > free:
         fix = (
-            "Log fewer events, with --events 1000 or --events none,"
+            "Log fewer events, with --events 1000 or --events none, keep only the summaries with --tables none,"
             if logging
-            else "Even with --events none it is too large. Play less,"
+            else "Even with --events none it is too large. Keep only the summaries with --tables none, play less,"
         )
         raise InputError(
             f"This needs about {disk_size(size)} of disk, and {disk_size(free)} is free. {fix} or choose another --out."

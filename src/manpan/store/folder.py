@@ -1,24 +1,29 @@
 """A run folder. A shard's files are staged, then renamed in; its receipt comes last, and only receipts count."""
 
+import bisect
 import contextlib
 import hashlib
 import json
+import operator
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from itertools import count, product
 from pathlib import Path
 
+from manpan.analysis.precision import Precision
 from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.spans import without
 from manpan.base.text import command_line
 from manpan.engine.columns import TABLES
+from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import Shard
 from manpan.store.manifest import ARMS, kind_of, read_manifest, write_manifest
 from manpan.store.shard_files import File, new_writer
+from manpan.store.total import Total, total_file
 from manpan.store.weights import keep_weights, weights_folder
 
 RECEIPTS, STAGING, SET_ASIDE = "receipts", ".staging", "set-aside"
@@ -49,12 +54,24 @@ def _name(first: int) -> str:
     return f"{first:012d}"
 
 
+_first = operator.attrgetter("first")
+
+
 class RunFolder:
     def __init__(
-        self, path: Path, plan: Plan, identity: str = "", complete: bool = False, reported: bool = False
+        self,
+        path: Path,
+        plan: Plan,
+        identity: str = "",
+        complete: bool = False,
+        reported: bool = False,
+        precision: Precision | None = None,
     ) -> None:
-        self.path, self.plan, self.complete, self.reported = path, plan, complete, reported
+        self.path, self.plan, self.complete, self.reported, self.precision = path, plan, complete, reported, precision
         self.identity = identity or _identity(plan)
+        self._tables = TABLES if plan.tables else ()
+        self.total = Total.read(total_file(path), {"": self.identity}, 0 if plan.tables else plan.matches)
+        """What takes the place of tables and receipts under --tables none."""
         self.receipts: list[Receipt] = []
         self._bad_receipts: list[Fault] = []
         for file in files_in(path / RECEIPTS, "*.json"):
@@ -64,7 +81,8 @@ class RunFolder:
     def open(cls, path: Path) -> "RunFolder":
         def interpret(stored: Json) -> "RunFolder":
             plan = Plan.from_json(stored, weights_folder(path))
-            return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"])
+            precision = Precision.from_json(asked, plan) if (asked := stored.get("precision")) else None
+            return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"], precision)
 
         if (kind := kind_of(path)) != "run":
             which = f"one of the folders in {path / ARMS}" if (path / ARMS).is_dir() else "a folder from `manpan run`"
@@ -96,48 +114,58 @@ class RunFolder:
         return self.path / RECEIPTS / f"{_name(first)}.json"
 
     @property
+    def spans(self) -> list[range]:
+        """The matches that it holds."""
+        return [*(receipt.span for receipt in self.receipts), *self.total.summary.matches]
+
+    @property
     def played(self) -> int:
-        return sum(receipt.matches for receipt in self.receipts)
+        return sum(map(len, self.spans))
 
     @property
     def rounds(self) -> int:
-        return sum(receipt.rounds for receipt in self.receipts)
+        return sum(receipt.rounds for receipt in self.receipts) + self.total.rounds
 
     def receipts_of(self, matches: range) -> list[Receipt]:
-        return [each for each in self.receipts if each.first < matches.stop and matches.start < each.span.stop]
+        start = bisect.bisect_right(self.receipts, matches.start, key=lambda each: each.span.stop)
+        return self.receipts[start : bisect.bisect_left(self.receipts, matches.stop, key=_first)]
 
     def gaps(self) -> list[range]:
-        return without([range(self.plan.matches)], [receipt.span for receipt in self.receipts])
+        return without([range(self.plan.matches)], self.spans)
 
     def save(self) -> None:
         self.complete = not self.gaps()
-        write_manifest(
-            self.path, "run", self.complete, {"id": self.identity, **self.plan.to_json(), "report": self.reported}
-        )
+        asked = {"precision": self.precision.to_json()} if self.precision else {}
+        content = {"id": self.identity, **self.plan.to_json(), "report": self.reported, **asked}
+        write_manifest(self.path, "run", self.complete, content)
 
     # Writing
 
     def prepare(self) -> list[Fault]:
         """Make the folder ready for more shards. Whatever is damaged is set aside, and returned."""
-        if not self.receipts:
+        if not self.spans:
             self.save()
         keep_weights(self.path, self.plan.game, self.plan.players)
-        for name in (*TABLES, RECEIPTS):
+        for name in (*TABLES, RECEIPTS) if self.plan.tables else ():
             (self.path / name).mkdir(exist_ok=True)
         self.roll_back()
         faults = list(self.faults(hashing=True))
         for path in {path for fault in faults for path in fault.paths if path.exists()}:
-            self._set_aside(path)
+            set_aside(self.path, path)
         self.receipts = [receipt for receipt in self.receipts if self.receipt_file(receipt.first).exists()]
-        self._bad_receipts = []
+        self._bad_receipts, self.total = [], replace(self.total, problem="")
         self._keep_tables_readable()
         self.save()
         return faults
 
-    def commit(self, shard: Shard[object], written: Mapping[str, File]) -> None:
-        if (plan := self.plan.knowing(shard.players)) != self.plan:
+    def learn_of(self, players: Sequence[Player]) -> None:
+        """Record the files that its players were seen to read."""
+        if (plan := self.plan.knowing(players)) != self.plan:
             self.plan = plan
             self.save()
+
+    def commit(self, shard: Shard[object], written: Mapping[str, File]) -> None:
+        self.learn_of(shard.players[0])
         first, staging = shard.matches.start, self.path / STAGING
         files = {table: {"bytes": len(file.data), "sha256": file.sha256} for table, file in written.items()}
         receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)
@@ -150,8 +178,7 @@ class RunFolder:
         for table in written:
             rename(staging / table, self.file(table, first))
         rename(staged_receipt, self.receipt_file(first))
-        self.receipts.append(receipt)
-        self.receipts.sort(key=lambda each: each.first)
+        bisect.insort(self.receipts, receipt, key=_first)
 
     def _in_flight(self) -> list[Path]:
         staged = (int(file.stem) for file in (self.path / STAGING).glob("*.json") if file.stem.isdigit())
@@ -170,16 +197,11 @@ class RunFolder:
 
     def _keep_tables_readable(self) -> None:
         """Polars raises on an empty glob, so each table has an empty first file until the real one replaces it."""
-        for table in TABLES:
+        for table in self._tables:
             if not self.file(table, 0).exists():
                 staged = self.path / f".{table}.partial"
                 write_durably(staged, new_writer(self.plan, table).close())
                 rename(staged, self.file(table, 0))
-
-    def _set_aside(self, path: Path) -> None:
-        (self.path / SET_ASIDE).mkdir(exist_ok=True)
-        names = (self.path / SET_ASIDE / f"{path.parent.name}-{number}-{path.name}" for number in count(1))
-        rename(path, next(name for name in names if not name.exists()), held=path)
 
     # Checking
 
@@ -191,6 +213,8 @@ class RunFolder:
     def faults(self, hashing: bool) -> Iterator[Fault]:
         """Damage that shows in the files themselves. Without `hashing`, only their sizes are looked at."""
         yield from self._bad_receipts
+        if self.total.problem:
+            yield Fault(self.total.problem, (self.total.file,))
         expected = set(self._in_flight())
         for receipt in self.receipts:
             if (verdict := self.receipt_file(receipt.first).with_suffix(".rejected")).exists():
@@ -203,7 +227,7 @@ class RunFolder:
             yield from (
                 Fault(f"The shard of matches {gap.start} to {gap.stop - 1} is missing", ()) for gap in self.gaps()
             )
-        for table in TABLES if hashing else ():
+        for table in self._tables if hashing else ():
             for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
                 if path != self.file(table, 0) or not _is_empty(path):
                     yield Fault(f"{path} is foreign: no receipt of this run lists it", (path,))
@@ -224,6 +248,12 @@ class RunFolder:
             f"{self.path} is damaged. {cause}. To rebuild what is lost:\n  "
             f"{command_line('run', '--resume', '--out', self.path)}"
         )
+
+
+def set_aside(folder: Path, path: Path) -> None:
+    (folder / SET_ASIDE).mkdir(exist_ok=True)
+    names = (folder / SET_ASIDE / f"{path.parent.name}-{number}-{path.name}" for number in count(1))
+    rename(path, next(name for name in names if not name.exists()), held=path)
 
 
 def _identity(plan: Plan) -> str:

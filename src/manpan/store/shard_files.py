@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from manpan.engine.columns import FLAG
@@ -35,11 +35,10 @@ def new_writer(plan: Plan, table: str) -> parquet.Writer:
 
 
 class ParquetSink:
-    def __init__(self, arms: Sequence[Plan], matches: range) -> None:
-        (plan,) = arms
+    def __init__(self, plan: Plan, matches: range) -> None:
         self._writers = {table: new_writer(plan, table) for table in plan.tables_from(matches.start)}
 
-    def take(self, arm: int, table: str, columns: Mapping[str, Values]) -> None:
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
         if table in self._writers:
             self._writers[table].write(columns, len(columns["match"]))
 

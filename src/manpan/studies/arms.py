@@ -1,36 +1,32 @@
 """A study is a folder whose `arms/` are ordinary run folders, all on the same deals."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from manpan.analysis.batch import Batch, Columns
+from manpan.analysis.measuring import Summarise
 from manpan.analysis.summary import Summary
 from manpan.base.errors import InputError
+from manpan.base.progress import notice
 from manpan.engine.game import Game
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
-from manpan.replays.verify import Verification, verify_run
 from manpan.simulate.forecast import guessed_bytes
-from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER
+from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER, TABLES_KEPT
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.runner import Runner
-from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
-from manpan.store.fill import fill
-from manpan.store.folder import RunFolder
-from manpan.store.manifest import ARMS, MANIFEST, kind_of, read_manifest
+from manpan.store.fill import REBUILDING, add_up, fill, prepare
+from manpan.store.folder import RunFolder, set_aside
+from manpan.store.manifest import ARMS, MANIFEST
 from manpan.store.start import announce_seed
 from manpan.store.summaries import SUMMARIES, KeptSummary
-from manpan.store.tables import read_batch
+from manpan.store.total import Total, total_file
 
 DEFAULT_MATCHES = 2000
-Read = Callable[[str, range, Columns], Batch]
-"""Gives these columns of some matches of the arm named."""
 
 
 @contextmanager
@@ -38,6 +34,8 @@ def conducting(
     request: Request, kind: str, plan: Plan, arms: Mapping[str, Plan], resuming: bool
 ) -> Iterator[tuple[Path, Runner]]:
     """Check the disk, start the workers and claim the folder. `arms` are those known beforehand."""
+    if request[TABLES_KEPT] and not arms:
+        raise InputError(f"{kind} keeps no tables. Leave --tables out, and get them from `manpan run` with its result.")
     out = request.out_folder
     for name, arm in arms.items() if out and resuming else ():
         if out and (stored := open_arm(out, name)):  # Only an arm knows what a strategy read during play.
@@ -74,23 +72,69 @@ def missing(study: Path, arms: Mapping[str, Plan]) -> list[Plan]:
     return [replace(arm, matches=max(arm.matches - played(study, name), 0)) for name, arm in arms.items()]
 
 
-def fill_arm(runner: Runner, study: Path, name: str, plan: Plan) -> None:
-    """Play an arm, or what it still lacks."""
-    stored = open_arm(study, name)
-    if stored:
+def _prepared(study: Path, name: str, plan: Plan) -> RunFolder:
+    if stored := open_arm(study, name):
         plan = replace(plan.continuing(stored.plan), matches=max(plan.matches, stored.plan.matches))
-    with claimed(study / ARMS / name, name, resuming=True) as path:
-        list(fill(runner, RunFolder(path, plan, stored.identity if stored else ""), Discard))
+    prepare(folder := RunFolder(study / ARMS / name, plan, stored.identity if stored else ""))
+    return folder
 
 
-def kept_summary(study: Path, names: Iterable[str], summarise: Callable[[Read, range], Summary]) -> KeptSummary:
-    """`summarise` takes all the arms over one span of matches, since a paired interval needs products across them."""
-    arms = {name: RunFolder.open(study / ARMS / name) for name in names}
+@dataclass(frozen=True)
+class Arms:
+    """Some arms that are summarised together, from their tables or else into a total of the study's."""
 
-    def read(name: str, matches: range, columns: Columns) -> Batch:
-        return read_batch(arms[name], matches, columns)
+    study: Path
+    name: str
+    plans: Mapping[str, Plan]
+    summarise: Summarise
 
-    return KeptSummary(study / SUMMARIES / "report.json.gz", list(arms.values()), partial(summarise, read))
+    @property
+    def _plan(self) -> Plan:
+        return next(iter(self.plans.values()))
+
+    @property
+    def matches(self) -> int:
+        return self._plan.matches
+
+    def _total(self) -> Total:
+        runs = {name: arm.identity for name in self.plans if (arm := open_arm(self.study, name))}
+        return Total.read(total_file(self.study, self.name), runs, self.matches)
+
+    def played(self) -> int:
+        """How many matches all of them have."""
+        return min(played(self.study, name) for name in self.plans) if self._plan.tables else self._total().summary.size
+
+    def missing(self) -> list[Plan]:
+        if self._plan.tables:
+            return missing(self.study, self.plans)
+        left = self.matches - self.played()
+        return [replace(plan, matches=left) for plan in self.plans.values()]
+
+    def has_passed(self, matches: int) -> bool:
+        """Whether the summary of just so many can no longer be had."""
+        return not self._plan.tables and self._total().summary.reach > matches
+
+    def play(self, runner: Runner, matches: int) -> None:
+        """What they lack of their first so many matches."""
+        folders = {}
+        for name, plan in self.plans.items():
+            with claimed(self.study / ARMS / name, name, resuming=True):
+                folders[name] = _prepared(self.study, name, replace(plan, matches=matches))
+                if plan.tables:
+                    fill(runner, folders[name], folders[name].plan.matches)
+        if not self._plan.tables:
+            if (total := self._total()).problem:
+                notice(REBUILDING(fault=total.problem))
+                set_aside(self.study, total.file)
+            add_up(runner, total, folders, self.summarise, matches)
+
+    def summary(self, matches: int, known: Summary | None = None) -> Summary:
+        """Of so many matches that were played, given that of some of them."""
+        if not self._plan.tables:
+            return self._total().summary
+        folders = {name: RunFolder.open(self.study / ARMS / name) for name in self.plans}
+        kept = KeptSummary(self.study / SUMMARIES / f"{self.name}.json.gz", folders, self.summarise)
+        return kept.of([range(matches)], known)
 
 
 def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:
@@ -105,19 +149,3 @@ def nothing_to_report(study: Path, kind: str) -> InputError:
     return InputError(
         f"{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}"
     )
-
-
-def verify_folder(study: Path, run_code: bool) -> Verification:
-    """A run, or every arm of a study."""
-    found = Verification(kind_of(study))
-    if found.kind == "run":
-        verify_run(RunFolder.open(study), run_code, found)
-        return found
-    complete, names = read_manifest(study, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
-    found.complete = complete
-    for name in names:
-        if arm := open_arm(study, name):
-            verify_run(arm, run_code, found, share=1 / len(names))
-        elif complete:
-            found.problems.append(f"{study / ARMS / name} is missing")
-    return found

@@ -7,7 +7,7 @@ from manpan.base.progress import is_shown, notice, without_bar
 from manpan.simulate.forecast import forecast_in_words, guessed_bytes
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
-from manpan.simulate.shard import Work
+from manpan.simulate.shard import Work, into
 from manpan.simulate.sinks import Discard
 
 _SAMPLING_SECONDS, _FEWEST_ROUNDS, _LARGEST_SHARE = 0.5, 4, 20
@@ -23,7 +23,7 @@ def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, fl
             plan, matches=max(size // plan.match_rounds, 1), match_rounds=min(size, plan.match_rounds), events=0
         )
         with without_bar():
-            played = list(runner.play(Work([sample], Discard)))
+            played = list(runner.play(Work([sample], into(Discard))))
         spent, rounds = sum(each.seconds for each in played), sum(each.rounds for each in played)
         if spent <= seconds / 4 and size <= max(plan.rounds // _LARGEST_SHARE, 1000):
             size, timed = size * 8, None

@@ -25,6 +25,7 @@ class Headline:
     def __init__(self, folder: RunFolder, summary: Summary) -> None:
         self.folder, self.plan, self.summary, self.catalogue = folder, folder.plan, summary, folder.plan.catalogue
         self.headline = self.catalogue.headline_measures()
+        self.widths = folder.precision.widths(self.plan, summary) if folder.precision else []
 
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
         moments = self.summary.get(Moments, Key(measure.name, strategy, measure.by.name if measure.by else None, band))
@@ -48,6 +49,7 @@ class Headline:
             "rounds_played": self.folder.rounds,
             "metrics": self.estimates(self.headline),
             "too_skewed": [measure.name for measure in self.too_skewed()],
+            **({"precision": {str(each.figure): each.to_json() for each in self.widths}} if self.widths else {}),
         }
 
 

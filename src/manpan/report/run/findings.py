@@ -1,10 +1,13 @@
 """What a run found, in sentences."""
 
 from manpan.analysis.points import TOP_SHARE
+from manpan.analysis.precision import Width
 from manpan.base.text import Text
+from manpan.engine.measures import Unit
 from manpan.report.about import skew_caution, unfinished
 from manpan.report.document import Table
 from manpan.report.labels import FIGURE, OUT_OF
+from manpan.report.numbers import Amount
 from manpan.report.run.figures import Figures, Headline
 
 _RULES_TOLD = 6
@@ -24,12 +27,42 @@ def headline_table(figures: Headline) -> Table:
 
 
 def warnings(figures: Headline) -> list[str]:
-    return [unfinished(figures.folder.played, figures.plan.matches)] if figures.folder.gaps() else []
+    if figures.folder.gaps():
+        return [unfinished(figures.folder.played, figures.plan.matches)]
+    return [_width_in_words(each, figures.plan.matches) for each in figures.widths if not each.met]
+
+
+def _width_in_words(width: Width, matches: int) -> str:
+    if width.met:
+        text = Text(
+            "{name} is {got}: within ±{wanted} as asked, after {matches:,} matches.",
+            "{name}: {got}. 매치 {matches:,}번 만에 요청한 ±{wanted} 안에 들었습니다.",
+        )
+    elif width.half and width.half > width.wanted:
+        text = Text(
+            "The cap of {matches:,} matches came first: {name} is {got}, and ±{wanted} needs about {needed:,}. "
+            "Carry on with --resume and a larger size.",
+            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: {got}. ±{wanted}에는 약 {needed:,}번이 필요합니다. "
+            "--resume 옵션과 더 큰 크기로 이어서 실행하세요.",
+        )
+    else:
+        text = Text(
+            "The cap of {matches:,} matches came first: {name} is too rare, constant or skewed for an interval to "
+            "stop on. Carry on with --resume and a larger size, or name another figure.",
+            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 너무 드물거나 변화가 없거나 치우쳐서 구간을 믿을 수 "
+            "없습니다. --resume 옵션과 더 큰 크기로 이어서 실행하거나 다른 항목을 고르세요.",
+        )
+    needed = int(float(f"{matches * min((width.half or 0) / width.wanted, 1e9) ** 2:.2g}"))
+    name = f"{width.measure.title}{f' [{width.figure.player}]' if width.figure.player else ''}"
+    got = Amount(width.got, width.measure.unit, width.measure.signed)
+    wanted = f"{100 * width.wanted:g}%" if got.unit in (Unit.SHARE, Unit.PORTION) else f"{width.wanted:g}"
+    return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed)
 
 
 def cautions(figures: Headline) -> list[str]:
     omitted = [str(figures.catalogue.single_rounds_omit)] if figures.plan.match_rounds == 1 else []
-    return [*omitted, *skew_caution([measure.title for measure in figures.too_skewed()])]
+    reached = [_width_in_words(each, figures.folder.played) for each in figures.widths if each.met]
+    return [*reached, *omitted, *skew_caution([measure.title for measure in figures.too_skewed()])]
 
 
 def _economy(figures: Figures) -> list[str]:

@@ -17,11 +17,11 @@ from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
-from manpan.replays.stored import Source, match_range, read_source, stored_matches
+from manpan.replays.stored import Source, block_of, match_range, read_source, stored_matches
 from manpan.report.result import Result
 from manpan.simulate.options import PRESET, RULES
 from manpan.store.folder import RunFolder
-from manpan.store.tables import Block, reading
+from manpan.store.tables import reading
 from manpan.studies.advise.findings import advice
 from manpan.studies.advise.measure import move_gains
 
@@ -84,9 +84,10 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
         return _at_the_end(found[0], None)
     folder = RunFolder.open(Path(source))
     matches = match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
+    at = whole(index or 0, "--round", 0, folder.plan.match_rounds - 1)
     with reading(folder):
-        block = Block.of_folder(folder, matches)
-        at = whole(index or 0, "--round", 0, block.table("rounds").select(pl.col("round").max()).collect().item())
+        block = block_of(folder, matches, run_code, range(at, at + 1))
+        whole(at, "--round", 0, block.table("rounds").select(pl.col("round").max()).collect().item())
     (stored,) = stored_matches(folder, matches, run_code, range(at, at + 1))
     (log,), answers = stored.logs, folder.plan.game.notation.answers
     given = [place for place in range(len(log)) if len(answers(log[: place + 1])) > len(answers(log[:place]))]

@@ -8,12 +8,12 @@ from functools import reduce
 import numpy as np
 
 from manpan.analysis.batch import Batch, columns_for
-from manpan.analysis.measuring import Measuring
+from manpan.analysis.measuring import Measuring, Read
+from manpan.analysis.named import Figure, measures_of, strategy_of
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.points import POINTS_USES, SHAPES, Points, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import by_match, tally, uses_of
-from manpan.base.spans import overlap
 from manpan.base.text import Text
 from manpan.engine.measures import SEAT_ROUNDS, Measure, Unit
 from manpan.simulate.plan import Plan
@@ -24,10 +24,8 @@ from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.moments import Adder, Moments
 from manpan.stats.ratios import FEW_UNITS, change, ratio
 from manpan.store.manifest import ARMS
-from manpan.studies.arms import Read
 from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
 from manpan.studies.edge import RESULT_COLUMNS, Results, parts_of_a_won
-from manpan.studies.figures import Figure, measures_of, strategy_of
 
 SKILL = Measure(
     "skill_edge",
@@ -64,8 +62,6 @@ def summarise(study: Balance, names: Sequence[str], read: Read, matches: range) 
     parts: dict[Key, Part] = {}
     for panel in study.panel_arms(BASELINE):
         parts |= panel_parts(dict(study.panel_arms(name)[panel] for name in names), panel == MAIN, read, matches)
-    if shared := overlap(matches, range(study.skill_matches)):
-        parts |= _skill(study, names, read, shared)
     return Summary([matches], parts)
 
 
@@ -99,7 +95,7 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
     return parts
 
 
-def _skill(study: Balance, names: Sequence[str], read: Read, matches: range) -> dict[Key, Part]:
+def summarise_skill(study: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
     parts: dict[Key, Part] = {}
     baseline = None
     for name in names:
@@ -110,7 +106,7 @@ def _skill(study: Balance, names: Sequence[str], read: Read, matches: range) -> 
         parts |= _skill_parts(name, own, baseline)
         # Luck is what a real table feels: seatings apart, so that good and bad deals do not cancel.
         parts[Key("luck", name)] = reduce(operator.add, (each.edge() for each in by_seat))
-    return parts
+    return Summary([matches], parts)
 
 
 def _skill_parts(name: str, own: Results, baseline: Results) -> dict[Key, Part]:

@@ -20,18 +20,15 @@ from manpan.store.start import starting
 from manpan.store.weights import keep_weights, weights_folder
 from manpan.studies.arms import (
     DEFAULT_MATCHES,
+    Arms,
     conducting,
-    fill_arm,
-    kept_summary,
-    missing,
     nothing_to_report,
-    played,
     same_players,
     wants_report,
 )
 from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, Variant, tuned_name
 from manpan.studies.balance.findings import Findings
-from manpan.studies.balance.measure import named_measures, summarise
+from manpan.studies.balance.measure import named_measures, summarise, summarise_skill
 from manpan.studies.balance.options import GRID, RETUNE, ROBUST, SOLVE, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.page import publish_balance
 from manpan.studies.balance.retune import check_retunable, retuned, work_left
@@ -128,33 +125,50 @@ def _stored(folder: Path) -> Balance:
     return read_manifest(folder, partial(Balance.from_json, kept=weights_folder(folder)))
 
 
+def _arms(study: Balance, folder: Path, names: Sequence[str]) -> list[Arms]:
+    """Those of the panels, and those of skill, which has fewer matches."""
+    panels = {arm: plan for name in names for arm, plan in study.panel_arms(name).values()}
+    skill = {arm: plan for name in names for arm, plan in study.skill_arms(name).items()}
+    return [
+        Arms(folder, "report", panels, partial(summarise, study, names)),
+        Arms(folder, "skill", skill, partial(summarise_skill, study, names)),
+    ]
+
+
+def _batches(study: Balance) -> list[list[str]]:
+    """The variants that are played together. Without tables they are paired as they are played, so that is all."""
+    return [[name] for name in study.all_variants] if study.plan.tables else [list(study.all_variants)]
+
+
 def _play(study: Balance, folder: Path, runner: Runner) -> None:
     runner.prepare(study.arms_of(BASELINE).values())
-    left, tuning = missing(folder, study.arms()), work_left(study)
+    left = [plan for arms in _arms(study, folder, list(study.all_variants)) for plan in arms.missing()]
+    tuning = work_left(study)
     reading = len(study.all_variants) * (_READING_SECONDS[0] + _READING_SECONDS[1] * study.plan.rounds)
     forecast(runner, left, tuning, reading + _PAGE_SECONDS)
     with progress_bar(PLAYING, sum(plan.rounds for plan in (*left, *tuning))):
-        for name in study.all_variants:
-            for panel in study.untuned(name):
+        for names in _batches(study):
+            untuned = [(name, panel) for name in names for panel in study.untuned(name)]
+            for name, panel in untuned:
                 study.tuned[tuned_name(name, panel)] = retuned(study, name, panel, folder, runner)
                 write_manifest(folder, KIND, False, study.to_json())
-            for arm_name, arm in study.arms_of(name).items():
-                fill_arm(runner, folder, arm_name, arm)
+            for arms in _arms(study, folder, names):
+                arms.play(runner, arms.matches)
 
 
 def _report(study: Balance, folder: Path, names: Sequence[str], reported: bool) -> Result:
-    arms = [arm for name in names for arm in study.arms_of(name)]
-    summary = kept_summary(folder, arms, partial(summarise, study, names)).of([range(study.plan.matches)])
-    return publish_balance(Findings(study, summary, names), folder, reported)
+    panels, skill = (arms.summary(arms.matches) for arms in _arms(study, folder, names))
+    return publish_balance(Findings(study, panels + replace(skill, matches=()), names), folder, reported)
 
 
 def report_again(folder: Path) -> Result:
     study = _stored(folder)
     finished = [
         name
-        for name in study.all_variants
-        if all(played(folder, arm) >= plan.matches for arm, plan in study.arms_of(name).items())
-        and not study.untuned(name)
+        for names in _batches(study)
+        if not any(map(study.untuned, names))
+        and all(arms.played() >= arms.matches for arms in _arms(study, folder, names))
+        for name in names
     ]
     if BASELINE not in finished or len(finished) < 2:
         raise nothing_to_report(folder, KIND)

@@ -4,17 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from manpan.analysis.named import Figure, value_for
 from manpan.base import limits, values
-from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
 from manpan.engine.measures import Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
-from manpan.studies.figures import Figure, find_metric, value_for
 
 # A listed rule's name, and a player's label, may hold any sign. So the last comparison is the one that counts.
 _TARGET = re.compile(r"(?P<figure>.*[^\s<>=])\s*(?P<sign><=|>=|<|>|≤|≥)\s*(?P<bound>[^<>=≤≥]+)")
-_OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
 VERDICTS = {
     "meets": Text("meets it", "충족"),
     "misses": Text("misses it", "미달"),
@@ -35,13 +34,8 @@ class Target:
         found = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
         if not found or values.amount(found["bound"].replace("%", "").replace("원", "")) is None:
             raise InputError(f'{quoted(text)} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.')
-        own = _OF_A_PLAYER.fullmatch(found["figure"])
-        measure = metrics[find_metric(own["metric"] if own else found["figure"], metrics)]
-        if own and (measure.y is None or not measure.basis.whose):
-            hint = " Use own_bust_rate." if measure.name == "bust_rate" else " Leave the brackets out."
-            raise InputError(f"{measure.name} is not one player's figure.{hint}")
-        player = _player_named(own["player"].strip(), plan) if own else None
-        return cls(measure.name, found["sign"][0] in "<≤", value_for(measure, found["bound"]), player)
+        metric, player = Figure.parse(found["figure"], metrics, plan)
+        return cls(metric, found["sign"][0] in "<≤", value_for(metrics[metric], found["bound"]), player)
 
     @property
     def figure(self) -> Figure:
@@ -49,7 +43,7 @@ class Target:
 
     @property
     def name(self) -> str:
-        return f"{self.metric}[{self.player}]" if self.player else self.metric
+        return str(self.figure)
 
     def __str__(self) -> str:
         return f"{self.name}{'<=' if self.at_most else '>='}{self.bound:.12g}"
@@ -60,12 +54,3 @@ class Target:
         if estimate.high <= self.bound if self.at_most else estimate.low >= self.bound:
             return "meets"
         return "undecided" if estimate.low < self.bound < estimate.high else "misses"
-
-
-def _player_named(typed: str, plan: Plan) -> int:
-    labels = [player.label for player in plan.players]
-    if typed in labels:
-        return labels.index(typed) + 1
-    if typed.isdecimal() and 1 <= int(typed) <= len(labels):
-        return int(typed)
-    raise InputError(f"{unknown('player', typed, labels)} Or give its number, from 1 to {len(labels)}.")

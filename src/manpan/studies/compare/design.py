@@ -1,6 +1,6 @@
 """What a comparison plays, and stores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,14 +10,14 @@ from pathlib import Path
 from manpan.base.files import Json
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.stats.decisions import ConfidenceSequence
+from manpan.stats.decisions import ConfidenceSequence, first_look, looks
 from manpan.stats.moments import Moments
 from manpan.stats.ratings import rating_weights
 from manpan.stats.ratios import Fit, ratio
 from manpan.studies.edge import seating_arms
 
 Pair = tuple[int, int]
-_FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES, _LOOK_GROWTH = 1000, 100, 1.5
+_LOOK_GROWTH = 1.5
 _YARDSTICK_ROUNDS, _YARDSTICK_MATCHES = 1000, 50
 
 
@@ -73,13 +73,9 @@ class Comparison:
             return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
         return Fit(self.bare_yardsticks[str(opponent)], 0.0, self.plan.matches, self.plan.matches)
 
-    def looks(self) -> Iterator[int]:
-        """The match counts at which results are looked at. They never depend on the results."""
-        matches = first_look(self.plan)
-        while self.until_decided and matches < self.plan.matches:
-            yield matches
-            matches = int(matches * _LOOK_GROWTH)
-        yield self.plan.matches
+    def looks(self) -> Iterable[int]:
+        plan = self.plan
+        return looks(plan.match_rounds, plan.matches, _LOOK_GROWTH) if self.until_decided else [plan.matches]
 
     def to_json(self) -> Json:
         players = [player.to_json() for player in self.players]
@@ -116,9 +112,5 @@ def pair_name(pair: Pair) -> str:
     return f"{pair[0]}-vs-{pair[1]}"
 
 
-def first_look(plan: Plan) -> int:
-    return max(_FIRST_LOOK_ROUNDS // plan.match_rounds, _FIRST_LOOK_MATCHES)
-
-
 def sequence_for(plan: Plan) -> ConfidenceSequence:
-    return ConfidenceSequence(10 * first_look(plan))
+    return ConfidenceSequence(10 * first_look(plan.match_rounds))

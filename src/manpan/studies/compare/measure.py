@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.batch import Batch, columns_for
-from manpan.analysis.measuring import Measuring
+from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.simulate.shard import Work
@@ -22,7 +22,6 @@ from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
 from manpan.stats.moments import Adder, Moments, Values
 from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
 from manpan.store.manifest import ARMS
-from manpan.studies.arms import Read
 from manpan.studies.compare.design import Comparison, Pair, pair_name, sequence_for
 from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.edge import RESULT_COLUMNS, Results

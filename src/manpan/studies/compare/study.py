@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 
 from manpan.analysis.summary import Summary
@@ -19,16 +20,12 @@ from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import accumulate
 from manpan.store.manifest import is_complete, read_manifest, write_manifest
 from manpan.store.start import starting
-from manpan.store.summaries import KeptSummary
 from manpan.store.weights import keep_weights, weights_folder
 from manpan.studies.arms import (
     DEFAULT_MATCHES,
+    Arms,
     conducting,
-    fill_arm,
-    kept_summary,
-    missing,
     nothing_to_report,
-    played,
     same_players,
     wants_report,
 )
@@ -99,32 +96,31 @@ def _resolve(request: Request, stored: Comparison | None) -> Comparison:
 
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:
-    plan, arms = study.plan, study.arms()
-    runner.prepare(arms.values())
+    plan, arms = study.plan, _arms(study, folder)
+    runner.prepare(arms.plans.values())
     opponents = sorted({b for _, b in study.pairs()})
-    left = missing(folder, arms)
+    left = arms.missing()
     left_over = []
     for b in opponents:
         own = study.yardstick_plan(b, plan.matches)
         left_over.append(replace(own, matches=own.matches - _measured(study, b)))
     a_round = _READING_SECONDS[1] + study.adjust_luck * _LUCK_SECONDS
-    reading = sum(_READING_SECONDS[0] + a_round * arm.rounds for arm in arms.values())
+    reading = sum(_READING_SECONDS[0] + a_round * arm.rounds for arm in arms.plans.values())
     forecast(runner, left, left_over, reading + _PAGE_SECONDS)
     summary = Summary()
     with progress_bar(PLAYING, sum(each.rounds for each in (*left, *left_over))):
-        for matches in study.looks():
+        for matches in dropwhile(arms.has_passed, study.looks()):
             for b in opponents:
                 _extend_yardstick(study, b, matches, folder, runner)
-            for name, arm in arms.items():
-                fill_arm(runner, folder, name, replace(arm, matches=matches))
-            summary = _kept(study, folder).of([range(matches)], summary)
+            arms.play(runner, matches)
+            summary = arms.summary(matches, summary)
             if Standings(study, summary).decided():
                 break
     return Standings(study, summary)
 
 
-def _kept(study: Comparison, folder: Path) -> KeptSummary:
-    return kept_summary(folder, study.arms(), partial(summarise, study))
+def _arms(study: Comparison, folder: Path) -> Arms:
+    return Arms(folder, "report", study.arms(), partial(summarise, study))
 
 
 def _measured(study: Comparison, opponent: int) -> int:
@@ -141,7 +137,8 @@ def _extend_yardstick(study: Comparison, opponent: int, matches: int, folder: Pa
 
 def report_again(folder: Path) -> Result:
     study, complete = _stored(folder), is_complete(folder)
-    if not (matches := min(played(folder, name) for name in study.arms())):
+    arms = _arms(study, folder)
+    if not (matches := arms.played()):
         raise nothing_to_report(folder, KIND)
-    standings = Standings(study, _kept(study, folder).of([range(matches)]))
+    standings = Standings(study, arms.summary(matches))
     return publish_comparison(standings, folder, complete and (study.until_decided or matches == study.plan.matches))

@@ -6,7 +6,7 @@ from manpan.players.player import Player
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
-from manpan.simulate.shard import Work
+from manpan.simulate.shard import Work, into
 from manpan.simulate.sinks import Discard
 
 _COMPILED_SECONDS, _PYTHON_SECONDS, _GROWTH, _LONGEST_MATCH = 0.02, 0.2, 4, 10
@@ -18,7 +18,7 @@ def cpu_seconds(runner: Runner, plan: Plan, player: Player) -> float:
     enough, paces = _PYTHON_SECONDS if alone.runs_python else _COMPILED_SECONDS, []
     matches = max(int(enough / guessed_seconds(alone) / alone.match_rounds), 1)
     while True:
-        shards = list(runner.play(Work([replace(alone, matches=matches)], Discard)))
+        shards = list(runner.play(Work([replace(alone, matches=matches)], into(Discard))))
         seconds = sum(shard.seconds for shard in shards)
         paces.append(seconds / sum(shard.rounds for shard in shards) / plan.seats)
         if seconds >= enough and len(paces) > 1:  # The first may have loaded a model.

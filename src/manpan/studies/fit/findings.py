@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from manpan.analysis.named import measures_of
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.report.about import size_in_words
@@ -9,7 +10,6 @@ from manpan.report.document import when
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
-from manpan.studies.figures import measures_of
 from manpan.studies.fit.measure import STARTS, TOLERANCE
 
 KIND = "tune"

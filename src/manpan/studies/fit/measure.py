@@ -12,12 +12,13 @@ from itertools import product
 
 import numpy as np
 
+from manpan.analysis.named import Figure
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Values
-from manpan.studies.figures import Figure, measured
+from manpan.studies.figures import measured
 from manpan.studies.space import Space
 
 TOLERANCE = 0.02

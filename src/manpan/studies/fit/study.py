@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from manpan.analysis.named import find_metric, measures_of, value_for
 from manpan.base import limits
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
@@ -18,7 +19,6 @@ from manpan.simulate.request import Request
 from manpan.simulate.runner import PLAYING
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.studies.arms import conducting
-from manpan.studies.figures import find_metric, measures_of, value_for
 from manpan.studies.fit.findings import KIND, Findings, file_name
 from manpan.studies.fit.measure import LARGE, STARTS, Fitting, is_met, tolerance
 from manpan.studies.fit.page import publish_fit

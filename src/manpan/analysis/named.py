@@ -1,0 +1,82 @@
+"""Figures as users name them, in targets and in --precision."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from manpan.analysis.points import SHAPES, Points
+from manpan.analysis.summary import Key, Summary
+from manpan.base import limits, values
+from manpan.base.errors import InputError, quoted, unknown
+from manpan.engine.measures import Measure, Unit
+from manpan.simulate.plan import Plan
+from manpan.stats.estimate import Estimate
+from manpan.stats.moments import Moments
+
+_OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
+
+
+class Figure(NamedTuple):
+    metric: str
+    player: int | None = None
+    """Its number among the plan's players, from 1."""
+
+    @classmethod
+    def parse(cls, typed: str, metrics: Mapping[str, Measure], plan: Plan) -> "Figure":
+        """NAME, or NAME[PLAYER]."""
+        own = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
+        measure = metrics[find_metric(own["metric"] if own else typed, metrics)]
+        if own and (measure.y is None or not measure.basis.whose):
+            hint = " Use own_bust_rate." if measure.name == "bust_rate" else " Leave the brackets out."
+            raise InputError(f"{measure.name} is not one player's figure.{hint}")
+        return cls(measure.name, _player_named(own["player"].strip(), plan) if own else None)
+
+    def __str__(self) -> str:
+        return f"{self.metric}[{self.player}]" if self.player else self.metric
+
+
+def _player_named(typed: str, plan: Plan) -> int:
+    labels = [player.label for player in plan.players]
+    if typed in labels:
+        return labels.index(typed) + 1
+    if typed.isdecimal() and 1 <= int(typed) <= len(labels):
+        return int(typed)
+    raise InputError(f"{unknown('player', typed, labels)} Or give its number, from 1 to {len(labels)}.")
+
+
+def measures_of(plan: Plan) -> dict[str, Measure]:
+    """Every figure that has a name."""
+    return plan.catalogue.scalars | {each.name: each for each in plan.catalogue.players.measures} | SHAPES
+
+
+def find_metric(typed: str, metrics: Iterable[str]) -> str:
+    for alike in (str.strip, values.folded):
+        for name in metrics:
+            if alike(name) == alike(typed):
+                return name
+    raise unknown("metric", typed, metrics)
+
+
+def value_for(measure: Measure, typed: object) -> float:
+    """A value that the figure could have."""
+    shares = measure.unit in (Unit.SHARE, Unit.PORTION)
+    found = values.amount(typed, (*values.PERCENT, "원", "won", "점", "points"))
+    if found is None or abs(found) > 10**30:
+        raise InputError(f"{measure.name} needs a number, not {quoted(typed)}.")
+    if shares and not -measure.signed <= found <= 1:
+        raise InputError(f"{measure.name} lies between 0 and 1, so {quoted(typed)} decides nothing. Write 0.55 or 55%.")
+    return float(found)
+
+
+def strategy_of(plan: Plan, player: int | None) -> int | None:
+    """Whose figures in a summary are this player's."""
+    return None if player is None or len(plan.labels) == 1 else plan.labels.index(plan.players[player - 1].label)
+
+
+def estimate_of(plan: Plan, summary: Summary, figure: Figure) -> Estimate:
+    if (measure := measures_of(plan).get(figure.metric)) is None:  # These rules have no such thing.
+        return Estimate(0.0, 0.0, 0.0, plan.matches)
+    if measure.name in SHAPES:
+        return Points(summary, None).estimate(measure)
+    moments = summary.get(Moments, Key(measure.name, strategy_of(plan, figure.player)))
+    return measure.estimate(moments) if moments else Estimate(None, None, None, plan.matches)

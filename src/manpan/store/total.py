@@ -1,0 +1,62 @@
+"""The summary of matches whose tables are not kept. It is their only record, so no later release may discard it."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from manpan.analysis.summary import Summary
+from manpan.base.disk import write_whole
+from manpan.base.files import Json
+
+TOTALS = "totals"
+UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
+
+
+def read_packed(file: Path) -> Json:
+    """gzip's own checksum shows any damage."""
+    stored: Json = json.loads(gzip.decompress(file.read_bytes()))
+    return stored
+
+
+def write_packed(file: Path, content: Json) -> None:
+    file.parent.mkdir(exist_ok=True)
+    write_whole(file, gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 1, mtime=0))
+
+
+def total_file(folder: Path, name: str = "report") -> Path:
+    return folder / TOTALS / f"{name}.json.gz"
+
+
+@dataclass(frozen=True)
+class Total:
+    file: Path
+    runs: Mapping[str, str]
+    """Each arm's identity, by its name. That of a run alone is empty."""
+    summary: Summary = field(default_factory=Summary)
+    rounds: int = 0
+    problem: str = ""
+    """Why the file cannot be used. The total is then empty."""
+
+    @classmethod
+    def read(cls, file: Path, runs: Mapping[str, str], matches: int, of_all: bool = True) -> Self:
+        """It must be of these runs, or unless `of_all` of some of them, and of no more than so many matches."""
+        if not file.exists():
+            return cls(file, runs)
+        try:
+            stored = read_packed(file)
+            total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]))
+        except UNREADABLE:
+            return cls(file, runs, problem=f"{file} is unreadable")
+        if not (total.runs == runs if of_all else total.runs.items() <= runs.items()):
+            return cls(file, runs, problem=f"{file} is foreign: it comes from another run")
+        return total if total.summary.reach <= matches else cls(file, runs, problem=f"{file} does not fit this run")
+
+    def plus(self, summary: Summary, rounds: int) -> Self:
+        return replace(self, summary=self.summary + summary, rounds=self.rounds + rounds, problem="")
+
+    def write(self) -> None:
+        write_packed(self.file, {"runs": self.runs, "rounds": self.rounds, **self.summary.to_json()})
