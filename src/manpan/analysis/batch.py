@@ -1,7 +1,7 @@
 """Some whole matches of one plan in memory, whether they come from the engine's buffers or from Parquet."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
@@ -41,6 +41,7 @@ class Batch:
     plan: Plan
     matches: range
     tables: Mapping[str, pl.DataFrame]
+    _joins: dict[tuple[str, str], pl.Series] = field(default_factory=dict, init=False)
 
     def column(self, table: str, name: str) -> Values:
         """A null, as in `winner`, is NOBODY."""
@@ -50,29 +51,34 @@ class Batch:
     @cached_property
     def first_rounds(self) -> Values:
         """Where each match starts in `rounds`."""
-        return np.flatnonzero(np.diff(self.column("rounds", "match"), prepend=-1))
+        match = self.column("rounds", "match")
+        return np.flatnonzero(np.append(len(match) > 0, match[1:] != match[:-1]))
 
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
         """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""
         frame, names = self.tables[table], {name for each in expressions.values() for name in each.meta.root_names()}
-        for other in _JOINED.get(table, ()):
-            if more := sorted(
-                names.intersection(self.tables.get(other, pl.DataFrame()).columns).difference(frame.columns)
-            ):
-                frame = frame.hstack(self.tables[other].select(pl.col(more).gather(self._partners(table, other))))
+        frame = frame.hstack([self._joined(table, name) for name in names.difference(frame.columns, ["seats"])])
         named = (each.alias(str(place)) for place, each in enumerate(expressions.values()))
         found = frame.lazy().with_columns(seats=self.plan.seats).select(named).collect(engine="in-memory")
         return {key: _values(column) for key, column in zip(expressions, found, strict=True)}
 
-    def _partners(self, table: str, other: str) -> pl.Series:
-        """For each row, the place of its round or seat. The tables are in step, so a join needs no hashing."""
-        if table == "seats":
-            places = np.arange(len(self.tables[table]), dtype=np.uint32) // self.plan.seats
-        else:
-            places = self.first_rounds[self.column(table, "match") - self.matches.start] + self.column(table, "round")
-            if other == "seats":
-                places = places * self.plan.seats + self.column(table, "seat")
-        return pl.Series(places.astype(np.uint32, copy=False))
+    def _joined(self, table: str, name: str) -> pl.Series:
+        """A column of each row's round or seat. The tables are in step, so a join needs no hashing."""
+        if (table, name) not in self._joins:
+            other = next(other for other in _JOINED[table] if name in self.tables[other].columns)
+            places = self._rounds_of_seats if table == "seats" else self._partners_of_decisions[other]
+            self._joins[table, name] = self.tables[other][name].gather(places)
+        return self._joins[table, name]
+
+    @cached_property
+    def _rounds_of_seats(self) -> pl.Series:
+        return pl.Series(np.arange(len(self.tables["seats"]), dtype=np.uint32) // self.plan.seats)
+
+    @cached_property
+    def _partners_of_decisions(self) -> dict[str, pl.Series]:
+        match, index, seat = (self.column("decisions", name) for name in ("match", "round", "seat"))
+        rounds = (self.first_rounds.take(match - self.matches.start) + index).astype(np.uint32)
+        return {"rounds": pl.Series(rounds), "seats": pl.Series(rounds * self.plan.seats + seat.astype(np.uint32))}
 
     def strategy_in(self, matches: Values, seats: Values) -> Values:
         """The place in `plan.labels` of whoever sat in each of these seats, in these matches; -1 for NOBODY."""

@@ -49,7 +49,8 @@ class Collector:
         plan, coded, series = self._plan, self._plan.names, []
         declared = columns_of(PlayoutTables if table in PlayoutTables.fields else plan.game.tables, table, plan.rules)
         for name in self._columns[table]:
-            values = np.concatenate(self._pieces.pop((table, name)))
+            pieces = self._pieces.pop((table, name))
+            values = np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
             column = pl.Series(name, values.view(bool) if declared[name].kind == FLAG else values)
             if declared[name].nullable:
                 column = column.set(column < 0, None)

@@ -14,6 +14,7 @@ from manpan.stats.top import Top
 
 _BIGGEST = Oddity(Text("Most points", "가장 큰 점수"), "rounds", pl.col("points"))
 _BIGGEST_LISTED, _ODDITIES_LISTED = 5, 2
+_STRETCH = 128
 
 
 class Notable(NamedTuple):
@@ -35,8 +36,9 @@ def notable_parts(batch: Batch, catalogue: Catalogue, arm: str = "") -> dict[Key
         size = _BIGGEST_LISTED if oddity is _BIGGEST else _ODDITIES_LISTED
         rows = batch.evaluate(oddity.table, {"value": oddity.value, "match": pl.col("match"), "round": pl.col("round")})
         # Several rows may be of one round, and of equals the earliest count.
-        values, most = rows["value"], min(size * MOST_SEATS, len(rows["value"]))
-        least = max(np.partition(values, -most)[-most], 1) if most else 1
+        values, most = rows["value"], size * MOST_SEATS
+        peaks = np.sort(np.maximum.reduceat(values, np.arange(0, len(values), _STRETCH)))
+        least = max(peaks[-most], 1) if len(peaks) >= most else 1  # So many rows reach it.
         best = np.concatenate([np.flatnonzero(values > least), np.flatnonzero(values == least)[:most]])
         entries = zip(*(column[best].tolist() for column in rows.values()), strict=True)
         found[Key("notable", number)] = Top.of(size, ((value, match, index, arm) for value, match, index in entries))

@@ -36,7 +36,7 @@ def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]
     A match that is over keeps its last balances. For all strategies together, what survives is a whole match.
     """
     parts: dict[Key, Part] = {}
-    seats, matches = batch.plan.seats, np.array(batch.matches)
+    seats, matches = batch.plan.seats, np.arange(batch.matches.start, batch.matches.stop)
     for after in checkpoints(batch.plan.match_rounds):
         by_round, starts = batch.column("seats", "balance").reshape(-1, seats), batch.first_rounds
         ends = np.append(starts[1:], len(by_round))

@@ -10,10 +10,10 @@ import polars as pl
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key
-from manpan.analysis.units import GroupedUnits, Units
+from manpan.analysis.units import Units, moments_of
 from manpan.engine.measures import Bands, Measure
 from manpan.engine.state import MOST_SEATS, NOBODY
-from manpan.stats.moments import Adder, Moments, Values
+from manpan.stats.moments import Moments, Values
 
 _MATCH = pl.col("match")
 _PLACES = np.int32(MOST_SEATS + 1)
@@ -74,12 +74,15 @@ def _grouped(
         groups = (bands - lowest) * _PLACES
     if whose:
         groups = batch.strategy_in(rows["match"], rows[whose]) + 1 + (0 if groups is None else groups)
-    units, adder, found = Units(rows["match"]) if groups is None else GroupedUnits(rows["match"], groups), Adder(), {}
+    units, found = Units(rows["match"], groups), {}
 
     @cache
-    def by_group(term: int) -> dict[int, Values]:
-        sums = units.sums(rows[term])
-        return {group: sums[places] for group, places in units.groups.items()}
+    def sums(term: int) -> Values:
+        return units.sums(rows[term])
+
+    @cache
+    def widened(term: int) -> Values:
+        return sums(term) if sums(term).itemsize >= 8 else sums(term).astype(np.int64)
 
     for measure, group in product(measures, units.groups):
         x = measure.basis.own_x if whose and measure.basis.own_x is not None else measure.basis.x
@@ -87,10 +90,10 @@ def _grouped(
         if whose and not place:
             continue
         key = Key(measure.name, place - 1 if whose else None, by.name if by else None, band + lowest if by else None)
-        columns = by_group(id(measure.y))[group], by_group(id(x))[group]
-        found[key] = adder.moments(
-            columns, len(batch.matches) if groups is None else None, skew=measure.is_amount and groups is None
-        )
+        flags = sums(id(measure.y)).dtype == sums(id(x)).dtype == bool  # Those are only counted.
+        ys, xs = ((sums if flags else widened)(id(term))[units.groups[group]] for term in (measure.y, x))
+        whole = groups is None
+        found[key] = moments_of(ys, xs, len(batch.matches) if whole else None, skew=measure.is_amount and whole)
     return found
 
 
@@ -99,10 +102,10 @@ def by_match(batch: Batch, measures: Iterable[Measure]) -> dict[str, tuple[Value
     found: dict[str, tuple[Values, Values]] = {}
     for table, together in _by_table(measures).items():
         rows = batch.evaluate(table, _expressions(together, split=False))
-        units = Units(rows.pop("match"))
+        units = Units(matches := rows.pop("match"))
         dense = {term: units.sums(values) for term, values in rows.items()}
-        if len(units.matches) < len(batch.matches):
-            places = units.matches - batch.matches.start
+        if units.size < len(batch.matches):
+            places = np.unique(matches) - batch.matches.start
             for term, sums in list(dense.items()):
                 dense[term] = np.zeros(len(batch.matches), sums.dtype)
                 dense[term][places] = sums

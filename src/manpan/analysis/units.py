@@ -1,28 +1,14 @@
-"""From rows to the independent units of every figure: matches. The rows come in order of match.
+"""From rows to the independent units of every figure, which are matches, and on to their moments.
 
-The loops are compiled, since NumPy would sort the rows or widen every column first.
+The rows come in order of match. The loops are compiled, since NumPy would sort the rows or widen every column first.
 """
 
 import numpy as np
 
-from manpan.kernel.jit import compiled
-from manpan.stats.moments import Values, largest
+from manpan.kernel.jit import compiled, uncompiled
+from manpan.stats.moments import Moments, Values, read_only
 
-
-@compiled(entry=True)
-def _add_runs(values: Values, ends: Values, sums: Values) -> None:
-    start = 0
-    for unit in range(len(ends)):
-        total = 0
-        for value in values[start : ends[unit]]:
-            total += value
-        sums[unit], start = total, ends[unit]
-
-
-@compiled(entry=True)
-def _add_scattered(values: Values, units: Values, sums: Values) -> None:
-    for row in range(len(values)):
-        sums[units[row]] += values[row]
+_PRODUCTS = ((0,), (1,), (0, 0), (0, 1), (1, 1), (0, 0, 0), (0, 0, 1), (0, 1, 1), (1, 1, 1))
 
 
 @compiled(entry=True)
@@ -35,53 +21,64 @@ def _number(matches: Values, groups: Values, sizes: Values, last: Values, units:
         units[row] = sizes[group] - 1
 
 
-def _read_only(values: Values) -> Values:
-    """Polars gives either kind, and numba would compile for each."""
-    values = values.view()
-    values.flags.writeable = False
-    return values
+@compiled(entry=True)
+def _add(values: Values, units: Values, sums: Values) -> int:
+    """Return a number that no value is larger than."""
+    bound = 0
+    for row in range(len(values)):
+        value = values[row] + 0
+        sums[units[row]] += value
+        bound |= abs(value) if values.itemsize >= 8 else 2**32
+    return bound
 
 
-def _may_overflow(values: Values) -> bool:
-    return values.itemsize >= 8 and largest(values) * len(values) >= 2**63
+@compiled(entry=True)
+def _add_products(ys: Values, xs: Values, found: Values) -> None:
+    """The sums of `_PRODUCTS`, which may wrap; the units with an x; and a number that no value is larger than."""
+    a = b = aa = ab = bb = aaa = aab = abb = bbb = active = bound = 0
+    for unit in range(len(ys)):
+        y, x = ys[unit], xs[unit]
+        yy, xx = y * y, x * x
+        a, b, aa, ab, bb = a + y, b + x, aa + yy, ab + y * x, bb + xx
+        aaa, aab, abb, bbb = aaa + yy * y, aab + yy * x, abb + y * xx, bbb + xx * x
+        active += x != 0
+        bound |= abs(y) | abs(x)
+    for place, total in enumerate((a, b, aa, ab, bb, aaa, aab, abb, bbb, active, bound)):
+        found[place] = total
+
+
+def moments_of(y: Values, x: Values, units: int | None, skew: bool) -> Moments:
+    """`Moments.of` for one pair, in one pass wherever 64 bits are enough."""
+    if not (y.dtype == x.dtype == bool or object in (y.dtype, x.dtype)):
+        found = np.empty(len(_PRODUCTS) + 2, np.int64)
+        _add_products(read_only(np.asarray(y, np.int64)), read_only(np.asarray(x, np.int64)), found)
+        *sums, active, bound = found.tolist()
+        if bound**2 * len(y) < 2**63 and not (skew and bound * max(sums[2], sums[4]) >= 2**63):
+            kept = dict(zip(_PRODUCTS if skew else _PRODUCTS[:5], sums, strict=False))
+            return Moments(len(y) if units is None else units, kept, active)
+    return Moments.of((y, x), units, skew)
 
 
 class Units:
-    """A unit for each match that has rows."""
+    """A unit for each match that has rows; or, given each row's group from 0, for each group and match."""
 
-    def __init__(self, matches: Values) -> None:
-        self._ends = np.flatnonzero(np.append(matches[1:] != matches[:-1], len(matches) > 0)) + 1
-        self.matches = matches[self._ends - 1]
-        self.groups = {0: slice(None)}
-
-    def sums(self, values: Values) -> Values:
-        if len(values) == len(self._ends):
-            return values
-        if _may_overflow(values):
-            return np.diff(values.astype(object).cumsum()[self._ends - 1], prepend=0)
-        sums = np.empty(len(self._ends), np.int64)
-        _add_runs(_read_only(values), self._ends, sums)
-        return sums
-
-
-class GroupedUnits:
-    """A unit for each group and match that has rows. Groups count from 0."""
-
-    def __init__(self, matches: Values, groups: Values) -> None:
-        matches, groups = _read_only(matches), groups.astype(np.uint32)
-        sizes, self._units = np.zeros(groups.max(initial=0) + 1, np.int64), np.empty(len(matches), np.uint32)
+    def __init__(self, matches: Values, groups: Values | None = None) -> None:
+        self._in_order = groups is None
+        matches, self._units = read_only(matches), np.empty(len(matches), np.uint32)
+        groups = np.zeros(len(matches), np.uint32) if groups is None else groups.astype(np.uint32)
+        sizes = np.zeros(groups.max(initial=0) + 1, np.int64)
         _number(matches, groups, sizes, np.full_like(sizes, -1), self._units)
-        ends, self._size = sizes.cumsum(), int(sizes.sum())
-        _number(matches, groups, ends - sizes, np.full_like(sizes, -1), self._units)  # Now laid end to end.
-        self.groups = {
-            group: slice(ends[group] - sizes[group], ends[group]) for group in np.flatnonzero(sizes).tolist()
-        }
+        ends, self.size = sizes.cumsum(), int(sizes.sum())
+        if not self._in_order:
+            _number(matches, groups, ends - sizes, np.full_like(sizes, -1), self._units)  # Now laid end to end.
+        present = [0] if self._in_order else np.flatnonzero(sizes).tolist()
+        self.groups = {group: slice(ends[group] - sizes[group], ends[group]) for group in present}
         """Where each group's units lie."""
 
     def sums(self, values: Values) -> Values:
-        sums = np.zeros(self._size, object if _may_overflow(values) else np.int64)
-        if sums.dtype == object:
-            np.add.at(sums, self._units, values.astype(object))
-        else:
-            _add_scattered(_read_only(values), self._units, sums)
+        if self._in_order and len(values) == self.size:
+            return values
+        sums = np.zeros(self.size, np.int64)
+        if _add(read_only(values), self._units, sums) * len(values) >= 2**63:
+            uncompiled(_add)(values.astype(object), self._units, sums := np.zeros(self.size, object))
         return sums

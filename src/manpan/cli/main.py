@@ -93,6 +93,7 @@ def _interrupt(number: int, frame: object) -> None:
 def main() -> None:
     # Nothing here multiplies matrices, and OpenBLAS's idle threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps asking for fresh pages.
     # After Ctrl-C, joblib's resource tracker frees what the killed workers held, and would warn that it had to.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     gc.set_threshold(100_000)  # Imports make many objects and little garbage; scanning them took a third of the start.

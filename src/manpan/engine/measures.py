@@ -193,6 +193,11 @@ COMMON_GLOSSARY = {
 }
 
 
+def rounded_down(amount: pl.Expr) -> pl.Expr:
+    """Of a float from 0 to 2^53. Polars divides floats, and casts them unchecked, several times as fast."""
+    return amount.cast(pl.Int64, wrap_numerical=True)
+
+
 def share(name: str, title: Text, happened: pl.Expr, basis: Basis) -> Measure:
     """How often something happens among the rows of `basis`."""
     return Measure(name, title, happened & basis.x, basis)
@@ -208,11 +213,12 @@ def outcomes(titles: Mapping[str, Text], note: Text | None = None) -> Group:
     return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, note, charted=True, naming=naming)
 
 
-def contributions(titles: Mapping[str, Text], basis: Basis, without: Callable[[str], pl.Expr]) -> Group:
-    """`without` gives a row's points had one multiplier been 1."""
+def contributions(titles: Mapping[str, Text], without: Callable[[str], tuple[Basis, pl.Expr]]) -> Group:
+    """`without` gives the rows that a multiplier is found in, and their points had it been 1."""
     measures = [
-        Measure(f"{name}_contribution", title, basis.x - without(name), basis, Unit.PORTION)
+        Measure(f"{name}_contribution", title, basis.x - points, basis, Unit.PORTION)
         for name, title in titles.items()
+        for basis, points in [without(name)]
     ]
     note = Text(
         "The share of all points that would vanish if that multiplier alone were 1, with the same play. "
@@ -253,7 +259,8 @@ def money(*more: Measure) -> Group:
 def seating(*more: Measure) -> list[Group]:
     dealt = Basis("seats", pl.col("seat") == pl.col("dealer"), Text("all rounds", "전체 판"))
     dealer_won = pl.col("winner").eq_missing(pl.col("dealer"))
-    position = (pl.col("seat") - pl.col("dealer") + pl.col("seats")) % pl.col("seats")
+    ahead = pl.col("seat") - pl.col("dealer")
+    position = ahead + (ahead < 0) * pl.col("seats")
     dealer = [
         Measure("dealer_win_rate", Text("Dealer's win rate", "선의 승률"), dealer_won, replace(WINS, whose="dealer")),
         Measure(

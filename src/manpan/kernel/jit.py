@@ -50,6 +50,11 @@ def compiled(function: object = None, *, entry: bool = False, inline: bool = Fal
     return njit(function, nogil=True, error_model="numpy", forceinline=inline)
 
 
+def uncompiled(function: F) -> F:
+    """The same loop in Python, for arrays of integers too large for 64 bits."""
+    return cast(F, cast(Any, function).py_func)
+
+
 def compiled_for_user(function: F) -> F:
     """Compile a user's function. It may allocate, and an index out of range raises instead of crashing."""
     return cast(F, numba.njit(function, nogil=True, boundscheck=True, forceinline=True))

@@ -11,17 +11,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from manpan.base.files import Json
-from manpan.stats.moments import Moments, Values, largest
+from manpan.kernel.jit import compiled, uncompiled
+from manpan.stats.moments import Moments, Values, largest, read_only
 from manpan.stats.quantiles import Histogram
 
 STEPS = sorted({0, *(step * 10**power // 10 for power in range(14) for step in (10, 15, 20, 30, 50, 70))})
 """Where each band starts. They widen by about half each."""
+_SMALL_BANDS = np.searchsorted(STEPS, np.arange(1000), "right") - 1
 
 
 class Line(NamedTuple):
@@ -37,7 +39,7 @@ Function = Sequence[Line]
 
 
 class Cells(NamedTuple):
-    """A row for each unit and band that has values, in order."""
+    """A row for each unit and band that has values, in order of unit."""
 
     unit: Values
     band: Values
@@ -46,11 +48,44 @@ class Cells(NamedTuple):
 
     @classmethod
     def of(cls, units: Values, values: Values) -> "Cells":
-        keys = units * len(STEPS) + np.searchsorted(STEPS, values, "right") - 1
-        order = np.argsort(keys, kind="stable")
-        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        unit, band = np.divmod(keys[order[starts]], len(STEPS))
-        return cls(unit, band, np.diff(starts, append=len(keys)), np.add.reduceat(values[order], starts))
+        bands, large = _SMALL_BANDS.take(values, mode="clip"), np.flatnonzero(values >= len(_SMALL_BANDS))
+        bands[large] = np.searchsorted(STEPS, values[large], "right") - 1
+        cells = np.zeros((len(cls._fields), len(values)), np.int64)
+        size = _gather(read_only(units), bands, read_only(values), np.full(len(STEPS), -1), cells)
+        return cls(*cells[:, :size])
+
+
+@compiled(entry=True)
+def _gather(units: Values, bands: Values, values: Values, latest: Values, cells: Values) -> int:
+    """Return the number of cells. `latest` starts with none for any band."""
+    size = first = 0
+    for row in range(len(values)):
+        unit, band = units[row], bands[row]
+        if row and unit != units[row - 1]:
+            first = size
+        if latest[band] < first:
+            latest[band], cells[0, size], cells[1, size] = size, unit, band
+            size += 1
+        cells[2, latest[band]] += 1
+        cells[3, latest[band]] += values[row]
+    return size
+
+
+@compiled(entry=True)
+def _multiply(one: tuple[Values, ...], other: tuple[Values, ...], sums: Values) -> None:
+    (units, bands, sizes, totals), (their_units, their_bands, their_sizes, their_totals) = one, other
+    first = 0
+    for cell in range(len(units)):
+        while first < len(their_units) and their_units[first] < units[cell]:
+            first += 1
+        theirs = first
+        while theirs < len(their_units) and their_units[theirs] == units[cell]:
+            row, column = 2 * bands[cell], 2 * their_bands[theirs]
+            sums[row, column] += sizes[cell] * their_sizes[theirs]
+            sums[row, column + 1] += sizes[cell] * their_totals[theirs]
+            sums[row + 1, column] += totals[cell] * their_sizes[theirs]
+            sums[row + 1, column + 1] += totals[cell] * their_totals[theirs]
+            theirs += 1
 
 
 @dataclass(frozen=True)
@@ -60,17 +95,13 @@ class Products:
 
     @classmethod
     def of(cls, one: Cells, other: Cells) -> "Products":
-        first, end = (np.searchsorted(other.unit, one.unit, side) for side in ("left", "right"))
-        left = np.repeat(np.arange(len(first)), end - first)
-        right = np.arange(len(left)) + (end - np.cumsum(end - first))[left]
-        bands, sums = one.band[left] * len(STEPS) + other.band[right], {}
-        for (i, a), (j, b) in product(enumerate(one[2:]), enumerate(other[2:])):
-            kind = np.int64 if largest(a) * largest(b) * len(a) < 2**63 else object
-            found = np.zeros(len(STEPS) ** 2, kind)
-            np.add.at(found, bands, a.astype(kind)[left] * b[right])
-            for place in np.flatnonzero(found).tolist():
-                sums[place // len(STEPS) * 2 + i, place % len(STEPS) * 2 + j] = int(found[place])
-        return cls(sums)
+        sums, cells = np.zeros((2 * len(STEPS),) * 2, np.int64), [tuple(one), tuple(other)]
+        if max(map(largest, one[2:])) * (int(other.size.sum()) + float(other.total.sum(dtype=float))) < 2**62:
+            _multiply(cells[0], cells[1], sums)
+        else:
+            wide = [tuple(column.astype(object) for column in each) for each in cells]
+            uncompiled(_multiply)(wide[0], wide[1], sums := sums.astype(object))
+        return cls({(row, column): int(sums[row, column]) for row, column in np.argwhere(sums).tolist()})
 
     def __add__(self, other: "Products") -> "Products":
         return Products(self.sums | {key: value + self.sums.get(key, 0) for key, value in other.sums.items()})

@@ -25,6 +25,13 @@ def largest(values: Values) -> int:
     return max(int(values.max()), -int(values.min()), 1) if len(values) and values.dtype != bool else 1
 
 
+def read_only(values: Values) -> Values:
+    """For a compiled loop. Polars gives either kind, and numba would compile for each."""
+    values = np.ascontiguousarray(values).view()
+    values.flags.writeable = False
+    return values
+
+
 @dataclass(frozen=True)
 class Moments:
     """Sums of columns that come in pairs (y, x), and of their products."""

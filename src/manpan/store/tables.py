@@ -71,14 +71,20 @@ def _readable(path: Path) -> Any:
 def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
     """Its files are hashed first, since what is made of them is kept."""
     folder.check_unaltered(matches, columns)
-    plan, tables = folder.plan, {}
-    for table, names in columns.items():
+    plan, tables, rows = folder.plan, dict[str, pl.DataFrame](), slice(0)
+    for table in (table for table in TABLES if table in columns):
         files = (folder.file(table, receipt.first) for receipt in folder.receipts_of(matches))
-        earlier = {name: column for name, column in _as_earlier(plan, table).items() if name in names}
-        stored = sorted({"match", *names} - earlier.keys())
-        frame = pl.concat(_read_coded(plan, file, stored) for file in files).with_columns(earlier.values())
-        start, stop = frame["match"].search_sorted(pl.Series([matches.start, matches.stop]), "left")
-        tables[table] = frame[start:stop].rechunk()
+        earlier = {name: column for name, column in _as_earlier(plan, table).items() if name in columns[table]}
+        # `match` is the slowest column to read, and the seats' follows from the rounds'.
+        stored = ({"seat", *columns[table]} - {"match"}) if table == "seats" else {"match", *columns[table]}
+        frame = pl.concat(_read_coded(plan, file, sorted(stored - earlier.keys())) for file in files)
+        if table == "seats":
+            frame = frame[rows.start * plan.seats : rows.stop * plan.seats]
+            frame = frame.with_columns(match=tables["rounds"]["match"].to_numpy().repeat(plan.seats))
+        else:
+            rows = slice(*frame["match"].search_sorted(pl.Series([matches.start, matches.stop]), "left"))
+            frame = frame[rows]
+        tables[table] = frame.with_columns(earlier.values()).rechunk()
     return Batch(plan, matches, tables)
 
 

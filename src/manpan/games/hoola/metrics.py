@@ -20,6 +20,7 @@ from manpan.engine.measures import (
     share,
 )
 from manpan.engine.settings import RuleSet
+from manpan.games.hoola.tables import RoundRows
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SOLE_PAYER
 
 _LOSERS = Basis("seats", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
@@ -111,10 +112,19 @@ def _decisions() -> list[Group]:
     ]
 
 
-def catalogue(rules: RuleSet) -> Catalogue:
-    owed = pl.col("penalty") * pl.col("sole_payer_multiplier")
+def _multipliers(rules: RuleSet) -> Group:
+    shared = rules["sole_payer_multiplier"] > 1
+    owed = pl.col("penalty") * pl.col("sole_payer_multiplier") if shared else pl.col("penalty")
     penalties = Basis("seats", owed, measures.POINTS.name, "winner")
-    multipliers = MULTIPLIERS | ({"sole_payer": SOLE_PAYER} if rules["sole_payer_multiplier"] > 1 else {})
+
+    def without(name: str) -> tuple[Basis, pl.Expr]:
+        basis = measures.POINTS if f"{name}_multiplier" in RoundRows.fields else penalties
+        return basis, measures.rounded_down(basis.x / pl.col(f"{name}_multiplier"))
+
+    return measures.contributions(MULTIPLIERS | ({"sole_payer": SOLE_PAYER} if shared else {}), without)
+
+
+def catalogue(rules: RuleSet) -> Catalogue:
     return Catalogue(
         scoring=_scoring(),
         decisions_title=Text("Decisions", "선택"),
@@ -130,7 +140,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
                 ),
                 share("sole_payer_rate", SOLE_PAYER, pl.col("sole_payer").is_not_null(), WINS),
             ),
-            measures.contributions(multipliers, penalties, lambda name: owed // pl.col(f"{name}_multiplier")),
+            _multipliers(rules),
         ],
         seating=measures.seating(),
         economy=economy.economy(rules),

@@ -37,20 +37,20 @@ def _factors(rules: RuleSet, loser: str) -> dict[str, pl.Expr]:
 def _without(rules: RuleSet, name: str, points: pl.Expr | int = 0) -> pl.Expr:
     """A row's points, had one multiplier been 1 and the score so much less."""
     # Worked out afresh, since `points` may have been cut to a limit that would have applied anyway.
-    base = (pl.col("score") - points + pl.col("go_bonus") + pl.col("mission_bonus")).cast(pl.Float64)
+    base = pl.col("score").cast(pl.Int32) - points + pl.col("go_bonus") + pl.col("mission_bonus")
     for outcome in ("chongtong", "three_ppeok", "floor_four"):
         base += (pl.col("outcome") == outcome) * int(rules[f"{outcome}_points"])
     shares = []
     for loser in _LOSERS:
         factors, paid = _factors(rules, loser), pl.col(f"{loser}points").cast(pl.Float64)
-        uncut = math.prod(factors.values(), start=base)
-        shares.append((uncut / factors[name] + 0.5).clip(upper_bound=paid).cast(pl.Int64))
+        uncut = math.prod(factors.values(), start=base.cast(pl.Float64))
+        shares.append(measures.rounded_down(pl.min_horizontal(uncut / factors[name] + 0.5, paid)))
     return sum(shares[1:], shares[0])
 
 
 def multipliers(rules: RuleSet) -> Group:
     titles = {name: MULTIPLIERS[name] for name in _factors(rules, "") if name in MULTIPLIERS}
-    return measures.contributions(titles, POINTS, lambda name: _without(rules, name))
+    return measures.contributions(titles, lambda name: (POINTS, _without(rules, name)))
 
 
 def _row(kind: str, name: str, *figures: Measure) -> list[Measure]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
-from manpan.analysis.units import GroupedUnits
+from manpan.analysis.units import Units
 from manpan.base.files import Json
 from manpan.engine.columns import PlayoutTables, columns_of
 from manpan.engine.control import CHART_SHAPE
@@ -34,7 +34,7 @@ def _gains(batches: Sequence[Batch]) -> dict[int, Moments]:
     """By cell: what the bold answer made over the safe one, in won, against positions × point_value."""
     (batch,) = batches
     match, cell, bold, safe = (batch.column("playouts", name) for name in ("match", "cell", "bold", "safe"))
-    units = GroupedUnits(match, _banded(batch.plan.game, cell))
+    units = Units(match, _banded(batch.plan.game, cell))
     gain, worth = units.sums(bold - safe), units.sums(np.full(len(match), batch.plan.rules["point_value"]))
     return {cell: Moments.of((gain[places], worth[places]), skew=True) for cell, places in units.groups.items()}
 
