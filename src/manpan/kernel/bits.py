@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manpan.kernel.intrinsics import count, first, leading_zeros
+from manpan.kernel.intrinsics import count, either, first, leading_zeros
 from manpan.kernel.jit import compiled
 
 __all__ = ["count", "first", "highest", "holds", "lowest"]
@@ -18,6 +18,12 @@ def lowest(bits: int) -> int:
 def highest(bits: int) -> int:
     """The set that holds only the last member of `bits`, which must not be empty."""
     return 1 << 63 - leading_zeros(bits)
+
+
+@compiled(inline=True)
+def first_of(bits: int, otherwise: int) -> int:
+    """`bits or otherwise`, without a branch."""
+    return either(bits != 0, bits, otherwise)
 
 
 @compiled(inline=True)

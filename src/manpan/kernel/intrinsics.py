@@ -11,6 +11,7 @@ from numba.extending import intrinsic, typeof_impl
 from manpan.kernel.record import Ints, Record, RecordClass
 
 F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 _I64, _BYTE, _FALSE = ir.IntType(64), ir.IntType(8), ir.IntType(1)(0)
@@ -49,6 +50,37 @@ def first(bits: int) -> int:
 
 @lowered(_on_bits(partial(ir.IRBuilder.ctlz, flag=_FALSE)))
 def leading_zeros(bits: int) -> int:
+    raise NotImplementedError
+
+
+def _either(_: object, flag: types.Type, one: types.Type, other: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@lowered(_either)
+def either(flag: bool, one: int, other: int) -> int:
+    """`one if flag else other`, without a branch: for a flag that the processor could only guess."""
+    raise NotImplementedError
+
+
+def _item(_: object, values: types.UniTuple, place: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        with builder.goto_entry_block():
+            memory = builder.alloca(args[0].type)
+        builder.store(args[0], memory)
+        return builder.load(builder.gep(memory, [_I64(0), args[1]]))
+
+    return values.dtype(values, types.int64), generate
+
+
+@lowered(_item)
+def item(values: tuple[T, ...], place: int) -> T:
+    """`values[place]`, by a look-up. numba would branch on the place."""
     raise NotImplementedError
 
 
@@ -166,8 +198,8 @@ def _flatten(_: object, fields: types.Type, starts: types.Type, numbers: types.T
             elif isinstance(kind, types.BaseTuple):
                 builder.store(_I64(len(kind)), target)
                 for index, each in enumerate(kind):
-                    item = context.cast(builder, builder.extract_value(value, index), each, types.int64)
-                    builder.store(item, builder.gep(target, [_I64(index + 1)]))
+                    number = context.cast(builder, builder.extract_value(value, index), each, types.int64)
+                    builder.store(number, builder.gep(target, [_I64(index + 1)]))
             else:
                 builder.store(context.cast(builder, value, kind, types.int64), target)
 
@@ -187,12 +219,12 @@ def _with_numbers(_: object, values: types.Type, record: types.Type) -> object:
     def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         items = []
         for place, kind in enumerate(result):
-            item = builder.extract_value(args[0], place)
+            number = builder.extract_value(args[0], place)
             if numeric[place] and 8 * place < record.size:
-                item = builder.load(builder.gep(builder.bitcast(args[1], item.type.as_pointer()), [_I64(place)]))
+                number = builder.load(builder.gep(builder.bitcast(args[1], number.type.as_pointer()), [_I64(place)]))
             elif context.enable_nrt:
-                context.nrt.incref(builder, kind, item)
-            items.append(item)
+                context.nrt.incref(builder, kind, number)
+            items.append(number)
         return context.make_tuple(builder, result, items)
 
     return result(values, record), generate

@@ -36,17 +36,26 @@ _FIXING = threading.RLock()
 @overload
 def compiled(function: F) -> F: ...
 @overload
-def compiled(*, entry: bool = False, inline: bool = False, allocates: bool = False) -> Callable[[F], F]: ...
-def compiled(function: object = None, *, entry: bool = False, inline: bool = False, allocates: bool = False) -> object:
+def compiled(
+    *, entry: bool = False, inline: bool = False, allocates: bool = False, vectorised: bool = False
+) -> Callable[[F], F]: ...
+def compiled(
+    function: object = None,
+    *,
+    entry: bool = False,
+    inline: bool = False,
+    allocates: bool = False,
+    vectorised: bool = False,
+) -> object:
     """Compile a function on first use. It releases the GIL, and counts no references unless it `allocates`.
 
     An `entry` is called from Python or handed to the round loop, and is cached on disk. Anything else can only be
     called from compiled code. A function that serves several games' records must be `inline`: two caches could
-    otherwise hold different bodies under one symbol.
+    otherwise hold different bodies under one symbol. Only a function with long loops is worth having `vectorised`.
     """
     if function is None:
-        return partial(compiled, entry=entry, inline=inline, allocates=allocates)
-    njit = partial(internals.lean, entry=entry, allocates=allocates) if internals else numba.njit
+        return partial(compiled, entry=entry, inline=inline, allocates=allocates, vectorised=vectorised)
+    njit = partial(internals.lean, entry=entry, allocates=allocates, vectorised=vectorised) if internals else numba.njit
     return njit(function, nogil=True, error_model="numpy", forceinline=inline)
 
 

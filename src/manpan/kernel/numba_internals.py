@@ -25,14 +25,14 @@ from manpan.kernel.fingerprint import fingerprint
 _COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operator.contains)
 
 
-def lean(function: FunctionType, entry: bool, allocates: bool, **options: object) -> Dispatcher:
+def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool, **options: object) -> Dispatcher:
     """`numba.njit`, without the wrappers and reference counts that the function has no use for, and with our cache."""
     dispatcher = numba.njit(
         function,
         no_cpython_wrapper=not entry,
         no_cfunc_wrapper=not entry,
         _nrt=allocates,
-        pipeline_class=Compiler if entry else _ForLinking,
+        pipeline_class=_Vectorised if vectorised else _Scalar if entry else _ForLinking,
         **options,
     )
     if entry:
@@ -70,6 +70,23 @@ class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
 class _ForLinking(Compiler):  # type: ignore[misc]
     def __init__(self, typing: object, target: BaseContext, library: object, *more: object) -> None:
         super().__init__(typing, target, _Unbuilt(target.codegen(), "linked"), *more)
+
+
+class _Scalar(Compiler):  # type: ignore[misc]
+    """A game's loops run two or three times. Vectorising them only spills registers, and takes longer to compile."""
+
+    vectorises = False
+
+    def _compile_core(self) -> object:
+        theirs, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, self.vectorises
+        try:
+            return super()._compile_core()
+        finally:
+            numba.config.LOOP_VECTORIZE = theirs
+
+
+class _Vectorised(_Scalar):
+    vectorises = True
 
 
 @dataclass

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from manpan.kernel.bits import count
+from manpan.kernel.bits import count, unsigned
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Stream
 
@@ -80,14 +80,16 @@ def pick(stream: Stream, cards: int) -> int:
 @compiled(inline=True)
 def shuffle_into(stream: Stream, pack: Ints, cards: int) -> int:
     """Lay out the set `cards` in random order (Fisher and Yates), and return how many there are."""
-    size, fraction = count(cards), 0
-    for laid in range(size):
+    size = count(cards)
+    for start in range(0, size, _PICKS_A_DRAW):
         # One draw is a fraction with room for several picks: each is its next digit in that pick's base.
-        if laid % _PICKS_A_DRAW == 0:
-            fraction = draw(stream)
-        fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (laid + 1)
-        place = fraction >> _FRACTION_BITS & 63
-        pack[laid] = pack[place]
-        pack[place] = cards & -cards
-        cards &= cards - 1
+        fraction = draw(stream)
+        for digit in range(_PICKS_A_DRAW):
+            laid = start + digit
+            if laid < size:
+                fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (laid + 1)
+                place = fraction >> _FRACTION_BITS & 63
+                pack[unsigned(laid)] = pack[place]
+                pack[place] = cards & -cards
+                cards &= cards - 1
     return size

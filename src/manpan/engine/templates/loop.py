@@ -6,10 +6,12 @@ from manpan.engine.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, Pl
 from manpan.engine.contract import Chooser, Engine
 from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.state import OVER, CommonState, CommonView, Moves
-from manpan.kernel.intrinsics import call, local
+from manpan.engine.steps import round_key
+from manpan.kernel.bits import unsigned
+from manpan.kernel.intrinsics import call, item, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
-from manpan.kernel.streams import below, derive
+from manpan.kernel.streams import Purpose, below, derive
 
 if TYPE_CHECKING:
     from manpan.engine.templates import flow, rows
@@ -42,7 +44,7 @@ def _answer(state: CommonState, seated: Seated) -> int:
     player = control.called = control.slot_of[view.seat]
     if control.halted:
         return 0
-    move = flow.answer(view, strategies[player], slots[player])
+    move = flow.answer(view, item(strategies, player), slots[unsigned(player)])
     control.failed = not move
     return move
 
@@ -59,8 +61,9 @@ def start_round(state: CommonState, control: Control, slots: list[Slot]) -> None
             slots[player].seat = seat
             seat = 0 if seat + 1 == view.seats else seat + 1
         flow.open_match(state)
+    key = round_key(state, Purpose.STRATEGY)  # As `flow.dice_of`, but worked out once.
     for seat in range(view.seats):
-        slots[control.slot_of[seat]].dice.counter = flow.dice_of(state, seat)
+        slots[unsigned(control.slot_of[seat])].dice.counter = derive(key, seat)
     engine.shuffle(state)
     flow.open_round(state)
 

@@ -97,7 +97,7 @@ def _write_event(tables: CommonTables, row: int, logged: int) -> None:
     engine.fill_event(tables, row, event, logged >> VALUE_SHIFT)
 
 
-@compiled
+@compiled(vectorised=True)
 def write_events(tables: CommonTables, state: CommonState) -> None:
     """The hands as dealt, the log, then what is left of the stock: every card of the pack, once and in order."""
     view, rows = state.visible, tables.events

@@ -1,8 +1,8 @@
 """Shuffling, the deal and the checks that follow it."""
 
-from manpan.engine.state import NOBODY
+from manpan.engine.state import NOBODY, Moves
 from manpan.engine.steps import log_public, round_key, take_many, take_top
-from manpan.kernel.bits import count, lowest
+from manpan.kernel.bits import count, lowest, unsigned
 from manpan.kernel.intrinsics import clear, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -35,9 +35,9 @@ def shuffle(state: State) -> None:
     """Shuffle the largest pack and drop the absent jokers, so that rule variants see the same deals."""
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
-    present, size = cards_in_pack(state.visible), 0
-    for place in range(shuffle_into(stream, state.pack, EVERY_CARD)):
-        card = state.pack[size] = state.pack[place]
+    present, size, largest = cards_in_pack(state.visible), 0, local(Moves).moves
+    for place in range(shuffle_into(stream, largest, EVERY_CARD)):
+        card = state.pack[unsigned(size)] = largest[place]
         size += card & present != 0
     state.pack_size = size
     stream.counter = round_key(state, Purpose.MISSION)

@@ -24,6 +24,9 @@ def month_of(card: int) -> int:
 @compiled(inline=True)
 def months_with(cards: int, least: int) -> int:
     """All the cards of each month of which `cards` holds at least `least`, from 1 to 4."""
+    if least == 1:
+        pairs = cards | cards >> 2
+        return ((pairs | pairs >> 1) & FIRST_OF_EACH_MONTH) * 0b1111
     cards &= MONTH_CARDS
     pairs = (cards & _PAIRS) + (cards >> 1 & _PAIRS)
     counts = (pairs & _HALVES) + (pairs >> 2 & _HALVES)

@@ -2,12 +2,22 @@
 
 from manpan.engine.state import NOBODY
 from manpan.kernel.bits import count
+from manpan.kernel.intrinsics import either
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
 from .cards import GWANG, RIBBONS
 from .missions import meets_mission
-from .scoring import animal_count, best_opponents_score, pi_value, readings, score_as, score_of, score_parts
+from .scoring import (
+    animal_count,
+    best_opponents_score,
+    gain_by_rereading,
+    pi_value,
+    readings,
+    score_as,
+    score_of,
+    score_parts,
+)
 from .seats import seats_after, summed
 from .settlement import stake
 from .state import OPPONENTS, TURNS, UNCONDITIONAL, Bill, Event, Outcome, Question, State, View
@@ -101,10 +111,9 @@ def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
     rows = tables.seats
     view, board = state.visible, state.visible.board
     cards = board.captured[seat]
-    one, other = readings(board)
-    as_pi = other if score_as(view, cards, other) > score_as(view, cards, one) else one
-    if (seat == state.winner) & (state.outcome == Outcome.STOP):
-        as_pi = state.visible.board.bill.gukjin_as_pi
+    stopped = (seat == state.winner) & (state.outcome == Outcome.STOP)
+    best = readings(board)[0] | (gain_by_rereading(board, cards) > 0)
+    as_pi = either(stopped, board.bill.gukjin_as_pi, best) != 0
     rows.side_payments[row] = board.side_payments[seat]
     rows.score[row] = score_as(view, cards, as_pi)
     rows.gwang[row] = count(cards & GWANG)

@@ -1,6 +1,7 @@
 """A player's score (판단 점수): what captured cards are worth before goes and multipliers."""
 
 from manpan.kernel.bits import count, holds
+from manpan.kernel.intrinsics import either
 from manpan.kernel.jit import compiled
 
 from .cards import (
@@ -29,13 +30,13 @@ SCORING_CARDS = 5
 
 @compiled(inline=True)
 def pi_value(cards: int, gukjin_as_pi: bool) -> int:
-    doubles = DOUBLE_PI | (GUKJIN if gukjin_as_pi else 0)
-    return count(cards & SINGLE_PI) + 2 * count(cards & doubles) + 3 * count(cards & TRIPLE_PI)
+    usual = count(cards & SINGLE_PI) + 2 * count(cards & DOUBLE_PI) + 3 * count(cards & TRIPLE_PI)
+    return usual + 2 * (count(cards & GUKJIN) & gukjin_as_pi)
 
 
 @compiled(inline=True)
 def animal_count(cards: int, gukjin_as_pi: bool) -> int:
-    return count(cards & ANIMALS & ~(GUKJIN if gukjin_as_pi else 0))
+    return count(cards & ANIMALS) - (count(cards & GUKJIN) & gukjin_as_pi)
 
 
 @compiled(inline=True)
@@ -75,36 +76,40 @@ def named_cards(view: View) -> int:
 @compiled(inline=True)
 def gwang_points(rules: Rules, cards: int) -> int:
     gwang = count(cards & GWANG)
-    three = rules.rain_gwang_points if cards & RAIN_GWANG else rules.three_gwang_points
-    return (gwang == 3) * three + (gwang == 4) * rules.four_gwang_points + (gwang == 5) * rules.five_gwang_points
+    three = either(cards & RAIN_GWANG != 0, rules.rain_gwang_points, rules.three_gwang_points)
+    more = either(gwang == 4, rules.four_gwang_points, rules.five_gwang_points)
+    return either(gwang < 3, 0, either(gwang == 3, three, more))
+
+
+@compiled(inline=True)
+def _points_by_count(cards: int, gukjin_as_pi: bool) -> tuple[int, int]:
+    """For animals and for pi, which are all that depend on how gukjin is read."""
+    animals, pi = animal_count(cards, gukjin_as_pi), pi_value(cards, gukjin_as_pi)
+    return max(animals - SCORING_CARDS + 1, 0), max(pi - SCORING_PI + 1, 0)
 
 
 @compiled(entry=True, inline=True)
 def score_parts(view: View, cards: int, gukjin_as_pi: bool) -> tuple[int, int, int, int, int, int, int, int, int]:
     """Points for gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi and the mission."""
-    rules = view.rules
+    rules, (animals, pi) = view.rules, _points_by_count(cards, gukjin_as_pi)
     return (
         gwang_points(rules, cards),
-        max(animal_count(cards, gukjin_as_pi) - SCORING_CARDS + 1, 0),
-        holds(cards, GODORI) * rules.godori_points,
+        animals,
+        either(holds(cards, GODORI), rules.godori_points, 0),
         max(count(cards & RIBBONS) - SCORING_CARDS + 1, 0),
-        holds(cards, HONGDAN) * rules.dan_points,
-        holds(cards, CHODAN) * rules.dan_points,
-        holds(cards, CHEONGDAN) * rules.dan_points,
-        max(pi_value(cards, gukjin_as_pi) - SCORING_PI + 1, 0),
-        holds_mission(view, cards) * view.mission.points,
+        either(holds(cards, HONGDAN), rules.dan_points, 0),
+        either(holds(cards, CHODAN), rules.dan_points, 0),
+        either(holds(cards, CHEONGDAN), rules.dan_points, 0),
+        pi,
+        either(holds_mission(view, cards), view.mission.points, 0),
     )
 
 
 @compiled(inline=True)
-def _usual_score(view: View, cards: int, gukjin_as_pi: bool) -> int:
-    gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi, mission = score_parts(view, cards, gukjin_as_pi)
-    return gwang + animals + godori + ribbons + hongdan + chodan + cheongdan + pi + mission
-
-
-@compiled(inline=True)
 def score_as(view: View, cards: int, gukjin_as_pi: bool) -> int:
-    return _usual_score(view, cards, gukjin_as_pi) + combination_points(view.rules, cards)
+    gwang, animals, godori, ribbons, hongdan, chodan, cheongdan, pi, mission = score_parts(view, cards, gukjin_as_pi)
+    usual = gwang + animals + godori + ribbons + hongdan + chodan + cheongdan + pi + mission
+    return usual + combination_points(view.rules, cards)
 
 
 @compiled(inline=True)
@@ -113,10 +118,17 @@ def readings(board: Board) -> tuple[bool, bool]:
     return board.gukjin == Gukjin.PI, board.gukjin != Gukjin.ANIMAL
 
 
+@compiled(inline=True)
+def gain_by_rereading(board: Board, cards: int) -> int:
+    """What the second of `readings` scores over the first, or 0."""
+    one, other = readings(board)
+    (animals, pi), (other_animals, other_pi) = _points_by_count(cards, one), _points_by_count(cards, other)
+    return max(other_animals + other_pi - animals - pi, 0)
+
+
 @compiled(entry=True, inline=True)
 def score_of(view: View, cards: int) -> int:
-    one, other = readings(view.board)
-    return max(_usual_score(view, cards, one), _usual_score(view, cards, other)) + combination_points(view.rules, cards)
+    return score_as(view, cards, readings(view.board)[0]) + gain_by_rereading(view.board, cards)
 
 
 @compiled(inline=True)

@@ -5,7 +5,7 @@
 
 from manpan.engine.money import pay_on_the_side
 from manpan.engine.steps import add_to_history, ask, log_public, log_secret, take_top
-from manpan.kernel.bits import count, holds, lowest
+from manpan.kernel.bits import count, first_of, holds, lowest
 from manpan.kernel.intrinsics import clear
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
@@ -296,7 +296,7 @@ def _first_turn_payment(state: State, points: int) -> None:
 def first_to_steal(cards: int, gukjin: int) -> int:
     """The cheapest pi, or 0."""
     doubles = DOUBLE_PI | (GUKJIN if gukjin == Gukjin.PI else 0)
-    return lowest(cards & SINGLE_PI or cards & doubles or cards & TRIPLE_PI)
+    return lowest(first_of(cards & SINGLE_PI, first_of(cards & doubles, cards & TRIPLE_PI)))
 
 
 @compiled

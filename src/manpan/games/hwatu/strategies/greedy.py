@@ -4,8 +4,8 @@ import numpy as np
 
 from manpan.engine.control import Parameters
 from manpan.engine.steps import move_of
-from manpan.kernel.bits import first, lowest
-from manpan.kernel.intrinsics import recast
+from manpan.kernel.bits import first, first_of, lowest
+from manpan.kernel.intrinsics import either, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
@@ -20,7 +20,7 @@ from ..cards import (
     SINGLE_PI,
     TRIPLE_PI,
 )
-from ..months import month_number, months_with
+from ..months import months_with
 from ..moves import bombable, takeable
 from ..scoring import score_as
 from ..state import Move, Question, View
@@ -37,34 +37,38 @@ def _captured_value(card: int, lying: int) -> int:
 
 
 VALUE = np.array(_VALUE, np.int8)
-CAPTURED = np.array([[_captured_value(card, lying) for lying in range(16)] for card in range(48)], np.int8)
+_PLACES = 64
+_RATINGS = np.zeros((_PLACES + 1, 16), np.int16)
+"""By card and by what lies of its month. Of equal values the first card rates higher. The last row is for no card."""
+_RATINGS[:48] = [
+    [_captured_value(card, lying) * _PLACES + _PLACES - 1 - card for lying in range(16)] for card in range(48)
+]
+_USUAL_MATCHES = 4
+
+
+@compiled(inline=True)
+def _rate_first(cards: int, floor: int) -> int:
+    return int(_RATINGS[first(cards), floor >> (first(cards) & 0b111100) & 0b1111])
 
 
 @compiled(inline=True)
 def _lead(view: View) -> int:
     hand, floor = view.hand, view.board.floor
-    if hand & JOKERS:
-        return move_of(Move.PLAY, lowest(hand & JOKERS))
-    matching = hand & months_with(floor, 1)
-    if not matching:
-        if view.board.flips[view.seat]:
-            return move_of(Move.FLIP, 0)
-        cheapest = hand & (SINGLE_PI | ANIMALS & ~GUKJIN) or hand & RIBBONS or hand & ~GWANG or hand
-        return move_of(Move.PLAY, lowest(cheapest))
-    bombs, best, move = bombable(view), 0, 0
+    matching, best = hand & months_with(floor, 1), 0
+    for _ in range(_USUAL_MATCHES):  # Rating no card costs less than guessing wrongly when to stop.
+        best, matching = max(best, _rate_first(matching, floor)), matching & matching - 1
     while matching:
-        card = lowest(matching)
-        value = int(CAPTURED[first(card), floor >> 4 * month_number(card) & 0b1111])
-        if value > best:
-            best, move = value, move_of(Move.PLAY, card)
-        matching ^= card
+        best, matching = max(best, _rate_first(matching, floor)), matching & matching - 1
+    cheapest = first_of(hand & (SINGLE_PI | ANIMALS & ~GUKJIN), first_of(hand & RIBBONS, first_of(hand & ~GWANG, hand)))
+    idle = either(view.board.flips[view.seat] != 0, move_of(Move.FLIP, 0), move_of(Move.PLAY, lowest(cheapest)))
+    move = either(best != 0, move_of(Move.PLAY, 1 << (~best & _PLACES - 1)), idle)
+    bombs = bombable(view)
     while bombs:
-        card = lowest(bombs)
-        value = int(CAPTURED[first(card), 0b1110])
-        if value > best:
-            best, move = value, move_of(Move.BOMB, card)
-        bombs ^= card
-    return move
+        rating = int(_RATINGS[first(bombs), 0b1110])
+        if rating // _PLACES > best // _PLACES:
+            best, move = rating, move_of(Move.BOMB, lowest(bombs))
+        bombs &= bombs - 1
+    return either(hand & JOKERS != 0, move_of(Move.PLAY, lowest(hand & JOKERS)), move)
 
 
 @compiled(entry=True)
@@ -74,7 +78,7 @@ def choose(view: View, parameters: Parameters, dice: Stream) -> int:
     if view.question == Question.TAKE:
         one = lowest(takeable(view))
         other = takeable(view) ^ one
-        return move_of(Move.TAKE, other if VALUE[first(other)] > VALUE[first(one)] else one)
+        return move_of(Move.TAKE, either(VALUE[first(other)] > VALUE[first(one)], other, one))
     if view.question == Question.GO and view.board.goes[view.seat] < recast(parameters, Greed).goes:
         return move_of(Move.GO, 0)
     if view.question == Question.GUKJIN:
