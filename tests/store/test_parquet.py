@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from manpan.store.parquet import BOOLEAN, INT32, INT64, STRING, Field, Writer
 
 NAMES = ["", "1광", "=1+1", *map(str, range(60))]
-SIZES = st.sampled_from([0, 1, 7, 8, 9, 17, 130, 3000, 41_000])
+SIZES = st.sampled_from([0, 1, 7, 8, 9, 17, 33, 34, 129, 130, 3000, 41_000])
 SPANS = st.sampled_from([1, 2, 3, 5, 16, 17, 63, 256, 257, 5000, 2**31 - 1])
 
 
@@ -31,6 +31,7 @@ def test_every_reader_gets_back_what_was_written(groups, step, seed):
         Field("name", STRING, nullable=True, names=NAMES),
         Field("maybe", INT32, nullable=True),
         Field("money", INT64, step=step),
+        Field("match", INT64, rising=True),
         *(Field(f"small_{number}", INT32) for number in range(14)),
     ]
     writer, expected = Writer(fields), {field.name: [] for field in fields}
@@ -41,6 +42,7 @@ def test_every_reader_gets_back_what_was_written(groups, step, seed):
             "name": np.where(absent, -1, values % len(NAMES)).astype("i1"),
             "maybe": np.where(absent, -1, values).astype("i4"),
             "money": (values - span // 2) * step,
+            "match": seed + np.cumsum(values * ~absent),
         }
         writer.write(columns, size)
         for field in fields:

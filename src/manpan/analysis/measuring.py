@@ -12,7 +12,7 @@ import polars as pl
 from manpan.analysis.batch import Batch, Columns
 from manpan.analysis.summary import Summary
 from manpan.base.spans import cut
-from manpan.engine.columns import FLAG, PlayoutTables, columns_of
+from manpan.engine.columns import FLAG, MEDIUM, SMALL, PlayoutTables, columns_of
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import ROUNDS_IN_MEMORY, Play
 from manpan.stats.moments import Values
@@ -34,6 +34,11 @@ class Measuring(Generic[R]):
         return self.measure([play(arm, matches, partial(Collector, self.columns)) for arm in arms])
 
 
+def _widened(values: Values) -> Values:
+    """A copy with the type that it has in a table, so that arithmetic on it does not overflow."""
+    return values.astype(np.int32 if values.dtype in (SMALL, MEDIUM) else values.dtype)
+
+
 class Collector:
     """The sink that makes a batch of some columns."""
 
@@ -43,7 +48,7 @@ class Collector:
 
     def take(self, table: str, columns: Mapping[str, Values]) -> None:
         for name in self._columns.get(table, ()):
-            self._pieces[table, name].append(columns[name].copy())
+            self._pieces[table, name].append(_widened(columns[name]))
 
     def _frame(self, table: str) -> pl.DataFrame:
         plan, coded, series = self._plan, self._plan.names, []

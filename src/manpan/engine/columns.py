@@ -31,8 +31,10 @@ class Column(Array):
 
 FLAG = "u1"
 """The kind of a true-or-false column; numba has no arrays of bool inside records."""
+SMALL, MEDIUM = "i1", "i2"
+"""For what the pack bounds, and for what a setting's limit does. Narrow buffers are quick; users see 32 bits."""
 # Not powers of two, or the same row of every column would fall into one set of the processor's cache.
-ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 50_064, 100_112, 50_064, 500_048
+ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 100_048, 200_112, 101_072, 500_048
 ROOM_FOR_A_ROUND = 1000
 
 
@@ -49,22 +51,22 @@ class Rows(Record):
 class CommonRoundRows(Rows):
     match: Ints = column(ROUND_ROWS, "i8")
     round: Ints = column(ROUND_ROWS)
-    dealer: Ints = column(ROUND_ROWS)
-    outcome: Ints = column(ROUND_ROWS)
-    winner: Ints = column(ROUND_ROWS, nullable=True)
+    dealer: Ints = column(ROUND_ROWS, SMALL)
+    outcome: Ints = column(ROUND_ROWS, SMALL)
+    winner: Ints = column(ROUND_ROWS, SMALL, nullable=True)
     points: Ints = column(ROUND_ROWS, "i8")
     money: Ints = column(ROUND_ROWS, "i8", money=True)
     unpaid: Ints = column(ROUND_ROWS, "i8", money=True)
-    bust: Ints = column(ROUND_ROWS)
-    turns: Ints = column(ROUND_ROWS)
+    bust: Ints = column(ROUND_ROWS, SMALL)
+    turns: Ints = column(ROUND_ROWS, MEDIUM)
     fee: Ints = column(ROUND_ROWS, "i8", money=True, since=2)
 
 
 class CommonSeatRows(Rows):
     match: Ints = column(SEAT_ROWS, "i8")
     round: Ints = column(SEAT_ROWS)
-    seat: Ints = column(SEAT_ROWS)
-    strategy: Ints = column(SEAT_ROWS)
+    seat: Ints = column(SEAT_ROWS, SMALL)
+    strategy: Ints = column(SEAT_ROWS, SMALL)
     net: Ints = column(SEAT_ROWS, "i8", money=True)
     balance: Ints = column(SEAT_ROWS, "i8", money=True)
     refill: Ints = column(SEAT_ROWS, "i8", money=True, since=2)
@@ -73,19 +75,19 @@ class CommonSeatRows(Rows):
 class CommonDecisionRows(Rows):
     match: Ints = column(DECISION_ROWS, "i8")
     round: Ints = column(DECISION_ROWS)
-    seq: Ints = column(DECISION_ROWS)
-    seat: Ints = column(DECISION_ROWS)
-    question: Ints = column(DECISION_ROWS)
-    answer: Ints = column(DECISION_ROWS)
+    seq: Ints = column(DECISION_ROWS, MEDIUM)
+    seat: Ints = column(DECISION_ROWS, SMALL)
+    question: Ints = column(DECISION_ROWS, SMALL)
+    answer: Ints = column(DECISION_ROWS, SMALL)
 
 
 class CommonEventRows(Rows):
     match: Ints = column(EVENT_ROWS, "i8")
     round: Ints = column(EVENT_ROWS)
-    seq: Ints = column(EVENT_ROWS, "i2")
-    seat: Ints = column(EVENT_ROWS, "i1", nullable=True)
-    event: Ints = column(EVENT_ROWS, "i1")
-    card: Ints = column(EVENT_ROWS, "i1", nullable=True)
+    seq: Ints = column(EVENT_ROWS, MEDIUM)
+    seat: Ints = column(EVENT_ROWS, SMALL, nullable=True)
+    event: Ints = column(EVENT_ROWS, SMALL)
+    card: Ints = column(EVENT_ROWS, SMALL, nullable=True)
 
 
 class PlayoutRows(Rows):

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from types import ModuleType
 from typing import cast
 
@@ -23,6 +23,7 @@ from manpan.kernel.record import Record, Stream
 _LOADING = threading.RLock()
 
 
+@cache
 def _kinds(*records: type[Record]) -> tuple[types.Record, ...]:
     return tuple(from_dtype(record.dtype) for record in records)
 

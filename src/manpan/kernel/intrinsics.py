@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.extending import intrinsic, typeof_impl
 
-from manpan.kernel.record import Ints, Record, RecordClass
+from manpan.kernel.record import Ints, N, Record, RecordClass
 
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
@@ -54,16 +54,22 @@ def leading_zeros(bits: int) -> int:
 
 
 def _either(_: object, flag: types.Type, one: types.Type, other: types.Type) -> object:
-    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+    def of_integers(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         chosen = builder.select(*args)
         chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
         return chosen
 
-    return types.int64(types.boolean, types.int64, types.int64), generate
+    def of_reals(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        # LLVM would branch to select a float, so it selects the bits, past an empty instruction that hides them.
+        bits = of_integers(context, builder, signature, [args[0], *(builder.bitcast(each, _I64) for each in args[1:])])
+        return builder.bitcast(builder.asm(ir.FunctionType(_I64, [_I64]), "", "=r,0", [bits], False), ir.DoubleType())
+
+    kind, generate = (types.float64, of_reals) if isinstance(one, types.Float) else (types.int64, of_integers)
+    return kind(types.boolean, kind, kind), generate
 
 
 @lowered(_either)
-def either(flag: bool, one: int, other: int) -> int:
+def either(flag: bool, one: N, other: N) -> N:
     """`one if flag else other`, without a branch: for a flag that the processor could only guess."""
     raise NotImplementedError
 

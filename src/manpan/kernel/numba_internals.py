@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from types import FunctionType
 
+import llvmlite.binding as llvm
 import numba
 from numba import types
 from numba.core import event
@@ -32,7 +33,7 @@ def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool,
         no_cpython_wrapper=not entry,
         no_cfunc_wrapper=not entry,
         _nrt=allocates,
-        pipeline_class=_Vectorised if vectorised else _Scalar if entry else _ForLinking,
+        pipeline_class=_compiler(_Vectorised if vectorised else _Plain if entry else _Unbuilt),
         **options,
     )
     if entry:
@@ -67,26 +68,33 @@ class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
         return codegen
 
 
-class _ForLinking(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: object, target: BaseContext, library: object, *more: object) -> None:
-        super().__init__(typing, target, _Unbuilt(target.codegen(), "linked"), *more)
-
-
-class _Scalar(Compiler):  # type: ignore[misc]
-    """A game's loops run two or three times. Vectorising them only spills registers, and takes longer to compile."""
+class _Plain(JITCodeLibrary):  # type: ignore[misc]
+    """The code of an entry. A game's loops run two or three times: unrolling them only spills registers."""
 
     vectorises = False
 
-    def _compile_core(self) -> object:
-        theirs, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, self.vectorises
-        try:
-            return super()._compile_core()
-        finally:
-            numba.config.LOOP_VECTORIZE = theirs
+    def _optimize_final_module(self) -> None:
+        """numba would run a first set of passes too, for reference counts, which are rare here."""
+        llvm.set_option("manpan", "--unroll-runtime=false")
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectorises)
+        passes.run(self._final_module, builder)
+
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        module.data_layout = self._codegen._data_layout
 
 
-class _Vectorised(_Scalar):
+class _Vectorised(_Plain):
     vectorises = True
+
+
+def _compiler(kind: type[JITCodeLibrary]) -> type[Compiler]:
+    class Into(Compiler):  # type: ignore[misc]
+        def __init__(self, typing: object, target: BaseContext, library: object, *more: object) -> None:
+            made = kind(target.codegen(), "manpan")
+            made.enable_object_caching()
+            super().__init__(typing, target, made, *more)
+
+    return Into
 
 
 @dataclass

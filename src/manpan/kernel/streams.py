@@ -9,13 +9,18 @@ from enum import IntEnum
 import numpy as np
 
 from manpan.kernel.bits import count, unsigned
+from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
-from manpan.kernel.record import Ints, Stream
+from manpan.kernel.record import Ints, Record, Stream, array
 
 _GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _WORD = 1 << 32
 # Four picks among 52 from 57 bits: no order is favoured by more than one part in 10^9.
 _FRACTION_BITS, _PICKS_A_DRAW = 57, 4
+
+
+class _Picks(Record):
+    places: Ints = array(64, "u1")
 
 
 class Purpose(IntEnum):
@@ -80,16 +85,15 @@ def pick(stream: Stream, cards: int) -> int:
 @compiled(inline=True)
 def shuffle_into(stream: Stream, pack: Ints, cards: int) -> int:
     """Lay out the set `cards` in random order (Fisher and Yates), and return how many there are."""
-    size = count(cards)
+    size, places = count(cards), local(_Picks).places
     for start in range(0, size, _PICKS_A_DRAW):
         # One draw is a fraction with room for several picks: each is its next digit in that pick's base.
         fraction = draw(stream)
         for digit in range(_PICKS_A_DRAW):
-            laid = start + digit
-            if laid < size:
-                fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (laid + 1)
-                place = fraction >> _FRACTION_BITS & 63
-                pack[unsigned(laid)] = pack[place]
-                pack[place] = cards & -cards
-                cards &= cards - 1
+            fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (start + digit + 1)
+            places[unsigned(start + digit)] = fraction >> _FRACTION_BITS
+    for laid in range(size):  # Apart, so that the processor knows early which of these reads follow a write.
+        pack[laid] = pack[places[laid]]
+        pack[places[laid]] = cards & -cards
+        cards &= cards - 1
     return size

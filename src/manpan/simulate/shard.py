@@ -1,5 +1,6 @@
 """A shard: some whole matches, played by one worker. This is the one loop that drains the engine."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from manpan.engine.columns import PlayoutTables, columns_of
+from manpan.kernel.record import Record
 from manpan.players.player import Player
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
@@ -50,13 +52,22 @@ class Shard(Generic[R]):
     result: R
 
 
+class _Spare(threading.local):
+    """A worker's emptied buffers. Fresh memory would cost a twentieth of the time that it takes to fill."""
+
+    def __init__(self) -> None:
+        self.tables: dict[type[Record], Record] = {}
+
+
+_spare = _Spare()
+
+
 class Play:
     """Plays matches into a sink, and keeps count."""
 
     def __init__(self, work: Work[object], halt: Halt, shared: Path | None) -> None:
         self._work, self._halt, self._shared = work, halt, shared
         self._kind = PlayoutTables if work.charting else work.arms[0].game.tables
-        self._tables = self._kind.new()
         self.rounds, self._started = 0, time.thread_time()
 
     @property
@@ -64,7 +75,8 @@ class Play:
         return time.thread_time() - self._started
 
     def __call__(self, plan: Plan, matches: range, make_sink: MakeSink[Q]) -> Q:
-        seating, tables, kind = time.thread_time(), self._tables, self._kind
+        seating, kind = time.thread_time(), self._kind
+        tables = _spare.tables.pop(kind) if kind in _spare.tables else kind.new()
         loop = RoundLoop(plan, matches, self._work.charting, self._work.rounds, self._shared)
         self._started += time.thread_time() - seating  # That may have been compiling.
         buffers = {
@@ -84,6 +96,7 @@ class Play:
                         tables[table]["length"] = 0
         finally:
             self._started -= loop.leave()
+        _spare.tables = {kind: tables}
         self.rounds += int(loop.control.rounds_played)
         return sink.result()
 

@@ -2,27 +2,32 @@
 
 pyarrow's writer hashes or scans every value for runs, which took three times as long as playing the round. These
 columns are already small codes, so here they are their own dictionary indices, packed by NumPy and compressed by
-pyarrow's Zstandard. Only encodings that every reader knows are used; the tests read the result with pyarrow,
-Polars and DuckDB. Field numbers are those of parquet.thrift in apache/parquet-format.
+pyarrow's Zstandard. The tests read the result with pyarrow, Polars and DuckDB. Field numbers are those of
+parquet.thrift in apache/parquet-format, and the encodings are in its Encodings.md.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from manpan.base.version import __version__
+from manpan.kernel.bits import unsigned
+from manpan.kernel.jit import compiled
 from manpan.stats.moments import Values
-from manpan.store.parquet_metadata import Long, Struct, encode, varint
+from manpan.store.parquet_metadata import Long, Struct, encode, varint, zigzag
 
 BOOLEAN, INT32, INT64, STRING = 0, 1, 2, 6
-_PLAIN, _RLE, _RLE_DICTIONARY = 0, 3, 8
+_PLAIN, _RLE, _DELTA, _RLE_DICTIONARY = 0, 3, 5, 8
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 _ZSTD, _UTF8 = 6, 0
 _WIDTHS = (1, 2, 4, 8, 16)
 """Indices never straddle bytes, so they are quick to pack and they compress well."""
 _VALUES_PER_ENTRY = 8
+_BLOCK, _MINIBLOCKS = 128, 4
+_QUICK, _THOROUGH = pa.Codec("zstd", 1), pa.Codec("zstd", 3)
 _MAGIC = b"PAR1"
 _PHYSICAL = {INT32: "<i4", INT64: "<i8"}
 
@@ -37,6 +42,8 @@ class Field:
     """For STRING: what the codes stand for. At most 256."""
     step: int = 1
     """A number that usually divides every value. Where it does not, it is not used."""
+    rising: bool = False
+    """No value is less than the one before."""
 
     def schema(self) -> Struct:
         text = self.kind == STRING
@@ -49,52 +56,107 @@ class Field:
         }
 
 
-def _hybrid(codes: Values, width: int) -> bytes:
-    """Codes of `width` bits, as one bit-packed run."""
-    groups = -(-len(codes) // 8)
-    packed = np.zeros(groups * 8, "<u2" if width > 8 else "u1")
-    packed[: len(codes)] = codes
+class _Encoded(NamedTuple):
+    encoding: int
+    data: bytes
+    entries: int = 0
+    dictionary: bytes = b""
+
+
+def _packed(codes: Values, width: int, length: int) -> Values:
+    """Codes of `width` bits, padded to `length` of them."""
+    packed = np.empty(length, "<u2" if width > 8 else "u1")
+    packed[: len(codes)], packed[len(codes) :] = codes, 0
+    if width == 1:
+        return np.packbits(packed, bitorder="little")
     while width < 8:
         pairs = packed.view("<u2")
         packed, width = (pairs | pairs >> 8 - width).astype(np.uint8), 2 * width
-    return varint(groups << 1 | 1) + packed.tobytes()
+    return packed.view(np.uint8)
 
 
-def _steps(field: Field, values: Values, low: int) -> tuple[Values, int]:
+def _hybrid(codes: Values, width: int) -> bytes:
+    """As one bit-packed run."""
+    groups = -(-len(codes) // 8)
+    return varint(groups << 1 | 1) + _packed(codes, width, groups * 8).tobytes()
+
+
+def _width_for(size: int) -> int:
+    return next(width for width in _WIDTHS if size <= 1 << width)
+
+
+def _plain(field: Field, values: Values) -> _Encoded:
+    return _Encoded(_PLAIN, values.astype(_PHYSICAL[field.kind], copy=False).tobytes())
+
+
+def _by_differences(field: Field, values: Values, low: int, high: int) -> _Encoded:
+    narrow = values.astype(np.min_scalar_type(high - low))  # Their differences survive the loss of the high bits.
+    rises = narrow[1:] - narrow[:-1]
+    if (size := int(rises.max()) + 1) > 1 << _WIDTHS[-1]:
+        return _plain(field, values)
+    width, blocks = _width_for(size), -(-len(rises) // _BLOCK)
+    heads = np.tile(np.array([0] + [width] * _MINIBLOCKS, np.uint8), (blocks, 1))
+    body = np.hstack([heads, _packed(rises, width, blocks * _BLOCK).reshape(blocks, -1)]).tobytes()
+    miniblock = _BLOCK // _MINIBLOCKS
+    unused = (blocks * _BLOCK - len(rises)) // miniblock * miniblock * width // 8
+    head = b"".join(map(varint, (_BLOCK, _MINIBLOCKS, len(values), zigzag(low))))
+    return _Encoded(_DELTA, head + body[: len(body) - unused])
+
+
+def _steps(field: Field, values: Values, low: int, high: int) -> tuple[Values, int]:
     """How many steps each value lies above the lowest, and the size of a step."""
-    # Unsigned, since the distance between two signed numbers may not fit their type.
-    offsets = (values - low if low else values).view(f"u{values.itemsize}")
-    if 1 < field.step <= np.iinfo(offsets.dtype).max:
+    kind = np.min_scalar_type(high - low)  # Unsigned, and so narrow that what follows is quick.
+    offsets = values.astype(kind)
+    offsets -= kind.type(low % (1 << 8 * kind.itemsize))
+    if 1 < field.step <= high - low:
         steps = offsets // field.step
         if np.array_equal(steps * field.step, offsets):
             return steps, field.step
     return offsets, 1
 
 
-def _encoded(field: Field, values: Values, low: int, high: int) -> tuple[int, bytes, bytes]:
-    """The size of a dictionary (0 for none), its entries, and the values or their indices."""
-    if field.kind == BOOLEAN:
-        return 0, b"", np.packbits(values, bitorder="little").tobytes()
-    rising = values[0] == low and values[-1] == high  # Then, like `match`, it compresses better as it is.
-    most = 1 << 8 if field.kind == STRING else min(len(values) // _VALUES_PER_ENTRY, 1 << (8 if rising else 16))
-    indices, step = _steps(field, values, low) if high - low < most * field.step else (values, 1)
-    if (size := (high - low) // step + 1) > most:
-        return 0, b"", values.astype(_PHYSICAL[field.kind], copy=False).tobytes()
+def _entries(field: Field, low: int, size: int, step: int) -> bytes:
     if field.kind == STRING:
-        words = (name.encode(errors="replace") for name in field.names[low : high + 1])
-        entries = b"".join(len(word).to_bytes(4, "little") + word for word in words)
-    else:
-        entries = (low + step * np.arange(size)).astype(_PHYSICAL[field.kind]).tobytes()
-    if size == 1:
-        return size, entries, b"\1" + varint(len(values) << 1) + b"\0"
-    width = next(width for width in _WIDTHS if size <= 1 << width)
-    return size, entries, bytes([width]) + _hybrid(indices, width)
+        words = (name.encode(errors="replace") for name in field.names[low : low + size])
+        return b"".join(len(word).to_bytes(4, "little") + word for word in words)
+    return (low + step * np.arange(size)).astype(_PHYSICAL[field.kind]).tobytes()
+
+
+def _encoded(field: Field, values: Values, low: int, high: int) -> _Encoded:
+    if field.kind == BOOLEAN:
+        return _Encoded(_PLAIN, np.packbits(values, bitorder="little").tobytes())
+    if low == high:
+        return _Encoded(_RLE_DICTIONARY, b"\1" + varint(len(values) << 1) + b"\0", 1, _entries(field, low, 1, 1))
+    if field.rising:
+        return _by_differences(field, values, low, high)
+    most = 1 << 8 if field.kind == STRING else min(len(values) // _VALUES_PER_ENTRY, 1 << _WIDTHS[-1])
+    indices, step = _steps(field, values, low, high) if high - low < most * field.step else (values, 1)
+    if (size := (high - low) // step + 1) > most:
+        return _plain(field, values)
+    width = _width_for(size)
+    return _Encoded(_RLE_DICTIONARY, bytes([width]) + _hybrid(indices, width), size, _entries(field, low, size, step))
+
+
+@compiled(entry=True)
+def _drop_nulls(values: Values, kept: Values) -> int:
+    size = 0
+    for place in range(len(values)):
+        kept[unsigned(size)] = values[place]
+        size += values[place] >= 0
+    return size
+
+
+def _extent(field: Field, values: Values) -> tuple[int, int]:
+    if not len(values):
+        return 0, 0
+    return (int(values[0]), int(values[-1])) if field.rising else (int(values.min()), int(values.max()))
 
 
 class Writer:
     def __init__(self, fields: Sequence[Field]) -> None:
         self._fields = fields
-        self._file = bytearray(_MAGIC)
+        self._parts: list[bytes | bytearray] = [_MAGIC]
+        self._size = len(_MAGIC)
         self._groups: list[Struct] = []
         self._rows = 0
 
@@ -102,21 +164,22 @@ class Writer:
         """Append a page, and return its size before compression."""
         compressed = codec.compress(body)
         head = encode({1: kind, 2: len(body), 3: len(compressed), 5 if kind == _DATA_PAGE else 7: header})
-        self._file += head
-        self._file += compressed
+        self._parts += head, compressed
+        self._size += len(head) + len(compressed)
         return len(head) + len(body)
 
     def _chunk(self, field: Field, values: Values) -> tuple[Struct, int]:
-        rows, start, levels = len(values), len(self._file), b""
-        codec = pa.Codec("zstd", 3 if field.names or field.nullable else 1)  # Only those gain from the higher level.
+        rows, start, levels = len(values), self._size, b""
+        codec = _THOROUGH if field.names or field.nullable else _QUICK  # Only those gain from the higher level.
         if field.nullable:
-            present = values >= 0
-            levels, values = _hybrid(present, 1), values[present]
-            levels = len(levels).to_bytes(4, "little") + levels
-        low, high = (int(values.min()), int(values.max())) if len(values) else (0, 0)
-        entries, dictionary, data = _encoded(field, values, low, high) if len(values) else (0, b"", b"")
+            levels, kept = _hybrid(values >= 0, 1), np.empty_like(values)
+            levels, values = len(levels).to_bytes(4, "little") + levels, kept[: _drop_nulls(values, kept)]
+        low, high = _extent(field, values)
+        encoding, data, entries, dictionary = (
+            _encoded(field, values, low, high) if len(values) else _Encoded(_PLAIN, b"")
+        )
         size = self._page(_DICTIONARY_PAGE, {1: entries, 2: _PLAIN}, dictionary, codec) if entries else 0
-        data_start, encoding = len(self._file), _RLE_DICTIONARY if entries else _PLAIN
+        data_start = self._size
         size += self._page(_DATA_PAGE, {1: rows, 2: encoding, 3: _RLE, 4: _RLE}, levels + data, codec)
         statistics: dict[int, object] = {3: Long(rows - len(values))}
         if field.kind in _PHYSICAL and len(values):
@@ -128,7 +191,7 @@ class Writer:
             4: _ZSTD,
             5: Long(rows),
             6: Long(size),
-            7: Long(len(self._file) - start),
+            7: Long(self._size - start),
             9: Long(data_start),
             11: Long(start) if entries else None,
             12: statistics,
@@ -158,4 +221,4 @@ class Writer:
                 7: natural_order,
             }
         )
-        return b"".join((self._file, footer, len(footer).to_bytes(4, "little"), _MAGIC))
+        return b"".join((*self._parts, footer, len(footer).to_bytes(4, "little"), _MAGIC))

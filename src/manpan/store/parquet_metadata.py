@@ -1,6 +1,7 @@
 """As much of Thrift's compact protocol as Parquet's metadata needs."""
 
 from collections.abc import Mapping
+from typing import Any
 
 _I32, _I64, _BINARY, _LIST, _STRUCT = 5, 6, 8, 9, 12
 
@@ -9,37 +10,50 @@ class Long(int):
     """An i64 field. A plain int is an i32."""
 
 
+_KINDS = {int: _I32, Long: _I64, bytes: _BINARY, list: _LIST, dict: _STRUCT}
 Struct = Mapping[int, object]
 """Values by field number, in rising order. None leaves a field out."""
 
 
 def varint(number: int) -> bytes:
     data = bytearray()
+    _add_varint(data, number)
+    return bytes(data)
+
+
+def _add_varint(data: bytearray, number: int) -> None:
     while number >= 0x80:
         data.append(number & 0x7F | 0x80)
         number >>= 7
-    return bytes([*data, number])
+    data.append(number)
 
 
-def _typed(value: object) -> tuple[int, bytes]:
-    if isinstance(value, int):
-        return _I64 if isinstance(value, Long) else _I32, varint(value << 1 ^ value >> 63)
-    if isinstance(value, bytes):
-        return _BINARY, varint(len(value)) + value
-    if isinstance(value, list):
-        items = list(map(_typed, value))
-        kind = items[0][0] if items else _STRUCT
-        head = bytes([len(items) << 4 | kind]) if len(items) < 15 else bytes([0xF0 | kind]) + varint(len(items))
-        return _LIST, head + b"".join(data for _, data in items)
-    assert isinstance(value, dict)
-    return _STRUCT, encode(value)
+def zigzag(number: int) -> int:
+    return number << 1 ^ number >> 63
 
 
-def encode(struct: Struct) -> bytes:
-    parts, last = [], 0
-    for number, value in struct.items():
-        if value is not None:
-            kind, data = _typed(value)
-            parts += [bytes([number - last << 4 | kind]), data]  # Parquet's field numbers rise by at most 15.
-            last = number
-    return b"".join(parts) + b"\0"
+def _add(data: bytearray, value: Any) -> None:
+    kind = _KINDS[type(value)]
+    if kind <= _I64:
+        _add_varint(data, zigzag(value))
+    elif kind == _BINARY:
+        data += varint(len(value)) + value
+    elif kind == _LIST:
+        each = _KINDS[type(value[0])] if value else _STRUCT
+        data += bytes([len(value) << 4 | each]) if len(value) < 15 else bytes([0xF0 | each]) + varint(len(value))
+        for item in value:
+            _add(data, item)
+    else:
+        last = 0
+        for number, item in value.items():
+            if item is not None:
+                data.append(number - last << 4 | _KINDS[type(item)])  # Parquet's field numbers rise by at most 15.
+                _add(data, item)
+                last = number
+        data.append(0)
+
+
+def encode(struct: Struct) -> bytearray:
+    data = bytearray()
+    _add(data, struct)
+    return data

@@ -27,6 +27,7 @@ def new_writer(plan: Plan, table: str) -> parquet.Writer:
             column.nullable,
             names.get(name, ()),
             won if column.money else 1,
+            rising=name == "match",
         )
         for name, column in plan.columns(table).items()
         if column.since <= plan.table_format

@@ -5,6 +5,7 @@ from manpan.engine.steps import move_of, offer
 from manpan.games.hoola.cards import ACES, EVERY_CARD, KINGS, RANK_BITS, RANKS, SEVENS, SPADES
 from manpan.games.hoola.rules import Ace, Rules
 from manpan.kernel.bits import count, first, holds, lowest
+from manpan.kernel.intrinsics import either
 from manpan.kernel.jit import compiled
 
 
@@ -53,12 +54,12 @@ def paired(cards: int) -> int:
 
 @compiled(inline=True)
 def above(rules: Rules, cards: int) -> int:
-    return (cards & ~KINGS) << 1 | (0 if rules.ace == Ace.LOW else (cards & KINGS) >> RANKS - 1)
+    return (cards & ~KINGS) << 1 | (cards & either(rules.ace == Ace.LOW, 0, KINGS)) >> RANKS - 1
 
 
 @compiled(inline=True)
 def beneath(rules: Rules, cards: int) -> int:
-    return (cards & ~ACES) >> 1 | (0 if rules.ace == Ace.LOW else (cards & ACES) << RANKS - 1)
+    return (cards & ~ACES) >> 1 | (cards & either(rules.ace == Ace.LOW, 0, ACES)) << RANKS - 1
 
 
 @compiled(inline=True)
@@ -86,11 +87,10 @@ def completers(rules: Rules, hand: int) -> int:
 @compiled(inline=True)
 def claiming_pairs(rules: Rules, card: int, cards: int) -> int:
     """How many pairs among `cards` could claim this card."""
-    higher, lower, twins = above(rules, card), beneath(rules, card), count(cards & same_rank(card))
-    pairs = twins * (twins - 1) // 2
-    for pair in (higher | lower, higher | above(rules, higher), lower | beneath(rules, lower)):
-        pairs += (count(pair) == 2) & holds(cards, pair)
-    return pairs
+    higher, lower, twins = above(rules, cards), beneath(rules, cards), count(cards & same_rank(card))
+    # Sets of the cards that each kind of pair would claim, so that a loop over cards works them out once.
+    between, over, under = higher & lower, above(rules, cards & higher), beneath(rules, cards & lower)
+    return (twins * (twins - 1) >> 1) + count(card & between) + count(card & over) + count(card & under)
 
 
 @compiled(inline=True)
@@ -106,14 +106,15 @@ def has_triple(rules: Rules, cards: int) -> bool:
 
 @compiled(inline=True)
 def is_set(meld: int) -> bool:
-    return (count(ranks_of(meld)) == 1) & (count(meld) > 1)
+    """Whether it holds its first card's rank in another suit too."""
+    return meld >> first(meld) & ACES > 1
 
 
 @compiled(inline=True)
 def ends_of(rules: Rules, meld: int) -> int:
     """The cards that can be added to a meld."""
     pairs = SEVENS if rules.seven_pairs & (count(meld) == 1) else 0
-    return (same_rank(meld) if is_set(meld) else beyond(rules, meld) | pairs) & ~meld
+    return either(is_set(meld), same_rank(meld), beyond(rules, meld) | pairs) & ~meld
 
 
 @compiled(inline=True)

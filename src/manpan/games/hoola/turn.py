@@ -10,7 +10,7 @@ from manpan.games.hoola.melds import completers, ends_of, is_set, rank_sum, tota
 from manpan.games.hoola.rules import Rules
 from manpan.games.hoola.settlement import go_out, run_out_of_stock
 from manpan.games.hoola.state import HAND_SIZE, Event, Question, State, View
-from manpan.kernel.bits import count, holds, lowest
+from manpan.kernel.bits import count, first_of, holds, lowest
 from manpan.kernel.intrinsics import clear, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -196,7 +196,7 @@ def lay_meld(state: State, event: int, cards: int) -> None:
     board.lone_sevens[seat] += count(cards) == 1
     board.sets[seat] += is_set(cards)
     board.runs[seat] += (count(cards) > 1) & (not is_set(cards))
-    board.registered_turn[seat] = board.registered_turn[seat] or board.turns[seat]
+    board.registered_turn[seat] = first_of(board.registered_turn[seat], board.turns[seat])
     _lay(state, board.meld_count - 1, cards)
 
 

@@ -7,7 +7,7 @@ from manpan.games.hoola.melds import above, beneath, inner, paired, ranks_of
 from manpan.games.hoola.state import Move, Question, View
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.games.hoola.turn import may_blast
-from manpan.kernel.bits import highest, lowest
+from manpan.kernel.bits import first_of, highest, lowest
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
@@ -18,7 +18,7 @@ def _discard(view: View) -> int:
     rules, hand = view.rules, view.hand
     higher, lower = above(rules, hand), beneath(rules, hand)
     near_run = higher | lower | above(rules, higher & inner(rules)) | beneath(rules, lower & inner(rules))
-    cards = hand & ~near_run & ~paired(hand) or hand
+    cards = first_of(hand & ~near_run & ~paired(hand), hand)
     return lowest(cards & highest(ranks_of(cards)) * ACES)
 
 

@@ -4,8 +4,20 @@ import math
 
 from manpan.engine.control import Parameters
 from manpan.engine.steps import move_of, seat_after
-from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import beyond, claiming_pairs, completers, rank_sum, ranks_up_to, same_rank, total
+from manpan.games.hoola.cards import RANKS, SEVENS
+from manpan.games.hoola.melds import (
+    above,
+    beneath,
+    beyond,
+    claiming_pairs,
+    completers,
+    inner,
+    rank_sum,
+    ranks_of,
+    ranks_up_to,
+    same_rank,
+    total,
+)
 from manpan.games.hoola.moves import fewest_cards
 from manpan.games.hoola.rules import StopBak
 from manpan.games.hoola.state import Move, Question, View
@@ -14,8 +26,8 @@ from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_s
 from manpan.games.hoola.strategies.parameters import Weights
 from manpan.games.hoola.turn import may_blast, may_stop
 from manpan.games.hoola.view_fields import hidden_cards
-from manpan.kernel.bits import count, lowest
-from manpan.kernel.intrinsics import recast
+from manpan.kernel.bits import count, first, lowest
+from manpan.kernel.intrinsics import either, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
@@ -66,18 +78,20 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
     if rules.battle and view.seats > 2 and kept_cards > 1:
         shed *= weights.shed_battle  # A pair is worth more when it can claim anybody's discard.
     near_layoff, near_seven = beyond(rules, board.run_ends & unseen), beyond(rules, unseen & SEVENS)
+    under_unseen, over_unseen = beneath(rules, unseen) & inner(rules), above(rules, unseen) & inner(rules)
+    may_stop_soon = total(rules, view.hand) - max(RANKS, rules.seven_value) <= rules.stop_limit
     choice, best, cards = 0, -1e18, loose
     while cards:
         card = lowest(cards)
-        kept = loose ^ card
-        rating = count(completers(rules, kept) & unseen) + shed * rank_sum(card)
-        rating += weights.stop_ready * may_stop(rules, view.hand ^ card)
-        rating -= weights.partners * count(unseen & (same_rank(card) | beyond(rules, card)))
-        rating -= weights.near_layoff * (card & near_layoff != 0) + weights.near_seven * (card & near_seven != 0)
-        rating -= weights.later_layoff * (card & (board.run_ends | board.set_ends) != 0)
+        rating = count(completers(rules, loose ^ card) & unseen) + shed * (first(ranks_of(card)) + 1)
+        if may_stop_soon:
+            rating += either(may_stop(rules, view.hand ^ card), weights.stop_ready, 0.0)
+        partners = count(unseen & same_rank(card)) + count(card & under_unseen) + count(card & over_unseen)
+        rating -= weights.partners * partners
+        rating -= weights.near_layoff * count(card & near_layoff) + weights.near_seven * count(card & near_seven)
+        rating -= weights.later_layoff * count(card & (board.run_ends | board.set_ends))
         rating -= feed * claiming_pairs(rules, card, unseen)
-        if rating > best:
-            choice, best = card, rating
+        choice, best = either(rating > best, card, choice), max(best, rating)
         cards ^= card
     return choice
 

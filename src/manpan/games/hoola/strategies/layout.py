@@ -10,7 +10,7 @@ from manpan.games.hoola.cards import SEVENS
 from manpan.games.hoola.melds import beyond, ends_of, has_triple, is_set, offer_triples, rank_sum
 from manpan.games.hoola.state import Move, View
 from manpan.kernel.bits import count, lowest
-from manpan.kernel.intrinsics import local
+from manpan.kernel.intrinsics import either, local
 from manpan.kernel.jit import compiled
 
 
@@ -22,7 +22,8 @@ def _burden(cards: int) -> int:
 @compiled(inline=True)
 def _with_meld(view: View, meld: int, run_ends: int, set_ends: int) -> tuple[int, int]:
     ends = ends_of(view.rules, meld)
-    return (run_ends, set_ends | ends) if is_set(meld) else (run_ends | ends, set_ends)
+    of_a_set = either(is_set(meld), ends, 0)
+    return run_ends | ends ^ of_a_set, set_ends | of_a_set
 
 
 @compiled(inline=True)
@@ -61,7 +62,7 @@ def best_layout(view: View, claimed: int) -> tuple[int, int]:
     if claimed:
         run_ends, set_ends = _with_meld(view, claimed, run_ends, set_ends)
     registered = board.registered_turn[view.seat] | claimed | hand & SEVENS
-    left = _after_layoffs(view, cards, run_ends, set_ends) if registered else cards
+    left = _after_layoffs(view, cards, either(registered != 0, run_ends, 0), either(registered != 0, set_ends, 0))
     if not has_triple(view.rules, cards):
         return left, 0
     return _best_triples(view, cards, run_ends, set_ends, left)
@@ -74,9 +75,9 @@ def next_step(view: View, triple: int) -> int:
     if triple or view.hand & SEVENS:
         return move_of(Move.MELD, triple or lowest(view.hand & SEVENS))
     on_a_run = view.hand & board.run_ends != 0
-    card = lowest(view.hand & (board.run_ends if on_a_run else board.set_ends))
+    card = lowest(view.hand & either(on_a_run, board.run_ends, board.set_ends))
     place = 0
-    while not board.ends[place] & card or is_set(board.melds[place]) == on_a_run:
+    while (board.ends[place] & card == 0) | (is_set(board.melds[place]) == on_a_run):
         place += 1
     return move_onto(Move.ADD, card, place)
 

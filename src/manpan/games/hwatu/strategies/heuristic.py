@@ -1,14 +1,14 @@
 """The `heuristic` player: rates each lead by what it gains now against what waiting would risk."""
 
 from manpan.engine.control import Parameters
-from manpan.engine.steps import move_of
+from manpan.engine.steps import cards_of, move_of
 from manpan.kernel.bits import count, lowest
-from manpan.kernel.intrinsics import local, recast
+from manpan.kernel.intrinsics import either, item, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
 from ..cards import JOKERS, MONTH_CARDS
-from ..months import month_number, month_of
+from ..months import month_number, month_of, months_with
 from ..moves import bombable, shakeable, takeable
 from ..scoring import score_of
 from ..seats import of_all, opponent
@@ -18,53 +18,69 @@ from ..variant import SEATS
 from ..view_fields import shown_by_opponent
 from .parameters import Weights
 from .stakes import should_go, should_push, wants_gukjin_as_animal
-from .worth import SINGLE, Worth, assess, total_and_best, worth_of
+from .worth import SINGLE, Worth, assess, worth_of, worth_of_all
 
 
 @compiled(inline=True)
 def _finish_bonus(view: View, weights: Weights, cards: int) -> float:
     score = score_of(view, view.board.captured[view.seat] | cards)
-    return weights.finish * ((score >= view.rules.target_score) & (score > view.board.go_score[view.seat]))
+    return either((score >= view.rules.target_score) & (score > view.board.go_score[view.seat]), weights.finish, 0.0)
 
 
 @compiled(inline=True)
 def _rate_whole_month(view: View, weights: Weights, worth: Worth, card: int, steals: int) -> float:
     """A pile or a bomb: nobody else can capture it, so it can wait."""
     cards = month_of(card) | view.board.buried[month_number(card)]
-    gain = total_and_best(worth, cards)[0] + steals * worth.kinds[SINGLE]
+    gain = worth_of_all(worth, cards) + steals * worth.kinds[SINGLE]
     return weights.capture + weights.patience * gain + _finish_bonus(view, weights, cards)
 
 
 @compiled(inline=True)
-def _chance_held(view: View, outs: int, unseen: int, hidden: float) -> float:
-    """That any of `outs` is among so many hidden cards."""
+def _chance_held(view: View, outs: int, unseen: int, last_seat: float) -> float:
+    """That an opponent holds any of `outs`. With three seats, the last one's cards count for `last_seat` each."""
+    hidden = float(view.board.hand_size[opponent(view.seat, 0)])
+    if SEATS > 2:
+        hidden += view.board.hand_size[opponent(view.seat, 1)] * last_seat
     elsewhere = max(1 - hidden / max(count(unseen), 1), 0.0)
-    none_held = (elsewhere if outs else 1.0) * (elsewhere if count(outs) > 1 else 1.0)
-    none_held *= elsewhere if count(outs) > 2 else 1.0
-    return 1.0 if shown_by_opponent(view) & outs else 1 - none_held
+    none_held = item((1.0, elsewhere, elsewhere * elsewhere, elsewhere * elsewhere * elsewhere), count(outs))
+    return either(shown_by_opponent(view) & outs != 0, 1.0, 1 - none_held)
 
 
 @compiled(inline=True)
-def _rate_play(view: View, weights: Weights, worth: Worth, card: int, unseen: int) -> float:
-    month, sizes = month_of(card), view.board.hand_size
+def _rate_capture(view: View, weights: Weights, worth: Worth, card: int, unseen: int) -> float:
+    month = month_of(card)
     lying, outs, paired = view.board.floor & month, unseen & month, view.hand & month != card
     if count(lying) == 3:
         return _rate_whole_month(view, weights, worth, card, OPPONENTS * pile_steals(view, card))
-    hidden = float(sizes[opponent(view.seat, 0)])
+    one, other = lowest(lying), lying & lying - 1
+    better = worth_of(worth, other) > worth_of(worth, one)
+    partner = either(better, other, one)
+    urge = weights.patience + weights.urgency * _chance_held(view, outs, unseen, 1.0)
+    rating = weights.capture + urge * (worth_of(worth, card) + worth_of(worth, partner))
+    last_two = either(paired, weights.pair, -weights.ppeok * count(outs) / max(count(unseen), 1))
+    return rating + either(other == 0, last_two, 0.0) + _finish_bonus(view, weights, card | partner)
+
+
+@compiled(inline=True)
+def _rate_discard(view: View, weights: Weights, worth: Worth, card: int, unseen: int) -> float:
+    outs, paired = unseen & month_of(card), view.hand & month_of(card) != card
+    last_seat = 1.0
     if SEATS > 2:  # Either may take what waits, but the next seat has the first chance at a discard.
-        hidden += sizes[opponent(view.seat, 1)] * (1.0 if lying else weights.feed_last)
-    held = _chance_held(view, outs, unseen, hidden)
-    if lying:
-        _, best, partner = total_and_best(worth, lying)
-        rating = weights.capture + (weights.patience + weights.urgency * held) * (worth_of(worth, card) + best)
-        if count(lying) == 1:
-            rating += weights.pair if paired else -weights.ppeok * count(outs) / max(count(unseen), 1)
-        return rating + _finish_bonus(view, weights, card | partner)
-    if not outs:
-        return weights.safe + 0.01 * worth_of(worth, card)
-    total, best, _ = total_and_best(worth, outs)
-    offered = held * weights.feed * (worth_of(worth, card) + total / count(outs))
-    return -offered + (weights.bait if paired else -weights.wait * best)
+        last_seat = weights.feed_last
+    total, best, rest = 0.0, 0.0, outs
+    for _ in range(3):
+        value, rest = worth_of(worth, lowest(rest)), rest & rest - 1
+        total, best = total + value, max(best, value)
+    offered = _chance_held(view, outs, unseen, last_seat) * weights.feed * (worth_of(worth, card) + total / count(outs))
+    exposed = -offered + either(paired, weights.bait, -weights.wait * best)
+    return either(outs != 0, exposed, weights.safe + 0.01 * worth_of(worth, card))
+
+
+@compiled(inline=True)
+def _better(move: int, best: float, other: int, rating: float) -> tuple[int, float]:
+    """Of equal ratings, a flip comes first and then the lowest card."""
+    beats = (rating > best) | (rating == best) & (cards_of(other) < cards_of(move))
+    return either(beats, other, move), max(best, rating)
 
 
 @compiled(inline=True)
@@ -75,15 +91,19 @@ def _lead(view: View, weights: Weights) -> int:
     worth = local(Worth)
     assess(worth, view, weights)
     unseen = MONTH_CARDS & ~(view.hand | board.floor | of_all(board.captured))
-    move, best = move_of(Move.FLIP, 0), weights.flip if board.flips[view.seat] else -1e18
-    shakes = shakeable(view) if weights.shake >= 0 and rules.shake_multiplier > 1 else 0
-    cards = view.hand
+    move, best = move_of(Move.FLIP, 0), either(board.flips[view.seat] != 0, weights.flip, -1e18)
+    cards = matching = view.hand & months_with(board.floor, 1)
     while cards:
-        card = lowest(cards)
-        rating = _rate_play(view, weights, worth, card, unseen) + (weights.shake if card & shakes else 0.0)
-        if rating > best:
-            move, best = move_of(Move.SHAKE if card & shakes else Move.PLAY, card), rating
-        cards ^= card
+        card, cards = lowest(cards), cards & cards - 1
+        move, best = _better(move, best, move_of(Move.PLAY, card), _rate_capture(view, weights, worth, card, unseen))
+    shakes = shakeable(view) if weights.shake >= 0 and rules.shake_multiplier > 1 else 0
+    # A discard that can be taken rates at most `bait`, or 0. Mostly a capture has beaten that already.
+    beaten = (best > max(weights.bait, 0.0)) & (weights.wait >= 0)
+    cards = view.hand & ~matching & ~either(beaten, months_with(unseen, 1) & ~shakes, 0)
+    while cards:
+        card, cards = lowest(cards), cards & cards - 1
+        rating = _rate_discard(view, weights, worth, card, unseen) + either(card & shakes != 0, weights.shake, 0.0)
+        move, best = _better(move, best, move_of(Move.SHAKE if card & shakes else Move.PLAY, card), rating)
     cards = bombable(view)
     while cards:
         card = lowest(cards)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from manpan.kernel.bits import count, first, lowest
-from manpan.kernel.intrinsics import clear
-from manpan.kernel.jit import compiled
+from manpan.kernel.bits import count, first, lowest, unsigned
+from manpan.kernel.intrinsics import clear, either
+from manpan.kernel.jit import compiled, uncompiled
 from manpan.kernel.record import Floats, Index, Ints, Record, array
 
 from ..cards import (
@@ -14,7 +14,6 @@ from ..cards import (
     GWANG,
     MISSION_SETS,
     MONTH_CARDS,
-    NAMES,
     RAIN_GWANG,
     RIBBONS,
     SINGLE_PI,
@@ -30,18 +29,19 @@ from .parameters import Weights
 
 _KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
 _GWANG, _RAIN, _ANIMAL, _GUKJIN, _RIBBON, SINGLE, _DOUBLE, _TRIPLE = range(len(_KINDS))
+_NO_CARD = 64
 
 
 def _index(sets: tuple[int, ...]) -> np.ndarray:
     """For each card, which of `sets` holds it; one past the last if none does."""
-    return np.array([[*(cards >> card & 1 for cards in sets), 1].index(1) for card in range(len(NAMES))], np.uint8)
+    return np.array([[*(cards >> card & 1 for cards in sets), 1].index(1) for card in range(_NO_CARD + 1)], np.uint8)
 
 
 _KIND_OF, _SET_OF = _index(_KINDS), _index(MISSION_SETS)
 
 
 class Worth(Record):
-    kinds: Floats = array(len(_KINDS), "f8")
+    kinds: Floats = array(len(_KINDS) + 1, "f8")
     sets: Floats = array(len(MISSION_SETS) + 1, "f8")
     mission: float
     mission_cards: int
@@ -55,8 +55,9 @@ class Worth(Record):
 def _towards(weights: Weights, wanted: int, own: int, other: int) -> float:
     """The share of a three-card combination's points that its next card is worth."""
     held = count(own & wanted)
-    share = weights.combination * (weights.progress if held >= 1 else 1.0) * (weights.progress if held >= 2 else 1.0)
-    return 0.0 if other & wanted else share
+    second = weights.combination * weights.progress
+    share = either(held >= 2, second * weights.progress, either(held >= 1, second, weights.combination))
+    return either(other & wanted != 0, 0.0, share)
 
 
 @compiled(inline=True)
@@ -76,6 +77,11 @@ def _towards_any(weights: Weights, wanted: int, need: int, own: int, other: int)
 @compiled(inline=True)
 def _nearness(held: int, needed: int) -> float:
     return min(held + 1, needed) / needed
+
+
+_NEAR_PI, _NEAR_CARDS = (
+    np.array([uncompiled(_nearness)(held, needed) for held in range(64)]) for needed in (SCORING_PI, SCORING_CARDS)
+)
 
 
 @compiled(inline=True)
@@ -125,26 +131,24 @@ def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: flo
     as_pi = board.gukjin != Gukjin.ANIMAL
 
     gwang, their_gwang = count(own & GWANG), count(other & GWANG)
-    reach = weights.gwang * (their_gwang <= 2) * (1 + (weights.progress - 1) * gwang) / 3
-    shield = (
-        weights.gwangbak
-        * (gwang == 0)
-        * (rules.gwangbak_multiplier > 1)
-        * (1 + _most_of(view, seat, Kind.GWANG, as_pi))
-        / 3
-    )
-    beyond_three = (gwang == 3) * rules.four_gwang_points / 2 + (gwang == 4) * rules.five_gwang_points / 3
-    worth.kinds[_GWANG] += weight * (shield + reach * (beyond_three or rules.three_gwang_points))
-    worth.kinds[_RAIN] += weight * (shield + reach * (beyond_three or rules.rain_gwang_points))
+    reach = either(their_gwang <= 2, weights.gwang, 0.0) * (1 + (weights.progress - 1) * gwang) / 3
+    shield = either((gwang == 0) & (rules.gwangbak_multiplier > 1), weights.gwangbak, 0.0)
+    shield = shield * (1 + _most_of(view, seat, Kind.GWANG, as_pi)) / 3
+    plain, rain = float(rules.three_gwang_points), float(rules.rain_gwang_points)
+    if gwang >= 3:
+        beyond_three = (gwang == 3) * rules.four_gwang_points / 2 + (gwang == 4) * rules.five_gwang_points / 3
+        plain, rain = beyond_three or plain, beyond_three or rain
+    worth.kinds[_GWANG] += weight * (shield + reach * plain)
+    worth.kinds[_RAIN] += weight * (shield + reach * rain)
 
     own_pi = pi_value(own, as_pi)
     exposed = (own_pi <= rules.pibak_limit) & (rules.pibak_multiplier > 1)
-    pi = weights.pi * (1 + _nearness(own_pi, SCORING_PI)) / 2
-    pi += weights.pibak * exposed * _nearness(_most_of(view, seat, Kind.PI, as_pi), SCORING_PI)
-    animal = weights.animal * _nearness(animal_count(own, board.gukjin == Gukjin.PI), SCORING_CARDS)
+    pi = weights.pi * (1 + _NEAR_PI[unsigned(own_pi)]) / 2
+    pi += either(exposed, weights.pibak, 0.0) * _NEAR_PI[unsigned(_most_of(view, seat, Kind.PI, as_pi))]
+    animal = weights.animal * _NEAR_CARDS[unsigned(animal_count(own, board.gukjin == Gukjin.PI))]
     worth.kinds[_ANIMAL] += weight * animal
     worth.kinds[_GUKJIN] += weight * max(animal * (board.gukjin != Gukjin.PI), 2 * pi * as_pi)
-    worth.kinds[_RIBBON] += weight * weights.ribbon * _nearness(count(own & RIBBONS), SCORING_CARDS)
+    worth.kinds[_RIBBON] += weight * weights.ribbon * _NEAR_CARDS[count(own & RIBBONS)]
     worth.kinds[SINGLE] += weight * pi
     worth.kinds[_DOUBLE] += weight * 2 * pi
     worth.kinds[_TRIPLE] += weight * 3 * pi
@@ -154,9 +158,10 @@ def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: flo
         worth.sets[place] += weight * points * _towards(weights, MISSION_SETS[place], own, other)
     # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
     mission = view.mission
-    points = 2 * mission.points + _as_points(view, mission.multiplier)
-    worth.mission += weight * points * _towards_any(weights, mission.cards & MONTH_CARDS, mission.need, own, other)
-    worth.mission += weight * weights.combination * _as_points(view, rules.mission_card_multiplier)
+    if mission.cards:
+        points = 2 * mission.points + _as_points(view, mission.multiplier)
+        worth.mission += weight * points * _towards_any(weights, mission.cards & MONTH_CARDS, mission.need, own, other)
+        worth.mission += weight * weights.combination * _as_points(view, rules.mission_card_multiplier)
     if rules.combinations.length | rules.baks.length:
         _add_own_rules(worth, view, weights, seat, weight)
 
@@ -173,21 +178,18 @@ def assess(worth: Worth, view: View, weights: Weights) -> None:
 
 @compiled(inline=True)
 def worth_of(worth: Worth, card: int) -> float:
+    """No card is worth 0, which lets a caller rate a fixed number of them without a loop."""
     place = first(card)
     sets = worth.sets[_SET_OF[place]]
     for each in range(worth.listed):
-        sets += worth.listed_worth[each] * (worth.listed_cards[each] >> place & 1)
-    return float(worth.kinds[_KIND_OF[place]] + sets + worth.mission * (worth.mission_cards >> place & 1))
+        sets += worth.listed_worth[each] * count(worth.listed_cards[each] & card)
+    return float(worth.kinds[_KIND_OF[place]] + sets + worth.mission * count(worth.mission_cards & card))
 
 
 @compiled(inline=True)
-def total_and_best(worth: Worth, cards: int) -> tuple[float, float, int]:
-    """The worth of all of `cards`, the worth of the best, and which card that is."""
-    total, best, choice = 0.0, 0.0, lowest(cards)
+def worth_of_all(worth: Worth, cards: int) -> float:
+    total = 0.0
     while cards:
-        value = worth_of(worth, lowest(cards))
-        total += value
-        choice = lowest(cards) if value > best else choice
-        best = max(best, value)
+        total += worth_of(worth, lowest(cards))
         cards &= cards - 1
-    return total, best, choice
+    return total
