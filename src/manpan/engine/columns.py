@@ -34,7 +34,7 @@ FLAG = "u1"
 SMALL, MEDIUM = "i1", "i2"
 """For what the pack bounds, and for what a setting's limit does. Narrow buffers are quick; users see 32 bits."""
 # Not powers of two, or the same row of every column would fall into one set of the processor's cache.
-ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 100_048, 200_112, 101_072, 500_048
+ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 100_048, 200_112, 101_072, 1_000_048
 ROOM_FOR_A_ROUND = 1000
 
 

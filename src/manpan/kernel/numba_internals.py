@@ -75,9 +75,12 @@ class _Plain(JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_final_module(self) -> None:
         """numba would run a first set of passes too, for reference counts, which are rare here."""
-        llvm.set_option("manpan", "--unroll-runtime=false")
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectorises)
-        passes.run(self._final_module, builder)
+        llvm.set_option("manpan", "--unroll-runtime=false")
+        try:
+            passes.run(self._final_module, builder)
+        finally:  # The option belongs to the process, and so to a user's own numba code too.
+            llvm.set_option("manpan", "--unroll-runtime=true")
 
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
         module.data_layout = self._codegen._data_layout
@@ -87,6 +90,7 @@ class _Vectorised(_Plain):
     vectorises = True
 
 
+@cache
 def _compiler(kind: type[JITCodeLibrary]) -> type[Compiler]:
     class Into(Compiler):  # type: ignore[misc]
         def __init__(self, typing: object, target: BaseContext, library: object, *more: object) -> None:

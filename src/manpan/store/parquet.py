@@ -8,7 +8,7 @@ parquet.thrift in apache/parquet-format, and the encodings are in its Encodings.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -56,9 +56,13 @@ class Field:
         }
 
 
+Parts = list[Any]
+"""Bytes and arrays, which are joined only once."""
+
+
 class _Encoded(NamedTuple):
     encoding: int
-    data: bytes
+    data: Parts
     entries: int = 0
     dictionary: bytes = b""
 
@@ -75,10 +79,10 @@ def _packed(codes: Values, width: int, length: int) -> Values:
     return packed.view(np.uint8)
 
 
-def _hybrid(codes: Values, width: int) -> bytes:
+def _hybrid(codes: Values, width: int) -> Parts:
     """As one bit-packed run."""
     groups = -(-len(codes) // 8)
-    return varint(groups << 1 | 1) + _packed(codes, width, groups * 8).tobytes()
+    return [varint(groups << 1 | 1), _packed(codes, width, groups * 8)]
 
 
 def _width_for(size: int) -> int:
@@ -86,7 +90,7 @@ def _width_for(size: int) -> int:
 
 
 def _plain(field: Field, values: Values) -> _Encoded:
-    return _Encoded(_PLAIN, values.astype(_PHYSICAL[field.kind], copy=False).tobytes())
+    return _Encoded(_PLAIN, [np.ascontiguousarray(values, _PHYSICAL[field.kind])])
 
 
 def _by_differences(field: Field, values: Values, low: int, high: int) -> _Encoded:
@@ -96,11 +100,11 @@ def _by_differences(field: Field, values: Values, low: int, high: int) -> _Encod
         return _plain(field, values)
     width, blocks = _width_for(size), -(-len(rises) // _BLOCK)
     heads = np.tile(np.array([0] + [width] * _MINIBLOCKS, np.uint8), (blocks, 1))
-    body = np.hstack([heads, _packed(rises, width, blocks * _BLOCK).reshape(blocks, -1)]).tobytes()
+    body = np.hstack([heads, _packed(rises, width, blocks * _BLOCK).reshape(blocks, -1)]).ravel()
     miniblock = _BLOCK // _MINIBLOCKS
     unused = (blocks * _BLOCK - len(rises)) // miniblock * miniblock * width // 8
     head = b"".join(map(varint, (_BLOCK, _MINIBLOCKS, len(values), zigzag(low))))
-    return _Encoded(_DELTA, head + body[: len(body) - unused])
+    return _Encoded(_DELTA, [head, body[: len(body) - unused]])
 
 
 def _steps(field: Field, values: Values, low: int, high: int) -> tuple[Values, int]:
@@ -124,9 +128,9 @@ def _entries(field: Field, low: int, size: int, step: int) -> bytes:
 
 def _encoded(field: Field, values: Values, low: int, high: int) -> _Encoded:
     if field.kind == BOOLEAN:
-        return _Encoded(_PLAIN, np.packbits(values, bitorder="little").tobytes())
+        return _Encoded(_PLAIN, [np.packbits(values, bitorder="little")])
     if low == high:
-        return _Encoded(_RLE_DICTIONARY, b"\1" + varint(len(values) << 1) + b"\0", 1, _entries(field, low, 1, 1))
+        return _Encoded(_RLE_DICTIONARY, [b"\1", varint(len(values) << 1), b"\0"], 1, _entries(field, low, 1, 1))
     if field.rising:
         return _by_differences(field, values, low, high)
     most = 1 << 8 if field.kind == STRING else min(len(values) // _VALUES_PER_ENTRY, 1 << _WIDTHS[-1])
@@ -134,7 +138,7 @@ def _encoded(field: Field, values: Values, low: int, high: int) -> _Encoded:
     if (size := (high - low) // step + 1) > most:
         return _plain(field, values)
     width = _width_for(size)
-    return _Encoded(_RLE_DICTIONARY, bytes([width]) + _hybrid(indices, width), size, _entries(field, low, size, step))
+    return _Encoded(_RLE_DICTIONARY, [bytes([width]), *_hybrid(indices, width)], size, _entries(field, low, size, step))
 
 
 @compiled(entry=True)
@@ -172,15 +176,15 @@ class Writer:
         rows, start, levels = len(values), self._size, b""
         codec = _THOROUGH if field.names or field.nullable else _QUICK  # Only those gain from the higher level.
         if field.nullable:
-            levels, kept = _hybrid(values >= 0, 1), np.empty_like(values)
+            levels, kept = b"".join(_hybrid(values >= 0, 1)), np.empty_like(values)
             levels, values = len(levels).to_bytes(4, "little") + levels, kept[: _drop_nulls(values, kept)]
         low, high = _extent(field, values)
         encoding, data, entries, dictionary = (
-            _encoded(field, values, low, high) if len(values) else _Encoded(_PLAIN, b"")
+            _encoded(field, values, low, high) if len(values) else _Encoded(_PLAIN, [])
         )
         size = self._page(_DICTIONARY_PAGE, {1: entries, 2: _PLAIN}, dictionary, codec) if entries else 0
         data_start = self._size
-        size += self._page(_DATA_PAGE, {1: rows, 2: encoding, 3: _RLE, 4: _RLE}, levels + data, codec)
+        size += self._page(_DATA_PAGE, {1: rows, 2: encoding, 3: _RLE, 4: _RLE}, b"".join([levels, *data]), codec)
         statistics: dict[int, object] = {3: Long(rows - len(values))}
         if field.kind in _PHYSICAL and len(values):
             statistics[5], statistics[6] = (end.tobytes() for end in np.array([high, low], _PHYSICAL[field.kind]))

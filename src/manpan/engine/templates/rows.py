@@ -24,9 +24,17 @@ from manpan.engine.state import (
     CommonView,
 )
 from manpan.engine.steps import entry, kind_of, seat_after
+from manpan.kernel.bits import unsigned
+from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints, Record, array
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+_LANES = 16
+
+
+class _Entries(Record):
+    entries: Ints = array(ROOM_FOR_A_ROUND)
 
 
 @compiled(inline=True)
@@ -100,21 +108,19 @@ def _write_event(tables: CommonTables, row: int, logged: int) -> None:
 @compiled(vectorised=True)
 def write_events(tables: CommonTables, state: CommonState) -> None:
     """The hands as dealt, the log, then what is left of the stock: every card of the pack, once and in order."""
-    view, rows = state.visible, tables.events
-    start = row = rows.length
-    seat = view.dealer
+    view, rows, entries = state.visible, tables.events, local(_Entries).entries
+    seat, dealt, stock = view.dealer, view.seats * engine.HAND_SIZE, state.pack_size - state.top
     for hand in range(view.seats):
         for place in range(hand * engine.HAND_SIZE, (hand + 1) * engine.HAND_SIZE):
-            _write_event(tables, start + place, entry(engine.DEAL, seat, state.pack[place], 0))
+            entries[unsigned(place)] = entry(engine.DEAL, seat, state.pack[unsigned(place)], 0)
         seat = seat_after(view, seat)
-    row += view.seats * engine.HAND_SIZE
     for place in range(state.logged):
-        _write_event(tables, row + place, state.log[place])
-    row += state.logged
-    for place in range(state.pack_size - state.top):
-        _write_event(tables, row + place, entry(engine.STOCK, NOBODY, state.pack[state.top + place], 0))
-    rows.length = row + state.pack_size - state.top
-    for seq in range(rows.length - start):
-        rows.match[start + seq] = state.match
-        rows.round[start + seq] = view.round_index
-        rows.seq[start + seq] = seq
+        entries[unsigned(dealt + place)] = state.log[place]
+    for place in range(stock):
+        entries[unsigned(dealt + state.logged + place)] = entry(engine.STOCK, NOBODY, state.pack[state.top + place], 0)
+    start, size, match, index = rows.length, dealt + state.logged + stock, state.match, view.round_index
+    for seq in range(size + _LANES - 1 & -_LANES):  # Whole vectors are quicker. The next round overwrites the excess.
+        row = unsigned(start + seq)
+        rows.match[row], rows.round[row], rows.seq[row] = match, index, seq
+        _write_event(tables, row, entries[seq])
+    rows.length += size
