@@ -1,9 +1,9 @@
-"""Measure speed and memory against the targets, and print a Markdown table. Linux and macOS only.
+"""Measure speed and memory, and print a Markdown table. Linux and macOS only.
 
-    python scripts/benchmark.py [SECTION ...] [--repeats 3]
+    python scripts/benchmark.py [SECTION ...] [--repeats 5]
 
 Every figure is for a whole process with a warm cache, unless it says otherwise. A shared machine's speed drifts,
-so each is the median of the repeats, with the range beside it.
+so each is the median of the repeats, with the range beside it, and release 1 takes turns with this checkout.
 """
 
 import argparse
@@ -19,9 +19,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+from measured import LocalCluster, Usage, manpan, release_1
 
 ROUNDS = 5_000_000
 BOTS = """
@@ -82,150 +83,152 @@ for line in sys.stdin:
         print(json.dumps({"move": random.choice(message["view"]["moves"])}), flush=True)
 """
 
-Row = tuple[str, float, str, str]
-"""A measure, its value, the format of that, and the target."""
+Row = tuple[str, float, str]
+"""A measure, its value and the format of that."""
 
 
-@dataclass(frozen=True)
-class Usage:
-    wall: float
-    cpu: float
-    megabytes: float
-    said: str
-
-
-def manpan(*words: object, **settings: str) -> Usage:
-    """The CPU time includes worker processes, which the command waits for."""
-    with tempfile.TemporaryFile() as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "manpan", *map(str, words)], stdout=log, stderr=log, env=os.environ | settings
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - started, status
-        log.seek(0)
-        said = log.read().decode()
-    if status:
-        sys.exit(said)
-    return Usage(
-        wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), said
-    )
-
-
-def run(rounds: int, *words: object, player: str = "greedy", events: str = "none", **options: str) -> Usage:
+def run(
+    rounds: int, *words: object, player: str = "greedy", events: str = "none", report: bool = False, **settings: str
+) -> Usage:
     shutil.rmtree("out", ignore_errors=True)
-    size = ("--rounds", rounds, "--events", events, "--seed", 1)
-    return manpan("run", *size, "--player", player, "--no-report", "--out", "out", *words, **options)
+    flags = ["--rounds", rounds, "--events", events, "--seed", 1, "--player", player, "--out", "out"]
+    return manpan("run", *flags, *([] if report else ["--no-report"]), *words, **settings)
 
 
-def warmed(rounds: int, *words: object, **options: str) -> Usage:
-    run(1, *words, **options)
+def warmed(rounds: int, *words: object, **options: object) -> Usage:
+    run(100, *words, **options)
     return run(rounds, *words, **options)
 
 
-def engine(game: str, target: int) -> Iterator[Row]:
-    name, flags = game.title(), ("--game", game)
-    one = warmed(ROUNDS, *flags, "--jobs", 1)
-    two = run(ROUNDS, *flags, "--jobs", 2)
-    bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP, game]))
-    yield f"{name} `greedy`, no events: rounds per CPU-second", ROUNDS / two.cpu, ",.0f", f"{target:,}"
-    yield f"{name}, bare engine loop: rounds per CPU-second", bare, ",.0f", ""
-    yield f"{name}, whole process against the bare loop: CPU time", two.cpu * bare / ROUNDS, ".2f", ""
-    yield f"{name}, two workers against one: wall speed-up", one.wall / two.wall, ".2f", "1.7"
-    small, logged = run(ROUNDS // 5, *flags, events="all"), run(ROUNDS, *flags, events="all")
-    size = sum(file.stat().st_size for file in Path("out/events").iterdir()) / ROUNDS
-    yield f"{name} `greedy`, all events: rounds per CPU-second", ROUNDS / logged.cpu, ",.0f", "220,000"
-    yield f"{name} events: bytes a round", size, ".1f", "80" if game == "matgo" else ""
-    yield f"{name}, all events: peak MB", logged.megabytes, ".0f", "1,000"
-    yield (
-        f"{name}, peak memory at 5 million rounds against 1 million",
-        logged.megabytes / small.megabytes,
-        ".2f",
-        "1.15",
-    )
+def folder_size(folder: str) -> int:
+    return sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
+
+
+def against_release_1() -> Iterator[Row]:
+    for game in ("matgo", "hoola"):
+        for player, events in (("greedy", "none"), ("greedy", "all"), ("heuristic", "none")):
+            then, now = (
+                warmed(ROUNDS, "--game", game, player=player, events=events, **each) for each in (release_1(), {})
+            )
+            yield from compared(f"{game.title()} `{player}`, events {events}", then, now)
+        then = warmed(ROUNDS, "--game", game, report=True, **release_1())
+        now = warmed(ROUNDS, "--game", game, "--tables", "none", report=True)
+        yield from compared(f"{game.title()} `greedy`, `--tables none` and its report", then, now)
+
+
+def compared(title: str, then: Usage, now: Usage) -> Iterator[Row]:
+    yield f"{title}: times as fast as release 1", then.cpu / now.cpu, ".2f"
+    yield f"{title}: rounds per CPU-second", ROUNDS / now.cpu, ",.0f"
+    yield f"{title}: peak MB", now.megabytes, ".0f"
+
+
+def report() -> Iterator[Row]:
+    """Of one folder that release 1 made. The first report here reads its tables, and keeps their summary."""
+    run(2 * ROUNDS, **release_1())
+    then, first, again = (manpan("report", "out", **each) for each in (release_1(), {}, {}))
+    for title, now in (("from the tables", first), ("from the kept summary", again)):
+        yield f"The report on 10 million rounds, {title}: times as fast as release 1", then.cpu / now.cpu, ".2f"
+        yield f"The report on 10 million rounds, {title}: CPU seconds", now.cpu, ".1f"
+        yield f"The report on 10 million rounds, {title}: peak MB", now.megabytes, ".0f"
+
+
+def engine() -> Iterator[Row]:
+    for game in ("matgo", "hoola"):
+        name, flags = game.title(), ("--game", game)
+        one, two = (warmed(4 * ROUNDS, *flags, "--jobs", jobs) for jobs in (1, 2))
+        yield f"{name}, 20 million rounds, two workers against one: wall speed-up", one.wall / two.wall, ".2f"
+        bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP, game]))
+        yield f"{name}, bare engine loop: rounds per CPU-second", bare, ",.0f"
+        run(10**6, *flags, events="all")
+        yield f"{name} events: bytes a round", folder_size("out/events") / 10**6, ".1f"
+
+
+def cluster() -> Iterator[Row]:
+    """Each figure is the difference between a long job and a short one, which leaves the start-up out."""
+    with LocalCluster() as dask:
+        for title, events, flags, rounds in (
+            ("`--tables none`", "none", ("--tables", "none"), 30_000_000),
+            ("tables", "none", (), 6_000_000),
+            ("tables and events", "all", (), 3_000_000),
+        ):
+            _, short, long = (
+                dask.costs(run, size, *flags, "--scheduler", dask.address, events=events)
+                for size in (10**5, 10**6, 10**6 + rounds)
+            )
+            client, scheduler, workers, sent = (more - less for more, less in zip(long, short, strict=True))
+            yield f"Dask, {title}: the client's CPU time against the workers'", client / workers, ".2%"
+            yield f"Dask, {title}: the scheduler's CPU time against the workers'", scheduler / workers, ".2%"
+            yield f"Dask, {title}: the client's nanoseconds a round", 1e9 * client / rounds, ".1f"
+            yield f"Dask, {title}: the workers' nanoseconds a round", 1e9 * workers / rounds, ",.0f"
+            yield f"Dask, {title}: the client's bytes a round", sent / rounds, ".3f"
 
 
 def gostop() -> Iterator[Row]:
     for player, rounds in (("greedy", ROUNDS), ("heuristic", 2_000_000), ("expert", 200_000)):
         two, three = (warmed(rounds, "--game", game, player=player) for game in ("matgo", "gostop"))
-        yield (
-            f"Go-Stop `{player}`: its rate against Matgo's",
-            two.cpu / three.cpu,
-            ".2f",
-            "0.8" if player == "greedy" else "",
-        )
+        yield (f"Go-Stop `{player}`: its rate against Matgo's", two.cpu / three.cpu, ".2f")
 
 
 def strategies() -> Iterator[Row]:
-    for game, seats, target in (("matgo", 2, "120,000"), ("hoola", 4, "150,000")):
-        used = warmed(2_000_000, "--game", game, player="heuristic")
-        yield f"{game.title()} `heuristic`: rounds per CPU-second", 2_000_000 / used.cpu, ",.0f", target
+    for game, seats in (("matgo", 2), ("hoola", 4)):
         used = warmed(600, "--game", game, *["--player", "greedy"] * (seats - 1), player="search")
-        yield f"{game.title()}, one `search` player: rounds per CPU-second", 600 / used.cpu, ".0f", "30"
+        yield f"{game.title()}, one `search` player: rounds per CPU-second", 600 / used.cpu, ".0f"
     used = warmed(100_000, player="bots.py:plain")
-    yield "Matgo, plain Python in both seats: rounds per CPU-second", 100_000 / used.cpu, ",.0f", "3,000"
-    yield "Matgo, plain Python: cores in use", used.cpu / used.wall, ".2f", "2"
+    yield "Matgo, plain Python in both seats: rounds per CPU-second", 100_000 / used.cpu, ",.0f"
+    yield "Matgo, plain Python: cores in use", used.cpu / used.wall, ".2f"
     built_in, own = (warmed(2 * ROUNDS, player=player) for player in ("random", "bots.py:quick"))
-    yield "A compiled user's `random` against the built-in: CPU time", own.cpu / built_in.cpu, ".2f", "1.2"
+    yield "A compiled user's `random` against the built-in: CPU time", own.cpu / built_in.cpu, ".2f"
 
 
 def bots() -> Iterator[Row]:
-    for way, title, target in (("by_match", "`Match`", "5,000"), ("by_env", "`env`", "1,000")):
+    for way, title in (("by_match", "`Match`"), ("by_env", "`env`")):
         rate = float(subprocess.check_output([sys.executable, "-c", STEPPING, way]))
-        yield f"Matgo, random moves through {title}, start-up aside: rounds per CPU-second", rate, ",.0f", target
+        yield f"Matgo, random moves through {title}, start-up aside: rounds per CPU-second", rate, ",.0f"
     Path("program.py").write_text(PROGRAM)
     used = warmed(50_000, "--player", "random", player=f"exec:{shlex.quote(sys.executable)} program.py")
     yield (
         "Matgo, a Python `exec:` program in one seat, its own time included: rounds per CPU-second",
         50_000 / used.cpu,
         ",.0f",
-        "1,000",
     )
     for game in ("matgo", "hoola"):
         run(10_000, "--game", game, player="random", events="all")
         manpan("review", "out", "--match", 0)
-        yield (
-            f"{game.title()}, `review` of 10,000 rounds of `random`: seconds",
-            manpan("review", "out").wall,
-            ".0f",
-            "60",
-        )
+        yield (f"{game.title()}, `review` of 10,000 rounds of `random`: seconds", manpan("review", "out").wall, ".0f")
     for rounds in (20_000, 200_000):
         run(rounds, events="all")
         yield (
             f"`export` of {rounds:,} rounds: peak MB",
             manpan("export", "out", "--out", "out/a.parquet").megabytes,
             ".0f",
-            "",
         )
 
 
 def learning() -> Iterator[Row]:
     for game, preset, rounds in (("matgo", "plain", 500_000), ("hoola", "standard", 600_000)):
         used = warmed(500_000, "--game", game, player="expert")
-        yield f"{game.title()} `expert`: rounds per CPU-second", 500_000 / used.cpu, ",.0f", "20,000"
+        yield f"{game.title()} `expert`: rounds per CPU-second", 500_000 / used.cpu, ",.0f"
         words = ("train", "--game", game, "--preset", preset, "--seed", 7, "--json", "--rounds")
         manpan(*words, 1)
         used, title = manpan(*words, rounds), f"{game.title()} `{preset}`, `train` on {rounds:,} rounds"
         edge = json.loads(used.said[used.said.index("{") :])["edge"]["value"]
-        yield f"{title}: CPU seconds", used.cpu, ".0f", "120"
-        yield f"{title}: cores in use", used.cpu / used.wall, ".2f", ""
-        yield f"{title}: edge over `heuristic`", edge, "+.2f", "+4.5" if game == "matgo" else "+0.6"
+        yield f"{title}: CPU seconds", used.cpu, ".0f"
+        yield f"{title}: cores in use", used.cpu / used.wall, ".2f"
+        yield f"{title}: edge over `heuristic`", edge, "+.2f"
 
 
 def waiting() -> Iterator[Row]:
-    yield "`manpan --help`: seconds", manpan("--help").wall, ".2f", "0.3"
-    yield "1,000 rounds without a report: seconds", warmed(1000).wall, ".2f", "3"
-    for game in ("matgo", "hoola"):
+    yield "`manpan --help`: seconds", manpan("--help").wall, ".2f"
+    yield "1,000 rounds without a report: seconds", warmed(1000).wall, ".2f"
+    for game in ("matgo", "gostop", "hoola"):
         with tempfile.TemporaryDirectory() as cache:
             yield (
                 f"{game.title()}, first run with its compiling: seconds",
                 run(1, "--game", game, player="heuristic", MANPAN_CACHE_DIR=cache).wall,
                 ".0f",
-                "40",
             )
     run(1_000_000, player="heuristic")
-    yield "The report on a million rounds: seconds", manpan("report", "out").wall, ".1f", "10"
+    yield "The report on a million rounds: seconds", manpan("report", "out").wall, ".1f"
     slowest = 0.0
     for player in ("greedy", "search:rollouts=1000000", "bots.py:stuck"):
         shutil.rmtree("out", ignore_errors=True)
@@ -236,7 +239,7 @@ def waiting() -> Iterator[Row]:
         process.send_signal(signal.SIGINT)
         process.wait()
         slowest = max(slowest, time.perf_counter() - started)
-    yield "Ctrl-C to exit, slowest of three strategies: seconds", slowest, ".2f", "2"
+    yield "Ctrl-C to exit, slowest of three strategies: seconds", slowest, ".2f"
 
 
 def balance() -> Iterator[Row]:
@@ -247,7 +250,6 @@ def balance() -> Iterator[Row]:
             f"A bare `manpan balance`, {game.title()}: seconds",
             manpan("balance", "--game", game, "--out", "out").wall,
             ".0f",
-            "180",
         )
 
 
@@ -268,7 +270,6 @@ def forecasts() -> Iterator[Row]:
             f"Forecast against the time taken, {title}",
             int(number) * (60 if unit == "min" else 1) / used.wall,
             ".2f",
-            "0.5 to 2",
         )
 
 
@@ -281,43 +282,23 @@ def long_match() -> Iterator[Row]:
         for words in (("replay", *last), ("advise", *last, "--rollouts", 100), ("verify",)):
             manpan(words[0], "out", *words[1:])  # The first may compile.
             peak = manpan(words[0], "out", *words[1:]).megabytes
-            yield f"`{words[0]}` in a million-round match, events {events}: peak MB", peak, ".0f", "500"
-
-
-def release_1() -> Iterator[Row]:
-    """Side by side with that release, taken from this repository's history."""
-    archive = subprocess.check_output(["git", "archive", "8449cd2", "src"], cwd=Path(__file__).resolve().parent.parent)
-    subprocess.run(["tar", "x"], input=archive, check=True)
-    earlier = {"PYTHONPATH": str(Path("src").absolute())}
-    for game, player, events in (
-        ("matgo", "greedy", "none"),
-        ("matgo", "greedy", "all"),
-        ("hoola", "heuristic", "none"),
-    ):
-        then, now = (warmed(3_000_000, "--game", game, player=player, events=events, **each) for each in (earlier, {}))
-        yield f"{game.title()} `{player}`, events {events}: CPU time against release 1", now.cpu / then.cpu, ".2f", "1"
-    for length in (1, 100):
-        shutil.rmtree("out")
-        size = ("--matches", 10**7 // length, "--match-rounds", length, "--rule", "bankroll=1e9", "--events", "none")
-        manpan("run", *size, "--player", "greedy:goes=1", "--seed", 1, "--no-report", "--out", "out", **earlier)
-        then, now = (manpan("report", "out", **each) for each in (earlier, {}))
-        title = f"The report on 10 million rounds in matches of {length}, from the tables"
-        yield f"{title}: CPU time against release 1", now.cpu / then.cpu, ".2f", "0.33"
-        yield f"{title}: peak MB", now.megabytes, ".0f", "2,000"
+            yield f"`{words[0]}` in a million-round match, events {events}: peak MB", peak, ".0f"
 
 
 def scale() -> Iterator[Row]:
-    small, large = warmed(10**7), run(10**8)
-    yield "100 million rounds against 10 million: CPU time a round", large.cpu / small.cpu / 10, ".2f", "1.15"
-    yield "100 million rounds: peak MB", large.megabytes, ".0f", "1,000"
-    report = manpan("report", "out")
-    yield "The report on 100 million rounds: peak MB", report.megabytes, ".0f", "2,000"
-    yield "The report on 100 million rounds: seconds", report.wall, ".0f", ""
+    for title, flags, reported in (("tables", (), False), ("`--tables none` and a report", ("--tables", "none"), True)):
+        small, large = (warmed(rounds, *flags, report=reported) for rounds in (10**7, 10**8))
+        yield f"10 million rounds with {title}: peak MB", small.megabytes, ".0f"
+        yield f"100 million rounds with {title}: peak MB", large.megabytes, ".0f"
+        yield f"100 million rounds with {title}: rounds per CPU-second", 10**8 / large.cpu, ",.0f"
+        yield f"100 million rounds with {title}: MB on disk", folder_size("out") / 1e6, ",.1f"
 
 
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
-    "matgo": lambda: engine("matgo", 500_000),
-    "hoola": lambda: engine("hoola", 550_000),
+    "release-1": against_release_1,
+    "report": report,
+    "engine": engine,
+    "cluster": cluster,
     "gostop": gostop,
     "strategies": strategies,
     "bots": bots,
@@ -326,24 +307,26 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "balance": balance,
     "forecasts": forecasts,
     "long-match": long_match,
-    "release-1": release_1,
     "scale": scale,
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     if set(options.sections) - set(SECTIONS):
         parser.error(f"choose sections from: {', '.join(SECTIONS)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| Measure | Median | Range | Target |\n|---|--:|--:|--:|")
+    print("| Measure | Median | Range |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
+        # Both releases get their bytecode kept, as an installed package has it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path("bytecode").absolute()))
         Path("bots.py").write_text(BOTS)
         for section in options.sections or SECTIONS:
             for rows in zip(*(list(SECTIONS[section]()) for _ in range(options.repeats)), strict=True):
-                (measure, _, form, target), values = rows[0], [row[1] for row in rows]
+                (measure, _, form), values = rows[0], [row[1] for row in rows]
                 spread = f"{min(values):{form}} to {max(values):{form}}" if options.repeats > 1 else ""
-                print(f"| {measure} | {median(values):{form}} | {spread} | {target} |", flush=True)
+                print(f"| {measure} | {median(values):{form}} | {spread} |", flush=True)

@@ -69,8 +69,14 @@ def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(folder):
     shutil.copytree(folder, "stored")
     stored = json.loads(Path("stored/run.json").read_text())
     assert manpan.verify("stored").ok
-    assert manpan.write_report("stored").data["matches_played"] == stored["matches"]
+    figures = manpan.write_report("stored").data
+    assert figures["matches_played"] == stored["matches"]
     kept = {key: stored[key] for key in ("game", "rules", "matches", "match_rounds", "seed")}
     bankrolls = [each["bankroll"] for each in stored["strategies"] if each.get("bankroll")] or None
     quick_run("again", players=[each["spec"] for each in stored["strategies"]], bankrolls=bankrolls, **kept)
-    assert same_rows("stored", "again")
+    if Path("stored/rounds").exists():
+        assert same_rows("stored", "again")
+    else:  # Its sums are all that it has, so they must still mean the same.
+        again = manpan.write_report("again").data
+        assert figures["metrics"] == again["metrics"] and figures["points"] == again["points"]
+        assert all(estimate == again["details"][name] for name, estimate in figures["details"].items() if estimate["n"])

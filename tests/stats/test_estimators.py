@@ -4,7 +4,7 @@ import operator
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -107,6 +107,7 @@ def test_how_much_more_play():
 
 
 @given(st.floats(0.001, 60), st.integers(2, 100) | st.integers(2, 10**11))
+@example(8.0, 10**7 + 2)
 def test_p_values_are_students_far_into_the_tail(t, units):
     expected = 2 * stats.t.sf(t, units - 1)
     assert Fit(t, 1.0, units, units).p_value == pytest.approx(expected, rel=1e-4, abs=1e-30)

@@ -26,8 +26,8 @@ def critical_value(units: int) -> float:
 def both_tails(t: float, units: int) -> float:
     """The chance that a mean of `units` values lies more than `t` standard errors from the truth (26.7.1)."""
     degrees = units - 1
-    if degrees > _AS_GOOD_AS_NORMAL:  # Beyond this, the logarithms below lose more digits than the normal does.
-        return math.erfc(t / math.sqrt(2))
+    if degrees > _AS_GOOD_AS_NORMAL:  # Beyond this, the logarithms below lose more digits than 26.7.8 does.
+        return math.erfc(t * (1 - 1 / (4 * degrees)) / math.sqrt(2 + t * t / degrees))
     return _incomplete_beta(degrees / (degrees + t * t), degrees / 2, 0.5)
 
 
