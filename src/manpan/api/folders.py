@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from manpan.api.options import Folder, Lang, Progress, RunCode, Source
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
+from manpan.base.language import speaking
 from manpan.base.options import Option, path, word
 from manpan.base.progress import showing
-from manpan.base.text import Text, speaking
+from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.simulate.options import JOBS
 from manpan.studies.advise.options import DICE, MATCH, POLICY, ROLLOUTS, ROUND, SEQ
@@ -24,7 +25,7 @@ Matches = Annotated[Number, word("match", "N[-M]", "Only these matches, counted 
 Run = Annotated[str | Path, word("folder", "DIR", "A run folder.", positional=True)]
 
 
-def write_report(folder: Folder, *, lang: Lang = "en", progress: Progress = False) -> "Result":
+def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
     """Write a run's or a study's report again, from its folder alone."""
     from manpan.studies.kinds import report_on
 
@@ -57,7 +58,7 @@ def replay(
     round: Annotated[Number, word("round", "N", "Only this round, counted from 0.")] = None,
     story: bool = True,
     run_code: RunCode = False,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
 ) -> "list[Replay]":
     """Tell scenarios, or matches of a run, turn by turn.
@@ -79,7 +80,7 @@ def review(
     strategy: Annotated[str | None, word("strategy", "LABEL", "Only this strategy, by its label in the run.")] = None,
     run_code: RunCode = False,
     jobs: Annotated[Number, JOBS] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
     """Find where a run's strategies lose their money, as expert judges each answer."""
@@ -97,7 +98,7 @@ def export(
     match: Matches = None,
     *,
     run_code: RunCode = False,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
     """Write every answer of a run, with its view, legal moves and result, as Parquet."""
@@ -126,7 +127,7 @@ def advise(
     player: Annotated[str | None, POLICY] = None,
     seed: Annotated[Number, DICE] = None,
     run_code: RunCode = False,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
     **position: object,
 ) -> "Result":

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.api.options import Lang, Progress
+from manpan.base.language import speaking
 from manpan.base.options import check_keywords, word
 from manpan.base.progress import showing
-from manpan.base.text import speaking
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
 from manpan.simulate.options import PRESET, RULES
 
@@ -24,7 +24,7 @@ def score(
     *,
     preset: Annotated[str | Path | None, PRESET] = None,
     rules: Annotated[Mapping[str, object] | None, RULES] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
     **position: object,
 ) -> "Calculation":
@@ -43,7 +43,7 @@ def rules(
     *,
     preset: Annotated[str | Path | None, replace(PRESET, help="Print this rule set as a sheet in words.")] = None,
     rules: Annotated[Mapping[str, object] | None, RULES] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
 ) -> "Json":
     """List a game's settings and presets, or put one rule set into words."""
     from manpan.engine.sheet import sheet_of
@@ -64,7 +64,7 @@ def rules(
         return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
 
 
-def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = "en") -> "Json":
+def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = None) -> "Json":
     """List a game's strategies, with every parameter."""
     found = find_game(game)
     with speaking(lang):

@@ -14,7 +14,7 @@ Events = Annotated[int | str | None, options.EVENTS]
 FixedSeats = Annotated[bool | None, options.FIXED_SEATS]
 NoReport = Annotated[bool | None, options.NO_REPORT]
 Resume = Annotated[bool | None, options.RESUME]
-Lang = Annotated[str, options.LANG]
+Lang = Annotated[str | None, options.LANG]
 Progress = Annotated[bool, options.PROGRESS]
 Folder = Annotated[str | Path, word("folder", "DIR", "A folder that manpan wrote.", positional=True)]
 Source = Annotated[

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from manpan.base.names import containing, mistyped
+from manpan.base.text import Text, language
 
 _SHORT_LIST, _LONG_LIST = 16, 200
 
@@ -11,6 +12,21 @@ class ManpanError(Exception):
     """A job could not be finished; the message says why and what to do."""
 
     exit_code = 1
+
+    def __init__(self, message: Text | str = "") -> None:
+        """It keeps both languages, since a worker that raises it does not know the job's."""
+        super().__init__(str(message))
+        self._text, self._lang = message, ""
+
+    def _settle_language(self) -> None:
+        """Speak the current language from now on, unless an inner job has chosen."""
+        if not self._lang:
+            self.args, self._lang = (str(self._text),), language()
+
+
+def words_of(error: ManpanError) -> Text | str:
+    """Its message in both languages, to quote in another."""
+    return error._text
 
 
 class InputError(ManpanError, ValueError):
@@ -42,7 +58,11 @@ def quoted(value: object) -> str:
 
 
 def unknown(
-    what: str, name: object, valid: Iterable[str], korean: Mapping[str, Sequence[str]] | None = None, command: str = ""
+    what: Text | str,
+    name: object,
+    valid: Iterable[str],
+    korean: Mapping[str, Sequence[str]] | None = None,
+    command: str = "",
 ) -> InputError:
     """The error for a name that is not among `valid`, with those that are near it or near their `korean` names.
 

@@ -3,15 +3,13 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from manpan.base.errors import unknown
-
 LANGUAGES = ("en", "ko")
-_language: ContextVar[str] = ContextVar("language", default="en")
+_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 @dataclass(frozen=True)
@@ -28,18 +26,29 @@ class Text:
 
     def filled(self, **values: object) -> "Text":
         """The same in both languages, for text that is kept until a language is chosen."""
-        return Text(self.en.format(**values), self.ko.format(**values))
+        return Text.of(lambda: self(**values))
+
+    @classmethod
+    def of(cls, words: Callable[[], object]) -> "Text":
+        """What a function says in each language."""
+        with in_language("en"):
+            english = str(words())
+        with in_language("ko"):
+            return cls(english, str(words()))
 
 
-def language() -> str:
+def chosen_language() -> str | None:
     return _language.get()
 
 
+def language() -> str:
+    return _language.get() or "en"
+
+
 @contextmanager
-def speaking(lang: str) -> Iterator[None]:
-    if lang.lower() not in LANGUAGES:
-        raise unknown("language", lang, LANGUAGES)
-    token = _language.set(lang.lower())
+def in_language(lang: str) -> Iterator[None]:
+    """For one of LANGUAGES. What a user gives goes through `language.speaking`."""
+    token = _language.set(lang)
     try:
         yield
     finally:

@@ -10,8 +10,9 @@ import typer
 import manpan
 from manpan.base.errors import InputError
 from manpan.base.files import read_toml
+from manpan.base.language import speaking
 from manpan.base.options import switch
-from manpan.base.text import Text, command_line, speaking
+from manpan.base.text import Text, command_line
 from manpan.base.values import fold_keys
 from manpan.cli.output import harmless, print_json, print_lines, print_result
 from manpan.games.registry import GAMES, game_name
@@ -41,7 +42,7 @@ def replay(
     round: str | None = None,
     export: bool = False,
     run_code: bool = False,
-    lang: str = "en",
+    lang: str | None = None,
     progress: bool = False,
     json: bool = False,
 ) -> None:
@@ -62,7 +63,9 @@ def replay(
     raise typer.Exit(InputError.exit_code if any(played.error for played in replays) else 0)
 
 
-def verify(folder: str, run_code: bool = False, lang: str = "en", progress: bool = False, json: bool = False) -> None:
+def verify(
+    folder: str, run_code: bool = False, lang: str | None = None, progress: bool = False, json: bool = False
+) -> None:
     sound = Text(
         "No damage. Shards: {shards:,}. Matches: {matches:,}, of which {replayed:,} were replayed.",
         "손상이 없습니다. 조각 {shards:,}개, 매치 {matches:,}번, 그 가운데 다시 두어 본 매치 {replayed:,}번.",

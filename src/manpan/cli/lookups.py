@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import manpan
-from manpan.base.text import Text, speaking
+from manpan.base.language import speaking
+from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.cli.output import print_json, print_lines, print_table
 from manpan.games.registry import DEFAULT_GAME, find_game
@@ -40,7 +41,7 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
     )(n=len(stated["differences"]))
 
 
-def rules(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False, **chosen: Any) -> None:
+def rules(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False, **chosen: Any) -> None:
     stated, found = manpan.rules(game, lang=lang, **chosen), find_game(game)
     if json or chosen:
         with speaking(lang):
@@ -64,7 +65,7 @@ def rules(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False, **chos
         )
 
 
-def strategies(game: str = DEFAULT_GAME, lang: str = "en", json: bool = False) -> None:
+def strategies(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False) -> None:
     if json:
         print_json(manpan.strategies(game, lang=lang))
         return

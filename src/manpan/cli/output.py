@@ -10,7 +10,8 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, TextIO
 
 from manpan.base.errors import ManpanError
-from manpan.base.text import Text, speaking
+from manpan.base.language import speaking
+from manpan.base.text import Text
 
 if TYPE_CHECKING:
     from manpan.report.result import Result

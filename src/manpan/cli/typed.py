@@ -47,7 +47,7 @@ def _advice_options(
     rollouts: Annotated[None, ROLLOUTS] = None,
     player: Annotated[None, POLICY] = None,
     seed: Annotated[None, DICE] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     progress: Progress = False,
 ) -> None:
     """Those of `manpan.advise` that go with a typed position."""

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from manpan.base.errors import InputError
+from manpan.base.language import speaking
 from manpan.base.progress import notice, showing
-from manpan.base.text import Text, speaking
+from manpan.base.text import Text
 from manpan.players.executable import waiting
 from manpan.players.program import forget_programs
 from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, SEED
@@ -20,9 +21,9 @@ from manpan.store.manifest import MANIFEST, kind_of, read_manifest
 def starting(request: Request, kind: str) -> Iterator[Path | None]:
     """Speak the request's language, and yield the folder to carry on in, or None to start afresh."""
     forget_programs()
-    earlier, lang = _earlier_folder(request, kind), request[LANG] or "en"
+    earlier, lang = _earlier_folder(request, kind), request[LANG]
     if earlier and request[LANG] is None:
-        lang = read_manifest(earlier, lambda stored: str(stored.get("lang", lang)))
+        lang = read_manifest(earlier, lambda stored: str(stored.get("lang", "en")))
     with speaking(lang), showing(bool(request[PROGRESS])), waiting(request[MOVE_SECONDS]):
         if request[RESUME] and not earlier:
             notice(
