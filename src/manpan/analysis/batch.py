@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
+from manpan.analysis.derived import dealt_hands, derived_columns, fortunes
 from manpan.engine.state import NOBODY
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
@@ -25,9 +26,13 @@ _KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round"
 def columns_for(plan: Plan, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
     """What must be read to work out these expressions, each over its table."""
     columns = {"rounds": set(_KEYS["rounds"])}
-    fields = {table: plan.columns(table) for table in _KEYS}
+    fields, derived = {table: plan.columns(table) for table in _KEYS}, derived_columns(plan)
     for table, expression in uses:
-        for name in {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}:
+        named = {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}
+        for name in {source for each in named for source in (derived[each].sources if each in derived else [each])}:
+            if name == "round" and table == "seats":  # The same, in fewer rows.
+                columns["rounds"].add(name)
+                continue
             homes = [each for each in (table, *_JOINED.get(table, ())) if name in fields[each]]
             assert homes, f"A measure of {table} uses {name}, which is not one of its columns."
             columns.setdefault(homes[0], set()).add(name)
@@ -54,20 +59,43 @@ class Batch:
         match = self.column("rounds", "match")
         return np.flatnonzero(np.append(len(match) > 0, match[1:] != match[:-1]))
 
+    @cached_property
+    def hands(self) -> Values:
+        return dealt_hands(self)
+
+    @cached_property
+    def fortunes(self) -> Values:
+        return fortunes(self)
+
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
         """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""
-        frame, names = self.tables[table], {name for each in expressions.values() for name in each.meta.root_names()}
-        frame = frame.hstack([self._joined(table, name) for name in names.difference(frame.columns, ["seats"])])
+        frame = self.frame(
+            table, {name for each in expressions.values() for name in each.meta.root_names()} - {"seats"}
+        )
         named = (each.alias(str(place)) for place, each in enumerate(expressions.values()))
         found = frame.lazy().with_columns(seats=self.plan.seats).select(named).collect(engine="in-memory")
         return {key: _values(column) for key, column in zip(expressions, found, strict=True)}
 
+    def frame(self, table: str, names: Collection[str]) -> pl.DataFrame:
+        """A table with at least these columns, which may be joined or derived."""
+        frame = self.tables[table]
+        return frame.hstack([self._joined(table, name) for name in names if name not in frame.columns])
+
+    def of_rounds(self, name: str) -> pl.Series:
+        """A column of `rounds`, for each row of `seats`."""
+        return self.tables["rounds"][name].gather(self._rounds_of_seats)
+
     def _joined(self, table: str, name: str) -> pl.Series:
         """A column of each row's round or seat. The tables are in step, so a join needs no hashing."""
         if (table, name) not in self._joins:
-            other = next(other for other in _JOINED[table] if name in self.tables[other].columns)
-            places = self._rounds_of_seats if table == "seats" else self._partners_of_decisions[other]
-            self._joins[table, name] = self.tables[other][name].gather(places)
+            other = next((other for other in _JOINED[table] if name in self.tables.get(other, ())), None)
+            if other is None:
+                column = derived_columns(self.plan)[name].of(self).alias(name)
+            elif table == "seats":
+                column = self.of_rounds(name)
+            else:
+                column = self.tables[other][name].gather(self._partners_of_decisions[other])
+            self._joins[table, name] = column
         return self._joins[table, name]
 
     @cached_property

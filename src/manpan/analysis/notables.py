@@ -8,7 +8,7 @@ import polars as pl
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Summary
 from manpan.base.text import Text
-from manpan.engine.measures import Catalogue, Oddity
+from manpan.engine.catalogue import Catalogue, Oddity
 from manpan.engine.state import MOST_SEATS
 from manpan.stats.top import Top
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.derived import derived_columns
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.over_time import BALANCE_USES, over_time
 from manpan.analysis.points import POINTS_USES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
-from manpan.engine.measures import Measure
+from manpan.engine.measures import Group, Measure
 from manpan.simulate.plan import Plan
 
 
@@ -32,8 +33,18 @@ def measuring_everything(plan: Plan) -> Measuring[Summary]:
     return Measuring(columns_for(plan, uses), _everything)
 
 
+def hand_groups(plan: Plan) -> list[Group]:
+    known = derived_columns(plan)
+    return [group for group in plan.catalogue.hands() if group.by and group.by.name in known]
+
+
 def _measures(plan: Plan) -> list[Measure]:
-    return [measure for group in (*plan.catalogue.groups(), plan.catalogue.players) for measure in group.measures]
+    catalogue = plan.catalogue
+    rare = (each for group in catalogue.rare for each in group.measures if not each.off)
+    return [
+        *(each for group in (*catalogue.groups(), catalogue.players, *hand_groups(plan)) for each in group.measures),
+        *rare,
+    ]
 
 
 def _everything(batches: Sequence[Batch]) -> Summary:

@@ -3,12 +3,25 @@
 The rows come in order of match. The loops are compiled, since NumPy would sort the rows or widen every column first.
 """
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
 from manpan.kernel.jit import compiled, uncompiled
 from manpan.stats.moments import Moments, Values, read_only
 
-_PRODUCTS = ((0,), (1,), (0, 0), (0, 1), (1, 1), (0, 0, 0), (0, 0, 1), (0, 1, 1), (1, 1, 1))
+_PRODUCTS: tuple[tuple[int, ...], ...] = (
+    (0,),
+    (1,),
+    (0, 0),
+    (0, 1),
+    (1, 1),
+    (0, 0, 0),
+    (0, 0, 1),
+    (0, 1, 1),
+    (1, 1, 1),
+)
 
 
 @compiled(entry=True)
@@ -49,6 +62,10 @@ def _add_products(ys: Values, xs: Values, found: Values) -> None:
 
 def moments_of(y: Values, x: Values, units: int | None, skew: bool) -> Moments:
     """`Moments.of` for one pair, in one pass wherever 64 bits are enough."""
+    if y.dtype == float:  # Only a user's own expression has fractions, and then the sums are rounded.
+        columns = y, x.astype(float)
+        rounded = {key: Fraction(np.sum(math.prod(columns[place] for place in key))) for key in _PRODUCTS}
+        return Moments(len(y) if units is None else units, rounded, int(np.count_nonzero(x)))
     if not (y.dtype == x.dtype == bool or object in (y.dtype, x.dtype)):
         found = np.empty(len(_PRODUCTS) + 2, np.int64)
         _add_products(read_only(np.asarray(y, np.int64)), read_only(np.asarray(x, np.int64)), found)
@@ -78,6 +95,8 @@ class Units:
     def sums(self, values: Values) -> Values:
         if self._in_order and len(values) == self.size:
             return values
+        if values.dtype == float:
+            return np.bincount(self._units, values, self.size)
         sums = np.zeros(self.size, np.int64)
         if _add(read_only(values), self._units, sums) * len(values) >= 2**63:
             uncompiled(_add)(values.astype(object), self._units, sums := np.zeros(self.size, object))

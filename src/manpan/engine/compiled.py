@@ -97,6 +97,10 @@ class CompiledGame:
         )
 
     @cached_property
+    def fill_hands(self) -> Callable[..., None]:
+        return cast(Callable[..., None], self._template("dealt", flow=self.flow).fill_hands)
+
+    @cached_property
     def answers(self) -> ModuleType:
         return self._template("answers", loop=self._loop, stepping=self.stepping)
 

@@ -18,8 +18,8 @@ from manpan.engine.stakes import GameRules
 from manpan.engine.state import CommonState, CommonView
 
 if TYPE_CHECKING:
+    from manpan.engine.catalogue import Catalogue
     from manpan.engine.compiled import CompiledGame
-    from manpan.engine.measures import Catalogue
     from manpan.engine.sheet import Sheet
 
 
@@ -50,11 +50,11 @@ def usual_strategies(
 ) -> dict[str, StrategyInfo]:
     search = Text(
         "Imagines the hidden cards, plays each move out with the heuristic, and takes what makes most money",
-        "안 보이는 패를 무작위로 채워 수마다 휴리스틱으로 끝까지 두어 보고, 가장 많이 따는 수를 고름",
+        "안 보이는 패를 무작위로 채워 수마다 휴리스틱으로 끝까지 쳐 보고, 가장 많이 따는 수를 고름",
     )
     expert = Text(
         "Values each move with a small neural net that learnt by self-play, and searches with it if given `rollouts`",
-        "자가 대국으로 학습한 작은 신경망으로 수마다 가치를 매기며, `rollouts`를 주면 그 신경망으로 탐색함",
+        "자기 자신과 치며 학습한 작은 신경망으로 수마다 가치를 매기며, `rollouts`를 주면 그 신경망으로 탐색함",
     )
     return {
         "random": StrategyInfo(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),

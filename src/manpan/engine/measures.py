@@ -1,7 +1,7 @@
 """What is measured. Each figure is declared once, as a y and an x that are summed within each match."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import polars as pl
@@ -51,17 +51,21 @@ class Measure:
     signed: bool = False
     by: "Bands | None" = None
     off: bool = False
-    """The rules make it exactly 0."""
+    """The rules, or the length of a match, make it exactly 0."""
+    trials_a_round: int = 0
+    """The most that a round has, if each shuffle gives it a fresh chance. Else 0, and only matches are independent."""
 
     @property
     def is_amount(self) -> bool:
         return self.unit not in (Unit.SHARE, Unit.FREQUENCY)
 
     def estimate(self, moments: Moments) -> Estimate:
-        if self.off:
+        trials = int(moments.sums[(1,)])
+        if self.off and trials:
             return Estimate(0.0, 0.0, 0.0, moments.units)
         if not self.is_amount:
-            return ratios.share(moments) if self.unit is Unit.SHARE else ratios.frequency(moments)
+            rounds = trials // self.trials_a_round if self.trials_a_round else 0
+            return (ratios.share if self.unit is Unit.SHARE else ratios.frequency)(moments, rounds)
         found = ratios.mean(moments, self.signed)
         return replace(found, high=min(found.high, 1.0)) if self.unit is Unit.PORTION and found.high else found
 
@@ -75,8 +79,11 @@ class Bands:
     value: pl.Expr
     last: int | None = None
 
+    def shown(self, key: int) -> int | str:
+        return f"{key}+" if key == self.last else key
+
     def label(self, key: int) -> str:
-        return f"{key}+" if key == self.last else str(key)
+        return str(self.shown(key))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,49 +115,6 @@ class Group:
         return Group(f"{self.name}_by_{by.name}", title, measures, charted=True, by=by)
 
 
-@dataclass(frozen=True, eq=False)
-class Oddity:
-    """Rounds worth replaying: those in which `value` is highest."""
-
-    title: Text
-    table: str
-    value: pl.Expr
-
-
-@dataclass(frozen=True, eq=False)
-class Catalogue:
-    """All that a game's reports show, under one rule set."""
-
-    scoring: Sequence[Group]
-    decisions_title: Text
-    decisions: Sequence[Group]
-    settlements: Sequence[Group]
-    seating: Sequence[Group]
-    economy: Sequence[Group]
-    players: Group
-    """Of interest only when split by strategy."""
-    headline: Sequence[str]
-    """The names of the figures in `metrics`. They need no join, so they are cheap."""
-    findings: Sequence[Text]
-    """Sentences whose {fields} are names of figures."""
-    oddities: Sequence[Oddity]
-    glossary: Mapping[Text, Text]
-    single_rounds_omit: Text
-    carried: Mapping[str, pl.Expr] = field(default_factory=dict)
-    """Each of `Game.carried` at the start of a round, from the match's rows of `rounds` up to and with that one."""
-    scalars: dict[str, Measure] = field(init=False)
-
-    def __post_init__(self) -> None:
-        groups = (group for group in self.groups() if not group.by)
-        object.__setattr__(self, "scalars", {each.name: each for group in groups for each in group.standing_alone()})
-
-    def headline_measures(self) -> list[Measure]:
-        return [self.scalars[name] for name in self.headline]
-
-    def groups(self) -> list[Group]:
-        return [*self.scoring, *self.decisions, *self.settlements, *self.seating, *self.economy]
-
-
 ONE = pl.col("match") >= 0
 """True for every row. A literal would be summed once for a match, not once for each of its rows."""
 HAS_WINNER = pl.col("winner").is_not_null()
@@ -164,8 +128,8 @@ POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수
 MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
 ANY_SEAT = Basis("seats", pl.col("seat") == 0, Text("all rounds", "전체 판"), own_x=ONE)
 """For what any seat may do. Split by strategy, it counts each seat's own rounds."""
-SEAT_ROUNDS = Basis("seats", ONE, Text("a player's rounds", "참가자별 판"))
-SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "참가자별 매치"))
+SEAT_ROUNDS = Basis("seats", ONE, Text("a player's rounds", "한 사람이 친 판"))
+SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "한 사람이 친 매치"))
 
 PLAYERS = Group(
     "players",
@@ -178,19 +142,6 @@ PLAYERS = Group(
 """Of interest only when split, by strategy or by position."""
 
 RATE, PER_ROUND = Text("{title} rate", "{title} 비율"), Text("{title} per round", "판당 {title}")
-COMMON_HEADLINE = ("dealer_win_rate", "mean_points", "money_per_round", "fee_per_round", "bust_rate")
-COMMON_GLOSSARY = {
-    Text("dealer", "선"): Text(
-        "the player who moves first; the winner deals next", "먼저 치는 사람. 이긴 사람이 다음 판의 선"
-    ),
-    Text("match", "매치"): Text("a series of rounds on one bankroll", "한 밑천으로 이어서 치는 여러 판"),
-    Text("bust", "파산"): Text(
-        "a balance at 0, which ends the match unless a refill follows", "잔액이 0이 되는 것. 충전이 없으면 매치가 끝남"
-    ),
-    Text("points", "점수"): Text(
-        "what a round is worth, before any payment is capped or passed up", "잔액 한도 등을 적용하기 전의 한 판의 값"
-    ),
-}
 
 
 def rounded_down(amount: pl.Expr) -> pl.Expr:
@@ -281,7 +232,7 @@ def seating(*more: Measure) -> list[Group]:
         ),
         Measure(
             "own_bust_rate",
-            Text("A player's own risk of a bust", "참가자별 파산 위험"),
+            Text("A player's own risk of a bust", "한 사람이 파산할 확률"),
             (pl.col("balance") == 0).cast(pl.Int8) - (pl.col("refill") > 0).cast(pl.Int8),  # A refill undoes one.
             SEAT_MATCHES,
         ),
@@ -290,6 +241,6 @@ def seating(*more: Measure) -> list[Group]:
     after_dealer = Bands("position", Text("Seats after the dealer", "선 다음 몇 번째 자리(0이 선)"), position)
     return [
         Group("dealer", Text("The dealer's advantage", "선의 이점"), dealer),
-        PLAYERS.broken_down(after_dealer, Text("Advantage by position", "자리별 유불리")),
+        PLAYERS.broken_down(after_dealer, Text("Advantage by position", "자리에 따른 유불리")),
         Group("matches", Text("Matches", "매치"), matches),
     ]

@@ -24,7 +24,7 @@ from manpan.players.spec import reloaded
 from manpan.simulate.options import TABLES_KEPT
 
 if TYPE_CHECKING:
-    from manpan.engine.measures import Catalogue
+    from manpan.engine.catalogue import Catalogue
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
 
@@ -71,7 +71,7 @@ class Plan:
 
     @property
     def catalogue(self) -> "Catalogue":
-        return _catalogue(self.game, json.dumps(dict(self.rules)))
+        return _catalogue(self.game, json.dumps(dict(self.rules)), self.match_rounds, bool(self.own_files))
 
     @property
     def names(self) -> dict[str, Sequence[str]]:
@@ -217,8 +217,8 @@ class Plan:
 
 
 @lru_cache(maxsize=16)
-def _catalogue(game: Game, rules: str) -> "Catalogue":
-    return game.catalogue(json.loads(rules))
+def _catalogue(game: Game, rules: str, match_rounds: int, remembering: bool) -> "Catalogue":
+    return game.catalogue(json.loads(rules)).as_played(match_rounds, remembering)
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:

@@ -66,7 +66,8 @@ def combination(moments: Moments, ratios: Ratios) -> Fit:
         weights[x] -= term / sums[(x,)]
     if moments.active < 2:
         return Fit(float(value), None, units)
-    squares = float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in product(weights, repeat=2)))
+    pairs = product(weights, repeat=2)
+    squares = max(float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in pairs)), 0)  # Of floats.
     skew = 0.0
     if (0, 0, 0) in sums and squares:
         scale = {column: float(weight) for column, weight in weights.items()}
@@ -97,19 +98,19 @@ def mean(moments: Moments, signed: bool = False) -> Estimate:
     return Estimate(estimate.value, max(estimate.low, 0.0), estimate.high, estimate.n)
 
 
-def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float) -> float:
+def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float, unseen: int) -> float:
     """As many independent trials as would give this error. With no spread to go by, each match counts as one."""
     if not fit.error:
-        return moments.active
+        return moments.active if variance_of_one else max(moments.active, unseen)
     return min(variance_of_one / (fit.error * critical_value(moments.active) / Z) ** 2, int(moments.sums[(1,)]))
 
 
-def share(moments: Moments) -> Estimate:
-    """Successes among trials, with Wilson's interval."""
+def share(moments: Moments, independent: int = 0) -> Estimate:
+    """Successes among trials, with Wilson's interval. So many `independent` trials bound what never or always came."""
     fit = ratio(moments)
     if (p := fit.value) is None:
         return fit.estimate()
-    return _wilson(p, _effective_trials(moments, fit, p * (1 - p)), Z, fit.units)
+    return _wilson(p, _effective_trials(moments, fit, p * (1 - p), independent), Z, fit.units)
 
 
 def paired_share(moments: Moments, width: float | None = None) -> Estimate:
@@ -130,11 +131,12 @@ def _wilson(p: float, n: float, z: float, units: int) -> Estimate:
     return Estimate(p, min(max(low, 0.0), p), max(min(high, 1.0), p), units)
 
 
-def frequency(moments: Moments) -> Estimate:
+def frequency(moments: Moments, independent: int = 0) -> Estimate:
     """Events per round, with the score interval for a Poisson rate: Wilson's for counts."""
     fit = ratio(moments)
     if (rate := fit.value) is None:
         return fit.estimate()
     n = rate / (fit.error * critical_value(moments.active) / Z) ** 2 if fit.error else moments.active
+    n = n if rate else max(n, independent)
     middle, margin = rate + Z**2 / (2 * n), Z * math.sqrt(rate / n + Z**2 / (4 * n**2))
     return Estimate(rate, min(max(middle - margin, 0.0), rate), middle + margin, fit.units)

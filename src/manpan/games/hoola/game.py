@@ -13,7 +13,7 @@ from manpan.games.hoola.strategies.parameters import Budget, Dials, Weights
 from manpan.games.hoola.tables import Tables
 
 if TYPE_CHECKING:
-    from manpan.engine.measures import Catalogue
+    from manpan.engine.catalogue import Catalogue
     from manpan.engine.sheet import Sheet
 
 _STOP_CHART = Chart(

@@ -4,28 +4,42 @@ import polars as pl
 
 from manpan.base.text import Text
 from manpan.engine import economy, measures
+from manpan.engine.catalogue import (
+    COMMON_GLOSSARY,
+    COMMON_LASTING,
+    COMMON_LEAST_ROUNDS,
+    COMMON_SUBJECTS,
+    Catalogue,
+    Oddity,
+    rare_events,
+)
 from manpan.engine.measures import (
     HAS_WINNER,
     IS_WINNER,
     ONE,
+    ROUNDS,
     WINS,
     Bands,
     Basis,
-    Catalogue,
     Group,
     Measure,
-    Oddity,
     Unit,
     per_round,
     share,
 )
 from manpan.engine.settings import RuleSet
+from manpan.games.hoola.dealt import hand_facts
 from manpan.games.hoola.tables import RoundRows
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SOLE_PAYER
 
 _LOSERS = Basis("seats", HAS_WINNER & ~IS_WINNER, Text("losers", "패자"))
 _CALLED = pl.col("answer") == "stop"
 _REGISTERED_BY_TURN = 6
+_SUBJECTS = {
+    "hoola_rate": Text("hoola", "훌라 비율"),
+    "stop_call_rate": Text("calling stop", "스톱 비율"),
+    "mean_turns": Text("a round's length", "판의 길이"),
+}
 
 
 def _scoring() -> list[Group]:
@@ -103,10 +117,10 @@ def _decisions() -> list[Group]:
     return [
         stops,
         stops.broken_down(
-            Bands("total", Text("Total", "합"), pl.col("total"), 20), Text("Stops by total", "합별 스톱")
+            Bands("total", Text("Total", "합"), pl.col("total"), 20), Text("Stops by total", "손패의 합에 따른 스톱")
         ),
         stops.broken_down(
-            Bands("turn", Text("Own turn", "내 차례"), pl.col("turn"), 9), Text("Stops by turn", "차례별 스톱")
+            Bands("turn", Text("Own turn", "내 차례"), pl.col("turn"), 9), Text("Stops by turn", "차례에 따른 스톱")
         ),
         Group("claims", Text("Thank-you", "땡큐"), claims),
     ]
@@ -122,6 +136,39 @@ def _multipliers(rules: RuleSet) -> Group:
         return basis, measures.rounded_down(basis.x / pl.col(f"{name}_multiplier"))
 
     return measures.contributions(MULTIPLIERS | ({"sole_payer": SOLE_PAYER} if shared else {}), without)
+
+
+def _rare() -> list[Group]:
+    first_turn = IS_WINNER & (pl.col("outcome") == "hoola") & (pl.col("registered_turn") == 1)
+    return rare_events(
+        Measure("first_turn_hoola", Text("A hoola on the first turn", "첫 차례 훌라"), first_turn, measures.ANY_SEAT),
+        Measure(
+            "caught_with_three_sevens",
+            Text("Losing with three sevens or four", "7을 세 장 이상 들고 지기"),
+            _LOSERS.x & (pl.col("sevens") >= 3),
+            measures.ANY_SEAT,
+        ),
+        share("blast", OUTCOMES["blast"], pl.col("outcome") == "blast", ROUNDS),
+        share(
+            "hundred_points", Text("A round of 100 points or more", "100점 이상 난 판"), pl.col("points") >= 100, ROUNDS
+        ),
+    )
+
+
+def _off(rules: RuleSet) -> list[str]:
+    stops = rules["stop_limit"]
+    possible = {
+        "blast blast_rate": rules["blast"],
+        "blast_contribution": rules["blast"] and rules["blast_multiplier"] > 1,
+        "stop_rate stop_failed_rate stop_call_rate stop_success_rate stop_gain": stops,
+        "stop_bak_contribution": stops and rules["stop_bak"] == "double",
+        "void_rate": rules["stock_end"] == "void",
+        "stock_end_rate": rules["stock_end"] != "void",
+        "turns_lost_per_round": rules["battle"] and rules["players"] > 2,
+        "sole_payer_rate sole_payer_contribution": rules["thank_you_bak"] or rules["stop_bak"] == "pays_all",
+        **{f"{name}_contribution": rules[f"{name}_multiplier"] > 1 for name in ("unregistered", "seven", "hoola")},
+    }
+    return [name for names, can in possible.items() if not can for name in names.split()]
 
 
 def catalogue(rules: RuleSet) -> Catalogue:
@@ -145,19 +192,21 @@ def catalogue(rules: RuleSet) -> Catalogue:
         seating=measures.seating(),
         economy=economy.economy(rules),
         players=economy.players(rules),
-        headline=(*measures.COMMON_HEADLINE, "hoola_rate", "stop_call_rate", "mean_turns"),
+        rare=_rare(),
+        hand_facts=hand_facts(rules),
+        headline=(*COMMON_SUBJECTS, *_SUBJECTS),
+        subjects=COMMON_SUBJECTS | _SUBJECTS,
         findings=[
-            Text(
-                "A round lasts {mean_turns}, and {hoola_rate} of rounds end in a hoola.",
-                "한 판의 길이는 {mean_turns}이고, 훌라로 끝나는 판은 {hoola_rate}입니다.",
-            ),
+            Text("A hoola ends {hoola_rate} of rounds.", "전체 판의 {hoola_rate}가 훌라로 끝납니다."),
+            Text("A round lasts {mean_turns}.", "한 판의 길이는 평균 {mean_turns}입니다."),
             Text(
                 "Players stop at {stop_call_rate} of their chances, and {stop_success_rate} of those stops succeed.",
                 "스톱 기회의 {stop_call_rate}에서 스톱하고, 성공률은 {stop_success_rate}입니다.",
             ),
+            Text("A loser's penalty averages {points_per_loser}.", "진 사람의 벌점은 평균 {points_per_loser}입니다."),
             Text(
-                "A loser's penalty averages {points_per_loser}; {unregistered_rate} of losers never registered.",
-                "패자의 벌점은 평균 {points_per_loser}이고, 미등록으로 지는 비율은 {unregistered_rate}입니다.",
+                "Of the losers, {unregistered_rate} never registered.",
+                "진 사람의 {unregistered_rate}는 등록도 못 하고 집니다.",
             ),
         ],
         oddities=[
@@ -165,7 +214,10 @@ def catalogue(rules: RuleSet) -> Catalogue:
             Oddity(Text("Largest single penalty", "가장 큰 한 사람의 벌점"), "seats", pl.col("penalty")),
             Oddity(Text("Most lay-offs by one player", "한 사람의 가장 많은 붙이기"), "seats", pl.col("layoffs")),
         ],
-        glossary=measures.COMMON_GLOSSARY | GLOSSARY,
+        off=_off(rules),
+        least_rounds=COMMON_LEAST_ROUNDS,
+        lasting=COMMON_LASTING,
+        glossary=COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
             "Each match is a single round, so the deal never passes, "
             "and a bust needs one loss as large as the bankroll.",

@@ -15,7 +15,7 @@ from .strategies.parameters import Budget, Dials, Greed, Weights
 from .tables import Tables
 
 if TYPE_CHECKING:
-    from manpan.engine.measures import Catalogue
+    from manpan.engine.catalogue import Catalogue
     from manpan.engine.sheet import Sheet
 
 _THEIR_SCORE = (

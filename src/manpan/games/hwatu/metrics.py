@@ -1,32 +1,29 @@
 """What the reports measure."""
 
-from dataclasses import replace
-
 import polars as pl
 
 from manpan.base.text import Text
 from manpan.engine import economy, measures
-from manpan.engine.measures import (
-    IS_WINNER,
-    ROUNDS,
-    WINS,
-    Bands,
-    Basis,
+from manpan.engine.catalogue import (
+    COMMON_GLOSSARY,
+    COMMON_LASTING,
+    COMMON_LEAST_ROUNDS,
+    COMMON_SUBJECTS,
     Catalogue,
-    Group,
-    Measure,
     Oddity,
-    Unit,
-    per_round,
-    share,
+    rare_events,
 )
+from manpan.engine.measures import IS_WINNER, ROUNDS, WINS, Bands, Basis, Group, Measure, Unit, per_round, share
 from manpan.engine.settings import RuleSet
 
 from .contributions import STOPS, multipliers, own_rules
+from .dealt import hand_facts
 from .terms import GLOSSARY, HOUSE_MULTIPLIERS, MULTIPLIERS, OUTCOMES, SCORE_PARTS
 from .variant import PUSHES, SEATS
 
+_BAKS = ("pibak", "gwangbak", "meongbak", "gobak")
 _STOPPED = pl.col("outcome") == "stop"
+_LASTING = ("carry", "pushed", "points", "side_payments", "owed", "dokbak_points", "next_points", "last_points")
 _ASKED = Basis("decisions", pl.col("question") == "go", Text("go-or-stop questions", "고·스톱 선택"))
 _WENT = pl.col("answer") == "go"
 _GOES = Basis("decisions", _WENT, Text("goes called", "부른 고"))
@@ -34,18 +31,28 @@ if SEATS == 2:
     _GO_LOST = Text("Goes that end in go-bak", "고박으로 끝난 고")
     _GO_RESULTS = Text(
         "Of the goes called, {go_win_rate} end in a win and {go_gobak_rate} in a go-bak.",
-        "부른 고 가운데 승리로 끝나는 비율은 {go_win_rate}, 고박으로 끝나는 비율은 {go_gobak_rate}입니다.",
+        "고를 부르면 {go_win_rate}는 이기고 {go_gobak_rate}는 고박을 씁니다.",
     )
 else:  # Go-bak is usually off.
     _GO_LOST = Text("Goes that lose to a stop", "남이 나서 진 고")
     _GO_RESULTS = Text(
         "Of the goes called, {go_win_rate} end in a win and {go_gobak_rate} in another seat's stop.",
-        "부른 고 가운데 승리로 끝나는 비율은 {go_win_rate}, 남이 나서 지는 비율은 {go_gobak_rate}입니다.",
+        "고를 부르면 {go_win_rate}는 이기고 {go_gobak_rate}는 남이 나서 집니다.",
     )
+_SUBJECTS = {
+    "go_rate": Text("the go-rate", "고 비율"),
+    "pibak_rate": Text("pi-bak", "피박 비율"),
+    "nagari_rate": Text("nagari", "나가리 비율"),
+    "chongtong_rate": Text("chongtong", "총통 비율"),
+    "ppeok_per_round": Text("the number of ppeoks a round", "한 판의 뻑 횟수"),
+    "jjok_per_round": Text("the number of jjoks a round", "한 판의 쪽 횟수"),
+    "ttadak_per_round": Text("the number of ttadaks a round", "한 판의 따닥 횟수"),
+    "sweep_per_round": Text("the number of sweeps a round", "한 판의 쓸 횟수"),
+}
 _OF_THREE_SEATS = (
     Text(
-        "In a round the dealer gains {dealer_net}, the second seat {next_seat_net} and the last {last_seat_net}.",
-        "한 판에 선은 {dealer_net}, 둘째 자리는 {next_seat_net}, 말 자리는 {last_seat_net}의 손익을 봅니다.",
+        "The second seat makes {next_seat_net} a round, and the last {last_seat_net}.",
+        "한 판의 손익은 둘째 자리가 {next_seat_net}, 말 자리가 {last_seat_net}입니다.",
     ),
     Text(
         "The two losers owe differently in {uneven_rate} of stops.",
@@ -63,13 +70,7 @@ def _scoring(rules: RuleSet) -> list[Group]:
     parts[-1] = share("mission_rate", SCORE_PARTS["mission"], pl.col("mission_met"), STOPS)
     baks = [
         share(f"{name}_rate", MULTIPLIERS[name], pl.col(f"{name}_multiplier") > 1, STOPS)
-        for name in (
-            "pibak",
-            "gwangbak",
-            "meongbak",
-            "gobak",
-            *(name for name, setting in HOUSE_MULTIPLIERS.items() if rules[setting] > 1),
-        )
+        for name in (*_BAKS, *(name for name, setting in HOUSE_MULTIPLIERS.items() if rules[setting] > 1))
     ]
     conditional = Basis(
         "rounds", pl.col("mission") == "conditional", Text("conditional missions", "조건 미션이 걸린 판"), "dealer"
@@ -99,9 +100,6 @@ def _scoring(rules: RuleSet) -> list[Group]:
         "Four on the floor has its own row only if it wins for the dealer. Otherwise it counts as a nagari or as void.",
         "바닥 총통은 선이 이기는 규칙일 때만 따로 셉니다. 그 밖에는 나가리나 무효에 들어갑니다.",
     )
-    off = Text(
-        "A bak whose multiplier is 1 is off, and is not counted.", "배수가 1인 박은 없는 것으로 보고 세지 않습니다."
-    )
     return [
         measures.outcomes(OUTCOMES, four),
         Group(
@@ -115,7 +113,7 @@ def _scoring(rules: RuleSet) -> list[Group]:
             "baks",
             Text("Baks and other multipliers", "박과 그 밖의 배수") if len(baks) > 4 else Text("Baks", "박"),
             baks,
-            off,
+            charted=True,
             naming=measures.RATE,
         ),
         Group("missions", Text("Missions", "미션"), missions),
@@ -151,7 +149,7 @@ def _decisions() -> list[Group]:
             ),
             Measure(
                 "go_gain",
-                Text("A go's gain over stopping", "고의 스톱 대비 이득"),
+                Text("A go's gain over stopping", "스톱했을 때보다 더 딴 점수"),
                 gain,
                 _GOES,
                 Unit.POINTS,
@@ -166,25 +164,26 @@ def _decisions() -> list[Group]:
     return [
         goes,
         goes.broken_down(
-            Bands("score", Text("Score", "점수"), pl.col("score"), 18), Text("Goes by score", "점수별 고")
+            Bands("score", Text("Score", "점수"), pl.col("score"), 18),
+            Text("Goes by score", "점수에 따른 고 비율과 결과"),
         ),
         goes.broken_down(
             Bands("turns_left", Text("Turns left", "남은 차례"), pl.col("turns_left")),
-            Text("Goes by turns left", "남은 차례별 고"),
+            Text("Goes by turns left", "남은 차례에 따른 고 비율과 결과"),
         ),
         goes.broken_down(
             Bands("number", Text("Go number", "몇 번째 고"), pl.col("goes") + 1, 6),
-            Text("Goes by go number", "고 횟수별 고"),
+            Text("Goes by go number", "원고, 투고, 쓰리고의 비율과 결과"),
         ),
     ]
 
 
-def _two_losers(rules: RuleSet) -> Group:
+def _two_losers() -> Group:
     struck = pl.col("dokbak").is_not_null()
     dokbaks = Basis("rounds", struck, Text("stops with a dok-bak", "독박이 난 판"), "winner")
     uneven = struck | (pl.col("next_points") != pl.col("last_points"))
     figures = [
-        replace(share("dokbak_rate", Text("Dok-bak rate", "독박 비율"), struck, STOPS), off=not rules["dokbak"]),
+        share("dokbak_rate", Text("Dok-bak rate", "독박 비율"), struck, STOPS),
         Measure(
             "dokbak_cost",
             Text("What a dok-bak adds to its payer's share", "독박으로 더 내는 점수"),
@@ -240,6 +239,42 @@ def _carried(rules: RuleSet) -> dict[str, pl.Expr]:
     return {"carry": pl.col("carry").last(), "pot": pot if rules["push"] == "pot" else pl.lit(0)}
 
 
+def _rare() -> list[Group]:
+    def by_anybody(name: str, title: Text, happened: pl.Expr) -> Measure:
+        return Measure(name, title, happened, measures.ANY_SEAT)
+
+    return rare_events(
+        by_anybody("five_gwang", Text("Five gwang", "오광"), pl.col("gwang") == 5),
+        by_anybody("five_goes", Text("Five goes or more", "5고 이상"), pl.col("goes") >= 5),
+        by_anybody("seven_goes", Text("Seven goes or more", "7고 이상"), pl.col("goes") >= 7),
+        share("chongtong", OUTCOMES["chongtong"], pl.col("outcome") == "chongtong", ROUNDS),
+        share("three_ppeok", OUTCOMES["three_ppeok"], pl.col("outcome") == "three_ppeok", ROUNDS),
+    )
+
+
+def _off(rules: RuleSet) -> list[str]:
+    missions, carries = rules["mission_rate"], rules["carry_limit"] > 1
+    possible = {
+        "chongtong chongtong_rate": rules["chongtong_points"],
+        "three_ppeok three_ppeok_rate": rules["three_ppeok_points"],
+        "floor_four_rate": rules["floor_four"] == "dealer_wins",
+        "void_rate": rules["floor_four"] == "void",
+        "godori_rate": rules["godori_points"],
+        "hongdan_rate chodan_rate cheongdan_rate": rules["dan_points"],
+        "mission_rate mission_round_rate mission_met_rate mission_card_rate mission_card_contribution": missions,
+        "mission_contribution": missions and (rules["missions"] or rules["mission_multiplier"] > 1),
+        **{f"{bak}_rate {bak}_contribution": rules[f"{bak}_multiplier"] > 1 for bak in _BAKS},
+        "shake_contribution": rules["shake_multiplier"] > 1,
+        "bomb_per_round": rules["bombs"],
+        "bomb_contribution": rules["bombs"] and rules["bomb_multiplier"] > 1,
+        "carry_rate carry_contribution": carries,
+        "push_rate": rules.get("push") != "off",
+        "side_payments_per_round": any(rules[f"opening_{each}_points"] for each in ("ppeok", "ttadak", "jjok", "bomb")),
+        "dokbak_rate dokbak_cost dokbak_payment go_dokbak_rate": rules.get("dokbak"),
+    }
+    return [name for names, can in possible.items() if not can for name in names.split()]
+
+
 def catalogue(rules: RuleSet) -> Catalogue:
     side = Measure(
         "side_payments_per_round",
@@ -259,27 +294,23 @@ def catalogue(rules: RuleSet) -> Catalogue:
         scoring=[*own_rules(rules), *_scoring(rules)],
         decisions_title=Text("Go-rates", "고 비율"),
         decisions=_decisions(),
-        settlements=[measures.money(side), *([_two_losers(rules)] if three else []), multipliers(rules)],
+        settlements=[measures.money(side), *([_two_losers()] if three else []), multipliers(rules)],
         seating=[dealer, *([_later_seats()] if three else []), *seating],
         economy=economy.economy(rules),
+        rare=_rare(),
+        hand_facts=hand_facts(rules),
         players=economy.players(rules),
-        headline=(
-            *measures.COMMON_HEADLINE,
-            *("go_rate", "pibak_rate", "nagari_rate", "chongtong_rate"),
-            *("ppeok_per_round", "jjok_per_round", "ttadak_per_round", "sweep_per_round"),
-            *(["dokbak_rate"] if three else []),
-        ),
+        headline=(*COMMON_SUBJECTS, *_SUBJECTS, *(["dokbak_rate"] if three else [])),
+        subjects=COMMON_SUBJECTS | _SUBJECTS | {"dokbak_rate": Text("dok-bak", "독박 비율")},
         findings=[
             Text(
                 "Players call go at {go_rate} of their go-or-stop questions.",
                 "고·스톱 선택의 {go_rate}에서 고를 부릅니다.",
             ),
             _GO_RESULTS,
-            Text(
-                "Pi-bak applies in {pibak_rate} of stops, and {nagari_rate} of rounds are a nagari.",
-                "스톱으로 끝난 판의 {pibak_rate}에 피박이 붙고, 나가리는 전체 판의 {nagari_rate}입니다.",
-            ),
-            *(_OF_THREE_SEATS[: 3 if rules["dokbak"] else 2] if three else ()),
+            Text("Pi-bak applies in {pibak_rate} of stops.", "스톱으로 끝난 판의 {pibak_rate}에 피박이 붙습니다."),
+            Text("Nobody wins {nagari_rate} of rounds: a nagari.", "전체 판의 {nagari_rate}는 나가리입니다."),
+            *(_OF_THREE_SEATS if three else ()),
         ],
         oddities=[
             Oddity(Text("Most goes", "가장 많은 고"), "seats", pl.col("goes")),
@@ -289,7 +320,10 @@ def catalogue(rules: RuleSet) -> Catalogue:
             ),
         ],
         carried=_carried(rules),
-        glossary=measures.COMMON_GLOSSARY | GLOSSARY,
+        off=_off(rules),
+        least_rounds=COMMON_LEAST_ROUNDS | dict.fromkeys(("push_rate", "carry_rate", "carry_contribution"), 2),
+        lasting=(*COMMON_LASTING, *_LASTING),
+        glossary=COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
             "Each match is a single round, so nobody pushes, no carry builds up, the deal never passes, "
             "and a bust needs one loss as large as the bankroll.",

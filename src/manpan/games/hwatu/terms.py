@@ -52,17 +52,27 @@ GLOSSARY = {
     ),
     Text("stop", "스톱"): Text("ending the round with a winning score", "날 수 있는 점수에서 판을 끝내는 것"),
     Text("nagari", "나가리"): Text(
-        "a round that nobody wins; it doubles the carry", "아무도 나지 못한 판. 다음 판이 배판이 됨"
+        "a round that nobody wins; it doubles the carry, up to its limit", "아무도 나지 못한 판. 다음 판이 배판이 됨"
     ),
     Text("chongtong", "총통"): Text(
         "a win for being dealt all four cards of a month", "같은 월 네 장을 받아 바로 이기는 것"
     ),
-    Text("gwang", "광"): Text("the five bright cards; three score", "다섯 장뿐인 패. 세 장부터 점수가 남"),
+    Text("gwang", "광"): Text("the five bright cards; it takes three to score", "다섯 장뿐인 패. 세 장부터 점수가 남"),
     Text("animals", "열끗"): Text(
-        "the nine ten-point cards; five score", "동물 등이 그려진 아홉 장. 다섯 장부터 점수가 남"
+        "nine cards, most with a creature; each from the fifth scores a point",
+        "동물 등이 그려진 아홉 장. 다섯 장부터 한 장에 1점",
     ),
-    Text("ribbons", "띠"): Text("the ten cards with a ribbon; five score", "띠가 그려진 열 장. 다섯 장부터 점수가 남"),
-    Text("pi", "피"): Text("the plain cards; ten score", "그 밖의 패. 열 장부터 점수가 남"),
+    Text("ribbons", "띠"): Text(
+        "the ten cards with a ribbon; each from the fifth scores a point", "띠가 그려진 열 장. 다섯 장부터 한 장에 1점"
+    ),
+    Text("pi", "피"): Text(
+        "the plain cards, of which a double counts twice; each from the tenth scores a point",
+        "그 밖의 패. 쌍피는 두 장으로 세며, 열 장부터 한 장에 1점",
+    ),
+    Text("jokers", "조커"): Text(
+        "extra cards of no month, worth 2 or 3 pi; playing one draws another card",
+        "월이 없는 보너스 패. 피 두 장이나 세 장으로 세며, 내면 한 장을 새로 받음",
+    ),
     Text("gukjin", "국진"): Text(
         "the card that counts as an animal or as 2 pi", "열끗으로도 쌍피로도 쓸 수 있는 9월 패"
     ),
@@ -71,20 +81,23 @@ GLOSSARY = {
     Text("chodan", "초단"): Text("the ribbons of months 4, 5 and 7", "4, 5, 7월의 띠 세 장"),
     Text("cheongdan", "청단"): Text("the ribbons of months 6, 9 and 10", "6, 9, 10월의 띠 세 장"),
     Text("mission", "미션"): Text(
-        "a bonus drawn for the round, for three named cards or for any stop",
-        "정해진 세 장을 모으거나 그냥 나기만 해도 받는 그 판의 보너스",
+        "a bonus drawn for the round, for capturing named cards or for any stop",
+        "정해진 패를 모으거나 그냥 나기만 해도 받는 그 판의 보너스",
     ),
     Text("ppeok", "뻑"): Text(
         "the flip matches the pair just made, and all three stay on the floor",
         "먹으려던 패와 같은 월을 뒤집어 세 장이 바닥에 남는 것",
     ),
-    Text("jjok", "쪽"): Text("the flip captures the card just discarded", "방금 낸 패를 뒤집은 패로 먹는 것"),
+    Text("jjok", "쪽"): Text(
+        "a played card matches nothing, and the flip captures it", "짝 없이 낸 패를 뒤집은 패로 먹는 것"
+    ),
     Text("ttadak", "따닥"): Text(
         "the play and the flip capture all four of a month", "낸 패와 뒤집은 패로 같은 월 네 장을 다 먹는 것"
     ),
     Text("sweep", "쓸"): Text("a turn that empties the floor", "바닥의 패를 모두 먹는 것"),
     Text("shake", "흔들기"): Text(
-        "showing three cards of a month, to multiply a win", "같은 월 세 장을 보여 주고 이기면 배로 받는 것"
+        "showing three cards of a month that is not on the floor, to multiply a win",
+        "바닥에 없는 월의 세 장을 보여 주고, 이기면 배로 받는 것",
     ),
     Text("bomb", "폭탄"): Text(
         "playing three cards of a month at once on the fourth", "같은 월 세 장을 한꺼번에 내어 바닥의 한 장을 먹는 것"
@@ -102,7 +115,8 @@ GLOSSARY = {
 }
 if SEATS > 2:
     GLOSSARY[Text("dok-bak", "독박")] = Text(
-        "a loser who called go pays the other loser's share too", "고를 불렀다가 진 사람이 다른 패자의 몫까지 내는 것"
+        "the loser who called go last pays the other loser's share too",
+        "진 사람 가운데 마지막으로 고를 부른 사람이 다른 사람 몫까지 내는 것",
     )
 if PUSHES:
     GLOSSARY[Text("push", "밀기")] = Text(

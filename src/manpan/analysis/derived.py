@@ -1,0 +1,99 @@
+"""Columns of `seats` that are worked out, not stored: facts of the hand as dealt, and of the player's match."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from manpan.base.text import Text
+from manpan.engine.catalogue import HandFact
+from manpan.engine.state import NOBODY
+from manpan.kernel.jit import compiled
+from manpan.simulate.plan import Plan
+from manpan.stats.moments import Values, read_only
+
+if TYPE_CHECKING:
+    from manpan.analysis.batch import Batch
+
+OF_THE_MATCH = {
+    "losses_before": Text("The player's losses in a row, before this round", "이 판 직전까지의 연패"),
+    "wins_before": Text("The player's wins in a row, before this round", "이 판 직전까지의 연승"),
+    "most_losses": Text("The player's most losses in a row, in the whole match", "그 매치에서의 최다 연패"),
+    "most_wins": Text("The player's most wins in a row, in the whole match", "그 매치에서의 최다 연승"),
+    "fell_to_a_tenth": Text(
+        "Whether the player ever ends a round with a tenth of the bankroll or less, but not with 0",
+        "그 매치에서 잔액이 밑천의 10분의 1 이하(0 제외)로 줄어든 적이 있는지",
+    ),
+    "came_back": Text(
+        "Whether the player then reaches the bankroll again, without a refill", "그 뒤 충전 없이 본전을 찾았는지"
+    ),
+}
+_FLAGS = ("fell_to_a_tenth", "came_back")
+
+
+class Derived(NamedTuple):
+    meaning: Text
+    sources: tuple[str, ...]
+    """The stored columns that it takes."""
+    of: Callable[["Batch"], pl.Series]
+
+
+def derived_columns(plan: Plan) -> dict[str, Derived]:
+    """Another behaviour version may shuffle otherwise, so its hands are unknown."""
+    facts = plan.catalogue.hand_facts if plan.behaviour == plan.game.behaviour else {}
+    dealt = {name: Derived(fact.title, ("round", "dealer"), partial(_of_hands, fact)) for name, fact in facts.items()}
+    return dealt | {
+        name: Derived(meaning, ("winner", "balance", "net"), partial(_of_the_match, name))
+        for name, meaning in OF_THE_MATCH.items()
+    }
+
+
+def _of_hands(fact: HandFact, batch: "Batch") -> pl.Series:
+    return pl.Series(fact.of(batch.hands), dtype=pl.Int32)
+
+
+def _of_the_match(name: str, batch: "Batch") -> pl.Series:
+    values = batch.fortunes[list(OF_THE_MATCH).index(name)]
+    return pl.Series(values.astype(bool) if name in _FLAGS else values)
+
+
+def dealt_hands(batch: "Batch") -> Values:
+    plan = batch.plan
+    rounds = [read_only(batch.column("rounds", name).astype(np.int64)) for name in ("match", "round", "dealer")]
+    hands = np.empty(len(rounds[0]) * plan.seats, np.int64)
+    plan.game.compiled.fill_hands(plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands)
+    return hands
+
+
+def fortunes(batch: "Batch") -> Values:
+    """A row for each of OF_THE_MATCH."""
+    winners = read_only(batch.column("rounds", "winner").astype(np.int64))
+    balances, nets = (
+        read_only(batch.column("seats", name).astype(np.int64, copy=False)) for name in ("balance", "net")
+    )
+    found = np.empty((len(OF_THE_MATCH), len(nets)), np.int32)
+    _follow(np.append(batch.first_rounds, len(winners)), winners, balances, nets, batch.plan.seats, found)
+    return found
+
+
+@compiled(entry=True)
+def _follow(starts: Values, winners: Values, balances: Values, nets: Values, seats: int, found: Values) -> None:
+    for match in range(len(starts) - 1):
+        for seat in range(seats):
+            rows = range(starts[match] * seats + seat, starts[match + 1] * seats, seats)
+            bankroll = balances[rows.start] - nets[rows.start]
+            losses = wins = most_losses = most_wins = 0
+            down = fell = came_back = False
+            for index, row in enumerate(rows):
+                found[0, row], found[1, row] = losses, wins
+                winner, balance = winners[starts[match] + index], balances[row]
+                if winner != NOBODY:
+                    losses, wins = (losses + 1) * (winner != seat), (wins + 1) * (winner == seat)
+                    most_losses, most_wins = max(most_losses, losses), max(most_wins, wins)
+                came_back |= down and balance >= bankroll
+                down = balance > 0 and (down or balance <= bankroll // 10)
+                fell |= down
+            for row in rows:
+                found[2, row], found[3, row], found[4, row], found[5, row] = most_losses, most_wins, fell, came_back

@@ -1,0 +1,28 @@
+"""The hands as dealt, from the seed alone. A template: each game loads it with its own `engine` and `flow`."""
+
+from typing import TYPE_CHECKING
+
+from manpan.engine.columns import CommonTables
+from manpan.engine.contract import Engine
+from manpan.engine.state import CommonState, CommonView
+from manpan.engine.steps import seat_after, take_many
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints
+
+if TYPE_CHECKING:
+    from manpan.engine.templates import flow
+
+engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+
+
+@compiled(entry=True)
+def fill_hands(state: CommonState, seed: int, matches: Ints, rounds: Ints, dealers: Ints, hands: Ints) -> None:
+    """From the rows of `rounds`, a hand for each row of `seats`."""
+    view = state.visible
+    for row in range(len(matches)):
+        state.match_key, view.round_index, state.top = flow.key_of_match(seed, matches[row]), rounds[row], 0
+        engine.shuffle(state)
+        seat = dealers[row] + 0
+        for _ in range(view.seats):
+            hands[row * view.seats + seat] = take_many(state, engine.HAND_SIZE)
+            seat = seat_after(view, seat)
