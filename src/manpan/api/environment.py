@@ -13,6 +13,7 @@ from manpan.api import observation
 from manpan.api.match import Match
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.engine.view import Move
 
@@ -33,7 +34,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
-            raise unknown("render_mode", render_mode, _RENDER_MODES)
+            raise unknown(Text("render_mode", "render_mode 값"), render_mode, _RENDER_MODES)
         self._model = Match(game, preset, rules, 0, 0, match_rounds)
         found, self._rules = self._model._stepper.game, self._model._stepper.rules
         self.render_mode, self.possible_agents = (
@@ -77,14 +78,14 @@ class Environment(AECEnv):  # type: ignore[misc]
     def match(self) -> Match:
         """The episode in play, for its `view` and `suggest`. Play through `step` alone."""
         if self._match is None:
-            raise InputError("The environment has no episode yet. Call reset() first.")
+            raise InputError(Text("The environment has no episode yet. Call reset() first.", "아직 에피소드가 없습니다. 먼저 reset()을 호출하세요."))
         return self._match
 
     def action_of(self, move: str) -> int:
         """The number of a move that is legal now."""
         stepper = self.match._stepper
         if not (code := stepper.code_of(move)):
-            raise InputError(f"{quoted(move)} is illegal. {self.agent_selection} may: {', '.join(stepper.moves)}.")
+            raise InputError(Text("{move} is illegal. {agent} may: {moves}.", "지금 할 수 없는 수입니다: {move}. {agent} 에이전트가 할 수 있는 수: {moves}."), move=quoted(move), agent=self.agent_selection, moves=', '.join(stepper.moves))
         return self._numbers[code]
 
     def move_of(self, action: int) -> Move:
@@ -97,7 +98,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                 f"{self._numbers[code]} ({move})" for code, move in zip(stepper.codes, stepper.moves, strict=True)
             )
             raise InputError(
-                f"The action {quoted(action)} is illegal. {self.agent_selection} may take: {legal}."
+                Text("The action {action} is illegal. {agent} may take: {legal}.", "지금 할 수 없는 행동입니다: {action}. {agent} 에이전트가 할 수 있는 행동: {legal}."), action=quoted(action), agent=self.agent_selection, legal=legal
             ) from None
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
@@ -118,7 +119,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def step(self, action: int) -> None:
         match = self.match
         if not self.agents:
-            raise InputError("The episode is over. Call reset() to start the next.")
+            raise InputError(Text("The episode is over. Call reset() to start the next.", "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요."))
         if match.over:
             self._was_dead_step(action)
             return
@@ -138,7 +139,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         if agent not in self._seats:
-            raise unknown("agent", agent, self._seats)
+            raise unknown(Text("agent", "에이전트"), agent, self._seats)
         stepper, mask = self.match._stepper, np.zeros(len(self.actions), np.int8)
         if agent == self.agent_selection:
             marks = mask.data

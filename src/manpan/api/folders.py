@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from manpan.report.result import Result
 
 Number = int | str | None
-Matches = Annotated[Number, word("match", "N[-M]", "Only these matches, counted from 0.")]
-Run = Annotated[str | Path, word("folder", "DIR", "A run folder.", positional=True)]
+Matches = Annotated[Number, word("match", "N[-M]", Text("Only these matches, counted from 0.", "이 매치만 다룹니다. 0부터 셉니다."))]
+Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 폴더."), positional=True)]
 
 
 def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
@@ -53,9 +53,9 @@ def scenarios(folder: str | Path, match: int | str, *, run_code: bool = False, p
 
 def replay(
     source: Source,
-    match: Annotated[Number, word("match", "N[-M]", "Which matches of a run folder, counted from 0.")] = None,
+    match: Annotated[Number, word("match", "N[-M]", Text("Which matches of a run folder, counted from 0.", "실행 폴더에서 볼 매치. 0부터 셉니다."))] = None,
     *,
-    round: Annotated[Number, word("round", "N", "Only this round, counted from 0.")] = None,
+    round: Annotated[Number, word("round", "N", Text("Only this round, counted from 0.", "이 판만 봅니다. 0부터 셉니다."))] = None,
     story: bool = True,
     run_code: RunCode = False,
     lang: Lang = None,
@@ -77,7 +77,7 @@ def review(
     folder: Run,
     match: Matches = None,
     *,
-    strategy: Annotated[str | None, word("strategy", "LABEL", "Only this strategy, by its label in the run.")] = None,
+    strategy: Annotated[str | None, word("strategy", "LABEL", Text("Only this strategy, by its label in the run.", "이 전략만 다룹니다. 실행에서 쓴 이름으로 적습니다."))] = None,
     run_code: RunCode = False,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = None,
@@ -94,7 +94,7 @@ def review(
 
 def export(
     folder: Run,
-    out: Annotated[str | Path, Option("out", path, "FILE.parquet", "The file to write.")],
+    out: Annotated[str | Path, Option("out", path, "FILE.parquet", Text("The file to write.", "저장할 파일."))],
     match: Matches = None,
     *,
     run_code: RunCode = False,
@@ -144,5 +144,5 @@ def advise(
         if not position:
             return advise_on(find_question(source, match, round, seq, run_code), player, size, dice)
         if not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False):
-            raise InputError("A typed position needs a game's name as its source, and no match, round or seq.")
+            raise InputError(Text("A typed position needs a game's name as its source, and no match, round or seq.", "상황을 직접 입력할 때는 source에 게임 이름을 주고 match, round, seq는 빼세요."))
         return advise_on(typed_question(source, position), player, size, dice)

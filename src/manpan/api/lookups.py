@@ -9,6 +9,7 @@ from manpan.api.options import Lang, Progress
 from manpan.base.language import speaking
 from manpan.base.options import check_keywords, word
 from manpan.base.progress import showing
+from manpan.base.text import OR, Text, joined
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
 from manpan.simulate.options import PRESET, RULES
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from manpan.base.files import Json
     from manpan.engine.calculation import Calculation
 
-GameName = Annotated[str, word("game", "GAME", f"{' or '.join(GAMES)}.", positional=True)]
+GameName = Annotated[str, word("game", "GAME", joined([joined(GAMES, OR), "."]), positional=True)]
 
 
 def score(
@@ -33,7 +34,7 @@ def score(
 
     found = find_game(game)
     resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
-    check_keywords(found.parts.score, position, f"Scoring {found.name}")
+    check_keywords(found.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=found.name))
     with speaking(lang), showing(progress):
         return found.parts.score(resolved, **position)
 
@@ -41,7 +42,7 @@ def score(
 def rules(
     game: GameName = DEFAULT_GAME,
     *,
-    preset: Annotated[str | Path | None, replace(PRESET, help="Print this rule set as a sheet in words.")] = None,
+    preset: Annotated[str | Path | None, replace(PRESET, help=Text("Print this rule set as a sheet in words.", "이 규칙 묶음을 말로 풀어서 보여 줍니다."))] = None,
     rules: Annotated[Mapping[str, object] | None, RULES] = None,
     lang: Lang = None,
 ) -> "Json":

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manpan.base.errors import InputError
+from manpan.base.text import Text
 from manpan.games.registry import DEFAULT_GAME
 
 if TYPE_CHECKING:
@@ -23,5 +24,5 @@ def env(
     try:
         from manpan.api.environment import Environment
     except ModuleNotFoundError as error:
-        raise InputError(f'env needs the rl extra ({error}). In the checkout, run: pip install ".[rl]"') from None
+        raise InputError(Text("env needs the rl extra ({error}). In the checkout, run: pip install \".[rl]\"", "env를 쓰려면 rl 추가 패키지가 필요합니다({error}). 소스 폴더에서 실행하세요: pip install \".[rl]\""), error=error) from None
     return Environment(game, preset, rules, match_rounds, render_mode)

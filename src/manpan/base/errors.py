@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from manpan.base.names import containing, mistyped
-from manpan.base.text import Text, language
+from manpan.base.text import Text, Words, default_language, in_language, joined, language
 
 _SHORT_LIST, _LONG_LIST = 16, 200
 
 
-class ManpanError(Exception):
-    """A job could not be finished; the message says why and what to do."""
+class Message(BaseException):
+    """It keeps both languages, since a worker that raises it does not know the job's."""
 
-    exit_code = 1
-
-    def __init__(self, message: Text | str = "") -> None:
-        """It keeps both languages, since a worker that raises it does not know the job's."""
-        super().__init__(str(message))
-        self._text, self._lang = message, ""
+    def __init__(self, message: Words = "", /, **values: object) -> None:
+        """`values` fill the fields of a Text."""
+        self._text = message.filled(**values) if values and isinstance(message, Text) else message
+        self._lang = ""
+        with in_language(default_language().lower()):
+            super().__init__(str(self._text))
 
     def _settle_language(self) -> None:
         """Speak the current language from now on, unless an inner job has chosen."""
@@ -24,9 +24,17 @@ class ManpanError(Exception):
             self.args, self._lang = (str(self._text),), language()
 
 
-def words_of(error: ManpanError) -> Text | str:
-    """Its message in both languages, to quote in another."""
-    return error._text
+class ManpanError(Message, Exception):
+    """A job could not be finished; the message says why and what to do."""
+
+    exit_code = 1
+
+
+def words_of(error: BaseException) -> Words:
+    """Its message, in both languages if it has them, to quote in another."""
+    if isinstance(error, Message):
+        return error._text
+    return error.args[0] if error.args and isinstance(error.args[0], Text) else str(error)
 
 
 class InputError(ManpanError, ValueError):
@@ -39,12 +47,18 @@ class StrategyError(InputError):
     """A user's strategy raised, died or answered with an illegal move."""
 
 
+_DIED = Text(
+    "A worker process died. It may have run out of memory or been killed.",
+    "워커 프로세스가 죽었습니다. 메모리가 모자랐거나 강제로 종료되었을 수 있습니다.",
+)
+
+
 class WorkerDied(ManpanError):
-    def __init__(self, message: str = "A worker process died. It may have run out of memory or been killed.") -> None:
-        super().__init__(message)
+    def __init__(self, message: Words = _DIED, /, **values: object) -> None:
+        super().__init__(message, **values)
 
 
-class Interrupted(KeyboardInterrupt):
+class Interrupted(Message, KeyboardInterrupt):
     """Ctrl-C or SIGTERM, with the command that carries on as its message."""
 
 
@@ -53,12 +67,12 @@ def quoted(value: object) -> str:
     try:
         text = repr(value)
     except ValueError:  # Python refuses to print integers of thousands of digits.
-        return "a huge number"
+        return Text("a huge number", "아주 큰 수")()
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def unknown(
-    what: Text | str,
+    what: Text,
     name: object,
     valid: Iterable[str],
     korean: Mapping[str, Sequence[str]] | None = None,
@@ -69,24 +83,24 @@ def unknown(
     `command` lists them all. Without one, the message has to.
     """
     others = {known: (korean or {}).get(known, ()) for known in valid}
-    message = f"Unknown {what} {quoted(name)}."
+    said = [Text("Unknown {what} {name}.", "알 수 없는 {what}입니다: {name}.").filled(what=what, name=quoted(name))]
     if not others:
-        return InputError(f"{message} There are none to choose from; leave it out.")
+        return InputError(joined([*said, Text("There are none to choose from; leave it out.", "고를 것이 없으니 빼세요.")], " "))
     shown = {known: f"'{known}' ({also[0]})" if also else f"'{known}'" for known, also in others.items()}
     meant = {spelling: shown[known] for known, also in others.items() for spelling in (known, *also)}
     typed = name[:100] if isinstance(name, str) else quoted(name)
     near = list(dict.fromkeys(meant[spelling] for spelling in containing(typed, meant) or mistyped(typed, meant)))
     if len(near) == 1:
-        message += f" The nearest valid name is {near[0]}."
+        said.append(Text("The nearest valid name is {name}.", "가장 비슷한 이름: {name}.").filled(name=near[0]))
     elif near:
-        message += f" It could be: {_listed(near)}."
+        said.append(Text("It could be: {names}.", "비슷한 이름: {names}.").filled(names=_listed(near)))
     if len(shown) <= _SHORT_LIST or not (near or command):
-        message += f" Choose from: {_listed(list(shown.values()))}."
+        said.append(Text("Choose from: {names}.", "고를 수 있는 것: {names}.").filled(names=_listed([*shown.values()])))
     elif not near:
-        message += f" `{command}` lists them."
-    return InputError(message)
+        said.append(Text("`{command}` lists them.", "목록은 `{command}` 명령으로 봅니다.").filled(command=command))
+    return InputError(joined(said, " "))
 
 
-def _listed(names: list[str]) -> str:
-    more = len(names) - _LONG_LIST
-    return ", ".join(names[:_LONG_LIST]) + (f" and {more:,} more" if more > 0 else "")
+def _listed(names: list[str]) -> Words:
+    first, more = ", ".join(names[:_LONG_LIST]), len(names) - _LONG_LIST
+    return Text("{first} and {n:,} more", "{first} 외 {n:,}개").filled(first=first, n=more) if more > 0 else first

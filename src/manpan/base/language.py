@@ -1,27 +1,40 @@
 """Choosing the language: by --lang, else by MANPAN_LANG, else on the command line by the locale."""
 
+import locale
 import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from manpan.base.errors import ManpanError, unknown
+from manpan.base.errors import Message, unknown
 from manpan.base.options import text
-from manpan.base.text import LANGUAGES, Text, chosen_language, in_language
+from manpan.base.text import LANGUAGES, Text, default_language, in_language
 
-VARIABLE = "MANPAN_LANG"
+LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 
 
 @contextmanager
 def speaking(lang: str | None) -> Iterator[None]:
     """Without a language, go on in the one chosen so far. An error that passes through keeps it."""
     what = Text("language", "언어")
-    if lang is None and not (lang := chosen_language()):
-        lang, what = os.environ.get(VARIABLE, "").strip() or "en", Text("language in MANPAN_LANG", "MANPAN_LANG의 언어")
+    if lang is None:
+        lang, what = default_language() or "en", Text("language in MANPAN_LANG", "MANPAN_LANG 언어")
     if text(lang, "lang").lower() not in LANGUAGES:
         raise unknown(what, lang, LANGUAGES)
     with in_language(lang.lower()):
         try:
             yield
-        except ManpanError as error:
+        except Message as error:
             error._settle_language()
             raise
+
+
+def locale_language() -> str:
+    """By the first of the variables that is set; else, on Windows, by the language of its menus."""
+    name = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), "")
+    if sys.platform == "win32" and not name:
+        import ctypes
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return "ko" if re.match(r"(?i)ko(rean)?(?![a-z])", name) else "en"

@@ -6,7 +6,9 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.errors import InputError, quoted, unknown, words_of
+from manpan.base.foreign import translated
+from manpan.base.text import Text, joined
 from manpan.base.values import fold_keys
 
 
@@ -17,11 +19,11 @@ class Model(BaseModel):
     @classmethod
     def _known_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
-            raise InputError(f"Expected a table of keys and values, not {quoted(data)}.")
+            raise InputError(Text("Expected a table of keys and values, not {data}.", "키와 값으로 된 표가 필요합니다. 받은 값: {data}."), data=quoted(data))
         data = fold_keys(data)
         for key in data:
             if key not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
+                raise unknown(Text("key", "키"), key, cls.model_fields)
         return data
 
     @classmethod
@@ -34,8 +36,8 @@ class Model(BaseModel):
                 raise cause from None
             place = ".".join(map(str, problem["loc"]))
             if problem["type"] == "missing":
-                raise InputError(f"The key '{place}' is missing. Add it.") from None
-            raise InputError(f"'{place}' cannot be {quoted(problem['input'])}: {problem['msg']}.") from None
+                raise InputError(Text("The key '{place}' is missing. Add it.", "'{place}' 키가 없습니다. 추가하세요."), place=place) from None
+            raise InputError(Text("'{place}' cannot be {value}: {reason}.", "'{place}' 키에 {value} 값을 쓸 수 없습니다: {reason}."), place=place, value=quoted(problem['input']), reason=translated(problem["msg"])) from None
 
 
 @contextmanager
@@ -46,4 +48,4 @@ def located(source: object) -> Iterator[None]:
     except InputError as error:
         if source is None:
             raise
-        raise type(error)(f"{source}: {error}") from None
+        raise type(error)(joined([source, words_of(error)], ": ")) from None

@@ -13,6 +13,7 @@ from typing import Generic, TypeVar, cast, get_args
 
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.text import Text, Words
 
 T = TypeVar("T", covariant=True)
 Spec = str | Callable[..., object]
@@ -34,7 +35,7 @@ class Option(Generic[T]):
     parse: Callable[[object, str], T]
     """From what was given, and the name. Numbers stay text until here, so that 1e6 and 1,000,000 reach one parser."""
     metavar: str | None = None
-    help: str = ""
+    help: Text | None = None
     """Without it there is no flag."""
     shape: Shape = Shape.WORD
     flag: str = ""
@@ -42,21 +43,21 @@ class Option(Generic[T]):
     positional: bool = False
 
 
-def text(value: object, name: str) -> str:
+def text(value: object, name: Words) -> str:
     if not isinstance(value, str | os.PathLike):
-        raise InputError(f"{name} must be text, not {quoted(value)}.")
+        raise InputError(Text("{name} must be text, not {value}.", "{name} 값은 문자열이어야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
     return os.fsdecode(value)
 
 
 def path(value: object, name: str) -> str:
     if not (typed := text(value, name)) or "\0" in typed:
-        raise InputError(f"{name} is empty or not a path. Give it a value, or leave it out.")
+        raise InputError(Text("{name} is empty or not a path. Give it a value, or leave it out.", "{name} 값이 비어 있거나 경로가 아닙니다. 값을 적거나 아예 빼세요."), name=name)
     return typed
 
 
 def spec(value: object, name: str) -> Spec:
     if not (callable(value) or isinstance(value, str | os.PathLike)):
-        raise InputError(f"{name} must be text such as 'greedy', or else a function or class, not {quoted(value)}.")
+        raise InputError(Text("{name} must be text such as 'greedy', or else a function or class, not {value}.", "{name} 값은 'greedy' 같은 문자열이거나 함수 또는 클래스여야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
     return value if callable(value) else os.fsdecode(value)
 
 
@@ -71,27 +72,27 @@ texts = partial(each, text)
 
 def table(value: object, name: str) -> dict[str, object]:
     if not isinstance(value, Mapping):
-        raise InputError(f"{name} must be a table of keys and values, not {quoted(value)}.")
-    return {text(key, f"A key of {name}"): each for key, each in value.items()}
+        raise InputError(Text("{name} must be a table of keys and values, not {value}.", "{name} 값은 키와 값으로 된 표여야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+    return {text(key, Text("A key of {name}", "{name}의 키").filled(name=name)): each for key, each in value.items()}
 
 
-def word(name: str, metavar: str, help: str, positional: bool = False) -> Option[str]:
+def word(name: str, metavar: str, help: Text, positional: bool = False) -> Option[str]:
     return Option(name, text, metavar, help, positional=positional)
 
 
-def words(name: str, metavar: str, help: str, flag: str = "") -> Option[list[str]]:
+def words(name: str, metavar: str, help: Text, flag: str = "") -> Option[list[str]]:
     return Option(name, texts, metavar, help, Shape.WORDS, flag)
 
 
-def player(name: str, help: str, positional: bool = False) -> Option[Spec]:
+def player(name: str, help: Text, positional: bool = False) -> Option[Spec]:
     return Option(name, spec, "SPEC", help, positional=positional)
 
 
-def count(name: str, metavar: str, help: str, low: int, high: int) -> Option[int]:
+def count(name: str, metavar: str, help: Text, low: int, high: int) -> Option[int]:
     return Option(name, partial(values.whole, low=low, high=high), metavar, help)
 
 
-def switch(name: str, help: str = "") -> Option[bool]:
+def switch(name: str, help: Text | None = None) -> Option[bool]:
     return Option(name, values.switch, None, help, Shape.SWITCH)
 
 
@@ -109,10 +110,10 @@ def keywords_of(function: Callable[..., object]) -> list[inspect.Parameter]:
     return [each for each in inspect.signature(function).parameters.values() if each.kind is each.KEYWORD_ONLY]
 
 
-def check_keywords(function: Callable[..., object], given: Mapping[str, object], what: str) -> None:
+def check_keywords(function: Callable[..., object], given: Mapping[str, object], what: Text) -> None:
     accepted = keywords_of(function)
     for name in given.keys() - {parameter.name for parameter in accepted}:
-        raise unknown("argument", name, [parameter.name for parameter in accepted])
+        raise unknown(Text("argument", "인자"), name, [parameter.name for parameter in accepted])
     for parameter in accepted:
         if parameter.default is parameter.empty and parameter.name not in given:
-            raise InputError(f"{what} needs '{parameter.name}'. Add it.")
+            raise InputError(Text("{what} needs '{name}'. Add it.", "{what}에는 '{name}' 값이 필요합니다. 추가하세요."), what=what, name=parameter.name)

@@ -3,12 +3,13 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 LANGUAGES = ("en", "ko")
+VARIABLE = "MANPAN_LANG"
 _language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
@@ -20,11 +21,11 @@ class Text:
     def __str__(self) -> str:
         return self.ko if _language.get() == "ko" else self.en
 
-    def __call__(self, **values: object) -> str:
+    def __call__(self, /, **values: object) -> str:
         """The text in the current language, with its {fields} filled in."""
         return str(self).format(**values)
 
-    def filled(self, **values: object) -> "Text":
+    def filled(self, /, **values: object) -> "Text":
         """The same in both languages, for text that is kept until a language is chosen."""
         return Text.of(lambda: self(**values))
 
@@ -37,8 +38,19 @@ class Text:
             return cls(english, str(words()))
 
 
-def chosen_language() -> str | None:
-    return _language.get()
+Words = Text | str
+"""Plain text is for what is the same in both languages, such as a name or a flag."""
+OR, AND = Text(" or ", " 또는 "), Text(" and ", ", ")
+
+
+def joined(parts: Iterable[object], between: Words = "") -> Text:
+    listed = list(parts)
+    return Text.of(lambda: str(between).join(map(str, listed)))
+
+
+def default_language() -> str:
+    """The one chosen so far, or else the environment's, which is not checked."""
+    return _language.get() or os.environ.get(VARIABLE, "").strip()
 
 
 def language() -> str:

@@ -20,7 +20,7 @@ from manpan.games.registry import GAMES, game_name
 if TYPE_CHECKING:
     from manpan.report.result import Result
 
-EXPORT = switch("export", "Print the matches as scenarios.")
+EXPORT = switch("export", Text("Print the matches as scenarios.", "매치를 시나리오로 출력합니다."))
 
 
 def printing(job: Callable[..., "Result"]) -> Callable[..., None]:
@@ -32,7 +32,7 @@ def chart(own: str, game: str | None = None, **arguments: object) -> None:
     written = read_toml(Path(str(arguments["config"]))) if game is None and "config" in arguments else {}
     asked, command = game_name(game or str(fold_keys(written).get("game", own))), GAMES[own].chart_command
     if GAMES[asked].chart_command != command:
-        raise InputError(f"{command} is not for {asked}. Use {GAMES[asked].chart_command}.")
+        raise InputError(Text("{command} is not for {game}. Use {other}.", "{command} 명령은 {game} 게임용이 아닙니다. {other} 명령을 쓰세요."), command=command, game=asked, other=GAMES[asked].chart_command)
     printing(manpan.chart)(game=asked, **arguments)
 
 
@@ -48,7 +48,7 @@ def replay(
 ) -> None:
     if export:
         if match is None or round is not None:
-            raise InputError("--export prints whole matches of a run folder. Give it --match N, and no --round.")
+            raise InputError(Text("--export prints whole matches of a run folder. Give it --match N, and no --round.", "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 빼세요."))
         for scenario in manpan.scenarios(source, match, run_code=run_code):
             print_json(scenario)
         return
@@ -59,7 +59,7 @@ def replay(
         elif played.error is None:
             print_lines([f"== {played.name} ==", *played.story, ""] if played.name else [*played.story, ""])
         if played.error is not None:
-            print(harmless(f"Error in {played.name or 'a scenario'}: {played.error}"), file=sys.stderr)
+            print(harmless(Text("Error in {name}: {error}", "{name} 오류: {error}")(name=played.name or Text("a scenario", "시나리오"), error=played.error)), file=sys.stderr)
     raise typer.Exit(InputError.exit_code if any(played.error for played in replays) else 0)
 
 

@@ -10,10 +10,11 @@ from typer.core import TyperCommand, TyperOption
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.options import Option, Shape, options_of, switch
+from manpan.base.text import Text
 from manpan.base.values import assignment, fold_keys
 from manpan.cli import output
 
-JSON = switch("json", "Print JSON, and nothing else, on standard output.")
+JSON = switch("json", Text("Print JSON, and nothing else, on standard output.", "표준 출력에 JSON만 출력합니다."))
 
 _TYPES = {Shape.WORD: str | None, Shape.WORDS: list[str] | None, Shape.PAIRS: list[str] | None, Shape.SWITCH: bool}
 

@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 
 import manpan
 from manpan.base.errors import InputError, Interrupted, ManpanError
+from manpan.base.text import Text
 from manpan.base.version import __version__
 from manpan.cli import commands, lookups
 from manpan.cli.flags import add_command
@@ -35,7 +36,7 @@ class _Commands(TyperGroup):
                 return f"advise {words[0]}", advice_command(words[0]), words[1:]
             if typed:
                 raise InputError(
-                    f"A typed position starts with its game, as in: manpan advise {DEFAULT_GAME} --hand ..."
+                    Text("A typed position starts with its game, as in: manpan advise {game} --hand ...", "상황을 직접 입력할 때는 게임 이름을 먼저 적으세요. 예: manpan advise {game} --hand ..."), game=DEFAULT_GAME
                 )
         return super().resolve_command(ctx, args)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.names import mistyped
+from manpan.base.text import OR, Text, joined
 
 _MOST_CHARACTERS = 10_000
 _MOST_WORDS_IN_A_NAME = 6
@@ -50,7 +51,7 @@ def read(text: str, grammar: Grammar) -> list[int]:
 
 def _plain(text: str) -> str:
     if len(text) > _MOST_CHARACTERS:
-        raise InputError(f"{quoted(text)} is past the limit of {_MOST_CHARACTERS:,} characters for cards. Shorten it.")
+        raise InputError(Text("{text} is past the limit of {most:,} characters for cards. Shorten it.", "패를 적은 글이 한도인 {most:,}자를 넘습니다: {text}. 줄여서 적으세요."), text=quoted(text), most=_MOST_CHARACTERS)
     return unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).lower()
 
 
@@ -68,7 +69,7 @@ def _names_at(words: list[str], start: int, grammar: Grammar) -> Iterator[tuple[
 
 def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
     if len(words) > _MOST_WORDS:
-        raise InputError(f"{quoted(' '.join(words))} names more cards than a pack has. Give each card once.")
+        raise InputError(Text("{words} names more cards than a pack has. Give each card once.", "한 벌보다 많은 패를 적었습니다: {words}. 패마다 한 번씩만 적으세요."), words=quoted(' '.join(words)))
     # For each number of words, ways to read that many: the cards, and their phrases. Two prove an ambiguity.
     ways: dict[int, dict[tuple[int, ...], tuple[str, ...]]] = {0: {(): ()}}
     for start in range(len(words)):
@@ -83,8 +84,7 @@ def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
         one, other, *_ = readings.values()
         here, there = next(pair for pair in zip(one, other, strict=False) if pair[0] != pair[1])
         raise InputError(
-            f"{quoted(' '.join(words))} can be read in two ways, with {quoted(here)} or with {quoted(there)} "
-            "as a card. Put commas between the cards."
+            Text("{words} can be read in two ways, with {here} or with {there} as a card. Put commas between the cards.", "두 가지로 읽힙니다: {words}. {here}도 {there}도 패 한 장이 될 수 있습니다. 패 사이에 쉼표를 넣으세요."), words=quoted(' '.join(words)), here=quoted(here), there=quoted(there)
         )
     return next(iter(readings))
 
@@ -102,5 +102,5 @@ def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
             hints = (
                 f"'{hint}'" if hint == grammar.hints[hint] else f"'{hint}' ({grammar.hints[hint]})" for hint in near
             )
-            return InputError(f"Unknown card {quoted(phrase)}. Did you mean {' or '.join(hints)}?")
-    return InputError(f"Unknown card {quoted(words[start])}. {grammar.example}")
+            return InputError(Text("Unknown card {phrase}. Did you mean {hints}?", "알 수 없는 패입니다: {phrase}. 혹시 {hints} 아닌가요?"), phrase=quoted(phrase), hints=joined(hints, OR))
+    return InputError(Text("Unknown card {word}. {example}", "알 수 없는 패입니다: {word}. {example}"), word=quoted(words[start]), example=grammar.example)

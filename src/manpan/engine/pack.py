@@ -53,4 +53,4 @@ class Pack:
 
     def ambiguous(self, cards: int) -> str:
         """The fault of a name that fits unlike cards."""
-        return f"is ambiguous. Write one of: {self.listed(cards)}."
+        return Text("is ambiguous. Write one of: {cards}.", "어느 패인지 분명하지 않습니다. 다음 가운데 하나로 적으세요: {cards}.").filled(cards=self.listed(cards))

@@ -53,7 +53,7 @@ class Setting:
             for choice, korean in self.korean_choices.items():
                 if isinstance(value, str) and squeezed(value) in map(squeezed, (choice, *korean)):
                     return choice
-            raise unknown(f"value for {name}:", value, self.choices, self.korean_choices)
+            raise unknown(Text("value for {name}:", "{name} 값").filled(name=name), value, self.choices, self.korean_choices)
         if isinstance(self.default, bool):
             return values.switch(value, name)
         if isinstance(self.default, int):
@@ -92,7 +92,7 @@ class Setting:
         if self.choices:
             return ", ".join(f"{choice} ({', '.join(korean)})" for choice, korean in self.korean_choices.items())
         if not self.numeric:
-            return "true, false"
+            return Text("true, false", "켬, 끔")()
         span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")(low=self.low, high=self.high)
         if self.unit == values.PERCENT:
             return f"{span} ({self.high:.0%})"
@@ -171,7 +171,7 @@ class Settings(Record):
                 korean = {name: setting.korean_names for name, setting in cls.declared().items()}
                 raise unknown(what, typed, cls.fields, korean, command)
             if name in parsed:
-                raise InputError(f"{quoted(name)} is given twice. Keep one.")
+                raise InputError(Text("{name} is given twice. Keep one.", "{name} 항목이 두 번 나옵니다. 하나만 남기세요."), name=quoted(name))
             parsed[name] = getattr(cls, name).parse(name, value)
         return parsed
 

@@ -24,7 +24,7 @@ def items_of(typed: object) -> Sequence[object]:
 def check_apart(pack: Pack, places: Mapping[str, int]) -> None:
     for (one, cards), (other, more) in combinations(places.items(), 2):
         if twice := cards & more:
-            raise InputError(f"{pack.listed(twice)} is in both {one} and {other}, but a pack has each card once.")
+            raise InputError(Text("{cards} is in both {one} and {other}, but a pack has each card once.", "{cards} 패가 {one}에도 {other}에도 있지만, 같은 패는 한 장뿐입니다."), cards=pack.listed(twice), one=one, other=other)
 
 
 class Assumed(NamedTuple):
@@ -53,15 +53,15 @@ class Defaults:
             return default
         listed = items_of(typed)
         if len(listed) != len(default):
-            wanted = f"{len(default)} numbers, one for each opponent" if len(default) > 1 else "one number"
-            raise InputError(f"{flag(name)} takes {wanted}, not {quoted(typed)}.")
+            wanted = Text("{n} numbers, one for each opponent", "상대마다 하나씩 숫자 {n}개").filled(n=len(default)) if len(default) > 1 else Text("one number", "숫자 하나")
+            raise InputError(Text("{flag} takes {wanted}, not {typed}.", "{flag} 옵션에는 {wanted}가 필요합니다. 받은 값: {typed}."), flag=flag(name), wanted=wanted, typed=quoted(typed))
         return [whole(each, flag(name), low, high) for each in listed]
 
     def word(self, name: str, typed: object, default: str, choices: Iterable[str]) -> str:
         if typed is None:
             self.take(name, default)
         if (word := default if typed is None else folded(str(typed))) not in choices:
-            raise unknown(f"value for {flag(name)}:", typed, choices)
+            raise unknown(Text("value for {flag}:", "{flag} 값").filled(flag=flag(name)), typed, choices)
         return word
 
     def assumed(self, unnamed: int, *more: Text) -> Assumed:

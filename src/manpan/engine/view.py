@@ -11,6 +11,7 @@ import pydantic_core
 
 from manpan.base.errors import unknown
 from manpan.base.files import Json
+from manpan.base.text import Text
 from manpan.engine.fields import Field, Numbers, Shown
 from manpan.engine.game import Game
 from manpan.engine.notation import Entry
@@ -95,7 +96,7 @@ class View:
         if name.startswith("_"):
             raise AttributeError(name)
         if not (read := _readers(self._game).get(name)):
-            raise AttributeError(str(unknown("field of the view", name, dir(self))))
+            raise AttributeError(str(unknown(Text("field of the view", "뷰 필드"), name, dir(self))))
         value = self.__dict__[name] = read(self._numbers)
         return value
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from manpan.base.errors import unknown
 from manpan.base.names import squeezed
+from manpan.base.text import Text
 
 if TYPE_CHECKING:
     from manpan.engine.game import Game
@@ -18,8 +19,8 @@ class Listing(NamedTuple):
 
 
 GAMES = {
-    "matgo": Listing("맞고", "go-chart", "Chart when to go, in Matgo or Go-Stop, and when to push."),
-    "hoola": Listing("훌라", "stop-chart", "Chart when to stop in Hoola."),
+    "matgo": Listing("맞고", "go-chart", Text("Chart when to go, in Matgo or Go-Stop, and when to push.", "맞고와 고스톱에서 언제 고를 부르고 언제 밀지 차트로 만듭니다.")),
+    "hoola": Listing("훌라", "stop-chart", Text("Chart when to stop in Hoola.", "훌라에서 언제 스톱할지 차트로 만듭니다.")),
     "gostop": Listing("고스톱", "go-chart"),
 }
 DEFAULT_GAME = "matgo"
@@ -32,7 +33,7 @@ def is_game(typed: str) -> bool:
 
 def game_name(typed: str) -> str:
     if not is_game(typed):
-        raise unknown("game", typed, GAMES)
+        raise unknown(Text("game", "게임"), typed, GAMES)
     return _SPELLINGS[squeezed(typed)]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from manpan.base.errors import StrategyError
+from manpan.base.text import Text
 from manpan.engine.control import Slot
 from manpan.engine.stepper import Stepper
 from manpan.kernel.jit import unchecked
@@ -64,6 +65,6 @@ class Adviser:
         if isinstance(cause, KeyboardInterrupt):
             return cause
         assert self._seated.complaint
-        failure = StrategyError(f"The strategy {self._player.label} {self._seated.complaint(error)}")
+        failure = StrategyError(Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}"), label=self._player.label, complaint=self._seated.complaint(error))
         failure.__cause__ = cause
         return failure

@@ -7,6 +7,7 @@ from typing import Self
 
 from manpan.base.errors import InputError
 from manpan.base.files import Json
+from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
@@ -60,10 +61,10 @@ class BuiltIn:
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         try:
-            return game.strategies[self.name].parameters.parse(given, f"parameter of {self.name}")
+            return game.strategies[self.name].parameters.parse(given, Text("parameter of {name}", "{name} 매개변수").filled(name=self.name))
         except InputError:
             for key in given:
-                refuse_if_foreign(game, f"{self.name} parameter", key, self.settings)
+                refuse_if_foreign(game, Text("{name} parameter", "{name} 매개변수").filled(name=self.name), key, self.settings)
             raise
 
     def check(self, parameters: Mapping[str, Value]) -> None:

@@ -16,6 +16,7 @@ import pydantic_core
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
+from manpan.base.foreign import translated
 from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.base.values import real
@@ -27,7 +28,7 @@ from manpan.engine.view import View
 from manpan.engine.view_json import json_writer
 from manpan.players.callbacks import Callbacks
 from manpan.players.connection import Broken, Connection
-from manpan.players.strategy import Loaded, Seated, Strategy
+from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
 from manpan.players.workspace import digest
 
 _PREFIX, _MOVE_SECONDS = "exec:", 10.0
@@ -76,13 +77,12 @@ class Executable:
         try:
             words = shlex.split(command)
         except ValueError as error:
-            raise InputError(f"The command {quoted(command)} cannot be split into words: {error}.") from None
+            raise InputError(Text("The command {command} cannot be split into words: {reason}.", "{command} 명령을 낱말로 나눌 수 없습니다: {reason}."), command=quoted(command), reason=translated(error)) from None
         if not words or "\0" in command:
-            raise InputError('exec: needs a command, as in "exec:node bot.js".')
+            raise InputError(Text("exec: needs a command, as in \"exec:node bot.js\".", "exec: 뒤에 명령이 필요합니다. \"exec:node bot.js\"처럼 적으세요."))
         if not shutil.which(str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]):
             raise InputError(
-                f"The program {quoted(words[0])} was not found, or is not executable. Give one that is on the PATH, or "
-                'its path, as in "exec:./bot" or "exec:python bot.py". Quote a path that has spaces.'
+                Text("The program {program} was not found, or is not executable. Give one that is on the PATH, or its path, as in \"exec:./bot\" or \"exec:python bot.py\". Quote a path that has spaces.", "{program} 프로그램이 없거나 실행할 수 없습니다. PATH에 있는 프로그램을 주거나, \"exec:./bot\" 또는 \"exec:python bot.py\"처럼 경로를 적으세요. 공백이 있는 경로는 따옴표로 감싸세요."), program=quoted(words[0])
             )
         if patience := _patience.get():
             patience.used, seconds = True, patience.seconds or seconds
@@ -127,7 +127,7 @@ class Executable:
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         for key in given:
-            raise InputError(f"A program takes no parameters such as {quoted(key)}. Put them in its command.")
+            raise InputError(Text("A program takes no parameters such as {key}. Put them in its command.", "프로그램은 {key} 같은 매개변수를 받지 않습니다. 명령 안에 적으세요."), key=quoted(key))
         return {}
 
     def check(self, parameters: Mapping[str, Value]) -> None:
@@ -139,7 +139,7 @@ class Executable:
     def edits_since(self, earlier: Strategy) -> Iterator[str]:
         for name, was in earlier.files.items() if isinstance(earlier, Executable) else ():
             if was != self.files.get(name):
-                yield f"the file {name} was {'edited' if name in self.files else 'removed'}"
+                yield file_changed(name, name in self.files)
 
     def after_play(self) -> Self:
         return self
@@ -198,9 +198,7 @@ class _Bot:
             return pydantic_core.from_json(line.removeprefix(codecs.BOM_UTF8))["move"]
         except (ValueError, TypeError, KeyError):
             raise Broken(
-                f"answered {quoted(line.decode(errors='replace').strip())}. It must write one line such as "
-                f'{{"move": "{view.moves[0]}"}} for each question and for nothing else. '
-                "Other output goes to standard error"
+                Text("answered {answer}. It must write one line such as {{\"move\": \"{move}\"}} for each question and for nothing else. Other output goes to standard error", "이렇게 답했습니다: {answer}. 질문마다 {{\"move\": \"{move}\"}} 같은 한 줄만 써야 합니다. 그 밖의 출력은 표준 오류로 보내세요").filled(answer=quoted(line.decode(errors='replace').strip()), move=view.moves[0])
             ) from None
 
     def round_over(self, seat: int, result: Json) -> None:
@@ -209,13 +207,13 @@ class _Bot:
             self._send()
 
     def illegal(self, answer: object) -> str:
-        return self.raised(Broken(f"answered an illegal move, {quoted(answer)}; it must give one of the view's moves"))
+        return self.raised(Broken(Text("answered an illegal move, {answer}; it must give one of the view's moves", "할 수 없는 수를 답했습니다: {answer}. 뷰의 moves 가운데 하나를 답해야 합니다").filled(answer=quoted(answer))))
 
     def raised(self, error: BaseException) -> str:
         connection, self._connection, self._unsent = self._connection, None, b""
         lines = connection.last_errors() if connection else []
-        told = ["The last lines of its standard error:", *lines] if lines else ["It wrote nothing to standard error."]
-        return "\n  ".join([f"{error}." if isinstance(error, Broken) else f"failed: {error!r}", *told])
+        told = [Text("The last lines of its standard error:", "표준 오류의 마지막 줄:"), *lines] if lines else [Text("It wrote nothing to standard error.", "표준 오류에는 아무것도 쓰지 않았습니다.")]
+        return "\n  ".join([f"{error}." if isinstance(error, Broken) else Text("failed: {error!r}", "실패했습니다: {error!r}").filled(error=error), *told])
 
     def leave(self) -> float:
         try:

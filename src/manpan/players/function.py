@@ -9,13 +9,14 @@ from typing import ClassVar, Self
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json, user_path
+from manpan.base.text import Text
 from manpan.base.values import decimal
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonState
 from manpan.players.program import Files, Program, Source, path_of, program_from, read_program, source_in_use
-from manpan.players.strategy import Loaded, Seated, Strategy
+from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
 from manpan.players.workspace import digest
 
 _SPEC = re.compile(r"(?P<file>.*?\.py)(:(?P<function>[^:]*)(:(?P<rest>.*))?)?", re.IGNORECASE | re.DOTALL)
@@ -40,7 +41,7 @@ class Function:
     @classmethod
     def _read(cls, path: Path, function: str) -> Self:
         if not function:
-            raise InputError(f"Name the function to use in {path}, as in {path.name}:my_strategy.")
+            raise InputError(Text("Name the function to use in {path}, as in {name}:my_strategy.", "{path} 파일에서 쓸 함수의 이름을 {name}:my_strategy처럼 적으세요."), path=path, name=path.name)
         program = read_program(path)
         sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
         return cls(program.file, function, sha256, program.files_at_load, program.source)
@@ -82,8 +83,7 @@ class Function:
     def reloaded(self) -> Self:
         if self.passed:
             raise InputError(
-                f"The strategy {self.function} was passed to the API as an object, so the folder cannot load it. "
-                "To play on, pass it again, with resume=True."
+                Text("The strategy {name} was passed to the API as an object, so the folder cannot load it. To play on, pass it again, with resume=True.", "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 함께 다시 넘기세요."), name=self.function
             )
         return self._read(Path(self.file), self.function)
 
@@ -120,17 +120,17 @@ class Function:
         if isinstance(earlier, Function):
             if self.sha256 != earlier.sha256:
                 yield (
-                    "its code, or a value that it names, has changed"
+                    Text("its code, or a value that it names, has changed", "코드나 코드가 쓰는 값이 바뀌었습니다")
                     if self.passed
-                    else f"the file {self.file} was edited"
+                    else file_changed(self.file, True)
                 )
             for name, was in earlier.files.items():
                 if was and was != (now := self.files.get(name) or digest(self._path(name))):
-                    yield f"the file {self._path(name)} was {'edited' if now else 'removed'}"
+                    yield file_changed(self._path(name), bool(now))
             if self.source and earlier.recorded:  # Only loading is sure to read the same files each time.
                 for name, found in self.program.files_at_load.items():
                     if found is not None and name not in earlier.files:
-                        yield f"the file {self._path(name)} was not read before"
+                        yield Text("the file {file} was not read before", "{file} 파일을 전에는 읽지 않았습니다").filled(file=self._path(name))
 
     def after_play(self) -> Self:
         return replace(self, files=self.program.files)
@@ -163,10 +163,10 @@ class Function:
 
     def illegal(self, answer: str) -> str:
         place = self.program.place_of(self.function)
-        return f"returned an illegal move, {answer}; it must return one of view.moves\n  at {place}"
+        return Text("returned an illegal move, {answer}; it must return one of view.moves\n  at {place}", "할 수 없는 수를 돌려주었습니다: {answer}. view.moves 가운데 하나를 돌려주어야 합니다\n  위치: {place}").filled(answer=answer, place=place)
 
     def raised(self, error: BaseException) -> str:
-        return f"raised {self.program.blame(error, self.function)}"
+        return Text("raised {error}", "예외를 일으켰습니다: {error}").filled(error=self.program.blame(error, self.function))
 
 
 def _argument(key: str, value: object) -> Value:
@@ -176,5 +176,5 @@ def _argument(key: str, value: object) -> Value:
     if (number := decimal(value)) is not None and abs(number) < 2**63:
         return float(number) if "." in str(value) or number != int(number) else int(number)
     if not isinstance(value, str | bool):
-        raise InputError(f"The parameter {quoted(key)} must be a finite number, true, false or text.")
+        raise InputError(Text("The parameter {key} must be a finite number, true, false or text.", "{key} 매개변수는 유한한 숫자, true, false, 문자열 가운데 하나여야 합니다."), key=quoted(key))
     return value

@@ -42,7 +42,7 @@ class Learned(BuiltIn):
         if not (weights := stored.get("weights")):
             return None
         if not re.fullmatch("[0-9a-f]{64}", sha256 := weights["sha256"]):
-            raise InputError("A hash of weights is not one.")
+            raise InputError(Text("A hash of weights is not one.", "가중치의 해시가 올바르지 않습니다."))
         return cls(EXPERT, Weights(sha256, kept / f"{sha256}{SUFFIX}"), weights["file"])
 
     def to_json(self) -> Json:
@@ -63,7 +63,7 @@ class Learned(BuiltIn):
     def check(self, parameters: Mapping[str, Value]) -> None:
         if parameters["rollouts"] and (parameters["mistakes"] or Dials.bias_in(parameters)):
             raise InputError(
-                "A search would correct expert's mistakes and its bias. Leave out either them or rollouts."
+                Text("A search would correct expert's mistakes and its bias. Leave out either them or rollouts.", "탐색을 하면 expert의 실수와 성향이 바로잡혀 버립니다. 그 둘을 빼거나 rollouts 매개변수를 빼세요.")
             )
 
     def fingerprint(self) -> dict[str, object]:

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from manpan.base.errors import InputError, StrategyError, unknown
 from manpan.base.files import read_text
+from manpan.base.text import Text
+from manpan.players.strategy import line_of
 from manpan.players.workspace import Workspace
 
 Files = dict[str, str | None]
@@ -57,7 +59,7 @@ class Program:
             with self.workspace.entered(), contextlib.redirect_stdout(sys.stderr):
                 self._load()
         except (Exception, SystemExit) as error:
-            raise StrategyError(f"{file} could not be loaded. Fix this {self.blame(error)}") from None
+            raise StrategyError(Text("{file} could not be loaded. Fix this {error}", "{file} 파일을 불러오지 못했습니다. 이 오류를 고치세요: {error}"), file=file, error=self.blame(error)) from None
         unsure = set(map(self._name, self.workspace.writable.copy()))
         self.files_at_load: Files = {
             name: found and ("" if name in unsure else found) for name, found in self.files.items()
@@ -95,7 +97,7 @@ class Program:
             key: value for key, value in vars(self._module).items() if callable(value)
         }
         if name not in functions:
-            raise unknown(f"function in {self.file}:", name, functions)
+            raise unknown(Text("function in {file}:", "{file} 파일의 함수").filled(file=self.file), name, functions)
         return functions[name]
 
     def default_of(self, name: str, parameter: str) -> object:
@@ -113,16 +115,16 @@ class Program:
 
     def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
         """What a function gets after (view, rng), or a class is built with, defaults included."""
-        function, rule = self.function(name), "It must take (view, rng), then its parameters"
+        function, rule = self.function(name), Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다")
         try:
             if built := class_of(function):
-                rule = "A class is built with its parameters, and needs __call__(self, view, rng)"
+                rule = Text("A class is built with its parameters, and needs __call__(self, view, rng)", "클래스는 매개변수를 받아 만들어지며, __call__(self, view, rng) 메서드가 있어야 합니다")
                 if not any("__call__" in vars(each) for each in built.__mro__):
-                    raise TypeError("it has no __call__")
+                    raise TypeError(Text("it has no __call__", "__call__ 메서드가 없습니다"))
             signature, leading, accepted = self._signature(name)
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
                 for key in parameters.keys() - {parameter.name for parameter in accepted}:
-                    raise unknown(f"parameter of {name}", key, [parameter.name for parameter in accepted])
+                    raise unknown(Text("parameter of {name}", "{name} 매개변수").filled(name=name), key, [parameter.name for parameter in accepted])
             bound = signature.bind(*[None] * leading, **parameters)
         except InputError:
             raise
@@ -133,7 +135,7 @@ class Program:
 
     def place(self, line: int) -> str:
         lines = self.source.text.split("\n")
-        return f"{self.file}, line {line}" + (f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else "")
+        return line_of(self.file, line) + (f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else "")
 
     def place_of(self, name: str) -> str:
         """Where the file last defines, assigns or imports a name."""
@@ -148,8 +150,8 @@ class Program:
         own = [line for file, line in frames if file == self.file]
         places = [self.place(own[-1]) if own else self.place_of(function) if function else self.file]
         helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self._helper_files()]
-        places += [f"{file}, line {line}" for file, line in helpers[-1:]]
-        return "\n  at ".join([f"{type(error).__name__}: {error}", *places])
+        places += [line_of(file, line) for file, line in helpers[-1:]]
+        return Text("\n  at ", "\n  위치: ").join([f"{type(error).__name__}: {error}", *places])
 
 
 def class_of(code: object) -> type | None:
@@ -176,8 +178,7 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
         for name, found in program.files_at_load.items():
             if found and expected.get(name) not in (None, "", found):
                 raise InputError(
-                    f"A worker read another {path_of(name, file, source)} than this job started with. "
-                    "Keep a strategy's files unchanged while it plays, and the same on every machine."
+                    Text("A worker read another {file} than this job started with. Keep a strategy's files unchanged while it plays, and the same on every machine.", "워커가 읽은 {file} 파일이 작업을 시작할 때와 다릅니다. 치는 동안에는 전략의 파일을 바꾸지 말고, 모든 컴퓨터에서 같게 두세요."), file=path_of(name, file, source)
                 )
         _loaded[key] = program
     return _loaded[key]

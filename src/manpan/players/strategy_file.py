@@ -8,6 +8,7 @@ from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml
 from manpan.base.models import Model, located
+from manpan.base.text import Text
 from manpan.engine.control import CHART_SIDE
 from manpan.engine.game import Game
 from manpan.games.rulebook import check_game
@@ -43,15 +44,15 @@ def read_strategy_file(game: Game, path: Path) -> StrategyFile:
 def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
     charts = {chart.name: [axis.name for axis in chart.axes] for chart in game.charts}
     if name not in charts:
-        raise unknown("chart", name, charts)
+        raise unknown(Text("chart", "차트"), name, charts)
     parsed = []
     for typed in boxes:
         box = {axis: [0, CHART_SIDE - 1] for axis in charts[name]}
         for axis, ends in values.fold_keys(typed).items():
             if axis not in box:
-                raise unknown(f"axis of the {name} chart", axis, box)
+                raise unknown(Text("axis of the {name} chart", "{name} 차트의 축").filled(name=name), axis, box)
             if not isinstance(ends, list) or len(ends) != 2:
-                raise InputError(f"{axis} must be a range such as [3, 5], not {quoted(ends)}.")
+                raise InputError(Text("{axis} must be a range such as [3, 5], not {ends}.", "{axis} 값은 [3, 5] 같은 범위여야 합니다. 받은 값: {ends}."), axis=axis, ends=quoted(ends))
             low = values.whole(ends[0], axis, 0, CHART_SIDE - 1)
             box[axis] = [low, values.whole(ends[1], axis, low, CHART_SIDE - 1)]
         parsed.append(box)

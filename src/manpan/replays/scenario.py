@@ -8,6 +8,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError, unknown
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.models import Model, located
+from manpan.base.text import Text
 from manpan.base.values import fold_keys, whole
 from manpan.engine.stakes import MOST_WON
 from manpan.engine.stepper import Stepper
@@ -88,7 +89,7 @@ def _opened(scenario: _Scenario) -> Stepper:
         if key in ranges:
             view["round_index" if key == "round" else key] = whole(value, f"start.{key}", *ranges[key])
         elif key not in by_seat:
-            raise unknown("key in start", key, [*ranges, *by_seat])
+            raise unknown(Text("key in start", "start 키"), key, [*ranges, *by_seat])
         elif isinstance(value, list) and len(value) == seats:
             field, low, high = by_seat[key]
             view[field][:seats] = [whole(each, f"Each of start.{key}", low, high) for each in value]
@@ -104,7 +105,7 @@ def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> li
     """Return its story, if it is to be told."""
     notation = match.game.notation
     for key in written.keys() - {*_Round.model_fields, *notation.ROUND_KEYS}:
-        raise unknown("key", key, [*_Round.model_fields, *notation.ROUND_KEYS])
+        raise unknown(Text("key", "키"), key, [*_Round.model_fields, *notation.ROUND_KEYS])
     listed = _Round.read({key: value for key, value in written.items() if key not in notation.ROUND_KEYS})
     match.deal(notation.CARDS.in_order(listed.deck), written)
     lines = story.opening(match) if told else []

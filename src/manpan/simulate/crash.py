@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from manpan.base.errors import ManpanError, WorkerDied
+from manpan.base.errors import ManpanError, WorkerDied, words_of
+from manpan.base.text import Text
 from manpan.simulate.failure import StrategyFailure, failure_at
 from manpan.simulate.halt import Halt
 from manpan.simulate.shard import Work, into, play_shard
@@ -53,7 +54,7 @@ def explain_crash(death: WorkerDied, suspects: Sequence[tuple[Work[object], rang
     for work, matches in watched[:1]:
         (plan,) = work.arms
         names = sorted({player.strategy.base for player in plan.players if player.strategy.own_file})
-        return WorkerDied(f"{death} It was playing {', '.join(names)}, from match {matches.start} of seed {plan.seed}.")
+        return WorkerDied(Text("{death} It was playing {names}, from match {match} of seed {seed}.", "{death} 시드 {seed}의 {match}번 매치부터 이 전략으로 치던 중이었습니다: {names}."), death=words_of(death), names=', '.join(names), match=matches.start, seed=plan.seed)
     return death
 
 
@@ -67,5 +68,5 @@ def _failure_in(work: Work[object], matches: range) -> StrategyFailure | None:
                 state = plan.game.state.copy_of((folder / "state").read_bytes())
                 seat = int(state.visible.seat)
                 if (strategy := plan.player_at(state.match, seat).strategy).own_file:
-                    return failure_at(plan, state, seat, f"died with its worker process\n  at {strategy.place(line)}")
+                    return failure_at(plan, state, seat, Text("died with its worker process\n  at {place}", "워커 프로세스와 함께 죽었습니다\n  위치: {place}").filled(place=strategy.place(line)))
     return None

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
-from manpan.base.text import command_line
+from manpan.base.text import Text, command_line, joined
 from manpan.base.values import spelled, whole
 from manpan.engine.columns import FORMAT_VERSION, TABLES, Column, columns_of
 from manpan.engine.game import Game
@@ -125,9 +125,7 @@ class Plan:
     def check_behaviour(self) -> None:
         if self.behaviour != self.game.behaviour:
             raise InputError(
-                f"This run was played with behaviour version {self.behaviour} of {self.game.name}, and this manpan "
-                f"has behaviour version {self.game.behaviour}, so its seed would give other rounds. Use the manpan "
-                "that made it, or start a new run."
+                Text("This run was played with behaviour version {was} of {game}, and this manpan has behaviour version {now}, so its seed would give other rounds. Use the manpan that made it, or start a new run.", "이 실행은 {game} 동작 버전 {was}에서 쳤고 이 manpan의 동작 버전은 {now}입니다. 그래서 같은 시드로도 다른 판이 나옵니다. 이 실행을 만든 manpan을 쓰거나 새로 실행하세요."), was=self.behaviour, game=self.game.name, now=self.game.behaviour
             )
 
     def playable(self) -> "Plan":
@@ -146,7 +144,7 @@ class Plan:
 
     def differences(self, other: "Plan") -> Iterator[str]:
         """How `other` would give different rows for the matches that both have."""
-        yield from differences_between(self.rules, other.rules, "the rule ")
+        yield from differences_between(self.rules, other.rules, Text("the rule {name}", "{name} 규칙"))
         yield from player_differences(self.players, other.players)
         fields = ("seed", "match_rounds", "tables", "events", "fixed_seats")
         was, now = ({name: plan.to_json()[name] for name in fields} for plan in (self, other))
@@ -212,7 +210,7 @@ class Plan:
             TABLES_KEPT.parse(stored.get("tables", "all"), "tables"),
         )
         if len(plan.players) != plan.seats:
-            raise InputError(f"It lists {len(plan.players)} strategies for {plan.seats} seats.")
+            raise InputError(Text("It lists {n} strategies for {seats} seats.", "자리는 {seats}개인데 전략이 {n}개 적혀 있습니다."), n=len(plan.players), seats=plan.seats)
         return plan
 
 
@@ -232,19 +230,18 @@ def bankroll_flags(players: Sequence[Player]) -> list[str]:
 def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str = "") -> Iterator[str]:
     for name in {**was, **now}:
         if was.get(name) != now.get(name):
-            yield f"{prefix}{name} was {quoted(was.get(name))} and is now {quoted(now.get(name))}"
+            yield changed.filled(what=what.filled(name=_CALLED.get(name, name)), was=quoted(was.get(name)), now=quoted(now.get(name)))
 
 
 def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
     for was, now in zip(before, after, strict=False):
         edits = now.strategy.edits_since(was.strategy)
         for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
-            yield f"in the strategy {was.label}, {difference}"
+            yield Text("in the strategy {label}, {difference}", "{label} 전략에서 {difference}").filled(label=was.label, difference=difference)
 
 
 def refuse_differences(differences: Iterator[str]) -> None:
     if found := list(dict.fromkeys(differences)):
         raise InputError(
-            f"This is not the run that the folder holds: {'; '.join(found[:5])}. "
-            "Undo the change, or start a new run in another folder."
+            Text("This is not the run that the folder holds: {found}. Undo the change, or start a new run in another folder.", "폴더에 있는 실행과 다릅니다: {found}. 바꾼 것을 되돌리거나 다른 폴더에서 새로 실행하세요."), found=joined(found[:5], "; ")
         )

@@ -10,6 +10,7 @@ from manpan.base.files import read_toml, user_path
 from manpan.base.models import located
 from manpan.base.names import squeezed
 from manpan.base.options import Option, options_of
+from manpan.base.text import Text
 from manpan.base.values import fold_keys
 from manpan.games.registry import GAMES, find_game
 from manpan.simulate.options import (
@@ -94,10 +95,10 @@ def _checked(
     folded = fold_keys(given)
     for key in (key for key in folded if key not in options):
         if key in _OF_OTHER_JOBS:
-            raise InputError(f"{job.__name__} does not take '{key}'. Leave it out.")
+            raise InputError(Text("{job} does not take '{key}'. Leave it out.", "{job} 작업은 '{key}' 항목을 받지 않습니다. 빼세요."), job=job.__name__, key=key)
         if key in _OF_A_STUDY:
-            raise InputError(f"'{key}' belongs in a study file. Give this file to `manpan balance`.")
+            raise InputError(Text("'{key}' belongs in a study file. Give this file to `manpan balance`.", "'{key}' 항목은 실험 파일에 쓰는 것입니다. 이 파일은 `manpan balance` 명령에 주세요."), key=key)
         if any(squeezed(key) in find_game(name).rules.spellings() for name in GAMES):
-            raise InputError(f"'{key}' is a rule setting. Put it under a [rules] heading.")
-        raise unknown("key", key, options)
+            raise InputError(Text("'{key}' is a rule setting. Put it under a [rules] heading.", "'{key}' 항목은 규칙 설정입니다. [rules] 제목 아래에 적으세요."), key=key)
+        raise unknown(Text("key", "키"), key, options)
     return {key: options[key].parse(value, key) for key, value in folded.items()}

@@ -22,6 +22,7 @@ import numpy as np
 from joblib.externals.loky import get_reusable_executor
 
 from manpan.base.errors import InputError, WorkerDied
+from manpan.base.text import Text
 from manpan.players.connection import close_idle_programs
 from manpan.players.processes import end, follow, wind_up
 from manpan.simulate.cluster import Cluster
@@ -67,7 +68,7 @@ def _dismiss_processes() -> None:
 class Workers:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         if jobs and scheduler:
-            raise InputError("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.")
+            raise InputError(Text("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.", "--scheduler 옵션을 쓰면 동시에 얼마나 실행할지는 클러스터의 워커가 정합니다. --jobs 옵션을 빼세요."))
         self._cluster = Cluster(scheduler) if scheduler else None
         self.local_jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
         self.halt = Halt()

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from manpan.base.disk import PARTIAL, files_in, trouble_with
 from manpan.base.errors import InputError, Interrupted, ManpanError
+from manpan.base.foreign import reason_of
 from manpan.base.progress import is_shown
-from manpan.base.text import command_line, disk_size
+from manpan.base.text import Text, command_line, disk_size
 from manpan.store.manifest import LOCK, MANIFEST
 
 RESUMABLE = ("run", "compare", "balance", "train")
@@ -21,10 +22,10 @@ def check_unused(folder: Path) -> None:
     try:
         used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in files_in(folder)))
     except OSError as error:
-        raise InputError(f"Cannot use {folder}: {error.strerror}. Choose another --out.") from None
+        raise InputError(Text("Cannot use {folder}: {reason}. Choose another --out.", "{folder} 폴더를 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요."), folder=folder, reason=reason_of(error)) from None
     if used:
-        resume = ", or add --resume to carry on in it" if (folder / MANIFEST).exists() else ""
-        raise InputError(f"{folder} already exists, and manpan never overwrites. Choose another --out{resume}.")
+        resume = Text(", or add --resume to carry on in it", " 이 폴더에서 이어서 하려면 --resume 옵션을 더하세요.") if (folder / MANIFEST).exists() else ""
+        raise InputError(Text("{folder} already exists, and manpan never overwrites. Choose another --out{resume}.", "{folder} 경로가 이미 있고, manpan은 덮어쓰지 않습니다. --out 옵션에 다른 폴더를 주세요.{resume}"), folder=folder, resume=resume)
 
 
 def _new_folder(name: str) -> Path:
@@ -50,10 +51,10 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
         lock.acquire()
     except Timeout:
         raise InputError(
-            f"Another manpan process is writing {out} and holds its lock. Wait for it, or stop it."
+            Text("Another manpan process is writing {out} and holds its lock. Wait for it, or stop it.", "다른 manpan 프로세스가 {out} 폴더를 잠그고 쓰는 중입니다. 끝나기를 기다리거나 그 프로세스를 멈추세요."), out=out
         ) from None
     except OSError as error:
-        raise InputError(f"Cannot write to {out or 'runs'}: {error.strerror}. Choose another --out.") from None
+        raise InputError(Text("Cannot write to {folder}: {reason}. Choose another --out.", "{folder} 폴더에 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요."), folder=out or 'runs', reason=reason_of(error)) from None
     try:
         if not resuming:
             check_unused(folder)
@@ -67,11 +68,11 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
     """Say how to carry on if the work inside is cut short."""
     from manpan.simulate.failure import StrategyFailure
 
-    advice = f"What was finished is kept. To carry on:\n  {command_line(kind, '--resume', '--out', folder)}"
+    advice = Text("What was finished is kept. To carry on:\n  {command}", "끝난 부분은 저장해 두었습니다. 이어서 실행하는 명령:\n  {command}").filled(command=command_line(kind, '--resume', '--out', folder))
     if not is_shown():
-        advice += "\nFrom Python, repeat the call with resume=True, and with that folder as `out`."
+        advice += Text("\nFrom Python, repeat the call with resume=True, and with that folder as `out`.", "\n파이썬에서는 그 폴더를 `out`으로 주고 resume=True를 더해 다시 호출하세요.")
     if kind not in RESUMABLE:
-        advice = "Nothing was kept; repeat the command."
+        advice = Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
     try:
         yield
     except KeyboardInterrupt:
@@ -91,10 +92,10 @@ def check_disk(folder: Path | None, size: float, logging: bool) -> None:
     free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
     if size > free:
         fix = (
-            "Log fewer events, with --events 1000 or --events none, keep only the summaries with --tables none,"
+            Text("Log fewer events, with --events 1000 or --events none, keep only the summaries with --tables none,", "--events 1000 또는 --events none 옵션으로 이벤트를 줄이거나, --tables none 옵션으로 요약만 남기거나,")
             if logging
-            else "Even with --events none it is too large. Keep only the summaries with --tables none, play less,"
+            else Text("Even with --events none it is too large. Keep only the summaries with --tables none, play less,", "--events none 옵션을 주어도 너무 큽니다. --tables none 옵션으로 요약만 남기거나, 판 수를 줄이거나,")
         )
         raise InputError(
-            f"This needs about {disk_size(size)} of disk, and {disk_size(free)} is free. {fix} or choose another --out."
+            Text("This needs about {size} of disk, and {free} is free. {fix} or choose another --out.", "디스크가 약 {size} 필요한데 남은 공간은 {free}입니다. {fix} --out 옵션에 다른 곳을 주세요."), size=disk_size(size), free=disk_size(free), fix=fix
         )

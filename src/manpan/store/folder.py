@@ -16,7 +16,7 @@ from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.spans import without
-from manpan.base.text import command_line
+from manpan.base.text import Text, command_line
 from manpan.engine.columns import TABLES
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -85,8 +85,8 @@ class RunFolder:
             return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"], precision)
 
         if (kind := kind_of(path)) != "run":
-            which = f"one of the folders in {path / ARMS}" if (path / ARMS).is_dir() else "a folder from `manpan run`"
-            raise InputError(f"{path} holds a {kind} study, not a run. Give {which}.")
+            which = Text("one of the folders in {path}", "{path} 안의 폴더 가운데 하나").filled(path=path / ARMS) if (path / ARMS).is_dir() else Text("a folder from `manpan run`", "`manpan run` 명령이 만든 폴더")
+            raise InputError(Text("{path} holds a {kind} study, not a run. Give {which}.", "{path} 폴더에 든 것은 실행이 아니라 {kind} 실험입니다. {which}를 주세요."), path=path, kind=kind, which=which)
         return read_manifest(path, interpret)
 
     def _read_receipt(self, file: Path) -> None:
@@ -98,10 +98,10 @@ class RunFolder:
             tables = self.plan.tables_from(receipt.first)
             after = self.receipts[-1].span.stop if self.receipts else 0
             fits = after <= receipt.first < receipt.span.stop <= self.plan.matches and file.stem == _name(receipt.first)
-            problem = "" if sound and fits and tuple(receipt.files) == tables else "does not fit this run"
-            problem = "is foreign: it comes from another run" if receipt.run != self.identity else problem
+            problem = "" if sound and fits and tuple(receipt.files) == tables else Text("does not fit this run", "이 실행과 맞지 않습니다")
+            problem = Text("is foreign: it comes from another run", "다른 실행에서 온 것입니다") if receipt.run != self.identity else problem
         except (OSError, ValueError, TypeError, KeyError, AttributeError):
-            problem = "is unreadable"
+            problem = Text("is unreadable", "읽히지 않습니다")
         if problem:
             self._bad_receipts.append(Fault(f"{file} {problem}", (file,)))
         else:
@@ -225,14 +225,14 @@ class RunFolder:
                     yield self.shard_fault(receipt, f"{path} {problem}")
         if self.complete:
             yield from (
-                Fault(f"The shard of matches {gap.start} to {gap.stop - 1} is missing", ()) for gap in self.gaps()
+                Fault(Text("The shard of matches {first} to {last} is missing", "{first}~{last}번 매치의 조각이 없습니다").filled(first=gap.start, last=gap.stop - 1), ()) for gap in self.gaps()
             )
         for table in self._tables if hashing else ():
             for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
                 if path != self.file(table, 0) or not _is_empty(path):
-                    yield Fault(f"{path} is foreign: no receipt of this run lists it", (path,))
+                    yield Fault(Text("{path} is foreign: no receipt of this run lists it", "{path} 파일은 이 실행의 것이 아닙니다. 어느 기록증에도 없습니다").filled(path=path), (path,))
             if self.complete and self.file(table, 0) not in expected and not self.file(table, 0).exists():
-                yield Fault(f"{self.file(table, 0)} is missing", ())
+                yield Fault(_said_of(self.file(table, 0), _MISSING), ())
 
     def check_readable(self) -> None:
         for fault in self.faults(hashing=False):
@@ -245,8 +245,7 @@ class RunFolder:
 
     def damaged(self, cause: str) -> InputError:
         return InputError(
-            f"{self.path} is damaged. {cause}. To rebuild what is lost:\n  "
-            f"{command_line('run', '--resume', '--out', self.path)}"
+            Text("{path} is damaged. {cause}. To rebuild what is lost:\n  {command}", "{path} 폴더가 손상되었습니다. {cause}. 복구 명령:\n  {command}"), path=self.path, cause=cause, command=command_line('run', '--resume', '--out', self.path)
         )
 
 
@@ -268,11 +267,11 @@ def _identity(plan: Plan) -> str:
 
 def _problem_with(path: Path, entry: Json, hashing: bool) -> str:
     if not path.is_file():
-        return "is missing"
+        return _MISSING
     if (size := path.stat().st_size) < entry["bytes"]:
-        return f"is truncated or replaced: it has {size:,} of {entry['bytes']:,} bytes"
+        return Text("is truncated or replaced: it has {size:,} of {whole:,} bytes", "잘렸거나 바뀌었습니다. {whole:,}바이트 가운데 {size:,}바이트만 있습니다").filled(size=size, whole=entry['bytes'])
     altered = size > entry["bytes"] or (hashing and hashlib.sha256(path.read_bytes()).hexdigest() != entry["sha256"])
-    return "is altered or replaced: it does not match its receipt" if altered else ""
+    return Text("is altered or replaced: it does not match its receipt", "고쳐졌거나 바뀌었습니다. 기록증과 맞지 않습니다") if altered else ""
 
 
 def _is_empty(path: Path) -> bool:

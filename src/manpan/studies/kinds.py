@@ -6,6 +6,7 @@ from typing import Protocol, cast
 
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, ManpanError, unknown
+from manpan.base.text import Text
 from manpan.report.result import Result
 from manpan.simulate.request import Request
 from manpan.store.manifest import MANIFEST, kind_of
@@ -28,4 +29,4 @@ def report_on(folder: Path) -> Result:
     try:
         return study_of(kind).report_again(folder)
     except OSError as error:
-        raise ManpanError(f"{trouble_with(error, folder)} The report is as it was.") from None
+        raise ManpanError(Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."), trouble=trouble_with(error, folder)) from None

@@ -45,7 +45,7 @@ def spell(move: int, view: View) -> str:
 def parse(text: str, view: View) -> int:
     verb, *_ = text.lower().replace(",", " ").split() or [""]
     if verb not in _VERBS[1:]:
-        raise unknown("move", verb, _VERBS[1:])
+        raise unknown(Text("move", "수"), verb, _VERBS[1:])
     kind, cards = Move(_VERBS.index(verb)), SPELLING.in_order(text.lower().partition(verb)[2])
     if len(cards) not in _CARDS_NAMED.get(kind, (0,)):
         raise InputError(f"{quoted(text)} is not a move. Write one like 'draw', 'meld 2s 3s 4s' or 'add 5s 2s'.")

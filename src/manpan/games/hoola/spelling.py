@@ -2,6 +2,7 @@
 
 import re
 
+from manpan.base.text import Text
 from manpan.engine.grammar import Grammar, Meaning, by_word, either
 from manpan.engine.spelling import Spelling
 from manpan.games.hoola.cards import ACES, NAMES, PACK, RANKS, SPADES
@@ -30,7 +31,7 @@ _SUIT, _RANK = f"(?P<suit>{either(_SUITS)})", f"(?P<rank>{either(_RANKS)})"
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
 _RANK_FIRST = re.compile(f"{_RANK}(?!(?<=[a-z]{{2}})s$)(of)?{_SUIT}")  # "kings" is a plural, not a spade.
 
-_EXAMPLE = "Write a rank and a suit, like 7h, 하트 7 or ♥7."
+_EXAMPLE = Text("Write a rank and a suit, like 7h, 하트 7 or ♥7.", "7h, 하트 7, ♥7처럼 숫자와 무늬를 적으세요.")
 _HINTS = {name: name for name in NAMES} | {
     word + rank: name
     for word, suit in _SUITS.items()

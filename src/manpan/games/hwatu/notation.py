@@ -74,7 +74,7 @@ def spell(move: int, view: View) -> str:
 def parse(text: str, view: View) -> int:
     verb, *rest = text.lower().split() or [""]
     if verb not in _VERBS[1:]:
-        raise unknown("move", verb, _VERBS[1:])
+        raise unknown(Text("move", "수"), verb, _VERBS[1:])
     kind = _VERBS.index(verb)
     if kind == Move.BOMB and rest:
         return join_move(kind, 1 << 4 * (month_named(" ".join(rest)) - 1))

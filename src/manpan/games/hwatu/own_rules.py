@@ -32,7 +32,7 @@ class _Cards(Setting):
             raise InputError(f"{name}: {error}") from None
         if not 1 <= cards.bit_count() <= MOST_CARDS or cards & JOKERS:
             raise InputError(
-                f'{name} must name 1 to {MOST_CARDS} cards, none a joker, such as "2a 4a 8a", not {quoted(value)}.'
+                Text("{name} must name 1 to {most} cards, none a joker, such as \"2a 4a 8a\", not {value}.", "{name} 값에는 \"2a 4a 8a\"처럼 조커가 아닌 패를 1~{most}장 적어야 합니다. 받은 값: {value}."), name=name, most=MOST_CARDS, value=quoted(value)
             )
         return " ".join(PACK.spell(cards))
 
@@ -91,7 +91,7 @@ class Missions(Record):
 def _with_need(entry: Json) -> Json:
     cards = len(entry["cards"].split())
     if entry.get("need", cards) > cards:
-        raise InputError(f"need must be from 1 to the {cards} cards that are named, not {entry['need']}.")
+        raise InputError(Text("need must be from 1 to the {cards} cards that are named, not {need}.", "need 값은 1부터 적은 패의 장수인 {cards}까지여야 합니다. 받은 값: {need}."), cards=cards, need=entry['need'])
     return {"need": cards} | entry
 
 
@@ -102,7 +102,7 @@ def _combination(entry: Json) -> Json:
 def _mission(entry: Json) -> Json:
     """Its points and multiplier stay unsaid, so that they follow the settings into a variant."""
     if folded(entry["name"]) == "unconditional":
-        raise InputError("name cannot be 'unconditional', which is the mission without cards. Choose another.")
+        raise InputError(Text("name cannot be 'unconditional', which is the mission without cards. Choose another.", "'unconditional'은 패가 없는 미션의 이름이라 name 값으로 쓸 수 없습니다. 다른 이름을 고르세요."))
     return {"weight": 1} | _with_need(entry)
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from manpan.base.text import Text
 from manpan.engine.calculation import Calculation
 from manpan.engine.settings import RuleSet
 
@@ -15,11 +16,11 @@ def score(
     rules: RuleSet,
     *,
     winner: calculator.Winner,
-    loser: Annotated[calculator.Cards, "The loser's captured cards."],
+    loser: Annotated[calculator.Cards, Text("The loser's captured cards.", "패자가 먹은 패.")],
     go: calculator.Goes = 0,
     shakes: calculator.Shakes = 0,
     bombs: calculator.Bombs = 0,
-    gobak: Annotated[bool, "The loser called go."] = False,
+    gobak: Annotated[bool, Text("The loser called go.", "패자가 고를 불렀습니다(고박).")] = False,
     carry: calculator.Carry = 1,
     mission: calculator.NamedMission = None,
     counter_go: calculator.CounterGo = False,

@@ -9,6 +9,7 @@ from pathlib import Path
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
+from manpan.base.text import Text
 from manpan.engine.weights import SUFFIX
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
@@ -43,7 +44,7 @@ def _training(study: Balance, name: str, panel: str) -> Training:
 
 def check_retunable(study: Balance) -> None:
     if len(study.plan.labels) > 1:
-        raise InputError("--retune tunes one player for all seats. Give --player once.")
+        raise InputError(Text("--retune tunes one player for all seats. Give --player once.", "--retune 옵션은 모든 자리에 앉는 플레이어 하나를 조정합니다. --player 옵션을 한 번만 주세요."))
     _tuning(study, BASELINE)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from manpan.analysis.batch import Batch
 from manpan.base.errors import InputError
+from manpan.base.text import Text
 from manpan.engine.learning.records import KINDS_OF_LUCK
 from manpan.engine.weights import Weights
 from manpan.replays.answers import log_in
@@ -31,7 +32,7 @@ def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
     if not game.compiled.luck.retrace(state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck):
         raise InputError(
-            "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged."
+            Text("The events of this comparison do not follow from its seed. `manpan verify` says what is damaged.", "이 비교의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.")
         )
     return luck
 

@@ -11,6 +11,7 @@ from manpan.base import limits
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
+from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
@@ -30,14 +31,14 @@ _DEFAULT_STEPS = 8
 def _targets(plan: Plan, wanted: Mapping[str, object]) -> dict[str, float]:
     if len(wanted) > limits.TARGETS:
         raise InputError(
-            f"{len(wanted)} figures are past the limit of {limits.TARGETS} for --fit. Keep those that matter."
+            Text("{n} figures are past the limit of {most} for --fit. Keep those that matter.", "--fit 지표가 {n}개로, 한도인 {most}개를 넘습니다. 중요한 것만 남기세요."), n=len(wanted), most=limits.TARGETS
         )
     measures, targets = measures_of(plan), {}
     for typed, value in wanted.items():
         measure = measures[find_metric(typed, measures)]
         targets[measure.name] = value_for(measure, value)
         if targets[measure.name] < 0 and not measure.signed and measure.unit is not Unit.SHARE:
-            raise InputError(f"{measure.name} is never below 0. Check its value.")
+            raise InputError(Text("{measure} is never below 0. Check its value.", "{measure} 지표는 0보다 작을 수 없습니다. 값을 확인하세요."), measure=measure.name)
     return targets
 
 

@@ -18,7 +18,7 @@ def review_run(
     matches, losses = chosen_matches(folder, match), Losses()
     labels = folder.plan.labels
     if label not in (None, *labels):
-        raise unknown("strategy of this run", label, labels)
+        raise unknown(Text("strategy of this run", "전략"), label, labels)
     strategies = [code for code, each in enumerate(labels) if label in (None, each)]
     rounds = len(matches) * folder.plan.match_rounds
     with reading(folder), Workers(jobs) as workers, progress_bar(Text("Reviewing", "복기"), rounds) as advance:
