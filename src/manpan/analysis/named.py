@@ -28,8 +28,19 @@ class Figure(NamedTuple):
         own = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
         measure = metrics[find_metric(own["metric"] if own else typed, metrics)]
         if own and (measure.y is None or not measure.basis.whose):
-            hint = Text(" Use own_bust_rate.", " own_bust_rate 지표를 쓰세요.") if measure.name == "bust_rate" else Text(" Leave the brackets out.", " 대괄호를 빼세요.")
-            raise InputError(Text("{measure} is not one player's figure.{hint}", "{measure} 지표는 플레이어별로 나뉘지 않습니다.{hint}"), measure=measure.name, hint=hint)
+            hint = (
+                Text(" Use own_bust_rate.", " own_bust_rate 지표를 쓰세요.")
+                if measure.name == "bust_rate"
+                else Text(" Leave the brackets out.", " 대괄호를 빼세요.")
+            )
+            raise InputError(
+                Text(
+                    "{measure} is not one player's figure.{hint}",
+                    "{measure} 지표는 플레이어별로 나뉘지 않습니다.{hint}",
+                ),
+                measure=measure.name,
+                hint=hint,
+            )
         return cls(measure.name, _player_named(own["player"].strip(), plan) if own else None)
 
     def __str__(self) -> str:
@@ -42,7 +53,11 @@ def _player_named(typed: str, plan: Plan) -> int:
         return labels.index(typed) + 1
     if typed.isdecimal() and 1 <= int(typed) <= len(labels):
         return int(typed)
-    raise InputError(Text("{cause} Or give its number, from 1 to {n}.", "{cause} 1부터 {n}까지의 번호로 적어도 됩니다."), cause=words_of(unknown(Text("player", "플레이어"), typed, labels)), n=len(labels))
+    raise InputError(
+        Text("{cause} Or give its number, from 1 to {n}.", "{cause} 1부터 {n}까지의 번호로 적어도 됩니다."),
+        cause=words_of(unknown(Text("player", "플레이어"), typed, labels)),
+        n=len(labels),
+    )
 
 
 def measures_of(plan: Plan) -> dict[str, Measure]:
@@ -63,9 +78,20 @@ def value_for(measure: Measure, typed: object) -> float:
     shares = measure.unit in (Unit.SHARE, Unit.PORTION)
     found = values.amount(typed, (*values.PERCENT, "원", "won", "점", "points"))
     if found is None or abs(found) > 10**30:
-        raise InputError(Text("{measure} needs a number, not {typed}.", "{measure} 지표에는 숫자가 필요합니다. 받은 값: {typed}."), measure=measure.name, typed=quoted(typed))
+        raise InputError(
+            Text("{measure} needs a number, not {typed}.", "{measure} 지표에는 숫자가 필요합니다. 받은 값: {typed}."),
+            measure=measure.name,
+            typed=quoted(typed),
+        )
     if shares and not -measure.signed <= found <= 1:
-        raise InputError(Text("{measure} lies between 0 and 1, so {typed} decides nothing. Write 0.55 or 55%.", "{measure} 지표는 0과 1 사이이므로 {typed} 값으로는 아무것도 가릴 수 없습니다. 0.55 또는 55%처럼 적으세요."), measure=measure.name, typed=quoted(typed))
+        raise InputError(
+            Text(
+                "{measure} lies between 0 and 1, so {typed} decides nothing. Write 0.55 or 55%.",
+                "{measure} 지표는 0과 1 사이이므로 {typed} 값으로는 아무것도 가릴 수 없습니다. 0.55 또는 55%처럼 적으세요.",
+            ),
+            measure=measure.name,
+            typed=quoted(typed),
+        )
     return float(found)
 
 

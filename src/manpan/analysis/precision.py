@@ -54,15 +54,33 @@ class Precision:
     def parse(cls, typed: Sequence[tuple[str, object]], plan: Plan, cap: int) -> Self:
         if len(typed) > limits.TARGETS:
             raise InputError(
-                Text("{n} figures are past the limit of {most} for --precision. Give fewer.", "--precision 지표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요."), n=len(typed), most=limits.TARGETS
+                Text(
+                    "{n} figures are past the limit of {most} for --precision. Give fewer.",
+                    "--precision 지표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
+                ),
+                n=len(typed),
+                most=limits.TARGETS,
             )
         measures, found = measures_of(plan), dict[Figure, float]()
         for name, value in typed:
             figure = Figure.parse(name.strip(), measures, plan)
             if (half_width := value_for(measures[figure.metric], value)) <= 0:
-                raise InputError(Text("The half-width of {figure} must be above 0, not {value}.", "{figure} 지표의 오차 범위는 0보다 커야 합니다. 받은 값: {value}."), figure=figure, value=quoted(value))
+                raise InputError(
+                    Text(
+                        "The half-width of {figure} must be above 0, not {value}.",
+                        "{figure} 지표의 오차 범위는 0보다 커야 합니다. 받은 값: {value}.",
+                    ),
+                    figure=figure,
+                    value=quoted(value),
+                )
             if found.setdefault(figure, half_width) != half_width:
-                raise InputError(Text("--precision gives {figure} two half-widths. Keep one.", "--precision 옵션에 {figure} 지표의 오차 범위가 두 개 있습니다. 하나만 남기세요."), figure=figure)
+                raise InputError(
+                    Text(
+                        "--precision gives {figure} two half-widths. Keep one.",
+                        "--precision 옵션에 {figure} 지표의 오차 범위가 두 개 있습니다. 하나만 남기세요.",
+                    ),
+                    figure=figure,
+                )
         return cls(found, cap)
 
     def looks(self, plan: Plan) -> Iterator[int]:

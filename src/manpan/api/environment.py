@@ -78,14 +78,27 @@ class Environment(AECEnv):  # type: ignore[misc]
     def match(self) -> Match:
         """The episode in play, for its `view` and `suggest`. Play through `step` alone."""
         if self._match is None:
-            raise InputError(Text("The environment has no episode yet. Call reset() first.", "아직 에피소드가 없습니다. 먼저 reset()을 호출하세요."))
+            raise InputError(
+                Text(
+                    "The environment has no episode yet. Call reset() first.",
+                    "아직 에피소드가 없습니다. 먼저 reset()을 호출하세요.",
+                )
+            )
         return self._match
 
     def action_of(self, move: str) -> int:
         """The number of a move that is legal now."""
         stepper = self.match._stepper
         if not (code := stepper.code_of(move)):
-            raise InputError(Text("{move} is illegal. {agent} may: {moves}.", "지금 할 수 없는 수입니다: {move}. {agent} 에이전트가 할 수 있는 수: {moves}."), move=quoted(move), agent=self.agent_selection, moves=', '.join(stepper.moves))
+            raise InputError(
+                Text(
+                    "{move} is illegal. {agent} may: {moves}.",
+                    "지금 할 수 없는 수입니다: {move}. {agent} 에이전트가 할 수 있는 수: {moves}.",
+                ),
+                move=quoted(move),
+                agent=self.agent_selection,
+                moves=", ".join(stepper.moves),
+            )
         return self._numbers[code]
 
     def move_of(self, action: int) -> Move:
@@ -98,7 +111,13 @@ class Environment(AECEnv):  # type: ignore[misc]
                 f"{self._numbers[code]} ({move})" for code, move in zip(stepper.codes, stepper.moves, strict=True)
             )
             raise InputError(
-                Text("The action {action} is illegal. {agent} may take: {legal}.", "지금 할 수 없는 행동입니다: {action}. {agent} 에이전트가 할 수 있는 행동: {legal}."), action=quoted(action), agent=self.agent_selection, legal=legal
+                Text(
+                    "The action {action} is illegal. {agent} may take: {legal}.",
+                    "지금 할 수 없는 행동입니다: {action}. {agent} 에이전트가 할 수 있는 행동: {legal}.",
+                ),
+                action=quoted(action),
+                agent=self.agent_selection,
+                legal=legal,
             ) from None
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
@@ -119,7 +138,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     def step(self, action: int) -> None:
         match = self.match
         if not self.agents:
-            raise InputError(Text("The episode is over. Call reset() to start the next.", "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요."))
+            raise InputError(
+                Text(
+                    "The episode is over. Call reset() to start the next.",
+                    "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요.",
+                )
+            )
         if match.over:
             self._was_dead_step(action)
             return

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from manpan.report.result import Result
 
 Number = int | str | None
-Matches = Annotated[Number, word("match", "N[-M]", Text("Only these matches, counted from 0.", "이 매치만 다룹니다. 0부터 셉니다."))]
+Matches = Annotated[
+    Number, word("match", "N[-M]", Text("Only these matches, counted from 0.", "이 매치만 다룹니다. 0부터 셉니다."))
+]
 Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 폴더."), positional=True)]
 
 
@@ -37,7 +39,7 @@ def verify(folder: Folder, *, run_code: RunCode = False, progress: Progress = Fa
     """Check a folder's files and money, and replay a sample. The command exits 1 on damage."""
     from manpan.replays.verify import verify_folder
 
-    with showing(progress):
+    with speaking(None), showing(progress):
         return verify_folder(Path(folder), run_code)
 
 
@@ -47,15 +49,24 @@ def scenarios(folder: str | Path, match: int | str, *, run_code: bool = False, p
     from manpan.store.folder import RunFolder
 
     opened = RunFolder.open(Path(folder))
-    with showing(progress):
+    with speaking(None), showing(progress):
         return [each.scenario() for each in stored_matches(opened, match_range(opened, match), run_code)]
 
 
 def replay(
     source: Source,
-    match: Annotated[Number, word("match", "N[-M]", Text("Which matches of a run folder, counted from 0.", "실행 폴더에서 볼 매치. 0부터 셉니다."))] = None,
+    match: Annotated[
+        Number,
+        word(
+            "match",
+            "N[-M]",
+            Text("Which matches of a run folder, counted from 0.", "실행 폴더에서 볼 매치. 0부터 셉니다."),
+        ),
+    ] = None,
     *,
-    round: Annotated[Number, word("round", "N", Text("Only this round, counted from 0.", "이 판만 봅니다. 0부터 셉니다."))] = None,
+    round: Annotated[
+        Number, word("round", "N", Text("Only this round, counted from 0.", "이 판만 봅니다. 0부터 셉니다."))
+    ] = None,
     story: bool = True,
     run_code: RunCode = False,
     lang: Lang = None,
@@ -68,8 +79,8 @@ def replay(
     from manpan.replays.scenario import play_scenario
     from manpan.replays.stored import read_source
 
-    only = None if round is None else whole(round, "--round", 0, 10**6)
     with speaking(lang), showing(progress):
+        only = None if round is None else whole(round, "--round", 0, 10**6)
         return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only)]
 
 
@@ -77,7 +88,14 @@ def review(
     folder: Run,
     match: Matches = None,
     *,
-    strategy: Annotated[str | None, word("strategy", "LABEL", Text("Only this strategy, by its label in the run.", "이 전략만 다룹니다. 실행에서 쓴 이름으로 적습니다."))] = None,
+    strategy: Annotated[
+        str | None,
+        word(
+            "strategy",
+            "LABEL",
+            Text("Only this strategy, by its label in the run.", "이 전략만 다룹니다. 실행에서 쓴 이름으로 적습니다."),
+        ),
+    ] = None,
     run_code: RunCode = False,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = None,
@@ -87,8 +105,8 @@ def review(
     from manpan.store.folder import RunFolder
     from manpan.studies.review.study import review_run
 
-    workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
     with speaking(lang), showing(progress):
+        workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
         return review_run(RunFolder.open(Path(folder)), match, strategy, run_code, workers)
 
 
@@ -106,12 +124,12 @@ def export(
     from manpan.report.result import Result
     from manpan.store.folder import RunFolder
 
-    file = user_path(path(out, "out"), Path())
     told = Text(
         "Wrote {rows:,} answers from {matches:,} matches to {file}",
-        "매치 {matches:,}번의 응답 {rows:,}개를 저장했습니다: {file}",
+        "매치 {matches:,}번의 선택 {rows:,}개를 저장했습니다: {file}",
     )
     with speaking(lang), showing(progress):
+        file = user_path(path(out, "out"), Path())
         matches, rows = export_answers(RunFolder.open(Path(folder)), file, match, run_code)
         data = {"file": str(file), "matches": len(matches), "rows": rows}
         return Result({"kind": "export", **data}, [told(**data)])
@@ -138,11 +156,16 @@ def advise(
     """
     from manpan.studies.advise.study import advise_on, find_question, typed_question
 
-    size = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
-    dice = DICE.parse(seed or 0, DICE.name)
     with speaking(lang), showing(progress):
+        size = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
+        dice = DICE.parse(seed or 0, DICE.name)
         if not position:
             return advise_on(find_question(source, match, round, seq, run_code), player, size, dice)
         if not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False):
-            raise InputError(Text("A typed position needs a game's name as its source, and no match, round or seq.", "상황을 직접 입력할 때는 source에 게임 이름을 주고 match, round, seq는 빼세요."))
+            raise InputError(
+                Text(
+                    "A typed position needs a game's name as its source, and no match, round or seq.",
+                    "상황을 직접 입력할 때는 source에 게임 이름을 주고 match, round, seq는 빼세요.",
+                )
+            )
         return advise_on(typed_question(source, position), player, size, dice)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack, cast
 
 from manpan.api.options import Bankrolls, Config, Events, FixedSeats, NoReport, Players, Resume
+from manpan.base.language import speaking
 from manpan.base.options import Spec
-from manpan.simulate.options import CONFIG, PRECISION, Options
+from manpan.simulate.options import CONFIG, LANG, PRECISION, Options
 from manpan.studies.balance.options import (
     AGAINST,
     GRID,
@@ -34,7 +35,11 @@ def _conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) ->
     from manpan.studies.kinds import study_of
 
     own = {name: value for name, value in arguments.items() if name != "options"}
-    return study_of(job.__name__).conduct(Request.of(job, own | cast(dict[str, object], arguments["options"])))
+    options = cast(Options, arguments["options"])
+    with speaking(options.get("lang")):
+        request = Request.of(job, own | options)
+    with speaking(request[LANG]):
+        return study_of(job.__name__).conduct(request)
 
 
 def run(

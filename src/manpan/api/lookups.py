@@ -32,17 +32,22 @@ def score(
     """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
     from manpan.games.rulebook import parse_rules, preset_rules
 
-    found = find_game(game)
-    resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
-    check_keywords(found.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=found.name))
     with speaking(lang), showing(progress):
+        found = find_game(game)
+        resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
+        check_keywords(found.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=found.name))
         return found.parts.score(resolved, **position)
 
 
 def rules(
     game: GameName = DEFAULT_GAME,
     *,
-    preset: Annotated[str | Path | None, replace(PRESET, help=Text("Print this rule set as a sheet in words.", "이 규칙 묶음을 말로 풀어서 보여 줍니다."))] = None,
+    preset: Annotated[
+        str | Path | None,
+        replace(
+            PRESET, help=Text("Print this rule set as a sheet in words.", "이 규칙 묶음을 말로 풀어서 보여 줍니다.")
+        ),
+    ] = None,
     rules: Annotated[Mapping[str, object] | None, RULES] = None,
     lang: Lang = None,
 ) -> "Json":
@@ -50,8 +55,8 @@ def rules(
     from manpan.engine.sheet import sheet_of
     from manpan.games.rulebook import parse_rules, preset_rules
 
-    found = find_game(game)
     with speaking(lang):
+        found = find_game(game)
         listed: Json = {
             "game": found.name,
             "settings": {name: setting.to_json() for name, setting in found.rules.declared().items()},
@@ -67,8 +72,8 @@ def rules(
 
 def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = None) -> "Json":
     """List a game's strategies, with every parameter."""
-    found = find_game(game)
     with speaking(lang):
+        found = find_game(game)
         listed = {
             name: {
                 "help": str(strategy.help),

@@ -161,7 +161,13 @@ class Match:
         """Answer for the seat that is asked. An illegal move raises InputError and changes nothing."""
         stepper = self._stepper
         if not stepper.moves:
-            raise InputError(Text("The match is over, so {move} cannot be played. Check `over` first.", "매치가 끝나서 이 수를 낼 수 없습니다: {move}. 먼저 `over` 값을 확인하세요."), move=quoted(move))
+            raise InputError(
+                Text(
+                    "The match is over, so {move} cannot be played. Check `over` first.",
+                    "매치가 끝나서 이 수를 낼 수 없습니다: {move}. 먼저 `over` 값을 확인하세요.",
+                ),
+                move=quoted(move),
+            )
         stepper.play(move)
         if self._suggested:
             self._dice |= self._suggested
@@ -197,7 +203,12 @@ class Match:
         """The move that this SPEC, function or class makes here. It is not played."""
         stepper = self._stepper
         if self.over:
-            raise InputError(Text("The match is over, so there is no move to suggest. Check `over` first.", "매치가 끝나서 추천할 수가 없습니다. 먼저 `over` 값을 확인하세요."))
+            raise InputError(
+                Text(
+                    "The match is over, so there is no move to suggest. Check `over` first.",
+                    "매치가 끝나서 추천할 것이 없습니다. 먼저 `over` 값을 확인하세요.",
+                )
+            )
         seat = stepper.seat
         dice = self._dice[seat] if seat in self._dice else stepper.game.compiled.dice_of(stepper.memory, seat)
         code, dice = self._adviser(spec(player, "player"), seat).move(stepper, dice)
@@ -243,7 +254,13 @@ class Match:
     def from_view(cls, view: View, seed: int | None = None) -> Self:
         """The same from a view alone, for use inside a strategy. It starts with the round in play."""
         if not isinstance(view, View):
-            raise InputError(Text("from_view needs the View that a Python strategy gets, not {view}.", "from_view에는 파이썬 전략이 받는 View가 필요합니다. 받은 값: {view}."), view=quoted(view))
+            raise InputError(
+                Text(
+                    "from_view needs the View that a Python strategy gets, not {view}.",
+                    "from_view에는 파이썬 전략이 받는 View가 필요합니다. 받은 값: {view}.",
+                ),
+                view=quoted(view),
+            )
         match, shared = object.__new__(cls), _under(view._game, view._rules)
         match._take_up(shared, shared.blank, "from a view")
         match._redeal(view, seed)
@@ -252,7 +269,12 @@ class Match:
 
     def _redeal(self, view: View, seed: int | None) -> None:
         if view._record["question"] == OVER:
-            raise InputError(Text("The match is over, so there is nothing left to deal. Check `over` first.", "매치가 끝나서 더 돌릴 패가 없습니다. 먼저 `over` 값을 확인하세요."))
+            raise InputError(
+                Text(
+                    "The match is over, so there is nothing left to deal. Check `over` first.",
+                    "매치가 끝나서 더 돌릴 패가 없습니다. 먼저 `over` 값을 확인하세요.",
+                )
+            )
         self._stepper.redeal(view._data, _seed(seed))
         self._dice, self._suggested = {}, {}
 

@@ -17,9 +17,28 @@ NoReport = Annotated[bool | None, options.NO_REPORT]
 Resume = Annotated[bool | None, options.RESUME]
 Lang = Annotated[str | None, options.LANG]
 Progress = Annotated[bool, options.PROGRESS]
-Folder = Annotated[str | Path, word("folder", "DIR", Text("A folder that manpan wrote.", "manpan이 만든 폴더."), positional=True)]
+Folder = Annotated[
+    str | Path, word("folder", "DIR", Text("A folder that manpan wrote.", "manpan이 만든 폴더."), positional=True)
+]
 Source = Annotated[
     str | Path | Mapping[str, object],
-    word("source", "FILE|DIR", Text("A scenario file (JSON or JSON Lines), or a run folder.", "시나리오 파일(JSON 또는 JSON Lines)이나 실행 폴더."), positional=True),
+    word(
+        "source",
+        "FILE|DIR",
+        Text(
+            "A scenario file (JSON or JSON Lines), or a run folder.",
+            "시나리오 파일(JSON 또는 JSON Lines)이나 실행 폴더.",
+        ),
+        positional=True,
+    ),
 ]
-RunCode = Annotated[bool, switch("run_code", Text("Allow running the strategies and programs that the folder names.", "폴더에 적힌 전략과 프로그램을 실행하도록 허용합니다."))]
+RunCode = Annotated[
+    bool,
+    switch(
+        "run_code",
+        Text(
+            "Allow running the strategies and programs that the folder names.",
+            "폴더에 적힌 전략과 프로그램을 실행하도록 허용합니다.",
+        ),
+    ),
+]

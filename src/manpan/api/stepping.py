@@ -24,5 +24,11 @@ def env(
     try:
         from manpan.api.environment import Environment
     except ModuleNotFoundError as error:
-        raise InputError(Text("env needs the rl extra ({error}). In the checkout, run: pip install \".[rl]\"", "env를 쓰려면 rl 추가 패키지가 필요합니다({error}). 소스 폴더에서 실행하세요: pip install \".[rl]\""), error=error) from None
+        raise InputError(
+            Text(
+                'env needs the rl extra ({error}). In the checkout, run: pip install ".[rl]"',
+                'env를 쓰려면 rl 추가 패키지가 필요합니다({error}). 소스 폴더에서 실행하세요: pip install ".[rl]"',
+            ),
+            error=error,
+        ) from None
     return Environment(game, preset, rules, match_rounds, render_mode)

@@ -40,9 +40,21 @@ def rename(source: Path, target: Path, held: Path | None = None) -> None:
 def trouble_with(error: OSError, folder: Path) -> Text:
     """What went wrong with writing, and the fix."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Text("Cannot write to {folder}: {reason}. Free some disk space.", "{folder} 경로에 쓸 수 없습니다: {reason}. 디스크 공간을 확보하세요.").filled(folder=folder, reason=reason_of(error))
-    fix = Text("Close any program that has it open, or allow writing.", "그 파일을 열어 둔 프로그램을 닫거나 쓰기 권한을 주세요.") if isinstance(error, PermissionError) else Text("Fix that.", "이 문제를 먼저 해결하세요.")
-    return Text("Cannot write to {path}: {reason}. {fix}", "{path} 경로에 쓸 수 없습니다: {reason}. {fix}").filled(path=error.filename or folder, reason=reason_of(error), fix=fix)
+        return Text(
+            "Cannot write to {folder}: {reason}. Free some disk space.",
+            "{folder} 경로에 쓸 수 없습니다: {reason}. 디스크 공간을 확보하세요.",
+        ).filled(folder=folder, reason=reason_of(error))
+    fix = (
+        Text(
+            "Close any program that has it open, or allow writing.",
+            "그 파일을 열어 둔 프로그램을 닫거나 쓰기 권한을 주세요.",
+        )
+        if isinstance(error, PermissionError)
+        else Text("Fix that.", "이 문제를 먼저 해결하세요.")
+    )
+    return Text("Cannot write to {path}: {reason}. {fix}", "{path} 경로에 쓸 수 없습니다: {reason}. {fix}").filled(
+        path=error.filename or folder, reason=reason_of(error), fix=fix
+    )
 
 
 def write_durably(path: Path, data: bytes) -> None:

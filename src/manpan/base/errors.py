@@ -15,13 +15,21 @@ class Message(BaseException):
         """`values` fill the fields of a Text."""
         self._text = message.filled(**values) if values and isinstance(message, Text) else message
         self._lang = ""
-        with in_language(default_language().lower()):
-            super().__init__(str(self._text))
+        self._speak()
+
+    def _speak(self) -> None:
+        with in_language(self._lang or default_language().lower()):
+            self.args = (str(self._text),)
+
+    def _say_first(self, source: object) -> None:
+        self._text = joined([source, self._text], ": ")
+        self._speak()
 
     def _settle_language(self) -> None:
         """Speak the current language from now on, unless an inner job has chosen."""
         if not self._lang:
-            self.args, self._lang = (str(self._text),), language()
+            self._lang = language()
+            self._speak()
 
 
 class ManpanError(Message, Exception):
@@ -85,7 +93,9 @@ def unknown(
     others = {known: (korean or {}).get(known, ()) for known in valid}
     said = [Text("Unknown {what} {name}.", "알 수 없는 {what}입니다: {name}.").filled(what=what, name=quoted(name))]
     if not others:
-        return InputError(joined([*said, Text("There are none to choose from; leave it out.", "고를 것이 없으니 빼세요.")], " "))
+        return InputError(
+            joined([*said, Text("There are none to choose from; leave it out.", "고를 것이 없으니 빼세요.")], " ")
+        )
     shown = {known: f"'{known}' ({also[0]})" if also else f"'{known}'" for known, also in others.items()}
     meant = {spelling: shown[known] for known, also in others.items() for spelling in (known, *also)}
     typed = name[:100] if isinstance(name, str) else quoted(name)

@@ -24,8 +24,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_BACKSLASHES = (
-    Text("In TOML a backslash in \"double quotes\" starts an escape, such as \\n or \\t. Write the path with / or in 'single quotes'.", "TOML에서는 \"큰따옴표\" 안의 역슬래시가 \\n, \\t 같은 이스케이프로 읽힙니다. 경로를 슬래시(/)로 적거나 '작은따옴표'로 감싸세요.")
+_BACKSLASHES = Text(
+    "In TOML a backslash in \"double quotes\" starts an escape, such as \\n or \\t. Write the path with / or in 'single quotes'.",
+    "TOML에서는 \"큰따옴표\" 안의 역슬래시가 \\n, \\t 같은 이스케이프로 읽힙니다. 경로를 슬래시(/)로 적거나 '작은따옴표'로 감싸세요.",
 )
 _BLANK = re.compile(r"[\s\ufeff]*")
 # Spaces that word processors and web pages leave in pasted text.
@@ -35,7 +36,14 @@ _SPACES = str.maketrans({"\u00a0": " ", "\u3000": " "})
 def user_path(text: str | Path, folder: Path) -> Path:
     """The path that `text` names when it is written in a file in `folder`."""
     if re.search(r"[\b\t\n\f\r]", str(text)) and not os.path.exists(folder / text):  # noqa: PTH110 (never raises)
-        raise InputError(Text("The path {path} holds a control character. {advice}", "{path} 경로에 제어 문자가 들어 있습니다. {advice}"), path=quoted(str(text)), advice=_BACKSLASHES)
+        raise InputError(
+            Text(
+                "The path {path} holds a control character. {advice}",
+                "{path} 경로에 제어 문자가 들어 있습니다. {advice}",
+            ),
+            path=quoted(str(text)),
+            advice=_BACKSLASHES,
+        )
     try:
         return folder / Path(text).expanduser()
     except (RuntimeError, ValueError):  # A name that merely starts with ~.
@@ -47,9 +55,23 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise InputError(Text("Cannot read {path}: {reason}. Check the path.", "{path} 파일을 읽을 수 없습니다: {reason}. 경로를 확인하세요."), path=path, reason=reason_of(error)) from None
+        raise InputError(
+            Text(
+                "Cannot read {path}: {reason}. Check the path.",
+                "{path} 파일을 읽을 수 없습니다: {reason}. 경로를 확인하세요.",
+            ),
+            path=path,
+            reason=reason_of(error),
+        ) from None
     if len(data) > limit:
-        raise InputError(Text("{path} is larger than the limit of {limit:,} bytes. Is it the right file?", "{path} 파일이 한도인 {limit:,}바이트보다 큽니다. 맞는 파일인지 확인하세요."), path=path, limit=limit)
+        raise InputError(
+            Text(
+                "{path} is larger than the limit of {limit:,} bytes. Is it the right file?",
+                "{path} 파일이 한도인 {limit:,}바이트보다 큽니다. 맞는 파일인지 확인하세요.",
+            ),
+            path=path,
+            limit=limit,
+        )
     return data
 
 
@@ -61,7 +83,13 @@ def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
         except UnicodeError:
             continue
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(Text("{path} is not text in UTF-8, UTF-16 or CP949. Save it as UTF-8.", "{path} 파일은 UTF-8, UTF-16, CP949 텍스트가 아닙니다. UTF-8로 저장하세요."), path=path)
+    raise InputError(
+        Text(
+            "{path} is not text in UTF-8, UTF-16 or CP949. Save it as UTF-8.",
+            "{path} 파일은 UTF-8, UTF-16, CP949 텍스트가 아닙니다. UTF-8로 저장하세요.",
+        ),
+        path=path,
+    )
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
@@ -76,7 +104,14 @@ def _encodings(data: bytes) -> tuple[str, ...]:
 def read_toml(path: Path) -> Json:
     text = read_text(path)
     if any(len(line) > limits.TOML_LINE_CHARACTERS for line in text.split("\n")):
-        raise InputError(Text("{path} has a line longer than the limit of {most:,} characters.", "{path} 파일에 한도인 {most:,}자보다 긴 줄이 있습니다."), path=path, most=limits.TOML_LINE_CHARACTERS)
+        raise InputError(
+            Text(
+                "{path} has a line longer than the limit of {most:,} characters.",
+                "{path} 파일에 한도인 {most:,}자보다 긴 줄이 있습니다.",
+            ),
+            path=path,
+            most=limits.TOML_LINE_CHARACTERS,
+        )
     # TOML knows only true and false, but people also write True and FALSE.
     text = re.sub(r"(?im)^([\w \t\"'.-]+=[ \t]*)(true|false)\b", lambda m: m[1] + m[2].lower(), text)
     try:
@@ -88,7 +123,15 @@ def read_toml(path: Path) -> Json:
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(Text("{path} is not valid TOML: {reason}. {advice}", "{path} 파일은 올바른 TOML이 아닙니다: {reason}. {advice}"), path=path, reason=translated(error), advice=_toml_advice(text, str(error))) from None
+        raise InputError(
+            Text(
+                "{path} is not valid TOML: {reason}. {advice}",
+                "{path} 파일은 올바른 TOML이 아닙니다: {reason}. {advice}",
+            ),
+            path=path,
+            reason=translated(error),
+            advice=_toml_advice(text, str(error)),
+        ) from None
     _check_depth(table, path)
     return table
 
@@ -101,8 +144,14 @@ def _toml_advice(text: str, error: str) -> Text:
     unquoted = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)
     keys = [key.strip() for key in re.findall(r"(?:^|(?<=[\[.{,]))([\w -]+)[=\].]", unquoted[:500])]
     if korean := [key for key in keys if not key.isascii()]:
-        return Text("A Korean key, or any that is not plain ASCII, needs quotes: write \"{key}\".", "한글처럼 ASCII가 아닌 키에는 따옴표가 필요합니다. \"{key}\"처럼 적으세요.").filled(key=korean[0])
-    return Text("Write one key = value a line, with text in \"straight quotes\", numbers without commas and / in paths.", "한 줄에 키 = 값을 하나씩 적으세요. 글자는 \"곧은 따옴표\"로 감싸고, 숫자에는 쉼표를 넣지 말고, 경로에는 슬래시(/)를 쓰세요.")
+        return Text(
+            'A Korean key, or any that is not plain ASCII, needs quotes: write "{key}".',
+            '한글처럼 ASCII가 아닌 키에는 따옴표가 필요합니다. "{key}"처럼 적으세요.',
+        ).filled(key=korean[0])
+    return Text(
+        'Write one key = value a line, with text in "straight quotes", numbers without commas and / in paths.',
+        '한 줄에 키 = 값을 하나씩 적으세요. 글자는 "곧은 따옴표"로 감싸고, 숫자에는 쉼표를 넣지 말고, 경로에는 슬래시(/)를 쓰세요.',
+    )
 
 
 def json_values(text: str, source: object) -> Iterator[object]:
@@ -117,7 +166,15 @@ def json_values(text: str, source: object) -> Iterator[object]:
             _check_depth(value, source)
         except ValueError as error:
             line = text.count("\n", 0, start) + 1
-            value = InputError(Text("{source}, from line {line}, is not valid JSON: {reason}", "{source}의 {line}번째 줄부터가 올바른 JSON이 아닙니다: {reason}"), source=source, line=line, reason=translated(error))
+            value = InputError(
+                Text(
+                    "{source}, from line {line}, is not valid JSON: {reason}",
+                    "{source}의 {line}번째 줄부터가 올바른 JSON이 아닙니다: {reason}",
+                ),
+                source=source,
+                line=line,
+                reason=translated(error),
+            )
             following = text.find("\n{", start)
             at = len(text) if following < 0 else following
         yield value
@@ -157,4 +214,11 @@ def _check_depth(value: object, source: object) -> None:
 
 
 def _too_deep(source: object) -> InputError:
-    return InputError(Text("{source} is nested deeper than the limit of {most} levels.", "{source}의 중첩이 한도인 {most}단계보다 깊습니다."), source=source, most=limits.NESTING)
+    return InputError(
+        Text(
+            "{source} is nested deeper than the limit of {most} levels.",
+            "{source}의 중첩이 한도인 {most}단계보다 깊습니다.",
+        ),
+        source=source,
+        most=limits.NESTING,
+    )

@@ -47,6 +47,9 @@ _LIBRARIES = {
     "Unclosed inline table": "중괄호가 닫히지 않았습니다",
     r"Unescaped '\\' in a string": "문자열 안에 역슬래시가 있습니다",
     "(Illegal|Found invalid) character": "쓸 수 없는 글자입니다:",
+    # inspect
+    "missing a required (?:keyword-only )?argument: (.*)": r"\1 인자가 빠졌습니다",
+    "too many positional arguments": "받는 인자가 모자랍니다",
     # json and shlex
     r":? line (\d+) column (\d+) \(char \d+\)": r" (\1번째 줄 \2번째 글자)",
     "Expecting value": "값이 와야 합니다",

@@ -6,9 +6,9 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from manpan.base.errors import InputError, quoted, unknown, words_of
+from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.foreign import translated
-from manpan.base.text import Text, joined
+from manpan.base.text import Text
 from manpan.base.values import fold_keys
 
 
@@ -19,7 +19,13 @@ class Model(BaseModel):
     @classmethod
     def _known_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
-            raise InputError(Text("Expected a table of keys and values, not {data}.", "키와 값으로 된 표가 필요합니다. 받은 값: {data}."), data=quoted(data))
+            raise InputError(
+                Text(
+                    "Expected a table of keys and values, not {data}.",
+                    "키와 값으로 된 표가 필요합니다. 받은 값: {data}.",
+                ),
+                data=quoted(data),
+            )
         data = fold_keys(data)
         for key in data:
             if key not in cls.model_fields:
@@ -36,8 +42,15 @@ class Model(BaseModel):
                 raise cause from None
             place = ".".join(map(str, problem["loc"]))
             if problem["type"] == "missing":
-                raise InputError(Text("The key '{place}' is missing. Add it.", "'{place}' 키가 없습니다. 추가하세요."), place=place) from None
-            raise InputError(Text("'{place}' cannot be {value}: {reason}.", "'{place}' 키에 {value} 값을 쓸 수 없습니다: {reason}."), place=place, value=quoted(problem['input']), reason=translated(problem["msg"])) from None
+                raise InputError(
+                    Text("The key '{place}' is missing. Add it.", "'{place}' 키가 없습니다. 추가하세요."), place=place
+                ) from None
+            raise InputError(
+                Text("'{place}' cannot be {value}: {reason}.", "'{place}' 키에 {value} 값을 쓸 수 없습니다: {reason}."),
+                place=place,
+                value=quoted(problem["input"]),
+                reason=translated(problem["msg"]),
+            ) from None
 
 
 @contextmanager
@@ -48,4 +61,5 @@ def located(source: object) -> Iterator[None]:
     except InputError as error:
         if source is None:
             raise
-        raise type(error)(joined([source, words_of(error)], ": ")) from None
+        error._say_first(source)
+        raise error from None

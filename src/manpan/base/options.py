@@ -45,19 +45,36 @@ class Option(Generic[T]):
 
 def text(value: object, name: Words) -> str:
     if not isinstance(value, str | os.PathLike):
-        raise InputError(Text("{name} must be text, not {value}.", "{name} 값은 문자열이어야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+        raise InputError(
+            Text("{name} must be text, not {value}.", "{name} 값은 문자열이어야 합니다. 받은 값: {value}."),
+            name=name,
+            value=quoted(value),
+        )
     return os.fsdecode(value)
 
 
 def path(value: object, name: str) -> str:
     if not (typed := text(value, name)) or "\0" in typed:
-        raise InputError(Text("{name} is empty or not a path. Give it a value, or leave it out.", "{name} 값이 비어 있거나 경로가 아닙니다. 값을 적거나 아예 빼세요."), name=name)
+        raise InputError(
+            Text(
+                "{name} is empty or not a path. Give it a value, or leave it out.",
+                "{name} 값이 비어 있거나 경로가 아닙니다. 값을 적거나 아예 빼세요.",
+            ),
+            name=name,
+        )
     return typed
 
 
 def spec(value: object, name: str) -> Spec:
     if not (callable(value) or isinstance(value, str | os.PathLike)):
-        raise InputError(Text("{name} must be text such as 'greedy', or else a function or class, not {value}.", "{name} 값은 'greedy' 같은 문자열이거나 함수 또는 클래스여야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+        raise InputError(
+            Text(
+                "{name} must be text such as 'greedy', or else a function or class, not {value}.",
+                "{name} 값은 'greedy' 같은 문자열이거나 함수 또는 클래스여야 합니다. 받은 값: {value}.",
+            ),
+            name=name,
+            value=quoted(value),
+        )
     return value if callable(value) else os.fsdecode(value)
 
 
@@ -72,7 +89,14 @@ texts = partial(each, text)
 
 def table(value: object, name: str) -> dict[str, object]:
     if not isinstance(value, Mapping):
-        raise InputError(Text("{name} must be a table of keys and values, not {value}.", "{name} 값은 키와 값으로 된 표여야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+        raise InputError(
+            Text(
+                "{name} must be a table of keys and values, not {value}.",
+                "{name} 값은 키와 값으로 된 표여야 합니다. 받은 값: {value}.",
+            ),
+            name=name,
+            value=quoted(value),
+        )
     return {text(key, Text("A key of {name}", "{name}의 키").filled(name=name)): each for key, each in value.items()}
 
 
@@ -116,4 +140,8 @@ def check_keywords(function: Callable[..., object], given: Mapping[str, object],
         raise unknown(Text("argument", "인자"), name, [parameter.name for parameter in accepted])
     for parameter in accepted:
         if parameter.default is parameter.empty and parameter.name not in given:
-            raise InputError(Text("{what} needs '{name}'. Add it.", "{what}에는 '{name}' 값이 필요합니다. 추가하세요."), what=what, name=parameter.name)
+            raise InputError(
+                Text("{what} needs '{name}'. Add it.", "{what}에는 '{name}' 값이 필요합니다. 추가하세요."),
+                what=what,
+                name=parameter.name,
+            )

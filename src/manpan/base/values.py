@@ -47,7 +47,10 @@ def fold_keys(pairs: Mapping[str, V] | Iterable[tuple[str, V]]) -> dict[str, V]:
     for key, value in pairs.items() if isinstance(pairs, Mapping) else pairs:
         name = folded(str(key))
         if name in table:
-            raise InputError(Text("{name} is given twice. Keep one.", "{name} 항목이 두 번 나옵니다. 하나만 남기세요."), name=quoted(name))
+            raise InputError(
+                Text("{name} is given twice. Keep one.", "{name} 항목이 두 번 나옵니다. 하나만 남기세요."),
+                name=quoted(name),
+            )
         table[name] = value
     return table
 
@@ -92,28 +95,59 @@ def _by_powers(text: str, powers: Sequence[tuple[str, int]]) -> Decimal | None:
 
 
 def _refusal(value: object, name: Words, wanted: Text, units: Sequence[str]) -> InputError:
-    unit = Text(" It may be written with {unit}, but no other unit.", " 붙일 수 있는 단위는 '{unit}'뿐입니다.").filled(unit=units[0]) if units else ""
-    return InputError(Text("{name} must be {wanted}, not {value}.{unit}", "{name} 값은 {wanted}여야 합니다. 받은 값: {value}.{unit}"), name=name, wanted=wanted, value=quoted(value), unit=unit)
+    unit = (
+        Text(" It may be written with {unit}, but no other unit.", " 붙일 수 있는 단위는 '{unit}'뿐입니다.").filled(
+            unit=units[0]
+        )
+        if units
+        else ""
+    )
+    return InputError(
+        Text("{name} must be {wanted}, not {value}.{unit}", "{name} 값은 {wanted}여야 합니다. 받은 값: {value}.{unit}"),
+        name=name,
+        wanted=wanted,
+        value=quoted(value),
+        unit=unit,
+    )
 
 
 def whole(value: object, name: Words, low: int, high: int, units: Sequence[str] = ()) -> int:
     found = amount(value, units)
     if found is None or not low <= found <= high or found != int(found):
-        raise _refusal(value, name, Text("a whole number from {low:,} to {high:,}", "{low:,}부터 {high:,}까지의 정수").filled(low=low, high=high), units)
+        raise _refusal(
+            value,
+            name,
+            Text("a whole number from {low:,} to {high:,}", "{low:,}부터 {high:,}까지의 정수").filled(
+                low=low, high=high
+            ),
+            units,
+        )
     return int(found)
 
 
 def real(value: object, name: Words, low: float, high: float, units: Sequence[str] = ()) -> float:
     found = amount(value, units)
     if found is None or not low <= float(found) <= high:
-        raise _refusal(value, name, Text("a number from {low:g} to {high:g}", "{low:g}부터 {high:g}까지의 숫자").filled(low=low, high=high), units)
+        raise _refusal(
+            value,
+            name,
+            Text("a number from {low:g} to {high:g}", "{low:g}부터 {high:g}까지의 숫자").filled(low=low, high=high),
+            units,
+        )
     return float(found)
 
 
 def switch(value: object, name: Words) -> bool:
     word = _switch_word(value)
     if word not in _SWITCHES:
-        raise InputError(Text("{name} must be true or false (켬 or 끔), not {value}.", "{name} 값은 켬 또는 끔(true 또는 false)이어야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+        raise InputError(
+            Text(
+                "{name} must be true or false (켬 or 끔), not {value}.",
+                "{name} 값은 켬 또는 끔(true 또는 false)이어야 합니다. 받은 값: {value}.",
+            ),
+            name=name,
+            value=quoted(value),
+        )
     return _SWITCHES[word]
 
 
@@ -129,7 +163,14 @@ def _switch_word(value: object) -> str:
 def assignment(text: str, example: str) -> tuple[str, str]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals and value):
-        raise InputError(Text("{text} is not of the form KEY=VALUE. Write it like {example}.", "KEY=VALUE 꼴이 아닙니다: {text}. {example}처럼 적으세요."), text=quoted(text), example=example)
+        raise InputError(
+            Text(
+                "{text} is not of the form KEY=VALUE. Write it like {example}.",
+                "KEY=VALUE 꼴이 아닙니다: {text}. {example}처럼 적으세요.",
+            ),
+            text=quoted(text),
+            example=example,
+        )
     return key, value
 
 

@@ -10,7 +10,6 @@ import typer
 import manpan
 from manpan.base.errors import InputError
 from manpan.base.files import read_toml
-from manpan.base.language import speaking
 from manpan.base.options import switch
 from manpan.base.text import Text, command_line
 from manpan.base.values import fold_keys
@@ -32,7 +31,15 @@ def chart(own: str, game: str | None = None, **arguments: object) -> None:
     written = read_toml(Path(str(arguments["config"]))) if game is None and "config" in arguments else {}
     asked, command = game_name(game or str(fold_keys(written).get("game", own))), GAMES[own].chart_command
     if GAMES[asked].chart_command != command:
-        raise InputError(Text("{command} is not for {game}. Use {other}.", "{command} 명령은 {game} 게임용이 아닙니다. {other} 명령을 쓰세요."), command=command, game=asked, other=GAMES[asked].chart_command)
+        raise InputError(
+            Text(
+                "{command} is not for {game}. Use {other}.",
+                "{command} 명령은 {game} 게임용이 아닙니다. {other} 명령을 쓰세요.",
+            ),
+            command=command,
+            game=asked,
+            other=GAMES[asked].chart_command,
+        )
     printing(manpan.chart)(game=asked, **arguments)
 
 
@@ -48,7 +55,12 @@ def replay(
 ) -> None:
     if export:
         if match is None or round is not None:
-            raise InputError(Text("--export prints whole matches of a run folder. Give it --match N, and no --round.", "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 빼세요."))
+            raise InputError(
+                Text(
+                    "--export prints whole matches of a run folder. Give it --match N, and no --round.",
+                    "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 빼세요.",
+                )
+            )
         for scenario in manpan.scenarios(source, match, run_code=run_code):
             print_json(scenario)
         return
@@ -59,16 +71,21 @@ def replay(
         elif played.error is None:
             print_lines([f"== {played.name} ==", *played.story, ""] if played.name else [*played.story, ""])
         if played.error is not None:
-            print(harmless(Text("Error in {name}: {error}", "{name} 오류: {error}")(name=played.name or Text("a scenario", "시나리오"), error=played.error)), file=sys.stderr)
+            print(
+                harmless(
+                    Text("Error in {name}: {error}", "{name} 오류: {error}")(
+                        name=played.name or Text("a scenario", "시나리오"), error=played.error
+                    )
+                ),
+                file=sys.stderr,
+            )
     raise typer.Exit(InputError.exit_code if any(played.error for played in replays) else 0)
 
 
-def verify(
-    folder: str, run_code: bool = False, lang: str | None = None, progress: bool = False, json: bool = False
-) -> None:
+def verify(folder: str, run_code: bool = False, progress: bool = False, json: bool = False) -> None:
     sound = Text(
         "No damage. Shards: {shards:,}. Matches: {matches:,}, of which {replayed:,} were replayed.",
-        "손상이 없습니다. 조각 {shards:,}개, 매치 {matches:,}번, 그 가운데 다시 두어 본 매치 {replayed:,}번.",
+        "손상이 없습니다. 조각 {shards:,}개, 매치 {matches:,}번, 그 가운데 다시 쳐 본 매치 {replayed:,}번.",
     )
     damaged = Text("Damage found. To rebuild it: {command}", "손상을 찾았습니다. 복구 명령: {command}")
     unfinished = Text(
@@ -76,19 +93,18 @@ def verify(
     )
     unreplayed = Text(
         "Matches of your own strategies are played again only with --run-code.",
-        "직접 만든 전략의 매치는 --run-code 옵션을 주어야 다시 둡니다.",
+        "직접 만든 전략의 매치는 --run-code 옵션을 주어야 다시 칩니다.",
     )
-    with speaking(lang):
-        found = manpan.verify(folder, run_code=run_code, progress=progress)
-        repair = command_line(found.kind, "--resume", "--out", folder)
-        if json:
-            print_json(found.to_json())
-        elif not found.ok:
-            print_lines([*found.problems, damaged(command=repair)])
-        else:
-            print_lines([sound(**vars(found))])
-            if found.matches and not found.replayed and not run_code:
-                print_lines([unreplayed])
-            if not found.complete:
-                print_lines([unfinished(command=repair)])
+    found = manpan.verify(folder, run_code=run_code, progress=progress)
+    repair = command_line(found.kind, "--resume", "--out", folder)
+    if json:
+        print_json(found.to_json())
+    elif not found.ok:
+        print_lines([*found.problems, damaged(command=repair)])
+    else:
+        print_lines([sound(**vars(found))])
+        if found.matches and not found.replayed and not run_code:
+            print_lines([unreplayed])
+        if not found.complete:
+            print_lines([unfinished(command=repair)])
     raise typer.Exit(0 if found.ok else 1)

@@ -6,20 +6,29 @@ from collections.abc import Callable, Container, Iterable
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from manpan.base.errors import InputError, quoted
 from manpan.base.options import Option, Shape, options_of, switch
 from manpan.base.text import Text
 from manpan.base.values import assignment, fold_keys
 from manpan.cli import output
+from manpan.cli.wording import asked_language, check_once, help_of, worded
+from manpan.simulate.options import LANG
 
 JSON = switch("json", Text("Print JSON, and nothing else, on standard output.", "표준 출력에 JSON만 출력합니다."))
 
 _TYPES = {Shape.WORD: str | None, Shape.WORDS: list[str] | None, Shape.PAIRS: list[str] | None, Shape.SWITCH: bool}
 
 
+class Group(TyperGroup):
+    def get_help(self, ctx: Any) -> str:
+        return worded(super().get_help(ctx))
+
+
 class _Command(TyperCommand):
+    def get_help(self, ctx: Any) -> str:
+        return worded(super().get_help(ctx))
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Click keeps only the last of a repeated flag, so they are first read as if all were lists."""
         single = [each for each in self.params if isinstance(each, TyperOption) and not (each.is_flag or each.multiple)]
@@ -29,18 +38,18 @@ class _Command(TyperCommand):
             each.multiple = isinstance(each, TyperOption)
         given, _, _ = lenient.make_parser(ctx).parse_args(list(args))
         for each in single:
-            if isinstance(values := given.get(each.name or ""), list) and len(set(values)) > 1:
-                listed = " and ".join(map(quoted, values[:3]))
-                raise InputError(f"{each.opts[0]} is given more than once, as {listed}, but takes one value. Keep one.")
+            if isinstance(values := given.get(each.name or ""), list):
+                check_once(each.opts[0], values)
         return super().parse_args(ctx, args)
 
 
 def _parameter(name: str, option: Option[object], required: bool) -> inspect.Parameter:
+    help = option.help and help_of(option.help)
     if option.positional:
-        info = typer.Argument(metavar=option.metavar, help=option.help, show_default=False)
+        info = typer.Argument(metavar=option.metavar, help=help, show_default=False)
     else:
         flag = option.flag or f"--{option.name.replace('_', '-')}"
-        info = typer.Option(flag, metavar=option.metavar, help=option.help, show_default=False)
+        info = typer.Option(flag, metavar=option.metavar, help=help, show_default=False)
     default = inspect.Parameter.empty if required else False if option.shape is Shape.SWITCH else None
     typed = _TYPES[option.shape]
     kind = Annotated[typed, info]  # type: ignore[valid-type]
@@ -57,12 +66,16 @@ def add_command(
     function: Callable[..., object],
     handle: Callable[..., None],
     *more: Option[object],
+    korean: str,
+    english: str | None = None,
     required: Container[str] = (),
-    help: str | None = None,
 ) -> None:
-    """`handle` gets the flags that were given, as keywords: the function's, `json` and any `more`."""
+    """`handle` gets the flags that were given, as keywords: the function's, `json` and any `more`.
+
+    The command's summary is `korean`, and `english` or else the first line of the function's docstring.
+    """
     declared, parameters = options_of(function), inspect.signature(function).parameters
-    options = {**{each.name: each for each in more}, **declared, JSON.name: JSON}
+    options = {**{each.name: each for each in more}, **declared, LANG.name: LANG, JSON.name: JSON}
     flags = [
         _parameter(
             key, option, key in required or (key in parameters and parameters[key].default is inspect.Parameter.empty)
@@ -78,10 +91,13 @@ def add_command(
             for key, value in typed.items()
             if value not in (None, False, [])
         }
+        if LANG.name in declared and (lang := asked_language.get()):
+            given[LANG.name] = lang
         with output.reserved():
             handle(**given, **({"progress": True} if "progress" in declared else {}))
 
     # typer reads a command's flags from its signature and annotations.
     command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
     command.__annotations__ = {flag.name: flag.annotation for flag in flags}
-    app.command(name, cls=_Command, help=help or inspect.cleandoc(function.__doc__ or "").split("\n")[0])(command)
+    summary = Text(english or inspect.cleandoc(function.__doc__ or "").split("\n")[0], korean)
+    app.command(name, cls=_Command, help=help_of(summary))(command)

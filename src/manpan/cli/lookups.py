@@ -5,9 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import manpan
-from manpan.base.language import speaking
 from manpan.base.text import Text
-from manpan.base.values import spelled
 from manpan.cli.output import print_json, print_lines, print_table
 from manpan.games.registry import DEFAULT_GAME, find_game
 
@@ -20,6 +18,13 @@ _DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위
 
 def _settings_rows(settings: Mapping[str, "Setting"]) -> list[tuple[str, object, object, object]]:
     return [(name, each.marked(each.shown(each.default)), each.range(), each.help) for name, each in settings.items()]
+
+
+def _changes(declared: Mapping[str, "Setting"], changes: Mapping[str, object]) -> str:
+    """As --rule takes them."""
+    return ", ".join(
+        f"{Text(name, declared[name].korean)}={declared[name].shown(value)}" for name, value in changes.items()
+    )
 
 
 def _sheet(title: Text, stated: "Json") -> Iterator[object]:
@@ -44,47 +49,39 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
 def rules(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False, **chosen: Any) -> None:
     stated, found = manpan.rules(game, lang=lang, **chosen), find_game(game)
     if json or chosen:
-        with speaking(lang):
-            print_json(stated) if json else print_lines(_sheet(found.title, stated))
+        print_json(stated) if json else print_lines(_sheet(found.title, stated))
         return
     declared = found.rules.declared()
-    with speaking(lang):
-        rows = [
-            (f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)
-        ]
-        print_table(found.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
-        print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
-        presets = [
-            (name, found.preset_help[name], ", ".join(f"{key}={spelled(value)}" for key, value in changes.items()))
-            for name, changes in found.presets.items()
-        ]
-        print_table(
-            Text("Presets", "프리셋"),
-            (Text("Name", "이름"), _MEANING, Text("Differences", "기본값과 다른 점")),
-            presets,
-        )
+    rows = [(f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)]
+    print_table(found.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
+    print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
+    presets = [(name, found.preset_help[name], _changes(declared, changes)) for name, changes in found.presets.items()]
+    print_table(
+        Text("Presets", "프리셋"),
+        (Text("Name", "이름"), _MEANING, Text("Differences", "기본값과 다른 점")),
+        presets,
+    )
 
 
 def strategies(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False) -> None:
     if json:
         print_json(manpan.strategies(game, lang=lang))
         return
-    with speaking(lang):
-        listed: dict[str, Setting] = {}
-        for name, strategy in find_game(game).strategies.items():
-            declared = strategy.parameters.declared()
-            own = {key: setting for key, setting in declared.items() if setting is not listed.get(key)}
-            more = (
-                Text(" It also takes every parameter of heuristic.", " heuristic의 매개변수도 모두 받습니다.")
-                if own != declared
-                else ""
+    listed: dict[str, Setting] = {}
+    for name, strategy in find_game(game).strategies.items():
+        declared = strategy.parameters.declared()
+        own = {key: setting for key, setting in declared.items() if setting is not listed.get(key)}
+        more = (
+            Text(" It also takes every parameter of heuristic.", " heuristic의 매개변수도 모두 받습니다.")
+            if own != declared
+            else ""
+        )
+        if own:
+            print_table(
+                f"{name}: {strategy.help}.{more}",
+                (Text("Parameter", "매개변수"), _DEFAULT, _RANGE, _MEANING),
+                _settings_rows(own),
             )
-            if own:
-                print_table(
-                    f"{name}: {strategy.help}.{more}",
-                    (Text("Parameter", "매개변수"), _DEFAULT, _RANGE, _MEANING),
-                    _settings_rows(own),
-                )
-            else:
-                print_lines(["", f"{name}: {strategy.help}."])
-            listed |= own
+        else:
+            print_lines(["", f"{name}: {strategy.help}."])
+        listed |= own

@@ -6,28 +6,38 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 import manpan
-from manpan.base.errors import InputError, Interrupted, ManpanError
-from manpan.base.text import Text
+from manpan.base.errors import InputError, ManpanError
+from manpan.base.text import Text, in_language, language
 from manpan.base.version import __version__
 from manpan.cli import commands, lookups
-from manpan.cli.flags import add_command
-from manpan.cli.output import harmless
+from manpan.cli.flags import Group, add_command
 from manpan.cli.typed import Calculators, advice_command
+from manpan.cli.wording import INTERRUPTED, command_language, help_of, print_error, reporting
 from manpan.games.registry import DEFAULT_GAME, GAMES, is_game
 from manpan.simulate.options import LANG
 
-INTERRUPTED = 130
+if TYPE_CHECKING:
+    from manpan.report.result import Result
 
 
-class _Commands(TyperGroup):
+class _Commands(Group):
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **more: Any) -> Any:
+        with command_language(sys.argv[1:] if args is None else args) as words:
+            commands = self if language() == "en" else typer.main.get_group(_app())
+            return Group.main(commands, words, *rest, **more)
+
+    def make_context(self, *given: Any, **more: Any) -> Any:
+        with reporting():
+            return super().make_context(*given, **more)
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """`advise` takes a typed position, with other flags, if it is given a game in place of a file."""
         if args[0] == "advise" and (words := args[1:]):
@@ -36,24 +46,17 @@ class _Commands(TyperGroup):
                 return f"advise {words[0]}", advice_command(words[0]), words[1:]
             if typed:
                 raise InputError(
-                    Text("A typed position starts with its game, as in: manpan advise {game} --hand ...", "상황을 직접 입력할 때는 게임 이름을 먼저 적으세요. 예: manpan advise {game} --hand ..."), game=DEFAULT_GAME
+                    Text(
+                        "A typed position starts with its game, as in: manpan advise {game} --hand ...",
+                        "상황을 직접 입력할 때는 게임 이름을 먼저 적으세요. 예: manpan advise {game} --hand ...",
+                    ),
+                    game=DEFAULT_GAME,
                 )
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> object:
-        try:
+        with reporting():
             return super().invoke(ctx)
-        except ManpanError as error:
-            print(harmless(f"Error: {error}"), file=sys.stderr)
-            raise typer.Exit(error.exit_code) from None
-        except KeyboardInterrupt as stop:
-            print(harmless(f"\nInterrupted. {stop if isinstance(stop, Interrupted) else ''}"), file=sys.stderr)
-            raise typer.Exit(INTERRUPTED) from None
-
-
-app = typer.Typer(
-    cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
 
 
 def _print_version(asked: bool) -> None:
@@ -62,29 +65,76 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    """Simulate and analyse the Korean card games Matgo, Go-Stop and Hoola."""
+def _app() -> typer.Typer:
+    """With its help in the current language."""
+    app = typer.Typer(
+        cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    about = Text(
+        "Simulate and analyse the Korean card games Matgo, Go-Stop and Hoola.",
+        "맞고, 고스톱, 훌라를 시뮬레이션하고 분석합니다.",
+    )
+    version_help = help_of(Text("Print the version.", "버전을 보여 줍니다."))
+
+    @app.callback(
+        help=help_of(about), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    )
+    def _(
+        version: Annotated[bool, typer.Option("--version", callback=_print_version, help=version_help)] = False,
+        lang: Annotated[str | None, typer.Option(metavar=LANG.metavar, help=LANG.help and help_of(LANG.help))] = None,
+    ) -> None:
+        """`command_language` has taken --lang."""
+
+    _add_commands(app)
+    return app
 
 
-add_command(app, "run", manpan.run, commands.printing(manpan.run))
-add_command(app, "report", manpan.write_report, commands.printing(manpan.write_report))
-for job in (manpan.compare, manpan.balance, manpan.tune, manpan.train):
-    add_command(app, job.__name__, job, commands.printing(job))
-for game, listing in GAMES.items():
-    if listing.chart_help:
-        add_command(app, listing.chart_command, manpan.chart, partial(commands.chart, game), help=listing.chart_help)
-for reader in (manpan.review, manpan.advise, manpan.export):
-    add_command(app, reader.__name__, reader, commands.printing(reader))
-add_command(app, "replay", manpan.replay, commands.replay, commands.EXPORT)
-add_command(app, "rules", manpan.rules, lookups.rules)
-add_command(app, "strategies", manpan.strategies, lookups.strategies)
-add_command(app, "verify", manpan.verify, commands.verify, LANG)
-app.add_typer(
-    typer.Typer(cls=Calculators, no_args_is_help=True), name="score", help="Work out a settlement line by line."
-)
+def _add_commands(app: typer.Typer) -> None:
+    def add_job(name: str, job: Callable[..., "Result"], korean: str) -> None:
+        add_command(app, name, job, commands.printing(job), korean=korean)
+
+    add_job("run", manpan.run, "매치를 쳐서 Parquet로 저장하고 보고서를 씁니다 (10,000매치).")
+    add_job("report", manpan.write_report, "폴더만 가지고 실행이나 실험의 보고서를 다시 씁니다.")
+    add_job("compare", manpan.compare, "전략끼리 같은 패로 맞붙입니다 (2,000매치).")
+    add_job("balance", manpan.balance, "규칙을 바꾼 효과를 같은 패로 잽니다 (각 2,000매치).")
+    add_job("tune", manpan.tune, "매개변수를 조정해 전략 파일을 만듭니다 (후보마다 20,000판).")
+    add_job("train", manpan.train, "신경망을 학습시켜 전략 파일을 만듭니다 (1,000,000판).")
+    for game, listing in GAMES.items():
+        if summary := listing.chart_help:
+            handle = partial(commands.chart, game)
+            add_command(app, listing.chart_command, manpan.chart, handle, korean=summary.ko, english=summary.en)
+    add_job("review", manpan.review, "전략이 어디서 돈을 잃는지 expert의 눈으로 복기합니다.")
+    add_job(
+        "advise",
+        manpan.advise,
+        "수마다 기대 금액을 구합니다. 상황을 직접 입력하려면 `advise GAME --help` 명령을 보세요.",
+    )
+    add_job("export", manpan.export, "실행의 모든 선택을 그때의 상황, 결과와 함께 Parquet로 씁니다.")
+    add_command(
+        app,
+        "replay",
+        manpan.replay,
+        commands.replay,
+        commands.EXPORT,
+        korean="시나리오나 매치를 한 차례씩 다시 봅니다.",
+    )
+    add_command(
+        app, "rules", manpan.rules, lookups.rules, korean="설정과 프리셋을 보여 주거나 규칙을 말로 풀어 줍니다."
+    )
+    add_command(app, "strategies", manpan.strategies, lookups.strategies, korean="전략과 그 매개변수를 보여 줍니다.")
+    add_command(
+        app,
+        "verify",
+        manpan.verify,
+        commands.verify,
+        korean="폴더의 파일과 돈을 검사합니다. 손상이 있으면 종료 코드는 1입니다.",
+    )
+    score = Text("Work out a settlement line by line.", "한 판의 정산을 한 줄씩 계산합니다.")
+    app.add_typer(typer.Typer(cls=Calculators, no_args_is_help=True), name="score", help=help_of(score))
+
+
+with in_language("en"):
+    app = _app()
 
 
 def _interrupt(number: int, frame: object) -> None:
@@ -106,7 +156,7 @@ def main() -> None:
     try:
         app(prog_name="manpan", windows_expand_args=False)  # Click would expand --parameter go_* to file names.
     except OSError as error:  # As when --help goes to a full disk.
-        print(harmless(f"Error: {error}"), file=sys.stderr)
+        print_error(error)
         _leave(ManpanError.exit_code)
     except KeyboardInterrupt:
         _leave(INTERRUPTED)

@@ -48,7 +48,13 @@ def _write(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())  # Or closing would try again.
         if isinstance(error, BrokenPipeError):  # As with `| head`, which needs no message.
             raise SystemExit(1) from None
-        raise ManpanError(Text("Cannot write to standard output: {reason}. Send it elsewhere.", "표준 출력에 쓸 수 없습니다: {reason}. 다른 곳으로 보내세요."), reason=reason_of(error)) from None
+        raise ManpanError(
+            Text(
+                "Cannot write to standard output: {reason}. Send it elsewhere.",
+                "표준 출력에 쓸 수 없습니다: {reason}. 다른 곳으로 보내세요.",
+            ),
+            reason=reason_of(error),
+        ) from None
 
 
 def print_lines(lines: Iterable[object]) -> None:

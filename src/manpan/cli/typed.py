@@ -5,13 +5,12 @@ from functools import partial
 from typing import Annotated, Any, get_args
 
 import typer
-from typer.core import TyperGroup
 
 import manpan
 from manpan.api.options import Lang, Progress
 from manpan.base.options import Option, Shape, keywords_of, text
 from manpan.cli.commands import printing
-from manpan.cli.flags import add_command
+from manpan.cli.flags import Group, add_command
 from manpan.cli.output import print_json, print_lines
 from manpan.games.registry import GAMES, find_game, game_name
 from manpan.simulate.options import PRESET, RULES
@@ -25,19 +24,24 @@ def _print_score(game: str, json: bool = False, **arguments: Any) -> None:
     print_json(found.to_json()) if json else print_lines(found.lines)
 
 
-class Calculators(TyperGroup):
+class Calculators(Group):
     def list_commands(self, ctx: object) -> list[str]:
         return list(GAMES)
 
     def get_command(self, ctx: object, cmd_name: str) -> Any:
         game = game_name(cmd_name)
-        return _command(game, find_game(game).parts.score, manpan.score, partial(_print_score, game))
+        korean = f"{GAMES[game].korean} 한 판의 정산을 한 줄씩 계산합니다."
+        return _command(game, find_game(game).parts.score, manpan.score, partial(_print_score, game), korean)
 
 
 def advice_command(typed: str) -> Any:
     game = game_name(typed)
     return _command(
-        game, find_game(game).parts.position, _advice_options, partial(printing(manpan.advise), source=game)
+        game,
+        find_game(game).parts.position,
+        _advice_options,
+        partial(printing(manpan.advise), source=game),
+        "직접 입력한 상황에서 수마다 기대 금액을 구합니다.",
     )
 
 
@@ -53,7 +57,9 @@ def _advice_options(
     """Those of `manpan.advise` that go with a typed position."""
 
 
-def _command(game: str, own: Callable[..., object], shared: Callable[..., object], handle: Callable[..., None]) -> Any:
+def _command(
+    game: str, own: Callable[..., object], shared: Callable[..., object], handle: Callable[..., None], korean: str
+) -> Any:
     app, keywords = typer.Typer(add_completion=False, rich_markup_mode=None), keywords_of(own)
     options = [
         Option(each.name, text, None, help, _SHAPES.get(kind, Shape.WORD))
@@ -61,5 +67,5 @@ def _command(game: str, own: Callable[..., object], shared: Callable[..., object
         for kind, help in [get_args(each.annotation)]
     ]
     required = [each.name for each in keywords if each.default is each.empty]
-    add_command(app, game, shared, handle, *options, required=required, help=own.__doc__)
+    add_command(app, game, shared, handle, *options, korean=korean, english=own.__doc__, required=required)
     return typer.main.get_command(app)

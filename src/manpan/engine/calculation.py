@@ -22,7 +22,15 @@ class Calculation:
 
 
 def ruled_out(flag: str, rule: str, fix: str) -> InputError:
-    return InputError(Text("{flag} cannot happen with {rule}. Add --rule {fix}, or leave it out.", "{rule} 규칙에서는 {flag} 상황이 나올 수 없습니다. --rule {fix} 옵션을 더하거나 이 옵션을 빼세요."), flag=flag, rule=rule, fix=fix)
+    return InputError(
+        Text(
+            "{flag} cannot happen with {rule}. Add --rule {fix}, or leave it out.",
+            "{rule} 규칙에서는 {flag} 상황이 나올 수 없습니다. --rule {fix} 옵션을 더하거나 이 옵션을 빼세요.",
+        ),
+        flag=flag,
+        rule=rule,
+        fix=fix,
+    )
 
 
 def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:

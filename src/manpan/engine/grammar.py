@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.names import mistyped
-from manpan.base.text import OR, Text, joined
+from manpan.base.text import OR, Text, Words, joined
 
 _MOST_CHARACTERS = 10_000
 _MOST_WORDS_IN_A_NAME = 6
@@ -17,15 +17,15 @@ _UNSEEN = re.compile("[\u200b-\u200d\u20e3\ufe0e\ufe0f\ufeff]")  # Joiners, and 
 _BETWEEN_CARDS = re.compile("[-‐–—−,、·/]")
 _WORD = re.compile(r"[🂠-🃿]|[^🂠-🃿\s_()]+")
 
-Meaning = int | str | None
+Meaning = int | Text | None
 """The set of cards of which any will do; or why the name is no one card; or None if it is no name at all."""
 
 
 class Grammar(NamedTuple):
     meaning: Callable[[str], Meaning]
-    example: str
+    example: Text
     """How to write a card."""
-    hints: Mapping[str, str]
+    hints: Mapping[str, Words]
     """Spellings to offer for a slip, with their cards' names."""
 
 
@@ -51,7 +51,14 @@ def read(text: str, grammar: Grammar) -> list[int]:
 
 def _plain(text: str) -> str:
     if len(text) > _MOST_CHARACTERS:
-        raise InputError(Text("{text} is past the limit of {most:,} characters for cards. Shorten it.", "패를 적은 글이 한도인 {most:,}자를 넘습니다: {text}. 줄여서 적으세요."), text=quoted(text), most=_MOST_CHARACTERS)
+        raise InputError(
+            Text(
+                "{text} is past the limit of {most:,} characters for cards. Shorten it.",
+                "패를 적은 글이 한도인 {most:,}자를 넘습니다: {text}. 줄여서 적으세요.",
+            ),
+            text=quoted(text),
+            most=_MOST_CHARACTERS,
+        )
     return unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).lower()
 
 
@@ -69,7 +76,13 @@ def _names_at(words: list[str], start: int, grammar: Grammar) -> Iterator[tuple[
 
 def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
     if len(words) > _MOST_WORDS:
-        raise InputError(Text("{words} names more cards than a pack has. Give each card once.", "한 벌보다 많은 패를 적었습니다: {words}. 패마다 한 번씩만 적으세요."), words=quoted(' '.join(words)))
+        raise InputError(
+            Text(
+                "{words} names more cards than a pack has. Give each card once.",
+                "한 벌보다 많은 패를 적었습니다: {words}. 패마다 한 번씩만 적으세요.",
+            ),
+            words=quoted(" ".join(words)),
+        )
     # For each number of words, ways to read that many: the cards, and their phrases. Two prove an ambiguity.
     ways: dict[int, dict[tuple[int, ...], tuple[str, ...]]] = {0: {(): ()}}
     for start in range(len(words)):
@@ -84,9 +97,19 @@ def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
         one, other, *_ = readings.values()
         here, there = next(pair for pair in zip(one, other, strict=False) if pair[0] != pair[1])
         raise InputError(
-            Text("{words} can be read in two ways, with {here} or with {there} as a card. Put commas between the cards.", "두 가지로 읽힙니다: {words}. {here}도 {there}도 패 한 장이 될 수 있습니다. 패 사이에 쉼표를 넣으세요."), words=quoted(' '.join(words)), here=quoted(here), there=quoted(there)
+            Text(
+                "{words} can be read in two ways, with {here} or with {there} as a card. Put commas between the cards.",
+                "두 가지로 읽힙니다: {words}. {here}도 {there}도 패 한 장이 될 수 있습니다. 패 사이에 쉼표를 넣으세요.",
+            ),
+            words=quoted(" ".join(words)),
+            here=quoted(here),
+            there=quoted(there),
         )
     return next(iter(readings))
+
+
+def misnamed(name: str, fault: Text) -> InputError:
+    return InputError(Text("{name} {fault}", "{name}: {fault}"), name=quoted(name), fault=fault)
 
 
 def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
@@ -94,13 +117,25 @@ def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
     names = list(_names_at(words, start, grammar))
     for _, phrase, fault in reversed(names):
         if fault:
-            return InputError(f"{quoted(phrase)} {fault}")
+            return misnamed(phrase, fault)
     for _, phrase, _ in names:
         # Another number is another card, however alike the two look.
         digits = re.findall(r"\d+", phrase)
         if near := mistyped(phrase, [hint for hint in grammar.hints if re.findall(r"\d+", hint) == digits]):
             hints = (
-                f"'{hint}'" if hint == grammar.hints[hint] else f"'{hint}' ({grammar.hints[hint]})" for hint in near
+                f"'{hint}'" if hint == grammar.hints[hint] else joined([f"'{hint}' (", grammar.hints[hint], ")"])
+                for hint in near
             )
-            return InputError(Text("Unknown card {phrase}. Did you mean {hints}?", "알 수 없는 패입니다: {phrase}. 혹시 {hints} 아닌가요?"), phrase=quoted(phrase), hints=joined(hints, OR))
-    return InputError(Text("Unknown card {word}. {example}", "알 수 없는 패입니다: {word}. {example}"), word=quoted(words[start]), example=grammar.example)
+            return InputError(
+                Text(
+                    "Unknown card {phrase}. Did you mean {hints}?",
+                    "알 수 없는 패입니다: {phrase}. 혹시 {hints} 아닌가요?",
+                ),
+                phrase=quoted(phrase),
+                hints=joined(hints, OR),
+            )
+    return InputError(
+        Text("Unknown card {word}. {example}", "알 수 없는 패입니다: {word}. {example}"),
+        word=quoted(words[start]),
+        example=grammar.example,
+    )

@@ -46,22 +46,46 @@ class ListSetting(Setting):
                 raise value
         if not isinstance(value, list | tuple):
             raise InputError(
-                Text("{name} is a list, and cannot be {value}. In a TOML file, write each entry under [[rules.{name}]], with double brackets.", "{name} 설정은 목록이라 {value} 값을 쓸 수 없습니다. TOML 파일에서 항목마다 겹대괄호로 [[rules.{name}]] 제목을 달고 그 아래에 적으세요."), name=name, value=quoted(value)
+                Text(
+                    "{name} is a list, and cannot be {value}. In a TOML file, write each entry under [[rules.{name}]], with double brackets.",
+                    "{name} 설정은 목록이라 {value} 값을 쓸 수 없습니다. TOML 파일에서 항목마다 겹대괄호로 [[rules.{name}]] 제목을 달고 그 아래에 적으세요.",
+                ),
+                name=name,
+                value=quoted(value),
             )
         if len(value) > self.high:
-            raise InputError(Text("{name} has {n:,} entries, past the limit of {high}. Remove some.", "{name} 설정의 항목이 {n:,}개로, 한도인 {high}개를 넘습니다. 몇 개를 빼세요."), name=name, n=len(value), high=self.high)
+            raise InputError(
+                Text(
+                    "{name} has {n:,} entries, past the limit of {high}. Remove some.",
+                    "{name} 설정의 항목이 {n:,}개로, 한도인 {high}개를 넘습니다. 몇 개를 빼세요.",
+                ),
+                name=name,
+                n=len(value),
+                high=self.high,
+            )
         entries: list[Json] = []
         for number, given in enumerate(value, 1):
-            with located(Text("In {name}, entry {number}", "{name} 설정의 {number}번째 항목").filled(name=name, number=number)):
+            with located(
+                Text("In {name}, entry {number}", "{name} 설정의 {number}번째 항목").filled(name=name, number=number)
+            ):
                 called, rest = _named(given)
-            with located(Text("In {name}, the entry {called}", "{name} 설정의 {called} 항목").filled(name=name, called=quoted(called))):
+            with located(
+                Text("In {name}, the entry {called}", "{name} 설정의 {called} 항목").filled(
+                    name=name, called=quoted(called)
+                )
+            ):
                 if any(called == entry["name"] for entry in entries):
-                    raise InputError(Text("Its name is used twice. Give each entry a name of its own.", "같은 이름을 두 번 썼습니다. 항목마다 다른 이름을 붙이세요."))
+                    raise InputError(
+                        Text(
+                            "Its name is used twice. Give each entry a name of its own.",
+                            "같은 이름을 두 번 썼습니다. 항목마다 다른 이름을 붙이세요.",
+                        )
+                    )
                 entries.append(self._entry(called, rest))
         return entries
 
     def _entry(self, name: str, given: Mapping[str, object]) -> Json:
-        entry = self.entry.parse(given, "key")
+        entry = self.entry.parse(given, Text("key", "키"))
         for key in (key for key in self.required if key not in entry):
             raise InputError(Text("The key '{key}' is missing. Add it.", "'{key}' 키가 없습니다. 추가하세요."), key=key)
         entry = self.completed({"name": name, **entry})
@@ -89,13 +113,28 @@ class ListSetting(Setting):
 def _named(given: object) -> tuple[str, dict[str, object]]:
     """An entry's name, and the rest of it."""
     if not isinstance(given, Mapping):
-        raise InputError(Text("It must be a table of keys and values, not {given}.", "키와 값으로 된 표여야 합니다. 받은 값: {given}."), given=quoted(given))
+        raise InputError(
+            Text(
+                "It must be a table of keys and values, not {given}.", "키와 값으로 된 표여야 합니다. 받은 값: {given}."
+            ),
+            given=quoted(given),
+        )
     names = [value for key, value in given.items() if squeezed(str(key)) in _NAME_KEYS]
     if len(names) != 1:
-        raise InputError(Text("The key 'name' is missing, or given twice. Give it once.", "'name' 키가 없거나 두 번 나옵니다. 한 번만 적으세요."))
+        raise InputError(
+            Text(
+                "The key 'name' is missing, or given twice. Give it once.",
+                "'name' 키가 없거나 두 번 나옵니다. 한 번만 적으세요.",
+            )
+        )
     name = clean_name(str(names[0])) if isinstance(names[0], str) or type(names[0]) is int else ""
     if not 0 < len(name) <= limits.NAME_CHARACTERS or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
         raise InputError(
-            Text("name must be one line of text, of 1 to {most} characters, not {value}.", "name 값은 1~{most}자로 된 한 줄이어야 합니다. 받은 값: {value}."), most=limits.NAME_CHARACTERS, value=quoted(names[0])
+            Text(
+                "name must be one line of text, of 1 to {most} characters, not {value}.",
+                "name 값은 1~{most}자로 된 한 줄이어야 합니다. 받은 값: {value}.",
+            ),
+            most=limits.NAME_CHARACTERS,
+            value=quoted(names[0]),
         )
     return name, {key: value for key, value in given.items() if squeezed(str(key)) not in _NAME_KEYS}

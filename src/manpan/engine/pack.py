@@ -51,6 +51,9 @@ class Pack:
         """A set for a refusal, in both languages."""
         return ", ".join(f"{name} ({self.korean[name]})" for name in self.spell(cards))
 
-    def ambiguous(self, cards: int) -> str:
+    def ambiguous(self, cards: int) -> Text:
         """The fault of a name that fits unlike cards."""
-        return Text("is ambiguous. Write one of: {cards}.", "어느 패인지 분명하지 않습니다. 다음 가운데 하나로 적으세요: {cards}.").filled(cards=self.listed(cards))
+        return Text(
+            "is ambiguous. Write one of: {cards}.",
+            "어느 패인지 분명하지 않습니다. 다음 가운데 하나로 적으세요: {cards}.",
+        ).filled(cards=self.listed(cards))

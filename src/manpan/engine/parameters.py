@@ -23,7 +23,7 @@ def rollouts(default: int) -> Any:
         default,
         1,
         10**6,
-        Text("Playouts for each question", "질문 하나에 끝까지 두어 보는 횟수"),
+        Text("Playouts for each question", "질문 하나에 끝까지 쳐 보는 횟수"),
         tuned=False,
         fitted=False,
     )
@@ -61,7 +61,7 @@ class Dials(Settings):
         10**6,
         Text(
             "Playouts with which to search each question; 0 is no search",
-            "질문 하나에 미리 두어 보는 횟수. 0이면 탐색하지 않음",
+            "질문 하나에 미리 쳐 보는 횟수. 0이면 탐색하지 않음",
         ),
         tuned=False,
         fitted=False,

@@ -9,7 +9,7 @@ from typing import Any, Self
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.names import squeezed
-from manpan.base.text import Text
+from manpan.base.text import Text, language
 from manpan.kernel.record import Record
 
 Value = bool | int | float | str
@@ -53,7 +53,9 @@ class Setting:
             for choice, korean in self.korean_choices.items():
                 if isinstance(value, str) and squeezed(value) in map(squeezed, (choice, *korean)):
                     return choice
-            raise unknown(Text("value for {name}:", "{name} 값").filled(name=name), value, self.choices, self.korean_choices)
+            raise unknown(
+                Text("value for {name}:", "{name} 값").filled(name=name), value, self.choices, self.korean_choices
+            )
         if isinstance(self.default, bool):
             return values.switch(value, name)
         if isinstance(self.default, int):
@@ -65,7 +67,14 @@ class Setting:
         return self.choices.index(value) if self.choices else value
 
     def shown(self, value: Any) -> str:
-        return values.spelled(value)
+        """In the current language, in words that `parse` takes. JSON, tables and commands use `values.spelled`."""
+        if language() == "ko" and self.choices:
+            return self.korean_choices[value][0]
+        return (
+            str(Text(values.spelled(value), "켬" if value else "끔"))
+            if isinstance(value, bool)
+            else values.spelled(value)
+        )
 
     @property
     def step(self) -> float:
@@ -90,7 +99,10 @@ class Setting:
 
     def range(self) -> str:
         if self.choices:
-            return ", ".join(f"{choice} ({', '.join(korean)})" for choice, korean in self.korean_choices.items())
+            named = Text("{choice} ({korean})", "{korean} ({choice})")
+            return ", ".join(
+                named(choice=choice, korean=", ".join(korean)) for choice, korean in self.korean_choices.items()
+            )
         if not self.numeric:
             return Text("true, false", "켬, 끔")()
         span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")(low=self.low, high=self.high)
@@ -163,7 +175,7 @@ class Settings(Record):
         return {squeezed(typed): name for name, setting in declared for typed in (name, *setting.korean_names)}
 
     @classmethod
-    def parse(cls, given: Mapping[str, object], what: str, command: str = "manpan strategies GAME") -> dict[str, Any]:
+    def parse(cls, given: Mapping[str, object], what: Text, command: str = "manpan strategies GAME") -> dict[str, Any]:
         """`command` lists the names, for whoever typed an unknown one."""
         parsed: dict[str, Any] = {}
         for typed, value in given.items():
@@ -171,7 +183,10 @@ class Settings(Record):
                 korean = {name: setting.korean_names for name, setting in cls.declared().items()}
                 raise unknown(what, typed, cls.fields, korean, command)
             if name in parsed:
-                raise InputError(Text("{name} is given twice. Keep one.", "{name} 항목이 두 번 나옵니다. 하나만 남기세요."), name=quoted(name))
+                raise InputError(
+                    Text("{name} is given twice. Keep one.", "{name} 항목이 두 번 나옵니다. 하나만 남기세요."),
+                    name=quoted(name),
+                )
             parsed[name] = getattr(cls, name).parse(name, value)
         return parsed
 

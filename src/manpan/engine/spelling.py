@@ -40,7 +40,13 @@ class Spelling:
             except KeyError:
                 return read(names, self._grammar)
         if not isinstance(names, Iterable):
-            raise InputError(Text("Cards are given as text or a list of texts, not {names}.", "패는 문자열이나 문자열의 목록으로 주세요. 받은 값: {names}."), names=quoted(names))
+            raise InputError(
+                Text(
+                    "Cards are given as text or a list of texts, not {names}.",
+                    "패는 문자열이나 문자열의 목록으로 주세요. 받은 값: {names}.",
+                ),
+                names=quoted(names),
+            )
         found = []
         for name in names:
             if isinstance(name, str) and name in self._pack.bits:
@@ -48,7 +54,11 @@ class Spelling:
             elif isinstance(name, str) and (cards := self._read(name)):
                 found += cards
             else:
-                raise InputError(Text("{name} is not a card. {example}", "패가 아닙니다: {name}. {example}"), name=quoted(name), example=self._grammar.example)
+                raise InputError(
+                    Text("{name} is not a card. {example}", "패가 아닙니다: {name}. {example}"),
+                    name=quoted(name),
+                    example=self._grammar.example,
+                )
         return found
 
     def _chosen(self, choices: list[int], elsewhere: int, preferred: int) -> list[int]:
@@ -56,14 +66,26 @@ class Spelling:
         for cards in choices:
             if cards.bit_count() == 1:
                 if cards & named:
-                    raise InputError(Text("The card {card} is given twice, but a pack has only one.", "{card} 패를 두 번 적었지만 한 벌에 한 장뿐입니다."), card=self._pack.spell(cards)[0])
+                    raise InputError(
+                        Text(
+                            "The card {card} is given twice, but a pack has only one.",
+                            "{card} 패를 두 번 적었지만 한 벌에 한 장뿐입니다.",
+                        ),
+                        card=self._pack.spell(cards)[0],
+                    )
                 named |= cards
         chosen = list(choices)
         for place, cards in enumerate(choices):
             if cards.bit_count() > 1:
                 if not (left := cards & ~named & ~elsewhere):
                     twins = joined(self._pack.spell(cards), AND)
-                    raise InputError(Text("{twins} are both named already, and a pack has no third. Remove one.", "{twins} 두 장을 이미 적었고, 한 벌에 세 번째 장은 없습니다. 하나를 빼세요."), twins=twins)
+                    raise InputError(
+                        Text(
+                            "{twins} are both named already, and a pack has no third. Remove one.",
+                            "{twins} 두 장을 이미 적었고, 한 벌에 세 번째 장은 없습니다. 하나를 빼세요.",
+                        ),
+                        twins=twins,
+                    )
                 left = left & preferred or left
                 chosen[place] = left & -left
                 named |= chosen[place]

@@ -78,9 +78,22 @@ class Stepper:
         """Open a round from this pack, top first. `stated` holds the notation's ROUND_KEYS."""
         pack, wanted = self.game.pack, self.game.engine.cards_in_pack(self.view)
         if missing := wanted & ~sum(cards):
-            raise InputError(Text("The deck lacks {missing}. List all {n} cards.", "덱에 빠진 패가 있습니다: {missing}. {n}장을 모두 적으세요."), missing=' '.join(pack.spell(missing)), n=wanted.bit_count())
+            raise InputError(
+                Text(
+                    "The deck lacks {missing}. List all {n} cards.",
+                    "덱에 빠진 패가 있습니다: {missing}. {n}장을 모두 적으세요.",
+                ),
+                missing=" ".join(pack.spell(missing)),
+                n=wanted.bit_count(),
+            )
         if extra := sum(cards) & ~wanted:
-            raise InputError(Text("The deck holds {extra}, which these rules leave out. Remove it.", "이 규칙에서 쓰지 않는 패가 덱에 있습니다: {extra}. 빼세요."), extra=' '.join(pack.spell(extra)))
+            raise InputError(
+                Text(
+                    "The deck holds {extra}, which these rules leave out. Remove it.",
+                    "이 규칙에서 쓰지 않는 패가 덱에 있습니다: {extra}. 빼세요.",
+                ),
+                extra=" ".join(pack.spell(extra)),
+            )
         self.state.pack[: len(cards)], self.state.pack_size = cards, len(cards)
         self.game.notation.set_up(self.view, stated, self.rules)
         self.game.compiled.flow.open_round(self.state)
@@ -125,10 +138,24 @@ class Stepper:
         """An illegal move changes nothing."""
         if not (code := self.code_of(text)):
             if self.round_over:
-                raise InputError(Text("{move} is left over after the round has ended. Remove it.", "판이 끝났는데 수가 남았습니다: {move}. 빼세요."), move=quoted(text))
+                raise InputError(
+                    Text(
+                        "{move} is left over after the round has ended. Remove it.",
+                        "판이 끝났는데 수가 남았습니다: {move}. 빼세요.",
+                    ),
+                    move=quoted(text),
+                )
             code = self.game.notation.parse(text, self.view) if isinstance(text, str) else 0
             if code not in self.codes:
-                raise InputError(Text("{move} is illegal. Seat {seat} may: {moves}.", "지금 할 수 없는 수입니다: {move}. {seat}번 자리가 할 수 있는 수: {moves}."), move=quoted(text), seat=self.seat, moves=', '.join(self.moves))
+                raise InputError(
+                    Text(
+                        "{move} is illegal. Seat {seat} may: {moves}.",
+                        "지금 할 수 없는 수입니다: {move}. {seat}번 자리가 할 수 있는 수: {moves}.",
+                    ),
+                    move=quoted(text),
+                    seat=self.seat,
+                    moves=", ".join(self.moves),
+                )
         self.look(code)
 
     def close_round(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from manpan.base.errors import InputError, quoted, unknown
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.base.values import folded, spelled, whole
 from manpan.engine.pack import Pack
 
@@ -21,10 +21,18 @@ def items_of(typed: object) -> Sequence[object]:
     return typed if isinstance(typed, Sequence) else [typed]
 
 
-def check_apart(pack: Pack, places: Mapping[str, int]) -> None:
+def check_apart(pack: Pack, places: Mapping[Words, int]) -> None:
     for (one, cards), (other, more) in combinations(places.items(), 2):
         if twice := cards & more:
-            raise InputError(Text("{cards} is in both {one} and {other}, but a pack has each card once.", "{cards} 패가 {one}에도 {other}에도 있지만, 같은 패는 한 장뿐입니다."), cards=pack.listed(twice), one=one, other=other)
+            raise InputError(
+                Text(
+                    "{cards} is in both {one} and {other}, but a pack has each card once.",
+                    "{cards} 패가 {one}에도 {other}에도 있지만, 같은 패는 한 장뿐입니다.",
+                ),
+                cards=pack.listed(twice),
+                one=one,
+                other=other,
+            )
 
 
 class Assumed(NamedTuple):
@@ -53,8 +61,17 @@ class Defaults:
             return default
         listed = items_of(typed)
         if len(listed) != len(default):
-            wanted = Text("{n} numbers, one for each opponent", "상대마다 하나씩 숫자 {n}개").filled(n=len(default)) if len(default) > 1 else Text("one number", "숫자 하나")
-            raise InputError(Text("{flag} takes {wanted}, not {typed}.", "{flag} 옵션에는 {wanted}가 필요합니다. 받은 값: {typed}."), flag=flag(name), wanted=wanted, typed=quoted(typed))
+            wanted = (
+                Text("{n} numbers, one for each opponent", "상대마다 하나씩 숫자 {n}개").filled(n=len(default))
+                if len(default) > 1
+                else Text("one number", "숫자 하나")
+            )
+            raise InputError(
+                Text("{flag} takes {wanted}, not {typed}.", "{flag} 옵션에는 {wanted}가 필요합니다. 받은 값: {typed}."),
+                flag=flag(name),
+                wanted=wanted,
+                typed=quoted(typed),
+            )
         return [whole(each, flag(name), low, high) for each in listed]
 
     def word(self, name: str, typed: object, default: str, choices: Iterable[str]) -> str:

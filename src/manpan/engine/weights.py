@@ -88,11 +88,17 @@ class Weights:
         if (shipped := Weights.shipped(game)) == self:
             return shipped.content(game)
         raise InputError(
-            Text("The weights {source!s} are missing or damaged. Copy the file that this run was made with to there.", "가중치 파일이 없거나 손상되었습니다: {source!s}. 이 실행에 썼던 파일을 그 자리에 복사하세요."), source=self.source
+            Text(
+                "The weights {source!s} are missing or damaged. Copy the file that this run was made with to there.",
+                "가중치 파일이 없거나 손상되었습니다: {source!s}. 이 실행에 썼던 파일을 그 자리에 복사하세요.",
+            ),
+            source=self.source,
         )
 
     def table(self, game: Game) -> Table:
-        return _table_in(game, self.content(game), Text("The weights file {sha256}", "가중치 {sha256}").filled(sha256=self.sha256))
+        return _table_in(
+            game, self.content(game), Text("The weights file {sha256}", "가중치 {sha256}").filled(sha256=self.sha256)
+        )
 
     def mind(self, game: Game, rules: RuleSet) -> tuple[Mind, Net]:
         """The net must be kept alive for as long as the mind is used."""
@@ -107,7 +113,11 @@ def _net(game: Game, weights: Weights) -> Net:
 
 def _table_in(game: Game, data: bytes, name: object) -> Table:
     damaged = InputError(
-        Text("{name} is damaged, or does not hold manpan's weights. Restore it from a copy, or train again.", "{name} 파일이 손상되었거나 manpan의 가중치가 아닙니다. 사본으로 되돌리거나 다시 학습시키세요."), name=name
+        Text(
+            "{name} is damaged, or does not hold manpan's weights. Restore it from a copy, or train again.",
+            "{name} 파일이 손상되었거나 manpan의 가중치가 아닙니다. 사본으로 되돌리거나 다시 학습시키세요.",
+        ),
+        name=name,
     )
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -121,12 +131,24 @@ def _table_in(game: Game, data: bytes, name: object) -> Table:
         raise damaged from None
     if made_for != game.name:
         raise InputError(
-            Text("{name} holds weights for {made_for}, not {game}. Use that --game, or another file.", "{name} 파일은 {game} 게임이 아니라 {made_for} 게임의 가중치입니다. --game 옵션을 맞추거나 다른 파일을 쓰세요."), name=name, made_for=quoted(made_for), game=game.name
+            Text(
+                "{name} holds weights for {made_for}, not {game}. Use that --game, or another file.",
+                "{name} 파일은 {game} 게임이 아니라 {made_for} 게임의 가중치입니다. --game 옵션을 맞추거나 다른 파일을 쓰세요.",
+            ),
+            name=name,
+            made_for=quoted(made_for),
+            game=game.name,
         )
     places = _rule_rows(game)
     if version > INPUTS_VERSION or not arrays.keys() <= places.keys():
         raise InputError(
-            Text("{name} comes from a newer manpan. Its inputs have version {version}, where this one knows up to {known}, or it knows other settings. Upgrade manpan to use it.", "{name} 파일은 더 새로운 manpan에서 만들었습니다. 입력 버전이 {version}인데 이 manpan은 {known}까지만 알거나, 모르는 설정이 들어 있습니다. manpan을 업그레이드하세요."), name=name, version=version, known=INPUTS_VERSION
+            Text(
+                "{name} comes from a newer manpan. Its inputs have version {version}, where this one knows up to {known}, or it knows other settings. Upgrade manpan to use it.",
+                "{name} 파일은 더 새로운 manpan에서 만들었습니다. 입력 버전이 {version}인데 이 manpan은 {known}까지만 알거나, 모르는 설정이 들어 있습니다. manpan을 업그레이드하세요.",
+            ),
+            name=name,
+            version=version,
+            known=INPUTS_VERSION,
         )
     table = np.zeros((ROWS, WIDTH), np.int16)
     for rows, values in ((slice(np.size(rest) // WIDTH), rest), *((places[key], each) for key, each in arrays.items())):

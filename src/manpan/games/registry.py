@@ -14,13 +14,22 @@ if TYPE_CHECKING:
 class Listing(NamedTuple):
     korean: str
     chart_command: str
-    chart_help: str = ""
+    chart_help: Text | None = None
     """Given by the first game that has the command, which is its default."""
 
 
 GAMES = {
-    "matgo": Listing("맞고", "go-chart", Text("Chart when to go, in Matgo or Go-Stop, and when to push.", "맞고와 고스톱에서 언제 고를 부르고 언제 밀지 차트로 만듭니다.")),
-    "hoola": Listing("훌라", "stop-chart", Text("Chart when to stop in Hoola.", "훌라에서 언제 스톱할지 차트로 만듭니다.")),
+    "matgo": Listing(
+        "맞고",
+        "go-chart",
+        Text(
+            "Chart when to go, in Matgo or Go-Stop, and when to push.",
+            "맞고와 고스톱에서 언제 고를 부르고 언제 밀지 차트로 만듭니다.",
+        ),
+    ),
+    "hoola": Listing(
+        "훌라", "stop-chart", Text("Chart when to stop in Hoola.", "훌라에서 언제 스톱할지 차트로 만듭니다.")
+    ),
     "gostop": Listing("고스톱", "go-chart"),
 }
 DEFAULT_GAME = "matgo"

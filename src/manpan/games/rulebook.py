@@ -23,28 +23,44 @@ class _PresetFile(Model):
     rules: dict[str, object] = {}
 
 
-def refuse_if_foreign(game: Game, what: str, name: str, names_in: Callable[[Game], Iterable[str]]) -> None:
+def refuse_if_foreign(game: Game, what: Text, name: str, names_in: Callable[[Game], Iterable[str]]) -> None:
     """Say so if `name` is not this game's but another's."""
     if squeezed(name) in map(squeezed, names_in(game)):
         return
     for other in other_games(game):
         if squeezed(name) in map(squeezed, names_in(other)):
             raise InputError(
-                Text("The {what} {name} belongs to {other}, not {game}. Leave it out, or play that game with --game {other}.", "{name} {what} 항목은 {game} 게임이 아니라 {other} 게임의 것입니다. 빼거나, --game {other} 옵션으로 그 게임을 치세요."), what=what, name=quoted(name), other=other.name, game=game.name
+                Text(
+                    "The {what} {name} belongs to {other}, not {game}. Leave it out, or play that game with --game {other}.",
+                    "{what} {name} 항목은 {game} 게임이 아니라 {other} 게임의 것입니다. 빼거나, --game {other} 옵션으로 그 게임을 치세요.",
+                ),
+                what=what,
+                name=quoted(name),
+                other=other.name,
+                game=game.name,
             )
 
 
 def check_game(game: Game, stated: str | None) -> None:
     if stated is not None and (name := game_name(stated)) != game.name:
-        raise InputError(Text("This file is for {name}, not {game}. Add --game {name}, or use another file.", "이 파일은 {game} 게임이 아니라 {name} 게임용입니다. --game {name} 옵션을 더하거나 다른 파일을 쓰세요."), name=name, game=game.name)
+        raise InputError(
+            Text(
+                "This file is for {name}, not {game}. Add --game {name}, or use another file.",
+                "이 파일은 {game} 게임이 아니라 {name} 게임용입니다. --game {name} 옵션을 더하거나 다른 파일을 쓰세요.",
+            ),
+            name=name,
+            game=game.name,
+        )
 
 
 def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
     try:
-        return game.rules.parse(given, Text("{game} setting", "{game} 설정").filled(game=game.name), f"manpan rules {game.name}")
+        return game.rules.parse(
+            given, Text("{game} setting", "{game} 설정").filled(game=game.name), f"manpan rules {game.name}"
+        )
     except InputError:
         for name in given:
-            refuse_if_foreign(game, "setting", str(name), lambda each: each.rules.spellings())
+            refuse_if_foreign(game, Text("setting", "설정"), str(name), lambda each: each.rules.spellings())
         raise
 
 
@@ -56,18 +72,28 @@ def preset_rules(
         if folded(name) == folded(preset):
             return game.rules.defaults() | dict(differences)
     if not re.search(r"[./\\]", preset):
-        refuse_if_foreign(game, "preset", preset, lambda each: each.presets)
+        refuse_if_foreign(game, Text("preset", "프리셋"), preset, lambda each: each.presets)
         raise unknown(Text("{game} preset", "{game} 프리셋").filled(game=game.name), preset, game.presets)
     path = user_path(preset, folder)
     if depth >= limits.NESTING:
-        raise InputError(Text("Presets build on each other past the limit of {most}. Does {path} name itself?", "프리셋이 다른 프리셋을 부르는 깊이가 한도인 {most}단계를 넘습니다. {path} 파일이 자기 자신을 가리키는지 확인하세요."), most=limits.NESTING, path=path)
+        raise InputError(
+            Text(
+                "Presets build on each other past the limit of {most}. Does {path} name itself?",
+                "프리셋이 다른 프리셋을 부르는 깊이가 한도인 {most}단계를 넘습니다. {path} 파일이 자기 자신을 가리키는지 확인하세요.",
+            ),
+            most=limits.NESTING,
+            path=path,
+        )
     table = read_toml(path)
     with located(path):
         file = _PresetFile.read(table)
         check_game(game, file.game)
         if not file.rules and "preset" not in file.model_fields_set:
             raise InputError(
-                Text("This preset file is empty: it states no rules. Add settings under [rules], or preset = \"standard\".", "이 프리셋 파일에는 규칙이 하나도 없습니다. [rules] 아래에 설정을 적거나 preset = \"standard\" 줄을 넣으세요.")
+                Text(
+                    'This preset file is empty: it states no rules. Add settings under [rules], or preset = "standard".',
+                    '이 프리셋 파일에는 규칙이 하나도 없습니다. [rules] 아래에 설정을 적거나 preset = "standard" 줄을 넣으세요.',
+                )
             )
         own = parse_rules(game, file.rules)
     return preset_rules(game, file.preset, path.parent, version, depth + 1) | own

@@ -65,6 +65,10 @@ class Adviser:
         if isinstance(cause, KeyboardInterrupt):
             return cause
         assert self._seated.complaint
-        failure = StrategyError(Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}"), label=self._player.label, complaint=self._seated.complaint(error))
+        failure = StrategyError(
+            Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}"),
+            label=self._player.label,
+            complaint=self._seated.complaint(error),
+        )
         failure.__cause__ = cause
         return failure

@@ -7,7 +7,7 @@ from typing import Self
 
 from manpan.base.errors import InputError
 from manpan.base.files import Json
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.base.values import folded
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
@@ -61,10 +61,14 @@ class BuiltIn:
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         try:
-            return game.strategies[self.name].parameters.parse(given, Text("parameter of {name}", "{name} 매개변수").filled(name=self.name))
+            return game.strategies[self.name].parameters.parse(
+                given, Text("parameter of {name}", "{name} 매개변수").filled(name=self.name)
+            )
         except InputError:
             for key in given:
-                refuse_if_foreign(game, Text("{name} parameter", "{name} 매개변수").filled(name=self.name), key, self.settings)
+                refuse_if_foreign(
+                    game, Text("{name} parameter", "{name} 매개변수").filled(name=self.name), key, self.settings
+                )
             raise
 
     def check(self, parameters: Mapping[str, Value]) -> None:
@@ -73,7 +77,7 @@ class BuiltIn:
     def fingerprint(self) -> dict[str, object]:
         return {"strategy": self.name}
 
-    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+    def edits_since(self, earlier: Strategy) -> Iterator[Text]:
         return iter(())
 
     def after_play(self) -> Self:
@@ -91,5 +95,5 @@ class BuiltIn:
         slot.built_in, slot.parameters = True, game.strategies[self.name].packed(parameters)
         return Seated(game.compiled.strategy(self.name))
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Words:
         return self.name

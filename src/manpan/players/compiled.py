@@ -16,7 +16,7 @@ from manpan.engine.settings import RuleSet, Value
 from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.record import Stream
 from manpan.players.function import Function
-from manpan.players.strategy import Seated
+from manpan.players.strategy import Seated, line_of
 
 _NUMBERS = {np.dtype(np.int64), np.dtype(np.float64)}
 
@@ -39,7 +39,7 @@ class CompiledFunction(Function):
             with program.entered():
                 program.compiled[key] = self._compile(game, arguments)
 
-        def complaint(error: Exception | None) -> str:
+        def complaint(error: Exception | None) -> Text:
             if error is None:
                 return self.illegal(str(slot.parameters.words[0]))
             # A compiled exception has no line number. The same position in plain Python nearly always finds it.
@@ -81,7 +81,14 @@ class CompiledFunction(Function):
             fixed(choose, *game.compiled.strategy_arguments)
         except Exception as error:  # Not all of numba's refusals are its own errors.
             place, reason = self.program.place_of(self.function), str(error).split("During:")[0].strip()
-            raise StrategyError(Text("{place}\n  It cannot be compiled, or does not return a move. {reason}", "{place}\n  컴파일할 수 없거나 수를 돌려주지 않습니다. {reason}"), place=place, reason=reason) from None
+            raise StrategyError(
+                Text(
+                    "{place}\n  It cannot be compiled, or does not return a move. {reason}",
+                    "{place}\n  컴파일할 수 없거나 수를 돌려주지 않습니다. {reason}",
+                ),
+                place=place,
+                reason=reason,
+            ) from None
         self._refuse_comparing_text(game, function)
         return choose
 
@@ -89,7 +96,13 @@ class CompiledFunction(Function):
         from manpan.kernel.jit import text_compared_with_numbers
 
         for file, line in text_compared_with_numbers(function, list(inspect.signature(function).parameters)[2:]):
-            place = self.place(line) if file == self.file else Text("{file}, line {line}", "{file} {line}번째 줄").filled(file=file, line=line)
+            place = self.place(line) if file == self.file else line_of(file, line)
             raise StrategyError(
-                Text("{place}\n  It compares a number with text, which is never equal. In compiled code, questions, moves and cards are numbers: set a constant to fast.question(\"{game}\", \"{question}\"), fast.kind(...) or fast.cards(...) outside the function.", "{place}\n  숫자를 문자열과 비교하는데, 둘은 결코 같을 수 없습니다. 컴파일된 코드에서는 질문, 수, 패가 모두 숫자입니다. 함수 밖에서 fast.question(\"{game}\", \"{question}\"), fast.kind(...), fast.cards(...) 값을 상수로 만들어 쓰세요."), place=place, game=game.name, question=game.charts[0].name
+                Text(
+                    '{place}\n  It compares a number with text, which is never equal. In compiled code, questions, moves and cards are numbers: set a constant to fast.question("{game}", "{question}"), fast.kind(...) or fast.cards(...) outside the function.',
+                    '{place}\n  숫자를 문자열과 비교하는데, 둘은 결코 같을 수 없습니다. 컴파일된 코드에서는 질문, 수, 패가 모두 숫자입니다. 함수 밖에서 fast.question("{game}", "{question}"), fast.kind(...), fast.cards(...) 값을 상수로 만들어 쓰세요.',
+                ),
+                place=place,
+                game=game.name,
+                question=game.charts[0].name,
             )

@@ -36,7 +36,9 @@ class Connection:
             # In a session of its own, all that it starts can be ended with it, and Ctrl-C reaches only manpan.
             self._process = subprocess.Popen(words, 0, None, pipe, pipe, pipe, cwd=folder, start_new_session=True)
         except OSError as error:
-            raise Broken(Text("could not be started: {reason}", "시작되지 못했습니다: {reason}").filled(reason=reason_of(error))) from None
+            raise Broken(
+                Text("could not be started: {reason}", "시작되지 못했습니다: {reason}").filled(reason=reason_of(error))
+            ) from None
         _running.add(self)
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._input, self._output, self._errors = self._process.stdin, self._process.stdout, self._process.stderr
@@ -69,7 +71,12 @@ class Connection:
                 if not (more := self._output.read(limits.ANSWER_BYTES)):
                     raise BrokenPipeError
                 if len(line := line + more) > limits.ANSWER_BYTES:
-                    raise Broken(Text("flooded its output, past the limit of {most:,} bytes for an answer", "답 하나의 한도인 {most:,}바이트를 넘겨 출력했습니다").filled(most=limits.ANSWER_BYTES))
+                    raise Broken(
+                        Text(
+                            "flooded its output, past the limit of {most:,} bytes for an answer",
+                            "답 하나의 한도인 {most:,}바이트를 넘겨 출력했습니다",
+                        ).filled(most=limits.ANSWER_BYTES)
+                    )
         except OSError:
             raise Broken(self._why_silent(seconds)) from None
         self._deadline = inf
@@ -79,14 +86,19 @@ class Connection:
 
     def _why_silent(self, seconds: float) -> str:
         if self._stalled:
-            return (
-                Text("timed out, with no answer within {seconds:g} s. It must end each answer with a newline and flush its output. If it needs longer, raise --move-seconds", "{seconds:g}초 안에 답하지 않았습니다. 답마다 줄바꿈으로 끝내고 출력을 flush해야 합니다. 시간이 더 필요하면 --move-seconds 값을 올리세요").filled(seconds=seconds)
-            )
+            return Text(
+                "timed out, with no answer within {seconds:g} s. It must end each answer with a newline and flush its output. If it needs longer, raise --move-seconds",
+                "{seconds:g}초 안에 답하지 않았습니다. 답마다 줄바꿈으로 끝내고 출력을 flush해야 합니다. 시간이 더 필요하면 --move-seconds 값을 올리세요",
+            ).filled(seconds=seconds)
         try:
             code = self._process.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             return Text("closed its standard input or output", "표준 입력이나 표준 출력을 닫았습니다")
-        return Text("exited with code {code}", "끝나 버렸습니다(종료 코드 {code})").filled(code=code) if code >= 0 else Text("was killed by signal {number}", "{number}번 시그널로 강제 종료되었습니다").filled(number=-code)
+        return (
+            Text("exited with code {code}", "끝나 버렸습니다(종료 코드 {code})").filled(code=code)
+            if code >= 0
+            else Text("was killed by signal {number}", "{number}번 시그널로 강제 종료되었습니다").filled(number=-code)
+        )
 
     def _watch(self) -> None:
         while not self._closed.wait(_POLL_SECONDS):

@@ -14,11 +14,11 @@ from typing import Self
 import pydantic_core
 
 from manpan.base import limits
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError, quoted, words_of
 from manpan.base.files import Json
 from manpan.base.foreign import translated
 from manpan.base.progress import notice
-from manpan.base.text import Text
+from manpan.base.text import Text, Words, joined
 from manpan.base.values import real
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
@@ -77,12 +77,28 @@ class Executable:
         try:
             words = shlex.split(command)
         except ValueError as error:
-            raise InputError(Text("The command {command} cannot be split into words: {reason}.", "{command} 명령을 낱말로 나눌 수 없습니다: {reason}."), command=quoted(command), reason=translated(error)) from None
+            raise InputError(
+                Text(
+                    "The command {command} cannot be split into words: {reason}.",
+                    "{command} 명령을 낱말로 나눌 수 없습니다: {reason}.",
+                ),
+                command=quoted(command),
+                reason=translated(error),
+            ) from None
         if not words or "\0" in command:
-            raise InputError(Text("exec: needs a command, as in \"exec:node bot.js\".", "exec: 뒤에 명령이 필요합니다. \"exec:node bot.js\"처럼 적으세요."))
+            raise InputError(
+                Text(
+                    'exec: needs a command, as in "exec:node bot.js".',
+                    'exec: 뒤에 명령이 필요합니다. "exec:node bot.js"처럼 적으세요.',
+                )
+            )
         if not shutil.which(str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]):
             raise InputError(
-                Text("The program {program} was not found, or is not executable. Give one that is on the PATH, or its path, as in \"exec:./bot\" or \"exec:python bot.py\". Quote a path that has spaces.", "{program} 프로그램이 없거나 실행할 수 없습니다. PATH에 있는 프로그램을 주거나, \"exec:./bot\" 또는 \"exec:python bot.py\"처럼 경로를 적으세요. 공백이 있는 경로는 따옴표로 감싸세요."), program=quoted(words[0])
+                Text(
+                    'The program {program} was not found, or is not executable. Give one that is on the PATH, or its path, as in "exec:./bot" or "exec:python bot.py". Quote a path that has spaces.',
+                    '{program} 프로그램이 없거나 실행할 수 없습니다. PATH에 있는 프로그램을 주거나, "exec:./bot" 또는 "exec:python bot.py"처럼 경로를 적으세요. 공백이 있는 경로는 따옴표로 감싸세요.',
+                ),
+                program=quoted(words[0]),
             )
         if patience := _patience.get():
             patience.used, seconds = True, patience.seconds or seconds
@@ -127,7 +143,13 @@ class Executable:
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         for key in given:
-            raise InputError(Text("A program takes no parameters such as {key}. Put them in its command.", "프로그램은 {key} 같은 매개변수를 받지 않습니다. 명령 안에 적으세요."), key=quoted(key))
+            raise InputError(
+                Text(
+                    "A program takes no parameters such as {key}. Put them in its command.",
+                    "프로그램은 {key} 같은 매개변수를 받지 않습니다. 명령 안에 적으세요.",
+                ),
+                key=quoted(key),
+            )
         return {}
 
     def check(self, parameters: Mapping[str, Value]) -> None:
@@ -136,7 +158,7 @@ class Executable:
     def fingerprint(self) -> dict[str, object]:
         return {"strategy": None, "its command": self.command}
 
-    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+    def edits_since(self, earlier: Strategy) -> Iterator[Text]:
         for name, was in earlier.files.items() if isinstance(earlier, Executable) else ():
             if was != self.files.get(name):
                 yield file_changed(name, name in self.files)
@@ -159,7 +181,7 @@ class Executable:
     ) -> Seated:
         return Callbacks(_Bot(self, game, rules), game, rules, slot, state).seated(listening=True)
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Words:
         return self.command
 
 
@@ -198,7 +220,10 @@ class _Bot:
             return pydantic_core.from_json(line.removeprefix(codecs.BOM_UTF8))["move"]
         except (ValueError, TypeError, KeyError):
             raise Broken(
-                Text("answered {answer}. It must write one line such as {{\"move\": \"{move}\"}} for each question and for nothing else. Other output goes to standard error", "이렇게 답했습니다: {answer}. 질문마다 {{\"move\": \"{move}\"}} 같은 한 줄만 써야 합니다. 그 밖의 출력은 표준 오류로 보내세요").filled(answer=quoted(line.decode(errors='replace').strip()), move=view.moves[0])
+                Text(
+                    'answered {answer}. It must write one line such as {{"move": "{move}"}} for each question and for nothing else. Other output goes to standard error',
+                    '이렇게 답했습니다: {answer}. 질문마다 {{"move": "{move}"}} 같은 한 줄만 써야 합니다. 그 밖의 출력은 표준 오류로 보내세요',
+                ).filled(answer=quoted(line.decode(errors="replace").strip()), move=view.moves[0])
             ) from None
 
     def round_over(self, seat: int, result: Json) -> None:
@@ -206,14 +231,26 @@ class _Bot:
         if len(self._unsent) > _MOST_UNSENT:
             self._send()
 
-    def illegal(self, answer: object) -> str:
-        return self.raised(Broken(Text("answered an illegal move, {answer}; it must give one of the view's moves", "할 수 없는 수를 답했습니다: {answer}. 뷰의 moves 가운데 하나를 답해야 합니다").filled(answer=quoted(answer))))
+    def illegal(self, answer: object) -> Text:
+        return self.raised(
+            Broken(
+                Text(
+                    "answered an illegal move, {answer}; it must give one of the view's moves",
+                    "할 수 없는 수를 답했습니다: {answer}. 뷰의 moves 가운데 하나를 답해야 합니다",
+                ).filled(answer=quoted(answer))
+            )
+        )
 
-    def raised(self, error: BaseException) -> str:
+    def raised(self, error: BaseException) -> Text:
         connection, self._connection, self._unsent = self._connection, None, b""
         lines = connection.last_errors() if connection else []
-        told = [Text("The last lines of its standard error:", "표준 오류의 마지막 줄:"), *lines] if lines else [Text("It wrote nothing to standard error.", "표준 오류에는 아무것도 쓰지 않았습니다.")]
-        return "\n  ".join([f"{error}." if isinstance(error, Broken) else Text("failed: {error!r}", "실패했습니다: {error!r}").filled(error=error), *told])
+        told = (
+            [Text("The last lines of its standard error:", "표준 오류의 마지막 줄:"), *lines]
+            if lines
+            else [Text("It wrote nothing to standard error.", "표준 오류에는 아무것도 쓰지 않았습니다.")]
+        )
+        failed = Text("failed: {error!r}", "실패했습니다: {error!r}").filled(error=error)
+        return joined([joined([words_of(error), "."]) if isinstance(error, Broken) else failed, *told], "\n  ")
 
     def leave(self) -> float:
         try:

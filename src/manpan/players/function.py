@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json, user_path
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.base.values import decimal
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
@@ -41,7 +41,14 @@ class Function:
     @classmethod
     def _read(cls, path: Path, function: str) -> Self:
         if not function:
-            raise InputError(Text("Name the function to use in {path}, as in {name}:my_strategy.", "{path} 파일에서 쓸 함수의 이름을 {name}:my_strategy처럼 적으세요."), path=path, name=path.name)
+            raise InputError(
+                Text(
+                    "Name the function to use in {path}, as in {name}:my_strategy.",
+                    "{path} 파일에서 쓸 함수의 이름을 {name}:my_strategy처럼 적으세요.",
+                ),
+                path=path,
+                name=path.name,
+            )
         program = read_program(path)
         sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
         return cls(program.file, function, sha256, program.files_at_load, program.source)
@@ -83,7 +90,11 @@ class Function:
     def reloaded(self) -> Self:
         if self.passed:
             raise InputError(
-                Text("The strategy {name} was passed to the API as an object, so the folder cannot load it. To play on, pass it again, with resume=True.", "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 함께 다시 넘기세요."), name=self.function
+                Text(
+                    "The strategy {name} was passed to the API as an object, so the folder cannot load it. To play on, pass it again, with resume=True.",
+                    "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 함께 다시 넘기세요.",
+                ),
+                name=self.function,
             )
         return self._read(Path(self.file), self.function)
 
@@ -116,7 +127,7 @@ class Function:
     def _path(self, name: str) -> Path:
         return path_of(name, self.file, self.source)
 
-    def edits_since(self, earlier: Strategy) -> Iterator[str]:
+    def edits_since(self, earlier: Strategy) -> Iterator[Text]:
         if isinstance(earlier, Function):
             if self.sha256 != earlier.sha256:
                 yield (
@@ -130,7 +141,9 @@ class Function:
             if self.source and earlier.recorded:  # Only loading is sure to read the same files each time.
                 for name, found in self.program.files_at_load.items():
                     if found is not None and name not in earlier.files:
-                        yield Text("the file {file} was not read before", "{file} 파일을 전에는 읽지 않았습니다").filled(file=self._path(name))
+                        yield Text(
+                            "the file {file} was not read before", "{file} 파일을 전에는 읽지 않았습니다"
+                        ).filled(file=self._path(name))
 
     def after_play(self) -> Self:
         return replace(self, files=self.program.files)
@@ -158,15 +171,20 @@ class Function:
     ) -> Seated:
         raise NotImplementedError
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Words:
         return self.program.place(line)
 
-    def illegal(self, answer: str) -> str:
+    def illegal(self, answer: str) -> Text:
         place = self.program.place_of(self.function)
-        return Text("returned an illegal move, {answer}; it must return one of view.moves\n  at {place}", "할 수 없는 수를 돌려주었습니다: {answer}. view.moves 가운데 하나를 돌려주어야 합니다\n  위치: {place}").filled(answer=answer, place=place)
+        return Text(
+            "returned an illegal move, {answer}; it must return one of view.moves\n  at {place}",
+            "할 수 없는 수를 돌려주었습니다: {answer}. view.moves 가운데 하나를 돌려주어야 합니다\n  위치: {place}",
+        ).filled(answer=answer, place=place)
 
-    def raised(self, error: BaseException) -> str:
-        return Text("raised {error}", "예외를 일으켰습니다: {error}").filled(error=self.program.blame(error, self.function))
+    def raised(self, error: BaseException) -> Text:
+        return Text("raised {error}", "예외를 일으켰습니다: {error}").filled(
+            error=self.program.blame(error, self.function)
+        )
 
 
 def _argument(key: str, value: object) -> Value:
@@ -176,5 +194,11 @@ def _argument(key: str, value: object) -> Value:
     if (number := decimal(value)) is not None and abs(number) < 2**63:
         return float(number) if "." in str(value) or number != int(number) else int(number)
     if not isinstance(value, str | bool):
-        raise InputError(Text("The parameter {key} must be a finite number, true, false or text.", "{key} 매개변수는 유한한 숫자, true, false, 문자열 가운데 하나여야 합니다."), key=quoted(key))
+        raise InputError(
+            Text(
+                "The parameter {key} must be a finite number, true, false or text.",
+                "{key} 매개변수는 유한한 숫자, true, false, 문자열 가운데 하나여야 합니다.",
+            ),
+            key=quoted(key),
+        )
     return value

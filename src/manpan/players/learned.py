@@ -63,7 +63,10 @@ class Learned(BuiltIn):
     def check(self, parameters: Mapping[str, Value]) -> None:
         if parameters["rollouts"] and (parameters["mistakes"] or Dials.bias_in(parameters)):
             raise InputError(
-                Text("A search would correct expert's mistakes and its bias. Leave out either them or rollouts.", "탐색을 하면 expert의 실수와 성향이 바로잡혀 버립니다. 그 둘을 빼거나 rollouts 매개변수를 빼세요.")
+                Text(
+                    "A search would correct expert's mistakes and its bias. Leave out either them or rollouts.",
+                    "탐색을 하면 expert의 실수와 성향이 바로잡혀 버립니다. 그 둘을 빼거나 rollouts 매개변수를 빼세요.",
+                )
             )
 
     def fingerprint(self) -> dict[str, object]:

@@ -21,7 +21,7 @@ import cloudpickle
 
 from manpan.base import limits
 from manpan.base.errors import InputError, words_of
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.players.program import Files, Program, Source
 from manpan.players.workspace import is_library
 
@@ -84,7 +84,7 @@ class _InAWorker(Program):
         sys.path += [entry for entry in self.source.import_path if entry not in sys.path]
         setattr(self._module, self.source.name, pickle.loads(self.source.pickled))
 
-    def place_of(self, name: str) -> str:
+    def place_of(self, name: str) -> Words:
         return self.place(self.source.line)
 
 
@@ -138,14 +138,24 @@ def _pickled(code: object, name: str, module: ModuleType | None) -> bytes:
         return _packed(code)
     except Exception as error:  # Pickling runs the objects' own code.
         raise InputError(
-            Text("The strategy {name} cannot be sent to the workers: {reason}. Make or load what it needs inside a function marked @functools.cache, which each worker then calls once.", "{name} 전략을 워커에 보낼 수 없습니다: {reason}. 필요한 것은 @functools.cache를 붙인 함수 안에서 만들거나 불러오세요. 그러면 워커마다 한 번씩 호출합니다."), name=name, reason=words_of(error)
+            Text(
+                "The strategy {name} cannot be sent to the workers: {reason}. Make or load what it needs inside a function marked @functools.cache, which each worker then calls once.",
+                "{name} 전략을 워커에 보낼 수 없습니다: {reason}. 필요한 것은 @functools.cache를 붙인 함수 안에서 만들거나 불러오세요. 그러면 워커마다 한 번씩 호출합니다.",
+            ),
+            name=name,
+            reason=words_of(error),
         ) from None
 
 
 def _packed(code: object) -> bytes:
     _Packer(file := io.BytesIO()).dump(code)
     if file.tell() > limits.PASSED_BYTES:
-        raise ValueError(Text("with all that it names, it is past the limit of {most:,} bytes", "전략이 쓰는 것을 모두 합하면 한도인 {most:,}바이트를 넘습니다").filled(most=limits.PASSED_BYTES))
+        raise ValueError(
+            Text(
+                "with all that it names, it is past the limit of {most:,} bytes",
+                "전략이 쓰는 것을 모두 합하면 한도인 {most:,}바이트를 넘습니다",
+            ).filled(most=limits.PASSED_BYTES)
+        )
     return file.getvalue()
 
 

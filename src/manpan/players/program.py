@@ -14,7 +14,8 @@ from pathlib import Path
 
 from manpan.base.errors import InputError, StrategyError, unknown
 from manpan.base.files import read_text
-from manpan.base.text import Text
+from manpan.base.foreign import translated
+from manpan.base.text import Text, Words, joined
 from manpan.players.strategy import line_of
 from manpan.players.workspace import Workspace
 
@@ -59,7 +60,14 @@ class Program:
             with self.workspace.entered(), contextlib.redirect_stdout(sys.stderr):
                 self._load()
         except (Exception, SystemExit) as error:
-            raise StrategyError(Text("{file} could not be loaded. Fix this {error}", "{file} 파일을 불러오지 못했습니다. 이 오류를 고치세요: {error}"), file=file, error=self.blame(error)) from None
+            raise StrategyError(
+                Text(
+                    "{file} could not be loaded. Fix this {error}",
+                    "{file} 파일을 불러오지 못했습니다. 이 오류를 고치세요: {error}",
+                ),
+                file=file,
+                error=self.blame(error),
+            ) from None
         unsure = set(map(self._name, self.workspace.writable.copy()))
         self.files_at_load: Files = {
             name: found and ("" if name in unsure else found) for name, found in self.files.items()
@@ -115,34 +123,44 @@ class Program:
 
     def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
         """What a function gets after (view, rng), or a class is built with, defaults included."""
-        function, rule = self.function(name), Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다")
+        function, rule = (
+            self.function(name),
+            Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다"),
+        )
         try:
             if built := class_of(function):
-                rule = Text("A class is built with its parameters, and needs __call__(self, view, rng)", "클래스는 매개변수를 받아 만들어지며, __call__(self, view, rng) 메서드가 있어야 합니다")
+                rule = Text(
+                    "A class is built with its parameters, and needs __call__(self, view, rng)",
+                    "클래스는 매개변수를 받아 만들어지며, __call__(self, view, rng) 메서드가 있어야 합니다",
+                )
                 if not any("__call__" in vars(each) for each in built.__mro__):
                     raise TypeError(Text("it has no __call__", "__call__ 메서드가 없습니다"))
             signature, leading, accepted = self._signature(name)
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
                 for key in parameters.keys() - {parameter.name for parameter in accepted}:
-                    raise unknown(Text("parameter of {name}", "{name} 매개변수").filled(name=name), key, [parameter.name for parameter in accepted])
+                    raise unknown(
+                        Text("parameter of {name}", "{name} 매개변수").filled(name=name),
+                        key,
+                        [parameter.name for parameter in accepted],
+                    )
             bound = signature.bind(*[None] * leading, **parameters)
         except InputError:
             raise
         except (TypeError, ValueError) as error:
-            raise InputError(f"{self.place_of(name)}\n  {rule}: {error}.") from None
+            raise InputError(joined([self.place_of(name), "\n  ", rule, ": ", translated(error), "."])) from None
         bound.apply_defaults()
         return (*bound.args[leading:], *bound.kwargs.values())
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Words:
         lines = self.source.text.split("\n")
-        return line_of(self.file, line) + (f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else "")
+        return joined([line_of(self.file, line), f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else ""])
 
-    def place_of(self, name: str) -> str:
+    def place_of(self, name: str) -> Words:
         """Where the file last defines, assigns or imports a name."""
         lines = [line for node in ast.parse(self.source.text).body for line in _lines_binding(name, node)]
         return self.place(lines[-1]) if lines else self.file
 
-    def blame(self, error: BaseException, function: str = "") -> str:
+    def blame(self, error: BaseException, function: str = "") -> Text:
         """An exception, with the last lines that it passed through in the file and in the user's other modules."""
         frames = [(each.filename, each.lineno or 0) for each in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
@@ -151,7 +169,7 @@ class Program:
         places = [self.place(own[-1]) if own else self.place_of(function) if function else self.file]
         helpers = [(file, line) for file, line in frames if file != self.file and Path(file) in self._helper_files()]
         places += [line_of(file, line) for file, line in helpers[-1:]]
-        return Text("\n  at ", "\n  위치: ").join([f"{type(error).__name__}: {error}", *places])
+        return joined([f"{type(error).__name__}: {error}", *places], Text("\n  at ", "\n  위치: "))
 
 
 def class_of(code: object) -> type | None:
@@ -178,7 +196,11 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
         for name, found in program.files_at_load.items():
             if found and expected.get(name) not in (None, "", found):
                 raise InputError(
-                    Text("A worker read another {file} than this job started with. Keep a strategy's files unchanged while it plays, and the same on every machine.", "워커가 읽은 {file} 파일이 작업을 시작할 때와 다릅니다. 치는 동안에는 전략의 파일을 바꾸지 말고, 모든 컴퓨터에서 같게 두세요."), file=path_of(name, file, source)
+                    Text(
+                        "A worker read another {file} than this job started with. Keep a strategy's files unchanged while it plays, and the same on every machine.",
+                        "워커가 읽은 {file} 파일이 작업을 시작할 때와 다릅니다. 치는 동안에는 전략의 파일을 바꾸지 말고, 모든 컴퓨터에서 같게 두세요.",
+                    ),
+                    file=path_of(name, file, source),
                 )
         _loaded[key] = program
     return _loaded[key]

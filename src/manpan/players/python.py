@@ -6,6 +6,7 @@ from typing import Any
 
 from manpan.base.errors import quoted
 from manpan.base.files import Json
+from manpan.base.text import Text
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Value
@@ -53,10 +54,10 @@ class _Bot:
             self._enter()
             self._player.round_over(seat, result)
 
-    def illegal(self, answer: object) -> str:
+    def illegal(self, answer: object) -> Text:
         return self._strategy.illegal(quoted(answer))
 
-    def raised(self, error: BaseException) -> str:
+    def raised(self, error: BaseException) -> Text:
         return self._strategy.raised(error)
 
     def leave(self) -> float:

@@ -58,14 +58,26 @@ def reloaded(game: Game, stored: Player) -> Player:
 def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
     if len(spec) > limits.SPEC_CHARACTERS or depth >= limits.NESTING:
         raise InputError(
-            Text("The strategy {spec} is past the limit of {characters:,} characters, or of {files} files that build on each other.", "{spec} 전략이 한도를 넘습니다. 길이는 {characters:,}자까지, 이어서 부르는 파일은 {files}개까지입니다."), spec=quoted(spec), characters=limits.SPEC_CHARACTERS, files=limits.NESTING
+            Text(
+                "The strategy {spec} is past the limit of {characters:,} characters, or of {files} files that build on each other.",
+                "{spec} 전략이 한도를 넘습니다. 길이는 {characters:,}자까지, 이어서 부르는 파일은 {files}개까지입니다.",
+            ),
+            spec=quoted(spec),
+            characters=limits.SPEC_CHARACTERS,
+            files=limits.NESTING,
         )
     for kind in KINDS:
         if found := kind.load(game, spec, folder):
             return _player(game, found)
     if not (named := _FILE.fullmatch(spec)):
         cause = unknown(Text("strategy", "전략"), values.folded(spec.partition(":")[0]), game.strategies)
-        raise InputError(Text("{cause} Your own is given as FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.", "{cause} 직접 만든 전략은 FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS, exec:COMMAND 꼴로 줍니다."), cause=words_of(cause))
+        raise InputError(
+            Text(
+                "{cause} Your own is given as FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.",
+                "{cause} 직접 만든 전략은 FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS, exec:COMMAND 꼴로 줍니다.",
+            ),
+            cause=words_of(cause),
+        )
     path, rest = user_path(named["file"], folder), named["rest"] or ""
     file = read_strategy_file(game, path)
     base, label = _parsed(game, file.base.strip(), path.parent, depth + 1), file.name + rest if file.name else spec
@@ -86,7 +98,12 @@ def _pairs(text: str) -> dict[str, object]:
     for part in re.split(r",(?!\d{3}(?:,|$))", text.strip()) if text.strip() else ():
         key, value = values.assignment(part, "greedy:goes=1")
         if key in pairs:
-            raise InputError(Text("The parameter {key} is given twice. Keep one.", "{key} 매개변수가 두 번 나옵니다. 하나만 남기세요."), key=quoted(key))
+            raise InputError(
+                Text(
+                    "The parameter {key} is given twice. Keep one.", "{key} 매개변수가 두 번 나옵니다. 하나만 남기세요."
+                ),
+                key=quoted(key),
+            )
         pairs[key] = value
     return pairs
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
 from manpan.base.files import Json
+from manpan.base.text import Text, Words
 from manpan.engine.contract import Chooser
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
@@ -13,10 +14,19 @@ from manpan.engine.state import CommonState, CommonView
 from manpan.engine.weights import Weights
 
 
+def line_of(file: object, line: int) -> Text:
+    return Text("{file}, line {line}", "{file} {line}번째 줄").filled(file=file, line=line)
+
+
+def file_changed(file: object, exists: bool) -> Text:
+    what = Text("has changed", "바뀌었습니다") if exists else Text("is missing", "없어졌습니다")
+    return Text("the file {file} {what}", "{file} 파일이 {what}").filled(file=file, what=what)
+
+
 class Seated(NamedTuple):
     choose: Chooser[CommonView]
     """What the round loop calls. It returns 0, or raises, if the strategy failed."""
-    complaint: Callable[[Exception | None], str] | None = None
+    complaint: Callable[[Exception | None], Text] | None = None
     """Why it failed, as in "raised ValueError ...". None if only a fault of ours could make it."""
     kept: object = None
     """What must stay alive while it plays."""
@@ -82,7 +92,7 @@ class Strategy(Protocol):
     def weights(self) -> Weights | None:
         """What it has learnt, which training can go on from. A run folder keeps a copy."""
 
-    def edits_since(self, earlier: "Strategy") -> Iterator[str]:
+    def edits_since(self, earlier: "Strategy") -> Iterator[Text]:
         """The files that it depends on, and that have changed."""
 
     def after_play(self) -> Self:
@@ -113,5 +123,5 @@ class Strategy(Protocol):
     ) -> Seated:
         """Fill in its `slot`. Whenever it is called, `state` holds the position."""
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Words:
         """A line of its own file, for a message."""

@@ -52,7 +52,14 @@ def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
             if axis not in box:
                 raise unknown(Text("axis of the {name} chart", "{name} 차트의 축").filled(name=name), axis, box)
             if not isinstance(ends, list) or len(ends) != 2:
-                raise InputError(Text("{axis} must be a range such as [3, 5], not {ends}.", "{axis} 값은 [3, 5] 같은 범위여야 합니다. 받은 값: {ends}."), axis=axis, ends=quoted(ends))
+                raise InputError(
+                    Text(
+                        "{axis} must be a range such as [3, 5], not {ends}.",
+                        "{axis} 값은 [3, 5] 같은 범위여야 합니다. 받은 값: {ends}.",
+                    ),
+                    axis=axis,
+                    ends=quoted(ends),
+                )
             low = values.whole(ends[0], axis, 0, CHART_SIDE - 1)
             box[axis] = [low, values.whole(ends[1], axis, low, CHART_SIDE - 1)]
         parsed.append(box)

@@ -42,7 +42,13 @@ def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
     if not folder.plan.tables and not folder.played:  # An arm of a study.
         return range(folder.plan.matches)
     if not (matches := range(min((gap.start for gap in folder.gaps()), default=folder.plan.matches))):
-        raise InputError(Text("{path} holds no matches yet. Finish the run with --resume.", "{path} 폴더에는 아직 매치가 없습니다. --resume 옵션으로 실행을 마치세요."), path=folder.path)
+        raise InputError(
+            Text(
+                "{path} holds no matches yet. Finish the run with --resume.",
+                "{path} 폴더에는 아직 매치가 없습니다. --resume 옵션으로 실행을 마치세요.",
+            ),
+            path=folder.path,
+        )
     if len(matches) < folder.plan.matches:
         part = Text(
             "The run is unfinished. This covers its first {n:,} matches.",
@@ -101,4 +107,10 @@ def answers_in(block: Block) -> Iterator[Answers]:
 
 
 def _unfit(match: int) -> InputError:
-    return InputError(Text("The events of match {match} do not follow from the seed. `manpan verify` says what is damaged.", "{match}번 매치의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요."), match=match)
+    return InputError(
+        Text(
+            "The events of match {match} do not follow from the seed. `manpan verify` says what is damaged.",
+            "{match}번 매치의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.",
+        ),
+        match=match,
+    )

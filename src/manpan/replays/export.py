@@ -31,12 +31,28 @@ def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_co
     matches, partial, rows = chosen_matches(folder, match), out.with_name(out.name + PARTIAL), 0
     if out.suffix.lower() not in (".parquet", ".pq"):
         raise InputError(
-            Text("export writes Parquet, so {out} would be misnamed. Give --out a name such as answers.parquet.", "export 명령은 Parquet 파일을 쓰므로 {out} 이름은 맞지 않습니다. --out 옵션에 answers.parquet 같은 이름을 주세요."), out=out
+            Text(
+                "export writes Parquet, so {out} would be misnamed. Give --out a name such as answers.parquet.",
+                "export 명령은 Parquet 파일을 쓰므로 {out} 이름은 맞지 않습니다. --out 옵션에 answers.parquet 같은 이름을 주세요.",
+            ),
+            out=out,
         )
     if out.exists():
-        raise InputError(Text("{out} already exists. Give --out another name, or remove it.", "{out} 파일이 이미 있습니다. --out 옵션에 다른 이름을 주거나 그 파일을 지우세요."), out=out)
+        raise InputError(
+            Text(
+                "{out} already exists. Give --out another name, or remove it.",
+                "{out} 파일이 이미 있습니다. --out 옵션에 다른 이름을 주거나 그 파일을 지우세요.",
+            ),
+            out=out,
+        )
     if out.parent.resolve() in ((folder.path / table).resolve() for table in TABLES):
-        raise InputError(Text("{out} would lie among the run's own tables. Give --out another folder.", "{out} 파일이 실행의 표 사이에 섞이게 됩니다. --out 옵션에 다른 폴더를 주세요."), out=out)
+        raise InputError(
+            Text(
+                "{out} would lie among the run's own tables. Give --out another folder.",
+                "{out} 파일이 실행의 표 사이에 섞이게 됩니다. --out 옵션에 다른 폴더를 주세요.",
+            ),
+            out=out,
+        )
     try:
         with contextlib.ExitStack() as stack:
             writer = None

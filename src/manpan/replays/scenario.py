@@ -57,13 +57,25 @@ def played_through(data: object, told: bool = False, only: int | None = None) ->
         raise data
     scenario, result = _Scenario.read(data), Replay(name_of(data))
     if not scenario.rounds and only is None:
-        raise InputError("A scenario needs at least one round. Add one with its deck and moves.")
+        raise InputError(
+            Text(
+                "A scenario needs at least one round. Add one with its deck and moves.",
+                "시나리오에는 판이 하나 이상 있어야 합니다. deck과 moves를 적은 판을 넣으세요.",
+            )
+        )
     match, going = _opened(scenario), True
     for written in scenario.rounds:
-        with located(f"Round {match.view.round_index + (result.next is not None)}"):
+        with located(Text("Round {n}", "{n}번 판").filled(n=match.view.round_index + (result.next is not None))):
             if not going:
-                why = "the one before is unfinished" if result.next else "the match has ended"
-                raise InputError(f"This round is listed although {why}. Remove it.")
+                why = (
+                    Text("the one before is unfinished", "앞 판이 끝나지 않았는데")
+                    if result.next
+                    else Text("the match has ended", "매치가 끝났는데")
+                )
+                raise InputError(
+                    Text("This round is listed although {why}. Remove it.", "{why} 이 판이 적혀 있습니다. 빼세요."),
+                    why=why,
+                )
             wanted = only in (None, match.view.round_index)
             result.story += _play_round(match, fold_keys(written), told and wanted)
         if not match.round_over:
@@ -72,7 +84,13 @@ def played_through(data: object, told: bool = False, only: int | None = None) ->
             result.rounds.append(match.result())
         going = match.round_over and match.close_round()
     if only is not None and not result.rounds and (result.next is None or only != match.view.round_index):
-        raise InputError(f"This match has no round {only}. Rounds count from 0.")
+        raise InputError(
+            Text(
+                "This match has no round {n}. Rounds count from 0.",
+                "이 매치에는 {n}번 판이 없습니다. 판은 0부터 셉니다.",
+            ),
+            n=only,
+        )
     return result, match
 
 
@@ -92,9 +110,17 @@ def _opened(scenario: _Scenario) -> Stepper:
             raise unknown(Text("key in start", "start 키"), key, [*ranges, *by_seat])
         elif isinstance(value, list) and len(value) == seats:
             field, low, high = by_seat[key]
-            view[field][:seats] = [whole(each, f"Each of start.{key}", low, high) for each in value]
+            name = Text("Each of start.{key}", "start.{key}의 각").filled(key=key)
+            view[field][:seats] = [whole(each, name, low, high) for each in value]
         else:
-            raise InputError(f"start.{key} must be a list of {seats} amounts, one for each seat.")
+            raise InputError(
+                Text(
+                    "start.{key} must be a list of {seats} amounts, one for each seat.",
+                    "start.{key} 값은 자리마다 하나씩 숫자 {seats}개의 목록이어야 합니다.",
+                ),
+                key=key,
+                seats=seats,
+            )
     listed = view.round_index + max(len(scenario.rounds), 1)
     stated = listed if scenario.match_rounds is None else scenario.match_rounds
     view.match_rounds = whole(stated, "match_rounds", int(view.round_index) + 1, limits.MATCH_ROUNDS)
@@ -111,7 +137,7 @@ def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> li
     lines = story.opening(match) if told else []
     for number, text in enumerate(listed.moves, 1):
         before = match.copy() if told else None
-        with located(f"move {number}"):
+        with located(Text("move {n}", "{n}번째 수").filled(n=number)):
             match.play(text)
         if before:
             lines += story.move(before, match)
@@ -123,7 +149,13 @@ def read_scenarios(path: Path) -> list[object]:
     values = list(json_values(read_text(path, limits.SCENARIO_FILE_BYTES), path))
     found = values[0] if len(values) == 1 and isinstance(values[0], list) else values
     if not found:
-        raise InputError(f"{path} holds no scenario. Write one JSON object, or one on each line.")
+        raise InputError(
+            Text(
+                "{path} holds no scenario. Write one JSON object, or one on each line.",
+                "{path} 파일에 시나리오가 없습니다. JSON 객체를 하나 적거나, 한 줄에 하나씩 적으세요.",
+            ),
+            path=path,
+        )
     return found
 
 

@@ -54,13 +54,34 @@ def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.R
     """The matches named as N or N-M."""
     start, dash, end = str(typed).partition("-")
     if not start.strip():
-        raise InputError(Text("--match must be a number from 0, or a range such as 3-5, not {typed}.", "--match 값은 0부터의 숫자나 3-5 같은 범위여야 합니다. 받은 값: {typed}."), typed=quoted(typed))
+        raise InputError(
+            Text(
+                "--match must be a number from 0, or a range such as 3-5, not {typed}.",
+                "--match 값은 0부터의 숫자나 3-5 같은 범위여야 합니다. 받은 값: {typed}.",
+            ),
+            typed=quoted(typed),
+        )
     first = whole(start, "--match", 0, folder.plan.matches - 1)
-    matches = range(first, (whole(end, Text("The end of --match", "--match의 끝"), first, folder.plan.matches - 1) if dash else first) + 1)
+    matches = range(
+        first,
+        (whole(end, Text("The end of --match", "--match의 끝"), first, folder.plan.matches - 1) if dash else first) + 1,
+    )
     if len(matches) * folder.plan.match_rounds > most_rounds:
-        raise InputError(Text("That is past the limit of {most:,} replayed rounds. Ask for fewer matches.", "다시 볼 수 있는 한도인 {most:,}판을 넘습니다. 매치 수를 줄이세요."), most=most_rounds)
+        raise InputError(
+            Text(
+                "That is past the limit of {most:,} replayed rounds. Ask for fewer matches.",
+                "다시 볼 수 있는 한도인 {most:,}판을 넘습니다. 매치 수를 줄이세요.",
+            ),
+            most=most_rounds,
+        )
     if folder.plan.tables and any(overlap(gap, matches) for gap in folder.gaps()):
-        raise InputError(Text("Match {match} has not been played yet. Finish the run with --resume.", "{match}번 매치는 아직 치지 않았습니다. --resume 옵션으로 실행을 마치세요."), match=typed)
+        raise InputError(
+            Text(
+                "Match {match} has not been played yet. Finish the run with --resume.",
+                "{match}번 매치는 아직 치지 않았습니다. --resume 옵션으로 실행을 마치세요.",
+            ),
+            match=typed,
+        )
     return matches
 
 
@@ -69,12 +90,22 @@ def read_source(source: Source, match: int | str | None, run_code: bool, only: i
     if isinstance(source, Mapping) or not Path(source).is_dir():
         if match is not None:
             raise InputError(
-                Text("--match needs a run folder, and {source} is not one. Check the path, or leave --match out.", "--match 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 --match 옵션을 빼세요."), source=quoted(source)
+                Text(
+                    "--match needs a run folder, and {source} is not one. Check the path, or leave --match out.",
+                    "--match 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 --match 옵션을 빼세요.",
+                ),
+                source=quoted(source),
             )
         return [source] if isinstance(source, Mapping) else read_scenarios(Path(source))
     folder = RunFolder.open(Path(source))
     if match is None:
-        raise InputError(Text("Say which match to take, with --match N from 0 to {last}.", "--match N 옵션으로 매치를 고르세요. N은 0부터 {last}까지입니다."), last=folder.plan.matches - 1)
+        raise InputError(
+            Text(
+                "Say which match to take, with --match N from 0 to {last}.",
+                "--match N 옵션으로 매치를 고르세요. N은 0부터 {last}까지입니다.",
+            ),
+            last=folder.plan.matches - 1,
+        )
     rounds = EVERY_ROUND if only is None else range(only, only + 1)
     return [each.scenario() for each in stored_matches(folder, match_range(folder, match), run_code, rounds)]
 
@@ -102,7 +133,12 @@ def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
     """The plan that plays these unlogged matches again."""
     if not run_code and plan.own_files:
         raise InputError(
-            Text("Match {match} has no events, and playing it again would run {files}. If you trust that code, add --run-code.", "{match}번 매치에는 이벤트가 없고, 다시 치려면 이 코드를 실행해야 합니다: {files}. 믿을 수 있는 코드라면 --run-code 옵션을 더하세요."), match=matches.start, files=', '.join(plan.own_files)
+            Text(
+                "Match {match} has no events, and playing it again would run {files}. If you trust that code, add --run-code.",
+                "{match}번 매치에는 이벤트가 없고, 다시 치려면 이 코드를 실행해야 합니다: {files}. 믿을 수 있는 코드라면 --run-code 옵션을 더하세요.",
+            ),
+            match=matches.start,
+            files=", ".join(plan.own_files),
         )
     return replace(playable_again(plan), events=None)
 

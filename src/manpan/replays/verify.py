@@ -61,7 +61,11 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
     complete, names = read_manifest(path, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
     arms = {name: RunFolder.open(path / ARMS / name) for name in names if (path / ARMS / name / MANIFEST).exists()}
     found.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
-    found.problems += [Text("{path} is missing", "{path} 폴더가 없습니다")(path=path / ARMS / name) for name in names if complete and name not in arms]
+    found.problems += [
+        Text("{path} is missing", "{path} 폴더가 없습니다")(path=path / ARMS / name)
+        for name in names
+        if complete and name not in arms
+    ]
     for arm in arms.values():
         _verify_run(arm, run_code, found, share=1 / len(names))
     summed: dict[str, int] = {}
@@ -73,7 +77,11 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
     found.matches += sum(summed.values())
     lacking = (name for name, arm in arms.items() if not arm.spans and summed.get(name, 0) < arm.plan.matches)
     if complete and found.ok and (name := next((name for name in lacking if not arms[name].plan.tables), None)):
-        found.problems.append(Text("{path} lacks matches of {name}", "{path} 폴더에 {name}의 매치가 빠져 있습니다")(path=path / TOTALS, name=name))
+        found.problems.append(
+            Text("{path} lacks matches of {name}", "{path} 폴더에 {name}의 매치가 빠져 있습니다")(
+                path=path / TOTALS, name=name
+            )
+        )
     return found
 
 
@@ -89,7 +97,12 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool,
                 (block,) = played_again(playable_again(arms[arm].plan), range(match, match + 1), range(index + 1))
             found.replayed += 1
             if block.table("rounds").select("round", "points").tail(1).collect().row(0) != (index, points):
-                found.problems.append(Text("The seed does not give round {index} of match {match} as {file} has it", "시드로 다시 친 {match}번 매치의 {index}번 판이 {file} 파일의 기록과 다릅니다")(index=index, match=match, file=total.file))
+                found.problems.append(
+                    Text(
+                        "The seed does not give round {index} of match {match} as {file} has it",
+                        "시드로 다시 친 {match}번 매치의 {index}번 판이 {file} 파일의 기록과 다릅니다",
+                    )(index=index, match=match, file=total.file)
+                )
 
 
 def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
@@ -114,9 +127,16 @@ def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: f
                     problems += _replay_problems(folder, match, again)
                 found.replayed += from_seed or match < plan.logged_matches
         except (pl.exceptions.PolarsError, KeyError) as error:
-            problems = [Text("its files cannot be read as this run's tables ({error})", "파일을 이 실행의 표로 읽을 수 없습니다({error})").filled(error=type(error).__name__)]
+            problems = [
+                Text(
+                    "its files cannot be read as this run's tables ({error})",
+                    "파일을 이 실행의 표로 읽을 수 없습니다({error})",
+                ).filled(error=type(error).__name__)
+            ]
         if problems:
-            message = Text("In the shard of matches {first} to {last}, {problem}", "{first}~{last}번 매치의 조각에서 {problem}").filled(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
+            message = Text(
+                "In the shard of matches {first} to {last}, {problem}", "{first}~{last}번 매치의 조각에서 {problem}"
+            ).filled(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
             found.problems.append(message)
             with contextlib.suppress(OSError):  # The hashes agree, so --resume needs this note to find it.
                 folder.receipt_file(receipt.first).with_suffix(".rejected").write_text(message, encoding="utf-8")
@@ -150,9 +170,9 @@ def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[str]:
     beyond = pl.col("busts").cast(pl.Int64) - plan.rules["refills"]
     ended = lengths.join(most, on="match").filter((beyond > 1) | ((beyond < 1) & (played < plan.match_rounds)))
     if ended.select(pl.len()).collect().item():
-        yield Text("a match does not end when its refills run out", "어떤 매치가 리필을 다 쓴 때에 끝나지 않습니다")
+        yield Text("a match does not end when its refills run out", "어떤 매치가 충전을 다 쓴 때에 끝나지 않습니다")
     if counts != [receipt.rounds, receipt.matches]:
-        yield Text("the tables do not hold what the receipt counts", "표의 내용이 기록증에 적힌 개수와 다릅니다")
+        yield Text("the tables do not hold what the receipt counts", "표의 내용이 검증 기록에 적힌 개수와 다릅니다")
 
 
 def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
@@ -168,15 +188,19 @@ def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
         Text("money is not conserved", "돈의 합이 맞지 않습니다"): totals.join(rounds, on=_ROUND).filter(
             (pl.col("sum") + pl.col("fee") != 0) | (pl.col("fee") < 0)
         ),
-        Text("a balance does not follow from the nets", "잔액이 손익과 맞지 않습니다"): with_the_round_before.sort(*_ROUND, "seat").filter(
+        Text("a balance does not follow from the nets", "잔액이 손익과 맞지 않습니다"): with_the_round_before.sort(
+            *_ROUND, "seat"
+        ).filter(
             (pl.col("balance") != opening + refill + net)
             | (pl.col("balance") < 0)
             | ((refill != due) & (pl.col("round") >= block.rounds.start))
         ),
-        Text("the rounds and seats tables disagree", "rounds 표와 seats 표가 서로 다릅니다"): rounds.join(totals, on=_ROUND, how="full").filter(
-            pl.col("seats").ne_missing(plan.seats) | pl.col("money").ne_missing(pl.col("gains"))
-        ),
-        Text("a decision belongs to no round", "어느 판에도 속하지 않는 선택이 있습니다"): block.table("decisions").join(rounds, on=_ROUND, how="anti"),
+        Text("the rounds and seats tables disagree", "rounds 표와 seats 표가 서로 다릅니다"): rounds.join(
+            totals, on=_ROUND, how="full"
+        ).filter(pl.col("seats").ne_missing(plan.seats) | pl.col("money").ne_missing(pl.col("gains"))),
+        Text("a decision belongs to no round", "어느 판에도 속하지 않는 선택이 있습니다"): block.table(
+            "decisions"
+        ).join(rounds, on=_ROUND, how="anti"),
     }
     if has_events:
         wins = block.table("events").filter(pl.col("event") == "win").select(*_ROUND, winner="seat", points="points")
@@ -193,13 +217,19 @@ def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Itera
         every, half = range(stored.table("rounds").select(pl.len()).collect().item()), _SAMPLE_ROUNDS // 2
         ends = [every] if len(every) <= _SAMPLE_ROUNDS else [every[:half], every[-half:]]
         if not all(_events_give_results(folder, replace(stored, rounds=rounds)) for rounds in ends):
-            yield Text("the events of match {match} do not give its results", "{match}번 매치의 이벤트가 그 결과와 맞지 않습니다").filled(match=match)
+            yield Text(
+                "the events of match {match} do not give its results",
+                "{match}번 매치의 이벤트가 그 결과와 맞지 않습니다",
+            ).filled(match=match)
     if again:
         (played,) = played_again(again, matches)
         for table, piece in product(TABLES[:-1], _pieces(stored)):
             rows = piece.table(table).collect()
             if not replace(played, rounds=piece.rounds).table(table).select(rows.columns).collect().equals(rows):
-                yield Text("the seed does not give the {table} of match {match}", "{match}번 매치의 {table} 표가 시드와 맞지 않습니다").filled(table=table, match=match)
+                yield Text(
+                    "the seed does not give the {table} of match {match}",
+                    "{match}번 매치의 {table} 표가 시드와 맞지 않습니다",
+                ).filled(table=table, match=match)
 
 
 def _events_give_results(folder: RunFolder, block: Block) -> bool:

@@ -33,7 +33,14 @@ def build() -> str:
 def _on_same_build(wanted: str, function: Callable[..., T], task: Callable[[], tuple[object, ...]]) -> T:
     """Each task checks, since a worker may join after the start."""
     if build() != wanted:
-        raise InputError(Text("A worker runs manpan version {found}, not {wanted}. Install the same version on all.", "워커의 manpan 버전이 다릅니다. 워커: {found}, 여기: {wanted}. 모두 같은 버전을 설치하세요."), found=build(), wanted=wanted)
+        raise InputError(
+            Text(
+                "A worker runs manpan version {found}, not {wanted}. Install the same version on all.",
+                "워커의 manpan 버전이 다릅니다. 워커: {found}, 여기: {wanted}. 모두 같은 버전을 설치하세요.",
+            ),
+            found=build(),
+            wanted=wanted,
+        )
     return function(*task())
 
 
@@ -43,7 +50,10 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(
-                Text("--scheduler needs the cluster extra. In the checkout, run: pip install \".[cluster]\"", "--scheduler 옵션에는 cluster 추가 패키지가 필요합니다. 소스 폴더에서 실행하세요: pip install \".[cluster]\"")
+                Text(
+                    '--scheduler needs the cluster extra. In the checkout, run: pip install ".[cluster]"',
+                    '--scheduler 옵션에는 cluster 추가 패키지가 필요합니다. 소스 폴더에서 실행하세요: pip install ".[cluster]"',
+                )
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address = address
@@ -51,7 +61,11 @@ class Cluster:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
             raise InputError(
-                Text("No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that it prints, such as tcp://127.0.0.1:8786.", "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. `dask scheduler` 명령으로 시작한 뒤, 거기에 나오는 tcp://127.0.0.1:8786 같은 주소를 주세요."), address=address
+                Text(
+                    "No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that it prints, such as tcp://127.0.0.1:8786.",
+                    "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. `dask scheduler` 명령으로 시작한 뒤, 거기에 나오는 tcp://127.0.0.1:8786 같은 주소를 주세요.",
+                ),
+                address=address,
             ) from None
         try:
             self._check_workers()
@@ -71,11 +85,29 @@ class Cluster:
         try:
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
-            raise InputError(Text("The scheduler has no workers. Start some with `dask worker {address}`.", "스케줄러에 워커가 없습니다. `dask worker {address}` 명령으로 시작하세요."), address=self._address) from None
+            raise InputError(
+                Text(
+                    "The scheduler has no workers. Start some with `dask worker {address}`.",
+                    "스케줄러에 워커가 없습니다. `dask worker {address}` 명령으로 시작하세요.",
+                ),
+                address=self._address,
+            ) from None
         for worker, answer in self._client.run(eval, _ASK_VERSION, {}, on_error="return").items():
             if answer != build():
-                found = Text("manpan version {version}", "manpan {version}").filled(version=answer) if isinstance(answer, str) else Text("no usable version of manpan", "쓸 수 있는 manpan 없음")
-                raise InputError(Text("The worker {worker} has {found}, and this is {own}. Install the same on all.", "{worker} 워커의 버전이 다릅니다. 워커: {found}, 여기: {own}. 모두 같은 버전을 설치하세요."), worker=worker, found=found, own=build())
+                found = (
+                    Text("manpan version {version}", "manpan {version}").filled(version=answer)
+                    if isinstance(answer, str)
+                    else Text("no usable version of manpan", "쓸 수 있는 manpan 없음")
+                )
+                raise InputError(
+                    Text(
+                        "The worker {worker} has {found}, and this is {own}. Install the same on all.",
+                        "{worker} 워커의 버전이 다릅니다. 워커: {found}, 여기: {own}. 모두 같은 버전을 설치하세요.",
+                    ),
+                    worker=worker,
+                    found=found,
+                    own=build(),
+                )
 
     def _count_threads(self) -> int:
         return sum(self._client.nthreads().values())
@@ -90,7 +122,12 @@ class Cluster:
             raise WorkerDied from None
         except (OSError, CancelledError, RuntimeError) as error:
             raise ManpanError(
-                Text("The cluster at {address} failed ({error}). Check its scheduler and workers.", "{address} 클러스터에 문제가 생겼습니다({error}). 스케줄러와 워커를 확인하세요."), address=self._address, error=type(error).__name__
+                Text(
+                    "The cluster at {address} failed ({error}). Check its scheduler and workers.",
+                    "{address} 클러스터에 문제가 생겼습니다({error}). 스케줄러와 워커를 확인하세요.",
+                ),
+                address=self._address,
+                error=type(error).__name__,
             ) from None
 
     def _map(self, function: Callable[..., T], tasks: Iterator[tuple[object, ...]]) -> Iterator[T]:
@@ -121,7 +158,13 @@ class Cluster:
         deadline, told = time.monotonic() + _LAST_WORKER_SECONDS, False
         while not (threads := self._count_threads()):
             if time.monotonic() > deadline:
-                raise WorkerDied(Text("The cluster has no workers left. Start some with `dask worker {address}`.", "클러스터에 남은 워커가 없습니다. `dask worker {address}` 명령으로 시작하세요."), address=self._address)
+                raise WorkerDied(
+                    Text(
+                        "The cluster has no workers left. Start some with `dask worker {address}`.",
+                        "클러스터에 남은 워커가 없습니다. `dask worker {address}` 명령으로 시작하세요.",
+                    ),
+                    address=self._address,
+                )
             if not told:
                 waiting = Text("No worker is left. Waiting {n} s for one.", "남은 워커가 없어 {n}초 기다립니다.")
                 notice(waiting(n=_LAST_WORKER_SECONDS))

@@ -54,7 +54,16 @@ def explain_crash(death: WorkerDied, suspects: Sequence[tuple[Work[object], rang
     for work, matches in watched[:1]:
         (plan,) = work.arms
         names = sorted({player.strategy.base for player in plan.players if player.strategy.own_file})
-        return WorkerDied(Text("{death} It was playing {names}, from match {match} of seed {seed}.", "{death} 시드 {seed}의 {match}번 매치부터 이 전략으로 치던 중이었습니다: {names}."), death=words_of(death), names=', '.join(names), match=matches.start, seed=plan.seed)
+        return WorkerDied(
+            Text(
+                "{death} It was playing {names}, from match {match} of seed {seed}.",
+                "{death} 시드 {seed}의 {match}번 매치부터 이 전략으로 치던 중이었습니다: {names}.",
+            ),
+            death=words_of(death),
+            names=", ".join(names),
+            match=matches.start,
+            seed=plan.seed,
+        )
     return death
 
 
@@ -68,5 +77,13 @@ def _failure_in(work: Work[object], matches: range) -> StrategyFailure | None:
                 state = plan.game.state.copy_of((folder / "state").read_bytes())
                 seat = int(state.visible.seat)
                 if (strategy := plan.player_at(state.match, seat).strategy).own_file:
-                    return failure_at(plan, state, seat, Text("died with its worker process\n  at {place}", "워커 프로세스와 함께 죽었습니다\n  위치: {place}").filled(place=strategy.place(line)))
+                    return failure_at(
+                        plan,
+                        state,
+                        seat,
+                        Text(
+                            "died with its worker process\n  at {place}",
+                            "워커 프로세스와 함께 죽었습니다\n  위치: {place}",
+                        ).filled(place=strategy.place(line)),
+                    )
     return None

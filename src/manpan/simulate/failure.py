@@ -1,10 +1,12 @@
 """A strategy's failure, with the position at which it failed."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from manpan.base.disk import json_bytes, write_whole
-from manpan.base.errors import StrategyError
-from manpan.base.text import command_line
+from manpan.base.errors import StrategyError, words_of
+from manpan.base.files import Json
+from manpan.base.text import Text, command_line
 from manpan.engine.state import CommonState
 from manpan.engine.stepper import Stepper
 from manpan.players.strategy import Seated
@@ -12,28 +14,41 @@ from manpan.simulate.plan import Plan
 
 
 class StrategyFailure(StrategyError):
-    """Its arguments are the message, and a scenario that ends at the question where the strategy failed."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])
+    scenario: Json
+    """It ends at the question where the strategy failed."""
 
     def saved_in(self, folder: Path) -> StrategyError:
         """Write the scenario, and return the error with the command that replays it."""
         path = folder / "failure.json"
-        write_whole(path, json_bytes(self.args[1]))
-        return StrategyError(f"{self}\nTo replay the round up to there:\n  {command_line('replay', path)}")
+        write_whole(path, json_bytes(self.scenario))
+        return StrategyError(
+            Text(
+                "{failure}\nTo replay the round up to there:\n  {command}",
+                "{failure}\n그 판을 여기까지 다시 보는 명령:\n  {command}",
+            ),
+            failure=words_of(self),
+            command=command_line("replay", path),
+        )
 
 
-def failure_at(plan: Plan, state: CommonState, seat: int, complaint: str) -> StrategyFailure:
-    match, index = Stepper(plan.game, plan.rules, state), state.visible.round_index
-    when = f"seat {seat} hearing the result" if match.round_over else f"seat {seat} to answer"
-    lines = [
-        f"The strategy {plan.player_at(state.match, seat).label} {complaint}",
-        f"Position: seed {plan.seed}, match {state.match}, round {index}, {when}.",
-        *(f"  {line}" for line in plan.game.notation.position(state)),
-        *([] if match.round_over else [f"  Legal moves: {', '.join(match.moves)}"]),
-    ]
-    return StrategyFailure("\n".join(lines), match.scenario())
+def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> StrategyFailure:
+    match, label = Stepper(plan.game, plan.rules, state), plan.player_at(state.match, seat).label
+    when = Text("hearing the result", "결과를 받을 때") if match.round_over else Text("to answer", "답할 차례")
+    place = Text(
+        "Position: seed {seed}, match {match}, round {index}, seat {seat} {when}.",
+        "상황: 시드 {seed}, {match}번 매치, {index}번 판, {seat}번 자리가 {when}.",
+    )
+
+    def lines() -> Iterator[str]:
+        yield Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}")(label=label, complaint=complaint)
+        yield place(seed=plan.seed, match=state.match, index=state.visible.round_index, seat=seat, when=when)
+        yield from (f"  {line}" for line in plan.game.notation.position(state))
+        if not match.round_over:
+            yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=", ".join(match.moves))
+
+    failure = StrategyFailure(Text.of(lambda: "\n".join(lines())))
+    failure.scenario = match.scenario()
+    return failure
 
 
 def failure_of(plan: Plan, state: CommonState, seat: int, seated: Seated, error: Exception | None) -> Exception:

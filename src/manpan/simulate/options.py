@@ -13,17 +13,30 @@ from manpan.base.text import OR, Text, joined
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
 
-def _events(value: object, name: str) -> int | str:
+def _all_or_none(value: object) -> object:
     typed = values.folded(value) if isinstance(value, str) else value
+    return "all" if typed in ("모두", "전부") else "none" if typed == "없음" else typed
+
+
+def _events(value: object, name: str) -> int | str:
+    typed = _all_or_none(value)
     if typed in ("all", "none"):
         return "all" if typed == "all" else 0
-    return values.whole(value, Text("events, unless it is all or none,", "all이나 none이 아닌 events"), 0, limits.ROUNDS)
+    return values.whole(
+        value, Text("events, unless it is all or none,", "all이나 none이 아닌 events"), 0, limits.ROUNDS
+    )
 
 
 def _tables(value: object, name: str) -> bool:
-    typed = values.folded(value) if isinstance(value, str) else value
+    typed = _all_or_none(value)
     if typed not in ("all", "none"):
-        raise InputError(Text("{name} must be all or none, not {value}.", "{name} 값은 all 또는 none이어야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
+        raise InputError(
+            Text(
+                "{name} must be all or none, not {value}.", "{name} 값은 all 또는 none이어야 합니다. 받은 값: {value}."
+            ),
+            name=name,
+            value=quoted(value),
+        )
     return typed == "all"
 
 
@@ -36,7 +49,13 @@ def _half_widths(value: object, name: str) -> list[tuple[str, object]]:
         return []
     for pair in typed:
         if not all(part.strip() for part in pair.rpartition("=")):
-            raise InputError(Text("{pair} is not NAME=HALF_WIDTH. Write one like --precision go_rate=0.002.", "NAME=HALF_WIDTH 꼴이 아닙니다: {pair}. --precision go_rate=0.002처럼 적으세요."), pair=quoted(pair))
+            raise InputError(
+                Text(
+                    "{pair} is not NAME=HALF_WIDTH. Write one like --precision go_rate=0.002.",
+                    "NAME=HALF_WIDTH 꼴이 아닙니다: {pair}. --precision go_rate=0.002처럼 적으세요.",
+                ),
+                pair=quoted(pair),
+            )
     return [pair.rpartition("=")[::2] for pair in typed]
 
 
@@ -45,55 +64,159 @@ def _bankrolls(value: object, name: str) -> list[int]:
     from manpan.engine.stakes import MOST_WON
 
     if isinstance(value, str) and re.search(r"\d,0\d\d(?!\d)", value):
-        raise InputError(Text("In --bankrolls {value} the commas split amounts. Write large numbers as 100_000 or 1e5.", "--bankrolls {value}에서 쉼표는 금액을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요."), value=value)
+        raise InputError(
+            Text(
+                "In --bankrolls {value} the commas split amounts. Write large numbers as 100_000 or 1e5.",
+                "--bankrolls {value}에서 쉼표는 금액을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요.",
+            ),
+            value=value,
+        )
     listed = value.split(",") if isinstance(value, str) else value
     if not isinstance(listed, list | tuple):
-        raise InputError(Text("{name} must list an amount for each player, as in 50000,200000, not {value}.", "{name} 값에는 50000,200000처럼 플레이어마다 금액을 하나씩 적어야 합니다. 받은 값: {value}."), name=name, value=quoted(value))
-    return [values.whole(each, Text("Each of {name}", "{name}의 각").filled(name=name), 1, MOST_WON, WON) for each in listed]
+        raise InputError(
+            Text(
+                "{name} must list an amount for each player, as in 50000,200000, not {value}.",
+                "{name} 값에는 50000,200000처럼 플레이어마다 금액을 하나씩 적어야 합니다. 받은 값: {value}.",
+            ),
+            name=name,
+            value=quoted(value),
+        )
+    return [
+        values.whole(each, Text("Each of {name}", "{name}의 각").filled(name=name), 1, MOST_WON, WON) for each in listed
+    ]
 
 
-CONFIG = word("config", "FILE", Text("A TOML file of the same settings; flags override it.", "같은 설정을 적은 TOML 파일. 명령줄 옵션이 우선합니다."))
-GAME = word(
-    "game", "GAME", Text("{default} (the default) or {others}.", "{default}(기본값) 또는 {others}.").filled(default=DEFAULT_GAME, others=joined((name for name in GAMES if name != DEFAULT_GAME), OR))
+CONFIG = word(
+    "config",
+    "FILE",
+    Text(
+        "A TOML file of the same settings; flags override it.", "같은 설정을 적은 TOML 파일. 명령줄 옵션이 우선합니다."
+    ),
 )
-PRESET = Option("preset", path, "NAME|FILE", Text("A preset from `manpan rules`, or a TOML file of rules.", "`manpan rules`에 나오는 프리셋, 또는 규칙을 적은 TOML 파일."))
-RULES = Option("rules", table, "KEY=VALUE", Text("Change one setting. Repeatable.", "설정 하나를 바꿉니다. 여러 번 줄 수 있습니다."), Shape.PAIRS, "--rule")
-ROUNDS = count("rounds", "N", Text("Play N matches of one round each.", "한 판짜리 매치를 N번 칩니다."), 1, limits.ROUNDS)
+GAME = word(
+    "game",
+    "GAME",
+    Text("{default} (the default) or {others}.", "{default}(기본값) 또는 {others}.").filled(
+        default=DEFAULT_GAME, others=joined((name for name in GAMES if name != DEFAULT_GAME), OR)
+    ),
+)
+PRESET = Option(
+    "preset",
+    path,
+    "NAME|FILE",
+    Text(
+        "A preset from `manpan rules`, or a TOML file of rules.",
+        "`manpan rules`에 나오는 프리셋, 또는 규칙을 적은 TOML 파일.",
+    ),
+)
+RULES = Option(
+    "rules",
+    table,
+    "KEY=VALUE",
+    Text("Change one setting. Repeatable.", "설정 하나를 바꿉니다. 여러 번 줄 수 있습니다."),
+    Shape.PAIRS,
+    "--rule",
+)
+ROUNDS = count(
+    "rounds", "N", Text("Play N matches of one round each.", "한 판짜리 매치를 N번 칩니다."), 1, limits.ROUNDS
+)
 MATCHES = count("matches", "N", Text("Play N matches.", "매치를 N번 칩니다."), 1, limits.ROUNDS)
-MATCH_ROUNDS = count("match_rounds", "K", Text("Rounds in a match (100).", "매치 하나의 판 수 (100)."), 1, limits.MATCH_ROUNDS)
-SEED = count("seed", "S", Text("Picked and printed if left out.", "시드. 빼면 임의로 골라서 알려 줍니다."), 0, limits.SEED)
-JOBS = count("jobs", "J", Text("Workers (every core that this process may use).", "워커 수 (이 프로세스가 쓸 수 있는 모든 코어)."), 1, limits.JOBS)
-SCHEDULER = word("scheduler", "ADDRESS", Text("Play on a dask.distributed cluster.", "dask.distributed 클러스터에서 칩니다."))
+MATCH_ROUNDS = count(
+    "match_rounds", "K", Text("Rounds in a match (100).", "매치 하나의 판 수 (100)."), 1, limits.MATCH_ROUNDS
+)
+SEED = count(
+    "seed", "S", Text("Picked and printed if left out.", "시드. 빼면 임의로 골라서 알려 줍니다."), 0, limits.SEED
+)
+JOBS = count(
+    "jobs",
+    "J",
+    Text("Workers (every core that this process may use).", "워커 수 (이 프로세스가 쓸 수 있는 모든 코어)."),
+    1,
+    limits.JOBS,
+)
+SCHEDULER = word(
+    "scheduler", "ADDRESS", Text("Play on a dask.distributed cluster.", "dask.distributed 클러스터에서 칩니다.")
+)
 MOVE_SECONDS = Option(
     "move_seconds",
     partial(values.real, low=0.01, high=limits.MOVE_SECONDS),
     "SECONDS",
-    Text("How long an exec: program may take over an answer (10).", "exec: 프로그램이 답 하나에 쓸 수 있는 시간(초) (10)."),
+    Text(
+        "How long an exec: program may take over an answer (10).",
+        "exec: 프로그램이 답 하나에 쓸 수 있는 시간(초) (10).",
+    ),
 )
-OUT = Option("out", path, "DIR", Text("The folder to write (a new one under runs/).", "저장할 폴더 (runs/ 아래의 새 폴더)."))
-LANG = word("lang", "en|ko", Text("The language of results, reports, help and errors.", "결과, 보고서, 도움말, 오류 메시지의 언어."))
+OUT = Option(
+    "out", path, "DIR", Text("The folder to write (a new one under runs/).", "저장할 폴더 (runs/ 아래의 새 폴더).")
+)
+LANG = word(
+    "lang",
+    "en|ko",
+    Text("The language of results, reports, help and errors.", "결과, 보고서, 도움말, 오류 메시지의 언어."),
+)
 PROGRESS = switch("progress")
 PLAYERS = Option(
     "players",
     partial(each, spec),
     "SPEC",
-    Text("NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (heuristic).", "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, 자리마다 한 번씩 줄 수도 있습니다 (heuristic)."),
+    Text(
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (heuristic).",
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, 자리마다 한 번씩 줄 수도 있습니다 (heuristic).",
+    ),
     Shape.WORDS,
     "--player",
 )
-BANKROLLS = Option("bankrolls", _bankrolls, "A,B,...", Text("An opening balance for each player, in their order.", "플레이어마다의 처음 밑천. 플레이어 순서대로 적습니다."))
-EVENTS = Option("events", _events, "all|none|N", Text("Log events for all matches, none, or the first N.", "이벤트를 기록할 매치: 모두(all), 없음(none), 또는 처음 N번."))
-TABLES_KEPT = Option("tables", _tables, "all|none", Text("With none, keep only the summaries, which the report needs (all).", "none이면 보고서에 필요한 요약만 남깁니다 (all)."))
+BANKROLLS = Option(
+    "bankrolls",
+    _bankrolls,
+    "A,B,...",
+    Text(
+        "An opening balance for each player, in their order.", "플레이어마다의 처음 밑천. 플레이어 순서대로 적습니다."
+    ),
+)
+EVENTS = Option(
+    "events",
+    _events,
+    "all|none|N",
+    Text(
+        "Log events for all matches, none, or the first N.",
+        "이벤트를 기록할 매치: 모두(all), 없음(none), 또는 처음 N번.",
+    ),
+)
+TABLES_KEPT = Option(
+    "tables",
+    _tables,
+    "all|none",
+    Text(
+        "With none, keep only the summaries, which the report needs (all).",
+        "none이면 보고서에 필요한 요약만 남깁니다 (all).",
+    ),
+)
 PRECISION = Option(
     "precision",
     _half_widths,
     "NAME=HALF_WIDTH",
-    Text("Play until this figure's interval is that narrow; the size is the cap. Repeatable.", "이 지표의 신뢰구간이 이만큼 좁아질 때까지 칩니다. 매치 수는 상한이 됩니다. 여러 번 줄 수 있습니다."),
+    Text(
+        "Play until this figure's interval is that narrow; the size is the cap. Repeatable.",
+        "이 지표의 신뢰구간이 이만큼 좁아질 때까지 칩니다. 매치 수는 상한이 됩니다. 여러 번 줄 수 있습니다.",
+    ),
     Shape.WORDS,
 )
-FIXED_SEATS = switch("fixed_seats", Text("Do not move mixed players round with each match.", "서로 다른 플레이어의 자리를 매치마다 돌리지 않습니다."))
-NO_REPORT = switch("no_report", Text("Print the headline figures, but write no report.", "주요 지표만 출력하고 보고서는 쓰지 않습니다."))
-RESUME = switch("resume", Text("Finish, repair or extend the folder given by --out.", "--out 폴더의 실행을 마저 끝내거나, 복구하거나, 늘립니다."))
+FIXED_SEATS = switch(
+    "fixed_seats",
+    Text("Do not move mixed players round with each match.", "서로 다른 플레이어의 자리를 매치마다 돌리지 않습니다."),
+)
+NO_REPORT = switch(
+    "no_report",
+    Text("Print the headline figures, but write no report.", "주요 지표만 출력하고 보고서는 쓰지 않습니다."),
+)
+RESUME = switch(
+    "resume",
+    Text(
+        "Finish, repair or extend the folder given by --out.",
+        "--out 폴더의 실행을 마저 끝내거나, 복구하거나, 늘립니다.",
+    ),
+)
 
 
 class Options(TypedDict, total=False):

@@ -125,7 +125,13 @@ class Plan:
     def check_behaviour(self) -> None:
         if self.behaviour != self.game.behaviour:
             raise InputError(
-                Text("This run was played with behaviour version {was} of {game}, and this manpan has behaviour version {now}, so its seed would give other rounds. Use the manpan that made it, or start a new run.", "이 실행은 {game} 동작 버전 {was}에서 쳤고 이 manpan의 동작 버전은 {now}입니다. 그래서 같은 시드로도 다른 판이 나옵니다. 이 실행을 만든 manpan을 쓰거나 새로 실행하세요."), was=self.behaviour, game=self.game.name, now=self.game.behaviour
+                Text(
+                    "This run was played with behaviour version {was} of {game}, and this manpan has behaviour version {now}, so its seed would give other rounds. Use the manpan that made it, or start a new run.",
+                    "이 실행은 {game} 동작 버전 {was}에서 쳤고 이 manpan의 동작 버전은 {now}입니다. 그래서 같은 시드로도 다른 판이 나옵니다. 이 실행을 만든 manpan을 쓰거나 새로 실행하세요.",
+                ),
+                was=self.behaviour,
+                game=self.game.name,
+                now=self.game.behaviour,
             )
 
     def playable(self) -> "Plan":
@@ -142,7 +148,7 @@ class Plan:
         """With the files that these copies of its players, if any, were seen to read."""
         return replace(self, players=tuple(map(Player.continuing, self.players, players))) if players else self
 
-    def differences(self, other: "Plan") -> Iterator[str]:
+    def differences(self, other: "Plan") -> Iterator[Text]:
         """How `other` would give different rows for the matches that both have."""
         yield from differences_between(self.rules, other.rules, Text("the rule {name}", "{name} 규칙"))
         yield from player_differences(self.players, other.players)
@@ -210,7 +216,11 @@ class Plan:
             TABLES_KEPT.parse(stored.get("tables", "all"), "tables"),
         )
         if len(plan.players) != plan.seats:
-            raise InputError(Text("It lists {n} strategies for {seats} seats.", "자리는 {seats}개인데 전략이 {n}개 적혀 있습니다."), n=len(plan.players), seats=plan.seats)
+            raise InputError(
+                Text("It lists {n} strategies for {seats} seats.", "자리는 {seats}개인데 전략이 {n}개 적혀 있습니다."),
+                n=len(plan.players),
+                seats=plan.seats,
+            )
         return plan
 
 
@@ -227,21 +237,41 @@ def bankroll_flags(players: Sequence[Player]) -> list[str]:
     return ["--bankrolls", ",".join(str(player.bankroll) for player in players)] if players[0].bankroll else []
 
 
-def differences_between(was: Mapping[str, object], now: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+_CALLED = {
+    "its command": Text("its command", "명령"),
+    "its bankroll": Text("its bankroll", "밑천"),
+    "the hash of its code": Text("the hash of its code", "코드의 해시"),
+    "the hash of its file": Text("the hash of its file", "파일의 해시"),
+    "the hash of its weights": Text("the hash of its weights", "가중치의 해시"),
+}
+"""The keys of a player's `behaviour` stay English, since a run's identity is their hash."""
+_NAME = Text("{name}", "{name}")
+
+
+def differences_between(was: Mapping[str, object], now: Mapping[str, object], what: Text = _NAME) -> Iterator[Text]:
+    changed = Text("{what} was {was} and is now {now}", "{what}: 전에는 {was}, 지금은 {now}")
     for name in {**was, **now}:
         if was.get(name) != now.get(name):
-            yield changed.filled(what=what.filled(name=_CALLED.get(name, name)), was=quoted(was.get(name)), now=quoted(now.get(name)))
+            yield changed.filled(
+                what=what.filled(name=_CALLED.get(name, name)), was=quoted(was.get(name)), now=quoted(now.get(name))
+            )
 
 
-def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[str]:
+def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[Text]:
     for was, now in zip(before, after, strict=False):
         edits = now.strategy.edits_since(was.strategy)
         for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
-            yield Text("in the strategy {label}, {difference}", "{label} 전략에서 {difference}").filled(label=was.label, difference=difference)
+            yield Text("in the strategy {label}, {difference}", "{label} 전략에서 {difference}").filled(
+                label=was.label, difference=difference
+            )
 
 
-def refuse_differences(differences: Iterator[str]) -> None:
+def refuse_differences(differences: Iterator[Text]) -> None:
     if found := list(dict.fromkeys(differences)):
         raise InputError(
-            Text("This is not the run that the folder holds: {found}. Undo the change, or start a new run in another folder.", "폴더에 있는 실행과 다릅니다: {found}. 바꾼 것을 되돌리거나 다른 폴더에서 새로 실행하세요."), found=joined(found[:5], "; ")
+            Text(
+                "This is not the run that the folder holds: {found}. Undo the change, or start a new run in another folder.",
+                "폴더에 있는 실행과 다릅니다: {found}. 바꾼 것을 되돌리거나 다른 폴더에서 새로 실행하세요.",
+            ),
+            found=joined(found[:5], "; "),
         )

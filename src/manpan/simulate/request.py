@@ -7,6 +7,7 @@ from typing import Self, TypeVar, cast
 
 from manpan.base.errors import InputError, unknown
 from manpan.base.files import read_toml, user_path
+from manpan.base.language import speaking
 from manpan.base.models import located
 from manpan.base.names import squeezed
 from manpan.base.options import Option, options_of
@@ -18,6 +19,7 @@ from manpan.simulate.options import (
     CONFIG,
     EVENTS,
     FIXED_SEATS,
+    LANG,
     MATCH_ROUNDS,
     MATCHES,
     NO_REPORT,
@@ -58,7 +60,7 @@ class Request:
             return cls(flags)
         path = Path(CONFIG.parse(config, CONFIG.name))
         table = read_toml(path)
-        with located(config):
+        with located(config), speaking(cast(str | None, flags.get(LANG.name) or fold_keys(table).get(LANG.name))):
             written = _checked(job, options, table)
         # A size among the flags replaces the file's, in whichever form that was given.
         replaced = (MATCHES, MATCH_ROUNDS) if ROUNDS.name in flags else (ROUNDS,) if MATCHES.name in flags else ()
@@ -95,10 +97,28 @@ def _checked(
     folded = fold_keys(given)
     for key in (key for key in folded if key not in options):
         if key in _OF_OTHER_JOBS:
-            raise InputError(Text("{job} does not take '{key}'. Leave it out.", "{job} 작업은 '{key}' 항목을 받지 않습니다. 빼세요."), job=job.__name__, key=key)
+            raise InputError(
+                Text(
+                    "{job} does not take '{key}'. Leave it out.", "{job} 작업은 '{key}' 항목을 받지 않습니다. 빼세요."
+                ),
+                job=job.__name__,
+                key=key,
+            )
         if key in _OF_A_STUDY:
-            raise InputError(Text("'{key}' belongs in a study file. Give this file to `manpan balance`.", "'{key}' 항목은 실험 파일에 쓰는 것입니다. 이 파일은 `manpan balance` 명령에 주세요."), key=key)
+            raise InputError(
+                Text(
+                    "'{key}' belongs in a study file. Give this file to `manpan balance`.",
+                    "'{key}' 항목은 실험 파일에 쓰는 것입니다. 이 파일은 `manpan balance` 명령에 주세요.",
+                ),
+                key=key,
+            )
         if any(squeezed(key) in find_game(name).rules.spellings() for name in GAMES):
-            raise InputError(Text("'{key}' is a rule setting. Put it under a [rules] heading.", "'{key}' 항목은 규칙 설정입니다. [rules] 제목 아래에 적으세요."), key=key)
+            raise InputError(
+                Text(
+                    "'{key}' is a rule setting. Put it under a [rules] heading.",
+                    "'{key}' 항목은 규칙 설정입니다. [rules] 제목 아래에 적으세요.",
+                ),
+                key=key,
+            )
         raise unknown(Text("key", "키"), key, options)
     return {key: options[key].parse(value, key) for key, value in folded.items()}

@@ -44,7 +44,9 @@ _DEFAULT_MATCH_ROUNDS = 100
 def game_for(request: Request, stored: Plan | None = None) -> Game:
     game = find_game(request[GAME] or (stored.game.name if stored else DEFAULT_GAME))
     if stored:
-        refuse_differences(differences_between({"game": stored.game.name}, {"game": game.name}, Text("the game", "게임")))
+        refuse_differences(
+            differences_between({"game": stored.game.name}, {"game": game.name}, Text("the game", "게임"))
+        )
     return game
 
 
@@ -64,7 +66,12 @@ def with_bankrolls(request: Request, players: Sequence[Player], stored: Sequence
         return tuple(replace(player, bankroll=won) for player, won in zip(players, kept, strict=False))
     if len(bankrolls) != len(players):
         raise InputError(
-            Text("--bankrolls lists {n} for {players} players. Give one amount for each, split by commas.", "플레이어는 {players}명인데 --bankrolls 금액은 {n}개입니다. 한 명에 하나씩 쉼표로 나누어 적으세요."), n=len(bankrolls), players=len(players)
+            Text(
+                "--bankrolls lists {n} for {players} players. Give one amount for each, split by commas.",
+                "플레이어는 {players}명인데 --bankrolls 금액은 {n}개입니다. 한 명에 하나씩 쉼표로 나누어 적으세요.",
+            ),
+            n=len(bankrolls),
+            players=len(players),
         )
     if any(
         GameRules.spellings().get(squeezed(key)) == "bankroll" for _, given in request.layers(RULES) for key in given
@@ -93,7 +100,10 @@ def plan_for(
     if not tables:
         if events:
             raise InputError(
-                Text("Events are a table, so --tables none cannot keep them. Leave --events out: `manpan replay` plays any match again from its seed.", "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼세요. `manpan replay` 명령이 어느 매치든 시드로 다시 쳐 줍니다.")
+                Text(
+                    "Events are a table, so --tables none cannot keep them. Leave --events out: `manpan replay` plays any match again from its seed.",
+                    "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼세요. `manpan replay` 명령이 어느 매치든 시드로 다시 쳐 줍니다.",
+                )
             )
         default_events = 0
     if players is None:
@@ -119,14 +129,22 @@ def _resumed(request: Request, plan: Plan, stored: Plan) -> Plan:
     stored.check_behaviour()
     if plan.tables and not stored.tables:
         raise InputError(
-            Text("This folder was played with --tables none, and cannot gain tables. To get them, repeat its command with --seed {seed}, --tables all and another --out, which gives the same rounds.", "이 폴더는 --tables none 옵션으로 쳤기 때문에 표를 더할 수 없습니다. 표가 필요하면 같은 명령에 --seed {seed}, --tables all 옵션과 다른 --out 폴더를 주어 다시 실행하세요. 같은 판이 나옵니다."), seed=stored.seed
+            Text(
+                "This folder was played with --tables none, and cannot gain tables. To get them, repeat its command with --seed {seed}, --tables all and another --out, which gives the same rounds.",
+                "이 폴더는 --tables none 옵션으로 쳤기 때문에 표를 더할 수 없습니다. 표가 필요하면 같은 명령에 --seed {seed}, --tables all 옵션과 다른 --out 폴더를 주어 다시 실행하세요. 같은 판이 나옵니다.",
+            ),
+            seed=stored.seed,
         )
     unsaid = [option.name for option in (SEED, EVENTS, FIXED_SEATS) if request[option] is None]
     plan = replace(plan, **{name: getattr(stored, name) for name in unsaid})
     plan = (plan.playable() if request[PLAYERS] is None else plan).continuing(stored)
     if plan.matches < stored.matches:
         raise InputError(
-            Text("The folder holds {matches:,} matches and cannot shrink. Give that size, a larger one or none.", "폴더에 이미 매치 {matches:,}번이 있어 줄일 수 없습니다. 같거나 더 큰 수를 주거나 아예 빼세요."), matches=stored.matches
+            Text(
+                "The folder holds {matches:,} matches and cannot shrink. Give that size, a larger one or none.",
+                "폴더에 이미 매치 {matches:,}번이 있어 줄일 수 없습니다. 같거나 더 큰 수를 주거나 아예 빼세요.",
+            ),
+            matches=stored.matches,
         )
     return plan
 
@@ -146,19 +164,45 @@ def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
 def _size(request: Request, default_matches: int, stored: Plan | None) -> tuple[int, int]:
     rounds, matches, length = request[ROUNDS], request[MATCHES], request[MATCH_ROUNDS]
     if rounds and (matches or length):
-        raise InputError(Text("--rounds N means N matches of one round. Give either it, or --matches with --match-rounds.", "--rounds N 옵션은 한 판짜리 매치 N번이라는 뜻입니다. 이것만 주거나, 대신 --matches 옵션과 --match-rounds 옵션을 주세요."))
+        raise InputError(
+            Text(
+                "--rounds N means N matches of one round. Give either it, or --matches with --match-rounds.",
+                "--rounds N 옵션은 한 판짜리 매치 N번이라는 뜻입니다. 이것만 주거나, 대신 --matches 옵션과 --match-rounds 옵션을 주세요.",
+            )
+        )
     matches = rounds or matches or (stored.matches if stored else default_matches)
     length = 1 if rounds else length or (stored.match_rounds if stored else _DEFAULT_MATCH_ROUNDS)
     if matches * length > limits.ROUNDS:
-        raise InputError(Text("{rounds:,} rounds are past the limit of {most:,}. Ask for fewer.", "{rounds:,}판은 한도인 {most:,}판을 넘습니다. 판 수를 줄이세요."), rounds=matches * length, most=limits.ROUNDS)
+        raise InputError(
+            Text(
+                "{rounds:,} rounds are past the limit of {most:,}. Ask for fewer.",
+                "{rounds:,}판은 한도인 {most:,}판을 넘습니다. 판 수를 줄이세요.",
+            ),
+            rounds=matches * length,
+            most=limits.ROUNDS,
+        )
     return matches, length
 
 
 def _seated(players: Sequence[Player], game: Game, rules: RuleSet) -> tuple[Player, ...]:
     seats = game.seats(rules)
     if len(players) not in (1, seats):
-        resize = "" if "players" not in rules else Text(" For another table size, add --rule players={n}.", " 인원을 바꾸려면 --rule players={n} 옵션을 더하세요.").filled(n=len(players))
+        resize = (
+            ""
+            if "players" not in rules
+            else Text(
+                " For another table size, add --rule players={n}.",
+                " 인원을 바꾸려면 --rule players={n} 옵션을 더하세요.",
+            ).filled(n=len(players))
+        )
         raise InputError(
-            Text("{n} players were given, but {game} has {seats} seats under these rules. Give --player once for all seats, or {seats} times.{resize}", "플레이어를 {n}명 주었지만 이 규칙에서 {game} 게임의 자리는 {seats}개입니다. --player 옵션을 모든 자리에 한 번만 주거나 {seats}번 주세요.{resize}"), n=len(players), game=game.name, seats=seats, resize=resize
+            Text(
+                "{n} players were given, but {game} has {seats} seats under these rules. Give --player once for all seats, or {seats} times.{resize}",
+                "플레이어를 {n}명 주었지만 이 규칙에서 {game} 게임의 자리는 {seats}개입니다. --player 옵션을 모든 자리에 한 번만 주거나 {seats}번 주세요.{resize}",
+            ),
+            n=len(players),
+            game=game.name,
+            seats=seats,
+            resize=resize,
         )
     return tuple(players) * (seats // len(players))

@@ -68,7 +68,12 @@ def _dismiss_processes() -> None:
 class Workers:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         if jobs and scheduler:
-            raise InputError(Text("With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.", "--scheduler 옵션을 쓰면 동시에 얼마나 실행할지는 클러스터의 워커가 정합니다. --jobs 옵션을 빼세요."))
+            raise InputError(
+                Text(
+                    "With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.",
+                    "--scheduler 옵션을 쓰면 동시에 얼마나 실행할지는 클러스터의 워커가 정합니다. --jobs 옵션을 빼세요.",
+                )
+            )
         self._cluster = Cluster(scheduler) if scheduler else None
         self.local_jobs: int = jobs or joblib.cpu_count()  # joblib honours CPU affinity and container quotas.
         self.halt = Halt()

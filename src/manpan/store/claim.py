@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from manpan.base.disk import PARTIAL, files_in, trouble_with
-from manpan.base.errors import InputError, Interrupted, ManpanError
+from manpan.base.errors import InputError, Interrupted, ManpanError, words_of
 from manpan.base.foreign import reason_of
 from manpan.base.progress import is_shown
-from manpan.base.text import Text, command_line, disk_size
+from manpan.base.text import Text, command_line, disk_size, joined
 from manpan.store.manifest import LOCK, MANIFEST
 
 RESUMABLE = ("run", "compare", "balance", "train")
@@ -22,10 +22,28 @@ def check_unused(folder: Path) -> None:
     try:
         used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in files_in(folder)))
     except OSError as error:
-        raise InputError(Text("Cannot use {folder}: {reason}. Choose another --out.", "{folder} 폴더를 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요."), folder=folder, reason=reason_of(error)) from None
+        raise InputError(
+            Text(
+                "Cannot use {folder}: {reason}. Choose another --out.",
+                "{folder} 폴더를 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요.",
+            ),
+            folder=folder,
+            reason=reason_of(error),
+        ) from None
     if used:
-        resume = Text(", or add --resume to carry on in it", " 이 폴더에서 이어서 하려면 --resume 옵션을 더하세요.") if (folder / MANIFEST).exists() else ""
-        raise InputError(Text("{folder} already exists, and manpan never overwrites. Choose another --out{resume}.", "{folder} 경로가 이미 있고, manpan은 덮어쓰지 않습니다. --out 옵션에 다른 폴더를 주세요.{resume}"), folder=folder, resume=resume)
+        resume = (
+            Text(", or add --resume to carry on in it", " 이 폴더에서 이어서 하려면 --resume 옵션을 더하세요.")
+            if (folder / MANIFEST).exists()
+            else ""
+        )
+        raise InputError(
+            Text(
+                "{folder} already exists, and manpan never overwrites. Choose another --out{resume}.",
+                "{folder} 경로가 이미 있고, manpan은 덮어쓰지 않습니다. --out 옵션에 다른 폴더를 주세요.{resume}",
+            ),
+            folder=folder,
+            resume=resume,
+        )
 
 
 def _new_folder(name: str) -> Path:
@@ -51,10 +69,21 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
         lock.acquire()
     except Timeout:
         raise InputError(
-            Text("Another manpan process is writing {out} and holds its lock. Wait for it, or stop it.", "다른 manpan 프로세스가 {out} 폴더를 잠그고 쓰는 중입니다. 끝나기를 기다리거나 그 프로세스를 멈추세요."), out=out
+            Text(
+                "Another manpan process is writing {out} and holds its lock. Wait for it, or stop it.",
+                "다른 manpan 프로세스가 {out} 폴더를 잠그고 쓰는 중입니다. 끝나기를 기다리거나 그 프로세스를 멈추세요.",
+            ),
+            out=out,
         ) from None
     except OSError as error:
-        raise InputError(Text("Cannot write to {folder}: {reason}. Choose another --out.", "{folder} 폴더에 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요."), folder=out or 'runs', reason=reason_of(error)) from None
+        raise InputError(
+            Text(
+                "Cannot write to {folder}: {reason}. Choose another --out.",
+                "{folder} 폴더에 쓸 수 없습니다: {reason}. --out 옵션에 다른 폴더를 주세요.",
+            ),
+            folder=out or "runs",
+            reason=reason_of(error),
+        ) from None
     try:
         if not resuming:
             check_unused(folder)
@@ -68,9 +97,16 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
     """Say how to carry on if the work inside is cut short."""
     from manpan.simulate.failure import StrategyFailure
 
-    advice = Text("What was finished is kept. To carry on:\n  {command}", "끝난 부분은 저장해 두었습니다. 이어서 실행하는 명령:\n  {command}").filled(command=command_line(kind, '--resume', '--out', folder))
+    advice = Text(
+        "What was finished is kept. To carry on:\n  {command}",
+        "끝난 부분은 저장해 두었습니다. 이어서 실행하는 명령:\n  {command}",
+    ).filled(command=command_line(kind, "--resume", "--out", folder))
     if not is_shown():
-        advice += Text("\nFrom Python, repeat the call with resume=True, and with that folder as `out`.", "\n파이썬에서는 그 폴더를 `out`으로 주고 resume=True를 더해 다시 호출하세요.")
+        from_python = Text(
+            "From Python, repeat the call with resume=True, and with that folder as `out`.",
+            "파이썬에서는 그 폴더를 `out`으로 주고 resume=True를 더해 다시 호출하세요.",
+        )
+        advice = joined([advice, from_python], "\n")
     if kind not in RESUMABLE:
         advice = Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
     try:
@@ -80,11 +116,11 @@ def resumable(folder: Path, kind: str) -> Iterator[None]:
     except StrategyFailure as failure:
         raise failure.saved_in(folder) from None
     except OSError as error:
-        raise ManpanError(f"{trouble_with(error, folder)} {advice}") from None
+        raise ManpanError(joined([trouble_with(error, folder), advice], " ")) from None
     except InputError:
         raise
     except ManpanError as error:
-        raise ManpanError(f"{error} {advice}") from None
+        raise ManpanError(joined([words_of(error), advice], " ")) from None
 
 
 def check_disk(folder: Path | None, size: float, logging: bool) -> None:
@@ -92,10 +128,22 @@ def check_disk(folder: Path | None, size: float, logging: bool) -> None:
     free = shutil.disk_usage(next(path for path in (place, *place.parents) if path.exists())).free
     if size > free:
         fix = (
-            Text("Log fewer events, with --events 1000 or --events none, keep only the summaries with --tables none,", "--events 1000 또는 --events none 옵션으로 이벤트를 줄이거나, --tables none 옵션으로 요약만 남기거나,")
+            Text(
+                "Log fewer events, with --events 1000 or --events none, keep only the summaries with --tables none,",
+                "--events 1000 또는 --events none 옵션으로 이벤트를 줄이거나, --tables none 옵션으로 요약만 남기거나,",
+            )
             if logging
-            else Text("Even with --events none it is too large. Keep only the summaries with --tables none, play less,", "--events none 옵션을 주어도 너무 큽니다. --tables none 옵션으로 요약만 남기거나, 판 수를 줄이거나,")
+            else Text(
+                "Even with --events none it is too large. Keep only the summaries with --tables none, play less,",
+                "--events none 옵션을 주어도 너무 큽니다. --tables none 옵션으로 요약만 남기거나, 판 수를 줄이거나,",
+            )
         )
         raise InputError(
-            Text("This needs about {size} of disk, and {free} is free. {fix} or choose another --out.", "디스크가 약 {size} 필요한데 남은 공간은 {free}입니다. {fix} --out 옵션에 다른 곳을 주세요."), size=disk_size(size), free=disk_size(free), fix=fix
+            Text(
+                "This needs about {size} of disk, and {free} is free. {fix} or choose another --out.",
+                "디스크가 약 {size} 필요한데 남은 공간은 {free}입니다. {fix} --out 옵션에 다른 곳을 주세요.",
+            ),
+            size=disk_size(size),
+            free=disk_size(free),
+            fix=fix,
         )

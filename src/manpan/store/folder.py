@@ -16,7 +16,7 @@ from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.spans import without
-from manpan.base.text import Text, command_line
+from manpan.base.text import Text, Words, command_line
 from manpan.engine.columns import TABLES
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -45,9 +45,16 @@ class Receipt:
 
 @dataclass(frozen=True)
 class Fault:
-    message: str
+    message: Words
     paths: tuple[Path, ...]
     """What must go before the matches can be played again."""
+
+
+_MISSING = Text("is missing", "없습니다")
+
+
+def _said_of(file: Path, problem: Words) -> Text:
+    return Text("{file} {problem}", "{file} 파일이 {problem}").filled(file=file, problem=problem)
 
 
 def _name(first: int) -> str:
@@ -85,8 +92,20 @@ class RunFolder:
             return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"], precision)
 
         if (kind := kind_of(path)) != "run":
-            which = Text("one of the folders in {path}", "{path} 안의 폴더 가운데 하나").filled(path=path / ARMS) if (path / ARMS).is_dir() else Text("a folder from `manpan run`", "`manpan run` 명령이 만든 폴더")
-            raise InputError(Text("{path} holds a {kind} study, not a run. Give {which}.", "{path} 폴더에 든 것은 실행이 아니라 {kind} 실험입니다. {which}를 주세요."), path=path, kind=kind, which=which)
+            which = (
+                Text("one of the folders in {path}", "{path} 안의 폴더 가운데 하나").filled(path=path / ARMS)
+                if (path / ARMS).is_dir()
+                else Text("a folder from `manpan run`", "`manpan run` 명령이 만든 폴더")
+            )
+            raise InputError(
+                Text(
+                    "{path} holds a {kind} study, not a run. Give {which}.",
+                    "{path} 폴더에 든 것은 실행이 아니라 {kind} 실험입니다. {which}를 주세요.",
+                ),
+                path=path,
+                kind=kind,
+                which=which,
+            )
         return read_manifest(path, interpret)
 
     def _read_receipt(self, file: Path) -> None:
@@ -98,12 +117,20 @@ class RunFolder:
             tables = self.plan.tables_from(receipt.first)
             after = self.receipts[-1].span.stop if self.receipts else 0
             fits = after <= receipt.first < receipt.span.stop <= self.plan.matches and file.stem == _name(receipt.first)
-            problem = "" if sound and fits and tuple(receipt.files) == tables else Text("does not fit this run", "이 실행과 맞지 않습니다")
-            problem = Text("is foreign: it comes from another run", "다른 실행에서 온 것입니다") if receipt.run != self.identity else problem
+            problem = (
+                ""
+                if sound and fits and tuple(receipt.files) == tables
+                else Text("does not fit this run", "이 실행과 맞지 않습니다")
+            )
+            problem = (
+                Text("is foreign: it comes from another run", "다른 실행에서 온 것입니다")
+                if receipt.run != self.identity
+                else problem
+            )
         except (OSError, ValueError, TypeError, KeyError, AttributeError):
             problem = Text("is unreadable", "읽히지 않습니다")
         if problem:
-            self._bad_receipts.append(Fault(f"{file} {problem}", (file,)))
+            self._bad_receipts.append(Fault(_said_of(file, problem), (file,)))
         else:
             self.receipts.append(receipt)
 
@@ -205,7 +232,7 @@ class RunFolder:
 
     # Checking
 
-    def shard_fault(self, receipt: Receipt, message: str) -> Fault:
+    def shard_fault(self, receipt: Receipt, message: Words) -> Fault:
         receipt_file = self.receipt_file(receipt.first)
         files = (self.file(table, receipt.first) for table in receipt.files)
         return Fault(message, (receipt_file, receipt_file.with_suffix(".rejected"), *files))
@@ -222,15 +249,27 @@ class RunFolder:
             for table, entry in receipt.files.items():
                 expected.add(path := self.file(table, receipt.first))
                 if problem := _problem_with(path, entry, hashing):
-                    yield self.shard_fault(receipt, f"{path} {problem}")
+                    yield self.shard_fault(receipt, _said_of(path, problem))
         if self.complete:
             yield from (
-                Fault(Text("The shard of matches {first} to {last} is missing", "{first}~{last}번 매치의 조각이 없습니다").filled(first=gap.start, last=gap.stop - 1), ()) for gap in self.gaps()
+                Fault(
+                    Text(
+                        "The shard of matches {first} to {last} is missing", "{first}~{last}번 매치의 조각이 없습니다"
+                    ).filled(first=gap.start, last=gap.stop - 1),
+                    (),
+                )
+                for gap in self.gaps()
             )
         for table in self._tables if hashing else ():
             for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
                 if path != self.file(table, 0) or not _is_empty(path):
-                    yield Fault(Text("{path} is foreign: no receipt of this run lists it", "{path} 파일은 이 실행의 것이 아닙니다. 어느 기록증에도 없습니다").filled(path=path), (path,))
+                    yield Fault(
+                        Text(
+                            "{path} is foreign: no receipt of this run lists it",
+                            "{path} 파일은 이 실행의 것이 아닙니다. 어느 검증 기록에도 없습니다",
+                        ).filled(path=path),
+                        (path,),
+                    )
             if self.complete and self.file(table, 0) not in expected and not self.file(table, 0).exists():
                 yield Fault(_said_of(self.file(table, 0), _MISSING), ())
 
@@ -241,11 +280,17 @@ class RunFolder:
     def check_unaltered(self, matches: range, tables: Iterable[str]) -> None:
         for receipt, table in product(self.receipts_of(matches), tables):
             if problem := _problem_with(path := self.file(table, receipt.first), receipt.files[table], hashing=True):
-                raise self.damaged(f"{path} {problem}")
+                raise self.damaged(_said_of(path, problem))
 
-    def damaged(self, cause: str) -> InputError:
+    def damaged(self, cause: Words) -> InputError:
         return InputError(
-            Text("{path} is damaged. {cause}. To rebuild what is lost:\n  {command}", "{path} 폴더가 손상되었습니다. {cause}. 복구 명령:\n  {command}"), path=self.path, cause=cause, command=command_line('run', '--resume', '--out', self.path)
+            Text(
+                "{path} is damaged. {cause}. To rebuild what is lost:\n  {command}",
+                "{path} 폴더가 손상되었습니다. {cause}. 복구 명령:\n  {command}",
+            ),
+            path=self.path,
+            cause=cause,
+            command=command_line("run", "--resume", "--out", self.path),
         )
 
 
@@ -265,13 +310,23 @@ def _identity(plan: Plan) -> str:
     return hashlib.sha256(json_bytes(stated)).hexdigest()[:16]
 
 
-def _problem_with(path: Path, entry: Json, hashing: bool) -> str:
+def _problem_with(path: Path, entry: Json, hashing: bool) -> Words:
     if not path.is_file():
         return _MISSING
     if (size := path.stat().st_size) < entry["bytes"]:
-        return Text("is truncated or replaced: it has {size:,} of {whole:,} bytes", "잘렸거나 바뀌었습니다. {whole:,}바이트 가운데 {size:,}바이트만 있습니다").filled(size=size, whole=entry['bytes'])
+        return Text(
+            "is truncated or replaced: it has {size:,} of {whole:,} bytes",
+            "잘렸거나 바뀌었습니다. {whole:,}바이트 가운데 {size:,}바이트만 있습니다",
+        ).filled(size=size, whole=entry["bytes"])
     altered = size > entry["bytes"] or (hashing and hashlib.sha256(path.read_bytes()).hexdigest() != entry["sha256"])
-    return Text("is altered or replaced: it does not match its receipt", "고쳐졌거나 바뀌었습니다. 기록증과 맞지 않습니다") if altered else ""
+    return (
+        Text(
+            "is altered or replaced: it does not match its receipt",
+            "고쳐졌거나 바뀌었습니다. 검증 기록과 맞지 않습니다",
+        )
+        if altered
+        else ""
+    )
 
 
 def _is_empty(path: Path) -> bool:

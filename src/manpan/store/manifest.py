@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from manpan.base.disk import json_bytes, write_whole
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, words_of
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import Text, language
 from manpan.base.version import __version__
@@ -21,7 +21,14 @@ _MANIFEST_BYTES = 2**26
 def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
     path = folder / MANIFEST
     if not path.is_file():
-        raise InputError(Text("{folder} is not a run folder: it has no {manifest}. Give the folder that a run wrote.", "{folder} 경로는 실행 폴더가 아닙니다. {manifest} 파일이 없습니다. 실행이 만든 폴더를 주세요."), folder=folder, manifest=MANIFEST)
+        raise InputError(
+            Text(
+                "{folder} is not a run folder: it has no {manifest}. Give the folder that a run wrote.",
+                "{folder} 경로는 실행 폴더가 아닙니다. {manifest} 파일이 없습니다. 실행이 만든 폴더를 주세요.",
+            ),
+            folder=folder,
+            manifest=MANIFEST,
+        )
     stored: Any = next(json_values(read_text(path, _MANIFEST_BYTES), path), None)
     try:
         if isinstance(stored, InputError):
@@ -29,10 +36,29 @@ def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
         if (version := stored["format_version"]) <= FORMAT_VERSION:
             return interpret(stored)
     except (KeyError, TypeError, AttributeError, ValueError) as error:
-        cause = Text("It lacks {key}.", "{key} 항목이 없습니다.").filled(key=error) if isinstance(error, KeyError) else error
-        raise InputError(Text("{path} is damaged. {cause} Restore it from a copy, or run the job again.", "{path} 파일이 손상되었습니다. {cause} 사본으로 되돌리거나 작업을 다시 실행하세요."), path=path, cause=cause) from None
+        cause = (
+            Text("It lacks {key}.", "{key} 항목이 없습니다.").filled(key=error)
+            if isinstance(error, KeyError)
+            else words_of(error)
+        )
+        raise InputError(
+            Text(
+                "{path} is damaged. {cause} Restore it from a copy, or run the job again.",
+                "{path} 파일이 손상되었습니다. {cause} 사본으로 되돌리거나 작업을 다시 실행하세요.",
+            ),
+            path=path,
+            cause=cause,
+        ) from None
     raise InputError(
-        Text("{path} has format version {version}, from manpan {maker}. This manpan ({own}) reads format versions up to {known}. Upgrade manpan to open it.", "{path} 파일은 manpan {maker}에서 만들었고 형식 버전은 {version}입니다. 이 manpan({own})은 형식 버전 {known}까지만 읽습니다. manpan을 업그레이드하세요."), path=path, version=version, maker=stored.get('manpan'), own=__version__, known=FORMAT_VERSION
+        Text(
+            "{path} has format version {version}, from manpan {maker}. This manpan ({own}) reads format versions up to {known}. Upgrade manpan to open it.",
+            "{path} 파일은 manpan {maker}에서 만들었고 형식 버전은 {version}입니다. 이 manpan({own})은 형식 버전 {known}까지만 읽습니다. manpan을 업그레이드하세요.",
+        ),
+        path=path,
+        version=version,
+        maker=stored.get("manpan"),
+        own=__version__,
+        known=FORMAT_VERSION,
     )
 
 

@@ -36,18 +36,34 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
     out = request.out_folder
     if out is None:
         if request[RESUME]:
-            raise InputError(Text("--resume needs --out, to say which folder to carry on in.", "--resume 옵션에는 이어서 할 폴더를 알려 주는 --out 옵션이 필요합니다."))
+            raise InputError(
+                Text(
+                    "--resume needs --out, to say which folder to carry on in.",
+                    "--resume 옵션에는 이어서 할 폴더를 알려 주는 --out 옵션이 필요합니다.",
+                )
+            )
         return None
     if request[RESUME] and (out / MANIFEST).exists():
         if (found := kind_of(out)) != kind:
             raise InputError(
-                Text("{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder.", "{out} 폴더는 `manpan {kind}` 명령이 아니라 `manpan {found}` 명령이 만들었습니다. 그 명령을 쓰거나 다른 폴더를 주세요."), out=out, found=found, kind=kind
+                Text(
+                    "{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder.",
+                    "{out} 폴더는 `manpan {kind}` 명령이 아니라 `manpan {found}` 명령이 만들었습니다. 그 명령을 쓰거나 다른 폴더를 주세요.",
+                ),
+                out=out,
+                found=found,
+                kind=kind,
             )
         return out
     # A whole command may be repeated with --resume until it is done. A size alone means that the path is mistyped.
     if request[RESUME] and not (request.describes_a_job if out.exists() else request[SEED] is not None):
         raise InputError(
-            Text("{out} has no {manifest}, so there is nothing to resume. Check the path, or repeat the original command.", "{out} 폴더에 {manifest} 파일이 없어 이어서 할 것이 없습니다. 경로를 확인하거나 처음 명령을 다시 실행하세요."), out=out, manifest=MANIFEST
+            Text(
+                "{out} has no {manifest}, so there is nothing to resume. Check the path, or repeat the original command.",
+                "{out} 폴더에 {manifest} 파일이 없어 이어서 할 것이 없습니다. 경로를 확인하거나 처음 명령을 다시 실행하세요.",
+            ),
+            out=out,
+            manifest=MANIFEST,
         )
     check_unused(out)
     return None

@@ -51,10 +51,26 @@ class Total:
             stored = read_packed(file)
             total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]))
         except UNREADABLE:
-            return cls(file, runs, problem=Text("{file} is unreadable", "{file} 파일이 읽히지 않습니다").filled(file=file))
+            return cls(
+                file, runs, problem=Text("{file} is unreadable", "{file} 파일이 읽히지 않습니다").filled(file=file)
+            )
         if not (total.runs == runs if of_all else total.runs.items() <= runs.items()):
-            return cls(file, runs, problem=Text("{file} is foreign: it comes from another run", "{file} 파일이 다른 실행에서 온 것입니다").filled(file=file))
-        return total if total.summary.reach <= matches else cls(file, runs, problem=Text("{file} does not fit this run", "{file} 파일이 이 실행과 맞지 않습니다").filled(file=file))
+            return cls(
+                file,
+                runs,
+                problem=Text(
+                    "{file} is foreign: it comes from another run", "{file} 파일이 다른 실행에서 온 것입니다"
+                ).filled(file=file),
+            )
+        return (
+            total
+            if total.summary.reach <= matches
+            else cls(
+                file,
+                runs,
+                problem=Text("{file} does not fit this run", "{file} 파일이 이 실행과 맞지 않습니다").filled(file=file),
+            )
+        )
 
     def plus(self, summary: Summary, rounds: int) -> Self:
         return replace(self, summary=self.summary + summary, rounds=self.rounds + rounds, problem="")

@@ -36,7 +36,13 @@ def conducting(
 ) -> Iterator[tuple[Path, Runner]]:
     """Check the disk, start the workers and claim the folder. `arms` are those known beforehand."""
     if request[TABLES_KEPT] and not arms:
-        raise InputError(Text("{kind} keeps no tables. Leave --tables out, and get them from `manpan run` with its result.", "{kind} 작업은 표를 남기지 않습니다. --tables 옵션을 빼고, 표는 그 결과로 `manpan run` 명령을 실행해 얻으세요."), kind=kind)
+        raise InputError(
+            Text(
+                "{kind} keeps no tables. Leave --tables out, and get them from `manpan run` with its result.",
+                "{kind} 작업은 표를 남기지 않습니다. --tables 옵션을 빼고, 표는 그 결과로 `manpan run` 명령을 실행해 얻으세요.",
+            ),
+            kind=kind,
+        )
     out = request.out_folder
     for name, arm in arms.items() if out and resuming else ():
         if out and (stored := open_arm(out, name)):  # Only an arm knows what a strategy read during play.
@@ -141,12 +147,21 @@ class Arms:
 def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:
     """A resumed study's players, which must still play as they did."""
     now = [reloaded(game, player) for player in stored] if given is None else given
-    refuse_differences(differences_between({"strategies": len(stored)}, {"strategies": len(now)}, Text("the number of strategies", "전략의 개수")))
+    refuse_differences(
+        differences_between(
+            {"strategies": len(stored)}, {"strategies": len(now)}, Text("the number of strategies", "전략의 개수")
+        )
+    )
     refuse_differences(player_differences(stored, now))
     return list(map(Player.continuing, now, stored))
 
 
 def nothing_to_report(study: Path, kind: str) -> InputError:
     return InputError(
-        Text("{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}", "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: manpan {kind} --resume --out {study}"), study=study, kind=kind
+        Text(
+            "{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}",
+            "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: manpan {kind} --resume --out {study}",
+        ),
+        study=study,
+        kind=kind,
     )

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from manpan.base.disk import trouble_with
-from manpan.base.errors import InputError, ManpanError, unknown
+from manpan.base.errors import ManpanError, unknown
+from manpan.base.models import located
 from manpan.base.text import Text
 from manpan.report.result import Result
 from manpan.simulate.request import Request
@@ -25,8 +26,12 @@ def study_of(kind: str) -> Study:
 
 def report_on(folder: Path) -> Result:
     if (kind := kind_of(folder)) not in _MODULES:
-        raise InputError(f"{folder / MANIFEST}: {unknown('kind', kind, _MODULES)}")
+        with located(folder / MANIFEST):
+            raise unknown(Text("kind", "작업 종류"), kind, _MODULES)
     try:
         return study_of(kind).report_again(folder)
     except OSError as error:
-        raise ManpanError(Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."), trouble=trouble_with(error, folder)) from None
+        raise ManpanError(
+            Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),
+            trouble=trouble_with(error, folder),
+        ) from None

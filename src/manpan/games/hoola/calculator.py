@@ -23,26 +23,68 @@ _BASES = (Text("cards {n}", "카드 {n}장"), Text("total {n}", "합 {n}"), Text
 def score(
     rules: RuleSet,
     *,
-    loser: Annotated[list[str], Text("A loser's hand. Give one for each loser; they are numbered from 1.", "패자의 손패. 패자마다 한 번씩 주며, 번호는 1부터 붙습니다.")],
-    registered: Annotated[str | Sequence[int], Text("The losers who are registered, such as 1,2; or all, or none.", "등록한 패자의 번호(예: 1,2). 모두면 all, 없으면 none.")] = "none",
-    outcome: Annotated[str, Text("out, hoola, stop, stop_failed, blast or stock_end.", "털기(out), 훌라(hoola), 스톱(stop), 스톱 실패(stop_failed), 뻥(blast), 더미 소진(stock_end) 가운데 하나.")] = "out",
-    caller: Annotated[int | None, Text("With stop_failed: the loser who called it.", "stop_failed일 때 스톱을 부른 패자.")] = None,
-    discarder: Annotated[int | None, Text("The loser whose discard the winner claimed to go out.", "승자가 땡큐해서 난 카드를 버린 패자.")] = None,
+    loser: Annotated[
+        list[str],
+        Text(
+            "A loser's hand. Give one for each loser; they are numbered from 1.",
+            "패자의 손패. 패자마다 한 번씩 주며, 번호는 1부터 붙습니다.",
+        ),
+    ],
+    registered: Annotated[
+        str | Sequence[int],
+        Text(
+            "The losers who are registered, such as 1,2; or all, or none.",
+            "등록한 패자의 번호(예: 1,2). 모두면 all, 없으면 none.",
+        ),
+    ] = "none",
+    outcome: Annotated[
+        str,
+        Text(
+            "out, hoola, stop, stop_failed, blast or stock_end.",
+            "털기(out), 훌라(hoola), 스톱(stop), 스톱 실패(stop_failed), 뻥(blast), 더미 소진(stock_end) 가운데 하나.",
+        ),
+    ] = "out",
+    caller: Annotated[
+        int | None, Text("With stop_failed: the loser who called it.", "stop_failed일 때 스톱을 부른 패자.")
+    ] = None,
+    discarder: Annotated[
+        int | None,
+        Text("The loser whose discard the winner claimed to go out.", "승자가 땡큐해서 난 카드를 버린 패자."),
+    ] = None,
 ) -> Calculation:
     """Work out each loser's penalty in Hoola."""
     hands = [SPELLING.parse(hand) for hand in ([loser] if isinstance(loser, str) else loser)]
     if not 1 <= len(hands) < MOST_SEATS or not all(1 <= hand.bit_count() <= HAND_SIZE for hand in hands):
-        raise InputError(Text("Give --loser from 1 to {losers} times, each with 1 to {cards} cards.", "--loser 옵션을 1~{losers}번 주고, 각각 카드를 1~{cards}장 적으세요."), losers=MOST_SEATS - 1, cards=HAND_SIZE)
+        raise InputError(
+            Text(
+                "Give --loser from 1 to {losers} times, each with 1 to {cards} cards.",
+                "--loser 옵션을 1~{losers}번 주고, 각각 카드를 1~{cards}장 적으세요.",
+            ),
+            losers=MOST_SEATS - 1,
+            cards=HAND_SIZE,
+        )
     SPELLING.parse(name for hand in hands for name in PACK.spell(hand))
     if rules["players"] not in (Rules.defaults()["players"], len(hands) + 1):
-        raise InputError(Text("players={players} does not fit {n} losers. Give --loser once for each.", "players={players} 설정이 패자 {n}명과 맞지 않습니다. 패자마다 --loser 옵션을 한 번씩 주세요."), players=rules['players'], n=len(hands))
+        raise InputError(
+            Text(
+                "players={players} does not fit {n} losers. Give --loser once for each.",
+                "players={players} 설정이 패자 {n}명과 맞지 않습니다. 패자마다 --loser 옵션을 한 번씩 주세요.",
+            ),
+            players=rules["players"],
+            n=len(hands),
+        )
     state = State.under(Rules.record(rules), len(hands) + 1, 1)
     state.hands[1 : len(hands) + 1] = hands
     seats = _numbers(registered, len(hands))
     for seat in seats:
         state.visible.board.registered_turn[seat] = 1
     if discarder is not None and not rules["thank_you_bak"]:
-        raise InputError(Text("--discarder matters only with thank-you bak. Add --rule thank_you_bak=true, or leave it out.", "--discarder 옵션은 땡큐박이 있을 때만 씁니다. --rule thank_you_bak=true 옵션을 더하거나 이 옵션을 빼세요."))
+        raise InputError(
+            Text(
+                "--discarder matters only with thank-you bak. Add --rule thank_you_bak=true, or leave it out.",
+                "--discarder 옵션은 땡큐박이 있을 때만 씁니다. --rule thank_you_bak=true 옵션을 더하거나 이 옵션을 빼세요.",
+            )
+        )
     ending = _outcome(outcome)
     _check_allowed(ending, rules)
     win(state, 0, ending.value, _blamed(ending, caller, discarder, len(hands)))
@@ -81,9 +123,19 @@ def _check_allowed(outcome: Outcome, rules: RuleSet) -> None:
 
 def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers: int) -> int:
     if (outcome == Outcome.STOP_FAILED) != (caller is not None):
-        raise InputError(Text("--outcome stop_failed and --caller go together. Give both or neither.", "--outcome stop_failed 옵션과 --caller 옵션은 함께 씁니다. 둘 다 주거나 둘 다 빼세요."))
+        raise InputError(
+            Text(
+                "--outcome stop_failed and --caller go together. Give both or neither.",
+                "--outcome stop_failed 옵션과 --caller 옵션은 함께 씁니다. 둘 다 주거나 둘 다 빼세요.",
+            )
+        )
     if discarder is not None and outcome not in (Outcome.OUT, Outcome.HOOLA):
-        raise InputError(Text("--discarder applies only when the outcome is out or hoola. Leave it out.", "--discarder 옵션은 털기(out)나 훌라(hoola)로 끝났을 때만 씁니다. 빼세요."))
+        raise InputError(
+            Text(
+                "--discarder applies only when the outcome is out or hoola. Leave it out.",
+                "--discarder 옵션은 털기(out)나 훌라(hoola)로 끝났을 때만 씁니다. 빼세요.",
+            )
+        )
     number = discarder if caller is None else caller
     return NOBODY if number is None else whole(number, Text("A loser's number", "패자의 번호"), 1, losers)
 

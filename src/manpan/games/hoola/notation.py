@@ -48,13 +48,23 @@ def parse(text: str, view: View) -> int:
         raise unknown(Text("move", "수"), verb, _VERBS[1:])
     kind, cards = Move(_VERBS.index(verb)), SPELLING.in_order(text.lower().partition(verb)[2])
     if len(cards) not in _CARDS_NAMED.get(kind, (0,)):
-        raise InputError(f"{quoted(text)} is not a move. Write one like 'draw', 'meld 2s 3s 4s' or 'add 5s 2s'.")
+        raise InputError(
+            Text(
+                "{text} is not a move. Write one like 'draw', 'meld 2s 3s 4s' or 'add 5s 2s'.",
+                "읽을 수 없는 수입니다: {text}. 'draw', 'meld 2s 3s 4s', 'add 5s 2s'처럼 적으세요.",
+            ),
+            text=quoted(text),
+        )
     if kind != Move.ADD:
         return join_move(kind, sum(cards))
     for place, meld in enumerate(view.board.melds):
         if meld & cards[1]:
             return join_move(kind, cards[0], place)
-    raise InputError(f"In {quoted(text)}, no meld on the table holds {PACK.show(cards[1])}.")
+    raise InputError(
+        Text("In {text}, no meld on the table holds {card}.", "{text}: 바닥에 {card} 카드가 든 조합이 없습니다."),
+        text=quoted(text),
+        card=PACK.show(cards[1]),
+    )
 
 
 def every_move() -> dict[int, str]:

@@ -43,7 +43,12 @@ def state_mission(view: View, mission: object, rules: RuleSet) -> None:
         set_mission(view, _mission_cards(mission), 0)
     except InputError as error:
         if names and typed:
-            raise InputError(Text("{cause} Or give 'unconditional' or three cards.", "{cause} '무조건'이나 패 세 장을 적어도 됩니다."), cause=words_of(unknown(Text("mission", "미션"), typed, names))) from error
+            raise InputError(
+                Text(
+                    "{cause} Or give 'unconditional' or three cards.", "{cause} '무조건'이나 패 세 장을 적어도 됩니다."
+                ),
+                cause=words_of(unknown(Text("mission", "미션"), typed, names)),
+            ) from error
         raise
 
 
@@ -55,24 +60,47 @@ def _mission_cards(mission: object) -> int:
     named = isinstance(mission, str) or (isinstance(mission, Sequence) and all(isinstance(c, str) for c in mission))
     cards = SPELLING.parse(mission) if named else 0  # type: ignore[arg-type]
     if cards.bit_count() != 3 or cards & JOKERS:
-        raise InputError(Text("A mission is 'unconditional' or three cards that are not jokers, such as 2a 4a 8a.", "미션은 '무조건'(unconditional)이거나, 2a 4a 8a처럼 조커가 아닌 패 세 장입니다."))
+        raise InputError(
+            Text(
+                "A mission is 'unconditional' or three cards that are not jokers, such as 2a 4a 8a.",
+                "미션은 '무조건'(unconditional)이거나, 2a 4a 8a처럼 조커가 아닌 패 세 장입니다.",
+            )
+        )
     return cards
 
 
 def refuse_absent(view: View, cards: int) -> None:
     if absent := cards & ~cards_in_pack(view):
         raise InputError(
-            Text("These rules leave {cards} out of the pack. Raise double_jokers or triple_jokers with --rule.", "이 규칙에서 쓰지 않는 패입니다: {cards}. --rule 옵션으로 double_jokers나 triple_jokers 값을 올리세요."), cards=Text.of(lambda: PACK.show(absent))
+            Text(
+                "These rules leave {cards} out of the pack. Raise double_jokers or triple_jokers with --rule.",
+                "이 규칙에서 쓰지 않는 패입니다: {cards}. --rule 옵션으로 double_jokers나 triple_jokers 값을 올리세요.",
+            ),
+            cards=Text.of(lambda: PACK.show(absent)),
         )
 
 
-Winner = Annotated[Cards, Text("The winner's captured cards, split by spaces, commas or hyphens.", "승자가 먹은 패. 공백, 쉼표, 하이픈으로 나눕니다.")]
+Winner = Annotated[
+    Cards,
+    Text(
+        "The winner's captured cards, split by spaces, commas or hyphens.",
+        "승자가 먹은 패. 공백, 쉼표, 하이픈으로 나눕니다.",
+    ),
+]
 Goes = Annotated[int, Text("Goes that the winner called.", "승자가 부른 고의 횟수.")]
 Shakes = Annotated[int, Text("The winner's shakes.", "승자가 흔든 횟수.")]
 Bombs = Annotated[int, Text("The winner's counted bombs.", "배수에 들어가는 승자의 폭탄 횟수.")]
 Carry = Annotated[int, Text("The round's carry.", "이 판의 배판 배수.")]
-NamedMission = Annotated[Cards | None, Text("'unconditional', a listed mission's name, or three cards.", "'무조건'(unconditional), 목록에 있는 미션의 이름, 또는 패 세 장.")]
-CounterGo = Annotated[bool, Text("The winner called a go after a loser had.", "패자가 고를 부른 뒤에 승자가 고를 불렀습니다(역고).")]
+NamedMission = Annotated[
+    Cards | None,
+    Text(
+        "'unconditional', a listed mission's name, or three cards.",
+        "'무조건'(unconditional), 목록에 있는 미션의 이름, 또는 패 세 장.",
+    ),
+]
+CounterGo = Annotated[
+    bool, Text("The winner called a go after a loser had.", "패자가 고를 부른 뒤에 승자가 고를 불렀습니다(역고).")
+]
 Continued = Annotated[bool, Text("The winner played on with a chongtong.", "승자가 총통을 들고 계속 쳤습니다.")]
 
 
@@ -93,7 +121,14 @@ def calculate(
     for one, other in combinations(piles, 2):
         if one & other:
             who = Text("Both players", "두 사람 모두") if SEATS == 2 else Text("Two players", "두 사람이")
-            raise InputError(Text("{who} hold {cards}, but a pack has each card once.", "{who} {cards} 패를 가지고 있지만, 같은 패는 한 장뿐입니다."), who=who, cards=Text.of(partial(PACK.show, one & other)))
+            raise InputError(
+                Text(
+                    "{who} hold {cards}, but a pack has each card once.",
+                    "{who} {cards} 패를 가지고 있지만, 같은 패는 한 장뿐입니다.",
+                ),
+                who=who,
+                cards=Text.of(partial(PACK.show, one & other)),
+            )
     refuse_absent(view, sum(piles))
     board = view.board
     board.captured[:], board.goes[0] = piles, whole(go, "go", 0, _MOST_GOES)

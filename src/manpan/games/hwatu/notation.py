@@ -84,7 +84,13 @@ def parse(text: str, view: View) -> int:
             return join_move(kind, cards[0])
     elif kind != Move.BOMB and not rest:
         return join_move(kind)
-    raise InputError(f"{quoted(text)} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.")
+    raise InputError(
+        Text(
+            "{text} is not a move. Write one like 'play 1g', 'bomb 1' or 'go'.",
+            "읽을 수 없는 수입니다: {text}. 'play 1g', 'bomb 1', 'go'처럼 적으세요.",
+        ),
+        text=quoted(text),
+    )
 
 
 def every_move() -> dict[int, str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
+from manpan.base.models import located
 from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.lists import ListSetting
@@ -26,13 +27,17 @@ class Kind(IntEnum):
 
 class _Cards(Setting):
     def parse(self, name: str, value: Any) -> str:
-        try:
+        with located(name):
             cards = SPELLING.parse(value) if isinstance(value, str | list | tuple) else 0
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
         if not 1 <= cards.bit_count() <= MOST_CARDS or cards & JOKERS:
             raise InputError(
-                Text("{name} must name 1 to {most} cards, none a joker, such as \"2a 4a 8a\", not {value}.", "{name} 값에는 \"2a 4a 8a\"처럼 조커가 아닌 패를 1~{most}장 적어야 합니다. 받은 값: {value}."), name=name, most=MOST_CARDS, value=quoted(value)
+                Text(
+                    '{name} must name 1 to {most} cards, none a joker, such as "2a 4a 8a", not {value}.',
+                    '{name} 값에는 "2a 4a 8a"처럼 조커가 아닌 패를 1~{most}장 적어야 합니다. 받은 값: {value}.',
+                ),
+                name=name,
+                most=MOST_CARDS,
+                value=quoted(value),
             )
         return " ".join(PACK.spell(cards))
 
@@ -91,7 +96,14 @@ class Missions(Record):
 def _with_need(entry: Json) -> Json:
     cards = len(entry["cards"].split())
     if entry.get("need", cards) > cards:
-        raise InputError(Text("need must be from 1 to the {cards} cards that are named, not {need}.", "need 값은 1부터 적은 패의 장수인 {cards}까지여야 합니다. 받은 값: {need}."), cards=cards, need=entry['need'])
+        raise InputError(
+            Text(
+                "need must be from 1 to the {cards} cards that are named, not {need}.",
+                "need 값은 1부터 적은 패의 장수인 {cards}까지여야 합니다. 받은 값: {need}.",
+            ),
+            cards=cards,
+            need=entry["need"],
+        )
     return {"need": cards} | entry
 
 
@@ -102,7 +114,12 @@ def _combination(entry: Json) -> Json:
 def _mission(entry: Json) -> Json:
     """Its points and multiplier stay unsaid, so that they follow the settings into a variant."""
     if folded(entry["name"]) == "unconditional":
-        raise InputError(Text("name cannot be 'unconditional', which is the mission without cards. Choose another.", "'unconditional'은 패가 없는 미션의 이름이라 name 값으로 쓸 수 없습니다. 다른 이름을 고르세요."))
+        raise InputError(
+            Text(
+                "name cannot be 'unconditional', which is the mission without cards. Choose another.",
+                "'unconditional'은 패가 없는 미션의 이름이라 name 값으로 쓸 수 없습니다. 다른 이름을 고르세요.",
+            )
+        )
     return {"weight": 1} | _with_need(entry)
 
 

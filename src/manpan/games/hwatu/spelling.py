@@ -1,11 +1,11 @@
 """A card as people write it: a month, by number or flower or both, then a kind. See `engine.grammar.Grammar`."""
 
 import re
+from collections.abc import Mapping
 
-from manpan.base.errors import InputError, quoted
-from manpan.base.text import Text
+from manpan.base.text import OR, Text, Words, joined
 from manpan.base.values import whole
-from manpan.engine.grammar import Grammar, Meaning, by_word, either, one_name
+from manpan.engine.grammar import Grammar, Meaning, by_word, either, misnamed, one_name
 from manpan.engine.spelling import Spelling
 
 from . import cards
@@ -84,9 +84,13 @@ def _cards_of(month: int) -> int:
     return 0b1111 << 4 * (month - 1)
 
 
-_EXAMPLE = Text("Write a month and a kind, like 1g, 1월 광 or 송학 광.", "1g, 1월 광, 송학 광처럼 달과 종류를 적으세요.")
-_HINTS = {spelling: name for name, korean in PACK.korean.items() for spelling in (name, korean)} | {
-    flower + kind: "|".join(PACK.spell(found))
+_EXAMPLE = Text(
+    "Write a month and a kind, like 1g, 1월 광 or 송학 광.", "1g, 1월 광, 송학 광처럼 달과 종류를 적으세요."
+)
+_HINTS: Mapping[str, Words] = {
+    spelling: name for name, korean in PACK.korean.items() for spelling in (name, korean)
+} | {
+    flower + kind: joined(PACK.spell(found), OR)
     for flower, month in _FLOWERS.items()
     for kind in ("광", "열끗", "띠", "홍단", "청단", "초단", "피", "쌍피")
     if not flower.isascii() and (found := _KINDS[kind] & _cards_of(month))
@@ -101,37 +105,51 @@ def meaning(name: str) -> Meaning:
     if not (found := _CARD.fullmatch(name)):
         return None
     month = _month_in(found)
-    if isinstance(month, str):
+    if isinstance(month, Text):
         return month
     if not found["kind"]:
-        return Text("is a month without a kind. {cards}", "달만 있고 종류가 없습니다. {cards}").filled(cards=_listed(month))
-    return _KINDS[found["kind"]] & _cards_of(month) or Text("is not a card. {cards}", "그런 패는 없습니다. {cards}").filled(cards=_listed(month))
+        return Text("is a month without a kind. {cards}", "달만 있고 종류가 없습니다. {cards}").filled(
+            cards=_listed(month)
+        )
+    return _KINDS[found["kind"]] & _cards_of(month) or Text(
+        "is not a card. {cards}", "그런 패는 없습니다. {cards}"
+    ).filled(cards=_listed(month))
 
 
 def month_named(text: str) -> int:
     """The month of a bomb."""
     found = re.fullmatch(_MONTH, one_name(text))
     if not found or not found[0] or text.isdigit():
-        return whole(text.removesuffix("월"), Text("A bomb's month, unless it is a flower's name,", "꽃 이름으로 적지 않은 폭탄의 달"), 1, 12)
+        return whole(
+            text.removesuffix("월"),
+            Text("A bomb's month, unless it is a flower's name,", "꽃 이름으로 적지 않은 폭탄의 달"),
+            1,
+            12,
+        )
     month = _month_in(found)
-    if isinstance(month, str):
-        raise InputError(f"{quoted(text)} {month}")
+    if isinstance(month, Text):
+        raise misnamed(text, month)
     return month
 
 
-def _month_in(found: re.Match[str]) -> int | str:
+def _month_in(found: re.Match[str]) -> int | Text:
     """The month that a number and a flower agree on, or their fault."""
     number, flower = found["number"], found["flower"]
     month = _NUMERALS.get(number) or int(number) if number else _FLOWERS[flower]
     if not 1 <= month <= 12:
         return Text("has no month. Months run from 1 to 12.", "그런 달은 없습니다. 달은 1월부터 12월까지입니다.")
     if (other := _FLOWERS.get(flower, month)) != month:
-        return Text("names two months, since {flower} is month {other}. {cards} {others}", "달을 두 개 적었습니다. {flower} 패는 {other}월입니다. {cards} {others}").filled(flower=flower, other=other, cards=_listed(month), others=_listed(other))
+        return Text(
+            "names two months, since {flower} is month {other}. {cards} {others}",
+            "달을 두 개 적었습니다. {flower} 패는 {other}월입니다. {cards} {others}",
+        ).filled(flower=flower, other=other, cards=_listed(month), others=_listed(other))
     return month
 
 
-def _listed(month: int) -> str:
-    return Text("Month {month} has {cards}.", "{month}월의 패: {cards}.").filled(month=month, cards=PACK.listed(_cards_of(month)))
+def _listed(month: int) -> Text:
+    return Text("Month {month} has {cards}.", "{month}월의 패: {cards}.").filled(
+        month=month, cards=PACK.listed(_cards_of(month))
+    )
 
 
 SPELLING = Spelling(PACK, Grammar(meaning, _EXAMPLE, _HINTS))

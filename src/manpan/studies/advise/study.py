@@ -10,6 +10,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.options import check_keywords
+from manpan.base.text import Text, joined
 from manpan.base.values import whole
 from manpan.engine.stepper import Stepper
 from manpan.engine.typed import Assumed
@@ -43,8 +44,11 @@ def advise_on(question: Question, player: str | None, rollouts: int | None, seed
     learned = policy.strategy.weights and not policy.parameters["rollouts"]
     if policy.chart or not (learned or policy.strategy.base == DEFAULT_PLAYER):
         raise InputError(
-            f"Moves are played out by {DEFAULT_PLAYER}, or by a learned player such as expert. "
-            "Give one of them, or a file based on one, with no chart and no rollouts of its own."
+            Text(
+                "Moves are played out by {player}, or by a learned player such as expert. Give one of them, or a file based on one, with no chart and no rollouts of its own.",
+                "끝까지 쳐 보는 것은 {player} 전략이나 expert 같은 학습한 플레이어만 할 수 있습니다. 그 가운데 하나나 그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요.",
+            ),
+            player=DEFAULT_PLAYER,
         )
     gains = move_gains(position, policy, size, seed, position.codes)
     stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}
@@ -61,7 +65,7 @@ def typed_question(name: str, typed: Mapping[str, object]) -> Question:
     game, given = find_game(name), dict(typed)
     preset, changes = PRESET.parse(given.pop("preset", None) or "standard", "preset"), given.pop("rules", None) or {}
     rules = preset_rules(game, preset) | parse_rules(game, RULES.parse(changes, "rules"))
-    check_keywords(game.parts.position, given, f"A position in {game.name}")
+    check_keywords(game.parts.position, given, Text("A position in {game}", "{game} 상황 입력").filled(game=game.name))
     position = Stepper.opened(game, rules, 1)
     position.view.opening_balance = position.view.balance
     assumed = game.parts.position(position.state, rules, **given)
@@ -72,7 +76,12 @@ def typed_question(name: str, typed: Mapping[str, object]) -> Question:
 def _at_the_end(scenario: object, played: str | None) -> Question:
     _, position = played_through(scenario)
     if position.round_over:
-        raise InputError("The scenario does not end at a question. Remove moves from its end, up to the one in doubt.")
+        raise InputError(
+            Text(
+                "The scenario does not end at a question. Remove moves from its end, up to the one in doubt.",
+                "시나리오가 고를 차례에서 끝나지 않습니다. 궁금한 수부터 끝까지를 지우세요.",
+            )
+        )
     return Question(position, played)
 
 
@@ -80,7 +89,12 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
     if match is None or isinstance(source, Mapping) or not Path(source).is_dir():
         found = read_source(source, match, run_code)
         if len(found) > 1 or index is not None or seq is not None:
-            raise InputError("advise takes a file with one scenario, or a run folder with --match, --round and --seq.")
+            raise InputError(
+                Text(
+                    "advise takes a file with one scenario, or a run folder with --match, --round and --seq.",
+                    "advise 명령에는 시나리오가 하나인 파일을 주거나, 실행 폴더를 --match, --round, --seq 옵션과 함께 주세요.",
+                )
+            )
         return _at_the_end(found[0], None)
     folder = RunFolder.open(Path(source))
     matches = match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
@@ -96,9 +110,19 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
         decisions.select(pl.col("seq").min()).collect().item() if seq is None else whole(seq, "--seq", 0, limits.ROUNDS)
     )
     if place not in given:
-        listed = (f"\n  {at}: seat {log[at].seat}, {move}" for at, move in zip(given, answers(log), strict=True))
-        cause = "This round has no row in the decisions table. " if seq is None else ""
-        raise InputError(f"{cause}Give --seq for one of this round's answers:{''.join(listed) or ' it has none.'}")
+        line = Text("\n  {at}: seat {seat}, {move}", "\n  {at}: {seat}번 자리, {move}")
+        listed = [
+            line.filled(at=at, seat=log[at].seat, move=move) for at, move in zip(given, answers(log), strict=True)
+        ]
+        no_row = Text("This round has no row in the decisions table. ", "이 판은 decisions 표에 행이 없습니다. ")
+        raise InputError(
+            Text(
+                "{cause}Give --seq for one of this round's answers:{listed}",
+                "{cause}이 판의 선택 가운데 하나를 --seq 옵션으로 고르세요:{listed}",
+            ),
+            cause=no_row if seq is None else "",
+            listed=joined(listed) if listed else Text(" it has none.", " 하나도 없습니다."),
+        )
     scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
     scenario["rounds"][-1]["moves"] = moves[: given.index(place)]

@@ -80,7 +80,12 @@ class Balance:
         seats, players = self.plan.game.seats(rules), self.plan.players
         if player is None and seats != len(players) and len(self.plan.labels) > 1:
             raise InputError(
-                Text("A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.", "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 번만 주세요."), seats=seats, n=len(players)
+                Text(
+                    "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
+                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 번만 주세요.",
+                ),
+                seats=seats,
+                n=len(players),
             )
         seated = players if seats == len(players) else players[:1] * seats
         others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated

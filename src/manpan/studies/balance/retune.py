@@ -44,7 +44,12 @@ def _training(study: Balance, name: str, panel: str) -> Training:
 
 def check_retunable(study: Balance) -> None:
     if len(study.plan.labels) > 1:
-        raise InputError(Text("--retune tunes one player for all seats. Give --player once.", "--retune 옵션은 모든 자리에 앉는 플레이어 하나를 조정합니다. --player 옵션을 한 번만 주세요."))
+        raise InputError(
+            Text(
+                "--retune tunes one player for all seats. Give --player once.",
+                "--retune 옵션은 모든 자리에 앉는 플레이어 하나를 조정합니다. --player 옵션을 한 번만 주세요.",
+            )
+        )
     _tuning(study, BASELINE)
 
 

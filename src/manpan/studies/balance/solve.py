@@ -47,12 +47,30 @@ class Span:
     @classmethod
     def parse(cls, game: Game, text: str) -> Self:
         if not (found := _RANGE.fullmatch(text.strip()[:1000])):
-            raise InputError(Text("{text} is not a range to solve in. Write one like --solve point_value=10..1000.", "값을 찾을 범위가 아닙니다: {text}. --solve point_value=10..1000처럼 적으세요."), text=quoted(text))
+            raise InputError(
+                Text(
+                    "{text} is not a range to solve in. Write one like --solve point_value=10..1000.",
+                    "값을 찾을 범위가 아닙니다: {text}. --solve point_value=10..1000처럼 적으세요.",
+                ),
+                text=quoted(text),
+            )
         ((key, low),), ((_, high),) = (parse_rules(game, {found["key"]: found[end]}).items() for end in ("low", "high"))
         if not game.rules.declared()[key].numeric:
-            raise InputError(Text("{key} is not a number, so it has no boundary. Try its values with --vary.", "{key} 설정은 숫자가 아니라서 경계가 없습니다. --vary 옵션으로 값을 바꾸어 보세요."), key=key)
+            raise InputError(
+                Text(
+                    "{key} is not a number, so it has no boundary. Try its values with --vary.",
+                    "{key} 설정은 숫자가 아니라서 경계가 없습니다. --vary 옵션으로 값을 바꾸어 보세요.",
+                ),
+                key=key,
+            )
         if low >= high:
-            raise InputError(Text("In --solve {text}, the first value must be below the second.", "--solve {text}에서 앞의 값이 뒤의 값보다 작아야 합니다."), text=quoted(text))
+            raise InputError(
+                Text(
+                    "In --solve {text}, the first value must be below the second.",
+                    "--solve {text}에서 앞의 값이 뒤의 값보다 작아야 합니다.",
+                ),
+                text=quoted(text),
+            )
         return cls(key, low, high)
 
     def __repr__(self) -> str:

@@ -71,7 +71,10 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
     span = None if (typed := request[SOLVE]) is None else Span.parse(game, typed)
     if span and (asked or not (request[TARGET] or stored)):
         raise InputError(
-            Text("--solve takes the place of variants, and needs a target. Give it alone, with one like --target \"bust_rate<=0.05\".", "--solve 옵션은 변형 대신 쓰며 목표가 필요합니다. 변형은 빼고 --target \"bust_rate<=0.05\" 같은 목표와 함께 주세요.")
+            Text(
+                '--solve takes the place of variants, and needs a target. Give it alone, with one like --target "bust_rate<=0.05".',
+                '--solve 옵션은 변형 대신 쓰며 목표가 필요합니다. 변형은 빼고 --target "bust_rate<=0.05" 같은 목표와 함께 주세요.',
+            )
         )
     variants = (
         [Variant({span.key: end}) for end in (span.low, span.high)] if span else asked or list(survey(game, plan.rules))
@@ -100,11 +103,21 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
     plans = list(map(study.plan_of, [*study.all_variants.values(), *study.solved_ends()]))
     if plan.players[0].bankroll and any("bankroll" in each.rules for each in study.variants):
         raise InputError(
-            Text("--bankrolls replaces the setting bankroll, so varying that would change nothing. Keep one of them.", "--bankrolls 옵션이 밑천(bankroll) 설정을 대신하므로 그 설정을 바꾸어도 달라지는 것이 없습니다. 둘 가운데 하나만 쓰세요.")
+            Text(
+                "--bankrolls replaces the setting bankroll, so varying that would change nothing. Keep one of them.",
+                "--bankrolls 옵션이 밑천(bankroll) 설정을 대신하므로 그 설정을 바꾸어도 달라지는 것이 없습니다. 둘 가운데 하나만 쓰세요.",
+            )
         )
     if (targets := request[TARGET]) is not None:
         if len(targets) > limits.TARGETS and span:
-            raise InputError(Text("{n} targets are past the limit of {most} for --solve. Give fewer.", "--solve 목표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요."), n=len(targets), most=limits.TARGETS)
+            raise InputError(
+                Text(
+                    "{n} targets are past the limit of {most} for --solve. Give fewer.",
+                    "--solve 목표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
+                ),
+                n=len(targets),
+                most=limits.TARGETS,
+            )
         metrics = named_measures(plans)
         study = replace(study, targets=[Target.parse(text, metrics, plan) for text in targets])
     if stored and (stored.solved or span):

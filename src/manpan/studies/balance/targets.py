@@ -33,7 +33,13 @@ class Target:
     def parse(cls, text: str, metrics: Mapping[str, Measure], plan: Plan) -> "Target":
         found = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
         if not found or values.amount(found["bound"].replace("%", "").replace("원", "")) is None:
-            raise InputError(Text("{text} is not a target. Write one like \"dealer_win_rate<=0.55\", in quotes.", "목표의 꼴이 아닙니다: {text}. \"dealer_win_rate<=0.55\"처럼 따옴표로 감싸 적으세요."), text=quoted(text))
+            raise InputError(
+                Text(
+                    '{text} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.',
+                    '목표의 꼴이 아닙니다: {text}. "dealer_win_rate<=0.55"처럼 따옴표로 감싸 적으세요.',
+                ),
+                text=quoted(text),
+            )
         metric, player = Figure.parse(found["figure"], metrics, plan)
         return cls(metric, found["sign"][0] in "<≤", value_for(metrics[metric], found["bound"]), player)
 

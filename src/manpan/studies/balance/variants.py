@@ -38,12 +38,23 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
             game.rules.declared().get(game.rules.spellings().get(squeezed(key), "")), ListSetting
         ):
             raise InputError(
-                Text("{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against FILE.toml.", "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against FILE.toml 옵션으로 주세요."), key=key
+                Text(
+                    "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against FILE.toml.",
+                    "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against FILE.toml 옵션으로 주세요.",
+                ),
+                key=key,
             )
         listed = typed.split(",") if isinstance(typed, str) else typed
         given = listed if isinstance(listed, list | tuple | range) else [listed]
         if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
-            raise InputError(Text("In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.", "--vary {key}={typed}에서 쉼표는 값을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요."), key=key, typed=typed)
+            raise InputError(
+                Text(
+                    "In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.",
+                    "--vary {key}={typed}에서 쉼표는 값을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요.",
+                ),
+                key=key,
+                typed=typed,
+            )
         if isinstance(typed, str) and re.search(r"\d,\d{3}(?!\d)", typed):
             read = Text(
                 "Note: --vary {key}={typed} is read as {n} values: {each}. For one large number, leave its commas out.",
@@ -51,11 +62,24 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
             )
             notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", " 및 ")().join(typed.split(","))))
         if not given:
-            raise InputError(Text("No values are given for {name}. List some, as in --vary {key}=1,2.", "{name} 설정에 줄 값이 없습니다. --vary {key}=1,2처럼 적으세요."), name=quoted(key), key=key)
+            raise InputError(
+                Text(
+                    "No values are given for {name}. List some, as in --vary {key}=1,2.",
+                    "{name} 설정에 줄 값이 없습니다. --vary {key}=1,2처럼 적으세요.",
+                ),
+                name=quoted(key),
+                key=key,
+            )
         parsed = [parse_rules(game, {key: value}) for value in given]
         (name,) = parsed[0]
         if name in sweeps:
-            raise InputError(Text("{name} is varied twice. List its values once.", "{name} 설정을 두 번 바꾸고 있습니다. 값을 한 번에 적으세요."), name=quoted(name))
+            raise InputError(
+                Text(
+                    "{name} is varied twice. List its values once.",
+                    "{name} 설정을 두 번 바꾸고 있습니다. 값을 한 번에 적으세요.",
+                ),
+                name=quoted(name),
+            )
         sweeps[name] = [each[name] for each in parsed]
     return sweeps
 
@@ -74,13 +98,22 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
     named = {name: settings for _, given in request.layers(VARIANTS) for name, settings in given.items()}
     if grid and not sweeps:
         raise InputError(
-            Text("--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting.", "--grid 옵션은 --vary 값을 조합하는데, 그 값이 없습니다. 설정마다 --vary KEY=V1,V2 옵션을 더하세요.")
+            Text(
+                "--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting.",
+                "--grid 옵션은 --vary 값을 조합하는데, 그 값이 없습니다. 설정마다 --vary KEY=V1,V2 옵션을 더하세요.",
+            )
         )
     count = math.prod(map(len, sweeps.values())) if grid else sum(map(len, sweeps.values()))
     if (count := count + len(presets) + len(named)) > limits.VARIANTS:
         seconds = min(count, 10**18) * plan.rounds * guessed_seconds(plan) * (1 + plan.seats / 4)
         raise InputError(
-            Text("That is {count:,} variants, which would take about {time} on one core. The limit is {most:,}. Vary fewer settings or values.", "변형이 {count:,}개라서 코어 하나로 약 {time} 걸립니다. 한도는 {most:,}개입니다. 바꿀 설정이나 값을 줄이세요."), count=count, time=Text.of(lambda: duration(seconds)), most=limits.VARIANTS
+            Text(
+                "That is {count:,} variants, which would take about {time} on one core. The limit is {most:,}. Vary fewer settings or values.",
+                "변형이 {count:,}개라서 코어 하나로 약 {time} 걸립니다. 한도는 {most:,}개입니다. 바꿀 설정이나 값을 줄이세요.",
+            ),
+            count=count,
+            time=Text.of(lambda: duration(seconds)),
+            most=limits.VARIANTS,
         )
     if grid:
         variants = [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
@@ -94,7 +127,12 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
             variants.append(Variant(parse_rules(plan.game, table(settings, "It")), name))
     names = [variant.name for variant in variants if variant.name is not None]
     if len(set(filter(None, names))) < len(names):
-        raise InputError(Text("Each variant and each --against needs a name of its own. Rename or remove the repeat.", "변형과 --against 항목은 이름이 서로 달라야 합니다. 겹치는 것의 이름을 바꾸거나 빼세요."))
+        raise InputError(
+            Text(
+                "Each variant and each --against needs a name of its own. Rename or remove the repeat.",
+                "변형과 --against 항목은 이름이 서로 달라야 합니다. 겹치는 것의 이름을 바꾸거나 빼세요.",
+            )
+        )
     return variants
 
 

@@ -32,7 +32,10 @@ def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
     if not game.compiled.luck.retrace(state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck):
         raise InputError(
-            Text("The events of this comparison do not follow from its seed. `manpan verify` says what is damaged.", "이 비교의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.")
+            Text(
+                "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged.",
+                "이 비교의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.",
+            )
         )
     return luck
 

@@ -79,13 +79,22 @@ def _resolve(request: Request, stored: Comparison | None) -> Comparison:
     players = same_players(game, stored.players, given) if stored else given or []
     if not 2 <= len(players) <= limits.STRATEGIES:
         raise InputError(
-            Text("compare takes from 2 to {most} strategies, as in: manpan compare heuristic greedy", "compare 명령에는 전략을 2~{most}개 주세요. 예: manpan compare heuristic greedy"), most=limits.STRATEGIES
+            Text(
+                "compare takes from 2 to {most} strategies, as in: manpan compare heuristic greedy",
+                "compare 명령에는 전략을 2~{most}개 주세요. 예: manpan compare heuristic greedy",
+            ),
+            most=limits.STRATEGIES,
         )
     until_decided, adjust_luck, gauntlet = (
         _switched(request, each, stored) for each in (UNTIL_DECIDED, ADJUST_LUCK, GAUNTLET)
     )
     if adjust_luck and request[EVENTS] not in (None, "all"):
-        raise InputError(Text("--adjust-luck reads every round's events. Leave --events out.", "--adjust-luck 옵션은 모든 판의 이벤트를 읽습니다. --events 옵션을 빼세요."))
+        raise InputError(
+            Text(
+                "--adjust-luck reads every round's events. Leave --events out.",
+                "--adjust-luck 옵션은 모든 판의 이벤트를 읽습니다. --events 옵션을 빼세요.",
+            )
+        )
     size = _DEFAULT_CAP if until_decided else DEFAULT_MATCHES
     plan = plan_for(
         request, size, stored.plan if stored else None, players[:1], default_events=None if adjust_luck else 0

@@ -31,14 +31,25 @@ _DEFAULT_STEPS = 8
 def _targets(plan: Plan, wanted: Mapping[str, object]) -> dict[str, float]:
     if len(wanted) > limits.TARGETS:
         raise InputError(
-            Text("{n} figures are past the limit of {most} for --fit. Keep those that matter.", "--fit 지표가 {n}개로, 한도인 {most}개를 넘습니다. 중요한 것만 남기세요."), n=len(wanted), most=limits.TARGETS
+            Text(
+                "{n} figures are past the limit of {most} for --fit. Keep those that matter.",
+                "--fit 지표가 {n}개로, 한도인 {most}개를 넘습니다. 중요한 것만 남기세요.",
+            ),
+            n=len(wanted),
+            most=limits.TARGETS,
         )
     measures, targets = measures_of(plan), {}
     for typed, value in wanted.items():
         measure = measures[find_metric(typed, measures)]
         targets[measure.name] = value_for(measure, value)
         if targets[measure.name] < 0 and not measure.signed and measure.unit is not Unit.SHARE:
-            raise InputError(Text("{measure} is never below 0. Check its value.", "{measure} 지표는 0보다 작을 수 없습니다. 값을 확인하세요."), measure=measure.name)
+            raise InputError(
+                Text(
+                    "{measure} is never below 0. Check its value.",
+                    "{measure} 지표는 0보다 작을 수 없습니다. 값을 확인하세요.",
+                ),
+                measure=measure.name,
+            )
     return targets
 
 

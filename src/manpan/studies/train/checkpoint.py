@@ -36,4 +36,10 @@ class Checkpoint(NamedTuple):
                 memory = {name: arrays[name].reshape(Learner.dtype[name].shape) for name in REMEMBERED}
                 return cls(int(arrays["step"]), list(json.loads(str(arrays["curve"]))), memory)
         except Exception:  # A damaged archive can raise almost anything.
-            raise InputError(Text("{path} is damaged. Delete it, and the training resumes from its start.", "{path} 파일이 손상되었습니다. 이 파일을 지우면 학습을 처음부터 다시 합니다."), path=path) from None
+            raise InputError(
+                Text(
+                    "{path} is damaged. Delete it, and the training resumes from its start.",
+                    "{path} 파일이 손상되었습니다. 이 파일을 지우면 학습을 처음부터 다시 합니다.",
+                ),
+                path=path,
+            ) from None

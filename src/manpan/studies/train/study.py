@@ -52,7 +52,12 @@ def conduct(request: Request) -> Result:
 
 def _resolve(request: Request, stored: Training | None) -> Training:
     if request[SCHEDULER]:
-        raise InputError(Text("train's threads share one net, so it runs on one machine. Leave --scheduler out.", "train 명령은 스레드들이 신경망 하나를 함께 쓰므로 컴퓨터 한 대에서만 돕니다. --scheduler 옵션을 빼세요."))
+        raise InputError(
+            Text(
+                "train's threads share one net, so it runs on one machine. Leave --scheduler out.",
+                "train 명령은 스레드들이 신경망 하나를 함께 쓰므로 컴퓨터 한 대에서만 돕니다. --scheduler 옵션을 빼세요.",
+            )
+        )
     if not (stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
         request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_ROUNDS})
     game = game_for(request, stored.plan if stored else None)
@@ -67,12 +72,21 @@ def _resolve(request: Request, stored: Training | None) -> Training:
         if stored.start and start:
             same_players(game, [stored.start], [start])
     elif opposed and any_rules:
-        raise InputError(Text("--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.", "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 빼세요."))
+        raise InputError(
+            Text(
+                "--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.",
+                "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 빼세요.",
+            )
+        )
     matches = max(_DEFAULT_ROUNDS // (request[MATCH_ROUNDS] or 1), 1)
     plan = plan_for(request, matches, stored.plan if stored else None, rivals, default_events=0)
     if stored and plan.matches != stored.plan.matches:
         raise InputError(
-            Text("A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, in a new folder.", "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} 파일을 주어 이어 가세요."), file=FILE
+            Text(
+                "A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, in a new folder.",
+                "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} 파일을 주어 이어 가세요.",
+            ),
+            file=FILE,
         )
     return replace(stored, plan=plan) if stored else Training(plan, start, opposed, any_rules)
 
@@ -80,11 +94,20 @@ def _resolve(request: Request, stored: Training | None) -> Training:
 def _learned(game: Game, player: Player) -> Player:
     if not player.strategy.weights:
         raise InputError(
-            Text("--from takes a learned player, and {label} is not one. Give {expert}, or a file that train wrote.", "--from 옵션에는 학습한 플레이어가 필요한데, {label} 전략은 그렇지 않습니다. {expert} 전략이나 train 명령이 만든 파일을 주세요."), label=player.label, expert=EXPERT
+            Text(
+                "--from takes a learned player, and {label} is not one. Give {expert}, or a file that train wrote.",
+                "--from 옵션에는 학습한 플레이어가 필요한데, {label} 전략은 그렇지 않습니다. {expert} 전략이나 train 명령이 만든 파일을 주세요.",
+            ),
+            label=player.label,
+            expert=EXPERT,
         )
     if player.chart or player.parameters != game.strategies[EXPERT].parameters.defaults():
         raise InputError(
-            Text("Training goes on from weights alone, and would drop the dials or chart of {label}. Leave them out.", "학습은 가중치만 이어받으므로 {label} 전략의 조절 값과 차트는 사라집니다. 그것들을 빼세요."), label=player.label
+            Text(
+                "Training goes on from weights alone, and would drop the dials or chart of {label}. Leave them out.",
+                "학습은 가중치만 이어받으므로 {label} 전략의 조절 값과 차트는 사라집니다. 그것들을 빼세요.",
+            ),
+            label=player.label,
         )
     return player
 

@@ -3,15 +3,35 @@
 from manpan.base.options import Option, Shape, count, player, table, words
 from manpan.base.text import Text
 
-TUNED = player("player", Text("The strategy to start from (heuristic).", "출발점으로 삼을 전략 (heuristic)."), positional=True)
+TUNED = player(
+    "player", Text("The strategy to start from (heuristic).", "출발점으로 삼을 전략 (heuristic)."), positional=True
+)
 OPPONENT = player("opponent", Text("Whom to beat (heuristic).", "이겨야 할 상대 (heuristic)."))
 FIT = Option(
-    "fit", table, "NAME=VALUE", Text("Fit the player to this figure, in place of making it strong. Repeatable.", "플레이어를 강하게 만드는 대신 이 지표에 맞춥니다. 여러 번 줄 수 있습니다."), Shape.PAIRS
+    "fit",
+    table,
+    "NAME=VALUE",
+    Text(
+        "Fit the player to this figure, in place of making it strong. Repeatable.",
+        "플레이어를 강하게 만드는 대신 이 지표에 맞춥니다. 여러 번 줄 수 있습니다.",
+    ),
+    Shape.PAIRS,
 )
 PARAMETERS = words(
     "parameters",
     "NAME[=LOW..HIGH]",
-    Text("Search only these; go_* is a pattern. Your own strategy's need a range. Repeatable.", "이 매개변수만 탐색합니다. go_* 같은 패턴도 됩니다. 직접 만든 전략에는 범위가 필요합니다. 여러 번 줄 수 있습니다."),
+    Text(
+        "Search only these; go_* is a pattern. Your own strategy's need a range. Repeatable.",
+        "이 매개변수만 탐색합니다. go_* 같은 패턴도 됩니다. 직접 만든 전략에는 범위가 필요합니다. 여러 번 줄 수 있습니다.",
+    ),
     "--parameter",
 )
-GENERATIONS = count("generations", "N", Text("Generations of the optimiser (30; with --fit, at most 8).", "최적화의 세대 수 (30, --fit 옵션을 주면 최대 8)."), 1, 10_000)
+GENERATIONS = count(
+    "generations",
+    "N",
+    Text(
+        "Generations of the optimiser (30; with --fit, at most 8).", "최적화의 세대 수 (30, --fit 옵션을 주면 최대 8)."
+    ),
+    1,
+    10_000,
+)

@@ -41,7 +41,12 @@ def conduct(request: Request) -> Result:
             request = replace(request, flags={**request.flags, ROUNDS.name: deals})
         plan = plan_for(request, max(deals // (request[MATCH_ROUNDS] or 1), 1), None, [start], default_events=0)
         if wanted and request.layers(OPPONENT):
-            raise InputError(Text("--fit measures a player against itself. Leave --opponent out.", "--fit 옵션은 플레이어를 자기 자신과 붙여서 잽니다. --opponent 옵션을 빼세요."))
+            raise InputError(
+                Text(
+                    "--fit measures a player against itself. Leave --opponent out.",
+                    "--fit 옵션은 플레이어를 자기 자신과 붙여서 잽니다. --opponent 옵션을 빼세요.",
+                )
+            )
         if wanted:
             return fitting.conduct(request, plan, space, wanted, request[GENERATIONS])
         tuning = Tuning(plan, space, rival, request[GENERATIONS] or generations)

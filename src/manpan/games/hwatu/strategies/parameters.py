@@ -34,7 +34,7 @@ class Weights(Settings):
         Text("How much each card already held multiplies that worth", "이미 모은 한 장마다 그 가치에 곱하는 값"),
     )
     block: float = number(
-        0.73, 0, 2, Text("Weight of a card's worth to the opponent", "상대에게 갖는 가치에 두는 비중")
+        0.73, 0, 2, Text("Weight of a card's worth to the opponent", "그 패가 상대에게 얼마나 값진지를 따지는 비중")
     )
     if SEATS > 2:
         block_last: float = number(
