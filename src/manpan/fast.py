@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from manpan.base.errors import unknown
+from manpan.base.text import Text
 from manpan.engine import steps
 from manpan.games.registry import find_game
 from manpan.kernel import bits, jit, streams
@@ -40,7 +41,7 @@ def question(game: str, name: str) -> int:
 def _code(game: str, column: str, name: str) -> int:
     names = find_game(game).names[column]
     if name not in names[1:]:
-        raise unknown(column, name, names[1:])
+        raise unknown(Text("answer", "수의 종류") if column == "answer" else Text("question", "질문"), name, names[1:])
     return names.index(name)
 
 

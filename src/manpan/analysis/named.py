@@ -87,7 +87,8 @@ def value_for(measure: Measure, typed: object) -> float:
         raise InputError(
             Text(
                 "{measure} lies between 0 and 1, so {typed} decides nothing. Write 0.55 or 55%.",
-                "{measure} 지표는 0과 1 사이이므로 {typed} 값으로는 아무것도 가릴 수 없습니다. 0.55 또는 55%처럼 적으세요.",
+                "{measure} 지표는 0과 1 사이이므로 {typed} 값으로는 아무것도 가릴 수 없습니다. 0.55 또는 55%처럼 "
+                "적으세요.",
             ),
             measure=measure.name,
             typed=quoted(typed),

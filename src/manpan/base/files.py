@@ -25,8 +25,10 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _BACKSLASHES = Text(
-    "In TOML a backslash in \"double quotes\" starts an escape, such as \\n or \\t. Write the path with / or in 'single quotes'.",
-    "TOML에서는 \"큰따옴표\" 안의 역슬래시가 \\n, \\t 같은 이스케이프로 읽힙니다. 경로를 슬래시(/)로 적거나 '작은따옴표'로 감싸세요.",
+    'In TOML a backslash in "double quotes" starts an escape, such as \\n or \\t. Write the path with / or in '
+    "'single quotes'.",
+    'TOML에서는 "큰따옴표" 안의 역슬래시가 \\n, \\t 같은 이스케이프로 읽힙니다. 경로를 슬래시(/)로 적거나 '
+    "'작은따옴표'로 감싸세요.",
 )
 _BLANK = re.compile(r"[\s\ufeff]*")
 # Spaces that word processors and web pages leave in pasted text.
@@ -150,7 +152,8 @@ def _toml_advice(text: str, error: str) -> Text:
         ).filled(key=korean[0])
     return Text(
         'Write one key = value a line, with text in "straight quotes", numbers without commas and / in paths.',
-        '한 줄에 키 = 값을 하나씩 적으세요. 글자는 "곧은 따옴표"로 감싸고, 숫자에는 쉼표를 넣지 말고, 경로에는 슬래시(/)를 쓰세요.',
+        '한 줄에 키 = 값을 하나씩 적으세요. 글자는 "곧은 따옴표"로 감싸고, 숫자에는 쉼표를 넣지 말고, 경로에는 '
+        "슬래시(/)를 쓰세요.",
     )
 
 

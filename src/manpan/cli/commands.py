@@ -58,7 +58,8 @@ def replay(
             raise InputError(
                 Text(
                     "--export prints whole matches of a run folder. Give it --match N, and no --round.",
-                    "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 빼세요.",
+                    "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 "
+                    "빼세요.",
                 )
             )
         for scenario in manpan.scenarios(source, match, run_code=run_code):

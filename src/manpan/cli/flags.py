@@ -44,7 +44,7 @@ class _Command(TyperCommand):
 
 
 def _parameter(name: str, option: Option[object], required: bool) -> inspect.Parameter:
-    help = option.help and help_of(option.help)
+    help = help_of(option.help)
     if option.positional:
         info = typer.Argument(metavar=option.metavar, help=help, show_default=False)
     else:

@@ -81,7 +81,7 @@ def _app() -> typer.Typer:
     )
     def _(
         version: Annotated[bool, typer.Option("--version", callback=_print_version, help=version_help)] = False,
-        lang: Annotated[str | None, typer.Option(metavar=LANG.metavar, help=LANG.help and help_of(LANG.help))] = None,
+        lang: Annotated[str | None, typer.Option(metavar=LANG.metavar, help=help_of(LANG.help))] = None,
     ) -> None:
         """`command_language` has taken --lang."""
 
@@ -156,7 +156,8 @@ def main() -> None:
     try:
         app(prog_name="manpan", windows_expand_args=False)  # Click would expand --parameter go_* to file names.
     except OSError as error:  # As when --help goes to a full disk.
-        print_error(error)
+        with command_language(sys.argv[1:]):
+            print_error(error)
         _leave(ManpanError.exit_code)
     except KeyboardInterrupt:
         _leave(INTERRUPTED)

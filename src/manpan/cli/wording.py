@@ -2,12 +2,12 @@
 
 import io
 import sys
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import takewhile
 from typing import Any
+from unicodedata import east_asian_width
 
 import typer
 
@@ -59,7 +59,7 @@ def check_once(flag: str, values: Sequence[str]) -> None:
 
 @contextmanager
 def command_language(args: Sequence[str]) -> Iterator[list[str]]:
-    """Speak it, and yield the words but for --lang, which may stand anywhere. A script that reads JSON has no locale."""
+    """Speak it, and yield the words but for --lang, which may stand anywhere. --json ignores the locale."""
     flags = list(takewhile(lambda word: word != "--", args))
     asked, rest, literal = [], [], args[len(flags) :]
     while flags:
@@ -76,10 +76,9 @@ def command_language(args: Sequence[str]) -> Iterator[list[str]]:
             yield [*rest, *literal]
 
 
-def help_of(text: Text) -> str:
+def help_of(text: Text | None) -> str:
     """Click wraps by counting letters, so each that is two columns wide gets a filler, which `worded` takes out."""
-    wide = language() == "ko"
-    return "".join(each + _FILLER * (wide and unicodedata.east_asian_width(each) == "W") for each in str(text))
+    return "".join(each + _FILLER * (language() == "ko" and east_asian_width(each) == "W") for each in str(text or ""))
 
 
 def worded(said: str) -> str:

@@ -116,7 +116,7 @@ def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
     """Why no card begins at `start`."""
     names = list(_names_at(words, start, grammar))
     for _, phrase, fault in reversed(names):
-        if fault:
+        if isinstance(fault, Text):
             return misnamed(phrase, fault)
     for _, phrase, _ in names:
         # Another number is another card, however alike the two look.

@@ -47,8 +47,10 @@ class ListSetting(Setting):
         if not isinstance(value, list | tuple):
             raise InputError(
                 Text(
-                    "{name} is a list, and cannot be {value}. In a TOML file, write each entry under [[rules.{name}]], with double brackets.",
-                    "{name} 설정은 목록이라 {value} 값을 쓸 수 없습니다. TOML 파일에서 항목마다 겹대괄호로 [[rules.{name}]] 제목을 달고 그 아래에 적으세요.",
+                    "{name} is a list, and cannot be {value}. In a TOML file, write each entry under "
+                    "[[rules.{name}]], with double brackets.",
+                    "{name} 설정은 목록이라 {value} 값을 쓸 수 없습니다. TOML 파일에서 항목마다 겹대괄호로 "
+                    "[[rules.{name}]] 제목을 달고 그 아래에 적으세요.",
                 ),
                 name=name,
                 value=quoted(value),

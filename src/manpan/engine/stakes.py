@@ -27,8 +27,10 @@ class _Percentage(Setting):
         if found is None or not self.low <= found <= self.high or found != round(found, 2):
             raise InputError(
                 Text(
-                    "{name} must be a percentage from {low} to {high} with at most two decimals, such as 7.25, not {value}.",
-                    "{name} 값은 7.25처럼 소수 둘째 자리까지 적은 {low}~{high} 사이의 퍼센트여야 합니다. 받은 값: {value}.",
+                    "{name} must be a percentage from {low} to {high} with at most two decimals, such as 7.25, not "
+                    "{value}.",
+                    "{name} 값은 7.25처럼 소수 둘째 자리까지 적은 {low}~{high} 사이의 퍼센트여야 합니다. 받은 값: "
+                    "{value}.",
                 ),
                 name=name,
                 low=self.low,

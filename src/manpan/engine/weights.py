@@ -133,7 +133,8 @@ def _table_in(game: Game, data: bytes, name: object) -> Table:
         raise InputError(
             Text(
                 "{name} holds weights for {made_for}, not {game}. Use that --game, or another file.",
-                "{name} 파일은 {game} 게임이 아니라 {made_for} 게임의 가중치입니다. --game 옵션을 맞추거나 다른 파일을 쓰세요.",
+                "{name} 파일은 {game} 게임이 아니라 {made_for} 게임의 가중치입니다. --game 옵션을 맞추거나 다른 "
+                "파일을 쓰세요.",
             ),
             name=name,
             made_for=quoted(made_for),
@@ -143,8 +144,10 @@ def _table_in(game: Game, data: bytes, name: object) -> Table:
     if version > INPUTS_VERSION or not arrays.keys() <= places.keys():
         raise InputError(
             Text(
-                "{name} comes from a newer manpan. Its inputs have version {version}, where this one knows up to {known}, or it knows other settings. Upgrade manpan to use it.",
-                "{name} 파일은 더 새로운 manpan에서 만들었습니다. 입력 버전이 {version}인데 이 manpan은 {known}까지만 알거나, 모르는 설정이 들어 있습니다. manpan을 업그레이드하세요.",
+                "{name} comes from a newer manpan. Its inputs have version {version}, where this one knows up to "
+                "{known}, or it knows other settings. Upgrade manpan to use it.",
+                "{name} 파일은 더 새로운 manpan에서 만들었습니다. 입력 버전이 {version}인데 이 manpan은 {known}까지만 "
+                "알거나, 모르는 설정이 들어 있습니다. manpan을 업그레이드하세요.",
             ),
             name=name,
             version=version,

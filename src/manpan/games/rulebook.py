@@ -31,8 +31,10 @@ def refuse_if_foreign(game: Game, what: Text, name: str, names_in: Callable[[Gam
         if squeezed(name) in map(squeezed, names_in(other)):
             raise InputError(
                 Text(
-                    "The {what} {name} belongs to {other}, not {game}. Leave it out, or play that game with --game {other}.",
-                    "{what} {name} 항목은 {game} 게임이 아니라 {other} 게임의 것입니다. 빼거나, --game {other} 옵션으로 그 게임을 치세요.",
+                    "The {what} {name} belongs to {other}, not {game}. Leave it out, or play that game with --game "
+                    "{other}.",
+                    "{what} {name} 항목은 {game} 게임이 아니라 {other} 게임의 것입니다. 빼거나, --game {other} "
+                    "옵션으로 그 게임을 치세요.",
                 ),
                 what=what,
                 name=quoted(name),
@@ -79,7 +81,8 @@ def preset_rules(
         raise InputError(
             Text(
                 "Presets build on each other past the limit of {most}. Does {path} name itself?",
-                "프리셋이 다른 프리셋을 부르는 깊이가 한도인 {most}단계를 넘습니다. {path} 파일이 자기 자신을 가리키는지 확인하세요.",
+                "프리셋이 다른 프리셋을 부르는 깊이가 한도인 {most}단계를 넘습니다. {path} 파일이 자기 자신을 "
+                "가리키는지 확인하세요.",
             ),
             most=limits.NESTING,
             path=path,
@@ -91,8 +94,10 @@ def preset_rules(
         if not file.rules and "preset" not in file.model_fields_set:
             raise InputError(
                 Text(
-                    'This preset file is empty: it states no rules. Add settings under [rules], or preset = "standard".',
-                    '이 프리셋 파일에는 규칙이 하나도 없습니다. [rules] 아래에 설정을 적거나 preset = "standard" 줄을 넣으세요.',
+                    "This preset file is empty: it states no rules. Add settings under [rules], or preset = "
+                    '"standard".',
+                    '이 프리셋 파일에는 규칙이 하나도 없습니다. [rules] 아래에 설정을 적거나 preset = "standard" 줄을 '
+                    "넣으세요.",
                 )
             )
         own = parse_rules(game, file.rules)

@@ -36,7 +36,7 @@ class Callbacks:
         self._bot, self._slot, self._stepper = bot, slot, Stepper(game, rules, state)
         self._dice = memory_of(slot.dice, np.uint64)
         self._match: int | None = None
-        self._seat, self._complaint = 0, ""
+        self._seat, self._complaint = 0, Text("", "")
         self.error: BaseException | None = None
         self._kept: list[object] = []
 

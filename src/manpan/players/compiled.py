@@ -99,8 +99,12 @@ class CompiledFunction(Function):
             place = self.place(line) if file == self.file else line_of(file, line)
             raise StrategyError(
                 Text(
-                    '{place}\n  It compares a number with text, which is never equal. In compiled code, questions, moves and cards are numbers: set a constant to fast.question("{game}", "{question}"), fast.kind(...) or fast.cards(...) outside the function.',
-                    '{place}\n  숫자를 문자열과 비교하는데, 둘은 결코 같을 수 없습니다. 컴파일된 코드에서는 질문, 수, 패가 모두 숫자입니다. 함수 밖에서 fast.question("{game}", "{question}"), fast.kind(...), fast.cards(...) 값을 상수로 만들어 쓰세요.',
+                    "{place}\n  It compares a number with text, which is never equal. In compiled code, questions, "
+                    'moves and cards are numbers: set a constant to fast.question("{game}", "{question}"), '
+                    "fast.kind(...) or fast.cards(...) outside the function.",
+                    "{place}\n  숫자를 문자열과 비교하는데, 둘은 결코 같을 수 없습니다. 컴파일된 코드에서는 질문, 수, "
+                    '패가 모두 숫자입니다. 함수 밖에서 fast.question("{game}", "{question}"), fast.kind(...), '
+                    "fast.cards(...) 값을 상수로 만들어 쓰세요.",
                 ),
                 place=place,
                 game=game.name,

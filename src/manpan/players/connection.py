@@ -84,11 +84,13 @@ class Connection:
             self._counted = self._cpu_seconds()
         return line
 
-    def _why_silent(self, seconds: float) -> str:
+    def _why_silent(self, seconds: float) -> Text:
         if self._stalled:
             return Text(
-                "timed out, with no answer within {seconds:g} s. It must end each answer with a newline and flush its output. If it needs longer, raise --move-seconds",
-                "{seconds:g}초 안에 답하지 않았습니다. 답마다 줄바꿈으로 끝내고 출력을 flush해야 합니다. 시간이 더 필요하면 --move-seconds 값을 올리세요",
+                "timed out, with no answer within {seconds:g} s. It must end each answer with a newline and flush its "
+                "output. If it needs longer, raise --move-seconds",
+                "{seconds:g}초 안에 답하지 않았습니다. 답마다 줄바꿈으로 끝내고 출력을 flush해야 합니다. 시간이 더 "
+                "필요하면 --move-seconds 값을 올리세요",
             ).filled(seconds=seconds)
         try:
             code = self._process.wait(_EXIT_SECONDS)

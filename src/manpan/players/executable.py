@@ -95,8 +95,10 @@ class Executable:
         if not shutil.which(str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]):
             raise InputError(
                 Text(
-                    'The program {program} was not found, or is not executable. Give one that is on the PATH, or its path, as in "exec:./bot" or "exec:python bot.py". Quote a path that has spaces.',
-                    '{program} 프로그램이 없거나 실행할 수 없습니다. PATH에 있는 프로그램을 주거나, "exec:./bot" 또는 "exec:python bot.py"처럼 경로를 적으세요. 공백이 있는 경로는 따옴표로 감싸세요.',
+                    "The program {program} was not found, or is not executable. Give one that is on the PATH, or its "
+                    'path, as in "exec:./bot" or "exec:python bot.py". Quote a path that has spaces.',
+                    '{program} 프로그램이 없거나 실행할 수 없습니다. PATH에 있는 프로그램을 주거나, "exec:./bot" 또는 '
+                    '"exec:python bot.py"처럼 경로를 적으세요. 공백이 있는 경로는 따옴표로 감싸세요.',
                 ),
                 program=quoted(words[0]),
             )
@@ -221,8 +223,10 @@ class _Bot:
         except (ValueError, TypeError, KeyError):
             raise Broken(
                 Text(
-                    'answered {answer}. It must write one line such as {{"move": "{move}"}} for each question and for nothing else. Other output goes to standard error',
-                    '이렇게 답했습니다: {answer}. 질문마다 {{"move": "{move}"}} 같은 한 줄만 써야 합니다. 그 밖의 출력은 표준 오류로 보내세요',
+                    'answered {answer}. It must write one line such as {{"move": "{move}"}} for each question and for '
+                    "nothing else. Other output goes to standard error",
+                    '이렇게 답했습니다: {answer}. 질문마다 {{"move": "{move}"}} 같은 한 줄만 써야 합니다. 그 밖의 '
+                    "출력은 표준 오류로 보내세요",
                 ).filled(answer=quoted(line.decode(errors="replace").strip()), move=view.moves[0])
             ) from None
 

@@ -91,8 +91,10 @@ class Function:
         if self.passed:
             raise InputError(
                 Text(
-                    "The strategy {name} was passed to the API as an object, so the folder cannot load it. To play on, pass it again, with resume=True.",
-                    "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 함께 다시 넘기세요.",
+                    "The strategy {name} was passed to the API as an object, so the folder cannot load it. To play "
+                    "on, pass it again, with resume=True.",
+                    "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 "
+                    "함께 다시 넘기세요.",
                 ),
                 name=self.function,
             )

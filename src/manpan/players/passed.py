@@ -139,8 +139,10 @@ def _pickled(code: object, name: str, module: ModuleType | None) -> bytes:
     except Exception as error:  # Pickling runs the objects' own code.
         raise InputError(
             Text(
-                "The strategy {name} cannot be sent to the workers: {reason}. Make or load what it needs inside a function marked @functools.cache, which each worker then calls once.",
-                "{name} 전략을 워커에 보낼 수 없습니다: {reason}. 필요한 것은 @functools.cache를 붙인 함수 안에서 만들거나 불러오세요. 그러면 워커마다 한 번씩 호출합니다.",
+                "The strategy {name} cannot be sent to the workers: {reason}. Make or load what it needs inside a "
+                "function marked @functools.cache, which each worker then calls once.",
+                "{name} 전략을 워커에 보낼 수 없습니다: {reason}. 필요한 것은 @functools.cache를 붙인 함수 안에서 "
+                "만들거나 불러오세요. 그러면 워커마다 한 번씩 호출합니다.",
             ),
             name=name,
             reason=words_of(error),

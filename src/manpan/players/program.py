@@ -197,8 +197,10 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
             if found and expected.get(name) not in (None, "", found):
                 raise InputError(
                     Text(
-                        "A worker read another {file} than this job started with. Keep a strategy's files unchanged while it plays, and the same on every machine.",
-                        "워커가 읽은 {file} 파일이 작업을 시작할 때와 다릅니다. 치는 동안에는 전략의 파일을 바꾸지 말고, 모든 컴퓨터에서 같게 두세요.",
+                        "A worker read another {file} than this job started with. Keep a strategy's files unchanged "
+                        "while it plays, and the same on every machine.",
+                        "워커가 읽은 {file} 파일이 작업을 시작할 때와 다릅니다. 치는 동안에는 전략의 파일을 바꾸지 "
+                        "말고, 모든 컴퓨터에서 같게 두세요.",
                     ),
                     file=path_of(name, file, source),
                 )

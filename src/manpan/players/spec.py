@@ -59,7 +59,8 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
     if len(spec) > limits.SPEC_CHARACTERS or depth >= limits.NESTING:
         raise InputError(
             Text(
-                "The strategy {spec} is past the limit of {characters:,} characters, or of {files} files that build on each other.",
+                "The strategy {spec} is past the limit of {characters:,} characters, or of {files} files that build "
+                "on each other.",
                 "{spec} 전략이 한도를 넘습니다. 길이는 {characters:,}자까지, 이어서 부르는 파일은 {files}개까지입니다.",
             ),
             spec=quoted(spec),

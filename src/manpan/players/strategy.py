@@ -19,8 +19,8 @@ def line_of(file: object, line: int) -> Text:
 
 
 def file_changed(file: object, exists: bool) -> Text:
-    what = Text("has changed", "바뀌었습니다") if exists else Text("is missing", "없어졌습니다")
-    return Text("the file {file} {what}", "{file} 파일이 {what}").filled(file=file, what=what)
+    what = Text("edited", "바뀌었습니다") if exists else Text("removed", "없어졌습니다")
+    return Text("the file {file} was {what}", "{file} 파일이 {what}").filled(file=file, what=what)
 
 
 class Seated(NamedTuple):

@@ -33,7 +33,8 @@ def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_co
         raise InputError(
             Text(
                 "export writes Parquet, so {out} would be misnamed. Give --out a name such as answers.parquet.",
-                "export 명령은 Parquet 파일을 쓰므로 {out} 이름은 맞지 않습니다. --out 옵션에 answers.parquet 같은 이름을 주세요.",
+                "export 명령은 Parquet 파일을 쓰므로 {out} 이름은 맞지 않습니다. --out 옵션에 answers.parquet 같은 "
+                "이름을 주세요.",
             ),
             out=out,
         )

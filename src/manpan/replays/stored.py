@@ -92,7 +92,8 @@ def read_source(source: Source, match: int | str | None, run_code: bool, only: i
             raise InputError(
                 Text(
                     "--match needs a run folder, and {source} is not one. Check the path, or leave --match out.",
-                    "--match 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 --match 옵션을 빼세요.",
+                    "--match 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 "
+                    "--match 옵션을 빼세요.",
                 ),
                 source=quoted(source),
             )
@@ -134,8 +135,10 @@ def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
     if not run_code and plan.own_files:
         raise InputError(
             Text(
-                "Match {match} has no events, and playing it again would run {files}. If you trust that code, add --run-code.",
-                "{match}번 매치에는 이벤트가 없고, 다시 치려면 이 코드를 실행해야 합니다: {files}. 믿을 수 있는 코드라면 --run-code 옵션을 더하세요.",
+                "Match {match} has no events, and playing it again would run {files}. If you trust that code, add "
+                "--run-code.",
+                "{match}번 매치에는 이벤트가 없고, 다시 치려면 이 코드를 실행해야 합니다: {files}. 믿을 수 있는 "
+                "코드라면 --run-code 옵션을 더하세요.",
             ),
             match=matches.start,
             files=", ".join(plan.own_files),

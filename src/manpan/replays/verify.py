@@ -71,7 +71,7 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
     summed: dict[str, int] = {}
     for file in files_in(path / TOTALS, "*.json.gz"):
         total = Total.read(file, {name: arm.identity for name, arm in arms.items()}, limits.ROUNDS, of_all=False)
-        found.problems += [total.problem] if total.problem else []
+        found.problems += [str(total.problem)] if total.problem else []
         summed |= dict.fromkeys(total.runs, total.summary.size)
         _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, run_code, found)
     found.matches += sum(summed.values())
@@ -108,7 +108,7 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool,
 def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
     """Add the folder's state to `found`, replaying this `share` of the usual sample."""
     faults = list(folder.faults(hashing=True))
-    found.problems += [fault.message for fault in faults]
+    found.problems += [str(fault.message) for fault in faults]
     found.shards += len(folder.receipts)
     found.matches += folder.played
     broken = {path for fault in faults for path in fault.paths}
@@ -136,7 +136,7 @@ def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: f
         if problems:
             message = Text(
                 "In the shard of matches {first} to {last}, {problem}", "{first}~{last}번 매치의 조각에서 {problem}"
-            ).filled(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
+            )(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
             found.problems.append(message)
             with contextlib.suppress(OSError):  # The hashes agree, so --resume needs this note to find it.
                 folder.receipt_file(receipt.first).with_suffix(".rejected").write_text(message, encoding="utf-8")
@@ -149,7 +149,7 @@ def _pieces(block: Block) -> Iterator[Block]:
     return (replace(block, rounds=range(*pair)) for pair in pairwise(ends))
 
 
-def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[str]:
+def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[Text]:
     block, plan = Block.of_folder(folder, receipt.span), folder.plan
     for piece in _pieces(block):
         offenders = _offenders(piece, "events" in receipt.files)
@@ -175,7 +175,7 @@ def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[str]:
         yield Text("the tables do not hold what the receipt counts", "표의 내용이 검증 기록에 적힌 개수와 다릅니다")
 
 
-def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
+def _offenders(block: Block, has_events: bool) -> dict[Text, pl.LazyFrame]:
     plan, rounds, seats, net = block.plan, block.table("rounds"), block.table("seats"), pl.col("net")
     totals = seats.group_by(_ROUND).agg(seats=pl.len(), sum=net.sum(), gains=net.clip(lower_bound=0).sum())
     with_the_round_before = replace(block, rounds=range(block.rounds.start - 1, block.rounds.stop)).table("seats")
@@ -210,7 +210,7 @@ def _offenders(block: Block, has_events: bool) -> dict[str, pl.LazyFrame]:
     return offenders
 
 
-def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Iterator[str]:
+def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Iterator[Text]:
     matches = range(match, match + 1)
     stored = Block.of_folder(folder, matches)
     if match < folder.plan.logged_matches:

@@ -52,7 +52,8 @@ class Cluster:
             raise InputError(
                 Text(
                     '--scheduler needs the cluster extra. In the checkout, run: pip install ".[cluster]"',
-                    '--scheduler 옵션에는 cluster 추가 패키지가 필요합니다. 소스 폴더에서 실행하세요: pip install ".[cluster]"',
+                    "--scheduler 옵션에는 cluster 추가 패키지가 필요합니다. 소스 폴더에서 실행하세요: pip install "
+                    '".[cluster]"',
                 )
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -62,8 +63,10 @@ class Cluster:
         except (OSError, ValueError, TypeError):
             raise InputError(
                 Text(
-                    "No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that it prints, such as tcp://127.0.0.1:8786.",
-                    "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. `dask scheduler` 명령으로 시작한 뒤, 거기에 나오는 tcp://127.0.0.1:8786 같은 주소를 주세요.",
+                    "No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address "
+                    "that it prints, such as tcp://127.0.0.1:8786.",
+                    "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. `dask scheduler` 명령으로 시작한 뒤, "
+                    "거기에 나오는 tcp://127.0.0.1:8786 같은 주소를 주세요.",
                 ),
                 address=address,
             ) from None

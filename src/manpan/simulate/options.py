@@ -160,8 +160,10 @@ PLAYERS = Option(
     partial(each, spec),
     "SPEC",
     Text(
-        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (heuristic).",
-        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, 자리마다 한 번씩 줄 수도 있습니다 (heuristic).",
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each "
+        "(heuristic).",
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, "
+        "자리마다 한 번씩 줄 수도 있습니다 (heuristic).",
     ),
     Shape.WORDS,
     "--player",

@@ -126,8 +126,11 @@ class Plan:
         if self.behaviour != self.game.behaviour:
             raise InputError(
                 Text(
-                    "This run was played with behaviour version {was} of {game}, and this manpan has behaviour version {now}, so its seed would give other rounds. Use the manpan that made it, or start a new run.",
-                    "이 실행은 {game} 동작 버전 {was}에서 쳤고 이 manpan의 동작 버전은 {now}입니다. 그래서 같은 시드로도 다른 판이 나옵니다. 이 실행을 만든 manpan을 쓰거나 새로 실행하세요.",
+                    "This run was played with behaviour version {was} of {game}, and this manpan has behaviour "
+                    "version {now}, so its seed would give other rounds. Use the manpan that made it, or start a new "
+                    "run.",
+                    "이 실행은 {game} 동작 버전 {was}에서 쳤고 이 manpan의 동작 버전은 {now}입니다. 그래서 같은 "
+                    "시드로도 다른 판이 나옵니다. 이 실행을 만든 manpan을 쓰거나 새로 실행하세요.",
                 ),
                 was=self.behaviour,
                 game=self.game.name,
@@ -270,7 +273,8 @@ def refuse_differences(differences: Iterator[Text]) -> None:
     if found := list(dict.fromkeys(differences)):
         raise InputError(
             Text(
-                "This is not the run that the folder holds: {found}. Undo the change, or start a new run in another folder.",
+                "This is not the run that the folder holds: {found}. Undo the change, or start a new run in another "
+                "folder.",
                 "폴더에 있는 실행과 다릅니다: {found}. 바꾼 것을 되돌리거나 다른 폴더에서 새로 실행하세요.",
             ),
             found=joined(found[:5], "; "),

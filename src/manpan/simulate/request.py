@@ -55,13 +55,16 @@ class Request:
         }
         options = {option.name: option for option in declared.values() if option.name != CONFIG.name}
         config = given.pop(CONFIG.name, None)
-        flags = _checked(job, options, given)
         if config is None:
-            return cls(flags)
+            return cls(_checked(job, options, given))
         path = Path(CONFIG.parse(config, CONFIG.name))
         table = read_toml(path)
-        with located(config), speaking(cast(str | None, flags.get(LANG.name) or fold_keys(table).get(LANG.name))):
-            written = _checked(job, options, table)
+        with located(config):
+            lang = cast(str | None, given.get(LANG.name) or fold_keys(table).get(LANG.name))
+            with speaking(lang):
+                written = _checked(job, options, table)
+        with speaking(lang):
+            flags = _checked(job, options, given)
         # A size among the flags replaces the file's, in whichever form that was given.
         replaced = (MATCHES, MATCH_ROUNDS) if ROUNDS.name in flags else (ROUNDS,) if MATCHES.name in flags else ()
         return cls(flags, {key: value for key, value in written.items() if options[key] not in replaced}, path)

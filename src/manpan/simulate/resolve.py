@@ -101,8 +101,10 @@ def plan_for(
         if events:
             raise InputError(
                 Text(
-                    "Events are a table, so --tables none cannot keep them. Leave --events out: `manpan replay` plays any match again from its seed.",
-                    "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼세요. `manpan replay` 명령이 어느 매치든 시드로 다시 쳐 줍니다.",
+                    "Events are a table, so --tables none cannot keep them. Leave --events out: `manpan replay` plays "
+                    "any match again from its seed.",
+                    "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼세요. `manpan replay` "
+                    "명령이 어느 매치든 시드로 다시 쳐 줍니다.",
                 )
             )
         default_events = 0
@@ -130,8 +132,10 @@ def _resumed(request: Request, plan: Plan, stored: Plan) -> Plan:
     if plan.tables and not stored.tables:
         raise InputError(
             Text(
-                "This folder was played with --tables none, and cannot gain tables. To get them, repeat its command with --seed {seed}, --tables all and another --out, which gives the same rounds.",
-                "이 폴더는 --tables none 옵션으로 쳤기 때문에 표를 더할 수 없습니다. 표가 필요하면 같은 명령에 --seed {seed}, --tables all 옵션과 다른 --out 폴더를 주어 다시 실행하세요. 같은 판이 나옵니다.",
+                "This folder was played with --tables none, and cannot gain tables. To get them, repeat its command "
+                "with --seed {seed}, --tables all and another --out, which gives the same rounds.",
+                "이 폴더는 --tables none 옵션으로 쳤기 때문에 표를 더할 수 없습니다. 표가 필요하면 같은 명령에 --seed "
+                "{seed}, --tables all 옵션과 다른 --out 폴더를 주어 다시 실행하세요. 같은 판이 나옵니다.",
             ),
             seed=stored.seed,
         )
@@ -167,7 +171,8 @@ def _size(request: Request, default_matches: int, stored: Plan | None) -> tuple[
         raise InputError(
             Text(
                 "--rounds N means N matches of one round. Give either it, or --matches with --match-rounds.",
-                "--rounds N 옵션은 한 판짜리 매치 N번이라는 뜻입니다. 이것만 주거나, 대신 --matches 옵션과 --match-rounds 옵션을 주세요.",
+                "--rounds N 옵션은 한 판짜리 매치 N번이라는 뜻입니다. 이것만 주거나, 대신 --matches 옵션과 "
+                "--match-rounds 옵션을 주세요.",
             )
         )
     matches = rounds or matches or (stored.matches if stored else default_matches)
@@ -197,8 +202,10 @@ def _seated(players: Sequence[Player], game: Game, rules: RuleSet) -> tuple[Play
         )
         raise InputError(
             Text(
-                "{n} players were given, but {game} has {seats} seats under these rules. Give --player once for all seats, or {seats} times.{resize}",
-                "플레이어를 {n}명 주었지만 이 규칙에서 {game} 게임의 자리는 {seats}개입니다. --player 옵션을 모든 자리에 한 번만 주거나 {seats}번 주세요.{resize}",
+                "{n} players were given, but {game} has {seats} seats under these rules. Give --player once for all "
+                "seats, or {seats} times.{resize}",
+                "플레이어를 {n}명 주었지만 이 규칙에서 {game} 게임의 자리는 {seats}개입니다. --player 옵션을 모든 "
+                "자리에 한 번만 주거나 {seats}번 주세요.{resize}",
             ),
             n=len(players),
             game=game.name,

@@ -71,7 +71,8 @@ class Workers:
             raise InputError(
                 Text(
                     "With --scheduler, the cluster's workers decide how much runs at once. Leave --jobs out.",
-                    "--scheduler 옵션을 쓰면 동시에 얼마나 실행할지는 클러스터의 워커가 정합니다. --jobs 옵션을 빼세요.",
+                    "--scheduler 옵션을 쓰면 동시에 얼마나 실행할지는 클러스터의 워커가 정합니다. --jobs 옵션을 "
+                    "빼세요.",
                 )
             )
         self._cluster = Cluster(scheduler) if scheduler else None

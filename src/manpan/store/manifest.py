@@ -51,8 +51,10 @@ def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
         ) from None
     raise InputError(
         Text(
-            "{path} has format version {version}, from manpan {maker}. This manpan ({own}) reads format versions up to {known}. Upgrade manpan to open it.",
-            "{path} 파일은 manpan {maker}에서 만들었고 형식 버전은 {version}입니다. 이 manpan({own})은 형식 버전 {known}까지만 읽습니다. manpan을 업그레이드하세요.",
+            "{path} has format version {version}, from manpan {maker}. This manpan ({own}) reads format versions up "
+            "to {known}. Upgrade manpan to open it.",
+            "{path} 파일은 manpan {maker}에서 만들었고 형식 버전은 {version}입니다. 이 manpan({own})은 형식 버전 "
+            "{known}까지만 읽습니다. manpan을 업그레이드하세요.",
         ),
         path=path,
         version=version,

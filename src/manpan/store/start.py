@@ -48,7 +48,8 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
             raise InputError(
                 Text(
                     "{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder.",
-                    "{out} 폴더는 `manpan {kind}` 명령이 아니라 `manpan {found}` 명령이 만들었습니다. 그 명령을 쓰거나 다른 폴더를 주세요.",
+                    "{out} 폴더는 `manpan {kind}` 명령이 아니라 `manpan {found}` 명령이 만들었습니다. 그 명령을 "
+                    "쓰거나 다른 폴더를 주세요.",
                 ),
                 out=out,
                 found=found,
@@ -59,8 +60,10 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
     if request[RESUME] and not (request.describes_a_job if out.exists() else request[SEED] is not None):
         raise InputError(
             Text(
-                "{out} has no {manifest}, so there is nothing to resume. Check the path, or repeat the original command.",
-                "{out} 폴더에 {manifest} 파일이 없어 이어서 할 것이 없습니다. 경로를 확인하거나 처음 명령을 다시 실행하세요.",
+                "{out} has no {manifest}, so there is nothing to resume. Check the path, or repeat the original "
+                "command.",
+                "{out} 폴더에 {manifest} 파일이 없어 이어서 할 것이 없습니다. 경로를 확인하거나 처음 명령을 다시 "
+                "실행하세요.",
             ),
             out=out,
             manifest=MANIFEST,

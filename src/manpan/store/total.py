@@ -11,7 +11,7 @@ from typing import Self
 from manpan.analysis.summary import Summary
 from manpan.base.disk import write_whole
 from manpan.base.files import Json
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 
 TOTALS = "totals"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
@@ -39,7 +39,7 @@ class Total:
     """Each arm's identity, by its name. That of a run alone is empty."""
     summary: Summary = field(default_factory=Summary)
     rounds: int = 0
-    problem: str = ""
+    problem: Words = ""
     """Why the file cannot be used. The total is then empty."""
 
     @classmethod

@@ -39,7 +39,8 @@ def conducting(
         raise InputError(
             Text(
                 "{kind} keeps no tables. Leave --tables out, and get them from `manpan run` with its result.",
-                "{kind} 작업은 표를 남기지 않습니다. --tables 옵션을 빼고, 표는 그 결과로 `manpan run` 명령을 실행해 얻으세요.",
+                "{kind} 작업은 표를 남기지 않습니다. --tables 옵션을 빼고, 표는 그 결과로 `manpan run` 명령을 실행해 "
+                "얻으세요.",
             ),
             kind=kind,
         )
@@ -160,7 +161,8 @@ def nothing_to_report(study: Path, kind: str) -> InputError:
     return InputError(
         Text(
             "{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}",
-            "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: manpan {kind} --resume --out {study}",
+            "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: manpan {kind} --resume --out "
+            "{study}",
         ),
         study=study,
         kind=kind,

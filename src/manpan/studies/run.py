@@ -101,8 +101,10 @@ def report_again(path: Path) -> Result:
     if not (folder.plan.tables or summary.size):
         raise InputError(
             Text(
-                "{path} has neither tables nor figures of its own: it was played with --tables none, as part of a study or only for a moment. To play it:\n  {command}",
-                "{path} 폴더에는 표도 자체 지표도 없습니다. --tables none 옵션으로 실험의 일부로 쳤거나 잠깐만 쳤기 때문입니다. 치는 명령:\n  {command}",
+                "{path} has neither tables nor figures of its own: it was played with --tables none, as part of a "
+                "study or only for a moment. To play it:\n  {command}",
+                "{path} 폴더에는 표도 자체 지표도 없습니다. --tables none 옵션으로 실험의 일부로 쳤거나 잠깐만 쳤기 "
+                "때문입니다. 치는 명령:\n  {command}",
             ),
             path=path,
             command=command_line("run", "--resume", "--out", path),

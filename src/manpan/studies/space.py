@@ -44,8 +44,10 @@ class Space:
         if not numbers and (patterns or not ranged):
             raise InputError(
                 Text(
-                    "{label} has no parameters with ranges to search. Give each numeric keyword of your own strategy a range, as in --parameter weight=0.0..2.0, or tune heuristic.",
-                    "{label} 전략에는 탐색할 범위가 있는 매개변수가 없습니다. 직접 만든 전략이라면 숫자 키워드마다 --parameter weight=0.0..2.0처럼 범위를 주세요. 아니면 heuristic 전략을 조정하세요.",
+                    "{label} has no parameters with ranges to search. Give each numeric keyword of your own strategy "
+                    "a range, as in --parameter weight=0.0..2.0, or tune heuristic.",
+                    "{label} 전략에는 탐색할 범위가 있는 매개변수가 없습니다. 직접 만든 전략이라면 숫자 키워드마다 "
+                    "--parameter weight=0.0..2.0처럼 범위를 주세요. 아니면 heuristic 전략을 조정하세요.",
                 ),
                 label=player.label,
             )
@@ -66,7 +68,8 @@ class Space:
             raise InputError(
                 Text(
                     "{label} has no parameters with ranges to search. Tune heuristic, or a file based on it.",
-                    "{label} 전략에는 탐색할 범위가 있는 매개변수가 없습니다. heuristic 전략이나 그것을 바탕으로 한 파일을 조정하세요.",
+                    "{label} 전략에는 탐색할 범위가 있는 매개변수가 없습니다. heuristic 전략이나 그것을 바탕으로 한 "
+                    "파일을 조정하세요.",
                 ),
                 label=player.label,
             )

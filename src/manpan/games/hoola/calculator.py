@@ -82,7 +82,8 @@ def score(
         raise InputError(
             Text(
                 "--discarder matters only with thank-you bak. Add --rule thank_you_bak=true, or leave it out.",
-                "--discarder 옵션은 땡큐박이 있을 때만 씁니다. --rule thank_you_bak=true 옵션을 더하거나 이 옵션을 빼세요.",
+                "--discarder 옵션은 땡큐박이 있을 때만 씁니다. --rule thank_you_bak=true 옵션을 더하거나 이 옵션을 "
+                "빼세요.",
             )
         )
     ending = _outcome(outcome)

@@ -229,8 +229,10 @@ def _count_turns(view: View, dealer: object, defaults: Defaults) -> int:
     if not fewest <= left <= most:
         raise InputError(
             Text(
-                "Your hand and flips come to {left}, but at this question they are from {fewest} to {most}. Check --hand.",
-                "손패와 뒤집기를 합해 {left}장인데, 이 상황에서는 {fewest}~{most}장이어야 합니다. --hand 옵션을 확인하세요.",
+                "Your hand and flips come to {left}, but at this question they are from {fewest} to {most}. Check "
+                "--hand.",
+                "손패와 뒤집기를 합해 {left}장인데, 이 상황에서는 {fewest}~{most}장이어야 합니다. --hand 옵션을 "
+                "확인하세요.",
             ),
             left=left,
             fewest=fewest,
@@ -248,8 +250,10 @@ def _count_turns(view: View, dealer: object, defaults: Defaults) -> int:
     if (unnamed := as_dealer + 2 * before - named) < 0:
         raise InputError(
             Text(
-                "The floor and captures hold {named} cards besides jokers, but with this hand only {most} can have come out. Check --hand, and give --flips or --opponent-flips for a bomb.",
-                "바닥 패와 먹은 패가 조커를 빼고 {named}장인데, 이 손패라면 {most}장까지만 나올 수 있습니다. --hand 옵션을 확인하고, 폭탄을 했다면 --flips 또는 --opponent-flips 옵션을 주세요.",
+                "The floor and captures hold {named} cards besides jokers, but with this hand only {most} can have "
+                "come out. Check --hand, and give --flips or --opponent-flips for a bomb.",
+                "바닥 패와 먹은 패가 조커를 빼고 {named}장인데, 이 손패라면 {most}장까지만 나올 수 있습니다. --hand "
+                "옵션을 확인하고, 폭탄을 했다면 --flips 또는 --opponent-flips 옵션을 주세요.",
             ),
             named=named,
             most=named + unnamed,

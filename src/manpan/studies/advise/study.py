@@ -45,8 +45,10 @@ def advise_on(question: Question, player: str | None, rollouts: int | None, seed
     if policy.chart or not (learned or policy.strategy.base == DEFAULT_PLAYER):
         raise InputError(
             Text(
-                "Moves are played out by {player}, or by a learned player such as expert. Give one of them, or a file based on one, with no chart and no rollouts of its own.",
-                "끝까지 쳐 보는 것은 {player} 전략이나 expert 같은 학습한 플레이어만 할 수 있습니다. 그 가운데 하나나 그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요.",
+                "Moves are played out by {player}, or by a learned player such as expert. Give one of them, or a file "
+                "based on one, with no chart and no rollouts of its own.",
+                "끝까지 쳐 보는 것은 {player} 전략이나 expert 같은 학습한 플레이어만 할 수 있습니다. 그 가운데 하나나 "
+                "그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요.",
             ),
             player=DEFAULT_PLAYER,
         )
@@ -92,7 +94,8 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
             raise InputError(
                 Text(
                     "advise takes a file with one scenario, or a run folder with --match, --round and --seq.",
-                    "advise 명령에는 시나리오가 하나인 파일을 주거나, 실행 폴더를 --match, --round, --seq 옵션과 함께 주세요.",
+                    "advise 명령에는 시나리오가 하나인 파일을 주거나, 실행 폴더를 --match, --round, --seq 옵션과 함께 "
+                    "주세요.",
                 )
             )
         return _at_the_end(found[0], None)

@@ -82,7 +82,8 @@ class Balance:
             raise InputError(
                 Text(
                     "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
-                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 번만 주세요.",
+                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 "
+                    "번만 주세요.",
                 ),
                 seats=seats,
                 n=len(players),

@@ -72,8 +72,10 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
     if span and (asked or not (request[TARGET] or stored)):
         raise InputError(
             Text(
-                '--solve takes the place of variants, and needs a target. Give it alone, with one like --target "bust_rate<=0.05".',
-                '--solve 옵션은 변형 대신 쓰며 목표가 필요합니다. 변형은 빼고 --target "bust_rate<=0.05" 같은 목표와 함께 주세요.',
+                "--solve takes the place of variants, and needs a target. Give it alone, with one like --target "
+                '"bust_rate<=0.05".',
+                '--solve 옵션은 변형 대신 쓰며 목표가 필요합니다. 변형은 빼고 --target "bust_rate<=0.05" 같은 목표와 '
+                "함께 주세요.",
             )
         )
     variants = (
@@ -105,7 +107,8 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
         raise InputError(
             Text(
                 "--bankrolls replaces the setting bankroll, so varying that would change nothing. Keep one of them.",
-                "--bankrolls 옵션이 밑천(bankroll) 설정을 대신하므로 그 설정을 바꾸어도 달라지는 것이 없습니다. 둘 가운데 하나만 쓰세요.",
+                "--bankrolls 옵션이 밑천(bankroll) 설정을 대신하므로 그 설정을 바꾸어도 달라지는 것이 없습니다. 둘 "
+                "가운데 하나만 쓰세요.",
             )
         )
     if (targets := request[TARGET]) is not None:

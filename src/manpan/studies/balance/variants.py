@@ -39,8 +39,10 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
         ):
             raise InputError(
                 Text(
-                    "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against FILE.toml.",
-                    "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against FILE.toml 옵션으로 주세요.",
+                    "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against "
+                    "FILE.toml.",
+                    "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against "
+                    "FILE.toml 옵션으로 주세요.",
                 ),
                 key=key,
             )
@@ -108,8 +110,10 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
         seconds = min(count, 10**18) * plan.rounds * guessed_seconds(plan) * (1 + plan.seats / 4)
         raise InputError(
             Text(
-                "That is {count:,} variants, which would take about {time} on one core. The limit is {most:,}. Vary fewer settings or values.",
-                "변형이 {count:,}개라서 코어 하나로 약 {time} 걸립니다. 한도는 {most:,}개입니다. 바꿀 설정이나 값을 줄이세요.",
+                "That is {count:,} variants, which would take about {time} on one core. The limit is {most:,}. Vary "
+                "fewer settings or values.",
+                "변형이 {count:,}개라서 코어 하나로 약 {time} 걸립니다. 한도는 {most:,}개입니다. 바꿀 설정이나 값을 "
+                "줄이세요.",
             ),
             count=count,
             time=Text.of(lambda: duration(seconds)),

@@ -55,7 +55,8 @@ def _resolve(request: Request, stored: Training | None) -> Training:
         raise InputError(
             Text(
                 "train's threads share one net, so it runs on one machine. Leave --scheduler out.",
-                "train 명령은 스레드들이 신경망 하나를 함께 쓰므로 컴퓨터 한 대에서만 돕니다. --scheduler 옵션을 빼세요.",
+                "train 명령은 스레드들이 신경망 하나를 함께 쓰므로 컴퓨터 한 대에서만 돕니다. --scheduler 옵션을 "
+                "빼세요.",
             )
         )
     if not (stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
@@ -75,7 +76,8 @@ def _resolve(request: Request, stored: Training | None) -> Training:
         raise InputError(
             Text(
                 "--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.",
-                "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 빼세요.",
+                "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 "
+                "빼세요.",
             )
         )
     matches = max(_DEFAULT_ROUNDS // (request[MATCH_ROUNDS] or 1), 1)
@@ -83,8 +85,10 @@ def _resolve(request: Request, stored: Training | None) -> Training:
     if stored and plan.matches != stored.plan.matches:
         raise InputError(
             Text(
-                "A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, in a new folder.",
-                "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} 파일을 주어 이어 가세요.",
+                "A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, in a "
+                "new folder.",
+                "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} "
+                "파일을 주어 이어 가세요.",
             ),
             file=FILE,
         )
@@ -96,7 +100,8 @@ def _learned(game: Game, player: Player) -> Player:
         raise InputError(
             Text(
                 "--from takes a learned player, and {label} is not one. Give {expert}, or a file that train wrote.",
-                "--from 옵션에는 학습한 플레이어가 필요한데, {label} 전략은 그렇지 않습니다. {expert} 전략이나 train 명령이 만든 파일을 주세요.",
+                "--from 옵션에는 학습한 플레이어가 필요한데, {label} 전략은 그렇지 않습니다. {expert} 전략이나 train "
+                "명령이 만든 파일을 주세요.",
             ),
             label=player.label,
             expert=EXPERT,

@@ -22,7 +22,8 @@ PARAMETERS = words(
     "NAME[=LOW..HIGH]",
     Text(
         "Search only these; go_* is a pattern. Your own strategy's need a range. Repeatable.",
-        "이 매개변수만 탐색합니다. go_* 같은 패턴도 됩니다. 직접 만든 전략에는 범위가 필요합니다. 여러 번 줄 수 있습니다.",
+        "이 매개변수만 탐색합니다. go_* 같은 패턴도 됩니다. 직접 만든 전략에는 범위가 필요합니다. 여러 번 줄 수 "
+        "있습니다.",
     ),
     "--parameter",
 )
