@@ -98,7 +98,7 @@ class Cluster:
         for worker, answer in self._client.run(eval, _ASK_VERSION, {}, on_error="return").items():
             if answer != build():
                 found = (
-                    Text("manpan version {version}", "manpan {version}").filled(version=answer)
+                    Text("manpan version {version}", "manpan 버전 {version}").filled(version=answer)
                     if isinstance(answer, str)
                     else Text("no usable version of manpan", "쓸 수 있는 manpan 없음")
                 )
