@@ -12,7 +12,7 @@ SOURCES = {
     for path in (ROOT / "src/manpan").rglob("*.py")
 }
 HANGUL = re.compile("[가-힣]")
-SENTENCE = re.compile(r"(?<![\w-])[A-Za-z][a-z']*[,.:]?( ([a-z']+|\{\})[,.:]?){2}")
+SENTENCE = re.compile(r"(?<![\w-])(?!manpan )[A-Za-z][a-z']+[,.:]?( ([a-z']+|\{\})[,.:]?){2}")
 WORD = re.compile(r"(?<![\w.-])(?!manpan)[A-Za-z]{2,}(?![\w=.]\w)")
 ERRORS = {"ManpanError", "InputError", "StrategyError", "StrategyFailure", "WorkerDied", "Interrupted", "Broken"}
 SPEAKERS = {*ERRORS, "unknown", "located", "notice", "progress_bar", "print", "print_lines", "print_table", "warn"}
@@ -22,6 +22,7 @@ STAYS_ENGLISH = {
     "base/foreign.py": "",  # The patterns of what libraries say.
     "cli/wording.py": "(Show this|Missing|No such|Did you|Got un|Option |Try )",
     "fast.py": "below",  # Compiled code raises only constants.
+    "report/pictures.py": "outside upper center",  # matplotlib's name for a place.
     # The manual's tables.
     "games/hoola/view_fields.py": "",
     "games/hwatu/view_fields.py": "",
@@ -33,7 +34,6 @@ STAYS_ENGLISH = {
     "players/learned.py": "the hash of",
     "players/strategy_file.py": "# ",
     "simulate/plan.py": "the hash of",
-    "store/parquet.py": "manpan version",
     "studies/balance/retune.py": "Tuned for",
     "studies/chart/study.py": "following the chart",
     "studies/fit/study.py": "Fitted to",
@@ -63,7 +63,11 @@ def english_only(node, spoken=False):
         return
     if called(node) == "Text" and len(node.args) == 2:
         english, korean = map(literal, node.args)
-        if WORD.search(re.sub(r"\{.*?\}", "", english)) and not HANGUL.search(korean) and korean not in ("%p", ", "):
+        if (
+            re.search("[A-Za-z]{3}", re.sub(r"\{.*?\}", "", english))
+            and not HANGUL.search(korean)
+            and korean not in ("%p", ", ")
+        ):
             yield english
         return
     if (text := literal(node)) and not HANGUL.search(text) and (WORD if spoken else SENTENCE).search(text):
