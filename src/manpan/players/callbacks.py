@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from manpan.base.files import Json
+from manpan.base.text import Text
 from manpan.engine.control import Slot
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
@@ -25,8 +26,8 @@ class Bot(Protocol):
     def start_match(self, seat: int) -> None: ...
     def answer(self, view: View, dice: int) -> object: ...
     def round_over(self, seat: int, result: Json) -> None: ...
-    def illegal(self, answer: object) -> str: ...
-    def raised(self, error: BaseException) -> str: ...
+    def illegal(self, answer: object) -> Text: ...
+    def raised(self, error: BaseException) -> Text: ...
     def leave(self) -> float: ...
 
 
@@ -35,7 +36,7 @@ class Callbacks:
         self._bot, self._slot, self._stepper = bot, slot, Stepper(game, rules, state)
         self._dice = memory_of(slot.dice, np.uint64)
         self._match: int | None = None
-        self._seat, self._complaint = 0, ""
+        self._seat, self._complaint = 0, Text("", "")
         self.error: BaseException | None = None
         self._kept: list[object] = []
 

@@ -11,7 +11,7 @@ from typing import Self
 from manpan.analysis.summary import Summary
 from manpan.base.disk import write_whole
 from manpan.base.files import Json
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 
 TOTALS = "totals"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
@@ -39,7 +39,7 @@ class Total:
     """Each arm's identity, by its name. That of a run alone is empty."""
     summary: Summary = field(default_factory=Summary)
     rounds: int = 0
-    problem: str = ""
+    problem: Words = ""
     """Why the file cannot be used. The total is then empty."""
 
     @classmethod
@@ -51,10 +51,26 @@ class Total:
             stored = read_packed(file)
             total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]))
         except UNREADABLE:
-            return cls(file, runs, problem=Text("{file} is unreadable", "{file} 파일이 읽히지 않습니다").filled(file=file))
+            return cls(
+                file, runs, problem=Text("{file} is unreadable", "{file} 파일이 읽히지 않습니다").filled(file=file)
+            )
         if not (total.runs == runs if of_all else total.runs.items() <= runs.items()):
-            return cls(file, runs, problem=Text("{file} is foreign: it comes from another run", "{file} 파일이 다른 실행에서 온 것입니다").filled(file=file))
-        return total if total.summary.reach <= matches else cls(file, runs, problem=Text("{file} does not fit this run", "{file} 파일이 이 실행과 맞지 않습니다").filled(file=file))
+            return cls(
+                file,
+                runs,
+                problem=Text(
+                    "{file} is foreign: it comes from another run", "{file} 파일이 다른 실행에서 온 것입니다"
+                ).filled(file=file),
+            )
+        return (
+            total
+            if total.summary.reach <= matches
+            else cls(
+                file,
+                runs,
+                problem=Text("{file} does not fit this run", "{file} 파일이 이 실행과 맞지 않습니다").filled(file=file),
+            )
+        )
 
     def plus(self, summary: Summary, rounds: int) -> Self:
         return replace(self, summary=self.summary + summary, rounds=self.rounds + rounds, problem="")
