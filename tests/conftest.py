@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from manpan.report.canvas import Image
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -28,5 +30,6 @@ def brief_timings(monkeypatch):
 @pytest.fixture
 def without_charts(monkeypatch):
     """For tests of the figures alone. tests/report draws every kind of chart."""
-    monkeypatch.setattr("manpan.report.write.png", lambda picture: b"")
-    monkeypatch.setattr("manpan.report.write.web_font", lambda text: b"")
+    monkeypatch.setattr("manpan.report.write.render", lambda picture, source: Image(b"", 1, 0))
+    monkeypatch.setattr("manpan.report.notables._drawn", lambda *given: [])
+    monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")

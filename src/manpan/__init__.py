@@ -6,10 +6,10 @@ The names below and the module `manpan.fast` are the whole public API. Every oth
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from manpan.api.folders import advise, export, replay, review, scenarios, verify, write_report
+from manpan.api.folders import advise, ask, export, replay, review, scenarios, verify, write_report
 from manpan.api.jobs import balance, chart, compare, run, train, tune
 from manpan.api.lookups import rules, score, strategies
-from manpan.api.stepping import env
+from manpan.api.stepping import env, play
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
 
@@ -25,8 +25,9 @@ if _TYPE_CHECKING:
 # fmt: off
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
-    "Verification", "View", "__version__", "advise", "balance", "chart", "compare", "env", "export", "replay",
-    "review", "rules", "run", "scenarios", "score", "strategies", "train", "tune", "verify", "write_report",
+    "Verification", "View", "__version__", "advise", "ask", "balance", "chart", "compare", "env", "export", "play",
+    "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train", "tune", "verify",
+    "write_report",
 ]
 # fmt: on
 

@@ -22,7 +22,8 @@ STAYS_ENGLISH = {
     "base/foreign.py": "",  # The patterns of what libraries say.
     "cli/wording.py": "(Show this|Missing|No such|Did you|Got un|Option |Try )",
     "fast.py": "below",  # Compiled code raises only constants.
-    "report/pictures.py": "outside upper center",  # matplotlib's name for a place.
+    "report/heat.py": "outside upper center",  # matplotlib's name for a place.
+    "report/pictures.py": "outside upper center",
     # The manual's tables.
     "games/hoola/view_fields.py": "",
     "games/hwatu/view_fields.py": "",

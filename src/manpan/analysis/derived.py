@@ -30,7 +30,7 @@ OF_THE_MATCH = {
         "Whether the player then reaches the bankroll again, without a refill", "그 뒤 충전 없이 본전을 찾았는지"
     ),
 }
-_FLAGS = ("fell_to_a_tenth", "came_back")
+FLAGS = ("fell_to_a_tenth", "came_back")
 
 
 class Derived(NamedTuple):
@@ -56,7 +56,7 @@ def _of_hands(fact: HandFact, batch: "Batch") -> pl.Series:
 
 def _of_the_match(name: str, batch: "Batch") -> pl.Series:
     values = batch.fortunes[list(OF_THE_MATCH).index(name)]
-    return pl.Series(values.astype(bool) if name in _FLAGS else values)
+    return pl.Series(values.astype(bool) if name in FLAGS else values)
 
 
 def dealt_hands(batch: "Batch") -> Values:

@@ -1,9 +1,10 @@
 """The jobs that read a folder or a scenario."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.api.options import Folder, Lang, Progress, RunCode, Source
+from manpan.api.options import Folder, Html, Lang, NoReport, Progress, RunCode, Source
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
 from manpan.base.language import speaking
@@ -13,6 +14,7 @@ from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.simulate.options import JOBS
 from manpan.studies.advise.options import DICE, MATCH, POLICY, ROLLOUTS, ROUND, SEQ
+from manpan.studies.ask.options import BY, MEASURE, PAGE_FOLDER, WHERE
 
 if TYPE_CHECKING:
     from manpan.base.files import Json
@@ -68,20 +70,67 @@ def replay(
         Number, word("round", "N", Text("Only this round, counted from 0.", "이 판만 봅니다. 0부터 셉니다."))
     ] = None,
     story: bool = True,
+    html: Html = None,
     run_code: RunCode = False,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "list[Replay]":
     """Tell scenarios, or matches of a run, turn by turn.
 
-    A scenario's fault is its result's `error`.
+    A scenario's fault is its result's `error`, and then no page is written.
     """
     from manpan.replays.scenario import play_scenario
     from manpan.replays.stored import read_source
 
     with speaking(lang), showing(progress):
         only = None if round is None else whole(round, "--round", 0, 10**6)
-        return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only)]
+        if html is None:
+            return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only)]
+        from manpan.report.stepping import Album
+        from manpan.report.write import page_file, write_page
+
+        file, album = page_file(html), Album()
+        played = [play_scenario(data, True, only, album) for data in read_source(source, match, run_code, only)]
+        if not any(each.error for each in played):
+            write_page(file, album.page())
+        return played
+
+
+def ask(
+    folder: Run,
+    measure: Annotated[str | None, MEASURE] = None,
+    by: Annotated[str | Sequence[str] | None, BY] = None,
+    where: Annotated[str | None, WHERE] = None,
+    *,
+    out: Annotated[str | Path | None, PAGE_FOLDER] = None,
+    no_report: NoReport = None,
+    jobs: Annotated[Number, JOBS] = None,
+    lang: Lang = None,
+    progress: Progress = False,
+) -> "Result":
+    """Give any mean or rate of a run, by any grouping, with intervals. Without a measure, list the columns."""
+    from manpan.store.folder import RunFolder
+    from manpan.studies.ask.study import answer, list_columns, question_of
+
+    with speaking(lang), showing(progress):
+        opened, groupings = RunFolder.open(Path(folder)), BY.parse(() if by is None else by, "--by")
+        if measure is None and not groupings and where is None and out is None:
+            return list_columns(opened)
+        if measure is None:
+            raise InputError(
+                Text("Say what to measure, as in --measure wins.", "--measure wins처럼 무엇을 잴지 적으세요.")
+            )
+        if no_report and out is not None:
+            raise InputError(
+                Text(
+                    "--out is for the page, which --no-report leaves out. Give one of them.",
+                    "--out 옵션은 페이지를 쓸 곳인데 --no-report 옵션을 주면 쓰지 않습니다. 하나만 주세요.",
+                )
+            )
+        condition = None if where is None else WHERE.parse(where, "--where")
+        question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition)
+        place = None if out is None else user_path(PAGE_FOLDER.parse(out, "--out"), Path())
+        return answer(question, place, not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name))
 
 
 def review(
@@ -97,17 +146,19 @@ def review(
         ),
     ] = None,
     run_code: RunCode = False,
+    html: Html = None,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
     """Find where a run's strategies lose their money, as expert judges each answer."""
+    from manpan.report.result import with_page
     from manpan.store.folder import RunFolder
     from manpan.studies.review.study import review_run
 
     with speaking(lang), showing(progress):
         workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
-        return review_run(RunFolder.open(Path(folder)), match, strategy, run_code, workers)
+        return with_page(html, lambda: review_run(RunFolder.open(Path(folder)), match, strategy, run_code, workers))
 
 
 def export(
@@ -144,6 +195,7 @@ def advise(
     rollouts: Annotated[Number, ROLLOUTS] = None,
     player: Annotated[str | None, POLICY] = None,
     seed: Annotated[Number, DICE] = None,
+    html: Html = None,
     run_code: RunCode = False,
     lang: Lang = None,
     progress: Progress = False,
@@ -154,18 +206,20 @@ def advise(
     That is at the end of a scenario, or at the answer `seq` of a run's match and round. Or `source` names a game, and
     `position` takes the flags of `manpan advise GAME` as keyword arguments. Only what the seat can see is used.
     """
+    from manpan.report.result import with_page
     from manpan.studies.advise.study import advise_on, find_question, typed_question
 
     with speaking(lang), showing(progress):
         size = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
         dice = DICE.parse(seed or 0, DICE.name)
-        if not position:
-            return advise_on(find_question(source, match, round, seq, run_code), player, size, dice)
-        if not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False):
+        if position and (not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False)):
             raise InputError(
                 Text(
                     "A typed position needs a game's name as its source, and no match, round or seq.",
                     "상황을 직접 입력할 때는 source에 게임 이름을 주고 match, round, seq는 빼세요.",
                 )
             )
-        return advise_on(typed_question(source, position), player, size, dice)
+        question = (
+            typed_question(str(source), position) if position else find_question(source, match, round, seq, run_code)
+        )
+        return with_page(html, lambda: advise_on(question, player, size, dice))

@@ -32,14 +32,14 @@ if TYPE_CHECKING:
 
 def _conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) -> "Result":
     from manpan.simulate.request import Request
-    from manpan.studies.kinds import study_of
+    from manpan.studies.kinds import conduct
 
     own = {name: value for name, value in arguments.items() if name != "options"}
     options = cast(Options, arguments["options"])
     with speaking(options.get("lang")):
         request = Request.of(job, own | options)
     with speaking(request[LANG]):
-        return study_of(job.__name__).conduct(request)
+        return conduct(job.__name__, request)
 
 
 def run(
@@ -133,6 +133,12 @@ def train(
     return _conducted(train, locals())
 
 
-def chart(*, players: Players = None, config: Config = None, **options: Unpack[Options]) -> "Result":
+def chart(
+    *,
+    vary: Annotated[Mapping[str, Sequence[object] | str] | None, VARY] = None,
+    players: Players = None,
+    config: Config = None,
+    **options: Unpack[Options],
+) -> "Result":
     """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
     return _conducted(chart, locals())

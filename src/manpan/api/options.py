@@ -17,6 +17,10 @@ NoReport = Annotated[bool | None, options.NO_REPORT]
 Resume = Annotated[bool | None, options.RESUME]
 Lang = Annotated[str | None, options.LANG]
 Progress = Annotated[bool, options.PROGRESS]
+Html = Annotated[
+    str | Path | None,
+    word("html", "FILE", Text("Also write a page that shows the cards.", "패를 그림으로 보여 주는 페이지도 씁니다.")),
+]
 Folder = Annotated[
     str | Path, word("folder", "DIR", Text("A folder that manpan wrote.", "manpan이 만든 폴더."), positional=True)
 ]

@@ -1,15 +1,74 @@
-"""`env`, which needs PettingZoo only once it is called."""
+"""`env` and `play`, which load what they need only once they are called."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from manpan.api.options import Lang
+from manpan.base import limits
 from manpan.base.errors import InputError
+from manpan.base.files import user_path
+from manpan.base.language import speaking
+from manpan.base.options import Spec, count
 from manpan.base.text import Text
+from manpan.base.values import whole
 from manpan.games.registry import DEFAULT_GAME
+from manpan.simulate import options
 
 if TYPE_CHECKING:
     from manpan.api.environment import Environment
+    from manpan.report.result import Result
+
+_OPPONENTS = replace(
+    options.PLAYERS,
+    help=Text(
+        "Who plays against you (heuristic): once, or once for each other seat.",
+        "상대 (heuristic). 한 번만 주거나 나머지 자리마다 한 번씩 줍니다.",
+    ),
+)
+_LENGTH = count("match_rounds", "N", Text("Rounds in the match (100).", "매치의 판 수 (100)."), 1, limits.PLAYED_ROUNDS)
+_SEAT = count("seat", "N", Text("Your seat (0, which deals first).", "내 자리 (0, 첫 판의 선)."), 0, 9)
+_SAVED = replace(
+    options.OUT,
+    metavar="FILE.json|DIR",
+    help=Text("Where to save the match (a new folder in runs/).", "매치를 저장할 곳 (runs/ 아래의 새 폴더)."),
+)
+
+
+def _print(lines: Iterable[object]) -> None:
+    for line in lines:
+        print(line, flush=True)
+
+
+def play(
+    players: Annotated[Spec | Sequence[Spec] | None, _OPPONENTS] = None,
+    *,
+    game: Annotated[str, options.GAME] = DEFAULT_GAME,
+    preset: Annotated[str | Path, options.PRESET] = "standard",
+    rules: Annotated[Mapping[str, object] | None, options.RULES] = None,
+    seed: Annotated[int | str | None, options.SEED] = None,
+    match_rounds: Annotated[int | str, _LENGTH] = 100,
+    seat: Annotated[int | str, _SEAT] = 0,
+    out: Annotated[str | Path | None, _SAVED] = None,
+    lang: Lang = None,
+    tell: Callable[[Iterable[object]], None] = _print,
+) -> "Result":
+    """Sit at the table yourself, against any strategy under any rules.
+
+    Moves are read from standard input, and `tell` gets the lines to show. The match is saved as a scenario.
+    """
+    from manpan.api.match import Match
+    from manpan.api.terminal import Table
+    from manpan.players.spec import DEFAULT_PLAYER
+
+    with speaking(lang):
+        dice = secrets.randbelow(10**9) if seed is None else options.SEED.parse(seed, "--seed")
+        match = Match(game, preset, rules, dice, 0, _LENGTH.parse(match_rounds, "--match-rounds"))
+        own = whole(seat, "--seat", 0, len(match.balances) - 1)
+        table = Table(match, _OPPONENTS.parse(players or DEFAULT_PLAYER, "--player"), own, tell)
+        return table.play(None if out is None else user_path(_SAVED.parse(out, "--out"), Path()), dice)
 
 
 def env(

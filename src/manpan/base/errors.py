@@ -25,6 +25,10 @@ class Message(BaseException):
         self._text = joined([source, self._text], ": ")
         self._speak()
 
+    def _say_last(self, line: Words) -> None:
+        self._text = joined([self._text, line], "\n")
+        self._speak()
+
     def _settle_language(self) -> None:
         """Speak the current language from now on, unless an inner job has chosen."""
         if not self._lang:

@@ -1,9 +1,10 @@
 """What each command prints."""
 
+import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -48,28 +49,32 @@ def replay(
     match: str | None = None,
     round: str | None = None,
     export: bool = False,
+    html: str | None = None,
     run_code: bool = False,
     lang: str | None = None,
     progress: bool = False,
     json: bool = False,
 ) -> None:
     if export:
-        if match is None or round is not None:
+        if match is None or round is not None or html is not None:
             raise InputError(
                 Text(
-                    "--export prints whole matches of a run folder. Give it --match N, and no --round.",
-                    "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round 옵션은 "
-                    "빼세요.",
+                    "--export prints whole matches of a run folder. Give it --match N, and no --round or --html.",
+                    "--export 옵션은 실행 폴더의 매치를 통째로 출력합니다. --match N 옵션을 주고 --round, --html "
+                    "옵션은 빼세요.",
                 )
             )
         for scenario in manpan.scenarios(source, match, run_code=run_code):
             print_json(scenario)
         return
-    replays = manpan.replay(source, match, round=round, story=not json, run_code=run_code, lang=lang, progress=progress)
+    replays = manpan.replay(
+        source, match, round=round, story=not json, html=html, run_code=run_code, lang=lang, progress=progress
+    )
+    failed = any(played.error for played in replays)
     for played in replays:
         if json:
             print_json(played.to_json())
-        elif played.error is None:
+        elif played.error is None and html is None:
             print_lines([f"== {played.name} ==", *played.story, ""] if played.name else [*played.story, ""])
         if played.error is not None:
             print(
@@ -80,7 +85,9 @@ def replay(
                 ),
                 file=sys.stderr,
             )
-    raise typer.Exit(InputError.exit_code if any(played.error for played in replays) else 0)
+    if html is not None and not (failed or json):
+        print_lines([Text("Page: {path}", "페이지: {path}")(path=html)])
+    raise typer.Exit(InputError.exit_code if failed else 0)
 
 
 def verify(folder: str, run_code: bool = False, progress: bool = False, json: bool = False) -> None:
@@ -109,3 +116,12 @@ def verify(folder: str, run_code: bool = False, progress: bool = False, json: bo
         if not found.complete:
             print_lines([unfinished(command=repair)])
     raise typer.Exit(0 if found.ok else 1)
+
+
+def play(json: bool = False, **arguments: Any) -> None:
+    def aside(lines: Iterable[object]) -> None:
+        print(*map(harmless, lines), sep="\n", file=sys.stderr)
+
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    print_result(manpan.play(**arguments, tell=aside if json else print_lines), json)

@@ -95,6 +95,9 @@ def _add_commands(app: typer.Typer) -> None:
 
     add_job("run", manpan.run, "매치를 쳐서 Parquet로 저장하고 보고서를 씁니다 (10,000매치).")
     add_job("report", manpan.write_report, "폴더만 가지고 실행이나 실험의 보고서를 다시 씁니다.")
+    add_job(
+        "ask", manpan.ask, "실행의 어떤 평균이나 비율이든 원하는 대로 나누어 구합니다. 식이 없으면 열을 보여 줍니다."
+    )
     add_job("compare", manpan.compare, "전략끼리 같은 패로 맞붙입니다 (2,000매치).")
     add_job("balance", manpan.balance, "규칙을 바꾼 효과를 같은 패로 잽니다 (각 2,000매치).")
     add_job("tune", manpan.tune, "매개변수를 조정해 전략 파일을 만듭니다 (후보마다 20,000판).")
@@ -118,6 +121,7 @@ def _add_commands(app: typer.Typer) -> None:
         commands.EXPORT,
         korean="시나리오나 매치를 한 차례씩 다시 봅니다.",
     )
+    add_command(app, "play", manpan.play, commands.play, korean="어떤 규칙, 어떤 전략과도 직접 앉아서 쳐 봅니다.")
     add_command(
         app, "rules", manpan.rules, lookups.rules, korean="설정과 프리셋을 보여 주거나 규칙을 말로 풀어 줍니다."
     )

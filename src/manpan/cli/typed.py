@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args
 import typer
 
 import manpan
-from manpan.api.options import Lang, Progress
+from manpan.api.options import Html, Lang, Progress
 from manpan.base.options import Option, Shape, keywords_of, text
 from manpan.cli.commands import printing
 from manpan.cli.flags import Group, add_command
@@ -51,6 +51,7 @@ def _advice_options(
     rollouts: Annotated[None, ROLLOUTS] = None,
     player: Annotated[None, POLICY] = None,
     seed: Annotated[None, DICE] = None,
+    html: Html = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> None:

@@ -9,6 +9,7 @@ from manpan.engine.columns import CommonTables
 from manpan.engine.control import Parameters
 from manpan.engine.learning.records import Options, Position
 from manpan.engine.notation import Entry
+from manpan.engine.scene import Area
 from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Spelling
 from manpan.engine.state import CommonState, CommonView, Moves
@@ -109,6 +110,9 @@ class Notation(Protocol[S, V]):
 
     @property
     def REVIEWED_KINDS(self) -> tuple[str, ...]: ...
+    @property
+    def KOREAN(self) -> Mapping[str, str]:
+        """For each of those, each question, and any other word of a move that is not a card."""
 
     def spell(self, move: int, view: V) -> str: ...
 
@@ -135,7 +139,15 @@ class Notation(Protocol[S, V]):
         """The position as the seat that is asked knows it."""
 
     def narrate(self, log: Sequence[Entry], before: S | None, after: S, rules: RuleSet) -> list[str]:
-        """Tell what one move did, or the deal if `before` is None."""
+        """Tell what one move did, or the deal if `before` is None. The public history tells no secret."""
+
+
+class Drawing(Protocol[V]):
+    def face(self, card: str) -> str:
+        """SVG elements, 40 wide and 60 high."""
+
+    def areas(self, view: V, hands: Mapping[int, int]) -> list[Area]:
+        """The middle of the table, then each seat. `hands` has those that lie open."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +156,7 @@ class Parts(Generic[S, V, T]):
     hidden: HiddenCards[S, V]
     inputs: Inputs[V]
     notation: Notation[S, V]
+    drawing: Drawing[V]
     strategies: Mapping[str, Chooser[V]]
     """`heuristic` and any others. `random` and `search` come from the templates."""
     score: Callable[..., Calculation]

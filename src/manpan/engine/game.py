@@ -1,6 +1,7 @@
 """`Game`: all that the layers above know of a game. docs/architecture.md says how to add one."""
 
 import pkgutil
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -152,6 +153,21 @@ class Game:
 
     def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
         return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)
+
+    def said(self, move: str) -> str:
+        """A move, or a kind of move or question, in the current language. Korean puts the verb last."""
+        verb, *rest = move.split()
+        korean = {**self.notation.KOREAN, **self.pack.korean}
+        return str(Text(move, " ".join(korean[word] for word in (*rest, verb))))
+
+    def in_english(self, move: str) -> str:
+        """A typed move with its Korean verb, at either end, made the English one."""
+        words = unicodedata.normalize("NFC", move).split()
+        verbs = {self.notation.KOREAN[verb]: verb for verb in self.names["answer"][1:]}
+        for place in (0, -1):
+            if words and words[place] in verbs:
+                return " ".join([verbs[words.pop(place)], *words])
+        return move
 
     def differences(self, rules: RuleSet) -> dict[str, Any]:
         defaults = self.rules.defaults()

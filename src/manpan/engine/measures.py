@@ -24,6 +24,8 @@ class Unit(Enum):
     TURNS = auto()
     ROUNDS = auto()
     TIMES = auto()
+    NUMBER = auto()
+    """A mean of a user's own expression."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from manpan.base.text import Text
 from manpan.engine.game import Game
 from manpan.engine.notation import log_of
 from manpan.engine.scenario import written_match, written_round
+from manpan.engine.scene import Scene
 from manpan.engine.settings import RuleSet
 from manpan.engine.state import NOBODY, CommonState, CommonView, Moves
 from manpan.engine.view import Move, View
@@ -131,11 +132,24 @@ class Stepper:
     def seat(self) -> int:
         return int(self.view_fields["seat"])
 
+    def moves_in_words(self) -> Text:
+        return Text.of(lambda: ", ".join(map(self.game.said, self.moves)))
+
+    def scene(self, open_hands: bool, marked: int = 0) -> Scene:
+        """With every hand, or only that of the seat that is asked."""
+        view, asked = self.view, None if self.round_over else self.seat
+        hands = dict(enumerate(self.state.hands[: view.seats].tolist())) if open_hands else {self.seat: view.hand}
+        return Scene(self.game, self.game.parts.drawing.areas(view, hands), asked, marked)
+
     def seen(self) -> View:
         return View(self.game, self.rules, self._view_bytes.tobytes(), self.moves.copy())
 
     def play(self, text: str) -> None:
         """An illegal move changes nothing."""
+        self.look(self.code_of(text) or self.legal(text))
+
+    def legal(self, text: str) -> int:
+        """The code of a move as people type it."""
         if not (code := self.code_of(text)):
             if self.round_over:
                 raise InputError(
@@ -145,7 +159,7 @@ class Stepper:
                     ),
                     move=quoted(text),
                 )
-            code = self.game.notation.parse(text, self.view) if isinstance(text, str) else 0
+            code = self.game.notation.parse(self.game.in_english(text), self.view) if isinstance(text, str) else 0
             if code not in self.codes:
                 raise InputError(
                     Text(
@@ -154,9 +168,9 @@ class Stepper:
                     ),
                     move=quoted(text),
                     seat=self.seat,
-                    moves=", ".join(self.moves),
+                    moves=self.moves_in_words(),
                 )
-        self.look(code)
+        return code
 
     def close_round(self) -> bool:
         """Pass the deal on after a round, and say whether the match has another."""

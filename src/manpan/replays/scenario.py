@@ -1,6 +1,6 @@
 """Scenarios: matches with their packs and moves written out. Reading and playing them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -51,7 +51,13 @@ class Replay:
         return {"name": self.name, "rounds": self.rounds, "next": self.next}
 
 
-def played_through(data: object, told: bool = False, only: int | None = None) -> tuple[Replay, Stepper]:
+Watch = Callable[[str | None, list[story.Step]], None]
+"""It hears each round that is told, with its scenario's name."""
+
+
+def played_through(
+    data: object, told: bool = False, only: int | None = None, watch: Watch | None = None
+) -> tuple[Replay, Stepper]:
     """A scenario's result, and its match where the moves run out. With `only`, no other round is told or listed."""
     if isinstance(data, InputError):
         raise data
@@ -77,7 +83,10 @@ def played_through(data: object, told: bool = False, only: int | None = None) ->
                     why=why,
                 )
             wanted = only in (None, match.view.round_index)
-            result.story += _play_round(match, fold_keys(written), told and wanted)
+            steps = _play_round(match, fold_keys(written), told and wanted)
+        result.story += [line for step in steps for line in step.lines]
+        if watch and steps:
+            watch(result.name, steps)
         if not match.round_over:
             result.next = {"seat": match.seat, "moves": match.moves}
         elif wanted:
@@ -127,21 +136,22 @@ def _opened(scenario: _Scenario) -> Stepper:
     return match
 
 
-def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> list[str]:
-    """Return its story, if it is to be told."""
+def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> list[story.Step]:
+    """Return its steps, if it is to be told."""
     notation = match.game.notation
     for key in written.keys() - {*_Round.model_fields, *notation.ROUND_KEYS}:
         raise unknown(Text("key", "키"), key, [*_Round.model_fields, *notation.ROUND_KEYS])
     listed = _Round.read({key: value for key, value in written.items() if key not in notation.ROUND_KEYS})
     match.deal(notation.CARDS.in_order(listed.deck), written)
-    lines = story.opening(match) if told else []
+    steps = [story.Step(story.opening(match), match.copy())] if told else []
     for number, text in enumerate(listed.moves, 1):
-        before = match.copy() if told else None
         with located(Text("move {n}", "{n}번째 수").filled(n=number)):
             match.play(text)
-        if before:
-            lines += story.move(before, match)
-    return [*lines, *story.ending(match)] if told else []
+        if told:
+            steps.append(story.Step(story.move(steps[-1].after, match), match.copy()))
+    if told:
+        steps[-1].lines.extend(story.ending(match))
+    return steps
 
 
 def read_scenarios(path: Path) -> list[object]:
@@ -164,9 +174,9 @@ def name_of(data: object) -> str | None:
     return str(names[0]) if names and names[0] is not None else None
 
 
-def play_scenario(data: object, told: bool = False, only: int | None = None) -> Replay:
+def play_scenario(data: object, told: bool = False, only: int | None = None, watch: Watch | None = None) -> Replay:
     """Play a scenario. What is wrong with it comes back as the result's `error`."""
     try:
-        return played_through(data, told, only)[0]
+        return played_through(data, told, only, watch)[0]
     except InputError as error:
         return Replay(name_of(data), error=str(error))

@@ -1,26 +1,74 @@
-"""A round told in words."""
+"""A round told in words, and frame by frame."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from manpan.base.text import Text
-from manpan.engine.notation import SEAT, log_of
+from manpan.engine.game import Game
+from manpan.engine.notation import SEAT, Entry, log_of
+from manpan.engine.scene import Scene
 from manpan.engine.stepper import Stepper
 
 
-def opening(match: Stepper) -> list[str]:
+class Step(NamedTuple):
+    """The deal or a move, and a copy of the match after it."""
+
+    lines: list[str]
+    after: Stepper
+
+
+class Frame(NamedTuple):
+    lines: list[str]
+    told: list[str]
+    """Those of the lines that the scene does not show."""
+    scene: Scene
+    balances: list[int]
+
+
+class Round(NamedTuple):
+    name: str
+    game: Game
+    frames: list[Frame]
+    seat_names: list[str]
+
+    @classmethod
+    def of(cls, name: str, steps: Sequence[Step], players: Sequence[str] = ()) -> "Round":
+        frames, logged = [], steps[0].after.state.logged
+        for lines, match in steps:
+            game, marked = match.game, 0
+            for entry in log_of(match.state, logged):
+                marked |= entry.card
+            logged, shown = match.state.logged, {"", *game.notation.position(match.state)}
+            told = [line.strip() for line in lines if line.strip() not in shown]
+            frames.append(Frame(lines, told, match.scene(True, marked), match.balances))
+        seats = [" · ".join([SEAT(seat=seat), *players[seat : seat + 1]]) for seat in range(match.view.seats)]
+        return cls(name, game, frames, seats)
+
+
+def heading(match: Stepper) -> list[str]:
     title = Text("Round {round}. {seat} deals.", "{round}번 판. 선은 {seat}.")
-    dealt = match.game.notation.narrate(log_of(match.state), None, match.state, match.rules)
     refilled = Text("{seat} is refilled with {won:,} won.", "{seat} {won:,}원 충전.")
     refills = [refilled(seat=SEAT(seat=seat), won=won) for seat, won in enumerate(match.state.refill) if won]
-    return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *refills, *dealt]
+    return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *refills]
 
 
-def move(before: Stepper, after: Stepper) -> list[str]:
-    return after.game.notation.narrate(log_of(after.state, before.state.logged), before.state, after.state, after.rules)
+def opening(match: Stepper) -> list[str]:
+    return [*heading(match), *match.game.notation.narrate(log_of(match.state), None, match.state, match.rules)]
+
+
+def move(before: Stepper, after: Stepper, secrets: bool = True) -> list[str]:
+    """Without `secrets`, as the other seats see it."""
+    log = log_of(after.state, before.state.logged)
+    if not (secrets or after.round_over):
+        public = after.view.history[before.view.history_length : after.view.history_length]
+        log = [*map(Entry.unpack, public.tolist())]
+    return after.game.notation.narrate(log, before.state, after.state, after.rules) if log else []
 
 
 def ending(match: Stepper) -> list[str]:
     if not match.round_over:
         question = Text("{seat} is to answer: {moves}", "{seat} 차례. 가능한 수: {moves}")
-        asked = question(seat=SEAT(seat=match.seat), moves=", ".join(match.moves))
+        asked = question(seat=SEAT(seat=match.seat), moves=match.moves_in_words())
         return [*match.game.notation.position(match.state), asked]
     ends = zip(match.balances, match.opening_balances, strict=True)
     balances = Text("Balances: {won}", "잔액: {won}")(won=", ".join(f"{now:,} ({now - was:+,})" for now, was in ends))

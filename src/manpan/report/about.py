@@ -38,6 +38,8 @@ def settings_in_words(game: Game, settings: RuleSet) -> str:
 
 
 def contest_title(game: Game, names: Sequence[str]) -> str:
+    if len(names) > 3:
+        return Text("{game}: {n} strategies", "{game}: 전략 {n}개")(game=game.title, n=len(names))
     return f"{game.title}: " + (Text(" against ", " 대 ")() if len(names) == 2 else ", ").join(names)
 
 
@@ -78,9 +80,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
     return Section(
         Text("How this was made", "만든 방법"),
         [
-            Table(
-                "rules", Text("Rules", "규칙"), head, rules, note(rules=rules_in_words(game, plan.rules)), folded=True
-            ),
+            Table("rules", Text("Rules", "규칙"), head, rules, note(rules=rules_in_words(game, plan.rules))),
             Table(
                 "strategies",
                 Text("Strategies", "전략"),
@@ -90,6 +90,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
             made(seed=plan.seed, version=__version__, behaviour=plan.behaviour),
             Command(command),
         ],
+        folded=True,
     )
 
 
@@ -107,7 +108,7 @@ def skew_caution(titles: Sequence[object]) -> list[str]:
         "Play more rounds.",
         "다음 항목은 분포가 치우친 데 비해 표본이 작아 구간이 실제보다 좁을 수 있습니다: {titles}. 판 수를 늘리세요.",
     )
-    return [text(titles="; ".join(map(str, titles)))] if titles else []
+    return [text(titles=", ".join(map(str, titles)))] if titles else []
 
 
 def heuristic_caution(plan: Plan) -> list[str]:

@@ -1,23 +1,40 @@
 """Words that several reports use."""
 
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.engine.measures import Unit
-from manpan.report.document import Words
 from manpan.report.numbers import Amount
 
-FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "분모"), Text("Strategy", "전략")
+FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "대상"), Text("Strategy", "전략")
 SETTING, VALUE, MEANING = Text("Setting", "설정"), Text("Value", "값"), Text("Meaning", "뜻")
 NOTE = Text("Note", "비고")
 EDGE = Text("Edge per round", "판당 우위")
 EDGE_AXIS = Text("points a round (net less the mean net, ÷ point value)", "판당 점수(평균을 뺀 순수익 ÷ 점당 금액)")
-TAIL = Text("The tail: wins of at least so many points", "꼬리: 그 점수 이상인 판")
+TAIL = Text("The tail: wins of at least so many points", "그 점수 이상으로 난 판")
 POINTS = Text("Points", "점수")
-PERCENTILE = Text("{level:g}th percentile", "{level:g}백분위수")
+FAIR = Text("a fair share is {share:.0%}", "공평하면 {share:.0%}")
+ROUNDS_PLAYED, STRATEGY_FILE = (
+    Text("Rounds played", "친 판 수"),
+    Text("The strategy file is {file}", "전략 파일: {file}"),
+)
+
+
+def percentile(level: float) -> str:
+    if level == 0.5:
+        return Text("Median", "중앙값")()
+    korean = f"하위 {100 * level:g}%" if level < 0.5 else f"상위 {100 * (1 - level):.4g}%"
+    return str(Text(f"{100 * level:g}th percentile", korean))
+
+
+def as_subject(words: Words) -> str:
+    """In the middle of a sentence. Korean adds 이 after a consonant, and else 가."""
+    text = str(words)
+    closed = "가" <= text[-1] <= "힣" and (ord(text[-1]) - ord("가")) % 28
+    return str(Text(text[0].lower() + text[1:], text + ("이" if closed else "가")))
 
 
 def axis_title(amount: Amount, basis: Words) -> str:
     share, mean = (
-        Text("{unit}, out of {basis}", "{unit} (분모: {basis})"),
+        Text("{unit}, out of {basis}", "{unit} ({basis} 가운데)"),
         Text("{unit}, over {basis}", "{unit} ({basis} 평균)"),
     )
     return (share if amount.unit in (Unit.SHARE, Unit.PORTION) else mean)(unit=amount.axis, basis=basis)

@@ -1,14 +1,43 @@
-"""The biggest and strangest rounds, with the command that replays each."""
+"""The biggest and strangest rounds: the first of each kind drawn, and all with the command that replays them."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from manpan.analysis.notables import Notable
+from manpan.base.errors import InputError
+from manpan.base.progress import without_bar
 from manpan.base.text import Text, command_line
-from manpan.report.document import Command, Section, Table
+from manpan.replays.scenario import played_through
+from manpan.replays.stored import stored_matches
+from manpan.report.document import Cards, Command, Section, Table
+from manpan.report.stepping import Album
+from manpan.simulate.forecast import guessed_seconds
+from manpan.store.folder import RunFolder
+
+_MOST_SECONDS = 1.0
 
 
-def notables_section(notables: Sequence[Notable], folder: Path) -> Section:
+def _drawn(notable: Notable, path: Path, number: int) -> list[Cards]:
+    """Nothing if playing it again is slow, needs users' code, or is no longer possible."""
+    match, index = notable.match, notable.round
+    try:
+        folder = RunFolder.open(path / notable.arm)
+        plan = folder.plan
+        if match >= plan.logged_matches and guessed_seconds(plan) * (index + 1) > _MOST_SECONDS:
+            return []
+        with without_bar():
+            (stored,) = stored_matches(folder, range(match, match + 1), False, range(index, index + 1))
+        album = Album([plan.player_at(match, seat).label for seat in range(plan.seats)])
+        played_through({**stored.scenario(), "name": Text("match {n}", "{n}번 매치")(n=match)}, True, None, album)
+    except InputError:
+        return []
+    (told,) = album.rounds
+    last = told.frames[-1]
+    title = f"{notable.title}: {notable.value:,}"
+    return [Cards(title, last.scene._replace(marked=0), [told.name, last.told[-1]], told, f"rounds/{number}.html")]
+
+
+def notables_section(notables: Sequence[Notable], folder: Path, draw: bool = True) -> Section:
     rows = [
         (
             each.title,
@@ -19,4 +48,6 @@ def notables_section(notables: Sequence[Notable], folder: Path) -> Section:
     ]
     head = (Text("What stands out", "눈에 띄는 점"), Text("Value", "값"), Text("Command", "명령"))
     table = Table("notable_rounds", Text("The biggest and strangest rounds", "가장 크고 별난 판"), head, rows)
-    return Section(Text("Rounds to replay", "다시 볼 만한 판"), [table])
+    firsts = [each for place, each in enumerate(notables) if not place or notables[place - 1].title != each.title]
+    drawn = [cards for number, each in enumerate(firsts if draw else (), 1) for cards in _drawn(each, folder, number)]
+    return Section(Text("Rounds to replay", "다시 볼 만한 판"), [*drawn, table])

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from manpan.base.text import Text
+from manpan.base.text import Text, language
 from manpan.engine.measures import Unit
 from manpan.stats.estimate import Estimate
 
@@ -18,6 +18,7 @@ _UNITS = {
 _AXES = {
     Unit.SHARE: Text("%", "%"),
     Unit.PORTION: Text("%", "%"),
+    Unit.NUMBER: Text("mean", "평균"),
     Unit.FREQUENCY: Text("times a round", "판당 횟수"),
     Unit.POINTS: Text("points", "점"),
     Unit.WON: Text("won", "원"),
@@ -27,6 +28,22 @@ _AXES = {
 }
 _PERCENTAGE_POINTS = Text(" percentage points", "%p")
 NO_CASES = Text("no cases", "해당 없음")
+_SCALES = {
+    "en": {1e12: "T", 1e9: "B", 1e6: "M", 1e3: "k"},
+    "ko": {1e16: "경", 1e12: "조", 1e8: "억", 1e4: "만"},
+}
+
+
+def compact(number: float, digits: int = 10) -> str:
+    """As in 1.5M or 150만, and never with an exponent."""
+    scale, suffix = next(
+        ((scale, word) for scale, word in _SCALES[language()].items() if abs(number) >= scale), (1, "")
+    )
+    return plain(float(f"{number / scale:.{digits}g}")) + suffix
+
+
+def plain(number: float) -> str:
+    return f"{number:z,.10f}".rstrip("0").rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,8 @@ class Amount:
     unit: Unit
     change: bool = False
     """A difference, which is shown with its sign."""
+    off: bool = False
+    """The rules make it 0, so a page leaves it out."""
 
     @staticmethod
     def exactly(number: float, unit: Unit) -> str:
@@ -54,13 +73,13 @@ class Amount:
     def axis(self) -> str:
         return str(_PERCENTAGE_POINTS).strip() if self.change and self.unit in _PERCENT else str(_AXES[self.unit])
 
-    def _number(self, number: float, sign: bool) -> str:
+    def _number(self, number: float, sign: bool, most_digits: int = 6) -> str:
         value, low, high = self.scaled
         if all(math.isnan(x) or x == round(x) for x in self.scaled):
             digits = 0
         else:
             margin = (high - low) / 2 if high > low else abs(value) / 10 or 1
-            digits = min(max(-math.floor(math.log10(margin / 3)), 0), 6)
+            digits = min(max(-math.floor(math.log10(margin / 3)), 0), most_digits)
         return "?" if math.isnan(number) else f"{number:{'+' if sign and round(number, digits) else ''}z,.{digits}f}"
 
     def _suffix(self, long: bool) -> str:
@@ -70,11 +89,31 @@ class Amount:
 
     @property
     def value(self) -> str:
-        return (
-            str(NO_CASES)
-            if self.estimate.value is None
-            else self._number(self.scaled[0], self.change) + self._suffix(False)
-        )
+        if self.estimate.value is None:
+            return str(NO_CASES)
+        return self._number(self.scaled[0], self.change) + self._suffix(False)
+
+    @property
+    def rounded(self) -> tuple[str, str]:
+        """Its number to about three digits, and its unit."""
+        if self.estimate.value is None:
+            return str(NO_CASES), ""
+        number = self.scaled[0]
+        if abs(number) >= 1e6:
+            return ("+" if self.change and number > 0 else "") + compact(number, 3), self._suffix(False)
+        digits = max(2 - math.floor(math.log10(abs(number) or 100)), 0)
+        if self.unit in _PERCENT:
+            digits = max(digits - 1, int(abs(number) < 100)) if number else 0
+        return self._number(number, self.change, digits), self._suffix(False)
+
+    @property
+    def brief(self) -> str:
+        """For a sentence, whose interval is in a table."""
+        return "".join(self.rounded)
+
+    @property
+    def is_zero(self) -> bool:
+        return not self.estimate.value
 
     @property
     def interval(self) -> str:
@@ -85,11 +124,42 @@ class Amount:
             low=self._number(low, self.change), high=self._number(high, self.change)
         )
 
-    @property
-    def size(self) -> str:
-        """A change without its sign, as in "1.8 ± 0.03 points"."""
-        value, low, high = self.scaled
-        return f"{self._number(abs(value), False)} ± {self._number((high - low) / 2, False)}{self._suffix(True)}"
-
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
+
+
+_ONE_IN = Text("1 in {n}", "{n}번에 1번")
+
+
+class Odds(Amount):
+    """A share as "1 in N"."""
+
+    @property
+    def scaled(self) -> tuple[float, float, float]:
+        value, high, low = (
+            1 / x if x else math.nan for x in (self.estimate.value, self.estimate.low, self.estimate.high)
+        )
+        return value, low, high
+
+    @property
+    def axis(self) -> str:
+        return _ONE_IN(n="N")
+
+    def _number(self, number: float, sign: bool = False, most_digits: int = 3) -> str:
+        return compact(number, most_digits) if number >= 1e6 else plain(float(f"{number:.{most_digits}g}"))
+
+    @property
+    def value(self) -> str:
+        if self.is_zero:
+            return str(NO_CASES if self.estimate.value is None else Text("not seen", "나오지 않음"))
+        return _ONE_IN(n=self._number(self.scaled[0]))
+
+    @property
+    def rounded(self) -> tuple[str, str]:
+        return self.value, ""
+
+    @property
+    def interval(self) -> str:
+        if self.is_zero and self.estimate.high:
+            return Text("rarer than 1 in {n}", "{n}번에 1번보다 드묾")(n=self._number(self.scaled[1]))
+        return super().interval

@@ -1,162 +1,109 @@
-"""The kinds of chart that reports use. Every mark carries its interval, and no meaning rests on colour alone."""
+"""Charts of rows, curves and bars. Every mark carries its interval, and no meaning rests on colour alone."""
 
-import io
 import math
-import textwrap
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from manpan.base.text import Text
-from manpan.report.document import Picture, Words
-from manpan.report.font import FAMILY, register_font
+from manpan.base.text import Words
+from manpan.report.canvas import COLOURS, INK, SOFT, Series, described, letters_wide, plain_ticks, wrapped
+from manpan.report.document import Picture
 from manpan.report.numbers import Amount
 from manpan.stats.moments import Values
 
 if TYPE_CHECKING:
-    from matplotlib.axis import Axis
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-WIDTH, DPI = 6.6, 140
-# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_LONGEST_WORD = 36
 _MARKERS = "os^Dv<>"
-_STYLE: Any = {
-    "font.family": ["DejaVu Sans", FAMILY],
-    "font.size": 10.5,
-    "text.parse_math": False,  # A strategy may be called $x$.
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 10.5,
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "grid.color": "#e6e6e6",
-    "legend.frameon": False,
-}
-
-Series = Mapping[str, Mapping[Any, Amount]]
-"""Named lines, each with an amount at some places."""
-
-
-def png(picture: Picture) -> bytes:
-    import matplotlib.style
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-
-    register_font()
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "constrained_layout not applied")
-        layout = ConstrainedLayoutEngine()
-        figure = Figure((WIDTH, picture.height), DPI, layout=layout)
-        picture.draw(figure)
-        # Laid out here, since savefig would first draw it all once more.
-        FigureCanvasAgg(figure)
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-        image = io.BytesIO()
-        figure.savefig(image, format="png", metadata={"Software": None})
-    return image.getvalue()
-
-
-def _wrapped(label: object, width: int = 28) -> str:
-    """Names stay on one line if they can."""
-    width = max(width, *(len(word) for word in str(label).split() if len(word) <= _LONGEST_WORD), 1)
-    return "\n".join(textwrap.wrap(str(label), width, max_lines=3, placeholder="…", break_on_hyphens=False))
+_LABEL = 24
 
 
 def _look(number: int) -> dict[str, Any]:
     return {
-        "color": _COLOURS[number % len(_COLOURS)],
-        "marker": _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)],
+        "color": COLOURS[number % len(COLOURS)],
+        "marker": _MARKERS[(number + number // len(COLOURS)) % len(_MARKERS)],
     }
 
 
-def _spread(amounts: Sequence[Amount]) -> tuple[Values, Values]:
-    value, low, high = np.array([amount.scaled for amount in amounts]).reshape(-1, 3).T
+def _spread(line: Mapping[Any, Amount]) -> tuple[Values, Values]:
+    value, low, high = np.array([amount.scaled for amount in line.values()]).reshape(-1, 3).T
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _legend(figure: "Figure", names: Sequence[str]) -> None:
-    from matplotlib.lines import Line2D
+class _Legend:
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = [wrapped(name, 48) for name in names] if len(names) > 1 else []
+        widest = max((letters_wide(line) for name in self._names for line in name.splitlines()), default=0)
+        self._columns = max(min(60 // (widest + 7), 5), 1)
+        self.height = 0.21 * math.ceil(sum(name.count("\n") + 1 for name in self._names) / self._columns)
 
-    if len(names) > 1:
-        handles = [Line2D([], [], linestyle="", **_look(number)) for number in range(len(names))]
-        columns = 2 if max(map(len, names)) > 16 else 3
-        figure.legend(handles, [_wrapped(name, 32) for name in names], loc="outside upper center", ncols=columns)
+    def draw(self, figure: "Figure") -> None:
+        from matplotlib.lines import Line2D
 
-
-def _plain_ticks(axis: "Axis") -> None:
-    from matplotlib.ticker import NullFormatter
-
-    axis.set_major_formatter(
-        lambda value, _: (
-            f"{round(value, 10) + 0:,.10f}".rstrip("0").rstrip(".") if abs(value) < 1e10 else f"{value:.3g}"
-        )
-    )
-    axis.set_minor_formatter(NullFormatter())
+        if self._names:
+            handles = [Line2D([], [], linestyle="", **_look(number)) for number in range(len(self._names))]
+            tight: dict[str, Any] = {"handletextpad": 0, "columnspacing": 0.8, "borderpad": 0}
+            figure.legend(handles, self._names, loc="outside upper center", ncols=self._columns, **tight)
 
 
-def _has_values(series: Series) -> bool:
-    return any(amount.estimate.value is not None for line in series.values() for amount in line.values())
+def _amounts(series: Series) -> list[Amount]:
+    return [amount for line in series.values() for amount in line.values() if amount.estimate.value is not None]
 
 
-def _positive(series: Series) -> Series:
-    return {
-        name: {x: amount for x, amount in line.items() if x > 0 and amount.estimate.value}
-        for name, line in series.items()
-    }
+def _picture(name: str, title: Words, series: Series, height: float, draw: Any) -> list[Picture]:
+    amounts = _amounts(series)
+    blank = all(each.is_zero for each in amounts)
+    return [Picture(name, title, described(title, series), round(height, 1), draw, blank)] if amounts else []
 
 
-def _described(title: Words, series: Series) -> str:
-    """Alt text: the highest and the lowest mark."""
-    marks = [
-        (amount.scaled[0], f"{name} {place}: {amount.value}".strip())
-        for name, line in series.items()
-        for place, amount in line.items()
-    ]
-    known = sorted(mark for mark in marks if not math.isnan(mark[0]))
-    if not known:
-        return str(title)
-    text = Text(
-        "{title}, with 95% intervals. Highest: {top}. Lowest: {bottom}.",
-        "{title}, 95% 구간 표시. 최고: {top}. 최저: {bottom}.",
-    )
-    return text(title=title, top=known[-1][1], bottom=known[0][1])
-
-
-def dots(name: str, title: Words, series: Series, axis: str) -> list[Picture]:
-    """A row for each label, with a dot and its interval for each series: a forest plot."""
-    labels = list(dict.fromkeys(label for line in series.values() for label in line))
+def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
+    """A row for each label: a bar with its value, or with several series a dot for each."""
+    every = list(dict.fromkeys(label for line in series.values() for label in line))
+    labels = [x for x in every if any(x in line and not line[x].off for line in series.values())] or every
+    series = {name: {x: line[x] for x in labels if x in line} for name, line in series.items()}
+    legend = _Legend(list(series))
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         for number, line in enumerate(series.values()):
-            value, error = _spread(list(line.values()))
-            offset = (number - (len(series) - 1) / 2) * 0.7 / len(series)
-            axes.errorbar(
-                value,
-                [labels.index(label) + offset for label in line],
-                xerr=error,
-                linestyle="",
-                markersize=5,
-                capsize=2,
-                **_look(number),
-            )
-        axes.axvline(0, color="#555555", linewidth=0.8)
-        axes.set_yticks(range(len(labels)), [_wrapped(label, 36) for label in labels])
-        axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=_wrapped(axis, 52))
-        axes.locator_params("x", nbins=6)
-        _plain_ticks(axes.xaxis)
-        _legend(figure, list(series))
+            value, error = _spread(line)
+            places = np.array([*map(labels.index, line)]) + (number - (len(series) - 1) / 2) * 0.7 / len(series)
+            if len(series) == 1:
+                _labelled_bars(axes, line, value, error)
+            else:
+                axes.errorbar(value, places, xerr=error, linestyle="", markersize=5, capsize=2, **_look(number))
+        axes.axvline(0, color=SOFT, linewidth=0.8)
+        axes.set_yticks(range(len(labels)), [wrapped(label, _LABEL) for label in labels])
+        axes.set(ylim=(len(labels) - 0.5, -0.5))
+        axes.spines["left"].set_visible(False)
+        axes.grid(axis="y", visible=len(series) > 1)
+        axes.locator_params("x", nbins=4)
+        plain_ticks(axes.xaxis)
+        figure.supxlabel(wrapped(axis, 64), fontsize=9.5, color=SOFT)
+        legend.draw(figure)
 
-    lines_of_text = max((_wrapped(label, 36).count("\n") + 1 for label in labels), default=1)
-    height = 0.95 + len(labels) * max(0.1 + 0.17 * lines_of_text, 0.13 * len(series)) + 0.35 * (len(series) > 1)
-    return [Picture(name, title, _described(title, series), min(height, 60), draw)] if _has_values(series) else []
+    lines_of_text = max((wrapped(label, _LABEL).count("\n") + 1 for label in labels), default=1)
+    height = 0.7 + len(labels) * max(0.1 + 0.16 * lines_of_text, 0.12 * len(series)) + legend.height
+    return _picture(name, title, series, min(max(height, 1.6), 60), draw)
+
+
+def _labelled_bars(axes: "Axes", line: Mapping[str, Amount], value: Values, error: Values) -> None:
+    colours = [COLOURS[int(each < 0)] for each in value]
+    axes.barh(range(len(line)), value, 0.62, xerr=error, color=colours, alpha=0.8, error_kw={"elinewidth": 1})
+    axes.use_sticky_edges = False
+    values = axes.secondary_yaxis("right")
+    values.set_ticks(range(len(line)), [each.rounded[0] for each in line.values()])
+    values.spines["right"].set_visible(False)
+
+
+def _named_ticks(axes: "Axes", ticks: Mapping[Any, str], room: int) -> None:
+    """As many as fit in so many letters."""
+    step = math.ceil(len(ticks) * (max(map(letters_wide, ticks.values())) + 1) / room)
+    spaced = list(ticks)[::-step]
+    axes.set_xticks(spaced, [ticks[x] for x in spaced])
 
 
 @dataclass(frozen=True)
@@ -166,6 +113,10 @@ class Panel:
     series: Series
     level: Amount | None = None
     """Marked by a dashed line."""
+
+
+def _positive(series: Series) -> Series:
+    return {name: {x: y for x, y in line.items() if x > 0 and not y.is_zero} for name, line in series.items()}
 
 
 def curves(
@@ -180,135 +131,59 @@ def curves(
     """Amounts against a number, in one panel or several. If it is `wide`, that number's axis is logarithmic."""
     if log:  # A logarithmic axis has no place for 0.
         panels = [replace(panel, series=_positive(panel.series)) for panel in panels]
-    panels = [panel for panel in panels if _has_values(panel.series)]
-    columns = min(len(panels), 2)
+    panels = [panel for panel in panels if _amounts(panel.series)]
+    panels = [panel for panel in panels if not all(each.is_zero for each in _amounts(panel.series))] or panels
+    if not panels:
+        return []
+    columns, names = min(len(panels), 2), list(dict.fromkeys(name for panel in panels for name in panel.series))
+    legend = _Legend(names)
 
     def draw(figure: "Figure") -> None:
-        names = list(dict.fromkeys(name for panel in panels for name in panel.series))
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(math.ceil(len(panels) / columns), columns, place)
             for line_name, line in panel.series.items():
-                value, error = _spread(list(line.values()))
-                axes.errorbar(
-                    list(line),
-                    value,
-                    yerr=error,
-                    markersize=4,
-                    linewidth=1.3,
-                    elinewidth=0.9,
-                    **_look(names.index(line_name)),
-                )
+                value, error = _spread(line)
+                look = _look(names.index(line_name))
+                axes.errorbar(list(line), value, yerr=error, markersize=4, linewidth=1.3, elinewidth=0.9, **look)
             if panel.level:
-                axes.axhline(panel.level.scaled[0], color=_COLOURS[1], linestyle="--", linewidth=1)
+                axes.axhline(panel.level.scaled[0], color=COLOURS[1], linestyle="--", linewidth=1)
             if log or wide:
                 axes.set(xscale="log", yscale="log" if log else "linear")
             else:
-                axes.locator_params(
-                    "x",
-                    nbins=8 // columns,
-                    integer=all(isinstance(x, int) for each in panel.series.values() for x in each),
-                )
+                whole = all(isinstance(x, int) for each in panel.series.values() for x in each)
+                axes.locator_params("x", nbins=8 // columns, integer=whole)
                 axes.locator_params("y", nbins=5)
             axes.set(
-                title=_wrapped(panel.title, 60 // columns),
-                xlabel=str(across),
-                ylabel=_wrapped(panel.axis, 44 // columns),
+                title=wrapped(panel.title, 54 // columns),
+                xlabel=wrapped(across, 56 // columns),
+                ylabel=wrapped(panel.axis, 30 - 6 * (columns > 1)),
             )
-            _plain_ticks(axes.xaxis)
-            _plain_ticks(axes.yaxis)
+            plain_ticks(axes.xaxis)
+            plain_ticks(axes.yaxis)
             if ticks:
-                spaced = list(ticks)[:: -math.ceil(len(ticks) * columns / 14)]
-                axes.set_xticks(spaced, [ticks[x] for x in spaced])
-        _legend(figure, names)
+                _named_ticks(axes, ticks, 46 // columns)
+        legend.draw(figure)
 
-    if not panels:
-        return []
-    height = 3.8 if columns == 1 else 0.3 + 2.3 * math.ceil(len(panels) / 2)
-    return [
-        Picture(
-            name, title, _described(f"{title}: {panels[0].title or panels[0].axis}", panels[0].series), height, draw
-        )
-    ]
+    height = legend.height + (2.8 if columns == 1 else 2.4 * math.ceil(len(panels) / 2))
+    return _picture(name, title, panels[0].series, height, draw)
 
 
 def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> list[Picture]:
     """A histogram over labelled bands."""
+    legend = _Legend(list(series))
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
-        width = 0.85 / len(series)
+        width, marker = 0.85 / len(series), 3 * (len(series) > 1)
         for number, line in enumerate(series.values()):
-            value, error = _spread(list(line.values()))
+            value, error = _spread(line)
             places = np.arange(len(line)) + (number - (len(series) - 1) / 2) * width
-            axes.bar(places, value, width, color=_look(number)["color"], alpha=0.75)
-            axes.errorbar(
-                places,
-                value,
-                yerr=error,
-                linestyle="",
-                markersize=4 * (len(series) > 1),
-                ecolor="black",
-                **_look(number),
-            )
-            step = math.ceil(len(line) / 20)
-            axes.set_xticks(
-                range(0, len(line), step), list(line)[::step], rotation=45, ha="right", rotation_mode="anchor"
-            )
-        axes.set(xlabel=str(across), ylabel=_wrapped(axis, 36))
+            axes.bar(places, value, width, color=_look(number)["color"], alpha=0.8)
+            axes.errorbar(places, value, error, ls="", markersize=marker, ecolor=INK, elinewidth=1, **_look(number))
+            _named_ticks(axes, dict(enumerate(line)), 54)
+        axes.set(xlabel=str(across), ylabel=wrapped(axis, 30))
         axes.grid(axis="x", visible=False)
-        _legend(figure, list(series))
+        plain_ticks(axes.yaxis)
+        legend.draw(figure)
 
-    return [Picture(name, title, _described(title, series), 3.8, draw)] if _has_values(series) else []
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A heat map of signed amounts, by (row, column). `doubtful` cells are hatched."""
-
-    title: Words
-    rows: Sequence[str]
-    columns: Sequence[str]
-    cells: Mapping[tuple[str, str], Amount]
-    doubtful: frozenset[tuple[str, str]] = frozenset()
-
-
-def heat_map(name: str, title: Words, grid: Grid, down: Words, across: Words, axis: str) -> list[Picture]:
-    known = {cell: amount for cell, amount in grid.cells.items() if amount.estimate.value is not None}
-
-    def draw(figure: "Figure") -> None:
-        from matplotlib.patches import Rectangle
-
-        sizes = [abs(amount.scaled[0]) for cell, amount in known.items() if cell not in grid.doubtful]
-        reach = float(np.quantile(sizes or [abs(amount.scaled[0]) for amount in known.values()], 0.8)) or 1.0
-        values = np.full((len(grid.rows), len(grid.columns)), np.nan)
-        axes = figure.subplots()
-        for (row, column), amount in known.items():
-            y, x = grid.rows.index(row), grid.columns.index(column)
-            value, low, high = amount.scaled
-            values[y, x] = value
-            if doubtful := (row, column) in grid.doubtful:
-                axes.add_patch(
-                    Rectangle(
-                        (x - 0.5, y - 0.5), 1, 1, facecolor="#f4f4f4", hatch="///", edgecolor="#cccccc", linewidth=0
-                    )
-                )
-            digits = 2 if 0 < high - low < 0.2 else 0 if abs(value) >= 100 or high - low > 20 else 1
-            margin = "" if math.isnan(high - low) else f"\n±{(high - low) / 2:,.{digits}f}"
-            colour = "white" if abs(value) > 0.6 * reach and not doubtful else "black"
-            if len(grid.columns) <= 12:
-                axes.text(x, y, f"{value:+z,.{digits}f}{margin}", ha="center", va="center", fontsize=8.5, color=colour)
-        image = axes.imshow(values, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
-        slanted: dict[str, Any] = (
-            {"rotation": 30, "ha": "right"} if max(map(len, grid.columns)) * len(grid.columns) > 48 else {}
-        )
-        axes.set_xticks(range(len(grid.columns)), [_wrapped(column, 18) for column in grid.columns], **slanted)
-        axes.set_yticks(range(len(grid.rows)), [_wrapped(row, 18) for row in grid.rows])
-        axes.set(title=_wrapped(grid.title, 56), xlabel=str(across), ylabel=str(down))
-        axes.grid(visible=False)
-        figure.colorbar(image, label=_wrapped(axis, 30), extend="both")
-
-    alt = _described(
-        f"{title} {grid.title}",
-        {"": {f"{down} {row}, {across} {column}": amount for (row, column), amount in known.items()}},
-    )
-    return [Picture(name, title, alt, min(max(1.4 + 0.42 * len(grid.rows), 3), 30), draw)] if known else []
+    return _picture(name, title, series, 2.8 + legend.height, draw)

@@ -1,7 +1,7 @@
 """What a job hands back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class Result:
 
 def publish(document: Document, data: Json, folder: Path, tables: Sequence[Table], write: bool = True) -> Result:
     """Write a job's report, unless it is there already, and return its result."""
-    findings = [*document.warnings, *document.findings, *document.cautions]
+    findings = document.sentences
     if write:
         from manpan.report.write import write_report
 
@@ -52,6 +52,18 @@ def unpublished(document: Document, data: Json, folder: Path, tables: Sequence[T
     if (folder / REPORT).exists():
         notice(Text("The report in this folder is from earlier.", "이 폴더의 보고서는 예전에 쓴 것입니다."))
     return replace(publish(document, data, folder, tables, write=False), report=None)
+
+
+def with_page(html: object, job: Callable[[], tuple[Result, Callable[[], Document]]]) -> Result:
+    """The result of a job that has no folder. Its page is written if a file is named."""
+    if html is None:
+        return job()[0]
+    from manpan.report.write import page_file, write_page
+
+    file = page_file(html)
+    result, document = job()
+    write_page(file, document())
+    return replace(result, report=file)
 
 
 def reported_matches(folder: Path) -> int | None:

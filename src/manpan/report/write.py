@@ -1,109 +1,93 @@
-"""Writing a document as one self-contained HTML file, with Markdown, PNGs, CSVs and JSON beside it."""
+"""Writing a report: one self-contained page, with Markdown, charts, tables and JSON beside it."""
 
-import base64
-import csv
-import io
-import re
-from collections.abc import Mapping
+import contextlib
+import json
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import jinja2
+from manpan.base.disk import json_bytes, trouble_with, write_together, write_whole
+from manpan.base.errors import InputError
+from manpan.base.files import user_path
+from manpan.base.options import path
+from manpan.base.text import LANGUAGES, Text, language
+from manpan.base.version import __version__
+from manpan.report.canvas import Image, render
+from manpan.report.document import FIGURES, PAGE, Cards, Document, Picture, Table
+from manpan.report.html import data_url, filled, with_font
+from manpan.report.sheets import csv_file, workbook
+from manpan.report.stepping import stepping_page
 
-from manpan.base.disk import json_bytes, write_together
-from manpan.base.text import Text, language
-from manpan.report.document import FIGURES, PAGE, Command, Document, Picture, Table
-from manpan.report.font import FAMILY, web_font
-from manpan.report.numbers import Amount
-from manpan.report.pictures import png
+WORKBOOK = "tables.xlsx"
+_OURS = b'<meta name="generator" content="manpan">'
 
-_LABELS = {
-    "findings": Text("Findings", "핵심 결과"),
-    "terms_label": Text("Terms", "용어"),
-    "table": Text("The figures", "수치 보기"),
-    "reading": Text(
-        "Ranges in brackets, and whiskers in charts, are 95% intervals; a narrow one can hide behind its dot. "
-        "They treat each match as one independent unit.",
-        "괄호 안의 범위와 그림의 오차 막대는 95% 구간이며, 매치 하나를 독립된 표본 하나로 보고 구했습니다. "
-        "구간이 좁으면 점에 가려집니다.",
-    ),
-}
-_ENDS = (Text("low", "하한"), Text("high", "상한"), Text("unit", "단위"), Text("matches", "매치 수"))
+
+def _images(document: Document) -> dict[str, Image]:
+    source = f"manpan {__version__} · {document.title} · {document.subtitle}"
+    return {name: render(each, source) for name, each in {p.name: p for p in document.parts(Picture)}.items()}
+
+
+def _page(document: Document, images: Mapping[str, Image]) -> str:
+    sources = {name: data_url("image/png", image.png) for name, image in images.items()}
+    return filled("report.html", document=document, images=images, sources=sources, cards=document.parts(Cards))
+
+
+def page_file(typed: object) -> Path:
+    """Where a single page may go: not over anything but another such page."""
+    file = user_path(path(typed, "--html"), Path())
+    try:
+        with contextlib.suppress(FileNotFoundError), file.open("rb") as there:
+            if (start := there.read(200)) and _OURS not in start:
+                raise InputError(
+                    Text(
+                        "{file} exists, and is not a page that manpan wrote. Choose another --html.",
+                        "{file} 파일이 이미 있고 manpan이 만든 페이지가 아닙니다. --html 옵션에 다른 파일을 주세요.",
+                    ),
+                    file=file,
+                )
+    except OSError as error:
+        raise InputError(trouble_with(error, file)) from None
+    return file
+
+
+def write_page(file: Path, page: Document | str) -> None:
+    """A page that stands alone."""
+    html = page if isinstance(page, str) else _page(page, _images(page))
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, with_font({PAGE: html})[PAGE])
+    except OSError as error:
+        raise InputError(trouble_with(error, file)) from None
 
 
 def write_report(target: Path, document: Document, figures: Mapping[str, object]) -> None:
-    images = {part.name: png(part) for part in document.parts() if isinstance(part, Picture)}
-    sources = {name: _data_url("image/png", image) for name, image in images.items()}
-    letters = _rendered("report.html", document, images=dict.fromkeys(images, "")).decode()
+    images, tables = _images(document), document.parts(Table)
+    rounds = {each.file: stepping_page(each.round.name, [each.round]) for each in document.parts(Cards) if each.round}
     files = {
-        **{f"{name}.png": image for name, image in images.items()},
-        **{f"tables/{part.name}.csv": _csv(part) for part in document.parts() if isinstance(part, Table)},
-        "report.md": _rendered("report.md", document),
-        PAGE: _rendered("report.html", document, images=sources, font=_data_url("font/woff", web_font(letters))),
+        **{f"{name}.png": image.png for name, image in images.items()},
+        **{f"tables/{table.name}.csv": csv_file(table) for table in tables},
+        WORKBOOK: workbook(tables),
+        "report.md": filled("report.md", document=document).encode(errors="replace"),
+        **with_font({**rounds, PAGE: _page(document, images)}),
         FIGURES: json_bytes(figures),  # Last, since it vouches for the rest.
     }
-    write_together(target, files)
+    write_together(target, _other_language(target, files) | files)
+    _remove(target / language(), files)
 
 
-def _data_url(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+def _other_language(target: Path, names: Collection[str]) -> dict[str, bytes]:
+    """If the report that is there is in the other language, its files, under the names that they move to."""
+    try:
+        was = json.loads((target / FIGURES).read_bytes())["lang"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    if was not in LANGUAGES or was == language():
+        return {}
+    return {f"{was}/{name}": (target / name).read_bytes() for name in names if (target / name).is_file()}
 
 
-def markdown_text(value: object) -> str:
-    text = " ".join(str(value).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = re.sub(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+](?= )", r"\\\g<0>", text)
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
-
-
-def _markdown_code(text: str, fence: int = 1) -> str:
-    ticks = "`" * max(fence, *(len(run) + 1 for run in re.findall("`*", text)))
-    return (
-        f"{ticks}\n{text}\n{ticks}"
-        if fence > 1
-        else f"{ticks} {' '.join(text.splitlines()).replace('|', chr(92) + '|')} {ticks}"
-    )
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("manpan.report"),
-    autoescape=jinja2.select_autoescape(),
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters |= {"text": markdown_text, "code": _markdown_code, "count": "{:,}".format}
-_TEMPLATES.tests |= {
-    kind.__name__.lower(): lambda value, kind=kind: isinstance(value, kind)
-    for kind in (Table, Picture, Command, Amount)
-}
-
-
-def _rendered(template: str, document: Document, **more: object) -> bytes:
-    values = {"document": document, "terms": document.new_terms(), "lang": language(), "family": FAMILY, **_LABELS}
-    return _TEMPLATES.get_template(template).render(**values, **more).encode(errors="replace")
-
-
-def _csv(table: Table) -> bytes:
-    """UTF-8 with a byte order mark, without which Korean Excel reads it as CP949."""
-    measured = [any(isinstance(row[place], Amount) for row in table.rows) for place in range(len(table.head))]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    head = (
-        [name, *(f"{name} ({end})" for end in _ENDS if wide)] for name, wide in zip(table.head, measured, strict=True)
-    )
-    writer.writerow(_inert(name) for names in head for name in names)
-    for row in table.rows:
-        writer.writerow(field for cell, wide in zip(row, measured, strict=True) for field in _fields(cell, wide))
-    return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _fields(cell: object, wide: bool) -> list[object]:
-    if isinstance(cell, Amount):
-        return [*("" if number != number else f"{number:.10g}" for number in cell.scaled), cell.axis, cell.estimate.n]
-    field = cell if isinstance(cell, int) else _inert(cell.text if isinstance(cell, Command) else cell)
-    return [field, *("" for _ in _ENDS)] if wide else [field]
-
-
-def _inert(words: object) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    text = str(words)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+def _remove(folder: Path, names: Collection[str]) -> None:
+    """An older report in this language. What users put beside it stays."""
+    for file in (folder / name for name in names if folder.is_dir()):
+        with contextlib.suppress(OSError):
+            file.unlink(missing_ok=True)
+            file.parent.rmdir()

@@ -13,15 +13,20 @@ from manpan.players.strategy import Seated
 from manpan.simulate.plan import Plan
 
 
+class SavedFailure(StrategyError):
+    file: Path
+    """Its scenario."""
+
+
 class StrategyFailure(StrategyError):
     scenario: Json
     """It ends at the question where the strategy failed."""
 
-    def saved_in(self, folder: Path) -> StrategyError:
+    def saved_in(self, folder: Path) -> SavedFailure:
         """Write the scenario, and return the error with the command that replays it."""
         path = folder / "failure.json"
         write_whole(path, json_bytes(self.scenario))
-        return StrategyError(
+        saved = SavedFailure(
             Text(
                 "{failure}\nTo replay the round up to there:\n  {command}",
                 "{failure}\n그 판을 여기까지 다시 보는 명령:\n  {command}",
@@ -29,6 +34,8 @@ class StrategyFailure(StrategyError):
             failure=words_of(self),
             command=command_line("replay", path),
         )
+        saved.file = path
+        return saved
 
 
 def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> StrategyFailure:
@@ -44,7 +51,7 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
         yield place(seed=plan.seed, match=state.match, index=state.visible.round_index, seat=seat, when=when)
         yield from (f"  {line}" for line in plan.game.notation.position(state))
         if not match.round_over:
-            yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=", ".join(match.moves))
+            yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=match.moves_in_words())
 
     failure = StrategyFailure(Text.of(lambda: "\n".join(lines())))
     failure.scenario = match.scenario()

@@ -46,7 +46,7 @@ def check_unused(folder: Path) -> None:
         )
 
 
-def _new_folder(name: str) -> Path:
+def new_folder(name: str) -> Path:
     stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
     Path("runs").mkdir(exist_ok=True)
     for number in count(1):
@@ -63,7 +63,7 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
     from filelock import FileLock, Timeout
 
     try:
-        folder = out or _new_folder(name)
+        folder = out or new_folder(name)
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / LOCK, timeout=0)
         lock.acquire()

@@ -27,6 +27,21 @@ _MOST_READERS = 4
 """Each holds a piece in memory."""
 
 
+def readers(jobs: int | None) -> Workers:
+    return Workers(min(jobs or _MOST_READERS, _MOST_READERS, joblib.cpu_count()))
+
+
+def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
+    """Each fits in memory. They end where shards do, so that a file is read once."""
+    for span in spans:
+        start = span.start
+        for receipt in folder.receipts_of(span):
+            piece = range(start, min(receipt.span.stop, span.stop))
+            if len(piece) * folder.plan.match_rounds >= ROUNDS_IN_MEMORY or piece.stop == span.stop:
+                yield piece
+                start = piece.stop
+
+
 @dataclass(frozen=True)
 class KeptSummary:
     file: Path
@@ -41,8 +56,9 @@ class KeptSummary:
         summary, stored = known or Summary(), self._read()
         if not without(stored.matches, without(wanted, summary.matches)):
             summary += stored
-        pieces = [(self._batch, piece) for span in without(wanted, summary.matches) for piece in self._pieces(span)]
-        with Workers(min(jobs or _MOST_READERS, _MOST_READERS, joblib.cpu_count())) as workers:
+        first, *_ = self.folders.values()
+        pieces = [(self._batch, piece) for piece in pieces_of(first, without(wanted, summary.matches))]
+        with readers(jobs) as workers:
             summary = sum(workers.map(self.summarise, pieces), summary)
         if summary.size > stored.size:
             self._write(summary)
@@ -50,15 +66,6 @@ class KeptSummary:
 
     def _batch(self, name: str, matches: range, columns: Columns) -> Batch:
         return read_batch(self.folders[name], matches, columns)
-
-    def _pieces(self, span: range) -> Iterator[range]:
-        """Cut where the first folder's shards end, so that its files are read once."""
-        first, *_ = self.folders.values()
-        for receipt in first.receipts_of(span):
-            piece = range(span.start, min(receipt.span.stop, span.stop))
-            if len(piece) * first.plan.match_rounds >= ROUNDS_IN_MEMORY or piece == span:
-                yield piece
-                span = range(piece.stop, span.stop)
 
     def _seal(self, matches: Sequence[range]) -> str:
         """Changes with the tables that it was made from, and with the code that made it."""

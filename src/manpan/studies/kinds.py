@@ -1,14 +1,17 @@
 """The kinds of folder. Each one's module is imported when it is needed."""
 
+import contextlib
 import importlib
 from pathlib import Path
 from typing import Protocol, cast
 
 from manpan.base.disk import trouble_with
-from manpan.base.errors import ManpanError, unknown
+from manpan.base.errors import InputError, ManpanError, unknown
+from manpan.base.language import speaking
 from manpan.base.models import located
 from manpan.base.text import Text
 from manpan.report.result import Result
+from manpan.simulate.failure import SavedFailure
 from manpan.simulate.request import Request
 from manpan.store.manifest import MANIFEST, kind_of
 
@@ -22,6 +25,26 @@ class Study(Protocol):
 
 def study_of(kind: str) -> Study:
     return cast(Study, importlib.import_module(f"manpan.studies.{_MODULES[kind]}"))
+
+
+def conduct(kind: str, request: Request) -> Result:
+    try:
+        return study_of(kind).conduct(request)
+    except SavedFailure as failure:
+        with speaking(failure._lang), contextlib.suppress(InputError):  # Trouble with it must not hide the failure.
+            _draw(failure)
+        raise
+
+
+def _draw(failure: SavedFailure) -> None:
+    from manpan.replays.scenario import played_through, read_scenarios
+    from manpan.report.stepping import Album
+    from manpan.report.write import write_page
+
+    file, album = failure.file.with_suffix(".html"), Album()
+    played_through(read_scenarios(failure.file)[0], True, None, album)
+    write_page(file, album.page(str(failure).partition("\n")[0]))
+    failure._say_last(Text("To see it: {file}", "그림으로 보기: {file}").filled(file=file))
 
 
 def report_on(folder: Path) -> Result:

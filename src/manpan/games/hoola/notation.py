@@ -18,6 +18,12 @@ PACK_EVENTS = frozenset({Event.DEAL, Event.UPCARD, Event.DRAW, Event.STOCK})
 ROUND_KEYS = ()
 SPELLED_FROM_THE_TABLE = ("add",)
 REVIEWED_KINDS = names_of(Move)
+# fmt: off
+KOREAN = {
+    "claim": "땡큐", "pass": "패스", "draw": "뽑기", "stop": "스톱", "blast": "뻥", "meld": "등록", "add": "붙이기",
+    "discard": "버리기", "lay": "내려놓기",
+}
+# fmt: on
 
 _VERBS = names_of(Move)
 _CARDS_NAMED = {Move.CLAIM: (3,), Move.MELD: (1, 3), Move.ADD: (2,), Move.DISCARD: (1,)}
@@ -149,7 +155,9 @@ def narrate(log: Sequence[Entry], before: State | None, after: State, rules: Rul
     for entry in _by_move(log):
         meld = after.visible.board.melds[entry.value - 1] if entry.event == Event.ADD else 0
         cards = {"cards": entry.card, "hand": after.hands[entry.seat], "meld": meld}
-        told = _SENTENCES[Event(entry.event)](value=entry.value, **{k: PACK.show(v) for k, v in cards.items()})
+        unseen = entry.event == Event.DRAW and not entry.card
+        sentence = Text("draws", "한 장 뽑기") if unseen else _SENTENCES[Event(entry.event)]
+        told = sentence(value=entry.value, **{k: PACK.show(v) for k, v in cards.items()})
         same_turn = entry.event in (Event.MELD, Event.ADD, Event.DISCARD)
         lines.append(f"    {told}" if same_turn else f"{SEAT(seat=entry.seat)}: {told}")
     if log[-1].event == Event.VOID:

@@ -1,7 +1,7 @@
 """Hoola's code, where mypy checks it against the contract."""
 
 from manpan.engine.contract import Parts
-from manpan.games.hoola import calculator, engine, notation, position
+from manpan.games.hoola import calculator, drawing, engine, notation, position
 from manpan.games.hoola.expert import options
 from manpan.games.hoola.state import State, View
 from manpan.games.hoola.strategies import greedy, heuristic, hidden
@@ -12,6 +12,7 @@ PARTS: Parts[State, View, Tables] = Parts(
     hidden,
     options,
     notation,
+    drawing,
     {"greedy": greedy.choose, "heuristic": heuristic.choose},
     calculator.score,
     position.position,

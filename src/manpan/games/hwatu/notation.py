@@ -20,11 +20,20 @@ PACK_EVENTS = frozenset({Event.DEAL, Event.FLOOR, Event.DRAW, Event.FLIP, Event.
 ROUND_KEYS = ("mission",)
 SPELLED_FROM_THE_TABLE = ()
 REVIEWED_KINDS = (*names_of(Move), "joker", "capture", "discard")
+# fmt: off
+KOREAN = {
+    "play": "내기", "shake": "흔들기", "bomb": "폭탄", "flip": "뒤집기", "take": "고르기", "go": "고", "stop": "스톱",
+    "animal": "열끗으로", "pi": "쌍피로", "continue": "계속", "push": "밀기", "settle": "받기",
+    "joker": "조커 내기", "capture": "먹기", "discard": "버리기", "lead": "낼 패", "gukjin": "국진",
+    "chongtong": "총통", **{str(month): f"{month}월" for month in range(1, 13)},
+}
+# fmt: on
 
 _VERBS = names_of(Move)
 _WITH_A_CARD = (Move.PLAY, Move.SHAKE, Move.TAKE)
 _UNCONDITIONAL, _CARRY = Text("unconditional", "무조건"), Text("The carry: ×{carry}", "배판: ×{carry}")
-_COUNTS = {
+_A_CARD = Text("a card", "한 장")
+COUNTS = {
     "goes": Text("goes {n}", "{n}고"),
     "shakes": Text("shakes {n}", "흔들기 {n}번"),
     "bombs": Text("bombs {n}", "폭탄 {n}번"),
@@ -144,7 +153,7 @@ def seen(view: View) -> list[str]:
         unsettled = Text("Played: {played}; flipped: {flipped}", "낸 패: {played}; 뒤집은 패: {flipped}")
         lines.append(unsettled(played=PACK.show(board.played), flipped=PACK.show(board.flipped)))
     for seat, cards in enumerate(board.captured.tolist()):
-        counts = (words(n=board[name][seat]) for name, words in _COUNTS.items() if board[name][seat])
+        counts = (words(n=board[name][seat]) for name, words in COUNTS.items() if board[name][seat])
         lines.append(
             "; ".join([captured(seat=SEAT(seat=seat), cards=PACK.show(cards), score=score_of(view, cards)), *counts])
         )
@@ -189,7 +198,9 @@ def _tell_deal(state: State, rules: RuleSet) -> list[str]:
 def _tell_move(log: Sequence[Entry], before: State, after: State) -> list[str]:
     view, seat = after.visible, before.visible.seat
     told = [
-        _SENTENCES[Event(entry.event)](card=PACK.show(entry.card), value=entry.value, month=_month(entry.card))
+        _SENTENCES[Event(entry.event)](
+            card=PACK.show(entry.card) if entry.card else _A_CARD, value=entry.value, month=_month(entry.card)
+        )
         for entry in log
         if entry.event in _SENTENCES
     ]

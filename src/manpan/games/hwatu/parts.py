@@ -2,7 +2,7 @@
 
 from manpan.engine.contract import Parts
 
-from . import engine, notation, position, score
+from . import drawing, engine, notation, position, score
 from .expert import options
 from .state import State, View
 from .strategies import greedy, heuristic, hidden
@@ -13,6 +13,7 @@ PARTS: Parts[State, View, Tables] = Parts(
     hidden,
     options,
     notation,
+    drawing,
     {"greedy": greedy.choose, "heuristic": heuristic.choose},
     score.score,
     position.position,

@@ -1,16 +1,17 @@
 """Every figure of a run, from its summary."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from manpan.analysis.notables import notables
 from manpan.analysis.over_time import balances, checkpoints, survival
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
-from manpan.analysis.runs import strategies_of
+from manpan.analysis.runs import hand_groups, strategies_of
 from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Measure, Unit
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, Odds
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import ratio
@@ -30,7 +31,7 @@ class Headline:
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
         moments = self.summary.get(Moments, Key(measure.name, strategy, measure.by.name if measure.by else None, band))
         estimate = measure.estimate(moments) if moments else Estimate(None, None, None, 0)
-        return Amount(estimate, measure.unit, measure.signed)
+        return Amount(estimate, measure.unit, measure.signed, measure.off)
 
     def too_skewed(self) -> list[Measure]:
         found = {each: self.summary.get(Moments, Key(each.name)) for each in self.headline}
@@ -63,6 +64,12 @@ class Figures(Headline):
         self.bands = point_bands(self.points[None])
         self.checkpoints = checkpoints(self.plan.match_rounds)
         self.notables = notables(summary, self.catalogue)
+        self.hands = [group for group in hand_groups(self.plan) if self.bands_of(group.measures[0])]
+        self.rare = [
+            replace(group, measures=kept)
+            for group in self.catalogue.rare
+            if (kept := [each for each in group.measures if Key(each.name) in summary.parts])
+        ]
 
     @property
     def has_economy(self) -> bool:
@@ -79,6 +86,9 @@ class Figures(Headline):
         assert measure.by
         keys = (key for key in self.summary.parts if (key.name, key.bands) == (measure.name, measure.by.name))
         return sorted({key.band for key in keys if key.band is not None and self.summary.moments(key).active})
+
+    def odds(self, measure: Measure, strategy: int | None = None) -> Odds:
+        return Odds(self.amount(measure, strategy).estimate, measure.unit)
 
     def quantile(self, level: float, strategy: int | None) -> Amount:
         return Amount(self.points[strategy].quantile(level), Unit.POINTS)
@@ -115,9 +125,10 @@ class Figures(Headline):
                     group.by.label(band): self.estimates(group.measures, strategy, band)
                     for band in self.bands_of(group.measures[0])
                 }
-                for group in self.catalogue.groups()
+                for group in (*self.catalogue.groups(), *self.hands)
                 if group.by
             },
+            "rare_events": self.estimates((each for group in self.rare for each in group.measures), strategy),
             "points": {
                 "quantiles": {str(level): points.quantile(level).to_json() for level in LEVELS},
                 "histogram": {

@@ -1,12 +1,13 @@
-"""What a run found, in sentences."""
+"""What a run found, in sentences and large figures."""
 
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
 from manpan.base.text import Text
+from manpan.engine.catalogue import COMMON_SUBJECTS
 from manpan.engine.measures import Unit
 from manpan.report.about import skew_caution, unfinished
-from manpan.report.document import Table
-from manpan.report.labels import FIGURE, OUT_OF
+from manpan.report.document import Table, Tile, when
+from manpan.report.labels import FAIR, FIGURE, OUT_OF
 from manpan.report.numbers import Amount
 from manpan.report.run.figures import Figures, Headline
 
@@ -65,96 +66,108 @@ def cautions(figures: Headline) -> list[str]:
     return [*reached, *omitted, *skew_caution([measure.title for measure in figures.too_skewed()])]
 
 
-def _economy(figures: Figures) -> list[str]:
-    scalars, rules = figures.catalogue.scalars, figures.plan.rules
-    amounts = {each.name: figures.amount(each) for group in figures.catalogue.economy for each in group.measures}
-    fee = Text(
-        "The house takes {fee_per_round} a round. "
-        "Just to break even, a player needs an edge of {break_even_edge} a round.",
-        "수수료는 한 판에 {fee_per_round}입니다. 본전을 지키려면 판당 {break_even_edge}의 우위가 필요합니다.",
+def ranked(figures: Figures) -> list[int | None]:
+    """The strategies, if they differ, by what they make."""
+    net = figures.catalogue.players.measures[1]
+    return sorted(figures.strategies[1:], key=lambda each: -(figures.amount(net, each).estimate.value or 0))
+
+
+def _players(figures: Figures) -> list[str]:
+    catalogue, rules = figures.catalogue, figures.plan.rules
+    result = Text(
+        "{name} makes {net_per_round} a round, and wins {win_rate} of those that have a winner.",
+        "{name} 전략은 한 판에 {net_per_round}을 벌고, 승률은 {win_rate}입니다.",
     )
-    made = Text(
-        "Refills make {refill_per_round} a round, "
-        "so the money in the room changes by {money_growth_per_round} a round.",
-        "충전으로 한 판에 {refill_per_round}이 풀려, 방 안의 돈은 한 판에 {money_growth_per_round} 달라집니다.",
+    if rules["fee_percent"]:
+        result = Text(
+            "{name} makes {net_per_round} a round after fees, with an edge of {edge_per_round}.",
+            "{name} 전략은 수수료를 빼고 한 판에 {net_per_round}을 벌고, 우위는 {edge_per_round}입니다.",
+        )
+    bust = Text(
+        "{name} ends {own_bust_rate} of its matches bust.", "{name} 전략은 매치의 {own_bust_rate}에서 파산합니다."
     )
-    own = Text(
-        "{name} ends {bust} of its matches bust, and uses a refill {used} a match.",
-        "{name}: 파산으로 끝나는 매치는 {bust}, 한 매치에 받는 충전은 {used}입니다.",
-    )
-    if not rules["refills"]:
-        own = Text("{name} ends {bust} of its matches bust.", "{name}: 파산으로 끝나는 매치는 {bust}입니다.")
-    found = [text(**amounts) for text, applies in ((fee, rules["fee_percent"]), (made, rules["refills"])) if applies]
-    for s in figures.strategies[1:] if figures.has_economy else ():
-        used = figures.amount(scalars["refills_used"], s) if rules["refills"] else ""
-        found.append(own(name=figures.label(s), bust=figures.amount(scalars["own_bust_rate"], s), used=used))
-    return found if figures.summary.size else []
+    refills = Text("{name} uses a refill {refills_used} a match.", "{name} 전략은 한 매치에 {refills_used} 충전합니다.")
+    measures = [*catalogue.players.measures, *catalogue.scalars.values()]
+    return [
+        sentence(name=figures.label(s), **{each.name: figures.amount(each, s).brief for each in measures})
+        for sentence in (result, *when(figures.has_economy, bust), *when(rules["refills"], refills))
+        for s in ranked(figures)
+    ]
 
 
 def _own_rules(figures: Figures) -> list[str]:
-    """The first two figures of each listed rule."""
-    found = []
-    for group in (group for group in figures.catalogue.groups() if group.rows and figures.summary.size):
-        width = len(group.columns)
-        for first, second in zip(group.measures[::width], group.measures[1::width], strict=True):
-            found.append(
-                f"{first.title}, {figures.amount(first)}; {str(group.columns[1]).lower()}, {figures.amount(second)}."
-            )
-    return found[:_RULES_TOLD]
+    """The first figure of each listed rule."""
+    firsts = (
+        each for group in figures.catalogue.groups() if group.rows for each in group.measures[:: len(group.columns)]
+    )
+    return [f"{each.title}: {figures.amount(each).brief}." for each in firsts][:_RULES_TOLD]
+
+
+_FEE = (
+    Text(
+        "The house takes {fee_per_round} a round, so a player needs an edge of {break_even_edge} to break even.",
+        "수수료는 한 판에 {fee_per_round}이어서, 판당 {break_even_edge}은 앞서야 본전입니다.",
+    ),
+    Text(
+        "Refills make {refill_per_round} a round, so the room's money changes by {money_growth_per_round}.",
+        "충전으로 한 판에 {refill_per_round}이 풀려, 방 안의 돈은 {money_growth_per_round}씩 달라집니다.",
+    ),
+)
+_COMMON = (
+    Text(
+        "A typical win is {median}, and the top 1% of wins hold {top} of all points.",
+        "보통 {median}으로 나고, 상위 1%의 판이 전체 점수의 {top}를 차지합니다.",
+    ),
+    Text(
+        "The dealer wins {dealer_win_rate} against a fair {even:.0%}, and makes {dealer_net} a round.",
+        "선의 승률은 {dealer_win_rate}(공평하면 {even:.0%})이고, 한 판의 손익은 {dealer_net}입니다.",
+    ),
+    Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),
+)
+_BUST = Text(
+    "{bust_rate} of {length:,}-round matches end in a bust.",
+    "{length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
+)
 
 
 def findings(figures: Figures) -> list[str]:
-    plan = figures.plan
+    plan, rules = figures.plan, figures.plan.rules
+    if not figures.summary.size:
+        return [str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))]
     amounts = {name: figures.amount(measure) for name, measure in figures.catalogue.scalars.items()}
     amounts |= {"median": figures.quantile(0.5, None), "top": figures.shape(TOP_SHARE, None)}
-    sentences = [
-        Text(
-            "The dealer wins {dealer_win_rate} of the rounds that have a winner; an even share would be {even:.0%}.",
-            "승자가 있는 판에서 선의 승률은 {dealer_win_rate}입니다. 공평하다면 {even:.0%}입니다.",
-        ),
-        Text(
-            "A win is worth {mean_points} on average and {median} at the median. "
-            "The top 1% of wins hold {top} of all points.",
-            "이긴 판의 점수는 평균 {mean_points}, 중앙값 {median}입니다. "
-            "상위 1%의 판이 차지하는 몫은 전체 점수의 {top}입니다.",
-        ),
-        Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),
-        *figures.catalogue.findings,
+    absent = [f"{{{name}}}" for name, amount in amounts.items() if amount.off or amount.estimate.value is None]
+    known = {name: amount.brief for name, amount in amounts.items()}
+
+    def told(*sentences: Text) -> list[str]:
+        kept = (each for each in sentences if not any(name in each.en for name in absent))
+        return [each(**known, even=1 / plan.seats, length=plan.match_rounds) for each in kept]
+
+    return [
+        *_players(figures),
+        *told(*when(rules["fee_percent"], _FEE[0]), *when(rules["refills"], _FEE[1])),
+        *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
+        *told(*_COMMON, *when(plan.match_rounds > 1, _BUST), *figures.catalogue.findings),
+        *_own_rules(figures),
     ]
-    if plan.match_rounds > 1:
-        bust = Text(
-            "With {bankroll:,} won each, {bust_rate} of {length:,}-round matches end in a bust.",
-            "{bankroll:,}원으로 시작하는 {length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
-        )
-        unequal = Text(
-            "{bust_rate} of {length:,}-round matches end in a bust.",
-            "{length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
-        )
-        sentences.append(bust if len(set(plan.bankrolls)) == 1 else unequal)
-    undefined = [f"{{{name}}}" for name, amount in amounts.items() if amount.estimate.value is None]
-    known: dict[str, object] = {
-        **amounts,
-        "even": 1 / plan.seats,
-        "bankroll": plan.bankrolls[0],
-        "length": plan.match_rounds,
-    }
-    found = [sentence(**known) for sentence in sentences if not any(name in sentence.en for name in undefined)]
-    result = Text(
-        "{name} makes {net_per_round} a round, and wins {win_rate} of its rounds that have a winner.",
-        "{name}: 한 판에 {net_per_round}, 승률 {win_rate}.",
-    )
-    if plan.rules["fee_percent"]:
-        result = Text(
-            "{name} makes {net_per_round} a round after fees, with an edge of {edge_per_round}, "
-            "and wins {win_rate} of its rounds that have a winner.",
-            "{name}: 수수료를 빼고 한 판에 {net_per_round}, 우위 {edge_per_round}, 승률 {win_rate}.",
-        )
-    by_strategy = [
-        result(
-            name=figures.label(s), **{each.name: figures.amount(each, s) for each in figures.catalogue.players.measures}
-        )
-        for s in figures.strategies[1:]
+
+
+def tiles(figures: Figures) -> list[Tile]:
+    catalogue, order = figures.catalogue, ranked(figures)
+    net = catalogue.players.measures[1]
+    ends = [Tile(figures.label(s), figures.amount(net, s), Text("a round", "판당")) for s in (*order[:1], *order[-1:])]
+    own = [name for name in catalogue.headline if name not in COMMON_SUBJECTS]
+    long = when(figures.plan.match_rounds > 1, "bust_rate")
+    names = [
+        "fee_per_round",
+        "dealer_win_rate",
+        "dealer_net",
+        "mean_points",
+        own[0],
+        *long,
+        "money_per_round",
+        *own[1:],
     ]
-    return [*by_strategy, *_economy(figures), *_own_rules(figures), *found] or [
-        str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))
-    ]
+    notes = {"dealer_win_rate": FAIR(share=1 / figures.plan.seats)}
+    measures = (each for name in names if not (each := catalogue.scalars[name]).off)
+    return [*ends, *(Tile(each.title, figures.amount(each), notes.get(each.name, "")) for each in measures)][:6]

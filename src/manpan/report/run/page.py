@@ -6,17 +6,18 @@ from functools import partial
 
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE
 from manpan.analysis.summary import Summary
-from manpan.base.text import Text
+from manpan.base.text import Text, Words, command_line
 from manpan.engine.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
 from manpan.report.about import about, contest_title, heuristic_caution, subtitle
-from manpan.report.document import Cell, Document, Part, Section, Table, Words, when
-from manpan.report.labels import FIGURE, OUT_OF, PERCENTILE, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label
+from manpan.report.canvas import Series
+from manpan.report.document import Cell, Command, Document, Part, Picture, Section, Table, Tile, when
+from manpan.report.labels import FIGURE, OUT_OF, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label, percentile
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
 from manpan.report.run.figures import BALANCE_LEVELS, Figures, Headline
-from manpan.report.run.findings import cautions, findings, headline_table, warnings
+from manpan.report.run.findings import cautions, findings, headline_table, ranked, tiles, warnings
 from manpan.store.folder import RunFolder
 
 _AFTER = Text("Rounds played", "진행한 판 수")
@@ -37,7 +38,7 @@ class RunReport:
         self._strategies = figures.strategies
         self._mixed = len(self._strategies) > 1
 
-    def document(self) -> Document:
+    def document(self, drawn: bool) -> Document:
         figures, catalogue, plan = self._figures, self._catalogue, self._plan
         sections = [
             Section(Text("Scoring frequencies", "득점 빈도"), self._groups(catalogue.scoring)),
@@ -47,7 +48,9 @@ class RunReport:
                 Text("Seats and matches", "자리와 매치"),
                 [*self._groups(catalogue.seating), *when(not figures.has_economy, *self._over_time())],
             ),
-            notables_section(figures.notables, figures.folder.path),
+            Section(Text("What a hand is worth", "손패의 가치"), self._hands()),
+            Section(Text("Rare events and streaks", "드문 일과 연승·연패"), self._rare()),
+            notables_section(figures.notables, figures.folder.path, drawn),
             about(plan, plan.players, plan.command()),
         ]
         if figures.has_economy:
@@ -58,10 +61,13 @@ class RunReport:
         opening = subtitle(plan, figures.folder.played)
         if plan.match_rounds > 1:
             opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=figures.folder.rounds)
+        charts = [part for section in sections for part in section.parts if isinstance(part, Picture)]
         return Document(
             title,
             opening,
             findings(figures),
+            tiles(figures),
+            [*self._gains(), *(each for name in ("histogram", "outcomes") for each in charts if each.name == name)],
             sections,
             catalogue.glossary,
             warnings(figures),
@@ -73,7 +79,7 @@ class RunReport:
     def _name(self, strategy: int | None) -> str:
         return self._figures.label(strategy) if self._mixed else ""
 
-    def _series(self, line: Mapping[str, Figure] | Mapping[int, Figure]) -> pictures.Series:
+    def _series(self, line: Mapping[str, Figure] | Mapping[int, Figure]) -> Series:
         drawn = self._strategies[1:] or self._strategies
         return {self._name(s): {place: figure(s) for place, figure in line.items()} for s in drawn}
 
@@ -84,11 +90,10 @@ class RunReport:
         head: Sequence[Words],
         rows: Iterable[tuple[Sequence[Cell], Callable[[int | None], Cell]]],
         note: str = "",
-        folded: bool = False,
     ) -> Table:
         columns = [self._figures.label(s) for s in self._strategies] if self._mixed else [VALUE]
         cells = [[first, *map(figure, self._strategies), *rest] for (first, *rest), figure in rows]
-        return Table(name, title, [head[0], *columns, *head[1:]], cells, note, folded)
+        return Table(name, title, [head[0], *columns, *head[1:]], cells, note)
 
     def _groups(self, groups: Iterable[Group]) -> list[Part]:
         return [
@@ -96,6 +101,29 @@ class RunReport:
             for each in groups
             for part in (self._breakdown if each.by else self._grid if each.rows else self._group)(each)
         ]
+
+    def _gains(self) -> list[Picture]:
+        figures, net = self._figures, self._catalogue.players.measures[1]
+        line = {figures.label(s): figures.amount(net, s) for s in ranked(figures)}
+        return pictures.rows("gains", net.title, {"": line}, Text("won a round", "판당 금액(원)"))
+
+    def _hands(self) -> list[Part]:
+        more = Text("For any other question, start from:", "다른 것이 궁금하면 이 명령을 고쳐 쓰세요.")
+        folder, hands = self._figures.folder, self._figures.hands
+        asked = [
+            Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name))
+            for each in hands
+            if each.by
+        ]
+        return [*self._groups(hands), *when(asked and self._plan.tables, more), *asked[: self._plan.tables]]
+
+    def _rare(self) -> list[Part]:
+        figures, parts = self._figures, list[Part]()
+        for group in figures.rare:
+            parts += [Tile(each.title, figures.odds(each), each.basis.name) for each in group.measures]
+            rows = (((each.title, each.basis.name), partial(figures.odds, each)) for each in group.measures)
+            parts.append(self._table(group.name, group.title, (FIGURE, OUT_OF), rows, self._note(group)))
+        return parts
 
     def _economy(self) -> list[Part]:
         catalogue, amount = self._catalogue, self._figures.amount
@@ -111,7 +139,7 @@ class RunReport:
         rows = [(each.title, amount(each), each.basis.name) for each in room]
         return [
             *when(
-                len(money) > 1, *pictures.dots("economy", title, {"": money}, Text("won a round", "판당 금액(원)")())
+                len(money) > 1, *pictures.rows("economy", title, {"": money}, Text("won a round", "판당 금액(원)")())
             ),
             *when(room, Table("economy", title, (FIGURE, VALUE, OUT_OF), rows)),
             *self._group(replace(catalogue.players, measures=own)),
@@ -135,7 +163,7 @@ class RunReport:
         place = next(place for place, each in enumerate(first) if each.name.endswith(":rate"))
         series = self._series({name: partial(amount, line[place]) for name, line in lines.items()})
         axis = axis_title(amount(first[place]), first[place].basis.name)
-        drawn = pictures.dots(group.name, f"{group.title}: {str(group.columns[place]).lower()}", series, axis)
+        drawn = pictures.rows(group.name, f"{group.title}: {str(group.columns[place]).lower()}", series, axis)
         return [*drawn, Table(group.name, group.title, head, rows, self._note(group))]
 
     def _note(self, group: Group) -> str:
@@ -149,7 +177,7 @@ class RunReport:
         amount, first = self._figures.amount, group.measures[0]
         series = self._series({str(measure.title): partial(amount, measure) for measure in group.measures})
         axis = axis_title(amount(first), first.basis.name)
-        drawn = pictures.dots(group.name, group.title, series, axis) if group.charted else []
+        drawn = pictures.rows(group.name, group.title, series, axis) if group.charted else []
         rows = (((measure.title, measure.basis.name), self._of(measure)) for measure in group.measures)
         return [*drawn, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
 
@@ -181,27 +209,28 @@ class RunReport:
             for band in bands
             for s in self._strategies
         ]
+        ends = dict.fromkeys((group.measures[0], group.measures[-1]))  # More panels would be too small to read.
         ticks = {band: by.label(band) for band in bands}
-        drawn = pictures.curves(group.name, group.title, by.title, list(map(panel, group.measures)), ticks=ticks)
-        return [*drawn, Table(group.name, group.title, head, rows, self._note(group), folded=bool(drawn))]
+        drawn = pictures.curves(group.name, group.title, by.title, list(map(panel, ends)), ticks=ticks)
+        return [*drawn, Table(group.name, group.title, head, rows, self._note(group))]
 
     def _settlement_shape(self) -> list[Part]:
         figures = self._figures
         if not figures.bands:
-            return [Text("No round had a winner.", "승자가 있는 판이 없었습니다.")]
+            return []
         inside = {band_label(band.start, band[-1]): partial(figures.within, band) for band in figures.bands}
         beyond = {band.start: partial(figures.at_least, band) for band in figures.bands}
         axis = axis_title(figures.within(figures.bands[0], None), WINS.name)
         histogram, head = Text("The points of a win", "이긴 판의 점수 분포"), (POINTS, OUT_OF)
         summary: list[tuple[Sequence[Cell], Figure]] = [
-            *(((PERCENTILE(level=100 * level), WINS.name), partial(figures.quantile, level)) for level in LEVELS),
+            *(((percentile(level), WINS.name), partial(figures.quantile, level)) for level in LEVELS),
             *(((each.title, each.basis.name), partial(figures.shape, each)) for each in (SPREAD, TOP_SHARE)),
         ]
         return [
             *pictures.bars("histogram", histogram, POINTS, self._series(inside), axis),
-            self._table("histogram", histogram, head, (((x, WINS.name), f) for x, f in inside.items()), folded=True),
+            self._table("histogram", histogram, head, (((x, WINS.name), f) for x, f in inside.items())),
             *pictures.curves("tail", TAIL, POINTS, [pictures.Panel("", axis, self._series(beyond))], log=True),
-            self._table("tail", TAIL, head, (((x, WINS.name), f) for x, f in beyond.items()), folded=True),
+            self._table("tail", TAIL, head, (((x, WINS.name), f) for x, f in beyond.items())),
             self._table("quantiles", Text("Quantiles of the points", "점수의 분위수"), (FIGURE, OUT_OF), summary),
         ]
 
@@ -210,15 +239,15 @@ class RunReport:
         if not times:
             return []
         survival, spread = (
-            Text("Survival: no bust so far", "생존 곡선: 아직 파산하지 않은 비율"),
+            Text("Survival: no bust so far", "아직 파산하지 않은 비율"),
             Text("The spread of balances", "잔액의 분포"),
         )
         lines = {self._name(s): {after: figures.surviving(after, s) for after in times} for s in self._strategies}
-        own = Text("All: out of {all}. A strategy: out of {own}.", "전체의 분모는 {all}, 전략별 분모는 {own}입니다.")(
-            all=MATCHES.name, own=SEAT_MATCHES.name
-        )
+        own = Text(
+            "All: out of {all}. A strategy: out of {own}.", "전체는 {all}, 전략별로는 {own} 가운데의 비율입니다."
+        )(all=MATCHES.name, own=SEAT_MATCHES.name)
         balances = {(s, after): figures.balances(after, s) for s in self._strategies for after in times}
-        levels = {level: PERCENTILE(level=100 * level) for level in BALANCE_LEVELS}
+        levels = {level: percentile(level) for level in BALANCE_LEVELS}
         panels = [
             pictures.Panel(
                 self._name(s),
@@ -242,17 +271,15 @@ class RunReport:
                 _AFTER,
                 [pictures.Panel("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)],
             ),
-            self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else "", folded=True),
+            self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else ""),
             *pictures.curves("balances", spread, _AFTER, panels),
-            Table(
-                "balances", spread, [_AFTER, *when(self._mixed, STRATEGY), *levels.values()], rows, kept, folded=True
-            ),
+            Table("balances", spread, [_AFTER, *when(self._mixed, STRATEGY), *levels.values()], rows, kept),
         ]
 
 
 def run_report(folder: RunFolder, summary: Summary, write: bool = True) -> Result:
     figures = Figures(folder, summary)
-    return publish(RunReport(figures).document(), figures.to_json(), folder.path, [headline_table(figures)], write)
+    return publish(RunReport(figures).document(write), figures.to_json(), folder.path, [headline_table(figures)], write)
 
 
 def headline_alone(folder: RunFolder, summary: Summary) -> Result:

@@ -1,13 +1,17 @@
 """What the playouts found, in sentences and as JSON."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
-from manpan.engine.notation import SEAT
+from manpan.engine.notation import SEAT, split_move
 from manpan.engine.stepper import Stepper
-from manpan.report.document import Table, when
+from manpan.report import pictures
+from manpan.report.about import rules_in_words
+from manpan.report.document import Cards, Document, Section, Table, Tile, when
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.decisions import holm
@@ -21,8 +25,8 @@ _TYPED = {
 }
 
 
-def advice(position: Stepper, gains: Values, stated: Json) -> Result:
-    moves, ones, seat = position.moves, np.ones(len(gains), np.int64), position.seat
+def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Callable[[], Document]]:
+    moves, ones, seat = [*map(position.game.said, position.moves)], np.ones(len(gains), np.int64), position.seat
     money = [ratio(Moments.of((column, ones))) for column in gains.T]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))
     behind = [ratio(Moments.of((column - gains[:, order[0]], ones))) for column in gains.T]
@@ -45,25 +49,23 @@ def advice(position: Stepper, gains: Values, stated: Json) -> Result:
     close = Text(
         "These playouts cannot tell it from: {moves}.", "이 횟수로는 다음 수와 우열을 가릴 수 없습니다: {moves}."
     )
-    played = Text("The move made was {played}.", "실제로 둔 수는 {played}입니다.")
+    played = Text("The move made was {played}.", "실제로 고른 수는 {played}입니다.")
     method = Text(
         "Each move was played out {rollouts:,} times by {player} in every seat, "
         "with the unseen cards dealt afresh (seed {seed}). "
         "The intervals cover that sampling alone.",
-        "안 보이는 패를 매번 새로 채우고(시드 {seed}) 모든 자리를 {player} 전략으로 두어 수마다 "
+        "안 보이는 패를 매번 새로 채우고(시드 {seed}) 모든 자리를 {player} 전략으로 쳐서 수마다 "
         "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다.",
     )
     findings = [
-        *filter(None, [stated.get("warning")]),
-        best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1]),
+        best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1].brief),
         *when(rivals, close(moves=", ".join(rivals))),
-        *when(stated["played"], played(**stated)),
-        method(**stated),
-        *("\n    ".join([str(title), *stated[key]]) for key, title in _TYPED.items() if stated.get(key)),
+        *([played(played=position.game.said(stated["played"]))] if stated["played"] else []),
     ]
+    typed = ["\n    ".join([str(title), *stated[key]]) for key, title in _TYPED.items() if stated.get(key)]
     listed = [
-        {"move": move, "money": own.estimate.to_json(), "behind_best": gap.estimate.to_json()}
-        for move, own, gap in rows
+        {"move": position.moves[place], "money": own.estimate.to_json(), "behind_best": gap.estimate.to_json()}
+        for place, (_, own, gap) in zip(order, rows, strict=True)
     ]
     head = (
         Text("Move", "수"),
@@ -71,6 +73,33 @@ def advice(position: Stepper, gains: Values, stated: Json) -> Result:
         Text("Against the best", "최선과의 차이"),
     )
     table = Table("moves", Text("Each legal move", "가능한 수"), head, rows)
-    return Result(
-        {"kind": "advise", "seat": seat, "best": rows[0][0], "moves": listed, **stated}, findings, _tables=[table]
-    )
+    data = {"kind": "advise", "seat": seat, "best": listed[0]["move"], "moves": listed, **stated}
+    warnings = [*filter(None, [stated.get("warning")])]
+    result = Result(data, [*warnings, *findings, method(**stated), *typed], _tables=[table])
+
+    def document() -> Document:
+        game, line = position.game, {move: own for move, own, _ in rows}
+        sizes = [
+            Tile(Text("Legal moves", "가능한 수"), len(rows)),
+            Tile(Text("Playouts of each", "수마다 쳐 본 횟수"), len(gains)),
+        ]
+        tiles = [
+            *(Tile(move, own) for move, own in list(line.items())[:4]),
+            *sizes,
+            Tile(Text("To answer", "차례"), SEAT(seat=seat)),
+        ]
+        scene = position.scene(False, split_move(position.codes[order[0]])[1])
+        drawn = Cards(Text("The position", "상황"), scene, stated.get("assumed") or ())
+        return Document(
+            Text("{game}: advice", "{game}: 훈수")(game=game.title),
+            rules_in_words(game, position.rules),
+            findings,
+            tiles[:6],
+            pictures.rows("moves", head[1], {"": dict(list(line.items())[:6])}, Text("won", "원")),
+            [Section(Text("The cards", "패"), [drawn, table])],
+            game.catalogue(position.rules).glossary,
+            warnings,
+            methods=[method(**stated)],
+        )
+
+    return result, document

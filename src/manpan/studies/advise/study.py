@@ -1,6 +1,7 @@
 """`advise`: what each legal move is worth, from what the seat that is asked can see."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import Source, block_of, match_range, read_source, stored_matches
+from manpan.report.document import Document
 from manpan.report.result import Result
 from manpan.simulate.options import PRESET, RULES
 from manpan.store.folder import RunFolder
@@ -38,7 +40,9 @@ class Question(NamedTuple):
     """The defaults that were taken, if it was typed in."""
 
 
-def advise_on(question: Question, player: str | None, rollouts: int | None, seed: int) -> Result:
+def advise_on(
+    question: Question, player: str | None, rollouts: int | None, seed: int
+) -> tuple[Result, Callable[[], Document]]:
     position = question.position
     policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
     learned = policy.strategy.weights and not policy.parameters["rollouts"]
@@ -115,7 +119,8 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
     if place not in given:
         line = Text("\n  {at}: seat {seat}, {move}", "\n  {at}: {seat}번 자리, {move}")
         listed = [
-            line.filled(at=at, seat=log[at].seat, move=move) for at, move in zip(given, answers(log), strict=True)
+            line.filled(at=at, seat=log[at].seat, move=Text.of(partial(folder.plan.game.said, move)))
+            for at, move in zip(given, answers(log), strict=True)
         ]
         no_row = Text("This round has no row in the decisions table. ", "이 판은 decisions 표에 행이 없습니다. ")
         raise InputError(

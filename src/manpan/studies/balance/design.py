@@ -43,6 +43,24 @@ class Variant:
     def __str__(self) -> str:
         return ", ".join(f"{name}={values.spelled(value)}" for name, value in self.rules.items())
 
+    def of(self, plan: Plan, player: Player | None = None) -> Plan:
+        """The plan under these rules; with `player` in every seat, if one is given."""
+        rules = {**plan.rules, **self.rules}
+        seats, players = plan.game.seats(rules), plan.players
+        if player is None and seats != len(players) and len(plan.labels) > 1:
+            raise InputError(
+                Text(
+                    "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
+                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 "
+                    "번만 주세요.",
+                ),
+                seats=seats,
+                n=len(players),
+            )
+        seated = players if seats == len(players) else players[:1] * seats
+        others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
+        return replace(plan, rules=rules, players=others)
+
 
 @dataclass
 class Balance:
@@ -76,21 +94,7 @@ class Balance:
         return [Variant({self.solved["key"]: self.solved[end]}) for end in ("low", "high")] if self.solved else []
 
     def plan_of(self, variant: Variant, player: Player | None = None) -> Plan:
-        rules = {**self.plan.rules, **variant.rules}
-        seats, players = self.plan.game.seats(rules), self.plan.players
-        if player is None and seats != len(players) and len(self.plan.labels) > 1:
-            raise InputError(
-                Text(
-                    "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
-                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 "
-                    "번만 주세요.",
-                ),
-                seats=seats,
-                n=len(players),
-            )
-        seated = players if seats == len(players) else players[:1] * seats
-        others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
-        return replace(self.plan, rules=rules, players=others)
+        return variant.of(self.plan, player)
 
     @property
     def retuned_panels(self) -> tuple[str, ...]:

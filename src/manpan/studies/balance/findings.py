@@ -12,10 +12,11 @@ from manpan.engine.game import EXPERT
 from manpan.engine.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
 from manpan.report.document import when
+from manpan.report.labels import as_subject
 from manpan.report.numbers import Amount
 from manpan.stats.ratios import FEW_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED, Balance
-from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, Effects, named_measures, panel_effects
+from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, named_measures, panel_effects
 from manpan.studies.balance.ranking import ranks, size_of
 from manpan.studies.balance.solution import Solution
 from manpan.studies.balance.targets import VERDICTS
@@ -33,7 +34,7 @@ PANELS = {
     },
 }
 _FIRST = (MONEY, "mean_points")
-_CHANGES_TOLD, _VARIANTS_TOLD = 4, 10
+_CHANGES_TOLD, _VARIANTS_TOLD, _NAMED = 5, 10, 30
 
 
 class Findings:
@@ -61,13 +62,15 @@ class Findings:
 
     def amount(self, name: str, key: str, player: int | None = None) -> Amount:
         measure = self.measures[key]
-        return Amount(
-            self.main[name].estimate(key, player), measure.unit, measure.signed and measure is not SKILL_SHARE
-        )
+        signed = measure.signed and measure is not SKILL_SHARE
+        return Amount(self.main[name].estimate(key, player), measure.unit, signed, self._is_off(key))
+
+    def _is_off(self, key: str) -> bool:
+        return all(key in each.measures and each.measures[key].off for each in self.main.values())
 
     def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
         effects = self.panels[panel][name]
-        return Amount(effects.changes[key].estimate(), effects.measures[key].unit, change=True)
+        return Amount(effects.changes[key].estimate(), effects.measures[key].unit, True, self._is_off(key))
 
     def rounds_to_lead(self, name: str) -> Amount:
         return Amount(self.main[name].rounds_to_lead(), Unit.ROUNDS)
@@ -77,25 +80,55 @@ class Findings:
 
     # Sentences
 
-    def _told(self, effects: Effects) -> list[str]:
-        """The clear changes worth a sentence: money and points first, then the headline's surest, then any other."""
+    def _size(self, name: str, key: str) -> float:
+        """Of a change, against the larger of before and after."""
+        was, now = (self.amount(each, key).estimate.value or 0 for each in (BASELINE, name))
+        return abs(now - was) / (max(abs(was), abs(now)) or 1)
 
-        def rank(key: str) -> tuple[int, float]:
-            return _FIRST.index(key) if key in _FIRST else len(_FIRST) + (key not in self.headline), -effects.changes[
-                key
-            ].z
+    def told(self, name: str) -> list[str]:
+        """The clear changes worth a sentence, largest first: in the headline, or in what the settings are about."""
+        effects, declared = self.main[name], self.study.plan.game.rules.declared()
+        clear = effects.clear - SKILLS.keys()
+        wanted = clear & {*self.headline, *(declared[each].shown_by for each in self.variants[name].rules)}
+        if MONEY in wanted:
+            wanted -= {"mean_points"}  # It would say the same again.
+        chosen = sorted(wanted) or sorted(clear, key=lambda key: (-effects.changes[key].z, key))[:1]
+        return sorted(chosen, key=lambda key: -self._size(name, key))[:_CHANGES_TOLD]
 
-        return sorted(effects.clear - {SKILL_SHARE.name}, key=lambda key: (rank(key), key))[:_CHANGES_TOLD]
+    def largest(self) -> list[tuple[str, str]]:
+        """The variants and figures that the findings tell of. Many variants are held against each other by money."""
+        if len(self.order) > _VARIANTS_TOLD:
+            changed = [(name, told) for name in self.ranked if (told := self.told(name))][:_VARIANTS_TOLD]
+            return [(name, MONEY if MONEY in self.main[name].clear else told[0]) for name, told in changed]
+        each = _VARIANTS_TOLD // len(self.order)
+        found = [(name, key) for name in self.order for key in self.told(name)[:each]]
+        return sorted(found, key=lambda pair: -self._size(*pair))
 
-    def _clause(self, name: str, key: str) -> str:
-        change, title = self.change(name, key), str(self.main[name].measures[key].title)
+    def _ends(self, name: str, key: str) -> dict[str, str]:
+        was, now = self.amount(BASELINE, key), self.amount(name, key)
+        return {"was": was.value, "now": now.value} if was.brief == now.brief else {"was": was.brief, "now": now.brief}
+
+    def _moved(self, name: str, key: str) -> str:
+        measure, plan = self.measures[key], self.study.plan
         rises, falls = (
-            Text("{title} up {size}", "{title} {size} 증가"),
-            Text("{title} down {size}", "{title} {size} 감소"),
+            Text(
+                "With {name}, {subject} rises from {was} to {now}{more}.",
+                "{name}: {subject} {was}에서 {now}까지 오릅니다{more}.",
+            ),
+            Text(
+                "With {name}, {subject} falls from {was} to {now}{more}.",
+                "{name}: {subject} {was}에서 {now}까지 내려갑니다{more}.",
+            ),
         )
-        return (rises if (change.estimate.value or 0) > 0 else falls)(
-            title=title[0].lower() + title[1:], size=change.size
-        )
+        more = Text(" of {basis}", "({basis} 기준)")(basis=measure.basis.name) if measure.unit is Unit.SHARE else ""
+        if key == "dealer_win_rate":
+            more = Text(
+                " against a fair {even:.0%}, and the dealer's gain goes from {was} to {now}",
+                "(공평하면 {even:.0%}, 선의 손익은 {was}에서 {now})",
+            )(even=1 / plan.game.seats({**plan.rules, **self.variants[name].rules}), **self._ends(name, "dealer_net"))
+        subject = as_subject(plan.catalogue.subjects.get(key, measure.title))
+        text = rises if (self.change(name, key).estimate.value or 0) > 0 else falls
+        return text(name=self.label(name), subject=subject, more=more, **self._ends(name, key))
 
     def status(self, name: str) -> str:
         effects = self.main[name]
@@ -107,6 +140,14 @@ class Findings:
             return "never_in_play"
         return "few_differences" if effects.differing < FEW_UNITS else "too_small"
 
+    def _unmoved(self, name: str) -> list[str]:
+        text = Text(
+            "With {name}, the change in money moved, {money}, is too small to see among so many comparisons.",
+            "{name}: 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
+        )
+        blurred = MONEY not in self.main[name].clear and self.main[name].paired[MONEY].differing > 0
+        return when(blurred, text(name=self.label(name), money=self.change(name, MONEY)))
+
     def sentence(self, name: str) -> str:
         effects, plan, status = self.main[name], self.study.plan, self.status(name)
         words = {
@@ -116,13 +157,7 @@ class Findings:
             "n": effects.differing,
         }
         if status == "changed":
-            unmoved = Text(
-                " The change in money moved, {money}, is too small to see once the many comparisons are allowed for.",
-                " 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
-            )
-            clauses = "; ".join(self._clause(name, key) for key in self._told(effects))
-            blurred = MONEY not in effects.clear and effects.paired[MONEY].differing > 0
-            return f"{words['name']}: {clauses}.{unmoved(**words) if blurred else ''}"
+            return " ".join([*(self._moved(name, key) for key in self.told(name)), *self._unmoved(name)])
         sentences = {
             "same_as_baseline": Text(
                 "{name} is the baseline's own rule: no difference in {size}.",
@@ -166,11 +201,7 @@ class Findings:
 
     def _dependence(self) -> list[str]:
         if len(self.panels) == 1:
-            text = Text(
-                "These findings hold for the players used ({names}). --robust repeats the study with others.",
-                "이 결과는 사용한 전략({names})에 대한 것입니다. --robust 옵션을 주면 다른 전략으로도 확인합니다.",
-            )
-            return [text(names=", ".join(self.study.plan.labels))]
+            return []
         flip = Text(
             "{name}: the change in “{title}” changes sign with {players}, from {was} to {now}.",
             "{name}: {players}에서는 “{title}” 변화의 부호가 바뀝니다({was} → {now}).",
@@ -180,8 +211,8 @@ class Findings:
                 name=self.label(name),
                 title=self.main[name].measures[found["metric"]].title,
                 players=PANELS[found["players"]],
-                was=self.change(name, found["metric"]),
-                now=self.change(name, found["metric"], found["players"]),
+                was=self.change(name, found["metric"]).brief,
+                now=self.change(name, found["metric"], found["players"]).brief,
             )
             for name in self.order
             for found in self.sign_changes(name)
@@ -226,55 +257,48 @@ class Findings:
         found = []
         for target in map(str, self.study.targets):
             named = {
-                verdict: [self.label(name) for name in self.variants if self.judged(name)[target] == verdict]
+                verdict: [name for name in self.variants if self.judged(name)[target] == verdict]
                 for verdict in VERDICTS
             }
-            lists = "; ".join(f"{VERDICTS[verdict]}: {_some(names)}" for verdict, names in named.items() if names)
-            found.append(
-                Text("Target {target}. {lists}.", "목표 {target}. {lists}.")(
-                    target=target, lists=lists[0].upper() + lists[1:]
-                )
-            )
+            text = Text("Target {target}. {verdict}: {names}.", "목표 {target}. {verdict}: {names}.")
+            found += [
+                text(target=target, verdict=str(VERDICTS[verdict]).capitalize(), names=self._some(names))
+                for verdict, names in named.items()
+                if names
+            ]
         return found
 
-    def _skill(self) -> str:
-        share, tied = (
-            {name: self.amount(name, SKILL_SHARE.name) for name in self.by_skill},
-            self.by_skill[BASELINE].tied_with,
-        )
-        places = list(self.by_skill)
+    def _skill(self) -> list[str]:
+        places, tied = list(self.by_skill), self.by_skill[BASELINE].tied_with
         kinds = {
-            Text("more than the baseline: {names}", "기준보다 큼: {names}"): places[: places.index(BASELINE)],
-            Text("less: {names}", "기준보다 작음: {names}"): places[places.index(BASELINE) + 1 :],
+            Text("Skill counts for more with {names}.", "실력이 더 크게 작용하는 규칙: {names}."): places[
+                : places.index(BASELINE)
+            ],
+            Text("Skill counts for less with {names}.", "실력이 덜 작용하는 규칙: {names}."): places[
+                places.index(BASELINE) + 1 :
+            ],
         }
-        clauses = [
-            text(names=_some([f"{self.label(name)} ({share[name].value})" for name in apart], _VARIANTS_TOLD))
-            for text, names in kinds.items()
-            if (apart := [name for name in names if name not in tied])
-        ]
         none = Text(
-            "In how much they reward skill, all variants are tied with the baseline, where the stronger player "
-            "keeps {share} of all that it wins and loses.",
-            "실력을 보상하는 정도는 모든 변형이 기준과 동률입니다. "
-            "기준에서 잘 치는 쪽은 따고 잃은 돈의 {share}를 남깁니다.",
+            "In how much they reward skill, all variants are tied with the baseline.",
+            "실력을 보상하는 정도는 모든 변형이 기준과 동률입니다.",
         )
-        some = Text(
-            "The stronger player keeps {share} of all that it wins and loses. Rules that reward skill {clauses}. "
-            "Any others are tied with the baseline.",
-            "기준에서 잘 치는 쪽은 따고 잃은 돈의 {share}를 남깁니다. 실력을 보상하는 정도가 {clauses}. "
-            "나머지는 기준과 동률입니다.",
-        )
-        return (some if clauses else none)(share=share[BASELINE].value, clauses=Text(". And ", ". 또 ")().join(clauses))
+        apart = {text: [name for name in names if name not in tied] for text, names in kinds.items()}
+        return [text(names=self._some(names)) for text, names in apart.items() if names] or [str(none)]
+
+    def _some(self, names: Sequence[str]) -> str:
+        labels, more = [self.label(name) for name in names[:_NAMED]], len(names) - _NAMED
+        listed = ", ".join(f"({label})" if "," in label else label for label in labels)
+        return listed + (Text(" and {n} more", " 외 {n}개")(n=more) if more > 0 else "")
 
     def sentences(self) -> list[str]:
+        largest = self.largest()
+        found, left = (
+            [self._moved(*pair) for pair in largest],
+            [name for name in self.ranked if name not in dict(largest)],
+        )
         if len(self.order) <= _VARIANTS_TOLD:
-            found = list(map(self.sentence, self.order))
+            found += [*(line for name in dict(largest) for line in self._unmoved(name)), *map(self.sentence, left)]
         else:
-            changed = [name for name in self.ranked if self.status(name) == "changed"]
-            found = [
-                str(Text("The largest effects on money come first.", "돈에 미치는 영향이 큰 것부터 적습니다.")),
-                *map(self.sentence, changed[:_VARIANTS_TOLD]),
-            ]
             rest = {
                 "changed": Text(
                     "Smaller changes, in the tables below: {names}.", "영향이 더 작은 것(아래 표 참고): {names}."
@@ -289,23 +313,28 @@ class Findings:
                 ),
             }
             for status, text in rest.items():
-                names = [
-                    self.label(name)
-                    for name in self.ranked
-                    if self.status(name) == status and name not in changed[:_VARIANTS_TOLD]
-                ]
-                found += when(names, text(names=_some(names)))
+                names = [name for name in left if self.status(name) == status]
+                found += when(names, text(names=self._some(names)))
+        return [
+            *(self.solution.sentences() if self.solution else []),
+            *found,
+            *when(not self.solution, *self._targets()),
+            *self._skill(),
+            *self._retraining(),
+            *self._dependence(),
+        ]
+
+    def methods(self) -> list[str]:
+        players = Text(
+            "These findings hold for the players used ({names}). --robust repeats the study with others.",
+            "이 결과는 사용한 전략({names})에 대한 것입니다. --robust 옵션을 주면 다른 전략으로도 확인합니다.",
+        )
         corrected = Text(
             "Findings are corrected for {n:,} comparisons by Holm's method.",
             "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
         )
         return [
-            *(self.solution.sentences() if self.solution else []),
-            *found,
-            *when(not self.solution, *self._targets()),
-            self._skill(),
-            *self._retraining(),
-            *self._dependence(),
+            *when(len(self.panels) == 1, players(names=", ".join(self.study.plan.labels))),
             corrected(n=sum(len(self.main[name].paired) for name in self.order)),
         ]
 
@@ -316,11 +345,11 @@ class Findings:
         text = Text(
             "Warning: for these variants a change in money or points rests on few differing matches or a heavy tail, "
             "so its interval may be too narrow: {names}.",
-            "주의: 다음 변형은 돈이나 점수의 변화가 소수의 매치나 긴 꼬리에 기대고 있어 "
+            "주의: 다음 변형은 돈이나 점수의 변화가 몇 안 되는 매치나 아주 큰 판에 기대고 있어 "
             "구간이 실제보다 좁을 수 있습니다: {names}.",
         )
-        names = [self.label(name) for name in self.order if set(_FIRST) & set(self.shaky(name))]
-        return when(names, text(names=_some(names)))
+        names = [name for name in self.order if set(_FIRST) & set(self.shaky(name))]
+        return when(names, text(names=self._some(names)))
 
     # JSON
 
@@ -378,8 +407,3 @@ class Findings:
             "variants": variants,
             **(self.solution.to_json() if self.solution else {}),
         }
-
-
-def _some(names: Sequence[str], most: int = 30) -> str:
-    rest = Text("; and {n} more", " 외 {n}개")(n=len(names) - most) if len(names) > most else ""
-    return "; ".join(names[:most]) + rest

@@ -7,10 +7,10 @@ from manpan.base.text import Text, command_line
 from manpan.base.values import spelled
 from manpan.engine.game import EXPERT
 from manpan.engine.measures import WINS, Unit
-from manpan.report import pictures
+from manpan.report import heat, pictures
 from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
-from manpan.report.document import Document, Part, Section, Table, when
-from manpan.report.labels import FIGURE, NOTE, OUT_OF, PERCENTILE, POINTS, TAIL, axis_title
+from manpan.report.document import Document, Part, Picture, Section, Table, Tile, when
+from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, POINTS, TAIL, axis_title, percentile
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish, unpublished
@@ -21,8 +21,8 @@ from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 from manpan.studies.balance.targets import VERDICTS
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
-_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "bust_rate")
-_TAILS_DRAWN, _MOST_LINES, _MOST_ROWS = 5, 7, 60
+_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "dealer_net", "bust_rate")
+_TAILS_DRAWN, _MOST_LINES, _MOST_ROWS, _LEAD_ROWS = 5, 7, 60, 6
 _QUANTILES = (0.5, 0.9, 0.99)
 
 
@@ -35,7 +35,39 @@ class _Page:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
         self._measures = findings.measures
         self._charted = [key for key in _CHARTED if key != "bust_rate" or self._plan.match_rounds > 1]
+        self._everywhere = [key for key in self._charted if key in findings.headline]
+        """Those that every panel of players has."""
         self._everyone = [BASELINE, *findings.order]
+        self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
+
+    def _tiles(self) -> list[Tile]:
+        """The variant of the first finding, against the baseline."""
+        found, name = self._found, self._first
+        keys = dict.fromkeys([self._first_key, *found.told(name)[:2], MONEY, *self._charted[2:], *self._charted])
+        was = Text("was {was}", "기준 {was}")
+        seats = self._plan.game.seats({**self._plan.rules, **found.variants[name].rules})
+        tiles = [
+            Tile(
+                self._measures[key].title,
+                found.amount(name, key),
+                " · ".join(
+                    [was(was=found.amount(BASELINE, key).brief), *when(key == "dealer_win_rate", FAIR(share=1 / seats))]
+                ),
+            )
+            for key in keys
+        ]
+        return [*(found.solution.tiles() if found.solution else []), *tiles][:6]
+
+    def _leads(self) -> list[Picture]:
+        found, key = self._found, self._first_key
+        if found.solution:
+            return found.solution.lead()
+        by_size = sorted(
+            found.order,
+            key=lambda name: -abs(found.amount(name, key).scaled[0] - found.amount(BASELINE, key).scaled[0]),
+        )
+        line = {found.label(name): found.amount(name, key) for name in (BASELINE, *by_size[: _LEAD_ROWS - 1])}
+        return pictures.rows("answer", self._measures[key].title, {"": line}, self._axis(key, False))
 
     def _change_title(self, key: str) -> str:
         return Text("Change: {title}", "변화: {title}")(title=self._measures[key].title)
@@ -56,7 +88,7 @@ class _Page:
             for name in self._everyone
         ]
         head = (_VARIANT, *(self._measures[key].title for key in self._charted))
-        note = "; ".join(
+        note = ", ".join(
             f"{self._measures[key].title} ({OUT_OF}: {self._measures[key].basis.name})" for key in self._charted
         )
         return Table(
@@ -69,7 +101,7 @@ class _Page:
 
     def _forests(self) -> list[Part]:
         found, parts = self._found, []
-        for key in self._charted:
+        for key in self._everywhere:
             shown = self._most_extreme(key)
             series = {
                 str(PANELS[panel]) if len(found.panels) > 1 else "": {
@@ -82,7 +114,7 @@ class _Page:
                 "{title} (변형 {all:,}개 가운데 가장 높거나 낮은 {n}개. 전체는 표 참고)",
             )
             title = _telling_of_a_cut(self._change_title(key), cut, len(shown), len(found.order))
-            parts += pictures.dots(f"forest_{key}", title, series, self._axis(key, True))
+            parts += pictures.rows(f"forest_{key}", title, series, self._axis(key, True))
         return [*parts, self.summary()]
 
     def _most_extreme(self, key: str) -> list[str]:
@@ -119,7 +151,7 @@ class _Page:
                         for rest, line in list(lines.items())[:_MOST_LINES]
                     },
                 )
-                for key in (*self._charted[:3], SKILL.name, *self._charted[3:])
+                for key in (*self._charted[:4], SKILL.name, *self._charted[4:])
             ]
             title = Text(setting, declared[setting].korean)
             cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
@@ -143,11 +175,9 @@ class _Page:
         for key in self._charted:
             cells = {place: found.change(name, key) for place, name in placed.items()}
             unclear = frozenset(place for place, name in placed.items() if key not in found.main[name].clear)
-            grid = pictures.Grid(
-                Text("Hatched: no clear change", "빗금: 분명한 변화 없음"), rows, columns, cells, unclear
-            )
+            grid = heat.Grid(Text("Hatched: no clear change", "빗금: 분명한 변화 없음"), rows, columns, cells, unclear)
             down = ", ".join(titles[setting] for setting in downs)
-            parts += pictures.heat_map(
+            parts += heat.heat_map(
                 f"grid_{key}", self._change_title(key), grid, down, titles[across], self._axis(key, True)
             )
         return parts
@@ -163,7 +193,7 @@ class _Page:
         head = (
             _VARIANT,
             *(self._measures[key].title for key in keys),
-            *(PERCENTILE(level=100 * level) for level in _QUANTILES),
+            *(percentile(level) for level in _QUANTILES),
         )
         rows = [
             (
@@ -182,7 +212,7 @@ class _Page:
             *pictures.curves(
                 "tails", _telling_of_a_cut(str(title), cut, _TAILS_DRAWN, len(found.ranked)), POINTS, [panel], log=True
             ),
-            Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}", folded=True),
+            Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}"),
         ]
 
     def _skill(self) -> list[Part]:
@@ -240,7 +270,7 @@ class _Page:
         ends = {*places[: _MOST_ROWS // 2], *places[-_MOST_ROWS // 2 :]}
         series = {"": {found.label(name): share for name, share in shares.items() if name in ends}}
         return [
-            *pictures.dots("skill_ranking", title, series, self._axis(SKILL_SHARE.name, False)),
+            *pictures.rows("skill_ranking", title, series, self._axis(SKILL_SHARE.name, False)),
             Table("skill_ranking", title, head, rows, note),
         ]
 
@@ -282,12 +312,10 @@ class _Page:
             )
             for name in found.order
             for key in found.headline
-            if key in self._charted or key in found.main[name].clear
+            if key in self._everywhere or key in found.main[name].clear
         ]
         head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), NOTE)
-        table = Table(
-            "players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows, folded=len(rows) > _MOST_ROWS
-        )
+        table = Table("players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows)
         return [table] if len(found.panels) > 1 else []
 
     def _details(self, name: str) -> Table:
@@ -303,12 +331,11 @@ class _Page:
                 self._measures[key].basis.name,
             )
             for key in effects.paired
-            if not (effects.measures[key].off and found.main[BASELINE].measures[key].off)
         ]
         head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
         variant = found.variants[name]
         settings = f" ({settings_in_words(self._plan.game, variant.rules)})" if variant.name and variant.rules else ""
-        return Table(name, found.label(name) + settings, head, rows, found.sentence(name), folded=True)
+        return Table(name, found.label(name) + settings, head, rows, found.sentence(name))
 
     def _command(self, folder: Path) -> str:
         study, game = self._study, self._plan.game
@@ -327,7 +354,7 @@ class _Page:
             *skill,
         )
 
-    def document(self, folder: Path) -> Document:
+    def document(self, folder: Path, drawn: bool) -> Document:
         found, study, plan = self._found, self._study, self._plan
         sections = [
             Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
@@ -338,13 +365,17 @@ class _Page:
             Section(Text("Settlements", "정산"), self._tails()),
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
-            Section(Text("Every figure of every variant", "변형별 전체 수치"), list(map(self._details, found.order))),
-            notables_section(found.notables, folder),
+            Section(
+                Text("Every figure of every variant", "변형별 전체 수치"),
+                list(map(self._details, found.order)),
+                folded=True,
+            ),
+            notables_section(found.notables, folder, drawn),
             about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
         ]
         unfinished = Text(
             "This study is unfinished: it covers {done:,} of {planned:,} variants. Finish it with --resume.",
-            "끝나지 않은 연구입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
+            "끝나지 않은 실험입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
             "--resume 옵션으로 마저 실행하세요.",
         )(done=len(found.order), planned=len(study.variants))
         catalogue = plan.catalogue
@@ -352,7 +383,9 @@ class _Page:
             Text("{game}: rule balance", "{game}: 규칙 밸런스")(game=plan.game.title),
             subtitle(plan),
             found.sentences(),
-            [section for section in sections if section.parts],
+            self._tiles(),
+            self._leads(),
+            sections,
             catalogue.glossary,
             when(len(found.order) < len(study.variants), unfinished),
             [
@@ -360,9 +393,12 @@ class _Page:
                 *when(EXPERT not in study.styles, *heuristic_caution(plan)),
                 *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit)),
             ],
+            found.methods(),
         )
 
 
 def publish_balance(findings: Findings, folder: Path, reported: bool) -> Result:
     page = _Page(findings)
-    return (publish if reported else unpublished)(page.document(folder), findings.to_json(), folder, [page.summary()])
+    return (publish if reported else unpublished)(
+        page.document(folder, reported), findings.to_json(), folder, [page.summary()]
+    )

@@ -7,13 +7,15 @@ from manpan.base.text import Text
 from manpan.engine.measures import Measure
 from manpan.report import pictures
 from manpan.report.about import size_in_words
-from manpan.report.document import Part, Table, when
+from manpan.report.document import Part, Picture, Table, Tile, when
 from manpan.report.labels import axis_title
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.design import Balance
 from manpan.studies.balance.solve import WIDE
 from manpan.studies.balance.targets import VERDICTS, Target
+
+_TRIED = Text("The values tried, on common deals", "같은 패로 시험한 값")
 
 
 class Solution:
@@ -26,7 +28,7 @@ class Solution:
         return Amount(Estimate(**row["targets"][str(target)]["got"]), measure.unit)
 
     def _figures(self, row: Json) -> str:
-        return "; ".join(f"{target.name} {self._amount(row, target)}" for target in self._study.targets)
+        return ", ".join(f"{target.name} {self._amount(row, target)}" for target in self._study.targets)
 
     def sentences(self) -> list[str]:
         solved, plan = self._solved, self._study.plan
@@ -44,10 +46,8 @@ class Solution:
         }
         answers = {
             "found": Text(
-                "The answer is {key}={value}: the value nearest the boundary that meets {targets}. "
-                "In {size}, these values did: {meeting}.",
-                "답은 {key}={value}입니다. 목표({targets})를 충족하면서 경계에 가장 가까운 값입니다. "
-                "{size}에서 목표를 충족한 값: {meeting}.",
+                "The answer is {key}={value}: the value nearest the boundary that meets {targets}.",
+                "답은 {key}={value}입니다. 목표({targets})를 충족하면서 경계에 가장 가까운 값입니다.",
             ),
             "every": Text(
                 "Every value tried of {key}, from {span}, meets {targets}. {value} comes nearest to missing; "
@@ -64,6 +64,7 @@ class Solution:
                 "범위를 넓히거나 목표를 낮추고, 구간이 넓어서라면 판 수를 늘리세요.",
             ),
         }
+        meeting = Text("In {size}, these values met it: {meeting}.", "{size}에서 목표를 충족한 값: {meeting}.")
         turning = Text(
             "The response of {names} to {key} is not monotone: it both rises and falls. "
             "There may be other boundaries between the values tried, so look at the chart.",
@@ -72,6 +73,7 @@ class Solution:
         )
         return [
             answers[solved["status"]](**words),
+            *when(solved["status"] == "found", meeting(**words)),
             *map(self._check, solved["fresh"]),
             *when(solved["not_monotone"], turning(names=", ".join(solved["not_monotone"]), **words)),
         ]
@@ -89,11 +91,11 @@ class Solution:
             key=self._key, value=row["value"], figures=self._figures(row)
         )
 
-    def _table(self, name: str, title: Text, rows: list[Json], folded: bool) -> Table:
+    def _table(self, name: str, title: Text, rows: list[Json]) -> Table:
         targets = self._study.targets
         cells = [
             [
-                f"{row['value']:,}",
+                row["value"],
                 *(
                     cell
                     for each in targets
@@ -107,11 +109,19 @@ class Solution:
             title,
             [self._key, *(words for each in targets for words in (each.name, str(each)))],
             cells,
-            folded=folded,
         )
 
-    def parts(self) -> list[Part]:
-        solved, title = self._solved, Text("The values tried, on common deals", "같은 패로 시험한 값")
+    def tiles(self) -> list[Tile]:
+        solved = self._solved
+        row = next(row for row in solved["tried"] if row["value"] == solved["value"])
+        closest = Text("the closest", "가장 가까운 값") if solved["status"] == "none" else ""
+        figures = (
+            Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._study.targets
+        )
+        return [Tile(self._key, f"{solved['value']:,}", closest), *figures]
+
+    def curves(self, name: str, most: int | None = None) -> list[Picture]:
+        solved = self._solved
         panels = [
             pictures.Panel(
                 str(target),
@@ -119,15 +129,18 @@ class Solution:
                 {"": {row["value"]: self._amount(row, target) for row in solved["tried"]}},
                 level=Amount(Estimate(target.bound, None, None, 0), self._measures[target.metric].unit),
             )
-            for target in self._study.targets
+            for target in self._study.targets[:most]
         ]
         wide = solved["low"] > 0 and solved["high"] >= WIDE * solved["low"]
-        fresh = self._table("confirmation", Text("On fresh seeds", "새 시드에서의 확인"), solved["fresh"], folded=False)
-        return [
-            *pictures.curves("solve", title, self._key, panels, wide=wide),
-            *when(solved["fresh"], fresh),
-            self._table("solve", title, solved["tried"], folded=True),
-        ]
+        return pictures.curves(name, _TRIED, self._key, panels, wide=wide)
+
+    def parts(self) -> list[Part]:
+        solved = self._solved
+        fresh = self._table("confirmation", Text("On fresh seeds", "새 시드에서의 확인"), solved["fresh"])
+        return [*self.curves("solve"), *when(solved["fresh"], fresh), self._table("solve", _TRIED, solved["tried"])]
+
+    def lead(self) -> list[Picture]:
+        return self.curves("solve" if len(self._study.targets) <= 2 else "answer", 2)
 
     def to_json(self) -> Json:
         solved = self._solved

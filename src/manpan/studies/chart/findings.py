@@ -8,9 +8,9 @@ from manpan.base.text import Text
 from manpan.engine.control import CHART_SIDE
 from manpan.engine.game import Chart
 from manpan.engine.measures import Unit
-from manpan.report.about import size_in_words
-from manpan.report.document import when
-from manpan.report.labels import band_label
+from manpan.report.about import settings_in_words, size_in_words
+from manpan.report.document import Tile, when
+from manpan.report.labels import STRATEGY_FILE, as_subject, band_label
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
@@ -31,63 +31,116 @@ def place_labels(chart: Chart, cell: Json) -> list[str]:
     return [range_label(cell["position"][axis.name]) for axis in chart.axes]
 
 
+def solid(cells: Cells) -> list[Json]:
+    return [cell for cell in cells if not cell["thin"] and cell["gain"]["low"] is not None]
+
+
+def verdict(cell: Json) -> int:
+    """1 where the bold answer clearly makes more, -1 where the safe one does."""
+    return int(cell["gain"]["low"] > 0) - int(cell["gain"]["high"] < 0)
+
+
+def share_of(cells: Cells, wanted: int) -> float:
+    """Of the positions, those in cells with this verdict."""
+    chosen = sum(cell["positions"] for cell in solid(cells) if verdict(cell) == wanted)
+    return float(chosen / (sum(cell["positions"] for cell in cells) or 1))
+
+
 def _findings(chart: Chart, cells: Cells) -> list[str]:
     words = {"title": chart.title, "bold": chart.bold, "safe": chart.safe}
-    solid = [cell for cell in cells if not cell["thin"] and cell["gain"]["low"] is not None]
-    if not solid:
+    if not (sure := solid(cells)):
         none = Text(
             "{title}: the question never came up, or too rarely to chart.",
             "{title}: 그런 선택이 없거나 너무 드물어 차트를 만들 수 없습니다.",
         )
         return [none(**words)]
-    total = sum(cell["positions"] for cell in cells)
-    better = sum(cell["positions"] for cell in solid if cell["gain"]["low"] > 0)
-    worse = sum(cell["positions"] for cell in solid if cell["gain"]["high"] < 0)
     summary = Text(
-        "{title}: of {total:,} positions, {better:.0%} lie in cells where {bold} clearly makes more, "
-        "and {worse:.0%} where {safe} does.",
-        "{title}: 국면 {total:,}개 가운데 {bold} 쪽이 분명히 나은 칸에 {better:.0%}, "
-        "{safe} 쪽이 분명히 나은 칸에 {worse:.0%}가 속합니다.",
+        "To {bold} is clearly better in {better:.0%} of positions, and to {safe} in {worse:.0%}.",
+        "상황의 {better:.0%}에서는 {bold} 쪽이, {worse:.0%}에서는 {safe} 쪽이 분명히 낫습니다.",
     )
-    found = [summary(total=total, better=better / total, worse=worse / total, **words)]
+    found = [summary(better=share_of(cells, 1), worse=share_of(cells, -1), **words)]
     extremes = {
         Text(
             "The surest best case for {bold} is {where}: {gain}.",
             "{bold} 쪽에 가장 확실히 유리한 칸은 {where}: {gain}.",
-        ): max(solid, key=lambda cell: cell["gain"]["low"]),
+        ): max(sure, key=lambda cell: cell["gain"]["low"]),
         Text(
             "The surest worst case for {bold} is {where}: {gain}.",
             "{bold} 쪽에 가장 확실히 불리한 칸은 {where}: {gain}.",
-        ): min(solid, key=lambda cell: cell["gain"]["high"]),
+        ): min(sure, key=lambda cell: cell["gain"]["high"]),
     }
     for sentence, cell in extremes.items():
         where = ", ".join(
             f"{str(axis.title).lower()} {label}"
             for axis, label in zip(chart.axes, place_labels(chart, cell), strict=True)
         )
-        found.append(sentence(where=where, gain=gain_in(cell), **words))
+        found.append(sentence(where=where, gain=gain_in(cell).brief, **words))
     return found
+
+
+def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
+    was = {str(cell["position"]): verdict(cell) for cell in solid(before)}
+    turned = [verdict(cell) for cell in solid(after) if verdict(cell) * was.get(str(cell["position"]), 0) < 0]
+    moved = Text(
+        "With {name}, the positions in which to {bold} is clearly better go from {was:.0%} to {now:.0%}.",
+        "{name}: {subject} 분명히 나은 상황이 {was:.0%}에서 {now:.0%}가 됩니다.",
+    )
+    cells = Text(
+        "With {name}, cells that clearly turn to {bold}: {bolder}, and to {safe}: {safer}.",
+        "{name}: {bold} 쪽으로 분명히 바뀐 칸은 {bolder}개, {safe} 쪽으로 바뀐 칸은 {safer}개입니다.",
+    )
+    words = {"name": name, "bold": chart.bold, "safe": chart.safe}
+    return [
+        moved(was=share_of(before, 1), now=share_of(after, 1), subject=as_subject(chart.bold), **words),
+        cells(bolder=turned.count(1), safer=turned.count(-1), **words),
+    ]
 
 
 class Findings:
     def __init__(self, data: Json) -> None:
         """`data` is what the folder's manifest holds."""
         self.data, self.plan = data, Plan.from_json(data)
-        self.charted: list[tuple[Chart, Cells]] = [
-            (chart, data["charts"][chart.name]) for chart in self.plan.game.charts
-        ]
-        self._edge = Amount(Estimate(**data["follower_edge"]), Unit.POINTS, change=True)
+        game = self.plan.game
+        self.charted: list[tuple[Chart, Cells]] = [(chart, data["charts"][chart.name]) for chart in game.charts]
+        self.variants: dict[str, dict[str, Cells]] = {
+            settings_in_words(game, each["rules"]): each["charts"] for each in data.get("variants", ())
+        }
+        self.edge = Amount(Estimate(**data["follower_edge"]), Unit.POINTS, change=True)
         self._of_charts = [finding for chart, cells in self.charted for finding in _findings(chart, cells)]
+
+    def shifts(self) -> list[tuple[Chart, str, Cells, Cells]]:
+        """Each variant's cells beside the baseline's, the largest move first."""
+        found = [
+            (chart, name, cells, varied[chart.name])
+            for chart, cells in self.charted
+            for name, varied in self.variants.items()
+            if solid(cells) or solid(varied[chart.name])
+        ]
+        return sorted(found, key=lambda each: -abs(share_of(each[2], 1) - share_of(each[3], 1)))
 
     def sentences(self, folder: Path) -> list[str]:
         follower = Text(
-            "On {fresh} with a fresh seed, {name} following these charts has an "
-            "edge of {edge} a round over the same player "
-            "always answering {safe}. Its strategy file is {file}",
-            "새 시드의 {fresh}에서, 이 차트를 따르는 {name} 전략은 늘 {safe}만 고르는 같은 전략보다 판당 {edge} "
-            "앞섭니다. 전략 파일: {file}",
+            "Following these charts gains {edge} a round on always answering {safe}, in {fresh} with a fresh seed.",
+            "이 차트를 따르면 늘 {safe}만 고를 때보다 판당 {edge} 앞섭니다(새 시드의 {fresh}).",
         )
-        plan, safe = self.plan, Text(" or ", "·")().join(str(chart.safe) for chart, _ in self.charted)
-        fresh = size_in_words(plan, self._edge.estimate.n)
-        followed = follower(fresh=fresh, name=plan.players[0].label, edge=self._edge, safe=safe, file=folder / FOLLOWER)
-        return [*self._of_charts, *when(any(cells for _, cells in self.charted), followed)]
+        safe = Text(" or ", "·")().join(str(chart.safe) for chart, _ in self.charted)
+        followed = follower(fresh=size_in_words(self.plan, self.edge.estimate.n), edge=self.edge, safe=safe)
+        return [
+            *(sentence for each in self.shifts() for sentence in _shift(*each)),
+            *self._of_charts,
+            *when(any(cells for _, cells in self.charted), followed, STRATEGY_FILE(file=folder / FOLLOWER)),
+        ]
+
+    def tiles(self) -> list[Tile]:
+        (chart, cells), better = self.charted[0], Text("Better to {answer}", "{answer} 쪽이 나은 상황")
+        of_positions = Text("of positions", "기준 규칙") if self.variants else Text("of positions", "전체 상황 가운데")
+        return [
+            Tile(better(answer=chart.bold), f"{share_of(cells, 1):.0%}", of_positions),
+            Tile(better(answer=chart.safe), f"{share_of(cells, -1):.0%}", of_positions),
+            *(
+                Tile(better(answer=each.bold), f"{share_of(after, 1):.0%}", name)
+                for each, name, _, after in self.shifts()[:2]
+            ),
+            Tile(Text("Following the charts", "차트를 따를 때의 우위"), self.edge, Text("a round", "판당")),
+            Tile(Text("Positions played out", "끝까지 쳐 본 상황"), sum(cell["positions"] for cell in cells)),
+        ]

@@ -3,14 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
+from manpan.base import limits
 from manpan.base.disk import write_whole
+from manpan.base.errors import InputError
+from manpan.base.text import Text
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
+from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import plan_for
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.studies.arms import conducting
+from manpan.studies.balance.design import Variant
+from manpan.studies.balance.variants import asked_sweeps
 from manpan.studies.chart.findings import FOLLOWER, Findings
 from manpan.studies.chart.measure import measure_cells
 from manpan.studies.chart.page import publish_chart
@@ -20,9 +26,24 @@ KIND = "chart"
 _DEFAULT_MATCHES = 4000
 
 
+def _variants(request: Request, plan: Plan) -> list[tuple[Variant, Plan]]:
+    found = [Variant({name: value}) for name, values in asked_sweeps(request, plan.game).items() for value in values]
+    if len(found) > limits.CHARTED_VARIANTS:
+        raise InputError(
+            Text(
+                "{n} values are past the limit of {most} for a chart's --vary. Give fewer.",
+                "--vary 값이 {n}개로, 차트의 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
+            ),
+            n=len(found),
+            most=limits.CHARTED_VARIANTS,
+        )
+    return [(each, each.of(plan)) for each in found]
+
+
 def conduct(request: Request) -> Result:
     with starting(request, KIND):
         plan = plan_for(request, _DEFAULT_MATCHES, default_events=0)
+        variants = _variants(request, plan)
         with conducting(request, KIND, plan, {}, False) as (folder, runner):
             cells = measure_cells(runner, plan)
             boxes = {
@@ -38,6 +59,10 @@ def conduct(request: Request) -> Result:
             data = {
                 **plan.to_json(),
                 "charts": cells,
+                "variants": [
+                    {"name": str(each), "rules": each.rules, "charts": measure_cells(runner, varied)}
+                    for each, varied in variants
+                ],
                 "follower_edge": edge.estimate().to_json(),
                 "fresh_seed": fresh.seed,
                 "arms": [],

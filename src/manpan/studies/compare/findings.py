@@ -1,9 +1,12 @@
 """What a comparison found, in sentences and as JSON."""
 
+from dataclasses import replace
+
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.report.about import size_in_words, skew_caution
+from manpan.report.document import when
 from manpan.report.numbers import Amount
 from manpan.studies.compare.design import Pair
 from manpan.studies.compare.measure import PARTS, Standings
@@ -49,23 +52,17 @@ class Findings:
             "a": self.names[pair[0]],
             "b": self.names[pair[1]],
             "edge": self.edge(pair),
-            "wins": self.win_rate(pair),
+            "size": replace(self.edge(pair), change=False).brief.lstrip("-"),
         }
         if plan.seats > 2:
             words["b"] = Text("a table of {b}", "{b} {n}명")(n=plan.seats - 1, **words)
         if (winner := self.standings.winner(pair)) is not None:
-            ahead = Text(
-                "{a} beats {b}: its edge is {edge} a round, and it wins {wins} of the rounds with a winner.",
-                "{a} 쪽이 {b}보다 낫습니다. 판당 우위는 {edge}, 승자가 있는 판에서의 승률은 {wins}입니다.",
-            )
-            behind = Text(
-                "{a} loses to {b}: its edge is {edge} a round, and it wins {wins} of the rounds with a winner.",
-                "{a} 쪽이 {b}보다 못합니다. 판당 우위는 {edge}, 승자가 있는 판에서의 승률은 {wins}입니다.",
-            )
+            ahead = Text("{a} beats {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 앞섭니다.")
+            behind = Text("{a} loses to {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 뒤집니다.")
             return (ahead if winner == pair[0] else behind)(**words)
         if fit.error == 0 and fit.value == 0:
             same = Text("{a} and {b} showed no difference in {size}.", "{a}, {b}: {size}에서 차이가 전혀 없었습니다.")
-            return same(size=size_in_words(plan, self.standings.matches), **words)
+            return same(**words | {"size": size_in_words(plan, self.standings.matches)})
         unclear = Text(
             "Cannot tell {a} from {b}: the edge is {edge} a round.",
             "{a}, {b}: 우열을 가릴 수 없습니다. 판당 우위는 {edge}입니다.",
@@ -78,7 +75,7 @@ class Findings:
 
     def _source(self, pair: Pair) -> str:
         parts = ", ".join(
-            f"{title} {self.part(pair, name)}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
+            f"{title} {self.part(pair, name).brief}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         )
         text = Text("Where the edge of {a} comes from{how}: {parts}.", "{a} 쪽 우위의 내역{how}: {parts}.")
         how = Text(", as played", "(실제로 친 그대로)") if self._study.adjust_luck else ""
@@ -89,35 +86,55 @@ class Findings:
             "That edge has the luck of the cards taken off. As played, it was {plain}.",
             "이 우위는 패의 운을 뺀 값입니다. 실제로 친 그대로는 {plain}입니다.",
         )
-        return text(plain=self.plain_edge(pair))
+        return text(plain=self.plain_edge(pair).brief)
+
+    def standing(self, number: int) -> Amount:
+        """What the strategies are ranked by."""
+        rated = self._study.gauntlet and self.standings.ratings
+        return Amount(rated[number], Unit.POINTS, change=True) if rated else self.edge(number)
+
+    def _ranking(self) -> list[str]:
+        order = self.standings.ranking()
+        first = Text(
+            "{name} ranks first of {n}, at {standing} a round.",
+            "{n}개 가운데 1위는 {name} 전략으로, 판당 {standing}입니다.",
+        )
+        by = _BY_RATING if self._study.gauntlet else _BY_EDGE
+        return [
+            first(name=self.names[order[0]], n=len(order), standing=self.standing(order[0]).brief),
+            f"{by}: {' > '.join(self.names[number] for number in order)}.",
+        ]
 
     def sentences(self) -> list[str]:
-        pairs, found = self._study.pairs(), []
-        if len(self.names) > 2:
-            ranked = " > ".join(self.names[number] for number in self.standings.ranking())
-            text = Text(
-                "{by}: {ranked}. The verdicts below are corrected for {n} comparisons by Holm's method.",
-                "{by}: {ranked}. 아래 판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
-            )
-            found.append(text(by=_BY_RATING if self._study.gauntlet else _BY_EDGE, ranked=ranked, n=len(pairs)))
-        for pair in pairs:
-            found.append(
-                f"{self._verdict(pair)} {self._luck(pair)}" if self._study.adjust_luck else self._verdict(pair)
-            )
-            if self._plan.rules["fee_percent"]:
-                net = Text(
-                    " After fees, {a} makes {net} a round.", " 수수료를 빼면 {a} 쪽의 판당 순수익은 {net}입니다."
-                )
-                found[-1] += net(a=self.names[pair[0]], net=self.net(pair))
+        found = self._ranking() if len(self.names) > 2 else []
+        net = Text("After fees, {a} makes {net} a round.", "수수료를 빼면 {a} 쪽의 판당 순수익은 {net}입니다.")
+        wins = Text(
+            "{a} wins {wins} of the rounds that have a winner, against a fair {even:.0%}.",
+            "승자가 있는 판에서 {a} 쪽의 승률은 {wins}입니다(공평하면 {even:.0%}).",
+        )
+        for pair in sorted(self._study.pairs(), key=lambda pair: -abs(self.edge(pair).estimate.value or 0)):
+            a = self.names[pair[0]]
+            found += [self._verdict(pair), *when(self._study.adjust_luck, self._luck(pair))]
+            found += when(self._plan.rules["fee_percent"], net(a=a, net=self.net(pair).brief))
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
-                found.append(self._source(pair))
-        if self._study.until_decided:
-            text = Text(
-                "Play stopped after {size}, with a cap of {cap:,}. The intervals allow for the repeated looks.",
-                "{size}까지 치고 멈췄습니다(상한 {cap:,}). 구간은 중간에 여러 번 확인한 것을 감안한 값입니다.",
-            )
-            found.append(text(size=size_in_words(self._plan, self.standings.matches), cap=self._plan.matches))
+                found += [wins(a=a, wins=self.win_rate(pair).brief, even=1 / self._plan.seats), self._source(pair)]
         return found
+
+    def methods(self) -> list[str]:
+        pairs = len(self._study.pairs())
+        corrected = Text(
+            "The verdicts are corrected for {n} comparisons by Holm's method.",
+            "판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
+        )
+        stopped = Text(
+            "Play stopped after {size}, with a cap of {cap:,}. The intervals allow for the repeated looks.",
+            "{size}까지 치고 멈췄습니다(상한 {cap:,}). 구간은 중간에 여러 번 확인한 것을 감안한 값입니다.",
+        )
+        size = size_in_words(self._plan, self.standings.matches)
+        return [
+            *when(pairs > 1, corrected(n=pairs)),
+            *when(self._study.until_decided, stopped(size=size, cap=self._plan.matches)),
+        ]
 
     def cautions(self) -> list[str]:
         found = skew_caution([self.title(pair) for pair in self._study.pairs() if self.standings.fit(pair).too_skewed])

@@ -5,10 +5,10 @@ from pathlib import Path
 from manpan.analysis.notables import notables
 from manpan.base.text import Text, command_line
 from manpan.engine.measures import WINS, Unit
-from manpan.report import pictures
+from manpan.report import heat, pictures
 from manpan.report.about import about, contest_title, subtitle, unfinished
-from manpan.report.document import Document, Part, Section, Table, when
-from manpan.report.labels import EDGE, EDGE_AXIS, STRATEGY
+from manpan.report.document import Document, Part, Picture, Section, Table, Tile, when
+from manpan.report.labels import EDGE, EDGE_AXIS, FAIR, STRATEGY
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish, unpublished
@@ -16,7 +16,8 @@ from manpan.simulate.plan import bankroll_flags
 from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
 
-_OPPONENT = Text("Opponent", "상대")
+_OPPONENT, _NET = Text("Opponent", "상대"), Text("Net after fees", "수수료를 뺀 순수익")
+_LEAD_ROWS = 7
 _ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("Edge as played", "실제 판당 우위")
 
 
@@ -42,7 +43,7 @@ class _Page:
             STRATEGY,
             _OPPONENT,
             *edges,
-            *when(charged, Text("Net after fees", "수수료를 뺀 순수익")),
+            *when(charged, _NET),
             Text("Win rate", "승률"),
             Text("Better", "더 나은 쪽"),
         )
@@ -52,7 +53,7 @@ class _Page:
             "over all rounds, in points. The win rate is out of {wins}; an even one is {even:.0%}.",
             "같은 패를 그 전략이 모든 자리에 한 번씩 앉아 칩니다. "
             "우위는 순수익에서 모든 자리의 평균을 빼고 점수로 나타낸 값입니다. "
-            "승률의 분모는 {wins}이며, 대등하면 {even:.0%}입니다.",
+            "승률은 {wins} 가운데의 비율이며, 대등하면 {even:.0%}입니다.",
         )
         return Table("pairs", Text("Each pair", "맞대결"), head, rows, note(wins=WINS.name, even=1 / self._plan.seats))
 
@@ -101,9 +102,9 @@ class _Page:
                     else set()
                 )
         names = [self._found.names[number] for number in order]
-        grid = pictures.Grid(Text("Hatched: cannot tell", "빗금: 판정 불가"), names, names, cells, frozenset(doubtful))
+        grid = heat.Grid(Text("Hatched: cannot tell", "빗금: 판정 불가"), names, names, cells, frozenset(doubtful))
         return [
-            *pictures.heat_map(
+            *heat.heat_map(
                 "matrix",
                 Text("Each row's edge over each column", "행의 전략이 열의 전략에 갖는 우위"),
                 grid,
@@ -127,16 +128,36 @@ class _Page:
             "이기고 진 크기는 상대끼리 칠 때의 평균적인 한 판과 견주었습니다.",
         )
         return [
-            *pictures.dots("parts", title, series, str(EDGE_AXIS)),
+            *pictures.rows("parts", title, series, str(EDGE_AXIS)),
             Table("parts", title, (Text("Pair", "대결"), *PART_TITLES), rows, note),
         ]
 
-    def document(self, folder: Path, complete: bool) -> Document:
+    def _opening(self) -> tuple[list[Tile], list[Picture]]:
+        found, study = self._found, self._study
+        if len(found.names) > 2:
+            line = {found.names[number]: found.standing(number) for number in found.standings.ranking()[:_LEAD_ROWS]}
+            tiles = [Tile(name, amount, Text("a round", "판당")) for name, amount in line.items()]
+            deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), found.standings.matches)
+            return [*tiles[:5], deals], pictures.rows("answer", Text("The ranking", "순위"), {"": line}, EDGE_AXIS)
+        pair = study.pairs()[0]
+        parts = {
+            str(title).capitalize(): found.part(pair, name) for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
+        }
+        tiles = [
+            Tile(_ADJUSTED if study.adjust_luck else EDGE, found.edge(pair), found.names[pair[0]]),
+            Tile(Text("Win rate", "승률"), found.win_rate(pair), FAIR(share=1 / self._plan.seats)),
+            *when(self._plan.rules["fee_percent"], Tile(_NET, found.net(pair))),
+            *(Tile(title, amount) for title, amount in parts.items()),
+        ]
+        line = {str(_PLAIN if study.adjust_luck else EDGE): found.plain_edge(pair), **parts}
+        return tiles, pictures.rows("answer", Text("The edge and its parts", "우위와 그 내역"), {"": line}, EDGE_AXIS)
+
+    def document(self, folder: Path, complete: bool, drawn: bool) -> Document:
         plan, study = self._plan, self._study
         found = self._found
         kinds = {str(_ADJUSTED): found.edge, str(_PLAIN): found.plain_edge} if study.adjust_luck else {"": found.edge}
         series = {name: {found.title(pair): edge(pair) for pair in study.pairs()} for name, edge in kinds.items()}
-        edges = pictures.dots("edges", EDGE, series, str(EDGE_AXIS))
+        edges = pictures.rows("edges", EDGE, series, str(EDGE_AXIS))
         specs = [player.stated(plan.game) for player in study.players]
         switches = (
             *when(study.until_decided, "--until-decided"),
@@ -149,7 +170,7 @@ class _Page:
             ),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
-            notables_section(notables(self._found.standings.summary, plan.catalogue), folder),
+            notables_section(notables(self._found.standings.summary, plan.catalogue), folder, drawn),
             about(
                 plan,
                 study.players,
@@ -160,10 +181,12 @@ class _Page:
             contest_title(plan.game, self._found.names),
             subtitle(plan, self._found.standings.matches),
             self._found.sentences(),
+            *self._opening(),
             sections,
             plan.catalogue.glossary,
             [] if complete else [unfinished(self._found.standings.matches, plan.matches)],
             self._found.cautions(),
+            self._found.methods(),
         )
 
 
@@ -177,5 +200,5 @@ def publish_comparison(standings: Standings, folder: Path, complete: bool, repor
     page = _Page(found)
     tables = [page.strategies_table(), page.pairs_table()]
     return (publish if reported else unpublished)(
-        page.document(folder, complete), found.to_json(complete), folder, tables
+        page.document(folder, complete, reported), found.to_json(complete), folder, tables
     )

@@ -7,6 +7,7 @@ from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.report.about import size_in_words
 from manpan.report.document import when
+from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
@@ -56,7 +57,7 @@ class Findings:
             "{name}={target} 목표에는 닿지 못했습니다. 출발점 {starts}곳에서 가장 가까이 맞춘 값은 {got}입니다.",
         )
         text = met if self.data["fit"][name]["met"] else missed
-        return text(name=name, got=self.fits[0][name], target=self.target(name), starts=STARTS)
+        return text(name=name, got=self.fits[0][name].brief, target=self.target(name), starts=STARTS)
 
     def _others(self, folder: Path) -> list[str]:
         files = ", ".join(str(folder / file_name(number)) for number in range(1, len(self.fits)))
@@ -66,7 +67,7 @@ class Findings:
                 "다른 출발점에서도 맞는 전략을 찾았고, 나머지 주요 수치도 비슷합니다: {files}",
             )
             return when(files, alike(files=files))
-        gaps = "; ".join(
+        gaps = ", ".join(
             f"{name} {self.fits[low][name].value} / {self.fits[high][name].value}"
             for name, (low, high) in list(apart.items())[:3]
         )
@@ -74,7 +75,7 @@ class Findings:
             "Quite different players fit these figures equally well ({gaps}), and a rule change may affect them "
             "differently. Add --fit {name}=… to tell them apart, or repeat your study with each: {files}",
             "서로 꽤 다른 전략들이 이 수치에 똑같이 잘 맞습니다({gaps}). 규칙을 바꿨을 때의 영향도 다를 수 있으니 "
-            "--fit {name}=… 옵션을 더해 가려내거나, 다음 전략으로도 같은 연구를 해 보세요: {files}",
+            "--fit {name}=… 옵션을 더해 가려내거나, 다음 전략으로도 같은 실험을 해 보세요: {files}",
         )
         return [different(gaps=gaps, name=next(iter(apart)), files=files)]
 
@@ -98,5 +99,5 @@ class Findings:
             *when(missed, str(advice)),
             *self._others(folder),
             method(size=size, tolerance=TOLERANCE),
-            Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / file_name(0)),
+            STRATEGY_FILE(file=folder / file_name(0)),
         ]

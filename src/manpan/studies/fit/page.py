@@ -7,7 +7,7 @@ from manpan.base.text import Text, command_line
 from manpan.engine.measures import Unit
 from manpan.report import pictures
 from manpan.report.about import about, subtitle
-from manpan.report.document import Document, Part, Section, Table
+from manpan.report.document import Document, Picture, Section, Table, Tile
 from manpan.report.labels import FIGURE, MEANING
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
@@ -17,7 +17,7 @@ from manpan.studies.fit.findings import KIND, Findings, file_name
 _BEFORE, _AFTER = Text("Before", "맞추기 전"), Text("After", "맞춘 뒤")
 
 
-def _gaps(found: Findings) -> list[Part]:
+def _gaps(found: Findings) -> list[Picture]:
     def gap(amount: Amount, target: float) -> Amount:
         ends = (amount.estimate.value, amount.estimate.low, amount.estimate.high)
         value, low, high = (None if end is None else (end - target) / abs(target) for end in ends)
@@ -32,7 +32,7 @@ def _gaps(found: Findings) -> list[Part]:
         Text("How far each figure is from its target", "목표와의 차이"),
         Text("% of the target", "목표 대비 %"),
     )
-    return [*pictures.dots("gaps", title, series, str(axis))]
+    return pictures.rows("gaps", title, series, axis)
 
 
 def publish_fit(found: Findings, folder: Path) -> Result:
@@ -58,13 +58,12 @@ def publish_fit(found: Findings, folder: Path) -> Result:
         [
             (
                 name,
-                str(start.parameters[name]),
-                *(str(each["parameters"][name]) for each in data["fits"]),
+                start.parameters[name],
+                *(each["parameters"][name] for each in data["fits"]),
                 declared[name].help if name in declared else "",
             )
             for name in data["searched"]
         ],
-        folded=True,
     )
     flags = [
         *repeated("--fit", (f"{name}={each['target']!r}" for name, each in data["fit"].items())),
@@ -76,7 +75,12 @@ def publish_fit(found: Findings, folder: Path) -> Result:
         about(plan, [start], command_line(KIND, start.stated(game), *flags)),
     ]
     title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(game=game.title, name=start.label)
-    document = Document(title, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary)
+    notes = {name: Text("target {target}", "목표 {target}")(target=found.target(name)) for name in data["fit"]}
+    shown = [name for name in {**notes, **found.fits[0]} if name in notes or not found.measures[name].off][:6]
+    tiles = [Tile(found.measures[name].title, found.fits[0][name], notes.get(name, "")) for name in shown]
+    document = Document(
+        title, subtitle(plan), found.sentences(folder), tiles, _gaps(found), sections, plan.catalogue.glossary
+    )
     more = {
         "strategy_file": str(folder / files[0]),
         "other_strategy_files": [str(folder / name) for name in files[1:]],

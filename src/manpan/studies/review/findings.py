@@ -1,4 +1,4 @@
-"""What a review found, in sentences and as JSON."""
+"""What a review found, in sentences, as JSON and as a page."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,21 @@ from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
 from manpan.engine.measures import Unit
-from manpan.report.document import Table
-from manpan.report.labels import STRATEGY
+from manpan.engine.notation import split_move
+from manpan.report import pictures
+from manpan.report.about import subtitle
+from manpan.report.document import Cards, Command, Document, Section, Table, Tile, when
+from manpan.report.labels import ROUNDS_PLAYED, STRATEGY
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.estimate import Estimate
 from manpan.store.folder import RunFolder
 from manpan.studies.review.measure import PLAYOUTS, Decision, Key, Losses
 
-_QUESTION, _LOSS = Text("Question", "질문"), Text("Loss a round", "판당 손실")
+_QUESTION, _LOSS = Text("Question", "선택"), Text("Loss a round", "판당 손실")
+_MISTAKES = Text("Mistakes", "실수")
+_BY_QUESTION = Text("Loss by kind of question", "선택 종류별 손실")
+_WHERE = Text("Match {match}, round {round}", "{match}번 매치 {round}번 판")
 _LISTED_SWAPS = 8
 
 
@@ -24,7 +30,8 @@ class Findings:
     ) -> None:
         self._folder, self._plan, self._matches, self._losses = folder, folder.plan, matches, losses
         self._questions, self._kinds = folder.plan.game.names["question"], folder.plan.game.notation.REVIEWED_KINDS
-        self._worst = [self._decision(*pair) for pair in worst]
+        self._decisions, self._worst = [each for each, _ in worst], [self._decision(*pair) for pair in worst]
+        self._said = folder.plan.game.said
 
     def _under(self, key: Key, length: int) -> list[Key]:
         """The keys of this length that begin with `key`, costliest first."""
@@ -64,71 +71,117 @@ class Findings:
     def _tables(self) -> list[Table]:
         labels, losses, strategies = self._plan.labels, self._losses, self._under((), 1)
         by_question = [
-            (labels[key[0]], self._questions[key[1]], losses.choices[key], losses.mistakes[key], self._amount(key))
+            (
+                labels[key[0]],
+                self._said(self._questions[key[1]]),
+                losses.choices[key],
+                losses.mistakes[key],
+                self._amount(key),
+            )
             for strategy in strategies
             for key in self._under(strategy, 2)
         ]
         swaps = [
             (
                 labels[key[0]],
-                self._questions[key[1]],
-                *(self._kinds[kind] for kind in key[2:]),
+                self._said(self._questions[key[1]]),
+                *(self._said(self._kinds[kind]) for kind in key[2:]),
                 losses.mistakes[key],
                 self._amount(key),
             )
             for strategy in strategies
             for key in self._swaps(strategy)[:_LISTED_SWAPS]
         ]
-        mistakes = Text("Mistakes", "실수")
         tables = [
             Table(
                 "questions",
-                Text("Loss by kind of question", "질문 종류별 손실"),
-                (STRATEGY, _QUESTION, Text("Choices", "선택 횟수"), mistakes, _LOSS),
+                _BY_QUESTION,
+                (STRATEGY, _QUESTION, Text("Choices", "선택 횟수"), _MISTAKES, _LOSS),
                 by_question,
             ),
             Table(
                 "mistakes",
                 Text("The costliest kinds of mistake", "손실이 큰 실수 유형"),
-                (STRATEGY, _QUESTION, Text("It chose", "고른 수"), Text("Better was", "더 나은 수"), mistakes, _LOSS),
+                (STRATEGY, _QUESTION, Text("It chose", "고른 수"), Text("Better was", "더 나은 수"), _MISTAKES, _LOSS),
                 swaps,
             ),
         ]
         return [table for table in tables if table.rows]
 
-    def _sentences(self) -> list[str]:
+    def _totals(self) -> list[str]:
         total = Text(
             "{name} loses {loss} a round against expert's answers.",
             "{name} 전략은 expert의 수에 비해 판당 {loss} 손해입니다.",
         )
-        most = Text(" The largest part is at {question}: {loss}.", " 가장 큰 부분은 {question} 질문의 {loss}입니다.")
+        most = Text("The largest part is at {question}: {loss}.", "가장 큰 부분은 ‘{question}’ 선택의 {loss}입니다.")
         none = Text(
             "expert finds nothing to improve in {name}.", "{name} 전략에서는 expert가 고칠 점을 찾지 못했습니다."
         )
-        method = Text(
+        found = []
+        for key in self._under((), 1):
+            name = self._plan.labels[key[0]]
+            if self._losses.mistakes[key]:
+                largest = self._under(key, 2)[0]
+                found.append(total(name=name, loss=self._amount(key)))
+                found.append(most(question=self._said(self._questions[largest[1]]), loss=self._amount(largest).brief))
+            else:
+                found.append(none(name=name))
+        return found
+
+    def _method(self) -> str:
+        return Text(
             "That is expert's opinion of {rounds:,} rounds, from what each seat could see. Each decision below was "
             "then played out {playouts:,} times.",
             "각 자리가 볼 수 있던 정보만으로 expert가 {rounds:,}판을 평가한 값입니다. 아래의 수는 각각 "
             "{playouts:,}번씩 끝까지 쳐서 확인했습니다.",
+        )(rounds=self._losses.rounds, playouts=PLAYOUTS)
+
+    def _mistake(self, each: Json) -> str:
+        text = Text(
+            "{strategy} chose {move}, where {best} was better by {gap}.",
+            "{strategy} 전략은 ‘{move}’ 수를 골랐지만 ‘{best}’ 수가 {gap} 더 나았습니다.",
         )
-        worst = Text(
-            "Match {match}, round {round}: {strategy} chose {move}, where {best} was better by {gap}.",
-            "매치 {match}, {round}번 판: {strategy} 전략은 {move} 수를 골랐지만 {best} 수가 {gap} 더 나았습니다.",
-        )
-        found = []
-        for key in self._under((), 1):
-            name, (largest,) = self._plan.labels[key[0]], self._under(key, 2)[:1] or [key]
-            found.append(
-                total(name=name, loss=self._amount(key))
-                + most(question=self._questions[largest[1]], loss=self._amount(largest))
-                if self._losses.mistakes[key]
-                else none(name=name)
+        gap = Amount(Estimate(**each["playouts"]), Unit.POINTS)
+        return text(strategy=each["strategy"], move=self._said(each["move"]), best=self._said(each["best"]), gap=gap)
+
+    def _sentences(self) -> list[str]:
+        told = [
+            [f"{_WHERE(**each)}: {self._mistake(each)}", *each["position"], each["command"]] for each in self._worst
+        ]
+        return [*self._totals(), *when(told, self._method()), *map("\n    ".join, told)]
+
+    def document(self) -> Document:
+        plan, losses, strategies = self._plan, self._losses, self._under((), 1)
+        tiles = [
+            *(Tile(plan.labels[key[0]], self._amount(key), _LOSS) for key in strategies[:3]),
+            Tile(Text("Choices", "선택 횟수"), sum(losses.choices[key] for key in strategies)),
+            Tile(_MISTAKES, sum(losses.mistakes[key] for key in strategies)),
+            Tile(ROUNDS_PLAYED, losses.rounds),
+        ]
+        series = {
+            plan.labels[own[0]]: {self._said(self._questions[key[1]]): self._amount(key) for key in self._under(own, 2)}
+            for own in strategies
+        }
+        drawn = [
+            Cards(
+                _WHERE(**each),
+                decision.position(plan).scene(False, split_move(decision.best)[1]),
+                [self._mistake(each), Command(each["command"])],
             )
-        for place, each in enumerate(self._worst):
-            told = worst(**each, gap=Amount(Estimate(**each["playouts"]), Unit.POINTS))
-            found += [] if place else [method(rounds=self._losses.rounds, playouts=PLAYOUTS)]
-            found.append("\n    ".join([told, *each["position"], each["command"]]))
-        return found
+            for decision, each in zip(self._decisions, self._worst, strict=True)
+        ]
+        return Document(
+            Text("{game}: review", "{game}: 복기")(game=plan.game.title),
+            subtitle(plan, len(self._matches)),
+            self._totals(),
+            tiles,
+            pictures.rows("questions", _BY_QUESTION, series, Text("points a round", "판당 점수")),
+            [
+                Section(Text("The worst decisions", "가장 아쉬운 수"), [self._method(), *drawn]),
+                Section(_MISTAKES, self._tables()),
+            ],
+            plan.catalogue.glossary,
+        )
 
     def result(self) -> Result:
         by_strategy = {

@@ -1,9 +1,12 @@
 """`review`: where each strategy of a run loses its money, as `expert` judges it."""
 
+from collections.abc import Callable
+
 from manpan.base.errors import unknown
 from manpan.base.progress import progress_bar, without_bar
 from manpan.base.text import Text
 from manpan.replays.answers import chosen_matches, waves_of_blocks
+from manpan.report.document import Document
 from manpan.report.result import Result
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
@@ -14,7 +17,7 @@ from manpan.studies.review.measure import Losses, losses_in, worst_of
 
 def review_run(
     folder: RunFolder, match: int | str | None, label: str | None, run_code: bool, jobs: int | None
-) -> Result:
+) -> tuple[Result, Callable[[], Document]]:
     matches, losses = chosen_matches(folder, match), Losses()
     labels = folder.plan.labels
     if label not in (None, *labels):
@@ -28,4 +31,5 @@ def review_run(
                 advance(more.rounds)
     with without_bar():
         worst = worst_of(folder.plan, losses.candidates)
-    return Findings(folder, matches, losses, worst).result()
+    found = Findings(folder, matches, losses, worst)
+    return found.result(), found.document

@@ -8,6 +8,7 @@ from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
+from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.studies.train.design import Training
@@ -24,10 +25,6 @@ class Habit(NamedTuple):
     is_choice: bool
     """Else it is what comes of the choices."""
     is_overall: bool
-
-
-def _roughly(amount: Amount) -> str:
-    return f"{amount.scaled[0]:.1f}%" if amount.unit is Unit.SHARE else f"{amount.scaled[0]:.3f}"
 
 
 def _edge(estimate: Json) -> Amount:
@@ -67,37 +64,33 @@ class Findings:
         return (found if low and low > 0 else none)(rival=rival, low=low)
 
     def _differences(self) -> list[str]:
-        clause = Text("{title}, {own} against {other}", "{title} {own} 대 {other}")
-        openings = {
-            True: Text("It chooses differently from {rival}: {habits}.", "{rival} 전략과 선택이 다릅니다: {habits}."),
-            False: Text("Its rounds go differently: {habits}.", "그 결과도 다릅니다: {habits}."),
-        }
-        found = []
-        for is_choice, opening in openings.items():
-            told = [each for each in self.habits if each.is_choice == is_choice][:_TOLD]
-            habits = "; ".join(
-                clause(
-                    title=each.title[0].lower() + each.title[1:],
-                    own=_roughly(each.trained),
-                    other=_roughly(each.opponent),
-                )
-                for each in told
+        text = Text(
+            "{title}: {own} for it, and {other} for {rival}.", "{title}: 학습한 전략은 {own}, {rival} 전략은 {other}."
+        )
+        found = [
+            text(
+                title=each.title, own=each.trained.brief, other=each.opponent.brief, rival=self.training.opponent.label
             )
-            found += when(told, opening(rival=self.training.opponent.label, habits=habits))
+            for is_choice in (True, False)
+            for each in [habit for habit in self.habits if habit.is_choice == is_choice][:_TOLD]
+        ]
         none = Text("No habit of the two clearly differs.", "두 전략의 습관에서 분명한 차이는 찾지 못했습니다.")
         return found or [str(none)]
 
     def sentences(self, folder: Path) -> list[str]:
         plan = self.training.plan
         edge = Text(
-            "After {rounds:,} rounds of training, its edge over {rival} is {edge} a round, "
-            "on {fresh} that it never saw.",
-            "{rounds:,}판을 학습한 뒤, 학습에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 {edge}입니다.",
+            "After {rounds:,} rounds of training, its edge over {rival} is {edge} a round.",
+            "{rounds:,}판을 학습한 뒤 {rival} 상대 판당 우위는 {edge}입니다.",
+        )
+        method = Text(
+            "On {fresh} that it never saw, the edge is {edge}.", "학습에 쓰지 않은 {fresh}에서 잰 우위는 {edge}입니다."
         )
         fresh = size_in_words(plan, self.edge.estimate.n)
         return [
-            edge(rounds=plan.rounds, rival=self.training.opponent.label, edge=self.edge, fresh=fresh),
+            edge(rounds=plan.rounds, rival=self.training.opponent.label, edge=self.edge.brief),
+            method(fresh=fresh, edge=self.edge),
             *when(self.training.opposed, self._exploit()),
             *self._differences(),
-            Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / FILE),
+            STRATEGY_FILE(file=folder / FILE),
         ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from manpan.base.text import Text, command_line
 from manpan.report import pictures
 from manpan.report.about import about, subtitle
-from manpan.report.document import Document, Section, Table, when
+from manpan.report.document import Document, Picture, Section, Table, Tile, when
 from manpan.report.labels import EDGE, EDGE_AXIS, FIGURE
 from manpan.report.result import Result, publish
 from manpan.studies.train.findings import FILE, KIND, Findings
@@ -22,7 +22,7 @@ def _curve(found: Findings) -> Section:
         "모든 점은 같은 패에서 쟀으며, 그 패는 학습에도 최종 수치에도 쓰지 않았습니다.",
     )
     picture = pictures.curves("learning_curve", title, _ROUNDS, [pictures.Panel("", str(EDGE_AXIS), {"": found.curve})])
-    table = Table("learning_curve", title, (_ROUNDS, EDGE), list(found.curve.items()), note, folded=True)
+    table = Table("learning_curve", title, (_ROUNDS, EDGE), list(found.curve.items()), note)
     return Section(Text("The learning curve", "학습 곡선"), [*picture, table])
 
 
@@ -52,8 +52,21 @@ def publish_training(found: Findings, folder: Path) -> Result:
     title = (
         Text("{game}: learning to beat {rival}", "{game}: {rival} 공략 학습")
         if training.opposed
-        else Text("{game}: learning by self-play", "{game}: 자가 대국 학습")
+        else Text("{game}: learning by self-play", "{game}: 자기 자신과 치며 학습")
     )
     heading = title(game=game.title, rival=training.opponent.label)
-    document = Document(heading, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary)
+    tiles = [
+        Tile(EDGE, found.edge, Text("over {rival}", "{rival} 상대")(rival=training.opponent.label)),
+        Tile(Text("At the curve's first point", "학습 곡선의 첫 점"), next(iter(found.curve.values()))),
+        Tile(_ROUNDS, plan.rounds),
+        Tile(Text("Habits that differ", "달라진 습관"), len(found.habits)),
+        *(
+            Tile(each.title, each.trained, f"{training.opponent.label}: {each.opponent.brief}")
+            for each in found.habits[:2]
+        ),
+    ]
+    curve = [part for part in sections[0].parts if isinstance(part, Picture)]
+    document = Document(
+        heading, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary
+    )
     return publish(document, {"kind": KIND, **found.data, "strategy_file": str(folder / FILE)}, folder, [])

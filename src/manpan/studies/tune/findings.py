@@ -8,6 +8,7 @@ from manpan.engine.measures import Unit
 from manpan.players.player import Player
 from manpan.report.about import size_in_words
 from manpan.report.document import when
+from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
@@ -29,13 +30,15 @@ class Findings:
             "처음 값보다 나은 것을 찾지 못해 그대로 두었습니다.",
         )
         edge = Text(
-            "On {fresh} that the search never saw, the tuned player's edge over {rival} is {after} a round. "
-            "Before tuning it was {before}.",
-            "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 조정 후 {after}, 조정 전 {before}입니다.",
+            "Tuning takes the edge over {rival} from {before} to {after} a round.",
+            "조정으로 {rival} 상대 판당 우위가 {before}에서 {after}이 됩니다.",
         )
-        fresh = size_in_words(self.plan, self.after.estimate.n)
+        fresh = Text(
+            "Both are from {fresh} that the search never saw.", "둘 다 탐색에 쓰지 않은 {fresh}에서 잰 값입니다."
+        )
         return [
             *when(self.data["parameters"] == self.start.parameters, str(kept)),
-            edge(fresh=fresh, rival=self.rival.label, after=self.after, before=self.before),
-            Text("The strategy file is {file}", "전략 파일: {file}")(file=folder / FILE),
+            edge(rival=self.rival.label, after=self.after.brief, before=self.before.brief),
+            fresh(fresh=size_in_words(self.plan, self.after.estimate.n)),
+            STRATEGY_FILE(file=folder / FILE),
         ]

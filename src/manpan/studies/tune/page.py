@@ -5,7 +5,7 @@ from pathlib import Path
 from manpan.base.text import Text, command_line
 from manpan.report import pictures
 from manpan.report.about import about, subtitle
-from manpan.report.document import Document, Section, Table
+from manpan.report.document import Document, Section, Table, Tile
 from manpan.report.labels import EDGE, EDGE_AXIS, MEANING, STRATEGY
 from manpan.report.result import Result, publish
 from manpan.simulate.plan import repeated
@@ -18,8 +18,8 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     rows = [
         (
             name,
-            str(start.parameters[name]),
-            str(data["parameters"][name]),
+            start.parameters[name],
+            data["parameters"][name],
             declared[name].help if name in declared else "",
         )
         for name in data["searched"]
@@ -48,5 +48,11 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
         about(plan, [start, rival], command_line(KIND, start.stated(game), *flags, *chosen)),
     ]
     title = Text("{game}: tuning {name}", "{game}: {name} 조정")(game=game.title, name=start.label)
-    document = Document(title, subtitle(plan), found.sentences(folder), sections, plan.catalogue.glossary)
-    return publish(document, {**data, "strategy_file": str(folder / FILE)}, folder, [parameters])
+    tiles = [
+        Tile(was, found.before, EDGE),
+        Tile(now, found.after, EDGE),
+        Tile(Text("Parameters searched", "탐색한 매개변수"), len(data["searched"])),
+        Tile(Text("Generations", "세대 수"), len(found.history)),
+    ]
+    document = Document(title, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary)
+    return publish(document, {**data, "strategy_file": str(folder / FILE)}, folder, [parameters, results])

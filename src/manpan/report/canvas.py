@@ -1,0 +1,119 @@
+"""What every chart shares: its size, style and axes, and its file, which has a title and a source."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from manpan.base.text import Text, Words
+from manpan.report.document import Picture
+from manpan.report.font import FAMILY, register_font
+from manpan.report.numbers import Amount, compact, plain
+
+if TYPE_CHECKING:
+    from matplotlib.axis import Axis
+
+WIDTH, DPI = 5.2, 160
+"""At a phone's width, the type comes out at about 10 pixels."""
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+INK, SOFT = "#1c2127", "#56606b"
+_LONGEST_WORD = 28
+_STYLE: Any = {
+    "font.family": ["DejaVu Sans", FAMILY],
+    "font.size": 10,
+    "text.parse_math": False,  # A strategy may be called $x$.
+    "text.color": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#9aa3ad",
+    "axes.labelcolor": SOFT,
+    "axes.labelsize": 9.5,
+    "axes.titlesize": 10,
+    "axes.axisbelow": True,
+    "axes.grid": True,
+    "grid.color": "#e9ecef",
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "xtick.minor.size": 0,
+    "ytick.minor.size": 0,
+}
+
+Series = Mapping[str, Mapping[Any, Amount]]
+"""Named lines, each with an amount at some places."""
+
+
+class Image(NamedTuple):
+    png: bytes
+    shape: float
+    """The width of the chart proper over its height. A page shows only that, under a heading of its own."""
+    above: float
+    """The title's share of the rest."""
+
+
+def render(picture: Picture, source: str) -> Image:
+    import matplotlib.style
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+    from matplotlib.transforms import Bbox
+
+    register_font()
+    title, source = wrapped(picture.title, 50), wrapped(source, 88)
+    above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "constrained_layout not applied")
+        warnings.filterwarnings("ignore", r"Glyph \d+ \(\\N\{(?!HANGUL)")  # A user's name may be in any script.
+        layout = ConstrainedLayoutEngine()
+        figure = Figure((WIDTH, picture.height), DPI, layout=layout)
+        picture.draw(figure)
+        # Laid out here, since savefig would first draw it all once more.
+        FigureCanvasAgg(figure)
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+        figure.text(0.015, 1 + 0.06 / picture.height, title, va="bottom", fontsize=11.5)
+        figure.text(0.015, -0.06 / picture.height, source, va="top", fontsize=7, color=SOFT)
+        image, whole = io.BytesIO(), Bbox([[0, -below], [WIDTH, picture.height + above]])
+        figure.savefig(image, format="png", bbox_inches=whole, metadata={"Software": None})
+    return Image(image.getvalue(), WIDTH / picture.height, above / (above + below))
+
+
+def letters_wide(text: str) -> int:
+    """Hangul takes nearly twice the room."""
+    return len(text) + sum(letter >= "\u3131" for letter in text) * 2 // 3
+
+
+def wrapped(label: object, width: int = 28) -> str:
+    """Names stay on one line if they can."""
+    text = str(label)
+    width = width * len(text) // max(letters_wide(text), 1)
+    width = max(width, *(len(word) for word in text.split() if len(word) <= _LONGEST_WORD), 1)
+    return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False))
+
+
+def plain_ticks(axis: "Axis") -> None:
+    from matplotlib.ticker import NullFormatter
+
+    axis.set_major_formatter(lambda x, _: (compact if max(map(abs, axis.get_view_interval())) >= 1e4 else plain)(x))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def described(title: Words, series: Series) -> str:
+    """Alt text: the highest and the lowest mark."""
+    marks = [
+        (amount.scaled[0], f"{name} {place}: {amount.value}".strip())
+        for name, line in series.items()
+        for place, amount in line.items()
+    ]
+    known = sorted(mark for mark in marks if not math.isnan(mark[0]))
+    if not known:
+        return str(title)
+    text = Text(
+        "{title}, with 95% intervals. Highest: {top}. Lowest: {bottom}.",
+        "{title}, 95% 구간 표시. 최고: {top}. 최저: {bottom}.",
+    )
+    return text(title=title, top=known[-1][1], bottom=known[0][1])

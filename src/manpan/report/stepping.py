@@ -1,0 +1,72 @@
+"""The page that steps through rounds, move by move."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+
+from manpan.base import limits
+from manpan.base.errors import InputError
+from manpan.base.text import Text, Words
+from manpan.replays.story import Round, Step
+from manpan.report.html import filled
+
+_WORDS = {
+    "first": Text("First", "처음"),
+    "back": Text("Back", "이전"),
+    "next": Text("Next", "다음"),
+    "last": Text("Last", "끝"),
+    "step": Text("Step", "진행"),
+    "round": Text("Round", "판"),
+    "balance": Text("Balance, won", "잔액(원)"),
+    "keys": Text(
+        "Keys: ← and → for a move, Home and End for the ends, Page Up and Page Down for a round.",
+        "키보드: ←, → 한 수씩, Home, End 처음과 끝, Page Up, Page Down 한 판씩.",
+    ),
+    "story": Text("The whole story", "전체 진행"),
+}
+
+
+class Album:
+    """Gathers the rounds of a page, as a scenario's `watch`."""
+
+    def __init__(self, players: Sequence[str] = ()) -> None:
+        self.rounds: list[Round] = []
+        self._players, self._seen = players, 0
+
+    def __call__(self, name: str | None, steps: list[Step]) -> None:
+        self._seen += 1
+        if self._seen <= limits.DRAWN_ROUNDS:
+            number = Text("round {n}", "{n}번 판")(n=steps[0].after.view.round_index)
+            self.rounds.append(Round.of(f"{name} · {number}" if name else number, steps, self._players))
+
+    def page(self, warning: Words = "") -> str:
+        if self._seen > limits.DRAWN_ROUNDS:
+            raise InputError(
+                Text(
+                    "A page holds at most {most} rounds, and this is {n:,}. Choose one with --round, or fewer matches.",
+                    "한 페이지에는 {most}판까지 담을 수 있는데 {n:,}판입니다. --round 옵션으로 한 판을 고르거나 "
+                    "매치 수를 줄이세요.",
+                ),
+                most=limits.DRAWN_ROUNDS,
+                n=self._seen,
+            )
+        title = Text("{game}, move by move", "{game} 한 수씩 보기")(game=self.rounds[0].game.title)
+        return stepping_page(title, self.rounds, warning)
+
+
+def stepping_page(title: Words, rounds: Sequence[Round], warning: Words = "") -> str:
+    """With a warning it opens at the last move, which the warning is about."""
+    script = files("manpan.report").joinpath("templates/stepping.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    games = list(dict.fromkeys(each.game for each in rounds))
+    return filled(
+        "stepping.html",
+        title=title,
+        rounds=rounds,
+        games=games,
+        warning=warning,
+        script=script,
+        digest=digest,
+        words=_WORDS,
+    )

@@ -1,0 +1,1 @@
+"""Private. Any mean or rate, by any grouping."""

@@ -1,0 +1,61 @@
+"""The columns that a question may name: one row for each seat in a round."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import polars as pl
+
+from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.derived import FLAGS, derived_columns
+from manpan.base.text import Text
+from manpan.engine.columns import FLAG
+from manpan.engine.measures import IS_WINNER
+from manpan.simulate.plan import Plan
+
+WINS = "wins"
+_SHARED = ("match", "round")
+
+
+class Column(NamedTuple):
+    table: str
+    source: pl.Expr
+    """Over that table."""
+    meaning: Text
+    flag: bool = False
+    money: bool = False
+    values: Collection[str] = ()
+    """If it holds names."""
+
+
+def columns_of(plan: Plan) -> dict[str, Column]:
+    homes = {"seats": Text("Of the seat", "그 자리의 값"), "rounds": Text("Of the round", "그 판의 값")}
+    found = {}
+    for table, home in homes.items():
+        for name, stored in plan.columns(table).items():
+            known = f"round_{name}" if name in found and name not in _SHARED else name
+            found[known] = Column(
+                table, pl.col(name), home, stored.kind == FLAG, stored.money, plan.names.get(name, ())
+            )
+    won, dealt = Text("1 if the seat won, else 0", "이겼으면 1, 아니면 0"), Text("Whether the seat dealt", "선인지")
+    found[WINS] = Column("seats", IS_WINNER.cast(pl.Int32), won)
+    found["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
+    derived = derived_columns(plan).items()
+    return found | {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
+
+
+def stored_columns(plan: Plan, table: str, columns: Collection[Column]) -> dict[str, set[str]]:
+    """What must be read for them."""
+    return columns_for(plan, [(table, pl.col("match")), *((each.table, each.source) for each in columns)])
+
+
+def rows_of(batch: Batch, table: str, columns: dict[str, Column]) -> pl.DataFrame:
+    """With whole numbers wide enough to add, and names as plain text."""
+    found = {"match": batch.tables[table]["match"]}
+    for name, column in columns.items():
+        sources = column.source.meta.root_names()
+        if column.table != table:
+            values = batch.of_rounds(*sources)
+        else:
+            values = batch.frame(table, sources).select(column.source).to_series()
+        found[name] = values.cast(pl.String if column.values else pl.Boolean if column.flag else pl.Int64)
+    return pl.DataFrame(found)

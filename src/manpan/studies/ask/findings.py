@@ -1,0 +1,123 @@
+"""An answer: each group's estimate, in sentences and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
+
+from manpan.analysis.derived import OF_THE_MATCH
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
+from manpan.report.about import skew_caution
+from manpan.report.document import when
+from manpan.report.numbers import Amount
+from manpan.stats.moments import Moments
+from manpan.stats.ratios import FEW_UNITS, ratio
+from manpan.studies.ask.measure import Question, Tallied
+
+Value = bool | int | float | str | None
+
+
+class Group(NamedTuple):
+    by: list[Value]
+    label: str
+    amount: Amount
+    rows: int
+    thin: bool
+    too_skewed: bool
+
+
+def shown(value: Value) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: Text("none", "없음"), True: Text("yes", "예"), False: Text("no", "아니요")}[value]()
+    return value if isinstance(value, str) else f"{value:,.10g}"
+
+
+def _measure(question: Question, tallied: Tallied) -> Measure:
+    """A column that the report has too gets the report's kind of interval."""
+    plan, asked = question.folder.plan, question.measure
+    catalogue, lone = plan.catalogue, asked.parsed.meta.is_column()
+    unit, signed = Unit.NUMBER if tallied.beyond_0_and_1 else Unit.SHARE, tallied.negative
+    for column in asked.columns.values() if lone else ():
+        unit = Unit.WON if column.money else unit
+        for each in (*catalogue.scalars.values(), *catalogue.players.measures):
+            alike = each.y is not None and each.basis.table == column.table and each.y.meta.eq(column.source)
+            if alike and each.unit in (Unit.FREQUENCY, Unit.POINTS, Unit.WON, Unit.TURNS):
+                unit, signed = each.unit, each.signed
+    sources = {name for each in question.columns.values() for name in each.source.meta.root_names()}
+    fresh = not plan.own_files and sources.isdisjoint({*catalogue.lasting, *OF_THE_MATCH})
+    basis, trials = (ROUNDS, 1) if question.table == "rounds" else (SEAT_ROUNDS, plan.seats)
+    measure = Measure("", Text(asked.typed, asked.typed), None, basis, unit, signed)
+    return replace(measure, trials_a_round=trials * fresh)
+
+
+class Findings:
+    def __init__(self, question: Question, groups: pl.DataFrame, tallied: Tallied) -> None:
+        self.question, self.measure = question, _measure(question, tallied)
+        keys = groups.rows() if question.by else [()]
+        self.groups = [self._group(key, tallied.groups[place]) for place, key in enumerate(keys)]
+        self.rows = sum(each.rows for each in self.groups)
+        where = Text("{measure}, where {where}", "{measure} ({where}일 때)")
+        typed = question.measure.typed
+        self.subject = where(measure=typed, where=question.where.typed) if question.where else typed
+
+    def _group(self, key: Sequence[Value], moments: Moments) -> Group:
+        by = [int(each) if isinstance(each, float) and each.is_integer() else each for each in key]
+        amount = Amount(self.measure.estimate(moments), self.measure.unit, self.measure.signed)
+        skewed = self.measure.is_amount and ratio(moments).too_skewed
+        label = ", ".join(map(shown, by)) or Text("All", "전체")()
+        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS, skewed)
+
+    def ends(self) -> list[Group]:
+        """The highest and the lowest. Chance would give those places to thin groups."""
+        solid = [each for each in self.groups if not each.thin]
+        ordered = sorted(solid if len(solid) > 1 else self.groups, key=lambda each: each.amount.estimate.value or 0)
+        return [ordered[-1], ordered[0]] if len(ordered) > 1 else ordered
+
+    def sentences(self) -> list[str]:
+        if not self.rows:
+            return [Text("No row has a value and meets --where.", "값이 있고 --where 조건에 맞는 행이 없습니다.")()]
+        if len(self.groups) == 1:
+            one = Text("The mean of {subject} is {value}.", "{subject} 평균은 {value}입니다.")
+            return [one(subject=self.subject, value=self.groups[0].amount)]
+        text = Text(
+            "By {by}, the mean of {subject} runs from {low} at {lowest} to {high} at {highest}.",
+            "{by} 값에 따라 {subject} 평균은 {low}({lowest})에서 {high}({highest})까지 달라집니다.",
+        )
+        top, bottom = self.ends()
+        by = ", ".join(each.typed for each in self.question.by)
+        ends = {"low": bottom.amount.brief, "lowest": bottom.label, "high": top.amount.brief, "highest": top.label}
+        return [text(by=by, subject=self.subject, **ends)]
+
+    def cautions(self) -> list[str]:
+        few = Text(
+            "Groups that come from fewer than {few} matches, and so are not to be relied on: {n}.",
+            "매치 {few}번 미만에서 나와 믿기 어려운 묶음이 {n}개 있습니다.",
+        )
+        thin = sum(each.thin for each in self.groups if each.rows)
+        skewed = [each.label for each in self.groups if each.too_skewed and not each.thin]
+        return [*when(thin, few(few=FEW_UNITS, n=thin)), *skew_caution([*skewed[:10], *when(skewed[10:], "…")])]
+
+    def to_json(self) -> Json:
+        question, folder = self.question, self.question.folder
+        return {
+            "kind": "ask",
+            "measure": question.measure.typed,
+            "by": [each.typed for each in question.by],
+            "where": question.where and question.where.typed,
+            "table": question.table,
+            "complete": not folder.gaps(),
+            "matches_played": folder.played,
+            "groups": [
+                {
+                    "by": each.by,
+                    "estimate": each.amount.estimate.to_json(),
+                    "rows": each.rows,
+                    "thin": each.thin,
+                    "too_skewed": each.too_skewed,
+                }
+                for each in self.groups
+            ],
+        }

@@ -1,0 +1,140 @@
+"""A question's moments for each group, from a piece of the run at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from manpan.analysis.units import Units, moments_of
+from manpan.base import limits
+from manpan.base.errors import InputError, quoted
+from manpan.base.models import located
+from manpan.base.text import Text
+from manpan.stats.moments import Moments, Values, accumulate
+from manpan.store.folder import RunFolder
+from manpan.store.tables import read_batch
+from manpan.studies.ask.columns import Column, rows_of, stored_columns
+from manpan.studies.ask.expression import Expression, unusable
+
+_LARGEST = 1e30
+
+
+@dataclass
+class Tallied:
+    groups: dict[int, Moments] = field(default_factory=dict)
+    """By place among the question's groups."""
+    negative: bool = False
+    beyond_0_and_1: bool = False
+    """Whether any row's value is so."""
+
+    def add(self, other: "Tallied") -> None:
+        for place, moments in other.groups.items():
+            accumulate(self.groups, place, moments)
+        self.negative |= other.negative
+        self.beyond_0_and_1 |= other.beyond_0_and_1
+
+
+@dataclass(frozen=True)
+class Question:
+    folder: RunFolder
+    measure: Expression
+    by: Sequence[Expression]
+    where: Expression | None
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {
+            name: each for used in (self.measure, *self.by, self.where) if used for name, each in used.columns.items()
+        }
+
+    @property
+    def table(self) -> str:
+        """A question about rounds alone counts each once, and not once for each seat."""
+        return "rounds" if all(each.table == "rounds" for each in self.columns.values()) else "seats"
+
+    def _rows(self, matches: range) -> tuple[Values, pl.Series, pl.Series, pl.DataFrame]:
+        """For each row: its match, its value, whether it counts, and its group."""
+        stored = stored_columns(self.folder.plan, self.table, self.columns.values())
+        rows = rows_of(read_batch(self.folder, matches, stored), self.table, self.columns)
+        values = _numbers(rows, "--measure", self.measure)
+        counts = values.is_not_null()
+        if self.where:
+            counts &= (_numbers(rows, "--where", self.where).cast(pl.Float64) != 0).fill_null(False)
+        keys = {str(place): _evaluated(rows, "--by", each) for place, each in enumerate(self.by)}
+        return rows["match"].to_numpy(), values, counts, pl.DataFrame(keys)
+
+    def groups_in(self, matches: range) -> pl.DataFrame:
+        _, _, counts, keys = self._rows(matches)
+        return within_the_limit(keys.filter(counts))
+
+    def tally(self, matches: range, groups: pl.DataFrame) -> Tallied:
+        """A row that does not count still makes its match a unit of its group, as in a run's report."""
+        match, values, counts, keys = self._rows(matches)
+        ys = (
+            values.cast(pl.Float64 if values.dtype.is_float() else pl.Int64).zip_with(counts, pl.Series([0])).to_numpy()
+        )
+        if not np.abs(ys).max(initial=0) < _LARGEST:
+            raise InputError(
+                Text(
+                    "--measure {typed} is past 1e30 in some rows. Scale it down.",
+                    "--measure {typed} 값이 1e30을 넘는 행이 있습니다. 크기를 줄이세요.",
+                ),
+                typed=quoted(self.measure.typed),
+            )
+        if ys.dtype == float and np.abs(ys).max(initial=0) < 2**53 and (ys == np.rint(ys)).all():
+            ys = ys.astype(np.int64)  # Their sums are exact.
+        places = None
+        if self.by:
+            numbered = groups.with_row_index("place")
+            found = keys.join(numbered, keys.columns, "left", nulls_equal=True, maintain_order="left")
+            places = found["place"].fill_null(len(groups)).to_numpy()
+        units = Units(match, places)
+        y, x = (units.sums(each) for each in (ys, counts.cast(pl.Int64).to_numpy()))
+        moments = {place: moments_of(y[span], x[span], None, skew=True) for place, span in units.groups.items()}
+        return Tallied(moments, bool((ys < 0).any()), bool(((ys != 0) & (ys != 1)).any()))
+
+
+def within_the_limit(keys: pl.DataFrame) -> pl.DataFrame:
+    """The distinct rows, in order."""
+    if len(distinct := keys.unique()) > limits.GROUPS:
+        raise InputError(
+            Text(
+                "--by gives more than {most:,} groups. Band it, as in 'floor(points / 10)' or 'least(points, 50)', or "
+                "narrow it with --where.",
+                "--by 식으로 나눈 묶음이 {most:,}개를 넘습니다. 'floor(points / 10)', 'least(points, 50)'처럼 구간으로 "
+                "묶거나 --where 옵션으로 좁히세요.",
+            ),
+            most=limits.GROUPS,
+        )
+    return distinct.sort(distinct.columns, nulls_last=True)
+
+
+def _evaluated(rows: pl.DataFrame, flag: str, expression: Expression) -> pl.Series:
+    """What is not finite, as after a division by 0, is null."""
+    with located(f"{flag} {quoted(expression.typed)}"):
+        try:
+            values = rows.with_columns(expression.parsed.alias("")).get_column("")
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise unusable(error) from None
+    if values.dtype.is_float() or values.dtype.is_decimal():
+        values = values.cast(pl.Float64) + 0.0  # -0.0 becomes 0.0.
+        return values.set(~values.is_finite().fill_null(False), None)
+    return values.cast(pl.Int64) if values.dtype == pl.Null else values
+
+
+def _numbers(rows: pl.DataFrame, flag: str, expression: Expression) -> pl.Series:
+    values = _evaluated(rows, flag, expression)
+    if not (values.dtype.is_numeric() or values.dtype == pl.Boolean):
+        raise InputError(
+            Text(
+                "{flag} {typed} gives text, and needs a number or a test. Compare it, as in \"outcome = 'stop'\", or "
+                "give it to --by.",
+                "{flag} {typed} 식의 값은 문자열인데, 숫자나 조건이 필요합니다. \"outcome = 'stop'\"처럼 비교하거나 "
+                "--by 옵션에 주세요.",
+            ),
+            flag=flag,
+            typed=quoted(expression.typed),
+        )
+    return values

@@ -1,0 +1,89 @@
+"""The page of an answer."""
+
+from manpan.base.text import Text, command_line
+from manpan.report import pictures
+from manpan.report.about import about, subtitle, unfinished
+from manpan.report.document import Document, Picture, Section, Table, Tile, when
+from manpan.report.labels import NOTE, ROUNDS_PLAYED, axis_title
+from manpan.report.numbers import Amount
+from manpan.simulate.plan import repeated
+from manpan.studies.ask.findings import Findings, shown
+
+_LEAD_ROWS, _MOST_ROWS, _MOST_LINES = 8, 60, 6
+_COUNTED = {"seats": Text("Players' rounds counted", "센 판(사람별)"), "rounds": Text("Rounds counted", "센 판")}
+
+
+def table_of(found: Findings) -> Table:
+    question, thin, skewed = found.question, Text("thin", "표본 적음"), Text("skewed", "치우침")
+    rows = [
+        (
+            *(shown(value) if value is None or isinstance(value, bool) else value for value in each.by),
+            each.amount,
+            each.rows,
+            thin if each.thin else skewed if each.too_skewed else "",
+        )
+        for each in found.groups
+    ]
+    mean = Text("Mean (95% interval)", "평균 (95% 구간)")
+    head = (*(each.typed for each in question.by), mean, _COUNTED[question.table], NOTE)
+    return Table("answer", found.subject, head, rows, folded=len(rows) > _MOST_ROWS)
+
+
+def _chart(found: Findings, name: str, most: int) -> list[Picture]:
+    """Curves if the first grouping is a number with many values, or has others beside it. Else the commonest groups."""
+    groups, question = [each for each in found.groups if not each.thin] or found.groups, found.question
+    if not groups:
+        return []
+    axis = axis_title(groups[0].amount, found.measure.basis.name)
+    if (len(groups) > _LEAD_ROWS or question.by[1:]) and all(type(each.by[0]) in (int, float) for each in groups):
+        lines: dict[str, dict[object, Amount]] = {}
+        for each in groups:
+            rest = zip(question.by[1:], each.by[1:], strict=True)
+            lines.setdefault(", ".join(f"{by.typed}: {shown(value)}" for by, value in rest), {})[each.by[0]] = (
+                each.amount
+            )
+        if len(lines) <= _MOST_LINES:
+            return pictures.curves(name, found.subject, question.by[0].typed, [pictures.Panel("", axis, lines)])
+    kept = sorted(groups, key=lambda each: -each.rows)[:most]
+    cut = Text("{title} (the {n} commonest groups)", "{title} (가장 흔한 묶음 {n}개)")
+    title = " · ".join([found.subject, *(each.typed for each in question.by)])
+    line = {each.label: each.amount for each in groups if each in kept}
+    return pictures.rows(name, cut(title=title, n=most) if len(groups) > most else title, {"": line}, axis)
+
+
+def document_of(found: Findings) -> Document:
+    question, folder, plan = found.question, found.question.folder, found.question.folder.plan
+    by = ", ".join(each.typed for each in question.by)
+    tiles = [
+        *(
+            Tile(f"{by}: {each.label}" if by else found.subject, each.amount)
+            for each in (found.groups if len(found.groups) <= 4 else found.ends())
+        ),
+        Tile(_COUNTED[question.table], found.rows),
+        Tile(ROUNDS_PLAYED, folder.rounds),
+        *when(len(found.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
+        *when(not found.groups, Tile(Text("Groups", "묶음"), 0)),
+    ]
+    lead = _chart(found, "answer", _LEAD_ROWS)
+    more = [each for each in _chart(found, "groups", _MOST_ROWS) if each.title != lead[0].title]
+    flags = [
+        *repeated("--by", (each.typed for each in question.by)),
+        *(("--where", question.where.typed) if question.where else ()),
+    ]
+    command = command_line("ask", folder.path, "--measure", question.measure.typed, *flags)
+    method = Text(
+        "Only facts of the deal fall at random, so a gap between other groups need not be an effect.",
+        "받은 패로 나눈 것이 아니라면 묶음은 무작위가 아니므로, 묶음 사이의 차이가 곧 원인과 결과는 아닙니다.",
+    )
+    return Document(
+        f"{plan.game.title}: {found.subject}",
+        subtitle(plan, folder.played),
+        found.sentences(),
+        tiles,
+        lead,
+        [Section(Text("Every group", "모든 묶음"), [*more, table_of(found)]), about(plan, plan.players, command)],
+        plan.catalogue.glossary,
+        when(folder.gaps(), unfinished(folder.played, plan.matches)),
+        found.cautions(),
+        when(by, str(method)),
+    )
