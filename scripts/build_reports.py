@@ -7,6 +7,7 @@ engine or a config. Every figure on a page comes from its job; read the sentence
 """
 
 import argparse
+import html
 import re
 import shutil
 from functools import cache
@@ -16,8 +17,8 @@ import jinja2
 
 import manpan
 from manpan.engine.measures import Unit
-from manpan.report.numbers import Amount
-from manpan.report.write import markdown_text
+from manpan.report.numbers import Amount, Odds
+from manpan.report.html import markdown_text
 
 ROOT = Path(__file__).parent.parent
 PAGES = ROOT / "scripts/findings"
@@ -35,6 +36,7 @@ class Job:
             result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
         self._folder = folder
         self.data, self._findings, self._report = result.data, result.findings, result.report.parent
+        self.figures = {name: each for part in ("metrics", "details", "rare_events") for name, each in self.data.get(part, {}).items()}
 
     def arm(self, name: str) -> dict:
         """All the figures of one of a study's arms."""
@@ -43,18 +45,12 @@ class Job:
     def findings(self, stop: int | None = None) -> str:
         return "\n".join(f"- {markdown_text(finding)}" for finding in self._findings[:stop])
 
-    def _block(self, title: str, pattern: str) -> str:
-        page = (self._report / "report.md").read_text(encoding="utf-8")
-        return re.search(pattern, page.split(f"### {title}\n")[1], re.MULTILINE)[0].strip()
-
-    def table(self, title: str) -> str:
-        return self._block(title, r"(^\|.*\n)+")
-
     @jinja2.pass_context
-    def picture(self, context: jinja2.runtime.Context, title: str) -> str:
-        alt, file = re.fullmatch(r"!\[(.*)\]\((.*)\)", self._block(title, r"^!\[.*")).groups()
-        shutil.copy(self._report / file, context["target"] / f"{self._config}-{file}")
-        return f"![{alt}]({self._config}-{file})"
+    def picture(self, context: jinja2.runtime.Context, name: str) -> str:
+        page = (self._report / "report.md").read_text(encoding="utf-8")
+        alt, file = re.search(rf"^!\[(.*)\]\({name}\.png\)", page, re.MULTILINE)[1], f"{self._config}-{name}.png"
+        shutil.copy(self._report / f"{name}.png", context["target"] / file)
+        return f'<img src="{file}" width="520" alt="{html.escape(alt.replace(chr(92), ""))}">'
 
 
 def build(topic: str, work: Path) -> None:
@@ -71,6 +67,7 @@ def build(topic: str, work: Path) -> None:
         pages.filters[unit.name.lower()] = lambda estimate, signed=False, unit=unit: Amount(
             manpan.Estimate(**estimate), unit, signed
         )
+    pages.filters["odds"] = lambda estimate: Odds(manpan.Estimate(**estimate), Unit.SHARE)
     job = cache(lambda function, config: Job(function, config, work))
     (target / "README.md").write_text(
         pages.get_template(f"{topic}.md").render(job=job, target=target), encoding="utf-8"

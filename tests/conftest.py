@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -33,3 +34,18 @@ def without_charts(monkeypatch):
     monkeypatch.setattr("manpan.report.write.render", lambda picture, source: Image(b"", 1, 0))
     monkeypatch.setattr("manpan.report.notables._drawn", lambda *given: [])
     monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(
+                executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+            )
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("No Chromium. Install your system's, or run: playwright install chromium")

@@ -81,6 +81,18 @@ def forge(table, change, first):
     receipt_file.write_text(json.dumps(receipt))
 
 
+def visit(browser, path, width=390):
+    """A page, and a list that gathers its errors, dialogs and requests."""
+    page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
+    address = Path(path).absolute().as_uri()
+    page.on("request", lambda request: request.url.startswith(("data:", address)) or trouble.append(request.url))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", trouble.append)
+    page.on("dialog", trouble.append)
+    page.goto(address)
+    return page, trouble
+
+
 def write(path, text):
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path

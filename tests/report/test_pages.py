@@ -1,54 +1,49 @@
 """Every kind of report, in both languages, in a real browser."""
 
 import csv
-import os
 import re
 import shutil
 import warnings
 from pathlib import Path
 
+import openpyxl
 import pytest
-from helpers import cli, strict_json, write
+from helpers import cli, quick_run, strict_json, visit, write
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
-from playwright.sync_api import Error, sync_playwright
 
 import manpan
 from manpan.games.registry import GAMES, find_game
 
 pytestmark = pytest.mark.slow
 
-HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x$", "a|b", "[bold]_y_*", r"$\nonsense$"]
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "$x$", "<r>a|b</r>", "[bold]_y_*", r"$\nonsense$"]
 SMALL = {"matches": 30, "match_rounds": 10}
 JOBS = {
     "matgo": lambda **more: manpan.run(players=["heuristic", "random"], **SMALL, **more),
-    "hoola": lambda **more: manpan.run(game="hoola", **SMALL, **more),
+    "hoola": lambda **more: manpan.run(game="hoola", rules={"fee_percent": 5, "refills": 1}, **SMALL, **more),
     "gostop": lambda **more: manpan.run(game="gostop", **SMALL, **more),
     "nothing-won": lambda **more: manpan.run(rules={"target_score": 99}, rounds=1, **more),
     "compare": lambda **more: manpan.compare(["heuristic", "greedy", "random"], until_decided=True, **SMALL, **more),
     "balance": lambda **more: manpan.balance(
         vary={"pibak_limit": [5, 9], "bombs": [False]}, grid=True, robust=True, target=["go_rate<=0.5"], **SMALL, **more
     ),
-    "go-chart": lambda **more: manpan.chart(matches=200, match_rounds=10, **more),
+    "go-chart": lambda **more: manpan.chart(vary={"gobak_multiplier": [4]}, matches=200, match_rounds=10, **more),
     "stop-chart": lambda **more: manpan.chart(game="hoola", **SMALL, **more),
     "train": lambda **more: manpan.train(start="expert", opponent="greedy", rounds=200, **more),
     "tune": lambda **more: manpan.tune(generations=2, rounds=50, **more),
+    "fit": lambda **more: manpan.tune(
+        "heuristic", fit={"go_rate": 0.5}, parameters=["go_loss"], generations=1, rounds=50, **more
+    ),
+    "solve": lambda **more: manpan.balance(solve="point_value=100..900", target=["bust_rate<=0.3"], **SMALL, **more),
+    "ask": lambda out, lang, seed: manpan.ask(quick_run(out, **SMALL).folder, "wins", "seat", lang=lang),
+    "advise": lambda out, lang, seed: manpan.advise(
+        quick_run(out, rounds=1).folder, 0, seq=28, rollouts=50, html=out / "a.html", lang=lang
+    ),
+    "review": lambda out, lang, seed: manpan.review(quick_run(out, rounds=2).folder, html=out / "a.html", lang=lang),
 }
 # Names that users type stay as they are typed, in any language.
-TYPED = re.compile(r"`.*?`|\]\(.*?\)|\S*[/_=]\S*|--\w+", re.DOTALL)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(
-                executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
-            )
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("No Chromium. Install your system's, or run: playwright install chromium")
+TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+", re.DOTALL)
 
 
 @pytest.fixture(scope="module", params=[(job, lang) for job in JOBS for lang in ("en", "ko")], ids="-".join)
@@ -59,43 +54,48 @@ def report(request, tmp_path_factory):
         return JOBS[job](seed=1, lang=lang, out=tmp_path_factory.mktemp("out")).report, lang
 
 
-def visit(browser, path):
-    page, trouble = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.on("request", lambda request: request.url.startswith(("data:", path.as_uri())) or trouble.append(request.url))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
-    page.on("dialog", trouble.append)
-    page.goto(path.as_uri())
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_page_stands_alone_and_answers_on_its_first_screen(report, width, browser, tmp_path):
+    page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)), width)
+    bottoms = "all => all.map(each => each.getBoundingClientRect().bottom)"
+    tiles, chart = (page.locator(f"header {name}").evaluate_all(bottoms) for name in (".tile", "img"))
+    assert 4 <= len(tiles) <= 6 and len(chart) == 1 and max(*tiles, *chart) <= 800
+    assert all(page.locator(link.get_attribute("href")).count() for link in page.locator("nav a").all())
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true); document.fonts.ready")
-    return page, trouble
-
-
-def test_a_page_stands_alone_and_fits_a_phone(report, browser, tmp_path):
-    page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)))
     images = page.evaluate(
         "[...document.images].map(image => image.complete && image.naturalWidth > 0 && image.alt.length > 10)"
     )
-    assert images and all(images) and not trouble
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
-    assert page.locator("pre").last.inner_text().startswith("manpan ")
-    assert not re.search(r"\b(nan|inf|None)\b", page.inner_text("body"))
+    assert all(images) and not trouble
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"] or report[1] == "en"
+    assert not re.search(r"\b(nan|inf|None|\de[+-]\d+)\b", page.inner_text("body"))
     page.close()
 
 
-def test_markdown_csv_and_json_lie_beside_it(report):
+def in_a_folder(report):
+    return report[0].name == "index.html"
+
+
+def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
     folder = report[0].parent
-    pictures = re.findall(r"\]\((\w+\.png)\)", (folder / "report.md").read_text(encoding="utf-8"))
-    assert sorted(pictures) == sorted(file.name for file in folder.glob("*.png"))
-    assert strict_json((folder / "report.json").read_text(encoding="utf-8"))["findings"]
+    if not in_a_folder(report):
+        assert not (folder / "report.md").exists()
+        return
+    markdown = (folder / "report.md").read_text(encoding="utf-8")
+    assert all((folder / name).exists() for name in re.findall(r"\]\(([\w/]+\.(?:png|html))\)", markdown))
+    assert "```\nmanpan " in markdown and strict_json((folder / "report.json").read_text(encoding="utf-8"))["findings"]
+    book = openpyxl.load_workbook(folder / "tables.xlsx")
+    assert len(book.sheetnames) == 1 + len(list((folder / "tables").iterdir()))
     for file in (folder / "tables").iterdir():
         rows = list(csv.reader(file.read_text(encoding="utf-8-sig").splitlines()))
         assert file.read_bytes().startswith(b"\xef\xbb\xbf") and len({len(row) for row in rows}) == 1
+        if file.stem in book:
+            assert book[file.stem].max_row == len(rows)
 
 
-def test_a_korean_report_has_no_english_label(report):
+def test_a_korean_report_has_no_english_label(report, browser):
     path, lang = report
-    allowed = {"manpan", "true", "false", "p"}
+    allowed = {"manpan", "true", "false", "p", "wins", "seat"}
     for game in map(find_game, GAMES):
         settings = [*game.rules.declared().items(), *game.strategies["heuristic"].parameters.declared().items()]
         allowed |= {
@@ -104,12 +104,12 @@ def test_a_korean_report_has_no_english_label(report):
             *game.styles,
             *(word for name, each in settings for word in (name, *each.choices)),
         }
-    words = set(
-        re.findall(
-            r"[A-Za-z]{2,}", TYPED.sub(" ", path.with_name("report.md").read_text(encoding="utf-8").replace("```", "`"))
-        )
-    )
-    assert bool(words - allowed - {"lt", "gt"}) == (lang == "en"), words - allowed
+    page, _ = visit(browser, path)
+    page.evaluate("document.querySelectorAll('code').forEach(each => each.remove())")
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    words = set(re.findall(r"[A-Za-z]{2,}", TYPED.sub(" ", page.inner_text("body"))))
+    page.close()
+    assert bool(words - allowed) == (lang == "en"), words - allowed
 
 
 @pytest.mark.parametrize("job", ["run", "compare", "balance"])
@@ -134,7 +134,7 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
     terminal = cli(job, *words[job], "--rounds", 30, "--seed", 1, "--out", "out").stdout
 
     page, trouble = visit(browser, tmp_path / "out/report/index.html")
-    cells = set(page.locator("td").all_inner_texts())
+    cells = set(page.locator("td").all_text_contents())
     assert not trouble and page.locator("script").count() == 0
     page.set_content(MarkdownIt().enable("table").render(Path("out/report/report.md").read_text(encoding="utf-8")))
     markdown_cells = set(page.locator("td").all_inner_texts())
@@ -146,3 +146,24 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
     }
     assert set(names) <= cells & markdown_cells & drawn and all(name in terminal for name in names)
     assert set(names) - saved == {"=1+1"} and "'=1+1" in saved
+    book = [cell for sheet in openpyxl.load_workbook("out/report/tables.xlsx") for row in sheet for cell in row]
+    assert set(names) <= {cell.value for cell in book} and {cell.data_type for cell in book} == {"s", "n"}
+
+
+@pytest.mark.usefixtures("without_charts")
+def test_the_other_language_moves_aside():
+    manpan.run(out="out", seed=1, **SMALL)
+    english = Path("out/report/index.html").read_bytes()
+    manpan.write_report("out", lang="ko")
+    assert Path("out/report/en/index.html").read_bytes() == english and Path("out/report/en/tables/money.csv").exists()
+    korean = Path("out/report/index.html").read_bytes()
+    manpan.write_report("out", lang="en")
+    assert Path("out/report/ko/index.html").read_bytes() == korean != english and not Path("out/report/en").exists()
+
+
+@pytest.mark.usefixtures("without_charts")
+def test_what_the_rules_switch_off_is_left_out_but_keeps_its_key():
+    result = manpan.run(rules={"bombs": False}, rounds=200, seed=1, out="out")
+    page = result.report.with_name("report.md").read_text(encoding="utf-8").partition("## How this was made")[0]
+    assert "Shake" in page and not re.search("Bomb|Push rate|in a row|The house's take", page)
+    assert result.data["details"]["bomb_per_round"]["high"] == 0

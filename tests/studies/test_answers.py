@@ -140,3 +140,17 @@ def test_overlapping_intervals_are_ties():
         "c": "2–4, tied",
         "d": "3–4, tied",
     }
+
+
+@pytest.mark.usefixtures("without_charts")
+def test_a_charts_variant_is_the_chart_under_that_rule():
+    size = {"matches": 300, "match_rounds": 20, "seed": 1}
+    varied = manpan.chart(vary={"gobak_multiplier": "10"}, out="varied", **size)
+    (variant,) = varied.data["variants"]
+    assert variant["charts"] == manpan.chart(rules={"gobak_multiplier": 10}, out="alone", **size).data["charts"]
+    assert varied.data["charts"] == manpan.chart(out="plain", **size).data["charts"] != variant["charts"]
+    assert (
+        varied.findings[0].startswith("With gobak_multiplier=10,") and manpan.write_report("varied").data == varied.data
+    )
+    with pytest.raises(manpan.InputError, match="limit of 12"):
+        manpan.chart(vary={"target_score": range(3, 16)})

@@ -1,6 +1,7 @@
 """`play`: a person at the table, in a terminal."""
 
 import contextlib
+import signal
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -172,6 +173,8 @@ def _read_line() -> str:
     """Of any length and in any encoding, without harm."""
     if sys.stdin is None:
         raise EOFError
+    if hasattr(signal, "siginterrupt"):  # Polars' handler would restart the read, and Ctrl-C wait for the next line.
+        signal.siginterrupt(signal.SIGINT, True)
     if sys.stdin.isatty():
         print("> ", end="", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline(limits.ANSWER_BYTES)):

@@ -89,7 +89,7 @@ def print_result(result: "Result", as_json: bool) -> None:
         print_json(result.to_json())
         return
     with speaking(result._lang):
-        for table in result._tables:
+        for table in (each.shown() for each in result._tables):
             print_table(table.title, table.head, table.rows)
         print_lines(["", *(f"- {finding}" for finding in result.findings)])
         if result.folder:

@@ -33,14 +33,14 @@ class Round(NamedTuple):
 
     @classmethod
     def of(cls, name: str, steps: Sequence[Step], players: Sequence[str] = ()) -> "Round":
-        frames, logged = [], steps[0].after.state.logged
+        frames, logged, settlement = list[Frame](), steps[0].after.state.logged, list[str]()
         for lines, match in steps:
-            game, marked = match.game, 0
-            for entry in log_of(match.state, logged):
-                marked |= entry.card
+            game, log = match.game, log_of(match.state, logged)
             logged, shown = match.state.logged, {"", *game.notation.position(match.state)}
-            told = [line.strip() for line in lines if line.strip() not in shown]
-            frames.append(Frame(lines, told, match.scene(True, marked), match.balances))
+            told = [*settlement, *(line.strip() for line in lines if line.strip() not in shown)]
+            if any(game.names["event"][entry.event] == "win" for entry in log):
+                settlement = told  # A question may follow, and the round must still end on the arithmetic.
+            frames.append(Frame(lines, told, match.scene(True, sum({entry.card for entry in log})), match.balances))
         seats = [" · ".join([SEAT(seat=seat), *players[seat : seat + 1]]) for seat in range(match.view.seats)]
         return cls(name, game, frames, seats)
 

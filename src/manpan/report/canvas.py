@@ -75,6 +75,8 @@ def render(picture: Picture, source: str) -> Image:
         FigureCanvasAgg(figure)
         layout.execute(figure)
         figure.set_layout_engine(None)
+        for legend in figure.legends:  # Or it would follow the edge of the larger picture that is saved.
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
         figure.text(0.015, 1 + 0.06 / picture.height, title, va="bottom", fontsize=11.5)
         figure.text(0.015, -0.06 / picture.height, source, va="top", fontsize=7, color=SOFT)
         image, whole = io.BytesIO(), Bbox([[0, -below], [WIDTH, picture.height + above]])

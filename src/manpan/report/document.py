@@ -45,9 +45,12 @@ class Table:
     """Whether a page shows it only on request."""
 
     def shown(self) -> "Table":
-        """Without the rows and columns that the rules switch off. Files keep those, for the programs that read them."""
+        """Without what is empty, or switched off by the rules. Files keep those, for the programs that read them."""
         rows = [row for row in self.rows if not _is_off(row)]
-        kept = [place for place in range(len(self.head)) if not _is_off([row[place] for row in rows])]
+        columns = ([row[place] for row in rows] for place in range(len(self.head)))
+        kept = [
+            place for place, cells in enumerate(columns) if not _is_off(cells) and any(cell != "" for cell in cells)
+        ]
         return replace(self, head=[self.head[p] for p in kept], rows=[[row[p] for p in kept] for row in rows])
 
 

@@ -28,7 +28,7 @@ def _drawn(notable: Notable, path: Path, number: int) -> list[Cards]:
         with without_bar():
             (stored,) = stored_matches(folder, range(match, match + 1), False, range(index, index + 1))
         album = Album([plan.player_at(match, seat).label for seat in range(plan.seats)])
-        played_through({**stored.scenario(), "name": Text("match {n}", "{n}번 매치")(n=match)}, True, None, album)
+        played_through(stored.scenario(), True, None, album)
     except InputError:
         return []
     (told,) = album.rounds

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 
@@ -37,6 +38,8 @@ class Album:
     def __call__(self, name: str | None, steps: list[Step]) -> None:
         self._seen += 1
         if self._seen <= limits.DRAWN_ROUNDS:
+            if ours := re.fullmatch(r"match (\d+)(, round \d+)?", name or ""):
+                name = Text("match {n}", "{n}번 매치")(n=ours[1])
             number = Text("round {n}", "{n}번 판")(n=steps[0].after.view.round_index)
             self.rounds.append(Round.of(f"{name} · {number}" if name else number, steps, self._players))
 

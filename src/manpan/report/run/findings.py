@@ -76,17 +76,17 @@ def _players(figures: Figures) -> list[str]:
     catalogue, rules = figures.catalogue, figures.plan.rules
     result = Text(
         "{name} makes {net_per_round} a round, and wins {win_rate} of those that have a winner.",
-        "{name} 전략은 한 판에 {net_per_round}을 벌고, 승률은 {win_rate}입니다.",
+        "{name} 전략의 판당 손익은 {net_per_round}, 승률은 {win_rate}입니다.",
     )
     if rules["fee_percent"]:
         result = Text(
             "{name} makes {net_per_round} a round after fees, with an edge of {edge_per_round}.",
-            "{name} 전략은 수수료를 빼고 한 판에 {net_per_round}을 벌고, 우위는 {edge_per_round}입니다.",
+            "{name} 전략의 판당 손익은 수수료를 빼고 {net_per_round}, 우위는 {edge_per_round}입니다.",
         )
     bust = Text(
         "{name} ends {own_bust_rate} of its matches bust.", "{name} 전략은 매치의 {own_bust_rate}에서 파산합니다."
     )
-    refills = Text("{name} uses a refill {refills_used} a match.", "{name} 전략은 한 매치에 {refills_used} 충전합니다.")
+    refills = Text("{name} is refilled {refills_used} a match.", "{name} 전략은 한 매치에 {refills_used} 충전합니다.")
     measures = [*catalogue.players.measures, *catalogue.scalars.values()]
     return [
         sentence(name=figures.label(s), **{each.name: figures.amount(each, s).brief for each in measures})
@@ -119,7 +119,7 @@ _COMMON = (
         "보통 {median}으로 나고, 상위 1%의 판이 전체 점수의 {top}를 차지합니다.",
     ),
     Text(
-        "The dealer wins {dealer_win_rate} against a fair {even:.0%}, and makes {dealer_net} a round.",
+        "The dealer wins {dealer_win_rate} of the time, against a fair {even:.0%}, and makes {dealer_net} a round.",
         "선의 승률은 {dealer_win_rate}(공평하면 {even:.0%})이고, 한 판의 손익은 {dealer_net}입니다.",
     ),
     Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),

@@ -21,6 +21,7 @@ from manpan.report.run.findings import cautions, findings, headline_table, ranke
 from manpan.store.folder import RunFolder
 
 _AFTER = Text("Rounds played", "진행한 판 수")
+_FROM = Text("Points, in bands that start at", "점수 (구간의 시작)")
 _WHOSE = {
     "winner": Text("the winner's", "승자의"),
     "dealer": Text("the dealer's", "선의"),
@@ -227,7 +228,9 @@ class RunReport:
             *(((each.title, each.basis.name), partial(figures.shape, each)) for each in (SPREAD, TOP_SHARE)),
         ]
         return [
-            *pictures.bars("histogram", histogram, POINTS, self._series(inside), axis),
+            *pictures.bars(
+                "histogram", histogram, _FROM, self._series({x.partition("–")[0]: f for x, f in inside.items()}), axis
+            ),
             self._table("histogram", histogram, head, (((x, WINS.name), f) for x, f in inside.items())),
             *pictures.curves("tail", TAIL, POINTS, [pictures.Panel("", axis, self._series(beyond))], log=True),
             self._table("tail", TAIL, head, (((x, WINS.name), f) for x, f in beyond.items())),
@@ -279,7 +282,9 @@ class RunReport:
 
 def run_report(folder: RunFolder, summary: Summary, write: bool = True) -> Result:
     figures = Figures(folder, summary)
-    return publish(RunReport(figures).document(write), figures.to_json(), folder.path, [headline_table(figures)], write)
+    document = RunReport(figures).document(write)
+    tables = [headline_table(figures), *(table for table in document.parts(Table) if table.name == "players")]
+    return publish(document, figures.to_json(), folder.path, tables, write)
 
 
 def headline_alone(folder: RunFolder, summary: Summary) -> Result:

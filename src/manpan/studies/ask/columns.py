@@ -12,7 +12,6 @@ from manpan.engine.columns import FLAG
 from manpan.engine.measures import IS_WINNER
 from manpan.simulate.plan import Plan
 
-WINS = "wins"
 _SHARED = ("match", "round")
 
 
@@ -28,16 +27,19 @@ class Column(NamedTuple):
 
 
 def columns_of(plan: Plan) -> dict[str, Column]:
-    homes = {"seats": Text("Of the seat", "그 자리의 값"), "rounds": Text("Of the round", "그 판의 값")}
-    found = {}
+    homes = {
+        "rounds": Text("From the table rounds", "rounds 표의 열"),
+        "seats": Text("From the table seats", "seats 표의 열"),
+    }
+    found, clashing = dict[str, Column](), plan.columns("seats").keys() - _SHARED
     for table, home in homes.items():
         for name, stored in plan.columns(table).items():
-            known = f"round_{name}" if name in found and name not in _SHARED else name
-            found[known] = Column(
+            known = f"round_{name}" if table == "rounds" and name in clashing else name
+            found[known] = found.get(known) or Column(
                 table, pl.col(name), home, stored.kind == FLAG, stored.money, plan.names.get(name, ())
             )
     won, dealt = Text("1 if the seat won, else 0", "이겼으면 1, 아니면 0"), Text("Whether the seat dealt", "선인지")
-    found[WINS] = Column("seats", IS_WINNER.cast(pl.Int32), won)
+    found["wins"] = Column("seats", IS_WINNER.cast(pl.Int32), won)
     found["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
     derived = derived_columns(plan).items()
     return found | {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}

@@ -6,6 +6,7 @@ So it cannot name a table or a file, and each row's value depends on that row al
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
@@ -13,11 +14,12 @@ import polars as pl
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.studies.ask.columns import WINS, Column
+from manpan.studies.ask.columns import Column
 
-_LOGIC = frozenset({"and", "or", "not", "when", "then"})
+_LOGIC = frozenset({"and", "or", "not"})
+_BREAKS = frozenset({",", ")", "when", "then", "else", "end", "as"})
 _TYPES = frozenset({"int", "integer", "bigint", "float", "double", "boolean"})
-_KEYWORDS = _LOGIC | _TYPES | {"is", "null", "true", "false", "in", "between", "like", "case", "else", "end", "as"}
+_KEYWORDS = _LOGIC | _TYPES | _BREAKS | {"is", "null", "true", "false", "in", "between", "like", "case"}
 # fmt: off
 FUNCTIONS = (
     "abs", "cast", "ceil", "coalesce", "exp", "floor", "greatest", "if", "least", "ln", "log10", "log2", "mod",
@@ -61,7 +63,9 @@ class Expression(NamedTuple):
         _check_texts(tokens, columns)
         try:
             # Without the brackets, a stray word at the end would pass for an alias.
-            return cls(typed.strip(), pl.sql_expr(f"({' '.join(_written(tokens, columns))})"), columns)
+            return cls(
+                typed.strip(), pl.sql_expr(f"({' '.join(_with_tests(list(_written(tokens, columns))))})"), columns
+            )
         except pl.exceptions.PolarsError as error:
             raise unusable(error) from None
 
@@ -158,17 +162,13 @@ def _check_texts(tokens: list[_Token], columns: Mapping[str, Column]) -> None:
 
 
 def _written(tokens: list[_Token], columns: Mapping[str, Column]) -> Iterator[str]:
-    """As analysts expect: true is 1 in arithmetic, 1 is true in logic, and 7 / 2 is 3.5."""
+    """As analysts expect: true is 1 in arithmetic, and 7 / 2 is 3.5."""
     for place, (kind, text) in enumerate(tokens):
         around = {each.text for each in tokens[max(place - 1, 0) : place + 2] if each.kind in ("word", "sign")}
         counted = not around.isdisjoint(_OPERATORS)
         if kind == "name":
             name = '"' + text.replace('"', '""') + '"'
-            if columns[text].flag and counted:
-                yield f"CAST({name} AS BIGINT)"
-            else:
-                is_test = text == WINS and not counted and around & _LOGIC and not around & {"in", "is", "else", "end"}
-                yield f"({name} = 1)" if is_test else name
+            yield f"CAST({name} AS BIGINT)" if columns[text].flag and counted else name
         elif kind == "text":
             yield "'" + text.replace("'", "''") + "'"
         elif kind == "number":
@@ -178,3 +178,34 @@ def _written(tokens: list[_Token], columns: Mapping[str, Column]) -> Iterator[st
             yield str(int(text == "true"))
         else:
             yield f"* 1e0 {text}" if text in ("*", "/") else text  # A product of whole numbers could overflow.
+
+
+@dataclass
+class _Level:
+    """The inside of a pair of brackets, or of a CASE."""
+
+    start: int
+    """Where its present operand begins."""
+    is_test: bool = False
+    has_tests: bool = False
+    """A CASE whose WHENs are tests, and not values to compare."""
+    in_between: bool = False
+
+
+def _with_tests(words: list[str]) -> list[str]:
+    """Each operand of logic is cast to true or false. Polars would combine two numbers bit by bit."""
+    written, levels = list[str](), [_Level(0)]
+    for word, following in zip([*words, ")"], [*words[1:], "", ""], strict=True):
+        level = levels[-1]
+        joins = word == "or" or (word == "and" and not level.in_between)
+        level.in_between = word == "between" or (level.in_between and word != "and")
+        if joins or word in _BREAKS or (word == "not" and level.start == len(written)):
+            if (joins or level.is_test) and level.start < len(written):
+                written[level.start :] = ["CAST(", *written[level.start :], "AS BOOLEAN)"]
+            level.start, level.is_test = len(written) + 1, word in _LOGIC or (word == "when" and level.has_tests)
+        if word in ("(", "case"):
+            levels.append(_Level(len(written) + 1, written[-1:] == ["if"], word == "case" and following == "when"))
+        elif word in (")", "end") and levels[1:]:
+            levels.pop()
+        written.append(word)
+    return written[:-1]

@@ -78,18 +78,31 @@ class Findings:
 
     def sentences(self) -> list[str]:
         if not self.rows:
-            return [Text("No row has a value and meets --where.", "값이 있고 --where 조건에 맞는 행이 없습니다.")()]
+            return [
+                Text(
+                    "No row counts: each is null, or fails --where.",
+                    "값이 없거나 --where 조건에 맞지 않아 셀 행이 없습니다.",
+                )()
+            ]
         if len(self.groups) == 1:
             one = Text("The mean of {subject} is {value}.", "{subject} 평균은 {value}입니다.")
             return [one(subject=self.subject, value=self.groups[0].amount)]
         text = Text(
-            "By {by}, the mean of {subject} runs from {low} at {lowest} to {high} at {highest}.",
-            "{by} 값에 따라 {subject} 평균은 {low}({lowest})에서 {high}({highest})까지 달라집니다.",
+            "The mean of {subject} runs from {low} ({lowest}) to {high} ({highest}).",
+            "{subject} 평균은 {low}({lowest})에서 {high}({highest})까지 달라집니다.",
         )
         top, bottom = self.ends()
-        by = ", ".join(each.typed for each in self.question.by)
-        ends = {"low": bottom.amount.brief, "lowest": bottom.label, "high": top.amount.brief, "highest": top.label}
-        return [text(by=by, subject=self.subject, **ends)]
+        ends = {
+            "low": bottom.amount.brief,
+            "lowest": self.named(bottom),
+            "high": top.amount.brief,
+            "highest": self.named(top),
+        }
+        return [text(subject=self.subject, **ends)]
+
+    def named(self, group: Group) -> str:
+        pairs = zip(self.question.by, group.by, strict=True)
+        return ", ".join(f"{each.typed}: {shown(value)}" for each, value in pairs) or self.subject
 
     def cautions(self) -> list[str]:
         few = Text(

@@ -53,12 +53,8 @@ def _chart(found: Findings, name: str, most: int) -> list[Picture]:
 
 def document_of(found: Findings) -> Document:
     question, folder, plan = found.question, found.question.folder, found.question.folder.plan
-    by = ", ".join(each.typed for each in question.by)
     tiles = [
-        *(
-            Tile(f"{by}: {each.label}" if by else found.subject, each.amount)
-            for each in (found.groups if len(found.groups) <= 4 else found.ends())
-        ),
+        *(Tile(found.named(each), each.amount) for each in (found.groups if len(found.groups) <= 4 else found.ends())),
         Tile(_COUNTED[question.table], found.rows),
         Tile(ROUNDS_PLAYED, folder.rounds),
         *when(len(found.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
@@ -85,5 +81,5 @@ def document_of(found: Findings) -> Document:
         plan.catalogue.glossary,
         when(folder.gaps(), unfinished(folder.played, plan.matches)),
         found.cautions(),
-        when(by, str(method)),
+        when(question.by, str(method)),
     )

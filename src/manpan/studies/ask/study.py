@@ -16,7 +16,6 @@ from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import joined
 from manpan.base.text import Text
 from manpan.report.document import Table
-from manpan.report.labels import MEANING
 from manpan.report.result import Result, publish
 from manpan.store.claim import check_unused
 from manpan.store.folder import RunFolder
@@ -33,8 +32,11 @@ ASKED = "asked"
 
 def list_columns(folder: RunFolder) -> Result:
     columns = columns_of(folder.plan)
-    rows = [(name, each.meaning, ", ".join(each.values)) for name, each in columns.items()]
-    head = (Text("Column", "열"), MEANING, Text("Its values", "값"))
+    alike: dict[str, list[str]] = {}
+    for name, each in columns.items():
+        alike.setdefault(", ".join(map(repr, each.values)) or str(each.meaning), []).append(name)
+    rows = [(", ".join(names), meaning) for meaning, names in alike.items()]
+    head = (Text("Columns", "열"), Text("Meaning, or values", "뜻 또는 값"))
     example = Text(
         "Ask of them in SQL, as in: --measure wins --by is_dealer",
         "SQL 식으로 물어보세요. 예: --measure wins --by is_dealer",

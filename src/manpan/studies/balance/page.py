@@ -56,7 +56,8 @@ class _Page:
             )
             for key in keys
         ]
-        return [*(found.solution.tiles() if found.solution else []), *tiles][:6]
+        solved = found.solution.tiles() if found.solution else []
+        return [*solved, *(tile for tile in tiles if tile.title not in [each.title for each in solved])][:6]
 
     def _leads(self) -> list[Picture]:
         found, key = self._found, self._first_key
@@ -66,7 +67,11 @@ class _Page:
             found.order,
             key=lambda name: -abs(found.amount(name, key).scaled[0] - found.amount(BASELINE, key).scaled[0]),
         )
-        line = {found.label(name): found.amount(name, key) for name in (BASELINE, *by_size[: _LEAD_ROWS - 1])}
+        line = {
+            found.label(name): found.amount(name, key)
+            for name in self._everyone
+            if name in (BASELINE, *by_size[: _LEAD_ROWS - 1])
+        }
         return pictures.rows("answer", self._measures[key].title, {"": line}, self._axis(key, False))
 
     def _change_title(self, key: str) -> str:

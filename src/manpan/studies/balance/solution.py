@@ -118,7 +118,10 @@ class Solution:
         figures = (
             Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._study.targets
         )
-        return [Tile(self._key, f"{solved['value']:,}", closest), *figures]
+        return [
+            Tile(self._key, solved["value"] if isinstance(solved["value"], int) else f"{solved['value']:,}", closest),
+            *figures,
+        ]
 
     def curves(self, name: str, most: int | None = None) -> list[Picture]:
         solved = self._solved

@@ -55,7 +55,7 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
         )
         return [none(**words)]
     summary = Text(
-        "To {bold} is clearly better in {better:.0%} of positions, and to {safe} in {worse:.0%}.",
+        "“{bold}” is clearly better in {better:.0%} of positions, and “{safe}” in {worse:.0%}.",
         "상황의 {better:.0%}에서는 {bold} 쪽이, {worse:.0%}에서는 {safe} 쪽이 분명히 낫습니다.",
     )
     found = [summary(better=share_of(cells, 1), worse=share_of(cells, -1), **words)]
@@ -69,12 +69,12 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
             "{bold} 쪽에 가장 확실히 불리한 칸은 {where}: {gain}.",
         ): min(sure, key=lambda cell: cell["gain"]["high"]),
     }
-    for sentence, cell in extremes.items():
+    for sign, (sentence, cell) in zip((1, -1), extremes.items(), strict=True):
         where = ", ".join(
             f"{str(axis.title).lower()} {label}"
             for axis, label in zip(chart.axes, place_labels(chart, cell), strict=True)
         )
-        found.append(sentence(where=where, gain=gain_in(cell).brief, **words))
+        found += when(verdict(cell) == sign, sentence(where=where, gain=gain_in(cell).brief, **words))
     return found
 
 
@@ -82,7 +82,7 @@ def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
     was = {str(cell["position"]): verdict(cell) for cell in solid(before)}
     turned = [verdict(cell) for cell in solid(after) if verdict(cell) * was.get(str(cell["position"]), 0) < 0]
     moved = Text(
-        "With {name}, the positions in which to {bold} is clearly better go from {was:.0%} to {now:.0%}.",
+        "With {name}, “{bold}” is clearly better in {now:.0%} of positions, against {was:.0%} before.",
         "{name}: {subject} 분명히 나은 상황이 {was:.0%}에서 {now:.0%}가 됩니다.",
     )
     cells = Text(
@@ -92,7 +92,7 @@ def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
     words = {"name": name, "bold": chart.bold, "safe": chart.safe}
     return [
         moved(was=share_of(before, 1), now=share_of(after, 1), subject=as_subject(chart.bold), **words),
-        cells(bolder=turned.count(1), safer=turned.count(-1), **words),
+        *when(turned, cells(bolder=turned.count(1), safer=turned.count(-1), **words)),
     ]
 
 
@@ -114,7 +114,7 @@ class Findings:
             (chart, name, cells, varied[chart.name])
             for chart, cells in self.charted
             for name, varied in self.variants.items()
-            if solid(cells) or solid(varied[chart.name])
+            if chart is self.charted[0][0] or share_of(cells, 1) or share_of(varied[chart.name], 1)
         ]
         return sorted(found, key=lambda each: -abs(share_of(each[2], 1) - share_of(each[3], 1)))
 

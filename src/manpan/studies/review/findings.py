@@ -113,7 +113,9 @@ class Findings:
             "{name} loses {loss} a round against expert's answers.",
             "{name} 전략은 expert의 수에 비해 판당 {loss} 손해입니다.",
         )
-        most = Text("The largest part is at {question}: {loss}.", "가장 큰 부분은 ‘{question}’ 선택의 {loss}입니다.")
+        most = Text(
+            "The largest part is at “{question}” questions: {loss}.", "가장 큰 부분은 ‘{question}’ 선택의 {loss}입니다."
+        )
         none = Text(
             "expert finds nothing to improve in {name}.", "{name} 전략에서는 expert가 고칠 점을 찾지 못했습니다."
         )

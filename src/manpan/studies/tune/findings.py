@@ -7,7 +7,6 @@ from manpan.base.text import Text
 from manpan.engine.measures import Unit
 from manpan.players.player import Player
 from manpan.report.about import size_in_words
-from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
@@ -34,11 +33,12 @@ class Findings:
             "조정으로 {rival} 상대 판당 우위가 {before}에서 {after}이 됩니다.",
         )
         fresh = Text(
-            "Both are from {fresh} that the search never saw.", "둘 다 탐색에 쓰지 않은 {fresh}에서 잰 값입니다."
+            "On {fresh} that the search never saw, its edge over {rival} is {after}.",
+            "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 {after}입니다.",
         )
+        unchanged = self.data["parameters"] == self.start.parameters
         return [
-            *when(self.data["parameters"] == self.start.parameters, str(kept)),
-            edge(rival=self.rival.label, after=self.after.brief, before=self.before.brief),
-            fresh(fresh=size_in_words(self.plan, self.after.estimate.n)),
+            str(kept) if unchanged else edge(rival=self.rival.label, after=self.after.brief, before=self.before.brief),
+            fresh(rival=self.rival.label, after=self.after, fresh=size_in_words(self.plan, self.after.estimate.n)),
             STRATEGY_FILE(file=folder / FILE),
         ]
