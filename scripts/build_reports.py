@@ -17,8 +17,8 @@ import jinja2
 
 import manpan
 from manpan.engine.measures import Unit
-from manpan.report.numbers import Amount, Odds
 from manpan.report.html import markdown_text
+from manpan.report.numbers import Amount, Odds
 
 ROOT = Path(__file__).parent.parent
 PAGES = ROOT / "scripts/findings"
@@ -36,7 +36,11 @@ class Job:
             result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
         self._folder = folder
         self.data, self._findings, self._report = result.data, result.findings, result.report.parent
-        self.figures = {name: each for part in ("metrics", "details", "rare_events") for name, each in self.data.get(part, {}).items()}
+        self.figures = {
+            name: each
+            for part in ("metrics", "details", "rare_events")
+            for name, each in self.data.get(part, {}).items()
+        }
 
     def arm(self, name: str) -> dict:
         """All the figures of one of a study's arms."""

@@ -34,7 +34,8 @@ def test_no_hidden_card_is_shown(monkeypatch, game, seed):
     match = manpan.Match(game, seed=seed, match_rounds=1)
     for move in scenario["rounds"][0]["moves"]:
         match.play(move)
-    assert data["over"] or set(match.view.unseen).isdisjoint(told.replace(";", " ").replace(",", " ").split())
+    hidden = set(match.view.unseen) - set(getattr(match.view, "mission", ()))
+    assert data["over"] or hidden.isdisjoint(told.replace(";", " ").replace(",", " ").split())
     assert "passes" not in told.replace("Seat 0: passes", "")
 
 

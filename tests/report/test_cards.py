@@ -14,7 +14,8 @@ pytestmark = pytest.mark.slow
 
 def cards_in(page, seat, piles):
     names = page.locator(f'#frame [data-seat="{seat}"] .pile').evaluate_all(
-        "all => all.map(pile => [pile.firstChild.textContent, [...pile.querySelectorAll('use')].map(use => use.href.baseVal)])"
+        "all => all.map(pile => [pile.firstChild.textContent, "
+        "[...pile.querySelectorAll('use')].map(use => use.href.baseVal)])"
     )
     return sorted(name.removeprefix("#card-") for title, cards in names if piles(title) for name in cards)
 

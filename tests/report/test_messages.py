@@ -90,7 +90,7 @@ def unfilled(tree):
     """Texts that are filled on the spot, with a field in either language that is given no value."""
     for node in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         text = node.args[0] if called(node) in ERRORS and node.args else node.func
-        text = text.value if called(node) == "filled" else text
+        text = text.value if called(node) == "filled" and isinstance(text, ast.Attribute) else text
         if isinstance(text, ast.Call) and called(text) == "Text":
             given = {keyword.arg for keyword in node.keywords}
             wanted = {field for each in text.args if isinstance(each, ast.Constant) for field in fields(each)}

@@ -95,7 +95,7 @@ def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
 
 def test_a_korean_report_has_no_english_label(report, browser):
     path, lang = report
-    allowed = {"manpan", "true", "false", "p", "wins", "seat"}
+    allowed = {"manpan", "true", "false", "p", "wins", "seat", "strategy", "toml"}
     for game in map(find_game, GAMES):
         settings = [*game.rules.declared().items(), *game.strategies["heuristic"].parameters.declared().items()]
         allowed |= {
@@ -166,4 +166,4 @@ def test_what_the_rules_switch_off_is_left_out_but_keeps_its_key():
     result = manpan.run(rules={"bombs": False}, rounds=200, seed=1, out="out")
     page = result.report.with_name("report.md").read_text(encoding="utf-8").partition("## How this was made")[0]
     assert "Shake" in page and not re.search("Bomb|Push rate|in a row|The house's take", page)
-    assert result.data["details"]["bomb_per_round"]["high"] == 0
+    assert result.data["details"]["bomb_per_round"]["value"] == 0

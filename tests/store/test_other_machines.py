@@ -72,7 +72,7 @@ def test_a_file_that_stays_held_is_named_and_the_report_stays_whole(hold, withou
     before = snapshot("out")
     hold("money.csv", 100)
     errors = cli("report", "out", "--lang", "ko", code=1).stderr
-    assert f"{Path('out/report/tables/money.csv')}: The file is in use. Close" in errors and snapshot("out") == before
+    assert "money.csv 경로에 쓸 수 없습니다" in errors and "프로그램을 닫" in errors and snapshot("out") == before
 
 
 def test_a_full_disk_leaves_the_report_as_it_was(monkeypatch, without_charts):
@@ -88,7 +88,7 @@ def test_a_full_disk_leaves_the_report_as_it_was(monkeypatch, without_charts):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", filling)
-        assert "Free some disk space" in cli("report", "out", "--lang", "ko", code=1).stderr
+        assert "디스크 공간을 확보" in cli("report", "out", "--lang", "ko", code=1).stderr
     assert snapshot("out") == before
     cli("report", "out", "--lang", "ko")
     assert Path("out/report/notes.txt").read_text() == "mine"
@@ -130,5 +130,5 @@ def test_charts_neither_depend_on_the_callers_style_nor_change_it():
     odd = {"text.usetex": True, "font.size": 30, "savefig.dpi": 9, "savefig.bbox": "tight", "axes.facecolor": "red"}
     with matplotlib.style.context(["dark_background", odd]):
         before = dict(dict.items(matplotlib.rcParams))
-        assert pictures() == plain and len(plain) == 3
+        assert pictures() == plain and len(plain) == 4
         assert dict(dict.items(matplotlib.rcParams)) == before

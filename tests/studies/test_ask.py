@@ -126,7 +126,10 @@ def test_bad_questions_are_refused_and_write_nothing(folder, words, said):
     assert said in cli("ask", folder, *words, code=2).stderr and snapshot(folder) == before
 
 
-WORDS = "net wins is_dealer outcome 'stop' 1 2.5 ( ) , + - * / % = < and or not is null in between case when then end if abs cast as int"
+WORDS = (
+    "net wins is_dealer outcome 'stop' 1 2.5 ( ) , + - * / % = < "
+    "and or not is null in between case when then end if abs cast as int"
+)
 
 
 @settings(max_examples=150)

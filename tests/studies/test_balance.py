@@ -40,7 +40,7 @@ def test_a_variant_is_a_plain_run_and_its_change_is_paired():
     oracle = stats.ttest_rel(*(table(f"out/arms/{arm}", "rounds")["money"] for arm in (variant["arm"], "baseline")))
     change = variant["changes"]["money_per_round"]
     assert (change["low"], change["high"]) == pytest.approx(oracle.confidence_interval())
-    assert "pibak_rate" in variant["clear"] and "pi-bak rate down" in variant["finding"]
+    assert "pibak_rate" in variant["clear"] and "pi-bak falls from" in variant["finding"]
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)

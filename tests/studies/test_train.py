@@ -79,7 +79,7 @@ def test_an_interrupted_training_ends_as_an_unbroken_one(monkeypatch):
 def test_it_finds_the_weakness_of_an_opponent_and_says_what_it_is():
     found = manpan.train(start="expert", opponent="greedy", preset="plain", rounds=2000, seed=1)
     told = " ".join(found.findings)
-    assert found.data["edge"]["low"] > 15 and "lower bound" in told and "go-rate" in told
+    assert found.data["edge"]["low"] > 15 and "lower bound" in told and "Go-rate" in told
     (goes,) = (each for each in found.data["differences"] if (each["metric"], each["by"]) == ("go_rate", None))
     assert goes["opponent"]["value"] == 0 < goes["trained"]["low"]
 

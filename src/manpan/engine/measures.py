@@ -63,7 +63,7 @@ class Measure:
 
     def estimate(self, moments: Moments) -> Estimate:
         trials = int(moments.sums[(1,)])
-        if self.off and trials:
+        if self.off and trials and self.is_amount:
             return Estimate(0.0, 0.0, 0.0, moments.units)
         if not self.is_amount:
             rounds = trials // self.trials_a_round if self.trials_a_round else 0

@@ -1,6 +1,6 @@
 """Words that several reports use."""
 
-from manpan.base.text import Text, Words
+from manpan.base.text import Text, Words, language
 from manpan.engine.measures import Unit
 from manpan.report.numbers import Amount
 
@@ -21,8 +21,9 @@ ROUNDS_PLAYED, STRATEGY_FILE = (
 def percentile(level: float) -> str:
     if level == 0.5:
         return Text("Median", "중앙값")()
-    korean = f"하위 {100 * level:g}%" if level < 0.5 else f"상위 {100 * (1 - level):.4g}%"
-    return str(Text(f"{100 * level:g}th percentile", korean))
+    low = Text("{level:g}th percentile", "하위 {level:g}%")
+    high = Text("{level:g}th percentile", "상위 {level:.4g}%")
+    return low(level=100 * level) if level < 0.5 else high(level=100 * (1 - level if language() == "ko" else level))
 
 
 def as_subject(words: Words) -> str:

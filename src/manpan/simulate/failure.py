@@ -28,10 +28,11 @@ class StrategyFailure(StrategyError):
         write_whole(path, json_bytes(self.scenario))
         saved = SavedFailure(
             Text(
-                "{failure}\nTo replay the round up to there:\n  {command}",
-                "{failure}\n그 판을 여기까지 다시 보는 명령:\n  {command}",
+                "{failure}\nIt is drawn in {page}. To replay the round up to there:\n  {command}",
+                "{failure}\n그림으로 보려면 {page} 파일을 여세요. 그 판을 여기까지 다시 보는 명령:\n  {command}",
             ),
             failure=words_of(self),
+            page=path.with_suffix(".html"),
             command=command_line("replay", path),
         )
         saved.file = path

@@ -44,7 +44,6 @@ def _draw(failure: SavedFailure) -> None:
     file, album = failure.file.with_suffix(".html"), Album()
     played_through(read_scenarios(failure.file)[0], True, None, album)
     write_page(file, album.page(str(failure).partition("\n")[0]))
-    failure._say_last(Text("To see it: {file}", "그림으로 보기: {file}").filled(file=file))
 
 
 def report_on(folder: Path) -> Result:

@@ -10,7 +10,7 @@ from manpan.engine.game import Chart
 from manpan.engine.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
 from manpan.report.document import Tile, when
-from manpan.report.labels import STRATEGY_FILE, as_subject, band_label
+from manpan.report.labels import STRATEGY_FILE, band_label
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
@@ -83,7 +83,7 @@ def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
     turned = [verdict(cell) for cell in solid(after) if verdict(cell) * was.get(str(cell["position"]), 0) < 0]
     moved = Text(
         "With {name}, “{bold}” is clearly better in {now:.0%} of positions, against {was:.0%} before.",
-        "{name}: {subject} 분명히 나은 상황이 {was:.0%}에서 {now:.0%}가 됩니다.",
+        "{name}: {bold} 쪽이 분명히 나은 상황이 {was:.0%}에서 {now:.0%}가 됩니다.",
     )
     cells = Text(
         "With {name}, cells that clearly turn to {bold}: {bolder}, and to {safe}: {safer}.",
@@ -91,7 +91,7 @@ def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
     )
     words = {"name": name, "bold": chart.bold, "safe": chart.safe}
     return [
-        moved(was=share_of(before, 1), now=share_of(after, 1), subject=as_subject(chart.bold), **words),
+        moved(was=share_of(before, 1), now=share_of(after, 1), **words),
         *when(turned, cells(bolder=turned.count(1), safer=turned.count(-1), **words)),
     ]
 
