@@ -132,6 +132,17 @@ def report() -> Iterator[Row]:
         yield f"The report on 10 million rounds, {title}: peak MB", now.megabytes, ".0f"
 
 
+def ask() -> Iterator[Row]:
+    run(2 * ROUNDS)
+    for words in (
+        ("wins", "--by", "dealt_jokers"),
+        ("net/100", "--by", "outcome", "--by", "strategy", "--where", "goes>0"),
+    ):
+        used = manpan("ask", "out", "--measure", *words)
+        yield f"`ask --measure {' '.join(words)}` on 10 million rounds: seconds", used.wall, ".1f"
+        yield f"`ask --measure {' '.join(words)}` on 10 million rounds: peak MB", used.megabytes, ".0f"
+
+
 def engine() -> Iterator[Row]:
     for game in ("matgo", "hoola"):
         name, flags = game.title(), ("--game", game)
@@ -297,6 +308,7 @@ def scale() -> Iterator[Row]:
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "release-1": against_release_1,
     "report": report,
+    "ask": ask,
     "engine": engine,
     "cluster": cluster,
     "gostop": gostop,

@@ -23,11 +23,13 @@ def size_in_words(plan: Plan, matches: int | None = None) -> str:
 
 
 def rules_in_words(game: Game, rules: RuleSet) -> str:
-    changed = game.differences(rules)
-    for name, differences in game.presets.items():
-        if changed == differences:
-            return Text("{name} rules", "{name} 규칙")(name=name)
-    return settings_in_words(game, changed)
+    """The nearest preset, and what differs from it."""
+    presets = {name: game.rules.defaults() | dict(changes) for name, changes in game.presets.items()}
+    gaps = {name: {key: value for key, value in rules.items() if value != each[key]} for name, each in presets.items()}
+    name = min(gaps, key=lambda each: len(gaps[each]))
+    return ", ".join(
+        [Text("{name} rules", "{name} 규칙")(name=name), *when(gaps[name], settings_in_words(game, gaps[name]))]
+    )
 
 
 def settings_in_words(game: Game, settings: RuleSet) -> str:

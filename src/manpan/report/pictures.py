@@ -86,7 +86,7 @@ def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
         legend.draw(figure)
 
     lines_of_text = max((wrapped(label, _LABEL).count("\n") + 1 for label in labels), default=1)
-    height = 0.7 + len(labels) * max(0.1 + 0.16 * lines_of_text, 0.12 * len(series)) + legend.height
+    height = 0.7 + len(labels) * max(0.26, 0.17 * lines_of_text, 0.12 * len(series)) + legend.height
     return _picture(name, title, series, min(max(height, 1.6), 60), draw)
 
 

@@ -35,15 +35,18 @@ def page_file(typed: object) -> Path:
     """Where a single page may go: not over anything but another such page."""
     file = user_path(path(typed, "--html"), Path())
     try:
-        with contextlib.suppress(FileNotFoundError), file.open("rb") as there:
-            if (start := there.read(200)) and _OURS not in start:
-                raise InputError(
-                    Text(
-                        "{file} exists, and is not a page that manpan wrote. Choose another --html.",
-                        "{file} 파일이 이미 있고 manpan이 만든 페이지가 아닙니다. --html 옵션에 다른 파일을 주세요.",
-                    ),
-                    file=file,
-                )
+        start = b""
+        if file.is_file():
+            with file.open("rb") as there:
+                start = there.read(200)
+        if file.exists() and not (file.is_file() and (not start or _OURS in start)):
+            raise InputError(
+                Text(
+                    "{file} exists, and is not a page that manpan wrote. Choose another --html.",
+                    "{file} 경로가 이미 있고 manpan이 만든 페이지가 아닙니다. --html 옵션에 다른 파일을 주세요.",
+                ),
+                file=file,
+            )
     except OSError as error:
         raise InputError(trouble_with(error, file)) from None
     return file

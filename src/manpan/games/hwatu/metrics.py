@@ -19,7 +19,7 @@ from manpan.engine.settings import RuleSet
 from .contributions import STOPS, multipliers, own_rules
 from .dealt import hand_facts
 from .terms import GLOSSARY, HOUSE_MULTIPLIERS, MULTIPLIERS, OUTCOMES, SCORE_PARTS
-from .variant import PUSHES, SEATS
+from .variant import HAND_SIZE, PUSHES, SEATS
 
 _BAKS = ("pibak", "gwangbak", "meongbak", "gobak")
 _STOPPED = pl.col("outcome") == "stop"
@@ -259,6 +259,7 @@ def _off(rules: RuleSet) -> list[str]:
         "three_ppeok three_ppeok_rate": rules["three_ppeok_points"],
         "floor_four_rate": rules["floor_four"] == "dealer_wins",
         "void_rate": rules["floor_four"] == "void",
+        "seven_goes": HAND_SIZE > 7,  # Nobody is asked on a last turn.
         "godori_rate": rules["godori_points"],
         "hongdan_rate chodan_rate cheongdan_rate": rules["dan_points"],
         "mission_rate mission_round_rate mission_met_rate mission_card_rate mission_card_contribution": missions,

@@ -98,7 +98,11 @@ class Findings:
             "high": top.amount.brief,
             "highest": self.named(top),
         }
-        return [text(subject=self.subject, **ends)]
+        chance = Text(
+            "Their intervals overlap, so the gap may be chance.", "두 구간이 겹치므로 이 차이는 우연일 수 있습니다."
+        )
+        apart = top.amount.scaled[1] > bottom.amount.scaled[2]
+        return [text(subject=self.subject, **ends), *when(not apart, str(chance))]
 
     def named(self, group: Group) -> str:
         pairs = zip(self.question.by, group.by, strict=True)

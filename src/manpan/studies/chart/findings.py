@@ -114,6 +114,7 @@ class Findings:
             (chart, name, cells, varied[chart.name])
             for chart, cells in self.charted
             for name, varied in self.variants.items()
+            if solid(cells) and solid(varied[chart.name])
             if chart is self.charted[0][0] or share_of(cells, 1) or share_of(varied[chart.name], 1)
         ]
         return sorted(found, key=lambda each: -abs(share_of(each[2], 1) - share_of(each[3], 1)))

@@ -77,7 +77,7 @@ class _Charts:
     def picture(self, name: str, panel: str) -> list[Picture]:
         panels, down, across = self._chart.axes
         number = [*map(range_label, panels.bands())].index(panel)
-        title = " · ".join(filter(None, (f"{panels.title}: {panel}", name)))
+        title = " · ".join(filter(None, (str(self._chart.title), f"{panels.title}: {panel}", name)))
         grid = self._grids[name, panel]
         return heat.heat_map(
             f"{self._stem(name)}_{number}", title, grid, down.title, across.title, self._axis, self._reach
