@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
+from playwright.sync_api import sync_playwright
 
 import manpan
 from manpan.engine.measures import Unit
@@ -34,7 +35,7 @@ class Job:
         else:
             source = {"study" if function == "balance" else "config": path}
             result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
-        self._folder = folder
+        self.folder = folder
         self.data, self._findings, self._report = result.data, result.findings, result.report.parent
         self.figures = {
             name: each
@@ -44,7 +45,7 @@ class Job:
 
     def arm(self, name: str) -> dict:
         """All the figures of one of a study's arms."""
-        return manpan.write_report(self._folder / "arms" / name).data
+        return manpan.write_report(self.folder / "arms" / name).data
 
     def findings(self, stop: int | None = None) -> str:
         return "\n".join(f"- {markdown_text(finding)}" for finding in self._findings[:stop])
@@ -55,6 +56,17 @@ class Job:
         alt, file = re.search(rf"^!\[(.*)\]\({name}\.png\)", page, re.MULTILINE)[1], f"{self._config}-{name}.png"
         shutil.copy(self._report / f"{name}.png", context["target"] / file)
         return f'<img src="{file}" width="520" alt="{html.escape(alt.replace(chr(92), ""))}">'
+
+
+def photograph(work: Path) -> None:
+    """The first screen of a report, for each README."""
+    folder = Job("run", "matgo-expert", work).folder
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1120, "height": 515}, device_scale_factor=1.5)
+        for lang in ("ko", "en"):
+            page.goto(manpan.write_report(folder, lang=lang).report.absolute().as_uri())
+            page.screenshot(path=ROOT / f"reports/first-screen-{lang}.png")
 
 
 def build(topic: str, work: Path) -> None:
@@ -85,3 +97,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     for name in options.topics or sorted(page.stem for page in PAGES.glob("*.md")):
         build(name, options.work)
+        if name == "matgo":
+            photograph(options.work)
