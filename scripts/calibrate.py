@@ -162,7 +162,7 @@ def precision(repeats: int) -> None:
     for game, length, name, half_width in (
         ("matgo", 1, "dealer_win_rate", 0.01),
         ("matgo", 1, "chongtong_rate", 0.003),
-        ("matgo", 1, "mean_points", 0.5),
+        ("matgo", 1, "mean_points", 1.5),
         ("matgo", 20, "money_per_round", 200),
         ("matgo", 20, "bust_rate", 0.02),
         ("hoola", 1, "hoola_rate", 0.005),

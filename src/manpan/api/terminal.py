@@ -62,6 +62,11 @@ def _new_file(out: Path | None, game: str) -> Path:
 def _meant(typed: str, position: Stepper) -> str:
     """The move with this number or name, or the only one that this card makes."""
     moves = position.moves
+    if len(typed) > limits.NAME_CHARACTERS:
+        raise InputError(
+            Text("A move has at most {most} characters.", "수는 {most}자까지 적을 수 있습니다."),
+            most=limits.NAME_CHARACTERS,
+        )
     if typed.isdecimal():
         if not 1 <= int(typed) <= len(moves):
             raise InputError(Text("The moves run from 1 to {n}.", "번호는 1부터 {n}까지입니다."), n=len(moves))
@@ -170,7 +175,6 @@ class Table:
 
 
 def _read_line() -> str:
-    """Of any length and in any encoding, without harm."""
     if sys.stdin is None:
         raise EOFError
     if hasattr(signal, "siginterrupt"):  # Polars' handler would restart the read, and Ctrl-C wait for the next line.
@@ -179,4 +183,4 @@ def _read_line() -> str:
         print("> ", end="", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline(limits.ANSWER_BYTES)):
         raise EOFError
-    return line.strip("\ufeff \t\r\n")[: limits.NAME_CHARACTERS]
+    return line.strip("\ufeff \t\r\n")

@@ -16,7 +16,8 @@ from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish, unpublished
 from manpan.simulate.plan import repeated
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
-from manpan.studies.balance.findings import MONEY, PANELS, Findings
+from manpan.studies.balance.figures import MONEY
+from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 from manpan.studies.balance.targets import VERDICTS
 
@@ -405,5 +406,5 @@ class _Page:
 def publish_balance(findings: Findings, folder: Path, reported: bool) -> Result:
     page = _Page(findings)
     return (publish if reported else unpublished)(
-        page.document(folder, reported), findings.to_json(), folder, [page.summary()]
+        page.document(folder, reported), findings.to_json(findings.sentence), folder, [page.summary()]
     )

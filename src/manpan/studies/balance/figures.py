@@ -1,0 +1,149 @@
+"""Every figure of a balance study, and its JSON."""
+
+from collections.abc import Callable, Sequence
+
+from manpan.analysis.notables import notables
+from manpan.analysis.points import LEVELS
+from manpan.analysis.summary import Summary
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.measures import Unit
+from manpan.report.about import settings_in_words
+from manpan.report.numbers import Amount
+from manpan.stats.ratios import FEW_UNITS
+from manpan.studies.balance.design import BASELINE, MAIN, Balance
+from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, named_measures, panel_effects
+from manpan.studies.balance.ranking import ranks, size_of
+from manpan.studies.balance.solution import Solution
+
+MONEY = "money_per_round"
+
+
+class Figures:
+    def __init__(self, study: Balance, summary: Summary, names: Sequence[str]) -> None:
+        """`names` are the finished variants, the baseline first."""
+        self.study, self.variants = study, {name: study.all_variants[name] for name in names}
+        self.panels = {panel: panel_effects(study, summary, names, panel) for panel in study.panel_arms(BASELINE)}
+        self.notables = notables(summary, study.plan.catalogue)
+        self.main = self.panels[MAIN]
+        self.headline = list(study.plan.catalogue.headline)
+        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].changes[MONEY].value or 0))
+        self.order = self.ranked if study.survey else list(names[1:])
+        self.measures = named_measures(map(study.plan_of, [*self.variants.values(), *study.solved_ends()]))
+        self.by_money = ranks({name: size_of(self.main[name].changes[MONEY].estimate()) for name in self.ranked})
+        self.by_skill = ranks({name: self.main[name].estimate(SKILL_SHARE.name) for name in names})
+        self.solution = Solution(study, study.solved, self.measures) if study.solved else None
+
+    def label(self, name: str) -> str:
+        variant = self.variants[name]
+        return (
+            str(Text("baseline", "기준"))
+            if name == BASELINE
+            else variant.name or settings_in_words(self.study.plan.game, variant.rules)
+        )
+
+    def amount(self, name: str, key: str, player: int | None = None) -> Amount:
+        measure = self.measures[key]
+        signed = measure.signed and measure is not SKILL_SHARE
+        return Amount(self.main[name].estimate(key, player), measure.unit, signed, self._is_off(key))
+
+    def _is_off(self, key: str) -> bool:
+        return all(key in each.measures and each.measures[key].off for each in self.main.values())
+
+    def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
+        effects = self.panels[panel][name]
+        return Amount(effects.changes[key].estimate(), effects.measures[key].unit, True, self._is_off(key))
+
+    def rounds_to_lead(self, name: str) -> Amount:
+        return Amount(self.main[name].rounds_to_lead(), Unit.ROUNDS)
+
+    def quantile(self, name: str, level: float) -> Amount:
+        return Amount(self.main[name].points.quantile(level), Unit.POINTS)
+
+    def status(self, name: str) -> str:
+        effects = self.main[name]
+        if all(self.study.plan.rules[key] == value for key, value in self.variants[name].rules.items()):
+            return "same_as_baseline"
+        if effects.clear - SKILLS.keys():
+            return "changed"
+        if not effects.differing:
+            return "never_in_play"
+        return "few_differences" if effects.differing < FEW_UNITS else "too_small"
+
+    def sign_changes(self, name: str) -> list[Json]:
+        """Headline findings that point the other way with other players."""
+        return [
+            {"metric": key, "players": panel, "clear": key in effects[name].clear}
+            for panel, effects in self.panels.items()
+            for key in self.headline
+            if key in self.main[name].clear
+            and (self.main[name].changes[key].value or 0) * (effects[name].changes[key].value or 0) < 0
+        ]
+
+    def training_spread(self, name: str) -> dict[str, float]:
+        """For each headline change: its highest less its lowest, over the training seeds."""
+        panels = self.study.retuned_panels
+        changes = {key: [self.panels[panel][name].changes[key].value for panel in panels] for key in self.headline}
+        defined = {key: [each for each in values if each is not None] for key, values in changes.items()}
+        return {key: max(values) - min(values) for key, values in defined.items() if len(values) > 1}
+
+    def judged(self, name: str) -> dict[str, str]:
+        return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.study.targets}
+
+    def shaky(self, name: str) -> list[str]:
+        return [key for key in self.main[name].paired if self.main[name].is_shaky(key)]
+
+    def _own_json(self, name: str) -> Json:
+        effects = self.main[name]
+        details = {key: effects.estimate(key).to_json() for key in effects.paired if key not in self.headline}
+        return {
+            "arm": name,
+            "metrics": {key: effects.estimate(key).to_json() for key in self.headline},
+            "details": details | {"rounds_to_be_ahead": effects.rounds_to_lead().to_json()},
+            "points_quantiles": {str(level): effects.points.quantile(level).to_json() for level in LEVELS},
+            "targets": self.judged(name),
+            "skill_rank": self.by_skill[name].best,
+            "skill_tied_with": list(map(self.label, self.by_skill[name].tied_with)),
+            "by_strategy": {
+                label: {key: each.to_json() for key, each in own.items()}
+                for label, own in effects.by_strategy().items()
+            },
+        }
+
+    def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> Json:
+        return {key: self.change(name, key, panel).estimate.to_json() for key in keys}
+
+    def to_json(self, finding: Callable[[str], str]) -> Json:
+        variants = [
+            {
+                "name": self.label(name),
+                "rules": variant.rules,
+                **self._own_json(name),
+                "changes": self._changes_json(name, self.headline),
+                "detail_changes": self._changes_json(
+                    name, [key for key in self.main[name].paired if key not in self.headline]
+                ),
+                "rank": self.ranked.index(name) + 1,
+                "tied_with": list(map(self.label, self.by_money[name].tied_with)),
+                "status": self.status(name),
+                "finding": finding(name),
+                "clear": sorted(self.main[name].clear),
+                "unreliable": self.shaky(name),
+                "changes_with": {
+                    panel: self._changes_json(name, self.headline, panel) for panel in self.panels if panel != MAIN
+                },
+                "training_spread": self.training_spread(name),
+                "sign_changes": self.sign_changes(name),
+            }
+            for name in self.order
+            for variant in [self.variants[name]]
+        ]
+        complete = len(self.variants) == len(self.study.all_variants)
+        return {
+            "kind": "balance",
+            **self.study.plan.to_json(),
+            "complete": complete,
+            "baseline": self._own_json(BASELINE),
+            "variants": variants,
+            **(self.solution.to_json() if self.solution else {}),
+        }
