@@ -177,7 +177,7 @@ def _written(tokens: list[_Token], columns: Mapping[str, Column]) -> Iterator[st
         elif text in ("true", "false") and counted:
             yield str(int(text == "true"))
         else:
-            yield f"* 1e0 {text}" if text in ("*", "/") else text  # A product of whole numbers could overflow.
+            yield f"* 1.0e0 {text}" if text in ("*", "/") else text  # A product of whole numbers could overflow.
 
 
 @dataclass
