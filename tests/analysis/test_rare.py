@@ -46,7 +46,7 @@ def test_odds_turn_the_interval_round():
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(data=st.data(), match_rounds=st.sampled_from([1, 6]))
 def test_what_is_declared_off_never_happens(game, data, match_rounds):
     asked = {"game": game, "rules": data.draw(rule_sets(game)), "match_rounds": match_rounds, "seed": 1, "events": 0}

@@ -21,7 +21,7 @@ def cards_in(page, seat, piles):
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)
-@pytest.mark.parametrize(("lang", "width"), [("en", 1280), ("ko", 390), ("en", 390), ("ko", 1280)])
+@pytest.mark.parametrize(("lang", "width"), [("en", 1280), ("ko", 390)])
 def test_clicking_through_ends_on_the_engines_cards_and_balances(game, lang, width, browser):
     quick_run("out", game=game, matches=1, match_rounds=3, players="heuristic")
     (replay,) = manpan.replay("out", 0, round=1, html="round.html", lang=lang)

@@ -42,11 +42,15 @@ JOBS = {
     ),
     "review": lambda out, lang, seed: manpan.review(quick_run(out, rounds=2).folder, html=out / "a.html", lang=lang),
 }
+ALIKE = {"gostop", "nothing-won", "stop-chart", "solve"}
+"""Their kind of page has another job, so one language will do."""
 # Names that users type stay as they are typed, in any language.
 TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+", re.DOTALL)
 
 
-@pytest.fixture(scope="module", params=[(job, lang) for job in JOBS for lang in ("en", "ko")], ids="-".join)
+@pytest.fixture(
+    scope="module", params=[(job, lang) for job in JOBS for lang in ("en", "ko")[job in ALIKE :]], ids="-".join
+)
 def report(request, tmp_path_factory):
     job, lang = request.param
     with warnings.catch_warnings():

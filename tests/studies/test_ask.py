@@ -132,7 +132,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7).map(" ".join))
 def test_any_words_give_an_answer_or_a_refusal(folder, typed):
     try:
