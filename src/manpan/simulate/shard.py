@@ -19,8 +19,8 @@ from manpan.simulate.sinks import MakeSink
 R = TypeVar("R", covariant=True)
 Q = TypeVar("Q")
 
-ROUNDS_IN_MEMORY = 100_000
-"""As many as a worker holds at once."""
+ROUNDS_IN_MEMORY = 80_000
+"""As many as a worker holds at once. Two workers then stay under 500 MB."""
 _FULL_ENOUGH = 0.9
 """A table that is less full waits for more rows, so that Parquet's row groups stay large."""
 
