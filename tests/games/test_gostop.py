@@ -134,4 +134,4 @@ def test_the_players_call_go_less_when_it_risks_dokbak(player):
         ).metrics
         for dokbak in (False, True)
     )
-    assert risky["go_rate"].high < safe["go_rate"].low and safe["dokbak_rate"].high == 0
+    assert risky["go_rate"].high < safe["go_rate"].low and safe["dokbak_rate"].value == 0

@@ -1,6 +1,7 @@
 """Every kind of report, in both languages, in a real browser."""
 
 import csv
+import os
 import re
 import shutil
 import warnings
@@ -42,14 +43,16 @@ JOBS = {
     ),
     "review": lambda out, lang, seed: manpan.review(quick_run(out, rounds=2).folder, html=out / "a.html", lang=lang),
 }
-ALIKE = {"gostop", "nothing-won", "stop-chart", "solve"}
-"""Their kind of page has another job, so one language will do."""
+IN_ENGLISH_TOO = JOBS if os.environ.get("MANPAN_EVERY_PAGE") else {"matgo", "go-chart", "ask", "advise"}
+"""Drawing is slow, and a Korean page has the same layout and more to go wrong."""
 # Names that users type stay as they are typed, in any language.
 TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+", re.DOTALL)
 
 
 @pytest.fixture(
-    scope="module", params=[(job, lang) for job in JOBS for lang in ("en", "ko")[job in ALIKE :]], ids="-".join
+    scope="module",
+    params=[(job, lang) for job in JOBS for lang in ("en", "ko") if lang == "ko" or job in IN_ENGLISH_TOO],
+    ids="-".join,
 )
 def report(request, tmp_path_factory):
     job, lang = request.param
