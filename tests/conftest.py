@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 import shutil
 
 import pytest
@@ -20,6 +21,12 @@ gc.set_threshold(100_000)  # As the command does. Compiling makes many objects a
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """A job that is given no seed picks the same one every time."""
+    monkeypatch.setattr("secrets.randbelow", random.Random(1).randrange)
 
 
 @pytest.fixture(autouse=True)

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 import manpan
 from manpan.cli.main import app
+from manpan.engine.state import Moves
 from manpan.games.registry import GAMES, find_game
 
 ROOT = Path(__file__).parent.parent
@@ -42,6 +43,7 @@ def strict_json(text):
 
 def start(*words, **options):
     """Start a command as a process of its own."""
+    assert "--seed" in words or words[0] not in ("run", "compare"), "Give it a seed."
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
     return subprocess.Popen([*COMMAND, *map(str, words)], **pipes, **options)
 
@@ -113,6 +115,11 @@ def dealt(game, seed, rules=None):
     engine.shuffle(state)
     flow.open_round(state)
     return state
+
+
+def legal_moves(game, view):
+    game.engine.legal(view, moves := Moves.new())
+    return moves.moves[: moves.length].tolist()
 
 
 def _sets_of_cards(**more):

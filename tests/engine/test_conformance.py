@@ -8,7 +8,7 @@ import tempfile
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, dealt, quick_run, rule_sets, table
+from helpers import EVERY_GAME, dealt, legal_moves, quick_run, rule_sets, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -87,10 +87,10 @@ def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, da
 
 def questions(game, seed, rules):
     """Each question of a round played at random."""
-    compiled, dice, state = find_game(game).compiled, random.Random(seed), dealt(game, seed, rules)
+    found, dice, state = find_game(game), random.Random(seed), dealt(game, seed, rules)
     while state.visible.question:
         yield state
-        find_game(game).engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
+        found.engine.apply(state, dice.choice(legal_moves(found, state.visible)))
 
 
 @every_game
@@ -119,7 +119,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
     twin.pack[: state.pack_size] = [swapped.get(card, card) for card in state.pack[: state.pack_size].tolist()]
     compiled.flow.open_round(twin)
     for mover, move in moves[1:]:
-        if not twin.visible.question or twin.visible.seat != mover or move not in compiled.legal_moves(twin.visible):
+        if not twin.visible.question or twin.visible.seat != mover or move not in legal_moves(game, twin.visible):
             return None
         game.engine.apply(twin, move)
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
@@ -129,7 +129,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
 @every_game
 def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
-    compiled, compared = found.compiled, 0
+    compared = 0
     specs = "random greedy heuristic search:rollouts=30 expert expert:mistakes=0.5 expert:rollouts=30"
     players = [parse_player(found, spec) for spec in specs.split()]
     assert {player.strategy.base for player in players} == set(found.strategies)
@@ -146,8 +146,8 @@ def test_no_peeking(game):
                 for player in players:
                     seated = player.seat(found, found.rules.defaults() | rules, slot := Slot.new(), state)
                     answers = {seated.choose(each.visible, slot.parameters, Stream.new()) for each in (state, twin)}
-                    assert len(answers) == 1 and answers <= set(compiled.legal_moves(state.visible))
-            moves.append((state.visible.seat, dice.choice(compiled.legal_moves(state.visible))))
+                    assert len(answers) == 1 and answers <= set(legal_moves(found, state.visible))
+            moves.append((state.visible.seat, dice.choice(legal_moves(found, state.visible))))
             found.engine.apply(state, moves[-1][1])
     assert compared > 300
 
@@ -212,7 +212,7 @@ import sys, manpan
 from numba.core import event
 with event.install_recorder("numba:compile") as compiled:
     for preset in manpan.rules({game!r})["presets"]:
-        manpan.run(game={game!r}, preset=preset, rounds=10, no_report=True)
+        manpan.run(game={game!r}, preset=preset, rounds=10, seed=1, no_report=True)
 print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if name.startswith("manpan.games.")}})
 """
     compiled, *imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
@@ -227,7 +227,7 @@ import sys, manpan
 game = sys.argv[1]
 for preset in manpan.rules(game)["presets"]:
     for player, matches in (("random", 200), ("heuristic", 200), ("expert:mistakes=1", 30)):
-        manpan.run(game=game, preset=preset, players=player, matches=matches, no_report=True, jobs=1)
+        manpan.run(game=game, preset=preset, players=player, matches=matches, seed=1, no_report=True, jobs=1)
 """
     settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
     games = [game for game in EVERY_GAME if game != "matgo"]  # Go-Stop runs the same code, with more seats.

@@ -2,6 +2,7 @@ import random
 from itertools import product
 
 import pytest
+from helpers import legal_moves
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
 from manpan.engine.control import Parameters
@@ -33,7 +34,7 @@ def crowded_positions(ace, seven_pairs, rounds):
         compiled.flow.open_round(state)
         while state.visible.question:
             yield state
-            GAME.engine.apply(state, dice.choice(compiled.legal_moves(state.visible)))
+            GAME.engine.apply(state, dice.choice(legal_moves(GAME, state.visible)))
 
 
 def position(view):

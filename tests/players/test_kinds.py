@@ -123,7 +123,9 @@ def test_a_failing_program_stops_the_run(mode, said):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_no_program_outlives_an_interrupted_run(number):
-    process = start("run", "--player", program("stall"), "--matches", 4, "--move-seconds", 500, "--jobs", 1)
+    process = start(
+        "run", "--player", program("stall"), "--matches", 4, "--move-seconds", 500, "--jobs", 1, "--seed", 1
+    )
     wait_until(lambda: len(list(Path().glob("heard-*"))) >= 4, process)
     process.send_signal(number)
     process.communicate()

@@ -121,7 +121,10 @@ def test_opening_a_folder_never_runs_its_code_unasked(tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\ndef bot(view, rng):\n    return view.moves[0]\n"
     (tmp_path / "bot.py").write_text(source)
     assert (
-        start("run", "--player", "bot.py:bot", "--rounds", 4, "--events", 2, "--out", "out", "--no-report").wait() == 0
+        start(
+            "run", "--player", "bot.py:bot", "--rounds", 4, "--events", 2, "--seed", 1, "--out", "out", "--no-report"
+        ).wait()
+        == 0
     )
     (tmp_path / "ran").unlink()
     cli("report", "out")

@@ -75,6 +75,8 @@ def test_ctrl_c_ends_a_strategy_that_loops_for_ever(tmp_path, decorator):
         "run",
         "--player",
         "bot.py:bot",
+        "--seed",
+        1,
         "--out",
         "out",
         start_new_session=True,

@@ -117,7 +117,7 @@ def test_an_unseen_event_is_bounded_by_rounds_only_if_they_are_fresh(folder):
         (["--measure", "1e40"], "Scale it down"),
         (["--measure", "net", "--by", "seat, goes"], "repeated"),
         (["--measure", "net", "--by", "match * 10 + round"], "1,000 groups"),
-        (["--measure", "net", *["--by", "seat"] * 5], "4 times"),
+        (["--measure", "net", *["--by", "seat"] * 5], "limit of 4"),
         (["--by", "seat"], "--measure wins"),
     ],
 )

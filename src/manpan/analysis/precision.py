@@ -8,7 +8,7 @@ from manpan.analysis.named import Figure, estimate_of, measures_of, strategy_of,
 from manpan.analysis.points import SHAPES
 from manpan.analysis.summary import Key, Summary
 from manpan.base import limits
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import whole
@@ -52,15 +52,7 @@ class Precision:
 
     @classmethod
     def parse(cls, typed: Sequence[tuple[str, object]], plan: Plan, cap: int) -> Self:
-        if len(typed) > limits.TARGETS:
-            raise InputError(
-                Text(
-                    "{n} figures are past the limit of {most} for --precision. Give fewer.",
-                    "--precision 지표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
-                ),
-                n=len(typed),
-                most=limits.TARGETS,
-            )
+        check_count("--precision", typed, limits.TARGETS)
         measures, found = measures_of(plan), dict[Figure, float]()
         for name, value in typed:
             figure = Figure.parse(name.strip(), measures, plan)

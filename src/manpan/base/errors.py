@@ -1,6 +1,6 @@
 """The errors that users see as a message instead of a traceback."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 
 from manpan.base.names import containing, mistyped
 from manpan.base.text import Text, Words, default_language, in_language, joined, language
@@ -81,6 +81,19 @@ def quoted(value: object) -> str:
     except ValueError:  # Python refuses to print integers of thousands of digits.
         return Text("a huge number", "아주 큰 수")()
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def check_count(flag: str, given: Sized, most: int) -> None:
+    if len(given) > most:
+        raise InputError(
+            Text(
+                "{flag} has {n:,} entries, past the limit of {most}. Give fewer.",
+                "{flag} 항목이 {n:,}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
+            ),
+            flag=flag,
+            n=len(given),
+            most=most,
+        )
 
 
 def unknown(

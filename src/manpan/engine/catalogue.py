@@ -1,6 +1,6 @@
 """`Catalogue`: all that a game's reports show, and the parts of it that every game has."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -78,6 +78,8 @@ class Catalogue:
     """The columns that depend on earlier rounds."""
     carried: Mapping[str, pl.Expr] = field(default_factory=dict)
     """Each of `Game.carried` at the start of a round, from the match's rows of `rounds` up to and with that one."""
+    remembering: bool = False
+    """Whether a player may link any round with the earlier ones."""
     scalars: dict[str, Measure] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -98,15 +100,18 @@ class Catalogue:
             if fact.reported_up_to
         ]
 
-    def as_played(self, match_rounds: int, remembering: bool) -> Self:
-        """In matches of this length. A player that is `remembering` may link any round with the earlier ones."""
+    def is_fresh(self, columns: Set[str]) -> bool:
+        """Whether each round gives these columns anew, whatever came before it."""
+        return not self.remembering and columns.isdisjoint(self.lasting)
+
+    def as_played(self, match_rounds: int) -> Self:
+        """In matches of this length."""
 
         def fitted(each: Measure) -> Measure:
             off = each.off or each.name in self.off or match_rounds < self.least_rounds.get(each.name, 1)
             columns = {name for term in (each.y, each.basis.x) if term is not None for name in term.meta.root_names()}
             by_round = each.basis.table == "rounds" or each.basis is ANY_SEAT
-            fresh = by_round and not remembering and columns.isdisjoint(self.lasting)
-            return replace(each, off=off, trials_a_round=int(fresh))
+            return replace(each, off=off, trials_a_round=int(by_round and self.is_fresh(columns)))
 
         changed = {
             name: [replace(group, measures=[*map(fitted, group.measures)]) for group in getattr(self, name)]

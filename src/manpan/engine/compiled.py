@@ -160,11 +160,6 @@ class CompiledGame:
     def unasked_move(self) -> Callable[[object, object], int]:
         return unchecked(self.flow.unasked_move, *_kinds(self.view, Slot))
 
-    def legal_moves(self, view: CommonView) -> list[int]:
-        moves = Moves.new()
-        self.parts.engine.legal(view, moves)
-        return moves.moves[: moves.length].tolist()
-
 
 _made: dict[str, CompiledGame] = {}
 

@@ -42,13 +42,7 @@ def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
     if not folder.plan.tables and not folder.played:  # An arm of a study.
         return range(folder.plan.matches)
     if not (matches := range(min((gap.start for gap in folder.gaps()), default=folder.plan.matches))):
-        raise InputError(
-            Text(
-                "{path} holds no matches yet. Finish the run with --resume.",
-                "{path} 폴더에는 아직 매치가 없습니다. --resume 옵션으로 실행을 마치세요.",
-            ),
-            path=folder.path,
-        )
+        raise folder.holds_nothing()
     if len(matches) < folder.plan.matches:
         part = Text(
             "The run is unfinished. This covers its first {n:,} matches.",

@@ -229,7 +229,7 @@ class Plan:
 
 @lru_cache(maxsize=16)
 def _catalogue(game: Game, rules: str, match_rounds: int, remembering: bool) -> "Catalogue":
-    return game.catalogue(json.loads(rules)).as_played(match_rounds, remembering)
+    return replace(game.catalogue(json.loads(rules)), remembering=remembering).as_played(match_rounds)
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:

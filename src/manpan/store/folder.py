@@ -160,6 +160,15 @@ class RunFolder:
     def gaps(self) -> list[range]:
         return without([range(self.plan.matches)], self.spans)
 
+    def holds_nothing(self) -> InputError:
+        return InputError(
+            Text(
+                "{path} holds no matches yet. Finish the run with --resume.",
+                "{path} 폴더에는 아직 매치가 없습니다. --resume 옵션으로 실행을 마치세요.",
+            ),
+            path=self.path,
+        )
+
     def save(self) -> None:
         self.complete = not self.gaps()
         asked = {"precision": self.precision.to_json()} if self.precision else {}

@@ -47,7 +47,7 @@ def _measure(question: Question, tallied: Tallied) -> Measure:
             if alike and each.unit in (Unit.FREQUENCY, Unit.POINTS, Unit.WON, Unit.TURNS):
                 unit, signed = each.unit, each.signed
     sources = {name for each in question.columns.values() for name in each.source.meta.root_names()}
-    fresh = not plan.own_files and sources.isdisjoint({*catalogue.lasting, *OF_THE_MATCH})
+    fresh = catalogue.is_fresh(sources) and sources.isdisjoint(OF_THE_MATCH)
     basis, trials = (ROUNDS, 1) if question.table == "rounds" else (SEAT_ROUNDS, plan.seats)
     measure = Measure("", Text(asked.typed, asked.typed), None, basis, unit, signed)
     return replace(measure, trials_a_round=trials * fresh)

@@ -10,7 +10,7 @@ import polars as pl
 
 from manpan.base import limits
 from manpan.base.disk import trouble_with
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.models import located
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import joined
@@ -47,14 +47,7 @@ def list_columns(folder: RunFolder) -> Result:
 
 
 def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str | None) -> Question:
-    if len(by) > limits.GROUPINGS:
-        raise InputError(
-            Text(
-                "--by can be given {most} times at most. Give fewer.",
-                "--by 옵션은 {most}번까지 줄 수 있습니다. 줄이세요.",
-            ),
-            most=limits.GROUPINGS,
-        )
+    check_count("--by", by, limits.GROUPINGS)
     known = columns_of(folder.plan)
 
     def parsed(flag: str, typed: str) -> Expression:
@@ -78,13 +71,7 @@ def _check_tables(folder: RunFolder) -> None:
             command=replace(folder.plan, tables=True).command(),
         )
     if not folder.played:
-        raise InputError(
-            Text(
-                "{path} holds no matches yet. Finish the run with --resume.",
-                "{path} 폴더에는 아직 매치가 없습니다. --resume 옵션으로 실행을 마치세요.",
-            ),
-            path=folder.path,
-        )
+        raise folder.holds_nothing()
 
 
 def _findings(question: Question, jobs: int | None) -> Findings:

@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
-from manpan.analysis.points import point_bands
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled
 from manpan.engine.game import EXPERT
-from manpan.engine.measures import WINS, Unit
-from manpan.report import heat, pictures
+from manpan.engine.measures import WINS
 from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
-from manpan.report.document import Document, Part, Picture, Section, Table, Tile, when
-from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, POINTS, TAIL, axis_title, percentile
+from manpan.report.document import Document, Part, Section, Table, Tile, when
+from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, TAIL, percentile
 from manpan.report.notables import notables_section
-from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish, unpublished
 from manpan.simulate.plan import repeated
+from manpan.studies.balance.charts import Charts
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.figures import MONEY
 from manpan.studies.balance.findings import PANELS, Findings
@@ -22,23 +20,14 @@ from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 from manpan.studies.balance.targets import VERDICTS
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
-_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "dealer_net", "bust_rate")
-_TAILS_DRAWN, _MOST_LINES, _MOST_ROWS, _LEAD_ROWS = 5, 7, 60, 6
 _QUANTILES = (0.5, 0.9, 0.99)
-
-
-def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
-    return title if size <= drawn else cut(title=title, n=drawn, all=size)
 
 
 class _Page:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
-        self._measures = findings.measures
-        self._charted = [key for key in _CHARTED if key != "bust_rate" or self._plan.match_rounds > 1]
-        self._everywhere = [key for key in self._charted if key in findings.headline]
-        """Those that every panel of players has."""
-        self._everyone = [BASELINE, *findings.order]
+        self._measures, self._charts = findings.measures, Charts(findings)
+        self._charted, self._everyone = self._charts.charted, self._charts.everyone
         self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
 
     def _tiles(self) -> list[Tile]:
@@ -59,30 +48,6 @@ class _Page:
         ]
         solved = found.solution.tiles() if found.solution else []
         return [*solved, *(tile for tile in tiles if tile.title not in [each.title for each in solved])][:6]
-
-    def _leads(self) -> list[Picture]:
-        found, key = self._found, self._first_key
-        if found.solution:
-            return found.solution.lead()
-        by_size = sorted(
-            found.order,
-            key=lambda name: -abs(found.amount(name, key).scaled[0] - found.amount(BASELINE, key).scaled[0]),
-        )
-        line = {
-            found.label(name): found.amount(name, key)
-            for name in self._everyone
-            if name in (BASELINE, *by_size[: _LEAD_ROWS - 1])
-        }
-        return pictures.rows("answer", self._measures[key].title, {"": line}, self._axis(key, False))
-
-    def _change_title(self, key: str) -> str:
-        return Text("Change: {title}", "변화: {title}")(title=self._measures[key].title)
-
-    def _axis(self, key: str, change: bool) -> str:
-        found = self._found
-        return axis_title(
-            found.change(BASELINE, key) if change else found.amount(BASELINE, key), self._measures[key].basis.name
-        )
 
     def summary(self) -> Table:
         found = self._found
@@ -105,96 +70,8 @@ class _Page:
             note,
         )
 
-    def _forests(self) -> list[Part]:
-        found, parts = self._found, []
-        for key in self._everywhere:
-            shown = self._most_extreme(key)
-            series = {
-                str(PANELS[panel]) if len(found.panels) > 1 else "": {
-                    found.label(name): found.change(name, key, panel) for name in shown
-                }
-                for panel in found.panels
-            }
-            cut = Text(
-                "{title} (the {n} highest and lowest of {all:,} variants; the table has all)",
-                "{title} (변형 {all:,}개 가운데 가장 높거나 낮은 {n}개. 전체는 표 참고)",
-            )
-            title = _telling_of_a_cut(self._change_title(key), cut, len(shown), len(found.order))
-            parts += pictures.rows(f"forest_{key}", title, series, self._axis(key, True))
-        return [*parts, self.summary()]
-
-    def _most_extreme(self, key: str) -> list[str]:
-        """As many variants as a picture holds, from both ends, in the report's order."""
-        found = self._found
-        changes = {
-            name: [found.change(name, key, panel).estimate.value or 0 for panel in found.panels] for name in found.order
-        }
-        highest = sorted(changes, key=lambda name: -max(changes[name]))[: _MOST_ROWS // 2]
-        lowest = sorted((name for name in changes if name not in highest), key=lambda name: min(changes[name]))
-        return [name for name in found.order if name in (*highest, *lowest[: _MOST_ROWS // 2])]
-
-    def _sweeps(self) -> list[Part]:
-        found, declared = self._found, self._plan.game.rules.declared()
-        parts: list[Part] = []
-        for setting, values in self._study.sweeps.items():
-            others = {name: value for name, value in self._plan.rules.items() if name != setting}
-            # In a grid, the line along one setting is drawn for each value of the others.
-            lines: dict[str, dict[float, str]] = {}
-            for name, variant in found.variants.items():
-                if variant.name is None and (setting in variant.rules or (name == BASELINE and not self._study.grid)):
-                    rest = settings_in_words(
-                        self._plan.game, {key: value for key, value in variant.rules.items() if key in others}
-                    )
-                    lines.setdefault(rest, {})[variant.rules.get(setting, self._plan.rules[setting])] = name  # type: ignore[index]
-            if not declared[setting].numeric or len({*values, self._plan.rules[setting]}) < 2:
-                continue
-            panels = [
-                pictures.Panel(
-                    self._measures[key].title,
-                    self._axis(key, False),
-                    {
-                        rest: {x: found.amount(line[x], key) for x in sorted(line)}
-                        for rest, line in list(lines.items())[:_MOST_LINES]
-                    },
-                )
-                for key in (*self._charted[:4], SKILL.name, *self._charted[4:])
-            ]
-            title = Text(setting, declared[setting].korean)
-            cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
-            heading = _telling_of_a_cut(f"{title}: {declared[setting].help}", cut, _MOST_LINES, len(lines))
-            parts += pictures.curves(f"sweep_{setting}", heading, title, panels)
-        return parts
-
-    def _grids(self) -> list[Part]:
-        found, sweeps, game = self._found, self._study.sweeps, self._plan.game
-        if not self._study.grid or len(sweeps) < 2:
-            return []
-        *downs, across = sweeps
-        placed = {
-            (", ".join(spelled(variant.rules[setting]) for setting in downs), spelled(variant.rules[across])): name
-            for name, variant in found.variants.items()
-            if variant.name is None and name != BASELINE
-        }
-        rows, columns = (list(dict.fromkeys(places)) for places in zip(*placed, strict=True))
-        titles = {setting: str(Text(setting, game.rules.declared()[setting].korean)) for setting in sweeps}
-        parts: list[Part] = []
-        for key in self._charted:
-            cells = {place: found.change(name, key) for place, name in placed.items()}
-            unclear = frozenset(place for place, name in placed.items() if key not in found.main[name].clear)
-            grid = heat.Grid(Text("Hatched: no clear change", "빗금: 분명한 변화 없음"), rows, columns, cells, unclear)
-            down = ", ".join(titles[setting] for setting in downs)
-            parts += heat.heat_map(
-                f"grid_{key}", self._change_title(key), grid, down, titles[across], self._axis(key, True)
-            )
-        return parts
-
     def _tails(self) -> list[Part]:
         found, title = self._found, TAIL
-        steps = [band.start for band in point_bands(*(each.points for each in found.main.values()))]
-        series = {
-            found.label(name): {step: Amount(found.main[name].points.at_least(step), Unit.SHARE) for step in steps}
-            for name in (BASELINE, *found.ranked[:_TAILS_DRAWN])
-        }
         keys = ("mean_points", "points_spread", "top_1_percent_share")
         head = (
             _VARIANT,
@@ -209,17 +86,7 @@ class _Page:
             )
             for name in self._everyone
         ]
-        panel = pictures.Panel("", axis_title(found.amount(BASELINE, "dealer_win_rate"), WINS.name), series)
-        cut = Text(
-            "{title} (the {n} of {all:,} variants that change money most)",
-            "{title} (변형 {all:,}개 가운데 돈을 가장 많이 바꾸는 {n}개)",
-        )
-        return [
-            *pictures.curves(
-                "tails", _telling_of_a_cut(str(title), cut, _TAILS_DRAWN, len(found.ranked)), POINTS, [panel], log=True
-            ),
-            Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}"),
-        ]
+        return [*self._charts.tails(), Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}")]
 
     def _skill(self) -> list[Part]:
         found, study = self._found, self._study
@@ -263,7 +130,7 @@ class _Page:
             Text("Rank", "순위"),
             _VARIANT,
             SKILL_SHARE.title,
-            self._change_title(MONEY),
+            self._charts.change_title(MONEY),
             Text("Rank by the size of that", "그 크기의 순위"),
         )
         note = Text(
@@ -272,13 +139,7 @@ class _Page:
             "모든 금액을 두 배로 해도 이 비율은 그대로입니다. "
             "구간이 겹치는 규칙은 동률로 보고 가능한 순위의 범위를 적었습니다.",
         )
-        places = list(shares)
-        ends = {*places[: _MOST_ROWS // 2], *places[-_MOST_ROWS // 2 :]}
-        series = {"": {found.label(name): share for name, share in shares.items() if name in ends}}
-        return [
-            *pictures.rows("skill_ranking", title, series, self._axis(SKILL_SHARE.name, False)),
-            Table("skill_ranking", title, head, rows, note),
-        ]
+        return [*self._charts.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
 
     def _targets(self) -> list[Part]:
         found, targets = self._found, self._study.targets
@@ -318,7 +179,7 @@ class _Page:
             )
             for name in found.order
             for key in found.headline
-            if key in self._everywhere or key in found.main[name].clear
+            if key in self._charts.everywhere or key in found.main[name].clear
         ]
         head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), NOTE)
         table = Table("players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows)
@@ -361,13 +222,13 @@ class _Page:
         )
 
     def document(self, folder: Path, drawn: bool) -> Document:
-        found, study, plan = self._found, self._study, self._plan
+        found, study, plan, charts = self._found, self._study, self._plan, self._charts
         sections = [
             Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
-            Section(Text("Effects", "영향"), self._forests()),
+            Section(Text("Effects", "영향"), [*charts.forests(), self.summary()]),
             Section(Text("Targets", "목표"), self._targets()),
-            Section(Text("Grid", "격자"), self._grids()),
-            Section(Text("Sweeps", "값에 따른 변화"), self._sweeps()),
+            Section(Text("Grid", "격자"), charts.grids()),
+            Section(Text("Sweeps", "값에 따른 변화"), charts.sweeps()),
             Section(Text("Settlements", "정산"), self._tails()),
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
@@ -390,7 +251,7 @@ class _Page:
             subtitle(plan),
             found.sentences(),
             self._tiles(),
-            self._leads(),
+            charts.lead(self._first_key),
             sections,
             catalogue.glossary,
             when(len(found.order) < len(study.variants), unfinished),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from manpan.base import limits
 from manpan.base.disk import write_whole
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, check_count
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
 from manpan.report.result import Result
@@ -112,15 +112,8 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
             )
         )
     if (targets := request[TARGET]) is not None:
-        if len(targets) > limits.TARGETS and span:
-            raise InputError(
-                Text(
-                    "{n} targets are past the limit of {most} for --solve. Give fewer.",
-                    "--solve 목표가 {n}개로, 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
-                ),
-                n=len(targets),
-                most=limits.TARGETS,
-            )
+        if span:
+            check_count("--target", targets, limits.TARGETS)
         metrics = named_measures(plans)
         study = replace(study, targets=[Target.parse(text, metrics, plan) for text in targets])
     if stored and (stored.solved or span):

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from manpan.base import limits
 from manpan.base.disk import write_whole
-from manpan.base.errors import InputError
-from manpan.base.text import Text
+from manpan.base.errors import check_count
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan
@@ -28,15 +27,7 @@ _DEFAULT_MATCHES = 4000
 
 def _variants(request: Request, plan: Plan) -> list[tuple[Variant, Plan]]:
     found = [Variant({name: value}) for name, values in asked_sweeps(request, plan.game).items() for value in values]
-    if len(found) > limits.CHARTED_VARIANTS:
-        raise InputError(
-            Text(
-                "{n} values are past the limit of {most} for a chart's --vary. Give fewer.",
-                "--vary 값이 {n}개로, 차트의 한도인 {most}개를 넘습니다. 개수를 줄이세요.",
-            ),
-            n=len(found),
-            most=limits.CHARTED_VARIANTS,
-        )
+    check_count("--vary", found, limits.CHARTED_VARIANTS)
     return [(each, each.of(plan)) for each in found]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from manpan.analysis.named import find_metric, measures_of, value_for
 from manpan.base import limits
 from manpan.base.disk import write_whole
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, check_count
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
@@ -29,15 +29,7 @@ _DEFAULT_STEPS = 8
 
 
 def _targets(plan: Plan, wanted: Mapping[str, object]) -> dict[str, float]:
-    if len(wanted) > limits.TARGETS:
-        raise InputError(
-            Text(
-                "{n} figures are past the limit of {most} for --fit. Keep those that matter.",
-                "--fit 지표가 {n}개로, 한도인 {most}개를 넘습니다. 중요한 것만 남기세요.",
-            ),
-            n=len(wanted),
-            most=limits.TARGETS,
-        )
+    check_count("--fit", wanted, limits.TARGETS)
     measures, targets = measures_of(plan), {}
     for typed, value in wanted.items():
         measure = measures[find_metric(typed, measures)]
