@@ -79,7 +79,7 @@ def test_a_console_that_is_not_utf8(encoding):
     console = {"env": {**os.environ, "PYTHONIOENCODING": encoding}}
     processes = [
         start(*words, "--lang", "ko", **console)
-        for words in (("rules", "matgo"), ("run", "--rounds", 9, "--no-report", "--out", "결과"))
+        for words in (("rules", "matgo"), ("run", "--rounds", 9, "--seed", 1, "--no-report", "--out", "결과"))
     ]
     outputs = [process.communicate() for process in processes]
     assert [process.returncode for process in processes] == [0, 0], outputs

@@ -8,7 +8,7 @@ from scipy import stats
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies.balance import page, retune
+from manpan.studies.balance import charts, retune
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -169,8 +169,8 @@ def test_vary_flags_add_to_a_study_files_and_resuming_keeps_the_language(tmp_pat
 
 @pytest.mark.slow
 def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkeypatch):
-    monkeypatch.setattr(page, "_MOST_ROWS", 4)
-    monkeypatch.setattr(page, "_MOST_LINES", 2)
+    monkeypatch.setattr(charts, "_MOST_ROWS", 4)
+    monkeypatch.setattr(charts, "_MOST_LINES", 2)
     vary = {"point_value": [150, 50, 200], "bankroll": [10**8, 5000, 10]}
     found = study(vary=vary, grid=True, matches=10, out="out")
     html = Path("out/report/index.html").read_text(encoding="utf-8")
