@@ -45,7 +45,7 @@ def _add(values: Values, units: Values, sums: Values) -> int:
     return bound
 
 
-@compiled(entry=True)
+@compiled(entry=True, vectorised=True)
 def _add_products(ys: Values, xs: Values, found: Values) -> None:
     """The sums of `_PRODUCTS`, which may wrap; the units with an x; and a number that no value is larger than."""
     a = b = aa = ab = bb = aaa = aab = abb = bbb = active = bound = 0

@@ -74,19 +74,19 @@ def either(flag: bool, one: N, other: N) -> N:
     raise NotImplementedError
 
 
-def _item(_: object, values: types.UniTuple, place: types.Type) -> object:
+def _laid_out(_: object, values: types.UniTuple) -> object:
     def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         with builder.goto_entry_block():
             memory = builder.alloca(args[0].type)
         builder.store(args[0], memory)
-        return builder.load(builder.gep(memory, [_I64(0), args[1]]))
+        return builder.bitcast(memory, context.get_value_type(types.CPointer(values.dtype)))
 
-    return values.dtype(values, types.int64), generate
+    return types.CPointer(values.dtype)(values), generate
 
 
-@lowered(_item)
-def item(values: tuple[T, ...], place: int) -> T:
-    """`values[place]`, by a look-up. numba would branch on the place."""
+@lowered(_laid_out)
+def laid_out(values: tuple[T, ...]) -> Sequence[T]:
+    """A copy on the stack, as with `local`. To index the tuple itself, numba would branch on the place."""
     raise NotImplementedError
 
 

@@ -1,5 +1,6 @@
 """The round loop. A template: each game loads it with its own `engine`, `flow` and `rows`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from manpan.engine.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, PlayoutTables
@@ -8,7 +9,7 @@ from manpan.engine.control import Control, Parameters, Slot
 from manpan.engine.state import OVER, CommonState, CommonView, Moves
 from manpan.engine.steps import round_key
 from manpan.kernel.bits import unsigned
-from manpan.kernel.intrinsics import call, item, local
+from manpan.kernel.intrinsics import call, laid_out, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, below, derive
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 Strategies = tuple[Chooser[CommonView], ...]
-Seated = tuple[Control, Strategies, list[Slot]]
+Seated = tuple[Control, Sequence[Chooser[CommonView]], list[Slot]]
 
 
 @compiled(entry=True)
@@ -44,7 +45,7 @@ def _answer(state: CommonState, seated: Seated) -> int:
     player = control.called = control.slot_of[view.seat]
     if control.halted:
         return 0
-    move = flow.answer(view, item(strategies, player), slots[unsigned(player)])
+    move = flow.answer(view, strategies[player], slots[unsigned(player)])
     control.failed = not move
     return move
 
@@ -83,7 +84,7 @@ def finish_round(state: CommonState, control: Control, slots: list[Slot]) -> Non
 @compiled(entry=True)
 def play(state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: CommonTables) -> None:
     """Play rounds into `tables` until the last match is done, the buffers are full or play must stop."""
-    view, seated = state.visible, (control, strategies, slots)
+    view, seated = state.visible, (control, laid_out(strategies), slots)
     while state.match <= control.last_match and rows.have_room(tables) and not control.failed:
         start_round(state, control, slots)
         while view.question != OVER:
@@ -109,7 +110,7 @@ def play_both_answers(
     state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: PlayoutTables
 ) -> None:
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
-    view, seated, found = state.visible, (control, strategies, slots), tables.playouts
+    view, seated, found = state.visible, (control, laid_out(strategies), slots), tables.playouts
     while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS and not control.failed:
         start_round(state, control, slots)
         while view.question != OVER:

@@ -3,7 +3,7 @@
 from manpan.engine.control import Parameters
 from manpan.engine.steps import cards_of, move_of
 from manpan.kernel.bits import count, lowest
-from manpan.kernel.intrinsics import either, item, local, recast
+from manpan.kernel.intrinsics import either, laid_out, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
@@ -42,7 +42,7 @@ def _chance_held(view: View, outs: int, unseen: int, last_seat: float) -> float:
     if SEATS > 2:
         hidden += view.board.hand_size[opponent(view.seat, 1)] * last_seat
     elsewhere = max(1 - hidden / max(count(unseen), 1), 0.0)
-    none_held = item((1.0, elsewhere, elsewhere * elsewhere, elsewhere * elsewhere * elsewhere), count(outs))
+    none_held = laid_out((1.0, elsewhere, elsewhere * elsewhere, elsewhere * elsewhere * elsewhere))[count(outs)]
     return either(shown_by_opponent(view) & outs != 0, 1.0, 1 - none_held)
 
 
