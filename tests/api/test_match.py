@@ -145,6 +145,16 @@ def test_bad_arguments_are_refused(bad):
         manpan.Match(**bad)
 
 
+@pytest.mark.parametrize("bad", [{"rules": "fee_percent=5"}, {"rules": ["fee_percent=5"]}, {"preset": 3}])
+@pytest.mark.parametrize(
+    ("function", "more"),
+    [("Match", {}), ("rules", {}), ("score", {"loser": ["2s"]}), ("advise", {"hand": "2s"}), ("env", {})],
+)
+def test_every_function_refuses_rules_of_the_wrong_type(function, more, bad):
+    with pytest.raises(manpan.InputError, match=f"{next(iter(bad))} must be"):
+        getattr(manpan, function)("hoola", **more, **bad)
+
+
 def test_suggest_takes_files_and_classes_and_tells_a_class_of_each_round():
     heard = []
 

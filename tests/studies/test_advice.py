@@ -59,3 +59,11 @@ def test_advice_on_logged_decisions(game):
         )
         assert (found["seat"], found["played"], len(found["moves"])) == (row["seat"], row["answer"], 2)
     assert "one of this round's answers" in cli("advise", "out", "--match", 0, "--seq", 0, code=2).stderr
+
+
+@pytest.mark.usefixtures("without_charts")
+def test_a_chart_of_thin_cells_asks_for_more_matches():
+    found = manpan.chart(matches=3, match_rounds=10, seed=1)
+    assert (
+        "Play more matches" in found.findings[0] and "0%" not in found.report.with_name("report.md").read_text()[:600]
+    )

@@ -180,6 +180,13 @@ def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkey
     assert "(the first 2 of 3 lines)" in html and "(the 5 of 9 variants" in html
 
 
+def test_the_findings_do_not_tell_that_what_is_switched_off_falls_to_0():
+    found = manpan.balance(vary={"bombs": [False]}, players="greedy", rounds=20_000, seed=1, no_report=True)
+    (variant,) = found.data["variants"]
+    assert "bomb_per_round" in variant["clear"] and "money moved" in variant["finding"]
+    assert "bomb per round" not in " ".join(found.findings)
+
+
 def test_a_list_that_looks_like_one_number_is_read_aloud():
     ended = cli("balance", "--vary", "bankroll=12,500", "--rounds", 5, "--json")
     assert "bankroll=12,500 is read as 2 values: 12 and 500" in ended.stderr

@@ -30,11 +30,11 @@ def score(
     **position: object,
 ) -> "Calculation":
     """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
-    from manpan.games.rulebook import parse_rules, preset_rules
+    from manpan.games.rulebook import asked_rules
 
     with speaking(lang), showing(progress):
         found = find_game(game)
-        resolved = preset_rules(found, str(preset or "standard")) | parse_rules(found, rules or {})
+        resolved = asked_rules(found, preset, rules)
         check_keywords(found.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=found.name))
         return found.parts.score(resolved, **position)
 
@@ -53,7 +53,7 @@ def rules(
 ) -> "Json":
     """List a game's settings and presets, or put one rule set into words."""
     from manpan.engine.sheet import sheet_of
-    from manpan.games.rulebook import parse_rules, preset_rules
+    from manpan.games.rulebook import asked_rules
 
     with speaking(lang):
         found = find_game(game)
@@ -65,7 +65,7 @@ def rules(
         if preset is None and not rules:
             return listed
         name = "standard" if preset is None else PRESET.parse(preset, PRESET.name)
-        resolved = preset_rules(found, name) | parse_rules(found, rules or {})
+        resolved = asked_rules(found, name, rules)
         sheet = [line._asdict() for line in sheet_of(found, resolved)]
         return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from manpan.base import limits
+from manpan.base import limits, options
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
@@ -102,3 +102,9 @@ def preset_rules(
             )
         own = parse_rules(game, file.rules)
     return preset_rules(game, file.preset, path.parent, version, depth + 1) | own
+
+
+def asked_rules(game: Game, preset: object, changes: object) -> dict[str, Any]:
+    """From the arguments `preset` and `rules`, either of which may be None."""
+    usual = preset_rules(game, options.path(preset or "standard", "preset"))
+    return usual | parse_rules(game, options.table(changes or {}, "rules"))

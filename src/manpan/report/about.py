@@ -15,11 +15,12 @@ from manpan.simulate.plan import Plan
 
 
 def size_in_words(plan: Plan, matches: int | None = None) -> str:
-    deals = Text("{n:,} deals", "{n:,}판")
-    long = Text("{n:,} matches of up to {length:,} rounds", "최대 {length:,}판짜리 매치 {n:,}번")
-    return (deals if plan.match_rounds == 1 else long)(
-        n=plan.matches if matches is None else matches, length=plan.match_rounds
-    )
+    n = plan.matches if matches is None else matches
+    if plan.match_rounds == 1:
+        return (Text("1 deal", "1판") if n == 1 else Text("{n:,} deals", "{n:,}판"))(n=n)
+    one = Text("1 match of up to {length:,} rounds", "최대 {length:,}판짜리 매치 1번")
+    many = Text("{n:,} matches of up to {length:,} rounds", "최대 {length:,}판짜리 매치 {n:,}번")
+    return (one if n == 1 else many)(n=n, length=plan.match_rounds)
 
 
 def rules_in_words(game: Game, rules: RuleSet) -> str:

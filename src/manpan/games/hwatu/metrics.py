@@ -310,7 +310,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
             ),
             _GO_RESULTS,
             Text("Pi-bak applies in {pibak_rate} of stops.", "스톱으로 끝난 판의 {pibak_rate}에 피박이 붙습니다."),
-            Text("Nobody wins {nagari_rate} of rounds: a nagari.", "전체 판의 {nagari_rate}는 나가리입니다."),
+            Text("{nagari_rate} of rounds are a nagari, with no winner.", "전체 판의 {nagari_rate}는 나가리입니다."),
             *(_OF_THREE_SEATS if three else ()),
         ],
         oddities=[

@@ -16,13 +16,12 @@ from manpan.base.values import whole
 from manpan.engine.stepper import Stepper
 from manpan.engine.typed import Assumed
 from manpan.games.registry import find_game
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.rulebook import asked_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import Source, block_of, match_range, read_source, stored_matches
 from manpan.report.document import Document
 from manpan.report.result import Result
-from manpan.simulate.options import PRESET, RULES
 from manpan.store.folder import RunFolder
 from manpan.store.tables import reading
 from manpan.studies.advise.findings import advice
@@ -69,8 +68,7 @@ def advise_on(
 
 def typed_question(name: str, typed: Mapping[str, object]) -> Question:
     game, given = find_game(name), dict(typed)
-    preset, changes = PRESET.parse(given.pop("preset", None) or "standard", "preset"), given.pop("rules", None) or {}
-    rules = preset_rules(game, preset) | parse_rules(game, RULES.parse(changes, "rules"))
+    rules = asked_rules(game, given.pop("preset", None), given.pop("rules", None))
     check_keywords(game.parts.position, given, Text("A position in {game}", "{game} 상황 입력").filled(game=game.name))
     position = Stepper.opened(game, rules, 1)
     position.view.opening_balance = position.view.balance

@@ -40,6 +40,7 @@ class Findings(Figures):
         """The clear changes worth a sentence, largest first: in the headline, or in what the settings are about."""
         effects, declared = self.main[name], self.study.plan.game.rules.declared()
         clear = effects.clear - SKILLS.keys()
+        clear = {key for key in clear if not effects.measures[key].off} or clear  # That these fall to 0 is no news.
         wanted = clear & {*self.headline, *(declared[each].shown_by for each in self.variants[name].rules)}
         if MONEY in wanted:
             wanted -= {"mean_points"}  # It would say the same again.

@@ -48,12 +48,14 @@ def share_of(cells: Cells, wanted: int) -> float:
 
 def _findings(chart: Chart, cells: Cells) -> list[str]:
     words = {"title": chart.title, "bold": chart.bold, "safe": chart.safe}
+    if not cells:
+        return [Text("{title}: the question never came up.", "{title}: 그런 선택은 한 번도 없었습니다.")(**words)]
     if not (sure := solid(cells)):
-        none = Text(
-            "{title}: the question never came up, or too rarely to chart.",
-            "{title}: 그런 선택이 없거나 너무 드물어 차트를 만들 수 없습니다.",
+        few = Text(
+            "{title}: no cell came up often enough to judge. Play more matches.",
+            "{title}: 판단할 만큼 자주 나온 칸이 없습니다. 매치 수를 늘리세요.",
         )
-        return [none(**words)]
+        return [few(**words)]
     summary = Text(
         "“{bold}” is clearly better in {better:.0%} of positions, and “{safe}” in {worse:.0%}.",
         "상황의 {better:.0%}에서는 {bold} 쪽이, {worse:.0%}에서는 {safe} 쪽이 분명히 낫습니다.",
@@ -135,9 +137,12 @@ class Findings:
     def tiles(self) -> list[Tile]:
         (chart, cells), better = self.charted[0], Text("Better to {answer}", "{answer} 쪽이 나은 상황")
         of_positions = Text("of positions", "기준 규칙") if self.variants else Text("of positions", "전체 상황 가운데")
+        shares = {chart.bold: share_of(cells, 1), chart.safe: share_of(cells, -1)}
         return [
-            Tile(better(answer=chart.bold), f"{share_of(cells, 1):.0%}", of_positions),
-            Tile(better(answer=chart.safe), f"{share_of(cells, -1):.0%}", of_positions),
+            *(
+                Tile(better(answer=answer), f"{share:.0%}" if solid(cells) else "?", of_positions)
+                for answer, share in shares.items()
+            ),
             *(
                 Tile(better(answer=each.bold), f"{share_of(after, 1):.0%}", name)
                 for each, name, _, after in self.shifts()[:2]
