@@ -47,6 +47,12 @@ def test_a_move_by_number_by_name_in_korean_or_by_its_card(monkeypatch):
     assert all(each == found[0] for each in found) and found[0]["rounds"][0]["moves"][0] == "play 3g"
 
 
+@pytest.mark.parametrize("typed", ["12광", "도움말"])
+def test_what_is_no_move_is_refused_in_korean(monkeypatch, typed):
+    told = played(monkeypatch, [typed], lang="ko")[1]
+    assert f"지금 할 수 있는 수가 아닙니다: '{typed}'" in told and "shake" not in told
+
+
 def test_a_hint_and_bad_answers_play_nothing(monkeypatch):
     _, told, scenario = played(monkeypatch, ["hint", "", "99", "nonsense", "play 1g", "9" * 9000, "quit", "1"], seed=3)
     assert manpan.Match(seed=3).suggest("expert") in told.partition("expert would choose")[2].splitlines()[0]

@@ -158,6 +158,15 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("without_charts")
+def test_a_report_keeps_settings_as_numbers_explains_its_bases_and_is_not_written_over():
+    report = quick_run("out", players=["greedy", "random"], no_report=False, **SMALL).report
+    rules = {row[0]: row[1] for row in openpyxl.load_workbook("out/report/tables.xlsx")["rules"].values}
+    assert (rules["bankroll"], rules["bombs"]) == (100_000, "true")
+    assert "not a page" in cli("replay", "out", "--match", 0, "--html", report, code=2).stderr
+    assert "counts one seat alone" in report.read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("without_charts")
 def test_the_other_language_moves_aside():
     manpan.run(out="out", seed=1, **SMALL)
     english = Path("out/report/index.html").read_bytes()

@@ -90,6 +90,7 @@ def test_a_damaged_total_is_found_and_played_again(damage):
 
 
 def test_verify_replays_the_biggest_rounds():
+    assert manpan.verify(quick_run("one", matches=1, tables="none").folder).replayed == 1
     quick_run("none", rounds=300, tables="none")
     assert manpan.verify("none").replayed == 5
     stored = read_packed(TOTAL)

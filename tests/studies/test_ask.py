@@ -1,4 +1,6 @@
 import math
+import re
+import shlex
 from pathlib import Path
 
 import polars as pl
@@ -43,6 +45,8 @@ def test_it_gives_the_reports_figures_exactly(match_rounds):
         assert estimate == data["by_strategy"][label]["details"]["net_per_round"]
     worth = data["breakdowns"]["players_by_dealt_jokers"]
     assert asked("out", "wins", "least(dealt_jokers, 2)", won)[1,] == worth["1"]["win_rate"]
+    (offered,) = re.findall("manpan (ask .*)", Path("out/report/report.md").read_text(encoding="utf-8"))
+    assert cli_json(*shlex.split(offered), "--no-report")["groups"][1]["estimate"] == worth["1"]["win_rate"]
 
 
 def test_the_share_of_hands_with_a_joker():
@@ -79,11 +83,29 @@ def test_the_hands_are_those_that_were_dealt(folder):
         ("goes not in (0, 1)", pl.col("goes") > 1),
         ("balance * balance * balance * balance > 1e19", pl.col("balance") > 56_234),
         ("is_dealer + is_dealer = true", pl.col("goes") < 0),
+        ("power(balance, 4) + power(2, -1)", pl.col("balance").cast(float) ** 4),
+        ("goes is true", pl.col("goes") > 0),
+        ("not not goes is not false", pl.col("goes") > 0),
+        ("abs((goes > 0) - (shakes > 0))", (pl.col("goes") > 0) ^ (pl.col("shakes") > 0)),
+        ("(goes > 0) in (1, null)", pl.lit(1)),
+        ("if(strategy = 'greedy', 'a', 'b') = 'a'", pl.col("strategy") == "greedy"),
+        ("strategy not like '_r%' and strategy like 'heuristic'", pl.col("strategy") != "greedy"),
+        ("goes / 10 = 0.3 or goes * 0.1 + 0.2 = 0.3", pl.col("goes").is_in([1, 3])),
+        ("floor(goes * 49 / 49) + cast(goes * 0.1 * 10 as int)", 2 * pl.col("goes")),
+        ("round(goes / 2) + round(250, -2) + round(0.125, 2)", (pl.col("goes") + 1) // 2 + 300.13),
+        ("- - -goes % 2", -(pl.col("goes") % 2)),
+        ("coalesce(nullif(goes, 0), sqrt(-1), 1 % 0, greatest(null, 9, 2.5))", pl.col("goes").replace(0, 9)),
+        ("case when goes > 1 then true when goes then false end", pl.when(pl.col("goes") > 0).then(pl.col("goes") > 1)),
         ("pi / goes", pl.when(pl.col("goes") > 0).then(pl.col("pi") / pl.col("goes"))),
     ],
 )
 def test_expressions_mean_what_analysts_expect(folder, typed, meant):
     assert asked(folder, typed)[()]["value"] == pytest.approx(table(folder, "seats").select(meant.mean()).item())
+
+
+def test_fractions_that_are_equal_make_one_group(folder):
+    groups = [key for (key,) in asked(folder, "net", "goes * 0.1 + pi * 0.1")]
+    assert groups == [round(each, 1) for each in groups] and 0.3 in groups
 
 
 def test_the_pieces_change_nothing(monkeypatch):
@@ -110,7 +132,14 @@ def test_an_unseen_event_is_bounded_by_rounds_only_if_they_are_fresh(folder):
         (["--measure", "outcome"], "gives text"),
         (["--measure", "net points"], "one SQL expression"),
         (["--measure", "net; drop table seats"], "has no place"),
-        (["--measure", "net) from read_csv('x') where (1"], "brackets"),
+        (["--measure", "net) from read_csv('x') where (1"], "Unknown column"),
+        (["--measure", "net) + (1"], "out of place"),
+        (["--measure", "(net"], "ends too soon"),
+        (["--measure", "(" * 33 + "net" + ")" * 33], "32 deep"),
+        (["--measure", "net", "--where", "1 <= goes <= 3"], "BETWEEN"),
+        (["--measure", "outcome in ('stop', 'greedy') and strategy = 'greedy'"], "Unknown value"),
+        (["--measure", "outcome = 1"], "gives text"),
+        (["--measure", "if(goes, 1)"], "not 2"),
         (["--measure", "net in (select 1 from read_csv('x'))"], "Unknown column"),
         (["--measure", "read_csv('x')"], "Unknown function"),
         (["--measure", "1+" * 600 + "1"], "characters"),
@@ -128,11 +157,11 @@ def test_bad_questions_are_refused_and_write_nothing(folder, words, said):
 
 WORDS = (
     "net wins is_dealer outcome 'stop' 1 2.5 ( ) , + - * / % = < "
-    "and or not is null in between case when then end if abs cast as int"
+    "and or not is null in between case when then end if abs round least nullif like cast as int"
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7).map(" ".join))
 def test_any_words_give_an_answer_or_a_refusal(folder, typed):
     try:

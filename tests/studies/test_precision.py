@@ -53,6 +53,19 @@ def test_resuming_ends_where_an_unbroken_run_does(tables, monkeypatch):
     assert plain["matches_played"] == size and "precision" not in plain
 
 
+def test_damage_does_not_shrink_it_and_a_plain_run_can_be_played_on_to_a_precision():
+    quick_run("out", rounds=1200, tables="none")
+    size = manpan.run(out="out", resume=True, precision=WANTED).data["matches_played"]
+    assert size == quick_run("fresh", rounds=10**6, precision=WANTED).data["matches_played"]
+    manpan.run(out="out", resume=True, precision={"dealer_win_rate": 0.5})
+    next(Path("out/totals").iterdir()).write_bytes(b"lost")
+    assert manpan.run(out="out", resume=True).data["matches_played"] == size
+
+
+def test_one_of_two_equal_players_in_fixed_seats_cannot_be_named():
+    assert "measured together" in cli("run", "--fixed-seats", "--precision", "win_rate[1]=1%", code=2).stderr
+
+
 def test_any_figure_may_be_named_in_flags_or_in_a_config():
     words = ("run", "--player", "greedy", "--player", "random", "--seed", 1, "--match-rounds", 1, "--no-report")
     flags = cli_json(*words, "--precision", "Win-Rate[random]=2%", "--precision", "points_spread = 0.5")
@@ -75,6 +88,7 @@ def test_an_interval_that_cannot_be_trusted_does_not_stop_it():
         (["go_rate=0"], "above 0"),
         (["mean_points=-1"], "above 0"),
         (["mean_points=nan"], "needs a number"),
+        (["mean_points=5%"], "needs a number"),
         (["go_rate=5"], "between 0 and 1"),
         (["go_rate=0.1", "go_rate=0.2"], "two half-widths"),
         (["go_rate=0.1"] * 13, "limit of 12"),

@@ -41,7 +41,18 @@ class Figure(NamedTuple):
                 measure=measure.name,
                 hint=hint,
             )
-        return cls(measure.name, _player_named(own["player"].strip(), plan) if own else None)
+        player = _player_named(own["player"].strip(), plan) if own else None
+        if player and plan.fixed_seats and plan.seated.count(plan.players[player - 1].label) > 1:
+            raise InputError(
+                Text(
+                    "{typed}: players with one name are measured together, and in fixed seats they fare differently. "
+                    "Give each a strategy file with a name of its own, or leave --fixed-seats out.",
+                    "{typed}: 이름이 같은 플레이어는 합쳐서 재는데, 자리가 고정되면 성적이 서로 다릅니다. 이름이 다른 "
+                    "전략 파일을 각각 주거나 --fixed-seats 옵션을 빼세요.",
+                ),
+                typed=quoted(typed),
+            )
+        return cls(measure.name, player)
 
     def __str__(self) -> str:
         return f"{self.metric}[{self.player}]" if self.player else self.metric
@@ -76,7 +87,8 @@ def find_metric(typed: str, metrics: Iterable[str]) -> str:
 def value_for(measure: Measure, typed: object) -> float:
     """A value that the figure could have."""
     shares = measure.unit in (Unit.SHARE, Unit.PORTION)
-    found = values.amount(typed, (*values.PERCENT, "원", "won", "점", "points"))
+    percent = values.PERCENT if shares or not measure.is_amount else ()  # 5% of some points is not 0.05 of them.
+    found = values.amount(typed, (*percent, "원", "won", "점", "points"))
     if found is None or abs(found) > 10**30:
         raise InputError(
             Text("{measure} needs a number, not {typed}.", "{measure} 지표에는 숫자가 필요합니다. 받은 값: {typed}."),

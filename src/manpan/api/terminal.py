@@ -81,6 +81,10 @@ def _meant(typed: str, position: Stepper) -> str:
             typed=quoted(typed),
             moves=", ".join(position.game.said(position.spell(code)) for code in fitting),
         )
+    verb, *_ = position.game.in_english(typed).lower().replace(",", " ").split() or [""]
+    if not fitting and verb not in position.game.names["answer"][1:]:
+        none = Text("{typed} is not among your moves. {how}", "지금 할 수 있는 수가 아닙니다: {typed}. {how}")
+        raise InputError(none, typed=quoted(typed), how=_HOW)
     return position.spell(fitting[0] if fitting else position.legal(typed))
 
 

@@ -153,8 +153,14 @@ def rare_events(*own: Measure) -> list[Group]:
         "한 사람이 매치 한 번에서 겪을 확률이므로 매치가 길수록 자주 나옵니다. 승자가 없는 판은 연승·연패에 넣지도 "
         "끊지도 않습니다. 본전 찾기는 충전 없이 처음 밑천까지 돌아오는 것입니다.",
     )
+    unseen = Text(
+        "What never came up is bounded by the rounds played; but by the matches if earlier rounds can bear on it, "
+        "as a carry does on the points.",
+        "한 번도 나오지 않은 일의 상한은 친 판 수로 구합니다. 다만 이월 배수가 붙는 점수처럼 앞 판의 영향을 받을 수 "
+        "있으면 매치 수로 구합니다.",
+    )
     return [
-        Group("rare_rounds", Text("Rare rounds", "드문 판"), in_a_round),
+        Group("rare_rounds", Text("Rare rounds", "드문 판"), in_a_round, unseen),
         Group("streaks", Text("Streaks and comebacks", "연승·연패와 역전"), in_a_match, note),
     ]
 

@@ -92,9 +92,9 @@ class Function:
             raise InputError(
                 Text(
                     "The strategy {name} was passed to the API as an object, so the folder cannot load it. To play "
-                    "on, pass it again, with resume=True.",
+                    "on, pass it again, with resume=True. Only its matches with events can be replayed.",
                     "{name} 전략은 API에 객체로 넘긴 것이라 폴더에서 불러올 수 없습니다. 이어서 치려면 resume=True와 "
-                    "함께 다시 넘기세요.",
+                    "함께 다시 넘기세요. 다시 보기는 이벤트가 있는 매치만 됩니다.",
                 ),
                 name=self.function,
             )

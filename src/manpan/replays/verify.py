@@ -91,11 +91,12 @@ def _from_seed(plan: Plan, run_code: bool) -> bool:
 
 def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool, found: Verification) -> None:
     """They are the only rows that a total remembers."""
+    replayed = set()
     for points, match, index, arm in biggest_rounds(total.summary):
         if _from_seed(arms[arm].plan, run_code):
             with without_bar():
                 (block,) = played_again(playable_again(arms[arm].plan), range(match, match + 1), range(index + 1))
-            found.replayed += 1
+            replayed.add((arm, match))
             if block.table("rounds").select("round", "points").tail(1).collect().row(0) != (index, points):
                 found.problems.append(
                     Text(
@@ -103,6 +104,7 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool,
                         "시드로 다시 친 {match}번 매치의 {index}번 판이 {file} 파일의 기록과 다릅니다",
                     )(index=index, match=match, file=total.file)
                 )
+    found.replayed += len(replayed)
 
 
 def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:

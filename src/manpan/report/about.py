@@ -1,15 +1,16 @@
 """What every report opens and ends with: its size, rules, strategies, seed and command."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet
+from manpan.engine.settings import RuleSet, Setting
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER
-from manpan.report.document import Command, Section, Table, when
+from manpan.report.document import Cell, Command, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.simulate.plan import Plan
 
@@ -59,13 +60,18 @@ def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
     return player.label, f"{player.strategy.description(game)}{charted}{bankroll}", parameters
 
 
+def _cell(setting: Setting, value: Any) -> Cell:
+    """A number stays one, for the workbook."""
+    return cast(Cell, value) if setting.numeric else setting.shown(value)
+
+
 def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
     game, declared = plan.game, plan.game.rules.declared()
     rules = [
         (
             setting.marked(name),
-            setting.shown(plan.rules[name]),
-            "" if plan.rules[name] == setting.default else setting.shown(setting.default),
+            _cell(setting, plan.rules[name]),
+            "" if plan.rules[name] == setting.default else _cell(setting, setting.default),
             setting.help,
         )
         for name, setting in declared.items()

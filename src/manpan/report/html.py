@@ -54,6 +54,13 @@ def _is_number(cell: object) -> bool:
     return isinstance(cell, int | float) and not isinstance(cell, bool)
 
 
+def _number_columns(table: Table) -> set[int]:
+    """They are set to the right, with any words among them."""
+    return {
+        place for row in table.rows for place, cell in enumerate(row) if isinstance(cell, Amount) or _is_number(cell)
+    }
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("manpan.report"),
     autoescape=jinja2.select_autoescape(),
@@ -67,6 +74,7 @@ _TEMPLATES.filters |= {
     "count": lambda number: f"{number:,}" if isinstance(number, int) else f"{number:,.10g}",
     "large": lambda number: compact(number, 3) if abs(number) >= 1e7 else f"{number:,}",
     "runs": lambda parts: [list(run) for _, run in groupby(parts, type)],
+    "number_columns": _number_columns,
     "with_cards": cards.with_cards,
 }
 _TEMPLATES.tests |= {"numeric": _is_number} | {

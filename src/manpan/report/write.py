@@ -39,11 +39,12 @@ def page_file(typed: object) -> Path:
         if file.is_file():
             with file.open("rb") as there:
                 start = there.read(200)
-        if file.exists() and not (file.is_file() and (not start or _OURS in start)):
+        is_report = file.name == PAGE and file.with_name(FIGURES).exists()
+        if file.exists() and (is_report or not (file.is_file() and (not start or _OURS in start))):
             raise InputError(
                 Text(
-                    "{file} exists, and is not a page that manpan wrote. Choose another --html.",
-                    "{file} 경로가 이미 있고 manpan이 만든 페이지가 아닙니다. --html 옵션에 다른 파일을 주세요.",
+                    "{file} exists, and is not a page that --html wrote. Choose another file.",
+                    "{file} 경로가 이미 있고 --html 옵션으로 만든 페이지가 아닙니다. 다른 파일을 주세요.",
                 ),
                 file=file,
             )

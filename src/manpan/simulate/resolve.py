@@ -101,10 +101,10 @@ def plan_for(
         if events:
             raise InputError(
                 Text(
-                    "Events are a table, so --tables none cannot keep them. Leave --events out: `manpan replay` plays "
-                    "any match again from its seed.",
-                    "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼세요. `manpan replay` "
-                    "명령이 어느 매치든 시드로 다시 쳐 줍니다.",
+                    "Events are a table, so --tables none cannot keep them. Leave --events out, or give --events none "
+                    "over a config's: `manpan replay` plays any match again from its seed.",
+                    "이벤트도 표이므로 --tables none일 때는 남길 수 없습니다. --events 옵션을 빼거나, 설정 파일에 "
+                    "있다면 --events none 옵션을 주세요. `manpan replay` 명령이 어느 매치든 시드로 다시 쳐 줍니다.",
                 )
             )
         default_events = 0

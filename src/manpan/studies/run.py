@@ -6,6 +6,7 @@ from pathlib import Path
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Summary
+from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import without
@@ -52,7 +53,9 @@ def conduct(request: Request) -> Result:
             announce_seed(plan, path)
             prepare(folder)
             before = folder.played
-            summary = _play(folder, Runner(workers), request[JOBS])
+            summary = _play(
+                folder, Runner(workers), request[JOBS], stored.plan.matches if stored and stored.complete else 0
+            )
             if folder.played == before:
                 notice(_NARROW_ALREADY if folder.plan.matches < plan.matches else _FINISHED_ALREADY)
             covered, matches = reported_matches(path), folder.plan.matches
@@ -68,14 +71,16 @@ def _resolve(request: Request, stored: RunFolder | None) -> tuple[Plan, Precisio
     plan = plan_for(request, _DEFAULT_CAP if asked else _DEFAULT_MATCHES, stored.plan if stored else None)
     if asked == [] or not (asked or was):
         return plan, None
-    if was and not (request[ROUNDS] or request[MATCHES]):
-        plan = replace(plan, matches=max(was.cap, plan.matches))
+    if stored and not (request[ROUNDS] or request[MATCHES]):
+        cap = was.cap if was else min(_DEFAULT_CAP, limits.ROUNDS // plan.match_rounds)
+        plan = replace(plan, matches=max(cap, plan.matches))
     if was and not asked:
         return plan, replace(was, cap=plan.matches)
     return plan, Precision.parse(asked or [], plan, plan.matches)
 
 
-def _play(folder: RunFolder, runner: Runner, jobs: int | None) -> Summary:
+def _play(folder: RunFolder, runner: Runner, jobs: int | None, finished: int) -> Summary:
+    """It never ends short of the size at which it had `finished`, even if damage has lost those matches."""
     plan, precision = folder.plan, folder.precision
     if folder.reported or not plan.tables or (precision and not precision.within_headline(plan)):
         name, measuring = "report", measuring_everything(plan)
@@ -83,7 +88,7 @@ def _play(folder: RunFolder, runner: Runner, jobs: int | None) -> Summary:
         name, measuring = "headline", measuring_headline(plan)
     if not precision:
         return run_summary(folder, name, measuring, fill(runner, folder, plan.matches, measuring, True), jobs)
-    summary, reach = Summary(), max((span.stop for span in folder.spans), default=0)
+    summary, reach = Summary(), max([finished, *(span.stop for span in folder.spans)])
     with progress_bar(PLAYING, (plan.matches - folder.played) * plan.match_rounds):
         for matches in (look for look in precision.looks(plan) if look >= reach):
             played = fill(runner, folder, matches, measuring, forecast=True)

@@ -10,6 +10,7 @@ from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF
 from manpan.report.numbers import Amount
 from manpan.report.run.figures import Figures, Headline
+from manpan.stats.ratios import FEW_UNITS
 
 _RULES_TOLD = 6
 
@@ -49,15 +50,16 @@ def _width_in_words(width: Width, matches: int) -> str:
     else:
         text = Text(
             "The cap of {matches:,} matches came first: {name} is too rare, constant or skewed for an interval to "
-            "stop on. Carry on with --resume and a larger size, or name another figure.",
-            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 너무 드물거나 변화가 없거나 치우쳐서 구간을 믿을 수 "
-            "없습니다. --resume 옵션과 더 큰 크기로 이어서 실행하거나 다른 항목을 고르세요.",
+            "stop on, or has under {few} matches. Carry on with --resume and a larger size, or name another figure.",
+            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 매치가 {few}번 미만이거나, 너무 드물거나 변화가 "
+            "없거나 치우쳐서 구간을 믿을 수 없습니다. --resume 옵션과 더 큰 크기로 이어서 실행하거나 "
+            "다른 항목을 고르세요.",
         )
     needed = int(float(f"{matches * min((width.half or 0) / width.wanted, 1e9) ** 2:.2g}"))
     name = f"{width.measure.title}{f' [{width.figure.player}]' if width.figure.player else ''}"
     got = Amount(width.got, width.measure.unit, width.measure.signed)
     wanted = f"{100 * width.wanted:g}%" if got.unit in (Unit.SHARE, Unit.PORTION) else f"{width.wanted:g}"
-    return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed)
+    return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed, few=FEW_UNITS)
 
 
 def cautions(figures: Headline) -> list[str]:

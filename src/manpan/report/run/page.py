@@ -22,6 +22,7 @@ from manpan.store.folder import RunFolder
 
 _AFTER = Text("Rounds played", "진행한 판 수")
 _FROM = Text("Points, in bands that start at", "점수 (구간의 시작)")
+_WON = "winner is not null"
 _WHOSE = {
     "winner": Text("the winner's", "승자의"),
     "dealer": Text("the dealer's", "선의"),
@@ -112,7 +113,7 @@ class RunReport:
         more = Text("For any other question, start from:", "다른 것이 궁금하면 이 명령을 고쳐 쓰세요.")
         folder, hands = self._figures.folder, self._figures.hands
         asked = [
-            Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name))
+            Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name, "--where", _WON))
             for each in hands
             if each.by
         ]
@@ -172,7 +173,12 @@ class RunReport:
             dict.fromkeys(str(_WHOSE[measure.basis.whose]) for measure in group.measures if measure.basis.whose)
         )
         split = Text("Split by {whose} strategy.", "{whose} 전략에 따라 나눴습니다.")(whose=whose)
-        return " ".join([*when(group.note, str(group.note)), *when(self._mixed, split)])
+        one_seat = Text(
+            "Where a figure counts what any seat does, a strategy's counts one seat alone.",
+            "누구든 한 일을 세는 수치라도 전략별 수치는 한 사람이 한 것만 셉니다.",
+        )
+        by_seat = self._mixed and any(each.basis.own_x is not None and each.basis.whose for each in group.measures)
+        return " ".join([*when(group.note, str(group.note)), *when(self._mixed, split), *when(by_seat, str(one_seat))])
 
     def _group(self, group: Group) -> list[Part]:
         amount, first = self._figures.amount, group.measures[0]

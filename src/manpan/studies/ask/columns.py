@@ -25,6 +25,11 @@ class Column(NamedTuple):
     values: Collection[str] = ()
     """If it holds names."""
 
+    @property
+    def dtype(self) -> type[pl.DataType]:
+        """Whole numbers wide enough to add, and names as plain text."""
+        return pl.String if self.values else pl.Boolean if self.flag else pl.Int64
+
 
 def columns_of(plan: Plan) -> dict[str, Column]:
     homes = {
@@ -51,7 +56,6 @@ def stored_columns(plan: Plan, table: str, columns: Collection[Column]) -> dict[
 
 
 def rows_of(batch: Batch, table: str, columns: dict[str, Column]) -> pl.DataFrame:
-    """With whole numbers wide enough to add, and names as plain text."""
     found = {"match": batch.tables[table]["match"]}
     for name, column in columns.items():
         sources = column.source.meta.root_names()
@@ -59,5 +63,5 @@ def rows_of(batch: Batch, table: str, columns: dict[str, Column]) -> pl.DataFram
             values = batch.of_rounds(*sources)
         else:
             values = batch.frame(table, sources).select(column.source).to_series()
-        found[name] = values.cast(pl.String if column.values else pl.Boolean if column.flag else pl.Int64)
+        found[name] = values.cast(column.dtype)
     return pl.DataFrame(found)

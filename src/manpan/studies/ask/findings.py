@@ -38,7 +38,7 @@ def shown(value: Value) -> str:
 def _measure(question: Question, tallied: Tallied) -> Measure:
     """A column that the report has too gets the report's kind of interval."""
     plan, asked = question.folder.plan, question.measure
-    catalogue, lone = plan.catalogue, asked.parsed.meta.is_column()
+    catalogue, lone = plan.catalogue, len(asked.tokens) == 1
     unit, signed = Unit.NUMBER if tallied.beyond_0_and_1 else Unit.SHARE, tallied.negative
     for column in asked.columns.values() if lone else ():
         unit = Unit.WON if column.money else unit
@@ -92,6 +92,11 @@ class Findings:
             "{subject} 평균은 {low}({lowest})에서 {high}({highest})까지 달라집니다.",
         )
         top, bottom = self.ends()
+        if top.amount.estimate.value == bottom.amount.estimate.value and len(self.groups) == 2:
+            same = Text(
+                "The mean of {subject} is {value} in both groups.", "{subject} 평균은 두 묶음 모두 {value}입니다."
+            )
+            return [same(subject=self.subject, value=top.amount.brief)]
         ends = {
             "low": bottom.amount.brief,
             "lowest": self.named(bottom),

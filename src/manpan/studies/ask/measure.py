@@ -1,6 +1,6 @@
 """A question's moments for each group, from a piece of the run at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,7 +16,8 @@ from manpan.stats.moments import Moments, Values, accumulate
 from manpan.store.folder import RunFolder
 from manpan.store.tables import read_batch
 from manpan.studies.ask.columns import Column, rows_of, stored_columns
-from manpan.studies.ask.expression import Expression, unusable
+from manpan.studies.ask.expression import Expression
+from manpan.studies.ask.operations import Operand, number, tidied, truth
 
 _LARGEST = 1e30
 
@@ -58,11 +59,11 @@ class Question:
         """For each row: its match, its value, whether it counts, and its group."""
         stored = stored_columns(self.folder.plan, self.table, self.columns.values())
         rows = rows_of(read_batch(self.folder, matches, stored), self.table, self.columns)
-        values = _numbers(rows, "--measure", self.measure)
+        values = _evaluated(rows, "--measure", self.measure, number)
         counts = values.is_not_null()
         if self.where:
-            counts &= (_numbers(rows, "--where", self.where).cast(pl.Float64) != 0).fill_null(False)
-        keys = {str(place): _evaluated(rows, "--by", each) for place, each in enumerate(self.by)}
+            counts &= _evaluated(rows, "--where", self.where, truth).fill_null(False)
+        keys = {str(place): _evaluated(rows, "--by", each, _key) for place, each in enumerate(self.by)}
         return rows["match"].to_numpy(), values, counts, pl.DataFrame(keys)
 
     def groups_in(self, matches: range) -> pl.DataFrame:
@@ -72,9 +73,7 @@ class Question:
     def tally(self, matches: range, groups: pl.DataFrame) -> Tallied:
         """A row that does not count still makes its match a unit of its group, as in a run's report."""
         match, values, counts, keys = self._rows(matches)
-        ys = (
-            values.cast(pl.Float64 if values.dtype.is_float() else pl.Int64).zip_with(counts, pl.Series([0])).to_numpy()
-        )
+        ys = values.zip_with(counts, pl.Series([0])).to_numpy()
         if not np.abs(ys).max(initial=0) < _LARGEST:
             raise InputError(
                 Text(
@@ -111,30 +110,12 @@ def within_the_limit(keys: pl.DataFrame) -> pl.DataFrame:
     return distinct.sort(distinct.columns, nulls_last=True)
 
 
-def _evaluated(rows: pl.DataFrame, flag: str, expression: Expression) -> pl.Series:
-    """What is not finite, as after a division by 0, is null."""
+def _key(given: Operand) -> pl.Series:
+    return number(given) if given.values.dtype == pl.Null else tidied(given.values)
+
+
+def _evaluated(
+    rows: pl.DataFrame, flag: str, expression: Expression, read: Callable[[Operand], pl.Series]
+) -> pl.Series:
     with located(f"{flag} {quoted(expression.typed)}"):
-        try:
-            values = rows.with_columns(expression.parsed.alias("")).get_column("")
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            raise unusable(error) from None
-    if values.dtype.is_float() or values.dtype.is_decimal():
-        values = values.cast(pl.Float64) + 0.0  # -0.0 becomes 0.0.
-        return values.set(~values.is_finite().fill_null(False), None)
-    return values.cast(pl.Int64) if values.dtype == pl.Null else values
-
-
-def _numbers(rows: pl.DataFrame, flag: str, expression: Expression) -> pl.Series:
-    values = _evaluated(rows, flag, expression)
-    if not (values.dtype.is_numeric() or values.dtype == pl.Boolean):
-        raise InputError(
-            Text(
-                "{flag} {typed} gives text, and needs a number or a test. Compare it, as in \"outcome = 'stop'\", or "
-                "give it to --by.",
-                "{flag} {typed} 식의 값은 문자열인데, 숫자나 조건이 필요합니다. \"outcome = 'stop'\"처럼 비교하거나 "
-                "--by 옵션에 주세요.",
-            ),
-            flag=flag,
-            typed=quoted(expression.typed),
-        )
-    return values
+        return read(expression.of(rows))

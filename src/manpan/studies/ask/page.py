@@ -68,8 +68,8 @@ def document_of(found: Findings) -> Document:
     ]
     command = command_line("ask", folder.path, "--measure", question.measure.typed, *flags)
     method = Text(
-        "Only facts of the deal fall at random, so a gap between other groups need not be an effect.",
-        "받은 패로 나눈 것이 아니라면 묶음은 무작위가 아니므로, 묶음 사이의 차이가 곧 원인과 결과는 아닙니다.",
+        "A gap between groups shows a cause only if they fell at random, as dealt cards do.",
+        "받은 패처럼 무작위로 나뉜 묶음일 때만 묶음 사이의 차이를 원인과 결과로 볼 수 있습니다.",
     )
     return Document(
         f"{plan.game.title}: {found.subject}",
@@ -81,5 +81,5 @@ def document_of(found: Findings) -> Document:
         plan.catalogue.glossary,
         when(folder.gaps(), unfinished(folder.played, plan.matches)),
         found.cautions(),
-        when(question.by, str(method)),
+        when(len(found.groups) > 1, str(method)),
     )
