@@ -132,6 +132,16 @@ def report() -> Iterator[Row]:
         yield f"The report on 10 million rounds, {title}: peak MB", now.megabytes, ".0f"
 
 
+def memory() -> Iterator[Row]:
+    for game in ("matgo", "gostop", "hoola"):
+        run(100, "--game", game, events="all", report=True)
+        flags = ("--game", game, "--matches", 20_000, "--player", "greedy", "--seed", 1, "--out", "out")
+        for more in ((), ("--events", "none"), ("--tables", "none"), ("--no-report",)):
+            shutil.rmtree("out")
+            yield f"`{' '.join(('run --game', game, *more))}`: peak MB", manpan("run", *flags, *more).megabytes, ".0f"
+        yield f"{game.title()}, `report` from the tables: peak MB", manpan("report", "out").megabytes, ".0f"
+
+
 def ask() -> Iterator[Row]:
     run(2 * ROUNDS)
     for words in (
@@ -319,6 +329,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "balance": balance,
     "forecasts": forecasts,
     "long-match": long_match,
+    "memory": memory,
     "scale": scale,
 }
 

@@ -24,6 +24,7 @@ STAYS_ENGLISH = {
     "fast.py": "below",  # Compiled code raises only constants.
     "report/heat.py": "outside upper center",  # matplotlib's name for a place.
     "report/pictures.py": "outside upper center",
+    "report/run/page.py": "winner is not null",
     # The manual's tables.
     "games/hoola/view_fields.py": "",
     "games/hwatu/view_fields.py": "",

@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
+from manpan.store import summaries
+from manpan.store.folder import RunFolder
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -114,6 +116,15 @@ def test_the_pieces_change_nothing(monkeypatch):
     whole = asked("out", "net", ["goes", "outcome"], "pi > 9")
     monkeypatch.setattr("manpan.store.summaries.ROUNDS_IN_MEMORY", 1)
     assert asked("out", "net", ["goes", "outcome"], "pi > 9") == whole
+
+
+def test_pieces_join_small_shards_and_cut_large_ones(monkeypatch):
+    for size in (10, 20, 30, 40, 140):
+        quick_run("out", rounds=size, resume=size > 10, jobs=1)
+    monkeypatch.setattr(summaries, "ROUNDS_IN_MEMORY", 25)
+    monkeypatch.setattr(summaries, "SEAT_ROWS_IN_MEMORY", 100)
+    pieces = summaries.pieces_of(RunFolder.open(Path("out")), [range(140)])
+    assert list(pieces) == [range(20), range(20, 40), range(40, 90), range(90, 140)]
 
 
 def test_an_unseen_event_is_bounded_by_rounds_only_if_they_are_fresh(folder):

@@ -19,6 +19,9 @@ from manpan.stats.moments import Values
 
 R = TypeVar("R", covariant=True)
 
+SEAT_ROWS_IN_MEMORY = 240_000
+"""All of a report's measures take about 300 bytes for each."""
+
 
 @dataclass(frozen=True)
 class Measuring(Generic[R]):
@@ -26,6 +29,8 @@ class Measuring(Generic[R]):
 
     columns: Columns
     measure: Callable[[Sequence[Batch]], R]
+    most_rounds: int | None = None
+    """At once, while their tables are encoded too, if fewer than usual fit in memory."""
 
     def of_arm(self, read: "Read", matches: range) -> R:
         return self.measure([read("", matches, self.columns)])
@@ -83,5 +88,5 @@ def from_the_seed(
         plan = replace(plans[name], events=None) if "events" in columns else plans[name]
         return play(plan, piece, partial(Collector, columns))
 
-    pieces = cut(matches, ROUNDS_IN_MEMORY // arms[0].match_rounds)
+    pieces = cut(matches, min(ROUNDS_IN_MEMORY, SEAT_ROWS_IN_MEMORY // arms[0].seats) // arms[0].match_rounds)
     return sum((summarise(read, piece) for piece in pieces), Summary())

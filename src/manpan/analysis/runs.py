@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.derived import derived_columns
-from manpan.analysis.measuring import Measuring
+from manpan.analysis.measuring import SEAT_ROWS_IN_MEMORY, Measuring
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.over_time import BALANCE_USES, over_time
 from manpan.analysis.points import POINTS_USES, Wins
@@ -30,7 +30,8 @@ def _headline(batches: Sequence[Batch]) -> Summary:
 
 def measuring_everything(plan: Plan) -> Measuring[Summary]:
     uses = [*uses_of(_measures(plan), len(plan.labels) > 1), *POINTS_USES, *BALANCE_USES, *notable_uses(plan.catalogue)]
-    return Measuring(columns_for(plan, uses), _everything)
+    rows = SEAT_ROWS_IN_MEMORY // (2 if plan.logged_matches else 1)  # The events need as much again.
+    return Measuring(columns_for(plan, uses), _everything, rows // max(plan.seats, 3))
 
 
 def hand_groups(plan: Plan) -> list[Group]:

@@ -81,7 +81,7 @@ class Runner:
 
     def _shard_matches(self, work: Work[R], matches: int, length: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""
-        rounds = min(_SHARD_SECONDS / seconds, ROUNDS_IN_MEMORY)
+        rounds = min(_SHARD_SECONDS / seconds, ROUNDS_IN_MEMORY, work.most_rounds or math.inf)
         if work.in_pieces:
             usual = _SHARD_SECONDS if self.workers.is_local else _CLUSTER_SECONDS
             rounds = max(usual, _ARM_SECONDS * len(work.arms)) / seconds

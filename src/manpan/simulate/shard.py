@@ -39,6 +39,8 @@ class Work(Generic[R]):
     """Fill the `playouts` table in place of the usual four."""
     in_pieces: bool = False
     """The task takes its matches a piece at a time, so a shard may have any number."""
+    most_rounds: int | None = None
+    """In a shard, if fewer than usual fit in memory."""
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,11 @@ def fill(
         forecast = False
 
     if folder.plan.tables:
+        most = measuring.most_rounds if measuring else None
         try:
-            for shard in runner.play(Work([folder.plan], partial(_encode_and_measure, measuring)), gaps):
+            for shard in runner.play(
+                Work([folder.plan], partial(_encode_and_measure, measuring), most_rounds=most), gaps
+            ):
                 files, summary = shard.result
                 folder.commit(shard, files)
                 tell(shard, files)

@@ -10,9 +10,9 @@ from pathlib import Path
 import joblib
 
 from manpan.analysis.batch import Batch, Columns
-from manpan.analysis.measuring import Measuring, Summarise
+from manpan.analysis.measuring import SEAT_ROWS_IN_MEMORY, Measuring, Summarise
 from manpan.analysis.summary import Summary
-from manpan.base.spans import joined, without
+from manpan.base.spans import cut, joined, without
 from manpan.base.version import source_hash
 from manpan.simulate.shard import ROUNDS_IN_MEMORY
 from manpan.simulate.workers import Workers
@@ -32,14 +32,17 @@ def readers(jobs: int | None) -> Workers:
 
 
 def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
-    """Each fits in memory. They end where shards do, so that a file is read once."""
+    """Each fits in memory. They end where shards do, so that a file is read once, unless one alone is too large."""
+    plan = folder.plan
+    usual, most = ROUNDS_IN_MEMORY // plan.match_rounds, SEAT_ROWS_IN_MEMORY // (plan.seats * plan.match_rounds)
     for span in spans:
-        start = span.start
-        for receipt in folder.receipts_of(span):
-            piece = range(start, min(receipt.span.stop, span.stop))
-            if len(piece) * folder.plan.match_rounds >= ROUNDS_IN_MEMORY or piece.stop == span.stop:
-                yield piece
-                start = piece.stop
+        start = end = span.start
+        for stop in (min(receipt.span.stop, span.stop) for receipt in folder.receipts_of(span)):
+            if stop - start > usual:
+                yield from cut(range(start, end), most)
+                start = end
+            end = stop
+        yield from cut(range(start, end), most)
 
 
 @dataclass(frozen=True)
