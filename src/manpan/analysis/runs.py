@@ -31,6 +31,7 @@ def _headline(batches: Sequence[Batch]) -> Summary:
 def measuring_everything(plan: Plan) -> Measuring[Summary]:
     uses = [*uses_of(_measures(plan), len(plan.labels) > 1), *POINTS_USES, *BALANCE_USES, *notable_uses(plan.catalogue)]
     rows = SEAT_ROWS_IN_MEMORY // (2 if plan.logged_matches else 1)  # The events need as much again.
+    # With two seats, the columns of the rounds weigh as much as a third.
     return Measuring(columns_for(plan, uses), _everything, rows // max(plan.seats, 3))
 
 
