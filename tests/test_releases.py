@@ -2,45 +2,71 @@
 
 import gzip
 import json
+import os
 import runpy
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, cli, cli_json, same_rows
+from helpers import ROOT, TABLES, cli, cli_json, same_rows
 
 import manpan
 
-RELEASE = ROOT / "tests/cases/release-1"
 RECORDER = runpy.run_path(str(ROOT / "scripts/record_release.py"))
-INTERFACE = json.loads((RELEASE / "interface.json").read_text())
-PRINTED = json.loads(gzip.decompress((RELEASE / "printed.json.gz").read_bytes()))
-RUNS = [name for name, job in RECORDER["FOLDERS"].items() if job.startswith("run ")]
+RELEASES = {folder.name: folder for folder in sorted(ROOT.glob("tests/cases/release-*"))}
+PRINTED = {
+    (release, job): printed
+    for release, folder in RELEASES.items()
+    for job, printed in json.loads(gzip.decompress((folder / "printed.json.gz").read_bytes())).items()
+}
+FOLDERS = {(release, job.partition(" --out ")[2]): job for release, job in PRINTED if " --out " in job}
+RUNS = [folder for folder, job in FOLDERS.items() if job.startswith("run ") and "--precision" not in job]
 
-pytestmark = pytest.mark.usefixtures("without_charts", "stored")
+# What CHANGELOG.md tells users to change. Everything else must work as it did.
+NEW_DEFAULTS = {"lang='en'": "lang=None", "player='heuristic'": "player='expert'"}
+UPGRADES = {
+    ("release-1", "balance"): "--player heuristic --stronger heuristic",
+    ("release-1", "tune"): "heuristic --opponent heuristic",
+    **{("release-1", command): "--player heuristic" for command in ("go-chart", "stop-chart", "advise")},
+}
+
+pytestmark = pytest.mark.usefixtures("without_charts")
 
 
 @pytest.fixture
-def stored():
-    shutil.copytree(RELEASE, ".", dirs_exist_ok=True)
+def stored(release, monkeypatch):
+    shutil.copytree(RELEASES[release], ".", dirs_exist_ok=True)
+    for manifest in Path().rglob("run.json"):
+        manifest.write_bytes(manifest.read_bytes().replace(RECORDER["HERE"].encode(), Path.cwd().as_posix().encode()))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # For `exec:python`.
+
+
+def interface(release):
+    return json.loads((RELEASES[release] / "interface.json").read_text())
+
+
+def upgraded(release, job):
+    return shlex.split(f"{job.replace('--out ', '--out new-')} {UPGRADES.get((release, job.split()[0]), '')}")
 
 
 def lost(was, now):
     return {name: gone for name in was if (gone := set(was[name]) - set(now[name]))}
 
 
-def test_every_function_class_and_argument_is_still_there():
-    now = RECORDER["api"]()
-    # lang=None is English too, unless MANPAN_LANG is set.
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_function_class_and_argument_is_still_there(release):
     now = {
-        name: [each.replace("lang=None", "lang='en'") for each in found] + list(found) for name, found in now.items()
+        name: [each.replace(new, old) for each in found for old, new in NEW_DEFAULTS.items()] + found
+        for name, found in RECORDER["api"]().items()
     }
-    assert lost(INTERFACE["api"], now) == {}
+    assert lost(interface(release)["api"], now) == {}
 
 
-def test_every_command_and_flag_is_still_there():
-    assert lost(INTERFACE["flags"], RECORDER["flags"](lambda *words: cli(*words).stdout)) == {}
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_command_and_flag_is_still_there(release):
+    assert lost(interface(release)["flags"], RECORDER["flags"](lambda *words: cli(*words).stdout)) == {}
 
 
 @pytest.mark.slow
@@ -58,48 +84,65 @@ def leaves(value, path=()):
         yield path, value
 
 
-def assert_keeps(was, now, may_differ=()):
+def assert_keeps(was, now, may_differ=(), numbers=True):
     """Sentences may be reworded, and an interval corrected. Every key stays, and every other number."""
     now = dict(leaves(now))
     for path, value in leaves(was):
         if path[0] in ("findings", "format_version"):
             continue
         assert path in now
-        if not isinstance(value, str) and not {"low", "high", "p_value", *may_differ} & set(path):
+        if numbers and not isinstance(value, str) and not {"low", "high", "p_value", *may_differ} & set(path):
             assert now[path] == pytest.approx(value), path
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", RECORDER["FOLDERS"])
-def test_a_stored_folder_gives_its_figures(name):
+@pytest.mark.parametrize(("release", "name"), FOLDERS)
+def test_a_stored_folder_gives_its_figures(release, name, stored):
     assert manpan.verify(name).ok
-    assert_keeps(PRINTED[f"{RECORDER['FOLDERS'][name]} --out {name}"], cli_json("report", name))
+    assert_keeps(PRINTED[release, FOLDERS[release, name]], cli_json("report", name))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("job", PRINTED)
-def test_a_command_prints_what_it_did(job):
-    # CMA-ES samples along eigenvectors, and where eigenvalues tie, the processor's BLAS kernel picks them.
-    searched = ["parameters", "edge", "generations"] if job.startswith("tune") else []
-    assert_keeps(PRINTED[job], cli_json(*shlex.split(job.replace("--out ", "--out new-"))), ["parts", *searched])
+@pytest.mark.parametrize(("release", "job"), PRINTED)
+def test_a_command_prints_what_it_did(release, job, stored):
+    # Searches and training use floating point, so the processor's BLAS kernel moves their results.
+    searched = job.startswith(("tune", "train"))
+    assert_keeps(
+        PRINTED[release, job],
+        cli_json(*upgraded(release, job)),
+        ["parts", "cpu_seconds_per_round"],
+        numbers=not searched,
+    )
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", RUNS)
-def test_a_stored_seed_gives_the_same_rows_and_plays_on(name):
-    Path("again").mkdir()
-    shutil.copy(f"{name}/run.json", "again")
+@pytest.mark.parametrize(("release", "name"), RUNS)
+def test_a_stored_seed_gives_the_same_rows_and_plays_on(release, name, stored):
+    def same():
+        if Path(name, "rounds").exists():
+            return same_rows(name, "again")
+        return len({json.dumps(cli_json("report", folder)["metrics"]) for folder in (name, "again")}) == 1
+
+    shutil.copytree(name, "again", ignore=shutil.ignore_patterns(*TABLES, "receipts", "totals"))
     manpan.run(out="again", resume=True, no_report=True)
-    assert same_rows(name, "again")
+    assert same()
     for folder in (name, "again"):
         manpan.run(out=folder, resume=True, matches=7, no_report=True)
-    assert same_rows(name, "again") and manpan.verify(name, run_code=True).ok
+    assert same() and manpan.verify(name, run_code=True).ok
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["compare", "balance"])
-def test_a_stored_study_is_extended_to_what_a_new_one_finds(kind):
+@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize(("kind", "figures"), [("compare", "pairs"), ("balance", "variants")])
+def test_a_stored_study_is_extended_to_what_a_new_one_finds(release, kind, figures, stored):
     extended = cli_json(kind, "--resume", "--out", kind, "--matches", 9)
-    new = cli_json(*shlex.split(RECORDER["FOLDERS"][kind].replace("--matches 6", "--matches 9")))
-    figures = "pairs" if kind == "compare" else "variants"
-    assert extended[figures] == new[figures]
+    cli_json(*upgraded(release, FOLDERS[release, kind]))
+    assert extended[figures] == cli_json(kind, "--resume", "--out", f"new-{kind}", "--matches", 9)[figures]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["release-2"])
+@pytest.mark.parametrize("file", ["train/strategy.toml", "fit/strategy.toml"])
+def test_a_stored_strategy_file_plays(release, file, stored):
+    (pair,) = manpan.compare([file, "random"], rounds=500, seed=1, no_report=True).data["pairs"]
+    assert pair["edge"]["value"] > 5

@@ -1,6 +1,5 @@
 """`expert`, its dials and its weights."""
 
-import hashlib
 import io
 import json
 import pickle
@@ -9,7 +8,6 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 from helpers import EVERY_GAME, ROOT, cli, cli_json, dealt, quick_run, same_rows, write
 from hypothesis import given
@@ -76,27 +74,6 @@ def test_a_unit_far_below_zero_stays_off():
         assert MATGO.compiled.expert.play_to_options(state, mind, options)
         values.append(options.wins[: options.length].tolist())
     assert values[0] == values[1]
-
-
-@pytest.mark.parametrize(
-    ("game", "digest"), [("matgo", "7f0398e3e7cd6ca8"), ("hoola", "62a1f4ffe10b9062"), ("gostop", "b7e061d5dae65b1a")]
-)
-def test_stored_weights_give_the_same_rows_in_every_release(game, digest):
-    """These weights use every row, so any change to an input shows."""
-    found, cells = find_game(game), np.arange(records.ROWS * records.WIDTH).reshape(records.ROWS, -1)
-    made = ((cells**2 % 1009 + cells // 7) % 161 - 80).astype(np.int16)
-    made[0] = made[records.RULE_ROWS : records.INPUT_ROWS] = 0
-    Path("made.npz").write_bytes(Weights.from_table(found, made).content(found))
-    dials = ["made.npz", "made.npz:mistakes=0.3", "made.npz:rollouts=8", "made.npz:stop_bias=0.2"]
-    quick_run(
-        "out",
-        game=game,
-        preset=list(found.presets)[-1],
-        players=dials[: found.seats(found.rules.defaults() | found.presets[list(found.presets)[-1]])],
-        matches=30,
-        match_rounds=10,
-    )
-    assert hashlib.sha256(pl.read_parquet("out/events/*.parquet").write_csv().encode()).hexdigest()[:16] == digest
 
 
 def rate(game, spec, metric):
