@@ -27,7 +27,7 @@ from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.adviser import Adviser
 from manpan.players.player import Player
-from manpan.players.spec import parse_player
+from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.simulate.options import GAME, PRESET, RULES
 
 
@@ -199,7 +199,7 @@ class Match:
         if failures:
             raise failures[0]
 
-    def suggest(self, player: Spec = "heuristic") -> Move:
+    def suggest(self, player: Spec = DEFAULT_PLAYER) -> Move:
         """The move that this SPEC, function or class makes here. It is not played."""
         stepper = self._stepper
         if self.over:

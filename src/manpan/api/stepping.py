@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 _OPPONENTS = replace(
     options.PLAYERS,
     help=Text(
-        "Who plays against you (heuristic): once, or once for each other seat.",
-        "상대 (heuristic). 한 번만 주거나 나머지 자리마다 한 번씩 줍니다.",
+        "Who plays against you (expert): once, or once for each other seat.",
+        "상대 (expert). 한 번만 주거나 나머지 자리마다 한 번씩 줍니다.",
     ),
 )
 _LENGTH = count("match_rounds", "N", Text("Rounds in the match (100).", "매치의 판 수 (100)."), 1, limits.PLAYED_ROUNDS)

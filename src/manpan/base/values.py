@@ -15,6 +15,7 @@ V = TypeVar("V")
 
 _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d*)?|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
 _MOST_CHARACTERS = 400
+_IN_THOUSANDS = re.compile(r"\D*(?P<first>[1-9]\d{0,2}(,\d{3})+)(,[1-9]\d{0,2}(,\d{3})+)*(\.\d+)?\D*")
 
 _ON = "true yes on 켬 켜기 켜짐 켜 있음 있다 예 네 사용 사용함 함 적용 허용 인정 가능 참 유"
 _OFF = (
@@ -177,3 +178,27 @@ def assignment(text: str, example: str) -> tuple[str, str]:
 def spelled(value: object) -> str:
     """A setting's value as it is typed on the command line."""
     return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list) else str(value)
+
+
+def split_list(text: str, source: str, most: float) -> list[str]:
+    """The values between the commas. Refused if the commas could also mark the thousands of a number up to `most`."""
+    text = unicodedata.normalize("NFKC", text)
+    for part in re.split(r",\s+", text):
+        grouped = _IN_THOUSANDS.fullmatch(part) if len(part) < _MOST_CHARACTERS else None
+        if re.search(r"\d,0\d\d(?!\d)", part) or (grouped and int(grouped["first"].replace(",", "")) <= most):
+            raise InputError(
+                Text(
+                    "In {source}, the commas could split values or mark thousands. Write a large number without "
+                    'commas, as in 12500 or 12_500. To list values, put a space after each comma, as in "12, 500".',
+                    "{source}에서 쉼표가 값을 나누는 것인지 천 단위 표시인지 알 수 없습니다. 큰 수는 12500 또는 "
+                    '12_500처럼 쉼표 없이 적고, 여러 값은 "12, 500"처럼 쉼표 뒤를 띄어 적으세요.',
+                ),
+                source=source,
+            )
+    return text.split(",")
+
+
+def spelled_list(values: Iterable[object]) -> str:
+    """Some values as `split_list` reads them."""
+    words = list(map(spelled, values))
+    return (", " if _IN_THOUSANDS.fullmatch(",".join(words)) else ",").join(words)

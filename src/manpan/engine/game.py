@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from manpan.engine.sheet import Sheet
 
 
-EXPERT = "expert"
+EXPERT, HEURISTIC = "expert", "heuristic"
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def usual_strategies(
     return {
         "random": StrategyInfo(Text("Picks uniformly among the legal moves", "가능한 수 가운데 아무것이나 고름"), Dice),
         "greedy": StrategyInfo(greedy, greed),
-        "heuristic": StrategyInfo(heuristic, weights, lambda _: 2e-6),
+        HEURISTIC: StrategyInfo(heuristic, weights, lambda _: 2e-6),
         "search": StrategyInfo(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
         EXPERT: StrategyInfo(expert, dials, lambda parameters: 2e-5 + 3e-5 * float(parameters["rollouts"])),
     }

@@ -11,7 +11,7 @@ from manpan.base.files import user_path
 from manpan.base.models import located
 from manpan.base.options import Spec
 from manpan.base.text import Text
-from manpan.engine.game import Game
+from manpan.engine.game import EXPERT, Game
 from manpan.players.compiled import CompiledFunction
 from manpan.players.kinds import KINDS
 from manpan.players.player import Player
@@ -19,7 +19,7 @@ from manpan.players.python import PythonFunction
 from manpan.players.strategy import Loaded
 from manpan.players.strategy_file import read_strategy_file
 
-DEFAULT_PLAYER = "heuristic"
+DEFAULT_PLAYER = EXPERT
 _FILE = re.compile(r"(?P<file>.*?\.toml)(?P<rest>:.*)?", re.IGNORECASE | re.DOTALL)
 
 

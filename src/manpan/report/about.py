@@ -6,10 +6,9 @@ from typing import Any, cast
 from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
-from manpan.engine.game import Game
+from manpan.engine.game import HEURISTIC, Game
 from manpan.engine.settings import RuleSet, Setting
 from manpan.players.player import Player
-from manpan.players.spec import DEFAULT_PLAYER
 from manpan.report.document import Cell, Command, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.simulate.plan import Plan
@@ -127,4 +126,4 @@ def heuristic_caution(plan: Plan) -> list[str]:
         "이 수치는 구간의 폭보다 누가 치느냐에 더 크게 좌우되며, heuristic은 최선의 전략과 거리가 있습니다. "
         "더 잘 치는 전략으로 확인하려면 --player expert 옵션으로 다시 실행하세요.",
     )
-    return when(all(player.strategy.base == DEFAULT_PLAYER for player in plan.players), str(text))
+    return when(all(player.strategy.base == HEURISTIC for player in plan.players), str(text))

@@ -1,6 +1,5 @@
 """The options that the jobs which play share."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -63,15 +62,7 @@ def _bankrolls(value: object, name: str) -> list[int]:
     from manpan.engine.settings import WON
     from manpan.engine.stakes import MOST_WON
 
-    if isinstance(value, str) and re.search(r"\d,0\d\d(?!\d)", value):
-        raise InputError(
-            Text(
-                "In --bankrolls {value} the commas split amounts. Write large numbers as 100_000 or 1e5.",
-                "--bankrolls {value}에서 쉼표는 금액을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요.",
-            ),
-            value=value,
-        )
-    listed = value.split(",") if isinstance(value, str) else value
+    listed = values.split_list(value, f"--bankrolls {value}", MOST_WON) if isinstance(value, str) else value
     if not isinstance(listed, list | tuple):
         raise InputError(
             Text(
@@ -160,10 +151,9 @@ PLAYERS = Option(
     partial(each, spec),
     "SPEC",
     Text(
-        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each "
-        "(heuristic).",
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (expert).",
         "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, "
-        "자리마다 한 번씩 줄 수도 있습니다 (heuristic).",
+        "자리마다 한 번씩 줄 수도 있습니다 (expert).",
     ),
     Shape.WORDS,
     "--player",

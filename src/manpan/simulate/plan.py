@@ -13,7 +13,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line, joined
-from manpan.base.values import spelled, whole
+from manpan.base.values import spelled, spelled_list, whole
 from manpan.engine.columns import FORMAT_VERSION, TABLES, Column, columns_of
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
@@ -237,7 +237,7 @@ def repeated(flag: str, values: Iterable[str]) -> list[str]:
 
 
 def bankroll_flags(players: Sequence[Player]) -> list[str]:
-    return ["--bankrolls", ",".join(str(player.bankroll) for player in players)] if players[0].bankroll else []
+    return ["--bankrolls", spelled_list(player.bankroll for player in players)] if players[0].bankroll else []
 
 
 _CALLED = {

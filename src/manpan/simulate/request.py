@@ -59,6 +59,14 @@ class Request:
             return cls(_checked(job, options, given))
         path = Path(CONFIG.parse(config, CONFIG.name))
         table = read_toml(path)
+        if all(value == {} for value in table.values()):
+            raise InputError(
+                Text(
+                    "{path} sets nothing. Check that it was saved, or leave it out to play the defaults.",
+                    "{path} 파일에 설정이 하나도 없습니다. 저장되었는지 확인하세요. 기본값으로 치려면 파일을 빼세요.",
+                ),
+                path=path,
+            )
         with located(config):
             lang = cast(str | None, given.get(LANG.name) or fold_keys(table).get(LANG.name))
             with speaking(lang):

@@ -21,8 +21,8 @@ POLICY = word(
     "player",
     "SPEC",
     Text(
-        "Who plays them out: heuristic (the default) or expert.",
-        "끝까지 쳐 볼 플레이어: heuristic(기본값) 또는 expert.",
+        "Who plays them out: expert (the default) or heuristic.",
+        "끝까지 쳐 볼 플레이어: expert(기본값) 또는 heuristic.",
     ),
 )
 DICE = count(

@@ -13,6 +13,7 @@ from manpan.base.files import Json
 from manpan.base.options import check_keywords
 from manpan.base.text import Text, joined
 from manpan.base.values import whole
+from manpan.engine.game import HEURISTIC
 from manpan.engine.stepper import Stepper
 from manpan.engine.typed import Assumed
 from manpan.games.registry import find_game
@@ -45,7 +46,7 @@ def advise_on(
     position = question.position
     policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
     learned = policy.strategy.weights and not policy.parameters["rollouts"]
-    if policy.chart or not (learned or policy.strategy.base == DEFAULT_PLAYER):
+    if policy.chart or not (learned or policy.strategy.base == HEURISTIC):
         raise InputError(
             Text(
                 "Moves are played out by {player}, or by a learned player such as expert. Give one of them, or a file "
@@ -53,7 +54,7 @@ def advise_on(
                 "끝까지 쳐 보는 것은 {player} 전략이나 expert 같은 학습한 플레이어만 할 수 있습니다. 그 가운데 하나나 "
                 "그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요.",
             ),
-            player=DEFAULT_PLAYER,
+            player=HEURISTIC,
         )
     gains = move_gains(position, policy, size, seed, position.codes)
     stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from manpan.base.text import Text
-from manpan.engine.game import EXPERT
+from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
@@ -19,6 +19,7 @@ PANELS = {
     MAIN: Text("as given", "기본"),
     "cautious": Text("cautious players", "신중한 전략"),
     "bold": Text("bold players", "과감한 전략"),
+    HEURISTIC: Text("heuristic players", "heuristic 전략"),
     EXPERT: Text("expert players", "expert 전략"),
     RETUNED: Text("retuned players", "다시 조정한 전략"),
     **{

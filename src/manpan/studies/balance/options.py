@@ -41,8 +41,8 @@ SOLVE = word(
 ROBUST = switch(
     "robust",
     Text(
-        "Repeat with the cautious, the bold and the expert player.",
-        "신중한 플레이어, 과감한 플레이어, expert로도 되풀이합니다.",
+        "Repeat with the cautious, the bold, the heuristic and the expert player.",
+        "신중한 플레이어, 과감한 플레이어, heuristic, expert로도 되풀이합니다.",
     ),
 )
 RETUNE = switch(
@@ -54,6 +54,6 @@ RETUNE = switch(
 )
 STRONGER = player(
     "stronger",
-    Text("The player whose edge measures skill (heuristic).", "실력의 효과를 잴 때 강한 쪽 플레이어 (heuristic)."),
+    Text("The player whose edge measures skill (expert).", "실력의 효과를 잴 때 강한 쪽 플레이어 (expert)."),
 )
 WEAKER = player("weaker", Text("Its opponent (greedy).", "그 상대 (greedy)."))

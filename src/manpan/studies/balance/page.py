@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from manpan.base.text import Text, command_line
-from manpan.base.values import spelled
+from manpan.base.values import spelled_list
 from manpan.engine.game import EXPERT
 from manpan.engine.measures import WINS
 from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
@@ -206,7 +206,7 @@ class _Page:
 
     def _command(self, folder: Path) -> str:
         study, game = self._study, self._plan.game
-        varied = (f"{name}={','.join(map(spelled, values))}" for name, values in study.sweeps.items())
+        varied = (f"{name}={spelled_list(values)}" for name, values in study.sweeps.items())
         skill = ("--stronger", study.stronger.stated(game), "--weaker", study.weaker.stated(game))
         switches = {"--grid": study.grid, "--robust": study.styles, "--retune": study.retune}
         return command_line(

@@ -67,7 +67,7 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
     game, sweeps = plan.game, asked_sweeps(request, plan.game)
     asked = asked_variants(request, plan, sweeps)
     stronger, weaker = player_for(request, game, STRONGER), player_for(request, game, WEAKER, _WEAKER)
-    styles = styled_players(game) if request[ROBUST] else {}
+    styles = styled_players(plan) if request[ROBUST] else {}
     span = None if (typed := request[SOLVE]) is None else Span.parse(game, typed)
     if span and (asked or not (request[TARGET] or stored)):
         raise InputError(

@@ -1,7 +1,6 @@
 """From what was asked to the variants that are played."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 
@@ -10,14 +9,14 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
 from manpan.base.names import squeezed
 from manpan.base.options import table
-from manpan.base.progress import notice
 from manpan.base.text import Text, duration
-from manpan.engine.game import EXPERT, Game
+from manpan.base.values import split_list
+from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.lists import ListSetting
 from manpan.engine.settings import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
-from manpan.players.spec import DEFAULT_PLAYER, parse_player
+from manpan.players.spec import parse_player
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
@@ -25,18 +24,18 @@ from manpan.studies.balance.design import Variant
 from manpan.studies.balance.options import AGAINST, GRID, VARIANTS, VARY
 
 
-def styled_players(game: Game) -> dict[str, Player]:
-    usual = parse_player(game, DEFAULT_PLAYER)
+def styled_players(plan: Plan) -> dict[str, Player]:
+    """The other players of `--robust`. The study's own player is not played a second time."""
+    game, usual = plan.game, parse_player(plan.game, HEURISTIC)
     styles = {name: usual.with_parameters(changes, name) for name, changes in game.styles.items()}
-    return styles | {EXPERT: parse_player(game, EXPERT)}
+    return styles | {name: parse_player(game, name) for name in (HEURISTIC, EXPERT) if plan.labels != [name]}
 
 
 def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
     sweeps: dict[str, list[Value]] = {}
     for key, typed in vary.items():
-        if isinstance(typed, str) and isinstance(
-            game.rules.declared().get(game.rules.spellings().get(squeezed(key), "")), ListSetting
-        ):
+        setting = game.rules.declared().get(game.rules.spellings().get(squeezed(key), ""))
+        if isinstance(typed, str) and isinstance(setting, ListSetting):
             raise InputError(
                 Text(
                     "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against "
@@ -46,23 +45,9 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
                 ),
                 key=key,
             )
-        listed = typed.split(",") if isinstance(typed, str) else typed
+        most = setting.high if setting and setting.numeric else 0
+        listed = split_list(typed, f"--vary {key}={typed}", most) if isinstance(typed, str) else typed
         given = listed if isinstance(listed, list | tuple | range) else [listed]
-        if isinstance(typed, str) and re.search(r"\d,0\d\d(?!\d)", typed):
-            raise InputError(
-                Text(
-                    "In --vary {key}={typed} the commas split values. Write large numbers as 100_000 or 1e5.",
-                    "--vary {key}={typed}에서 쉼표는 값을 나눕니다. 큰 수는 100_000 또는 1e5처럼 적으세요.",
-                ),
-                key=key,
-                typed=typed,
-            )
-        if isinstance(typed, str) and re.search(r"\d,\d{3}(?!\d)", typed):
-            read = Text(
-                "Note: --vary {key}={typed} is read as {n} values: {each}. For one large number, leave its commas out.",
-                "참고: --vary {key}={typed} 옵션은 값 {n}개({each})로 읽었습니다. 큰 수 하나라면 쉼표를 빼세요.",
-            )
-            notice(read(key=key, typed=typed, n=len(given), each=Text(" and ", " 및 ")().join(typed.split(","))))
         if not given:
             raise InputError(
                 Text(

@@ -9,7 +9,7 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
-from manpan.engine.game import EXPERT, Game
+from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.measures import Unit
 from manpan.engine.weights import Weights
 from manpan.players.player import Player
@@ -64,7 +64,7 @@ def _resolve(request: Request, stored: Training | None) -> Training:
     game = game_for(request, stored.plan if stored else None)
     start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
     opposed, any_rules = request[RIVAL] is not None, bool(request[ANY_RULES])
-    rivals = [player_for(request, game, RIVAL)]
+    rivals = [player_for(request, game, RIVAL, HEURISTIC)]
     if stored:
         said = {"--from": bool(start), "--opponent": opposed, "--any-rules": any_rules}
         was = {"--from": bool(stored.start), "--opponent": stored.opposed, "--any-rules": stored.any_rules}

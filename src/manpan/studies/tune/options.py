@@ -4,9 +4,9 @@ from manpan.base.options import Option, Shape, count, player, table, words
 from manpan.base.text import Text
 
 TUNED = player(
-    "player", Text("The strategy to start from (heuristic).", "출발점으로 삼을 전략 (heuristic)."), positional=True
+    "player", Text("The strategy to start from (expert).", "출발점으로 삼을 전략 (expert)."), positional=True
 )
-OPPONENT = player("opponent", Text("Whom to beat (heuristic).", "이겨야 할 상대 (heuristic)."))
+OPPONENT = player("opponent", Text("Whom to beat (expert).", "이겨야 할 상대 (expert)."))
 FIT = Option(
     "fit",
     table,
