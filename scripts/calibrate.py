@@ -1,32 +1,33 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
-    python scripts/calibrate.py [edges] [luck] [looks] [precision] [changes] [quantiles] [--repeats 1000]
+    python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [--repeats 1000]
 
-Each repeat has a seed of its own. The truth is the figure from all repeats together, whose error is a thirtieth
-of one repeat's at 1,000 repeats. Play and estimators are the product's own, without its files.
+Each repeat has deals of its own, and the truth is the figure from all the deals together. An end that is missing
+excludes nothing, so it covers. Play and estimators are the product's own, without its files.
 """
 
 import argparse
-import math
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial, reduce
-from itertools import product
-from operator import add, methodcaller
+from functools import partial
+from itertools import accumulate
+from operator import itemgetter
 from statistics import fmean, median, variance
+from types import SimpleNamespace
 
 import joblib
 
 import manpan
 from manpan.analysis.batch import Batch
-from manpan.analysis.measuring import Measuring
+from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure
-from manpan.analysis.points import SPREAD, TOP_SHARE, Points
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
 from manpan.players.player import Player
 from manpan.players.spec import parse_players
+from manpan.report.run.figures import Figures
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
@@ -36,21 +37,28 @@ from manpan.simulate.shard import Work, play_shard
 from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
-from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, Fit, change, combination, paired_share, ratio
+from manpan.stats.ratios import Fit, ratio
 from manpan.studies import edge
-from manpan.studies.balance.measure import panel_parts
-from manpan.studies.compare.design import Comparison, sequence_for
+from manpan.studies.balance.design import BASELINE
+from manpan.studies.balance.measure import Effects, panel_parts
+from manpan.studies.compare import measure as compare
+from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.luck import event_columns, luck_moments
-from manpan.studies.compare.measure import PARTS, pair_moments, parts_of, yardstick_work
+from manpan.studies.compare.measure import Standings, yardstick_work
 from manpan.studies.edge import RESULT_COLUMNS, Results, edge_work
 from manpan.studies.figures import measured
+from manpan.studies.sizing import Sizing
 
 FIRST_SEED = 1_000_000
 
 
+SIZES = (3, 10, 30, 100, 300, 1000, 3000)
+"""In matches."""
+
+
 def deals(rounds: int, **options: object) -> Plan:
-    return plan_for(Request.of(manpan.run, {"rounds": rounds, "events": "none", **options}), 1)
+    given = {"rounds": rounds, "events": "none", "players": "heuristic", **options}
+    return plan_for(Request.of(manpan.run, given), 1)
 
 
 def repeat(plan: Plan, trial: Callable[[Plan], object], repeats: int) -> list:
@@ -58,52 +66,148 @@ def repeat(plan: Plan, trial: Callable[[Plan], object], repeats: int) -> list:
     return joblib.Parallel(-1, backend="threading")(tasks)
 
 
-def coverage(samples: Sequence[Moments], fit: Callable[[Moments], Fit]) -> float:
-    truth = fit(reduce(add, samples)).value
-    return fmean(found.low <= truth <= found.high for found in (fit(sample).estimate() for sample in samples))
+def coverage(found: Sequence[Estimate], truth: float) -> float:
+    return fmean(low - 1e-9 <= truth <= high + 1e-9 for low, high in (each.ends for each in found))
 
 
 def covered(found: Sequence[Estimate], truth: float) -> str:
-    return f"{fmean(each.low <= truth <= (math.inf if each.high is None else each.high) for each in found):.1%}"
+    return f"{coverage(found, truth):.1%}"
 
 
 def played(work: Work, matches: range | None = None) -> object:
     return play_shard(work, matches or range(work.arms[0].matches), Halt()).result
 
 
-def compared(plan: Plan, players: list[Player]) -> dict[str, Moments]:
-    measuring = Measuring(RESULT_COLUMNS, lambda batches: pair_moments(Results.in_turn(batches)))
-    yardstick = yardstick_work(Comparison(plan, players, False, False, False, False), 1, plan.matches)
-    return played(Work(plan.seatings(*players), measuring)) | {"yardstick": played(yardstick)}
+Estimates = dict[str, Estimate]
+Job = tuple[Callable[[range], Summary], Callable[[Summary], Estimates]]
+"""How to summarise some matches, and how to get every estimate from a summary."""
+
+
+def at_every_size(title: str, job: Job, sizes: Sequence[int], repeats: int) -> None:
+    """Print a row with the mean and the lowest coverage of the job's figures at each size."""
+    summarise, estimates = job
+
+    def sample(first: int, size: int) -> tuple[Summary, Estimates]:
+        summary = summarise(range(first, first + size))
+        return summary if size == sizes[-1] else Summary(), estimates(summary)
+
+    found, first = {}, 0
+    for size in sizes:
+        tasks = (joblib.delayed(sample)(first + number * size, size) for number in range(repeats))
+        found[size] = joblib.Parallel(-1)(tasks)
+        first += repeats * size
+    truths = estimates(sum((summary for summary, _ in found[sizes[-1]]), Summary()))
+    cells = []
+    for size, samples in found.items():
+        shares = {
+            name: coverage([own[name] for _, own in samples if name in own] or [truth], truth.value)
+            for name, truth in truths.items()
+            if truth.value is not None and truth.low != truth.high
+        }
+        worst = sorted(shares, key=shares.__getitem__)[:3]
+        print(f"{title}, {size}:", *(f"{name} {shares[name]:.1%}" for name in worst), file=sys.stderr)
+        cells.append(f"{fmean(shares.values()):.1%}, {shares[worst[0]]:.1%}")
+    print(f"| {title} | {len(shares)} | {' | '.join([*cells, *[''] * (len(SIZES) - len(cells))])} |", flush=True)
+
+
+def heading(title: str) -> None:
+    print(f"| {title} | Figures | {' | '.join(f'{size:,}' for size in SIZES)} |\n|---|{'--:|' * (len(SIZES) + 1)}")
+
+
+def leaves(data: object, name: str = "") -> Iterator[tuple[str, Estimate]]:
+    """Every estimate in some JSON, by its path."""
+    if isinstance(data, dict) and "low" in data:
+        yield name, Estimate(**data)
+    elif isinstance(data, dict | list):
+        for key, each in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from leaves(each, f"{name}/{key}")
+
+
+def reader(arms: dict[str, Plan]) -> Read:
+    return lambda arm, matches, columns: played(Work([arms[arm]], Measuring(columns, itemgetter(0))), matches)
+
+
+def sized(length: int, **options: object) -> Plan:
+    return replace(deals(10**8, seed=FIRST_SEED, **options), match_rounds=length)
+
+
+def a_run(plan: Plan) -> Job:
+    def estimates(summary: Summary) -> Estimates:
+        folder = SimpleNamespace(plan=plan, precision=None, played=summary.size, rounds=0, gaps=list)
+        return dict(leaves(Figures(folder, summary).to_json()))
+
+    return partial(played, Work([plan], measuring_everything(plan))), estimates
+
+
+def figures(repeats: int) -> None:
+    heading("All of a run's figures")
+    room = {"fee_percent": 5, "refills": 1, "bankroll": 20_000}
+    for title, plan, sizes in (
+        ("Matgo, single rounds", sized(1), SIZES),
+        ("Matgo, `expert`, single rounds", sized(1, players="expert"), SIZES[:-1]),
+        ("Matgo, matches of 100", sized(100), SIZES[:4]),
+        ("Matgo with a fee and a refill, matches of 10", sized(10, rules=room), SIZES[:5]),
+        ("Go-Stop, single rounds", sized(1, game="gostop"), SIZES),
+        ("Hoola, matches of 10", sized(10, game="hoola"), SIZES[:5]),
+    ):
+        at_every_size(title, a_run(plan), sizes, repeats)
+
+
+def a_change(plan: Plan, rules: dict[str, object]) -> Job:
+    arms = {BASELINE: plan, "variant": replace(plan, rules={**plan.rules, **rules})}
+
+    def estimates(summary: Summary) -> Estimates:
+        effects = Effects(summary, "variant", arms["variant"], Effects(summary, BASELINE, plan, None, True), True)
+        return {name: effects.change(name) for name in effects.changes}
+
+    return lambda matches: Summary([matches], panel_parts(arms, True, reader(arms), matches)), estimates
+
+
+def changes(repeats: int) -> None:
+    heading("All of a variant's changes")
+    for title, plan, rules, sizes in (
+        ("single rounds", sized(1), {"three_ppeok_points": 0}, SIZES),
+        ("single rounds", sized(1), {"pibak_limit": 5}, SIZES),
+        ("single rounds", sized(1), {"gobak_multiplier": 1}, SIZES),
+        ("`expert`, single rounds", sized(1, players="expert"), {"three_ppeok_points": 0}, SIZES[:-1]),
+        ("matches of 20", sized(20), {"target_score": 3}, SIZES[:5]),
+    ):
+        ((key, value),) = rules.items()
+        at_every_size(f"`{key}={value}`, {title}", a_change(plan, rules), sizes, repeats)
+
+
+def a_comparison(plan: Plan, specs: Sequence[str]) -> Job:
+    study = Comparison(plan, parse_players(plan.game, specs), False, False, False, False)
+
+    def summarise(matches: range) -> Summary:
+        yardstick = played(yardstick_work(study, 1, len(matches)), matches)
+        return compare.summarise(study, reader(study.arms()), matches) + Summary((), {Key("yardstick"): yardstick})
+
+    def estimates(summary: Summary) -> Estimates:
+        yardsticks = {"1": summary.moments(Key("yardstick"))}
+        found = Standings(replace(study, plan=replace(plan, matches=summary.size), yardsticks=yardsticks), summary)
+        return {"edge": found.edge((0, 1)), "win_rate": found.win_rate((0, 1)), **found.parts((0, 1))}
+
+    return summarise, estimates
 
 
 def edges(repeats: int) -> None:
-    print("| At 5,000 deals | Edge | Win rate | More often | Bigger | Smaller | Win rate's gain from pairing |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for game, preset, specs in (
-        ("matgo", "plain", ("greedy", "random")),
-        ("matgo", "plain", ("heuristic", "greedy")),
-        ("matgo", "plain", ("heuristic", "heuristic:calls_go=false")),
-        ("hoola", "standard", ("heuristic", "greedy")),
+    heading("An edge, its parts and the win rate")
+    for game, specs in (
+        ("matgo", ("heuristic", "greedy")),
+        ("matgo", ("heuristic", "heuristic:calls_go=false")),
+        ("matgo", ("greedy:goes=3", "greedy:goes=4")),
+        ("hoola", ("heuristic", "greedy")),
     ):
-        plan = deals(5000, game=game, preset=preset)
-        samples = repeat(plan, partial(compared, players=parse_players(plan.game, specs)), repeats)
-        whole = {name: reduce(add, (sample[name] for sample in samples)) for name in samples[0]}
-        truth, *parts = (parts_of(each["parts"], plan.seats, ratio(each["yardstick"])) for each in (whole, *samples))
-        wins = ratio(whole["win_rate"])
-        cells = [
-            f"{coverage([sample['edge'] for sample in samples], ratio):.1%}",
-            covered([paired_share(sample["win_rate"]) for sample in samples], wins.value),
-            *(covered([each[name].estimate() for each in parts], truth[name].value) for name in PARTS[:3]),
-            f"{wins.value * (1 - wins.value) / whole['win_rate'].sums[(1,)] / wins.error**2:.1f}×",
-        ]
-        print(f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {' | '.join(cells)} |", flush=True)
+        title = f"{game.title()}, `{specs[0]}` over `{specs[1]}`"
+        at_every_size(title, a_comparison(sized(1, game=game), specs), SIZES, repeats)
 
 
 def adjusted(plan: Plan, players: list[Player]) -> tuple[Fit, Fit]:
     def measure(batches: Sequence[Batch]) -> tuple[Fit, Fit]:
         results = Results.in_turn(batches)
-        return controlled_ratio(luck_moments(batches, results)), ratio(results.edge())
+        plain = ratio(results.edge())
+        return controlled_ratio(luck_moments(batches, results)).like(plain), plain
 
     return played(Work(plan.seatings(*players), Measuring(RESULT_COLUMNS | event_columns(plan), measure)))
 
@@ -130,20 +234,25 @@ def luck(repeats: int) -> None:
 
 
 def looks(repeats: int) -> None:
-    plan = deals(20_000)
+    plan = deals(32_000)
     players = parse_players(plan.game, ["random", "random:dice=1"])
-    stops = list(
-        Comparison(plan, players, until_decided=True, adjust_luck=False, gauntlet=False, reported=False).looks()
-    )
+    early = Comparison(plan, players, until_decided=True, adjust_luck=False, gauntlet=False, reported=False)
+    stops = list(early.looks())
 
-    def false_winners(plan: Plan) -> tuple[bool, bool]:
+    def false_winners(plan: Plan) -> tuple[bool, bool, bool]:
         parts = [played(edge_work(plan, *players), range(*ends)) for ends in zip([0, *stops], stops, strict=False)]
-        fits = [ratio(reduce(add, parts[:count])) for count in range(1, len(parts) + 1)]
-        return any(sequence_for(plan).p_value(fit) < ALPHA for fit in fits), any(fit.p_value < ALPHA for fit in fits)
+        first, *later = fits = list(map(ratio, accumulate(parts)))
+        extended = Sizing(extended_from=stops[0]).sequence
+        return (
+            any(early.sequence(fit.units).p_value(fit) < ALPHA for fit in fits),
+            first.p_value < ALPHA or any(extended.p_value(fit) < ALPHA for fit in later),
+            any(fit.p_value < ALPHA for fit in fits),
+        )
 
-    ours, usual = map(fmean, zip(*repeat(plan, false_winners, repeats), strict=True))
-    print(f"| `random` against `random:dice=1`, {len(stops)} looks up to 20,000 deals | False winners |\n|---|--:|")
-    print(f"| `--until-decided` | {ours:.1%} |\n| The usual interval at the same looks | {usual:.1%} |", flush=True)
+    print(f"| Two equal players, {len(stops)} looks from 1,000 to 32,000 deals | False winners |\n|---|--:|")
+    ways = ("`--until-decided`", "Extended with `--resume` at every look", "The usual interval at every look")
+    for way, found in zip(ways, zip(*repeat(plan, false_winners, repeats), strict=True), strict=True):
+        print(f"| {way} | {fmean(found):.1%} |", flush=True)
 
 
 def stopped(plan: Plan, wanted: Precision) -> Summary:
@@ -162,7 +271,7 @@ def precision(repeats: int) -> None:
     for game, length, name, half_width in (
         ("matgo", 1, "dealer_win_rate", 0.01),
         ("matgo", 1, "chongtong_rate", 0.003),
-        ("matgo", 1, "mean_points", 1.5),
+        ("matgo", 1, "mean_points", 3),
         ("matgo", 20, "money_per_round", 200),
         ("matgo", 20, "bust_rate", 0.02),
         ("hoola", 1, "hoola_rate", 0.005),
@@ -179,67 +288,8 @@ def precision(repeats: int) -> None:
         print(f"| {game.title()}, `{name}={half_width}` | {length} | {taken:,.0f} | {share} |", flush=True)
 
 
-def variant_summaries(plan: Plan, variants: dict[str, object]) -> Summary:
-    """A balance study's summary of its main arms."""
-    arms = {"baseline": plan} | {
-        f"{key}={value}": replace(plan, rules={**plan.rules, key: value}) for key, value in variants.items()
-    }
-
-    def read(arm: str, matches: range, columns: dict) -> Batch:
-        return played(Work([arms[arm]], Measuring(columns, lambda batches: batches[0])), matches)
-
-    return Summary(parts=panel_parts(arms, True, read, range(plan.matches)))
-
-
-def paired_moments(summary: Summary, arm: str, figure: str) -> Moments:
-    shapes = {each.name: each for each in (SPREAD, TOP_SHARE)}
-    if figure in shapes:
-        return Points(summary, arm).paired(shapes[figure], Points(summary, "baseline"))
-    return summary.moments(Key(figure, arm))
-
-
-def changes(repeats: int) -> None:
-    print("| Change | Deals | Figure | Coverage | Flagged as unreliable | Gain from pairing |")
-    print("|---|--:|---|--:|--:|--:|")
-    for rounds, variants in ((20_000, {"pibak_limit": 5, "gobak_multiplier": 1}), (1000, {"three_ppeok_points": 0})):
-        summaries = repeat(deals(rounds), partial(variant_summaries, variants=variants), repeats)
-        whole = reduce(add, summaries)
-        figures = ("money_per_round", "mean_points", "dealer_win_rate", SPREAD.name, TOP_SHARE.name)
-        for arm, figure in product((f"{key}={value}" for key, value in variants.items()), figures):
-            samples, truth = (
-                [paired_moments(each, arm, figure) for each in summaries],
-                paired_moments(whole, arm, figure),
-            )
-            skews = (
-                samples if figure in figures[:3] else [paired_moments(each, arm, "mean_points") for each in summaries]
-            )
-            flagged = fmean(0 < sample.differing < FEW_UNITS or change(sample).too_skewed for sample in skews)
-            apart = math.hypot(*(combination(truth, {pair: 1}).error for pair in ((0, 1), (2, 3))))
-            share = covered([change(sample).estimate() for sample in samples], change(truth).value)
-            gain = (apart / change(truth).error) ** 2
-            print(f"| `{arm}` | {rounds:,} | `{figure}` | {share} | {flagged:.0%} | {gain:,.0f}× |", flush=True)
-
-
-def quantiles(repeats: int) -> None:
-    """A whole number's interval holds its ends, so it covers more often than 95%."""
-    print("| 10,000 rounds | Median | 90th percentile | 99th percentile | Spread | Top 1%'s share |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for game, length in product(("matgo", "hoola"), (1, 50)):
-        plan = replace(deals(10_000 // length, game=game, rules={"bankroll": 10**6}), match_rounds=length)
-        summaries = repeat(
-            plan, lambda plan: Summary(parts=played(Work([plan], measuring_everything(plan))).parts), repeats
-        )
-        truth, *samples = (Points(each, None) for each in (reduce(add, summaries), *summaries))
-        figures = [
-            *(methodcaller("quantile", level) for level in (0.5, 0.9, 0.99)),
-            *(methodcaller("estimate", measure) for measure in (SPREAD, TOP_SHARE)),
-        ]
-        cells = (covered(list(map(figure, samples)), figure(truth).value) for figure in figures)
-        print(f"| {game.title()}, in matches of {length} | {' | '.join(cells)} |", flush=True)
-
-
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (edges, luck, looks, precision, changes, quantiles)}
+    checks = {check.__name__: check for check in (figures, changes, edges, luck, looks, precision)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

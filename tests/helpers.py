@@ -157,3 +157,9 @@ def rule_sets(game):
     rules = find_game(game).rules
     optional = {name: values_of(name, each) for name, each in rules.declared().items()}
     return st.fixed_dictionaries({}, optional=optional).map(lambda given: rules.parse(given, "setting"))
+
+
+def is_a_little_wider(estimate, textbook):
+    """Whether an interval holds the textbook's, and allows for heavy tails without doubling."""
+    low, high = textbook
+    return estimate["low"] < low < high < estimate["high"] < estimate["low"] + 1.75 * (high - low)

@@ -80,7 +80,30 @@ def test_the_interval_counts_matches_not_rounds():
     found = quick_run("out", players="heuristic", matches=400, match_rounds=50).metrics["mean_points"]
     units = table("out", "rounds").group_by("match").agg(y=pl.col("points").sum(), x=pl.col("winner").count())
     error = (units["y"] - found.value * units["x"]).std() / np.sqrt(400) / units["x"].mean()
-    assert (found.n, (found.high - found.low) / 2) == (400, pytest.approx(1.966 * error, rel=1e-3))
+    assert (found.n, found.value - found.low) == (400, pytest.approx((1.966 + 6 / 400**0.5) * error, rel=1e-3))
+
+
+def test_with_refills_a_report_leads_with_the_risk_of_reaching_zero():
+    room = {"rules": {"refills": 3, "bankroll": 20_000}, "matches": 200, "match_rounds": 30}
+    found = quick_run("out", players=["heuristic", "random"], no_report=False, **room)
+    reached = table("out", "seats").group_by("match", "strategy").agg(zero=(pl.col("balance") == 0).any())
+    beginner = found.data["by_strategy"]["random"]["details"]
+    assert found.data["details"]["zero_rate"]["value"] == reached["zero"].mean()
+    assert beginner["zero_rate"]["value"] == reached.filter(strategy="random")["zero"].mean()
+    assert beginner["zero_rate"]["low"] > beginner["own_bust_rate"]["high"]
+    assert found.findings[0].startswith("random reaches 0 in")
+    assert (
+        quick_run("brief", players=["heuristic", "random"], **room).metrics["zero_rate"].value == reached["zero"].mean()
+    )
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_a_fee_does_not_turn_the_dealers_advantage_into_a_loss(game):
+    found = quick_run("out", game=game, rules={"fee_percent": 40}, rounds=3000, events="none", no_report=False).data
+    rows = table("out", "seats").join(table("out", "rounds"), ["match", "round"])
+    own, details = rows.filter(pl.col("seat") == pl.col("dealer"))["net"].mean(), found["details"]
+    assert details["dealer_net"]["value"] == pytest.approx(own - rows["net"].mean())
+    assert details["dealer_net_after_fees"]["value"] == pytest.approx(own) and own < 0 < details["dealer_net"]["value"]
 
 
 def test_hoola_figures():
@@ -116,6 +139,8 @@ def test_the_commands_in_a_report_do_what_they_say(game):
         "run",
         "--game",
         game,
+        "--player",
+        "heuristic",
         "--rule",
         "bankroll=9000",
         "--matches",

@@ -22,7 +22,9 @@ pytestmark = pytest.mark.usefixtures("without_charts")
 
 
 def test_streaks_and_comebacks_are_those_of_the_tables():
-    rare = manpan.run(matches=500, match_rounds=60, rules={"bankroll": 30_000}, seed=1, out="out").data["rare_events"]
+    rare = manpan.run(
+        players="heuristic", matches=500, match_rounds=60, rules={"bankroll": 30_000}, seed=1, out="out"
+    ).data["rare_events"]
     rows = table("out", "seats").join(table("out", "rounds"), ["match", "round"]).sort("match", "seat", "round")
     streaks, comebacks = [], []
     for (_, seat), own in rows.group_by("match", "seat"):

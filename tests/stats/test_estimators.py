@@ -4,17 +4,19 @@ import operator
 
 import numpy as np
 import pytest
+from helpers import is_a_little_wider
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
 from manpan.stats.controls import controlled_ratio, in_folds
-from manpan.stats.decisions import ConfidenceSequence, holm, trials_to_lead, units_to_tell
+from manpan.stats.counts import frequency, paired_share, share
+from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, holm, trials_to_lead, units_to_tell
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
-from manpan.stats.ratios import Fit, change, frequency, mean, paired_share, ratio, share
-from manpan.stats.student import critical_value
+from manpan.stats.ratios import FEW_UNITS, Fit, change, change_in_count, ratio
+from manpan.stats.student import both_tails, critical_value
 
 DICE = np.random.default_rng(1)
 SKEWED = (DICE.pareto(3, 500) * 100).astype(np.int64)
@@ -22,33 +24,78 @@ ONES = np.ones(500, np.int64)
 
 
 @pytest.mark.parametrize("units", [2, 3, 5, 6, 10, 30, 1000])
-def test_students_t(units):
-    assert critical_value(units) == pytest.approx(stats.t.ppf(0.975, units - 1), rel=1e-3)
+@pytest.mark.parametrize("z", [1.96, 3.6])
+def test_students_t(units, z):
+    assert critical_value(units, z) == pytest.approx(stats.t.isf(stats.norm.sf(z), units - 1), rel=1e-3)
 
 
-def test_a_mean_has_the_textbook_interval_and_skew():
+def test_a_mean_has_the_textbook_error_and_reaches_further_towards_its_tail():
     fit = ratio(Moments.of((SKEWED, ONES), skew=True))
-    assert (fit.estimate().low, fit.estimate().high) == pytest.approx(
-        stats.ttest_1samp(SKEWED, 0).confidence_interval()
-    )
-    assert fit.skew == pytest.approx(stats.skew(SKEWED))
-    assert Fit(1, 1, 500, 500, skew=5).too_skewed and not Fit(1, 1, 500, 500, skew=4).too_skewed
+    assert (fit.error, *fit.skews) == pytest.approx((stats.sem(SKEWED), 0, stats.skew(SKEWED) / 500**0.5))
+    found = fit.estimate()
+    assert is_a_little_wider(found.to_json(), stats.ttest_1samp(SKEWED, 0).confidence_interval())
+    assert found.high - found.value > 1.2 * (found.value - found.low)
 
 
-def test_a_change_is_the_paired_t_test():
+def test_a_change_is_paired():
     other = SKEWED + np.random.default_rng(2).integers(-9, 11, 500)
-    fit, oracle = change(Moments.of((other, ONES, SKEWED, ONES))), stats.ttest_rel(other, SKEWED)
-    assert (fit.estimate().low, fit.estimate().high) == pytest.approx(oracle.confidence_interval())
-    assert fit.p_value == pytest.approx(oracle.pvalue)
-    assert change(Moments.of((SKEWED, ONES, SKEWED, ONES))).estimate() == Estimate(0, 0, 0, 500)
+    fit = change(Moments.of((other, ONES, SKEWED, ONES), skew=True))
+    assert is_a_little_wider(fit.estimate().to_json(), stats.ttest_rel(other, SKEWED).confidence_interval())
 
 
-@pytest.mark.parametrize("successes", [0, 1, 40, 500])
+@pytest.mark.parametrize("size", [2, 10, 40, 150, 1000])
+@pytest.mark.parametrize("rate", [1, 0.03])
+def test_a_heavy_tailed_mean_is_covered_at_any_size(size, rate):
+    """The textbook interval covers as little as two thirds of these."""
+    dice = np.random.default_rng(size)
+    samples = np.rint(1000 * dice.lognormal(0, 1.2, (400, size)) * (dice.random((400, size)) < rate)).astype(np.int64)
+    found = [ratio(Moments.of((each, np.ones(size, np.int64)), skew=True)).estimate().ends for each in samples]
+    assert np.mean([low <= 1000 * rate * np.exp(0.72) <= high for low, high in found]) >= 0.93
+
+
+def test_an_amount_that_few_units_bear_on_has_no_interval_and_says_what_it_needs():
+    few = SKEWED + 7 * (np.arange(500) < 9)
+    found = change(Moments.of((few, ONES, SKEWED, ONES), skew=True))
+    assert (found.estimate(), found.p_value) == (Estimate(7 * 9 / 500, None, None, 500), 1)
+    assert found.estimate().needs * 9 > FEW_UNITS
+    assert change(Moments.of((SKEWED, ONES, SKEWED, ONES))).estimate() == Estimate(0, None, None, 500)
+
+
+def coverage_of_counts(size, rate, interval):
+    """Exact, over all that a binomial sample can be."""
+    ends = (
+        interval((np.arange(size) < seen).astype(np.int64), np.ones(size, np.int64)).ends for seen in range(size + 1)
+    )
+    covers = np.array([(low <= rate) & (rate <= high) for low, high in ends])
+    return (stats.binom.pmf(np.arange(size + 1)[:, None], size, rate) * covers).sum(axis=0).min()
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 12, 40, 200])
+@pytest.mark.parametrize(
+    "interval",
+    [
+        lambda y, x: share(Moments.of((y, x))),
+        lambda y, x: frequency(Moments.of((y, x))),
+        lambda y, x: change_in_count(Moments.of((y, x, 0 * y, x)), len(x)).estimate(),
+    ],
+)
+def test_counts_are_covered_at_any_size_and_rate(size, interval):
+    assert coverage_of_counts(size, np.geomspace(1e-4, 0.999, 500), interval) >= 0.94
+
+
+@pytest.mark.parametrize("successes", [1, 40, 250])
 def test_independent_trials_get_wilsons_interval(successes):
     found = share(Moments.of(((np.arange(500) < successes).astype(np.int64), ONES)))
-    assert (found.low, found.high) == pytest.approx(
-        stats.binomtest(successes, 500).proportion_ci(method="wilson"), abs=5e-4
-    )
+    assert found.ends == pytest.approx(stats.binomtest(successes, 500).proportion_ci(method="wilsoncc"), abs=5e-4)
+
+
+def test_a_total_without_its_skew_still_adds_up_and_is_cautious():
+    stored = Moments.of((SKEWED, ONES)).to_json()
+    del stored["nonzero"]
+    both = Moments.of((SKEWED, ONES), skew=True) + Moments.from_json(stored)
+    whole = Moments.of((np.tile(SKEWED, 2), np.tile(ONES, 2)), skew=True)
+    (low, high), (least, most) = (ratio(each).estimate().ends for each in (both, whole))
+    assert ratio(both).error == ratio(whole).error and low < least < most < high
 
 
 def test_trials_that_move_together_count_as_one():
@@ -60,7 +107,7 @@ def test_trials_that_move_together_count_as_one():
 def test_nothing_is_ever_zero_plus_or_minus_zero():
     never = Moments.of((0 * ONES, ONES))
     assert share(never).high > 0 and frequency(never).high > 0
-    assert mean(never) == Estimate(0, None, None, 500)
+    assert ratio(never).estimate() == Estimate(0, None, None, 500)
     assert share(Moments.of((0 * ONES, 0 * ONES))) == Estimate(None, None, None, 500)
 
 
@@ -70,7 +117,7 @@ def test_a_ratios_interval_covers_the_truth():
         trials = dice.integers(1, 30, 200)
         found = share(Moments.of((dice.binomial(trials, dice.beta(2, 6, 200)), trials)))
         covered += found.low <= 0.25 <= found.high
-    assert 930 <= covered <= 970
+    assert 935 <= covered <= 975
 
 
 @given(st.lists(st.integers(-(2**62), 2**62), min_size=2, max_size=30), st.integers(1, 29))
@@ -98,7 +145,17 @@ def test_a_confidence_sequence_survives_looks_that_break_the_usual_interval():
     sequence = ConfidenceSequence(1000)
     assert (z > 1.96).any(axis=1).mean() > 0.3
     assert (z > [sequence.width(int(units)) for units in looks]).any(axis=1).mean() <= 0.05
-    assert sequence.p_value(Fit(sequence.width(700), 1.0, 700, 700)) == pytest.approx(0.05)
+    later = after_a_first_look(100)
+    assert (z[:, 1:] > [later.width(int(units)) for units in looks[1:]]).any(axis=1).mean() <= 0.01
+
+
+@pytest.mark.parametrize("sequence", [None, ConfidenceSequence(1000), after_a_first_look(100)])
+@pytest.mark.parametrize("allowing", [{"skews": (0.1, 0.3)}, {"grain": 0.5}])
+def test_a_verdict_is_clear_exactly_when_the_interval_leaves_zero_out(sequence, allowing):
+    width = sequence.width(700) if sequence else stats.norm.ppf(0.975)
+    for end in Fit(0.0, 1.0, 700, 60, **allowing).estimate(width).ends:
+        touching = Fit(-end, 1.0, 700, 60, **allowing)
+        assert (sequence.p_value(touching) if sequence else touching.p_value) == pytest.approx(0.05, rel=0.01)
 
 
 def test_how_much_more_play():
@@ -110,13 +167,13 @@ def test_how_much_more_play():
 @example(8.0, 10**7 + 2)
 def test_p_values_are_students_far_into_the_tail(t, units):
     expected = 2 * stats.t.sf(t, units - 1)
-    assert Fit(t, 1.0, units, units).p_value == pytest.approx(expected, rel=1e-4, abs=1e-30)
+    assert both_tails(t, units) == pytest.approx(expected, rel=1e-4, abs=1e-30)
 
 
 def test_holm_over_many_small_samples_keeps_its_promise():
-    samples = np.random.default_rng(5).normal(size=(1000, 45, 10))
+    samples = np.random.default_rng(5).normal(size=(1000, 45, 30))
     studies = np.abs(samples.mean(axis=2)) / stats.sem(samples, axis=2)
-    assert np.mean([min(holm([Fit(t, 1.0, 10, 10).p_value for t in study])) < 0.05 for study in studies]) < 0.065
+    assert np.mean([min(holm([Fit(t, 1.0, 30, 30).p_value for t in study])) < 0.05 for study in studies]) <= 0.05
 
 
 def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():
@@ -126,10 +183,10 @@ def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():
     dice = np.random.default_rng(6)
     wins = dice.choice([0, 1, 2], 500, p=[0.04, 0.9, 0.06])
     found = paired_share(paired(wins))
-    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(wins / 2, 0).confidence_interval(), abs=5e-4)
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(wins / 2, 0).confidence_interval(), abs=1e-3)
     for rate in (0.002, 0.005, 0.02):
         repeats = [paired_share(paired(1 + dice.binomial(1, rate, 500))) for _ in range(500)]
-        assert np.mean([each.low <= 0.5 + rate / 2 <= each.high for each in repeats]) > 0.92
+        assert np.mean([each.low <= 0.5 + rate / 2 <= each.high for each in repeats]) >= 0.93
 
 
 def test_controls_narrow_an_interval_that_still_covers():
@@ -144,5 +201,5 @@ def test_controls_narrow_an_interval_that_still_covers():
         folds = list(map(operator.add, *halves))
         assert folds == in_folds(0, y, x, [useful, useless])
         fits.append(controlled_ratio(folds))
-    assert 0.92 < np.mean([fit.estimate().low < 50 < fit.estimate().high for fit in fits]) < 0.98
+    assert 0.93 < np.mean([fit.estimate().low < 50 < fit.estimate().high for fit in fits]) < 0.995
     assert np.mean([fit.error for fit in fits]) == pytest.approx(100 / 200**0.5, rel=0.05)

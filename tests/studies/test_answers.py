@@ -8,9 +8,10 @@ from helpers import cli, cli_json, quick_run
 import manpan
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.ranking import ranks
+from manpan.studies.fit.measure import is_met
 
 pytestmark = pytest.mark.usefixtures("without_charts")
-RICH = {"players": "greedy", "rules": {"bankroll": 10**9}, "seed": 1}
+RICH = {"players": "greedy", "stronger": "heuristic", "rules": {"bankroll": 10**9}, "seed": 1}
 
 
 def solved(span, *targets, **options):
@@ -43,6 +44,22 @@ def test_solve_says_when_there_is_no_single_boundary():
     turning = solved("money_limit=0..5000", "money_per_round<=500", rounds=1000, preset="plain")
     assert "is not monotone" in " ".join(turning.findings)
     assert turning.data["solution"]["value"] == pytest.approx(500, abs=15)
+
+
+@pytest.mark.slow
+def test_a_value_that_fails_its_confirmation_is_not_called_the_answer(monkeypatch):
+    monkeypatch.setattr("manpan.studies.balance.solve._FRESH_SIZE", 1)
+    monkeypatch.setattr("manpan.studies.balance.solve._CONFIRMATIONS", 1)
+    studies = (
+        solved("mission_rate=0..1", "mission_round_rate<=0.3", rounds=500, seed=n, no_report=True) for n in range(9)
+    )
+    found = next(each for each in studies if each.data["solution"] and not each.data["solution"]["confirmed"])
+    assert found.findings[0].startswith("No value of mission_rate is confirmed")
+    assert "The answer is" not in " ".join(found.findings)
+
+
+def test_a_wide_interval_does_not_make_a_distant_figure_a_fit():
+    assert is_met(0.4, Estimate(0.385, 0.37, 0.4, 9)) and not is_met(0.4, Estimate(0.3, 0.1, 0.5, 9))
 
 
 @pytest.mark.slow
@@ -86,6 +103,7 @@ def test_a_fit_meets_the_figures_of_a_known_player():
     )
     found = cli_json(
         "tune",
+        "heuristic",
         "--fit",
         f"go_rate={known}",
         "--fit",
@@ -99,6 +117,8 @@ def test_a_fit_meets_the_figures_of_a_known_player():
     )
     assert (found["fit"]["go_rate"]["met"], found["fit"]["chongtong_rate"]["met"]) == (True, False)
     assert "chongtong_rate=50% is out of reach" in " ".join(found["findings"])
+    comment = Path(found["strategy_file"]).read_text(encoding="utf-8").partition("\n")[0]
+    assert "It misses chongtong_rate=0.5" in comment and "Fitted to" not in comment
     again = quick_run("again", players=found["strategy_file"], rounds=30_000, events=0, seed=2).metrics["go_rate"]
     assert again.value == pytest.approx(known, abs=0.02) != found["before"]["go_rate"]["value"]
     assert cli_json("report", found["folder"])["fit"] == found["fit"]
@@ -130,21 +150,21 @@ def test_skill_is_ranked_on_a_measure_that_doubling_leaves_alone():
     assert (lottery["skill_rank"], lottery["skill_tied_with"]) == (3, [])
 
 
-def test_overlapping_intervals_are_ties():
+def test_overlapping_intervals_leave_the_order_open():
     found = ranks(
         {name: Estimate(value, value - 1, value + 1, 9) for name, value in zip("abcd", (5, 9, 4, 2.5), strict=True)}
     )
     assert {name: str(rank) for name, rank in found.items()} == {
         "b": "1",
-        "a": "2–3, tied",
-        "c": "2–4, tied",
-        "d": "3–4, tied",
+        "a": "between 2 and 3",
+        "c": "between 2 and 4",
+        "d": "between 3 and 4",
     }
 
 
 @pytest.mark.usefixtures("without_charts")
 def test_a_charts_variant_is_the_chart_under_that_rule():
-    size = {"matches": 300, "match_rounds": 20, "seed": 1}
+    size = {"players": "heuristic", "matches": 300, "match_rounds": 20, "seed": 1}
     varied = manpan.chart(vary={"gobak_multiplier": "10"}, out="varied", **size)
     (variant,) = varied.data["variants"]
     assert variant["charts"] == manpan.chart(rules={"gobak_multiplier": 10}, out="alone", **size).data["charts"]

@@ -2,8 +2,9 @@ import re
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, strict_json, table, write
+from helpers import EVERY_GAME, cli, cli_json, is_a_little_wider, quick_run, table, write
 from scipy import stats
 
 import manpan
@@ -14,7 +15,9 @@ pytestmark = pytest.mark.usefixtures("without_charts")
 
 
 def study(**options):
-    return manpan.balance(**{"seed": 1, "matches": 100, "match_rounds": 20, **options}).data
+    return manpan.balance(
+        **{"seed": 1, "players": "heuristic", "stronger": "heuristic", "matches": 100, "match_rounds": 20, **options}
+    ).data
 
 
 def changes(variant):
@@ -38,8 +41,7 @@ def test_a_variant_is_a_plain_run_and_its_change_is_paired():
         == quick_run("plain", players="heuristic", rounds=5000, rules={"pibak_limit": 5}).data["metrics"]
     )
     oracle = stats.ttest_rel(*(table(f"out/arms/{arm}", "rounds")["money"] for arm in (variant["arm"], "baseline")))
-    change = variant["changes"]["money_per_round"]
-    assert (change["low"], change["high"]) == pytest.approx(oracle.confidence_interval())
+    assert is_a_little_wider(variant["changes"]["money_per_round"], oracle.confidence_interval())
     assert "pibak_rate" in variant["clear"] and "pi-bak falls from" in variant["finding"]
 
 
@@ -73,9 +75,76 @@ def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
     carry, gobak, rare = result.data["variants"]
     assert [each["status"] for each in (carry, gobak, rare)] == ["never_in_play", "never_in_play", "few_differences"]
     assert "never came into play: no difference in 1,000 deals" in gobak["finding"] and "Go-rate" in gobak["finding"]
-    assert "mean_points" in rare["unreliable"] and any(
-        "Warning" in each and "three_ppeok_points=0" in each for each in result.findings
+    for variant in (gobak, rare):
+        change = variant["changes"]["mean_points"]
+        assert (change["low"], change["high"]) == (None, None) and "mean_points" in variant["unreliable"]
+        assert variant["changes"]["dealer_win_rate"]["low"] < 0 < variant["changes"]["dealer_win_rate"]["high"]
+    assert f"needs about {rare['matches_needed']:,} matches" in rare["finding"]
+
+
+def test_without_a_size_it_plays_on_until_a_rare_rule_has_an_interval(monkeypatch):
+    asked = {"vary": {"three_ppeok_points": [0]}, "matches": None, "match_rounds": 1, "no_report": True}
+    found = study(**asked, tables="none", out="out")
+    assert 2000 < found["matches"] < 100_000 and found["extended_from"] is None
+    assert found["variants"][0]["changes"]["money_per_round"]["low"] is not None
+    assert manpan.balance(out="out", resume=True).data == found
+    assert study(**asked | {"matches": found["matches"]})["variants"] == found["variants"]
+    monkeypatch.setattr("manpan.studies.sizing._CAP_ROUNDS", 2)
+    capped = study(**asked)
+    assert capped["matches"] <= 4000 < capped["variants"][0]["matches_needed"]
+
+
+def test_an_extended_study_allows_for_the_look_that_came_before():
+    asked = {"vary": {"pibak_limit": [5]}, "target": ["go_rate<=0.9"], "no_report": True}
+    study(**asked, out="out")
+    extended, fresh = manpan.balance(out="out", resume=True, matches=200), study(**asked, matches=200)
+    assert extended.data["extended_from"] == 100 and "extended from 100 matches" in extended.findings[-1]
+    for part, name in (("changes", "money_per_round"), ("changes", "go_rate"), ("metrics", "go_rate")):
+        wide, usual = (each["variants"][0][part][name] for each in (extended.data, fresh))
+        assert wide["value"] == usual["value"] and wide["high"] - wide["low"] > 1.5 * (usual["high"] - usual["low"])
+
+
+def test_a_target_on_the_tail_is_not_met_by_a_sample_that_has_hardly_seen_it():
+    asked = {"vary": {"point_value": [100]}, "target": ["top_1_percent_share<=25%"], "no_report": True}
+    found = study(**asked, matches=None, match_rounds=None, rounds=1000, seed=2)["baseline"]
+    assert found["details"]["top_1_percent_share"]["value"] < 0.25 and [*found["targets"].values()] == ["undecided"]
+
+
+def test_the_default_player_gets_the_sign_of_a_lower_target_right():
+    """With heuristic, the money in a round falls by about 500 won."""
+    found = manpan.balance(vary={"target_score": [3]}, matches=300, seed=1, no_report=True, tables="none").data
+    assert (
+        found["strategies"][0]["label"] == "expert" and found["variants"][0]["changes"]["money_per_round"]["value"] > 0
     )
+
+
+def test_a_figure_that_an_arm_does_not_measure_is_never_zero():
+    missions = {"missions": [{"name": "mine", "cards": ["1g", "3g"]}], "mission_unconditional_share": 0.25}
+    variants = {"listed": missions, "refilled": {"refills": 1}}
+    rules = {"mission_unconditional_share": 0.25, "fee_percent": 5, "bankroll": 5000}
+    targets = ["mission:unconditional:drawn<=0.01", "money_growth_per_round>=0"]
+    found = study(variants=variants, rules=rules, target=targets, no_report=True)
+    (listed, refilled), baseline = found["variants"], found["baseline"]
+    assert listed["details"]["mission:unconditional:drawn"]["low"] > 0.05
+    assert listed["detail_changes"]["mission:unconditional:drawn"] == {"value": None, "low": None, "high": None, "n": 0}
+    assert not any(name.startswith("mission:") for name in listed["clear"])
+    assert [*baseline["targets"].values()] == ["undecided", "misses"]
+    growth = [each["details"]["money_growth_per_round"]["value"] for each in (baseline, refilled)]
+    assert growth[0] == -baseline["metrics"]["fee_per_round"]["value"]
+    assert refilled["detail_changes"]["money_growth_per_round"]["value"] == pytest.approx(growth[1] - growth[0])
+
+
+@pytest.mark.slow
+def test_every_arm_has_a_label_of_its_own_and_notable_rounds_carry_it():
+    variants = {"baseline": {"shake_multiplier": 10}, "pibak_limit=5": {"pibak_limit": 6}}
+    found = study(vary={"pibak_limit": [5]}, variants=variants, out="out")
+    labels = ["pibak_limit=5", "baseline #2", "pibak_limit=5 #2"]
+    assert [variant["name"] for variant in found["variants"]] == labels
+    biggest = pl.read_csv("out/report/tables/notable_rounds.csv").filter(pl.nth(0) == "Most points").rows()
+    arms = dict(zip(["baseline", *labels], ["baseline", *(each["arm"] for each in found["variants"])], strict=True))
+    assert {label: value for _, value, label, _ in biggest} == {
+        label: table(f"out/arms/{arm}", "rounds")["points"].max() for label, arm in arms.items()
+    }
 
 
 @pytest.mark.slow
@@ -103,6 +172,8 @@ def test_grids_presets_files_and_targets(tmp_path):
         "pibak_limit=5,6",
         "--vary",
         "bombs=true,false",
+        "--player",
+        "heuristic",
         "--rounds",
         500,
         "--seed",
@@ -136,7 +207,7 @@ def test_skill_against_luck():
 def test_other_players_are_tried_and_sign_changes_flagged(monkeypatch):
     monkeypatch.setattr(retune, "_GENERATIONS", 1)
     same, other = study(game="hoola", vary={"players": [4, 2]}, robust=True, retune=True, out="out")["variants"]
-    assert other["changes_with"].keys() == {"cautious", "bold", "expert", "retuned"}
+    assert other["changes_with"].keys() == {"cautious", "bold", "heuristic", "expert", "retuned"}
     assert {change["value"] for panel in same["changes_with"].values() for change in panel.values()} == {0}
     flipped = {
         (name, panel)
@@ -187,10 +258,30 @@ def test_the_findings_do_not_tell_that_what_is_switched_off_falls_to_0():
     assert "bomb per round" not in " ".join(found.findings)
 
 
-def test_a_list_that_looks_like_one_number_is_read_aloud():
-    ended = cli("balance", "--vary", "bankroll=12,500", "--rounds", 5, "--json")
-    assert "bankroll=12,500 is read as 2 values: 12 and 500" in ended.stderr
-    assert [variant["rules"]["bankroll"] for variant in strict_json(ended.stdout)["variants"]] == [12, 500]
+@pytest.mark.parametrize("typed", ["12,500", "100,000", "12,500,25,500", "12,500원", "5, 12,500"])
+def test_a_list_that_also_reads_as_one_number_is_refused(typed):
+    for words in (("balance", "--vary", f"bankroll={typed}"), ("run", "--bankrolls", typed)):
+        assert "mark thousands" in cli(*words, "--rounds", 5, code=2).stderr
+    with pytest.raises(manpan.InputError, match="mark thousands"):
+        manpan.balance(vary={"bankroll": typed})
+
+
+@pytest.mark.slow
+def test_a_list_that_can_be_read_only_one_way_is_taken_and_printed_so():
+    vary = {"bankroll": "12, 500", "point_value": "1000,200", "carry_limit": "8,128"}
+    found = study(vary=vary, matches=2, out="out")
+    assert [value for each in found["variants"] for value in each["rules"].values()] == [12, 500, 1000, 200, 8, 128]
+    assert "'bankroll=12, 500'" in Path("out/report/report.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("text", ["", "# to do\n", "\ufeff[rules]\n"])
+@pytest.mark.parametrize("command", ["run", "balance"])
+def test_an_empty_config_is_refused(command, text):
+    assert "sets nothing" in cli(command, write(Path("empty.toml"), text), code=2).stderr
+
+
+def test_a_study_takes_twelve_targets():
+    assert "limit of 12" in cli("balance", *["--target", "go_rate<=0.5"] * 13, code=2).stderr
 
 
 def test_without_a_report_the_figures_are_the_same():

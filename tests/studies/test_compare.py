@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, table
+from helpers import EVERY_GAME, cli, cli_json, is_a_little_wider, table
 from scipy import stats
 
 import manpan
@@ -40,9 +40,7 @@ def test_the_edge_is_that_of_the_kept_runs_and_its_parts_add_up():
     nets = (
         sum(table(f"out/arms/0-vs-1-seat-{seat}", "seats").filter(seat=seat)["net"].to_numpy() for seat in (0, 1)) / 200
     )
-    assert (pair["edge"]["low"], pair["edge"]["high"]) == pytest.approx(
-        stats.ttest_1samp(nets, 0).confidence_interval()
-    )
+    assert is_a_little_wider(pair["edge"], stats.ttest_1samp(nets, 0).confidence_interval())
     assert sum(part["value"] for part in pair["parts"].values()) == pytest.approx(pair["edge"]["value"])
     assert pair["parts"]["winning_bigger"]["low"] > pair["parts"]["losing_smaller"]["high"]
     winners = pl.concat(table(f"out/arms/0-vs-1-seat-{seat}", "rounds")["winner"] == seat for seat in (0, 1))
@@ -84,7 +82,7 @@ def test_a_comparison_is_repaired_extended_and_guarded_on_resume():
     shutil.rmtree("out/arms/0-vs-1-seat-1")
     assert "missing" in cli("verify", "out", code=1).stdout
     (resumed,) = cli_json("compare", "--resume", "--out", "out", "--rounds", 3000)["pairs"]
-    assert resumed["edge"] == pairs("greedy", "random", rounds=3000)[0]["edge"]
+    assert resumed["edge"]["value"] == pairs("greedy", "random", rounds=3000)[0]["edge"]["value"]
     assert "goes was 0" in cli("compare", "greedy:goes=1", "random", "--resume", "--out", "out", code=2).stderr
     assert "manpan compare" in cli("run", "--resume", "--out", "out", code=2).stderr
     assert json.loads(Path("out/run.json").read_text())["status"] == "complete"
@@ -96,7 +94,35 @@ def test_an_extended_comparison_has_the_figures_of_a_new_one(until_decided):
     players = ("random", "random:dice=1")
     pairs(*players, rounds=300, until_decided=until_decided, out="out")
     extended = manpan.compare(resume=True, out="out", rounds=6000).data["pairs"]
-    assert extended == pairs(*players, rounds=6000, until_decided=until_decided) == cli_json("report", "out")["pairs"]
+    fresh = pairs(*players, rounds=6000, until_decided=until_decided)
+    assert extended == cli_json("report", "out")["pairs"] and extended[0]["edge"]["value"] == fresh[0]["edge"]["value"]
+    assert (extended == fresh) == until_decided
+
+
+def test_a_second_look_needs_more_evidence_than_a_first():
+    players, options = ("heuristic", "greedy"), {"no_report": True, "tables": "none"}
+    pairs(*players, rounds=100, out="out", **options)
+    (extended,) = manpan.compare(resume=True, out="out", rounds=200).data["pairs"]
+    (fresh,) = pairs(*players, rounds=200, **options)
+    assert extended["edge"]["value"] == fresh["edge"]["value"]
+    assert (fresh["winner"], extended["winner"]) == ("heuristic", None) and extended["edge"]["low"] < 0
+    assert manpan.compare(resume=True, out="out", rounds=5000).data["extended_from"] == 100
+    assert manpan.write_report("out").data["pairs"][0]["winner"] == "heuristic"
+
+
+def test_players_that_seldom_differ_get_no_interval_or_more_play():
+    players = ("greedy:goes=5", "greedy:goes=6")
+    short = manpan.compare(players, rounds=300, seed=1, no_report=True)
+    assert short.data["pairs"][0]["edge"]["low"] is None and short.data["pairs"][0]["too_skewed"]
+    (pair,) = pairs(*players, rounds=None, match_rounds=1, no_report=True, tables="none")
+    assert pair["edge"]["n"] > 2000 and pair["edge"]["low"] is not None
+
+
+def test_a_ranking_claims_no_order_that_it_cannot_show():
+    found = manpan.compare(["random", "random:dice=1", "random:dice=2"], rounds=200, seed=1, no_report=True).findings
+    assert found[0].startswith("Cannot tell which of 3 ranks first") and " > " not in found[1]
+    clear = manpan.compare(["random", "random:dice=1", "greedy"], rounds=1000, seed=1, no_report=True).findings
+    assert clear[0].startswith("greedy ranks first") and "greedy > random" in clear[1] and " ? random" in clear[1]
 
 
 @pytest.mark.slow
@@ -106,7 +132,7 @@ def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
     ]
     for figures in zip(*([pair["win_rate"], *list(pair["parts"].values())[:3]] for pair in found), strict=True):
         stated = stats.tmean([(each["high"] - each["low"]) / 3.92 for each in figures])
-        assert 0.7 < stats.tstd([each["value"] for each in figures]) / stated < 1.3
+        assert 0.55 < stats.tstd([each["value"] for each in figures]) / stated < 1.2
 
 
 def test_a_forecast_counts_the_slow_pairs_that_come_last(monkeypatch):
@@ -149,5 +175,6 @@ def test_a_gauntlet_plays_the_first_against_each_and_its_ratings_restate_the_edg
 
 def test_between_two_seats_a_rating_is_the_mean_edge_with_a_draw_against_itself():
     for row in manpan.compare(["greedy", "random", "heuristic"], rounds=300, seed=1, no_report=True).data["ranking"]:
-        for end in ("value", "low", "high"):
-            assert row["rating"][end] == pytest.approx(row["edge"][end] * 2 / 3)
+        rating, edge = row["rating"], row["edge"]
+        assert rating["value"] == pytest.approx(edge["value"] * 2 / 3)
+        assert rating["high"] - rating["low"] == pytest.approx((edge["high"] - edge["low"]) * 2 / 3, rel=0.35)

@@ -12,10 +12,11 @@ from manpan.store import folder
 pytestmark = pytest.mark.usefixtures("without_charts")
 
 WANTED = {"dealer_win_rate": 0.015, "mean_points": 0.3}
+RARE_WINS = {"target_score": 38, "chongtong_points": 0, "three_ppeok_points": 0, "floor_four": "void"}
 
 
 def half_width(estimate):
-    return (estimate.high - estimate.low) / 2
+    return max(estimate.high - estimate.value, estimate.value - estimate.low)
 
 
 def test_it_stops_at_the_first_look_that_is_narrow_enough_whatever_plays_it():
@@ -57,7 +58,7 @@ def test_damage_does_not_shrink_it_and_a_plain_run_can_be_played_on_to_a_precisi
     quick_run("out", rounds=1200, tables="none")
     size = manpan.run(out="out", resume=True, precision=WANTED).data["matches_played"]
     assert size == quick_run("fresh", rounds=10**6, precision=WANTED).data["matches_played"]
-    manpan.run(out="out", resume=True, precision={"dealer_win_rate": 0.5})
+    manpan.run(out="out", resume=True, precision={"dealer_win_rate": 0.4})
     next(Path("out/totals").iterdir()).write_bytes(b"lost")
     assert manpan.run(out="out", resume=True).data["matches_played"] == size
 
@@ -74,10 +75,27 @@ def test_any_figure_may_be_named_in_flags_or_in_a_config():
     assert [each["met"] for each in flags["precision"].values()] == [True, True]
 
 
+def test_both_sides_of_a_lopsided_interval_must_be_narrow_enough():
+    (found,) = (
+        quick_run("out", matches=10**4, match_rounds=5, precision={"bust_rate": 0.012}).data["precision"].values()
+    )
+    got = found["got"]
+    assert got["value"] - got["low"] < got["high"] - got["value"] == found["half_width"] <= 0.012
+
+
+def test_without_a_size_a_run_plays_on_for_a_headline_figure():
+    found = quick_run("out", match_rounds=1, tables="none", preset="plain", rules=RARE_WINS)
+    assert found.data["matches"] > 10_000 and found.metrics["mean_points"].high and found.data["too_skewed"] == []
+    short = quick_run("short", rounds=10_000, preset="plain", rules=RARE_WINS)
+    assert (
+        "mean_points" in short.data["too_skewed"] and f"{short.data['matches_needed']:,} matches" in short.findings[-1]
+    )
+
+
 def test_an_interval_that_cannot_be_trusted_does_not_stop_it():
-    found = quick_run("out", rounds=1300, precision={"push_rate": 0.9, "unpaid_per_round": 1e6})
+    found = quick_run("out", rounds=1300, precision={"push_rate": 0.4, "unpaid_per_round": 1e6})
     assert found.data["matches_played"] == 1300
-    assert sum("too rare, constant or skewed" in each for each in found.findings) == 2
+    assert sum("too rare or too constant" in each for each in found.findings) == 2
 
 
 @pytest.mark.parametrize(
@@ -89,6 +107,8 @@ def test_an_interval_that_cannot_be_trusted_does_not_stop_it():
         (["mean_points=-1"], "above 0"),
         (["mean_points=nan"], "needs a number"),
         (["mean_points=5%"], "needs a number"),
+        (["go_rate=1"], "means ±100%"),
+        (["top_1_percent_share=0.5"], "means ±50%"),
         (["go_rate=5"], "between 0 and 1"),
         (["go_rate=0.1", "go_rate=0.2"], "two half-widths"),
         (["go_rate=0.1"] * 13, "limit of 12"),

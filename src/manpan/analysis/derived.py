@@ -29,8 +29,12 @@ OF_THE_MATCH = {
     "came_back": Text(
         "Whether the player then reaches the bankroll again, without a refill", "그 뒤 충전 없이 본전을 찾았는지"
     ),
+    "reached_zero": Text(
+        "Whether the player ever ends a round with 0, refilled or not",
+        "그 매치에서 잔액이 0이 된 적이 있는지(충전 여부와 무관)",
+    ),
 }
-FLAGS = ("fell_to_a_tenth", "came_back")
+FLAGS = ("fell_to_a_tenth", "came_back", "reached_zero")
 
 
 class Derived(NamedTuple):
@@ -85,7 +89,7 @@ def _follow(starts: Values, winners: Values, balances: Values, nets: Values, sea
             rows = range(starts[match] * seats + seat, starts[match + 1] * seats, seats)
             bankroll = balances[rows.start] - nets[rows.start]
             losses = wins = most_losses = most_wins = 0
-            down = fell = came_back = False
+            down = fell = came_back = reached_zero = False
             for index, row in enumerate(rows):
                 found[0, row], found[1, row] = losses, wins
                 winner, balance = winners[starts[match] + index], balances[row]
@@ -95,5 +99,7 @@ def _follow(starts: Values, winners: Values, balances: Values, nets: Values, sea
                 came_back |= down and balance >= bankroll
                 down = balance > 0 and (down or balance <= bankroll // 10)
                 fell |= down
+                reached_zero |= balance == 0
             for row in rows:
                 found[2, row], found[3, row], found[4, row], found[5, row] = most_losses, most_wins, fell, came_back
+                found[6, row] = reached_zero

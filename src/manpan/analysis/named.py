@@ -1,7 +1,8 @@
 """Figures as users name them, in targets and in --precision."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from manpan.analysis.points import SHAPES, Points
@@ -9,10 +10,11 @@ from manpan.analysis.summary import Key, Summary
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown, words_of
 from manpan.base.text import Text
-from manpan.engine.measures import Measure, Unit
+from manpan.engine.measures import PERCENTAGES, Measure
 from manpan.simulate.plan import Plan
-from manpan.stats.estimate import Estimate
+from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
+from manpan.stats.ratios import FEW_UNITS
 
 _OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
 
@@ -86,7 +88,7 @@ def find_metric(typed: str, metrics: Iterable[str]) -> str:
 
 def value_for(measure: Measure, typed: object) -> float:
     """A value that the figure could have."""
-    shares = measure.unit in (Unit.SHARE, Unit.PORTION)
+    shares = measure.unit in PERCENTAGES
     percent = values.PERCENT if shares or not measure.is_amount else ()  # 5% of some points is not 0.05 of them.
     found = values.amount(typed, (*percent, "원", "won", "점", "points"))
     if found is None or abs(found) > 10**30:
@@ -113,10 +115,20 @@ def strategy_of(plan: Plan, player: int | None) -> int | None:
     return None if player is None or len(plan.labels) == 1 else plan.labels.index(plan.players[player - 1].label)
 
 
+def estimate_in(
+    measures: Mapping[str, Measure], moments_of: Callable[[Measure], Moments | None], measure: Measure, z: float = Z
+) -> Estimate:
+    """A figure's estimate, which has no interval while a part that it rests on has none."""
+    moments = moments_of(measure)
+    if moments and measure.rests_on and (part := moments_of(measures[measure.rests_on])):
+        moments = moments if part.nonzero >= FEW_UNITS else replace(moments, nonzero=part.nonzero)
+    return measure.estimate(moments, z)
+
+
 def estimate_of(plan: Plan, summary: Summary, figure: Figure) -> Estimate:
-    if (measure := measures_of(plan).get(figure.metric)) is None:  # These rules have no such thing.
-        return Estimate(0.0, 0.0, 0.0, plan.matches)
+    measures, strategy = measures_of(plan), strategy_of(plan, figure.player)
+    if (measure := measures.get(figure.metric)) is None:  # These rules do not measure it.
+        return Estimate(None, None, None, 0)
     if measure.name in SHAPES:
         return Points(summary, None).estimate(measure)
-    moments = summary.get(Moments, Key(measure.name, strategy_of(plan, figure.player)))
-    return measure.estimate(moments) if moments else Estimate(None, None, None, plan.matches)
+    return estimate_in(measures, lambda each: summary.get(Moments, Key(each.key, strategy)), measure)

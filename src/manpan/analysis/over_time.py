@@ -7,7 +7,7 @@ import polars as pl
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Part, Summary
-from manpan.stats import ratios
+from manpan.stats import counts
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments, Values
 from manpan.stats.quantiles import Histogram
@@ -56,7 +56,7 @@ def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]
 
 def survival(summary: Summary, after: int, strategy: int | None) -> Estimate:
     moments = summary.get(Moments, Key("survival", strategy, "after", after))
-    return ratios.share(moments) if moments else Estimate(None, None, None, 0)
+    return counts.share(moments) if moments else Estimate(None, None, None, 0)
 
 
 def balances(summary: Summary, after: int, strategy: int | None) -> Histogram:

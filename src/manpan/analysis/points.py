@@ -11,11 +11,12 @@ from manpan.analysis.summary import Key, Part, Summary
 from manpan.base.text import Text
 from manpan.engine.measures import POINTS, WINS, Measure, Unit
 from manpan.engine.state import NOBODY
-from manpan.stats import ratios
+from manpan.stats import counts, ratios
 from manpan.stats.bands import STEPS, Cells, Distribution, Function, Line, Products
-from manpan.stats.estimate import Estimate
+from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
+from manpan.stats.ratios import Fit
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999)
 SPREAD = Measure(
@@ -58,18 +59,15 @@ class Points:
     def __init__(self, summary: Summary, of: int | str | None) -> None:
         self.histogram = summary.get(Histogram, Key("points", of)) or Histogram()
         self._across = summary.get(Products, Key("points_across", of)) or Products()
-        wins = summary.get(Moments, Key("mean_points", of)) or Moments(0, {}, 0)
+        wins = summary.get(Moments, Key("mean_points", of)) or Moments(0, {}, 0, 0)
         within = summary.get(Products, Key("points_within", of)) or Products()
-        self._distribution, self._differing = (
-            Distribution(self.histogram, within, wins.units, wins.active),
-            wins.differing,
-        )
+        self._distribution = Distribution(self.histogram, within, wins.units, wins.active)
 
     def within(self, band: range) -> Estimate:
-        return ratios.share(self._distribution.moments([Line(band.start, 1), Line(band.stop, 0)], _EVERY_WIN))
+        return counts.share(self._distribution.moments([Line(band.start, 1), Line(band.stop, 0)], _EVERY_WIN))
 
     def at_least(self, points: int) -> Estimate:
-        return ratios.share(self._distribution.moments([Line(points, 1)], _EVERY_WIN))
+        return counts.share(self._distribution.moments([Line(points, 1)], _EVERY_WIN))
 
     def quantile(self, level: float) -> Estimate:
         above = [Line((self.histogram.quantile(level) or 0) + 1, 1)]
@@ -84,15 +82,27 @@ class Points:
         top = self.histogram.quantile(0.99) or 0
         return [Line(0, top), Line(top, -99 * top, 100)], [Line(0, 0, 100)]
 
-    def estimate(self, measure: Measure) -> Estimate:
-        """Of SPREAD or TOP_SHARE."""
-        return measure.estimate(self._distribution.moments(*self._ratio(measure)))
+    def fit(self, measure: Measure) -> Fit:
+        """Of SPREAD or TOP_SHARE. The second rests on only one win in a hundred."""
+        functions = self._ratio(measure)
+        fit = ratios.ratio(self._distribution.moments(*functions))
+        fit = replace(fit, skews=ratios.leaning(self._distribution.skew(*functions)))
+        return fit if measure is SPREAD else fit.resting_on(-(-self.histogram.size // 100))
 
-    def paired(self, measure: Measure, baseline: "Points") -> Moments:
-        found = self._distribution.paired(
+    def estimate(self, measure: Measure, z: float = Z) -> Estimate:
+        return measure.interval(self.fit(measure), z)
+
+    def change(self, measure: Measure, baseline: "Points", in_the_mean: Fit) -> Fit:
+        """The same rounds that move the mean points move these, so it takes its skew from the change in those."""
+        moments = self._distribution.paired(
             self._ratio(measure), baseline._distribution, baseline._ratio(measure), self._across
         )
-        return replace(found, differing=self._differing)
+        fit = ratios.change(replace(moments, differing=moments.active)).like(in_the_mean)
+        if measure is SPREAD:
+            return fit
+        top = min(each.histogram.quantile(0.99) or 0 for each in (self, baseline))
+        differing = self.histogram.distance_from(baseline.histogram, top + 1)
+        return fit.resting_on(min(differing, self.fit(measure).support))
 
 
 def point_bands(*points: Points) -> list[range]:

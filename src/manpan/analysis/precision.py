@@ -4,22 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from manpan.analysis.named import Figure, estimate_of, measures_of, strategy_of, value_for
-from manpan.analysis.points import SHAPES
-from manpan.analysis.summary import Key, Summary
+from manpan.analysis.named import Figure, estimate_of, measures_of, value_for
+from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import whole
-from manpan.engine.measures import Measure
+from manpan.engine.measures import PERCENTAGES, Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import looks
 from manpan.stats.estimate import Estimate
-from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, ratio
 
-_LOOK_GROWTH = 1.25
+_LOOK_GROWTH, _HALF_OF_ALL = 1.25, 0.5
 
 
 class Width(NamedTuple):
@@ -29,16 +26,16 @@ class Width(NamedTuple):
     measure: Measure
     wanted: float
     got: Estimate
-    trusted: bool
-    """A sample that has missed the tail yet has a narrow interval for that very reason, and must not stop on it."""
 
     @property
     def half(self) -> float | None:
-        return None if self.got.low is None or self.got.high is None else (self.got.high - self.got.low) / 2
+        """How far the interval reaches on its longer side."""
+        value, low, high = self.got.value, self.got.low, self.got.high
+        return None if value is None or low is None or high is None else max(value - low, high - value)
 
     @property
     def met(self) -> bool:
-        return self.trusted and self.half is not None and self.half <= self.wanted
+        return self.half is not None and self.half <= self.wanted
 
     def to_json(self) -> Json:
         return {"target": self.wanted, "half_width": self.half, "got": self.got.to_json(), "met": self.met}
@@ -65,6 +62,18 @@ class Precision:
                     figure=figure,
                     value=quoted(value),
                 )
+            if measures[figure.metric].unit in PERCENTAGES and half_width >= _HALF_OF_ALL:
+                raise InputError(
+                    Text(
+                        "{figure} is a share, so {value} means ±{width:.0%}, which any interval meets. For one "
+                        "percentage point, write 0.01 or 1%.",
+                        "{figure} 지표는 비율이라서 {value} 값은 ±{width:.0%}라는 뜻이고, 어떤 구간이든 충족합니다. "
+                        "1%p라면 0.01 또는 1%처럼 적으세요.",
+                    ),
+                    figure=figure,
+                    value=quoted(value),
+                    width=half_width,
+                )
             if found.setdefault(figure, half_width) != half_width:
                 raise InputError(
                     Text(
@@ -82,15 +91,11 @@ class Precision:
         return all(each.metric in plan.catalogue.headline and not each.player for each in self.half_widths)
 
     def widths(self, plan: Plan, summary: Summary) -> list[Width]:
-        found = []
-        for figure, wanted in self.half_widths.items():
-            measure = measures_of(plan)[figure.metric]
-            # The points' spread and tail are as skewed as their mean.
-            key = Key("mean_points" if figure.metric in SHAPES else figure.metric, strategy_of(plan, figure.player))
-            moments = summary.get(Moments, key)
-            trusted = moments is not None and moments.active >= FEW_UNITS and not ratio(moments).too_skewed
-            found.append(Width(figure, measure, wanted, estimate_of(plan, summary, figure), trusted))
-        return found
+        measures = measures_of(plan)
+        return [
+            Width(figure, measures[figure.metric], wanted, estimate_of(plan, summary, figure))
+            for figure, wanted in self.half_widths.items()
+        ]
 
     def is_met(self, plan: Plan, summary: Summary) -> bool:
         return all(each.met for each in self.widths(plan, summary))
@@ -100,4 +105,7 @@ class Precision:
 
     @classmethod
     def from_json(cls, stored: Json, plan: Plan) -> Self:
-        return cls.parse(list(stored["half_widths"].items()), plan, whole(stored["cap"], "cap", 1, limits.ROUNDS))
+        widths = {
+            Figure.parse(name, measures_of(plan), plan): float(each) for name, each in stored["half_widths"].items()
+        }
+        return cls(widths, whole(stored["cap"], "cap", 1, limits.ROUNDS))

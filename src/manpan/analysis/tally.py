@@ -89,11 +89,10 @@ def _grouped(
         band, place = divmod(group, int(_PLACES))
         if whose and not place:
             continue
-        key = Key(measure.name, place - 1 if whose else None, by.name if by else None, band + lowest if by else None)
+        key = Key(measure.key, place - 1 if whose else None, by.name if by else None, band + lowest if by else None)
         flags = sums(id(measure.y)).dtype == sums(id(x)).dtype == bool  # Those are only counted.
         ys, xs = ((sums if flags else widened)(id(term))[units.groups[group]] for term in (measure.y, x))
-        whole = groups is None
-        found[key] = moments_of(ys, xs, len(batch.matches) if whole else None, skew=measure.is_amount and whole)
+        found[key] = moments_of(ys, xs, len(batch.matches) if groups is None else None, skew=measure.is_amount)
     return found
 
 

@@ -47,16 +47,16 @@ def _add(values: Values, units: Values, sums: Values) -> int:
 
 @compiled(entry=True, vectorised=True)
 def _add_products(ys: Values, xs: Values, found: Values) -> None:
-    """The sums of `_PRODUCTS`, which may wrap; the units with an x; and a number that no value is larger than."""
-    a = b = aa = ab = bb = aaa = aab = abb = bbb = active = bound = 0
+    """The sums of `_PRODUCTS`, which may wrap; the units with an x, and with a y; and a bound on every value."""
+    a = b = aa = ab = bb = aaa = aab = abb = bbb = active = nonzero = bound = 0
     for unit in range(len(ys)):
         y, x = ys[unit], xs[unit]
         yy, xx = y * y, x * x
         a, b, aa, ab, bb = a + y, b + x, aa + yy, ab + y * x, bb + xx
         aaa, aab, abb, bbb = aaa + yy * y, aab + yy * x, abb + y * xx, bbb + xx * x
-        active += x != 0
+        active, nonzero = active + (x != 0), nonzero + (y != 0)
         bound |= abs(y) | abs(x)
-    for place, total in enumerate((a, b, aa, ab, bb, aaa, aab, abb, bbb, active, bound)):
+    for place, total in enumerate((a, b, aa, ab, bb, aaa, aab, abb, bbb, active, nonzero, bound)):
         found[place] = total
 
 
@@ -65,14 +65,14 @@ def moments_of(y: Values, x: Values, units: int | None, skew: bool) -> Moments:
     if y.dtype == float:  # Only a user's own expression has fractions, and then the sums are rounded.
         columns = y, x.astype(float)
         rounded = {key: Fraction(np.sum(math.prod(columns[place] for place in key))) for key in _PRODUCTS}
-        return Moments(len(y) if units is None else units, rounded, int(np.count_nonzero(x)))
+        return Moments(len(y) if units is None else units, rounded, int(np.count_nonzero(x)), int(np.count_nonzero(y)))
     if not (y.dtype == x.dtype == bool or object in (y.dtype, x.dtype)):
-        found = np.empty(len(_PRODUCTS) + 2, np.int64)
+        found = np.empty(len(_PRODUCTS) + 3, np.int64)
         _add_products(read_only(np.asarray(y, np.int64)), read_only(np.asarray(x, np.int64)), found)
-        *sums, active, bound = found.tolist()
+        *sums, active, nonzero, bound = found.tolist()
         if bound**2 * len(y) < 2**63 and not (skew and bound * max(sums[2], sums[4]) >= 2**63):
             kept = dict(zip(_PRODUCTS if skew else _PRODUCTS[:5], sums, strict=False))
-            return Moments(len(y) if units is None else units, kept, active)
+            return Moments(len(y) if units is None else units, kept, active, nonzero)
     return Moments.of((y, x), units, skew)
 
 

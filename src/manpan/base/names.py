@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import count
 
 _LONG_NAME = 8
 """A name of this many letters may have two slips."""
@@ -47,3 +48,12 @@ def _slips(one: str, other: str) -> int:
                 row[j] = min(row[j], rows[-2][j - 2] + 1)
         rows.append(row)
     return rows[-1][-1]
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels, with a number after any repeat, so that one never takes another's place in a chart."""
+    found: dict[str, None] = {}
+    for label in labels:
+        numbered = (f"{label} #{number}" if number > 1 else label for number in count(1))
+        found[next(each for each in numbered if each not in found)] = None
+    return list(found)

@@ -10,7 +10,6 @@ from manpan.base.text import Text
 from manpan.engine.measures import (
     ANY_SEAT,
     FIRST_ROUND,
-    PLAYERS,
     ROUNDS,
     SEAT_MATCHES,
     Bands,
@@ -19,6 +18,7 @@ from manpan.engine.measures import (
     Measure,
     share,
 )
+from manpan.engine.seating import ZERO_RATE
 from manpan.stats.moments import Values
 
 _GROUPS = ("scoring", "decisions", "settlements", "seating", "economy", "rare")
@@ -86,8 +86,16 @@ class Catalogue:
         groups = (group for group in self.groups() if not group.by)
         object.__setattr__(self, "scalars", {each.name: each for group in groups for each in group.standing_alone()})
 
+    @property
+    def risk_of_zero(self) -> Measure:
+        """The figure to lead with on running out of money. With refills, few who reach 0 end their match there."""
+        return self.scalars["bust_rate" if self.scalars["refills_used"].off else ZERO_RATE]
+
     def headline_measures(self) -> list[Measure]:
-        return [self.scalars[name] for name in self.headline]
+        """Those of `metrics`, with `risk_of_zero` before `bust_rate` if that is another figure."""
+        place = self.headline.index("bust_rate")
+        names = dict.fromkeys([*self.headline[:place], self.risk_of_zero.name, *self.headline[place:]])
+        return [self.scalars[name] for name in names]
 
     def groups(self) -> list[Group]:
         return [*self.scoring, *self.decisions, *self.settlements, *self.seating, *self.economy]
@@ -95,7 +103,7 @@ class Catalogue:
     def hands(self) -> list[Group]:
         """What a hand is worth."""
         return [
-            PLAYERS.broken_down(Bands(name, fact.title, pl.col(name), fact.reported_up_to), fact.title)
+            self.players.broken_down(Bands(name, fact.title, pl.col(name), fact.reported_up_to), fact.title)
             for name, fact in self.hand_facts.items()
             if fact.reported_up_to
         ]
@@ -172,13 +180,13 @@ COMMON_LEAST_ROUNDS = {
     "comeback": 2,
     "comeback_once_down": 2,
 }
-COMMON_LASTING = ("round", "net", "balance", "refill", "money", "unpaid", "fee", "bust")
+COMMON_LASTING = ("round", "net", "balance", "refill", "money", "unpaid", "fee", "bust", "reached_zero")
 COMMON_SUBJECTS = {
     "dealer_win_rate": Text("the dealer's share", "선의 승률"),
     "mean_points": Text("the mean win", "이긴 판의 평균 점수"),
     "money_per_round": Text("the money moved in a round", "한 판에 오가는 돈"),
     "fee_per_round": Text("the house's take in a round", "한 판의 수수료"),
-    "bust_rate": Text("the risk of a bust", "파산 확률"),
+    "bust_rate": Text("the share that ends with a player at 0", "누군가 잔액 0으로 끝나는 비율"),
 }
 COMMON_GLOSSARY = {
     Text("dealer", "선"): Text(

@@ -1,5 +1,6 @@
 """What is measured. Each figure is declared once, as a y and an x that are summed within each match."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -7,8 +8,8 @@ from enum import Enum, auto
 import polars as pl
 
 from manpan.base.text import Text
-from manpan.stats import ratios
-from manpan.stats.estimate import Estimate
+from manpan.stats import counts, ratios
+from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 
 
@@ -26,6 +27,9 @@ class Unit(Enum):
     TIMES = auto()
     NUMBER = auto()
     """A mean of a user's own expression."""
+
+
+PERCENTAGES = (Unit.SHARE, Unit.PORTION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,20 +60,31 @@ class Measure:
     """The rules, or the length of a match, make it exactly 0."""
     trials_a_round: int = 0
     """The most that a round has, if each shuffle gives it a fresh chance. Else 0, and only matches are independent."""
+    rests_on: str = ""
+    """Another amount that is a rare part of it. Until that has an interval, this one's would be too narrow."""
+    kept_as: str = ""
+    """The name of its sums in a summary, where that differs. Summaries are stored, so new sums need a new name."""
+
+    @property
+    def key(self) -> str:
+        return self.kept_as or self.name
 
     @property
     def is_amount(self) -> bool:
         return self.unit not in (Unit.SHARE, Unit.FREQUENCY)
 
-    def estimate(self, moments: Moments) -> Estimate:
-        trials = int(moments.sums[(1,)])
-        if self.off and trials and self.is_amount:
-            return Estimate(0.0, 0.0, 0.0, moments.units)
+    def estimate(self, moments: Moments | None, z: float = Z) -> Estimate:
+        """Without moments it was not measured, which is not the same as 0."""
+        if moments is None:
+            return Estimate(None, None, None, 0)
         if not self.is_amount:
-            rounds = trials // self.trials_a_round if self.trials_a_round else 0
-            return (ratios.share if self.unit is Unit.SHARE else ratios.frequency)(moments, rounds)
-        found = ratios.mean(moments, self.signed)
-        return replace(found, high=min(found.high, 1.0)) if self.unit is Unit.PORTION and found.high else found
+            rounds = int(moments.sums[(1,)]) // self.trials_a_round if self.trials_a_round else 0
+            return (counts.share if self.unit is Unit.SHARE else counts.frequency)(moments, rounds, z)
+        return self.interval(replace(ratios.ratio(moments), exact=self.off), z)
+
+    def interval(self, fit: ratios.Fit, z: float = Z) -> Estimate:
+        """Of an amount, cut to the values that it can have."""
+        return fit.estimate(z).within(-math.inf if self.signed else 0.0, 1.0 if self.unit is Unit.PORTION else math.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +137,6 @@ ONE = pl.col("match") >= 0
 HAS_WINNER = pl.col("winner").is_not_null()
 IS_WINNER = pl.col("winner").eq_missing(pl.col("seat"))
 FIRST_ROUND = pl.col("round") == 0
-_LAST_ROUND = pl.col("match").ne_missing(pl.col("match").shift(-1))
 
 ROUNDS = Basis("rounds", ONE, Text("all rounds", "전체 판"), "dealer")
 WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있는 판"), "winner")
@@ -207,42 +221,3 @@ def money(*more: Measure) -> Group:
         *more,
     ]
     return Group("money", Text("Points and money", "점수와 돈"), measures)
-
-
-def seating(*more: Measure) -> list[Group]:
-    dealt = Basis("seats", pl.col("seat") == pl.col("dealer"), Text("all rounds", "전체 판"))
-    dealer_won = pl.col("winner").eq_missing(pl.col("dealer"))
-    ahead = pl.col("seat") - pl.col("dealer")
-    position = ahead + (ahead < 0) * pl.col("seats")
-    dealer = [
-        Measure("dealer_win_rate", Text("Dealer's win rate", "선의 승률"), dealer_won, replace(WINS, whose="dealer")),
-        Measure(
-            "dealer_net",
-            Text("Dealer's gain per round", "선이 한 판에 따는 돈"),
-            pl.col("net") * dealt.x,
-            dealt,
-            Unit.WON,
-            True,
-        ),
-    ]
-    matches = [
-        Measure(
-            "bust_rate",
-            Text("Matches that end in a bust", "파산으로 끝나는 매치"),
-            (pl.col("bust") > 0) & _LAST_ROUND,
-            MATCHES,
-        ),
-        Measure(
-            "own_bust_rate",
-            Text("A player's own risk of a bust", "한 사람이 파산할 확률"),
-            (pl.col("balance") == 0).cast(pl.Int8) - (pl.col("refill") > 0).cast(pl.Int8),  # A refill undoes one.
-            SEAT_MATCHES,
-        ),
-        *more,
-    ]
-    after_dealer = Bands("position", Text("Seats after the dealer", "선 다음 몇 번째 자리(0이 선)"), position)
-    return [
-        Group("dealer", Text("The dealer's advantage", "선의 이점"), dealer),
-        PLAYERS.broken_down(after_dealer, Text("Advantage by position", "자리에 따른 유불리")),
-        Group("matches", Text("Matches", "매치"), matches),
-    ]

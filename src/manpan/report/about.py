@@ -110,15 +110,6 @@ def unfinished(done: int, planned: int) -> str:
     )(done=done, planned=planned)
 
 
-def skew_caution(titles: Sequence[object]) -> list[str]:
-    text = Text(
-        "The sample is too small for the skew of these figures, so their intervals may be too narrow: {titles}. "
-        "Play more rounds.",
-        "다음 항목은 분포가 치우친 데 비해 표본이 작아 구간이 실제보다 좁을 수 있습니다: {titles}. 판 수를 늘리세요.",
-    )
-    return [text(titles=", ".join(map(str, titles)))] if titles else []
-
-
 def heuristic_caution(plan: Plan) -> list[str]:
     text = Text(
         "Who plays moves these figures more than their intervals do, and heuristic is far from the best. "

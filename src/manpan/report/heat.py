@@ -51,7 +51,9 @@ def reach_of(grids: Iterable[Grid]) -> float:
 def _label(amount: Amount, with_margin: bool) -> str:
     value, low, high = amount.scaled
     digits = 2 if 0 < high - low < 0.2 else 0 if abs(value) >= 100 or high - low > 20 else 1
-    size, margin = (compact(x, 3) if abs(x) >= 1e4 else f"{x:,.{digits}f}" for x in (abs(value), (high - low) / 2))
+    size, margin = (
+        compact(x, 3) if abs(x) >= 1e4 else f"{x:,.{digits}f}" for x in (abs(value), max(high - value, value - low))
+    )
     sign = "" if not size.strip("0.") else "+" if value > 0 else "−"
     return sign + size + (f"\n±{margin}" if with_margin and not math.isnan(high - low) else "")
 

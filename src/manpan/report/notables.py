@@ -1,6 +1,6 @@
 """The biggest and strangest rounds: the first of each kind drawn, and all with the command that replays them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from manpan.analysis.notables import Notable
@@ -9,15 +9,16 @@ from manpan.base.progress import without_bar
 from manpan.base.text import Text, command_line
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import stored_matches
-from manpan.report.document import Cards, Command, Section, Table
+from manpan.report.document import Cards, Command, Section, Table, when
 from manpan.report.stepping import Album
 from manpan.simulate.forecast import guessed_seconds
 from manpan.store.folder import RunFolder
+from manpan.store.manifest import ARMS
 
 _MOST_SECONDS = 1.0
 
 
-def _drawn(notable: Notable, path: Path, number: int) -> list[Cards]:
+def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list[Cards]:
     """Nothing if playing it again is slow, needs users' code, or is no longer possible."""
     match, index = notable.match, notable.round
     try:
@@ -33,21 +34,32 @@ def _drawn(notable: Notable, path: Path, number: int) -> list[Cards]:
         return []
     (told,) = album.rounds
     last = told.frames[-1]
-    title = f"{notable.title}: {notable.value:,}"
+    title = f"{notable.title}: {notable.value:,}" + (f" ({label})" if label else "")
     return [Cards(title, last.scene._replace(marked=0), [told.name, last.told[-1]], told, f"rounds/{number}.html")]
 
 
-def notables_section(notables: Sequence[Notable], folder: Path, draw: bool = True) -> Section:
+def notables_section(
+    notables: Sequence[Notable], folder: Path, draw: bool = True, arms: Mapping[str, str] | None = None
+) -> Section:
+    """In a study, `arms` says by name what each arm plays."""
+    labels = {f"{ARMS}/{name}": label for name, label in (arms or {}).items()}
+    notables = [each for each in notables if each.arm in labels or not labels]
     rows = [
         (
             each.title,
             each.value,
+            *when(labels, labels.get(each.arm)),
             Command(command_line("replay", folder / each.arm, "--match", each.match, "--round", each.round)),
         )
         for each in notables
     ]
-    head = (Text("What stands out", "눈에 띄는 점"), Text("Value", "값"), Text("Command", "명령"))
+    where = when(labels, Text("Played under", "나온 곳"))
+    head = (Text("What stands out", "눈에 띄는 점"), Text("Value", "값"), *where, Text("Command", "명령"))
     table = Table("notable_rounds", Text("The biggest and strangest rounds", "가장 크고 별난 판"), head, rows)
     firsts = [each for place, each in enumerate(notables) if not place or notables[place - 1].title != each.title]
-    drawn = [cards for number, each in enumerate(firsts if draw else (), 1) for cards in _drawn(each, folder, number)]
+    drawn = [
+        cards
+        for number, each in enumerate(firsts if draw else (), 1)
+        for cards in _drawn(each, labels.get(each.arm), folder, number)
+    ]
     return Section(Text("Rounds to replay", "다시 볼 만한 판"), [*drawn, table])

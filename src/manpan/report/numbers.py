@@ -1,13 +1,14 @@
 """Estimates as people read them: with their unit, their interval, and no more digits than that supports."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from manpan.base.text import Text, language
-from manpan.engine.measures import Unit
+from manpan.engine.measures import PERCENTAGES, Unit
 from manpan.stats.estimate import Estimate
 
-_PERCENT = (Unit.SHARE, Unit.PORTION)
 _UNITS = {
     Unit.POINTS: Text(" points", "점"),
     Unit.WON: Text(" won", "원"),
@@ -27,6 +28,7 @@ _AXES = {
     Unit.TIMES: Text("times", "번"),
 }
 _PERCENTAGE_POINTS = Text(" percentage points", "%p")
+_TITLES = 10
 NO_CASES = Text("no cases", "해당 없음")
 _SCALES = {
     "en": {1e12: "T", 1e9: "B", 1e6: "M", 1e3: "k"},
@@ -46,6 +48,27 @@ def plain(number: float) -> str:
     return f"{number:z,.10f}".rstrip("0").rstrip(".")
 
 
+def roughly(number: float) -> float:
+    return float(f"{number:.2g}")
+
+
+def matches_needed(estimates: Iterable[Estimate]) -> int | None:
+    """About how many matches in all would give each of these its missing interval."""
+    return max((math.ceil(roughly(each.n * each.needs)) for each in estimates if each.needs), default=None)
+
+
+def more_play(estimates: Mapping[Any, Estimate]) -> list[str]:
+    """A sentence on those of the figures, by title, that lack an interval for want of play."""
+    text = Text(
+        "Too few matches bear on these figures for an interval: {titles}. That needs about {needed:,} matches in all.",
+        "다음 항목은 근거가 되는 매치가 너무 적어 구간을 낼 수 없습니다: {titles}. 매치가 모두 약 {needed:,}번 "
+        "필요합니다.",
+    )
+    titles = [str(title) for title, each in estimates.items() if each.needs]
+    listed = ", ".join([*titles[:_TITLES], *["…"] * (len(titles) > _TITLES)])
+    return [text(titles=listed, needed=matches_needed(estimates.values()))] if titles else []
+
+
 @dataclass(frozen=True)
 class Amount:
     estimate: Estimate
@@ -58,12 +81,12 @@ class Amount:
     @staticmethod
     def exactly(number: float, unit: Unit) -> str:
         """A number that the user gave, and so has no interval."""
-        return f"{number * 100:.10g}%" if unit in _PERCENT else f"{number:,.12g}{_UNITS.get(unit, '')}"
+        return f"{number * 100:.10g}%" if unit in PERCENTAGES else f"{number:,.12g}{_UNITS.get(unit, '')}"
 
     @property
     def scaled(self) -> tuple[float, float, float]:
         """The value and the ends of its interval, in the unit shown. What is undefined is NaN."""
-        scale = 100 if self.unit in _PERCENT else 1
+        scale = 100 if self.unit in PERCENTAGES else 1
         value, low, high = (
             math.nan if x is None else x * scale for x in (self.estimate.value, self.estimate.low, self.estimate.high)
         )
@@ -71,7 +94,7 @@ class Amount:
 
     @property
     def axis(self) -> str:
-        return str(_PERCENTAGE_POINTS).strip() if self.change and self.unit in _PERCENT else str(_AXES[self.unit])
+        return str(_PERCENTAGE_POINTS).strip() if self.change and self.unit in PERCENTAGES else str(_AXES[self.unit])
 
     def _number(self, number: float, sign: bool, most_digits: int = 6) -> str:
         value, low, high = self.scaled
@@ -83,26 +106,30 @@ class Amount:
         return "?" if math.isnan(number) else f"{number:{'+' if sign and round(number, digits) else ''}z,.{digits}f}"
 
     def _suffix(self, long: bool) -> str:
-        if self.unit in _PERCENT:
+        if self.unit in PERCENTAGES:
             return "%" if not self.change else str(_PERCENTAGE_POINTS if long else Text(" pp", "%p"))
         return str(_UNITS.get(self.unit, ""))
 
     @property
+    def _missing(self) -> str:
+        return str(NO_CASES if self.estimate.n else Text("not measured", "재지 않음"))
+
+    @property
     def value(self) -> str:
         if self.estimate.value is None:
-            return str(NO_CASES)
+            return self._missing
         return self._number(self.scaled[0], self.change) + self._suffix(False)
 
     @property
     def rounded(self) -> tuple[str, str]:
         """Its number to about three digits, and its unit."""
         if self.estimate.value is None:
-            return str(NO_CASES), ""
+            return self._missing, ""
         number = self.scaled[0]
         if abs(number) >= 1e6:
             return ("+" if self.change and number > 0 else "") + compact(number, 3), self._suffix(False)
         digits = max(2 - math.floor(math.log10(abs(number) or 100)), 0)
-        if self.unit in _PERCENT:
+        if self.unit in PERCENTAGES:
             digits = max(digits - 1, int(abs(number) < 100)) if number else 0
         return self._number(number, self.change, digits), self._suffix(False)
 
@@ -117,12 +144,15 @@ class Amount:
 
     @property
     def interval(self) -> str:
-        if self.estimate.low is None and self.estimate.high is None:
-            return "" if self.estimate.value is None else str(Text("no interval", "구간 없음"))
+        if self.estimate.value is None:
+            return ""
         _, low, high = self.scaled
-        return Text("{low} to {high}", "{low}~{high}")(
+        ends = Text("{low} to {high}", "{low}~{high}")(
             low=self._number(low, self.change), high=self._number(high, self.change)
         )
+        known = str(Text("no interval", "구간 없음")) if math.isnan(low) and math.isnan(high) else ends
+        more = Text("; needs {times}× the play", ", 약 {times}배를 쳐야 함")
+        return known + (more(times=plain(roughly(self.estimate.needs))) if self.estimate.needs else "")
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value

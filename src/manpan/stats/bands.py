@@ -38,6 +38,15 @@ Function = Sequence[Line]
 """In order of their starts. It is 0 before the first."""
 
 
+def _line_at(function: Function, value: int) -> Line:
+    return next((line for line in reversed(function) if line.start <= value), Line(0, 0))
+
+
+def _value_at(function: Function, value: int) -> int:
+    line = _line_at(function, value)
+    return line.height + line.slope * value
+
+
 class Cells(NamedTuple):
     """A row for each unit and band that has values, in order of unit."""
 
@@ -146,18 +155,15 @@ class Distribution:
         return {band: (sum(n for _, n in rows), sum(n * v for v, n in rows)) for band, rows in self._bands.items()}
 
     def _fitted(self, function: Function) -> _Fitted:
-        def line_at(value: int) -> Line:
-            return next((line for line in reversed(function) if line.start <= value), Line(0, 0))
-
         weights: dict[int, int | Fraction] = {}
         total: int | Fraction = 0
         unexplained: int | Fraction = 0
         for band, rows in self._bands.items():
-            (size, amount), line = self._totals[band], line_at(rows[0][0])
+            (size, amount), line = self._totals[band], _line_at(function, rows[0][0])
             height: int | Fraction = line.height
             slope: int | Fraction = line.slope
-            if line != line_at(rows[-1][0]):
-                points = [(v, n, line_at(v).height + line_at(v).slope * v) for v, n in rows]
+            if line != _line_at(function, rows[-1][0]):
+                points = [(v, n, _value_at(function, v)) for v, n in rows]
                 sum_y, sum_xy = sum(n * y for _, n, y in points), sum(n * v * y for v, n, y in points)
                 slope = Fraction(size * sum_xy - amount * sum_y, size * sum(n * v * v for v, n in rows) - amount**2)
                 height = (sum_y - slope * amount) / size
@@ -170,7 +176,14 @@ class Distribution:
         """What the line misses is counted as independent from value to value, which is exact for one value a unit."""
         fitted = [self._fitted(y), self._fitted(x)]
         sums = _sums(fitted, lambda a, b: self.products)
-        return Moments(self.units, sums | {(0, 0): sums[0, 0] + fitted[0].unexplained}, self.active)
+        return Moments(self.units, sums | {(0, 0): sums[0, 0] + fitted[0].unexplained}, self.active, self.active)
+
+    def skew(self, y: Function, x: Function) -> float:
+        """Of the ratio's own distribution, as if each value were a unit."""
+        values, counts = self.histogram.values.tolist(), self.histogram.counts
+        ys, xs = (np.array([_value_at(function, value) for value in values], float) for function in (y, x))
+        residuals = ys * (counts @ xs) - xs * (counts @ ys)
+        return float(counts @ residuals**3 / squares**1.5) if (squares := counts @ residuals**2) else 0.0
 
     def paired(
         self, own: Sequence[Function], other: "Distribution", theirs: Sequence[Function], across: Products
@@ -178,7 +191,7 @@ class Distribution:
         """Two (y, x) on the same units. What their lines miss mostly cancels, and is left out."""
         fitted = [*map(self._fitted, own), *map(other._fitted, theirs)]
         sums = _sums(fitted, lambda a, b: self.products if b < 2 else across if a < 2 else other.products)
-        return Moments(self.units, sums, self.active)
+        return Moments(self.units, sums, self.active, self.active)
 
 
 def _sums(fitted: Sequence[_Fitted], products: Callable[[int, int], Products]) -> dict[tuple[int, ...], int | Fraction]:

@@ -1,13 +1,15 @@
 """Deciding honestly: many comparisons, repeated looks, and how much more play would tell."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from manpan.stats.estimate import ALPHA, NORMAL, Z
-from manpan.stats.ratios import Fit
+from manpan.stats.ratios import ENOUGH_UNITS, Fit
 
-_POWER = 0.8
+_POWER, _LEAST_GROWTH = 0.8, 1.5
+_LATER_ALPHA, _USUAL_EXTENSION = 0.01, 4
 _FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES = 1000, 100
 
 
@@ -38,28 +40,42 @@ class ConfidenceSequence:
 
     tightest_at: int
     """The number of units at which it is narrowest for its size. It must not depend on the data."""
+    alpha: float = ALPHA
+    """The chance that any look at all misses the truth."""
 
     def _spread(self, units: int) -> float:
-        scale = -2 * math.log(ALPHA)
+        scale = -2 * math.log(self.alpha)
         return units * (scale + math.log(scale + 1)) / self.tightest_at
 
     def width(self, units: int) -> float:
-        """The interval's half-width in standard errors."""
+        """The interval's half-width in normal standard errors."""
         spread = self._spread(units)
-        return math.sqrt(2 * (spread + 1) / spread * math.log(math.sqrt(spread + 1) / ALPHA))
+        return math.sqrt(2 * (spread + 1) / spread * math.log(math.sqrt(spread + 1) / self.alpha))
 
     def p_value(self, fit: Fit) -> float:
-        spread = self._spread(fit.units)
-        return min(1.0, math.sqrt(spread + 1) * math.exp(-(fit.z**2) * spread / (2 * (spread + 1))))
+        """Scaled so that it is below ALPHA exactly when the interval leaves 0 out."""
+        spread, z = self._spread(fit.units), NORMAL.inv_cdf(max(fit.p_value / 2, sys.float_info.min))
+        return min(1.0, ALPHA / self.alpha * math.sqrt(spread + 1) * math.exp(-(z**2) * spread / (2 * (spread + 1))))
+
+
+def after_a_first_look(units: int) -> ConfidenceSequence:
+    """For all looks after one at so many units. That one has spent the usual 5%, so these add as little as 1%."""
+    return ConfidenceSequence(_USUAL_EXTENSION * units, _LATER_ALPHA)
 
 
 def units_to_tell(fit: Fit, width: float = Z) -> int | None:
     """How many more units would show an effect of the size measured, four times out of five."""
     if not fit.z:
         return None
-    return max(math.ceil(fit.units * (((width + NORMAL.inv_cdf(_POWER)) / fit.z) ** 2 - 1)), 1)
+    times = max(((width + NORMAL.inv_cdf(_POWER)) / fit.z) ** 2, fit.estimate().needs or 0, _LEAST_GROWTH)
+    return math.ceil(fit.units * (times - 1))
 
 
 def trials_to_lead(edge: float, variance: float) -> float:
     """After how many trials a player with this edge, and this variance a trial, is ahead 95% of the time."""
     return max(variance * (NORMAL.inv_cdf(1 - ALPHA) / edge) ** 2, 1.0)
+
+
+def needed(fit: Fit) -> float | None:
+    """How many times the play an amount needs for an interval. If nothing bears on it yet, that is a lower limit."""
+    return fit.estimate().needs or (ENOUGH_UNITS if fit.estimate().is_open and not fit.support else None)

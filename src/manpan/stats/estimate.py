@@ -1,6 +1,7 @@
 """An estimate with its 95% interval."""
 
-from dataclasses import asdict, dataclass
+import math
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 
 ALPHA = 0.05
@@ -16,10 +17,31 @@ class Estimate:
     low: float | None
     high: float | None
     n: int
+    needs: float | None = field(default=None, compare=False, repr=False)
+    """If an end is missing for want of play: about how many times as much play would give it."""
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The interval, without a limit where an end is missing."""
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a value, but the sample is too small to bound it on both sides."""
+        return self.value is not None and (self.low is None or self.high is None)
+
+    def is_above(self, other: "Estimate") -> bool:
+        """Whether its whole interval lies above the other's."""
+        return self.ends[0] > other.ends[1]
+
+    def within(self, least: float, most: float = math.inf) -> "Estimate":
+        """Cut to the values that the figure can have."""
+        low, high = (None if end is None else min(max(end, least), most) for end in (self.low, self.high))
+        return replace(self, low=low, high=high)
 
     def __neg__(self) -> "Estimate":
         value, high, low = (None if end is None else -end for end in (self.value, self.low, self.high))
-        return Estimate(value, low, high, self.n)
+        return Estimate(value, low, high, self.n, self.needs)
 
     def to_json(self) -> dict[str, float | None]:
-        return asdict(self)
+        return {"value": self.value, "low": self.low, "high": self.high, "n": self.n}

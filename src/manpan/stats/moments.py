@@ -44,16 +44,20 @@ class Moments:
     """
     active: int
     """Units with something in the first x."""
+    nonzero: int
+    """Units with something in the first y."""
     differing: int = 0
-    """Units in which the two pairs differ, if there are two."""
+    """Units in which the two ys differ, if there are two pairs."""
 
     @classmethod
     def of(cls, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> "Moments":
         return Adder().moments(columns, units, skew)
 
     def __add__(self, other: "Moments") -> "Moments":
-        sums = {key: value + other.sums[key] for key, value in self.sums.items()}
-        return Moments(self.units + other.units, sums, self.active + other.active, self.differing + other.differing)
+        """A stored total may lack the products of three, and then so does the sum."""
+        sums = {key: value + other.sums[key] for key, value in self.sums.items() if key in other.sums}
+        counts = self.active + other.active, self.nonzero + other.nonzero, self.differing + other.differing
+        return Moments(self.units + other.units, sums, *counts)
 
     def to_json(self) -> Json:
         return vars(self) | {"sums": [[*key, value] for key, value in self.sums.items()]}
@@ -61,7 +65,8 @@ class Moments:
     @classmethod
     def from_json(cls, stored: Json) -> "Moments":
         sums = {tuple(key): value for *key, value in stored["sums"]}
-        return cls(stored["units"], sums, stored["active"], stored["differing"])
+        nonzero = stored["nonzero" if "nonzero" in stored else "active"]
+        return cls(stored["units"], sums, stored["active"], nonzero, stored["differing"])
 
 
 class Adder:
@@ -77,10 +82,9 @@ class Adder:
             if id(column) not in self._columns:  # Holding it keeps its id from being reused.
                 self._columns[id(column)] = column, largest(column)
         sums = {key: self._sum([columns[place] for place in key]) for key in _keys(len(columns), skew)}
-        differing = len(columns) == 4 and np.count_nonzero((columns[0] != columns[2]) | (columns[1] != columns[3]))
-        return Moments(
-            len(columns[0]) if units is None else units, sums, int(np.count_nonzero(columns[1])), int(differing)
-        )
+        active, nonzero = (int(np.count_nonzero(columns[place])) for place in (1, 0))
+        differing = int(len(columns) == 4 and np.count_nonzero(columns[0] != columns[2]))
+        return Moments(len(columns[0]) if units is None else units, sums, active, nonzero, differing)
 
     def _sum(self, factors: Sequence[Values]) -> int:
         if (key := tuple(sorted(map(id, factors)))) not in self._sums:

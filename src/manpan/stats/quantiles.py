@@ -46,17 +46,24 @@ class Histogram:
             return None
         return int(self.values[np.searchsorted(self.counts.cumsum(), math.ceil(Fraction(str(level)) * self.size))])
 
+    def distance_from(self, other: "Histogram", least: int) -> int:
+        """At least so many values of `least` or more differ between the two."""
+        gaps = self + Histogram(other.values, -other.counts)
+        return int(np.abs(gaps.counts[gaps.values >= least]).sum())
+
     def estimate(self, level: float, above: Moments) -> Estimate:
         """Woodruff's interval: that of the share `above` the quantile, read back through the histogram."""
         if above.active < 2:
             return Estimate(self.quantile(level), None, None, above.units)
         error = max(ratio(above).error or 0, math.sqrt(level * (1 - level) / self.size))
-        return self._within(level, critical_value(above.active) * error, above.units)
+        return self._within(level, level * (1 - level) / error**2, critical_value(above.active), above.units)
 
     def cautious_estimate(self, level: float, units: int) -> Estimate:
         """As if each unit gave a single value. It gives several, so this errs on the wide side."""
-        return self._within(level, Z * math.sqrt(level * (1 - level) / max(units, 1)), units)
+        return self._within(level, max(units, 1), Z, units)
 
-    def _within(self, level: float, margin: float, units: int) -> Estimate:
-        """An end that lies beyond the sample is None."""
-        return Estimate(self.quantile(level), self.quantile(level - margin), self.quantile(level + margin), units)
+    def _within(self, level: float, trials: float, z: float, units: int) -> Estimate:
+        """An end that lies beyond the sample is None. The half a trial is the continuity correction."""
+        margin, room = z * math.sqrt(level * (1 - level) / trials) + 0.5 / trials, min(level, 1 - level)
+        ends = self.quantile(level - margin), self.quantile(level + margin)
+        return Estimate(self.quantile(level), *ends, units, 1.5 * (margin / room) ** 2 if margin >= room else None)

@@ -1,41 +1,81 @@
 """The one estimator: R = Σy/Σx over independent units, and the change in it between two arms.
 
 The error comes from each unit's residual (y − Rx)/Σx; for a change, from the difference of those, unit by unit.
-docs/statistics.md has the reasoning.
+docs/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
+from typing import Self
 
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 from manpan.stats.student import both_tails, critical_value
 
-FEW_UNITS = 50
+FEW_UNITS = 30
+"""An amount that rests on fewer units than this gets no interval, since nothing bounds the amounts not yet seen."""
+ENOUGH_UNITS = 45
+"""A sample that is expected to hold so many is all but sure to hold FEW_UNITS."""
+_PER_SKEW, _PER_UNIT, _USUAL_SKEW = 2.0, 6.0, 10.0
+
 Ratios = Mapping[tuple[int, int], Fraction | int]
 """Ratios, each named by its columns (y, x), and the constant that each is multiplied by."""
 
 
 @dataclass(frozen=True)
 class Fit:
+    """A value and its standard error, with what its interval must allow for."""
+
     value: float | None
     error: float | None
-    """The standard error."""
     units: int
-    active: int = 0
-    """The units that have any trials. They set the degrees of freedom."""
-    skew: float = 0.0
+    support: int = 0
+    """The units that the error rests on. They set the degrees of freedom."""
+    skews: tuple[float, float] = (0.0, 0.0)
+    """How far the value's own distribution leans downwards and upwards, each from 0 to 1."""
+    grain: float = 0.0
+    """If it counts events, what one more would add. That bounds what is unseen, so it needs no support."""
+    exact: bool = False
+    """It is known without sampling, as when a thing is compared with itself."""
 
-    def estimate(self, width: float | None = None) -> Estimate:
-        """The interval of `width` standard errors; by default Student's."""
-        if self.value is None or self.error is None:
-            return Estimate(self.value, None, None, self.units)
-        margin = self.error * (critical_value(self.active) if width is None else width)
-        return Estimate(self.value, self.value - margin, self.value + margin, self.units)
+    def resting_on(self, support: int) -> Self:
+        return replace(self, support=min(self.support, support))
+
+    def leaning_either_way(self, skew: float) -> Self:
+        return replace(self, skews=(skew, skew))
+
+    def like(self, other: "Fit") -> Self:
+        """For a figure that the same rounds move as move the other, though perhaps not in the same direction."""
+        return self.resting_on(other.support).leaning_either_way(max(other.skews))
+
+    @property
+    def is_bounded(self) -> bool:
+        if self.grain:
+            return self.error is not None and self.support > 1
+        return bool(self.error) and self.support >= FEW_UNITS
+
+    def estimate(self, z: float = Z) -> Estimate:
+        """The interval that is as sure as `z` normal standard errors."""
+        if self.value is None or self.exact:
+            return Estimate(self.value, self.value, self.value, self.units)
+        if self.error is None or not self.is_bounded:
+            needs = ENOUGH_UNITS / self.support if 0 < self.support < FEW_UNITS else None
+            return Estimate(self.value, None, None, self.units, needs)
+        t = critical_value(self.support, z)
+        if self.grain:
+            down = up = math.hypot(t * self.error, t * t * self.grain)
+        else:
+            down, up = (self.error * (t * (1 + _PER_SKEW * skew) + self._unseen) for skew in self.skews)
+        return Estimate(self.value, self.value - down, self.value + up, self.units)
+
+    @property
+    def _unseen(self) -> float:
+        """A sample that has missed a heavy tail shows neither its spread nor its skew. This allows for that."""
+        return _PER_UNIT / math.sqrt(self.support)
 
     @property
     def z(self) -> float:
@@ -43,13 +83,19 @@ class Fit:
 
     @property
     def p_value(self) -> float:
-        """Student's, two-sided."""
-        return both_tails(self.z, self.active) if self.z else 1.0
+        """Two-sided, and in step with `estimate`: below 0.05 exactly when the interval leaves 0 out."""
+        if not self.value or self.error is None or not self.is_bounded:
+            return 1.0
+        if self.grain:
+            variance = self.error**2
+            t = abs(self.value) * math.sqrt(2 / (variance + math.hypot(variance, 2 * self.grain * self.value)))
+        else:
+            t = (self.z - self._unseen) / (1 + _PER_SKEW * (self.skews[0] if self.value > 0 else self.skews[1]))
+        return both_tails(t, self.support) if t > 0 else 1.0
 
-    @property
-    def too_skewed(self) -> bool:
-        """Cochran's rule for trusting a normal interval, as refined by Sugden, Smith and Jones (2000)."""
-        return bool(self.error) and self.units < 28 + 25 * self.skew**2
+
+def leaning(skew: float) -> tuple[float, float]:
+    return min(max(-skew, 0.0), 1.0), min(max(skew, 0.0), 1.0)
 
 
 def combination(moments: Moments, ratios: Ratios) -> Fit:
@@ -65,78 +111,33 @@ def combination(moments: Moments, ratios: Ratios) -> Fit:
         weights[y] += Fraction(times) / sums[(x,)]
         weights[x] -= term / sums[(x,)]
     if moments.active < 2:
-        return Fit(float(value), None, units)
+        return Fit(float(value), None, units, moments.active)
     pairs = product(weights, repeat=2)
     squares = max(float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in pairs)), 0)  # Of floats.
-    skew = 0.0
-    if (0, 0, 0) in sums and squares:
-        scale = {column: float(weight) for column, weight in weights.items()}
-        terms = (
-            scale[a] * scale[b] * scale[c] * sums[tuple(sorted((a, b, c)))] for a, b, c in product(scale, repeat=3)
-        )
-        skew = sum(terms) / squares**1.5 * math.sqrt(units)
-    return Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active, skew)
+    fit = Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active)
+    if (0, 0, 0) not in sums or not squares:
+        return fit.leaning_either_way(min(_USUAL_SKEW / math.sqrt(moments.active), 1.0))
+    scale = {column: float(weight) for column, weight in weights.items()}
+    cubes = (scale[a] * scale[b] * scale[c] * sums[tuple(sorted((a, b, c)))] for a, b, c in product(scale, repeat=3))
+    return replace(fit, skews=leaning(sum(cubes) / squares**1.5))
 
 
 def ratio(moments: Moments) -> Fit:
-    return combination(moments, {(0, 1): 1})
+    return combination(moments, {(0, 1): 1}).resting_on(moments.nonzero)
 
 
 def change(moments: Moments) -> Fit:
     """The first pair's ratio less the second's."""
-    return combination(moments, {(0, 1): 1, (2, 3): -1})
+    return combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(moments.differing)
 
 
-def mean(moments: Moments, signed: bool = False) -> Estimate:
-    """An amount per something. Without any spread it has no interval: nothing bounds an unseen amount."""
-    fit = ratio(moments)
-    if not fit.error:
-        return Estimate(fit.value, None, None, fit.units)
-    estimate = fit.estimate()
-    if signed or estimate.low is None:
-        return estimate
-    return Estimate(estimate.value, max(estimate.low, 0.0), estimate.high, estimate.n)
+def change_in_count(moments: Moments, active: int) -> Fit:
+    """The same for a share or a frequency. `active` is the number of units with a trial, in the arm that has fewer.
 
-
-def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float, unseen: int) -> float:
-    """As many independent trials as would give this error. With no spread to go by, each match counts as one."""
-    if not fit.error:
-        return moments.active if variance_of_one else max(moments.active, unseen)
-    return min(variance_of_one / (fit.error * critical_value(moments.active) / Z) ** 2, int(moments.sums[(1,)]))
-
-
-def share(moments: Moments, independent: int = 0) -> Estimate:
-    """Successes among trials, with Wilson's interval. So many `independent` trials bound what never or always came."""
-    fit = ratio(moments)
-    if (p := fit.value) is None:
-        return fit.estimate()
-    return _wilson(p, _effective_trials(moments, fit, p * (1 - p), independent), Z, fit.units)
-
-
-def paired_share(moments: Moments, width: float | None = None) -> Estimate:
-    """The same where each unit's trials offset each other's luck, and so count for more than independent ones.
-
-    Few units may differ at all, so the error allows for one more trial that does; with no spread, one more unit.
+    It allows for one more event that differs between the arms; while few units differ, for one more whole unit.
     """
-    fit = ratio(moments)
-    if (p := fit.value) is None or fit.error is None or p in (0, 1):
-        return fit.estimate() if p is None else _wilson(p, moments.active, width or Z, fit.units)
-    error = math.hypot(fit.error, 1 / moments.sums[(1,)]) if fit.error else 1 / moments.active
-    return _wilson(p, p * (1 - p) / error**2, width or critical_value(moments.active), fit.units)
-
-
-def _wilson(p: float, n: float, z: float, units: int) -> Estimate:
-    middle, margin = p + z**2 / (2 * n), z * math.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
-    low, high = (middle - margin) / (1 + z**2 / n), (middle + margin) / (1 + z**2 / n)
-    return Estimate(p, min(max(low, 0.0), p), max(min(high, 1.0), p), units)
-
-
-def frequency(moments: Moments, independent: int = 0) -> Estimate:
-    """Events per round, with the score interval for a Poisson rate: Wilson's for counts."""
-    fit = ratio(moments)
-    if (rate := fit.value) is None:
-        return fit.estimate()
-    n = rate / (fit.error * critical_value(moments.active) / Z) ** 2 if fit.error else moments.active
-    n = n if rate else max(n, independent)
-    middle, margin = rate + Z**2 / (2 * n), Z * math.sqrt(rate / n + Z**2 / (4 * n**2))
-    return Estimate(rate, min(max(middle - margin, 0.0), rate), middle + margin, fit.units)
+    fit, sums = combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(active), moments.sums
+    if fit.value is None:
+        return fit
+    events = max(1.0, *(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2)))
+    return replace(fit, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)])))

@@ -1,26 +1,32 @@
 """Student's t distribution. Formula numbers are those of Abramowitz and Stegun."""
 
 import math
+from functools import lru_cache
 
 from manpan.stats.estimate import Z
 
-_FEW_DEGREES = (12.7062, 4.3027, 3.1824, 2.7764)
+_FEW_DEGREES, _BISECTIONS = 30, 50
 _MOST_TERMS, _CLOSE_ENOUGH = 1000, 1e-14
 _AS_GOOD_AS_NORMAL = 10**7
 
 
-def critical_value(units: int) -> float:
-    """The t for a 95% interval on a mean of `units` values (26.7.5)."""
+@lru_cache(maxsize=1024)
+def critical_value(units: int, z: float = Z) -> float:
+    """The t that is as sure, for a mean of `units` values, as `z` is for a normal one (26.7.5)."""
     degrees = units - 1
-    if degrees <= len(_FEW_DEGREES):
-        return _FEW_DEGREES[degrees - 1]
+    if degrees < _FEW_DEGREES:  # The series is poor here, so bisect.
+        low, high = z, 1e12
+        for _ in range(_BISECTIONS):
+            middle = math.sqrt(low * high)
+            low, high = (middle, high) if both_tails(middle, units) > math.erfc(z / math.sqrt(2)) else (low, middle)
+        return high
     terms = (
-        (Z**3 + Z) / 4,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
-    return Z + sum(term / degrees**power for power, term in enumerate(terms, 1))
+    return z + sum(term / degrees**power for power, term in enumerate(terms, 1))
 
 
 def both_tails(t: float, units: int) -> float:

@@ -20,6 +20,7 @@ from manpan.stats.estimate import Estimate
 def _summed(plan: Plan, names: Sequence[str]) -> list[Measure]:
     known = measures_of(plan)
     wanted = {"mean_points" if name in SHAPES else name for name in names if name in known}
+    wanted |= {part for name in wanted if (part := known[name].rests_on)}
     return [known[name] for name in sorted(wanted)]
 
 

@@ -12,6 +12,7 @@ from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import without
 from manpan.base.text import Text, command_line
 from manpan.report.result import Result, reported_matches
+from manpan.report.run.figures import Headline
 from manpan.report.run.page import headline_alone, run_report
 from manpan.simulate.forecast import guessed_bytes
 from manpan.simulate.options import JOBS, MATCHES, NO_REPORT, PRECISION, ROUNDS, SCHEDULER
@@ -25,6 +26,7 @@ from manpan.store.fill import fill, prepare
 from manpan.store.folder import RunFolder
 from manpan.store.start import announce_seed, starting
 from manpan.store.summaries import run_summary
+from manpan.studies.sizing import Sizing
 
 _DEFAULT_MATCHES, _DEFAULT_CAP = 10_000, 1_000_000
 
@@ -56,6 +58,11 @@ def conduct(request: Request) -> Result:
             summary = _play(
                 folder, Runner(workers), request[JOBS], stored.plan.matches if stored and stored.complete else 0
             )
+            sizing = Sizing() if stored or precision else Sizing.of(request, plan)
+            while size := sizing.next_size(summary.size, Headline(folder, summary).needs()):
+                folder.plan = replace(folder.plan, matches=size)
+                prepare(folder)
+                summary = _play(folder, Runner(workers), request[JOBS], 0)
             if folder.played == before:
                 notice(_NARROW_ALREADY if folder.plan.matches < plan.matches else _FINISHED_ALREADY)
             covered, matches = reported_matches(path), folder.plan.matches

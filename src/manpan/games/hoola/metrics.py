@@ -27,6 +27,7 @@ from manpan.engine.measures import (
     per_round,
     share,
 )
+from manpan.engine.seating import seating
 from manpan.engine.settings import RuleSet
 from manpan.games.hoola.dealt import hand_facts
 from manpan.games.hoola.tables import RoundRows
@@ -189,7 +190,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
             ),
             _multipliers(rules),
         ],
-        seating=measures.seating(),
+        seating=seating(rules),
         economy=economy.economy(rules),
         players=economy.players(rules),
         rare=_rare(),

@@ -14,6 +14,7 @@ from manpan.engine.catalogue import (
     rare_events,
 )
 from manpan.engine.measures import IS_WINNER, ROUNDS, WINS, Bands, Basis, Group, Measure, Unit, per_round, share
+from manpan.engine.seating import seat_gains, seating
 from manpan.engine.settings import RuleSet
 
 from .contributions import STOPS, multipliers, own_rules
@@ -208,23 +209,17 @@ def _two_losers() -> Group:
     return Group("losers", Text("The two losers", "두 패자"), figures)
 
 
-def _later_seats() -> Group:
+def _later_seats(rules: RuleSet) -> Group:
     figures = []
     for step, (name, whose) in enumerate(
         {"next": Text("Second seat", "둘째 자리"), "last": Text("Last seat", "말 자리")}.items(), 1
     ):
         seated = pl.col("seat") == (pl.col("dealer") + step) % SEATS
-        wins, rounds = Basis("seats", seated & measures.HAS_WINNER, WINS.name), Basis("seats", seated, ROUNDS.name)
+        wins = Basis("seats", seated & measures.HAS_WINNER, WINS.name)
+        gain = Text(f"{whose.en}'s gain per round", f"{whose.ko}가 한 판에 따는 돈")
         figures += [
             share(f"{name}_seat_win_rate", Text(f"{whose.en}'s win rate", f"{whose.ko}의 승률"), IS_WINNER, wins),
-            Measure(
-                f"{name}_seat_net",
-                Text(f"{whose.en}'s gain per round", f"{whose.ko}가 한 판에 따는 돈"),
-                pl.col("net") * seated,
-                rounds,
-                Unit.WON,
-                True,
-            ),
+            *seat_gains(rules, f"{name}_seat_net", gain, seated),
         ]
     return Group("later_seats", Text("What the other seats are worth", "다른 자리의 가치"), figures)
 
@@ -286,7 +281,8 @@ def catalogue(rules: RuleSet) -> Catalogue:
     )
     offered = Basis("decisions", pl.col("question") == "push", Text("push-or-settle questions", "밀기 선택"))
     pushes = Measure("push_rate", Text("Push rate", "밀기 비율"), pl.col("answer") == "push", offered)
-    dealer, *seating = measures.seating(
+    dealer, *others = seating(
+        rules,
         *([pushes] if PUSHES else []),
         share("carry_rate", Text("Wins with a carry", "배판에서 난 판"), pl.col("carry") > 1, WINS),
     )
@@ -296,7 +292,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
         decisions_title=Text("Go-rates", "고 비율"),
         decisions=_decisions(),
         settlements=[measures.money(side), *([_two_losers()] if three else []), multipliers(rules)],
-        seating=[dealer, *([_later_seats()] if three else []), *seating],
+        seating=[dealer, *([_later_seats(rules)] if three else []), *others],
         economy=economy.economy(rules),
         rare=_rare(),
         hand_facts=hand_facts(rules),

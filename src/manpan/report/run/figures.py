@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from manpan.analysis.named import estimate_in
 from manpan.analysis.notables import notables
 from manpan.analysis.over_time import balances, checkpoints, survival
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
 from manpan.analysis.runs import hand_groups, strategies_of
 from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
+from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.measures import Measure, Unit
-from manpan.report.numbers import Amount, Odds
+from manpan.report.numbers import Amount, Odds, matches_needed
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import ratio
 from manpan.store.folder import RunFolder
 
 BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -29,13 +30,19 @@ class Headline:
         self.widths = folder.precision.widths(self.plan, summary) if folder.precision else []
 
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
-        moments = self.summary.get(Moments, Key(measure.name, strategy, measure.by.name if measure.by else None, band))
-        estimate = measure.estimate(moments) if moments else Estimate(None, None, None, 0)
-        return Amount(estimate, measure.unit, measure.signed, measure.off)
+        def moments_of(each: Measure) -> Moments | None:
+            return self.summary.get(Moments, Key(each.key, strategy, each.by.name if each.by else None, band))
 
-    def too_skewed(self) -> list[Measure]:
-        found = {each: self.summary.get(Moments, Key(each.name)) for each in self.headline}
-        return [measure for measure, moments in found.items() if moments and ratio(moments).too_skewed]
+        return Amount(
+            estimate_in(self.catalogue.scalars, moments_of, measure), measure.unit, measure.signed, measure.off
+        )
+
+    def unbounded(self) -> dict[Measure, Estimate]:
+        """The headline figures that so little play leaves without an interval."""
+        return {each: estimate for each in self.headline if (estimate := self.amount(each).estimate).needs}
+
+    def needs(self) -> list[float | None]:
+        return [each.needs for each in self.unbounded().values()]
 
     def estimates(self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None) -> Json:
         own = (measure for measure in measures if strategy is None or measure.basis.whose)
@@ -49,7 +56,8 @@ class Headline:
             "matches_played": self.folder.played,
             "rounds_played": self.folder.rounds,
             "metrics": self.estimates(self.headline),
-            "too_skewed": [measure.name for measure in self.too_skewed()],
+            "too_skewed": [measure.name for measure in self.unbounded()],
+            "matches_needed": matches_needed(self.unbounded().values()),
             **({"precision": {str(each.figure): each.to_json() for each in self.widths}} if self.widths else {}),
         }
 
@@ -80,11 +88,11 @@ class Figures(Headline):
         )
 
     def label(self, strategy: int | None) -> str:
-        return str(Text("All", "전체")) if strategy is None else self.plan.labels[strategy]
+        return distinct([*self.plan.labels, Text("All", "전체")()])[-1 if strategy is None else strategy]
 
     def bands_of(self, measure: Measure) -> list[int]:
         assert measure.by
-        keys = (key for key in self.summary.parts if (key.name, key.bands) == (measure.name, measure.by.name))
+        keys = (key for key in self.summary.parts if (key.name, key.bands) == (measure.key, measure.by.name))
         return sorted({key.band for key in keys if key.band is not None and self.summary.moments(key).active})
 
     def odds(self, measure: Measure, strategy: int | None = None) -> Odds:
@@ -113,7 +121,8 @@ class Figures(Headline):
         }
 
     def _figures_of(self, strategy: int | None) -> Json:
-        details = self.estimates((m for m in self.catalogue.scalars.values() if m not in self.headline), strategy)
+        others = (each for name, each in self.catalogue.scalars.items() if name not in self.catalogue.headline)
+        details = self.estimates(others, strategy)
         details |= self.estimates(self.catalogue.players.measures, strategy)
         points = self.points[strategy]
         details |= {measure.name: points.estimate(measure).to_json() for measure in (SPREAD, TOP_SHARE)}

@@ -1,16 +1,18 @@
 """What a run found, in sentences and large figures."""
 
+from collections.abc import Iterable, Mapping
+
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
 from manpan.base.text import Text
 from manpan.engine.catalogue import COMMON_SUBJECTS
-from manpan.engine.measures import Unit
-from manpan.report.about import skew_caution, unfinished
+from manpan.engine.measures import PERCENTAGES
+from manpan.engine.seating import ZERO_RATE
+from manpan.report.about import unfinished
 from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, more_play, roughly
 from manpan.report.run.figures import Figures, Headline
-from manpan.stats.ratios import FEW_UNITS
 
 _RULES_TOLD = 6
 
@@ -49,23 +51,22 @@ def _width_in_words(width: Width, matches: int) -> str:
         )
     else:
         text = Text(
-            "The cap of {matches:,} matches came first: {name} is too rare, constant or skewed for an interval to "
-            "stop on, or has under {few} matches. Carry on with --resume and a larger size, or name another figure.",
-            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 매치가 {few}번 미만이거나, 너무 드물거나 변화가 "
-            "없거나 치우쳐서 구간을 믿을 수 없습니다. --resume 옵션과 더 큰 크기로 이어서 실행하거나 "
-            "다른 항목을 고르세요.",
+            "The cap of {matches:,} matches came first: {name} is too rare or too constant for an interval. "
+            "Carry on with --resume and a larger size, or name another figure.",
+            "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 너무 드물거나 변화가 없어 구간을 낼 수 없습니다. "
+            "--resume 옵션과 더 큰 크기로 이어서 실행하거나 다른 항목을 고르세요.",
         )
-    needed = int(float(f"{matches * min((width.half or 0) / width.wanted, 1e9) ** 2:.2g}"))
+    needed = int(roughly(matches * min((width.half or 0) / width.wanted, 1e9) ** 2))
     name = f"{width.measure.title}{f' [{width.figure.player}]' if width.figure.player else ''}"
     got = Amount(width.got, width.measure.unit, width.measure.signed)
-    wanted = f"{100 * width.wanted:g}%" if got.unit in (Unit.SHARE, Unit.PORTION) else f"{width.wanted:g}"
-    return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed, few=FEW_UNITS)
+    wanted = f"{100 * width.wanted:g}%" if got.unit in PERCENTAGES else f"{width.wanted:g}"
+    return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed)
 
 
 def cautions(figures: Headline) -> list[str]:
     omitted = [str(figures.catalogue.single_rounds_omit)] if figures.plan.match_rounds == 1 else []
     reached = [_width_in_words(each, figures.folder.played) for each in figures.widths if each.met]
-    return [*reached, *omitted, *skew_caution([measure.title for measure in figures.too_skewed()])]
+    return [*reached, *omitted, *more_play({each.title: estimate for each, estimate in figures.unbounded().items()})]
 
 
 def ranked(figures: Figures) -> list[int | None]:
@@ -88,13 +89,30 @@ def _players(figures: Figures) -> list[str]:
     bust = Text(
         "{name} ends {own_bust_rate} of its matches bust.", "{name} 전략은 매치의 {own_bust_rate}에서 파산합니다."
     )
-    refills = Text("{name} is refilled {refills_used} a match.", "{name} 전략은 한 매치에 {refills_used} 충전합니다.")
+    refilled = (
+        Text(
+            "{name} reaches 0 in {zero_rate} of its matches, and despite refills ends {own_bust_rate} of them at 0.",
+            "{name} 전략은 매치의 {zero_rate}에서 잔액이 0이 되고, 충전을 받고도 {own_bust_rate}는 0으로 끝납니다.",
+        ),
+        Text("{name} is refilled {refills_used} a match.", "{name} 전략은 한 매치에 {refills_used} 충전합니다."),
+    )
+    order = (refilled[0], result, refilled[1]) if rules["refills"] else (result, *when(figures.has_economy, bust))
     measures = [*catalogue.players.measures, *catalogue.scalars.values()]
+    own = {s: {each.name: figures.amount(each, s) for each in measures} for s in ranked(figures)}
+    by_risk = sorted(own, key=lambda s: -(own[s][ZERO_RATE].estimate.value or 0))
     return [
-        sentence(name=figures.label(s), **{each.name: figures.amount(each, s).brief for each in measures})
-        for sentence in (result, *when(figures.has_economy, bust), *when(rules["refills"], refills))
-        for s in ranked(figures)
+        line
+        for sentence in order
+        for s in (by_risk if sentence is refilled[0] else own)
+        for line in _told([sentence], own[s], name=figures.label(s))
     ]
+
+
+def _told(sentences: Iterable[Text], amounts: Mapping[str, Amount], **words: object) -> list[str]:
+    """Those of the sentences whose figures all have a value."""
+    absent = [f"{{{name}}}" for name, amount in amounts.items() if amount.off or amount.estimate.value is None]
+    known = {name: amount.brief for name, amount in amounts.items()}
+    return [each(**known, **words) for each in sentences if not any(name in each.en for name in absent)]
 
 
 def _own_rules(figures: Figures) -> list[str]:
@@ -121,14 +139,21 @@ _COMMON = (
         "보통 {median}으로 나고, 상위 1%의 판이 전체 점수의 {top}를 차지합니다.",
     ),
     Text(
-        "The dealer wins {dealer_win_rate} of the time, against a fair {even:.0%}, and makes {dealer_net} a round.",
-        "선의 승률은 {dealer_win_rate}(공평하면 {even:.0%})이고, 한 판의 손익은 {dealer_net}입니다.",
+        "The dealer wins {dealer_win_rate} of the time, against a fair {even:.0%}, and gains {dealer_net} a round by "
+        "dealing.",
+        "선의 승률은 {dealer_win_rate}(공평하면 {even:.0%})이고, 선이라서 생기는 판당 손익은 {dealer_net}입니다.",
     ),
     Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),
 )
 _BUST = Text(
     "{bust_rate} of {length:,}-round matches end in a bust.",
     "{length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
+)
+_REACHES_ZERO = Text(
+    "A player reaches 0 in {zero_rate} of {length:,}-round matches. Despite refills, {bust_rate} of matches end with "
+    "a player at 0.",
+    "{length:,}판짜리 매치에서 한 사람의 잔액이 0이 될 확률은 {zero_rate}입니다. 충전을 받고도 누군가 0으로 끝나는 "
+    "매치는 {bust_rate}입니다.",
 )
 
 
@@ -138,18 +163,19 @@ def findings(figures: Figures) -> list[str]:
         return [str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))]
     amounts = {name: figures.amount(measure) for name, measure in figures.catalogue.scalars.items()}
     amounts |= {"median": figures.quantile(0.5, None), "top": figures.shape(TOP_SHARE, None)}
-    absent = [f"{{{name}}}" for name, amount in amounts.items() if amount.off or amount.estimate.value is None]
-    known = {name: amount.brief for name, amount in amounts.items()}
 
     def told(*sentences: Text) -> list[str]:
-        kept = (each for each in sentences if not any(name in each.en for name in absent))
-        return [each(**known, even=1 / plan.seats, length=plan.match_rounds) for each in kept]
+        return _told(sentences, amounts, even=1 / plan.seats, length=plan.match_rounds)
 
     return [
         *_players(figures),
-        *told(*when(rules["fee_percent"], _FEE[0]), *when(rules["refills"], _FEE[1])),
+        *told(
+            *when(rules["refills"], _REACHES_ZERO),
+            *when(rules["fee_percent"], _FEE[0]),
+            *when(rules["refills"], _FEE[1]),
+        ),
         *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
-        *told(*_COMMON, *when(plan.match_rounds > 1, _BUST), *figures.catalogue.findings),
+        *told(*_COMMON, *when(plan.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings),
         *_own_rules(figures),
     ]
 
@@ -159,7 +185,8 @@ def tiles(figures: Figures) -> list[Tile]:
     net = catalogue.players.measures[1]
     ends = [Tile(figures.label(s), figures.amount(net, s), Text("a round", "판당")) for s in (*order[:1], *order[-1:])]
     own = [name for name in catalogue.headline if name not in COMMON_SUBJECTS]
-    long = when(figures.plan.match_rounds > 1, "bust_rate")
+    refilled = figures.plan.rules["refills"]
+    long = when(figures.plan.match_rounds > 1 and not refilled, "bust_rate")
     names = [
         "fee_per_round",
         "dealer_win_rate",
@@ -172,4 +199,8 @@ def tiles(figures: Figures) -> list[Tile]:
     ]
     notes = {"dealer_win_rate": FAIR(share=1 / figures.plan.seats)}
     measures = (each for name in names if not (each := catalogue.scalars[name]).off)
-    return [*ends, *(Tile(each.title, figures.amount(each), notes.get(each.name, "")) for each in measures)][:6]
+    usual = (Tile(each.title, figures.amount(each), notes.get(each.name, "")) for each in measures)
+    risk = catalogue.risk_of_zero
+    riskiest = max(order or [None], key=lambda s: figures.amount(risk, s).estimate.value or 0)
+    first = Tile(risk.title, figures.amount(risk, riskiest), figures.label(riskiest) if order else "")
+    return [*when(refilled, first), *ends, *usual][:6]

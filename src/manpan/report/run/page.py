@@ -134,6 +134,7 @@ class RunReport:
         own = [
             *catalogue.players.measures,
             *(each for each in flows if each.basis.whose),
+            *when(self._plan.rules["refills"], catalogue.risk_of_zero),
             catalogue.scalars["own_bust_rate"],
         ]
         title = catalogue.economy[0].title
@@ -248,7 +249,9 @@ class RunReport:
         if not times:
             return []
         survival, spread = (
-            Text("Survival: no bust so far", "아직 파산하지 않은 비율"),
+            Text("Still playing, with the help of refills", "충전을 받아 가며 아직 치고 있는 비율")
+            if self._plan.rules["refills"]
+            else Text("Survival: no bust so far", "아직 파산하지 않은 비율"),
             Text("The spread of balances", "잔액의 분포"),
         )
         lines = {self._name(s): {after: figures.surviving(after, s) for after in times} for s in self._strategies}

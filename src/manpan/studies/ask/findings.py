@@ -8,13 +8,13 @@ import polars as pl
 
 from manpan.analysis.derived import OF_THE_MATCH
 from manpan.base.files import Json
+from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
-from manpan.report.about import skew_caution
 from manpan.report.document import when
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, more_play
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, ratio
+from manpan.stats.ratios import FEW_UNITS
 from manpan.studies.ask.measure import Question, Tallied
 
 Value = bool | int | float | str | None
@@ -26,13 +26,12 @@ class Group(NamedTuple):
     amount: Amount
     rows: int
     thin: bool
-    too_skewed: bool
 
 
 def shown(value: Value) -> str:
     if value is None or isinstance(value, bool):
         return {None: Text("none", "없음"), True: Text("yes", "예"), False: Text("no", "아니요")}[value]()
-    return value if isinstance(value, str) else f"{value:,.10g}"
+    return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else f"{value:,.15g}"
 
 
 def _measure(question: Question, tallied: Tallied) -> Measure:
@@ -57,7 +56,9 @@ class Findings:
     def __init__(self, question: Question, groups: pl.DataFrame, tallied: Tallied) -> None:
         self.question, self.measure = question, _measure(question, tallied)
         keys = groups.rows() if question.by else [()]
-        self.groups = [self._group(key, tallied.groups[place]) for place, key in enumerate(keys)]
+        found = [self._group(key, tallied.groups[place]) for place, key in enumerate(keys)]
+        labels = distinct(each.label for each in found)
+        self.groups = [each._replace(label=label) for each, label in zip(found, labels, strict=True)]
         self.rows = sum(each.rows for each in self.groups)
         where = Text("{measure}, where {where}", "{measure} ({where}일 때)")
         typed = question.measure.typed
@@ -66,9 +67,8 @@ class Findings:
     def _group(self, key: Sequence[Value], moments: Moments) -> Group:
         by = [int(each) if isinstance(each, float) and each.is_integer() else each for each in key]
         amount = Amount(self.measure.estimate(moments), self.measure.unit, self.measure.signed)
-        skewed = self.measure.is_amount and ratio(moments).too_skewed
         label = ", ".join(map(shown, by)) or Text("All", "전체")()
-        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS, skewed)
+        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS)
 
     def ends(self) -> list[Group]:
         """The highest and the lowest. Chance would give those places to thin groups."""
@@ -106,7 +106,7 @@ class Findings:
         chance = Text(
             "Their intervals overlap, so the gap may be chance.", "두 구간이 겹치므로 이 차이는 우연일 수 있습니다."
         )
-        apart = top.amount.scaled[1] > bottom.amount.scaled[2]
+        apart = top.amount.estimate.is_above(bottom.amount.estimate)
         return [text(subject=self.subject, **ends), *when(not apart, str(chance))]
 
     def named(self, group: Group) -> str:
@@ -114,13 +114,8 @@ class Findings:
         return ", ".join(f"{each.typed}: {shown(value)}" for each, value in pairs) or self.subject
 
     def cautions(self) -> list[str]:
-        few = Text(
-            "Groups that come from fewer than {few} matches, and so are not to be relied on: {n}.",
-            "매치 {few}번 미만에서 나와 믿기 어려운 묶음이 {n}개 있습니다.",
-        )
-        thin = sum(each.thin for each in self.groups if each.rows)
-        skewed = [each.label for each in self.groups if each.too_skewed and not each.thin]
-        return [*when(thin, few(few=FEW_UNITS, n=thin)), *skew_caution([*skewed[:10], *when(skewed[10:], "…")])]
+        played = self.question.folder.played  # A group's own n counts only the matches that have it.
+        return more_play({each.label: replace(each.amount.estimate, n=played) for each in self.groups})
 
     def to_json(self) -> Json:
         question, folder = self.question, self.question.folder
@@ -138,7 +133,7 @@ class Findings:
                     "estimate": each.amount.estimate.to_json(),
                     "rows": each.rows,
                     "thin": each.thin,
-                    "too_skewed": each.too_skewed,
+                    "too_skewed": each.amount.estimate.is_open,
                 }
                 for each in self.groups
             ],

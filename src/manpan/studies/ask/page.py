@@ -14,13 +14,13 @@ _COUNTED = {"seats": Text("Players' rounds counted", "센 판(사람별)"), "rou
 
 
 def table_of(found: Findings) -> Table:
-    question, thin, skewed = found.question, Text("thin", "표본 적음"), Text("skewed", "치우침")
+    question, thin = found.question, Text("thin", "표본 적음")
     rows = [
         (
             *(shown(value) if value is None or isinstance(value, bool) else value for value in each.by),
             each.amount,
             each.rows,
-            thin if each.thin else skewed if each.too_skewed else "",
+            thin if each.thin else "",
         )
         for each in found.groups
     ]

@@ -8,7 +8,7 @@ from manpan.base.values import spelled
 from manpan.engine.measures import WINS, Unit
 from manpan.report import heat, pictures
 from manpan.report.about import settings_in_words
-from manpan.report.document import Picture
+from manpan.report.document import Picture, when
 from manpan.report.labels import POINTS, TAIL, axis_title
 from manpan.report.numbers import Amount
 from manpan.studies.balance.design import BASELINE
@@ -16,7 +16,7 @@ from manpan.studies.balance.figures import MONEY
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 
-_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "dealer_net", "bust_rate")
+_CHARTED = (MONEY, "mean_points", "dealer_win_rate", "dealer_net")
 _TAILS_DRAWN, _MOST_LINES, _MOST_ROWS, _LEAD_ROWS = 5, 7, 60, 6
 
 
@@ -28,9 +28,9 @@ class Charts:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
         self._measures = findings.measures
-        self.charted = [key for key in _CHARTED if key != "bust_rate" or self._plan.match_rounds > 1]
-        self.everywhere = [key for key in self.charted if key in findings.headline]
-        """Those that every panel of players has."""
+        self.charted = [*_CHARTED, *when(self._plan.match_rounds > 1, findings.risk)]
+        self.everywhere = [key for key in self.charted if key in findings.headline or key == findings.risk]
+        """Those that are drawn for every panel of players."""
         self.everyone = [BASELINE, *findings.order]
 
     def lead(self, key: str) -> list[Picture]:

@@ -1,10 +1,11 @@
 """What a balance study plays: its variants, its panels of players and its targets."""
 
-import json
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from manpan.base import values
 from manpan.base.errors import InputError
@@ -14,6 +15,7 @@ from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.studies.balance.targets import Target
 from manpan.studies.edge import seating_arms
+from manpan.studies.sizing import Sizing
 
 STUDY_FILE = "variants.toml"
 BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"
@@ -24,13 +26,6 @@ _SKILL_MATCHES = 500
 
 def tuned_name(variant: str, panel: str) -> str:
     return variant + panel.removeprefix(RETUNED)
-
-
-def _in_toml(value: object) -> str:
-    if isinstance(value, list):
-        rows = (", ".join(f"{key} = {_in_toml(each)}" for key, each in entry.items()) for entry in value)
-        return "[\n" + "".join(f"    {{ {row} }},\n" for row in rows) + "]"
-    return json.dumps(value, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -81,6 +76,7 @@ class Balance:
     solved: Json | None = None
     """What `--solve` found. Its value is the one variant."""
     reported: bool = True
+    sizing: Sizing = field(default_factory=Sizing)
 
     @cached_property
     def all_variants(self) -> dict[str, Variant]:
@@ -133,11 +129,8 @@ class Balance:
 
     def study_file(self) -> str:
         """The named variants, which no flag can state, as a study file."""
-        lines = [f'game = "{self.plan.game.name}"']
-        for variant in filter(lambda each: each.name, self.variants):
-            lines += ["", f"[variants.{json.dumps(variant.name, ensure_ascii=False)}]"]
-            lines += [f"{key} = {_in_toml(value)}" for key, value in variant.rules.items()]
-        return "\n".join(lines) + "\n"
+        named = {variant.name: variant.rules for variant in self.variants if variant.name}
+        return tomli_w.dumps({"game": self.plan.game.name, "variants": named})
 
     def design(self) -> Json:
         """What must stay the same when it is resumed."""
@@ -161,6 +154,7 @@ class Balance:
             "tuned": {name: player.to_json() for name, player in self.tuned.items()},
             "solve": self.solved,
             "reported": self.reported,
+            **self.sizing.to_json(),
             "arms": list(self.arms()),
         }
 
@@ -183,4 +177,5 @@ class Balance:
             tuned,
             stored.get("solve"),
             stored.get("reported", True),
+            Sizing.from_json(stored),
         )

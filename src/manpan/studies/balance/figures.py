@@ -1,15 +1,21 @@
 """Every figure of a balance study, and its JSON."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from manpan.analysis.notables import notables
 from manpan.analysis.points import LEVELS
 from manpan.analysis.summary import Summary
 from manpan.base.files import Json
+from manpan.base.names import distinct
 from manpan.base.text import Text
+from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.measures import Unit
+from manpan.engine.seating import ZERO_RATE
 from manpan.report.about import settings_in_words
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, matches_needed
+from manpan.stats.decisions import needed
+from manpan.stats.estimate import Estimate
 from manpan.stats.ratios import FEW_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance
 from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, named_measures, panel_effects
@@ -27,20 +33,23 @@ class Figures:
         self.notables = notables(summary, study.plan.catalogue)
         self.main = self.panels[MAIN]
         self.headline = list(study.plan.catalogue.headline)
-        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].changes[MONEY].value or 0))
+        refilled = any(study.plan_of(each).rules["refills"] for each in self.variants.values())
+        self.risk = ZERO_RATE if refilled else "bust_rate"
+        """The figure to lead with on running out of money."""
+        self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].change(MONEY).value or 0))
         self.order = self.ranked if study.survey else list(names[1:])
         self.measures = named_measures(map(study.plan_of, [*self.variants.values(), *study.solved_ends()]))
-        self.by_money = ranks({name: size_of(self.main[name].changes[MONEY].estimate()) for name in self.ranked})
+        self.by_money = ranks({name: size_of(self.main[name].change(MONEY)) for name in self.ranked})
         self.by_skill = ranks({name: self.main[name].estimate(SKILL_SHARE.name) for name in names})
         self.solution = Solution(study, study.solved, self.measures) if study.solved else None
 
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        own = (each.name or settings_in_words(self.study.plan.game, each.rules) for each in self.variants.values())
+        return dict(zip(self.variants, distinct([Text("baseline", "기준")(), *list(own)[1:]]), strict=True))
+
     def label(self, name: str) -> str:
-        variant = self.variants[name]
-        return (
-            str(Text("baseline", "기준"))
-            if name == BASELINE
-            else variant.name or settings_in_words(self.study.plan.game, variant.rules)
-        )
+        return self.labels[name]
 
     def amount(self, name: str, key: str, player: int | None = None) -> Amount:
         measure = self.measures[key]
@@ -51,8 +60,7 @@ class Figures:
         return all(key in each.measures and each.measures[key].off for each in self.main.values())
 
     def change(self, name: str, key: str, panel: str = MAIN) -> Amount:
-        effects = self.panels[panel][name]
-        return Amount(effects.changes[key].estimate(), effects.measures[key].unit, True, self._is_off(key))
+        return Amount(self.panels[panel][name].change(key), self.measures[key].unit, True, self._is_off(key))
 
     def rounds_to_lead(self, name: str) -> Amount:
         return Amount(self.main[name].rounds_to_lead(), Unit.ROUNDS)
@@ -62,7 +70,7 @@ class Figures:
 
     def status(self, name: str) -> str:
         effects = self.main[name]
-        if all(self.study.plan.rules[key] == value for key, value in self.variants[name].rules.items()):
+        if effects.is_as_baseline:
             return "same_as_baseline"
         if effects.clear - SKILLS.keys():
             return "changed"
@@ -90,12 +98,24 @@ class Figures:
     def judged(self, name: str) -> dict[str, str]:
         return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.study.targets}
 
-    def shaky(self, name: str) -> list[str]:
-        return [key for key in self.main[name].paired if self.main[name].is_shaky(key)]
+    def unbounded(self, name: str) -> list[str]:
+        """The figures whose change rests on too few matches for an interval."""
+        return [key for key in self.main[name].changes if self.main[name].change(key).is_open]
+
+    def awaited(self, name: str) -> list[Estimate]:
+        """The estimates that a study is played for: the changes in money and points, and what the targets name."""
+        effects = self.main[name]
+        targets = (effects.estimate(*target.figure) for target in self.study.targets)
+        return [effects.change(MONEY), effects.change("mean_points"), *targets]
+
+    def needs(self) -> list[float | None]:
+        """How many times this play the missing intervals need, and a rule that has not come up yet at least."""
+        unseen = (needed(self.main[name].changes[MONEY]) for name in self.order if not self.main[name].differing)
+        return [*unseen, *(each.needs for name in self.variants for each in self.awaited(name))]
 
     def _own_json(self, name: str) -> Json:
         effects = self.main[name]
-        details = {key: effects.estimate(key).to_json() for key in effects.paired if key not in self.headline}
+        details = {key: effects.estimate(key).to_json() for key in effects.changes if key not in self.headline}
         return {
             "arm": name,
             "metrics": {key: effects.estimate(key).to_json() for key in self.headline},
@@ -103,7 +123,7 @@ class Figures:
             "points_quantiles": {str(level): effects.points.quantile(level).to_json() for level in LEVELS},
             "targets": self.judged(name),
             "skill_rank": self.by_skill[name].best,
-            "skill_tied_with": list(map(self.label, self.by_skill[name].tied_with)),
+            "skill_tied_with": list(map(self.label, self.by_skill[name].overlapping)),
             "by_strategy": {
                 label: {key: each.to_json() for key, each in own.items()}
                 for label, own in effects.by_strategy().items()
@@ -114,6 +134,9 @@ class Figures:
         return {key: self.change(name, key, panel).estimate.to_json() for key in keys}
 
     def to_json(self, finding: Callable[[str], str]) -> Json:
+        # --robust lists all its players, and the study's own may be one of them.
+        own = dict.fromkeys({*self.study.plan.labels} & {HEURISTIC, EXPERT}, MAIN) if self.study.styles else {}
+        others = own | {panel: panel for panel in self.panels if panel != MAIN}
         variants = [
             {
                 "name": self.label(name),
@@ -121,16 +144,17 @@ class Figures:
                 **self._own_json(name),
                 "changes": self._changes_json(name, self.headline),
                 "detail_changes": self._changes_json(
-                    name, [key for key in self.main[name].paired if key not in self.headline]
+                    name, [key for key in self.main[name].changes if key not in self.headline]
                 ),
                 "rank": self.ranked.index(name) + 1,
-                "tied_with": list(map(self.label, self.by_money[name].tied_with)),
+                "tied_with": list(map(self.label, self.by_money[name].overlapping)),
                 "status": self.status(name),
                 "finding": finding(name),
                 "clear": sorted(self.main[name].clear),
-                "unreliable": self.shaky(name),
+                "unreliable": self.unbounded(name),
+                "matches_needed": matches_needed(self.awaited(name)),
                 "changes_with": {
-                    panel: self._changes_json(name, self.headline, panel) for panel in self.panels if panel != MAIN
+                    players: self._changes_json(name, self.headline, panel) for players, panel in others.items()
                 },
                 "training_spread": self.training_spread(name),
                 "sign_changes": self.sign_changes(name),
@@ -143,6 +167,7 @@ class Figures:
             "kind": "balance",
             **self.study.plan.to_json(),
             "complete": complete,
+            "extended_from": self.study.sizing.extended_from,
             "baseline": self._own_json(BASELINE),
             "variants": variants,
             **(self.solution.to_json() if self.solution else {}),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
@@ -9,11 +10,13 @@ from manpan.engine.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import as_subject
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, matches_needed, more_play
+from manpan.stats.ratios import ENOUGH_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED
 from manpan.studies.balance.figures import MONEY, Figures
 from manpan.studies.balance.measure import SKILLS
 from manpan.studies.balance.targets import VERDICTS
+from manpan.studies.sizing import EXTENDED
 
 PANELS = {
     MAIN: Text("as given", "기본"),
@@ -27,7 +30,6 @@ PANELS = {
         for number, panel in enumerate(RETRAINED[1:], 2)
     },
 }
-_FIRST = (MONEY, "mean_points")
 _CHANGES_TOLD, _VARIANTS_TOLD, _NAMED = 5, 10, 30
 
 
@@ -42,9 +44,11 @@ class Findings(Figures):
         effects, declared = self.main[name], self.study.plan.game.rules.declared()
         clear = effects.clear - SKILLS.keys()
         clear = {key for key in clear if not effects.measures[key].off} or clear  # That these fall to 0 is no news.
-        wanted = clear & {*self.headline, *(declared[each].shown_by for each in self.variants[name].rules)}
+        wanted = clear & {*self.headline, self.risk, *(declared[each].shown_by for each in self.variants[name].rules)}
         if MONEY in wanted:
             wanted -= {"mean_points"}  # It would say the same again.
+        if self.risk in wanted:
+            wanted -= {"bust_rate"} - {self.risk}  # With refills, it understates how many run out.
         chosen = sorted(wanted) or sorted(clear, key=lambda key: (-effects.changes[key].z, key))[:1]
         return sorted(chosen, key=lambda key: -self._size(name, key))[:_CHANGES_TOLD]
 
@@ -88,7 +92,7 @@ class Findings(Figures):
             "With {name}, the change in money moved, {money}, is too small to see among so many comparisons.",
             "{name}: 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
         )
-        blurred = MONEY not in self.main[name].clear and self.main[name].paired[MONEY].differing > 0
+        blurred = MONEY not in self.main[name].clear and self.main[name].changes[MONEY].is_bounded
         return when(blurred, text(name=self.label(name), money=self.change(name, MONEY)))
 
     def sentence(self, name: str) -> str:
@@ -98,6 +102,7 @@ class Findings(Figures):
             "size": size_in_words(plan),
             "money": self.change(name, MONEY),
             "n": effects.differing,
+            "needed": matches_needed(self.awaited(name)) or plan.matches * ENOUGH_UNITS,
         }
         if status == "changed":
             return " ".join([*(self._moved(name, key) for key in self.told(name)), *self._unmoved(name)])
@@ -107,12 +112,14 @@ class Findings(Figures):
                 "{name}: 기준과 같은 규칙이며 {size}에서 차이가 없습니다.",
             ),
             "never_in_play": Text(
-                "{name} never came into play: no difference in {size}.",
-                "{name}: 한 번도 적용되지 않아 {size}에서 차이가 없습니다.",
+                "{name} never came into play: no difference in {size}. If it can, it needs over {needed:,} matches to "
+                "judge.",
+                "{name}: 한 번도 적용되지 않아 {size}에서 차이가 없습니다. 적용될 수 있는 규칙이라면 판단하는 데 "
+                "매치가 {needed:,}번 넘게 필요합니다.",
             ),
             "few_differences": Text(
-                "{name} changed too few matches to judge ({n}), so its intervals are unreliable. Play more.",
-                "{name}: 달라진 매치가 {n}번뿐이라 판단할 수 없고 구간도 믿을 수 없습니다. 판 수를 늘리세요.",
+                "{name} changed too few matches to judge ({n}). That needs about {needed:,} matches in all.",
+                "{name}: 달라진 매치가 {n}번뿐이라 판단할 수 없습니다. 매치가 모두 약 {needed:,}번 필요합니다.",
             ),
             "too_small": Text(
                 "{name}: any change is too small to see in {size}, once the many comparisons are allowed for. "
@@ -125,12 +132,28 @@ class Findings(Figures):
 
     def _why_unused(self, name: str) -> str:
         declared, baseline = self.study.plan.game.rules.declared(), self.main[BASELINE]
-        keys = {declared[setting].shown_by for setting in self.variants[name].rules}
+        keys = {declared[setting].shown_by or "" for setting in self.variants[name].rules}
         unseen = [
-            str(baseline.measures[key].title) for key in sorted(filter(None, keys)) if not baseline.estimate(key).value
+            str(baseline.measures[key].title)
+            for key in sorted(keys & baseline.measures.keys())
+            if not baseline.estimate(key).value
         ]
         text = Text(" These were 0 or never came up: {titles}.", " 다음 항목이 0이거나 한 번도 없었습니다: {titles}.")
         return text(titles=", ".join(unseen)) if unseen else ""
+
+    def _own_rules(self) -> list[str]:
+        """How often a variant's own listed rules come up. The baseline does not measure those."""
+        text = Text("With {name}: {title} is {value}.", "{name}: {title} {value}.")
+        new = (
+            (name, key)
+            for name in self.order
+            for key in self.main[name].measures
+            if key.endswith(":rate") and key not in self.main[BASELINE].measures
+        )
+        return [
+            text(name=self.label(name), title=self.measures[key].title, value=self.amount(name, key).brief)
+            for name, key in islice(new, _CHANGES_TOLD)
+        ]
 
     def _dependence(self) -> list[str]:
         if len(self.panels) == 1:
@@ -192,7 +215,7 @@ class Findings(Figures):
         return found
 
     def _skill(self) -> list[str]:
-        places, tied = list(self.by_skill), self.by_skill[BASELINE].tied_with
+        places, unclear = list(self.by_skill), self.by_skill[BASELINE].overlapping
         kinds = {
             Text("Skill counts for more with {names}.", "실력이 더 크게 작용하는 규칙: {names}."): places[
                 : places.index(BASELINE)
@@ -202,10 +225,10 @@ class Findings(Figures):
             ],
         }
         none = Text(
-            "In how much they reward skill, all variants are tied with the baseline.",
-            "실력을 보상하는 정도는 모든 변형이 기준과 동률입니다.",
+            "This much play cannot tell any variant from the baseline in how much it rewards skill.",
+            "실력을 보상하는 정도는 이 판 수로는 어느 변형도 기준과 구별할 수 없습니다.",
         )
-        apart = {text: [name for name in names if name not in tied] for text, names in kinds.items()}
+        apart = {text: [name for name in names if name not in unclear] for text, names in kinds.items()}
         return [text(names=self._some(names)) for text, names in apart.items() if names] or [str(none)]
 
     def _some(self, names: Sequence[str]) -> str:
@@ -241,6 +264,7 @@ class Findings(Figures):
         return [
             *(self.solution.sentences() if self.solution else []),
             *found,
+            *self._own_rules(),
             *when(not self.solution, *self._targets()),
             *self._skill(),
             *self._retraining(),
@@ -258,15 +282,10 @@ class Findings(Figures):
         )
         return [
             *when(len(self.panels) == 1, players(names=", ".join(self.study.plan.labels))),
-            corrected(n=sum(len(self.main[name].paired) for name in self.order)),
+            corrected(n=sum(len(self.main[name].tested) for name in self.order)),
+            *([EXTENDED(was=was)] if (was := self.study.sizing.extended_from) else []),
         ]
 
     def cautions(self) -> list[str]:
-        text = Text(
-            "Warning: for these variants a change in money or points rests on few differing matches or a heavy tail, "
-            "so its interval may be too narrow: {names}.",
-            "주의: 다음 변형은 돈이나 점수의 변화가 몇 안 되는 매치나 아주 큰 판에 기대고 있어 "
-            "구간이 실제보다 좁을 수 있습니다: {names}.",
-        )
-        names = [name for name in self.order if set(_FIRST) & set(self.shaky(name))]
-        return when(names, text(names=self._some(names)))
+        awaited = {self.label(name): self.awaited(name) for name in self.variants}
+        return more_play({label: max(each, key=lambda one: one.needs or 0) for label, each in awaited.items()})

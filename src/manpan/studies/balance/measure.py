@@ -9,7 +9,7 @@ import numpy as np
 
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.measuring import Measuring, Read
-from manpan.analysis.named import Figure, measures_of, strategy_of
+from manpan.analysis.named import Figure, estimate_in, measures_of, strategy_of
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.points import POINTS_USES, SHAPES, Points, Wins
 from manpan.analysis.summary import Key, Part, Summary
@@ -20,9 +20,9 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.stats.decisions import holm, trials_to_lead
-from manpan.stats.estimate import ALPHA, Estimate
+from manpan.stats.estimate import ALPHA, Estimate, Z
 from manpan.stats.moments import Adder, Moments
-from manpan.stats.ratios import FEW_UNITS, change, ratio
+from manpan.stats.ratios import Fit, change, change_in_count, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
 from manpan.studies.edge import RESULT_COLUMNS, Results, parts_of_a_won
@@ -45,6 +45,7 @@ SKILL_SHARE = Measure(
 )
 SKILLS = {each.name: each for each in (SKILL, SKILL_SHARE)}
 _PLAYER = "player"
+_UNMEASURED = Fit(None, None, 0)
 
 
 def compared_measures(plan: Plan) -> dict[str, Measure]:
@@ -80,9 +81,9 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
         baseline = baseline or own
         for each in named:
             y, x = own[each.name]
-            # What the baseline's rules lack never happens under them.
+            # A figure that the baseline lacks has no change. Zeros keep its sums in the shape of a stored total's.
             paired = baseline.get(each.name) or (np.zeros_like(y), x)
-            parts[Key(each.name, arm)] = adder.moments((y, x, *paired), skew=each.is_amount)
+            parts[Key(each.key, arm)] = adder.moments((y, x, *paired), skew=each.is_amount)
         for key, moments in tally(batch, named, split=True).items() if split else ():
             if isinstance(key.of, int):
                 parts[Key(key.name, arm, _PLAYER, key.of)] = moments
@@ -90,8 +91,7 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
             wins = Wins.of(batch)
             baseline_wins = baseline_wins or wins
             parts |= wins.parts(arm, baseline_wins)
-        if arm == BASELINE:
-            parts |= notable_parts(batch, catalogue, f"{ARMS}/{arm}")
+            parts |= notable_parts(batch, catalogue, f"{ARMS}/{arm}", apart=arm != BASELINE)
     return parts
 
 
@@ -133,31 +133,64 @@ def skill_figures(runner: Runner, study: Balance, variant: Variant) -> dict[Figu
 class Effects:
     """One variant under one panel of players. Only the main panel has every figure."""
 
-    def __init__(self, summary: Summary, arm: str, plan: Plan, baseline: "Effects | None", in_full: bool) -> None:
-        self._summary, self._arm, self._plan = summary, arm, plan
+    def __init__(
+        self, summary: Summary, arm: str, plan: Plan, baseline: "Effects | None", in_full: bool, z: float = Z
+    ) -> None:
+        """Its intervals are as sure as `z` normal standard errors."""
+        self._summary, self._arm, self._plan, self._z = summary, arm, plan, z
+        self._baseline = baseline or self
         self.measures = (
             compared_measures(plan) if in_full else {each.name: each for each in plan.catalogue.headline_measures()}
         )
         self._named, self.points = named_measures([plan]), Points(summary, arm)
-        self.paired = {
-            name: self.points.paired(each, (baseline or self).points)
-            if name in SHAPES
-            else summary.moments(Key(name, arm))
-            for name, each in self.measures.items()
-        }
-        self.changes = {name: change(moments) for name, moments in self.paired.items()}
+        self.changes = {name: self._change(each) for name, each in self.measures.items()}
         self.clear: set[str] = set()
         """The changes that stand after Holm's correction."""
 
+    def _moments(self, measure: Measure, strategy: int | None = None) -> Moments | None:
+        key = Key(measure.key, self._arm) if strategy is None else Key(measure.key, self._arm, _PLAYER, strategy)
+        return self._summary.get(Moments, key)
+
+    @property
+    def is_as_baseline(self) -> bool:
+        return self._plan.rules == self._baseline._plan.rules
+
+    def _change(self, measure: Measure) -> Fit:
+        if (theirs := self._baseline.measures.get(measure.name)) is None:
+            return _UNMEASURED
+        if measure.name in SHAPES:
+            fit = self.points.change(measure, self._baseline.points, self._change(self.measures["mean_points"]))
+        else:
+            fit = self._paired(measure, theirs)
+        if part := self.measures.get(measure.rests_on or theirs.rests_on):
+            rare = self._change(part)
+            fit = fit if rare.is_bounded else fit.resting_on(rare.support)
+        return replace(fit, exact=not fit.value and (self.is_as_baseline or (measure.off and theirs.off)))
+
+    def _paired(self, measure: Measure, theirs: Measure) -> Fit:
+        paired, before = self._moments(measure), self._baseline._moments(theirs)
+        # A stored total may have one arm's figure for matches in which it lacks the other's.
+        if not (paired and before and (paired.units, paired.sums[(2,)]) == (before.units, before.sums[(0,)])):
+            return _UNMEASURED
+        active = min(paired.active, before.active)
+        return change(paired).resting_on(active) if measure.is_amount else change_in_count(paired, active)
+
+    @property
+    def tested(self) -> list[str]:
+        """The figures whose change could have been a finding."""
+        return [name for name, fit in self.changes.items() if fit.value is not None and not fit.exact]
+
+    def change(self, name: str) -> Estimate:
+        """From the baseline. A figure that either arm does not measure has none."""
+        return self.changes.get(name, _UNMEASURED).estimate(self._z)
+
     def estimate(self, name: str, player: int | None = None) -> Estimate:
         if name in SHAPES:
-            return self.points.estimate(SHAPES[name])
-        if (measure := self._named.get(name)) is None:  # These rules have no such thing.
-            return Estimate(0.0, 0.0, 0.0, self._summary.size)
+            return self.points.estimate(SHAPES[name], self._z)
+        if (measure := self._named.get(name)) is None:
+            return _UNMEASURED.estimate()
         strategy = strategy_of(self._plan, player)
-        key = Key(name, self._arm) if strategy is None else Key(name, self._arm, _PLAYER, strategy)
-        moments = self._summary.get(Moments, key)
-        return measure.estimate(moments) if moments else Estimate(None, None, None, self._summary.size)
+        return estimate_in(self._named, lambda each: self._moments(each, strategy), measure, self._z)
 
     def by_strategy(self) -> dict[str, dict[str, Estimate]]:
         own = [name for name, each in self._named.items() if each.y is not None and each.basis.whose]
@@ -168,18 +201,12 @@ class Effects:
             if len(numbers) > 1
         }
 
-    def rests_on_few(self, name: str) -> bool:
-        return 0 < self.paired[name].differing < FEW_UNITS
-
-    def is_shaky(self, name: str) -> bool:
-        """Whether the change's interval may be too narrow. The points' spread and tail are as skewed as their mean."""
-        return self.rests_on_few(name) or self.changes["mean_points" if name in SHAPES else name].too_skewed
-
     @property
     def differing(self) -> int:
         """At least so many matches went differently."""
-        defined = (name for name, fit in self.changes.items() if name not in SKILLS and fit.value is not None)
-        return max(self.paired[name].differing for name in defined)
+        compared = (each for name, each in self.measures.items() if self.changes[name].value is not None)
+        paired = (self._moments(each) for each in compared if each.name not in SKILLS)
+        return max((each.differing for each in paired if each), default=0)
 
     def rounds_to_lead(self) -> Estimate:
         """Rounds after which the stronger player is ahead 95% of the time, by the normal approximation."""
@@ -197,11 +224,13 @@ class Effects:
 
 def panel_effects(study: Balance, summary: Summary, names: Sequence[str], panel: str) -> dict[str, Effects]:
     """Of the variants named, the baseline first, with Holm's correction over every change of them all."""
-    effects: dict[str, Effects] = {}
+    effects, sequence = dict[str, Effects](), study.sizing.sequence
+    z = sequence.width(study.plan.matches) if sequence else Z
     for name in names:
-        effects[name] = Effects(summary, *study.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN)
-    tested = [(effects[name], key) for name in names[1:] for key in effects[name].paired]
-    adjusted = holm([1.0 if each.rests_on_few(key) else each.changes[key].p_value for each, key in tested])
+        effects[name] = Effects(summary, *study.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN, z)
+    tested = [(effects[name], key) for name in names[1:] for key in effects[name].tested]
+    fits = (each.changes[key] for each, key in tested)
+    adjusted = holm([sequence.p_value(fit) if sequence else fit.p_value for fit in fits])
     for (each, key), p_value in zip(tested, adjusted, strict=True):
         if p_value < ALPHA:
             each.clear.add(key)

@@ -134,10 +134,10 @@ class _Page:
             Text("Rank by the size of that", "그 크기의 순위"),
         )
         note = Text(
-            "Doubling every payout leaves this share as it is. Rules whose intervals overlap are tied, "
-            "and each is given the range of places that it may hold.",
+            "Doubling every payout leaves this share as it is. Where intervals overlap, this much play cannot "
+            "order the rules, so each is given the range of places that it may hold.",
             "모든 금액을 두 배로 해도 이 비율은 그대로입니다. "
-            "구간이 겹치는 규칙은 동률로 보고 가능한 순위의 범위를 적었습니다.",
+            "구간이 겹치는 규칙은 이 판 수로는 순서를 가릴 수 없어 가능한 순위의 범위를 적었습니다.",
         )
         return [*self._charts.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
 
@@ -187,17 +187,17 @@ class _Page:
 
     def _details(self, name: str) -> Table:
         found, effects = self._found, self._found.main[name]
-        clear, shaky = Text("clear", "분명함"), Text("unreliable interval", "구간 불확실")
+        clear = Text("clear", "분명함")
         rows = [
             (
                 self._measures[key].title,
                 found.amount(BASELINE, key),
                 found.amount(name, key),
                 found.change(name, key),
-                ", ".join(when(key in effects.clear, str(clear)) + when(effects.is_shaky(key), str(shaky))),
+                clear if key in effects.clear else "",
                 self._measures[key].basis.name,
             )
-            for key in effects.paired
+            for key in effects.changes
         ]
         head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
         variant = found.variants[name]
@@ -237,7 +237,7 @@ class _Page:
                 list(map(self._details, found.order)),
                 folded=True,
             ),
-            notables_section(found.notables, folder, drawn),
+            notables_section(found.notables, folder, drawn, found.labels),
             about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
         ]
         unfinished = Text(

@@ -10,33 +10,29 @@ from manpan.stats.estimate import Estimate
 class Rank(NamedTuple):
     best: int
     worst: int
-    tied_with: list[str]
+    overlapping: list[str]
+    """The others that the sample cannot tell from it. That is no sign that they are equal."""
 
     def __str__(self) -> str:
-        tied = Text("{best}–{worst}, tied", "공동 {best}~{worst}위")
-        return tied(best=self.best, worst=self.worst) if self.tied_with else str(self.best)
+        among = Text("between {best} and {worst}", "{best}~{worst}위 사이")
+        return among(best=self.best, worst=self.worst) if self.overlapping else str(self.best)
 
 
 def size_of(change: Estimate) -> Estimate:
     """A change without its sign."""
-    if change.value is None or change.low is None or change.high is None:
+    if change.value is None:
         return change
-    return Estimate(abs(change.value), max(change.low, -change.high, 0), max(-change.low, change.high), change.n)
+    low, high = change.ends
+    return Estimate(abs(change.value), max(low, -high, 0), None if change.is_open else max(-low, high), change.n)
 
 
 def ranks(estimates: Mapping[str, Estimate]) -> dict[str, Rank]:
-    """The highest first. Two are tied if their intervals overlap, so each gets the range of places that it may hold."""
-
-    def is_above(one: Estimate, other: Estimate) -> bool:
-        return one.low is not None and other.high is not None and one.low > other.high
-
+    """The highest first. Where intervals overlap, each gets the range of places that it may hold."""
     found = {}
     for name, own in sorted(estimates.items(), key=lambda each: -(each[1].value or 0)):
-        best = 1 + sum(is_above(other, own) for other in estimates.values())
-        tied = [
-            key
-            for key, other in estimates.items()
-            if key != name and not is_above(other, own) and not is_above(own, other)
+        best = 1 + sum(other.is_above(own) for other in estimates.values())
+        overlapping = [
+            key for key, other in estimates.items() if key != name and not (other.is_above(own) or own.is_above(other))
         ]
-        found[name] = Rank(best, best + len(tied), tied)
+        found[name] = Rank(best, best + len(overlapping), overlapping)
     return found

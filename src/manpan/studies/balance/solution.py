@@ -23,6 +23,10 @@ class Solution:
         self._study, self._solved, self._measures = study, solved, measures
         self._key = Text(solved["key"], study.plan.game.rules.declared()[solved["key"]].korean)
 
+    @property
+    def _is_unconfirmed(self) -> bool:
+        return self._solved["status"] != "none" and not self._solved["confirmed"]
+
     def _amount(self, row: Json, target: Target) -> Amount:
         measure = self._measures[target.metric]
         return Amount(Estimate(**row["targets"][str(target)]["got"]), measure.unit)
@@ -64,6 +68,12 @@ class Solution:
                 "범위를 넓히거나 목표를 낮추고, 구간이 넓어서라면 판 수를 늘리세요.",
             ),
         }
+        unconfirmed = Text(
+            "No value of {key} is confirmed to meet {targets}. The best candidate, {value}, met it in the search, "
+            "but not clearly on fresh seeds. Play more matches to settle it.",
+            "{key}: 목표({targets})를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
+            "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 보세요.",
+        )
         meeting = Text("In {size}, these values met it: {meeting}.", "{size}에서 목표를 충족한 값: {meeting}.")
         turning = Text(
             "The response of {names} to {key} is not monotone: it both rises and falls. "
@@ -72,7 +82,7 @@ class Solution:
             "시험한 값 사이에 다른 경계가 있을 수 있으니 그림을 확인하세요.",
         )
         return [
-            answers[solved["status"]](**words),
+            (unconfirmed if self._is_unconfirmed else answers[solved["status"]])(**words),
             *when(solved["status"] == "found", meeting(**words)),
             *map(self._check, solved["fresh"]),
             *when(solved["not_monotone"], turning(names=", ".join(solved["not_monotone"]), **words)),
@@ -115,11 +125,12 @@ class Solution:
         solved = self._solved
         row = next(row for row in solved["tried"] if row["value"] == solved["value"])
         closest = Text("the closest", "가장 가까운 값") if solved["status"] == "none" else ""
+        note = Text("not confirmed", "확인되지 않음") if self._is_unconfirmed else closest
         figures = (
             Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._study.targets
         )
         return [
-            Tile(self._key, solved["value"] if isinstance(solved["value"], int) else f"{solved['value']:,}", closest),
+            Tile(self._key, solved["value"] if isinstance(solved["value"], int) else f"{solved['value']:,}", note),
             *figures,
         ]
 

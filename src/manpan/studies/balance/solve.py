@@ -78,11 +78,9 @@ class Span:
 
 
 def _verdict(target: Target, estimate: Estimate, caution: int = 0) -> str:
-    """Each step of `caution` widens the interval by as much again. A figure that never varied is taken as it is."""
+    """Each step of `caution` widens the interval by as much again."""
     if (value := estimate.value) is not None:
-        low, high = (
-            value if end is None else value + (end - value) * (1 + caution) for end in (estimate.low, estimate.high)
-        )
+        low, high = (value + (end - value) * (1 + caution) for end in estimate.ends)
         estimate = replace(estimate, low=low, high=high)
     return target.judge(estimate)
 
@@ -158,13 +156,8 @@ class _Search:
 
     def turns(self, number: int) -> bool:
         """Whether a target's figure both clearly rises and clearly falls."""
-        known = [
-            (each.low, each.high)
-            for found in self.tried.values()
-            if (each := found[number]).low is not None and each.high is not None
-        ]
-        pairs = list(combinations(known, 2))
-        return any(one[1] < other[0] for one, other in pairs) and any(one[0] > other[1] for one, other in pairs)
+        pairs = list(combinations((found[number] for found in self.tried.values()), 2))
+        return any(later.is_above(one) for one, later in pairs) and any(one.is_above(later) for one, later in pairs)
 
 
 def _listed(targets: Sequence[Target], estimates: Estimates) -> Mapping[str, Json]:

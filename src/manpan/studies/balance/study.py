@@ -36,6 +36,7 @@ from manpan.studies.balance.solve import Span, solve
 from manpan.studies.balance.targets import Target
 from manpan.studies.balance.variants import asked_sweeps, asked_variants, styled_players, survey
 from manpan.studies.forecast import forecast
+from manpan.studies.sizing import Sizing
 
 KIND = "balance"
 _WEAKER = "greedy"
@@ -57,9 +58,13 @@ def conduct(request: Request) -> Result:
             keep_weights(folder, design.plan.game, (each for arm in design.arms().values() for each in arm.players))
             if any(variant.name for variant in design.variants):
                 write_whole(folder / STUDY_FILE, design.study_file().encode())
-            _play(design, folder, runner)
+            found = _play(design, folder, runner)
+            while size := design.sizing.next_size(design.plan.matches, found.needs()):
+                design.plan = replace(design.plan, matches=size)
+                write_manifest(folder, KIND, False, design.to_json())
+                found = _play(design, folder, runner)
             write_manifest(folder, KIND, True, design.to_json())
-            return _report(design, folder, list(design.all_variants), design.reported)
+            return publish_balance(found, folder, design.reported)
 
 
 def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | None]:
@@ -92,6 +97,7 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
         styles,
         bool(request[RETUNE]),
         [],
+        sizing=Sizing.of(request, plan),
     )
     if stored:
         said = {"variants": bool(asked), "robust": request[ROBUST] is not None, "retune": request[RETUNE] is not None}
@@ -101,7 +107,8 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
         refuse_differences(differences_between(was, now))
         (strong,) = same_players(game, [stored.stronger], [stronger] if request[STRONGER] else None)
         (weak,) = same_players(game, [stored.weaker], [weaker] if request[WEAKER] else None)
-        study = replace(stored, plan=plan, stronger=strong, weaker=weak)
+        sizing = stored.sizing.resumed(request, stored.plan, plan)
+        study = replace(stored, plan=plan, stronger=strong, weaker=weak, sizing=sizing)
     plans = list(map(study.plan_of, [*study.all_variants.values(), *study.solved_ends()]))
     if plan.players[0].bankroll and any("bankroll" in each.rules for each in study.variants):
         raise InputError(
@@ -112,8 +119,7 @@ def _resolve(request: Request, stored: Balance | None) -> tuple[Balance, Span | 
             )
         )
     if (targets := request[TARGET]) is not None:
-        if span:
-            check_count("--target", targets, limits.TARGETS)
+        check_count("--target", targets, limits.TARGETS)
         metrics = named_measures(plans)
         study = replace(study, targets=[Target.parse(text, metrics, plan) for text in targets])
     if stored and (stored.solved or span):
@@ -148,7 +154,7 @@ def _batches(study: Balance) -> list[list[str]]:
     return [[name] for name in study.all_variants] if study.plan.tables else [list(study.all_variants)]
 
 
-def _play(study: Balance, folder: Path, runner: Runner) -> None:
+def _play(study: Balance, folder: Path, runner: Runner) -> Findings:
     runner.prepare(study.arms_of(BASELINE).values())
     left = [plan for arms in _arms(study, folder, list(study.all_variants)) for plan in arms.missing()]
     tuning = work_left(study)
@@ -162,11 +168,12 @@ def _play(study: Balance, folder: Path, runner: Runner) -> None:
                 write_manifest(folder, KIND, False, study.to_json())
             for arms in _arms(study, folder, names):
                 arms.play(runner, arms.matches)
+    return _findings(study, folder, list(study.all_variants))
 
 
-def _report(study: Balance, folder: Path, names: Sequence[str], reported: bool) -> Result:
+def _findings(study: Balance, folder: Path, names: Sequence[str]) -> Findings:
     panels, skill = (arms.summary(arms.matches) for arms in _arms(study, folder, names))
-    return publish_balance(Findings(study, panels + replace(skill, matches=()), names), folder, reported)
+    return Findings(study, panels + replace(skill, matches=()), names)
 
 
 def report_again(folder: Path) -> Result:
@@ -180,4 +187,4 @@ def report_again(folder: Path) -> Result:
     ]
     if BASELINE not in finished or len(finished) < 2:
         raise nothing_to_report(folder, KIND)
-    return _report(study, folder, finished, reported=True)
+    return publish_balance(_findings(study, folder, finished), folder, reported=True)

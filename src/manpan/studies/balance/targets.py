@@ -55,8 +55,8 @@ class Target:
         return f"{self.name}{'<=' if self.at_most else '>='}{self.bound:.12g}"
 
     def judge(self, estimate: Estimate) -> str:
-        if estimate.low is None or estimate.high is None:
-            return "undecided"
-        if estimate.high <= self.bound if self.at_most else estimate.low >= self.bound:
+        """Only the whole interval decides. An end that is missing could lie anywhere."""
+        low, high = estimate.ends
+        if high <= self.bound if self.at_most else low >= self.bound:
             return "meets"
-        return "undecided" if estimate.low < self.bound < estimate.high else "misses"
+        return "misses" if (low > self.bound if self.at_most else high < self.bound) else "undecided"

@@ -49,13 +49,13 @@ def measure_cells(runner: Runner, plan: Plan) -> dict[str, list[Json]]:
     cells: dict[str, list[Json]] = {chart.name: [] for chart in plan.game.charts}
     for place, moments in sorted(totals.items()):
         number, *bands = np.unravel_index(place, CHART_SHAPE)
-        chart, fit = plan.game.charts[number], ratio(moments)
+        chart, gain = plan.game.charts[number], ratio(moments).estimate()
         cell = {
             "position": {axis.name: list(axis.bands()[band]) for axis, band in zip(chart.axes, bands, strict=True)},
             "positions": moments.sums[(1,)] // int(plan.rules["point_value"]),
-            "gain": fit.estimate().to_json(),
+            "gain": gain.to_json(),
             "thin": moments.units < THIN,
-            "too_skewed": fit.too_skewed,
+            "too_skewed": gain.is_open,
         }
         cells[chart.name].append(cell)
     return cells

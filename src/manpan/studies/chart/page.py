@@ -6,7 +6,7 @@ from pathlib import Path
 
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line
-from manpan.base.values import spelled
+from manpan.base.values import spelled_list
 from manpan.engine.game import Chart
 from manpan.games.registry import GAMES
 from manpan.report import heat, pictures
@@ -22,15 +22,15 @@ _AXIS = Text("{bold} less {safe}, points", "{bold} − {safe}, 점")
 _METHOD = Text(
     "From each position that self-play met, both answers were played out with the same hidden cards. "
     "Blue cells favour the bold answer and red ones the safe. Each shows the mean difference in money, as points, and "
-    "its 95% margin. Hatched cells were met in fewer than {thin} matches. A boundary runs between the other cells "
-    "wherever their signs differ.",
+    "its 95% margin on the longer side. Hatched cells were met in fewer than {thin} matches. A boundary runs between "
+    "the other cells wherever their signs differ.",
     "실제로 나온 상황마다 같은 패로 두 선택을 모두 끝까지 쳐 보았습니다. 파란 칸은 과감한 쪽, 빨간 칸은 안전한 쪽이 "
-    "유리하며, 숫자는 딴 돈의 평균 차이(점수로 환산)와 95% 오차입니다. 빗금 친 칸은 그 상황이 나온 매치가 {thin}번 "
-    "미만입니다. 경계선은 나머지 칸의 부호가 바뀌는 곳에 그었습니다.",
+    "유리하며, 숫자는 딴 돈의 평균 차이(점수로 환산)와 95% 오차(긴 쪽)입니다. 빗금 친 칸은 그 상황이 나온 매치가 "
+    "{thin}번 미만입니다. 경계선은 나머지 칸의 부호가 바뀌는 곳에 그었습니다.",
 )
 _NOTES = {
     "thin": Text("thin", "표본 적음"),
-    "too_skewed": Text("skewed: the interval may be too narrow", "치우침: 구간이 좁을 수 있음"),
+    "too_skewed": Text("too little play for its spread", "편차에 비해 표본 적음"),
 }
 
 
@@ -111,10 +111,10 @@ class _Charts:
 
 def publish_chart(found: Findings, folder: Path) -> Result:
     plan, game = found.plan, found.plan.game
-    sweeps: dict[str, list[str]] = {}
+    sweeps: dict[str, list[object]] = {}
     for name, value in (pair for each in found.data.get("variants", ()) for pair in each["rules"].items()):
-        sweeps.setdefault(name, []).append(spelled(value))
-    varied = repeated("--vary", (f"{name}={','.join(values)}" for name, values in sweeps.items()))
+        sweeps.setdefault(name, []).append(value)
+    varied = repeated("--vary", (f"{name}={spelled_list(values)}" for name, values in sweeps.items()))
     command = command_line(GAMES[game.name].chart_command, *varied, *plan.flags(), *plan.player_flags())
     charts = {
         chart: _Charts(chart, cells, {name: each[chart.name] for name, each in found.variants.items()})

@@ -10,11 +10,12 @@ from pathlib import Path
 from manpan.base.files import Json
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.stats.decisions import ConfidenceSequence, first_look, looks
+from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, first_look, looks
 from manpan.stats.moments import Moments
 from manpan.stats.ratings import rating_weights
 from manpan.stats.ratios import Fit, ratio
 from manpan.studies.edge import seating_arms
+from manpan.studies.sizing import Sizing
 
 Pair = tuple[int, int]
 _LOOK_GROWTH = 1.5
@@ -36,6 +37,7 @@ class Comparison:
     """What release 1 stored instead: the mean, without its error."""
     cpu_seconds: list[float] = field(default_factory=list)
     """By strategy: for a round in one seat. Empty until it has been measured."""
+    sizing: Sizing = field(default_factory=Sizing)
 
     def pairs(self) -> list[Pair]:
         """With more than two seats, one a against many b is not the mirror of one b against many a."""
@@ -73,6 +75,18 @@ class Comparison:
             return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
         return Fit(self.bare_yardsticks[str(opponent)], 0.0, self.plan.matches, self.plan.matches)
 
+    def is_mirror_match(self, pair: Pair) -> bool:
+        """Whether the two are one strategy, whose edge over itself is exactly 0."""
+        a, b = (self.players[number] for number in pair)
+        return (a.strategy, a.behaviour()) == (b.strategy, b.behaviour())
+
+    def sequence(self, matches: int) -> ConfidenceSequence | None:
+        """What keeps a look at so many matches valid, unless it is the only one."""
+        if self.until_decided:
+            return ConfidenceSequence(10 * first_look(self.plan.match_rounds))
+        is_early = matches < self.plan.matches
+        return self.sizing.sequence or (after_a_first_look(self.plan.matches) if is_early else None)
+
     def looks(self) -> Iterable[int]:
         plan = self.plan
         return looks(plan.match_rounds, plan.matches, _LOOK_GROWTH) if self.until_decided else [plan.matches]
@@ -89,7 +103,7 @@ class Comparison:
             "yardsticks": self.bare_yardsticks,
         }
         own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
-        return {**self.plan.to_json(), **own, "arms": list(self.arms())}
+        return {**self.plan.to_json(), **own, **self.sizing.to_json(), "arms": list(self.arms())}
 
     @classmethod
     def from_json(cls, stored: Json, kept: Path) -> "Comparison":
@@ -105,12 +119,9 @@ class Comparison:
             sums,
             stored["yardsticks"],
             timed,
+            Sizing.from_json(stored),
         )
 
 
 def pair_name(pair: Pair) -> str:
     return f"{pair[0]}-vs-{pair[1]}"
-
-
-def sequence_for(plan: Plan) -> ConfidenceSequence:
-    return ConfidenceSequence(10 * first_look(plan.match_rounds))

@@ -1,15 +1,18 @@
 """What a comparison found, in sentences and as JSON."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from manpan.base.files import Json
+from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
-from manpan.report.about import size_in_words, skew_caution
+from manpan.report.about import size_in_words
 from manpan.report.document import when
-from manpan.report.numbers import Amount
+from manpan.report.numbers import Amount, more_play, roughly
 from manpan.studies.compare.design import Pair
 from manpan.studies.compare.measure import PARTS, Standings
+from manpan.studies.sizing import EXTENDED
 
 PART_TITLES = (
     Text("winning more often", "더 자주 이김"),
@@ -24,9 +27,9 @@ class Findings:
     def __init__(self, standings: Standings) -> None:
         self.standings, self._study, self._plan = standings, standings.comparison, standings.comparison.plan
         labels = [player.label for player in self._study.players]
-        self.names = [
+        self.names = distinct(
             f"{label} #{number + 1}" if labels.count(label) > 1 else label for number, label in enumerate(labels)
-        ]
+        )
 
     def edge(self, who: Pair | int) -> Amount:
         return Amount(self.standings.edge(who), Unit.POINTS, change=True)
@@ -71,7 +74,7 @@ class Findings:
             " If that edge is real, about {rounds:,} more rounds in each seating would show it.",
             " 이 차이가 실제라면 자리마다 약 {rounds:,}판을 더 쳐야 드러납니다.",
         )
-        return unclear(**words) + (needed(rounds=int(float(f"{more * plan.match_rounds:.2g}"))) if more else "")
+        return unclear(**words) + (needed(rounds=int(roughly(more * plan.match_rounds))) if more else "")
 
     def _source(self, pair: Pair) -> str:
         parts = ", ".join(
@@ -99,10 +102,21 @@ class Findings:
             "{name} ranks first of {n}, at {standing} a round.",
             "{n}개 가운데 1위는 {name} 전략으로, 판당 {standing}입니다.",
         )
-        by = _BY_RATING if self._study.gauntlet else _BY_EDGE
+        unclear = Text(
+            "Cannot tell which of {n} ranks first: it could be {names}.",
+            "{n}개 가운데 어느 것이 1위인지 가릴 수 없습니다. 후보: {names}.",
+        )
+        rivals = [self.names[each] for each in order if not self.standings.is_ahead(order[0], each)]
+        signs = [" > " if self.standings.is_ahead(*pair) else " ? " for pair in pairwise(order)]
+        listed = "".join(sign + self.names[each] for sign, each in zip(["", *signs], order, strict=True))
+        key = Text(
+            " A ? marks an order that this much play cannot show.", " ?는 이 판 수로는 순서를 가릴 수 없다는 뜻입니다."
+        )
         return [
-            first(name=self.names[order[0]], n=len(order), standing=self.standing(order[0]).brief),
-            f"{by}: {' > '.join(self.names[number] for number in order)}.",
+            unclear(n=len(order), names=", ".join(rivals))
+            if rivals[1:]
+            else first(name=self.names[order[0]], n=len(order), standing=self.standing(order[0]).brief),
+            f"{_BY_RATING if self._study.gauntlet else _BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
         ]
 
     def sentences(self) -> list[str]:
@@ -130,14 +144,15 @@ class Findings:
             "Play stopped after {size}, with a cap of {cap:,}. The intervals allow for the repeated looks.",
             "{size}까지 치고 멈췄습니다(상한 {cap:,}). 구간은 중간에 여러 번 확인한 것을 감안한 값입니다.",
         )
-        size = size_in_words(self._plan, self.standings.matches)
+        size, was = size_in_words(self._plan, self.standings.matches), self._study.sizing.extended_from
         return [
             *when(pairs > 1, corrected(n=pairs)),
             *when(self._study.until_decided, stopped(size=size, cap=self._plan.matches)),
+            *([EXTENDED(was=was)] if was and not self._study.until_decided else []),
         ]
 
     def cautions(self) -> list[str]:
-        found = skew_caution([self.title(pair) for pair in self._study.pairs() if self.standings.fit(pair).too_skewed])
+        found = more_play({self.title(pair): self.standings.edge(pair) for pair in self._study.pairs()})
         if not self._study.yardsticks:
             bare = Text(
                 "This folder lacks the error of its ordinary win, so the intervals of the parts are too narrow. "
@@ -163,7 +178,7 @@ class Findings:
             "p_value": standings.p_values[pair],
             "parts": {name: part.to_json() for name, part in standings.parts(pair).items()},
             "more_rounds_needed": more and more * self._plan.match_rounds,
-            "too_skewed": standings.fit(pair).too_skewed,
+            "too_skewed": standings.edge(pair).is_open,
         }
 
     def to_json(self, complete: bool) -> Json:
@@ -175,6 +190,7 @@ class Findings:
             "until_decided": self._study.until_decided,
             "adjust_luck": self._study.adjust_luck,
             "gauntlet": self._study.gauntlet,
+            "extended_from": self._study.sizing.extended_from,
             "complete": complete,
             "matches_played": standings.matches,
             "pairs": [self._pair_json(pair) for pair in self._study.pairs()],

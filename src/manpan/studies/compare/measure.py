@@ -17,12 +17,13 @@ from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.simulate.shard import Work
 from manpan.stats.controls import FOLDS, controlled_ratio
-from manpan.stats.decisions import holm, units_to_tell
+from manpan.stats.counts import paired_share
+from manpan.stats.decisions import after_a_first_look, holm, needed, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
 from manpan.stats.moments import Adder, Moments, Values
-from manpan.stats.ratios import Fit, Ratios, combination, paired_share, ratio
+from manpan.stats.ratios import Fit, Ratios, combination, ratio
 from manpan.store.manifest import ARMS
-from manpan.studies.compare.design import Comparison, Pair, pair_name, sequence_for
+from manpan.studies.compare.design import Comparison, Pair, pair_name
 from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.edge import RESULT_COLUMNS, Results
 
@@ -61,8 +62,11 @@ def pair_moments(results: Results) -> dict[str, Moments]:
     return {
         "edge": results.edge(),
         "win_rate": win_rate,
-        "parts": Moments.of(results[:6]),
-        "net": Moments.of((results.after_fees, results.worth)),
+        "parts": Moments.of(results[:6], skew=True),
+        "undecided_rounds": Moments.of(
+            (results.net - results.net_of_wins - results.net_of_losses, results.worth), skew=True
+        ),
+        "net": Moments.of((results.after_fees, results.worth), skew=True),
     }
 
 
@@ -81,19 +85,24 @@ class Standings:
 
     def __init__(self, comparison: Comparison, summary: Summary) -> None:
         self.comparison, self.summary, self.matches = comparison, summary, summary.size
-        self._sequence = sequence_for(comparison.plan) if comparison.until_decided else None
-        self._width = self._sequence.width(self.matches) if self._sequence else None
+        self._sequence = comparison.sequence(self.matches)
+        self._width = self._sequence.width(self.matches) if self._sequence else Z
 
     def _moments(self, name: str, who: Pair | int) -> Moments:
         return self.summary.moments(Key(name, who if isinstance(who, int) else pair_name(who)))
 
+    def _plain(self, who: Pair | int) -> Fit:
+        fit, pairs = ratio(self._moments("edge", who)), self.comparison.pairs()
+        own = [pair for pair in pairs if who in pair] if isinstance(who, int) else [who]
+        return replace(fit, exact=not (fit.value or fit.error) and all(map(self.comparison.is_mirror_match, own)))
+
     def fit(self, who: Pair | int) -> Fit:
-        plain = ratio(self._moments("edge", who))
-        if not self.comparison.adjust_luck:
+        plain = self._plain(who)
+        if not self.comparison.adjust_luck or plain.exact:
             return plain
         if not isinstance(who, int):
             folds = [self.summary.moments(Key("luck", pair_name(who), "fold", fold)) for fold in range(FOLDS)]
-            return replace(controlled_ratio(folds), skew=plain.skew)
+            return controlled_ratio(folds).like(plain)
         # The error of a mean is at most the mean of the errors, however its terms are linked.
         sides = (1, -1 / (self.comparison.plan.seats - 1)) if self.comparison.mirrored else (1,)
         own = [
@@ -111,7 +120,10 @@ class Standings:
     def _rating(self, number: int) -> Fit:
         weights = self.comparison.rating_weights[number]
         ratios = {(2 * place, 2 * place + 1): weight for place, weight in enumerate(weights.values())}
-        plain = combination(self._moments("rating", number), ratios)
+        edges = [self._plain(pair) for pair in weights]
+        plain = combination(self._moments("rating", number), ratios).resting_on(max(each.support for each in edges))
+        plain = replace(plain, exact=all(each.exact for each in edges))
+        plain = plain.leaning_either_way(fmean(max(each.skews) for each in edges))
         if not self.comparison.adjust_luck:
             return plain
         terms = [(float(weight), self.fit(pair)) for pair, weight in weights.items()]
@@ -125,17 +137,20 @@ class Standings:
 
     def plain_edge(self, pair: Pair) -> Estimate:
         """Where the edge is adjusted for luck: as it was played."""
-        return ratio(self._moments("edge", pair)).estimate(self._width)
+        return self._plain(pair).estimate(self._width)
 
     def net(self, pair: Pair) -> Estimate:
         """After fees, in points a round."""
-        return ratio(self._moments("net", pair)).estimate(self._width)
+        fit = ratio(self._moments("net", pair)) if self.comparison.plan.rules["fee_percent"] else self._plain(pair)
+        return fit.estimate(self._width)
 
     def win_rate(self, pair: Pair) -> Estimate:
         return paired_share(self._moments("win_rate", pair), self._width)
 
     def parts(self, pair: Pair) -> dict[str, Estimate]:
         fits = parts_of(self._moments("parts", pair), self.comparison.plan.seats, self.comparison.yardstick(pair[1]))
+        if rare := self.summary.get(Moments, Key("undecided_rounds", pair_name(pair))):
+            fits[PARTS[-1]] = fits[PARTS[-1]].resting_on(rare.nonzero)
         return {name: fit.estimate(self._width) for name, fit in fits.items()}
 
     @cached_property
@@ -152,8 +167,20 @@ class Standings:
         return pair[(self.fit(pair).value or 0) < 0] if self.p_values[pair] < ALPHA else None
 
     def matches_to_tell(self, pair: Pair) -> int | None:
+        """If this comparison is extended, which widens its intervals."""
         corrected = NORMAL.inv_cdf(1 - ALPHA / 2 / len(self.comparison.pairs()))
-        return units_to_tell(self.fit(pair), (self._width or Z) + corrected - Z)
+        sequence = self._sequence or after_a_first_look(self.matches)
+        return units_to_tell(self.fit(pair), sequence.width(max(self.matches, sequence.tightest_at)) + corrected - Z)
+
+    def needs(self) -> list[float | None]:
+        """For each pair whose edge has no interval, how many times this play would give one."""
+        return [needed(self.fit(pair)) for pair in self.comparison.pairs()]
+
+    def is_ahead(self, one: int, other: int) -> bool:
+        """Whether the sample shows that one strategy ranks above another."""
+        own = self.ratings if self.comparison.gauntlet else list(map(self.edge, range(len(self.comparison.players))))
+        beats = any(self.winner(pair) == one for pair in self.comparison.pairs() if {*pair} == {one, other})
+        return beats or own[one].is_above(own[other])
 
     def ranking(self) -> Sequence[int]:
         if self.comparison.gauntlet and self.ratings:  # Their mean edges are over different opponents.
@@ -181,6 +208,8 @@ def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
             error = (
                 None if fit.error is None or yardstick.error is None else math.hypot(fit.error, slope * yardstick.error)
             )
-            fit = replace(fit, error=error, active=min(fit.active, yardstick.active))
+            fit = replace(fit, error=error).resting_on(yardstick.support)
+        if not money:  # It counts wins, and few of those may differ.
+            fit = replace(fit, grain=float(abs(win) / sums.sums[(1,)]))
         parts[name] = fit
     return parts

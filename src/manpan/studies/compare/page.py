@@ -164,13 +164,19 @@ class _Page:
             *when(study.adjust_luck, "--adjust-luck"),
             *when(study.gauntlet, "--gauntlet"),
         )
+        seating = Text("{pair}, in seat {seat}", "{pair}, {seat}번 자리")
+        seatings = {
+            arm: seating(pair=found.title(pair), seat=seat)
+            for pair in study.pairs()
+            for seat, arm in enumerate(study.arms_of(pair))
+        }
         sections = [
             Section(
                 Text("Ranking", "순위"), [self.strategies_table(), *(self._matrix() if len(study.players) > 2 else ())]
             ),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
-            notables_section(notables(self._found.standings.summary, plan.catalogue), folder, drawn),
+            notables_section(notables(self._found.standings.summary, plan.catalogue), folder, drawn, seatings),
             about(
                 plan,
                 study.players,

@@ -36,6 +36,7 @@ from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, GAUNTLET, UNTI
 from manpan.studies.compare.page import publish_comparison
 from manpan.studies.compare.timing import cpu_seconds
 from manpan.studies.forecast import forecast
+from manpan.studies.sizing import Sizing
 
 KIND = "compare"
 _DEFAULT_CAP = 20_000
@@ -51,6 +52,10 @@ def conduct(request: Request) -> Result:
                 write_manifest(folder, KIND, False, study.to_json())
             keep_weights(folder, study.plan.game, study.players)
             standings = _play(study, folder, runner)
+            while size := study.sizing.next_size(standings.matches, standings.needs()):
+                study.plan = replace(study.plan, matches=size)
+                write_manifest(folder, KIND, False, study.to_json())
+                standings = _play(study, folder, runner)
             with without_bar():
                 study.cpu_seconds = study.cpu_seconds or [
                     cpu_seconds(runner, study.plan, each) for each in study.players
@@ -101,8 +106,10 @@ def _resolve(request: Request, stored: Comparison | None) -> Comparison:
     )
     reported = wants_report(request, not stored or stored.reported)
     if stored:
-        return replace(stored, plan=plan, players=players, reported=reported)
-    return Comparison(plan, players, until_decided, adjust_luck, gauntlet, reported)
+        sizing = stored.sizing.resumed(request, stored.plan, plan)
+        return replace(stored, plan=plan, players=players, reported=reported, sizing=sizing)
+    sizing = Sizing() if until_decided else Sizing.of(request, plan)
+    return Comparison(plan, players, until_decided, adjust_luck, gauntlet, reported, sizing=sizing)
 
 
 def _play(study: Comparison, folder: Path, runner: Runner) -> Standings:

@@ -56,7 +56,13 @@ class Findings:
             "{name}={target} is out of reach: the closest fit from {starts} starts gives {got}.",
             "{name}={target} 목표에는 닿지 못했습니다. 출발점 {starts}곳에서 가장 가까이 맞춘 값은 {got}입니다.",
         )
-        text = met if self.data["fit"][name]["met"] else missed
+        unclear = Text(
+            "{name}={target} is not confirmed: the closest fit gives {got}, and so little play cannot tell more.",
+            "{name}={target} 목표는 확인되지 않았습니다. 가장 가까이 맞춘 값은 {got}이며, 판 수가 적어 더는 알 수 "
+            "없습니다.",
+        )
+        (low, high), wanted = self.fits[0][name].estimate.ends, self.data["fit"][name]
+        text = met if wanted["met"] else unclear if low <= wanted["target"] <= high else missed
         return text(name=name, got=self.fits[0][name].brief, target=self.target(name), starts=STARTS)
 
     def _others(self, folder: Path) -> list[str]:
@@ -89,9 +95,9 @@ class Findings:
         )
         method = Text(
             "These figures are from self-play in {size} that the search never saw. "
-            "A figure is met if its interval comes within {tolerance:.0%} of the target.",
+            "A figure is met if it lies within {tolerance:.0%} of the target, allowing for its own margin.",
             "탐색에 쓰지 않은 {size}에서 같은 전략끼리 쳐서 잰 값입니다. "
-            "구간이 목표의 {tolerance:.0%} 이내에 닿으면 충족으로 봅니다.",
+            "오차 범위를 감안해 목표의 {tolerance:.0%} 이내이면 충족으로 봅니다.",
         )
         size = size_in_words(self.plan, next(iter(self.before.values())).estimate.n)
         return [

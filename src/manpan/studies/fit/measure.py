@@ -21,8 +21,8 @@ from manpan.stats.moments import Values
 from manpan.studies.figures import measured
 from manpan.studies.space import Space
 
-TOLERANCE = 0.02
-"""A share of the target."""
+TOLERANCE, _WIDEST = 0.02, 0.1
+"""Shares of the target."""
 STARTS = 3
 LARGE = 5
 """How many times a candidate's deals the last steps get."""
@@ -37,9 +37,10 @@ _CLOSE, _PROGRESS = 0.3, 0.9
 
 
 def tolerance(target: float, got: Estimate) -> float:
-    """A figure is missed only if its whole interval lies beyond TOLERANCE of the target."""
-    end = got.low if (got.value or 0) > target else got.high
-    return TOLERANCE * abs(target) + (0 if end is None else abs(end - (got.value or 0)))
+    """TOLERANCE of the target, and the figure's own margin. A wide margin must not make a distant figure a fit."""
+    margin = min(abs(end - (got.value or 0)) for end in got.ends)
+    most = (_WIDEST - TOLERANCE) * abs(target) or math.inf
+    return TOLERANCE * abs(target) + (min(margin, most) if math.isfinite(margin) else 0)
 
 
 def is_met(target: float, got: Estimate) -> bool:
@@ -92,7 +93,9 @@ class Fitting:
         def scaled(value: float | None) -> float:
             return math.asinh((value or 0) / knee) / TOLERANCE
 
-        return scaled(got.value) - scaled(target), (scaled(got.high) - scaled(got.low)) / (2 * Z)
+        # Heavy tails stretch an interval's far side well beyond the noise between two candidates.
+        noise = min(abs(scaled(end) - scaled(got.value)) for end in got.ends) / Z
+        return scaled(got.value) - scaled(target), noise if math.isfinite(noise) else 0.0
 
 
 class _Descent:

@@ -18,6 +18,7 @@ from manpan.report.result import Result
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.simulate.runner import PLAYING
+from manpan.stats.estimate import Estimate
 from manpan.store.manifest import read_manifest, write_manifest
 from manpan.studies.arms import conducting
 from manpan.studies.fit.findings import KIND, Findings, file_name
@@ -45,6 +46,21 @@ def _targets(plan: Plan, wanted: Mapping[str, object]) -> dict[str, float]:
     return targets
 
 
+def _comment(fitting: Fitting, figures: Mapping[str, Estimate]) -> str:
+    """The file travels without its report, so it says itself which targets it misses."""
+    met, missed = [], []
+    for name, target in fitting.targets.items():
+        if is_met(target, figures[name]):
+            met.append(f"{name}={target:g}")
+        else:
+            got = figures[name].value
+            missed.append(f"{name}={target:g} (it gives {'no cases' if got is None else f'{got:.4g}'})")
+    if not missed:
+        return f"Fitted to {', '.join(met)} with seed {fitting.plan.seed}."
+    meets = f" It meets {', '.join(met)}." if met else ""
+    return f"The closest player found with seed {fitting.plan.seed}. It misses {', '.join(missed)}.{meets}"
+
+
 def conduct(request: Request, plan: Plan, space: Space, wanted: Mapping[str, object], steps: int | None) -> Result:
     fitting = Fitting(plan, space, _targets(plan, wanted), steps or _DEFAULT_STEPS)
     space.start.strategy.check(space.player_at(np.full(len(space.searched), 0.6)).parameters)
@@ -65,9 +81,8 @@ def conduct(request: Request, plan: Plan, space: Space, wanted: Mapping[str, obj
             for number, (player, figures) in enumerate(zip(players, after, strict=True))
             if not number or all(is_met(target, figures[name]) for name, target in fitting.targets.items())
         ]
-        stated = ", ".join(f"{name}={target:g}" for name, target in fitting.targets.items())
-        for number, (player, _) in enumerate(fits):
-            text = strategy_file(plan.game, player, f"Fitted to {stated} with seed {plan.seed}.")
+        for number, (player, figures) in enumerate(fits):
+            text = strategy_file(plan.game, player, _comment(fitting, figures))
             write_whole(folder / file_name(number), text.encode())
         data = {
             **plan.to_json(),

@@ -67,9 +67,9 @@ class Losses:
 
     def loss(self, key: Key) -> Estimate:
         """In points a round."""
-        whole = self.sums[key[:1]]
-        own = {columns: value for columns, value in self.sums[key].sums.items() if 0 in columns}
-        return ratio(replace(whole, sums={**whole.sums, **own})).estimate()
+        whole, part = self.sums[key[:1]], self.sums[key]
+        own = {columns: value for columns, value in part.sums.items() if 0 in columns}
+        return ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero)).estimate()
 
 
 def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
@@ -112,7 +112,7 @@ def losses_in(block: Block, strategies: list[int]) -> Losses:
         found.candidates = _largest(found.candidates, WORST * _CANDIDATES)
     seats = Counter(plan.labels.index(player.label) for player in plan.players)
     for key in {*by_match, *((strategy,) for strategy in strategies)}:
-        found.sums[key] = Moments.of((by_match[key], rounds * seats[key[0]] << _PART_BITS))
+        found.sums[key] = Moments.of((by_match[key], rounds * seats[key[0]] << _PART_BITS), skew=True)
     found.rounds = int(rounds.sum())
     return found
 
@@ -126,7 +126,7 @@ def worst_of(plan: Plan, candidates: list[Decision]) -> list[tuple[Decision, Est
 
     def played_out(decision: Decision, size: int) -> Estimate:
         best, own = move_gains(decision.position(plan), expert, size, size, [decision.best, decision.move]).T
-        return ratio(Moments.of((best - own, np.full(size, plan.rules["point_value"])))).estimate()
+        return ratio(Moments.of((best - own, np.full(size, plan.rules["point_value"])), skew=True)).estimate()
 
     screened = {
         decision: played_out(decision, _SCREENING).value or 0 for decision in _largest(candidates, each * _CANDIDATES)

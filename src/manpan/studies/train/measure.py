@@ -51,7 +51,11 @@ def differences(runner: Runner, usual: Plan, learner: Player) -> list[Json]:
     for key in sorted((key for key in own.parts.keys() & other.parts.keys() if key.of == 0), key=str):
         both: tuple[Moments, Moments] = own.moments(key), other.moments(key)
         one, two = map(ratio, both)
-        if one.value is not None and two.value is not None and (active := min(one.active, two.active)) >= FEW_UNITS:
+        if (
+            one.value is not None
+            and two.value is not None
+            and (active := min(each.active for each in both)) >= FEW_UNITS
+        ):
             gap = Fit(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
             learnt, theirs = (measures[key.name, key.bands].estimate(each).to_json() for each in both)
             found.append(
