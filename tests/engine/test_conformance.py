@@ -8,7 +8,7 @@ import tempfile
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, dealt, legal_moves, quick_run, rule_sets, table
+from helpers import EVERY_GAME, cli, dealt, legal_moves, quick_run, rule_sets, start, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -212,7 +212,7 @@ import sys, manpan
 from numba.core import event
 with event.install_recorder("numba:compile") as compiled:
     for preset in manpan.rules({game!r})["presets"]:
-        manpan.run(game={game!r}, preset=preset, rounds=10, seed=1, no_report=True)
+        manpan.run(game={game!r}, preset=preset, players="heuristic", rounds=10, seed=1, no_report=True)
 print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if name.startswith("manpan.games.")}})
 """
     compiled, *imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
@@ -220,16 +220,28 @@ print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if nam
 
 
 @pytest.mark.slow
-def test_no_index_is_ever_out_of_bounds():
-    """Compiled code checks none, unless asked. This also compiles without a cache that can be written."""
+@every_game
+def test_no_index_is_ever_out_of_bounds(game):
+    """Compiled code checks none, unless asked. The cache keeps the checked code apart."""
     script = """
 import sys, manpan
 game = sys.argv[1]
+sizes = {"random": 200, "heuristic": 200, "expert:mistakes=1": 30, "search:rollouts=8": 5, "expert:rollouts=8": 5}
 for preset in manpan.rules(game)["presets"]:
-    for player, matches in (("random", 200), ("heuristic", 200), ("expert:mistakes=1", 30)):
+    for player, matches in sizes.items():
         manpan.run(game=game, preset=preset, players=player, matches=matches, seed=1, no_report=True, jobs=1)
 """
-    settings = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "MANPAN_CACHE_DIR": os.devnull}
-    games = [game for game in EVERY_GAME if game != "matgo"]  # Go-Stop runs the same code, with more seats.
-    processes = [subprocess.Popen([sys.executable, "-c", script, game], env=settings) for game in games]
-    assert [process.wait() for process in processes] == [0] * len(processes)
+    done = subprocess.run(
+        [sys.executable, "-c", script, game],
+        env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+    )
+    # numba only prints an error that it cannot raise through a function pointer.
+    assert (done.returncode, "IndexError" in done.stderr) == (0, False), done.stderr
+
+
+@pytest.mark.slow
+def test_code_compiles_without_a_cache_that_can_be_written():
+    process = start("score", "hoola", "--loser", "7s", env={**os.environ, "MANPAN_CACHE_DIR": os.devnull})
+    assert process.communicate() == (cli("score", "hoola", "--loser", "7s").stdout, "")

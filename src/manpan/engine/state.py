@@ -6,6 +6,8 @@ from manpan.engine.stakes import GameRules
 from manpan.kernel.record import Index, Ints, Record, array
 
 MOST_SEATS = 5
+MOST_MOVES = 95
+"""Legal moves at one question."""
 NOBODY = -1
 OVER = 0
 """The question of a round that has ended."""
@@ -73,4 +75,4 @@ class CommonState(Record):
 
 class Moves(Record):
     length: Index
-    moves: Ints = array(95)
+    moves: Ints = array(MOST_MOVES)

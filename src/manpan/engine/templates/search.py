@@ -15,7 +15,7 @@ from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Chooser, Engine, HiddenCards
 from manpan.engine.control import Parameters
 from manpan.engine.parameters import SearchBudget
-from manpan.engine.state import CommonState, CommonView, Moves
+from manpan.engine.state import MOST_MOVES, CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array
@@ -37,10 +37,10 @@ _CLEARLY_WORSE = 2.0  # standard errors
 class Tally(Record):
     """For each move, its gains over the policy's move in the same imagined worlds."""
 
-    samples: Ints = array(95)
-    total: Floats = array(95, "f8")
-    squares: Floats = array(95, "f8")
-    dropped: Ints = array(95)
+    samples: Ints = array(MOST_MOVES)
+    total: Floats = array(MOST_MOVES, "f8")
+    squares: Floats = array(MOST_MOVES, "f8")
+    dropped: Ints = array(MOST_MOVES)
 
 
 @compiled(inline=True)
