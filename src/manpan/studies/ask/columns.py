@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
     @property
     def dtype(self) -> type[pl.DataType]:
-        """Whole numbers wide enough to add, and names as plain text."""
+        """Whole numbers in one type, and names as plain text."""
         return pl.String if self.values else pl.Boolean if self.flag else pl.Int64
 
 

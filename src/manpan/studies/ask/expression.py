@@ -17,7 +17,8 @@ from manpan.studies.ask.operations import FUNCTIONS, Operand
 _AGGREGATES = ("avg", "count", "max", "mean", "median", "min", "sum")
 _TOKEN = re.compile(
     r"""\s*(?:(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?!\w))|(?P<word>\w+)"""
-    r"""|'(?P<text>(?:[^']|'')*)'|"(?P<name>(?:[^"]|"")*)"|(?P<sign>[<>!=]=|<>|[-+*/%=<>(),])|(?P<stray>\S))"""
+    r"""|'(?P<text>(?:[^']|'')*)'|"(?P<name>(?:[^"]|"")*)"|(?P<comment>--|/\*|\*/|//|\#)"""
+    r"""|(?P<sign>[<>!=]=|<>|[-+*/%=<>(),])|(?P<stray>\S))"""
 )
 _PLAIN_QUOTES = str.maketrans("‘’“”−", "''\"\"-")
 """As word processors and chat programs leave them."""
@@ -51,6 +52,16 @@ def _tokens(typed: str) -> list[Token]:
     found = []
     for match in _TOKEN.finditer(unicodedata.normalize("NFC", typed).translate(_PLAIN_QUOTES)):
         kind = match.lastgroup or ""
+        if kind == "comment":
+            raise InputError(
+                Text(
+                    "{sign} marks a comment in SQL, and an expression takes none. Remove it. Two minuses are written "
+                    "'1 - (-2)', and a whole quotient 'floor(7 / 2)'.",
+                    "{sign} 기호는 SQL의 주석 표시인데, 식에는 주석을 쓸 수 없으니 지우세요. 음수를 뺄 때는 "
+                    "'1 - (-2)', 몫을 구할 때는 'floor(7 / 2)'처럼 적습니다.",
+                ),
+                sign=quoted(match[kind]),
+            )
         if kind == "stray":
             raise InputError(
                 Text(

@@ -21,7 +21,7 @@ from manpan.studies.ask.operations import (
     Operand,
     choose,
     like,
-    number,
+    literal,
     operand,
     truth,
 )
@@ -139,21 +139,20 @@ class Reader:
             )
         self._depth += 1
         found, self._depth = self._term(), depth
-        return operand(number(found) * (-1) ** signs.count("-")) if signs else found
+        return operand(BINARY[-1]["*"](found, self._constant((-1) ** signs.count("-")))) if signs else found
 
     def _constant(self, value: bool | float | str | None) -> Operand:
         """For every row, since Polars divides by a lone number inexactly: 49 / 49 would be under 1."""
-        return operand(pl.Series([value]).new_from_index(0, len(self._rows)))
+        lone = operand(pl.Series([value], dtype=pl.Int128 if type(value) is int else None))
+        return Operand(lone.values.new_from_index(0, len(self._rows)))
 
     def _term(self) -> Operand:
         if self._left[-1].kind in ("number", "text", "name"):
             kind, text = self._left.pop()
             if kind == "name":
                 return Operand(self._rows[text], self._columns[text].values)
-            if kind == "text":
-                return self._constant(text)._replace(text=text)
-            digits = text.replace("_", "")
-            return self._constant(int(digits) if digits.isdigit() and len(digits) < 16 else float(digits))
+            typed = text if kind == "text" else literal(text)
+            return self._constant(typed)._replace(typed=typed)
         if not (word := self._take("(", "case", "cast", *_CONSTANTS, *FUNCTIONS)):
             raise self._misplaced()
         if word == "(":
