@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import shlex
 import shutil
 import signal
 import socket
@@ -10,8 +12,9 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
-from helpers import cli, quick_run, same_rows, start, wait_until, write
+from helpers import ROOT, cli, quick_run, same_rows, start, wait_until, write
 
 import manpan
 from manpan.base import version
@@ -28,28 +31,86 @@ def free_address():
 
 
 @pytest.fixture
-def launch(free_address, tmp_path):
-    """Start a scheduler and so many workers of one thread, and return the workers' processes."""
-    from distributed import Client
-
+def dask(tmp_path):
+    """Start a dask command, in a folder of its own unless `cwd` is given. It ends with the test."""
     (elsewhere := tmp_path / "elsewhere").mkdir()
-    local, processes = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"), []
+    settings, processes = {**os.environ, "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}, []
 
-    def launched(size, nanny="--no-nanny"):
-        scheduler = ("scheduler", "--port", free_address.rpartition(":")[2])
-        settings = {**os.environ, "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}
-        options = {"cwd": elsewhere, "stderr": subprocess.DEVNULL, "start_new_session": True, "env": settings}
-        for words in (scheduler, *[("worker", free_address, "--nthreads", "1", nanny)] * size):
-            processes.append(subprocess.Popen([sys.executable, "-m", "dask", *words, *local], **options))
-        with Client(free_address, timeout=120) as client:
-            client.wait_for_workers(size, timeout=120)
-        return processes[1:]
+    def started(*words, cwd=elsewhere):
+        options = {"cwd": cwd, "stderr": subprocess.DEVNULL, "start_new_session": True, "env": settings}
+        processes.append(psutil.Popen([sys.executable, "-m", "dask", *words], **options))
+        return processes[-1]
 
-    yield launched
+    yield started
     for process in processes:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def wait_for_workers(address, size):
+    from distributed import Client
+
+    with Client(address, timeout=120) as client:
+        client.wait_for_workers(size, timeout=120)
+
+
+@pytest.fixture
+def launch(free_address, dask):
+    """Start a scheduler and so many workers of one thread, and return the workers' processes."""
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+    def launched(size, nanny="--no-nanny"):
+        dask("scheduler", "--port", free_address.rpartition(":")[2], *local)
+        workers = [dask("worker", free_address, "--nthreads", "1", nanny, *local) for _ in range(size)]
+        wait_for_workers(free_address, size)
+        return workers
+
+    return launched
+
+
+def recipe(heading, port):
+    """The commands in a section of the manual, made small, and moved to loopback and free ports."""
+    text = (ROOT / "docs/clusters.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
+    changes = {"10.0.0.1": "127.0.0.1", ":8787": ":0", "--nworkers 4": "--nworkers 1", "1e6": "2", "8786": port}
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    return [shlex.split(line) for code in re.findall("```sh\n(.*?)```", text, re.DOTALL) for line in code.splitlines()]
+
+
+def listening(*processes):
+    family = [each for process in processes for each in (process, *process.children(recursive=True))]
+    sockets = [found for each in family for found in psutil.Process(each.pid).net_connections()]
+    return [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
+
+
+@pytest.mark.parametrize("heading", ["On one machine", "On several machines, with TLS"])
+def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_address, dask):
+    from dask import config
+
+    *setup, run = recipe(heading, free_address.rpartition(":")[2])
+    servers, exported, address = [], {}, run[-1]
+    for program, *words in setup:
+        if program == "dask":
+            assert words[words.index("--dashboard-address") + 1].startswith("127.0.0.1:")  # Before it can open a port.
+            servers.append(dask(*words, cwd="."))
+        elif program == "export":
+            exported.update([words[0].split("=")])
+        else:
+            subprocess.run([program, *words], check=True, capture_output=True)
+    with config.set({key[5:].lower().replace("__", "."): value for key, value in exported.items()}):
+        wait_for_workers(address, 1)
+
+    small, heard = ("--player", "greedy", "--seed", 1, "--no-report", "--json"), []
+    client = start(*run[1:], *small, env=os.environ | exported)
+    while client.poll() is None:
+        with contextlib.suppress(psutil.Error, subprocess.TimeoutExpired):
+            heard += listening(psutil.Process(client.pid))
+            client.communicate(timeout=0.1)
+    printed, errors = client.communicate()
+    assert '"matches_played": 2' in printed and not heard, errors
+    ports = listening(*servers)
+    assert len(ports) >= 5 and {each.ip for each in ports} == {"127.0.0.1"}  # The nanny has one, and the others two.
 
 
 def test_one_thread_plays_on_the_cluster_and_a_strategy_that_kills_workers_is_named(free_address, launch):
@@ -67,7 +128,7 @@ def test_losing_the_last_worker_says_so(free_address, launch, monkeypatch):
     monkeypatch.setattr(cluster, "_LAST_WORKER_SECONDS", 2)
     killer = threading.Thread(target=lambda: wait_until(lambda: list(Path("out").glob("receipts/*"))) or worker.kill())
     killer.start()
-    size = ("--rounds", "1e8", "--events", "none")
+    size = ("--rounds", "1e8", "--events", "none", "--player", "greedy")
     errors = cli("run", *size, "--scheduler", free_address, "--out", "out", code=1).stderr
     killer.join()
     assert "no workers left" in errors and "run --resume --out out" in errors and "disk space" not in errors
