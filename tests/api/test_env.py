@@ -1,6 +1,8 @@
 """`manpan.env`."""
 
+import copy
 import hashlib
+import pickle
 import random
 
 import numpy as np
@@ -99,3 +101,38 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
         with pytest.raises(manpan.InputError, match="may take"):
             env.step(action)
     assert env.render() == before and "Floor: " in before
+
+
+def deck_after_reset(env):
+    env.reset()
+    return tuple(env.match.scenario()["rounds"][0]["deck"])
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_copies_deal_alike_only_when_seeded_and_continue_the_episode(copied):
+    env = manpan.env(match_rounds=2)
+    assert len({deck_after_reset(each) for each in (copied(env), copied(env), env)}) == 3
+    env.step(env.action_of(env.match.view.moves[0]))
+    twins = [copied(env), copied(env), env]
+    for each in twins:
+        while not each.match.over:
+            each.step(each.action_of(each.match.view.moves[0]))
+    assert twins[0].match.scenario() == env.match.scenario() and twins[0].last()[1] == env.last()[1]
+    assert len(set(map(deck_after_reset, twins))) == 3
+    env.reset(seed=1)
+    assert len({deck_after_reset(each) for each in (copied(env), copied(env), env)}) == 1
+
+
+@every_game
+@pytest.mark.parametrize("ending", ["truncations", "terminations"])
+@pytest.mark.parametrize("cut", [slice(None), slice(1), slice(1, 2)])
+def test_every_agent_can_leave_after_a_wrapper_ends_the_episode(game, ending, cut):
+    env, left = manpan.env(game, match_rounds=5), []
+    env.reset(seed=1)
+    getattr(env, ending).update(dict.fromkeys(env.agents[cut], True))
+    for agent in env.agent_iter(100):
+        seen, _, ended, truncated, _ = env.last()
+        assert seen["action_mask"].any() == (agent == f"seat_{env.match.seat}")
+        left += [agent] * (ended or truncated)
+        env.step(None if ended or truncated else env.action_of(env.match.view.moves[0]))
+    assert sorted(left) == env.possible_agents and not env.agents and not env.match.over

@@ -1,6 +1,5 @@
 """The PettingZoo environment that `manpan.env` gives."""
 
-import secrets
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -63,7 +62,9 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
-        self._seed, self._next = secrets.randbelow(limits.SEED), 0
+        self._seed: int | None = None
+        """Without one, each episode picks its own, so that copies of the environment do not repeat one another."""
+        self._next = 0
         self._match: Match | None = None
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
@@ -144,7 +145,9 @@ class Environment(AECEnv):  # type: ignore[misc]
                     "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요.",
                 )
             )
-        if match.over:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            # A wrapper may end the episode for one agent only, but the others cannot play on without it.
+            self.truncations |= {agent: True for agent in self.agents if not self.terminations[agent]}
             self._was_dead_step(action)
             return
         match.play(self.move_of(action))
@@ -156,7 +159,8 @@ class Environment(AECEnv):  # type: ignore[misc]
                     self.rewards[agent] += net / self._rules["point_value"]
             self._paid = len(match._finished)
             self._accumulate_rewards()
-            self.terminations = dict.fromkeys(self.agents, match.over)
+        if match.over:
+            self.terminations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.possible_agents[match._stepper.seat]
         if self.render_mode == "human":
             self.render()
@@ -165,7 +169,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if agent not in self._seats:
             raise unknown(Text("agent", "에이전트"), agent, self._seats)
         stepper, mask = self.match._stepper, np.zeros(len(self.actions), np.int8)
-        if agent == self.agent_selection:
+        if self._seats[agent] == stepper.seat:
             marks = mask.data
             for code in stepper.codes:
                 marks[self._numbers[code]] = 1

@@ -96,10 +96,10 @@ class Match:
         self._stepper.look()
         self._reach_a_question()
 
-    def _another(self, seed: int, match: int) -> Self:
+    def _another(self, seed: int | None, match: int) -> Self:
         """A new match of the same rules and length."""
         other = object.__new__(type(self))
-        other._open(self._shared, seed, match, self._stepper.view_fields["match_rounds"])
+        other._open(self._shared, _seed(seed), match, self._stepper.view_fields["match_rounds"])
         return other
 
     def _take_up(self, shared: _Shared, state: bytes, name: str) -> None:
