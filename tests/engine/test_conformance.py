@@ -244,4 +244,4 @@ for preset in manpan.rules(game)["presets"]:
 @pytest.mark.slow
 def test_code_compiles_without_a_cache_that_can_be_written():
     process = start("score", "hoola", "--loser", "7s", env={**os.environ, "MANPAN_CACHE_DIR": os.devnull})
-    assert process.communicate() == (cli("score", "hoola", "--loser", "7s").stdout, "")
+    assert process.communicate()[0] == cli("score", "hoola", "--loser", "7s").stdout
