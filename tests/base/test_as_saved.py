@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 from helpers import cases, cli, cli_json, quick_run, start
+from hypothesis import given
+from hypothesis import strategies as st
 
 import manpan
+from manpan.base.files import read_text
 
 CONFIG = (
     '# 우리 집 규칙\ngame = "matgo"\nrounds = 1000\nseed = 3\nplayers = ["전략.toml"]\n'
@@ -45,6 +48,29 @@ def test_configs_strategy_files_and_scenarios(way):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_short_files(encoding):
+    forms = ('name="_"', 'game = "_"\n', "#_\nseed=1", '"_" = 5\n', '{"name": "_"}', '# coding: cp949\nx = ["_", "_"]')
+    words = ("a", "가", "맞고", "훌라", "똠방각하", "첫 판", "光박", "五光", "ㅋㅋ", "★ ①", "점당 금액", "$$$%%%^^^")
+    for text in ("", *(form.replace("_", word) for form in forms for word in words)):
+        Path("f").write_bytes(text.encode(encoding))
+        assert read_text(Path("f")) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r"), max_size=12))
+def test_utf8_is_never_taken_for_another_encoding(name):
+    Path("f").write_bytes(f'name = "{name}"'.encode())
+    assert read_text(Path("f")) == f'name = "{name}"'
+
+
+@pytest.mark.parametrize(
+    "data", ['name = "café"'.encode("cp1252"), 'name = "cafés"'.encode("cp1252"), b"\x89PNG\r\n\x1a\xff"]
+)
+def test_another_encoding_is_refused(data):
+    Path("c.toml").write_bytes(data)
+    assert "Save it as UTF-8" in cli("run", "c.toml", code=2).stderr
+
+
 def test_a_scenario_may_be_laid_out_over_many_lines():
     Path("s.json").write_text(json.dumps(cases("hoola")[0], indent=2))
     assert cli_json("replay", "s.json")["rounds"] == cases("hoola")[0]["expect"]["rounds"]
@@ -58,7 +84,8 @@ def test_counts(typed):
 
 def test_counts_and_korean_names_in_a_file():
     Path("c.toml").write_text(
-        'game = "맞고"\nrounds = 1e3\n[rules]\nbankroll = 1_000_000\n"피박 기준" = 5', encoding="utf-8"
+        'game = "맞고"\nrounds = 1e3\nplayers = ["greedy"]\n[rules]\nbankroll = 1_000_000\n"피박 기준" = 5',
+        encoding="utf-8",
     )
     found = manpan.run("c.toml", no_report=True).data
     assert (found["matches"], found["rules"]["bankroll"], found["rules"]["pibak_limit"]) == (1000, 10**6, 5)

@@ -1,7 +1,7 @@
 """Reading users' files, however their editor saved them."""
 
-import codecs
 import json
+import math
 import os
 import re
 import tomllib
@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from charset_normalizer import from_bytes
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
@@ -18,12 +20,8 @@ from manpan.base.text import Text
 Json = dict[str, Any]
 """An object as `json` and `tomllib` read or write it."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# With their order of preference, since the bytes of a short file often fit several.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp949": 1, "utf_16_le": 2, "utf_16_be": 2}
 _BACKSLASHES = Text(
     'In TOML a backslash in "double quotes" starts an escape, such as \\n or \\t. Write the path with / or in '
     "'single quotes'.",
@@ -79,28 +77,19 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
     data = read_bytes(path, limit)
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(
-        Text(
-            "{path} is not text in UTF-8, UTF-16 or CP949. Save it as UTF-8.",
-            "{path} 파일은 UTF-8, UTF-16, CP949 텍스트가 아닙니다. UTF-8로 저장하세요.",
-        ),
-        path=path,
-    )
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data[:200]:  # UTF-16 without a mark: the zero is the high byte of an ASCII letter.
-        return ("utf-16-le" if data.index(0) % 2 else "utf-16-be",)
-    return ("utf-8", "cp949")
+    # Any threshold would reject some valid settings for their punctuation.
+    matches = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: ("\0" in str(each), _ENCODINGS[each.encoding]), default=None)
+    # Almost any bytes pass for UTF-16 without a BOM, but our files all have some ASCII.
+    if match is None or (match.encoding.startswith("utf_16_") and "Basic Latin" not in match.alphabets):
+        raise InputError(
+            Text(
+                "{path} is not text in UTF-8, UTF-16 or CP949. Save it as UTF-8.",
+                "{path} 파일은 UTF-8, UTF-16, CP949 텍스트가 아닙니다. UTF-8로 저장하세요.",
+            ),
+            path=path,
+        )
+    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def read_toml(path: Path) -> Json:

@@ -1,8 +1,9 @@
 """The format of a strategy file."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
+
+import tomli_w
 
 from manpan.base import values
 from manpan.base.errors import InputError, quoted, unknown
@@ -68,16 +69,6 @@ def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
 
 def strategy_file(game: Game, player: Player, comment: str, base: str | None = None) -> str:
     """The text of a strategy file for `player`. `base` names its strategy in another way."""
-    lines = [
-        f"# {' '.join(comment.split())}",
-        *([_PASSED] if player.strategy.passed else []),
-        f'game = "{game.name}"',
-        f"base = {json.dumps(base or player.strategy.base, ensure_ascii=False)}",
-    ]
-    lines += ["", "[parameters]", *(f"{key} = {json.dumps(value)}" for key, value in player.parameters.items())]
-    if player.chart:
-        lines += ["", "[chart]"]
-    for name, boxes in player.chart.items():
-        rows = (", ".join(f"{axis} = {ends}" for axis, ends in box.items()) for box in boxes)
-        lines += [f"{name} = [", *(f"    {{ {row} }}," for row in rows), "]"]
-    return "\n".join(lines) + "\n"
+    comments = [f"# {' '.join(comment.split())}", *([_PASSED] if player.strategy.passed else [])]
+    table = {"game": game.name, "base": base or player.strategy.base, "parameters": player.parameters}
+    return "\n".join([*comments, tomli_w.dumps(table | ({"chart": player.chart} if player.chart else {}))])
