@@ -2,8 +2,8 @@
 
     python scripts/subset_font.py /usr/share/fonts/truetype/nanum/NanumGothic.ttf
 
-Every modern syllable is kept, since a strategy may be named with any. The licence reserves the name Nanum for
-the original, so the subset takes another.
+Every modern syllable, Hanja and kana is kept, since a strategy may be named with any. The licence reserves the name
+Nanum for the original, so the subset takes another.
 """
 
 import sys
@@ -14,7 +14,8 @@ from fontTools.ttLib import TTFont
 
 FAMILY = "Manpan Hangul"
 TARGET = Path(__file__).parent.parent / "src/manpan/report/fonts/ManpanHangul.ttf"
-KEPT = [*range(0x20, 0x7F), *range(0x3131, 0x3164), *range(0xAC00, 0xD7A4), *map(ord, "±×·–…†")]
+# From U+3000 on come CJK punctuation, kana, jamo, Hanja, syllables and full-width forms.
+KEPT = [*range(0x20, 0x7F), *range(0x2460, 0x2500), *range(0x3000, 0xD7A4), *range(0xF900, 0xFFF0), *map(ord, "±×·–…†")]
 COPYRIGHT, NAMES, POSTSCRIPT_NAME, LICENCE = 0, (1, 3, 4), 6, 13
 
 font = TTFont(sys.argv[1])

@@ -1,15 +1,17 @@
 import ast
-import re
+import unicodedata
+import warnings
+from pathlib import Path
 from string import Formatter
 
 import pytest
 from fontTools.ttLib import TTFont
-from helpers import ROOT, cli, quick_run
+from helpers import ROOT, cli, quick_run, write
 from matplotlib import font_manager
 
-from manpan.report.font import FILE
+import manpan
+from manpan.report.font import FILE, legible
 
-HANGUL = re.compile("[가-힣]")
 TEXTS = [
     (path.name, *(argument.value for argument in node.args))
     for path in (ROOT / "src").rglob("*.py")
@@ -36,18 +38,35 @@ def test_the_fonts_that_come_with_it_have_every_letter():
     assert known >= {chr(code) for code in range(ord("가"), ord("힣") + 1)}
 
 
+def test_a_name_in_a_chart_keeps_the_letters_that_the_fonts_have():
+    assert legible("光박 五光 ①ひカ「é」") == "光박 五光 ①ひカ「é」"
+    assert legible(unicodedata.normalize("NFD", "고수")) == "고수"
+    assert legible("🎴\tก𝐀") == "[U+1F3B4] [U+0E01]A"
+
+
+@pytest.mark.slow
+def test_no_name_draws_as_a_box():
+    for number, name in enumerate(("光박 五光", "🎴 ไทย")):
+        write(Path(f"{number}.toml"), f'name = "{name}"\nbase = "greedy"\n[parameters]\ngoes = {number}')
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")  # matplotlib warns of each box that it draws.
+        assert manpan.compare(["0.toml", "1.toml"], rounds=20, seed=1, out="out").report
+
+
 @pytest.mark.parametrize(
-    "command",
+    ("command", "english", "korean"),
     [
-        "rules 훌라",
-        "strategies 맞고",
-        "score matgo --winner 1광 --loser 국진",
-        "score hoola --loser 7s",
-        "replay out --match 0",
-        "verify out",
-        "advise out --match 0 --rollouts 9",
+        ("rules 훌라", "Default", "기본값"),
+        ("strategies 맞고", "Picks uniformly", "아무것이나"),
+        ("score matgo --winner 1광 --loser 국진", "Amount:", "금액:"),
+        ("score hoola --loser 7s", "Loser 1", "패자 1"),
+        ("replay out --match 0", "Seat 0 deals", "선은 0번 자리"),
+        ("verify out", "No damage", "손상이 없습니다"),
+        ("advise out --match 0 --rollouts 9", "Each legal move", "가능한 수"),
     ],
 )
-def test_every_command_speaks_korean(command):
+def test_every_command_speaks_korean(command, english, korean):
     quick_run("out", rounds=1)
-    assert HANGUL.search(cli(*command.split(), "--lang", "ko").stdout)
+    for lang, said, unsaid in (("en", english, korean), ("ko", korean, english)):
+        printed = cli(*command.split(), "--lang", lang).stdout
+        assert said in printed and unsaid not in printed

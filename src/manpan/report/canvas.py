@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from manpan.base.text import Text, Words
 from manpan.report.document import Picture
-from manpan.report.font import FAMILY, register_font
+from manpan.report.font import FAMILY, LATIN, legible, register_font
 from manpan.report.numbers import Amount, compact, plain
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 INK, SOFT = "#1c2127", "#56606b"
 _LONGEST_WORD = 28
 _STYLE: Any = {
-    "font.family": ["DejaVu Sans", FAMILY],
+    "font.family": [LATIN, FAMILY],
     "font.size": 10,
     "text.parse_math": False,  # A strategy may be called $x$.
     "text.color": INK,
@@ -67,7 +67,6 @@ def render(picture: Picture, source: str) -> Image:
     above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied")
-        warnings.filterwarnings("ignore", r"Glyph \d+ \(\\N\{(?!HANGUL)")  # A user's name may be in any script.
         layout = ConstrainedLayoutEngine()
         figure = Figure((WIDTH, picture.height), DPI, layout=layout)
         picture.draw(figure)
@@ -90,8 +89,8 @@ def letters_wide(text: str) -> int:
 
 
 def wrapped(label: object, width: int = 28) -> str:
-    """Names stay on one line if they can."""
-    text = str(label)
+    """Every name in a chart passes through here. It stays on one line if it can."""
+    text = legible(str(label))
     width = width * len(text) // max(letters_wide(text), 1)
     width = max(width, *(len(word) for word in text.split() if len(word) <= _LONGEST_WORD), 1)
     return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False))
