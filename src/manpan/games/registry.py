@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from manpan.base.errors import unknown
+from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.names import squeezed
 from manpan.base.text import Text
 
@@ -16,6 +16,8 @@ class Listing(NamedTuple):
     chart_command: str
     chart_help: Text | None = None
     """Given by the first game that has the command, which is its default."""
+    fixed_seats: Text | None = None
+    """If its table has one size, the answer to the setting {name} that would change it."""
 
 
 GAMES = {
@@ -26,11 +28,26 @@ GAMES = {
             "Chart when to go, in Matgo or Go-Stop, and when to push.",
             "맞고와 고스톱에서 언제 고를 부르고 언제 밀지 차트로 만듭니다.",
         ),
+        Text(
+            "Matgo has two seats, so leave {name} out. For three players, play Go-Stop with --game gostop. Four or "
+            "more are not modelled.",
+            "맞고의 자리는 2개로 정해져 있으니 {name} 설정을 빼세요. 3명이 치려면 --game gostop 옵션으로 고스톱을 "
+            "치세요. 4명 이상은 지원하지 않습니다.",
+        ),
     ),
     "hoola": Listing(
         "훌라", "stop-chart", Text("Chart when to stop in Hoola.", "훌라에서 언제 스톱할지 차트로 만듭니다.")
     ),
-    "gostop": Listing("고스톱", "go-chart"),
+    "gostop": Listing(
+        "고스톱",
+        "go-chart",
+        fixed_seats=Text(
+            "Go-Stop here has three seats, so leave {name} out. Four or more players are not modelled. For two, play "
+            "Matgo with --game matgo.",
+            "이 고스톱의 자리는 3개로 정해져 있으니 {name} 설정을 빼세요. 4명 이상은 지원하지 않습니다. 2명이 치려면 "
+            "--game matgo 옵션으로 맞고를 치세요.",
+        ),
+    ),
 }
 DEFAULT_GAME = "matgo"
 _SPELLINGS = {typed: name for name, listing in GAMES.items() for typed in (name, listing.korean)}
@@ -54,3 +71,10 @@ def find_game(typed: str) -> "Game":
 def other_games(game: "Game") -> list["Game"]:
     """For error messages that point to the game a name belongs to."""
     return [find_game(name) for name in GAMES if name != game.name]
+
+
+def refuse_resizing(game: "Game", setting: str) -> None:
+    """Whoever gives a number of players wants this game at another size, not the game that has the setting."""
+    answer = GAMES[game.name].fixed_seats
+    if answer and any(other.rules.spellings().get(squeezed(setting)) == "players" for other in other_games(game)):
+        raise InputError(answer, name=quoted(setting))
