@@ -72,9 +72,9 @@ def launch(free_address, dask):
 def recipe(heading, port):
     """The commands in a section of the manual, made small, and moved to loopback and free ports."""
     text = (ROOT / "docs/clusters.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
-    changes = {"10.0.0.1": "127.0.0.1", ":8787": ":0", "--nworkers 4": "--nworkers 1", "1e6": "2", "8786": port}
+    changes = {r"10\.0\.0\.\d": "127.0.0.1", ":8787": ":0", "--nworkers 4": "--nworkers 1", "1e6": "2", "8786": port}
     for old, new in changes.items():
-        text = text.replace(old, new)
+        text = re.sub(old, new, text)
     return [shlex.split(line) for code in re.findall("```sh\n(.*?)```", text, re.DOTALL) for line in code.splitlines()]
 
 
@@ -92,7 +92,8 @@ def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_addr
     servers, exported, address = [], {}, run[-1]
     for program, *words in setup:
         if program == "dask":
-            assert words[words.index("--dashboard-address") + 1].startswith("127.0.0.1:")  # Before it can open a port.
+            for flag in ("--host", "--dashboard-address"):  # Checked first, so that a bad recipe opens no port.
+                assert words[words.index(flag) + 1].startswith("127.0.0.1")
             servers.append(dask(*words, cwd="."))
         elif program == "export":
             exported.update([words[0].split("=")])
@@ -109,8 +110,7 @@ def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_addr
             client.communicate(timeout=0.1)
     printed, errors = client.communicate()
     assert '"matches_played": 2' in printed and not heard, errors
-    ports = listening(*servers)
-    assert len(ports) >= 5 and {each.ip for each in ports} == {"127.0.0.1"}  # The nanny has one, and the others two.
+    assert [each.ip for each in listening(*servers)] == ["127.0.0.1"] * 5  # The nanny has one, and the others two.
 
 
 def test_one_thread_plays_on_the_cluster_and_a_strategy_that_kills_workers_is_named(free_address, launch):
