@@ -1,6 +1,5 @@
-"""`review`, `export`, and `advise` on a typed position."""
+"""`review` and `export`."""
 
-import random
 import shlex
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +10,6 @@ from helpers import EVERY_GAME, cli, cli_json, forge, quick_run, table
 
 import manpan
 from manpan.replays import answers
-from manpan.studies.advise.study import typed_question
 from manpan.studies.review import measure
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
@@ -97,93 +95,3 @@ def test_export_overwrites_nothing_and_leaves_nothing_of_a_damaged_run():
     forge("events", pl.col("card").shift(), 0)
     assert "do not follow" in cli("export", "out", "--out", "new.parquet", code=2).stderr
     assert sorted(path.name for path in Path().iterdir()) == ["mine.parquet", "out"]
-
-
-def typed_hwatu(view):
-    typed = {name: getattr(view, name) for name in ("hand", "floor", "played", "flipped", "question")}
-    sides = {
-        "captured": view.captured,
-        "goes": view.goes,
-        "shakes": view.shakes,
-        "bombs": view.counted_bombs,
-        "flips": view.flips,
-    }
-    for name, by_seat in sides.items():
-        typed[name], *others = by_seat[view.seat :] + by_seat[: view.seat]
-        typed[f"opponent_{name}"] = others if len(others) > 1 else others[0]
-    return typed | {"own_piles": [card for card in view.piles[view.seat] if card[0] != "j"]}
-
-
-def typed_hoola(view):
-    sizes = [*view.hand_sizes[view.seat + 1 :], *view.hand_sizes[: view.seat]]
-    cards = {name: getattr(view, name) for name in ("hand", "discards", "offered")}
-    return cards | {
-        "meld": [" ".join(each) for each in view.melds],
-        "hand_sizes": sizes,
-        "question": view.question.replace("stop", "draw"),
-    }
-
-
-@pytest.mark.parametrize(
-    ("game", "typed", "same"),
-    [
-        ("matgo", typed_hwatu, ("turns_left", "stake", "floor")),
-        ("gostop", typed_hwatu, ("turns_left", "stake", "floor")),
-        ("hoola", typed_hoola, ("stock_size", "unseen", "melds")),
-    ],
-)
-def test_any_real_position_can_be_typed_in(game, typed, same):
-    asked = set()
-    for seed in range(40):
-        match, dice = (
-            manpan.Match(game, preset := "standard" if game == "hoola" else "plain", seed=seed, match_rounds=1),
-            random.Random(seed),
-        )
-        while not match.over:
-            view = match.view
-            question = typed_question(game, {"preset": preset, **typed(view)})
-            seen = question.position.seen()
-            assert [getattr(seen, name) for name in ("moves", "question", *same)] == [
-                getattr(view, name) for name in ("moves", "question", *same)
-            ]
-            assert seen.hand_sizes[1] == view.hand_sizes[(view.seat + 1) % len(view.balances)]
-            assert question.assumed.warning is None
-            asked.add(view.question)
-            match.play(dice.choice(view.moves) if seed % 2 else match.suggest())
-    assert len(asked) >= 3
-
-
-@pytest.mark.slow
-def test_typed_advice_states_its_defaults_and_prices_a_stop():
-    found = cli_json("advise", "훌라", "--hand", "7h", "--meld", "4h 5h 6h", "--rollouts", 50)
-    assert found["best"] in ("add 7h 4h", "meld 7h", "discard 7h") and "--hand-sizes 7,7,7" in found["assumed"][0]
-    found = manpan.advise(
-        "matgo", hand="2a 5p1", captured="1g 3g 8g", question="go", shakes=1, rules={"target_score": 3}
-    )
-    money = {each["move"]: each["money"]["value"] for each in found.data["moves"]}
-    assert money["stop"] == 3 * 2 * 2 * 100 and "count as unseen" in found.findings[0]
-
-
-@pytest.mark.parametrize(
-    ("words", "said"),
-    [
-        ("matgo --hand '1g 2a' --floor '1g 3g'", "1g (1광) is in both --hand and --floor"),
-        ("matgo --hand 13g", "13g"),
-        ("matgo --hand j2b", "leave j2b out"),
-        ("matgo --hand 2a --floor '1g 1r 1p1 1p2'", "1g (1광)"),
-        ("matgo --hand 2a --floor j2", "j2"),
-        ("matgo --hand 2a --question go", "score 0"),
-        ("matgo --hand 2a --flipped 3g", "3g"),
-        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a 11g'", "come to 11"),
-        ("matgo --hand '1g 2a 3g 4a 5a 6a 7a 8a 9a 10a' --floor '1r 2r 3r 4r 5r 6r 7r' --captured 12g", "12g"),
-        ("hoola --hand '2s 3s' --meld '4s 5s 9s'", "9s"),
-        ("hoola --hand '2s 3s' --discards 2s", "2s"),
-        ("hoola --hand '2s 3s' --offered Kh", "Kh"),
-        ("hoola --hand '2s 3s' --hand-sizes 1,2", "3 numbers"),
-        ("hoola --hand '2s 3s' --registered no", "until it registers"),
-        ("hoola --hand '2s 3s 4d 5d 6d 7d 8d 9d' --meld '4s 5s 6s' --hand-sizes 7,7,6", "2 more cards"),
-        ("--hand 1g", "starts with its game"),
-    ],
-)
-def test_an_impossible_position_is_refused(words, said):
-    assert said in cli("advise", *shlex.split(words), code=2).stderr

@@ -16,7 +16,7 @@ from manpan.games.registry import GAMES, find_game, game_name
 from manpan.simulate.options import PRESET, RULES
 from manpan.studies.advise.options import DICE, POLICY, ROLLOUTS
 
-_SHAPES = {bool: Shape.SWITCH, list[str]: Shape.WORDS}
+_SHAPES = {bool: Shape.SWITCH, list[str]: Shape.WORDS, list[str] | None: Shape.WORDS}
 
 
 def _print_score(game: str, json: bool = False, **arguments: Any) -> None:

@@ -6,17 +6,18 @@ from typing import Annotated
 from manpan.base.errors import InputError
 from manpan.base.options import texts
 from manpan.base.text import Text
-from manpan.base.values import switch
 from manpan.engine.settings import RuleSet
 from manpan.engine.spelling import Names
-from manpan.engine.state import NOBODY, Moves
+from manpan.engine.state import Moves
 from manpan.engine.steps import cards_of
-from manpan.engine.typed import Assumed, Defaults, check_apart
+from manpan.engine.typed import Assumed, Balances, Count, Counts, Facts, Switch, check_apart
 from manpan.games.hoola.cards import PACK, SEVENS
 from manpan.games.hoola.melds import completers, ends_of, offer_triples
 from manpan.games.hoola.spelling import SPELLING
-from manpan.games.hoola.state import HAND_SIZE, Question, State, View
+from manpan.games.hoola.state import Question, State, View
 from manpan.games.hoola.turn import extend_meld, may_stop
+from manpan.games.hoola.typed.hands import size_hands
+from manpan.games.hoola.typed.turns import count_turns, note_claim, note_last_discards
 from manpan.kernel.bits import lowest
 from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
@@ -33,8 +34,8 @@ def _lay_meld(view: View, cards: int) -> bool:
         grown |= lowest(ends_of(view.rules, grown) & cards)
     if not cards or grown != cards:
         return False
-    extend_meld(view, view.board.meld_count, cards)
     view.board.meld_count += 1
+    extend_meld(view, view.board.meld_count - 1, cards)
     return True
 
 
@@ -51,7 +52,9 @@ def position(
     meld: Annotated[
         list[str], Text("A meld on the table. Repeatable.", "바닥에 등록된 조합. 여러 번 줄 수 있습니다.")
     ] = [],  # noqa: B006 (never changed)
-    discards: Annotated[Names, Text("The discards that nobody claimed.", "아무도 가져가지 않은 버린 카드.")] = (),
+    discards: Annotated[
+        Names | None, Text("The discards that nobody claimed.", "아무도 가져가지 않은 버린 카드.")
+    ] = None,
     offered: Annotated[Names, Text("The discard that you may claim.", "지금 땡큐할 수 있는 버린 카드.")] = (),
     question: Annotated[
         str | None,
@@ -61,27 +64,85 @@ def position(
         ),
     ] = None,
     hand_sizes: Annotated[
-        str | Sequence[int] | None,
+        Counts,
         Text(
             "The others' cards, in turn from you, as in 7,4,5.",
             "다른 사람들의 손패 장수. 내 다음 차례부터 적습니다: 7,4,5.",
         ),
     ] = None,
     registered: Annotated[
-        str | bool | None,
+        Switch,
         Text(
             "yes or no: whether you have laid a meld (by your hand's size).",
             "내가 등록했는지 여부. yes 또는 no (손패 장수로 판단).",
         ),
     ] = None,
     turn: Annotated[
-        int | None,
+        Count,
         Text("Your turn's number, from 1 (by the discards).", "내 몇 번째 차례인지. 1부터 셉니다 (버린 카드로 판단)."),
     ] = None,
+    opponent_turns: Annotated[
+        Counts,
+        Text(
+            "The turns that the others have begun, in turn from you (by yours).",
+            "다른 사람들이 시작한 차례 수. 내 다음 차례부터 적습니다 (내 차례로 판단).",
+        ),
+    ] = None,
+    registered_turn: Annotated[
+        Count,
+        Text(
+            "The turn in which you registered. If it is this one, going out is a hoola (1).",
+            "내가 등록한 차례. 이번 차례라면 다 털었을 때 훌라입니다 (1).",
+        ),
+    ] = None,
+    last_discard: Annotated[
+        str | None,
+        Text(
+            "Your last discard, claimed or not, or none (by the discards).",
+            "내가 마지막으로 버린 카드. 누가 가져갔어도 적고, 없으면 none (버린 카드로 판단).",
+        ),
+    ] = None,
+    opponent_last_discards: Annotated[
+        str | Sequence[str | None] | None,
+        Text(
+            "The same for the others, in turn from you, as in none,4s,8s.",
+            "다른 사람들의 같은 값. 내 다음 차례부터 none,4s,8s처럼 적습니다.",
+        ),
+    ] = None,
+    seat: Annotated[
+        Count,
+        Text(
+            "Your seat's number, from 0, for the flags that name seats (0).",
+            "내 자리 번호. 0부터 세며, 자리를 적는 옵션의 기준입니다 (0).",
+        ),
+    ] = None,
+    discarder: Annotated[
+        int | str | None,
+        Text(
+            "At claim: the seat that discarded, or none for an up-card (the seat before yours).",
+            "claim일 때 그 카드를 버린 자리. 처음 깐 카드면 none (내 앞 자리).",
+        ),
+    ] = None,
+    claimed_from: Annotated[
+        int | str | None,
+        Text(
+            "At lay: the seat whose discard you claimed in this turn (none).",
+            "lay일 때 이번 차례에 내가 땡큐한 카드를 버린 자리 (none).",
+        ),
+    ] = None,
+    meld_owners: Annotated[
+        Counts,
+        Text(
+            "The seat that laid each --meld, as in 0,2,2 (by the hands' sizes).",
+            "--meld마다 그것을 등록한 자리: 0,2,2 (손패 장수로 판단).",
+        ),
+    ] = None,
+    balances: Balances = None,
 ) -> Assumed:
     """Give each legal move's expected money in a position of Hoola."""
-    view, board, defaults, melds = state.visible, state.visible.board, Defaults(), texts(meld, "meld")
-    held, thrown, on_offer, *laid = SPELLING.piles(hand, discards, offered, *melds)
+    facts = Facts(locals())
+    view, board, melds = state.visible, state.visible.board, texts(meld, "meld")
+    held, thrown, on_offer, *laid = SPELLING.piles(hand, discards or (), offered, *melds)
     places = {"--hand": held, "--discards": thrown, "--offered": on_offer}
     check_apart(
         PACK,
@@ -101,7 +162,7 @@ def position(
                 cards=PACK.listed(cards) or Text("An empty --meld", "비어 있는 --meld"),
             )
     view.hand, board.offered, board.exposed = held, on_offer, thrown | on_offer | sum(laid)
-    asked = defaults.word("question", question, "claim" if on_offer else "lay", ("lay", "draw", "claim"))
+    asked = facts.word("question", "claim" if on_offer else "lay", ("lay", "draw", "claim"))
     may_stop, may_claim = _may_stop_or_claim(view)
     if on_offer.bit_count() != (asked == "claim"):
         raise InputError(
@@ -120,55 +181,10 @@ def position(
         )
     view.question = Question.STOP if asked == "draw" and may_stop else Question[asked.upper()]
 
-    full = HAND_SIZE + (asked == "lay")
-    if not 1 <= held.bit_count() <= full:
-        raise InputError(
-            Text(
-                "--hand has {n} cards, but at {asked} a hand has from 1 to {full}.",
-                "--hand 옵션에 {n}장을 적었지만, {asked} 때의 손패는 1~{full}장입니다.",
-            ),
-            n=held.bit_count(),
-            asked=asked,
-            full=full,
-        )
-    own = full - held.bit_count()
-    if registered is None:
-        defaults.take("registered", "yes" if own else "no")
-    elif switch(registered, "--registered") != bool(own):
-        raise InputError(
-            Text(
-                "A hand has {full} cards at {asked} until it registers, and fewer after. Check --hand.",
-                "{asked} 때의 손패는 등록 전에는 {full}장이고 등록 뒤에는 그보다 적습니다. --hand 옵션을 확인하세요.",
-            ),
-            full=full,
-            asked=asked,
-        )
-    others, theirs = int(view.seats) - 1, max(sum(laid).bit_count() - own, 0)
-    evenly = [max(HAND_SIZE - (theirs + place) // others, 1) for place in range(others)]
-    sizes = [held.bit_count(), *defaults.numbers("hand_sizes", hand_sizes, evenly, 1, HAND_SIZE)]
-    board.hand_size[: view.seats] = sizes
-    # A hand shrinks only by what it lays down.
-    if (unnamed := own + sum(HAND_SIZE - size for size in sizes[1:]) - sum(laid).bit_count()) < 0:
-        raise InputError(
-            Text(
-                "The melds hold {n} more cards than these hands can have laid. Check --hand-sizes.",
-                "등록된 카드가 이 손패들에서 나올 수 있는 것보다 {n}장 많습니다. --hand-sizes 옵션을 확인하세요.",
-            ),
-            n=-unnamed,
-        )
-    board.stock_size = len(PACK.names) - int(board.exposed).bit_count() - sum(sizes)
-    if board.stock_size < (asked == "draw"):
-        raise InputError(
-            Text(
-                "These hands, melds and discards leave too few cards for the stock. Check --hand-sizes.",
-                "이 손패와 조합, 버린 카드로는 더미에 남는 카드가 모자랍니다. --hand-sizes 옵션을 확인하세요.",
-            )
-        )
-
-    number = defaults.number(
-        "turn", turn, max(thrown.bit_count() // int(view.seats) + 1, 1 + bool(own)), 1, len(PACK.names)
-    )
-    board.turns[: view.seats] = [number - (seat > 0 or asked == "claim") for seat in range(view.seats)]
-    board.registered_turn[: view.seats] = [int(size < (HAND_SIZE if seat else full)) for seat, size in enumerate(sizes)]
-    board.fresh, board.claimed_from, board.discarder = not own, NOBODY, int(view.seats) - 1
-    return defaults.assumed(unnamed)
+    view.seat = facts.number("seat", 0, 0, int(view.seats) - 1)
+    unnamed = size_hands(view, facts, laid, asked)
+    count_turns(view, facts, thrown, complete=discards is not None and not unnamed)
+    note_claim(view, facts, thrown)
+    note_last_discards(view, facts, thrown)
+    facts.state_balances(view)
+    return facts.assumed(unnamed)

@@ -1,40 +1,46 @@
-"""`manpan advise GAME`: a position from the cards that its player can see."""
+"""`manpan advise GAME`: the flags for all that a player can know of a position."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.base.errors import InputError
-from manpan.base.text import OR, Text, Words, joined
+from manpan.base.text import OR, Text, joined
 from manpan.engine.settings import RuleSet
-from manpan.engine.typed import Assumed, Defaults, check_apart
+from manpan.engine.typed import Assumed, Balances, Count, Counts, Facts, Switch
 
-from .calculator import Cards, refuse_absent, state_mission
-from .cards import GUKJIN, JOKERS, MONTH_CARDS, PACK, SINGLE_PI
-from .rules import MOST_CARRY, Gukjin
-from .scoring import score_of
-from .settlement import reckon
-from .spelling import SPELLING
-from .state import TURNS, Question, State, View
-from .variant import FLOOR_SIZE, HAND_SIZE, SEATS
+from .calculator import Cards, state_mission
+from .state import Outcome, Question, State
+from .typed.goes import choose_gukjin, count_goes, guess_mission
+from .typed.hints import note_hints, note_recent_turns
+from .typed.question import QUESTIONS, outcome_of, phase_of, price_win, state_chongtong, state_stakes, state_steals
+from .typed.table import NAMES, check_floor, check_take, lay_piles, place_cards
+from .typed.turns import count_bombs, count_turns
+from .variant import PUSHES, SEATS
 
-_MOST_TIMES = 9
-_MONTHS = [0b1111 << 4 * month for month in range(12)]
-Count = int | None
-Counts = int | str | Sequence[int] | None
-"""One for each opponent, from the next seat on."""
-_OPPONENTS = ("opponent",) if SEATS == 2 else ("next", "last")
-_THEIRS = (
-    Text("The opponent's", "상대의 횟수")
-    if SEATS == 2
-    else Text("The opponents', from the next seat on, as in 0,1", "상대들의 횟수. 다음 자리부터 0,1처럼 적습니다")
-)
 if TYPE_CHECKING or SEATS == 2:
-    TheirCards = Annotated[Cards, Text("The opponent's.", "상대가 먹은 패.")]
+    TheirCards = Cards | None
+    TheirCounts = Annotated[Counts, Text("The same for the opponent.", "상대의 같은 값.")]
 else:
-    TheirCards = Annotated[
-        list[str],
-        Text("An opponent's. Give it twice, the next seat first.", "상대가 먹은 패. 다음 자리부터 두 번 줍니다."),
+    TheirCards = list[str] | None
+    TheirCounts = Annotated[
+        Counts,
+        Text(
+            "The same for the opponents, from the next seat on, as in 0,1.",
+            "상대들의 같은 값. 다음 자리부터 0,1처럼 적습니다.",
+        ),
     ]
+
+
+def _their_cards(what: Text) -> Text:
+    if SEATS == 2:
+        return Text("The opponent's {what}.", "상대가 {what}.").filled(what=what)
+    return Text(
+        "An opponent's {what}. Give it twice, the next seat first.", "상대가 {what}. 다음 자리부터 두 번 줍니다."
+    ).filled(what=what)
+
+
+def _if_pushes(help: Text) -> Text | None:
+    """A keyword without help has no flag."""
+    return help if PUSHES else None
 
 
 def position(
@@ -46,10 +52,13 @@ def position(
     ],
     floor: Annotated[Cards, Text("The floor, with any buried jokers.", "바닥 패. 뻑에 묻힌 조커도 적습니다.")] = (),
     captured: Annotated[Cards, Text("Your captured cards.", "내가 먹은 패.")] = (),
-    opponent_captured: TheirCards = (),
+    opponent_captured: Annotated[TheirCards, _their_cards(Text("captured cards", "먹은 패"))] = None,
     question: Annotated[
         str | None,
-        Text("lead (the default), go or take.", "lead(기본값: 낼 패), go(고/스톱), take(먹을 패) 가운데 하나."),
+        Text(
+            "What you are asked: {questions} (lead).",
+            "지금 고를 것. {questions} 가운데 하나 (lead: 낼 패).",
+        ).filled(questions=", ".join(QUESTIONS)),
     ] = None,
     played: Annotated[
         Cards,
@@ -62,7 +71,7 @@ def position(
     dealer: Annotated[
         str | None,
         Text("you or {others} (whichever the cards suggest).", "선. you 또는 {others} (패를 보고 판단).").filled(
-            others=joined(_OPPONENTS, OR)
+            others=joined(NAMES[1:], OR)
         ),
     ] = None,
     goes: Annotated[
@@ -72,232 +81,171 @@ def position(
             "내가 부른 고의 횟수 (점수가 이미 났으면 1, 아니면 0).",
         ),
     ] = None,
-    opponent_goes: Annotated[Counts, joined([_THEIRS, "."])] = None,
-    shakes: Annotated[Count, Text("Your shakes (0).", "내가 흔든 횟수 (0).")] = None,
-    opponent_shakes: Annotated[Counts, joined([_THEIRS, " (0)."])] = None,
-    bombs: Annotated[Count, Text("Your counted bombs (0).", "배수에 들어가는 내 폭탄 횟수 (0).")] = None,
-    opponent_bombs: Annotated[Counts, joined([_THEIRS, " (0)."])] = None,
-    flips: Annotated[
-        Count, Text("Flips that you hold from bombs (0).", "폭탄으로 생겨 내게 남은 뒤집기 횟수 (0).")
-    ] = None,
-    opponent_flips: Annotated[Counts, joined([_THEIRS, " (0)."])] = None,
-    own_piles: Annotated[
-        Cards,
+    opponent_goes: TheirCounts = None,
+    go_order: Annotated[
+        str | Sequence[str] | None,
         Text(
-            "A card of each ppeok pile that you made. The others are an opponent's.",
-            "내가 싼 뻑마다 그 가운데 한 장. 나머지 뻑은 상대의 것으로 봅니다.",
+            "Who called each go, first to last, as in {other},you,you (the higher score called later).",
+            "고를 부른 사람. 처음부터 순서대로 {other},you,you처럼 적습니다 (점수가 높은 쪽이 나중).",
+        ).filled(other=NAMES[1]),
+    ] = None,
+    go_score: Annotated[
+        Count, Text("Your score at your last go (the present one).", "내가 마지막 고를 부를 때의 점수 (지금 점수).")
+    ] = None,
+    opponent_go_score: TheirCounts = None,
+    gukjin: Annotated[
+        str | None,
+        Text(
+            "Under gukjin=choose, what 9a was chosen as: pi, animal, or at take undecided (pi, if the scores allow).",
+            "gukjin=choose 규칙에서 국진을 정한 쪽. pi, animal, take일 때는 undecided (점수가 맞으면 pi).",
         ),
-    ] = (),
+    ] = None,
+    shakes: Annotated[
+        Count, Text("Your shakes (one for each month shown).", "내가 흔든 횟수 (보여 준 달마다 1).")
+    ] = None,
+    opponent_shakes: TheirCounts = None,
+    shown: Annotated[
+        Cards | None, Text("Cards that you shook and still hold.", "내가 흔들어 보여 주고 아직 들고 있는 패.")
+    ] = None,
+    opponent_shown: Annotated[
+        TheirCards, _their_cards(Text("shaken cards, still held", "흔들고 아직 들고 있는 패"))
+    ] = None,
+    bombs: Annotated[
+        Count, Text("Your counted bombs (by your flips).", "배수에 들어가는 내 폭탄 횟수 (뒤집기로 판단).")
+    ] = None,
+    opponent_bombs: TheirCounts = None,
+    plain_bombs: Annotated[
+        Count,
+        Text(
+            "Under two_card_bomb=plain, your bombs of two cards (by your flips).",
+            "two_card_bomb=plain 규칙에서 내 두 장 폭탄 횟수 (뒤집기로 판단).",
+        ),
+    ] = None,
+    opponent_plain_bombs: TheirCounts = None,
+    flips: Annotated[
+        Count,
+        Text("Flips that you hold from bombs (by the cards).", "폭탄으로 생겨 내게 남은 뒤집기 횟수 (패를 보고 판단)."),
+    ] = None,
+    opponent_flips: TheirCounts = None,
+    ppeoks: Annotated[
+        Count, Text("Your ppeoks in this round (your piles).", "이 판에 내가 싼 뻑 횟수 (바닥에 남은 내 뻑).")
+    ] = None,
+    opponent_ppeoks: TheirCounts = None,
+    own_piles: Annotated[
+        Cards | None, Text("A card of each ppeok pile that you made.", "내가 싼 뻑마다 그 가운데 한 장.")
+    ] = None,
+    opponent_piles: Annotated[
+        TheirCards,
+        _their_cards(
+            Text(
+                "piles, by a card of each (all the others). A pile that is nobody's was dealt",
+                "싼 뻑마다 한 장 (나머지 뻑 모두). 누구의 것도 아닌 세 장은 처음부터 깔린 것입니다",
+            )
+        ),
+    ] = None,
+    buried: Annotated[
+        list[str] | None,
+        Text(
+            "Jokers and a card of the pile that they lie under. Repeatable.",
+            "조커와, 그것이 묻힌 뻑의 패 한 장. 여러 번 줄 수 있습니다.",
+        ),
+    ] = None,
+    steals: Annotated[
+        Count,
+        Text(
+            "Steals that you have earned in this turn, still to be made (0).",
+            "이번 차례에 생겨 아직 가져오지 않은 피의 수 (0).",
+        ),
+    ] = None,
+    continued: Annotated[
+        Switch,
+        Text(
+            "yes or no: whether you played on with a chongtong (by your hand).",
+            "총통을 들고 계속했는지 여부. yes 또는 no (손패로 판단).",
+        ),
+    ] = None,
+    led: Annotated[
+        Cards | None, Text("The cards that you have played from your hand.", "내가 지금까지 손에서 낸 패.")
+    ] = None,
+    opponent_led: Annotated[TheirCards, _their_cards(Text("cards played from the hand", "손에서 낸 패"))] = None,
+    passed: Annotated[
+        Cards | None,
+        Text(
+            "What lay on the floor whenever you played a card that matched nothing.",
+            "내가 먹을 것 없는 패를 낼 때마다 바닥에 있던 패.",
+        ),
+    ] = None,
+    opponent_passed: Annotated[TheirCards, _their_cards(Text("passed cards", "먹지 않고 지나친 바닥 패"))] = None,
+    recent: Annotated[
+        list[str] | None,
+        Text(
+            'The cards on the floor that one turn put there, or "". Repeat it for each turn, the latest first.',
+            '한 차례에 놓여 지금도 바닥에 있는 패. 없으면 "". 가장 최근 차례부터 되풀이해 줍니다.',
+        ),
+    ] = None,
     mission: Annotated[
         Cards | None,
         Text(
-            "'unconditional', a listed mission's name, or three cards (none).",
-            "'무조건'(unconditional), 목록에 있는 미션의 이름, 또는 패 세 장 (없음).",
+            "'unconditional', a listed mission's name, or three cards (none, unless your score needs one).",
+            "'무조건'(unconditional), 목록에 있는 미션의 이름, 또는 패 세 장 (점수에 필요하지 않으면 없음).",
         ),
     ] = None,
     carry: Annotated[Count, Text("The round's carry (1).", "이 판의 배판 배수 (1).")] = None,
+    balances: Balances = None,
+    pot: Annotated[Count, _if_pushes(Text("Points in the pot (0).", "밀어서 쌓인 점수 (0)."))] = None,
+    outcome: Annotated[
+        str | None,
+        _if_pushes(
+            Text(
+                "At push, how you won: stop, chongtong, three_ppeok or floor_four (by the cards).",
+                "push일 때 이긴 방법. stop, chongtong, three_ppeok, floor_four 가운데 하나 (패를 보고 판단).",
+            )
+        ),
+    ] = None,
+    rounds_left: Annotated[
+        Count, _if_pushes(Text("At push: the rounds after this one (99).", "push일 때 이 판 뒤에 남은 판 수 (99)."))
+    ] = None,
+    refills_used: Annotated[
+        Counts,
+        _if_pushes(
+            Text(
+                "At push: each seat's refills so far, yours first (0,0).",
+                "push일 때 자리마다 받은 무료 충전 횟수. 나부터 적습니다 (0,0).",
+            )
+        ),
+    ] = None,
 ) -> Assumed:
     """Give each legal move's expected money in a position that you type in."""
-    view, board, defaults = state.visible, state.visible.board, Defaults()
-    theirs = [opponent_captured] if SEATS == 2 else opponent_captured or [""] * len(_OPPONENTS)
-    if isinstance(theirs, str) or len(theirs) != len(_OPPONENTS):
-        raise InputError(
-            Text(
-                'Give --opponent-captured twice, the next seat first, with "" for one who has nothing.',
-                '--opponent-captured 옵션을 다음 자리부터 두 번 주고, 먹은 패가 없는 사람은 ""처럼 비워 두세요.',
-            )
-        )
-    typed: dict[Words, Cards] = {
-        "--hand": hand,
-        "--floor": floor,
-        "--played": played,
-        "--flipped": flipped,
-        "--captured": captured,
-    }
-    typed |= {
-        Text("the {whose} seat's captures", "{whose} 자리가 먹은 패").filled(whose=whose)
-        if SEATS > 2
-        else "--opponent-captured": cards
-        for whose, cards in zip(_OPPONENTS, theirs, strict=True)
-    }
-    places = dict(zip(typed, SPELLING.piles(*typed.values()), strict=True))
-    check_apart(PACK, places)
-    refuse_absent(view, sum(places.values()))
-    view.hand, lying, board.played, board.flipped, *board.captured[:] = places.values()
-    _lay_floor(view, lying, SPELLING.parse(own_piles))
-    asked = defaults.word(
-        "question", question, "take" if board.played | board.flipped else "lead", ("lead", "go", "take")
-    )
-    view.question = Question[asked.upper()]
-    _check_take(view)
-    for name, own, others in (
-        ("shakes", shakes, opponent_shakes),
-        ("bombs", bombs, opponent_bombs),
-        ("flips", flips, opponent_flips),
-    ):
-        board[name] = _by_seat(name, own, others, [0] * SEATS, defaults)
-    board.counted_bombs = board.bombs
-    view.carry = board.carry = defaults.number("carry", carry, 1, 1, MOST_CARRY)
-    state_mission(view, mission, rules)
-    unnamed = _count_turns(view, dealer, defaults)
-    chosen = view.rules.gukjin == Gukjin.CHOOSE and sum(board.captured) & GUKJIN
-    board.gukjin = Gukjin.ANIMAL if chosen else view.rules.gukjin
-    _count_goes(view, goes, opponent_goes, defaults)
-    notes = {
-        Text("There is no mission.", "미션은 없습니다."): mission is None,
-        Text("Gukjin was chosen as an animal.", "국진은 열끗으로 정했습니다."): chosen,
-    }
-    return defaults.assumed(unnamed, *(note for note, applies in notes.items() if applies))
-
-
-def _by_seat(name: str, own: Count, others: Counts, usual: list[int], defaults: Defaults) -> list[int]:
-    first = defaults.number(name, own, usual[0], 0, _MOST_TIMES)
-    return [first, *defaults.numbers(f"opponent_{name}", others, usual[1:], 0, _MOST_TIMES)]
-
-
-def _lay_floor(view: View, lying: int, own: int) -> None:
-    board = view.board
-    piles = [month for month in _MONTHS if (lying & month).bit_count() == 3]
-    for month in (month for month in _MONTHS if lying & month == month):
-        raise InputError(
-            Text(
-                "{cards} cannot all lie on the floor, since the fourth captures the rest.",
-                "네 번째 패가 나머지를 먹으므로 이 패들이 모두 바닥에 있을 수는 없습니다: {cards}.",
-            ),
-            cards=PACK.listed(month),
-        )
-    if lying & JOKERS and not (piles and view.rules.joker_buried):
-        raise InputError(
-            Text(
-                "{cards} can be on the floor only under a ppeok. Add it to a seat's captures.",
-                "{cards} 패는 뻑에 묻혔을 때만 바닥에 있을 수 있습니다. 누군가 먹은 패에 넣으세요.",
-            ),
-            cards=PACK.listed(lying & JOKERS),
-        )
-    if stray := own & ~sum(piles):
-        raise InputError(
-            Text(
-                "--own-piles names {cards}, which is in no pile of three on the floor.",
-                "--own-piles 옵션에 적은 {cards} 패는 바닥의 어느 뻑(세 장)에도 없습니다.",
-            ),
-            cards=PACK.listed(stray),
-        )
-    board.floor = lying & MONTH_CARDS
-    for pile in piles:
-        board.piles[int(not pile & own)] |= pile
-        board.ppeoks[int(not pile & own)] += 1
-    if piles:
-        board.buried[_MONTHS.index(piles[0])] = lying & JOKERS
-
-
-def _check_take(view: View) -> None:
-    played, flipped = int(view.board.played), int(view.board.flipped)
-    if view.question != Question.TAKE:
-        if played | flipped:
-            raise InputError(
-                Text(
-                    "{cards} is unsettled only at --question take. Leave one out.",
-                    "{cards} 패가 처리되지 않고 남는 것은 --question take일 때뿐입니다. 둘 가운데 하나를 빼세요.",
-                ),
-                cards=PACK.listed(played | flipped),
-            )
-        return
-    months = [month for month in _MONTHS if month & (played | flipped)]
-    if flipped.bit_count() != 1 or played.bit_count() > 1 or len(months) != 1 + bool(played):
-        raise InputError(
-            Text(
-                "At take, give one --flipped card, and any --played card of another month. Neither is a joker.",
-                "take일 때는 --flipped 패를 한 장 주고, --played 패가 있다면 다른 달의 패로 주세요. 조커는 안 됩니다.",
-            )
-        )
-    lying = int(view.board.floor) & next(month for month in months if month & (played or flipped))
-    if lying.bit_count() != 2 or not lying & ~SINGLE_PI:
-        raise InputError(
-            Text(
-                "{card} has no two unlike cards on the floor to choose between.",
-                "{card} 패로 골라 먹을 서로 다른 두 장이 바닥에 없습니다.",
-            ),
-            card=PACK.listed(played or flipped),
-        )
-
-
-def _count_turns(view: View, dealer: object, defaults: Defaults) -> int:
-    """From the hand's size. Return how many captured cards were left unnamed."""
-    board, leading = view.board, view.question == Question.LEAD
-    left = int(view.hand).bit_count() + int(board.flips[0])
-    fewest, most = int(view.question != Question.TAKE), TURNS - (not leading)
-    if not fewest <= left <= most:
-        raise InputError(
-            Text(
-                "Your hand and flips come to {left}, but at this question they are from {fewest} to {most}. Check "
-                "--hand.",
-                "손패와 뒤집기를 합해 {left}장인데, 이 상황에서는 {fewest}~{most}장이어야 합니다. --hand 옵션을 "
-                "확인하세요.",
-            ),
-            left=left,
-            fewest=fewest,
-            most=most,
-        )
-    # Each turn lays two cards of the months open, and a bomb one more for each flip that it leaves in hand.
-    done, captures = TURNS - left, int(sum(board.captured)) & MONTH_CARDS
-    named = (captures | int(board.floor | board.played | board.flipped)).bit_count()
-    cycles = done - (not leading)
-    as_dealer = FLOOR_SIZE + 2 * (SEATS * cycles + (not leading)) + int(sum(board.flips))
-    dealers = ("you", *_OPPONENTS)
-    suggested = -min(max(-((as_dealer - named) // 2), 0), SEATS - 1) % SEATS
-    view.dealer = dealers.index(defaults.word("dealer", dealer, dealers[suggested], dealers))
-    before = -int(view.dealer) % SEATS
-    if (unnamed := as_dealer + 2 * before - named) < 0:
-        raise InputError(
-            Text(
-                "The floor and captures hold {named} cards besides jokers, but with this hand only {most} can have "
-                "come out. Check --hand, and give --flips or --opponent-flips for a bomb.",
-                "바닥 패와 먹은 패가 조커를 빼고 {named}장인데, 이 손패라면 {most}장까지만 나올 수 있습니다. --hand "
-                "옵션을 확인하고, 폭탄을 했다면 --flips 또는 --opponent-flips 옵션을 주세요.",
-            ),
-            named=named,
-            most=named + unnamed,
-        )
-    for month in (month for month in _MONTHS if (captures & month).bit_count() % 2 and not unnamed):
-        raise InputError(
-            Text(
-                "{cards} cannot be all that is captured of its month: cards go in pairs.",
-                "패는 짝으로 먹으므로 그 달에서 먹은 패가 이것뿐일 수는 없습니다: {cards}.",
-            ),
-            cards=PACK.listed(captures & month),
-        )
-    board.turns[:] = [cycles + (seat == 0 or seat >= SEATS - before) for seat in range(SEATS)]
-    board.hand_size[:] = [HAND_SIZE - board.turns[seat] - board.flips[seat] for seat in range(SEATS)]
-    board.hand_size[0] = int(view.hand).bit_count()
-    if min(board.hand_size) < 0:
-        raise InputError(
-            Text(
-                "An opponent cannot hold more flips than it has turns to come. Lower --opponent-flips.",
-                "상대의 뒤집기가 남은 차례보다 많을 수는 없습니다. --opponent-flips 값을 낮추세요.",
-            )
-        )
-    return unnamed
-
-
-def _count_goes(view: View, own: Count, others: Counts, defaults: Defaults) -> None:
-    """Each last go was at the seat's present score, and the seats called them in turn from you."""
-    board, target, asked = view.board, view.rules.target_score, view.question == Question.GO
-    scores = [score_of(view, cards) for cards in board.captured.tolist()]
-    if asked and scores[0] < target:
-        raise InputError(
-            Text(
-                "Your captures score {score}, and a go needs {target}. Check --captured.",
-                "먹은 패는 {score}점인데, 고를 부르려면 {target}점이 필요합니다. --captured 옵션을 확인하세요.",
-            ),
-            score=scores[0],
-            target=target,
-        )
-    fewest = [
-        int(score >= target and (seat > 0 or view.question == Question.LEAD)) for seat, score in enumerate(scores)
+    facts = Facts(locals())
+    view, board = state.visible, state.visible.board
+    jokers = place_cards(view, facts)
+    view.question = Question[
+        facts.word("question", "take" if board.played | board.flipped else "lead", QUESTIONS).upper()
     ]
-    board.goes[:] = goes = _by_seat("goes", own, others, fewest, defaults)
-    for seat in (seat for seat in range(SEATS) if goes[seat]):
-        board.go_score[seat] = scores[0] - 1 if asked and not seat else max(scores[seat], target)
-        board.last_go[seat] = sum(goes[: seat + 1])
-    if asked:
-        reckon(board.bill, view, 0)
+    check_take(view)
+    state_mission(view, mission, rules)
+    board.gukjin = view.rules.gukjin
+    win = outcome_of(view, facts)
+    if win != Outcome.FLOOR_FOUR:
+        check_floor(view)
+    account = count_turns(view, facts, phase_of(view, facts, win))
+    count_bombs(view, facts)
+    if mission is None and win == Outcome.STOP and not account.unnamed:
+        guess_mission(view, facts, rules)
+    choose_gukjin(view, facts, win == Outcome.STOP)
+    count_goes(view, facts, account.done, win == Outcome.STOP)
+    lay_piles(view, facts, jokers, account.done, win == Outcome.THREE_PPEOK)
+    state_chongtong(view, facts, win)
+    state_steals(view, facts)
+    state_stakes(view, facts)
+    note_hints(view, facts)
+    note_recent_turns(view, facts, account.done)
+    price_win(state, win)
+    notes = {
+        Text("There is no mission.", "미션은 없습니다."): mission is None and not view.mission.cards,
+        Text(
+            "It is not known when each card reached the floor (--recent).",
+            "바닥 패가 언제 놓였는지는 모르는 것으로 봅니다 (--recent).",
+        ): recent is None and any(account.done),
+    }
+    return facts.assumed(account.unnamed, *(note for note, applies in notes.items() if applies))

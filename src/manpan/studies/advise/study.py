@@ -72,7 +72,6 @@ def typed_question(name: str, typed: Mapping[str, object]) -> Question:
     rules = asked_rules(game, given.pop("preset", None), given.pop("rules", None))
     check_keywords(game.parts.position, given, Text("A position in {game}", "{game} 상황 입력").filled(game=game.name))
     position = Stepper.opened(game, rules, 1)
-    position.view.opening_balance = position.view.balance
     assumed = game.parts.position(position.state, rules, **given)
     position.look()
     return Question(position, assumed=assumed)

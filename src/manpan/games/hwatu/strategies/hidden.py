@@ -18,6 +18,8 @@ from ..view_fields import hidden_cards, shown_by_opponent, still_shown
 
 _UNLIKELY = 0.1
 """The weight, in the opponent's hand, of a joker that it did not play or a month that it did not capture."""
+_ATTEMPTS = 10_000
+"""A real position needs a few. A typed one may leave no hand without a chongtong, and must not hang."""
 
 
 @compiled(inline=True)
@@ -62,12 +64,12 @@ def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
     state.outcome, state.points = view.board.win_outcome, view.board.win_points
     state.hands[view.seat] = view.hand
     state.continued[view.seat], state.top = view.continued, 0
-    while True:
+    for _ in range(_ATTEMPTS):
         stock, fits = hidden_cards(view) & ~shown_by_opponent(view), True
         for place in range(OPPONENTS):
             other = opponent(view.seat, place)
             state.hands[other], state.continued[other] = _likely_hand(view, other, stock, dice), False
             stock, fits = stock & ~state.hands[other], fits and not _would_have_shown(view, other, state.hands[other])
         if fits:
-            state.pack_size = shuffle_into(dice, state.pack, stock)
-            return
+            break
+    state.pack_size = shuffle_into(dice, state.pack, stock)
