@@ -70,6 +70,7 @@ def test_large_numbers_are_exact(typed, meant):
     ("typed", "said"),
     [
         *((typed, "last digits") for typed in ("9e37 + 9e37", "-9e37 - 9e37", "1e20 * 1e20 * a", "power(a, 50)")),
+        ("round(9007199254740993, 0)", "last digits"),
         *((typed, "last digits") for typed in ("power(3, a + 32)", "1e20 / 3 % 2", "cast(exp(a * 9) as int)")),
         *((typed, "1e308") for typed in ("exp(a * 200)", "power(2.0, 2000)", "1e400", "round(a, 400)")),
         *((typed, "comment") for typed in ("a --1", "a −−1", "a /* b */ + 1", "a // 2", "a # b")),

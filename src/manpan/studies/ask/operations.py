@@ -166,8 +166,10 @@ def like(left: Operand, pattern: str) -> pl.Series:
 
 def _round(given: Operand, digits: Operand | None = None) -> pl.Series:
     """Halves go away from 0."""
-    if digits is None and _are_whole(given):
-        return _wide(given)
+    if _are_whole(given):
+        if digits is None:
+            return _wide(given)
+        _exact(given.values, _EXACT_FLOAT)
     scale = 1.0 if digits is None else operand(10.0 ** _real(digits)).values
     return tidied(tidied(_real(given) * scale).round(0, "half_away_from_zero") / scale)
 
