@@ -125,7 +125,7 @@ def test_a_fee_lowers_the_net_but_not_the_edge(game):
     ("words", "said"),
     [
         ("run --bankrolls 5000", "lists 1 for 2 players"),
-        ("run --bankrolls 5,000,3,000", "commas split amounts"),
+        ("run --bankrolls 5,000,3,000", "commas could split values"),
         ("run --bankrolls 0,5", "from 1 to 1,000,000,000,000"),
         ("balance --bankrolls 5,6 --vary bankroll=7", "would change nothing"),
     ],
