@@ -10,7 +10,13 @@ pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
 def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():
     found = manpan.tune(
-        "heuristic:go_risk=3,go_distance=8", parameters=["go_*"], rounds=2000, generations=10, seed=1, out="out"
+        "heuristic:go_risk=3,go_distance=8",
+        opponent="heuristic",
+        parameters=["go_*"],
+        rounds=2000,
+        generations=10,
+        seed=1,
+        out="out",
     ).data
     assert found["edge"]["low"] > found["edge_before"]["high"] and found["fresh_seed"] != found["seed"]
     (pair,) = manpan.compare([found["strategy_file"], "heuristic"], rounds=20_000, seed=found["fresh_seed"]).data[
@@ -22,7 +28,7 @@ def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():
 
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_following_the_chart_beats_always_giving_the_safe_answer(game):
-    found = manpan.chart(game=game, matches=500, seed=1).data
+    found = manpan.chart(players="heuristic", game=game, matches=500, seed=1).data
     name, cells = next(iter(found["charts"].items()))
     assert found["follower_edge"]["low"] > 0 and {cell["thin"] for cell in cells} == {True, False}
 
