@@ -1,5 +1,7 @@
 """What Go-Stop adds to Matgo. Its cases, and all that every game must do, are tested with the others'."""
 
+import re
+
 import polars as pl
 import pytest
 from helpers import cli, cli_json, quick_run, table
@@ -135,3 +137,15 @@ def test_the_players_call_go_less_when_it_risks_dokbak(player):
         for dokbak in (False, True)
     )
     assert risky["go_rate"].high < safe["go_rate"].low and safe["dokbak_rate"].value == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "rule", "said"),
+    [
+        ("고스톱", "인원=4", "three seats.*Four or more players are not modelled"),
+        ("matgo", "players=3", "--game gostop"),
+    ],
+)
+def test_another_number_of_players_does_not_lead_to_hoola(game, rule, said):
+    errors = " ".join(cli("run", "--game", game, "--rule", rule, code=2).stderr.split())
+    assert re.search(said, errors) and "hoola" not in errors.lower()

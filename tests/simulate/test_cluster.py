@@ -85,7 +85,7 @@ def listening(*processes):
 
 
 @pytest.mark.parametrize("heading", ["On one machine", "On several machines, with TLS"])
-def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_address, dask):
+def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_address, dask, monkeypatch):
     from dask import config
 
     *setup, run = recipe(heading, free_address.rpartition(":")[2])
@@ -111,6 +111,12 @@ def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_addr
     printed, errors = client.communicate()
     assert '"matches_played": 2' in printed and not heard, errors
     assert [each.ip for each in listening(*servers)] == ["127.0.0.1"] * 5  # The nanny has one, and the others two.
+    if exported:
+        monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+        for given in ({}, {"distributed.comm.tls.ca-file": "cert.pem"}):
+            with config.set(given):
+                for tried in (address, free_address):
+                    assert "certificate" in cli(*run[1:-1], tried, code=2).stderr
 
 
 def test_one_thread_plays_on_the_cluster_and_a_strategy_that_kills_workers_is_named(free_address, launch):

@@ -14,7 +14,7 @@ from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.columns import FORMAT_VERSION
 from manpan.engine.game import Game
-from manpan.games.registry import game_name, other_games
+from manpan.games.registry import game_name, other_games, refuse_resizing
 
 
 class _PresetFile(Model):
@@ -62,6 +62,7 @@ def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
         )
     except InputError:
         for name in given:
+            refuse_resizing(game, str(name))
             refuse_if_foreign(game, Text("setting", "설정"), str(name), lambda each: each.rules.spellings())
         raise
 
