@@ -1,9 +1,11 @@
 """tune, the charts and advise."""
 
+import numpy as np
 import pytest
 from helpers import EVERY_GAME, cases, cli, cli_json, quick_run, table
 
 import manpan
+from manpan.studies.advise.measure import mean_of
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
@@ -73,3 +75,10 @@ def test_a_chart_of_thin_cells_asks_for_more_matches():
     assert (
         "Play more matches" in found.findings[0] and "0%" not in found.report.with_name("report.md").read_text()[:600]
     )
+
+
+def test_playouts_that_end_alike_are_exact_only_if_they_must():
+    alike, nearly = np.full(1000, 700), np.append(np.full(998, 700), [0, 0])
+    assert mean_of(alike).estimate().ends == mean_of(alike[:5], certain=True).estimate().ends == (700, 700)
+    assert mean_of(alike).p_value == 0 and mean_of(alike[:50]).estimate().is_open
+    assert mean_of(nearly).estimate().low < 700 * (1 - 6 / 1000) and mean_of(nearly).p_value < 0.001

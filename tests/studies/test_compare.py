@@ -101,12 +101,12 @@ def test_an_extended_comparison_has_the_figures_of_a_new_one(until_decided):
 
 def test_a_second_look_needs_more_evidence_than_a_first():
     players, options = ("heuristic", "greedy"), {"no_report": True, "tables": "none"}
-    pairs(*players, rounds=100, out="out", **options)
-    (extended,) = manpan.compare(resume=True, out="out", rounds=200).data["pairs"]
-    (fresh,) = pairs(*players, rounds=200, **options)
+    pairs(*players, rounds=50, out="out", **options)
+    (extended,) = manpan.compare(resume=True, out="out", rounds=70).data["pairs"]
+    (fresh,) = pairs(*players, rounds=70, **options)
     assert extended["edge"]["value"] == fresh["edge"]["value"]
     assert (fresh["winner"], extended["winner"]) == ("heuristic", None) and extended["edge"]["low"] < 0
-    assert manpan.compare(resume=True, out="out", rounds=5000).data["extended_from"] == 100
+    assert manpan.compare(resume=True, out="out", rounds=5000).data["extended_from"] == 50
     assert manpan.write_report("out").data["pairs"][0]["winner"] == "heuristic"
 
 

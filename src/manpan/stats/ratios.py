@@ -84,6 +84,8 @@ class Fit:
     @property
     def p_value(self) -> float:
         """Two-sided, and in step with `estimate`: below 0.05 exactly when the interval leaves 0 out."""
+        if self.exact:
+            return float(not self.value)
         if not self.value or self.error is None or not self.is_bounded:
             return 1.0
         if self.grain:

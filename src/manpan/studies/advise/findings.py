@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.measures import Unit
@@ -16,9 +14,10 @@ from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
-from manpan.stats.moments import Moments, Values
-from manpan.stats.ratios import ratio
+from manpan.stats.moments import Values
+from manpan.studies.advise.measure import mean_of
 
+_SETTLING = ("stop", "settle")
 _TYPED = {
     "position": Text("The position:", "입력한 상황:"),
     "assumed": Text("Not stated, so assumed:", "입력하지 않아 가정한 것:"),
@@ -26,10 +25,10 @@ _TYPED = {
 
 
 def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Callable[[], Document]]:
-    moves, ones, seat = [*map(position.game.said, position.moves)], np.ones(len(gains), np.int64), position.seat
-    money = [ratio(Moments.of((column, ones))) for column in gains.T]
+    moves, seat = [*map(position.game.said, position.moves)], position.seat
+    money = [mean_of(column, certain=move in _SETTLING) for move, column in zip(position.moves, gains.T, strict=True)]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))
-    behind = [ratio(Moments.of((column - gains[:, order[0]], ones))) for column in gains.T]
+    behind = [mean_of(column - gains[:, order[0]], certain=place == order[0]) for place, column in enumerate(gains.T)]
     # The best was picked from these very playouts, so every pair of moves counts as a comparison.
     pairs = len(moves) * (len(moves) - 1) // 2
     adjusted = holm([behind[place].p_value for place in order[1:]] + [1.0] * (pairs - len(moves) + 1))

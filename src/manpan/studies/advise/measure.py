@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,12 @@ from manpan.kernel.record import Stream
 from manpan.players.player import Player
 from manpan.simulate.runner import PLAYING
 from manpan.simulate.workers import Workers
-from manpan.stats.moments import Values
+from manpan.stats.moments import Moments, Values
+from manpan.stats.ratios import FEW_UNITS, Fit, combination
 
 _TASK_ROLLOUTS = 2000
+_EXHAUSTIVE = 1000
+"""Playouts end alike only when few cards are hidden, and so many then meet nearly every way that those can lie."""
 
 
 def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: Sequence[int]) -> Values:
@@ -40,3 +44,17 @@ def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: S
             for done in workers.map(fill, ((first,) for first in range(0, size, _TASK_ROLLOUTS))):
                 advance(done)
     return gains
+
+
+def mean_of(playouts: Values, unit: int = 1, certain: bool = False) -> Fit:
+    """The mean of what some playouts made, in `unit`s. It is `certain` if no hidden card can bear on it.
+
+    Late in a round most playouts end alike, and then the error rests on the few that do not.
+    """
+    size, moments = len(playouts), Moments.of((playouts, np.full(len(playouts), unit)), skew=True)
+    fit, unusual = combination(moments, {(0, 1): 1}), size - int(np.unique(playouts, return_counts=True)[1].max())
+    if not unusual and (certain or size >= _EXHAUSTIVE):
+        return replace(fit, exact=True)
+    if unusual < FEW_UNITS and size >= _EXHAUSTIVE:
+        return replace(fit, grain=float(np.ptp(playouts)) / unit / size)
+    return fit.resting_on(unusual)

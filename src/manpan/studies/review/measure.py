@@ -19,7 +19,7 @@ from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.ratios import ratio
 from manpan.store.tables import Block
-from manpan.studies.advise.measure import move_gains
+from manpan.studies.advise.measure import mean_of, move_gains
 
 Key = tuple[int, ...]
 """A strategy's code; then a question's; then the kinds of its answer and of the best."""
@@ -126,7 +126,7 @@ def worst_of(plan: Plan, candidates: list[Decision]) -> list[tuple[Decision, Est
 
     def played_out(decision: Decision, size: int) -> Estimate:
         best, own = move_gains(decision.position(plan), expert, size, size, [decision.best, decision.move]).T
-        return ratio(Moments.of((best - own, np.full(size, plan.rules["point_value"])), skew=True)).estimate()
+        return mean_of(best - own, plan.rules["point_value"]).estimate()
 
     screened = {
         decision: played_out(decision, _SCREENING).value or 0 for decision in _largest(candidates, each * _CANDIDATES)
