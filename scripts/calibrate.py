@@ -2,8 +2,8 @@
 
     python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [--repeats 1000]
 
-Each repeat has deals of its own, and the truth is the figure from all the deals together. An end that is missing
-excludes nothing, so it covers. Play and estimators are the product's own, without its files.
+Each repeat has deals of its own, and the truth is the figure from all the deals together. An end or a row that is
+missing excludes nothing, so it covers. Play and estimators are the product's own, without its files.
 """
 
 import argparse
@@ -39,8 +39,8 @@ from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.ratios import Fit, ratio
 from manpan.studies import edge
-from manpan.studies.balance.design import BASELINE
-from manpan.studies.balance.measure import Effects, panel_parts
+from manpan.studies.balance.design import BASELINE, Balance
+from manpan.studies.balance.measure import Effects, panel_parts, summarise_skill
 from manpan.studies.compare import measure as compare
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.luck import event_columns, luck_moments
@@ -52,6 +52,7 @@ from manpan.studies.sizing import Sizing
 FIRST_SEED = 1_000_000
 
 
+_NONE = Estimate(None, None, None, 0)
 SIZES = (3, 10, 30, 100, 300, 1000, 3000)
 """In matches."""
 
@@ -100,7 +101,7 @@ def at_every_size(title: str, job: Job, sizes: Sequence[int], repeats: int) -> N
     cells = []
     for size, samples in found.items():
         shares = {
-            name: coverage([own[name] for _, own in samples if name in own] or [truth], truth.value)
+            name: coverage([own.get(name, _NONE) for _, own in samples], truth.value)
             for name, truth in truths.items()
             if truth.value is not None and truth.low != truth.high
         }
@@ -191,6 +192,17 @@ def a_comparison(plan: Plan, specs: Sequence[str]) -> Job:
     return summarise, estimates
 
 
+def skill(plan: Plan) -> Job:
+    stronger, weaker = parse_players(plan.game, ["heuristic", "greedy"])
+    study = Balance(plan, [], {}, False, False, stronger, weaker, {}, False, [])
+
+    def estimates(summary: Summary) -> Estimates:
+        effects = Effects(summary, BASELINE, plan, None, True)
+        return {"rounds_to_be_ahead": effects.rounds_to_lead(), "skill_share": effects.estimate("skill_share")}
+
+    return partial(summarise_skill, study, [BASELINE], reader(study.skill_arms(BASELINE))), estimates
+
+
 def edges(repeats: int) -> None:
     heading("An edge, its parts and the win rate")
     for game, specs in (
@@ -201,6 +213,7 @@ def edges(repeats: int) -> None:
     ):
         title = f"{game.title()}, `{specs[0]}` over `{specs[1]}`"
         at_every_size(title, a_comparison(sized(1, game=game), specs), SIZES, repeats)
+    at_every_size("Matgo, skill's share and the rounds to be ahead", skill(sized(1)), SIZES, repeats)
 
 
 def adjusted(plan: Plan, players: list[Player]) -> tuple[Fit, Fit]:

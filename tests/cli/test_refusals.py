@@ -123,7 +123,7 @@ REFUSALS = {
     "compare greedy": "from 2",
     "compare greedy randm": "'random'",
     "balance --vary pibak_limit=5,6,1000": "not '1000'",
-    "balance --vary bankroll=10,000": "100_000",
+    "balance --vary bankroll=10,000": "12_500",
     "balance --grid": "--vary",
     "balance --target dealer_winrate<=0.5": "'dealer_win_rate'",
     "balance --target dealer_win_rate": "not a target",
@@ -133,7 +133,7 @@ REFUSALS = {
     + " ".join(
         f"--vary {name}_points=1,2,3,4,5,6,7,8,9,10" for name in ("dan", "godori", "mission", "chongtong")
     ): "10,000 variants, which would take about",
-    "tune --parameter go_rsk": "'go_risk'",
+    "tune heuristic --parameter go_rsk": "'go_risk'",
     "go-chart --game hoola": "stop-chart",
 }
 

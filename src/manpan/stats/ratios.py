@@ -141,5 +141,6 @@ def change_in_count(moments: Moments, active: int) -> Fit:
     fit, sums = combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(active), moments.sums
     if fit.value is None:
         return fit
-    events = max(1.0, *(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2)))
+    rate = max(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2))
+    events = max(rate + math.sqrt(rate), 1.0)  # What one busy trial holds.
     return replace(fit, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)])))

@@ -67,6 +67,12 @@ class Results(NamedTuple):
         return Moments.of((self.net, self.worth), skew=True)
 
 
+def edge_of(moments: Moments, players: Sequence[Player]) -> Fit:
+    """The edge between some players. If they are all one strategy, it is exactly 0."""
+    alike = all((each.strategy, each.behaviour()) == (players[0].strategy, players[0].behaviour()) for each in players)
+    return replace(ratio(moments), exact=alike and not moments.nonzero)
+
+
 def seating_arms(name: str, plan: Plan, player: Player, opponent: Player) -> dict[str, Plan]:
     return {f"{name}-seat-{seat}": arm for seat, arm in enumerate(plan.seatings(player, opponent))}
 
@@ -84,4 +90,4 @@ def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Playe
     totals: dict[int, Moments] = {}
     for number, shard in runner.play_each([edge_work(plan, player, opponent) for player in players]):
         accumulate(totals, number, shard.result)
-    return [ratio(totals[number]) for number in range(len(players))]
+    return [edge_of(totals[number], [player, opponent]) for number, player in enumerate(players)]

@@ -21,7 +21,7 @@ from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.stats.decisions import holm, trials_to_lead
 from manpan.stats.estimate import ALPHA, Estimate, Z
-from manpan.stats.moments import Adder, Moments
+from manpan.stats.moments import Adder, Moments, largest
 from manpan.stats.ratios import Fit, change, change_in_count, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
@@ -106,6 +106,8 @@ def summarise_skill(study: Balance, names: Sequence[str], read: Read, matches: r
         parts |= _skill_parts(name, own, baseline)
         # Luck is what a real table feels: seatings apart, so that good and bad deals do not cancel.
         parts[Key("luck", name)] = reduce(operator.add, (each.edge() for each in by_seat))
+        squares = sum((each.net if largest(each.net) < 2**28 else each.net.astype(object)) ** 2 for each in by_seat)
+        parts[Key("luck_squared", name)] = Moments.of((np.asarray(squares), own.worth), skew=True)
     return Summary([matches], parts)
 
 
@@ -216,10 +218,19 @@ class Effects:
             * int(luck.sums[(1,)])
             / int(self._plan.rules["point_value"] * parts_of_a_won(self._plan))
         )
-        value, low, high = (
-            trials_to_lead(end, variance) if end and end > 0 else None for end in (edge.value, edge.high, edge.low)
+        if not edge.value or edge.value < 0:
+            return Estimate(None, None, None, edge.n)
+        rounds = trials_to_lead(edge.value, variance)
+        squares = self._summary.get(Moments, Key("luck_squared", self._arm))
+        spread = ratio(squares).estimate(self._z) if squares else _UNMEASURED.estimate()
+        if not spread.value:
+            return Estimate(rounds, None, None, edge.n)
+        # The variance is as uncertain as the mean square, and each end allows for that and for the edge together.
+        low, high = (
+            trials_to_lead(end, variance * square / spread.value) if end and end > 0 and square is not None else None
+            for end, square in ((edge.high, spread.low), (edge.low, spread.high))
         )
-        return Estimate(value, low if value else None, high, edge.n)
+        return Estimate(rounds, low, high, edge.n)
 
 
 def panel_effects(study: Balance, summary: Summary, names: Sequence[str], panel: str) -> dict[str, Effects]:

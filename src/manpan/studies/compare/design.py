@@ -73,12 +73,7 @@ class Comparison:
     def yardstick(self, opponent: int) -> Fit:
         if sums := self.yardsticks.get(str(opponent)):
             return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
-        return Fit(self.bare_yardsticks[str(opponent)], 0.0, self.plan.matches, self.plan.matches)
-
-    def is_mirror_match(self, pair: Pair) -> bool:
-        """Whether the two are one strategy, whose edge over itself is exactly 0."""
-        a, b = (self.players[number] for number in pair)
-        return (a.strategy, a.behaviour()) == (b.strategy, b.behaviour())
+        return Fit(self.bare_yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
 
     def sequence(self, matches: int) -> ConfidenceSequence | None:
         """What keeps a look at so many matches valid, unless it is the only one."""

@@ -155,9 +155,9 @@ class Findings:
         found = more_play({self.title(pair): self.standings.edge(pair) for pair in self._study.pairs()})
         if not self._study.yardsticks:
             bare = Text(
-                "This folder lacks the error of its ordinary win, so the intervals of the parts are too narrow. "
+                "This folder lacks the error of its ordinary win, so the parts have no intervals. "
                 "--resume measures it.",
-                "이 폴더에는 평균적인 한 판의 오차가 없어 우위 내역의 구간이 실제보다 좁습니다. "
+                "이 폴더에는 평균적인 한 판의 오차가 없어 우위 내역의 구간을 낼 수 없습니다. "
                 "--resume 옵션으로 다시 잴 수 있습니다.",
             )
             found.append(str(bare))

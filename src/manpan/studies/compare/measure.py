@@ -25,7 +25,7 @@ from manpan.stats.ratios import Fit, Ratios, combination, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.compare.design import Comparison, Pair, pair_name
 from manpan.studies.compare.luck import event_columns, luck_moments
-from manpan.studies.edge import RESULT_COLUMNS, Results
+from manpan.studies.edge import RESULT_COLUMNS, Results, edge_of
 
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
 
@@ -92,9 +92,8 @@ class Standings:
         return self.summary.moments(Key(name, who if isinstance(who, int) else pair_name(who)))
 
     def _plain(self, who: Pair | int) -> Fit:
-        fit, pairs = ratio(self._moments("edge", who)), self.comparison.pairs()
-        own = [pair for pair in pairs if who in pair] if isinstance(who, int) else [who]
-        return replace(fit, exact=not (fit.value or fit.error) and all(map(self.comparison.is_mirror_match, own)))
+        players = self.comparison.players if isinstance(who, int) else [self.comparison.players[each] for each in who]
+        return edge_of(self._moments("edge", who), players)
 
     def fit(self, who: Pair | int) -> Fit:
         plain = self._plain(who)
