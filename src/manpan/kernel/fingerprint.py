@@ -60,8 +60,8 @@ def _function(function: FunctionType) -> tuple[bytes, list[FunctionType]]:
             return value(found.value)
         if isinstance(found, tuple):
             return value(type(found)), [value(item) for item in found]
-        if isinstance(found, FunctionType) and found.__module__.startswith("manpan."):  # As with `register_jitable`.
-            callees.append(found)
+        if isinstance(found, FunctionType) and str(found.__module__).startswith("manpan."):
+            callees.append(found)  # As with `register_jitable`.
         # Whatever else a name stands for is a library's, or was only met because a field has the same name.
         return found if isinstance(found, _PLAIN) else getattr(found, "__name__", "")
 

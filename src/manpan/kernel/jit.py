@@ -14,6 +14,18 @@ import numba
 import numpy as np
 from numba import types
 
+from manpan.base.errors import InputError
+from manpan.base.text import Text
+
+if numba.config.DISABLE_JIT:  # The engine's intrinsics exist only as machine code.
+    raise InputError(
+        Text(
+            "NUMBA_DISABLE_JIT is set, and manpan's engine runs only when it is compiled. Unset it, or set it to 0.",
+            "NUMBA_DISABLE_JIT 환경 변수가 켜져 있는데, manpan의 엔진은 컴파일해야만 돌아갑니다. 이 변수를 지우거나 "
+            "0으로 바꾸세요.",
+        )
+    )
+
 try:
     internals = (
         importlib.import_module("manpan.kernel.numba_internals")

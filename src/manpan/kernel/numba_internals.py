@@ -183,8 +183,8 @@ def _announce() -> None:
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: event.Event) -> None:
-        dispatcher = started.data["dispatcher"]
-        if dispatcher.py_func.__module__.startswith("manpan.games") and dispatcher.py_func.__closure__ is None:
+        function = started.data["dispatcher"].py_func  # It may be anyone's, and one made by `exec` has no module.
+        if str(function.__module__).startswith("manpan.games") and function.__closure__ is None:
             _announce()
 
     def on_end(self, ended: event.Event) -> None:
