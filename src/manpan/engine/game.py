@@ -98,8 +98,6 @@ class Game:
     rules: type[GameRules]
     presets: Mapping[str, RuleSet]
     preset_help: Mapping[str, Text]
-    first_presets: Mapping[str, RuleSet]
-    """Those that have been corrected since, as the folders of format 1 knew them."""
     sheet: "Callable[[], Sheet]"
     seats: Callable[[RuleSet], int]
     pack: Pack

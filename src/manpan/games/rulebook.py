@@ -12,7 +12,6 @@ from manpan.base.models import Model, located
 from manpan.base.names import squeezed
 from manpan.base.text import Text
 from manpan.base.values import folded
-from manpan.engine.columns import FORMAT_VERSION
 from manpan.engine.game import Game
 from manpan.games.registry import game_name, other_games, refuse_resizing
 
@@ -67,11 +66,9 @@ def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
         raise
 
 
-def preset_rules(
-    game: Game, preset: str, folder: Path = Path(), version: int = FORMAT_VERSION, depth: int = 0
-) -> dict[str, Any]:
-    """Every setting under a preset's name, as this format `version` knew it; or a preset file's path from `folder`."""
-    for name, differences in {**game.presets, **(game.first_presets if version == 1 else {})}.items():
+def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Any]:
+    """Every setting under a preset's name, or under a preset file's path from `folder`."""
+    for name, differences in game.presets.items():
         if folded(name) == folded(preset):
             return game.rules.defaults() | dict(differences)
     if not re.search(r"[./\\]", preset):
@@ -102,7 +99,7 @@ def preset_rules(
                 )
             )
         own = parse_rules(game, file.rules)
-    return preset_rules(game, file.preset, path.parent, version, depth + 1) | own
+    return preset_rules(game, file.preset, path.parent, depth + 1) | own
 
 
 def asked_rules(game: Game, preset: object, changes: object) -> dict[str, Any]:

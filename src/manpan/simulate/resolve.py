@@ -13,7 +13,6 @@ from manpan.base.names import squeezed
 from manpan.base.options import Option, Spec
 from manpan.base.progress import notice
 from manpan.base.text import Text
-from manpan.engine.columns import FORMAT_VERSION
 from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet
 from manpan.engine.stakes import GameRules
@@ -157,8 +156,7 @@ def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
     if stored and request[PRESET] is None:
         rules = dict(stored.rules)
     else:
-        version = stored.table_format if stored else FORMAT_VERSION
-        rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET), version)
+        rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET))
     for source, given in request.layers(RULES):
         with located(source):
             rules |= parse_rules(game, given)

@@ -25,7 +25,6 @@ SETTINGS: dict[str, dict[str, object]] = {
     "carry_limit": {"help": Text("The highest carry from nagari", "나가리로 쌓이는 배수의 상한")},
 }
 
-FIRST_PRESETS: dict[str, dict[str, Value]] = {}
 PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "plain": {"opening_ppeok_points": 0, "opening_ttadak_points": 0},

@@ -58,7 +58,6 @@ GAME = Game(
         "battle": Text("Battle Hoola: anybody may claim a discard", "전투 훌라: 누구나 땡큐할 수 있음"),
         "ranked": Text("Battle Hoola scored by rank, with every bak", "등수로 정산하고 박을 모두 넣은 전투 훌라"),
     },
-    first_presets={},
     sheet=_sheet,
     seats=lambda rules: int(rules["players"]),
     pack=PACK,

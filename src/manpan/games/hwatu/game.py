@@ -72,7 +72,6 @@ GAME = Game(
     rules=Rules,
     presets=variant.PRESETS,
     preset_help=variant.PRESET_HELP,
-    first_presets=variant.FIRST_PRESETS,
     sheet=_sheet,
     seats=lambda _: variant.SEATS,
     pack=PACK,

@@ -11,7 +11,6 @@ PUSHES: bool
 SETTINGS: dict[str, dict[str, object]]
 PRESETS: dict[str, dict[str, Value]]
 PRESET_HELP: dict[str, Text]
-FIRST_PRESETS: dict[str, dict[str, Value]]
 # Where the heuristic's defaults differ from those in `strategies/parameters.py`.
 HEURISTIC: dict[str, float]
 STYLES: dict[str, dict[str, Value]]

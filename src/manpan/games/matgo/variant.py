@@ -10,7 +10,10 @@ SETTINGS: dict[str, dict[str, object]] = {}
 
 _NO_SIDE_PAYMENTS: dict[str, Value] = {"opening_ppeok_points": 0, "opening_ttadak_points": 0}
 _DOUBLING_MISSIONS: dict[str, Value] = {"mission_points": 0, "mission_multiplier": 2}
-FIRST_PRESETS: dict[str, dict[str, Value]] = {
+PRESETS: dict[str, dict[str, Value]] = {
+    "standard": {},
+    "basic": {"chongtong_points": 0, "bombs": False, **_NO_SIDE_PAYMENTS, "three_ppeok_points": 0},
+    "plain": {"mission_rate": 0.0, "push": "off", **_NO_SIDE_PAYMENTS},
     "hangame-like": {
         "joker_steals": True,
         "two_card_bomb": "plain",
@@ -19,13 +22,9 @@ FIRST_PRESETS: dict[str, dict[str, Value]] = {
         "pibak_spares_zero": False,
         "carry_limit": 4,
         **_DOUBLING_MISSIONS,
-    }
-}
-PRESETS: dict[str, dict[str, Value]] = {
-    "standard": {},
-    "basic": {"chongtong_points": 0, "bombs": False, **_NO_SIDE_PAYMENTS, "three_ppeok_points": 0},
-    "plain": {"mission_rate": 0.0, "push": "off", **_NO_SIDE_PAYMENTS},
-    "hangame-like": {**FIRST_PRESETS["hangame-like"], "both_chongtong": "dealer_wins", "joker_chongtong": "any_turn"},
+        "both_chongtong": "dealer_wins",
+        "joker_chongtong": "any_turn",
+    },
     "netmarble-like": {
         "joker_steals": True,
         "steal_by_value": True,

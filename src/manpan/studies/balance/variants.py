@@ -109,7 +109,7 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
     else:
         variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
     for preset in presets:
-        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST), plan.table_format)
+        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST))
         variants.append(Variant({name: value for name, value in rules.items() if value != plan.rules[name]}, preset))
     for name, settings in named.items():
         with located(Text("The variant {name}", "{name} 변형").filled(name=quoted(name))):
