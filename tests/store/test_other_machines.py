@@ -4,9 +4,11 @@ import errno
 import os
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import matplotlib.style
 import pytest
+import typer.core
 from helpers import COMMAND, cli, quick_run, snapshot, start
 
 import manpan
@@ -32,13 +34,15 @@ def test_what_file_managers_leave_is_no_damage(without_charts):
     assert not list(Path("out").rglob("set-aside"))
 
 
-def test_patterns_are_not_expanded_on_windows(monkeypatch):
-    given = {}
-    monkeypatch.setattr(main, "app", lambda **options: given.update(options))
-    for name in ("signal.signal", "gc.set_threshold", "os.environ.setdefault"):
+def test_patterns_are_not_expanded_on_windows(monkeypatch, capsys):
+    Path("hoola").touch()
+    monkeypatch.setattr("sys.argv", ["manpan", "rules", "hoo*"])
+    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    for name in ("signal.signal", "gc.set_threshold", "gc.freeze", "os.environ.setdefault"):
         monkeypatch.setattr(name, lambda *_: None)
-    main.main()
-    assert given["windows_expand_args"] is False
+    with pytest.raises(SystemExit):
+        main.main()
+    assert "'hoo*'" in capsys.readouterr().err
 
 
 @pytest.fixture

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 class _Commands(Group):
     def main(self, args: Sequence[str] | None = None, *rest: Any, **more: Any) -> Any:
+        # If Click read the words itself, on Windows it would expand --parameter go_* to file names.
         with command_language(sys.argv[1:] if args is None else args) as words:
             commands = self if language() == "en" else typer.main.get_group(_app())
             return Group.main(commands, words, *rest, **more)
@@ -158,7 +159,7 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        app(prog_name="manpan", windows_expand_args=False)  # Click would expand --parameter go_* to file names.
+        app(prog_name="manpan")
     except OSError as error:  # As when --help goes to a full disk.
         with command_language(sys.argv[1:]):
             print_error(error)

@@ -65,6 +65,17 @@ def _dismiss_processes() -> None:
     get_reusable_executor(reuse=True).shutdown()
 
 
+@contextlib.contextmanager
+def _allowed_children() -> Iterator[None]:
+    """A process of `multiprocessing.Pool` may start none, lest they outlive it. Ours end when their parent does."""
+    process = multiprocessing.current_process()
+    was, process.daemon = process.daemon, False
+    try:
+        yield
+    finally:
+        process.daemon = was
+
+
 class Workers:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         if jobs and scheduler:
@@ -105,8 +116,8 @@ class Workers:
                         if process.pid and not multiprocessing.connection.wait([process.sentinel], 0):
                             os.kill(process.pid, number)
                             multiprocessing.connection.wait([process.sentinel], _POLL_SECONDS)
-        elif self.keep_programs and self._processes:
-            _dismiss_processes()
+        elif self._processes and (self.keep_programs or multiprocessing.parent_process()):
+            _dismiss_processes()  # A process of somebody's pool would wait for idle ones at its exit.
         if self._cluster:
             self._cluster.close(close_idle_programs if self.keep_programs else None)
 
@@ -138,6 +149,7 @@ class Workers:
         if isolated:
             config = {
                 "backend": "loky",
+                "nesting_level": 0,  # Inside a task of its own, joblib would start no processes.
                 "initializer": _start_process,
                 "initargs": (os.getpid(),),
                 "idle_worker_timeout": _IDLE_SECONDS,
@@ -150,6 +162,7 @@ class Workers:
                 _dismiss_processes()
         warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # Said of tasks that a stop cancels.
         with (
+            _allowed_children() if isolated else contextlib.nullcontext(),
             joblib.parallel_config(**config),
             joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None) as parallel,
         ):
