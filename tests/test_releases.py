@@ -26,6 +26,8 @@ RUNS = [folder for folder, job in FOLDERS.items() if job.startswith("run ") and 
 
 # What CHANGELOG.md tells users to change. Everything else must work as it did.
 NEW_DEFAULTS = {"lang='en'": "lang=None", "player='heuristic'": "player='expert'"}
+NEW_LABELS = {"exec:python program.py --level=3": "exec:python program.py"}
+DROPPED = {"train": ["--tables", "--scheduler"], **{name: ["--tables"] for name in ("tune", "go-chart", "stop-chart")}}
 UPGRADES = {
     ("release-1", "balance"): "--player heuristic --stronger heuristic",
     ("release-1", "tune"): "heuristic --opponent heuristic",
@@ -66,7 +68,9 @@ def test_every_function_class_and_argument_is_still_there(release):
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_every_command_and_flag_is_still_there(release):
-    assert lost(interface(release)["flags"], RECORDER["flags"](lambda *words: cli(*words).stdout)) == {}
+    now = RECORDER["flags"](lambda *words: cli(*words).stdout)
+    assert lost(interface(release)["flags"], {name: [*now[name], *DROPPED.get(name, ())] for name in now}) == {}
+    assert not any(set(flags) & set(now[name]) for name, flags in DROPPED.items())
 
 
 @pytest.mark.slow
@@ -90,6 +94,7 @@ def assert_keeps(was, now, may_differ=(), numbers=True):
     for path, value in leaves(was):
         if path[0] in ("findings", "format_version"):
             continue
+        path = tuple(NEW_LABELS.get(key, key) for key in path)
         assert path in now
         if numbers and not isinstance(value, str) and not {"low", "high", "p_value", *may_differ} & set(path):
             assert now[path] == pytest.approx(value), path
@@ -124,10 +129,10 @@ def test_a_stored_seed_gives_the_same_rows_and_plays_on(release, name, stored):
         return len({json.dumps(cli_json("report", folder)["metrics"]) for folder in (name, "again")}) == 1
 
     shutil.copytree(name, "again", ignore=shutil.ignore_patterns(*TABLES, "receipts", "totals"))
-    manpan.run(out="again", resume=True, no_report=True)
+    manpan.run(out="again", resume=True, run_code=True, no_report=True)
     assert same()
     for folder in (name, "again"):
-        manpan.run(out=folder, resume=True, matches=7, no_report=True)
+        manpan.run(out=folder, resume=True, run_code=True, matches=7, no_report=True)
     assert same() and manpan.verify(name, run_code=True).ok
 
 

@@ -142,7 +142,7 @@ def test_a_match_asks_a_program_and_ends_it():
 
 
 def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit():
-    quick_run("out", players=[program("good"), "greedy"], matches=2, match_rounds=2, events="none", jobs=1)
+    quick_run("out", players=[spec := program("good"), "greedy"], matches=2, match_rounds=2, events="none", jobs=1)
     for file in Path().glob("heard-*"):
         file.unlink()
     assert manpan.verify("out").ok and manpan.write_report("out").report
@@ -150,7 +150,8 @@ def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit():
         assert "--run-code" in cli(words[0], "out", *words[1:], code=2).stderr
     assert not list(Path().glob("heard-*"))
     Path("program.py").write_text("# edited")
-    assert "program.py was edited" in cli("run", "--resume", "--out", "out", "--matches", 3, code=2).stderr
+    players = "--player", spec, "--player", "greedy"
+    assert "program.py was edited" in cli("run", "--resume", "--out", "out", *players, code=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -221,6 +222,25 @@ def test_a_passed_class_resumes_in_another_process():
     for matches in "23":
         subprocess.run([sys.executable, script, matches], check=True, env={**os.environ, "PYTHONHASHSEED": matches})
     assert table("out", "rounds")["match"].max() == 2
+
+
+def test_a_python_strategy_plays_inside_a_pool_of_processes():
+    source = """
+        import multiprocessing, manpan
+
+        def job(out):
+            manpan.run(players="bot.py:pick", rounds=3, seed=1, out=out, no_report=True, jobs=1)
+
+        if __name__ == "__main__":
+            pool = multiprocessing.get_context("spawn").Pool(1)
+            pool.map(job, ["inside"])
+            pool.close()
+            pool.join()
+    """
+    write(Path("bot.py"), BOT)
+    subprocess.run([sys.executable, write(Path("script.py"), source)], check=True, timeout=240)
+    quick_run("outside", players="bot.py:pick", rounds=3, jobs=1)
+    assert rows("inside") == rows("outside")
 
 
 def test_a_passed_class_may_inherit_from_another_module_and_be_given_parameters(monkeypatch):

@@ -6,9 +6,7 @@ import json
 import os
 import pickle
 import signal
-import sqlite3
 import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -76,26 +74,26 @@ def test_two_versions_of_a_bot_each_get_their_own_files(kind):
     assert found == edge(plain(0), plain(-1)) and found["value"] != 0
 
 
+def resume(rounds, *more, out="out", code=0):
+    return cli("run", "--resume", "--run-code", "--out", out, "--rounds", rounds, *more, code=code).stderr
+
+
+def has_the_rows_of(pick, rounds, out="out"):
+    quick_run(expected := f"{out}-expected", players=plain(pick), rounds=rounds)
+    return same_rows(out, expected, ["rounds", "events"])
+
+
 @every_kind
 def test_an_edit_is_seen_by_the_next_job_and_refused_by_resume(kind):
     spec = bot("mine", kind, 0)
     quick_run("out", players=spec, rounds=10)
-    manpan.run(out="out", resume=True, rounds=12)
+    resume(12)
     bot("mine", kind, -1)
+    imported_at_load = kind in ("an import", "a compiled one", "a package", "a path of its own")
     for more in ((), ("--player", spec)):
-        errors = cli("run", "--resume", "--out", "out", "--rounds", 14, *more, code=2).stderr
-        assert f"{HEADS[kind][1]} was edited" in errors
+        assert ("helper.py was edited" if imported_at_load else "no longer plays") in resume(14, *more, code=2)
     quick_run("edited", players=spec, rounds=10)
-    quick_run("expected", players=plain(-1), rounds=10)
-    assert same_rows("edited", "expected", ["events"])
-
-
-def test_a_study_is_left_as_it_was_when_a_file_read_during_play_is_edited():
-    manpan.compare([bot("mine", "an import during play", 0), "greedy"], rounds=4, out="out")
-    before = Path("out/run.json").read_text()
-    bot("mine", "an import during play", -1)
-    assert "helper.py was edited" in cli("compare", "--resume", "--out", "out", "--rounds", 8, code=2).stderr
-    assert Path("out/run.json").read_text() == before
+    assert has_the_rows_of(0, 12) and has_the_rows_of(-1, 10, "edited")
 
 
 def test_the_callers_module_of_the_same_name_is_neither_used_nor_replaced(monkeypatch):
@@ -118,7 +116,8 @@ def test_a_log_that_it_writes_and_a_moved_project_do_not_stop_a_resume():
     )
     quick_run("out", players="mine/bot.py:f", rounds=4)
     Path("mine").rename("moved")
-    assert manpan.run(out="out", resume=True, rounds=6, players="moved/bot.py:f").data["matches_played"] == 6
+    manpan.run(out="out", resume=True, rounds=6, players="moved/bot.py:f")
+    assert has_the_rows_of(0, 6)
 
 
 @pytest.mark.parametrize(
@@ -131,25 +130,19 @@ def test_a_resume_from_another_folder_must_find_the_same_data_there(source, monk
     Path("other").mkdir()
     monkeypatch.chdir("other")
     write(Path("w"), "-1")
-    assert f"{Path('w').absolute()} was edited" in cli("run", "--resume", "--out", "../out", code=2).stderr
+    assert "no longer plays" in resume(6, out="../out", code=2)
     write(Path("w"), "0")
-    cli("run", "--resume", "--out", "../out", "--rounds", 6)
+    resume(6, out="../out")
+    assert has_the_rows_of(0, 6, "../out")
 
 
 def test_a_strategy_that_goes_to_its_own_folder_resumes_from_any(monkeypatch):
     bot(".", "data read during play, after a chdir", 0)
     quick_run("out", players="bot.py:f", rounds=4)
     monkeypatch.chdir("out")
-    cli("run", "--resume", "--out", ".", "--rounds", 6)
-
-
-@pytest.mark.parametrize("mode", ["r", "r+"])
-def test_a_newer_checkpoint_stops_a_resume(mode):
-    write(Path("bot.py"), f"import glob\nPICK = int(open(max(glob.glob('*.w')), {mode!r}).read())\n{BODY}")
-    write(Path("1.w"), "0")
-    quick_run("out", players="bot.py:f", rounds=4)
-    write(Path("2.w"), "-1")
-    assert "2.w was not read before" in cli("run", "--resume", "--out", "out", "--rounds", 6, code=2).stderr
+    resume(6, out=".")
+    monkeypatch.chdir("..")
+    assert has_the_rows_of(0, 6)
 
 
 def test_a_run_without_a_record_of_files_resumes():
@@ -159,60 +152,8 @@ def test_a_run_without_a_record_of_files_resumes():
         del strategy["code"]["files"]
     Path("out/run.json").write_text(json.dumps(stored))
     cli("report", "out")
-    cli("run", "--resume", "--out", "out", "--rounds", 6)
-
-
-def test_what_the_callers_threads_read_is_not_the_strategys():
-    program = read_program(write(Path("bot.py"), BODY))
-    entered, read = threading.Event(), threading.Event()
-
-    def play():
-        with program.workspace.entered():
-            entered.set()
-            read.wait()
-
-    (thread := threading.Thread(target=play)).start()
-    entered.wait()
-    write(Path("run.json"), "{}").read_text()
-    read.set()
-    thread.join()
-    assert program.files == {}
-
-
-def database(statement):
-    with contextlib.closing(sqlite3.connect("d.db", isolation_level=None)) as connection:
-        connection.executescript(statement)
-
-
-@pytest.mark.parametrize("journal", ["delete", "wal"])
-@pytest.mark.parametrize("command", [("run", "--player", "bot.py:f"), ("compare", "bot.py:f", "greedy")])
-def test_a_database_that_it_logs_to_does_not_stop_a_resume(journal, command):
-    database(f"pragma journal_mode = {journal}; create table t (n)")
-    source = """
-        import sqlite3
-        LOG = sqlite3.connect("d.db", timeout=60, isolation_level=None)
-        LOG.execute("pragma synchronous = off")
-
-        def f(view, rng):
-            LOG.execute("insert into t values (1)")
-            return view.moves[0]
-    """
-    write(Path("bot.py"), source)
-    cli(*command, "--rounds", 4, "--seed", 1, "--jobs", 2, "--out", "out")
-    database("insert into t values (2); pragma wal_checkpoint")
-    cli(command[0], "--resume", "--out", "out", "--rounds", 8)
-
-
-@pytest.mark.parametrize("name", ["d.db", "file:d.db?mode=ro"])
-def test_a_database_that_it_only_reads_must_not_change(name):
-    database("pragma journal_mode = wal; create table t (n); insert into t values (0)")
-    head = (
-        f"import sqlite3\n(PICK,) = (db := sqlite3.connect({name!r}, uri=True)).execute('select n from t').fetchone()"
-    )
-    write(Path("bot.py"), f"{head}\ndb.close()\n{BODY}")
-    manpan.compare(["bot.py:f", "greedy"], rounds=4, seed=1, out="out")
-    database("update t set n = -1")
-    assert "d.db was edited" in cli("compare", "--resume", "--out", "out", "--rounds", 8, code=2).stderr
+    resume(6)
+    assert has_the_rows_of(0, 6)
 
 
 UP = "import os, sys\nsys.path.append(os.path.dirname(os.path.dirname(__file__)))\n"

@@ -40,3 +40,13 @@ def test_verify_takes_a_long_match_in_pieces_and_misses_no_round(index, monkeypa
     assert manpan.verify("out").ok
     forge("seats", pl.col("balance") + (pl.col("round") >= index), first=0)
     assert "a balance does not follow" in cli("verify", "out", code=1).stdout
+
+
+def test_a_page_that_would_be_too_long_is_refused_before_the_matches_are_played(monkeypatch):
+    quick_run("out", matches=50, match_rounds=300, rules={"bankroll": 10**9}, events="none")
+    asked, play = [], stored.played_again
+    monkeypatch.setattr(stored, "played_again", lambda plan, *spans: asked.append(spans) or play(plan, *spans))
+    monkeypatch.setattr("manpan.replays.scenario.play_scenario", None)
+    with pytest.raises(manpan.InputError, match="at most 100 rounds"):
+        manpan.replay("out", "0-49", html="page.html")
+    assert asked == [(range(1), range(101))]

@@ -156,3 +156,10 @@ def test_a_long_run_says_how_long_and_how_large(monkeypatch):
         "Expected disk use: about 2."
         in cli("run", "--player", "greedy", "--rounds", 25_000, "--seed", 1, "--no-report", "--jobs", 1).stderr
     )
+
+
+@pytest.mark.parametrize(("job", "key"), [("tune", "tables"), ("chart", "tables"), ("train", "scheduler")])
+def test_a_job_refuses_a_key_that_it_has_no_flag_for(job, key):
+    for given in ({key: "none"}, {"config": write(Path("job.toml"), f'{key} = "none"')}):
+        with pytest.raises(manpan.InputError, match=f"{job} does not take '{key}'"):
+            getattr(manpan, job)(**given)

@@ -151,9 +151,9 @@ def test_resuming_refuses_an_edited_strategy_file(tmp_path, monkeypatch, spec, t
     file = write(tmp_path / spec.split(":")[0], text)
     quick_run(tmp_path / "out", rounds=4, players=spec)
     monkeypatch.chdir(tmp_path / "out")
-    cli("run", "--resume", "--out", ".", "--rounds", 6)
+    cli("run", "--resume", "--run-code", "--out", ".", "--rounds", 6)
     write(file, text.replace("goes = 1", edited))
-    assert f"in the strategy {spec}" in cli("run", "--resume", "--out", ".", "--rounds", 8, code=2).stderr
+    assert f"in the strategy {spec}" in cli("run", "--resume", "--run-code", "--out", ".", "--rounds", 8, code=2).stderr
 
 
 def edit_manifest(**changes):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, start, table, wait_until, write
+from helpers import EVERY_GAME, cli, cli_json, quick_run, start, table, wait_until
 
 import manpan
 from manpan.analysis import measuring
@@ -60,7 +60,6 @@ def test_the_biggest_rounds_and_any_other_are_played_again_from_the_seed():
 def test_what_needs_tables_says_how_to_get_them():
     assert "Leave --events out" in cli("run", "--tables", "none", "--events", "all", code=2).stderr
     assert "all or none" in cli("run", "--tables", "some", code=2).stderr
-    assert "keeps no tables" in cli("tune", "heuristic", "--tables", "all", code=2).stderr
     quick_run("none", rounds=5, tables="none")
     assert "--seed 1, --tables all" in cli("run", "--resume", "--out", "none", "--tables", "all", code=2).stderr
     quick_run("all", rounds=5)
@@ -141,12 +140,3 @@ def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, m
     shutil.rmtree("none/totals")
     assert not manpan.verify("none").ok
     assert cli_json(kind, "--resume", "--out", "none")["findings"] == found.findings
-
-
-@pytest.mark.slow
-def test_a_file_that_a_strategy_read_during_play_may_not_change():
-    write(Path("place.txt"), "0")
-    write(Path("bot.py"), "def bot(view, rng):\n    return view.moves[int(open('place.txt').read())]\n")
-    manpan.compare(["greedy", "bot.py:bot"], rounds=4, tables="none", out="none", no_report=True, jobs=1)
-    write(Path("place.txt"), "-1")
-    assert "place.txt" in cli("compare", "--resume", "--out", "none", "--rounds", 8, code=2).stderr

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.api.options import Folder, Html, Lang, NoReport, Progress, RunCode, Source
+from manpan.api.options import Folder, Html, Lang, NoReport, PlayersAgain, Progress, RunCode, Source
+from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
 from manpan.base.language import speaking
@@ -45,13 +46,19 @@ def verify(folder: Folder, *, run_code: RunCode = False, progress: Progress = Fa
         return verify_folder(Path(folder), run_code)
 
 
-def scenarios(folder: str | Path, match: int | str, *, run_code: bool = False, progress: bool = False) -> "list[Json]":
+def scenarios(
+    folder: str | Path,
+    match: int | str,
+    *,
+    run_code: bool = False,
+    players: PlayersAgain = None,
+    progress: bool = False,
+) -> "list[Json]":
     """The matches N or "N-M" of a run, as scenarios."""
-    from manpan.replays.stored import match_range, stored_matches
-    from manpan.store.folder import RunFolder
+    from manpan.replays.stored import match_range, open_run, stored_matches
 
-    opened = RunFolder.open(Path(folder))
     with speaking(None), showing(progress):
+        opened = open_run(Path(folder), players)
         return [each.scenario() for each in stored_matches(opened, match_range(opened, match), run_code)]
 
 
@@ -72,6 +79,7 @@ def replay(
     story: bool = True,
     html: Html = None,
     run_code: RunCode = False,
+    players: PlayersAgain = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "list[Replay]":
@@ -85,12 +93,14 @@ def replay(
     with speaking(lang), showing(progress):
         only = None if round is None else whole(round, "--round", 0, 10**6)
         if html is None:
-            return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only)]
-        from manpan.report.stepping import Album
+            return [play_scenario(data, story, only) for data in read_source(source, match, run_code, only, players)]
+        from manpan.report.stepping import Album, check_drawable
         from manpan.report.write import page_file, write_page
 
         file, album = page_file(html), Album()
-        played = [play_scenario(data, True, only, album) for data in read_source(source, match, run_code, only)]
+        written = read_source(source, match, run_code, only, players, limits.DRAWN_ROUNDS)
+        check_drawable(written, only is not None)
+        played = [play_scenario(data, True, only, album) for data in written]
         if not any(each.error for each in played):
             write_page(file, album.page())
         return played
@@ -146,19 +156,20 @@ def review(
         ),
     ] = None,
     run_code: RunCode = False,
+    players: PlayersAgain = None,
     html: Html = None,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
     """Find where a run's strategies lose their money, as expert judges each answer."""
+    from manpan.replays.stored import open_run
     from manpan.report.result import with_page
-    from manpan.store.folder import RunFolder
     from manpan.studies.review.study import review_run
 
     with speaking(lang), showing(progress):
         workers = None if jobs is None else JOBS.parse(jobs, JOBS.name)
-        return with_page(html, lambda: review_run(RunFolder.open(Path(folder)), match, strategy, run_code, workers))
+        return with_page(html, lambda: review_run(open_run(Path(folder), players), match, strategy, run_code, workers))
 
 
 def export(
@@ -167,13 +178,14 @@ def export(
     match: Matches = None,
     *,
     run_code: RunCode = False,
+    players: PlayersAgain = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
     """Write every answer of a run, with its view, legal moves and result, as Parquet."""
     from manpan.replays.export import export_answers
+    from manpan.replays.stored import open_run
     from manpan.report.result import Result
-    from manpan.store.folder import RunFolder
 
     told = Text(
         "Wrote {rows:,} answers from {matches:,} matches to {file}",
@@ -181,7 +193,7 @@ def export(
     )
     with speaking(lang), showing(progress):
         file = user_path(path(out, "out"), Path())
-        matches, rows = export_answers(RunFolder.open(Path(folder)), file, match, run_code)
+        matches, rows = export_answers(open_run(Path(folder), players), file, match, run_code)
         data = {"file": str(file), "matches": len(matches), "rows": rows}
         return Result({"kind": "export", **data}, [told(**data)])
 

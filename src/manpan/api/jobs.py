@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack, cast
 from manpan.api.options import Bankrolls, Config, Events, FixedSeats, NoReport, Players, Resume
 from manpan.base.language import speaking
 from manpan.base.options import Spec
-from manpan.simulate.options import CONFIG, LANG, PRECISION, Options
+from manpan.simulate.options import CONFIG, LANG, PRECISION, RUN_CODE, ClusterOptions, LocalOptions, Options
 from manpan.studies.balance.options import (
     AGAINST,
     GRID,
@@ -52,6 +52,7 @@ def run(
     precision: Annotated[Mapping[str, object] | Sequence[str] | None, PRECISION] = None,
     no_report: NoReport = None,
     resume: Resume = None,
+    run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
     """Play seeded matches into Parquet, and report on them (10,000 matches)."""
@@ -69,6 +70,7 @@ def compare(
     bankrolls: Bankrolls = None,
     events: Events = None,
     resume: Resume = None,
+    run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
     """Play strategies against each other on the same deals (2,000 matches)."""
@@ -94,6 +96,7 @@ def balance(
     fixed_seats: FixedSeats = None,
     no_report: NoReport = None,
     resume: Resume = None,
+    run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
     """Measure what changing the rules does, on the same deals (2,000 matches each).
@@ -111,7 +114,7 @@ def tune(
     parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
     generations: Annotated[int | str | None, GENERATIONS] = None,
     config: Config = None,
-    **options: Unpack[Options],
+    **options: Unpack[ClusterOptions],
 ) -> "Result":
     """Search a strategy's parameters, and write a strategy file (20,000 deals a candidate)."""
     return _conducted(tune, locals())
@@ -124,7 +127,8 @@ def train(
     any_rules: Annotated[bool | None, ANY_RULES] = None,
     config: Config = None,
     resume: Resume = None,
-    **options: Unpack[Options],
+    run_code: Annotated[bool | None, RUN_CODE] = None,
+    **options: Unpack[LocalOptions],
 ) -> "Result":
     """Teach a neural net to play under these rules, and write a strategy file (1,000,000 rounds).
 
@@ -138,7 +142,7 @@ def chart(
     vary: Annotated[Mapping[str, Sequence[object] | str] | None, VARY] = None,
     players: Players = None,
     config: Config = None,
-    **options: Unpack[Options],
+    **options: Unpack[ClusterOptions],
 ) -> "Result":
     """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
     return _conducted(chart, locals())

@@ -1,10 +1,11 @@
 """Parameters that several of the API's functions have."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from manpan.base.options import Spec, switch, word
+from manpan.base.options import Spec, word
 from manpan.base.text import Text
 from manpan.simulate import options
 
@@ -36,13 +37,14 @@ Source = Annotated[
         positional=True,
     ),
 ]
-RunCode = Annotated[
-    bool,
-    switch(
-        "run_code",
-        Text(
-            "Allow running the strategies and programs that the folder names.",
-            "폴더에 적힌 전략과 프로그램을 실행하도록 허용합니다.",
+RunCode = Annotated[bool, options.RUN_CODE]
+PlayersAgain = Annotated[
+    Spec | Sequence[Spec] | None,
+    replace(
+        options.PLAYERS,
+        help=Text(
+            "A player of the run, named again so that it may play the matches without events. Repeatable.",
+            "이벤트가 없는 매치를 다시 칠 수 있도록 실행의 플레이어를 다시 적습니다. 여러 번 줄 수 있습니다.",
         ),
     ),
 ]

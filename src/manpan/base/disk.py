@@ -7,8 +7,10 @@ import os
 import shutil
 import time
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
 
+from manpan.base.errors import InputError, quoted
 from manpan.base.foreign import reason_of
 from manpan.base.text import Text
 
@@ -57,8 +59,61 @@ def trouble_with(error: OSError, folder: Path) -> Text:
     )
 
 
+def refuse_links(folder: Path) -> None:
+    """A folder may come from anyone, and a link in it would lead our reading and writing to other files."""
+    try:
+        entries = list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        unreadable = Text(
+            "Cannot read {folder}: {reason}. Fix that.",
+            "{folder} 폴더를 읽을 수 없습니다: {reason}. 이 문제를 먼저 해결하세요.",
+        )
+        raise InputError(unreadable, folder=folder, reason=reason_of(error)) from None
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            refuse_links(Path(entry))
+        elif not entry.is_file(follow_symlinks=False):
+            raise is_a_link(Path(entry))
+
+
+def is_a_link(path: Path) -> InputError:
+    return InputError(
+        Text(
+            "{path} is a link or a special file, which manpan does not follow in its folders. Remove it, or put a "
+            "copy of what it stands for in its place.",
+            "{path} 경로는 링크이거나 특수 파일인데, manpan은 자기 폴더 안의 링크를 따라가지 않습니다. 지우거나, "
+            "가리키는 것의 사본으로 바꾸세요.",
+        ),
+        path=path,
+    )
+
+
+def inside(folder: Path, name: str) -> Path:
+    """The path of a name that may come from a manifest."""
+    if (parts := PureWindowsPath(name)).anchor or ".." in parts.parts or not parts.parts or "\0" in name:
+        raise InputError(
+            Text(
+                "The name {name} would lead out of {folder}, so run.json was altered. Restore it from a copy, or run "
+                "the job again.",
+                "{name} 이름은 {folder} 폴더 밖을 가리키니 run.json 파일이 변조되었습니다. 사본으로 되돌리거나 작업을 "
+                "다시 실행하세요.",
+            ),
+            name=quoted(name),
+            folder=folder,
+        )
+    return folder / name
+
+
+def new_file(path: Path) -> BinaryIO:
+    """It replaces whatever has that name. Writing into that could change another file, through a link."""
+    path.unlink(missing_ok=True)
+    return path.open("xb")
+
+
 def write_durably(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
+    with new_file(path) as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -79,7 +134,7 @@ def write_whole(path: Path, data: bytes) -> None:
 def write_together(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replace these files in `folder`, in order; or, if any cannot be written, none. Other files stay."""
     staging = folder.with_name(f".{folder.name}-{os.getpid()}{PARTIAL}")
-    staged = {folder / name: staging / str(number) for number, name in enumerate(files)}
+    staged = {inside(folder, name): staging / str(number) for number, name in enumerate(files)}
     try:
         staging.mkdir(exist_ok=True)
         for path, data in zip(staged.values(), files.values(), strict=True):

@@ -51,6 +51,7 @@ def replay(
     export: bool = False,
     html: str | None = None,
     run_code: bool = False,
+    players: list[str] | None = None,
     lang: str | None = None,
     progress: bool = False,
     json: bool = False,
@@ -64,11 +65,19 @@ def replay(
                     "옵션은 빼세요.",
                 )
             )
-        for scenario in manpan.scenarios(source, match, run_code=run_code):
+        for scenario in manpan.scenarios(source, match, run_code=run_code, players=players):
             print_json(scenario)
         return
     replays = manpan.replay(
-        source, match, round=round, story=not json, html=html, run_code=run_code, lang=lang, progress=progress
+        source,
+        match,
+        round=round,
+        story=not json,
+        html=html,
+        run_code=run_code,
+        players=players,
+        lang=lang,
+        progress=progress,
     )
     failed = any(played.error for played in replays)
     for played in replays:
@@ -99,10 +108,6 @@ def verify(folder: str, run_code: bool = False, progress: bool = False, json: bo
     unfinished = Text(
         "It is unfinished. To finish it: {command}", "아직 끝나지 않았습니다. 이어서 실행하는 명령: {command}"
     )
-    unreplayed = Text(
-        "Matches of your own strategies are played again only with --run-code.",
-        "직접 만든 전략의 매치는 --run-code 옵션을 주어야 다시 칩니다.",
-    )
     found = manpan.verify(folder, run_code=run_code, progress=progress)
     repair = command_line(found.kind, "--resume", "--out", folder)
     if json:
@@ -110,9 +115,7 @@ def verify(folder: str, run_code: bool = False, progress: bool = False, json: bo
     elif not found.ok:
         print_lines([*found.problems, damaged(command=repair)])
     else:
-        print_lines([sound(**vars(found))])
-        if found.matches and not found.replayed and not run_code:
-            print_lines([unreplayed])
+        print_lines([sound(**vars(found)), *found.notes])
         if not found.complete:
             print_lines([unfinished(command=repair)])
     raise typer.Exit(0 if found.ok else 1)

@@ -25,12 +25,16 @@ class BuiltIn:
     runs_python = starts_programs = passed = False
 
     @classmethod
+    def code_in(cls, spec: str, folder: Path) -> str | None:
+        return None
+
+    @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
         name, _, rest = spec.partition(":")
         if (name := folded(name)) not in game.strategies:
             return None
         label = f"{name}:{rest.strip()}" if rest.strip() else name
-        return Loaded(cls(name), label, label, rest)
+        return Loaded(cls(name), label, label, rest, label)
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
@@ -52,6 +56,9 @@ class BuiltIn:
 
     def description(self, game: Game) -> str:
         return f"{self.name}: {game.strategies[self.name].help}"
+
+    def without_folders(self) -> Self:
+        return self
 
     def settings(self, game: Game) -> Mapping[str, Setting]:
         return game.strategies[self.name].parameters.declared()
@@ -80,10 +87,7 @@ class BuiltIn:
     def edits_since(self, earlier: Strategy) -> Iterator[Text]:
         return iter(())
 
-    def after_play(self) -> Self:
-        return self
-
-    def knowing(self, other: Strategy) -> Self:
+    def continuing(self, earlier: Strategy) -> Self:
         return self
 
     def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:

@@ -3,11 +3,10 @@
 import codecs
 import contextlib
 import os
-import shlex
 import shutil
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -27,12 +26,16 @@ from manpan.engine.state import CommonState
 from manpan.engine.view import View
 from manpan.engine.view_json import json_writer
 from manpan.players.callbacks import Callbacks
+from manpan.players.command import join, script_in, split, withholding
 from manpan.players.connection import Broken, Connection
 from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
+from manpan.players.withheld import WITHHELD, without_folder
 from manpan.players.workspace import digest
 
 _PREFIX, _MOVE_SECONDS = "exec:", 10.0
 _MOST_UNSENT = 2**15
+WHOLE = "command"
+"""The key of the whole command among a player's secrets."""
 
 
 @dataclass
@@ -64,34 +67,17 @@ def waiting(seconds: float | None) -> Iterator[None]:
 @dataclass(frozen=True)
 class Executable:
     command: str
+    """Without the words that are withheld."""
     folder: str
     files: dict[str, str | None]
-    """The hashes of the command's first word that is a file here, which is usually the program or its script."""
+    """The hash of the command's first file, which is usually the program or its script."""
     move_seconds: float = field(compare=False)
     runs_python = starts_programs = True
     passed = False
     weights = None
 
     @classmethod
-    def _read(cls, command: str, folder: Path, seconds: float) -> Self:
-        try:
-            words = shlex.split(command)
-        except ValueError as error:
-            raise InputError(
-                Text(
-                    "The command {command} cannot be split into words: {reason}.",
-                    "{command} 명령을 낱말로 나눌 수 없습니다: {reason}.",
-                ),
-                command=quoted(command),
-                reason=translated(error),
-            ) from None
-        if not words or "\0" in command:
-            raise InputError(
-                Text(
-                    'exec: needs a command, as in "exec:node bot.js".',
-                    'exec: 뒤에 명령이 필요합니다. "exec:node bot.js"처럼 적으세요.',
-                )
-            )
+    def _read(cls, words: list[str], folder: Path, seconds: float) -> Self:
         if not shutil.which(str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]):
             raise InputError(
                 Text(
@@ -104,26 +90,41 @@ class Executable:
             )
         if patience := _patience.get():
             patience.used, seconds = True, patience.seconds or seconds
-        return cls(command, str(folder), _hashes(words, folder), seconds)
+        files = {name: digest(folder / name) for name in script_in(words, folder)}
+        return cls(join(withholding(words, files)), str(folder), files, seconds)
+
+    @classmethod
+    def code_in(cls, spec: str, folder: Path) -> str | None:
+        if not spec.lower().startswith(_PREFIX):
+            return None
+        words = _words(spec[len(_PREFIX) :])
+        return _PREFIX + join(withholding(words, script_in(words, Path.cwd())))
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
         if not spec.lower().startswith(_PREFIX):
             return None
-        return Loaded(cls._read(spec[len(_PREFIX) :].strip(), Path.cwd(), _MOVE_SECONDS), spec, spec, "")
+        words = _words(spec[len(_PREFIX) :])
+        return cls._read(words, Path.cwd(), _MOVE_SECONDS).loaded(words)
+
+    def loaded(self, words: list[str]) -> Loaded:
+        """With these words in full."""
+        shown = self.without_folders()
+        label = _PREFIX + join(word for word in split(shown.command) if word != WITHHELD)
+        return Loaded(self, label, self.base, "", shown.base, {WHOLE: join(words)})
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
         if not (program := stored.get("program")):
             return None
         seconds = real(program["move_seconds"], "move_seconds", 0, limits.MOVE_SECONDS)
-        return cls(str(program["command"]), str(program["folder"]), dict(program["files"]), seconds)
+        return cls(join(_words(program["command"])), str(program["folder"]), dict(program["files"]), seconds)
 
     def to_json(self) -> Json:
         return {"strategy": None, "code": None, "program": dict(vars(self))}
 
     def reloaded(self) -> Self:
-        return self._read(self.command, self.start_in, self.move_seconds)
+        return self._read(split(self.command), self.start_in, self.move_seconds).continuing(self)
 
     @property
     def start_in(self) -> Path:
@@ -136,6 +137,10 @@ class Executable:
 
     def description(self, game: Game) -> str:
         return "; ".join([self.command, *(f"{name}, sha256 {str(found)[:12]}" for name, found in self.files.items())])
+
+    def without_folders(self) -> Self:
+        files = {without_folder(name): found for name, found in self.files.items()}
+        return replace(self, command=join(map(without_folder, split(self.command))), folder=".", files=files)
 
     def settings(self, game: Game) -> Mapping[str, Setting]:
         return {}
@@ -162,14 +167,12 @@ class Executable:
 
     def edits_since(self, earlier: Strategy) -> Iterator[Text]:
         for name, was in earlier.files.items() if isinstance(earlier, Executable) else ():
-            if was != self.files.get(name):
-                yield file_changed(name, name in self.files)
+            if was != (now := digest(self.start_in / name)):
+                yield file_changed(name, bool(now))
 
-    def after_play(self) -> Self:
-        return self
-
-    def knowing(self, other: Strategy) -> Self:
-        return self
+    def continuing(self, earlier: Strategy) -> Self:
+        """A word that was withheld may since have come to name a file, such as its log. That is no script."""
+        return replace(self, command=earlier.command, files=earlier.files) if isinstance(earlier, Executable) else self
 
     @property
     def own_file(self) -> str:
@@ -181,34 +184,48 @@ class Executable:
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
-        return Callbacks(_Bot(self, game, rules), game, rules, slot, state).seated(listening=True)
+        pairs = zip(split(self.command), split(str(parameters.get(WHOLE, self.command))), strict=False)
+        words = [whole if word == WITHHELD else word for word, whole in pairs]
+        return Callbacks(_Bot(self, words, game, rules), game, rules, slot, state).seated(listening=True)
 
     def place(self, line: int) -> Words:
         return self.command
 
 
-def _hashes(words: list[str], folder: Path) -> dict[str, str | None]:
-    """Later words may name files that it writes. An interpreter is passed over for its script."""
-    files = [word for word in words if len(word) < limits.NAME_CHARACTERS and os.path.isfile(folder / word)]  # noqa: PTH113 (never raises)
-    interpreted = Path(words[0]).is_absolute() or Path(words[0]).name.startswith("python")
-    return {
-        word: digest(folder / word) for word in (files[1:] if interpreted and words[0] in files[:-1] else files)[:1]
-    }
+def _words(command: str) -> list[str]:
+    try:
+        words = split(command)
+    except ValueError as error:
+        raise InputError(
+            Text(
+                "The command after exec: cannot be split into words: {reason}.",
+                "exec: 뒤의 명령을 낱말로 나눌 수 없습니다: {reason}.",
+            ),
+            reason=translated(error),
+        ) from None
+    if not words or "\0" in command:
+        raise InputError(
+            Text(
+                'exec: needs a command, as in "exec:node bot.js".',
+                'exec: 뒤에 명령이 필요합니다. "exec:node bot.js"처럼 적으세요.',
+            )
+        )
+    return words
 
 
 class _Bot:
     """The program starts with its first message. Those that need no answer go with the next question."""
 
-    def __init__(self, program: Executable, game: Game, rules: RuleSet) -> None:
-        self._program, self._unsent, self._json_of = program, b"", json_writer(game)
+    def __init__(self, program: Executable, words: list[str], game: Game, rules: RuleSet) -> None:
+        self._program, self._words, self._unsent, self._json_of = program, words, b"", json_writer(game)
         self._opening = pydantic_core.to_json({"game": game.name, "rules": dict(rules)})[1:]
         self._connection: Connection | None = None
 
     def _send(self, question: bytes = b"") -> bytes:
         program, data, self._unsent = self._program, self._unsent + question, b""
         if not self._connection:
-            key = program.command, program.folder, *program.files.values()
-            self._connection = Connection.to(key, shlex.split(program.command), str(program.start_in))
+            key = *self._words, program.folder, *program.files.values()
+            self._connection = Connection.to(key, self._words, str(program.start_in))
         return self._connection.send(data, program.move_seconds, bool(question))
 
     def start_match(self, seat: int) -> None:

@@ -17,6 +17,7 @@ from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonState
 from manpan.players.program import Files, Program, Source, path_of, program_from, read_program, source_in_use
 from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
+from manpan.players.withheld import without_folder
 from manpan.players.workspace import digest
 
 _SPEC = re.compile(r"(?P<file>.*?\.py)(:(?P<function>[^:]*)(:(?P<rest>.*))?)?", re.IGNORECASE | re.DOTALL)
@@ -28,11 +29,9 @@ class Function:
     function: str
     sha256: str
     files: Files
-    """The modules and data that it reads."""
+    """The user's modules that loading it imports."""
     source: Source | None = field(default=None, repr=False, compare=False)
     """None in a stored run."""
-    recorded: bool = True
-    """False in a run that was stored without its `files`."""
     passed: bool = False
     runs_python: ClassVar[bool]
     starts_programs = False
@@ -51,7 +50,7 @@ class Function:
             )
         program = read_program(path)
         sha256 = hashlib.sha256(program.source.text.encode()).hexdigest()
-        return cls(program.file, function, sha256, program.files_at_load, program.source)
+        return cls(program.file, function, sha256, program.files, program.source)
 
     @classmethod
     def given(cls, code: Callable[..., object], for_workers: bool) -> Loaded:
@@ -59,7 +58,8 @@ class Function:
 
         file, source = passed(code, for_workers)
         kept = source_in_use(file, source) if for_workers else source
-        return Loaded(cls(file, source.name, source.sha256, {}, kept, passed=True), source.name, source.name, "")
+        name = source.name
+        return Loaded(cls(file, name, source.sha256, {}, kept, passed=True), name, name, "", name)
 
     @property
     def program(self) -> Program:
@@ -67,25 +67,30 @@ class Function:
         return program_from(self.file, self.source, self.files)
 
     @classmethod
+    def code_in(cls, spec: str, folder: Path) -> str | None:
+        return str(user_path(found["file"], folder).absolute()) if (found := _SPEC.fullmatch(spec)) else None
+
+    @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
         if not (found := _SPEC.fullmatch(spec)):
             return None
-        read = cls._read(user_path(found["file"], folder), (found["function"] or "").strip())
+        path = user_path(found["file"], folder)
+        read = cls._read(path, (found["function"] or "").strip())
         if hasattr(read.program.function(read.function), "py_func") == cls.runs_python:
             return None
-        return Loaded(read, spec, read.file + spec.removeprefix(found["file"]), found["rest"] or "")
+        return Loaded.of_file(read, spec, found["file"], path, found["rest"] or "")
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
         if not (code := stored["code"]) or code["compiled"] == cls.runs_python:
             return None
         files, passed = dict(code.get("files", {})), bool(code.get("passed"))
-        return cls(code["file"], code["function"], code["sha256"], files, recorded="files" in code, passed=passed)
+        return cls(code["file"], code["function"], code["sha256"], files, passed=passed)
 
     def to_json(self) -> Json:
         code = {"file": self.file, "function": self.function, "sha256": self.sha256, "compiled": not self.runs_python}
         code |= {"passed": True} if self.passed else {}
-        return {"strategy": None, "code": {**code, "files": self.files} if self.recorded else code}
+        return {"strategy": None, "code": {**code, "files": self.files}}
 
     def reloaded(self) -> Self:
         if self.passed:
@@ -106,6 +111,10 @@ class Function:
 
     def description(self, game: Game) -> str:
         return f"{self.function}(), sha256 {self.sha256[:12]}"
+
+    def without_folders(self) -> Self:
+        files = {Path(name).name: found for name, found in self.files.items()}
+        return replace(self, file=without_folder(self.file), files=files)
 
     def settings(self, game: Game) -> Mapping[str, Setting]:
         return {}
@@ -140,26 +149,9 @@ class Function:
             for name, was in earlier.files.items():
                 if was and was != (now := self.files.get(name) or digest(self._path(name))):
                     yield file_changed(self._path(name), bool(now))
-            if self.source and earlier.recorded:  # Only loading is sure to read the same files each time.
-                for name, found in self.program.files_at_load.items():
-                    if found is not None and name not in earlier.files:
-                        yield Text(
-                            "the file {file} was not read before", "{file} 파일을 전에는 읽지 않았습니다"
-                        ).filled(file=self._path(name))
 
-    def after_play(self) -> Self:
-        return replace(self, files=self.program.files)
-
-    def knowing(self, other: Strategy) -> Self:
-        """A file that only a cluster's worker has is left out."""
-        files = other.files if isinstance(other, Function) else {}
-        more = {name: found for name, found in files.items() if name not in self.files and self._path(name).exists()}
-        surer = {
-            name: files[name]
-            for name, was in self.files.items()
-            if name in files and (was == "" or files[name] is None)
-        }
-        return replace(self, files=dict(sorted((self.files | more | surer).items())))
+    def continuing(self, earlier: Strategy) -> Self:
+        return self
 
     @property
     def own_file(self) -> str:

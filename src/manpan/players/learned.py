@@ -17,6 +17,7 @@ from manpan.engine.state import CommonState
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.built_in import BuiltIn
 from manpan.players.strategy import Loaded, Seated, Strategy
+from manpan.players.withheld import without_folder
 
 _FILE = re.compile(rf"(?P<file>.*?\{SUFFIX})(:(?P<rest>.*))?", re.IGNORECASE | re.DOTALL)
 
@@ -33,9 +34,9 @@ class Learned(BuiltIn):
             return named._replace(strategy=cls(EXPERT, Weights.shipped(game)))
         if not (found := _FILE.fullmatch(spec)):
             return None
-        path, rest = user_path(found["file"], folder).absolute(), found["rest"] or ""
-        strategy = cls(EXPERT, Weights.read(game, path), str(path))
-        return Loaded(strategy, spec, f"{path}:{rest}" if rest else str(path), rest)
+        path = user_path(found["file"], folder)
+        strategy = cls(EXPERT, Weights.read(game, path.absolute()), str(path.absolute()))
+        return Loaded.of_file(strategy, spec, found["file"], path, found["rest"] or "")
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
@@ -60,6 +61,9 @@ class Learned(BuiltIn):
         weights = Text("{help}. Weights: {hash}", "{help}. 가중치: {hash}")
         return weights(help=super().description(game), hash=self.learnt.sha256[:12])
 
+    def without_folders(self) -> Self:
+        return replace(self, file=self.file and without_folder(self.file))
+
     def check(self, parameters: Mapping[str, Value]) -> None:
         if parameters["rollouts"] and (parameters["mistakes"] or Dials.bias_in(parameters)):
             raise InputError(
@@ -70,12 +74,12 @@ class Learned(BuiltIn):
             )
 
     def fingerprint(self) -> dict[str, object]:
-        """`expert` stays `expert` when better weights ship. A stored run then goes on with its own, by `knowing`."""
+        """`expert` stays `expert` when better weights ship. A stored run then goes on with its own."""
         return {"strategy": EXPERT, "the hash of its weights": self.file and self.learnt.sha256}
 
-    def knowing(self, other: Strategy) -> Self:
-        if isinstance(other, Learned) and not (self.file or other.file) and other.learnt != self.learnt:
-            return replace(self, learnt=other.learnt)
+    def continuing(self, earlier: Strategy) -> Self:
+        if isinstance(earlier, Learned) and not (self.file or earlier.file) and earlier.learnt != self.learnt:
+            return replace(self, learnt=earlier.learnt)
         return self
 
     def seat(

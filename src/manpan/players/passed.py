@@ -22,7 +22,7 @@ import cloudpickle
 from manpan.base import limits
 from manpan.base.errors import InputError, words_of
 from manpan.base.text import Text, Words
-from manpan.players.program import Files, Program, Source
+from manpan.players.program import Program, Source
 from manpan.players.workspace import is_library
 
 _CACHED = type(functools.cache(print))
@@ -92,7 +92,7 @@ class _Here(_InAWorker):
     """Among its caller's own modules, so it needs no workspace."""
 
     def __init__(self, file: str, source: Passed) -> None:
-        self.file, self.source, self.compiled, self.files_at_load = file, source, {}, {}
+        self.file, self.source, self.compiled, self.files = file, source, {}, {}
         self._module = ModuleType(source.name)
         setattr(self._module, source.name, source.code)
 
@@ -101,10 +101,6 @@ class _Here(_InAWorker):
 
     def _helper_files(self) -> Container[Path]:
         return ()
-
-    @property
-    def files(self) -> Files:
-        return {}
 
 
 def _is_users(module: ModuleType | None) -> bool:

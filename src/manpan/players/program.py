@@ -20,9 +20,9 @@ from manpan.players.strategy import line_of
 from manpan.players.workspace import Workspace
 
 Files = dict[str, str | None]
-"""Hashes, by path from the strategy's folder, or from the working folder after "./".
+"""Hashes, by path from the strategy's folder.
 
-A file that the strategy also writes has None. One that it may write has "" until play has shown whether it does.
+Older runs also list data files: some by path from the working folder, after "./", and some without a hash.
 """
 
 
@@ -68,9 +68,9 @@ class Program:
                 file=file,
                 error=self.blame(error),
             ) from None
-        unsure = set(map(self._name, self.workspace.writable.copy()))
-        self.files_at_load: Files = {
-            name: found and ("" if name in unsure else found) for name, found in self.files.items()
+        imported = sorted(self.workspace.files.items())
+        self.files: Files = {
+            _relative(path, self.workspace.folder): found for path, found in imported if found and path != Path(file)
         }
 
     def _main_file(self) -> Path:
@@ -90,15 +90,6 @@ class Program:
 
     def _helper_files(self) -> Container[Path]:
         return self.workspace.files
-
-    @property
-    def files(self) -> Files:
-        found = sorted(self.workspace.hashes().items())
-        return {self._name(path): sha256 for path, sha256 in found if path != Path(self.file) and path.exists()}
-
-    def _name(self, path: Path) -> str:
-        relative = self.workspace.relative.get(path)
-        return f"./{relative.as_posix()}" if relative else _relative(path, self.workspace.folder)
 
     def function(self, name: str) -> Callable[..., object]:
         functions: dict[str, Callable[..., object]] = {
@@ -193,8 +184,8 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
     key = source.key(file)
     if key not in _loaded or _loaded[key].source.edition != source.edition:
         program = source.run(file)
-        for name, found in program.files_at_load.items():
-            if found and expected.get(name) not in (None, "", found):
+        for name, found in program.files.items():
+            if expected.get(name, found) != found:
                 raise InputError(
                     Text(
                         "A worker read another {file} than this job started with. Keep a strategy's files unchanged "

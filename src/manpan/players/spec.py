@@ -1,7 +1,9 @@
 """From a SPEC to a fully stated player."""
 
+import contextlib
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,50 +14,100 @@ from manpan.base.models import located
 from manpan.base.options import Spec
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, Game
+from manpan.engine.settings import Value
 from manpan.players.compiled import CompiledFunction
 from manpan.players.kinds import KINDS
 from manpan.players.player import Player
 from manpan.players.python import PythonFunction
 from manpan.players.strategy import Loaded
 from manpan.players.strategy_file import read_strategy_file
+from manpan.players.trust import check_trusted
+from manpan.players.withheld import WITHHELD, Withheld, without_values
 
 DEFAULT_PLAYER = EXPERT
 _FILE = re.compile(r"(?P<file>.*?\.toml)(?P<rest>:.*)?", re.IGNORECASE | re.DOTALL)
 
 
-def parse_players(game: Game, specs: Sequence[Spec], folder: Path = Path()) -> list[Player]:
-    """Players whose labels differ wherever their play may."""
-    players: list[Player] = []
-    for spec in specs:
-        player = parse_player(game, spec, folder)
-        namesakes = (other for other in players if other.label == player.label)
-        if any((other.strategy, other.behaviour()) != (player.strategy, player.behaviour()) for other in namesakes):
-            player = replace(player, label=f"{player.label} #{len(players) + 1}")
-        players.append(player)
-    return players
+def told_apart(players: Sequence[Player]) -> list[Player]:
+    """The same players, with labels that differ wherever their play may."""
+    plays = [(each.label, each.strategy, each.behaviour(), each.secrets) for each in players]
+    labels = [each.label for each in players]
+    return [
+        each if first == labels.index(each.label) else replace(each, label=f"{each.label} #{first + 1}")
+        for each, first in zip(players, map(plays.index, plays), strict=True)
+    ]
 
 
 def parse_player(game: Game, spec: Spec, folder: Path = Path(), for_workers: bool = True) -> Player:
     if isinstance(spec, str):
-        player = _parsed(game, spec.strip(), folder, 0)
-    else:
-        kind = CompiledFunction if hasattr(spec, "py_func") else PythonFunction
-        player = _player(game, kind.given(spec, for_workers))
+        return _checked(_parsed(game, spec.strip(), folder, 0, lambda code: None))
+    kind = CompiledFunction if hasattr(spec, "py_func") else PythonFunction
+    return _checked(_player(game, kind.given(spec, for_workers)))
+
+
+def _has_its_file(stored: Player) -> bool:
+    file = _FILE.fullmatch(stored.spec)
+    return bool(file and WITHHELD not in stored.spec and os.path.isfile(file["file"]))  # noqa: PTH113 (never raises)
+
+
+def code_behind(game: Game, stored: Iterable[Player]) -> list[str]:
+    """All the user's code that these players name, also through strategy files. None of it is run."""
+    found = set()
+
+    def stop_at(code: str) -> None:
+        found.add(code)
+        raise InputError
+
+    for player in stored:
+        found.add(player.strategy.own_file or "")
+        if _has_its_file(player):
+            with contextlib.suppress(InputError):
+                _parsed(game, player.spec, Path(), 0, stop_at)
+    return sorted(found - {""})
+
+
+def reloaded(game: Game, stored: Player) -> Player:
+    """A stored player as its files now read. One whose strategy file is gone is still fully stated.
+
+    This is the only way from a folder to the user's code.
+    """
+    if not stored.restored:
+        return stored
+    if _has_its_file(stored):
+        now = _checked(_parsed(game, stored.spec, Path(), 0, check_trusted))
+        # An unchanged file keeps its stored parameters, even if the defaults beneath it have improved since.
+        kept = replace(now, parameters=stored.parameters) if now.written == stored.written else now
+        return replace(kept, label=stored.label, bankroll=stored.bankroll, shown_spec=stored.shown_spec)
+    if stored.lacks_secrets:
+        raise Withheld(
+            Text(
+                "The folder does not keep the words that may be secrets in {spec}, so --run-code cannot start it. "
+                "Name the players again as at first, with the same --player or other SPECs.",
+                "{spec} 전략에서 비밀일 수 있는 낱말은 폴더에 남기지 않으므로 --run-code 옵션으로는 실행할 수 "
+                "없습니다. 처음과 같은 --player 옵션이나 SPEC으로 플레이어를 다시 적으세요.",
+            ),
+            spec=stored.stated(game),
+        )
+    if stored.strategy.own_file and not stored.strategy.passed:
+        check_trusted(stored.strategy.own_file)
+    return replace(stored, strategy=stored.strategy.reloaded(), restored=False)
+
+
+def _checked(player: Player) -> Player:
+    if any(WITHHELD in secret for secret in player.secrets.values()):
+        raise InputError(
+            Text(
+                "In the strategy {label}, {mark} stands for a word that may be a secret. Put that word in its place.",
+                "{label} 전략의 {mark} 표시는 비밀일 수 있어 뺀 낱말입니다. 그 자리에 원래 낱말을 적으세요.",
+            ),
+            label=player.label,
+            mark=WITHHELD,
+        )
     player.strategy.check(player.parameters)
     return player
 
 
-def reloaded(game: Game, stored: Player) -> Player:
-    """A stored player as its files now read. One whose strategy file is gone is still fully stated."""
-    file = _FILE.fullmatch(stored.spec)
-    if file and Path(file["file"]).exists():
-        now = parse_player(game, stored.spec)
-        # An unchanged file keeps its stored parameters, even if the defaults beneath it have improved since.
-        return replace(stored if now.written == stored.written else now, label=stored.label, strategy=now.strategy)
-    return replace(stored, strategy=stored.strategy.reloaded())
-
-
-def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
+def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Callable[[str], None]) -> Player:
     if len(spec) > limits.SPEC_CHARACTERS or depth >= limits.NESTING:
         raise InputError(
             Text(
@@ -68,6 +120,8 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
             files=limits.NESTING,
         )
     for kind in KINDS:
+        if code := kind.code_in(spec, folder):
+            before_running(code)
         if found := kind.load(game, spec, folder):
             return _player(game, found)
     if not (named := _FILE.fullmatch(spec)):
@@ -81,16 +135,22 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int) -> Player:
         )
     path, rest = user_path(named["file"], folder), named["rest"] or ""
     file = read_strategy_file(game, path)
-    base, label = _parsed(game, file.base.strip(), path.parent, depth + 1), file.name + rest if file.name else spec
-    player = replace(base, label=label, chart=base.chart | file.chart, spec=f"{path.absolute()}{rest}")
+    base = _parsed(game, file.base.strip(), path.parent, depth + 1, before_running)
+    found = Loaded.of_file(base.strategy, spec, named["file"], path, rest[1:])
+    label = file.name + rest if file.name else found.label
+    player = replace(base, chart=base.chart | file.chart)
     with located(path):
         player = _adjusted(game, player, file.parameters)
-    return _adjusted(game, player, _pairs(rest[1:]))
+    player = replace(player, label=label, spec=found.anywhere, shown_spec=found.shown)
+    return _adjusted(game, player, _pairs(found.parameters))
 
 
 def _player(game: Game, found: Loaded) -> Player:
     defaults = {name: setting.default for name, setting in found.strategy.settings(game).items()}
-    return _adjusted(game, Player(found.label, found.strategy, defaults, spec=found.anywhere), _pairs(found.parameters))
+    player = Player(
+        found.label, found.strategy, defaults, spec=found.anywhere, shown_spec=found.shown, secrets=found.secrets
+    )
+    return _adjusted(game, player, _pairs(found.parameters))
 
 
 def _pairs(text: str) -> dict[str, object]:
@@ -112,4 +172,22 @@ def _pairs(text: str) -> dict[str, object]:
 def _adjusted(game: Game, player: Player, given: Mapping[str, object]) -> Player:
     changes = player.strategy.parse(game, given)
     written = player.written | changes | {"@base": player.strategy.fingerprint()["strategy"], "@chart": player.chart}
-    return replace(player, parameters=player.parameters | changes, written=written)
+    secrets = {key: secret for key, secret in player.secrets.items() if key not in changes}
+    player = replace(player, parameters=player.parameters | changes, written=written, secrets=secrets)
+    return withholding_text(player, changes)
+
+
+def withholding_text(player: Player, given: Mapping[str, Value]) -> Player:
+    """With any text among these parameters of the user's code moved to its secrets."""
+    texts = {key: value for key, value in given.items() if isinstance(value, str) and player.strategy.own_file}
+    marks = dict.fromkeys(texts, WITHHELD)
+    label, spec, shown_spec = (without_values(each, texts) for each in (player.label, player.spec, player.shown_spec))
+    return replace(
+        player,
+        label=label,
+        spec=spec,
+        shown_spec=shown_spec,
+        parameters=player.parameters | marks,
+        written=player.written | marks,
+        secrets={**player.secrets, **texts},
+    )

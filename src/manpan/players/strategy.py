@@ -12,6 +12,7 @@ from manpan.engine.game import Game
 from manpan.engine.settings import RuleSet, Setting, Value
 from manpan.engine.state import CommonState, CommonView
 from manpan.engine.weights import Weights
+from manpan.players.withheld import without_folder
 
 
 def line_of(file: object, line: int) -> Text:
@@ -41,12 +42,27 @@ class Loaded(NamedTuple):
     """The SPEC, in a form that finds it from any folder."""
     parameters: str
     """The rest of the SPEC."""
+    shown: str
+    """The SPEC, in a form that finds it from here, but never by an absolute path."""
+    secrets: Mapping[str, str] = {}
+    """What it needs beside its parameters, and what no file may hold."""
+
+    @classmethod
+    def of_file(cls, strategy: "Strategy", spec: str, typed: str, path: Path, parameters: str) -> "Loaded":
+        """For a SPEC that starts with the `typed` name of a file, which lies at `path`."""
+        rest = spec.removeprefix(typed)
+        label, shown = without_folder(typed) + rest, without_folder(path) + rest
+        return cls(strategy, label, f"{path.absolute()}{rest}", parameters, shown)
 
 
 class Strategy(Protocol):
     """A way of choosing moves, without its parameters. It is pickled to reach the workers."""
 
     # Loading
+
+    @classmethod
+    def code_in(cls, spec: str, folder: Path) -> str | None:
+        """The user's code that loading this SPEC would run, if it is of this kind."""
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
@@ -70,6 +86,9 @@ class Strategy(Protocol):
         """It was given to the API as an object, so no SPEC finds it again."""
 
     def description(self, game: Game) -> str: ...
+
+    def without_folders(self) -> Self:
+        """As reports show it, with no absolute path. It cannot be played."""
 
     # Parameters
 
@@ -95,11 +114,8 @@ class Strategy(Protocol):
     def edits_since(self, earlier: "Strategy") -> Iterator[Text]:
         """The files that it depends on, and that have changed."""
 
-    def after_play(self) -> Self:
-        """Knowing the files that it has read in this process."""
-
-    def knowing(self, other: "Strategy") -> Self:
-        """Also knowing the files that another copy of it was seen to read."""
+    def continuing(self, earlier: "Strategy") -> Self:
+        """This one in the place of a stored one that plays alike."""
 
     # Playing
 

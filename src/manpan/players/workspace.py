@@ -2,7 +2,7 @@
 
 Python has one table of modules, one import path and one working folder for a whole process, so two bots that each
 import their own `helper.py` would get the same one. A workspace holds its own three, swaps them in while its code
-runs, and notes which files that code reads.
+runs, and notes which of the user's modules that code imports.
 """
 
 import contextlib
@@ -19,15 +19,11 @@ from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import ClassVar
-from urllib.parse import unquote, urlsplit
 
 from manpan.players.processes import follow
 
 _NEVER_OWN = {"manpan", "__main__", "__mp_main__"}
 _STANDARD = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs"))
-_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib/")
-_COMPILED = (".pyc", ".nbi", ".nbc")
-_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND
 
 
 def digest(path: Path) -> str | None:
@@ -36,15 +32,6 @@ def digest(path: Path) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
-
-
-def _stamp(path: Path) -> list[tuple[int, int]]:
-    """What a write changes. SQLite writes beside its file first, and leaves an empty file there just to read."""
-    stats = []
-    for suffix in ("", "-wal", "-journal"):
-        with contextlib.suppress(OSError):
-            stats.append(Path(f"{path}{suffix}").stat())
-    return [(stat.st_size, stat.st_mtime_ns) for stat in stats if stat.st_size]
 
 
 @cache
@@ -70,11 +57,7 @@ class Workspace:
         self._file = file
         self.folder = folder = file.parent
         self.files: dict[Path, str | None] = {}
-        """The hash of each file that its code has read. One that it also writes has None."""
-        self.relative: dict[Path, Path] = {}
-        """The names of those that it found from the job's working folder."""
-        self.writable: dict[Path, list[tuple[int, int]]] = {}
-        """The stamps of those that it opened in a way that may or may not write."""
+        """The hash of each of the user's modules that its code has imported."""
         _watch()
         importlib.invalidate_caches()
         shared = [entry for entry in sys.path if entry and (_is_standard(entry) or _holds_libraries(entry))]
@@ -84,7 +67,6 @@ class Workspace:
         self._modules: dict[str, ModuleType | None] = dict.fromkeys(self._callers_modules())
         self._path = [*shared, str(folder), *(entry for entry in sys.path if entry not in shared)]
         self._working_folder = working_folder if Path(working_folder).is_dir() else str(Path.cwd())
-        self._moved = False
         self._thread = threading.current_thread()
         self._older_threads = set(threading.enumerate())
 
@@ -180,48 +162,11 @@ class Workspace:
             spec = current._namesake(name) or spec
         if spec and current._is_own(_place_of(spec)):
             current._modules.setdefault(name, None)
-            current._note(Path(_place_of(spec)).absolute(), os.O_RDONLY)
+            file = Path(_place_of(spec)).absolute()
+            current.files[file] = digest(file)
             if type(spec.loader) is SourceFileLoader:
                 spec.loader = _FreshLoader(name, _place_of(spec))
         return spec
-
-    @staticmethod
-    def _audit(event: str, arguments: tuple[object, ...]) -> None:
-        if event not in ("open", "sqlite3.connect", "os.chdir") or not (current := Workspace._in_force()):
-            return
-        given, flags = arguments[0], arguments[-1]
-        if event == "os.chdir":
-            current._moved = True
-        elif isinstance(given, str | bytes | os.PathLike):
-            with contextlib.suppress(OSError, ValueError):  # The user's own call then raises it.
-                name = os.fsdecode(given)
-                path = Path(unquote(urlsplit(name).path) if event != "open" and name.startswith("file:") else name)
-                if not (path.is_absolute() or current._moved or path.absolute() in current.files):
-                    current.relative[path.absolute()] = path
-                current._note(path.absolute(), flags if isinstance(flags, int) else os.O_RDWR)
-
-    def _note(self, path: Path, flags: int) -> None:
-        if (path in self.files and not flags & (_WRITING | os.O_RDWR)) or not self._is_data(path):
-            return
-        if flags & _WRITING or (flags & os.O_RDWR and not path.exists()):
-            self.files[path] = None
-        elif path.is_file():
-            if flags & os.O_RDWR:
-                self.writable.setdefault(path, _stamp(path))
-            if path not in self.files:
-                self.files[path] = None  # First, since hashing opens the file again.
-                self.files[path] = digest(path)
-
-    def hashes(self) -> dict[Path, str | None]:
-        written = [path for path, stamp in self.writable.copy().items() if stamp != _stamp(path)]
-        return self.files | dict.fromkeys(written)
-
-    def _is_data(self, path: Path) -> bool:
-        """Libraries read their own files, the system's, and caches in hidden folders."""
-        if path.suffix in _COMPILED or not self._is_own(str(path)):
-            return False
-        hidden = any(part.startswith(".") and part != ".." for part in path.parts[:-1])
-        return path.is_relative_to(self.folder) or not (hidden or path.as_posix().startswith(_SYSTEM))
 
 
 class _FreshLoader(SourceFileLoader):
@@ -249,6 +194,5 @@ def _place_of(spec: ModuleSpec | None) -> str:
 @cache
 def _watch() -> None:
     sys.meta_path.insert(0, Workspace)
-    sys.addaudithook(Workspace._audit)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: follow(os.getppid()) if Workspace._in_force() else None)

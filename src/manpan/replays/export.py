@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from manpan.base.disk import PARTIAL, rename, trouble_with
+from manpan.base.disk import PARTIAL, new_file, rename, trouble_with
 from manpan.base.errors import InputError, ManpanError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
@@ -60,7 +60,7 @@ def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_co
             for group in _row_groups(folder, matches, run_code):
                 if writer is None:
                     out.parent.mkdir(parents=True, exist_ok=True)
-                    file = stack.enter_context(partial.open("wb"))
+                    file = stack.enter_context(new_file(partial))
                     writer = stack.enter_context(pq.ParquetWriter(file, group.schema, compression="zstd"))
                 writer.write_table(group)
                 rows += len(group)

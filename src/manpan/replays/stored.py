@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import polars as pl
@@ -10,6 +10,8 @@ import polars as pl
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
+from manpan.base.models import located
+from manpan.base.options import Spec
 from manpan.base.spans import overlap
 from manpan.base.text import Text
 from manpan.base.values import whole
@@ -18,8 +20,11 @@ from manpan.engine.notation import Entry
 from manpan.engine.scenario import written_match, written_round
 from manpan.engine.state import NOBODY
 from manpan.players.program import forget_programs
+from manpan.players.spec import code_behind, parse_player
+from manpan.players.trust import trusting
 from manpan.replays.scenario import read_scenarios
-from manpan.simulate.plan import EVERY_ROUND, Plan
+from manpan.simulate.options import PLAYERS
+from manpan.simulate.plan import EVERY_ROUND, Plan, player_differences, refuse_differences
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work, into
 from manpan.simulate.workers import Workers
@@ -85,20 +90,31 @@ def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.R
     return matches
 
 
-def read_source(source: Source, match: int | str | None, run_code: bool, only: int | None = None) -> Sequence[object]:
-    """A file's scenarios, or a run's matches, or `only` one round of each. Invalid JSON comes as an InputError."""
+def read_source(
+    source: Source,
+    match: int | str | None,
+    run_code: bool,
+    only: int | None = None,
+    players: Spec | Sequence[Spec] | None = None,
+    most_rounds: int = limits.REPLAYED_ROUNDS,
+) -> Sequence[object]:
+    """A file's scenarios, or a run's matches, or `only` one round of each. Invalid JSON comes as an InputError.
+
+    Of a run, it reads no further once it has more than `most_rounds`.
+    """
     if isinstance(source, Mapping) or not Path(source).is_dir():
-        if match is not None:
+        if match is not None or players is not None:
             raise InputError(
                 Text(
-                    "--match needs a run folder, and {source} is not one. Check the path, or leave --match out.",
-                    "--match 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 "
-                    "--match 옵션을 빼세요.",
+                    "{flag} needs a run folder, and {source} is not one. Check the path, or leave {flag} out.",
+                    "{flag} 옵션에는 실행 폴더가 필요한데, {source} 경로는 실행 폴더가 아닙니다. 경로를 확인하거나 "
+                    "{flag} 옵션을 빼세요.",
                 ),
+                flag="--player" if match is None else "--match",
                 source=quoted(source),
             )
         return [source] if isinstance(source, Mapping) else read_scenarios(Path(source))
-    folder = RunFolder.open(Path(source))
+    folder = open_run(Path(source), players)
     if match is None:
         raise InputError(
             Text(
@@ -107,8 +123,13 @@ def read_source(source: Source, match: int | str | None, run_code: bool, only: i
             ),
             last=folder.plan.matches - 1,
         )
-    rounds = EVERY_ROUND if only is None else range(only, only + 1)
-    return [each.scenario() for each in stored_matches(folder, match_range(folder, match), run_code, rounds)]
+    rounds = EVERY_ROUND[: most_rounds + 1] if only is None else range(only, only + 1)
+    left, longest, found = match_range(folder, match), min(len(rounds), folder.plan.match_rounds), list[StoredMatch]()
+    while left and (room := most_rounds - sum(len(each.logs) for each in found)) >= 0:
+        size = room // longest + 1  # A bust can end a match early, so its length is known only once it is read.
+        found += stored_matches(folder, left[:size], run_code, rounds)
+        left = left[size:]
+    return [each.scenario() for each in found]
 
 
 def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
@@ -132,29 +153,39 @@ def block_of(folder: RunFolder, match: range, run_code: bool, rounds: range) -> 
 
 def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
     """The plan that plays these unlogged matches again."""
-    if not run_code and plan.own_files:
-        raise InputError(
-            Text(
-                "Match {match} has no events, and playing it again would run {files}. If you trust that code, add "
-                "--run-code.",
-                "{match}번 매치에는 이벤트가 없고, 다시 치려면 이 코드를 실행해야 합니다: {files}. 믿을 수 있는 "
-                "코드라면 --run-code 옵션을 더하세요.",
-            ),
-            match=matches.start,
-            files=", ".join(plan.own_files),
-        )
-    return replace(playable_again(plan), events=None)
+    with located(
+        Text("Match {match} has no events", "{match}번 매치에는 이벤트가 없습니다").filled(match=matches.start)
+    ):
+        return replace(playable_again(plan, run_code), events=None)
 
 
 def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:
     return _matches_in(replace(Block.of_folder(folder, matches), rounds=rounds))
 
 
-def playable_again(plan: Plan) -> Plan:
-    """A strategy file was stored in full, so what became of it since does not matter. Users' code is run."""
+def playable_again(plan: Plan, run_code: bool) -> Plan:
+    """A strategy file was stored in full but for its secrets, so what became of it since matters only for those."""
     forget_programs()
-    players = tuple(replace(player, spec="") for player in plan.players)
-    return replace(plan, players=players, tables=True).playable()
+    players = tuple(player if player.lacks_secrets else replace(player, spec="") for player in plan.players)
+    with trusting(run_code, code_behind(plan.game, players)):
+        return replace(plan, players=players, tables=True).playable()
+
+
+def open_run(path: Path, specs: Spec | Sequence[Spec] | None) -> RunFolder:
+    """With those of its players that are named again, ready to play."""
+    folder = RunFolder.open(path)
+    plan, players = folder.plan, list(folder.plan.players)
+    forget_programs()
+    for named in (parse_player(plan.game, spec) for spec in ([] if specs is None else PLAYERS.parse(specs, "players"))):
+        seated = [replace(named, bankroll=stored.bankroll) for stored in plan.players]
+        differences = [list(player_differences([was], [now])) for was, now in zip(plan.players, seated, strict=True)]
+        if all(differences):
+            refuse_differences(chain(*differences))
+        players = [
+            was if found else now.continuing(was) for was, now, found in zip(players, seated, differences, strict=True)
+        ]
+    folder.plan = replace(plan, players=tuple(players))
+    return folder
 
 
 def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:

@@ -1,7 +1,7 @@
 """Checking a run folder: its files, its money, its tables against each other, and a sample against the engine."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 from pathlib import Path
@@ -10,17 +10,22 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.notables import biggest_rounds
-from manpan.base import limits
-from manpan.base.disk import files_in
+from manpan.base.disk import write_whole
+from manpan.base.errors import words_of
 from manpan.base.progress import without_bar
 from manpan.base.text import Text
 from manpan.engine.columns import TABLES
+from manpan.players.spec import code_behind
+from manpan.players.withheld import Withheld
+from manpan.replays.recheck import gives_points, recheck, totals_of
 from manpan.replays.scenario import play_scenario
 from manpan.replays.stored import logged_matches, playable_again, played_again
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import EVERY_ROUND, Plan
-from manpan.store.folder import Receipt, RunFolder
-from manpan.store.manifest import ARMS, MANIFEST, kind_of, read_manifest
+from manpan.simulate.runner import Runner
+from manpan.simulate.workers import Workers
+from manpan.store.folder import RECEIPTS, Receipt, RunFolder
+from manpan.store.manifest import ARMS, MANIFEST, arm_folder, is_complete, kind_of, read_manifest
 from manpan.store.tables import Block
 from manpan.store.total import TOTALS, Total
 
@@ -40,6 +45,8 @@ class Verification:
     replayed: int = 0
     """Matches that were rebuilt from their events or their seed, and compared."""
     complete: bool = True
+    notes: list[str] = field(default_factory=list)
+    """What could not be checked. It is no damage."""
 
     @property
     def ok(self) -> bool:
@@ -55,11 +62,13 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
     if found.kind == "run":
         folder = RunFolder.open(path)
         found.complete = not folder.gaps()
-        _verify_run(folder, run_code, found)
-        _replay_biggest(folder.total, {"": folder}, run_code, found)
+        _verify_run(folder, found)
+        _replay_biggest(folder.total, {"": folder}, found)
+        _replay_code({"": folder}, [folder.total], run_code, found)
         return found
-    complete, names = read_manifest(path, lambda stored: (stored["status"] == "complete", list(stored["arms"])))
-    arms = {name: RunFolder.open(path / ARMS / name) for name in names if (path / ARMS / name / MANIFEST).exists()}
+    complete = is_complete(path)
+    names = read_manifest(path, lambda stored: {name: arm_folder(path, name) for name in stored["arms"]})
+    arms = {name: RunFolder.open(arm) for name, arm in names.items() if (arm / MANIFEST).exists()}
     found.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
     found.problems += [
         Text("{path} is missing", "{path} 폴더가 없습니다")(path=path / ARMS / name)
@@ -67,13 +76,12 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
         if complete and name not in arms
     ]
     for arm in arms.values():
-        _verify_run(arm, run_code, found, share=1 / len(names))
+        _verify_run(arm, found, share=1 / len(names))
     summed: dict[str, int] = {}
-    for file in files_in(path / TOTALS, "*.json.gz"):
-        total = Total.read(file, {name: arm.identity for name, arm in arms.items()}, limits.ROUNDS, of_all=False)
+    for total in (totals := totals_of(path, arms)):
         found.problems += [str(total.problem)] if total.problem else []
         summed |= dict.fromkeys(total.runs, total.summary.size)
-        _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, run_code, found)
+        _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, found)
     found.matches += sum(summed.values())
     lacking = (name for name, arm in arms.items() if not arm.spans and summed.get(name, 0) < arm.plan.matches)
     if complete and found.ok and (name := next((name for name in lacking if not arms[name].plan.tables), None)):
@@ -82,22 +90,53 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
                 path=path / TOTALS, name=name
             )
         )
+    _replay_code(arms, totals, run_code, found)
     return found
 
 
-def _from_seed(plan: Plan, run_code: bool) -> bool:
-    return plan.behaviour == plan.game.behaviour and (run_code or not plan.own_files)
+def _from_seed(plan: Plan) -> bool:
+    """Whether its seed is sure to give its rows. The user's code may have changed, or may not repeat."""
+    return plan.behaviour == plan.game.behaviour and not plan.own_files
 
 
-def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool, found: Verification) -> None:
+def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_code: bool, found: Verification) -> None:
+    """Whatever the user's code plays now, that is no damage to the folder."""
+    own = {
+        name: arm for name, arm in arms.items() if arm.plan.own_files and arm.plan.behaviour == arm.plan.game.behaviour
+    }
+    if not (own and found.ok):
+        return
+    if not run_code:
+        unreplayed = Text(
+            "Matches are played again from their seed only with --run-code, which would run: {code}",
+            "매치를 시드로 다시 치려면 --run-code 옵션이 필요하며, 그러면 이 코드를 실행합니다: {code}",
+        )
+        code = {each for arm in own.values() for each in code_behind(arm.plan.game, arm.plan.players)}
+        found.notes.append(unreplayed(code=", ".join(sorted(code))))
+        return
+    try:
+        playable = {name: (arm, playable_again(arm.plan, True)) for name, arm in own.items()}
+    except Withheld as error:
+        found.notes.append(
+            Text(
+                "No match was played again from its seed. --resume does that. {why}",
+                "시드로 다시 쳐 본 매치는 없습니다. --resume 옵션을 쓰면 다시 쳐 봅니다. {why}",
+            )(why=words_of(error))
+        )
+        return
+    with Workers() as workers:
+        replayed, notes = recheck(Runner(workers), playable, totals)
+    found.replayed = max(found.replayed, replayed)
+    found.notes += notes
+
+
+def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], found: Verification) -> None:
     """They are the only rows that a total remembers."""
     replayed = set()
     for points, match, index, arm in biggest_rounds(total.summary):
-        if _from_seed(arms[arm].plan, run_code):
-            with without_bar():
-                (block,) = played_again(playable_again(arms[arm].plan), range(match, match + 1), range(index + 1))
+        if arm in arms and _from_seed(arms[arm].plan):
             replayed.add((arm, match))
-            if block.table("rounds").select("round", "points").tail(1).collect().row(0) != (index, points):
+            if not gives_points(playable_again(arms[arm].plan, False), match, index, points):
                 found.problems.append(
                     Text(
                         "The seed does not give round {index} of match {match} as {file} has it",
@@ -107,8 +146,11 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], run_code: bool,
     found.replayed += len(replayed)
 
 
-def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: float = 1.0) -> None:
+def _verify_run(folder: RunFolder, found: Verification, share: float = 1.0) -> None:
     """Add the folder's state to `found`, replaying this `share` of the usual sample."""
+    for mark in (folder.path / RECEIPTS).glob("*.rejected") if folder.plan.own_files else ():
+        with contextlib.suppress(OSError):  # manpan 0.1 also marked sound shards. Damaged ones are marked again below.
+            mark.unlink()
     faults = list(folder.faults(hashing=True))
     found.problems += [str(fault.message) for fault in faults]
     found.shards += len(folder.receipts)
@@ -118,8 +160,8 @@ def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: f
     plan = folder.plan
     size = min(_SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / guessed_seconds(plan)) / plan.match_rounds)
     sample = set(np.linspace(0, plan.matches - 1, max(int(size * share), 1)).astype(int).tolist())
-    from_seed = _from_seed(plan, run_code)
-    again = replace(playable_again(plan), events=0) if from_seed and sound else None
+    from_seed = _from_seed(plan)
+    again = replace(playable_again(plan, False), events=0) if from_seed and sound else None
     for receipt in sound:
         chosen = [match for match in sorted(sample) if match in receipt.span]
         try:
@@ -141,7 +183,7 @@ def _verify_run(folder: RunFolder, run_code: bool, found: Verification, share: f
             )(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
             found.problems.append(message)
             with contextlib.suppress(OSError):  # The hashes agree, so --resume needs this note to find it.
-                folder.receipt_file(receipt.first).with_suffix(".rejected").write_text(message, encoding="utf-8")
+                write_whole(folder.receipt_file(receipt.first).with_suffix(".rejected"), message.encode())
 
 
 def _pieces(block: Block) -> Iterator[Block]:

@@ -56,7 +56,7 @@ def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
     parameters = ", ".join(f"{name}={spelled(value)}" for name, value in player.parameters.items())
     charted = Text(" (Follows a chart.)", " (차트를 따름)") if player.chart else ""
     bankroll = Text(" (Starts with {won:,} won.)", " (밑천 {won:,}원)")(won=player.bankroll) if player.bankroll else ""
-    return player.label, f"{player.strategy.description(game)}{charted}{bankroll}", parameters
+    return player.label, f"{player.shown().strategy.description(game)}{charted}{bankroll}", parameters
 
 
 def _cell(setting: Setting, value: Any) -> Cell:

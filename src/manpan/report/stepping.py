@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Sized
 from importlib.resources import files
 
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.text import Text, Words
+from manpan.base.values import fold_keys
 from manpan.replays.story import Round, Step
 from manpan.report.html import filled
 
@@ -28,32 +29,34 @@ _WORDS = {
 }
 
 
+def check_drawable(scenarios: Sequence[object], one_round_each: bool) -> None:
+    """Before any is played."""
+    listed = (fold_keys(each).get("rounds") for each in scenarios if isinstance(each, Mapping))
+    if sum(1 if one_round_each else len(each) for each in listed if isinstance(each, Sized)) > limits.DRAWN_ROUNDS:
+        raise InputError(
+            Text(
+                "A page holds at most {most} rounds, and this is more. Choose one with --round, or fewer matches.",
+                "한 페이지에는 {most}판까지 담을 수 있는데 그보다 많습니다. --round 옵션으로 한 판을 고르거나 매치 "
+                "수를 줄이세요.",
+            ),
+            most=limits.DRAWN_ROUNDS,
+        )
+
+
 class Album:
     """Gathers the rounds of a page, as a scenario's `watch`."""
 
     def __init__(self, players: Sequence[str] = ()) -> None:
         self.rounds: list[Round] = []
-        self._players, self._seen = players, 0
+        self._players = players
 
     def __call__(self, name: str | None, steps: list[Step]) -> None:
-        self._seen += 1
-        if self._seen <= limits.DRAWN_ROUNDS:
-            if ours := re.fullmatch(r"match (\d+)(, round \d+)?", name or ""):
-                name = Text("match {n}", "{n}번 매치")(n=ours[1])
-            number = Text("round {n}", "{n}번 판")(n=steps[0].after.view.round_index)
-            self.rounds.append(Round.of(f"{name} · {number}" if name else number, steps, self._players))
+        if ours := re.fullmatch(r"match (\d+)(, round \d+)?", name or ""):
+            name = Text("match {n}", "{n}번 매치")(n=ours[1])
+        number = Text("round {n}", "{n}번 판")(n=steps[0].after.view.round_index)
+        self.rounds.append(Round.of(f"{name} · {number}" if name else number, steps, self._players))
 
     def page(self, warning: Words = "") -> str:
-        if self._seen > limits.DRAWN_ROUNDS:
-            raise InputError(
-                Text(
-                    "A page holds at most {most} rounds, and this is {n:,}. Choose one with --round, or fewer matches.",
-                    "한 페이지에는 {most}판까지 담을 수 있는데 {n:,}판입니다. --round 옵션으로 한 판을 고르거나 "
-                    "매치 수를 줄이세요.",
-                ),
-                most=limits.DRAWN_ROUNDS,
-                n=self._seen,
-            )
         title = Text("{game}, move by move", "{game} 한 수씩 보기")(game=self.rounds[0].game.title)
         return stepping_page(title, self.rounds, warning)
 

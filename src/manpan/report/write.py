@@ -11,6 +11,7 @@ from manpan.base.files import user_path
 from manpan.base.options import path
 from manpan.base.text import LANGUAGES, Text, language
 from manpan.base.version import __version__
+from manpan.players.player import with_players_shown
 from manpan.report.canvas import Image, render
 from manpan.report.document import FIGURES, PAGE, Cards, Document, Picture, Table
 from manpan.report.html import data_url, filled, with_font
@@ -18,7 +19,9 @@ from manpan.report.sheets import csv_file, workbook
 from manpan.report.stepping import stepping_page
 
 WORKBOOK = "tables.xlsx"
-_OURS = b'<meta name="generator" content="manpan">'
+_GENERATOR = b'<meta name="generator" content="manpan">'
+_REPLACEABLE = _GENERATOR + b'<meta name="manpan" content="--html">'
+"""It marks the only pages that --html may replace. A report, or a saved copy of one, lacks it."""
 
 
 def _images(document: Document) -> dict[str, Image]:
@@ -39,8 +42,7 @@ def page_file(typed: object) -> Path:
         if file.is_file():
             with file.open("rb") as there:
                 start = there.read(200)
-        is_report = file.name == PAGE and file.with_name(FIGURES).exists()
-        if file.exists() and (is_report or not (file.is_file() and (not start or _OURS in start))):
+        if file.exists() and not (file.is_file() and (not start or _REPLACEABLE in start)):
             raise InputError(
                 Text(
                     "{file} exists, and is not a page that --html wrote. Choose another file.",
@@ -53,12 +55,13 @@ def page_file(typed: object) -> Path:
     return file
 
 
-def write_page(file: Path, page: Document | str) -> None:
+def write_page(file: Path, page: Document | str, replaceable: bool = True) -> None:
     """A page that stands alone."""
     html = page if isinstance(page, str) else _page(page, _images(page))
+    data = with_font({PAGE: html})[PAGE]
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(file, with_font({PAGE: html})[PAGE])
+        write_whole(file, data.replace(_GENERATOR, _REPLACEABLE, 1) if replaceable else data)
     except OSError as error:
         raise InputError(trouble_with(error, file)) from None
 
@@ -72,7 +75,7 @@ def write_report(target: Path, document: Document, figures: Mapping[str, object]
         WORKBOOK: workbook(tables),
         "report.md": filled("report.md", document=document).encode(errors="replace"),
         **with_font({**rounds, PAGE: _page(document, images)}),
-        FIGURES: json_bytes(figures),  # Last, since it vouches for the rest.
+        FIGURES: json_bytes(with_players_shown(dict(figures))),  # Last, since it vouches for the rest.
     }
     write_together(target, _other_language(target, files) | files)
     _remove(target / language(), files)

@@ -16,11 +16,14 @@ from manpan.simulate.plan import Plan
 class SavedFailure(StrategyError):
     file: Path
     """Its scenario."""
+    headline: Text
 
 
 class StrategyFailure(StrategyError):
     scenario: Json
     """It ends at the question where the strategy failed."""
+    headline: Text
+    """For the page that draws it."""
 
     def saved_in(self, folder: Path) -> SavedFailure:
         """Write the scenario, and return the error with the command that replays it."""
@@ -35,12 +38,13 @@ class StrategyFailure(StrategyError):
             page=path.with_suffix(".html"),
             command=command_line("replay", path),
         )
-        saved.file = path
+        saved.file, saved.headline = path, self.headline
         return saved
 
 
 def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> StrategyFailure:
-    match, label = Stepper(plan.game, plan.rules, state), plan.player_at(state.match, seat).label
+    match, player = Stepper(plan.game, plan.rules, state), plan.player_at(state.match, seat)
+    told = Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}")
     when = Text("hearing the result", "결과를 받을 때") if match.round_over else Text("to answer", "답할 차례")
     place = Text(
         "Position: seed {seed}, match {match}, round {index}, seat {seat} {when}.",
@@ -48,13 +52,16 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
     )
 
     def lines() -> Iterator[str]:
-        yield Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}")(label=label, complaint=complaint)
+        yield told(label=player.label, complaint=complaint)
         yield place(seed=plan.seed, match=state.match, index=state.visible.round_index, seat=seat, when=when)
         yield from (f"  {line}" for line in plan.game.notation.position(state))
         if not match.round_over:
             yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=match.moves_in_words())
 
     failure = StrategyFailure(Text.of(lambda: "\n".join(lines())))
+    # What a strategy says of its failure may quote its secrets.
+    cause = Text("failed here.", "여기서 실패했습니다.") if player.withholds else complaint
+    failure.headline = Text.of(lambda: told(label=player.label, complaint=cause).partition("\n")[0])
     failure.scenario = match.scenario()
     return failure
 

@@ -209,9 +209,16 @@ RESUME = switch(
         "--out 폴더의 실행을 마저 끝내거나, 복구하거나, 늘립니다.",
     ),
 )
+RUN_CODE = switch(
+    "run_code",
+    Text(
+        "Allow running the strategies and programs that the folder names.",
+        "폴더에 적힌 전략과 프로그램을 실행하도록 허용합니다.",
+    ),
+)
 
 
-class Options(TypedDict, total=False):
+class LocalOptions(TypedDict, total=False):
     """The keyword arguments of every job that plays."""
 
     game: Annotated[str | None, GAME]
@@ -221,10 +228,20 @@ class Options(TypedDict, total=False):
     matches: Annotated[int | str | None, MATCHES]
     match_rounds: Annotated[int | str | None, MATCH_ROUNDS]
     seed: Annotated[int | str | None, SEED]
-    tables: Annotated[str | None, TABLES_KEPT]
     jobs: Annotated[int | str | None, JOBS]
-    scheduler: Annotated[str | None, SCHEDULER]
     move_seconds: Annotated[float | str | None, MOVE_SECONDS]
     out: Annotated[str | Path | None, OUT]
     lang: Annotated[str | None, LANG]
     progress: Annotated[bool, PROGRESS]
+
+
+class ClusterOptions(LocalOptions, total=False):
+    """Those of a job that can also play on a cluster."""
+
+    scheduler: Annotated[str | None, SCHEDULER]
+
+
+class Options(ClusterOptions, total=False):
+    """Those of a job that also stores its rows."""
+
+    tables: Annotated[str | None, TABLES_KEPT]

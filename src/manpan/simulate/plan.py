@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -80,6 +80,12 @@ class Plan:
         entries = {name: [entry["name"] for entry in self.rules[key]] for name, key in listed.items() if key}
         return {**self.game.names, **entries, "strategy": self.labels}
 
+    @property
+    def stored_names(self) -> dict[str, Sequence[str]]:
+        """The same, as its tables spell them."""
+        labels = {player.label: player.old_label or player.label for player in self.players}
+        return {**self.names, "strategy": list(labels.values())}
+
     def columns(self, table: str) -> dict[str, Column]:
         return columns_of(self.game.tables, table, self.rules)
 
@@ -145,11 +151,8 @@ class Plan:
     def continuing(self, stored: "Plan") -> "Plan":
         """This plan in the place of a stored one, whose rows it must give."""
         refuse_differences(stored.differences(self))
-        return replace(self.knowing(stored.players), table_format=stored.table_format)
-
-    def knowing(self, players: Sequence[Player]) -> "Plan":
-        """With the files that these copies of its players, if any, were seen to read."""
-        return replace(self, players=tuple(map(Player.continuing, self.players, players))) if players else self
+        players = tuple(map(Player.continuing, self.players, stored.players))
+        return replace(self, players=players, table_format=stored.table_format)
 
     def differences(self, other: "Plan") -> Iterator[Text]:
         """How `other` would give different rows for the matches that both have."""
@@ -260,10 +263,17 @@ def differences_between(was: Mapping[str, object], now: Mapping[str, object], wh
             )
 
 
+def _changes(was: Player, now: Player) -> Iterator[Text]:
+    yield from now.strategy.edits_since(was.strategy)
+    same_secrets = was.withholds and now.has_secrets_of(was)
+    yield from differences_between(was.behaviour(), (now.continuing(was) if same_secrets else now).behaviour())
+    if was.withholds and not same_secrets:
+        yield Text("an argument that the folder withholds is not the same", "폴더에 남기지 않은 인자가 전과 다릅니다")
+
+
 def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Iterator[Text]:
     for was, now in zip(before, after, strict=False):
-        edits = now.strategy.edits_since(was.strategy)
-        for difference in islice(chain(edits, differences_between(was.behaviour(), now.behaviour())), 1):
+        for difference in islice(_changes(was, now), 1):
             yield Text("in the strategy {label}, {difference}", "{label} 전략에서 {difference}").filled(
                 label=was.label, difference=difference
             )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypeVar, cast
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from manpan.base.errors import InputError, unknown
 from manpan.base.files import read_toml, user_path
@@ -28,11 +28,31 @@ from manpan.simulate.options import (
     PRECISION,
     RESUME,
     ROUNDS,
+    RUN_CODE,
+    SCHEDULER,
+    TABLES_KEPT,
 )
+
+if TYPE_CHECKING:
+    from manpan.players.player import Player
 
 T = TypeVar("T")
 
-_OF_OTHER_JOBS = [option.name for option in (PLAYERS, BANKROLLS, EVENTS, FIXED_SEATS, NO_REPORT, RESUME, PRECISION)]
+_OF_OTHER_JOBS = [
+    option.name
+    for option in (
+        PLAYERS,
+        BANKROLLS,
+        EVENTS,
+        FIXED_SEATS,
+        NO_REPORT,
+        RESUME,
+        RUN_CODE,
+        PRECISION,
+        TABLES_KEPT,
+        SCHEDULER,
+    )
+]
 _OF_A_STUDY = ("vary", "variants", "against", "target", "robust", "grid", "solve")
 
 
@@ -43,6 +63,8 @@ class Request:
     flags: Mapping[str, object]
     written: Mapping[str, object] = field(default_factory=dict)
     config: Path | None = None
+    named: list["Player"] = field(default_factory=list, compare=False, repr=False)
+    """Its players so far, under whichever option, so that no two that differ get the same label."""
 
     @classmethod
     def of(cls, job: Callable[..., object], arguments: Mapping[str, object]) -> Self:
@@ -98,7 +120,8 @@ class Request:
         """Whether it says anything about what to play."""
         return bool(
             self.config
-            or self.flags.keys() - {"resume", "out", "jobs", "scheduler", "move_seconds", "lang", "progress"}
+            or self.flags.keys()
+            - {"resume", "run_code", "out", "jobs", "scheduler", "move_seconds", "lang", "progress"}
         )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, repeat
+from pathlib import Path
 
 from manpan.base import limits
 from manpan.base.errors import InputError
@@ -19,7 +20,7 @@ from manpan.engine.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
-from manpan.players.spec import DEFAULT_PLAYER, parse_player, parse_players
+from manpan.players.spec import DEFAULT_PLAYER, parse_player, told_apart
 from manpan.simulate.options import (
     BANKROLLS,
     EVENTS,
@@ -50,11 +51,16 @@ def game_for(request: Request, stored: Plan | None = None) -> Game:
 
 
 def player_for(request: Request, game: Game, option: Option[Spec], default: str = DEFAULT_PLAYER) -> Player:
-    return parse_player(game, request[option] or default, request.folder_of(option))
+    return _named(request, game, [request[option] or default], request.folder_of(option))[0]
 
 
 def players_for(request: Request, game: Game) -> list[Player]:
-    return parse_players(game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
+    return _named(request, game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
+
+
+def _named(request: Request, game: Game, specs: Sequence[Spec], folder: Path) -> list[Player]:
+    request.named.extend(parse_player(game, spec, folder) for spec in specs)
+    return told_apart(request.named)[-len(specs) :]
 
 
 def with_bankrolls(request: Request, players: Sequence[Player], stored: Sequence[Player] = ()) -> tuple[Player, ...]:

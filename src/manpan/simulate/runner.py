@@ -13,6 +13,7 @@ from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.round_loop import RoundLoop
+from manpan.simulate.samples import Audition
 from manpan.simulate.shard import ROUNDS_IN_MEMORY, Shard, Work, play_shard
 from manpan.simulate.workers import Workers
 
@@ -25,7 +26,11 @@ _CLUSTER_SECONDS, _ARM_SECONDS = 5.0, 0.2
 PLAYING = Text("Playing", "진행")
 
 
-def _numbered(number: int, work: Work[R], matches: range, halt: Halt) -> tuple[int, Shard[R]]:
+def _numbered(
+    number: int, work: Work[R], matches: range, halt: Halt, auditions: Iterable[Audition]
+) -> tuple[int, Shard[R]]:
+    for audition in auditions:
+        audition.hold(halt)
     return number, play_shard(work, matches, halt)
 
 
@@ -34,6 +39,8 @@ class Runner:
         self.workers = workers
         self._seconds: dict[Hashable, float] = {}
         """The CPU time of a round, by who plays it."""
+        self._auditions: dict[Hashable, Audition] = {}
+        """By the user's code that they try."""
 
     def prepare(self, arms: Iterable[Plan], charting: bool = False) -> None:
         """Compile what they need once, here, rather than in every worker."""
@@ -52,7 +59,9 @@ class Runner:
         spans = [range(first.matches)] if spans is None else spans
         if not (matches := len(works) * sum(map(len, spans))):
             return
-        self.prepare([arm for work in works for arm in work.arms], works[0].charting)
+        arms = [arm for work in works for arm in work.arms]
+        self.prepare(arms, works[0].charting)
+        auditions = [] if self.workers.is_local else self._auditions_for(arms)
         who, length = (first.seated, works[0].charting), first.match_rounds * len(works[0].arms)
         self._seconds.setdefault(who, guessed_seconds(first))
         started: list[tuple[int, range]] = []
@@ -62,11 +71,11 @@ class Runner:
                 while span:
                     size = self._shard_matches(work, matches, length, self._seconds[who])
                     started.append((number, span[:size]))
-                    yield number, work, span[:size], self.workers.halt
+                    yield number, work, span[:size], self.workers.halt, auditions
                     span = span[size:]
 
-        isolated = any(arm.runs_python for work in works for arm in work.arms)
-        players = (player for work in works for arm in work.arms for player in arm.players)
+        isolated = any(arm.runs_python for arm in arms)
+        players = (player for arm in arms for player in arm.players)
         self.workers.keep_programs |= any(player.strategy.starts_programs for player in players)
         with progress_bar(PLAYING, matches * length) as advance:
             try:
@@ -78,6 +87,15 @@ class Runner:
             except WorkerDied as death:
                 suspects = [(works[number], span) for number, span in started[: 2 * self.workers.jobs]]
                 raise explain_crash(death, suspects) from None
+
+    def _auditions_for(self, arms: Iterable[Plan]) -> list[Audition]:
+        """One for each piece of the user's code, whatever its numeric parameters."""
+        for arm in arms:
+            for player in (each for each in arm.players if each.strategy.own_file):
+                if (code := (player.strategy.base, *player.secrets.values())) not in self._auditions:
+                    with Workers(1) as here:
+                        self._auditions[code] = Audition.of(Runner(here).play, arm)
+        return list(self._auditions.values())
 
     def _shard_matches(self, work: Work[R], matches: int, length: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""

@@ -10,11 +10,11 @@ from typing import Generic, TypeVar
 
 from manpan.engine.columns import PlayoutTables, columns_of
 from manpan.kernel.record import Record
-from manpan.players.player import Player
+from manpan.simulate.checksums import Checksums, Sample
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.round_loop import RoundLoop
-from manpan.simulate.sinks import MakeSink
+from manpan.simulate.sinks import MakeSink, both
 
 R = TypeVar("R", covariant=True)
 Q = TypeVar("Q")
@@ -41,6 +41,8 @@ class Work(Generic[R]):
     """The task takes its matches a piece at a time, so a shard may have any number."""
     most_rounds: int | None = None
     """In a shard, if fewer than usual fit in memory."""
+    sampled: bool = False
+    """Its rows are not kept, so a sample is."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ class Shard(Generic[R]):
     rounds: int
     seconds: float
     """The CPU time that it took."""
-    players: Sequence[Sequence[Player]]
-    """Each arm's, knowing the files that they read. An arm that runs no code of the user's lists none."""
+    samples: Sequence[Sample]
+    """Each arm's, if the work is `sampled` and the arm runs the user's code."""
     result: R
 
 
@@ -71,12 +73,22 @@ class Play:
         self._work, self._halt, self._shared = work, halt, shared
         self._kind = PlayoutTables if work.charting else work.arms[0].game.tables
         self.rounds, self._started = 0, time.thread_time()
+        self.samples = [Sample() for _ in work.arms]
 
     @property
     def seconds(self) -> float:
         return time.thread_time() - self._started
 
     def __call__(self, plan: Plan, matches: range, make_sink: MakeSink[Q]) -> Q:
+        if not (self._work.sampled and plan.own_files):
+            return self._drain(plan, matches, make_sink)
+        result, sample = self._drain(plan, matches, both(make_sink, Checksums))
+        for arm, so_far in zip(self._work.arms, self.samples, strict=True):
+            if arm.players is plan.players and arm.rules is plan.rules and not so_far:
+                so_far |= sample
+        return result
+
+    def _drain(self, plan: Plan, matches: range, make_sink: MakeSink[Q]) -> Q:
         seating, kind = time.thread_time(), self._kind
         tables = _spare.tables.pop(kind) if kind in _spare.tables else kind.new()
         loop = RoundLoop(plan, matches, self._work.charting, self._work.rounds, self._shared)
@@ -116,5 +128,4 @@ def into(sink: MakeSink[Q]) -> Task[Q]:
 def play_shard(work: Work[R], matches: range, halt: Halt, shared: Path | None = None) -> Shard[R]:
     play = Play(work, halt, shared)
     result = work.task(play, work.arms, matches)
-    players = [[player.after_play() for player in arm.players if arm.own_files] for arm in work.arms]
-    return Shard(matches, play.rounds, play.seconds, players, result)
+    return Shard(matches, play.rounds, play.seconds, play.samples, result)

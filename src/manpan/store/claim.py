@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from manpan.base.disk import PARTIAL, files_in, trouble_with
+from manpan.base.disk import PARTIAL, files_in, refuse_links, trouble_with
 from manpan.base.errors import InputError, Interrupted, ManpanError, words_of
 from manpan.base.foreign import reason_of
 from manpan.base.progress import is_shown
-from manpan.base.text import Text, command_line, disk_size, joined
-from manpan.store.manifest import LOCK, MANIFEST
+from manpan.base.text import Text, Words, command_line, disk_size, joined
+from manpan.store.manifest import LOCK, MANIFEST, code_of, players_of
 
 RESUMABLE = ("run", "compare", "balance", "train")
 
@@ -65,6 +65,7 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
     try:
         folder = out or new_folder(name)
         folder.mkdir(parents=True, exist_ok=True)
+        refuse_links(folder)
         lock = FileLock(folder / LOCK, timeout=0)
         lock.acquire()
     except Timeout:
@@ -92,35 +93,48 @@ def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
         lock.release()
 
 
+def _how_to_carry_on(folder: Path, kind: str) -> Text:
+    if kind not in RESUMABLE or not (folder / MANIFEST).exists():
+        return Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
+    code, lines = code_of(folder), list[Words]()
+    if any(player.lacks_secrets or player.strategy.passed for player in players_of(folder)):
+        first = Text(
+            "What was finished is kept. To carry on, add the same players as before to:",
+            "끝난 부분은 저장해 두었습니다. 이어서 실행하려면 다음 명령에 전과 같은 플레이어를 더하세요:",
+        )
+        code = []
+    else:
+        first = Text("What was finished is kept. To carry on:", "끝난 부분은 저장해 두었습니다. 이어서 실행하는 명령:")
+    lines += [first, "  " + command_line(kind, "--resume", "--out", folder, *(["--run-code"] if code else []))]
+    if code:
+        lines.append(Text("That runs: {code}", "이 명령이 실행하는 코드: {code}").filled(code=", ".join(code)))
+    if not is_shown():
+        lines.append(
+            Text(
+                "From Python, repeat the call with resume=True, and with that folder as `out`.",
+                "파이썬에서는 그 폴더를 `out`으로 주고 resume=True를 더해 다시 호출하세요.",
+            )
+        )
+    return joined(lines, "\n")
+
+
 @contextlib.contextmanager
 def resumable(folder: Path, kind: str) -> Iterator[None]:
     """Say how to carry on if the work inside is cut short."""
     from manpan.simulate.failure import StrategyFailure
 
-    advice = Text(
-        "What was finished is kept. To carry on:\n  {command}",
-        "끝난 부분은 저장해 두었습니다. 이어서 실행하는 명령:\n  {command}",
-    ).filled(command=command_line(kind, "--resume", "--out", folder))
-    if not is_shown():
-        from_python = Text(
-            "From Python, repeat the call with resume=True, and with that folder as `out`.",
-            "파이썬에서는 그 폴더를 `out`으로 주고 resume=True를 더해 다시 호출하세요.",
-        )
-        advice = joined([advice, from_python], "\n")
-    if kind not in RESUMABLE:
-        advice = Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
     try:
         yield
     except KeyboardInterrupt:
-        raise Interrupted(advice if (folder / MANIFEST).exists() else "") from None
+        raise Interrupted(_how_to_carry_on(folder, kind) if (folder / MANIFEST).exists() else "") from None
     except StrategyFailure as failure:
         raise failure.saved_in(folder) from None
     except OSError as error:
-        raise ManpanError(joined([trouble_with(error, folder), advice], " ")) from None
+        raise ManpanError(joined([trouble_with(error, folder), _how_to_carry_on(folder, kind)], " ")) from None
     except InputError:
         raise
     except ManpanError as error:
-        raise ManpanError(joined([words_of(error), advice], " ")) from None
+        raise ManpanError(joined([words_of(error), _how_to_carry_on(folder, kind)], " ")) from None
 
 
 def check_disk(folder: Path | None, size: float, logging: bool) -> None:

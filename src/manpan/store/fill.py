@@ -9,6 +9,7 @@ from manpan.analysis.summary import Summary
 from manpan.base.progress import notice
 from manpan.base.spans import without
 from manpan.base.text import Text
+from manpan.simulate.checksums import sample_size
 from manpan.simulate.forecast import forecast_in_words, guessed_bytes
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
@@ -77,13 +78,15 @@ def add_up(
     on_shard: Callable[[Shard[object]], None] = lambda shard: None,
 ) -> Total:
     """Bring a total up to the first so many matches. The workers summarise, so nothing is left here but to add."""
-    work = Work([arm.plan for arm in arms.values()], partial(from_the_seed, list(arms), summarise), in_pieces=True)
+    work = Work(
+        [arm.plan for arm in arms.values()], partial(from_the_seed, list(arms), summarise), in_pieces=True, sampled=True
+    )
     written, due = total, 0.0
     try:
         for shard in runner.play(work, without([range(matches)], total.summary.matches)):
-            for arm, players in zip(arms.values(), shard.players, strict=True):
-                arm.learn_of(players)
             total = total.plus(shard.result, shard.rounds)
+            for (name, arm), sample in zip(arms.items(), shard.samples, strict=True):
+                total = total.with_sample(name, sample, sample_size(arm.plan))
             if time.monotonic() > due:
                 total.write()
                 written, due = total, time.monotonic() + _SAVING_SECONDS

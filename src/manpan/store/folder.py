@@ -6,7 +6,7 @@ import hashlib
 import json
 import operator
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import count, product
 from pathlib import Path
@@ -18,7 +18,6 @@ from manpan.base.files import Json
 from manpan.base.spans import without
 from manpan.base.text import Text, Words, command_line
 from manpan.engine.columns import TABLES
-from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import Shard
 from manpan.store.manifest import ARMS, kind_of, read_manifest, write_manifest
@@ -194,14 +193,7 @@ class RunFolder:
         self.save()
         return faults
 
-    def learn_of(self, players: Sequence[Player]) -> None:
-        """Record the files that its players were seen to read."""
-        if (plan := self.plan.knowing(players)) != self.plan:
-            self.plan = plan
-            self.save()
-
     def commit(self, shard: Shard[object], written: Mapping[str, File]) -> None:
-        self.learn_of(shard.players[0])
         first, staging = shard.matches.start, self.path / STAGING
         files = {table: {"bytes": len(file.data), "sha256": file.sha256} for table, file in written.items()}
         receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)

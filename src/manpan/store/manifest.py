@@ -5,12 +5,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from manpan.base.disk import json_bytes, write_whole
+from manpan.base.disk import inside, json_bytes, refuse_links, write_whole
 from manpan.base.errors import InputError, words_of
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import Text, language
 from manpan.base.version import __version__
 from manpan.engine.columns import FORMAT_VERSION
+from manpan.games.registry import find_game
+from manpan.players.player import Player, stored_players
+from manpan.players.spec import code_behind
+from manpan.store.upgrade import upgrade
 
 T = TypeVar("T")
 
@@ -19,6 +23,7 @@ _MANIFEST_BYTES = 2**26
 
 
 def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
+    """Every command that is given a folder starts here."""
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(
@@ -29,11 +34,13 @@ def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
             folder=folder,
             manifest=MANIFEST,
         )
+    refuse_links(folder)
     stored: Any = next(json_values(read_text(path, _MANIFEST_BYTES), path), None)
     try:
         if isinstance(stored, InputError):
             raise stored
         if (version := stored["format_version"]) <= FORMAT_VERSION:
+            upgrade(stored)
             return interpret(stored)
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         cause = (
@@ -70,6 +77,19 @@ def kind_of(folder: Path) -> str:
 
 def is_complete(folder: Path) -> bool:
     return read_manifest(folder, lambda stored: bool(stored["status"] == "complete"))
+
+
+def players_of(folder: Path) -> list[Player]:
+    return read_manifest(folder, lambda stored: list(map(Player.from_json, stored_players(stored))))
+
+
+def code_of(folder: Path) -> list[str]:
+    """The user's code that playing on in it would run."""
+    return code_behind(read_manifest(folder, lambda stored: find_game(stored["game"])), players_of(folder))
+
+
+def arm_folder(study: Path, name: str) -> Path:
+    return inside(study / ARMS, name)
 
 
 def write_manifest(folder: Path, kind: str, complete: bool, content: Mapping[str, object]) -> None:

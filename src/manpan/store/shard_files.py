@@ -19,7 +19,7 @@ class File(NamedTuple):
 
 
 def new_writer(plan: Plan, table: str) -> parquet.Writer:
-    names, won = plan.names, math.gcd(plan.rules["point_value"], *plan.bankrolls)
+    names, won = plan.stored_names, math.gcd(plan.rules["point_value"], *plan.bankrolls)
     fields = [
         parquet.Field(
             name,

@@ -10,11 +10,12 @@ from manpan.base.progress import notice, showing
 from manpan.base.text import Text
 from manpan.players.executable import waiting
 from manpan.players.program import forget_programs
-from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, SEED
+from manpan.players.trust import trusting
+from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, RUN_CODE, SEED
 from manpan.simulate.plan import Plan
 from manpan.simulate.request import Request
 from manpan.store.claim import check_unused
-from manpan.store.manifest import MANIFEST, kind_of, read_manifest
+from manpan.store.manifest import MANIFEST, code_of, kind_of, read_manifest
 
 
 @contextmanager
@@ -24,7 +25,19 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
     earlier, lang = _earlier_folder(request, kind), request[LANG]
     if earlier and request[LANG] is None:
         lang = read_manifest(earlier, lambda stored: str(stored.get("lang", "en")))
-    with speaking(lang), showing(bool(request[PROGRESS])), waiting(request[MOVE_SECONDS]):
+    with (
+        speaking(lang),
+        showing(bool(request[PROGRESS])),
+        waiting(request[MOVE_SECONDS]),
+        trusting(bool(request[RUN_CODE]), code_of(earlier) if earlier else ()),
+    ):
+        if request[RUN_CODE] and not request[RESUME]:
+            notice(
+                Text(
+                    "Note: --run-code matters only with --resume. Code that the command names needs no flag.",
+                    "참고: --run-code 옵션은 --resume 옵션과 함께일 때만 쓰입니다. 명령에 적은 코드는 그냥 실행됩니다.",
+                )
+            )
         if request[RESUME] and not earlier:
             notice(
                 Text("There is nothing to resume, so this starts afresh.", "이어서 할 것이 없어 처음부터 시작합니다.")

@@ -97,9 +97,11 @@ def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
         table = pq.ParquetFile(file, read_dictionary=coded).read(columns, use_threads=False)
 
     def decoded(name: str) -> pl.Series:
-        kind = pl.Enum(plan.names[name])
+        kind, shown = pl.Enum(plan.names[name]), dict(zip(plan.stored_names[name], plan.names[name], strict=True))
         chunks = (
-            pl.Series(name, each.dictionary.to_pylist(), kind).gather(pl.Series(each.indices))
+            pl.Series(name, [shown.get(text, text) for text in each.dictionary.to_pylist()], kind).gather(
+                pl.Series(each.indices)
+            )
             for each in table[name].chunks
         )
         return pl.concat([pl.Series(name, [], kind), *chunks])

@@ -12,6 +12,7 @@ from manpan.analysis.summary import Summary
 from manpan.base.disk import write_whole
 from manpan.base.files import Json
 from manpan.base.text import Text, Words
+from manpan.simulate.checksums import Sample
 
 TOTALS = "totals"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
@@ -41,6 +42,8 @@ class Total:
     rounds: int = 0
     problem: Words = ""
     """Why the file cannot be used. The total is then empty."""
+    samples: Mapping[str, Sample] = field(default_factory=dict)
+    """Of the first matches of each arm that runs the user's code."""
 
     @classmethod
     def read(cls, file: Path, runs: Mapping[str, str], matches: int, of_all: bool = True) -> Self:
@@ -49,7 +52,11 @@ class Total:
             return cls(file, runs)
         try:
             stored = read_packed(file)
-            total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]))
+            samples = {
+                name: {int(match): int(checksum) for match, checksum in pairs}
+                for name, pairs in stored.get("samples", {}).items()
+            }
+            total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]), samples=samples)
         except UNREADABLE:
             return cls(
                 file, runs, problem=Text("{file} is unreadable", "{file} 파일이 읽히지 않습니다").filled(file=file)
@@ -75,5 +82,12 @@ class Total:
     def plus(self, summary: Summary, rounds: int) -> Self:
         return replace(self, summary=self.summary + summary, rounds=self.rounds + rounds, problem="")
 
+    def with_sample(self, name: str, more: Sample, size: int) -> Self:
+        first = sorted((self.samples.get(name, {}) | more).items())[:size]
+        return replace(self, samples={**self.samples, name: dict(first)}) if more else self
+
     def write(self) -> None:
-        write_packed(self.file, {"runs": self.runs, "rounds": self.rounds, **self.summary.to_json()})
+        samples = {name: list(sample.items()) for name, sample in self.samples.items()}
+        write_packed(
+            self.file, {"runs": self.runs, "rounds": self.rounds, "samples": samples, **self.summary.to_json()}
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from manpan.base.disk import write_whole
+from manpan.base.disk import is_a_link, refuse_links, write_whole
 from manpan.engine.game import Game
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.player import Player
@@ -15,7 +15,11 @@ WEIGHTS = "weights"
 def weights_folder(folder: Path) -> Path:
     """A study's arms share the study's."""
     above = folder.resolve().parent
-    return (above.parent if above.name == ARMS and (above.parent / MANIFEST).exists() else folder.resolve()) / WEIGHTS
+    path = (above.parent if above.name == ARMS and (above.parent / MANIFEST).exists() else folder.resolve()) / WEIGHTS
+    if path.is_symlink():  # Opening an arm alone has not checked its study.
+        raise is_a_link(path)
+    refuse_links(path)
+    return path
 
 
 def keep_weights(folder: Path, game: Game, players: Iterable[Player]) -> None:

@@ -9,12 +9,13 @@ from manpan.analysis.measuring import Summarise
 from manpan.analysis.summary import Summary
 from manpan.base.errors import InputError
 from manpan.base.progress import notice
-from manpan.base.text import Text
+from manpan.base.text import Text, command_line
 from manpan.engine.game import Game
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
+from manpan.replays.recheck import check_resumed
 from manpan.simulate.forecast import guessed_bytes
-from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER, TABLES_KEPT
+from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.runner import Runner
@@ -22,7 +23,7 @@ from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
 from manpan.store.fill import REBUILDING, add_up, fill, prepare
 from manpan.store.folder import RunFolder, set_aside
-from manpan.store.manifest import ARMS, MANIFEST
+from manpan.store.manifest import MANIFEST, arm_folder
 from manpan.store.start import announce_seed
 from manpan.store.summaries import SUMMARIES, KeptSummary
 from manpan.store.total import Total, total_file
@@ -35,19 +36,11 @@ def conducting(
     request: Request, kind: str, plan: Plan, arms: Mapping[str, Plan], resuming: bool
 ) -> Iterator[tuple[Path, Runner]]:
     """Check the disk, start the workers and claim the folder. `arms` are those known beforehand."""
-    if request[TABLES_KEPT] and not arms:
-        raise InputError(
-            Text(
-                "{kind} keeps no tables. Leave --tables out, and get them from `manpan run` with its result.",
-                "{kind} 작업은 표를 남기지 않습니다. --tables 옵션을 빼고, 표는 그 결과로 `manpan run` 명령을 실행해 "
-                "얻으세요.",
-            ),
-            kind=kind,
-        )
     out = request.out_folder
-    for name, arm in arms.items() if out and resuming else ():
-        if out and (stored := open_arm(out, name)):  # Only an arm knows what a strategy read during play.
-            refuse_differences(stored.plan.differences(arm))
+    for player in (each for arm in arms.values() for each in arm.players):
+        player.check_loaded()
+    opened = {name: open_arm(out, name) for name in arms} if out and resuming else {}
+    stored = {name: (arm, arms[name].continuing(arm.plan)) for name, arm in opened.items() if arm}
     left = missing(out, arms) if out and resuming else arms.values()
     check_disk(out, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in left), plan.logged_matches > 0)
     with (
@@ -55,8 +48,9 @@ def conducting(
         claimed(out, f"{kind}-{plan.game.name}", resuming) as path,
         resumable(path, kind),
     ):
+        check_resumed(runner := Runner(workers), path, stored)
         announce_seed(plan, path)
-        yield path, Runner(workers)
+        yield path, runner
 
 
 def wants_report(request: Request, earlier: bool) -> bool:
@@ -65,7 +59,7 @@ def wants_report(request: Request, earlier: bool) -> bool:
 
 
 def open_arm(study: Path, name: str) -> RunFolder | None:
-    path = study / ARMS / name
+    path = arm_folder(study, name)
     return RunFolder.open(path) if (path / MANIFEST).exists() else None
 
 
@@ -83,7 +77,7 @@ def missing(study: Path, arms: Mapping[str, Plan]) -> list[Plan]:
 def _prepared(study: Path, name: str, plan: Plan) -> RunFolder:
     if stored := open_arm(study, name):
         plan = replace(plan.continuing(stored.plan), matches=max(plan.matches, stored.plan.matches))
-    prepare(folder := RunFolder(study / ARMS / name, plan, stored.identity if stored else ""))
+    prepare(folder := RunFolder(arm_folder(study, name), plan, stored.identity if stored else ""))
     return folder
 
 
@@ -126,7 +120,7 @@ class Arms:
         """What they lack of their first so many matches."""
         folders = {}
         for name, plan in self.plans.items():
-            with claimed(self.study / ARMS / name, name, resuming=True):
+            with claimed(arm_folder(self.study, name), name, resuming=True):
                 folders[name] = _prepared(self.study, name, replace(plan, matches=matches))
                 if plan.tables:
                     fill(runner, folders[name], folders[name].plan.matches)
@@ -140,7 +134,7 @@ class Arms:
         """Of so many matches that were played, given that of some of them."""
         if not self._plan.tables:
             return self._total().summary
-        folders = {name: RunFolder.open(self.study / ARMS / name) for name in self.plans}
+        folders = {name: RunFolder.open(arm_folder(self.study, name)) for name in self.plans}
         kept = KeptSummary(self.study / SUMMARIES / f"{self.name}.json.gz", folders, self.summarise)
         return kept.of([range(matches)], known)
 
@@ -160,10 +154,9 @@ def same_players(game: Game, stored: Sequence[Player], given: Sequence[Player] |
 def nothing_to_report(study: Path, kind: str) -> InputError:
     return InputError(
         Text(
-            "{study} is unfinished, and holds too little to report on. Finish it: manpan {kind} --resume --out {study}",
-            "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: manpan {kind} --resume --out "
-            "{study}",
+            "{study} is unfinished, and holds too little to report on. Finish it: {command}",
+            "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: {command}",
         ),
         study=study,
-        kind=kind,
+        command=command_line(kind, "--resume", "--out", study),
     )

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -10,6 +11,7 @@ from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.language import speaking
 from manpan.base.models import located
 from manpan.base.text import Text
+from manpan.players.player import with_players_shown
 from manpan.report.result import Result
 from manpan.simulate.failure import SavedFailure
 from manpan.simulate.request import Request
@@ -27,9 +29,13 @@ def study_of(kind: str) -> Study:
     return cast(Study, importlib.import_module(f"manpan.studies.{_MODULES[kind]}"))
 
 
+def _shown(result: Result) -> Result:
+    return replace(result, data=with_players_shown(result.data))
+
+
 def conduct(kind: str, request: Request) -> Result:
     try:
-        return study_of(kind).conduct(request)
+        return _shown(study_of(kind).conduct(request))
     except SavedFailure as failure:
         with speaking(failure._lang), contextlib.suppress(InputError):  # Trouble with it must not hide the failure.
             _draw(failure)
@@ -43,7 +49,7 @@ def _draw(failure: SavedFailure) -> None:
 
     file, album = failure.file.with_suffix(".html"), Album()
     played_through(read_scenarios(failure.file)[0], True, None, album)
-    write_page(file, album.page(str(failure).partition("\n")[0]))
+    write_page(file, album.page(failure.headline), replaceable=False)
 
 
 def report_on(folder: Path) -> Result:
@@ -51,7 +57,7 @@ def report_on(folder: Path) -> Result:
         with located(folder / MANIFEST):
             raise unknown(Text("kind", "작업 종류"), kind, _MODULES)
     try:
-        return study_of(kind).report_again(folder)
+        return _shown(study_of(kind).report_again(folder))
     except OSError as error:
         raise ManpanError(
             Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),

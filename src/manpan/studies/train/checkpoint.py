@@ -12,6 +12,7 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.learning.records import Learner
+from manpan.simulate.checksums import Sample
 from manpan.studies.train.coach import REMEMBERED, Memory
 
 CHECKPOINT = "checkpoint.npz"
@@ -21,20 +22,24 @@ class Checkpoint(NamedTuple):
     step: int
     curve: list[Json]
     memory: Memory | None
+    sample: Sample
+    """Of the opponent's play, if that is the user's code."""
 
     def save(self, folder: Path) -> None:
-        arrays = {"step": self.step, "curve": json.dumps(self.curve), **(self.memory or {})}
+        texts = {"curve": json.dumps(self.curve), "sample": json.dumps(list(self.sample.items()))}
+        arrays = {"step": self.step, **texts, **(self.memory or {})}
         np.savez(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
         write_whole(folder / CHECKPOINT, file.getvalue())
 
     @classmethod
     def read(cls, folder: Path) -> "Checkpoint":
         if not (path := folder / CHECKPOINT).exists():
-            return cls(0, [], None)
+            return cls(0, [], None, {})
         try:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 memory = {name: arrays[name].reshape(Learner.dtype[name].shape) for name in REMEMBERED}
-                return cls(int(arrays["step"]), list(json.loads(str(arrays["curve"]))), memory)
+                sample = dict(json.loads(str(arrays.get("sample", "[]"))))
+                return cls(int(arrays["step"]), list(json.loads(str(arrays["curve"]))), memory, sample)
         except Exception:  # A damaged archive can raise almost anything.
             raise InputError(
                 Text(

@@ -16,12 +16,14 @@ from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
+from manpan.simulate.checksums import SAMPLED_ROUNDS, Sample
 from manpan.simulate.forecast import guessed_seconds
-from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS, SCHEDULER
+from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS
 from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import game_for, plan_for, player_for
 from manpan.simulate.runner import PLAYING, Runner
+from manpan.simulate.samples import check_sample, not_repeating, sample_of, tell
 from manpan.store.manifest import is_complete, read_manifest, write_manifest
 from manpan.store.start import starting
 from manpan.store.weights import keep_weights, weights_folder
@@ -51,14 +53,6 @@ def conduct(request: Request) -> Result:
 
 
 def _resolve(request: Request, stored: Training | None) -> Training:
-    if request[SCHEDULER]:
-        raise InputError(
-            Text(
-                "train's threads share one net, so it runs on one machine. Leave --scheduler out.",
-                "train 명령은 스레드들이 신경망 하나를 함께 쓰므로 컴퓨터 한 대에서만 돕니다. --scheduler 옵션을 "
-                "빼세요.",
-            )
-        )
     if not (stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
         request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_ROUNDS})
     game = game_for(request, stored.plan if stored else None)
@@ -140,8 +134,19 @@ def _train(training: Training, folder: Path, runner: Runner) -> None:
     (folder / CHECKPOINT).unlink(missing_ok=True)
 
 
+def _opponents_sample(training: Training, runner: Runner, stored: Sample) -> Sample:
+    """A training keeps no matches, so the user's opponent plays some to be known by when it is resumed."""
+    deals = training.deals("sample", min(training.plan.rounds, len(SAMPLED_ROUNDS)))
+    if not deals.own_files:
+        return {}
+    if check_sample(runner.play, deals, stored) is None:
+        tell(not_repeating(deals))
+    return stored or sample_of(runner.play, deals)
+
+
 def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, list[Json]]:
-    done, curve, memory = Checkpoint.read(folder)
+    done, curve, memory, sample = Checkpoint.read(folder)
+    sample = _opponents_sample(training, runner, sample)
     coach, saved = Coach(training, runner.workers, memory), time.monotonic()
     deals = training.deals("curve", _fresh_rounds(training) // _CURVE_POINTS)
     marks = {round(training.steps * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)}
@@ -161,7 +166,7 @@ def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, l
             if step in marks:
                 measure(step)
             if time.monotonic() > saved + _SAVING_SECONDS:
-                Checkpoint(step, curve, coach.memory()).save(folder)
+                Checkpoint(step, curve, coach.memory(), sample).save(folder)
                 saved = time.monotonic()
     return coach.weights(), curve
 

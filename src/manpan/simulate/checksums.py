@@ -1,0 +1,44 @@
+"""Checksums of a few matches' rows, which show whether the user's code still plays as it did."""
+
+import zlib
+from collections.abc import Mapping
+
+import numpy as np
+
+from manpan.engine.columns import TABLES
+from manpan.simulate.plan import Plan
+from manpan.stats.moments import Values
+
+Sample = dict[int, int]
+"""Checksums by match. Totals store them, so how they are worked out must not change."""
+SAMPLED_ROUNDS = range(2000)
+"""A sample has about so many rounds. Of a longer match it has the first."""
+
+
+def sample_size(plan: Plan) -> int:
+    """In matches."""
+    return max(len(SAMPLED_ROUNDS) // plan.match_rounds, 1)
+
+
+def sampled_columns(plan: Plan) -> dict[str, list[str]]:
+    return {table: sorted(plan.columns(table).keys() - plan.unstored(table).keys()) for table in TABLES[:-1]}
+
+
+class Checksums:
+    """The sink that makes a sample of its first matches."""
+
+    def __init__(self, plan: Plan, matches: range) -> None:
+        self._matches, self._columns = matches[: sample_size(plan)], sampled_columns(plan)
+        self._sums = {table: dict.fromkeys(self._matches, 0) for table in self._columns}
+
+    def take(self, table: str, columns: Mapping[str, Values]) -> None:
+        if table not in self._sums:
+            return
+        wanted = np.flatnonzero((columns["match"] < self._matches.stop) & (columns["round"] < SAMPLED_ROUNDS.stop))
+        rows = np.column_stack([columns[name][wanted] for name in self._columns[table]]).astype("<i8", order="C")
+        matches, starts = np.unique(columns["match"][wanted], return_index=True)
+        for match, of_match in zip(matches.tolist(), np.split(rows, starts)[1:], strict=True):
+            self._sums[table][match] = zlib.crc32(of_match.tobytes(), self._sums[table][match])
+
+    def result(self) -> Sample:
+        return {match: sum(sums[match] for sums in self._sums.values()) for match in self._matches}
