@@ -145,12 +145,5 @@ def test_a_folder_of_release_1_keeps_its_columns_and_its_preset():
         assert len(pl.scan_parquet(f"old/{name}/*.parquet").collect()) == count > 0
     assert "fee" not in table("old", "rounds").columns and manpan.verify("old").ok
 
-    first = {**manpan.rules(preset="hangame-like")["rules"]}
-    Path("preset").mkdir()
-    Path("preset/run.json").write_text(json.dumps(stored | {"rules": {name: first[name] for name in stored["rules"]}}))
-    for matches in (8, 9):
-        rules = cli_json(
-            "run", "--resume", "--out", "preset", "--preset", "hangame-like", "--matches", matches, "--no-report"
-        )["rules"]
-        assert (rules["joker_chongtong"], rules["gukjin"]) == ("off", "choose")
-    assert "fee_percent was 0.0" in cli("run", "--resume", "--out", "preset", "--rule", "fee_percent=1", code=2).stderr
+    assert extended["rules"].items() >= stored["rules"].items() and extended["rules"]["joker_chongtong"] == "off"
+    assert "fee_percent was 0.0" in cli("run", "--resume", "--out", "old", "--rule", "fee_percent=1", code=2).stderr

@@ -107,7 +107,7 @@ def test_a_python_opponent_is_learnt_against_and_its_failure_is_saved():
         ("--from heuristic", "learned player"),
         ("--from expert:mistakes=0.5", "dials"),
         ("--opponent greedy --any-rules", "one set of rules"),
-        ("--scheduler tcp://127.0.0.1:1", "one machine"),
+        ("--scheduler tcp://127.0.0.1:1", "No such option"),
     ],
 )
 def test_refusals(flags, cause):

@@ -11,6 +11,7 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import without
 from manpan.base.text import Text, command_line
+from manpan.replays.recheck import check_resumed
 from manpan.report.result import Result, reported_matches
 from manpan.report.run.figures import Headline
 from manpan.report.run.page import headline_alone, run_report
@@ -51,18 +52,17 @@ def conduct(request: Request) -> Result:
             resumable(path, "run"),
         ):
             reported = (stored.reported if stored else True) if request[NO_REPORT] is None else not request[NO_REPORT]
+            check_resumed(runner := Runner(workers), path, {"": (stored, plan)} if stored else {})
             folder = RunFolder(path, plan, stored.identity if stored else "", reported=reported, precision=precision)
             announce_seed(plan, path)
             prepare(folder)
             before = folder.played
-            summary = _play(
-                folder, Runner(workers), request[JOBS], stored.plan.matches if stored and stored.complete else 0
-            )
+            summary = _play(folder, runner, request[JOBS], stored.plan.matches if stored and stored.complete else 0)
             sizing = Sizing() if stored or precision else Sizing.of(request, plan)
             while size := sizing.next_size(summary.size, Headline(folder, summary).needs()):
                 folder.plan = replace(folder.plan, matches=size)
                 prepare(folder)
-                summary = _play(folder, Runner(workers), request[JOBS], 0)
+                summary = _play(folder, runner, request[JOBS], 0)
             if folder.played == before:
                 notice(_NARROW_ALREADY if folder.plan.matches < plan.matches else _FINISHED_ALREADY)
             covered, matches = reported_matches(path), folder.plan.matches
