@@ -53,7 +53,7 @@ FIRST_SEED = 1_000_000
 
 
 _NONE = Estimate(None, None, None, 0)
-SIZES = (3, 10, 30, 100, 300, 1000, 3000)
+SIZES = (5, 50, 300, 1000, 3000)
 """In matches."""
 
 
@@ -146,10 +146,10 @@ def figures(repeats: int) -> None:
     for title, plan, sizes in (
         ("Matgo, single rounds", sized(1), SIZES),
         ("Matgo, `expert`, single rounds", sized(1, players="expert"), SIZES[:-1]),
-        ("Matgo, matches of 100", sized(100), SIZES[:4]),
-        ("Matgo with a fee and a refill, matches of 10", sized(10, rules=room), SIZES[:5]),
+        ("Matgo, matches of 100", sized(100), SIZES[:2]),
+        ("Matgo with a fee and a refill, matches of 10", sized(10, rules=room), SIZES[:3]),
         ("Go-Stop, single rounds", sized(1, game="gostop"), SIZES),
-        ("Hoola, matches of 10", sized(10, game="hoola"), SIZES[:5]),
+        ("Hoola, matches of 10", sized(10, game="hoola"), SIZES[:3]),
     ):
         at_every_size(title, a_run(plan), sizes, repeats)
 
@@ -171,7 +171,7 @@ def changes(repeats: int) -> None:
         ("single rounds", sized(1), {"pibak_limit": 5}, SIZES),
         ("single rounds", sized(1), {"gobak_multiplier": 1}, SIZES),
         ("`expert`, single rounds", sized(1, players="expert"), {"three_ppeok_points": 0}, SIZES[:-1]),
-        ("matches of 20", sized(20), {"target_score": 3}, SIZES[:5]),
+        ("matches of 20", sized(20), {"target_score": 3}, SIZES[:3]),
     ):
         ((key, value),) = rules.items()
         at_every_size(f"`{key}={value}`, {title}", a_change(plan, rules), sizes, repeats)

@@ -151,3 +151,12 @@ def test_a_released_folder_keeps_its_rows_but_reports_no_secret():
 )
 def test_a_backslash_escapes_only_a_space_or_a_quote(command, words):
     assert split(command) == words == split(join(words))
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [("style=bold", "style=bold"), ("style=sk-41Zx", "style=<withheld>"), ("password=bold", "password=<withheld>")],
+)
+def test_a_plain_word_under_an_innocent_name_stays_in_the_label(given, shown):
+    write(Path("styled.py"), "def f(view, rng, style='', password=''):\n    return view.moves[0]")
+    assert parse_player(find_game("matgo"), f"styled.py:f:{given}").label == f"styled.py:f:{shown}"

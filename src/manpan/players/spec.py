@@ -22,7 +22,7 @@ from manpan.players.python import PythonFunction
 from manpan.players.strategy import Loaded
 from manpan.players.strategy_file import read_strategy_file
 from manpan.players.trust import check_trusted
-from manpan.players.withheld import WITHHELD, Withheld, without_values
+from manpan.players.withheld import WITHHELD, Withheld, may_be_secret, without_values
 
 DEFAULT_PLAYER = EXPERT
 _FILE = re.compile(r"(?P<file>.*?\.toml)(?P<rest>:.*)?", re.IGNORECASE | re.DOTALL)
@@ -178,8 +178,8 @@ def _adjusted(game: Game, player: Player, given: Mapping[str, object]) -> Player
 
 
 def withholding_text(player: Player, given: Mapping[str, Value]) -> Player:
-    """With any text among these parameters of the user's code moved to its secrets."""
-    texts = {key: value for key, value in given.items() if isinstance(value, str) and player.strategy.own_file}
+    """With those of these parameters of the user's code that may be secrets moved to `secrets`."""
+    texts = {key: value for key, value in given.items() if player.strategy.own_file and may_be_secret(key, value)}
     marks = dict.fromkeys(texts, WITHHELD)
     label, spec, shown_spec = (without_values(each, texts) for each in (player.label, player.spec, player.shown_spec))
     return replace(

@@ -1,6 +1,7 @@
 """What of a SPEC is kept from others: the words that may be secrets, and the folders of absolute paths.
 
-Nobody can tell which word is a secret, so a program's arguments and a function's text parameters all count as such.
+Nobody can tell which of a program's arguments is a secret, so all count as such. A function's parameters have names,
+which show that some of them are not.
 """
 
 import hashlib
@@ -15,10 +16,17 @@ from manpan.base.errors import InputError
 
 WITHHELD = "<withheld>"
 """It stands for such a word everywhere but in `Player.secrets`."""
+_PLAIN_WORD = re.compile(r"[a-z_가-힣]{0,15}")
+_SECRET_NAME = re.compile(r"key|token|secret|pass|pw|auth|cred|cookie|session|login|sig|비밀|암호", re.IGNORECASE)
 
 
 class Withheld(InputError):
     """A stored player cannot be played until it is named again."""
+
+
+def may_be_secret(name: str, value: object) -> bool:
+    """Of a parameter. Any text may be, except a short plain word under an innocent name, as in style=bold."""
+    return isinstance(value, str) and bool(_SECRET_NAME.search(name) or not _PLAIN_WORD.fullmatch(value))
 
 
 def without_folder(path: object) -> str:
