@@ -21,6 +21,11 @@ ROOT = Path(__file__).parent.parent
 TABLES = ("rounds", "seats", "decisions", "events")
 COMMAND = (sys.executable, "-m", "manpan")
 EVERY_GAME = list(GAMES)
+OF_INTERVALS = {
+    *("low", "high", "half_width", "p_value", "more_rounds_needed", "matches_needed", "extended_from"),
+    *("too_skewed", "unreliable", "thin", "clear", "winner", "verdict", "finding", "findings", "status"),
+    *("tied_with", "skill_tied_with", "skill_rank"),
+}
 
 
 def cli(*words, code=0):
@@ -163,3 +168,10 @@ def is_a_little_wider(estimate, textbook):
     """Whether an interval holds the textbook's, and allows for heavy tails without doubling."""
     low, high = textbook
     return estimate["low"] < low < high < estimate["high"] < estimate["low"] + 1.75 * (high - low)
+
+
+def without_intervals(data):
+    """Some JSON with only what does not depend on how intervals are made, or on how often a study was looked at."""
+    if isinstance(data, dict):
+        return {key: without_intervals(each) for key, each in data.items() if key not in OF_INTERVALS}
+    return list(map(without_intervals, data)) if isinstance(data, list) else data

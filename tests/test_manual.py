@@ -30,6 +30,7 @@ def text(page):
 def small_sizes(monkeypatch, without_charts):
     size = resolve._size
     monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
+    monkeypatch.setattr("manpan.studies.sizing._CAP_ROUNDS", 1)
     monkeypatch.setattr(retune, "_GENERATIONS", 1)
     monkeypatch.setattr(train, "_CHEAP_SECONDS", 0)
     for name in ("advise.study._DEFAULT_ROLLOUTS", "review.measure._SCREENING", "review.measure.PLAYOUTS"):
@@ -41,7 +42,7 @@ def small_sizes(monkeypatch, without_charts):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if re.search(r"^(manpan |import manpan)", text(page), re.MULTILINE)],
+    [page for page in PAGES if re.search(r"^(manpan (?!.*--scheduler)|import manpan)", text(page), re.MULTILINE)],
     ids=lambda page: page.name,
 )
 def test_commands_and_snippets(page, small_sizes):

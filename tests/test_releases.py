@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, TABLES, cli, cli_json, same_rows
+from helpers import OF_INTERVALS, ROOT, TABLES, cli, cli_json, same_rows
 
 import manpan
 
@@ -28,6 +28,8 @@ RUNS = [folder for folder, job in FOLDERS.items() if job.startswith("run ") and 
 NEW_DEFAULTS = {"lang='en'": "lang=None", "player='heuristic'": "player='expert'"}
 NEW_LABELS = {"exec:python program.py --level=3": "exec:python program.py"}
 DROPPED = {"train": ["--tables", "--scheduler"], **{name: ["--tables"] for name in ("tune", "go-chart", "stop-chart")}}
+NEW_LABELS = {"exec:python program.py --level=3": "exec:python program.py"}
+NEW_WITH_A_FEE = {"dealer_net": "dealer_net_after_fees"}
 UPGRADES = {
     ("release-1", "balance"): "--player heuristic --stronger heuristic",
     ("release-1", "tune"): "heuristic --opponent heuristic",
@@ -89,14 +91,14 @@ def leaves(value, path=()):
 
 
 def assert_keeps(was, now, may_differ=(), numbers=True):
-    """Sentences may be reworded, and an interval corrected. Every key stays, and every other number."""
-    now = dict(leaves(now))
+    """Sentences may be reworded, and intervals corrected with what follows from them. Every key stays."""
+    renamed, now = NEW_LABELS | (NEW_WITH_A_FEE if was.get("rules", {}).get("fee_percent") else {}), dict(leaves(now))
+    starts = {path[:length] for path in now for length in range(1, len(path) + 1)}
     for path, value in leaves(was):
-        if path[0] in ("findings", "format_version"):
-            continue
-        path = tuple(NEW_LABELS.get(key, key) for key in path)
-        assert path in now
-        if numbers and not isinstance(value, str) and not {"low", "high", "p_value", *may_differ} & set(path):
+        path = tuple(renamed.get(key, key) for key in path)
+        loose = [place for place, key in enumerate(path) if key in {*OF_INTERVALS, "format_version", *may_differ}]
+        assert (path[: loose[0] + 1] if loose else path) in starts
+        if numbers and not loose and not isinstance(value, str):
             assert now[path] == pytest.approx(value), path
 
 
@@ -110,14 +112,11 @@ def test_a_stored_folder_gives_its_figures(release, name, stored):
 @pytest.mark.slow
 @pytest.mark.parametrize(("release", "job"), PRINTED)
 def test_a_command_prints_what_it_did(release, job, stored):
-    # Searches and training use floating point, so the processor's BLAS kernel moves their results.
-    searched = job.startswith(("tune", "train"))
-    assert_keeps(
-        PRINTED[release, job],
-        cli_json(*upgraded(release, job)),
-        ["parts", "cpu_seconds_per_round"],
-        numbers=not searched,
-    )
+    # Searches and training use floating point, so the processor's BLAS kernel moves their results. So do intervals.
+    searched = job.startswith(("tune", "train")) or "--solve" in job
+    varying = ["fits", "fits_differ_in", "other_strategy_files", "differences", "solve"] if searched else []
+    now = cli_json(*upgraded(release, job))
+    assert_keeps(PRINTED[release, job], now, ["parts", "cpu_seconds_per_round", *varying], numbers=not searched)
 
 
 @pytest.mark.slow
@@ -126,7 +125,8 @@ def test_a_stored_seed_gives_the_same_rows_and_plays_on(release, name, stored):
     def same():
         if Path(name, "rounds").exists():
             return same_rows(name, "again")
-        return len({json.dumps(cli_json("report", folder)["metrics"]) for folder in (name, "again")}) == 1
+        was, now = (cli_json("report", folder)["metrics"] for folder in (name, "again"))
+        return all(each == now[key] for key, each in was.items() if key != "zero_rate")  # The stored total lacks it.
 
     shutil.copytree(name, "again", ignore=shutil.ignore_patterns(*TABLES, "receipts", "totals"))
     manpan.run(out="again", resume=True, run_code=True, no_report=True)
@@ -142,7 +142,15 @@ def test_a_stored_seed_gives_the_same_rows_and_plays_on(release, name, stored):
 def test_a_stored_study_is_extended_to_what_a_new_one_finds(release, kind, figures, stored):
     extended = cli_json(kind, "--resume", "--out", kind, "--matches", 9)
     cli_json(*upgraded(release, FOLDERS[release, kind]))
-    assert extended[figures] == cli_json(kind, "--resume", "--out", f"new-{kind}", "--matches", 9)[figures]
+    new = cli_json(kind, "--resume", "--out", f"new-{kind}", "--matches", 9)
+    for was, now in zip(extended[figures], new[figures], strict=True):
+        assert was["changes" if kind == "balance" else "edge"] == now["changes" if kind == "balance" else "edge"]
+        # A stored total has a newer figure only for the matches that were added.
+        whole = {path[:-1] for path, n in leaves(was) if path[-1] == "n" and n == 9}
+        found = dict(leaves(now))
+        assert whole and all(
+            found[path] == value for path, value in leaves(was) if path[:-1] in whole and path[-1] == "value"
+        )
 
 
 @pytest.mark.slow

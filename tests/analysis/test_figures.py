@@ -1,5 +1,6 @@
 """A report's figures, against the same worked out directly from the tables."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -190,3 +191,8 @@ def test_no_sum_overflows():
     unpaid = table("out", "rounds")["unpaid"].to_list()
     assert found["details"]["unpaid_per_round"]["value"] == sum(unpaid) / len(unpaid) and max(unpaid) ** 2 > 2**63
     assert_sound(found)
+
+
+def test_a_sentence_gives_the_interval_of_a_figure_that_is_hardly_known():
+    small, large = (quick_run(None, rounds=rounds, no_report=False).findings for rounds in (60, 20_000))
+    assert [bool(re.search(r"The dealer wins [\d.]+% \(", " ".join(each))) for each in (small, large)] == [True, False]

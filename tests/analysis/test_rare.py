@@ -44,6 +44,7 @@ def test_an_unseen_round_is_bounded_by_the_rounds_played():
 
 def test_odds_turn_the_interval_round():
     assert str(Odds(manpan.Estimate(0.001, 0.0005, 0.002, 9), Unit.SHARE)) == "1 in 1,000 (500 to 2,000)"
+    assert str(Odds(manpan.Estimate(0.5, 0.0, 1.0, 1), Unit.SHARE)) == "1 in 2 (1 to ?)"
     assert str(Odds(manpan.Estimate(0.0, 0.0, 0.0001, 9), Unit.SHARE)) == "not seen (rarer than 1 in 10,000)"
 
 

@@ -171,17 +171,13 @@ def test_the_built_in_players_play_for_it(player):
 @pytest.mark.slow
 @pytest.mark.usefixtures("without_charts")
 def test_a_rule_is_a_variant():
-    found = manpan.balance(
-        variants={NASTY: OWN}, target=["combination:비도리:rate>=5%"], rounds=3000, seed=1, out="out"
-    )
+    quick = {"players": "heuristic", "stronger": "heuristic", "rounds": 3000, "seed": 1}
+    found = manpan.balance(variants={NASTY: OWN}, target=["combination:비도리:rate>=5%"], out="out", **quick)
     (variant,) = found.data["variants"]
-    assert (
-        variant["details"]["combination:비도리:rate"]["value"]
-        == variant["detail_changes"]["combination:비도리:rate"]["value"]
-        > 0.05
-    )
-    assert (*found.data["baseline"]["targets"].values(), *variant["targets"].values()) == ("misses", "meets")
-    assert manpan.balance("out/variants.toml", rounds=3000, seed=1).data["variants"][0]["changes"] == variant["changes"]
+    assert variant["details"]["combination:비도리:rate"]["value"] > 0.05 and "“비도리”" in " ".join(found.findings)
+    assert variant["detail_changes"]["combination:비도리:rate"]["value"] is None
+    assert (*found.data["baseline"]["targets"].values(), *variant["targets"].values()) == ("undecided", "meets")
+    assert manpan.balance("out/variants.toml", **quick).data["variants"][0]["changes"] == variant["changes"]
     assert manpan.balance(out="out", resume=True).data["variants"] == found.data["variants"]
     assert "is a list" in cli("balance", "--vary", "baks=1,2", code=2).stderr
 

@@ -1,5 +1,7 @@
 """Quick checks that the ladder holds. The published figures come from larger runs of scripts/build_reports.py."""
 
+from types import SimpleNamespace
+
 import pytest
 from helpers import EVERY_GAME, ROOT
 
@@ -67,6 +69,6 @@ def test_search_finds_what_its_policy_misses():
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_shipped_files_are_the_players_that_robust_studies_use(game):
     found = find_game(game)
-    players = {name: styled_players(found)[name] for name in found.styles}
+    players = {name: styled_players(SimpleNamespace(game=found, labels=[]))[name] for name in found.styles}
     for name, player in {**players, "balanced": parse_player(found, "heuristic")}.items():
         assert parse_player(found, str(ROOT / "configs" / game / f"{name}.toml")).behaviour() == player.behaviour()

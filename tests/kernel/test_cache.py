@@ -48,7 +48,7 @@ def test_a_key_follows_the_compiled_code_alone(tmp_path):
     edits = {
         "a label": ("games/hwatu/rules.py", 'Text("', 'Text("Reworded: ', [False, False]),
         "a callee": ("games/hwatu/turn.py", " += 1", " += 2", [True, False]),
-        "a record": ("engine/state.py", "array(95)", "array(96)", [True, True]),
+        "a record": ("engine/state.py", "array(MOST_MOVES)", "array(MOST_MOVES + 1)", [True, True]),
         "a constant": ("engine/state.py", "MOST_SEATS = ", "MOST_SEATS = 1 + ", [True, True]),
     }
     for name, (*edit, changed) in edits.items():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EVERY_GAME, ROOT, cli, cli_json, dealt, quick_run, same_rows, write
+from helpers import EVERY_GAME, ROOT, cli, cli_json, dealt, quick_run, same_rows, without_intervals, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -117,7 +117,8 @@ def test_a_study_keeps_one_copy_and_goes_on_with_it(monkeypatch):
     assert len(list(Path("part").rglob("*.npz"))) == 1
     better = other_weights()
     monkeypatch.setattr(Weights, "shipped", lambda game: better)
-    assert manpan.compare(["expert", "greedy"], rounds=200, out="part", resume=True).data["pairs"] == whole
+    extended = manpan.compare(["expert", "greedy"], rounds=200, out="part", resume=True).data["pairs"]
+    assert without_intervals(extended) == without_intervals(whole)
     assert manpan.verify("part").ok
 
 

@@ -144,3 +144,15 @@ def test_a_worker_must_play_what_the_client_does(kind, change, said):
     with pytest.raises(manpan.InputError, match=said):
         failed.hold(Halt())
     close_idle_programs()
+
+
+@pytest.mark.parametrize("kept", [{"tables": "none"}, {"events": "none"}])
+def test_a_replay_never_shows_a_round_that_was_not_played(kept):
+    source = """
+    import itertools
+    calls = itertools.count()
+    def f(view, rng):
+        return view.moves[next(calls) % len(view.moves)]
+    """
+    quick_run("out", players=f"{write(Path('counting.py'), source)}:f", rounds=20, jobs=1, **kept)
+    assert "does not repeat" in cli("replay", "out", "--match", 3, "--run-code", code=2).stderr

@@ -78,5 +78,6 @@ def test_a_stored_run_opens_and_its_seed_gives_the_same_rows(folder):
         assert same_rows("stored", "again")
     else:  # Its sums are all that it has, so they must still mean the same.
         again = manpan.write_report("again").data
-        assert figures["metrics"] == again["metrics"] and figures["points"] == again["points"]
-        assert all(estimate == again["details"][name] for name, estimate in figures["details"].items() if estimate["n"])
+        kept = {name: each for name, each in (figures["metrics"] | figures["details"]).items() if each["n"]}
+        assert len(kept) > 40 and figures["points"] == again["points"]
+        assert all(each["value"] == (again["metrics"] | again["details"])[name]["value"] for name, each in kept.items())

@@ -45,8 +45,8 @@ JOBS = {
 }
 IN_ENGLISH_TOO = JOBS if os.environ.get("MANPAN_EVERY_PAGE") else {"matgo", "go-chart", "ask", "advise"}
 """Drawing is slow, and a Korean page has the same layout and more to go wrong."""
-# Names that users type stay as they are typed, in any language.
-TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+", re.DOTALL)
+# Names that users type stay as they are typed, in any language, as does the hash of a player's weights.
+TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+|[0-9a-f]{12}", re.DOTALL)
 
 
 @pytest.fixture(

@@ -127,9 +127,9 @@ def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, m
     monkeypatch.setattr("manpan.studies.balance.design._SKILL_MATCHES", 10)
     monkeypatch.setattr(measuring, "ROUNDS_IN_MEMORY", 300)
     kind, *_ = words = [*shlex.split(study), "--seed", 1, "--match-rounds", 2, "--matches"]
-    cli(*words, 600, "--out", "all")
-    cli(*words, 100, "--out", "none", "--tables", "none")
-    cli(kind, "--resume", "--out", "none", "--matches", 600)
+    for tables in ("all", "none"):
+        cli(*words, 100, "--out", tables, "--tables", tables, "--no-report")
+        getattr(manpan, kind)(out=tables, resume=True, matches=600, no_report=False)
     found = manpan.write_report("none")
     assert figures(found) == figures(manpan.write_report("all"))
     assert not list(Path("none").rglob("*.parquet"))

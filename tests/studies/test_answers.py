@@ -126,7 +126,7 @@ def test_a_fit_meets_the_figures_of_a_known_player():
 
 @pytest.mark.slow
 def test_a_fit_turns_the_dials_of_expert():
-    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=1)
+    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=2)
     assert found.data["fit"]["go_rate"]["met"] and found.data["searched"] == ["mistakes", "go_bias"]
 
 

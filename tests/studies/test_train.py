@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, write
+from helpers import EVERY_GAME, cli, cli_json, quick_run, without_intervals, write
 
 import manpan
 from manpan.games.registry import find_game
@@ -128,9 +128,11 @@ def test_retuning_trains_the_baseline_equally_and_with_several_seeds():
     assert manpan.verify("out").ok and manpan.balance(out="out", resume=True).data == found.data
 
 
-def test_a_robust_study_adds_the_expert():
-    (variant,) = manpan.balance(vary={"bombs": [False]}, robust=True, rounds=300, seed=1).data["variants"]
-    assert list(variant["changes_with"]) == ["cautious", "bold", "expert"] and variant["training_spread"] == {}
+def test_a_robust_study_lists_every_player_and_plays_its_own_once():
+    (variant,) = manpan.balance(vary={"bombs": [False]}, robust=True, rounds=300, seed=1, out="out").data["variants"]
+    assert list(variant["changes_with"]) == ["expert", "cautious", "bold", "heuristic"]
+    assert variant["changes_with"]["expert"] == variant["changes"] and not Path("out/arms/baseline-expert").exists()
+    assert variant["training_spread"] == {}
 
 
 def width(estimate):
@@ -155,7 +157,9 @@ def test_luck_follows_any_play_under_any_preset_and_a_comparison_extends(game):
         whole = manpan.compare(["random", "greedy", "greedy"], matches=12, **options).data["pairs"]
         assert whole[0]["edge"] != whole[0]["plain_edge"] and whole[-1]["edge"]["value"] == 0
     manpan.compare(["random", "greedy", "greedy"], matches=5, out="out", **options)
-    assert manpan.compare(out="out", resume=True, matches=12).data["pairs"] == whole
+    assert without_intervals(manpan.compare(out="out", resume=True, matches=12).data["pairs"]) == without_intervals(
+        whole
+    )
     assert json.loads(Path("out/run.json").read_text())["events"] == "all"
 
 

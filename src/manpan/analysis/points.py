@@ -93,11 +93,12 @@ class Points:
         return measure.interval(self.fit(measure), z)
 
     def change(self, measure: Measure, baseline: "Points", in_the_mean: Fit) -> Fit:
-        """The same rounds that move the mean points move these, so it takes its skew from the change in those."""
+        """The same rounds that move the mean points move these, though perhaps in the other direction."""
         moments = self._distribution.paired(
             self._ratio(measure), baseline._distribution, baseline._ratio(measure), self._across
         )
         fit = ratios.change(replace(moments, differing=moments.active)).like(in_the_mean)
+        fit = fit.leaning_either_way(max(fit.skews))
         if measure is SPREAD:
             return fit
         top = min(each.histogram.quantile(0.99) or 0 for each in (self, baseline))

@@ -179,7 +179,7 @@ def _adjusted(game: Game, player: Player, given: Mapping[str, object]) -> Player
 
 def withholding_text(player: Player, given: Mapping[str, Value]) -> Player:
     """With those of these parameters of the user's code that may be secrets moved to `secrets`."""
-    texts = {key: value for key, value in given.items() if player.strategy.own_file and may_be_secret(key, value)}
+    texts = {key: str(value) for key, value in given.items() if player.strategy.own_file and may_be_secret(key, value)}
     marks = dict.fromkeys(texts, WITHHELD)
     label, spec, shown_spec = (without_values(each, texts) for each in (player.label, player.spec, player.shown_spec))
     return replace(

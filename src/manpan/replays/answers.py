@@ -57,7 +57,7 @@ def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterat
     plan = folder.plan
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     rest = matches[len(logged) :]
-    again = with_events(plan, rest, run_code) if rest else plan
+    again = with_events(folder, rest, run_code) if rest else plan
     for wave in cut(logged, _WAVE_ROUNDS // plan.match_rounds):
         yield [Block.of_folder(folder, span) for span in cut(wave, _BLOCK_ROUNDS // plan.match_rounds)]
     for wave in cut(rest, _WAVE_ROUNDS // plan.match_rounds):

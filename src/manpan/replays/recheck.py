@@ -1,6 +1,5 @@
 """Playing stored matches again with the user's code, so that one folder never holds the play of two strategies."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,16 +7,12 @@ from pathlib import Path
 from manpan.analysis.notables import biggest_rounds
 from manpan.base import limits
 from manpan.base.disk import files_in
-from manpan.base.errors import InputError
 from manpan.base.progress import without_bar
-from manpan.engine.state import NOBODY
-from manpan.replays.stored import played_again
-from manpan.simulate.checksums import Checksums, Sample, sample_size, sampled_columns
+from manpan.replays.stored import played_again, stored_sample
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.samples import changed, check_sample, not_repeating, repeats, tell
 from manpan.store.folder import RunFolder
-from manpan.store.tables import read_batch
 from manpan.store.total import TOTALS, Total
 
 Resumed = tuple[RunFolder, Plan]
@@ -35,28 +30,10 @@ def gives_points(plan: Plan, match: int, index: int, points: int) -> bool:
     return block.table("rounds").select("round", "points").tail(1).collect().row(0) == (index, points)
 
 
-def _sample_of_tables(folder: RunFolder) -> Sample:
-    """Of its first matches that are not damaged."""
-    plan, sample = folder.plan, Sample()
-    for receipt in folder.receipts:
-        if not (matches := receipt.span[: sample_size(plan) - len(sample)]):
-            break
-        if folder.receipt_file(receipt.first).with_suffix(".rejected").exists():
-            continue
-        with contextlib.suppress(InputError):
-            sink = Checksums(plan, matches)
-            for table, rows in read_batch(folder, matches, sampled_columns(plan)).tables.items():
-                sink.take(
-                    table, {each.name: each.to_physical().cast(int).fill_null(NOBODY).to_numpy() for each in rows}
-                )
-            sample |= sink.result()
-    return sample
-
-
 def _check_arm(runner: Runner, name: str, arm: Resumed, totals: Sequence[Total], share: float) -> int | None:
     """Return how many matches agree, or None if its play does not repeat."""
     folder, plan = arm
-    sample = _sample_of_tables(folder) | folder.total.samples.get("", {})
+    sample = stored_sample(folder)
     for total in totals:
         sample |= total.samples.get(name, {})
     if sample:

@@ -1,5 +1,6 @@
 """A run's matches as scenarios: from their events if they were logged, else played again from the seed."""
 
+import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
@@ -23,16 +24,20 @@ from manpan.players.program import forget_programs
 from manpan.players.spec import code_behind, parse_player
 from manpan.players.trust import trusting
 from manpan.replays.scenario import read_scenarios
+from manpan.simulate.checksums import Checksums, Sample, sample_size, sampled_columns
 from manpan.simulate.options import PLAYERS
 from manpan.simulate.plan import EVERY_ROUND, Plan, player_differences, refuse_differences
 from manpan.simulate.runner import Runner
+from manpan.simulate.samples import check_sample, repeats
 from manpan.simulate.shard import Work, into
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
 from manpan.store.shard_files import ParquetSink
-from manpan.store.tables import Block, reading
+from manpan.store.tables import Block, read_batch, reading
 
 Log = list[Entry]
+_QUICK = 0.1
+"""The share of the usual time that a replay spends on checking a strategy."""
 Source = str | Path | Mapping[str, object]
 """A scenario, a file of them, or a run folder."""
 
@@ -138,7 +143,7 @@ def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: ra
     with reading(folder):
         found = logged_matches(folder, logged, rounds) if logged else []
     if rest := matches[len(logged) :]:
-        for block in played_again(with_events(plan, rest, run_code), rest, rounds):
+        for block in played_again(with_events(folder, rest, run_code), rest, rounds):
             found += _matches_in(replace(block, rounds=rounds))
     return found
 
@@ -147,16 +152,51 @@ def block_of(folder: RunFolder, match: range, run_code: bool, rounds: range) -> 
     """One match's rows, at least up to the end of `rounds`."""
     if folder.plan.tables:
         return Block.of_folder(folder, match)
-    (block,) = played_again(with_events(folder.plan, match, run_code), match, rounds)
+    (block,) = played_again(with_events(folder, match, run_code), match, rounds)
     return block
 
 
-def with_events(plan: Plan, matches: range, run_code: bool) -> Plan:
-    """The plan that plays these unlogged matches again."""
+def stored_sample(folder: RunFolder) -> Sample:
+    """Of its first matches that are not damaged, from its tables or its total."""
+    plan, sample = folder.plan, Sample()
+    for receipt in folder.receipts:
+        if not (matches := receipt.span[: sample_size(plan) - len(sample)]):
+            break
+        if folder.receipt_file(receipt.first).with_suffix(".rejected").exists():
+            continue
+        with contextlib.suppress(InputError):
+            sink = Checksums(plan, matches)
+            for table, rows in read_batch(folder, matches, sampled_columns(plan)).tables.items():
+                sink.take(
+                    table, {each.name: each.to_physical().cast(int).fill_null(NOBODY).to_numpy() for each in rows}
+                )
+            sample |= sink.result()
+    return sample | folder.total.samples.get("", {})
+
+
+def with_events(folder: RunFolder, matches: range, run_code: bool) -> Plan:
+    """The plan that plays these unlogged matches again, as they were played the first time."""
     with located(
         Text("Match {match} has no events", "{match}번 매치에는 이벤트가 없습니다").filled(match=matches.start)
     ):
-        return replace(playable_again(plan, run_code), events=None)
+        plan = playable_again(folder.plan, run_code)
+        if plan.own_files:
+            _check_replayable(plan, stored_sample(folder), matches.start)
+        return replace(plan, events=None)
+
+
+def _check_replayable(plan: Plan, sample: Sample, match: int) -> None:
+    with Workers() as workers:
+        play = Runner(workers).play
+        if check_sample(play, plan, sample, _QUICK) is None or not repeats(play, plan, [match]):
+            raise InputError(
+                Text(
+                    "The play of its strategy does not repeat, so playing it again would show other rounds. Start a "
+                    "run with events, or have the strategy take all chance from the dice that it is given.",
+                    "전략이 칠 때마다 결과가 달라서, 다시 치면 다른 판이 나옵니다. 이벤트를 남기도록 새로 실행하거나, "
+                    "전략이 주어진 난수만 쓰게 하세요.",
+                )
+            )
 
 
 def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:

@@ -28,7 +28,7 @@ _AXES = {
     Unit.TIMES: Text("times", "번"),
 }
 _PERCENTAGE_POINTS = Text(" percentage points", "%p")
-_TITLES = 10
+_TITLES, _VAGUE_SHARE = 10, 0.05
 NO_CASES = Text("no cases", "해당 없음")
 _SCALES = {
     "en": {1e12: "T", 1e9: "B", 1e6: "M", 1e3: "k"},
@@ -139,6 +139,15 @@ class Amount:
         return "".join(self.rounded)
 
     @property
+    def telling(self) -> str:
+        """For a sentence, with its interval if that is too wide for the bare number to stand."""
+        value, (low, high) = self.estimate.value, self.estimate.ends
+        if value is None:
+            return self.brief
+        leeway = _VAGUE_SHARE if self.unit in PERCENTAGES else abs(value) / 2
+        return str(self) if max(value - low, high - value) > leeway else self.brief
+
+    @property
     def is_zero(self) -> bool:
         return not self.estimate.value
 
@@ -176,6 +185,8 @@ class Odds(Amount):
         return _ONE_IN(n="N")
 
     def _number(self, number: float, sign: bool = False, most_digits: int = 3) -> str:
+        if math.isnan(number):
+            return "?"
         return compact(number, most_digits) if number >= 1e6 else plain(float(f"{number:.{most_digits}g}"))
 
     @property

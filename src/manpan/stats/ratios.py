@@ -49,8 +49,8 @@ class Fit:
         return replace(self, skews=(skew, skew))
 
     def like(self, other: "Fit") -> Self:
-        """For a figure that the same rounds move as move the other, though perhaps not in the same direction."""
-        return self.resting_on(other.support).leaning_either_way(max(other.skews))
+        """For a figure that the same rounds move as move the other."""
+        return replace(self.resting_on(other.support), skews=other.skews)
 
     @property
     def is_bounded(self) -> bool:

@@ -111,7 +111,7 @@ def _players(figures: Figures) -> list[str]:
 def _told(sentences: Iterable[Text], amounts: Mapping[str, Amount], **words: object) -> list[str]:
     """Those of the sentences whose figures all have a value."""
     absent = [f"{{{name}}}" for name, amount in amounts.items() if amount.off or amount.estimate.value is None]
-    known = {name: amount.brief for name, amount in amounts.items()}
+    known = {name: amount.telling for name, amount in amounts.items()}
     return [each(**known, **words) for each in sentences if not any(name in each.en for name in absent)]
 
 
@@ -139,10 +139,10 @@ _COMMON = (
         "보통 {median}으로 나고, 상위 1%의 판이 전체 점수의 {top}를 차지합니다.",
     ),
     Text(
-        "The dealer wins {dealer_win_rate} of the time, against a fair {even:.0%}, and gains {dealer_net} a round by "
-        "dealing.",
-        "선의 승률은 {dealer_win_rate}(공평하면 {even:.0%})이고, 선이라서 생기는 판당 손익은 {dealer_net}입니다.",
+        "The dealer wins {dealer_win_rate} of the time, against a fair {even:.0%}.",
+        "선의 승률은 {dealer_win_rate}입니다(공평하면 {even:.0%}).",
     ),
+    Text("Dealing is worth {dealer_net} a round.", "선이라서 생기는 판당 손익은 {dealer_net}입니다."),
     Text("A round moves {money_per_round}.", "한 판에 오가는 돈은 {money_per_round}입니다."),
 )
 _BUST = Text(

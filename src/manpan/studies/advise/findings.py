@@ -52,9 +52,10 @@ def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Call
     method = Text(
         "Each move was played out {rollouts:,} times by {player} in every seat, "
         "with the unseen cards dealt afresh (seed {seed}). "
-        "The intervals cover that sampling alone.",
+        "The intervals cover that sampling alone. Telling moves apart takes more, to allow for comparing every pair.",
         "안 보이는 패를 매번 새로 채우고(시드 {seed}) 모든 자리를 {player} 전략으로 쳐서 수마다 "
-        "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다.",
+        "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다. 우열은 모든 짝을 비교하는 것을 감안해 더 "
+        "엄격하게 가립니다.",
     )
     findings = [
         best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1].brief),

@@ -115,7 +115,7 @@ class Findings:
 
     def cautions(self) -> list[str]:
         played = self.question.folder.played  # A group's own n counts only the matches that have it.
-        return more_play({each.label: replace(each.amount.estimate, n=played) for each in self.groups})
+        return more_play({self.named(each): replace(each.amount.estimate, n=played) for each in self.groups})
 
     def to_json(self) -> Json:
         question, folder = self.question, self.question.folder

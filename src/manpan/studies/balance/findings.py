@@ -143,12 +143,12 @@ class Findings(Figures):
 
     def _own_rules(self) -> list[str]:
         """How often a variant's own listed rules come up. The baseline does not measure those."""
-        text = Text("With {name}: {title} is {value}.", "{name}: {title} {value}.")
+        text = Text("With {name}: {title} is {value}.", "{name}: {title} 값은 {value}입니다.")
         new = (
             (name, key)
             for name in self.order
             for key in self.main[name].measures
-            if key.endswith(":rate") and key not in self.main[BASELINE].measures
+            if key.endswith(":rate") and key not in (*self.main[BASELINE].measures, "mission:unconditional:rate")
         )
         return [
             text(name=self.label(name), title=self.measures[key].title, value=self.amount(name, key).brief)

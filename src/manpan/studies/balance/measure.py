@@ -184,7 +184,8 @@ class Effects:
 
     def change(self, name: str) -> Estimate:
         """From the baseline. A figure that either arm does not measure has none."""
-        return self.changes.get(name, _UNMEASURED).estimate(self._z)
+        found = self.changes.get(name, _UNMEASURED).estimate(self._z)
+        return found.within(-1.0, 1.0) if name in self.measures and self.measures[name].unit is Unit.SHARE else found
 
     def estimate(self, name: str, player: int | None = None) -> Estimate:
         if name in SHAPES:

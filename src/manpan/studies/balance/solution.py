@@ -27,6 +27,10 @@ class Solution:
     def _is_unconfirmed(self) -> bool:
         return self._solved["status"] != "none" and not self._solved["confirmed"]
 
+    @property
+    def _has_unbounded(self) -> bool:
+        return any(Estimate(**each["got"]).is_open for row in self._solved["tried"] for each in row["targets"].values())
+
     def _amount(self, row: Json, target: Target) -> Amount:
         measure = self._measures[target.metric]
         return Amount(Estimate(**row["targets"][str(target)]["got"]), measure.unit)
@@ -47,6 +51,7 @@ class Solution:
             ),
             "figures": self._figures(next(row for row in solved["tried"] if row["value"] == solved["value"])),
             "size": size_in_words(plan, solved["matches"]),
+            "unsure": Text(", though some have no interval", "(일부는 구간 없음)") if self._has_unbounded else "",
         }
         answers = {
             "found": Text(
@@ -54,9 +59,9 @@ class Solution:
                 "답은 {key}={value}입니다. 목표({targets})를 충족하면서 경계에 가장 가까운 값입니다.",
             ),
             "every": Text(
-                "Every value tried of {key}, from {span}, meets {targets}. {value} comes nearest to missing; "
+                "Every value tried of {key}, from {span}, meets {targets}{unsure}. {value} comes nearest to missing; "
                 "widen the range to find the boundary.",
-                "{key}: {span} 범위에서 시험한 모든 값이 목표({targets})를 충족합니다. "
+                "{key}: {span} 범위에서 시험한 모든 값이 목표({targets})를 충족합니다{unsure}. "
                 "가장 아슬아슬한 값은 {value}입니다. "
                 "경계를 찾으려면 범위를 넓히세요.",
             ),
@@ -70,11 +75,19 @@ class Solution:
         }
         unconfirmed = Text(
             "No value of {key} is confirmed to meet {targets}. The best candidate, {value}, met it in the search, "
-            "but not clearly on fresh seeds. Play more matches to settle it.",
+            "but not clearly on fresh seeds. To settle it, solve again with more matches.",
             "{key}: 목표({targets})를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
-            "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 보세요.",
+            "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 새로 찾아보세요.",
         )
-        meeting = Text("In {size}, these values met it: {meeting}.", "{size}에서 목표를 충족한 값: {meeting}.")
+        meeting = Text(
+            "In {size}, these values met it{unsure}: {meeting}.", "{size}에서 목표를 충족한 값{unsure}: {meeting}."
+        )
+        not_repeated = Text(
+            "The search had {size}, and the later matches only measure its value again. For a value nearer the "
+            "boundary, solve again with more matches in a new folder.",
+            "탐색은 {size}에서 했고, 그 뒤의 매치는 찾은 값을 다시 잴 뿐입니다. 경계에 더 가까운 값은 새 폴더에서 매치 "
+            "수를 늘려 찾으세요.",
+        )
         turning = Text(
             "The response of {names} to {key} is not monotone: it both rises and falls. "
             "There may be other boundaries between the values tried, so look at the chart.",
@@ -85,6 +98,7 @@ class Solution:
             (unconfirmed if self._is_unconfirmed else answers[solved["status"]])(**words),
             *when(solved["status"] == "found", meeting(**words)),
             *map(self._check, solved["fresh"]),
+            *when(plan.matches > solved["matches"], not_repeated(**words)),
             *when(solved["not_monotone"], turning(names=", ".join(solved["not_monotone"]), **words)),
         ]
 

@@ -119,7 +119,9 @@ class _Search:
         )
 
     def _met(self, place: int, caution: int) -> list[bool]:
-        return [_verdict(*pair, caution) == "meets" for pair in zip(self._targets, self.tried[place], strict=True)]
+        """A figure without an interval steers the search by its value, since a lack of play is no boundary."""
+        found = (replace(each, low=each.value, high=each.value) if each.is_open else each for each in self.tried[place])
+        return [_verdict(*pair, caution) == "meets" for pair in zip(self._targets, found, strict=True)]
 
     def _is_open(self, low: int, high: int, caution: int) -> bool:
         """Whether a boundary may lie between two neighbours: each target is met at one of them, but not all at both."""

@@ -16,7 +16,7 @@ from manpan.stats.estimate import Estimate
 _TARGET = re.compile(r"(?P<figure>.*[^\s<>=])\s*(?P<sign><=|>=|<|>|≤|≥)\s*(?P<bound>[^<>=≤≥]+)")
 VERDICTS = {
     "meets": Text("meets it", "충족"),
-    "misses": Text("misses it", "미달"),
+    "misses": Text("misses it", "미충족"),
     "undecided": Text("undecided", "판정 불가"),
 }
 

@@ -11,7 +11,7 @@ from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
-from manpan.studies.fit.measure import STARTS, TOLERANCE
+from manpan.studies.fit.measure import STARTS, TOLERANCE, is_clear
 
 KIND = "tune"
 _QUITE_DIFFERENT = 0.1
@@ -38,6 +38,12 @@ class Findings:
     def target(self, name: str) -> str:
         return Amount.exactly(self.data["fit"][name]["target"], self.measures[name].unit)
 
+    def verdict(self, name: str) -> str:
+        wanted, got = self.data["fit"][name], self.fits[0][name].estimate
+        return (
+            "met" if wanted["met"] else "missed" if got.value is None or is_clear(wanted["target"], got) else "unclear"
+        )
+
     def disagreements(self) -> dict[str, tuple[int, int]]:
         """The other figures in which players that fit are far apart, the furthest first, with the two that are."""
         found = {}
@@ -61,8 +67,7 @@ class Findings:
             "{name}={target} 목표는 확인되지 않았습니다. 가장 가까이 맞춘 값은 {got}이며, 판 수가 적어 더는 알 수 "
             "없습니다.",
         )
-        (low, high), wanted = self.fits[0][name].estimate.ends, self.data["fit"][name]
-        text = met if wanted["met"] else unclear if low <= wanted["target"] <= high else missed
+        text = {"met": met, "missed": missed, "unclear": unclear}[self.verdict(name)]
         return text(name=name, got=self.fits[0][name].brief, target=self.target(name), starts=STARTS)
 
     def _others(self, folder: Path) -> list[str]:

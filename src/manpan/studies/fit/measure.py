@@ -21,8 +21,8 @@ from manpan.stats.moments import Values
 from manpan.studies.figures import measured
 from manpan.studies.space import Space
 
-TOLERANCE, _WIDEST = 0.02, 0.1
-"""Shares of the target."""
+TOLERANCE, _VAGUE = 0.02, 0.15
+"""Shares of the target: how far a figure may be from it, and a margin that is too wide to tell."""
 STARTS = 3
 LARGE = 5
 """How many times a candidate's deals the last steps get."""
@@ -36,15 +36,22 @@ _CLOSE, _PROGRESS = 0.3, 0.9
 """In tolerances; and the share of the misfit that a step must get below."""
 
 
+def _margin(got: Estimate) -> float:
+    """On the shorter side, which heavy tails do not stretch."""
+    return min(abs(end - (got.value or 0)) for end in got.ends)
+
+
+def is_clear(target: float, got: Estimate) -> bool:
+    """Whether the figure is known well enough to call it met or missed."""
+    return _margin(got) < (_VAGUE * max(abs(target), abs(got.value or 0)) if target else math.inf)
+
+
 def tolerance(target: float, got: Estimate) -> float:
-    """TOLERANCE of the target, and the figure's own margin. A wide margin must not make a distant figure a fit."""
-    margin = min(abs(end - (got.value or 0)) for end in got.ends)
-    most = (_WIDEST - TOLERANCE) * abs(target) or math.inf
-    return TOLERANCE * abs(target) + (min(margin, most) if math.isfinite(margin) else 0)
+    return TOLERANCE * abs(target) + (_margin(got) if is_clear(target, got) else 0)
 
 
 def is_met(target: float, got: Estimate) -> bool:
-    return got.value is not None and abs(got.value - target) <= tolerance(target, got)
+    return got.value is not None and is_clear(target, got) and abs(got.value - target) <= tolerance(target, got)
 
 
 @dataclass(frozen=True)

@@ -37,10 +37,14 @@ def _gaps(found: Findings) -> list[Picture]:
 
 def publish_fit(found: Findings, folder: Path) -> Result:
     data, plan, game, start = found.data, found.plan, found.plan.game, found.start
-    verdicts = {True: Text("met", "충족"), False: Text("out of reach", "닿지 못함")}
+    verdicts = {
+        "met": Text("met", "충족"),
+        "missed": Text("out of reach", "닿지 못함"),
+        "unclear": Text("not confirmed", "확인되지 않음"),
+    }
     rows = [
-        (name, found.target(name), found.before[name], found.fits[0][name], verdicts[each["met"]])
-        for name, each in data["fit"].items()
+        (name, found.target(name), found.before[name], found.fits[0][name], verdicts[found.verdict(name)])
+        for name in data["fit"]
     ]
     head = (FIGURE, Text("Target", "목표"), _BEFORE, _AFTER, Text("Result", "결과"))
     results = Table("fit", Text("On fresh deals", "새 패에서의 수치"), head, rows)

@@ -1,12 +1,14 @@
 """What a review found, in sentences, as JSON and as a page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
 from manpan.engine.measures import Unit
 from manpan.engine.notation import split_move
+from manpan.players.spec import parse_player
 from manpan.report import pictures
 from manpan.report.about import subtitle
 from manpan.report.document import Cards, Command, Document, Section, Table, Tile, when
@@ -31,7 +33,10 @@ class Findings:
         self._folder, self._plan, self._matches, self._losses = folder, folder.plan, matches, losses
         self._questions, self._kinds = folder.plan.game.names["question"], folder.plan.game.notation.REVIEWED_KINDS
         self._decisions, self._worst = [each for each, _ in worst], [self._decision(*pair) for pair in worst]
-        self._said = folder.plan.game.said
+        self._said, plan = folder.plan.game.said, folder.plan
+        judge = parse_player(plan.game, EXPERT).behaviour()
+        alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge)
+        self._judges = {plan.labels.index(each.label) for each in alike}
 
     def _under(self, key: Key, length: int) -> list[Key]:
         """The keys of this length that begin with `key`, costliest first."""
@@ -42,11 +47,15 @@ class Findings:
         return [key for key in self._under(strategy, 4) if self._losses.mistakes[key]]
 
     def _amount(self, key: Key) -> Amount:
-        return Amount(self._losses.loss(key), Unit.POINTS)
+        return Amount(self._losses.loss(key, key[0] in self._judges), Unit.POINTS)
 
     def _figures(self, key: Key) -> Json:
         losses = self._losses
-        return {"loss": losses.loss(key).to_json(), "choices": losses.choices[key], "mistakes": losses.mistakes[key]}
+        return {
+            "loss": self._amount(key).estimate.to_json(),
+            "choices": losses.choices[key],
+            "mistakes": losses.mistakes[key],
+        }
 
     def _decision(self, decision: Decision, checked: Estimate) -> Json:
         plan, position = self._plan, decision.position(self._plan)

@@ -65,11 +65,12 @@ class Losses:
         self.candidates = _largest([*self.candidates, *other.candidates], WORST * _CANDIDATES)
         self.rounds += other.rounds
 
-    def loss(self, key: Key) -> Estimate:
-        """In points a round."""
+    def loss(self, key: Key, is_judge: bool = False) -> Estimate:
+        """In points a round. The judge itself loses exactly nothing."""
         whole, part = self.sums[key[:1]], self.sums[key]
         own = {columns: value for columns, value in part.sums.items() if 0 in columns}
-        return ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero)).estimate()
+        fit = ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero))
+        return replace(fit, exact=is_judge and not fit.value).estimate()
 
 
 def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
