@@ -14,7 +14,10 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 import manpan
+from manpan.engine.measures import Unit
 from manpan.games.registry import GAMES, find_game
+from manpan.report import pictures
+from manpan.report.numbers import Amount
 
 pytestmark = pytest.mark.slow
 
@@ -183,3 +186,10 @@ def test_what_the_rules_switch_off_is_left_out_but_keeps_its_key():
     page = result.report.with_name("report.md").read_text(encoding="utf-8").partition("## How this was made")[0]
     assert "Shake" in page and not re.search("Bomb|Push rate|in a row|The house's take", page)
     assert result.data["details"]["bomb_per_round"]["value"] == 0
+
+
+def test_a_mark_without_an_interval_does_not_look_exact():
+    line = {name: Amount(manpan.Estimate(5, low, 9, 9), Unit.WON) for name, low in (("bounded", 1), ("open", None))}
+    (picture,) = pictures.rows("name", "title", {"": line}, "won")
+    picture.draw(figure := Figure())
+    assert [each.get_ydata()[0] for each in figure.axes[0].lines if each.get_linestyle() == ":"] == [1]

@@ -79,7 +79,7 @@ def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
         change = variant["changes"]["mean_points"]
         assert (change["low"], change["high"]) == (None, None) and "mean_points" in variant["unreliable"]
         assert variant["changes"]["dealer_win_rate"]["low"] < 0 < variant["changes"]["dealer_win_rate"]["high"]
-    assert f"needs about {rare['matches_needed']:,} matches" in rare["finding"]
+    assert f"needs about {rare['matches_needed']:,} matches" in rare["finding"] and "over 45,000" in gobak["finding"]
 
 
 def test_without_a_size_it_plays_on_until_a_rare_rule_has_an_interval(monkeypatch):

@@ -142,7 +142,7 @@ class Amount:
     def telling(self) -> str:
         """For a sentence, with its interval if that is too wide for the bare number to stand."""
         value, (low, high) = self.estimate.value, self.estimate.ends
-        if value is None:
+        if value is None or (self.estimate.is_open and not value):
             return self.brief
         leeway = _VAGUE_SHARE if self.unit in PERCENTAGES else abs(value) / 2
         return str(self) if max(value - low, high - value) > leeway else self.brief

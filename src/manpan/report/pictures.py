@@ -1,7 +1,7 @@
 """Charts of rows, curves and bars. Every mark carries its interval, and no meaning rests on colour alone."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,13 @@ def _look(number: int) -> dict[str, Any]:
 def _spread(line: Mapping[Any, Amount]) -> tuple[Values, Values]:
     value, low, high = np.array([amount.scaled for amount in line.values()]).reshape(-1, 3).T
     return value, np.nan_to_num([value - low, high - value]).clip(0)
+
+
+def _mark_unbounded(across: Callable[..., object], places: Iterable[float], line: Mapping[Any, Amount]) -> None:
+    """A mark without its error bar would look exact, so a dotted line runs right across the chart."""
+    for place, amount in zip(places, line.values(), strict=True):
+        if amount.estimate.is_open:
+            across(place, color=SOFT, linestyle=":", linewidth=0.8)
 
 
 class _Legend:
@@ -71,6 +78,7 @@ def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
         for number, line in enumerate(series.values()):
             value, error = _spread(line)
             places = np.array([*map(labels.index, line)]) + (number - (len(series) - 1) / 2) * 0.7 / len(series)
+            _mark_unbounded(axes.axhline, places, line)
             if len(series) == 1:
                 _labelled_bars(axes, line, value, error)
             else:
@@ -144,6 +152,7 @@ def curves(
             for line_name, line in panel.series.items():
                 value, error = _spread(line)
                 look = _look(names.index(line_name))
+                _mark_unbounded(axes.axvline, line, line)
                 axes.errorbar(list(line), value, yerr=error, markersize=4, linewidth=1.3, elinewidth=0.9, **look)
             if panel.level:
                 axes.axhline(panel.level.scaled[0], color=COLOURS[1], linestyle="--", linewidth=1)

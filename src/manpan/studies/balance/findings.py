@@ -102,7 +102,7 @@ class Findings(Figures):
             "size": size_in_words(plan),
             "money": self.change(name, MONEY),
             "n": effects.differing,
-            "needed": matches_needed(self.awaited(name)) or plan.matches * ENOUGH_UNITS,
+            "needed": matches_needed([effects.change(MONEY)]) or plan.matches * ENOUGH_UNITS,
         }
         if status == "changed":
             return " ".join([*(self._moved(name, key) for key in self.told(name)), *self._unmoved(name)])
@@ -287,5 +287,12 @@ class Findings(Figures):
         ]
 
     def cautions(self) -> list[str]:
-        awaited = {self.label(name): self.awaited(name) for name in self.variants}
-        return more_play({label: max(each, key=lambda one: one.needs or 0) for label, each in awaited.items()})
+        change = Text("the change in money with {name}", "돈의 변화({name})")
+        changes = {change(name=self.label(name)): self.main[name].change(MONEY) for name in self.order}
+        targets = {
+            each.name: max(
+                (effects.estimate(*each.figure) for effects in self.main.values()), key=lambda one: one.needs or 0
+            )
+            for each in self.study.targets
+        }
+        return more_play(targets | changes)
