@@ -25,8 +25,9 @@ from manpan.analysis.named import Figure
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
+from manpan.engine.game import Game
 from manpan.players.player import Player
-from manpan.players.spec import parse_players
+from manpan.players.spec import parse_player
 from manpan.report.run.figures import Figures
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
@@ -60,6 +61,10 @@ SIZES = (5, 50, 300, 1000, 3000)
 def deals(rounds: int, **options: object) -> Plan:
     given = {"rounds": rounds, "events": "none", "players": "heuristic", **options}
     return plan_for(Request.of(manpan.run, given), 1)
+
+
+def parse_players(game: Game, specs: Sequence[str]) -> list[Player]:
+    return [parse_player(game, spec) for spec in specs]
 
 
 def repeat(plan: Plan, trial: Callable[[Plan], object], repeats: int) -> list:

@@ -101,3 +101,9 @@ def test_the_public_api_is_what_the_manual_names():
     for module, page in ((manpan, "docs/api.md"), (fast, "docs/strategies.md")):
         assert set(module.__all__) <= set(re.findall(r"`(\w+)[`(]", text(page)))
         assert all(getattr(module, name) for name in module.__all__)
+
+
+@pytest.mark.parametrize("script", ["benchmark", "build_reports", "calibrate"])
+def test_the_scripts_that_make_its_figures_still_load(script, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    assert runpy.run_path(str(ROOT / f"scripts/{script}.py"))["__doc__"]
