@@ -28,17 +28,11 @@ class Width(NamedTuple):
     got: Estimate
 
     @property
-    def half(self) -> float | None:
-        """How far the interval reaches on its longer side."""
-        value, low, high = self.got.value, self.got.low, self.got.high
-        return None if value is None or low is None or high is None else max(value - low, high - value)
-
-    @property
     def met(self) -> bool:
-        return self.half is not None and self.half <= self.wanted
+        return self.got.reach is not None and self.got.reach <= self.wanted
 
     def to_json(self) -> Json:
-        return {"target": self.wanted, "half_width": self.half, "got": self.got.to_json(), "met": self.met}
+        return {"target": self.wanted, "half_width": self.got.reach, "got": self.got.to_json(), "met": self.met}
 
 
 @dataclass(frozen=True)

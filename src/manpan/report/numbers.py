@@ -141,11 +141,10 @@ class Amount:
     @property
     def telling(self) -> str:
         """For a sentence, with its interval if that is too wide for the bare number to stand."""
-        value, (low, high) = self.estimate.value, self.estimate.ends
-        if value is None or (self.estimate.is_open and not value):
-            return self.brief
-        leeway = _VAGUE_SHARE if self.unit in PERCENTAGES else abs(value) / 2
-        return str(self) if max(value - low, high - value) > leeway else self.brief
+        value, reach = self.estimate.value, self.estimate.reach
+        if reach is None:
+            return str(self) if value else self.brief
+        return str(self) if reach > (_VAGUE_SHARE if self.unit in PERCENTAGES else abs(value or 0) / 2) else self.brief
 
     @property
     def is_zero(self) -> bool:

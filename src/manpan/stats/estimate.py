@@ -30,6 +30,13 @@ class Estimate:
         """Whether it has a value, but the sample is too small to bound it on both sides."""
         return self.value is not None and (self.low is None or self.high is None)
 
+    @property
+    def reach(self) -> float | None:
+        """How far the interval reaches on its longer side."""
+        if self.value is None or self.low is None or self.high is None:
+            return None
+        return max(self.value - self.low, self.high - self.value)
+
     def is_above(self, other: "Estimate") -> bool:
         """Whether its whole interval lies above the other's."""
         return self.ends[0] > other.ends[1]

@@ -42,7 +42,7 @@ def _width_in_words(width: Width, matches: int) -> str:
             "{name} is {got}: within ±{wanted} as asked, after {matches:,} matches.",
             "{name}: {got}. 매치 {matches:,}번 만에 요청한 ±{wanted} 안에 들었습니다.",
         )
-    elif width.half and width.half > width.wanted:
+    elif width.got.reach and width.got.reach > width.wanted:
         text = Text(
             "The cap of {matches:,} matches came first: {name} is {got}, and ±{wanted} needs about {needed:,}. "
             "Carry on with --resume and a larger size.",
@@ -56,7 +56,7 @@ def _width_in_words(width: Width, matches: int) -> str:
             "상한인 매치 {matches:,}번에 먼저 닿았습니다. {name}: 너무 드물거나 변화가 없어 구간을 낼 수 없습니다. "
             "--resume 옵션과 더 큰 크기로 이어서 실행하거나 다른 항목을 고르세요.",
         )
-    needed = int(roughly(matches * min((width.half or 0) / width.wanted, 1e9) ** 2))
+    needed = int(roughly(matches * min((width.got.reach or 0) / width.wanted, 1e9) ** 2))
     name = f"{width.measure.title}{f' [{width.figure.player}]' if width.figure.player else ''}"
     got = Amount(width.got, width.measure.unit, width.measure.signed)
     wanted = f"{100 * width.wanted:g}%" if got.unit in PERCENTAGES else f"{width.wanted:g}"

@@ -72,7 +72,7 @@ class Comparison:
 
     def yardstick(self, opponent: int) -> Fit:
         if sums := self.yardsticks.get(str(opponent)):
-            return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, sums.units)
+            return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, exact=True)
         return Fit(self.bare_yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
 
     def sequence(self, matches: int) -> ConfidenceSequence | None:

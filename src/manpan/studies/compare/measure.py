@@ -73,7 +73,7 @@ def pair_moments(results: Results) -> dict[str, Moments]:
 def _ordinary_win(batches: Sequence[Batch]) -> Moments:
     (batch,) = batches
     results = Results.summed([Results.of(batch, seat) for seat in range(batch.plan.seats)])
-    return Moments.of((results.net_of_wins, results.wins))
+    return Moments.of((results.net_of_wins, results.wins), skew=True)
 
 
 def yardstick_work(study: Comparison, opponent: int, matches: int) -> Work[Moments]:
@@ -199,15 +199,14 @@ def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
         ({of_losses: 1}, {lost: share}),
         ({net: 1, of_wins: -1, of_losses: -1}, {}),
     ]
-    parts = {}
+    # The yardstick is a heavy-tailed mean, so its error is taken from the longer side of its interval.
+    doubt, parts = yardstick.estimate().reach, {}
     for name, (money, wins) in zip(PARTS, terms, strict=True):
         fit = combination(sums, {**money, **{key: times * win for key, times in wins.items()}})
         if slope := combination(sums, wins).value:
             # The yardstick comes from other deals, so its error is independent of the rest.
-            error = (
-                None if fit.error is None or yardstick.error is None else math.hypot(fit.error, slope * yardstick.error)
-            )
-            fit = replace(fit, error=error).resting_on(yardstick.support)
+            error = None if fit.error is None or doubt is None else math.hypot(fit.error, slope * doubt / Z)
+            fit = replace(fit, error=error)
         if not money:  # It counts wins, and few of those may differ.
             fit = replace(fit, grain=float(abs(win) / sums.sums[(1,)]))
         parts[name] = fit
