@@ -9,7 +9,7 @@ from types import FunctionType
 
 import numpy as np
 import pytest
-from helpers import ROOT, quick_run, same_rows
+from helpers import ROOT, quick_run, same_rows, write
 
 from manpan.kernel import cache
 from manpan.kernel.fingerprint import fingerprint
@@ -53,6 +53,22 @@ def test_a_key_follows_the_compiled_code_alone(tmp_path):
     }
     for name, (*edit, changed) in edits.items():
         assert [old != new for old, new in zip(before, keys(*edit), strict=True)] == changed, name
+
+
+@pytest.mark.slow
+def test_processes_that_start_together_compile_once_wherever_the_source_lies(home):
+    script = """
+from manpan.kernel.jit import compiled
+
+@compiled(entry=True)
+def double(number):
+    return 2 * number
+
+print(double(21), len(double.stats.cache_misses))
+"""
+    copies = [write(home / f"copy{number}.py", script) for number in range(3)]
+    started = [subprocess.Popen([sys.executable, copy], stdout=subprocess.PIPE, text=True) for copy in copies]
+    assert sorted(process.communicate()[0] for process in started) == ["42 0\n", "42 0\n", "42 1\n"]
 
 
 def test_another_processor_gets_another_folder(home, monkeypatch):

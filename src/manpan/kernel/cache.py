@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ import numpy as np
 from llvmlite import binding
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_LONGEST_WAIT_SECONDS = 120
 _OURS = re.compile(r"[0-9a-f]{16}-.+-[0-9a-f]{8}")
 
 
@@ -45,6 +47,20 @@ def cache_folder(key: str) -> Path | None:
         return None
     _prune_at_exit(folder.parent)
     return folder
+
+
+@contextlib.contextmanager
+def compiling_alone(folder: Path) -> Iterator[None]:
+    """Wait until no other process is compiling into this folder, and keep the others waiting in turn.
+
+    The lock only saves work, so a process goes on without it if its holder hangs or the file system has no locks.
+    """
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, NotImplementedError):  # A timeout is an OSError.
+            held.enter_context(FileLock(folder / ".lock", timeout=_LONGEST_WAIT_SECONDS))
+        yield
 
 
 @cache

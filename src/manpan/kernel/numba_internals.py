@@ -3,9 +3,10 @@
 import contextlib
 import copy
 import operator
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from pathlib import Path
 from types import FunctionType
 
 import llvmlite.binding as llvm
@@ -13,14 +14,15 @@ import numba
 from numba import types
 from numba.core import event
 from numba.core.base import BaseContext
-from numba.core.caching import FunctionCache, NullCache
+from numba.core.caching import IndexDataCacheFile, NullCache
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 
 from manpan.base.progress import notice
 from manpan.base.text import Text
-from manpan.kernel.cache import cache_folder
+from manpan.kernel.cache import cache_folder, compiling_alone
 from manpan.kernel.fingerprint import fingerprint
 
 _COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operator.contains)
@@ -38,6 +40,7 @@ def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool,
     )
     if entry:
         dispatcher._cache = _Cache(function, quick=not allocates)
+        dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
     # Left alone, numba compiles a callee again for every integer constant that it is called with.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
@@ -103,36 +106,48 @@ def _compiler(kind: type[JITCodeLibrary]) -> type[Compiler]:
 
 @dataclass
 class _Cache(NullCache):  # type: ignore[misc]
-    """A cache only saves time, so a damaged entry is compiled again, and one that cannot be written is left out."""
+    """Keeps an entry's machine code under its fingerprint, wherever its source lies and whenever that was saved.
+
+    A cache only saves time, so a damaged entry is compiled again, and one that cannot be written is left out.
+    """
 
     function: FunctionType
     quick: bool
 
     @cached_property
-    def _stored(self) -> NullCache:
-        """Opened on first use, when all that the function names has been defined."""
-        if not (folder := cache_folder(fingerprint(self.function))):
-            return NullCache()
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            return FunctionCache(self.function)
-        finally:
-            numba.config.CACHE_DIR = theirs
+    def _folder(self) -> Path | None:
+        """Chosen on first use, when all that the function names has been defined."""
+        return cache_folder(fingerprint(self.function))
+
+    @property
+    def _files(self) -> IndexDataCacheFile:
+        return IndexDataCacheFile(str(self._folder), "code", source_stamp=None)
+
+    def compile_once(self, compile_or_load: Callable[[object], object], signature: object) -> object:
+        """If another process is compiling this function, wait for it and load its work."""
+        if not self._folder or any(self._folder.glob("*.nbc")):
+            return compile_or_load(signature)
+        # numba's own lock comes first, as it does when a caller's compiling asks for this function.
+        with global_compiler_lock, compiling_alone(self._folder):
+            return compile_or_load(signature)
 
     def load_overload(self, signature: object, context: BaseContext) -> object:
-        stored = self._stored
-        # Before reading its cache numba loads every typing rule, and SciPy: half a second that only compiling needs.
-        load = getattr(stored, "_load_overload", stored.load_overload) if self.quick else stored.load_overload
+        if not self._folder:
+            return None
+        if not self.quick:  # This loads every typing rule, and SciPy, which takes half a second.
+            context.refresh()
         try:
-            return load(signature, context)
+            stored = self._files.load(signature)
+            return stored and CompileResult._rebuild(context, *stored)
         except Exception:  # Unpickling a damaged file can raise anything.
             with contextlib.suppress(OSError):
-                stored.flush()
+                self._files.flush()
             return None
 
-    def save_overload(self, signature: object, result: object) -> None:
-        with contextlib.suppress(Exception):
-            self._stored.save_overload(signature, result)
+    def save_overload(self, signature: object, result: CompileResult) -> None:
+        if self._folder and not result.library.has_dynamic_globals:  # Those are addresses in this process.
+            with contextlib.suppress(Exception):
+                self._files.save(signature, result._reduce())
 
 
 def entry_point(function: Dispatcher, arguments: tuple[types.Type, ...]) -> object:
