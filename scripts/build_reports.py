@@ -17,7 +17,7 @@ import jinja2
 from playwright.sync_api import sync_playwright
 
 import manpan
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.html import markdown_text
 from manpan.report.numbers import Amount, Odds
 

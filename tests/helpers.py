@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import manpan
 from manpan.cli.main import app
-from manpan.engine.state import Moves
+from manpan.engine.core.state import Moves
 from manpan.games.registry import GAMES, find_game
 
 ROOT = Path(__file__).parent.parent

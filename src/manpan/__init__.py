@@ -15,7 +15,7 @@ from manpan.base.version import __version__
 
 if _TYPE_CHECKING:
     from manpan.api.match import Match
-    from manpan.engine.calculation import Calculation
+    from manpan.engine.notation.calculation import Calculation
     from manpan.engine.view import Move, View
     from manpan.replays.scenario import Replay
     from manpan.replays.verify import Verification
@@ -35,7 +35,7 @@ __all__ = [
 _HOMES = {
     "api.match": ("Match",),
     "replays.verify": ("Verification",),
-    "engine.calculation": ("Calculation",),
+    "engine.notation.calculation": ("Calculation",),
     "replays.scenario": ("Replay",),
     "engine.view": ("Move", "View"),
     "report.result": ("Result",),

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from manpan.base.errors import unknown
 from manpan.base.text import Text
-from manpan.engine import steps
+from manpan.engine.core import steps
 from manpan.games.registry import find_game
 from manpan.kernel import bits, jit, streams
 from manpan.kernel.record import Stream

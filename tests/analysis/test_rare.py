@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import manpan
 from manpan.analysis.runs import measuring_everything
 from manpan.analysis.summary import Key
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.numbers import Odds
 from manpan.simulate.request import Request
 from manpan.simulate.resolve import plan_for

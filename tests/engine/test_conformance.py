@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
-from manpan.engine.control import Slot
-from manpan.engine.stakes import STAKES
+from manpan.engine.core.control import Slot
+from manpan.engine.settings.stakes import STAKES
 from manpan.engine.stepper import Stepper
 from manpan.games.registry import find_game
 from manpan.kernel.record import Stream

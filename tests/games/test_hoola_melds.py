@@ -5,11 +5,11 @@ import pytest
 from helpers import legal_moves
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
-from manpan.engine.control import Parameters
+from manpan.engine.core.control import Parameters
 from manpan.engine.stepper import Stepper
 from manpan.games.hoola.cards import NAMES, PACK
+from manpan.games.hoola.core.state import Question
 from manpan.games.hoola.game import GAME
-from manpan.games.hoola.state import Question
 from manpan.kernel.record import Stream
 
 every_rule = pytest.mark.parametrize(("ace", "seven_pairs"), list(product(LINES, (False, True))))
@@ -75,7 +75,7 @@ def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven
 def test_a_whole_suit_is_a_run_whichever_end_its_ace_came_on(ace, allowed):
     import numba
 
-    from manpan.games.hoola.melds import ends_of
+    from manpan.games.hoola.core.melds import ends_of
 
     rules = GAME.rules.record(GAME.rules.defaults() | {"ace": ace})
     ends = numba.njit(lambda rules, meld: ends_of(rules, meld))

@@ -46,10 +46,10 @@ def test_a_key_follows_the_compiled_code_alone(tmp_path):
 
     before = keys()
     edits = {
-        "a label": ("games/hwatu/rules.py", 'Text("', 'Text("Reworded: ', [False, False]),
-        "a callee": ("games/hwatu/turn.py", " += 1", " += 2", [True, False]),
-        "a record": ("engine/state.py", "array(MOST_MOVES)", "array(MOST_MOVES + 1)", [True, True]),
-        "a constant": ("engine/state.py", "MOST_SEATS = ", "MOST_SEATS = 1 + ", [True, True]),
+        "a label": ("games/hwatu/settings/rules.py", 'Text("', 'Text("Reworded: ', [False, False]),
+        "a callee": ("games/hwatu/core/turn.py", " += 1", " += 2", [True, False]),
+        "a record": ("engine/core/state.py", "array(MOST_MOVES)", "array(MOST_MOVES + 1)", [True, True]),
+        "a constant": ("engine/core/state.py", "MOST_SEATS = ", "MOST_SEATS = 1 + ", [True, True]),
     }
     for name, (*edit, changed) in edits.items():
         assert [old != new for old, new in zip(before, keys(*edit), strict=True)] == changed, name

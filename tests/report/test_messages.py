@@ -26,12 +26,12 @@ STAYS_ENGLISH = {
     "report/pictures.py": "outside upper center",
     "report/run/page.py": "winner is not null",
     # The manual's tables.
-    "games/hoola/view_fields.py": "",
-    "games/hwatu/view_fields.py": "",
+    "games/hoola/core/view_fields.py": "",
+    "games/hwatu/core/view_fields.py": "",
     # Names, keys and comments in stored files.
     "api/match.py": "from a view",
     "engine/stepper.py": "match {}, round",
-    "games/hoola/notation.py": "to meld",
+    "games/hoola/notation/text.py": "to meld",
     "players/function.py": "the hash of",
     "players/learned.py": "the hash of",
     "players/strategy_file.py": "# ",

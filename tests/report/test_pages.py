@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 import manpan
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.games.registry import GAMES, find_game
 from manpan.report import pictures
 from manpan.report.numbers import Amount

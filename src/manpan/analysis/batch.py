@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.derived import dealt_hands, derived_columns, fortunes
-from manpan.engine.state import NOBODY
+from manpan.engine.core.state import NOBODY
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 

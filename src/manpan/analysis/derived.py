@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from manpan.base.text import Text
-from manpan.engine.catalogue import HandFact
-from manpan.engine.state import NOBODY
+from manpan.engine.core.state import NOBODY
+from manpan.engine.metrics.catalogue import HandFact
 from manpan.kernel.jit import compiled
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values, read_only

@@ -12,7 +12,7 @@ import polars as pl
 from manpan.analysis.batch import Batch, Columns
 from manpan.analysis.summary import Summary
 from manpan.base.spans import cut
-from manpan.engine.columns import FLAG, MEDIUM, SMALL, PlayoutTables, columns_of
+from manpan.engine.core.columns import FLAG, MEDIUM, SMALL, PlayoutTables, columns_of
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import ROUNDS_IN_MEMORY, Play
 from manpan.stats.moments import Values

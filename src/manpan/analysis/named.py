@@ -10,7 +10,7 @@ from manpan.analysis.summary import Key, Summary
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown, words_of
 from manpan.base.text import Text
-from manpan.engine.measures import PERCENTAGES, Measure
+from manpan.engine.metrics.measures import PERCENTAGES, Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments

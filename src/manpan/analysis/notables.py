@@ -8,8 +8,8 @@ import polars as pl
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Summary
 from manpan.base.text import Text
-from manpan.engine.catalogue import Catalogue, Oddity
-from manpan.engine.state import MOST_SEATS
+from manpan.engine.core.state import MOST_SEATS
+from manpan.engine.metrics.catalogue import Catalogue, Oddity
 from manpan.stats.top import Top
 
 _BIGGEST = Oddity(Text("Most points", "가장 큰 점수"), "rounds", pl.col("points"))

@@ -9,8 +9,8 @@ import polars as pl
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.base.text import Text
-from manpan.engine.measures import POINTS, WINS, Measure, Unit
-from manpan.engine.state import NOBODY
+from manpan.engine.core.state import NOBODY
+from manpan.engine.metrics.measures import POINTS, WINS, Measure, Unit
 from manpan.stats import counts, ratios
 from manpan.stats.bands import STEPS, Cells, Distribution, Function, Line, Products
 from manpan.stats.estimate import Estimate, Z

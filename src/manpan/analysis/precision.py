@@ -11,7 +11,7 @@ from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import whole
-from manpan.engine.measures import PERCENTAGES, Measure
+from manpan.engine.metrics.measures import PERCENTAGES, Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import looks
 from manpan.stats.estimate import Estimate

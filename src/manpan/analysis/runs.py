@@ -10,7 +10,7 @@ from manpan.analysis.over_time import BALANCE_USES, over_time
 from manpan.analysis.points import POINTS_USES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
-from manpan.engine.measures import Group, Measure
+from manpan.engine.metrics.measures import Group, Measure
 from manpan.simulate.plan import Plan
 
 

@@ -11,8 +11,8 @@ import polars as pl
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key
 from manpan.analysis.units import Units, moments_of
-from manpan.engine.measures import Bands, Measure
-from manpan.engine.state import MOST_SEATS, NOBODY
+from manpan.engine.core.state import MOST_SEATS, NOBODY
+from manpan.engine.metrics.measures import Bands, Measure
 from manpan.stats.moments import Moments, Values
 
 _MATCH = pl.col("match")

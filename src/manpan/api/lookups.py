@@ -15,7 +15,7 @@ from manpan.simulate.options import PRESET, RULES
 
 if TYPE_CHECKING:
     from manpan.base.files import Json
-    from manpan.engine.calculation import Calculation
+    from manpan.engine.notation.calculation import Calculation
 
 GameName = Annotated[str, word("game", "GAME", joined([joined(GAMES, OR), "."]), positional=True)]
 
@@ -52,7 +52,7 @@ def rules(
     lang: Lang = None,
 ) -> "Json":
     """List a game's settings and presets, or put one rule set into words."""
-    from manpan.engine.sheet import sheet_of
+    from manpan.engine.settings.sheet import sheet_of
     from manpan.games.rulebook import asked_rules
 
     with speaking(lang):

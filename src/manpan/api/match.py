@@ -16,11 +16,11 @@ from manpan.base.files import Json
 from manpan.base.options import Spec, spec
 from manpan.base.text import Text
 from manpan.base.values import whole
+from manpan.engine.core.state import OVER
 from manpan.engine.game import Game
-from manpan.engine.notation import Entry
+from manpan.engine.notation.entries import Entry
 from manpan.engine.scenario import written_match, written_round
-from manpan.engine.settings import RuleSet
-from manpan.engine.state import OVER
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.stepper import Stepper
 from manpan.engine.view import Move, View
 from manpan.games.registry import DEFAULT_GAME, find_game

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.fields import Field, Numbers, Shown
+from manpan.engine.core.fields import Field, Numbers, Shown
 from manpan.engine.game import Game
 from manpan.engine.stepper import Stepper
 

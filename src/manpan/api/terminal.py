@@ -13,7 +13,7 @@ from manpan.base.errors import InputError, Interrupted, quoted
 from manpan.base.options import Spec
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
-from manpan.engine.notation import SEAT
+from manpan.engine.notation.entries import SEAT
 from manpan.engine.stepper import Stepper
 from manpan.players.spec import parse_player
 from manpan.replays import story

@@ -11,7 +11,7 @@ from manpan.games.registry import DEFAULT_GAME, find_game
 
 if TYPE_CHECKING:
     from manpan.base.files import Json
-    from manpan.engine.settings import Setting
+    from manpan.engine.settings.setting import Setting
 
 _DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위"), Text("Meaning", "뜻")
 

@@ -9,14 +9,14 @@ from typing import cast
 
 from numba import from_dtype, types
 
-from manpan.engine.columns import CommonTables, PlayoutTables
 from manpan.engine.contract import Chooser, Parts
-from manpan.engine.control import Control, Parameters, Slot
-from manpan.engine.fields import Numbers, fields_of
+from manpan.engine.core.columns import CommonTables, PlayoutTables
+from manpan.engine.core.control import Control, Parameters, Slot
+from manpan.engine.core.fields import Numbers, fields_of
+from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView, Moves
 from manpan.engine.learning.practice import Drill, Example, Lesson, Step
 from manpan.engine.learning.records import Mind
-from manpan.engine.settings import Settings
-from manpan.engine.state import MOST_SEATS, CommonState, CommonView, Moves
+from manpan.engine.settings.setting import Settings
 from manpan.kernel.jit import fixed, specialise, unchecked
 from manpan.kernel.record import Record, Stream
 
@@ -61,7 +61,7 @@ class CompiledGame:
 
     @cached_property
     def expert(self) -> ModuleType:
-        return self._template("expert", inputs=self.parts.inputs)
+        return self._template("learned", inputs=self.parts.inputs)
 
     @cached_property
     def expert_search(self) -> ModuleType:

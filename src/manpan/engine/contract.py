@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from manpan.engine.calculation import Calculation
-from manpan.engine.columns import CommonTables
-from manpan.engine.control import Parameters
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.learning.records import Options, Position
-from manpan.engine.notation import Entry
-from manpan.engine.scene import Area
-from manpan.engine.settings import RuleSet
-from manpan.engine.spelling import Spelling
-from manpan.engine.state import CommonState, CommonView, Moves
-from manpan.engine.typed import Assumed
+from manpan.engine.notation.calculation import Calculation
+from manpan.engine.notation.entries import Entry
+from manpan.engine.notation.scene import Area
+from manpan.engine.notation.spelling import Spelling
+from manpan.engine.notation.typed import Assumed
+from manpan.engine.settings.setting import RuleSet
 from manpan.kernel.record import Ints, Stream
 
 S = TypeVar("S", bound=CommonState, contravariant=True)

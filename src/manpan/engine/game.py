@@ -9,19 +9,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from manpan.base.text import Text
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine, Notation, Parts
-from manpan.engine.control import CHART_SIDE, Parameters
-from manpan.engine.pack import Pack
-from manpan.engine.parameters import Dice
-from manpan.engine.settings import RuleSet, Settings, Value, names_of
-from manpan.engine.stakes import GameRules
-from manpan.engine.state import CommonState, CommonView
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import CHART_SIDE, Parameters
+from manpan.engine.core.state import CommonState, CommonView
+from manpan.engine.notation.pack import Pack
+from manpan.engine.settings.parameters import Dice
+from manpan.engine.settings.setting import RuleSet, Settings, Value, names_of
+from manpan.engine.settings.stakes import GameRules
 
 if TYPE_CHECKING:
-    from manpan.engine.catalogue import Catalogue
     from manpan.engine.compiled import CompiledGame
-    from manpan.engine.sheet import Sheet
+    from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.settings.sheet import Sheet
 
 
 EXPERT, HEURISTIC = "expert", "heuristic"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from manpan.base.files import Json
 from manpan.engine.game import Game
-from manpan.engine.notation import Entry
-from manpan.engine.settings import RuleSet
+from manpan.engine.notation.entries import Entry
+from manpan.engine.settings.setting import RuleSet
 
 
 def written_round(

@@ -12,12 +12,12 @@ import numpy as np
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text
+from manpan.engine.core.state import NOBODY, CommonState, CommonView, Moves
 from manpan.engine.game import Game
-from manpan.engine.notation import log_of
+from manpan.engine.notation.entries import log_of
+from manpan.engine.notation.scene import Scene
 from manpan.engine.scenario import written_match, written_round
-from manpan.engine.scene import Scene
-from manpan.engine.settings import RuleSet
-from manpan.engine.state import NOBODY, CommonState, CommonView, Moves
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.view import Move, View
 from manpan.kernel.record import memory_of
 

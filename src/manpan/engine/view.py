@@ -12,11 +12,11 @@ import pydantic_core
 from manpan.base.errors import unknown
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.fields import Field, Numbers, Shown
+from manpan.engine.core.fields import Field, Numbers, Shown
+from manpan.engine.core.state import NOBODY, CommonView
 from manpan.engine.game import Game
-from manpan.engine.notation import Entry
-from manpan.engine.settings import RuleSet
-from manpan.engine.state import NOBODY, CommonView
+from manpan.engine.notation.entries import Entry
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.view_json import json_writer
 
 Reader = Callable[[list[int]], Any]

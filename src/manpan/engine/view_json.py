@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 from numba import from_dtype, types
 
-from manpan.engine.fields import Numbers, Shown
+from manpan.engine.core.fields import Numbers, Shown
+from manpan.engine.core.state import NOBODY
+from manpan.engine.core.steps import unpacked
 from manpan.engine.game import Game
-from manpan.engine.state import NOBODY
-from manpan.engine.steps import unpacked
 from manpan.kernel.bits import first
 from manpan.kernel.jit import compiled, unchecked
 from manpan.kernel.record import Ints, Record, array, memory_of

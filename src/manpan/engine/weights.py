@@ -29,8 +29,8 @@ from manpan.engine.learning.records import (
     Net,
     net_of,
 )
-from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.stakes import STAKES
+from manpan.engine.settings.setting import RuleSet, Setting, Value
+from manpan.engine.settings.stakes import STAKES
 from manpan.kernel.record import address_of
 
 INPUTS_VERSION = 1

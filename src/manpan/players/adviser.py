@@ -7,7 +7,7 @@ import numpy as np
 
 from manpan.base.errors import StrategyError
 from manpan.base.text import Text
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
 from manpan.engine.stepper import Stepper
 from manpan.kernel.jit import unchecked
 from manpan.kernel.record import memory_of

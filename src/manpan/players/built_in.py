@@ -9,10 +9,10 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text, Words
 from manpan.base.values import folded
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
 from manpan.games.rulebook import refuse_if_foreign
 from manpan.players.strategy import Loaded, Seated, Strategy

@@ -8,10 +8,10 @@ import numpy as np
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.stepper import Stepper
 from manpan.engine.view import View
 from manpan.kernel.record import memory_of

@@ -10,10 +10,10 @@ import numpy as np
 from manpan.base.errors import StrategyError
 from manpan.base.text import Text
 from manpan.engine.contract import Chooser
-from manpan.engine.control import Parameters, Slot
+from manpan.engine.core.control import Parameters, Slot
+from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonState, CommonView, Moves
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.kernel.record import Stream
 from manpan.players.function import Function
 from manpan.players.strategy import Seated, line_of

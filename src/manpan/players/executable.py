@@ -19,10 +19,10 @@ from manpan.base.foreign import translated
 from manpan.base.progress import notice
 from manpan.base.text import Text, Words, joined
 from manpan.base.values import real
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.view import View
 from manpan.engine.view_json import json_writer
 from manpan.players.callbacks import Callbacks

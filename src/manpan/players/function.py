@@ -11,10 +11,10 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json, user_path
 from manpan.base.text import Text, Words
 from manpan.base.values import decimal
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.players.program import Files, Program, Source, path_of, program_from, read_program, source_in_use
 from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
 from manpan.players.withheld import without_folder

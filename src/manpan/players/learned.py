@@ -9,11 +9,11 @@ from typing import Self
 from manpan.base.errors import InputError
 from manpan.base.files import Json, user_path
 from manpan.base.text import Text
-from manpan.engine.control import Parameters, Slot
+from manpan.engine.core.control import Parameters, Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import EXPERT, Game
-from manpan.engine.parameters import Dials
-from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonState
+from manpan.engine.settings.parameters import Dials
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.built_in import BuiltIn
 from manpan.players.strategy import Loaded, Seated, Strategy

@@ -12,11 +12,11 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import spelled, whole
-from manpan.engine.control import CHART_SHAPE, Slot
+from manpan.engine.core.control import CHART_SHAPE, Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Value
-from manpan.engine.stakes import MOST_WON
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet, Value
+from manpan.engine.settings.stakes import MOST_WON
 from manpan.players.kinds import KINDS
 from manpan.players.strategy import Seated, Strategy
 from manpan.players.withheld import WITHHELD, seal_of, without_folder

@@ -7,10 +7,10 @@ from typing import Any
 from manpan.base.errors import quoted
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Value
-from manpan.engine.state import CommonState
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.view import View
 from manpan.players.callbacks import Callbacks
 from manpan.players.function import Function

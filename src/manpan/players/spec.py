@@ -14,7 +14,7 @@ from manpan.base.models import located
 from manpan.base.options import Spec
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, Game
-from manpan.engine.settings import Value
+from manpan.engine.settings.setting import Value
 from manpan.players.compiled import CompiledFunction
 from manpan.players.kinds import KINDS
 from manpan.players.player import Player

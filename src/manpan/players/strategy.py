@@ -7,10 +7,10 @@ from typing import NamedTuple, Protocol, Self
 from manpan.base.files import Json
 from manpan.base.text import Text, Words
 from manpan.engine.contract import Chooser
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet, Setting, Value
-from manpan.engine.state import CommonState, CommonView
+from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
 from manpan.players.withheld import without_folder
 

@@ -10,7 +10,7 @@ from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml
 from manpan.base.models import Model, located
 from manpan.base.text import Text
-from manpan.engine.control import CHART_SIDE
+from manpan.engine.core.control import CHART_SIDE
 from manpan.engine.game import Game
 from manpan.games.rulebook import check_game
 from manpan.players.player import Box, Player

@@ -13,10 +13,10 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, without_bar
 from manpan.base.spans import cut
 from manpan.base.text import Text
-from manpan.engine.columns import CommonEventRows
-from manpan.engine.control import Answer, Reading, Slot
+from manpan.engine.core.columns import CommonEventRows
+from manpan.engine.core.control import Answer, Reading, Slot
+from manpan.engine.core.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
 from manpan.engine.game import Game
-from manpan.engine.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
 from manpan.replays.stored import match_range, played_again, with_events
 from manpan.simulate.round_loop import control_for
 from manpan.store.folder import RunFolder

@@ -13,10 +13,10 @@ from manpan.base.disk import PARTIAL, new_file, rename, trouble_with
 from manpan.base.errors import InputError, ManpanError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
-from manpan.engine.columns import TABLES
-from manpan.engine.fields import Field, Numbers, Shown
+from manpan.engine.core.columns import TABLES
+from manpan.engine.core.fields import Field, Numbers, Shown
+from manpan.engine.core.state import KIND_SHIFT, NOBODY, Moves
 from manpan.engine.game import Game
-from manpan.engine.state import KIND_SHIFT, NOBODY, Moves
 from manpan.replays.answers import Answers, answers_in, chosen_matches, waves_of_blocks
 from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder

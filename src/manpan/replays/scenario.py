@@ -10,7 +10,7 @@ from manpan.base.files import Json, json_values, read_text
 from manpan.base.models import Model, located
 from manpan.base.text import Text
 from manpan.base.values import fold_keys, whole
-from manpan.engine.stakes import MOST_WON
+from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.stepper import Stepper
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules

@@ -16,10 +16,10 @@ from manpan.base.options import Spec
 from manpan.base.spans import overlap
 from manpan.base.text import Text
 from manpan.base.values import whole
-from manpan.engine.columns import CommonEventRows
-from manpan.engine.notation import Entry
+from manpan.engine.core.columns import CommonEventRows
+from manpan.engine.core.state import NOBODY
+from manpan.engine.notation.entries import Entry
 from manpan.engine.scenario import written_match, written_round
-from manpan.engine.state import NOBODY
 from manpan.players.program import forget_programs
 from manpan.players.spec import code_behind, parse_player
 from manpan.players.trust import trusting

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from manpan.base.text import Text
 from manpan.engine.game import Game
-from manpan.engine.notation import SEAT, Entry, log_of
-from manpan.engine.scene import Scene
+from manpan.engine.notation.entries import SEAT, Entry, log_of
+from manpan.engine.notation.scene import Scene
 from manpan.engine.stepper import Stepper
 
 

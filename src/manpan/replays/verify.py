@@ -14,7 +14,7 @@ from manpan.base.disk import write_whole
 from manpan.base.errors import words_of
 from manpan.base.progress import without_bar
 from manpan.base.text import Text
-from manpan.engine.columns import TABLES
+from manpan.engine.core.columns import TABLES
 from manpan.players.spec import code_behind
 from manpan.players.withheld import Withheld
 from manpan.replays.recheck import gives_points, recheck, totals_of

@@ -7,7 +7,7 @@ from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
 from manpan.engine.game import HEURISTIC, Game
-from manpan.engine.settings import RuleSet, Setting
+from manpan.engine.settings.setting import RuleSet, Setting
 from manpan.players.player import Player
 from manpan.report.document import Cell, Command, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE

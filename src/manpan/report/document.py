@@ -11,7 +11,7 @@ from manpan.report.numbers import Amount
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from manpan.engine.scene import Scene
+    from manpan.engine.notation.scene import Scene
     from manpan.replays.story import Round
 
 REPORT, PAGE, FIGURES = "report", "index.html", "report.json"

@@ -1,7 +1,7 @@
 """Words that several reports use."""
 
 from manpan.base.text import Text, Words, language
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.numbers import Amount
 
 FIGURE, OUT_OF, STRATEGY = Text("Figure", "항목"), Text("Out of", "대상"), Text("Strategy", "전략")

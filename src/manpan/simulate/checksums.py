@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from manpan.engine.columns import TABLES
+from manpan.engine.core.columns import TABLES
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 

@@ -7,7 +7,7 @@ from manpan.base.disk import json_bytes, write_whole
 from manpan.base.errors import StrategyError, words_of
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line
-from manpan.engine.state import CommonState
+from manpan.engine.core.state import CommonState
 from manpan.engine.stepper import Stepper
 from manpan.players.strategy import Seated
 from manpan.simulate.plan import Plan

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from manpan.engine.control import Control
+from manpan.engine.core.control import Control
 
 
 class Halted(Exception):

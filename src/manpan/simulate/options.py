@@ -59,8 +59,8 @@ def _half_widths(value: object, name: str) -> list[tuple[str, object]]:
 
 
 def _bankrolls(value: object, name: str) -> list[int]:
-    from manpan.engine.settings import WON
-    from manpan.engine.stakes import MOST_WON
+    from manpan.engine.settings.setting import WON
+    from manpan.engine.settings.stakes import MOST_WON
 
     listed = values.split_list(value, f"--bankrolls {value}", MOST_WON) if isinstance(value, str) else value
     if not isinstance(listed, list | tuple):

@@ -14,9 +14,9 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line, joined
 from manpan.base.values import spelled, spelled_list, whole
-from manpan.engine.columns import FORMAT_VERSION, TABLES, Column, columns_of
+from manpan.engine.core.columns import FORMAT_VERSION, TABLES, Column, columns_of
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet
+from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules
 from manpan.players.player import Player
@@ -24,7 +24,7 @@ from manpan.players.spec import reloaded
 from manpan.simulate.options import TABLES_KEPT
 
 if TYPE_CHECKING:
-    from manpan.engine.catalogue import Catalogue
+    from manpan.engine.metrics.catalogue import Catalogue
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
 

@@ -15,8 +15,8 @@ from manpan.base.options import Option, Spec
 from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.engine.game import Game
-from manpan.engine.settings import RuleSet
-from manpan.engine.stakes import GameRules
+from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player

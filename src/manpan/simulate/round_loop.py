@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from manpan.engine.control import Control, Slot
-from manpan.engine.state import MOST_SEATS
+from manpan.engine.core.control import Control, Slot
+from manpan.engine.core.state import MOST_SEATS
 from manpan.kernel.record import Record
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from manpan.engine.columns import PlayoutTables, columns_of
+from manpan.engine.core.columns import PlayoutTables, columns_of
 from manpan.kernel.record import Record
 from manpan.simulate.checksums import Checksums, Sample
 from manpan.simulate.halt import Halt

@@ -17,7 +17,7 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.spans import without
 from manpan.base.text import Text, Words, command_line
-from manpan.engine.columns import TABLES
+from manpan.engine.core.columns import TABLES
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import Shard
 from manpan.store.manifest import ARMS, kind_of, read_manifest, write_manifest

@@ -10,7 +10,7 @@ from manpan.base.errors import InputError, words_of
 from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import Text, language
 from manpan.base.version import __version__
-from manpan.engine.columns import FORMAT_VERSION
+from manpan.engine.core.columns import FORMAT_VERSION
 from manpan.games.registry import find_game
 from manpan.players.player import Player, stored_players
 from manpan.players.spec import code_behind

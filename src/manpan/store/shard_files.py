@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from manpan.engine.columns import FLAG
+from manpan.engine.core.columns import FLAG
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 from manpan.store import parquet

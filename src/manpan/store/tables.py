@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from manpan.analysis.batch import Batch, Columns
-from manpan.engine.columns import TABLES
+from manpan.engine.core.columns import TABLES
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.shard import Shard
 from manpan.store.folder import RunFolder

@@ -10,7 +10,7 @@ import numpy as np
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.units import Units
-from manpan.engine.state import NOBODY
+from manpan.engine.core.state import NOBODY
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner

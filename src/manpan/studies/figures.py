@@ -10,7 +10,7 @@ from manpan.analysis.named import Figure, estimate_of, measures_of
 from manpan.analysis.points import POINTS_USES, SHAPES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
-from manpan.engine.measures import Measure
+from manpan.engine.metrics.measures import Measure
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work

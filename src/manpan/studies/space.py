@@ -12,7 +12,7 @@ from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.game import Game
-from manpan.engine.settings import Setting, Value
+from manpan.engine.settings.setting import Setting, Value
 from manpan.players.player import Player
 from manpan.stats.moments import Values
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from manpan.engine.core.money import most_payable
+from manpan.engine.core.state import CommonView
 from manpan.engine.learning.records import POINT_BITS, Options, Position
-from manpan.engine.money import most_payable
-from manpan.engine.state import CommonView
 from manpan.kernel.intrinsics import leading_zeros
 from manpan.kernel.jit import compiled
 from manpan.kernel.vectors import load, store

@@ -1,6 +1,6 @@
 """What the practice loop is told, and what it notes as it plays."""
 
-from manpan.engine.control import Control
+from manpan.engine.core.control import Control
 from manpan.engine.learning.records import SLOTS, WIDTH, Layers, Mind, Position
 from manpan.kernel.record import Floats, Ints, Record, array
 

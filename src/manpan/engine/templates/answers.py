@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import ROOM_FOR_A_ROUND, CommonTables
 from manpan.engine.contract import Engine
-from manpan.engine.control import Answer, Control, Reading, Slot
-from manpan.engine.fields import Numbers
-from manpan.engine.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.core.columns import ROOM_FOR_A_ROUND, CommonTables
+from manpan.engine.core.control import Answer, Control, Reading, Slot
+from manpan.engine.core.fields import Numbers
+from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints

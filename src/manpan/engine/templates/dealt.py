@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine
-from manpan.engine.state import CommonState, CommonView
-from manpan.engine.steps import seat_after, take_many
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.state import CommonState, CommonView
+from manpan.engine.core.steps import seat_after, take_many
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 

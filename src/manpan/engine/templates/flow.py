@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Chooser, Engine
-from manpan.engine.control import Slot
-from manpan.engine.money import earned, refill
-from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
-from manpan.engine.steps import round_key
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import Slot
+from manpan.engine.core.money import earned, refill
+from manpan.engine.core.state import NOBODY, OVER, CommonState, CommonView
+from manpan.engine.core.steps import round_key
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.streams import Purpose, derive

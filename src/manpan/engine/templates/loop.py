@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, PlayoutTables
 from manpan.engine.contract import Chooser, Engine
-from manpan.engine.control import Control, Parameters, Slot
-from manpan.engine.state import OVER, CommonState, CommonView, Moves
-from manpan.engine.steps import round_key
+from manpan.engine.core.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, PlayoutTables
+from manpan.engine.core.control import Control, Parameters, Slot
+from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.core.steps import round_key
 from manpan.kernel.bits import unsigned
 from manpan.kernel.intrinsics import call, laid_out, local
 from manpan.kernel.jit import compiled

@@ -11,21 +11,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine, Inputs
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.state import OVER, CommonState, CommonView
+from manpan.engine.core.steps import round_key
 from manpan.engine.learning.net import weigh
 from manpan.engine.learning.positions import offer_position
 from manpan.engine.learning.records import KINDS_OF_LUCK, POINT_BITS, Mind, Options, Position
-from manpan.engine.state import OVER, CommonState, CommonView
-from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 from manpan.kernel.streams import Purpose, derive
 
 if TYPE_CHECKING:
-    from manpan.engine.templates import expert as learned
-    from manpan.engine.templates import flow, stepping
+    from manpan.engine.templates import flow, learned, stepping
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 State: type[CommonState] = globals()["State"]

@@ -7,15 +7,15 @@ tell close moves apart, so a rival move is also played on the same hidden cards,
 import math
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Chooser, Engine, Inputs
-from manpan.engine.control import Slot
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import NOBODY, OVER, CommonState, CommonView
+from manpan.engine.core.steps import round_key
 from manpan.engine.learning.descent import correct, predict
 from manpan.engine.learning.net import weigh, worth
 from manpan.engine.learning.practice import HORIZON, MOST_EXAMPLES, MOST_STEPS, Drill, Example, Lesson, Step
 from manpan.engine.learning.records import POINT_BITS, Learner, Mind, Options, Position
-from manpan.engine.state import NOBODY, OVER, CommonState, CommonView
-from manpan.engine.steps import round_key
 from manpan.kernel.intrinsics import at, copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -23,8 +23,7 @@ from manpan.kernel.streams import Purpose, below, uniform
 from manpan.kernel.vectors import load, store
 
 if TYPE_CHECKING:
-    from manpan.engine.templates import expert as learned
-    from manpan.engine.templates import flow
+    from manpan.engine.templates import flow, learned
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 inputs: Inputs[CommonView] = globals()["inputs"]

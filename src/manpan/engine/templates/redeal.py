@@ -6,10 +6,10 @@ every pack that fits is as likely as any other. `hidden.deal_hidden_cards` is qu
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine
-from manpan.engine.state import MOST_SEATS, CommonState, CommonView
-from manpan.engine.steps import seat_after, unpacked
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView
+from manpan.engine.core.steps import seat_after, unpacked
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled

@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine, HiddenCards, Inputs
-from manpan.engine.control import Answer, Judgement, Parameters
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import Answer, Judgement, Parameters
+from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.learning.net import weigh, worth
 from manpan.engine.learning.records import Mind, Options
-from manpan.engine.state import CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import derive
 
 if TYPE_CHECKING:
-    from manpan.engine.templates import expert as learned
+    from manpan.engine.templates import learned
 
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 inputs: Inputs[CommonView] = globals()["inputs"]

@@ -1,6 +1,7 @@
 """Filling the columns that every game's tables have. A template: each game loads it with its own `engine`."""
 
-from manpan.engine.columns import (
+from manpan.engine.contract import Engine
+from manpan.engine.core.columns import (
     DECISION_ROWS,
     EVENT_ROWS,
     ROOM_FOR_A_ROUND,
@@ -11,9 +12,8 @@ from manpan.engine.columns import (
     CommonSeatRows,
     CommonTables,
 )
-from manpan.engine.contract import Engine
-from manpan.engine.control import Control
-from manpan.engine.state import (
+from manpan.engine.core.control import Control
+from manpan.engine.core.state import (
     CARD_SHIFT,
     MOST_SEATS,
     NO_CARD,
@@ -23,7 +23,7 @@ from manpan.engine.state import (
     CommonState,
     CommonView,
 )
-from manpan.engine.steps import entry, kind_of, seat_after
+from manpan.engine.core.steps import entry, kind_of, seat_after
 from manpan.kernel.bits import unsigned
 from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled

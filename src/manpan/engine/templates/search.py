@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Chooser, Engine, HiddenCards
-from manpan.engine.control import Parameters
-from manpan.engine.parameters import SearchBudget
-from manpan.engine.state import MOST_MOVES, CommonState, CommonView, Moves
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.state import MOST_MOVES, CommonState, CommonView, Moves
+from manpan.engine.settings.parameters import SearchBudget
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array

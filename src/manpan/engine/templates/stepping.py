@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from manpan.engine.columns import CommonTables
 from manpan.engine.contract import Engine
-from manpan.engine.fields import Numbers
-from manpan.engine.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.core.columns import CommonTables
+from manpan.engine.core.fields import Numbers
+from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import clear, copy, flatten, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints

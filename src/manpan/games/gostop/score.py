@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
 from manpan.base.values import whole
-from manpan.engine.calculation import Calculation
-from manpan.engine.settings import RuleSet
-from manpan.engine.typed import items_of
+from manpan.engine.notation.calculation import Calculation
+from manpan.engine.notation.typed import items_of
+from manpan.engine.settings.setting import RuleSet
 
 if TYPE_CHECKING:
-    from manpan.games.hwatu import calculator
+    from manpan.games.hwatu.notation import calculator
 else:
-    from . import calculator
+    from .notation import calculator
 
 
 def score(

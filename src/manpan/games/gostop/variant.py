@@ -1,7 +1,7 @@
 """What makes the hwatu engine Go-Stop; see `hwatu/variant.pyi`."""
 
 from manpan.base.text import Text
-from manpan.engine.settings import Value
+from manpan.engine.settings.setting import Value
 
 NAME, TITLE = "gostop", Text("Go-Stop", "고스톱")
 SEATS, HAND_SIZE, FLOOR_SIZE = 3, 7, 6

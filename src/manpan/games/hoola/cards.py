@@ -1,6 +1,6 @@
 """The 52-card pack. A card is a set with one member; bits are in card order, thirteen to a suit."""
 
-from manpan.engine.pack import Pack
+from manpan.engine.notation.pack import Pack
 
 RANKS = 13
 NAMES = tuple(rank + suit for suit in "shdc" for rank in "A23456789TJQK")

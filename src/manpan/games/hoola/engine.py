@@ -1,12 +1,12 @@
 """Hoola's rules, as `engine.contract.Engine` asks for them."""
 
-from manpan.games.hoola.logs import cards_shown_by, logged_move, reviewed_kind
-from manpan.games.hoola.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
-from manpan.games.hoola.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
-from manpan.games.hoola.settlement import next_dealer
-from manpan.games.hoola.state import HAND_SIZE, Event
-from manpan.games.hoola.turn import cards_in_pack, deal, open_match, shuffle
-from manpan.games.hoola.view_fields import show_to, view_fields
+from manpan.games.hoola.core.logs import cards_shown_by, logged_move, reviewed_kind
+from manpan.games.hoola.core.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
+from manpan.games.hoola.core.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
+from manpan.games.hoola.core.settlement import next_dealer
+from manpan.games.hoola.core.state import HAND_SIZE, Event
+from manpan.games.hoola.core.turn import cards_in_pack, deal, open_match, shuffle
+from manpan.games.hoola.core.view_fields import show_to, view_fields
 
 DEAL: int = Event.DEAL
 STOCK: int = Event.STOCK

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 from manpan.base.text import Text
 from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
-from manpan.engine.settings import RuleSet, Settings
+from manpan.engine.settings.setting import RuleSet, Settings
 from manpan.games.hoola.cards import PACK
-from manpan.games.hoola.rules import PRESETS, Rules
-from manpan.games.hoola.state import Event, Move, Outcome, Question, State, View
+from manpan.games.hoola.core.state import Event, Move, Outcome, Question, State, View
+from manpan.games.hoola.core.tables import Tables
+from manpan.games.hoola.settings.rules import PRESETS, Rules
 from manpan.games.hoola.strategies.parameters import Budget, Dials, Weights
-from manpan.games.hoola.tables import Tables
 
 if TYPE_CHECKING:
-    from manpan.engine.catalogue import Catalogue
-    from manpan.engine.sheet import Sheet
+    from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.settings.sheet import Sheet
 
 _STOP_CHART = Chart(
     "stop",
@@ -36,13 +36,13 @@ def _parts() -> Parts[State, View, Tables]:
 
 
 def _catalogue(rules: RuleSet) -> "Catalogue":
-    from manpan.games.hoola.metrics import catalogue
+    from manpan.games.hoola.metrics.catalogue import catalogue
 
     return catalogue(rules)
 
 
 def _sheet() -> "Sheet":
-    from manpan.games.hoola.sheet import SHEET
+    from manpan.games.hoola.settings.sheet import SHEET
 
     return SHEET
 

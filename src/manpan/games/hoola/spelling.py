@@ -3,8 +3,8 @@
 import re
 
 from manpan.base.text import Text
-from manpan.engine.grammar import Grammar, Meaning, by_word, either
-from manpan.engine.spelling import Spelling
+from manpan.engine.notation.grammar import Grammar, Meaning, by_word, either
+from manpan.engine.notation.spelling import Spelling
 from manpan.games.hoola.cards import ACES, NAMES, PACK, RANKS, SPADES
 
 _SUITS = by_word(

@@ -1,6 +1,6 @@
 """The hwatu (화투) pack. A card is a set with one member; bits are in card order, four to a month."""
 
-from manpan.engine.pack import Pack
+from manpan.engine.notation.pack import Pack
 
 _KINDS = ("g r", "a r", "g r", "a r", "a r", "a r", "a r", "g a", "a r", "a r", "g d", "g a r d")
 NAMES = (

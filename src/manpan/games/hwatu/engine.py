@@ -1,13 +1,13 @@
 """The rules, as `engine.contract.Engine` asks for them."""
 
-from .deal import cards_in_pack, deal, open_match, shuffle
-from .logs import cards_shown_by, logged_move, reviewed_kind
-from .moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
-from .rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
-from .settlement import next_dealer
-from .state import Event
+from .core.deal import cards_in_pack, deal, open_match, shuffle
+from .core.logs import cards_shown_by, logged_move, reviewed_kind
+from .core.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
+from .core.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
+from .core.settlement import next_dealer
+from .core.state import Event
+from .core.view_fields import show_to, view_fields
 from .variant import HAND_SIZE
-from .view_fields import show_to, view_fields
 
 DEAL: int = Event.DEAL
 STOCK: int = Event.STOCK

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from manpan.base.text import Text
 from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
-from manpan.engine.settings import RuleSet
+from manpan.engine.settings.setting import RuleSet
 
 from . import variant
 from .cards import PACK
-from .rules import MOST_CARRY, MOST_POINTS, Rules
-from .state import Event, MissionKind, Move, Outcome, Question, State, View
+from .core.state import Event, MissionKind, Move, Outcome, Question, State, View
+from .core.tables import Tables
+from .settings.rules import MOST_CARRY, MOST_POINTS, Rules
 from .strategies.parameters import Budget, Dials, Greed, Weights
-from .tables import Tables
 
 if TYPE_CHECKING:
-    from manpan.engine.catalogue import Catalogue
-    from manpan.engine.sheet import Sheet
+    from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.settings.sheet import Sheet
 
 _THEIR_SCORE = (
     Text("Opponent's score", "상대 점수")
@@ -54,13 +54,13 @@ def _parts() -> Parts[State, View, Tables]:
 
 
 def _catalogue(rules: RuleSet) -> "Catalogue":
-    from .metrics import catalogue
+    from .metrics.catalogue import catalogue
 
     return catalogue(rules)
 
 
 def _sheet() -> "Sheet":
-    from .sheet import SHEET
+    from .settings.sheet import SHEET
 
     return SHEET
 

@@ -2,11 +2,14 @@
 
 from manpan.engine.contract import Parts
 
-from . import drawing, engine, notation, position, score
+from . import engine, score
+from .core.state import State, View
+from .core.tables import Tables
 from .expert import options
-from .state import State, View
+from .notation import drawing
+from .notation import text as notation
 from .strategies import greedy, heuristic, hidden
-from .tables import Tables
+from .typed import position
 
 PARTS: Parts[State, View, Tables] = Parts(
     engine,

@@ -1,5 +1,5 @@
 from collections.abc import Callable
 
-from manpan.engine.calculation import Calculation
+from manpan.engine.notation.calculation import Calculation
 
 score: Callable[..., Calculation]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from manpan.base.text import OR, Text, Words, joined
 from manpan.base.values import whole
-from manpan.engine.grammar import Grammar, Meaning, by_word, either, misnamed, one_name
-from manpan.engine.spelling import Spelling
+from manpan.engine.notation.grammar import Grammar, Meaning, by_word, either, misnamed, one_name
+from manpan.engine.notation.spelling import Spelling
 
 from . import cards
 from .cards import PACK

@@ -1,5 +1,5 @@
 from manpan.base.text import Text
-from manpan.engine.settings import Value
+from manpan.engine.settings.setting import Value
 
 NAME: str
 TITLE: Text

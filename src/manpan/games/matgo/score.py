@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.base.text import Text
-from manpan.engine.calculation import Calculation
-from manpan.engine.settings import RuleSet
+from manpan.engine.notation.calculation import Calculation
+from manpan.engine.settings.setting import RuleSet
 
 if TYPE_CHECKING:
-    from manpan.games.hwatu import calculator
+    from manpan.games.hwatu.notation import calculator
 else:
-    from . import calculator
+    from .notation import calculator
 
 
 def score(

@@ -1,7 +1,7 @@
 """What makes the hwatu engine Matgo; see `hwatu/variant.pyi`."""
 
 from manpan.base.text import Text
-from manpan.engine.settings import Value
+from manpan.engine.settings.setting import Value
 
 NAME, TITLE = "matgo", Text("Matgo", "맞고")
 SEATS, HAND_SIZE, FLOOR_SIZE = 2, 10, 8

@@ -12,7 +12,7 @@ from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
-from manpan.engine.measures import Measure, Unit
+from manpan.engine.metrics.measures import Measure, Unit
 from manpan.report.numbers import Amount, Odds, matches_needed
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments

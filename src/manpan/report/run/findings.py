@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
 from manpan.base.text import Text
-from manpan.engine.catalogue import COMMON_SUBJECTS
-from manpan.engine.measures import PERCENTAGES
-from manpan.engine.seating import ZERO_RATE
+from manpan.engine.metrics.catalogue import COMMON_SUBJECTS
+from manpan.engine.metrics.measures import PERCENTAGES
+from manpan.engine.metrics.seating import ZERO_RATE
 from manpan.report.about import unfinished
 from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF

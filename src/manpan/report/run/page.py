@@ -7,7 +7,7 @@ from functools import partial
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE
 from manpan.analysis.summary import Summary
 from manpan.base.text import Text, Words, command_line
-from manpan.engine.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
+from manpan.engine.metrics.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
 from manpan.report.about import about, contest_title, heuristic_caution, subtitle
 from manpan.report.canvas import Series

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.measures import Unit
-from manpan.engine.notation import SEAT, split_move
+from manpan.engine.metrics.measures import Unit
+from manpan.engine.notation.entries import SEAT, split_move
 from manpan.engine.stepper import Stepper
 from manpan.report import pictures
 from manpan.report.about import rules_in_words

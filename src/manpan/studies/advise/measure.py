@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from manpan.base.progress import progress_bar
-from manpan.engine.control import Slot
-from manpan.engine.state import Moves
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import Moves
 from manpan.engine.stepper import Stepper
 from manpan.kernel.record import Stream
 from manpan.players.player import Player

@@ -14,8 +14,8 @@ from manpan.base.options import check_keywords
 from manpan.base.text import Text, joined
 from manpan.base.values import whole
 from manpan.engine.game import HEURISTIC
+from manpan.engine.notation.typed import Assumed
 from manpan.engine.stepper import Stepper
-from manpan.engine.typed import Assumed
 from manpan.games.registry import find_game
 from manpan.games.rulebook import asked_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player

@@ -8,8 +8,8 @@ import polars as pl
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.derived import FLAGS, derived_columns
 from manpan.base.text import Text
-from manpan.engine.columns import FLAG
-from manpan.engine.measures import IS_WINNER
+from manpan.engine.core.columns import FLAG
+from manpan.engine.metrics.measures import IS_WINNER
 from manpan.simulate.plan import Plan
 
 _SHARED = ("match", "round")

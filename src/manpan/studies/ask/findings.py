@@ -10,7 +10,7 @@ from manpan.analysis.derived import OF_THE_MATCH
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
-from manpan.engine.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
+from manpan.engine.metrics.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
 from manpan.report.document import when
 from manpan.report.numbers import Amount, more_play
 from manpan.stats.moments import Moments

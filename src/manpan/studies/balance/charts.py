@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from manpan.analysis.points import point_bands
 from manpan.base.text import Text
 from manpan.base.values import spelled
-from manpan.engine.measures import WINS, Unit
+from manpan.engine.metrics.measures import WINS, Unit
 from manpan.report import heat, pictures
 from manpan.report.about import settings_in_words
 from manpan.report.document import Picture, when

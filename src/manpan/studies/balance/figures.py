@@ -10,8 +10,8 @@ from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
-from manpan.engine.measures import Unit
-from manpan.engine.seating import ZERO_RATE
+from manpan.engine.metrics.measures import Unit
+from manpan.engine.metrics.seating import ZERO_RATE
 from manpan.report.about import settings_in_words
 from manpan.report.numbers import Amount, matches_needed
 from manpan.stats.decisions import needed

@@ -6,7 +6,7 @@ from itertools import islice
 
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import as_subject

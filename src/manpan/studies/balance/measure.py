@@ -15,7 +15,7 @@ from manpan.analysis.points import POINTS_USES, SHAPES, Points, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import by_match, tally, uses_of
 from manpan.base.text import Text
-from manpan.engine.measures import SEAT_ROUNDS, Measure, Unit
+from manpan.engine.metrics.measures import SEAT_ROUNDS, Measure, Unit
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work

@@ -5,7 +5,7 @@ from pathlib import Path
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled_list
 from manpan.engine.game import EXPERT
-from manpan.engine.measures import WINS
+from manpan.engine.metrics.measures import WINS
 from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
 from manpan.report.document import Document, Part, Section, Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, TAIL, percentile

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.measures import Measure
+from manpan.engine.metrics.measures import Measure
 from manpan.report import pictures
 from manpan.report.about import size_in_words
 from manpan.report.document import Part, Picture, Table, Tile, when

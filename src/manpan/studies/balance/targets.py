@@ -8,7 +8,7 @@ from manpan.analysis.named import Figure, value_for
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
-from manpan.engine.measures import Measure
+from manpan.engine.metrics.measures import Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
 

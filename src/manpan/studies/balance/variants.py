@@ -12,8 +12,8 @@ from manpan.base.options import table
 from manpan.base.text import Text, duration
 from manpan.base.values import split_list
 from manpan.engine.game import EXPERT, HEURISTIC, Game
-from manpan.engine.lists import ListSetting
-from manpan.engine.settings import RuleSet, Value
+from manpan.engine.settings.lists import ListSetting
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.players.player import Player
 from manpan.players.spec import parse_player

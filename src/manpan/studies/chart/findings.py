@@ -5,9 +5,9 @@ from pathlib import Path
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.control import CHART_SIDE
+from manpan.engine.core.control import CHART_SIDE
 from manpan.engine.game import Chart
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.about import settings_in_words, size_in_words
 from manpan.report.document import Tile, when
 from manpan.report.labels import STRATEGY_FILE, band_label

@@ -8,8 +8,8 @@ from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.units import Units
 from manpan.base.files import Json
-from manpan.engine.columns import PlayoutTables, columns_of
-from manpan.engine.control import CHART_SHAPE
+from manpan.engine.core.columns import PlayoutTables, columns_of
+from manpan.engine.core.control import CHART_SHAPE
 from manpan.engine.game import Game
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner

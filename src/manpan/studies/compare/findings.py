@@ -6,7 +6,7 @@ from itertools import pairwise
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.numbers import Amount, more_play, roughly

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from manpan.analysis.notables import notables
 from manpan.base.text import Text, command_line
-from manpan.engine.measures import WINS, Unit
+from manpan.engine.metrics.measures import WINS, Unit
 from manpan.report import heat, pictures
 from manpan.report.about import about, contest_title, subtitle, unfinished
 from manpan.report.document import Document, Part, Picture, Section, Table, Tile, when

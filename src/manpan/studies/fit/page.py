@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from manpan.base.text import Text, command_line
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report import pictures
 from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Picture, Section, Table, Tile

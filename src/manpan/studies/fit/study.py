@@ -12,7 +12,7 @@ from manpan.base.disk import write_whole
 from manpan.base.errors import InputError, check_count
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan

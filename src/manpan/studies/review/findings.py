@@ -6,8 +6,8 @@ from dataclasses import replace
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
-from manpan.engine.measures import Unit
-from manpan.engine.notation import split_move
+from manpan.engine.metrics.measures import Unit
+from manpan.engine.notation.entries import split_move
 from manpan.players.spec import parse_player
 from manpan.report import pictures
 from manpan.report.about import subtitle

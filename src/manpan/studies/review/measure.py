@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manpan.engine.control import Judgement, Parameters
+from manpan.engine.core.control import Judgement, Parameters
 from manpan.engine.game import EXPERT
 from manpan.engine.learning.records import POINT_BITS
 from manpan.engine.stepper import Stepper

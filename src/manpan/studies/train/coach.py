@@ -10,7 +10,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.control import Slot
+from manpan.engine.core.control import Slot
+from manpan.engine.core.state import MOST_SEATS
 from manpan.engine.learning.descent import descend
 from manpan.engine.learning.practice import MOST_EXAMPLES, MOST_STEPS, Drill, Example, Lesson, Step
 from manpan.engine.learning.records import (
@@ -26,7 +27,6 @@ from manpan.engine.learning.records import (
     arrange,
     net_of,
 )
-from manpan.engine.state import MOST_SEATS
 from manpan.engine.weights import Table, Weights, mind_under
 from manpan.kernel.record import address_of
 from manpan.players.connection import close_idle_programs

@@ -8,8 +8,8 @@ import numpy as np
 
 from manpan.base.files import Json
 from manpan.engine.game import EXPERT
-from manpan.engine.lists import ListSetting
-from manpan.engine.settings import RuleSet, Setting, Value
+from manpan.engine.settings.lists import ListSetting
+from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
 from manpan.players.learned import Learned
 from manpan.players.player import Player

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE

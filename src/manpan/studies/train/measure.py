@@ -9,8 +9,8 @@ from manpan.analysis.measuring import Measuring
 from manpan.analysis.summary import Summary
 from manpan.analysis.tally import tally, uses_of
 from manpan.base.files import Json
-from manpan.engine.catalogue import Catalogue
-from manpan.engine.measures import Measure
+from manpan.engine.metrics.catalogue import Catalogue
+from manpan.engine.metrics.measures import Measure
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner

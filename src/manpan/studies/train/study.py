@@ -10,7 +10,7 @@ from manpan.base.files import Json
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC, Game
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.engine.weights import Weights
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from manpan.base.files import Json
 from manpan.base.text import Text
-from manpan.engine.measures import Unit
+from manpan.engine.metrics.measures import Unit
 from manpan.players.player import Player
 from manpan.report.about import size_in_words
 from manpan.report.labels import STRATEGY_FILE

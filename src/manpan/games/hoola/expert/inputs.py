@@ -2,17 +2,26 @@
 
 from enum import IntEnum
 
+from manpan.engine.core.state import MOST_SEATS
+from manpan.engine.core.steps import seat_after
 from manpan.engine.learning.positions import Fact, affordable, cell, digits, level, note
 from manpan.engine.learning.records import INPUT_ROWS, Position
-from manpan.engine.state import MOST_SEATS
-from manpan.engine.steps import seat_after
 from manpan.games.hoola.cards import RANKS, SEVENS
-from manpan.games.hoola.melds import beyond, claiming_pairs, completers, paired, rank_sum, ranks_up_to, same_rank, total
-from manpan.games.hoola.moves import fewest_cards
-from manpan.games.hoola.state import HAND_SIZE, View
+from manpan.games.hoola.core.melds import (
+    beyond,
+    claiming_pairs,
+    completers,
+    paired,
+    rank_sum,
+    ranks_up_to,
+    same_rank,
+    total,
+)
+from manpan.games.hoola.core.moves import fewest_cards
+from manpan.games.hoola.core.state import HAND_SIZE, View
+from manpan.games.hoola.core.turn import may_stop
+from manpan.games.hoola.core.view_fields import hidden_cards
 from manpan.games.hoola.strategies.hidden import likely_cards
-from manpan.games.hoola.turn import may_stop
-from manpan.games.hoola.view_fields import hidden_cards
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import clear
 from manpan.kernel.jit import compiled

@@ -1,14 +1,14 @@
 """The moves that a learned player weighs, each with the position at the end of its turn."""
 
+from manpan.engine.core.state import NOBODY
+from manpan.engine.core.steps import move_of
 from manpan.engine.learning.positions import offer_position
 from manpan.engine.learning.records import Options, Position
-from manpan.engine.state import NOBODY
-from manpan.engine.steps import move_of
+from manpan.games.hoola.core.moves import apply
+from manpan.games.hoola.core.state import Move, Question, State, View
+from manpan.games.hoola.core.turn import may_blast
 from manpan.games.hoola.expert.inputs import Phase, Table, note_hand, note_table
-from manpan.games.hoola.moves import apply
-from manpan.games.hoola.state import Move, Question, State, View
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
-from manpan.games.hoola.turn import may_blast
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled

@@ -1,12 +1,12 @@
 """The `greedy` baseline. Its choices and ties are fixed: a change would alter every seed's rows."""
 
-from manpan.engine.control import Parameters
-from manpan.engine.steps import move_of
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.steps import move_of
 from manpan.games.hoola.cards import ACES
-from manpan.games.hoola.melds import above, beneath, inner, paired, ranks_of
-from manpan.games.hoola.state import Move, Question, View
+from manpan.games.hoola.core.melds import above, beneath, inner, paired, ranks_of
+from manpan.games.hoola.core.state import Move, Question, View
+from manpan.games.hoola.core.turn import may_blast
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
-from manpan.games.hoola.turn import may_blast
 from manpan.kernel.bits import first_of, highest, lowest
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream

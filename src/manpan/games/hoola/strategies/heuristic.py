@@ -2,10 +2,10 @@
 
 import math
 
-from manpan.engine.control import Parameters
-from manpan.engine.steps import move_of, seat_after
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.steps import move_of, seat_after
 from manpan.games.hoola.cards import RANKS, SEVENS
-from manpan.games.hoola.melds import (
+from manpan.games.hoola.core.melds import (
     above,
     beneath,
     beyond,
@@ -18,14 +18,14 @@ from manpan.games.hoola.melds import (
     same_rank,
     total,
 )
-from manpan.games.hoola.moves import fewest_cards
-from manpan.games.hoola.rules import StopBak
-from manpan.games.hoola.state import Move, Question, View
+from manpan.games.hoola.core.moves import fewest_cards
+from manpan.games.hoola.core.state import Move, Question, View
+from manpan.games.hoola.core.turn import may_blast, may_stop
+from manpan.games.hoola.core.view_fields import hidden_cards
+from manpan.games.hoola.settings.rules import StopBak
 from manpan.games.hoola.strategies.hidden import likely_cards
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.games.hoola.strategies.parameters import Weights
-from manpan.games.hoola.turn import may_blast, may_stop
-from manpan.games.hoola.view_fields import hidden_cards
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import either, recast
 from manpan.kernel.jit import compiled

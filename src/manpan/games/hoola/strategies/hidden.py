@@ -1,10 +1,10 @@
 """Making up the hidden cards, for `search` and `advise`."""
 
-from manpan.engine.state import NOBODY
+from manpan.engine.core.state import NOBODY
 from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import rank_sum, ranks_up_to
-from manpan.games.hoola.state import State, View
-from manpan.games.hoola.view_fields import hidden_cards
+from manpan.games.hoola.core.melds import rank_sum, ranks_up_to
+from manpan.games.hoola.core.state import State, View
+from manpan.games.hoola.core.view_fields import hidden_cards
 from manpan.kernel.bits import count
 from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled

@@ -4,11 +4,11 @@ Three facts keep this exact and cheap. A seven does most when laid alone, since 
 A card does more on a run, which grows on, than on a set. And eight cards hold at most two new melds of three.
 """
 
-from manpan.engine.state import Moves
-from manpan.engine.steps import cards_of, move_of, move_onto
+from manpan.engine.core.state import Moves
+from manpan.engine.core.steps import cards_of, move_of, move_onto
 from manpan.games.hoola.cards import SEVENS
-from manpan.games.hoola.melds import beyond, ends_of, has_triple, is_set, offer_triples, rank_sum
-from manpan.games.hoola.state import Move, View
+from manpan.games.hoola.core.melds import beyond, ends_of, has_triple, is_set, offer_triples, rank_sum
+from manpan.games.hoola.core.state import Move, View
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import either, local
 from manpan.kernel.jit import compiled

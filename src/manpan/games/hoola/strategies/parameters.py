@@ -4,8 +4,8 @@ The defaults come from `manpan tune`.
 """
 
 from manpan.base.text import Text
-from manpan.engine import parameters
-from manpan.engine.settings import Settings, number
+from manpan.engine.settings import parameters
+from manpan.engine.settings.setting import Settings, number
 
 
 class Weights(Settings):

@@ -5,9 +5,9 @@ from itertools import product
 
 from manpan.base.errors import InputError
 from manpan.base.text import Text
-from manpan.engine.typed import Facts, misfit, seats_from
+from manpan.engine.notation.typed import Facts, misfit, seats_from
 from manpan.games.hoola.cards import PACK, SEVENS
-from manpan.games.hoola.state import HAND_SIZE, View
+from manpan.games.hoola.core.state import HAND_SIZE, View
 
 _A_MELD = Text("meld", "조합")
 

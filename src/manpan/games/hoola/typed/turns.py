@@ -2,11 +2,11 @@
 
 from manpan.base.text import Text
 from manpan.base.values import says_off, whole
-from manpan.engine.state import NOBODY
-from manpan.engine.typed import Facts, flag, items_of, misfit, seats_from
+from manpan.engine.core.state import NOBODY
+from manpan.engine.notation.typed import Facts, flag, items_of, misfit, seats_from
 from manpan.games.hoola.cards import PACK, RANKS
+from manpan.games.hoola.core.state import HAND_SIZE, Question, View
 from manpan.games.hoola.spelling import SPELLING
-from manpan.games.hoola.state import HAND_SIZE, Question, View
 
 _MOST_TURNS = len(PACK.names)
 _CLAIMED_MELD = 3

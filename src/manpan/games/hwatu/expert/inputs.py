@@ -1,4 +1,4 @@
-"""The net's inputs for the months, and facts for a game's `summary`. Shipped weights depend on every number here: add
+"""The net's inputs for the months, and facts for a game's `overview`. Shipped weights depend on every number here: add
 inputs at the end, and change none.
 
 The rules reach the net mostly through what they come to: scores, the distance to a stop, and the baks in force.
@@ -20,12 +20,12 @@ from ..cards import (
     MISSION_SETS,
     SINGLE_PI,
 )
-from ..missions import meets_mission
-from ..months import month_number, month_of, months_with
-from ..rules import Gukjin
-from ..scoring import SCORING_CARDS, SCORING_PI, score_as
-from ..seats import of_opponents
-from ..state import View
+from ..core.missions import meets_mission
+from ..core.months import month_number, month_of, months_with
+from ..core.scoring import SCORING_CARDS, SCORING_PI, score_as
+from ..core.seats import of_opponents
+from ..core.state import View
+from ..settings.rules import Gukjin
 from ..variant import SEATS
 from .outlook import Outlook, multiplied
 

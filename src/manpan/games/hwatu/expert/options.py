@@ -1,23 +1,23 @@
 """The moves that a learned player weighs, each with the position after its capture and before the flip."""
 
+from manpan.engine.core.money import fee_on, in_won, most_payable
+from manpan.engine.core.steps import move_of
 from manpan.engine.learning.positions import offer_certain, offer_position, value_of
 from manpan.engine.learning.records import Options, Position
-from manpan.engine.money import fee_on, in_won, most_payable
-from manpan.engine.steps import move_of
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Record
 
 from ..cards import JOKERS, MONTH_CARDS, SINGLE_PI
-from ..months import month_of
-from ..moves import bombable, shakeable, takeable
-from ..rules import Gukjin, TwoCardBomb
-from ..scoring import named_cards
-from ..seats import opponent, summed
-from ..settlement import with_carry
-from ..state import OPPONENTS, Move, Question, View
-from ..summary import note_summary
+from ..core.months import month_of
+from ..core.moves import bombable, shakeable, takeable
+from ..core.scoring import named_cards
+from ..core.seats import opponent, summed
+from ..core.settlement import with_carry
+from ..core.state import OPPONENTS, Move, Question, View
+from ..overview import note_overview
+from ..settings.rules import Gukjin, TwoCardBomb
 from .inputs import note_months, score
 from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, settle_card, steal
 
@@ -37,7 +37,7 @@ def _offer(view: View, now: _Present, then: Outlook, move: int, options: Options
     copy(position, now.position)
     steal(view, then)
     note_months(view, then, ((now.outlook.hand ^ then.hand) | (now.outlook.floor ^ then.floor)) & MONTH_CARDS, position)
-    note_summary(view, then, position)
+    note_overview(view, then, position)
     offer_position(options, move, position)
 
 
@@ -127,7 +127,7 @@ def _note_deal(view: View, dealer: int, carry: int, position: Position) -> None:
         outlook.their_multipliers[place] = carry
     set_limits(view, outlook)
     clear(position)
-    note_summary(empty, outlook, position)
+    note_overview(empty, outlook, position)
 
 
 @compiled(inline=True)
@@ -141,7 +141,7 @@ def after_turn(view: View, seat: int, hand: int, position: Position) -> bool:
     look(view, seat, hand, outlook)
     outlook.phase, outlook.claims = Phase.END_OF_TURN, 0
     note_months(view, outlook, MONTH_CARDS, position)
-    note_summary(view, outlook, position)
+    note_overview(view, outlook, position)
     return view.question == Question.LEAD and view.board.turns[seat] > 0
 
 

@@ -2,22 +2,22 @@
 
 from enum import IntEnum
 
+from manpan.engine.core.state import CARD_SHIFT, SEAT_SHIFT
 from manpan.engine.learning.positions import affordable
-from manpan.engine.state import CARD_SHIFT, SEAT_SHIFT
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
 
 from ..cards import JOKERS
-from ..deal import cards_in_pack
-from ..months import month_number, month_of, months_with
-from ..rules import MOST_POINTS
-from ..scoring import pi_value
-from ..seats import of_all, of_opponents, opponent
-from ..settlement import power, shares_at_risk
-from ..state import OPPONENTS, Event, View
-from ..turn import first_to_steal, pile_steals
-from ..view_fields import buried_jokers
+from ..core.deal import cards_in_pack
+from ..core.months import month_number, month_of, months_with
+from ..core.scoring import pi_value
+from ..core.seats import of_all, of_opponents, opponent
+from ..core.settlement import power, shares_at_risk
+from ..core.state import OPPONENTS, Event, View
+from ..core.turn import first_to_steal, pile_steals
+from ..core.view_fields import buried_jokers
+from ..settings.rules import MOST_POINTS
 
 
 class Phase(IntEnum):

@@ -10,11 +10,11 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
 
 from ..cards import MONTH_CARDS
-from ..missions import holds_mission
-from ..own_rules import Kind
-from ..rules import Gukjin
-from ..scoring import cards_of_kind, count_of_kind, pi_value
-from ..state import TURNS, View
+from ..core.missions import holds_mission
+from ..core.scoring import cards_of_kind, count_of_kind, pi_value
+from ..core.state import TURNS, View
+from ..settings.own_rules import Kind
+from ..settings.rules import Gukjin
 from .outlook import Outlook
 
 _BITS = 12

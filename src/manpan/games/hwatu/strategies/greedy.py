@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from manpan.engine.control import Parameters
-from manpan.engine.steps import move_of
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.steps import move_of
 from manpan.kernel.bits import first, first_of, lowest
 from manpan.kernel.intrinsics import either, recast
 from manpan.kernel.jit import compiled
@@ -20,10 +20,10 @@ from ..cards import (
     SINGLE_PI,
     TRIPLE_PI,
 )
-from ..months import months_with
-from ..moves import bombable, takeable
-from ..scoring import score_as
-from ..state import Move, Question, View
+from ..core.months import months_with
+from ..core.moves import bombable, takeable
+from ..core.scoring import score_as
+from ..core.state import Move, Question, View
 from .parameters import Greed
 
 _VALUES = {GWANG: 5, ANIMALS & ~GUKJIN: 2, RIBBONS: 3, SINGLE_PI: 2, DOUBLE_PI | GUKJIN: 4, TRIPLE_PI: 6}

@@ -1,21 +1,21 @@
 """The `heuristic` player: rates each lead by what it gains now against what waiting would risk."""
 
-from manpan.engine.control import Parameters
-from manpan.engine.steps import cards_of, move_of
+from manpan.engine.core.control import Parameters
+from manpan.engine.core.steps import cards_of, move_of
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import either, laid_out, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
 from ..cards import JOKERS, MONTH_CARDS
-from ..months import month_number, month_of, months_with
-from ..moves import bombable, shakeable, takeable
-from ..scoring import score_of
-from ..seats import of_all, opponent
-from ..state import OPPONENTS, Move, Question, View
-from ..turn import pile_steals
+from ..core.months import month_number, month_of, months_with
+from ..core.moves import bombable, shakeable, takeable
+from ..core.scoring import score_of
+from ..core.seats import of_all, opponent
+from ..core.state import OPPONENTS, Move, Question, View
+from ..core.turn import pile_steals
+from ..core.view_fields import shown_by_opponent
 from ..variant import SEATS
-from ..view_fields import shown_by_opponent
 from .parameters import Weights
 from .stakes import should_go, should_push, wants_gukjin_as_animal
 from .worth import SINGLE, Worth, assess, worth_of, worth_of_all

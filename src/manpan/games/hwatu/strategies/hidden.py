@@ -1,7 +1,7 @@
 """Making up the hidden cards, for `search` and `advise`."""
 
-from manpan.engine.state import NOBODY
-from manpan.engine.steps import cards_of, kind_of
+from manpan.engine.core.state import NOBODY
+from manpan.engine.core.steps import cards_of, kind_of
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled
@@ -9,12 +9,12 @@ from manpan.kernel.record import Stream
 from manpan.kernel.streams import draw, pick, shuffle_into, uniform
 
 from ..cards import JOKERS, SINGLE_PI
-from ..months import month_of, months_with
-from ..rules import BothChongtong
-from ..scoring import named_cards
-from ..seats import opponent, seats_after
-from ..state import OPPONENTS, Move, Question, State, View
-from ..view_fields import hidden_cards, shown_by_opponent, still_shown
+from ..core.months import month_of, months_with
+from ..core.scoring import named_cards
+from ..core.seats import opponent, seats_after
+from ..core.state import OPPONENTS, Move, Question, State, View
+from ..core.view_fields import hidden_cards, shown_by_opponent, still_shown
+from ..settings.rules import BothChongtong
 
 _UNLIKELY = 0.1
 """The weight, in the opponent's hand, of a joker that it did not play or a month that it did not capture."""

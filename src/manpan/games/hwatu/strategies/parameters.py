@@ -1,8 +1,8 @@
 """The strategies' parameters, with Matgo's defaults. Those come from `manpan tune`; only their ratios matter."""
 
 from manpan.base.text import Text
-from manpan.engine import parameters
-from manpan.engine.settings import Settings, number, switch
+from manpan.engine.settings import parameters
+from manpan.engine.settings.setting import Settings, number, switch
 
 from ..variant import HEURISTIC, PUSHES, SEATS
 

@@ -2,16 +2,16 @@
 
 import math
 
-from manpan.engine.money import in_won, kept_share, most_payable
+from manpan.engine.core.money import in_won, kept_share, most_payable
 from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
 
 from ..cards import ANIMALS, GWANG, MISSION_SETS, MONTH_CARDS, RIBBONS
-from ..rules import MOST_POINTS
-from ..scoring import SCORING_CARDS, SCORING_PI, pi_value, score_as, score_of
-from ..seats import of_opponents, opponent, summed
-from ..settlement import go_bonus, pushes_to_pot, shares_at_risk
-from ..state import OPPONENTS, TURNS, View
+from ..core.scoring import SCORING_CARDS, SCORING_PI, pi_value, score_as, score_of
+from ..core.seats import of_opponents, opponent, summed
+from ..core.settlement import go_bonus, pushes_to_pot, shares_at_risk
+from ..core.state import OPPONENTS, TURNS, View
+from ..settings.rules import MOST_POINTS
 from ..variant import PUSHES
 from .parameters import Weights
 

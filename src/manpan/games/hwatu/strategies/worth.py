@@ -19,11 +19,11 @@ from ..cards import (
     SINGLE_PI,
     TRIPLE_PI,
 )
-from ..own_rules import MOST_COMBINATIONS, Kind
-from ..rules import Gukjin
-from ..scoring import SCORING_CARDS, SCORING_PI, animal_count, count_of_kind, pi_value
-from ..seats import of_opponents, opponent
-from ..state import OPPONENTS, View
+from ..core.scoring import SCORING_CARDS, SCORING_PI, animal_count, count_of_kind, pi_value
+from ..core.seats import of_opponents, opponent
+from ..core.state import OPPONENTS, View
+from ..settings.own_rules import MOST_COMBINATIONS, Kind
+from ..settings.rules import Gukjin
 from ..variant import SEATS
 from .parameters import Weights
 

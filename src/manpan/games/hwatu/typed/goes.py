@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from manpan.base.errors import InputError
 from manpan.base.text import Text
-from manpan.engine.settings import RuleSet
-from manpan.engine.typed import Facts, items_of, misfit, one_of
+from manpan.engine.notation.typed import Facts, items_of, misfit, one_of
+from manpan.engine.settings.setting import RuleSet
 
-from ..calculator import state_mission
 from ..cards import GUKJIN, MISSION_SETS, MONTH_CARDS, PACK
-from ..rules import Gukjin
-from ..scoring import score_of
-from ..state import Question, View
+from ..core.scoring import score_of
+from ..core.state import Question, View
+from ..notation.calculator import state_mission
+from ..settings.rules import Gukjin
 from ..variant import SEATS
 from .table import MOST_TIMES, NAMES
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from manpan.base.options import texts
 from manpan.base.text import Text
-from manpan.engine.steps import add_to_history
-from manpan.engine.typed import Facts, misfit
+from manpan.engine.core.steps import add_to_history
+from manpan.engine.notation.typed import Facts, misfit
 from manpan.kernel.jit import compiled
 
 from ..cards import JOKERS, MONTH_CARDS
-from ..state import OPPONENTS, Event, View
+from ..core.state import OPPONENTS, Event, View
 from ..variant import SEATS
 from .table import MONTHS, MOST_TIMES, among, apart, cards_by_seat, months_holding
 

@@ -6,12 +6,12 @@ from typing import Any
 from manpan.base.errors import InputError
 from manpan.base.options import texts
 from manpan.base.text import Text, Words
-from manpan.engine.typed import Facts, check_apart, flag, misfit
+from manpan.engine.notation.typed import Facts, check_apart, flag, misfit
 
-from ..calculator import Cards, refuse_absent
 from ..cards import JOKERS, MONTH_CARDS, PACK, SINGLE_PI
+from ..core.state import OPPONENTS, Question, View
+from ..notation.calculator import Cards, refuse_absent
 from ..spelling import SPELLING
-from ..state import OPPONENTS, Question, View
 from ..variant import SEATS
 
 NAMES = ("you", "opponent") if SEATS == 2 else ("you", "next", "last")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from manpan.base.errors import InputError
 from manpan.base.text import Text
-from manpan.engine.typed import Facts, one_of
+from manpan.engine.notation.typed import Facts, one_of
 
 from ..cards import DOUBLE_PI, GUKJIN, MONTH_CARDS, PACK, SINGLE_PI
-from ..rules import TwoCardBomb
-from ..state import TURNS, Question, View
+from ..core.state import TURNS, Question, View
+from ..settings.rules import TwoCardBomb
 from ..variant import FLOOR_SIZE, HAND_SIZE, SEATS
 from .table import MONTHS, MOST_TIMES, NAMES, months_holding
 

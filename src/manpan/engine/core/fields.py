@@ -1,0 +1,56 @@
+"""The fields of a user's view, and where each lies when compiled code writes them out as numbers.
+
+A game declares one as `Annotated[type, Shown, meaning]`. A sequence is by seat, unless its longest length follows.
+"""
+
+import inspect
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple, get_args
+
+from manpan.engine.core.state import MOST_SEATS
+from manpan.kernel.record import Ints, Record, array
+
+
+class Shown(Enum):
+    """How a field reaches plain Python."""
+
+    PLAIN = auto()
+    CARDS = auto()
+    """A set of bits becomes a tuple of names."""
+    SEAT = auto()
+    """NOBODY becomes None."""
+    MOVES = auto()
+    QUESTION = auto()
+
+
+class Numbers(Record):
+    """Each field from its `start`: a number, or a sequence's length and then its items."""
+
+    values: Ints = array(160)
+
+
+class Field(NamedTuple):
+    shown: Shown
+    meaning: str
+    truth: bool
+    start: int
+    room: int
+    """For a sequence's items; 0 if it is one number. Of the moves only the length is written."""
+    by_seat: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + 1 + self.room
+
+
+def fields_of(view_fields: Callable[..., object]) -> dict[str, Field]:
+    fields, start = {}, 0
+    for name, hint in inspect.signature(view_fields).return_annotation.__annotations__.items():
+        kind, shown, meaning, *longest = get_args(hint)
+        listed = kind not in (int, bool) and shown is not Shown.MOVES
+        room = longest[0] if longest else MOST_SEATS * listed
+        fields[name] = Field(shown, meaning, kind is bool, start, room, listed and not longest)
+        start = fields[name].end
+    assert start <= Numbers.dtype["values"].shape[0]
+    return fields

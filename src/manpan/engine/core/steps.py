@@ -1,0 +1,136 @@
+"""Small compiled steps that any game's turn is made of: moves, the log and the stock."""
+
+from manpan.engine.core.control import CHART_SIDE
+from manpan.engine.core.state import (
+    CARD_BITS,
+    CARD_SHIFT,
+    KIND_SHIFT,
+    NO_CARD,
+    PLACE_SHIFT,
+    SEAT_SHIFT,
+    VALUE_SHIFT,
+    CommonState,
+    CommonView,
+    Moves,
+)
+from manpan.kernel.bits import first, lowest
+from manpan.kernel.jit import compiled
+from manpan.kernel.streams import derive
+
+
+@compiled(inline=True)
+def move_of(kind: int, cards: int) -> int:
+    return kind << KIND_SHIFT | cards
+
+
+@compiled(inline=True)
+def move_onto(kind: int, cards: int, place: int) -> int:
+    """A move that also names a place on the table."""
+    return move_of(kind, cards) | place << PLACE_SHIFT
+
+
+@compiled(inline=True)
+def kind_of(move: int) -> int:
+    """A move's kind."""
+    return move >> KIND_SHIFT
+
+
+@compiled(inline=True)
+def cards_of(move: int) -> int:
+    """The set of cards that a move names."""
+    return move & CARD_BITS
+
+
+@compiled(inline=True)
+def place_of(move: int) -> int:
+    """The place on the table that a move names."""
+    return (move & ((1 << KIND_SHIFT) - 1)) >> PLACE_SHIFT
+
+
+@compiled(inline=True)
+def offer(moves: Moves, move: int) -> None:
+    moves.moves[moves.length] = move
+    moves.length += 1
+
+
+@compiled(inline=True)
+def offer_each(moves: Moves, move: int, cards: int) -> None:
+    """Offer `move` once with each of `cards`, in card order."""
+    while cards:
+        offer(moves, move | lowest(cards))
+        cards &= cards - 1
+
+
+@compiled(inline=True)
+def ask(state: CommonState, seat: int, question: int) -> None:
+    state.visible.question = question
+    state.visible.seat = seat
+    state.visible.hand = state.hands[seat]
+
+
+@compiled(inline=True)
+def entry(event: int, seat: int, card: int, value: int) -> int:
+    return event | (seat + 1) << SEAT_SHIFT | first(card) << CARD_SHIFT | value << VALUE_SHIFT
+
+
+@compiled(inline=True)
+def unpacked(logged: int) -> tuple[int, int, int, int]:
+    """What `entry` was given."""
+    card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
+    seat = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
+    return logged & ((1 << SEAT_SHIFT) - 1), seat, 0 if card == NO_CARD else 1 << card, logged >> VALUE_SHIFT
+
+
+@compiled(inline=True)
+def log_secret(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
+    """Log what the other seats do not see."""
+    state.log[state.logged] = entry(event, seat, card, value)
+    state.logged += 1
+
+
+@compiled(inline=True)
+def add_to_history(view: CommonView, event: int, seat: int, card: int, value: int) -> None:
+    """Add to the public history alone."""
+    view.history[view.history_length] = entry(event, seat, card, value)
+    view.history_length += 1
+
+
+@compiled(inline=True)
+def log_public(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
+    """Log what everybody sees."""
+    log_secret(state, event, seat, card, value)
+    add_to_history(state.visible, event, seat, card, value)
+
+
+@compiled(inline=True)
+def take_top(state: CommonState) -> int:
+    state.top += 1
+    return state.pack[state.top - 1]
+
+
+@compiled(inline=True)
+def take_many(state: CommonState, size: int) -> int:
+    cards = 0
+    for place in range(state.top, state.top + size):
+        cards |= state.pack[place]
+    state.top += size
+    return cards
+
+
+@compiled(inline=True)
+def seat_after(view: CommonView, seat: int) -> int:
+    return 0 if seat + 1 == view.seats else seat + 1
+
+
+@compiled(inline=True)
+def round_key(state: CommonState, purpose: int) -> int:
+    return derive(derive(state.match_key, state.visible.round_index), purpose)
+
+
+@compiled(inline=True)
+def chart_cell(chart: int, first_axis: int, second_axis: int, third_axis: int) -> int:
+    """Where a position falls in a slot's chart. Each axis ends in one open cell."""
+    cell = chart
+    for place in (first_axis, second_axis, third_axis):
+        cell = cell * CHART_SIDE + min(place, CHART_SIDE - 1)
+    return cell

@@ -1,0 +1,202 @@
+"""`Catalogue`: all that a game's reports show, and the parts of it that every game has."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import polars as pl
+
+from manpan.base.text import Text
+from manpan.engine.metrics.measures import (
+    ANY_SEAT,
+    FIRST_ROUND,
+    ROUNDS,
+    SEAT_MATCHES,
+    Bands,
+    Basis,
+    Group,
+    Measure,
+    share,
+)
+from manpan.engine.metrics.seating import ZERO_RATE
+from manpan.stats.moments import Values
+
+_GROUPS = ("scoring", "decisions", "settlements", "seating", "economy", "rare")
+_STREAK, _BIG_ROUND = 10, 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Oddity:
+    """Rounds worth replaying: those in which `value` is highest."""
+
+    title: Text
+    table: str
+    value: pl.Expr
+
+
+@dataclass(frozen=True, eq=False)
+class HandFact:
+    """A number that describes a hand as it was dealt."""
+
+    title: Text
+    of: Callable[[Values], Values]
+    """From hands as sets of bits."""
+    reported_up_to: int = 0
+    """If a run's report breaks its results down by this, the last band."""
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Under one rule set."""
+
+    scoring: Sequence[Group]
+    decisions_title: Text
+    decisions: Sequence[Group]
+    settlements: Sequence[Group]
+    seating: Sequence[Group]
+    economy: Sequence[Group]
+    rare: Sequence[Group]
+    """Shown as "1 in N", and only of a run: a study would have too few of them to compare."""
+    players: Group
+    """Of interest only when split by strategy."""
+    hand_facts: Mapping[str, HandFact]
+    """By the name of each one's column."""
+    headline: Sequence[str]
+    """The names of the figures in `metrics`. They need no join, so they are cheap."""
+    subjects: Mapping[str, Text]
+    """What a sentence calls them. The first that is the game's own is shown large."""
+    findings: Sequence[Text]
+    """Sentences whose {fields} are names of figures."""
+    oddities: Sequence[Oddity]
+    glossary: Mapping[Text, Text]
+    single_rounds_omit: Text
+    off: Collection[str]
+    """The figures that these rules make 0."""
+    least_rounds: Mapping[str, int]
+    """Those that are 0 in a shorter match."""
+    lasting: Collection[str]
+    """The columns that depend on earlier rounds."""
+    carried: Mapping[str, pl.Expr] = field(default_factory=dict)
+    """Each of `Game.carried` at the start of a round, from the match's rows of `rounds` up to and with that one."""
+    remembering: bool = False
+    """Whether a player may link any round with the earlier ones."""
+    scalars: dict[str, Measure] = field(init=False)
+
+    def __post_init__(self) -> None:
+        groups = (group for group in self.groups() if not group.by)
+        object.__setattr__(self, "scalars", {each.name: each for group in groups for each in group.standing_alone()})
+
+    @property
+    def risk_of_zero(self) -> Measure:
+        """The figure to lead with on running out of money. With refills, few who reach 0 end their match there."""
+        return self.scalars["bust_rate" if self.scalars["refills_used"].off else ZERO_RATE]
+
+    def headline_measures(self) -> list[Measure]:
+        """Those of `metrics`, with `risk_of_zero` before `bust_rate` if that is another figure."""
+        place = self.headline.index("bust_rate")
+        names = dict.fromkeys([*self.headline[:place], self.risk_of_zero.name, *self.headline[place:]])
+        return [self.scalars[name] for name in names]
+
+    def groups(self) -> list[Group]:
+        return [*self.scoring, *self.decisions, *self.settlements, *self.seating, *self.economy]
+
+    def hands(self) -> list[Group]:
+        """What a hand is worth."""
+        return [
+            self.players.broken_down(Bands(name, fact.title, pl.col(name), fact.reported_up_to), fact.title)
+            for name, fact in self.hand_facts.items()
+            if fact.reported_up_to
+        ]
+
+    def is_fresh(self, columns: Set[str]) -> bool:
+        """Whether each round gives these columns anew, whatever came before it."""
+        return not self.remembering and columns.isdisjoint(self.lasting)
+
+    def as_played(self, match_rounds: int) -> Self:
+        """In matches of this length."""
+
+        def fitted(each: Measure) -> Measure:
+            off = each.off or each.name in self.off or match_rounds < self.least_rounds.get(each.name, 1)
+            columns = {name for term in (each.y, each.basis.x) if term is not None for name in term.meta.root_names()}
+            by_round = each.basis.table == "rounds" or each.basis is ANY_SEAT
+            return replace(each, off=off, trials_a_round=int(by_round and self.is_fresh(columns)))
+
+        changed = {
+            name: [replace(group, measures=[*map(fitted, group.measures)]) for group in getattr(self, name)]
+            for name in _GROUPS
+        }
+        return replace(self, **changed)  # type: ignore[arg-type]
+
+
+def count_of(cards: Values) -> Values:
+    """How many cards each of these sets has."""
+    return pl.Series(cards).bitwise_count_ones().to_numpy()
+
+
+def rare_events(*own: Measure) -> list[Group]:
+    big = Text("A round of {n:,} points or more", "{n:,}점 이상 난 판").filled(n=_BIG_ROUND)
+    in_a_round = [*own, share("thousand_points", big, pl.col("points") >= _BIG_ROUND, ROUNDS)]
+    losses, wins = Text("{n} losses in a row", "{n}연패"), Text("{n} wins in a row", "{n}연승")
+    fell = Text("matches in which a player fell to a tenth", "밑천이 10분의 1까지 줄어든 매치")
+    in_a_match = [
+        share("five_losses", losses.filled(n=5), pl.col("most_losses") >= 5, SEAT_MATCHES),
+        share("ten_losses", losses.filled(n=_STREAK), pl.col("most_losses") >= _STREAK, SEAT_MATCHES),
+        share("ten_wins", wins.filled(n=_STREAK), pl.col("most_wins") >= _STREAK, SEAT_MATCHES),
+        share(
+            "comeback",
+            Text("A comeback from a tenth of the bankroll", "밑천의 10분의 1에서 본전 찾기"),
+            pl.col("came_back"),
+            SEAT_MATCHES,
+        ),
+        share(
+            "comeback_once_down",
+            Text("The same, once down to a tenth", "그만큼 잃은 사람이 본전 찾기"),
+            pl.col("came_back"),
+            Basis("seats", FIRST_ROUND & pl.col("fell_to_a_tenth"), fell),
+        ),
+    ]
+    note = Text(
+        "For one player in one match, so a longer match has more. A round without a winner neither adds to a streak "
+        "nor ends it. A comeback reaches the opening balance again, without a refill.",
+        "한 사람이 매치 한 번에서 겪을 확률이므로 매치가 길수록 자주 나옵니다. 승자가 없는 판은 연승·연패에 넣지도 "
+        "끊지도 않습니다. 본전 찾기는 충전 없이 처음 밑천까지 돌아오는 것입니다.",
+    )
+    unseen = Text(
+        "What never came up is bounded by the rounds played; but by the matches if earlier rounds can bear on it, "
+        "as a carry does on the points.",
+        "한 번도 나오지 않은 일의 상한은 친 판 수로 구합니다. 다만 이월 배수가 붙는 점수처럼 앞 판의 영향을 받을 수 "
+        "있으면 매치 수로 구합니다.",
+    )
+    return [
+        Group("rare_rounds", Text("Rare rounds", "드문 판"), in_a_round, unseen),
+        Group("streaks", Text("Streaks and comebacks", "연승·연패와 역전"), in_a_match, note),
+    ]
+
+
+COMMON_LEAST_ROUNDS = {
+    "five_losses": 5,
+    "ten_losses": _STREAK,
+    "ten_wins": _STREAK,
+    "comeback": 2,
+    "comeback_once_down": 2,
+}
+COMMON_LASTING = ("round", "net", "balance", "refill", "money", "unpaid", "fee", "bust", "reached_zero")
+COMMON_SUBJECTS = {
+    "dealer_win_rate": Text("the dealer's share", "선의 승률"),
+    "mean_points": Text("the mean win", "이긴 판의 평균 점수"),
+    "money_per_round": Text("the money moved in a round", "한 판에 오가는 돈"),
+    "fee_per_round": Text("the house's take in a round", "한 판의 수수료"),
+    "bust_rate": Text("the share that ends with a player at 0", "누군가 잔액 0으로 끝나는 비율"),
+}
+COMMON_GLOSSARY = {
+    Text("dealer", "선"): Text(
+        "the player who moves first; usually the last round's winner", "먼저 치는 사람. 보통 앞 판을 이긴 사람"
+    ),
+    Text("match", "매치"): Text("a series of rounds on one bankroll", "한 밑천으로 이어서 치는 여러 판"),
+    Text("bust", "파산"): Text(
+        "a balance at 0, which ends the match unless a refill follows", "잔액이 0이 되는 것. 충전이 없으면 매치가 끝남"
+    ),
+    Text("points", "점수"): Text(
+        "what a round is worth, before any payment is capped or passed up", "잔액 한도 등을 적용하기 전의 한 판의 값"
+    ),
+}

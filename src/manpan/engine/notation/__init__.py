@@ -1,0 +1,1 @@
+"""Private. Cards, moves and positions as people read and type them."""

@@ -1,0 +1,44 @@
+"""What `score` returns, and what it does with a flag that the rules in force leave no room for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.base.text import Text
+from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.stakes import STAKES, GameRules
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """What `score` returns: the figures, and the arithmetic line by line."""
+
+    figures: Json
+    lines: list[str]
+
+    def to_json(self) -> Json:
+        return self.figures
+
+
+def ruled_out(flag: str, rule: str, fix: str) -> InputError:
+    return InputError(
+        Text(
+            "{flag} cannot happen with {rule}. Add --rule {fix}, or leave it out.",
+            "{rule} 규칙에서는 {flag} 상황이 나올 수 없습니다. --rule {fix} 옵션을 더하거나 이 옵션을 빼세요.",
+        ),
+        flag=flag,
+        rule=rule,
+        fix=fix,
+    )
+
+
+def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
+    """Say which multipliers the flags called on although they are off. Play can reach that, so it is no fault."""
+    note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
+    notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
+    defaults = GameRules.defaults()
+    if stakes := [name for name in STAKES if name != "point_value" and rules[name] != defaults[name]]:
+        before = Text("(This is what is owed, before {names} apply)", "({names} 설정을 적용하기 전의 금액)")
+        notes.append(before(names=", ".join(stakes)))
+    return Calculation(found.figures, [*notes, *found.lines])

@@ -1,0 +1,65 @@
+"""A position as it lies on the table, ready to be drawn."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from manpan.base.text import Text
+from manpan.engine.core.state import CommonView
+from manpan.engine.notation.entries import SEAT
+
+if TYPE_CHECKING:
+    from manpan.engine.game import Game
+
+
+class Pile(NamedTuple):
+    title: str
+    cards: int
+    """Face up, as a set."""
+    face_down: int = 0
+
+
+class Area(NamedTuple):
+    """A seat, or the middle of the table."""
+
+    title: str
+    piles: Sequence[Pile]
+    facts: Sequence[str] = ()
+    seat: int | None = None
+    figure: str = ""
+    """How the seat stands, in a word or two."""
+
+
+def seat_area(
+    view: CommonView,
+    seat: int,
+    hands: Mapping[int, int],
+    held: int,
+    piles: Sequence[Pile],
+    facts: Sequence[str],
+    figure: str,
+) -> Area:
+    """Its hand of `held` cards comes first."""
+    hand = Pile(Text("Hand", "손패")(), int(hands.get(seat, 0)), 0 if seat in hands else int(held))
+    dealer = [Text("dealer", "선")()] if seat == view.dealer else []
+    return Area(SEAT(seat=seat), [hand, *piles], [*dealer, *facts], seat, figure)
+
+
+class Scene(NamedTuple):
+    game: "Game"
+    areas: Sequence[Area]
+    asked: int | None
+    """The seat that is to answer."""
+    marked: int = 0
+    """The cards to look at."""
+
+    def lines(self) -> list[str]:
+        """For a terminal, where the seat that is asked comes last."""
+        found = []
+        for area in sorted(self.areas, key=lambda area: (area.seat == self.asked, area.seat is None)):
+            found.append(" · ".join(filter(None, (area.title, area.figure, *area.facts))))
+            found += [
+                f"    {pile.title}: {self.game.pack.show(pile.cards) if pile.cards else '▯' * pile.face_down}"
+                for pile in area.piles
+                if pile.cards or pile.face_down
+            ]
+        return found

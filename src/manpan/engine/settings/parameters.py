@@ -1,0 +1,88 @@
+"""Parameters that every game's `random`, `search` and `expert` have."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from manpan.base.text import Text
+from manpan.engine.settings.setting import Settings, Value, number
+
+
+class Dice(Settings):
+    dice: int = number(
+        0,
+        0,
+        10**9,
+        Text("Which of many unrelated sets of dice to use", "서로 무관한 난수열 가운데 쓸 번호"),
+        tuned=False,
+        fitted=False,
+    )
+
+
+def rollouts(default: int) -> Any:
+    return number(
+        default,
+        1,
+        10**6,
+        Text("Playouts for each question", "질문 하나에 끝까지 쳐 보는 횟수"),
+        tuned=False,
+        fitted=False,
+    )
+
+
+def doubt(default: float) -> Any:
+    help = Text(
+        "Standard errors by which a move must beat the heuristic's",
+        "휴리스틱의 수를 바꾸려면 앞서야 하는 표준오차의 배수",
+    )
+    return number(default, 0, 5, help, fitted=False)
+
+
+class SearchBudget(Settings):
+    """A game's search declares these after its heuristic's parameters, so that both can read one record."""
+
+    if TYPE_CHECKING:
+        rollouts: int
+        doubt: float
+
+
+class Dials(Settings):
+    """A learned player's. Each game adds one whose name ends in `_bias`, for its chart's bold answer."""
+
+    mistakes: float = number(
+        0.0,
+        0,
+        1,
+        Text("From its best play, 0, to a beginner's, 1", "0이면 최선을 다하고 1이면 초보자 수준"),
+        tuned=False,
+    )
+    rollouts: int = number(
+        0,
+        0,
+        10**6,
+        Text(
+            "Playouts with which to search each question; 0 is no search",
+            "질문 하나에 미리 쳐 보는 횟수. 0이면 탐색하지 않음",
+        ),
+        tuned=False,
+        fitted=False,
+    )
+    doubt: float = number(
+        1.0,
+        0,
+        5,
+        Text(
+            "In a search: standard errors by which a move must beat its first choice",
+            "탐색에서 처음 고른 수를 바꾸려면 앞서야 하는 표준오차의 배수",
+        ),
+        tuned=False,
+        fitted=False,
+    )
+
+    @staticmethod
+    def bias_in(parameters: Mapping[str, Value]) -> float:
+        return next(float(value) for name, value in parameters.items() if name.endswith("_bias"))
+
+
+def bias(help: Text) -> Any:
+    """A share of what is at stake, which is added to the bold answer's value."""
+    return number(0.0, -1, 1, help)

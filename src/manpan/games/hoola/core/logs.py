@@ -1,0 +1,33 @@
+"""Reading a round back from its log, or from its public history."""
+
+from manpan.engine.core.steps import kind_of, move_of, move_onto, unpacked
+from manpan.games.hoola.core.state import Event, Move, Question, View
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Ints
+
+
+@compiled(inline=True)
+def logged_move(view: View, log: Ints) -> int:
+    event, seat, cards, value = unpacked(log[0] if len(log) else 0)
+    if view.question == Question.CLAIM and (event != Event.CLAIM or seat != view.seat):
+        return move_of(Move.PASS, 0)
+    if not Event.CLAIM <= event <= Event.DISCARD:
+        return 0
+    if event == Event.ADD:
+        return move_onto(event, cards, value - 1)
+    if (event == Event.CLAIM) | (event == Event.MELD):
+        for entry in log[1:3]:
+            later, _, card, meld = unpacked(entry)
+            cards |= card * ((later == event) & (meld == value))
+    return move_of(event, 0 if event == Event.DRAW else cards)
+
+
+@compiled(inline=True)
+def cards_shown_by(entry: int) -> tuple[int, bool]:
+    event, _, card, _ = unpacked(entry)
+    return card, (event == Event.UPCARD) | (event == Event.DRAW)
+
+
+@compiled(inline=True)
+def reviewed_kind(view: View, move: int) -> int:
+    return kind_of(move)

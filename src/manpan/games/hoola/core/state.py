@@ -1,0 +1,124 @@
+"""What a round of Hoola consists of, and what can happen in it."""
+
+from enum import IntEnum
+
+from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView
+from manpan.games.hoola.settings.rules import Rules
+from manpan.kernel.record import Ints, Record, array
+
+HAND_SIZE = 7
+MOST_MELDS = 20
+"""Four lone sevens and sixteen melds of three."""
+# Each card is drawn, discarded and laid at most once, and each discard is passed by at most four players.
+_PUBLIC_EVENTS, _EVENTS = 3 * 52 + 4, 7 * 52 + 4
+
+
+class Question(IntEnum):
+    NONE = 0
+    CLAIM = 1
+    DRAW = 2
+    STOP = 3
+    """The start of a turn at which a stop is allowed."""
+    LAY = 4
+
+
+class Move(IntEnum):
+    NONE = 0
+    CLAIM = 1
+    PASS = 2
+    DRAW = 3
+    STOP = 4
+    BLAST = 5
+    MELD = 6
+    ADD = 7
+    DISCARD = 8
+
+
+class Event(IntEnum):
+    """An answer is logged under its move's own code, with a row for each card."""
+
+    DEAL = 0
+    CLAIM = 1
+    PASS = 2
+    DRAW = 3
+    STOP = 4
+    BLAST = 5
+    MELD = 6
+    ADD = 7
+    DISCARD = 8
+    STOCK = 9
+    UPCARD = 10
+    WIN = 11
+    VOID = 12
+
+
+class Outcome(IntEnum):
+    OUT = 0
+    HOOLA = 1
+    STOP = 2
+    STOP_FAILED = 3
+    BLAST = 4
+    STOCK_END = 5
+    VOID = 6
+
+
+class Bill(Record):
+    """The arithmetic of a settlement, by seat. A multiplier that does not apply is 1."""
+
+    base: Ints = array(MOST_SEATS)
+    unregistered_multiplier: Ints = array(MOST_SEATS)
+    seven_multiplier: Ints = array(MOST_SEATS)
+    stop_bak_multiplier: Ints = array(MOST_SEATS)
+    penalty: Ints = array(MOST_SEATS)
+    hoola_multiplier: int
+    blast_multiplier: int
+    sole_payer: int
+    sole_payer_multiplier: int
+
+
+class Board(Record):
+    """The public facts of one round. Short arrays are by seat."""
+
+    melds: Ints = array(MOST_MELDS)
+    ends: Ints = array(MOST_MELDS)
+    """The cards that each meld accepts."""
+    meld_owners: Ints = array(MOST_MELDS)
+    meld_count: int
+    run_ends: int
+    """Of the cards still in play, those that any run or lone seven accepts. Likewise `set_ends`."""
+    set_ends: int
+    exposed: int
+    """Every card that has been laid or discarded."""
+    stock_size: int
+    offered: int
+    """The discard that may be claimed."""
+    discarder: int
+    claimed_from: int
+    """Whose discard the mover claimed in this turn."""
+    fresh: bool
+    """The mover was not registered when this turn began."""
+    last_discard: Ints = array(MOST_SEATS)
+    hand_size: Ints = array(MOST_SEATS)
+    turns: Ints = array(MOST_SEATS)
+    """Turns begun."""
+    registered_turn: Ints = array(MOST_SEATS)
+    """0 until the seat is registered."""
+    sets: Ints = array(MOST_SEATS)
+    runs: Ints = array(MOST_SEATS)
+    lone_sevens: Ints = array(MOST_SEATS)
+    layoffs: Ints = array(MOST_SEATS)
+    claims: Ints = array(MOST_SEATS)
+    turns_lost: Ints = array(MOST_SEATS)
+
+
+class View(CommonView):
+    rules: Rules
+    board: Board
+    history: Ints = array(_PUBLIC_EVENTS)
+
+
+class State(CommonState):
+    visible: View
+    passes: Ints = array(MOST_SEATS)
+    bill: Bill
+    log: Ints = array(_EVENTS)

@@ -1,0 +1,1 @@
+"""Private. What the reports measure."""

@@ -1,0 +1,63 @@
+"""The round's mission: drawing it, and who meets it."""
+
+from manpan.kernel.bits import count
+from manpan.kernel.jit import compiled
+from manpan.kernel.record import Stream
+from manpan.kernel.streams import below, uniform
+
+from ..cards import MISSION_SETS, MONTH_CARDS
+from ..settings.rules import MissionCards
+from .state import UNCONDITIONAL, View
+
+
+@compiled(entry=True, inline=True)
+def set_mission(view: View, cards: int, number: int) -> None:
+    """The listed mission of this number; or with 0, these cards under the settings."""
+    mission, rules, listed = view.mission, view.rules, view.rules.missions
+    mission.number = number
+    if number:
+        mission.cards, mission.need = listed.cards[number - 1], listed.need[number - 1]
+        mission.points, mission.multiplier = listed.points[number - 1], listed.multiplier[number - 1]
+    else:
+        mission.cards, mission.need = cards, count(cards)
+        mission.points, mission.multiplier = rules.mission_points, rules.mission_multiplier
+
+
+@compiled(inline=True)
+def draw_mission(view: View, stream: Stream) -> None:
+    rules, cards, number = view.rules, 0, 0
+    if uniform(stream) < rules.mission_rate:
+        if uniform(stream) < rules.mission_unconditional_share:
+            cards = UNCONDITIONAL
+        elif rules.missions.length:
+            number = _by_weight(view, stream)
+        elif rules.mission_cards == MissionCards.SETS:
+            cards = MISSION_SETS[below(stream, len(MISSION_SETS))]
+        else:
+            while count(cards) < 3:
+                cards |= 1 << below(stream, count(MONTH_CARDS))
+    set_mission(view, cards, number)
+
+
+@compiled(inline=True)
+def _by_weight(view: View, stream: Stream) -> int:
+    listed, total, number = view.rules.missions, 0, 0
+    for place in range(listed.length):
+        total += listed.weight[place]
+    ticket = below(stream, total)
+    while ticket >= 0:
+        ticket -= listed.weight[number]
+        number += 1
+    return number
+
+
+@compiled(inline=True)
+def holds_mission(view: View, cards: int) -> bool:
+    """Whether these captures score a conditional mission."""
+    return (view.mission.cards != 0) & (count(cards & view.mission.cards) >= view.mission.need)
+
+
+@compiled(inline=True)
+def meets_mission(view: View, cards: int) -> bool:
+    """Whether a stop with these captures is paid for the mission, of either kind."""
+    return holds_mission(view, cards | UNCONDITIONAL)

@@ -1,0 +1,246 @@
+"""How a round ends: the points of a win, push or settle, and the carry."""
+
+from manpan.engine.core.money import collect, pay_winner
+from manpan.engine.core.state import NOBODY, OVER
+from manpan.engine.core.steps import ask, log_public
+from manpan.kernel.bits import count
+from manpan.kernel.intrinsics import clear, copy, local
+from manpan.kernel.jit import compiled
+
+from ..cards import GUKJIN, GWANG
+from ..settings.rules import MOST_POINTS, Push, Rules
+from ..variant import PUSHES, SEATS
+from .missions import meets_mission
+from .scoring import (
+    SCORING_PI,
+    animal_count,
+    count_of_kind,
+    holds_combination,
+    pi_value,
+    readings,
+    score_as,
+)
+from .seats import opponent
+from .state import OPPONENTS, Bill, Event, Outcome, Question, State, View
+
+
+@compiled(inline=True)
+def power(base: int, times: int) -> int:
+    """base ** times, for at most 10 ** 12. A plain power would be a call."""
+    result = 1
+    while times:
+        result *= base if times & 1 else 1
+        base, times = base * base, times >> 1
+    return result
+
+
+@compiled(inline=True)
+def _times(points: int, multiplier: int) -> int:
+    return MOST_POINTS if float(points) * multiplier > MOST_POINTS else points * multiplier
+
+
+@compiled(inline=True)
+def with_carry(view: View, points: int) -> int:
+    return min(points * view.board.carry, view.rules.points_limit or MOST_POINTS)
+
+
+@compiled(inline=True)
+def go_bonus(rules: Rules, goes: int) -> int:
+    return min(goes, rules.go_bonus_limit) if rules.go_bonus_when_doubled or goes < rules.go_double_from else 0
+
+
+@compiled(inline=True)
+def _baks_as_read(rules: Rules, won: int, won_as_pi: bool, lost: int, lost_as_pi: bool) -> tuple[int, int, int]:
+    """The baks that depend on how the loser reads gukjin: their product, pi-bak's multiplier and the listed ones."""
+    pi, baks, listed = pi_value(lost, lost_as_pi), rules.baks, 0
+    short = (pi <= rules.pibak_limit) & ((pi > 0) | (not rules.pibak_spares_zero))
+    product = pibak = rules.pibak_multiplier if short & (pi_value(won, won_as_pi) >= SCORING_PI) else 1
+    for place in range(baks.length):
+        rich = count_of_kind(baks.kind[place], won, won_as_pi) >= baks.winner[place]
+        if rich and count_of_kind(baks.kind[place], lost, lost_as_pi) <= baks.loser[place]:
+            product, listed = product * baks.multiplier[place], listed | 1 << place
+    return product, pibak, listed
+
+
+@compiled(inline=True)
+def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
+    """Those of one loser, who reads gukjin in the cheaper way. Return their product."""
+    rules, board, loser = view.rules, view.board, opponent(winner, place)
+    won, lost, (one, other) = board.captured[winner], board.captured[loser], readings(board)
+    first = _baks_as_read(rules, won, bill.gukjin_as_pi, lost, one)
+    second = _baks_as_read(rules, won, bill.gukjin_as_pi, lost, other)
+    product, bill.pibak_multiplier[place], bill.baks[place] = second if second[0] < first[0] else first
+    gwangbak = (count(won & GWANG) >= 3) & (lost & GWANG == 0)
+    bill.gwangbak_multiplier[place] = rules.gwangbak_multiplier if gwangbak else 1
+    bill.gobak_multiplier[place] = rules.gobak_multiplier if board.goes[loser] else 1
+    return product * bill.gwangbak_multiplier[place] * bill.gobak_multiplier[place]
+
+
+@compiled
+def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
+    rules, board = view.rules, view.board
+    won, goes = board.captured[winner], board.goes[winner]
+    meongbak = animal_count(won, gukjin_as_pi) >= rules.meongbak_animals
+    mission = meets_mission(view, won)
+
+    bill.gukjin_as_pi = gukjin_as_pi
+    bill.score = score_as(view, won, gukjin_as_pi)
+    bill.go_bonus = go_bonus(rules, goes)
+    bill.mission_bonus = mission * view.mission.points
+    bill.go_multiplier = 1 << max(goes - rules.go_double_from + 1, 0)
+    bill.shake_multiplier = power(rules.shake_multiplier, board.shakes[winner])
+    bill.bomb_multiplier = power(rules.bomb_multiplier, board.counted_bombs[winner])
+    bill.meongbak_multiplier = rules.meongbak_multiplier if meongbak else 1
+    bill.mission_multiplier = view.mission.multiplier if mission else 1
+    bill.mission_card_multiplier = power(rules.mission_card_multiplier, count(won & view.mission.cards))
+    bill.continue_multiplier = rules.chongtong_continue_multiplier if view.continued else 1
+    bill.counter_go_multiplier = rules.counter_go_multiplier if board.counter_goes[winner] else 1
+
+    base = (bill.score + bill.go_bonus + bill.mission_bonus) * bill.meongbak_multiplier
+    points = base * bill.mission_multiplier * bill.continue_multiplier * bill.counter_go_multiplier
+    points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
+    points, bill.combinations = _times(points, bill.mission_card_multiplier), 0
+    for place in range(rules.combinations.length):
+        if holds_combination(rules, place, won):
+            points = _times(points, rules.combinations.multiplier[place])
+            bill.combinations |= 1 << place
+    bill.points = baks = 0
+    for place in range(OPPONENTS):
+        own = _note_baks(bill, view, winner, place)
+        bill.shares[place] = with_carry(view, _times(points, own))
+        bill.points, baks = bill.points + bill.shares[place], baks + own
+    # Matgo compares what is paid. With more losers it is the sum before any limit, less the factors that both share.
+    bill.merit = -1 if bill.score < rules.target_score else bill.points if SEATS == 2 else base * baks
+
+
+@compiled(inline=True)
+def shares_at_risk(rules: Rules) -> int:
+    """How many losers' shares the last to call go pays, if it loses."""
+    if SEATS == 2:
+        return 1
+    return OPPONENTS if rules.dokbak else 1
+
+
+@compiled(inline=True)
+def dokbak_payer(view: View, winner: int) -> int:
+    """The loser whose last go came latest, or NOBODY."""
+    payer, latest = NOBODY, 0
+    if shares_at_risk(view.rules) > 1:
+        for place in range(OPPONENTS):
+            loser = opponent(winner, place)
+            if view.board.last_go[loser] > latest:
+                payer, latest = loser, view.board.last_go[loser]
+    return payer
+
+
+@compiled(entry=True)
+def reckon(bill: Bill, view: View, winner: int) -> None:
+    """Fill in what `winner` gets for stopping now."""
+    one, other = readings(view.board)
+    _reckon_as(bill, view, winner, one)
+    if one != other and view.board.captured[winner] & GUKJIN:
+        rival = local(Bill)
+        clear(rival)  # Its padding reaches the view, and views are compared as bytes.
+        _reckon_as(rival, view, winner, other)
+        if (rival.merit, rival.score) > (bill.merit, bill.score):
+            copy(bill, rival)
+    bill.dokbak = dokbak_payer(view, winner)
+    for place in range(OPPONENTS):
+        alone = bill.points * (opponent(winner, place) == bill.dokbak)
+        bill.payments[place] = bill.shares[place] if bill.dokbak == NOBODY else alone
+
+
+@compiled(inline=True)
+def stake(view: View) -> int:
+    """The points that a stop, or settling, would win at this question."""
+    return view.board.bill.points if view.question == Question.GO else view.board.win_points
+
+
+@compiled(inline=True)
+def win_by_stop(state: State, winner: int) -> None:
+    _win(state, winner, Outcome.STOP)
+
+
+@compiled
+def win_fixed(state: State, winner: int, outcome: int, points: int) -> None:
+    bill, each = state.visible.board.bill, with_carry(state.visible, points)
+    bill.points = OPPONENTS * each
+    for place in range(OPPONENTS):
+        bill.payments[place] = each
+    _win(state, winner, outcome)
+
+
+@compiled(inline=True)
+def _may_push(view: View) -> bool:
+    if not PUSHES:
+        return False
+    return (
+        view.round_index + 1 < view.match_rounds
+        and view.rules.push != Push.OFF
+        and view.carry < view.rules.carry_limit
+        and min(view.balance[0], view.balance[1]) > 0
+    )
+
+
+@compiled(inline=True)
+def pushes_to_pot(rules: Rules) -> bool:
+    if not PUSHES:
+        return False
+    return rules.push == Push.POT
+
+
+@compiled
+def _win(state: State, winner: int, outcome: int) -> None:
+    view, points = state.visible, state.visible.board.bill.points
+    state.winner = winner
+    state.outcome = view.board.win_outcome = outcome
+    state.points = view.board.win_points = points
+    log_public(state, Event.WIN, winner, 0, points)
+    if _may_push(view):
+        ask(state, winner, Question.PUSH)
+    else:
+        settle(state)
+
+
+@compiled
+def settle(state: State) -> None:
+    view, collected = state.visible, 0
+    for place in range(OPPONENTS):
+        collected += collect(state, opponent(state.winner, place), view.board.bill.payments[place] + view.pot)
+    pay_winner(state, collected)
+    view.carry, view.pot = 1, 0
+    view.question = OVER
+
+
+@compiled
+def push(state: State) -> None:
+    view = state.visible
+    if pushes_to_pot(view.rules):
+        view.pot += state.points
+    view.board.pushed = True
+    _double_carry(view)
+
+
+@compiled
+def nagari(state: State) -> None:
+    state.outcome = Outcome.NAGARI
+    log_public(state, Event.NAGARI, NOBODY, 0, 0)
+    _double_carry(state.visible)
+
+
+@compiled
+def void(state: State) -> None:
+    state.outcome = Outcome.VOID
+    log_public(state, Event.VOID, NOBODY, 0, 0)
+    state.visible.question = OVER
+
+
+@compiled(inline=True)
+def _double_carry(view: View) -> None:
+    view.carry = min(2 * view.carry, view.rules.carry_limit)
+    view.question = OVER
+
+
+@compiled(inline=True)
+def next_dealer(state: State) -> int:
+    return state.visible.dealer if state.winner == NOBODY else state.winner

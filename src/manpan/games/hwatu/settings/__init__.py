@@ -1,0 +1,1 @@
+"""Private. The rule settings, and their wording for `manpan rules`."""
