@@ -43,8 +43,8 @@ BARE_LOOP = """
 import sys
 from manpan import run
 from manpan.simulate.halt import Halt
-from manpan.simulate.resolve import plan_for
-from manpan.simulate.request import Request
+from manpan.jobs.resolve import plan_for
+from manpan.jobs.request import Request
 from manpan.simulate.shard import Work, into, play_shard
 from manpan.simulate.sinks import Discard
 

@@ -19,36 +19,36 @@ from types import SimpleNamespace
 import joblib
 
 import manpan
+from manpan.analysis import edge
 from manpan.analysis.batch import Batch
+from manpan.analysis.edge import RESULT_COLUMNS, Results, edge_work
+from manpan.analysis.in_memory import measured
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
 from manpan.engine.game import Game
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
+from manpan.jobs.sizing import Sizing
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
 from manpan.report.run.figures import Figures
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work, play_shard
 from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.ratios import Fit, ratio
-from manpan.studies import edge
 from manpan.studies.balance.design import BASELINE, Balance
 from manpan.studies.balance.measure import Effects, panel_parts, summarise_skill
 from manpan.studies.compare import measure as compare
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.compare.measure import Standings, yardstick_work
-from manpan.studies.edge import RESULT_COLUMNS, Results, edge_work
-from manpan.studies.figures import measured
-from manpan.studies.sizing import Sizing
 
 FIRST_SEED = 1_000_000
 

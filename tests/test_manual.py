@@ -12,7 +12,7 @@ from helpers import EVERY_GAME, ROOT, TABLES, cli
 import manpan
 from manpan import fast
 from manpan.games.registry import find_game
-from manpan.simulate import resolve
+from manpan.jobs import resolve
 from manpan.studies.balance import retune
 from manpan.studies.train import study as train
 
@@ -30,13 +30,13 @@ def text(page):
 def small_sizes(monkeypatch, without_charts):
     size = resolve._size
     monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
-    monkeypatch.setattr("manpan.studies.sizing._CAP_ROUNDS", 1)
+    monkeypatch.setattr("manpan.jobs.sizing._CAP_ROUNDS", 1)
     monkeypatch.setattr(retune, "_GENERATIONS", 1)
     monkeypatch.setattr(train, "_CHEAP_SECONDS", 0)
     for name in ("advise.study._DEFAULT_ROLLOUTS", "review.measure._SCREENING", "review.measure.PLAYOUTS"):
         monkeypatch.setattr(f"manpan.studies.{name}", 10)
-    monkeypatch.setattr("manpan.studies.fit.study._DEFAULT_STEPS", 1)
-    monkeypatch.setattr("manpan.studies.tune.measure.POPULATION", 5)
+    monkeypatch.setattr("manpan.studies.tune.fit.study._DEFAULT_STEPS", 1)
+    monkeypatch.setattr("manpan.optimise.tuning.POPULATION", 5)
     shutil.copytree(ROOT / "configs", "configs")
 
 

@@ -7,11 +7,16 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from manpan.api.folders import advise, ask, export, replay, review, scenarios, verify, write_report
-from manpan.api.jobs import balance, chart, compare, run, train, tune
 from manpan.api.lookups import rules, score, strategies
 from manpan.api.stepping import env, play
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
+from manpan.studies.balance.command import balance
+from manpan.studies.chart.command import chart
+from manpan.studies.compare.command import compare
+from manpan.studies.run.command import run
+from manpan.studies.train.command import train
+from manpan.studies.tune.command import tune
 
 if _TYPE_CHECKING:
     from manpan.api.match import Match

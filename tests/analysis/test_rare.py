@@ -11,9 +11,9 @@ import manpan
 from manpan.analysis.runs import measuring_everything
 from manpan.analysis.summary import Key
 from manpan.engine.metrics.measures import Unit
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
 from manpan.report.numbers import Odds
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.simulate.workers import Workers

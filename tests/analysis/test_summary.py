@@ -17,9 +17,9 @@ from manpan.analysis.runs import measuring_everything
 from manpan.analysis.summary import Summary
 from manpan.base.spans import joined, without
 from manpan.games.registry import find_game
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
 from manpan.simulate.halt import Halt
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.simulate.shard import Work, play_shard
 from manpan.stats.bands import STEPS, Cells, Distribution, Line, Products
 from manpan.stats.moments import Moments

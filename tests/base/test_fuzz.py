@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import manpan
 from manpan.base.options import options_of
 from manpan.games.registry import find_game
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
 from manpan.players.spec import parse_player
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.studies.balance.study import _resolve
 
 pytestmark = pytest.mark.slow

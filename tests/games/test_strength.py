@@ -6,14 +6,14 @@ import pytest
 from helpers import EVERY_GAME, ROOT
 
 import manpan
+from manpan.analysis.edge import edges
 from manpan.games.registry import find_game
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
 from manpan.players.spec import parse_player
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
 from manpan.studies.balance.variants import styled_players
-from manpan.studies.edge import edges
 
 pytestmark = pytest.mark.slow
 

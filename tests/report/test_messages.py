@@ -38,7 +38,7 @@ STAYS_ENGLISH = {
     "simulate/plan.py": "the hash of",
     "studies/balance/retune.py": "Tuned for",
     "studies/chart/study.py": "following the chart",
-    "studies/fit/study.py": "Fitted to|it gives|It meets|The closest player|no cases",
+    "studies/tune/fit/study.py": "Fitted to|it gives|It meets|The closest player|no cases",
     "studies/train/study.py": "Trained for",
     "studies/tune/study.py": "Tuned against",
 }

@@ -5,7 +5,7 @@ import pytest
 from helpers import EVERY_GAME, cases, cli, cli_json, quick_run, table
 
 import manpan
-from manpan.studies.advise.measure import mean_of
+from manpan.analysis.playouts import mean_of
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 

@@ -6,9 +6,9 @@ import pytest
 from helpers import cli, cli_json, quick_run
 
 import manpan
+from manpan.optimise.fitting import is_met
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.ranking import ranks
-from manpan.studies.fit.measure import is_met
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 RICH = {"players": "greedy", "stronger": "heuristic", "rules": {"bankroll": 10**9}, "seed": 1}

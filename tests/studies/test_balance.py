@@ -9,7 +9,7 @@ from scipy import stats
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies.balance import charts, retune
+from manpan.studies.balance import pictures, retune
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -89,7 +89,7 @@ def test_without_a_size_it_plays_on_until_a_rare_rule_has_an_interval(monkeypatc
     assert found["variants"][0]["changes"]["money_per_round"]["low"] is not None
     assert manpan.balance(out="out", resume=True).data == found
     assert study(**asked | {"matches": found["matches"]})["variants"] == found["variants"]
-    monkeypatch.setattr("manpan.studies.sizing._CAP_ROUNDS", 2)
+    monkeypatch.setattr("manpan.jobs.sizing._CAP_ROUNDS", 2)
     capped = study(**asked)
     assert capped["matches"] <= 4000 < capped["variants"][0]["matches_needed"]
 
@@ -240,8 +240,8 @@ def test_vary_flags_add_to_a_study_files_and_resuming_keeps_the_language(tmp_pat
 
 @pytest.mark.slow
 def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkeypatch):
-    monkeypatch.setattr(charts, "_MOST_ROWS", 4)
-    monkeypatch.setattr(charts, "_MOST_LINES", 2)
+    monkeypatch.setattr(pictures, "_MOST_ROWS", 4)
+    monkeypatch.setattr(pictures, "_MOST_LINES", 2)
     vary = {"point_value": [150, 50, 200], "bankroll": [10**8, 5000, 10]}
     found = study(vary=vary, grid=True, matches=10, out="out")
     html = Path("out/report/index.html").read_text(encoding="utf-8")

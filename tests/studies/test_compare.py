@@ -9,9 +9,9 @@ from helpers import EVERY_GAME, cli, cli_json, is_a_little_wider, table
 from scipy import stats
 
 import manpan
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
-from manpan.studies import forecast
+from manpan.jobs import forecast
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 

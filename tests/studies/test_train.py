@@ -8,7 +8,8 @@ from helpers import EVERY_GAME, cli, cli_json, quick_run, without_intervals, wri
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.studies.train import coach, study
+from manpan.optimise import coach
+from manpan.studies.train import study
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 

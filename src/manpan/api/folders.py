@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.api.options import Folder, Html, Lang, NoReport, PlayersAgain, Progress, RunCode, Source
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
@@ -13,6 +12,7 @@ from manpan.base.options import Option, path, word
 from manpan.base.progress import showing
 from manpan.base.text import Text
 from manpan.base.values import whole
+from manpan.jobs.parameters import Folder, Html, Lang, NoReport, PlayersAgain, Progress, RunCode, Source
 from manpan.simulate.options import JOBS
 from manpan.studies.advise.options import DICE, MATCH, POLICY, ROLLOUTS, ROUND, SEQ
 from manpan.studies.ask.options import BY, MEASURE, PAGE_FOLDER, WHERE
@@ -32,7 +32,7 @@ Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 
 
 def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
     """Write a run's or a study's report again, from its folder alone."""
-    from manpan.studies.kinds import report_on
+    from manpan.jobs.driver import report_on
 
     with speaking(lang), showing(progress):
         return report_on(Path(folder))

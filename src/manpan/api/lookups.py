@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.api.options import Lang, Progress
 from manpan.base.language import speaking
 from manpan.base.options import check_keywords, word
 from manpan.base.progress import showing
 from manpan.base.text import OR, Text, joined
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
+from manpan.jobs.parameters import Lang, Progress
 from manpan.simulate.options import PRESET, RULES
 
 if TYPE_CHECKING:

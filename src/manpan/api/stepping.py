@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from manpan.api.options import Lang
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
@@ -15,6 +14,7 @@ from manpan.base.options import Spec, count
 from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.games.registry import DEFAULT_GAME
+from manpan.jobs.parameters import Lang
 from manpan.simulate import options
 
 if TYPE_CHECKING:

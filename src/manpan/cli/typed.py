@@ -7,12 +7,12 @@ from typing import Annotated, Any, get_args
 import typer
 
 import manpan
-from manpan.api.options import Html, Lang, Progress
 from manpan.base.options import Option, Shape, keywords_of, text
 from manpan.cli.commands import printing
 from manpan.cli.flags import Group, add_command
 from manpan.cli.output import print_json, print_lines
 from manpan.games.registry import GAMES, find_game, game_name
+from manpan.jobs.parameters import Html, Lang, Progress
 from manpan.simulate.options import PRESET, RULES
 from manpan.studies.advise.options import DICE, POLICY, ROLLOUTS
 

@@ -216,6 +216,15 @@ RUN_CODE = switch(
         "폴더에 적힌 전략과 프로그램을 실행하도록 허용합니다.",
     ),
 )
+VARY = Option(
+    "vary",
+    table,
+    "KEY=V1,V2,...",
+    Text(
+        "Try these values of one setting. Repeatable.", "설정 하나를 이 값들로 바꾸어 봅니다. 여러 번 줄 수 있습니다."
+    ),
+    Shape.PAIRS,
+)
 
 
 class LocalOptions(TypedDict, total=False):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from manpan.analysis.playouts import mean_of
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
@@ -15,7 +16,6 @@ from manpan.report.result import Result
 from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Values
-from manpan.studies.advise.measure import mean_of
 
 _SETTLING = ("stop", "settle")
 _TYPED = {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from manpan.analysis.playouts import move_gains
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import Json
@@ -26,7 +27,6 @@ from manpan.report.result import Result
 from manpan.store.folder import RunFolder
 from manpan.store.tables import reading
 from manpan.studies.advise.findings import advice
-from manpan.studies.advise.measure import move_gains
 
 _DEFAULT_ROLLOUTS = 20_000
 Number = int | str | None

@@ -7,15 +7,15 @@ from typing import Any
 
 import tomli_w
 
+from manpan.analysis.edge import seating_arms
 from manpan.base import values
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text
+from manpan.jobs.sizing import Sizing
+from manpan.optimise.targets import Target
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
-from manpan.studies.balance.targets import Target
-from manpan.studies.edge import seating_arms
-from manpan.studies.sizing import Sizing
 
 STUDY_FILE = "variants.toml"
 BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"

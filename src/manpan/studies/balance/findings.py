@@ -7,6 +7,8 @@ from itertools import islice
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.metrics.measures import Unit
+from manpan.jobs.sizing import EXTENDED
+from manpan.optimise.targets import VERDICTS
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import as_subject
@@ -15,8 +17,6 @@ from manpan.stats.ratios import ENOUGH_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED
 from manpan.studies.balance.figures import MONEY, Figures
 from manpan.studies.balance.measure import SKILLS
-from manpan.studies.balance.targets import VERDICTS
-from manpan.studies.sizing import EXTENDED
 
 PANELS = {
     MAIN: Text("as given", "기본"),

@@ -8,6 +8,7 @@ from functools import reduce
 import numpy as np
 
 from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.edge import RESULT_COLUMNS, Results, parts_of_a_won
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure, estimate_in, measures_of, strategy_of
 from manpan.analysis.notables import notable_parts, notable_uses
@@ -25,7 +26,6 @@ from manpan.stats.moments import Adder, Moments, largest
 from manpan.stats.ratios import Fit, change, change_in_count, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
-from manpan.studies.edge import RESULT_COLUMNS, Results, parts_of_a_won
 
 SKILL = Measure(
     "skill_edge",

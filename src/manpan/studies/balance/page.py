@@ -6,18 +6,18 @@ from manpan.base.text import Text, command_line
 from manpan.base.values import spelled_list
 from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import WINS
+from manpan.optimise.targets import VERDICTS
 from manpan.report.about import about, heuristic_caution, settings_in_words, size_in_words, subtitle
 from manpan.report.document import Document, Part, Section, Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, TAIL, percentile
 from manpan.report.notables import notables_section
 from manpan.report.result import Result, publish, unpublished
 from manpan.simulate.plan import repeated
-from manpan.studies.balance.charts import Charts
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.figures import MONEY
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
-from manpan.studies.balance.targets import VERDICTS
+from manpan.studies.balance.pictures import Charts
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
 _QUANTILES = (0.5, 0.9, 0.99)

@@ -11,16 +11,16 @@ from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.weights import SUFFIX
+from manpan.optimise.coach import Coach
+from manpan.optimise.space import Space
+from manpan.optimise.training import BATCH, Training
+from manpan.optimise.tuning import Tuning
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.weights import WEIGHTS, keep
 from manpan.studies.balance.design import BASELINE, Balance, tuned_name
-from manpan.studies.space import Space
-from manpan.studies.train.coach import Coach
-from manpan.studies.train.design import BATCH, Training
-from manpan.studies.tune.measure import Tuning
 
 _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Measure
+from manpan.optimise.targets import VERDICTS, Target
 from manpan.report import pictures
 from manpan.report.about import size_in_words
 from manpan.report.document import Part, Picture, Table, Tile, when
@@ -13,7 +14,6 @@ from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.design import Balance
 from manpan.studies.balance.solve import WIDE
-from manpan.studies.balance.targets import VERDICTS, Target
 
 _TRIED = Text("The values tried, on common deals", "같은 패로 시험한 값")
 

@@ -13,19 +13,19 @@ from typing import Self
 
 import numpy as np
 
+from manpan.analysis.in_memory import measured
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.game import Game
 from manpan.games.rulebook import parse_rules
+from manpan.optimise.targets import Target
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.design import Balance, Variant
 from manpan.studies.balance.measure import SKILLS, skill_figures
-from manpan.studies.balance.targets import Target
-from manpan.studies.figures import measured
 
 _RANGE = re.compile(r"(?P<key>[^=]+)=(?P<low>.+?)(\.\.|~)(?P<high>[^.].*)")
 _SWEPT, _ALL_IF_FEWER, WIDE = 9, 13, 50

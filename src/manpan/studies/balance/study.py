@@ -10,33 +10,26 @@ from manpan.base.disk import write_whole
 from manpan.base.errors import InputError, check_count
 from manpan.base.progress import notice, progress_bar
 from manpan.base.text import Text
+from manpan.jobs.arms import DEFAULT_MATCHES, Arms, conducting, nothing_to_report, same_players, wants_report
+from manpan.jobs.forecast import forecast
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for, player_for
+from manpan.jobs.sizing import Sizing
+from manpan.jobs.start import starting
+from manpan.optimise.targets import Target
 from manpan.report.result import Result
 from manpan.simulate.plan import differences_between, refuse_differences
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for, player_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.manifest import read_manifest, write_manifest
-from manpan.store.start import starting
 from manpan.store.weights import keep_weights, weights_folder
-from manpan.studies.arms import (
-    DEFAULT_MATCHES,
-    Arms,
-    conducting,
-    nothing_to_report,
-    same_players,
-    wants_report,
-)
+from manpan.studies.balance.command import GRID, RETUNE, ROBUST, SOLVE, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, Variant, tuned_name
 from manpan.studies.balance.findings import Findings
 from manpan.studies.balance.measure import named_measures, summarise, summarise_skill
-from manpan.studies.balance.options import GRID, RETUNE, ROBUST, SOLVE, STRONGER, TARGET, WEAKER
 from manpan.studies.balance.page import publish_balance
 from manpan.studies.balance.retune import check_retunable, retuned, work_left
 from manpan.studies.balance.solve import Span, solve
-from manpan.studies.balance.targets import Target
 from manpan.studies.balance.variants import asked_sweeps, asked_variants, styled_players, survey
-from manpan.studies.forecast import forecast
-from manpan.studies.sizing import Sizing
 
 KIND = "balance"
 _WEAKER = "greedy"

@@ -15,13 +15,14 @@ from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.jobs.request import Request
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
 from manpan.simulate.forecast import guessed_seconds
+from manpan.simulate.options import VARY
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
+from manpan.studies.balance.command import AGAINST, GRID, VARIANTS
 from manpan.studies.balance.design import Variant
-from manpan.studies.balance.options import AGAINST, GRID, VARIANTS, VARY
 
 
 def styled_players(plan: Plan) -> dict[str, Player]:

@@ -3,23 +3,23 @@
 from dataclasses import replace
 from pathlib import Path
 
+from manpan.analysis.edge import edges
 from manpan.base import limits
 from manpan.base.disk import write_whole
 from manpan.base.errors import check_count
+from manpan.jobs.arms import conducting
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
+from manpan.jobs.start import starting
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.store.manifest import read_manifest, write_manifest
-from manpan.store.start import starting
-from manpan.studies.arms import conducting
 from manpan.studies.balance.design import Variant
 from manpan.studies.balance.variants import asked_sweeps
 from manpan.studies.chart.findings import FOLLOWER, Findings
 from manpan.studies.chart.measure import measure_cells
 from manpan.studies.chart.page import publish_chart
-from manpan.studies.edge import edges
 
 KIND = "chart"
 _DEFAULT_MATCHES = 4000

@@ -7,15 +7,15 @@ from functools import cached_property
 from itertools import combinations, permutations
 from pathlib import Path
 
+from manpan.analysis.edge import seating_arms
 from manpan.base.files import Json
+from manpan.jobs.sizing import Sizing
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, first_look, looks
 from manpan.stats.moments import Moments
 from manpan.stats.ratings import rating_weights
 from manpan.stats.ratios import Fit, ratio
-from manpan.studies.edge import seating_arms
-from manpan.studies.sizing import Sizing
 
 Pair = tuple[int, int]
 _LOOK_GROWTH = 1.5

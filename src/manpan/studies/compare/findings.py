@@ -7,12 +7,12 @@ from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
+from manpan.jobs.sizing import EXTENDED
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.numbers import Amount, more_play, roughly
 from manpan.studies.compare.design import Pair
 from manpan.studies.compare.measure import PARTS, Standings
-from manpan.studies.sizing import EXTENDED
 
 PART_TITLES = (
     Text("winning more often", "더 자주 이김"),

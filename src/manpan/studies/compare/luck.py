@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manpan.analysis.batch import Batch
+from manpan.analysis.edge import Results
 from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.engine.learning.records import KINDS_OF_LUCK
@@ -14,7 +15,6 @@ from manpan.replays.answers import log_in
 from manpan.simulate.plan import Plan
 from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
-from manpan.studies.edge import Results
 
 _PARTS = 256
 """Sums are exact, so luck is counted in such parts of a point."""

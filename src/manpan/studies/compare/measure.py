@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.edge import RESULT_COLUMNS, Results, edge_of
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.notables import notable_parts, notable_uses
 from manpan.analysis.summary import Key, Part, Summary
@@ -25,7 +26,6 @@ from manpan.stats.ratios import Fit, Ratios, combination, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.compare.design import Comparison, Pair, pair_name
 from manpan.studies.compare.luck import event_columns, luck_moments
-from manpan.studies.edge import RESULT_COLUMNS, Results, edge_of
 
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
 

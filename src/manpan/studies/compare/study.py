@@ -11,32 +11,25 @@ from manpan.base.errors import InputError
 from manpan.base.options import Option
 from manpan.base.progress import progress_bar, without_bar
 from manpan.base.text import Text
+from manpan.jobs.arms import DEFAULT_MATCHES, Arms, conducting, nothing_to_report, same_players, wants_report
+from manpan.jobs.forecast import forecast
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import game_for, plan_for, players_for, with_bankrolls
+from manpan.jobs.sizing import Sizing
+from manpan.jobs.start import starting
 from manpan.players.spec import reloaded
 from manpan.report.result import Result
 from manpan.simulate.options import BANKROLLS, EVENTS
 from manpan.simulate.plan import differences_between, refuse_differences
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import game_for, plan_for, players_for, with_bankrolls
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import accumulate
 from manpan.store.manifest import is_complete, read_manifest, write_manifest
-from manpan.store.start import starting
 from manpan.store.weights import keep_weights, weights_folder
-from manpan.studies.arms import (
-    DEFAULT_MATCHES,
-    Arms,
-    conducting,
-    nothing_to_report,
-    same_players,
-    wants_report,
-)
+from manpan.studies.compare.command import ADJUST_LUCK, COMPARED, GAUNTLET, UNTIL_DECIDED
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.measure import Standings, summarise, yardstick_work
-from manpan.studies.compare.options import ADJUST_LUCK, COMPARED, GAUNTLET, UNTIL_DECIDED
 from manpan.studies.compare.page import publish_comparison
 from manpan.studies.compare.timing import cpu_seconds
-from manpan.studies.forecast import forecast
-from manpan.studies.sizing import Sizing
 
 KIND = "compare"
 _DEFAULT_CAP = 20_000

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manpan.analysis.playouts import mean_of, move_gains
 from manpan.engine.core.control import Judgement, Parameters
 from manpan.engine.game import EXPERT
 from manpan.engine.learning.records import POINT_BITS
@@ -19,7 +20,6 @@ from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.ratios import ratio
 from manpan.store.tables import Block
-from manpan.studies.advise.measure import mean_of, move_gains
 
 Key = tuple[int, ...]
 """A strategy's code; then a question's; then the kinds of its answer and of the best."""

@@ -12,8 +12,8 @@ from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.learning.records import Learner
+from manpan.optimise.coach import REMEMBERED, Memory
 from manpan.simulate.checksums import Sample
-from manpan.studies.train.coach import REMEMBERED, Memory
 
 CHECKPOINT = "checkpoint.npz"
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
+from manpan.optimise.training import Training
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
-from manpan.studies.train.design import Training
 from manpan.studies.train.measure import choices_in, habits_in
 
 KIND, FILE = "train", "strategy.toml"

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from manpan.analysis.edge import edges
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.files import Json
@@ -12,6 +13,12 @@ from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.metrics.measures import Unit
 from manpan.engine.weights import Weights
+from manpan.jobs.arms import conducting, nothing_to_report, same_players
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import game_for, plan_for, player_for
+from manpan.jobs.start import starting
+from manpan.optimise.coach import Coach
+from manpan.optimise.training import BATCH, WEIGHTS_FILE, Training
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
@@ -20,21 +27,14 @@ from manpan.simulate.checksums import SAMPLED_ROUNDS, Sample
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS
 from manpan.simulate.plan import differences_between, refuse_differences
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import game_for, plan_for, player_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.simulate.samples import check_sample, not_repeating, sample_of, tell
 from manpan.store.manifest import is_complete, read_manifest, write_manifest
-from manpan.store.start import starting
 from manpan.store.weights import keep_weights, weights_folder
-from manpan.studies.arms import conducting, nothing_to_report, same_players
-from manpan.studies.edge import edges
 from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
-from manpan.studies.train.coach import Coach
-from manpan.studies.train.design import BATCH, WEIGHTS_FILE, Training
+from manpan.studies.train.command import ANY_RULES, RIVAL, START
 from manpan.studies.train.findings import FILE, KIND, Findings
 from manpan.studies.train.measure import differences
-from manpan.studies.train.options import ANY_RULES, RIVAL, START
 from manpan.studies.train.page import publish_training
 
 _DEFAULT_ROUNDS = 1_000_000

@@ -3,25 +3,25 @@
 from dataclasses import replace
 from pathlib import Path
 
+from manpan.analysis.edge import edges
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
+from manpan.jobs.arms import conducting
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import game_for, plan_for, player_for
+from manpan.jobs.start import starting
+from manpan.optimise.space import Space
+from manpan.optimise.tuning import Tuning
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import game_for, plan_for, player_for
 from manpan.simulate.runner import PLAYING
 from manpan.store.manifest import read_manifest, write_manifest
-from manpan.store.start import starting
-from manpan.studies.arms import conducting
-from manpan.studies.edge import edges
-from manpan.studies.fit import study as fitting
-from manpan.studies.space import Space
+from manpan.studies.tune.command import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
 from manpan.studies.tune.findings import FILE, KIND, Findings
-from manpan.studies.tune.measure import Tuning
-from manpan.studies.tune.options import FIT, GENERATIONS, OPPONENT, PARAMETERS, TUNED
+from manpan.studies.tune.fit import study as fitting
 from manpan.studies.tune.page import publish_tuning
 
 _COMPILED, _IN_PYTHON = (20_000, 30), (1000, 12)

@@ -1,7 +1,16 @@
-"""What `tune` takes besides the shared options."""
+"""`manpan.tune`, from which the command is made, and its options. It loads without numba or Polars."""
 
-from manpan.base.options import Option, Shape, count, player, table, words
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from manpan.base.options import Option, Shape, Spec, count, player, table, words
 from manpan.base.text import Text
+from manpan.jobs.call import conducted
+from manpan.jobs.parameters import Config
+from manpan.simulate.options import ClusterOptions
+
+if TYPE_CHECKING:
+    from manpan.report.result import Result
 
 TUNED = player(
     "player", Text("The strategy to start from (expert).", "출발점으로 삼을 전략 (expert)."), positional=True
@@ -36,3 +45,17 @@ GENERATIONS = count(
     1,
     10_000,
 )
+
+
+def tune(
+    player: Annotated[Spec | None, TUNED] = None,
+    *,
+    opponent: Annotated[Spec | None, OPPONENT] = None,
+    fit: Annotated[Mapping[str, object] | None, FIT] = None,
+    parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
+    generations: Annotated[int | str | None, GENERATIONS] = None,
+    config: Config = None,
+    **options: Unpack[ClusterOptions],
+) -> "Result":
+    """Search a strategy's parameters, and write a strategy file (20,000 deals a candidate)."""
+    return conducted(tune, locals())

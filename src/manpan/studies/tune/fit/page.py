@@ -12,7 +12,7 @@ from manpan.report.labels import FIGURE, MEANING
 from manpan.report.numbers import Amount
 from manpan.report.result import Result, publish
 from manpan.simulate.plan import repeated
-from manpan.studies.fit.findings import KIND, Findings, file_name
+from manpan.studies.tune.fit.findings import KIND, Findings, file_name
 
 _BEFORE, _AFTER = Text("Before", "맞추기 전"), Text("After", "맞춘 뒤")
 

@@ -11,20 +11,20 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice
 from manpan.base.text import Text, command_line
 from manpan.engine.game import Game
+from manpan.jobs.request import Request
+from manpan.jobs.start import announce_seed
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.replays.recheck import check_resumed
 from manpan.simulate.forecast import guessed_bytes
 from manpan.simulate.options import JOBS, NO_REPORT, SCHEDULER
 from manpan.simulate.plan import Plan, differences_between, player_differences, refuse_differences
-from manpan.simulate.request import Request
 from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
 from manpan.store.fill import REBUILDING, add_up, fill, prepare
 from manpan.store.folder import RunFolder, set_aside
 from manpan.store.manifest import MANIFEST, arm_folder
-from manpan.store.start import announce_seed
 from manpan.store.summaries import SUMMARIES, KeptSummary
 from manpan.store.total import Total, total_file
 

@@ -29,11 +29,11 @@ from manpan.engine.learning.records import (
 )
 from manpan.engine.weights import Table, Weights, mind_under
 from manpan.kernel.record import address_of
+from manpan.optimise.training import BATCH, Training
 from manpan.players.connection import close_idle_programs
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of
 from manpan.simulate.workers import Workers
-from manpan.studies.train.design import BATCH, Training
 
 Memory = Mapping[str, NDArray[np.generic]]
 REMEMBERED = ("table", "squares", "updates")

@@ -11,6 +11,10 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import without
 from manpan.base.text import Text, command_line
+from manpan.jobs.request import Request
+from manpan.jobs.resolve import plan_for
+from manpan.jobs.sizing import Sizing
+from manpan.jobs.start import announce_seed, starting
 from manpan.replays.recheck import check_resumed
 from manpan.report.result import Result, reported_matches
 from manpan.report.run.figures import Headline
@@ -18,16 +22,12 @@ from manpan.report.run.page import headline_alone, run_report
 from manpan.simulate.forecast import guessed_bytes
 from manpan.simulate.options import JOBS, MATCHES, NO_REPORT, PRECISION, ROUNDS, SCHEDULER
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
-from manpan.simulate.resolve import plan_for
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.simulate.workers import Workers
 from manpan.store.claim import check_disk, claimed, resumable
 from manpan.store.fill import fill, prepare
 from manpan.store.folder import RunFolder
-from manpan.store.start import announce_seed, starting
 from manpan.store.summaries import run_summary
-from manpan.studies.sizing import Sizing
 
 _DEFAULT_MATCHES, _DEFAULT_CAP = 10_000, 1_000_000
 

@@ -19,6 +19,7 @@ from manpan.engine.settings.setting import RuleSet
 from manpan.engine.settings.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
 from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.jobs.request import Request
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player, told_apart
 from manpan.simulate.options import (
@@ -36,7 +37,6 @@ from manpan.simulate.options import (
     TABLES_KEPT,
 )
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
-from manpan.simulate.request import Request
 
 _DEFAULT_MATCH_ROUNDS = 100
 

@@ -8,9 +8,9 @@ from typing import Self
 from manpan.base.files import Json
 from manpan.base.progress import notice
 from manpan.base.text import Text
+from manpan.jobs.request import Request
 from manpan.simulate.options import MATCHES, ROUNDS
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
 from manpan.stats.decisions import ConfidenceSequence, after_a_first_look
 
 _CAP_ROUNDS = 500

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from manpan.analysis.edge import edges
+from manpan.optimise.space import Space
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.stats.ratios import Fit
-from manpan.studies.edge import edges
-from manpan.studies.space import Space
 
 POPULATION = 16
 _STEP, _WIDE_STEP = 0.12, 0.25

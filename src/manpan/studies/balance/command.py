@@ -1,22 +1,23 @@
-"""What `balance` takes besides the shared options."""
+"""`manpan.balance`, from which the command is made, and its options. It loads without numba or Polars."""
 
-from manpan.base.options import Option, Shape, player, switch, table, word, words
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from manpan.base.options import Option, Shape, Spec, player, switch, table, word, words
 from manpan.base.text import Text
+from manpan.jobs.call import conducted
+from manpan.jobs.parameters import Bankrolls, Events, FixedSeats, NoReport, Players, Resume
+from manpan.simulate.options import RUN_CODE, VARY, Options
+
+if TYPE_CHECKING:
+    from manpan.report.result import Result
 
 STUDY = word(
     "config",
     "STUDY.toml",
     Text("A file of the same settings, and named variants.", "같은 설정과 이름 붙인 변형을 적은 파일."),
     positional=True,
-)
-VARY = Option(
-    "vary",
-    table,
-    "KEY=V1,V2,...",
-    Text(
-        "Try these values of one setting. Repeatable.", "설정 하나를 이 값들로 바꾸어 봅니다. 여러 번 줄 수 있습니다."
-    ),
-    Shape.PAIRS,
 )
 GRID = switch("grid", Text("Try every combination of the --vary values.", "--vary 값의 모든 조합을 시험합니다."))
 AGAINST = words(
@@ -57,3 +58,32 @@ STRONGER = player(
     Text("The player whose edge measures skill (expert).", "실력의 효과를 잴 때 강한 쪽 플레이어 (expert)."),
 )
 WEAKER = player("weaker", Text("Its opponent (greedy).", "그 상대 (greedy)."))
+
+
+def balance(
+    study: Annotated[str | Path | None, STUDY] = None,
+    *,
+    vary: Annotated[Mapping[str, Sequence[object] | str] | None, VARY] = None,
+    grid: Annotated[bool | None, GRID] = None,
+    against: Annotated[Sequence[str | Path] | None, AGAINST] = None,
+    variants: Annotated[Mapping[str, Mapping[str, object]] | None, VARIANTS] = None,
+    target: Annotated[Sequence[str] | None, TARGET] = None,
+    solve: Annotated[str | None, SOLVE] = None,
+    robust: Annotated[bool | None, ROBUST] = None,
+    retune: Annotated[bool | None, RETUNE] = None,
+    stronger: Annotated[Spec | None, STRONGER] = None,
+    weaker: Annotated[Spec | None, WEAKER] = None,
+    players: Players = None,
+    bankrolls: Bankrolls = None,
+    events: Events = None,
+    fixed_seats: FixedSeats = None,
+    no_report: NoReport = None,
+    resume: Resume = None,
+    run_code: Annotated[bool | None, RUN_CODE] = None,
+    **options: Unpack[Options],
+) -> "Result":
+    """Measure what changing the rules does, on the same deals (2,000 matches each).
+
+    With no variant given, try every rule in turn.
+    """
+    return conducted(balance, locals())

@@ -13,18 +13,18 @@ from manpan.base.errors import InputError, check_count
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
+from manpan.jobs.arms import conducting
+from manpan.jobs.request import Request
+from manpan.optimise.fitting import LARGE, STARTS, Fitting, is_met, tolerance
+from manpan.optimise.space import Space
 from manpan.players.strategy_file import strategy_file
 from manpan.report.result import Result
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
 from manpan.simulate.runner import PLAYING
 from manpan.stats.estimate import Estimate
 from manpan.store.manifest import read_manifest, write_manifest
-from manpan.studies.arms import conducting
-from manpan.studies.fit.findings import KIND, Findings, file_name
-from manpan.studies.fit.measure import LARGE, STARTS, Fitting, is_met, tolerance
-from manpan.studies.fit.page import publish_fit
-from manpan.studies.space import Space
+from manpan.studies.tune.fit.findings import KIND, Findings, file_name
+from manpan.studies.tune.fit.page import publish_fit
 
 _DEFAULT_STEPS = 8
 

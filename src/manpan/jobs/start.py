@@ -8,12 +8,12 @@ from manpan.base.errors import InputError
 from manpan.base.language import speaking
 from manpan.base.progress import notice, showing
 from manpan.base.text import Text
+from manpan.jobs.request import Request
 from manpan.players.executable import waiting
 from manpan.players.program import forget_programs
 from manpan.players.trust import trusting
 from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, RUN_CODE, SEED
 from manpan.simulate.plan import Plan
-from manpan.simulate.request import Request
 from manpan.store.claim import check_unused
 from manpan.store.manifest import MANIFEST, code_of, kind_of, read_manifest
 

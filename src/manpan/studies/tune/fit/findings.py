@@ -5,13 +5,13 @@ from pathlib import Path
 from manpan.analysis.named import measures_of
 from manpan.base.files import Json
 from manpan.base.text import Text
+from manpan.optimise.fitting import STARTS, TOLERANCE, is_clear
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
-from manpan.studies.fit.measure import STARTS, TOLERANCE, is_clear
 
 KIND = "tune"
 _QUITE_DIFFERENT = 0.1

@@ -12,14 +12,14 @@ from itertools import product
 
 import numpy as np
 
+from manpan.analysis.in_memory import measured
 from manpan.analysis.named import Figure
+from manpan.optimise.space import Space
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Values
-from manpan.studies.figures import measured
-from manpan.studies.space import Space
 
 TOLERANCE, _VAGUE = 0.02, 0.15
 """Shares of the target: how far a figure may be from it, and a margin that is too wide to tell."""

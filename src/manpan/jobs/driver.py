@@ -11,13 +11,13 @@ from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.language import speaking
 from manpan.base.models import located
 from manpan.base.text import Text
+from manpan.jobs.request import Request
 from manpan.players.player import with_players_shown
 from manpan.report.result import Result
 from manpan.simulate.failure import SavedFailure
-from manpan.simulate.request import Request
 from manpan.store.manifest import MANIFEST, kind_of
 
-_MODULES = {"run": "run", **{kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "train", "tune")}}
+_MODULES = {kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "run", "train", "tune")}
 
 
 class Study(Protocol):

@@ -1,0 +1,22 @@
+"""From a call of a study's function to the driver, which is loaded only now."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, cast
+
+from manpan.base.language import speaking
+from manpan.simulate.options import LANG, Options
+
+if TYPE_CHECKING:
+    from manpan.report.result import Result
+
+
+def conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) -> "Result":
+    from manpan.jobs.driver import conduct
+    from manpan.jobs.request import Request
+
+    own = {name: value for name, value in arguments.items() if name != "options"}
+    options = cast(Options, arguments["options"])
+    with speaking(options.get("lang")):
+        request = Request.of(job, own | options)
+    with speaking(request[LANG]):
+        return conduct(job.__name__, request)

@@ -1,0 +1,1 @@
+"""Private. What happens under these rules, with these players?"""
