@@ -42,7 +42,7 @@ from manpan.simulate.shard import Work, play_shard
 from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
-from manpan.stats.ratios import Fit, ratio
+from manpan.stats.ratios import Statistic, ratio
 from manpan.studies.balance.design import BASELINE, Balance
 from manpan.studies.balance.measure import Effects, panel_parts, summarise_skill
 from manpan.studies.compare import measure as compare
@@ -221,8 +221,8 @@ def edges(repeats: int) -> None:
     at_every_size("Matgo, skill's share and the rounds to be ahead", skill(sized(1)), SIZES, repeats)
 
 
-def adjusted(plan: Plan, players: list[Player]) -> tuple[Fit, Fit]:
-    def measure(batches: Sequence[Batch]) -> tuple[Fit, Fit]:
+def adjusted(plan: Plan, players: list[Player]) -> tuple[Statistic, Statistic]:
+    def measure(batches: Sequence[Batch]) -> tuple[Statistic, Statistic]:
         results = Results.in_turn(batches)
         plain = ratio(results.edge())
         return controlled_ratio(luck_moments(batches, results)).like(plain), plain
@@ -243,8 +243,10 @@ def luck(repeats: int) -> None:
         many = replace(plan, matches=rounds * repeats, seed=0)
         with Workers() as workers:
             (truth,) = edge.edges(Runner(workers), many, players[:1], players[1])
-        shares = " | ".join(covered([fit.estimate() for fit in fits], truth.value) for fits in both)
-        after, before = (variance(fit.value for fit in fits) for fits in both)
+        shares = " | ".join(
+            covered([statistic.estimate() for statistic in statistics], truth.value) for statistics in both
+        )
+        after, before = (variance(statistic.value for statistic in statistics) for statistics in both)
         print(
             f"| {game.title()}, `{specs[0]}` over `{specs[1]}` | {rounds} | {shares} | {before / after:.1f} |",
             flush=True,
@@ -259,12 +261,12 @@ def looks(repeats: int) -> None:
 
     def false_winners(plan: Plan) -> tuple[bool, bool, bool]:
         parts = [played(edge_work(plan, *players), range(*ends)) for ends in zip([0, *stops], stops, strict=False)]
-        first, *later = fits = list(map(ratio, accumulate(parts)))
+        first, *later = statistics = list(map(ratio, accumulate(parts)))
         extended = Sizing(extended_from=stops[0]).sequence
         return (
-            any(early.sequence(fit.units).p_value(fit) < ALPHA for fit in fits),
-            first.p_value < ALPHA or any(extended.p_value(fit) < ALPHA for fit in later),
-            any(fit.p_value < ALPHA for fit in fits),
+            any(early.sequence(statistic.units).p_value(statistic) < ALPHA for statistic in statistics),
+            first.p_value < ALPHA or any(extended.p_value(statistic) < ALPHA for statistic in later),
+            any(statistic.p_value < ALPHA for statistic in statistics),
         )
 
     print(f"| Two equal players, {len(stops)} looks from 1,000 to 32,000 deals | False winners |\n|---|--:|")

@@ -15,7 +15,7 @@ from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, holm,
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
-from manpan.stats.ratios import FEW_UNITS, Fit, change, change_in_count, ratio
+from manpan.stats.ratios import FEW_UNITS, Statistic, change, change_in_count, ratio
 from manpan.stats.student import both_tails, critical_value
 
 DICE = np.random.default_rng(1)
@@ -153,13 +153,13 @@ def test_a_confidence_sequence_survives_looks_that_break_the_usual_interval():
 @pytest.mark.parametrize("allowing", [{"skews": (0.1, 0.3)}, {"grain": 0.5}])
 def test_a_verdict_is_clear_exactly_when_the_interval_leaves_zero_out(sequence, allowing):
     width = sequence.width(700) if sequence else stats.norm.ppf(0.975)
-    for end in Fit(0.0, 1.0, 700, 60, **allowing).estimate(width).ends:
-        touching = Fit(-end, 1.0, 700, 60, **allowing)
+    for end in Statistic(0.0, 1.0, 700, 60, **allowing).estimate(width).ends:
+        touching = Statistic(-end, 1.0, 700, 60, **allowing)
         assert (sequence.p_value(touching) if sequence else touching.p_value) == pytest.approx(0.05, rel=0.01)
 
 
 def test_how_much_more_play():
-    assert units_to_tell(Fit(1.0, 1.0, 1000, 1000)) == pytest.approx(1000 * (2.8016**2 - 1), rel=1e-3)
+    assert units_to_tell(Statistic(1.0, 1.0, 1000, 1000)) == pytest.approx(1000 * (2.8016**2 - 1), rel=1e-3)
     assert trials_to_lead(1, 100) == pytest.approx(100 * 1.6449**2, rel=1e-3)
 
 
@@ -173,7 +173,7 @@ def test_p_values_are_students_far_into_the_tail(t, units):
 def test_holm_over_many_small_samples_keeps_its_promise():
     samples = np.random.default_rng(5).normal(size=(1000, 45, 30))
     studies = np.abs(samples.mean(axis=2)) / stats.sem(samples, axis=2)
-    assert np.mean([min(holm([Fit(t, 1.0, 30, 30).p_value for t in study])) < 0.05 for study in studies]) <= 0.05
+    assert np.mean([min(holm([Statistic(t, 1.0, 30, 30).p_value for t in study])) < 0.05 for study in studies]) <= 0.05
 
 
 def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():

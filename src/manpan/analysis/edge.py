@@ -16,7 +16,7 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.stats.moments import Moments, Values, accumulate
-from manpan.stats.ratios import Fit, ratio
+from manpan.stats.ratios import Statistic, ratio
 
 RESULT_COLUMNS = {"rounds": ("match", "winner", "fee"), "seats": ("net",)}
 
@@ -67,7 +67,7 @@ class Results(NamedTuple):
         return Moments.of((self.net, self.worth), skew=True)
 
 
-def edge_of(moments: Moments, players: Sequence[Player]) -> Fit:
+def edge_of(moments: Moments, players: Sequence[Player]) -> Statistic:
     """The edge between some players. If they are all one strategy, it is exactly 0."""
     alike = all((each.strategy, each.behaviour()) == (players[0].strategy, players[0].behaviour()) for each in players)
     return replace(ratio(moments), exact=alike and not moments.nonzero)
@@ -85,7 +85,7 @@ def edge_work(plan: Plan, player: Player, opponent: Player) -> Work[Moments]:
     return Work(replace(plan, events=0).seatings(player, opponent), Measuring(RESULT_COLUMNS, _edge))
 
 
-def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Player) -> list[Fit]:
+def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Player) -> list[Statistic]:
     """Each player's edge over `opponent` in points a round, on the plan's deals, with no tables kept."""
     totals: dict[int, Moments] = {}
     for number, shard in runner.play_each([edge_work(plan, player, opponent) for player in players]):

@@ -15,7 +15,7 @@ from manpan.players.player import Player
 from manpan.simulate.runner import PLAYING
 from manpan.simulate.workers import Workers
 from manpan.stats.moments import Moments, Values
-from manpan.stats.ratios import FEW_UNITS, Fit, combination
+from manpan.stats.ratios import FEW_UNITS, Statistic, combination
 
 _TASK_ROLLOUTS = 2000
 _EXHAUSTIVE = 1000
@@ -46,15 +46,15 @@ def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: S
     return gains
 
 
-def mean_of(playouts: Values, unit: int = 1, certain: bool = False) -> Fit:
+def mean_of(playouts: Values, unit: int = 1, certain: bool = False) -> Statistic:
     """The mean of what some playouts made, in `unit`s. It is `certain` if no hidden card can bear on it.
 
     Late in a round most playouts end alike, and then the error rests on the few that do not.
     """
     size, moments = len(playouts), Moments.of((playouts, np.full(len(playouts), unit)), skew=True)
-    fit, unusual = combination(moments, {(0, 1): 1}), size - int(np.unique(playouts, return_counts=True)[1].max())
+    statistic, unusual = combination(moments, {(0, 1): 1}), size - int(np.unique(playouts, return_counts=True)[1].max())
     if not unusual and (certain or size >= _EXHAUSTIVE):
-        return replace(fit, exact=True)
+        return replace(statistic, exact=True)
     if unusual < FEW_UNITS and size >= _EXHAUSTIVE:
-        return replace(fit, grain=float(np.ptp(playouts)) / unit / size)
-    return fit.resting_on(unusual)
+        return replace(statistic, grain=float(np.ptp(playouts)) / unit / size)
+    return statistic.resting_on(unusual)

@@ -16,7 +16,7 @@ from manpan.stats.bands import STEPS, Cells, Distribution, Function, Line, Produ
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
-from manpan.stats.ratios import Fit
+from manpan.stats.ratios import Statistic
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999)
 SPREAD = Measure(
@@ -82,28 +82,28 @@ class Points:
         top = self.histogram.quantile(0.99) or 0
         return [Line(0, top), Line(top, -99 * top, 100)], [Line(0, 0, 100)]
 
-    def fit(self, measure: Measure) -> Fit:
+    def statistic(self, measure: Measure) -> Statistic:
         """Of SPREAD or TOP_SHARE. The second rests on only one win in a hundred."""
         functions = self._ratio(measure)
-        fit = ratios.ratio(self._distribution.moments(*functions))
-        fit = replace(fit, skews=ratios.leaning(self._distribution.skew(*functions)))
-        return fit if measure is SPREAD else fit.resting_on(-(-self.histogram.size // 100))
+        statistic = ratios.ratio(self._distribution.moments(*functions))
+        statistic = replace(statistic, skews=ratios.leaning(self._distribution.skew(*functions)))
+        return statistic if measure is SPREAD else statistic.resting_on(-(-self.histogram.size // 100))
 
     def estimate(self, measure: Measure, z: float = Z) -> Estimate:
-        return measure.interval(self.fit(measure), z)
+        return measure.interval(self.statistic(measure), z)
 
-    def change(self, measure: Measure, baseline: "Points", in_the_mean: Fit) -> Fit:
+    def change(self, measure: Measure, baseline: "Points", in_the_mean: Statistic) -> Statistic:
         """The same rounds that move the mean points move these, though perhaps in the other direction."""
         moments = self._distribution.paired(
             self._ratio(measure), baseline._distribution, baseline._ratio(measure), self._across
         )
-        fit = ratios.change(replace(moments, differing=moments.active)).like(in_the_mean)
-        fit = fit.leaning_either_way(max(fit.skews))
+        statistic = ratios.change(replace(moments, differing=moments.active)).like(in_the_mean)
+        statistic = statistic.leaning_either_way(max(statistic.skews))
         if measure is SPREAD:
-            return fit
+            return statistic
         top = min(each.histogram.quantile(0.99) or 0 for each in (self, baseline))
         differing = self.histogram.distance_from(baseline.histogram, top + 1)
-        return fit.resting_on(min(differing, self.fit(measure).support))
+        return statistic.resting_on(min(differing, self.statistic(measure).support))
 
 
 def point_bands(*points: Points) -> list[range]:

@@ -60,14 +60,14 @@ def play(
     Moves are read from standard input, and `tell` gets the lines to show. The match is saved as a scenario.
     """
     from manpan.api.match import Match
-    from manpan.api.terminal import Table
+    from manpan.api.terminal import TerminalMatch
     from manpan.players.spec import DEFAULT_PLAYER
 
     with speaking(lang):
         dice = secrets.randbelow(10**9) if seed is None else options.SEED.parse(seed, "--seed")
         match = Match(game, preset, rules, dice, 0, _LENGTH.parse(match_rounds, "--match-rounds"))
         own = whole(seat, "--seat", 0, len(match.balances) - 1)
-        table = Table(match, _OPPONENTS.parse(players or DEFAULT_PLAYER, "--player"), own, tell)
+        table = TerminalMatch(match, _OPPONENTS.parse(players or DEFAULT_PLAYER, "--player"), own, tell)
         return table.play(None if out is None else user_path(_SAVED.parse(out, "--out"), Path()), dice)
 
 

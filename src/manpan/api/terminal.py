@@ -88,7 +88,7 @@ def _meant(typed: str, position: Stepper) -> str:
     return position.spell(fitting[0] if fitting else position.legal(typed))
 
 
-class Table:
+class TerminalMatch:
     def __init__(self, match: Match, players: Sequence[Spec], seat: int, tell: Tell) -> None:
         self._match, self._seat, self._tell = match, seat, tell
         self._kept, self._game = match.copy(), match._stepper.game

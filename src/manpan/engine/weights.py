@@ -39,7 +39,7 @@ SUFFIX = ".npz"
 _BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
 """A number is known to the net by its ratio to the default: one row up to each of these, and one beyond."""
 
-Table = NDArray[np.int16]
+Matrix = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Weights:
         return cls.of((files(f"manpan.games.{game.name}") / "expert" / f"weights{SUFFIX}").read_bytes())
 
     @classmethod
-    def from_table(cls, game: Game, table: Table) -> Self:
+    def from_table(cls, game: Game, table: Matrix) -> Self:
         """Settings' rows are stored by name, so that a release may add settings anywhere."""
         rest, rules = table.copy(), {name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
         rest[RULE_ROWS:INPUT_ROWS] = 0
@@ -95,7 +95,7 @@ class Weights:
             source=self.source,
         )
 
-    def table(self, game: Game) -> Table:
+    def table(self, game: Game) -> Matrix:
         return _table_in(
             game, self.content(game), Text("The weights file {sha256}", "가중치 {sha256}").filled(sha256=self.sha256)
         )
@@ -111,7 +111,7 @@ def _net(game: Game, weights: Weights) -> Net:
     return net_of(weights.table(game))
 
 
-def _table_in(game: Game, data: bytes, name: object) -> Table:
+def _table_in(game: Game, data: bytes, name: object) -> Matrix:
     damaged = InputError(
         Text(
             "{name} is damaged, or does not hold manpan's weights. Restore it from a copy, or train again.",

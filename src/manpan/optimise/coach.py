@@ -27,7 +27,7 @@ from manpan.engine.learning.records import (
     arrange,
     net_of,
 )
-from manpan.engine.weights import Table, Weights, mind_under
+from manpan.engine.weights import Matrix, Weights, mind_under
 from manpan.kernel.record import address_of
 from manpan.optimise.training import BATCH, Training
 from manpan.players.connection import close_idle_programs
@@ -108,7 +108,7 @@ class Coach:
         self._threads = [_Thread(self._training, self._learner, part, self._parts) for part in range(self._parts)]
         self._descend(self._parts, 0.0)
 
-    def _rounded(self) -> Table:
+    def _rounded(self) -> Matrix:
         return np.rint(self._learner["table"] * (1 << UNIT_BITS)).clip(-32767, 32767).astype(np.int16)  # type: ignore[no-any-return]
 
     def weights(self) -> Weights:

@@ -9,7 +9,7 @@ from manpan.optimise.space import Space
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
-from manpan.stats.ratios import Fit
+from manpan.stats.ratios import Statistic
 
 POPULATION = 16
 _STEP, _WIDE_STEP = 0.12, 0.25
@@ -31,7 +31,7 @@ class Tuning:
         """All that it plays."""
         return (self.generations * POPULATION + 3 * _FINAL_SIZE) * self.plan.seats * self.plan.rounds
 
-    def run(self, runner: Runner) -> tuple[Player, list[Fit]]:
+    def run(self, runner: Runner) -> tuple[Player, list[Statistic]]:
         """The best player found, and the edge of each generation's centre."""
         from cmaes import CMA
 
@@ -44,16 +44,16 @@ class Tuning:
             points = [optimiser.ask() for _ in range(optimiser.population_size)]
             # Candidates share their deals, so they differ by play alone; new deals each time prevent overfitting.
             deals = self.plan.reseeded(f"generation {generation}")
-            centre, *fits = edges(
+            centre, *statistics = edges(
                 runner, deals, [player_at(point) for point in (optimiser.mean, *points)], self.opponent
             )
             # A point outside the ranges plays as the nearest inside. Ranking it lower stops the search drifting.
-            spread = float(np.std([fit.value or 0 for fit in fits])) or 1.0
+            spread = float(np.std([statistic.value or 0 for statistic in statistics])) or 1.0
             outside = [float(np.square((point - point.clip(0, 1)) / step).mean()) for point in points]
             optimiser.tell(
                 [
-                    (point, spread * out - (fit.value or 0))
-                    for point, fit, out in zip(points, fits, outside, strict=True)
+                    (point, spread * out - (statistic.value or 0))
+                    for point, statistic, out in zip(points, statistics, outside, strict=True)
                 ]
             )
             centres.append(optimiser.mean.copy())
@@ -62,5 +62,5 @@ class Tuning:
         settled = np.mean(centres[-(len(centres) // 3 + 1) :], axis=0)
         finalists = [self.space.start.with_parameters({}, "tuned"), player_at(settled), player_at(centres[-1])]
         final = replace(self.plan.reseeded("final"), matches=self.plan.matches * _FINAL_SIZE)
-        scores = [fit.value or 0 for fit in edges(runner, final, finalists, self.opponent)]
+        scores = [statistic.value or 0 for statistic in edges(runner, final, finalists, self.opponent)]
         return finalists[scores.index(max(scores))], history

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from manpan.stats.moments import Moments, Values
-from manpan.stats.ratios import Fit
+from manpan.stats.ratios import Statistic
 
 FOLDS = 8
 _RIDGE = 15
@@ -24,13 +24,13 @@ def _products(fold: Moments) -> Values:
     return np.array([[float(fold.sums[min(a, b), max(a, b)]) for b in columns] for a in columns])
 
 
-def controlled_ratio(folds: Sequence[Moments]) -> Fit:
+def controlled_ratio(folds: Sequence[Moments]) -> Statistic:
     """Each fold's weights are fitted on the others. So they add no bias, and an overfit shows in the error."""
     units, products = sum(fold.units for fold in folds), [_products(fold) for fold in folds]
     sums = np.array([[float(fold.sums[(column,)]) for column in range(len(products[0]))] for fold in folds])
     y, x = sums.sum(axis=0)[:2]
     if not x:
-        return Fit(None, None, units)
+        return Statistic(None, None, units)
     # For each fold, what its columns are multiplied by to give the adjusted y.
     adjusting = np.zeros_like(sums)
     for place, fold in enumerate(folds):
@@ -42,4 +42,4 @@ def controlled_ratio(folds: Sequence[Moments]) -> Fit:
     adjusting[:, 1] = -value
     residual = max(sum(each @ own @ each for each, own in zip(adjusting, products, strict=True)), 0)
     error = math.sqrt(residual * units / (units - 1)) / float(x) if units > 1 else None
-    return Fit(value, error, units, units)
+    return Statistic(value, error, units, units)

@@ -4,15 +4,15 @@ import math
 
 from manpan.stats.estimate import NORMAL, Estimate, Z
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import Fit, ratio
+from manpan.stats.ratios import Statistic, ratio
 from manpan.stats.student import critical_value
 
 
-def _effective_trials(moments: Moments, fit: Fit, variance_of_one: float, z: float) -> float:
+def _effective_trials(moments: Moments, statistic: Statistic, variance_of_one: float, z: float) -> float:
     """As many independent trials as would give this error, and fewer where the error is itself uncertain."""
     if moments.active < 2:
         return min(1.0, float(moments.sums[(1,)]))
-    trials = min(variance_of_one / fit.error**2, float(moments.sums[(1,)])) if fit.error else moments.active
+    trials = min(variance_of_one / statistic.error**2, float(moments.sums[(1,)])) if statistic.error else moments.active
     return trials * (z / critical_value(moments.active, z)) ** 2
 
 
@@ -40,12 +40,14 @@ def _never_or_always(value: float, trials: int, z: float, units: int) -> Estimat
 
 def share(moments: Moments, independent: int = 0, z: float = Z) -> Estimate:
     """Successes among trials. What never or always came is bounded by the units, or by more `independent` trials."""
-    fit = ratio(moments)
-    if (p := fit.value) is None:
-        return fit.estimate()
+    statistic = ratio(moments)
+    if (p := statistic.value) is None:
+        return statistic.estimate()
     if p in (0, 1):
-        return _never_or_always(p, max(moments.active, independent), z, fit.units)
-    return Estimate(p, *_score_interval(p, _effective_trials(moments, fit, p * (1 - p), z), z, True), fit.units)
+        return _never_or_always(p, max(moments.active, independent), z, statistic.units)
+    return Estimate(
+        p, *_score_interval(p, _effective_trials(moments, statistic, p * (1 - p), z), z, True), statistic.units
+    )
 
 
 def paired_share(moments: Moments, z: float = Z) -> Estimate:
@@ -53,19 +55,21 @@ def paired_share(moments: Moments, z: float = Z) -> Estimate:
 
     Few units may differ at all, so the error allows for a few more trials that do; with no spread, for more units.
     """
-    fit = ratio(moments)
-    if (p := fit.value) is None or fit.error is None or p in (0, 1):
+    statistic = ratio(moments)
+    if (p := statistic.value) is None or statistic.error is None or p in (0, 1):
         return share(moments, z=z)
     t = critical_value(moments.active, z)
-    error = math.hypot(fit.error, t / (moments.sums[(1,)] if fit.error else moments.active))
-    return Estimate(p, *_score_interval(p, p * (1 - p) / error**2, t, True), fit.units)
+    error = math.hypot(statistic.error, t / (moments.sums[(1,)] if statistic.error else moments.active))
+    return Estimate(p, *_score_interval(p, p * (1 - p) / error**2, t, True), statistic.units)
 
 
 def frequency(moments: Moments, independent: int = 0, z: float = Z) -> Estimate:
     """Events per round."""
-    fit = ratio(moments)
-    if (rate := fit.value) is None:
-        return fit.estimate()
+    statistic = ratio(moments)
+    if (rate := statistic.value) is None:
+        return statistic.estimate()
     if not rate:
-        return Estimate(rate, 0.0, z * z / max(moments.active, independent), fit.units)
-    return Estimate(rate, *_score_interval(rate, _effective_trials(moments, fit, rate, z), z, False), fit.units)
+        return Estimate(rate, 0.0, z * z / max(moments.active, independent), statistic.units)
+    return Estimate(
+        rate, *_score_interval(rate, _effective_trials(moments, statistic, rate, z), z, False), statistic.units
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from manpan.stats.estimate import ALPHA, NORMAL, Z
-from manpan.stats.ratios import ENOUGH_UNITS, Fit
+from manpan.stats.ratios import ENOUGH_UNITS, Statistic
 
 _POWER, _LEAST_GROWTH = 0.8, 1.5
 _LATER_ALPHA, _USUAL_EXTENSION = 0.01, 4
@@ -52,9 +52,9 @@ class ConfidenceSequence:
         spread = self._spread(units)
         return math.sqrt(2 * (spread + 1) / spread * math.log(math.sqrt(spread + 1) / self.alpha))
 
-    def p_value(self, fit: Fit) -> float:
+    def p_value(self, statistic: Statistic) -> float:
         """Scaled so that it is below ALPHA exactly when the interval leaves 0 out."""
-        spread, z = self._spread(fit.units), NORMAL.inv_cdf(max(fit.p_value / 2, sys.float_info.min))
+        spread, z = self._spread(statistic.units), NORMAL.inv_cdf(max(statistic.p_value / 2, sys.float_info.min))
         return min(1.0, ALPHA / self.alpha * math.sqrt(spread + 1) * math.exp(-(z**2) * spread / (2 * (spread + 1))))
 
 
@@ -63,12 +63,12 @@ def after_a_first_look(units: int) -> ConfidenceSequence:
     return ConfidenceSequence(_USUAL_EXTENSION * units, _LATER_ALPHA)
 
 
-def units_to_tell(fit: Fit, width: float = Z) -> int | None:
+def units_to_tell(statistic: Statistic, width: float = Z) -> int | None:
     """How many more units would show an effect of the size measured, four times out of five."""
-    if not fit.z:
+    if not statistic.z:
         return None
-    times = max(((width + NORMAL.inv_cdf(_POWER)) / fit.z) ** 2, fit.estimate().needs or 0, _LEAST_GROWTH)
-    return math.ceil(fit.units * (times - 1))
+    times = max(((width + NORMAL.inv_cdf(_POWER)) / statistic.z) ** 2, statistic.estimate().needs or 0, _LEAST_GROWTH)
+    return math.ceil(statistic.units * (times - 1))
 
 
 def trials_to_lead(edge: float, variance: float) -> float:
@@ -76,6 +76,8 @@ def trials_to_lead(edge: float, variance: float) -> float:
     return max(variance * (NORMAL.inv_cdf(1 - ALPHA) / edge) ** 2, 1.0)
 
 
-def needed(fit: Fit) -> float | None:
+def needed(statistic: Statistic) -> float | None:
     """How many times the play an amount needs for an interval. If nothing bears on it yet, that is a lower limit."""
-    return fit.estimate().needs or (ENOUGH_UNITS if fit.estimate().is_open and not fit.support else None)
+    return statistic.estimate().needs or (
+        ENOUGH_UNITS if statistic.estimate().is_open and not statistic.support else None
+    )

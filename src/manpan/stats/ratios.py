@@ -27,7 +27,7 @@ Ratios = Mapping[tuple[int, int], Fraction | int]
 
 
 @dataclass(frozen=True)
-class Fit:
+class Statistic:
     """A value and its standard error, with what its interval must allow for."""
 
     value: float | None
@@ -48,7 +48,7 @@ class Fit:
     def leaning_either_way(self, skew: float) -> Self:
         return replace(self, skews=(skew, skew))
 
-    def like(self, other: "Fit") -> Self:
+    def like(self, other: "Statistic") -> Self:
         """For a figure that the same rounds move as move the other."""
         return replace(self.resting_on(other.support), skews=other.skews)
 
@@ -100,11 +100,11 @@ def leaning(skew: float) -> tuple[float, float]:
     return min(max(-skew, 0.0), 1.0), min(max(skew, 0.0), 1.0)
 
 
-def combination(moments: Moments, ratios: Ratios) -> Fit:
+def combination(moments: Moments, ratios: Ratios) -> Statistic:
     """The sum of the ratios."""
     sums, units = moments.sums, moments.units
     if not all(sums[(x,)] for _, x in ratios):
-        return Fit(None, None, units)
+        return Statistic(None, None, units)
     value = Fraction(0)
     weights: dict[int, Fraction] = defaultdict(Fraction)
     for (y, x), times in ratios.items():
@@ -113,34 +113,36 @@ def combination(moments: Moments, ratios: Ratios) -> Fit:
         weights[y] += Fraction(times) / sums[(x,)]
         weights[x] -= term / sums[(x,)]
     if moments.active < 2:
-        return Fit(float(value), None, units, moments.active)
+        return Statistic(float(value), None, units, moments.active)
     pairs = product(weights, repeat=2)
     squares = max(float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in pairs)), 0)  # Of floats.
-    fit = Fit(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active)
+    statistic = Statistic(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active)
     if (0, 0, 0) not in sums or not squares:
-        return fit.leaning_either_way(min(_USUAL_SKEW / math.sqrt(moments.active), 1.0))
+        return statistic.leaning_either_way(min(_USUAL_SKEW / math.sqrt(moments.active), 1.0))
     scale = {column: float(weight) for column, weight in weights.items()}
     cubes = (scale[a] * scale[b] * scale[c] * sums[tuple(sorted((a, b, c)))] for a, b, c in product(scale, repeat=3))
-    return replace(fit, skews=leaning(sum(cubes) / squares**1.5))
+    return replace(statistic, skews=leaning(sum(cubes) / squares**1.5))
 
 
-def ratio(moments: Moments) -> Fit:
+def ratio(moments: Moments) -> Statistic:
     return combination(moments, {(0, 1): 1}).resting_on(moments.nonzero)
 
 
-def change(moments: Moments) -> Fit:
+def change(moments: Moments) -> Statistic:
     """The first pair's ratio less the second's."""
     return combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(moments.differing)
 
 
-def change_in_count(moments: Moments, active: int) -> Fit:
+def change_in_count(moments: Moments, active: int) -> Statistic:
     """The same for a share or a frequency. `active` is the number of units with a trial, in the arm that has fewer.
 
     It allows for one more event that differs between the arms; while few units differ, for one more whole unit.
     """
-    fit, sums = combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(active), moments.sums
-    if fit.value is None:
-        return fit
+    statistic, sums = combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(active), moments.sums
+    if statistic.value is None:
+        return statistic
     rate = max(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2))
     events = max(rate + math.sqrt(rate), 1.0)  # What one busy trial holds.
-    return replace(fit, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)])))
+    return replace(
+        statistic, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)]))
+    )

@@ -82,9 +82,11 @@ class Measure:
             return (counts.share if self.unit is Unit.SHARE else counts.frequency)(moments, rounds, z)
         return self.interval(replace(ratios.ratio(moments), exact=self.off), z)
 
-    def interval(self, fit: ratios.Fit, z: float = Z) -> Estimate:
+    def interval(self, statistic: ratios.Statistic, z: float = Z) -> Estimate:
         """Of an amount, cut to the values that it can have."""
-        return fit.estimate(z).within(-math.inf if self.signed else 0.0, 1.0 if self.unit is Unit.PORTION else math.inf)
+        return statistic.estimate(z).within(
+            -math.inf if self.signed else 0.0, 1.0 if self.unit is Unit.PORTION else math.inf
+        )
 
 
 @dataclass(frozen=True, eq=False)

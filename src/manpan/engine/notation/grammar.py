@@ -34,7 +34,7 @@ def by_word(words: Mapping[int, str]) -> dict[str, int]:
     return {word: value for value, listed in words.items() for word in listed.split()}
 
 
-def either(words: Iterable[str]) -> str:
+def any_word(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, words))
 
 

@@ -60,7 +60,7 @@ class Line(NamedTuple):
     assumed: bool
 
 
-def either(off: Text, on: Text) -> Wording:
+def off_or_on(off: Text, on: Text) -> Wording:
     return {False: off, True: on}
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 inputs: Inputs[CommonView] = globals()["inputs"]
 State: type[CommonState] = globals()["State"]
-Table = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
+Seating = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
 """The learner's mind, and any opponent with its slot for each seat."""
 
 _POINT = 1 << POINT_BITS
@@ -48,9 +48,9 @@ def _banked(state: CommonState, seat: int) -> float:
 
 
 @compiled
-def _next_choice(state: CommonState, table: Table, options: Options) -> bool:
+def _next_choice(state: CommonState, seating: Seating, options: Options) -> bool:
     """Play on until the learner has options, and weigh them. False once the round is over, or play must stop."""
-    view, (drill, mind, opponent, slots) = state.visible, table
+    view, (drill, mind, opponent, slots) = state.visible, seating
     while view.question != OVER and not drill.control.failed | drill.control.halted:
         if engine.closing_move(view):
             move = engine.closing_move(view)
@@ -91,12 +91,12 @@ def _rival(options: Options, dice: Stream) -> int:
 
 
 @compiled
-def _try_rival(state: CommonState, table: Table, move: int, step: Step) -> None:
+def _try_rival(state: CommonState, seating: Seating, move: int, step: Step) -> None:
     """Note what the seat sees at each of its next turns after `move`. The state is left as it was."""
     before, options, turn, seen = local(State), local(Options), step.turn, 0
     copy(before, state)
     learned.apply(state, move)
-    while seen < HORIZON and _next_choice(state, table, options):
+    while seen < HORIZON and _next_choice(state, seating, options):
         if state.visible.seat == step.seat and options.turn > turn:
             step.ahead[seen] = _banked(state, step.seat) + worth(options, options.best) / _POINT
             turn, seen = options.turn, seen + 1
@@ -104,16 +104,18 @@ def _try_rival(state: CommonState, table: Table, move: int, step: Step) -> None:
             learned.apply(state, options.moves[options.best])
     for later in range(seen, HORIZON):
         step.ahead[later] = _banked(state, step.seat)
-    if not table[0].control.failed:
+    if not seating[0].control.failed:
         copy(state, before)
 
 
 @compiled
-def _play(state: CommonState, table: Table, dice: Stream, steps: list[Step], length: int, branch: CommonState) -> int:
+def _play(
+    state: CommonState, seating: Seating, dice: Stream, steps: list[Step], length: int, branch: CommonState
+) -> int:
     """Play the round out, and return how many steps it now has. A move that ends it for certain leaves a `branch`."""
-    drill, options = table[0], local(Options)
+    drill, options = seating[0], local(Options)
     forced, branch.visible.question = not length, OVER
-    while _next_choice(state, table, options):
+    while _next_choice(state, seating, options):
         step, best = steps[min(length, MOST_STEPS - 1)], options.best
         step.seat, step.turn, step.banked = state.visible.seat, options.turn, _banked(state, state.visible.seat)
         step.win, step.loss = options.wins[best] / _POINT, options.losses[best] / _POINT
@@ -129,7 +131,7 @@ def _play(state: CommonState, table: Table, dice: Stream, steps: list[Step], len
             rival = _rival(options, dice)
             if rival != NOBODY and options.win_scales[rival]:
                 _keep(step.rival, options, rival)
-                _try_rival(state, table, options.moves[rival], step)
+                _try_rival(state, seating, options.moves[rival], step)
         if drill.control.failed:
             break
         _keep(step.position, options, chosen)
@@ -234,9 +236,9 @@ def practise(
         drill.usual_stake = _stake(opening.position, opening.win, opening.loss)
         engine.shuffle(state)
         flow.open_round(state)
-        table, length = (drill, lesson.mind, opponent, slots), 1
+        seating, length = (drill, lesson.mind, opponent, slots), 1
         while True:
-            length = _play(state, table, dice, steps, length, branch)
+            length = _play(state, seating, dice, steps, length, branch)
             if drill.control.failed | drill.control.halted:
                 return
             _learn(state, drill, steps, length, lesson, examples[number])

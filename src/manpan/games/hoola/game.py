@@ -10,7 +10,7 @@ from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.core.state import Event, Move, Outcome, Question, State, View
 from manpan.games.hoola.core.tables import Tables
 from manpan.games.hoola.settings.rules import PRESETS, Rules
-from manpan.games.hoola.strategies.parameters import Budget, Dials, Weights
+from manpan.games.hoola.strategies.parameters import Budget, Dials, Priorities
 
 if TYPE_CHECKING:
     from manpan.engine.metrics.catalogue import Catalogue
@@ -73,7 +73,7 @@ GAME = Game(
             "Always claims, lays down all it can, stops or blasts when allowed, and discards its highest lone card",
             "늘 땡큐하고, 낼 수 있는 것은 다 내고, 스톱과 뻥은 바로 부르며, 짝 없는 가장 큰 카드를 버림",
         ),
-        Weights,
+        Priorities,
         Text(
             "Counts outs, goes out whenever it can, may hold melds for a hoola, and stops when likely to win",
             "남은 카드를 세고, 날 수 있으면 반드시 나며, 훌라를 노려 등록을 미루기도 하고, 이길 만할 때만 스톱함",

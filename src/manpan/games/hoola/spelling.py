@@ -3,7 +3,7 @@
 import re
 
 from manpan.base.text import Text
-from manpan.engine.notation.grammar import Grammar, Meaning, by_word, either
+from manpan.engine.notation.grammar import Grammar, Meaning, any_word, by_word
 from manpan.engine.notation.spelling import Spelling
 from manpan.games.hoola.cards import ACES, NAMES, PACK, RANKS, SPADES
 
@@ -27,7 +27,7 @@ _PICTURES = {
     for rank in range(RANKS)
 }
 
-_SUIT, _RANK = f"(?P<suit>{either(_SUITS)})", f"(?P<rank>{either(_RANKS)})"
+_SUIT, _RANK = f"(?P<suit>{any_word(_SUITS)})", f"(?P<rank>{any_word(_RANKS)})"
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
 _RANK_FIRST = re.compile(f"{_RANK}(?!(?<=[a-z]{{2}})s$)(of)?{_SUIT}")  # "kings" is a plural, not a spade.
 

@@ -12,7 +12,7 @@ from .cards import PACK
 from .core.state import Event, MissionKind, Move, Outcome, Question, State, View
 from .core.tables import Tables
 from .settings.rules import MOST_CARRY, MOST_POINTS, Rules
-from .strategies.parameters import Budget, Dials, Greed, Weights
+from .strategies.parameters import Budget, Dials, Greed, Priorities
 
 if TYPE_CHECKING:
     from manpan.engine.metrics.catalogue import Catalogue
@@ -87,7 +87,7 @@ GAME = Game(
             "Takes whatever captures the most value now, stops after `goes` goes, and never pushes",
             "당장 가장 값진 패를 먹고, 고를 `goes`번 부른 뒤 스톱하며, 밀지 않음",
         ),
-        Weights,
+        Priorities,
         Text(
             "Values cards by each player's combinations, the mission and the baks, and weighs each go",
             "각자의 족보와 미션, 박을 따져 패의 가치를 매기고, 고를 부를 때마다 득실을 따짐",

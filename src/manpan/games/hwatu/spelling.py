@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from manpan.base.text import OR, Text, Words, joined
 from manpan.base.values import whole
-from manpan.engine.notation.grammar import Grammar, Meaning, by_word, either, misnamed, one_name
+from manpan.engine.notation.grammar import Grammar, Meaning, any_word, by_word, misnamed, one_name
 from manpan.engine.notation.spelling import Spelling
 
 from . import cards
@@ -76,8 +76,8 @@ _AMBIGUOUS = {
 }
 
 # The flower is tried last, so that 4초단 is April's chodan and not a clash with May's 초.
-_MONTH = f"((?P<number>[0-9]{{1,2}}|{either(_NUMERALS)})[월月]?)?(?P<flower>{either(_FLOWERS)})??"
-_CARD = re.compile(f"{_MONTH}(?P<kind>{either(_KINDS)})?")
+_MONTH = f"((?P<number>[0-9]{{1,2}}|{any_word(_NUMERALS)})[월月]?)?(?P<flower>{any_word(_FLOWERS)})??"
+_CARD = re.compile(f"{_MONTH}(?P<kind>{any_word(_KINDS)})?")
 
 
 def _cards_of(month: int) -> int:

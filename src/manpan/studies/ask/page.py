@@ -29,7 +29,7 @@ def table_of(found: Findings) -> Table:
     return Table("answer", found.subject, head, rows, folded=len(rows) > _MOST_ROWS)
 
 
-def _chart(found: Findings, name: str, most: int) -> list[Picture]:
+def _pictures(found: Findings, name: str, most: int) -> list[Picture]:
     """Curves if the first grouping is a number with many values, or has others beside it. Else the commonest groups."""
     groups, question = [each for each in found.groups if not each.thin] or found.groups, found.question
     if not groups:
@@ -60,8 +60,8 @@ def document_of(found: Findings) -> Document:
         *when(len(found.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
         *when(not found.groups, Tile(Text("Groups", "묶음"), 0)),
     ]
-    lead = _chart(found, "answer", _LEAD_ROWS)
-    more = [each for each in _chart(found, "groups", _MOST_ROWS) if each.title != lead[0].title]
+    lead = _pictures(found, "answer", _LEAD_ROWS)
+    more = [each for each in _pictures(found, "groups", _MOST_ROWS) if each.title != lead[0].title]
     flags = [
         *repeated("--by", (each.typed for each in question.by)),
         *(("--where", question.where.typed) if question.where else ()),

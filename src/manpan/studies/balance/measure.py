@@ -23,7 +23,7 @@ from manpan.simulate.shard import Work
 from manpan.stats.decisions import holm, trials_to_lead
 from manpan.stats.estimate import ALPHA, Estimate, Z
 from manpan.stats.moments import Adder, Moments, largest
-from manpan.stats.ratios import Fit, change, change_in_count, ratio
+from manpan.stats.ratios import Statistic, change, change_in_count, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
 
@@ -45,7 +45,7 @@ SKILL_SHARE = Measure(
 )
 SKILLS = {each.name: each for each in (SKILL, SKILL_SHARE)}
 _PLAYER = "player"
-_UNMEASURED = Fit(None, None, 0)
+_UNMEASURED = Statistic(None, None, 0)
 
 
 def compared_measures(plan: Plan) -> dict[str, Measure]:
@@ -157,19 +157,19 @@ class Effects:
     def is_as_baseline(self) -> bool:
         return self._plan.rules == self._baseline._plan.rules
 
-    def _change(self, measure: Measure) -> Fit:
+    def _change(self, measure: Measure) -> Statistic:
         if (theirs := self._baseline.measures.get(measure.name)) is None:
             return _UNMEASURED
         if measure.name in SHAPES:
-            fit = self.points.change(measure, self._baseline.points, self._change(self.measures["mean_points"]))
+            statistic = self.points.change(measure, self._baseline.points, self._change(self.measures["mean_points"]))
         else:
-            fit = self._paired(measure, theirs)
+            statistic = self._paired(measure, theirs)
         if part := self.measures.get(measure.rests_on or theirs.rests_on):
             rare = self._change(part)
-            fit = fit if rare.is_bounded else fit.resting_on(rare.support)
-        return replace(fit, exact=not fit.value and (self.is_as_baseline or (measure.off and theirs.off)))
+            statistic = statistic if rare.is_bounded else statistic.resting_on(rare.support)
+        return replace(statistic, exact=not statistic.value and (self.is_as_baseline or (measure.off and theirs.off)))
 
-    def _paired(self, measure: Measure, theirs: Measure) -> Fit:
+    def _paired(self, measure: Measure, theirs: Measure) -> Statistic:
         paired, before = self._moments(measure), self._baseline._moments(theirs)
         # A stored total may have one arm's figure for matches in which it lacks the other's.
         if not (paired and before and (paired.units, paired.sums[(2,)]) == (before.units, before.sums[(0,)])):
@@ -180,7 +180,7 @@ class Effects:
     @property
     def tested(self) -> list[str]:
         """The figures whose change could have been a finding."""
-        return [name for name, fit in self.changes.items() if fit.value is not None and not fit.exact]
+        return [name for name, statistic in self.changes.items() if statistic.value is not None and not statistic.exact]
 
     def change(self, name: str) -> Estimate:
         """From the baseline. A figure that either arm does not measure has none."""
@@ -241,8 +241,8 @@ def panel_effects(study: Balance, summary: Summary, names: Sequence[str], panel:
     for name in names:
         effects[name] = Effects(summary, *study.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN, z)
     tested = [(effects[name], key) for name in names[1:] for key in effects[name].tested]
-    fits = (each.changes[key] for each, key in tested)
-    adjusted = holm([sequence.p_value(fit) if sequence else fit.p_value for fit in fits])
+    statistics = (each.changes[key] for each, key in tested)
+    adjusted = holm([sequence.p_value(statistic) if sequence else statistic.p_value for statistic in statistics])
     for (each, key), p_value in zip(tested, adjusted, strict=True):
         if p_value < ALPHA:
             each.clear.add(key)

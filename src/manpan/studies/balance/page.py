@@ -17,7 +17,7 @@ from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.figures import MONEY
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
-from manpan.studies.balance.pictures import Charts
+from manpan.studies.balance.pictures import Pictures
 
 _VARIANT, _CHANGE = Text("Variant", "변형"), Text("Change", "변화")
 _QUANTILES = (0.5, 0.9, 0.99)
@@ -26,8 +26,8 @@ _QUANTILES = (0.5, 0.9, 0.99)
 class _Page:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
-        self._measures, self._charts = findings.measures, Charts(findings)
-        self._charted, self._everyone = self._charts.charted, self._charts.everyone
+        self._measures, self._pictures = findings.measures, Pictures(findings)
+        self._charted, self._everyone = self._pictures.charted, self._pictures.everyone
         self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
 
     def _tiles(self) -> list[Tile]:
@@ -49,7 +49,7 @@ class _Page:
         solved = found.solution.tiles() if found.solution else []
         return [*solved, *(tile for tile in tiles if tile.title not in [each.title for each in solved])][:6]
 
-    def summary(self) -> Table:
+    def overview(self) -> Table:
         found = self._found
         rows = [
             (
@@ -86,7 +86,7 @@ class _Page:
             )
             for name in self._everyone
         ]
-        return [*self._charts.tails(), Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}")]
+        return [*self._pictures.tails(), Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}")]
 
     def _skill(self) -> list[Part]:
         found, study = self._found, self._study
@@ -130,7 +130,7 @@ class _Page:
             Text("Rank", "순위"),
             _VARIANT,
             SKILL_SHARE.title,
-            self._charts.change_title(MONEY),
+            self._pictures.change_title(MONEY),
             Text("Rank by the size of that", "그 크기의 순위"),
         )
         note = Text(
@@ -139,7 +139,7 @@ class _Page:
             "모든 금액을 두 배로 해도 이 비율은 그대로입니다. "
             "구간이 겹치는 규칙은 이 판 수로는 순서를 가릴 수 없어 가능한 순위의 범위를 적었습니다.",
         )
-        return [*self._charts.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
+        return [*self._pictures.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
 
     def _targets(self) -> list[Part]:
         found, targets = self._found, self._study.targets
@@ -179,7 +179,7 @@ class _Page:
             )
             for name in found.order
             for key in found.headline
-            if key in self._charts.everywhere or key in found.main[name].clear
+            if key in self._pictures.everywhere or key in found.main[name].clear
         ]
         head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), NOTE)
         table = Table("players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows)
@@ -222,13 +222,13 @@ class _Page:
         )
 
     def document(self, folder: Path, drawn: bool) -> Document:
-        found, study, plan, charts = self._found, self._study, self._plan, self._charts
+        found, study, plan = self._found, self._study, self._plan
         sections = [
             Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
-            Section(Text("Effects", "영향"), [*charts.forests(), self.summary()]),
+            Section(Text("Effects", "영향"), [*self._pictures.forests(), self.overview()]),
             Section(Text("Targets", "목표"), self._targets()),
-            Section(Text("Grid", "격자"), charts.grids()),
-            Section(Text("Sweeps", "값에 따른 변화"), charts.sweeps()),
+            Section(Text("Grid", "격자"), self._pictures.grids()),
+            Section(Text("Sweeps", "값에 따른 변화"), self._pictures.sweeps()),
             Section(Text("Settlements", "정산"), self._tails()),
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
@@ -251,7 +251,7 @@ class _Page:
             subtitle(plan),
             found.sentences(),
             self._tiles(),
-            charts.lead(self._first_key),
+            self._pictures.lead(self._first_key),
             sections,
             catalogue.glossary,
             when(len(found.order) < len(study.variants), unfinished),
@@ -267,5 +267,5 @@ class _Page:
 def publish_balance(findings: Findings, folder: Path, reported: bool) -> Result:
     page = _Page(findings)
     return (publish if reported else unpublished)(
-        page.document(folder, reported), findings.to_json(findings.sentence), folder, [page.summary()]
+        page.document(folder, reported), findings.to_json(findings.sentence), folder, [page.overview()]
     )

@@ -24,7 +24,7 @@ def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
     return title if size <= drawn else cut(title=title, n=drawn, all=size)
 
 
-class Charts:
+class Pictures:
     def __init__(self, findings: Findings) -> None:
         self._found, self._study, self._plan = findings, findings.study, findings.study.plan
         self._measures = findings.measures

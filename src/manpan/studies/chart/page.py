@@ -34,7 +34,7 @@ _NOTES = {
 }
 
 
-class _Charts:
+class _Pictures:
     """One question's heat maps, under the baseline and each variant, on the same axes and colour scale."""
 
     def __init__(self, chart: Chart, baseline: Cells, variants: Mapping[str, Cells]) -> None:
@@ -117,7 +117,7 @@ def publish_chart(found: Findings, folder: Path) -> Result:
     varied = repeated("--vary", (f"{name}={spelled_list(values)}" for name, values in sweeps.items()))
     command = command_line(GAMES[game.name].chart_command, *varied, *plan.flags(), *plan.player_flags())
     charts = {
-        chart: _Charts(chart, cells, {name: each[chart.name] for name, each in found.variants.items()})
+        chart: _Pictures(chart, cells, {name: each[chart.name] for name, each in found.variants.items()})
         for chart, cells in found.charted
     }
     leads = [

@@ -15,7 +15,7 @@ from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, first_look, looks
 from manpan.stats.moments import Moments
 from manpan.stats.ratings import rating_weights
-from manpan.stats.ratios import Fit, ratio
+from manpan.stats.ratios import Statistic, ratio
 
 Pair = tuple[int, int]
 _LOOK_GROWTH = 1.5
@@ -70,10 +70,10 @@ class Comparison:
             plan.seating(player, 0, player).reseeded("yardstick"), matches=max(matches // 4, fewest), events=0
         )
 
-    def yardstick(self, opponent: int) -> Fit:
+    def yardstick(self, opponent: int) -> Statistic:
         if sums := self.yardsticks.get(str(opponent)):
-            return ratio(sums) if sums.active else Fit(0.0, 0.0, sums.units, exact=True)
-        return Fit(self.bare_yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
+            return ratio(sums) if sums.active else Statistic(0.0, 0.0, sums.units, exact=True)
+        return Statistic(self.bare_yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
 
     def sequence(self, matches: int) -> ConfidenceSequence | None:
         """What keeps a look at so many matches valid, unless it is the only one."""

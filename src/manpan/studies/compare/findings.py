@@ -50,7 +50,7 @@ class Findings:
         return Text("{a} against {b}", "{a} 대 {b}")(a=self.names[pair[0]], b=self.names[pair[1]])
 
     def _verdict(self, pair: Pair) -> str:
-        fit, plan, more = self.standings.fit(pair), self._plan, self.standings.matches_to_tell(pair)
+        statistic, plan, more = self.standings.statistic(pair), self._plan, self.standings.matches_to_tell(pair)
         words: dict[str, object] = {
             "a": self.names[pair[0]],
             "b": self.names[pair[1]],
@@ -63,7 +63,7 @@ class Findings:
             ahead = Text("{a} beats {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 앞섭니다.")
             behind = Text("{a} loses to {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 뒤집니다.")
             return (ahead if winner == pair[0] else behind)(**words)
-        if fit.error == 0 and fit.value == 0:
+        if statistic.error == 0 and statistic.value == 0:
             same = Text("{a} and {b} showed no difference in {size}.", "{a}, {b}: {size}에서 차이가 전혀 없었습니다.")
             return same(**words | {"size": size_in_words(plan, self.standings.matches)})
         unclear = Text(

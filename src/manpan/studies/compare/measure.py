@@ -22,7 +22,7 @@ from manpan.stats.counts import paired_share
 from manpan.stats.decisions import after_a_first_look, holm, needed, units_to_tell
 from manpan.stats.estimate import ALPHA, NORMAL, Estimate, Z
 from manpan.stats.moments import Adder, Moments, Values
-from manpan.stats.ratios import Fit, Ratios, combination, ratio
+from manpan.stats.ratios import Ratios, Statistic, combination, ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.compare.design import Comparison, Pair, pair_name
 from manpan.studies.compare.luck import event_columns, luck_moments
@@ -91,11 +91,11 @@ class Standings:
     def _moments(self, name: str, who: Pair | int) -> Moments:
         return self.summary.moments(Key(name, who if isinstance(who, int) else pair_name(who)))
 
-    def _plain(self, who: Pair | int) -> Fit:
+    def _plain(self, who: Pair | int) -> Statistic:
         players = self.comparison.players if isinstance(who, int) else [self.comparison.players[each] for each in who]
         return edge_of(self._moments("edge", who), players)
 
-    def fit(self, who: Pair | int) -> Fit:
+    def statistic(self, who: Pair | int) -> Statistic:
         plain = self._plain(who)
         if not self.comparison.adjust_luck or plain.exact:
             return plain
@@ -105,18 +105,18 @@ class Standings:
         # The error of a mean is at most the mean of the errors, however its terms are linked.
         sides = (1, -1 / (self.comparison.plan.seats - 1)) if self.comparison.mirrored else (1,)
         own = [
-            (sign, self.fit(pair))
+            (sign, self.statistic(pair))
             for pair in self.comparison.pairs()
             for sign, n in zip(sides, pair, strict=False)
             if n == who
         ]
-        error = plain.error and fmean(abs(sign) * (fit.error or 0) for sign, fit in own)
-        return replace(plain, value=fmean(sign * (fit.value or 0) for sign, fit in own), error=error)
+        error = plain.error and fmean(abs(sign) * (statistic.error or 0) for sign, statistic in own)
+        return replace(plain, value=fmean(sign * (statistic.value or 0) for sign, statistic in own), error=error)
 
     def edge(self, who: Pair | int) -> Estimate:
-        return self.fit(who).estimate(self._width)
+        return self.statistic(who).estimate(self._width)
 
-    def _rating(self, number: int) -> Fit:
+    def _rating(self, number: int) -> Statistic:
         weights = self.comparison.rating_weights[number]
         ratios = {(2 * place, 2 * place + 1): weight for place, weight in enumerate(weights.values())}
         edges = [self._plain(pair) for pair in weights]
@@ -125,9 +125,9 @@ class Standings:
         plain = plain.leaning_either_way(fmean(max(each.skews) for each in edges))
         if not self.comparison.adjust_luck:
             return plain
-        terms = [(float(weight), self.fit(pair)) for pair, weight in weights.items()]
-        error = plain.error and sum(abs(weight) * (fit.error or 0) for weight, fit in terms)
-        return replace(plain, value=sum(weight * (fit.value or 0) for weight, fit in terms), error=error)
+        terms = [(float(weight), self.statistic(pair)) for pair, weight in weights.items()]
+        error = plain.error and sum(abs(weight) * (statistic.error or 0) for weight, statistic in terms)
+        return replace(plain, value=sum(weight * (statistic.value or 0) for weight, statistic in terms), error=error)
 
     @cached_property
     def ratings(self) -> list[Estimate]:
@@ -140,40 +140,49 @@ class Standings:
 
     def net(self, pair: Pair) -> Estimate:
         """After fees, in points a round."""
-        fit = ratio(self._moments("net", pair)) if self.comparison.plan.rules["fee_percent"] else self._plain(pair)
-        return fit.estimate(self._width)
+        statistic = (
+            ratio(self._moments("net", pair)) if self.comparison.plan.rules["fee_percent"] else self._plain(pair)
+        )
+        return statistic.estimate(self._width)
 
     def win_rate(self, pair: Pair) -> Estimate:
         return paired_share(self._moments("win_rate", pair), self._width)
 
     def parts(self, pair: Pair) -> dict[str, Estimate]:
-        fits = parts_of(self._moments("parts", pair), self.comparison.plan.seats, self.comparison.yardstick(pair[1]))
+        statistics = parts_of(
+            self._moments("parts", pair), self.comparison.plan.seats, self.comparison.yardstick(pair[1])
+        )
         if rare := self.summary.get(Moments, Key("undecided_rounds", pair_name(pair))):
-            fits[PARTS[-1]] = fits[PARTS[-1]].resting_on(rare.nonzero)
-        return {name: fit.estimate(self._width) for name, fit in fits.items()}
+            statistics[PARTS[-1]] = statistics[PARTS[-1]].resting_on(rare.nonzero)
+        return {name: statistic.estimate(self._width) for name, statistic in statistics.items()}
 
     @cached_property
     def p_values(self) -> dict[Pair, float]:
         """Holm's, over all pairs."""
         pairs = self.comparison.pairs()
-        raw = [self._sequence.p_value(self.fit(pair)) if self._sequence else self.fit(pair).p_value for pair in pairs]
+        raw = [
+            self._sequence.p_value(self.statistic(pair)) if self._sequence else self.statistic(pair).p_value
+            for pair in pairs
+        ]
         return dict(zip(pairs, holm(raw), strict=True))
 
     def decided(self) -> bool:
         return all(p < ALPHA for p in self.p_values.values())
 
     def winner(self, pair: Pair) -> int | None:
-        return pair[(self.fit(pair).value or 0) < 0] if self.p_values[pair] < ALPHA else None
+        return pair[(self.statistic(pair).value or 0) < 0] if self.p_values[pair] < ALPHA else None
 
     def matches_to_tell(self, pair: Pair) -> int | None:
         """If this comparison is extended, which widens its intervals."""
         corrected = NORMAL.inv_cdf(1 - ALPHA / 2 / len(self.comparison.pairs()))
         sequence = self._sequence or after_a_first_look(self.matches)
-        return units_to_tell(self.fit(pair), sequence.width(max(self.matches, sequence.tightest_at)) + corrected - Z)
+        return units_to_tell(
+            self.statistic(pair), sequence.width(max(self.matches, sequence.tightest_at)) + corrected - Z
+        )
 
     def needs(self) -> list[float | None]:
         """For each pair whose edge has no interval, how many times this play would give one."""
-        return [needed(self.fit(pair)) for pair in self.comparison.pairs()]
+        return [needed(self.statistic(pair)) for pair in self.comparison.pairs()]
 
     def is_ahead(self, one: int, other: int) -> bool:
         """Whether the sample shows that one strategy ranks above another."""
@@ -184,10 +193,10 @@ class Standings:
     def ranking(self) -> Sequence[int]:
         if self.comparison.gauntlet and self.ratings:  # Their mean edges are over different opponents.
             return sorted(range(len(self.ratings)), key=lambda number: -(self.ratings[number].value or 0))
-        return sorted(range(len(self.comparison.players)), key=lambda number: -(self.fit(number).value or 0))
+        return sorted(range(len(self.comparison.players)), key=lambda number: -(self.statistic(number).value or 0))
 
 
-def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
+def parts_of(sums: Moments, seats: int, yardstick: Statistic) -> dict[str, Statistic]:
     """The edge in its PARTS. An ordinary win brings the `yardstick`, which the losers share."""
     # The columns are those of `Results`, each over its worth.
     net, won, lost, of_wins, of_losses = ((column, 1) for column in (0, 2, 3, 4, 5))
@@ -202,12 +211,12 @@ def parts_of(sums: Moments, seats: int, yardstick: Fit) -> dict[str, Fit]:
     # The yardstick is a heavy-tailed mean, so its error is taken from the longer side of its interval.
     doubt, parts = yardstick.estimate().reach, {}
     for name, (money, wins) in zip(PARTS, terms, strict=True):
-        fit = combination(sums, {**money, **{key: times * win for key, times in wins.items()}})
+        statistic = combination(sums, {**money, **{key: times * win for key, times in wins.items()}})
         if slope := combination(sums, wins).value:
             # The yardstick comes from other deals, so its error is independent of the rest.
-            error = None if fit.error is None or doubt is None else math.hypot(fit.error, slope * doubt / Z)
-            fit = replace(fit, error=error)
+            error = None if statistic.error is None or doubt is None else math.hypot(statistic.error, slope * doubt / Z)
+            statistic = replace(statistic, error=error)
         if not money:  # It counts wins, and few of those may differ.
-            fit = replace(fit, grain=float(abs(win) / sums.sums[(1,)]))
-        parts[name] = fit
+            statistic = replace(statistic, grain=float(abs(win) / sums.sums[(1,)]))
+        parts[name] = statistic
     return parts

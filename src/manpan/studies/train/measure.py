@@ -18,7 +18,7 @@ from manpan.simulate.shard import Work
 from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Moments
-from manpan.stats.ratios import FEW_UNITS, Fit, ratio
+from manpan.stats.ratios import FEW_UNITS, Statistic, ratio
 
 
 def choices_in(catalogue: Catalogue) -> list[Measure]:
@@ -56,7 +56,7 @@ def differences(runner: Runner, usual: Plan, learner: Player) -> list[Json]:
             and two.value is not None
             and (active := min(each.active for each in both)) >= FEW_UNITS
         ):
-            gap = Fit(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
+            gap = Statistic(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
             learnt, theirs = (measures[key.name, key.bands].estimate(each).to_json() for each in both)
             found.append(
                 (gap, {"metric": key.name, "by": key.bands, "band": key.band, "trained": learnt, "opponent": theirs})

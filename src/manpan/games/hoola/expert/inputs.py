@@ -47,7 +47,7 @@ class Phase(IntEnum):
     DEAL = 4
 
 
-class Table(Record):
+class TableFacts(Record):
     """What is the same whichever card is discarded."""
 
     unseen: int
@@ -66,7 +66,7 @@ class Table(Record):
 
 
 @compiled(inline=True)
-def _note_others(view: View, table: Table) -> None:
+def _note_others(view: View, table: TableFacts) -> None:
     board, seat, position = view.board, seat_after(view, view.seat), table.position
     table.unregistered_others = table.claimants = 0
     for other in range(MOST_SEATS - 1):
@@ -80,7 +80,7 @@ def _note_others(view: View, table: Table) -> None:
 
 
 @compiled
-def note_table(view: View, table: Table) -> None:
+def note_table(view: View, table: TableFacts) -> None:
     rules, board, position = view.rules, view.board, table.position
     clear(position)
     table.unseen = unseen = hidden_cards(view)
@@ -109,7 +109,7 @@ def note_table(view: View, table: Table) -> None:
 
 
 @compiled(inline=True)
-def _note_cards(view: View, table: Table, cards: int, hand: int, loose: int, position: Position) -> None:
+def _note_cards(view: View, table: TableFacts, cards: int, hand: int, loose: int, position: Position) -> None:
     """Two slots for each of `cards`, which stay its own, so that options differ in few."""
     rules, unseen, size = view.rules, table.unseen, count(loose)
     beside, twins = beyond(rules, loose), paired(loose)
@@ -149,7 +149,9 @@ def _total(points: int) -> Fact:
 
 
 @compiled
-def note_hand(view: View, table: Table, cards: int, loose: int, thrown: int, phase: int, position: Position) -> None:
+def note_hand(
+    view: View, table: TableFacts, cards: int, loose: int, thrown: int, phase: int, position: Position
+) -> None:
     """The position once `thrown` (or 0) has left the hand. `cards` are those held before any were laid."""
     rules, board, unseen = view.rules, view.board, table.unseen
     hand, loose = view.hand & ~thrown, loose & ~thrown

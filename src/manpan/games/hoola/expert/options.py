@@ -7,7 +7,7 @@ from manpan.engine.learning.records import Options, Position
 from manpan.games.hoola.core.moves import apply
 from manpan.games.hoola.core.state import Move, Question, State, View
 from manpan.games.hoola.core.turn import may_blast
-from manpan.games.hoola.expert.inputs import Phase, Table, note_hand, note_table
+from manpan.games.hoola.expert.inputs import Phase, TableFacts, note_hand, note_table
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
@@ -23,7 +23,7 @@ def _layout(view: View) -> tuple[int, int]:
 
 @compiled
 def _offer_discards(view: View, cards: int, loose: int, first_move: int, options: Options) -> None:
-    table, rest = local(Table), loose
+    table, rest = local(TableFacts), loose
     note_table(view, table)
     while rest:
         note_hand(view, table, cards, loose, lowest(rest), Phase.DISCARD, table.position)
@@ -47,7 +47,7 @@ def _offer_laying(view: View, first_move: int, options: Options) -> None:
 
 @compiled
 def _offer_waiting(view: View, phase: int, move: int, options: Options) -> None:
-    table = local(Table)
+    table = local(TableFacts)
     note_table(view, table)
     note_hand(view, table, view.hand, _layout(view)[0], 0, phase, table.position)
     offer_position(options, move_of(move, 0), table.position)
@@ -55,7 +55,7 @@ def _offer_waiting(view: View, phase: int, move: int, options: Options) -> None:
 
 @compiled
 def before_deal(view: View, position: Position) -> None:
-    table, empty = local(Table), local(View)
+    table, empty = local(TableFacts), local(View)
     copy(empty, view)
     clear(empty.board)
     empty.seat, empty.hand, empty.board.discarder = view.dealer, 0, NOBODY

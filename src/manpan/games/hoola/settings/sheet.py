@@ -1,7 +1,7 @@
 """Hoola's settings in words; see `engine.sheet`."""
 
 from manpan.base.text import Text
-from manpan.engine.settings.sheet import Sheet, Wording, either, unless
+from manpan.engine.settings.sheet import Sheet, Wording, off_or_on, unless
 
 
 def _multiplier(case: Text) -> Wording:
@@ -12,7 +12,7 @@ def _multiplier(case: Text) -> Wording:
 SHEET: Sheet = {
     Text("The table", "판 벌이기"): {
         "players": Text("{value} play.", "{value}명이 칩니다."),
-        "upcard": either(
+        "upcard": off_or_on(
             Text("No card is turned up at the start.", "처음에 카드를 펴지 않습니다."),
             Text(
                 "A card is turned up at the start, which the dealer may claim.",
@@ -32,11 +32,11 @@ SHEET: Sheet = {
             ),
             "low": Text("An ace is low: A-2-3 is a run, but Q-K-A is not.", "A는 A-2-3으로만 이을 수 있습니다."),
         },
-        "seven_pairs": either(
+        "seven_pairs": off_or_on(
             Text("A seven cannot be added to a lone seven.", "7 한 장에 다른 7을 붙일 수 없습니다."),
             Text("A seven may be added to a lone seven.", "7 한 장에 다른 7을 붙일 수 있습니다."),
         ),
-        "battle": either(
+        "battle": off_or_on(
             Text("Only the next player may claim a discard.", "버린 카드는 다음 사람만 땡큐할 수 있습니다."),
             Text("Anybody may claim a discard, in turn order.", "버린 카드는 순서대로 누구나 땡큐할 수 있습니다."),
         ),
@@ -51,7 +51,7 @@ SHEET: Sheet = {
             "A hand that stops holds at most {value} cards.", "스톱하려면 카드가 {value}장 이하여야 합니다."
         ),
         "seven_value": Text("A seven adds {value} to a total.", "합을 낼 때 7은 {value}점으로 셉니다."),
-        "blast": either(
+        "blast": off_or_on(
             Text("There is no blast.", "뻥은 없습니다."),
             Text(
                 "An unregistered player may blast with four sevens, ranks that add to at most 15, or a high hand.",
@@ -75,7 +75,7 @@ SHEET: Sheet = {
                 "패자는 합이 작은 순서대로 1점, 2점 식으로 냅니다.",
             ),
         },
-        "unregistered_last": either(
+        "unregistered_last": off_or_on(
             Text("Not registering does not change a loser's rank.", "미등록이어도 등수는 합으로 정합니다."),
             Text(
                 "Where ranks count, an unregistered loser comes last.", "등수로 정산할 때 미등록인 패자는 꼴찌입니다."
@@ -94,7 +94,7 @@ SHEET: Sheet = {
             "double": Text("A failed stop doubles its caller's penalty.", "스톱에 실패하면 벌점이 두 배입니다."),
             "pays_all": Text("Whoever calls a failed stop pays for all.", "스톱에 실패하면 독박입니다."),
         },
-        "thank_you_bak": either(
+        "thank_you_bak": off_or_on(
             Text(
                 "A discard that lets somebody go out costs nothing extra.",
                 "내가 버린 카드로 남이 나도 따로 벌칙은 없습니다.",

@@ -25,7 +25,7 @@ from manpan.games.hoola.core.view_fields import hidden_cards
 from manpan.games.hoola.settings.rules import StopBak
 from manpan.games.hoola.strategies.hidden import likely_cards
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
-from manpan.games.hoola.strategies.parameters import Weights
+from manpan.games.hoola.strategies.parameters import Priorities
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import either, recast
 from manpan.kernel.jit import compiled
@@ -38,17 +38,17 @@ _LOGISTIC_SCALE = 1.7
 
 
 @compiled(inline=True)
-def _holds_back(view: View, weights: Weights, loose: int) -> bool:
+def _holds_back(view: View, priorities: Priorities, loose: int) -> bool:
     """Whether to stay unregistered for a hoola, with so many cards that cannot be laid."""
     rules, board = view.rules, view.board
     if board.registered_turn[view.seat] or rules.hoola_multiplier == 1 or board.stock_size < 2 * view.seats:
         return False
     allowed = (
-        weights.hold_cards
-        + weights.hold_room * fewest_cards(view)
-        - weights.hold_battle * rules.battle * (view.seats - 2)
+        priorities.hold_cards
+        + priorities.hold_room * fewest_cards(view)
+        - priorities.hold_battle * rules.battle * (view.seats - 2)
     )
-    allowed -= weights.hold_seven * (rules.seven_multiplier - 1) * (view.hand & SEVENS != 0)
+    allowed -= priorities.hold_seven * (rules.seven_multiplier - 1) * (view.hand & SEVENS != 0)
     # The weights suit a hoola that doubles three penalties, against one's own penalty doubled.
     odds = (rules.hoola_multiplier - 1) * (view.seats - 1) / (rules.unregistered_multiplier + 1)
     return loose <= allowed + math.log(odds)
@@ -65,18 +65,18 @@ def _pair_chance(view: View, unseen: int) -> float:
 
 
 @compiled(inline=True)
-def _discard(view: View, weights: Weights, loose: int) -> int:
+def _discard(view: View, priorities: Priorities, loose: int) -> int:
     rules, board, unseen = view.rules, view.board, hidden_cards(view)
-    feed = weights.feed * _pair_chance(view, unseen) * (2 if rules.thank_you_bak else 1)
+    feed = priorities.feed * _pair_chance(view, unseen) * (2 if rules.thank_you_bak else 1)
     kept_cards = count(loose) - 1
     late = rules.stop_limit > 0 and kept_cards <= min(rules.stop_cards, 3)
     shed = (
-        (weights.shed_one, weights.shed_two, weights.shed_three)[kept_cards - 1]
+        (priorities.shed_one, priorities.shed_two, priorities.shed_three)[kept_cards - 1]
         if late and kept_cards
-        else weights.shed
+        else priorities.shed
     )
     if rules.battle and view.seats > 2 and kept_cards > 1:
-        shed *= weights.shed_battle  # A pair is worth more when it can claim anybody's discard.
+        shed *= priorities.shed_battle  # A pair is worth more when it can claim anybody's discard.
     near_layoff, near_seven = beyond(rules, board.run_ends & unseen), beyond(rules, unseen & SEVENS)
     under_unseen, over_unseen = beneath(rules, unseen) & inner(rules), above(rules, unseen) & inner(rules)
     may_stop_soon = total(rules, view.hand) - max(RANKS, rules.seven_value) <= rules.stop_limit
@@ -85,11 +85,11 @@ def _discard(view: View, weights: Weights, loose: int) -> int:
         card = lowest(cards)
         rating = count(completers(rules, loose ^ card) & unseen) + shed * (first(ranks_of(card)) + 1)
         if may_stop_soon:
-            rating += either(may_stop(rules, view.hand ^ card), weights.stop_ready, 0.0)
+            rating += either(may_stop(rules, view.hand ^ card), priorities.stop_ready, 0.0)
         partners = count(unseen & same_rank(card)) + count(card & under_unseen) + count(card & over_unseen)
-        rating -= weights.partners * partners
-        rating -= weights.near_layoff * count(card & near_layoff) + weights.near_seven * count(card & near_seven)
-        rating -= weights.later_layoff * count(card & (board.run_ends | board.set_ends))
+        rating -= priorities.partners * partners
+        rating -= priorities.near_layoff * count(card & near_layoff) + priorities.near_seven * count(card & near_seven)
+        rating -= priorities.later_layoff * count(card & (board.run_ends | board.set_ends))
         rating -= feed * claiming_pairs(rules, card, unseen)
         choice, best = either(rating > best, card, choice), max(best, rating)
         cards ^= card
@@ -114,42 +114,42 @@ def _chance_above(pool: int, cards: int, own: int) -> float:
 
 
 @compiled(inline=True)
-def _should_stop(view: View, weights: Weights) -> bool:
+def _should_stop(view: View, priorities: Priorities) -> bool:
     unseen, own = hidden_cards(view), total(view.rules, view.hand)
     chance = 1.0
     for seat in range(view.seats):
         if seat != view.seat:
             cards = view.board.hand_size[seat]
             by_discard = _chance_above(likely_cards(view, seat, unseen), cards, own)
-            trust = weights.read_discards if cards == 1 else weights.read_discards * weights.read_pairs
+            trust = priorities.read_discards if cards == 1 else priorities.read_discards * priorities.read_pairs
             chance *= trust * by_discard + (1 - trust) * _chance_above(unseen, cards, own)
     pays_all = view.rules.stop_bak == StopBak.PAYS_ALL
-    needed = weights.stop_bak_confidence if pays_all else weights.stop_confidence
-    return chance >= needed + weights.stop_outs * _chance_to_go_out(view, unseen) + weights.stop_wait * (
+    needed = priorities.stop_bak_confidence if pays_all else priorities.stop_confidence
+    return chance >= needed + priorities.stop_outs * _chance_to_go_out(view, unseen) + priorities.stop_wait * (
         count(view.hand) - 1
     )
 
 
 @compiled(inline=True)
-def _claim_or_pass(view: View, weights: Weights) -> int:
+def _claim_or_pass(view: View, priorities: Priorities) -> int:
     claim, left = best_claim(view)
     loose = best_layout(view, 0)[0]
     # Passing keeps a hoola alive, or a meld that the claim would break up. A draw adds one loose card.
-    if count(left) > 1 and (count(left) > count(loose) or _holds_back(view, weights, count(loose) + 1)):
+    if count(left) > 1 and (count(left) > count(loose) or _holds_back(view, priorities, count(loose) + 1)):
         return move_of(Move.PASS, 0)
     return claim
 
 
 @compiled(entry=True)
 def choose(view: View, parameters: Parameters, dice: Stream) -> int:
-    weights = recast(parameters, Weights)
+    priorities = recast(parameters, Priorities)
     if view.question == Question.LAY:
         left, triple = best_layout(view, 0)
-        if left == view.hand or (count(left) > 1 and _holds_back(view, weights, count(left))):
-            return move_of(Move.DISCARD, _discard(view, weights, left))
+        if left == view.hand or (count(left) > 1 and _holds_back(view, priorities, count(left))):
+            return move_of(Move.DISCARD, _discard(view, priorities, left))
         return next_step(view, triple)
     if view.question == Question.CLAIM:
-        return _claim_or_pass(view, weights)
+        return _claim_or_pass(view, priorities)
     if may_blast(view):
         return move_of(Move.BLAST, 0)
-    return move_of(Move.STOP if view.question == Question.STOP and _should_stop(view, weights) else Move.DRAW, 0)
+    return move_of(Move.STOP if view.question == Question.STOP and _should_stop(view, priorities) else Move.DRAW, 0)

@@ -8,7 +8,7 @@ from manpan.engine.settings import parameters
 from manpan.engine.settings.setting import Settings, number
 
 
-class Weights(Settings):
+class Priorities(Settings):
     shed: float = number(
         0.075, -0.2, 1, Text("Gain for each point of total that a discard sheds", "버려서 줄어드는 합 1점의 가치")
     )
@@ -110,7 +110,7 @@ class Weights(Settings):
     )
 
 
-class Budget(Weights, parameters.SearchBudget):
+class Budget(Priorities, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(3600)
     doubt: float = parameters.doubt(1.0)
 

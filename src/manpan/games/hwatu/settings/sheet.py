@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.settings.setting import RuleSet
-from manpan.engine.settings.sheet import Sheet, Wording, either, unless
+from manpan.engine.settings.sheet import Sheet, Wording, off_or_on, unless
 
 from ..cards import PACK
 from ..variant import SEATS
@@ -104,13 +104,13 @@ _EVERY_SETTING: Sheet = {
                 "언제든 조커를 내고 가져온 패로도 총통이 됩니다.",
             ),
         },
-        "chongtong_continue": either(
+        "chongtong_continue": off_or_on(
             Text("A chongtong ends the round at once.", "총통이면 바로 판이 끝납니다."),
             Text("The holder of a chongtong may play on instead.", "총통을 들고도 계속 칠 수 있습니다."),
         ),
     },
     Text("A turn", "차례"): {
-        "bombs": either(
+        "bombs": off_or_on(
             Text("There are no bombs.", "폭탄은 없습니다."),
             Text(
                 "Three of a month in hand may bomb the fourth.", "같은 월 세 장을 한꺼번에 내어 폭탄을 할 수 있습니다."
@@ -127,32 +127,32 @@ _EVERY_SETTING: Sheet = {
                 "두 장 폭탄을 할 수 있고 배수도 붙습니다.",
             ),
         },
-        "joker_steals": either(
+        "joker_steals": off_or_on(
             Text("A joker steals nothing.", "조커를 먹어도 피를 뺏지 않습니다."),
             Text("Each joker captured steals a pi.", "조커를 먹을 때마다 피를 한 장 뺏습니다."),
         ),
-        "joker_buried": either(
+        "joker_buried": off_or_on(
             Text("A joker flipped with a ppeok is captured.", "뻑이 나도 같이 뒤집은 조커는 가져옵니다."),
             Text("A joker flipped with a ppeok is buried with it.", "뻑이 나면 같이 뒤집은 조커도 묻힙니다."),
         ),
         "own_ppeok_steals": Text(
             "Capturing one's own ppeok steals {value} pi.", "자뻑을 먹으면 피를 {value}장 뺏습니다."
         ),
-        "steal_by_value": either(
+        "steal_by_value": off_or_on(
             Text("A steal takes one card, whatever it is worth.", "피는 값과 상관없이 장수로 뺏습니다."),
             Text(
                 "Steals are counted in pi, so a double pi covers two.",
                 "피는 값으로 뺏으므로 쌍피 한 장이 두 장 몫입니다.",
             ),
         ),
-        "last_turn_steals": either(
+        "last_turn_steals": off_or_on(
             Text(
                 "Jjok, ttadak and sweep do not count on the last turn.",
                 "마지막 차례의 쪽, 따닥, 쓸은 인정하지 않습니다.",
             ),
             Text("Jjok, ttadak and sweep count on the last turn too.", "마지막 차례의 쪽, 따닥, 쓸도 인정합니다."),
         ),
-        "last_turn_pile_steals": either(
+        "last_turn_pile_steals": off_or_on(
             Text("Capturing a ppeok on the last turn steals nothing.", "마지막 차례에 뻑을 먹으면 피를 뺏지 않습니다."),
             Text("Capturing a ppeok steals on the last turn too.", "마지막 차례에 뻑을 먹어도 피를 뺏습니다."),
         ),
@@ -241,7 +241,7 @@ _EVERY_SETTING: Sheet = {
         "go_double_from": Text(
             "From go number {value} on, each doubles the points.", "{value}고부터는 고마다 점수가 두 배가 됩니다."
         ),
-        "go_bonus_when_doubled": either(
+        "go_bonus_when_doubled": off_or_on(
             Text("Once goes double, they add no points.", "배수가 붙기 시작하면 고 점수는 더하지 않습니다."),
             Text("Goes that double still add their points.", "배수가 붙어도 고 점수는 그대로 더합니다."),
         ),
@@ -260,7 +260,7 @@ _EVERY_SETTING: Sheet = {
             ),
         ),
         "pibak_limit": Text("For pi-bak, few is at most {value}.", "피박 기준은 {value}장 이하입니다."),
-        "pibak_spares_zero": either(
+        "pibak_spares_zero": off_or_on(
             Text("A loser with no pi at all is in pi-bak too.", "피가 한 장도 없어도 피박입니다."),
             Text("A loser with no pi at all is spared pi-bak.", "피가 한 장도 없으면 피박을 면합니다."),
         ),
@@ -287,7 +287,7 @@ _EVERY_SETTING: Sheet = {
             Text("for a stop by a player who played on with a chongtong", "총통을 들고 계속 쳐서 나면"),
         ),
         "baks": _baks,
-        "dokbak": either(
+        "dokbak": off_or_on(
             Text("Each loser pays their own share.", "패자는 각자 자기 몫만 냅니다."),
             Text(
                 "Dok-bak: of the losers who called go, the last to do so pays both shares.",

@@ -16,23 +16,23 @@ from ..core.state import OPPONENTS, Move, Question, View
 from ..core.turn import pile_steals
 from ..core.view_fields import shown_by_opponent
 from ..variant import SEATS
-from .parameters import Weights
+from .parameters import Priorities
 from .stakes import should_go, should_push, wants_gukjin_as_animal
 from .worth import SINGLE, Worth, assess, worth_of, worth_of_all
 
 
 @compiled(inline=True)
-def _finish_bonus(view: View, weights: Weights, cards: int) -> float:
+def _finish_bonus(view: View, priorities: Priorities, cards: int) -> float:
     score = score_of(view, view.board.captured[view.seat] | cards)
-    return either((score >= view.rules.target_score) & (score > view.board.go_score[view.seat]), weights.finish, 0.0)
+    return either((score >= view.rules.target_score) & (score > view.board.go_score[view.seat]), priorities.finish, 0.0)
 
 
 @compiled(inline=True)
-def _rate_whole_month(view: View, weights: Weights, worth: Worth, card: int, steals: int) -> float:
+def _rate_whole_month(view: View, priorities: Priorities, worth: Worth, card: int, steals: int) -> float:
     """A pile or a bomb: nobody else can capture it, so it can wait."""
     cards = month_of(card) | view.board.buried[month_number(card)]
     gain = worth_of_all(worth, cards) + steals * worth.kinds[SINGLE]
-    return weights.capture + weights.patience * gain + _finish_bonus(view, weights, cards)
+    return priorities.capture + priorities.patience * gain + _finish_bonus(view, priorities, cards)
 
 
 @compiled(inline=True)
@@ -47,33 +47,35 @@ def _chance_held(view: View, outs: int, unseen: int, last_seat: float) -> float:
 
 
 @compiled(inline=True)
-def _rate_capture(view: View, weights: Weights, worth: Worth, card: int, unseen: int) -> float:
+def _rate_capture(view: View, priorities: Priorities, worth: Worth, card: int, unseen: int) -> float:
     month = month_of(card)
     lying, outs, paired = view.board.floor & month, unseen & month, view.hand & month != card
     if count(lying) == 3:
-        return _rate_whole_month(view, weights, worth, card, OPPONENTS * pile_steals(view, card))
+        return _rate_whole_month(view, priorities, worth, card, OPPONENTS * pile_steals(view, card))
     one, other = lowest(lying), lying & lying - 1
     better = worth_of(worth, other) > worth_of(worth, one)
     partner = either(better, other, one)
-    urge = weights.patience + weights.urgency * _chance_held(view, outs, unseen, 1.0)
-    rating = weights.capture + urge * (worth_of(worth, card) + worth_of(worth, partner))
-    last_two = either(paired, weights.pair, -weights.ppeok * count(outs) / max(count(unseen), 1))
-    return rating + either(other == 0, last_two, 0.0) + _finish_bonus(view, weights, card | partner)
+    urge = priorities.patience + priorities.urgency * _chance_held(view, outs, unseen, 1.0)
+    rating = priorities.capture + urge * (worth_of(worth, card) + worth_of(worth, partner))
+    last_two = either(paired, priorities.pair, -priorities.ppeok * count(outs) / max(count(unseen), 1))
+    return rating + either(other == 0, last_two, 0.0) + _finish_bonus(view, priorities, card | partner)
 
 
 @compiled(inline=True)
-def _rate_discard(view: View, weights: Weights, worth: Worth, card: int, unseen: int) -> float:
+def _rate_discard(view: View, priorities: Priorities, worth: Worth, card: int, unseen: int) -> float:
     outs, paired = unseen & month_of(card), view.hand & month_of(card) != card
     last_seat = 1.0
     if SEATS > 2:  # Either may take what waits, but the next seat has the first chance at a discard.
-        last_seat = weights.feed_last
+        last_seat = priorities.feed_last
     total, best, rest = 0.0, 0.0, outs
     for _ in range(3):
         value, rest = worth_of(worth, lowest(rest)), rest & rest - 1
         total, best = total + value, max(best, value)
-    offered = _chance_held(view, outs, unseen, last_seat) * weights.feed * (worth_of(worth, card) + total / count(outs))
-    exposed = -offered + either(paired, weights.bait, -weights.wait * best)
-    return either(outs != 0, exposed, weights.safe + 0.01 * worth_of(worth, card))
+    offered = (
+        _chance_held(view, outs, unseen, last_seat) * priorities.feed * (worth_of(worth, card) + total / count(outs))
+    )
+    exposed = -offered + either(paired, priorities.bait, -priorities.wait * best)
+    return either(outs != 0, exposed, priorities.safe + 0.01 * worth_of(worth, card))
 
 
 @compiled(inline=True)
@@ -84,31 +86,34 @@ def _better(move: int, best: float, other: int, rating: float) -> tuple[int, flo
 
 
 @compiled(inline=True)
-def _lead(view: View, weights: Weights) -> int:
+def _lead(view: View, priorities: Priorities) -> int:
     board, rules = view.board, view.rules
     if view.hand & JOKERS:
         return move_of(Move.PLAY, lowest(view.hand & JOKERS))
     worth = local(Worth)
-    assess(worth, view, weights)
+    assess(worth, view, priorities)
     unseen = MONTH_CARDS & ~(view.hand | board.floor | of_all(board.captured))
-    move, best = move_of(Move.FLIP, 0), either(board.flips[view.seat] != 0, weights.flip, -1e18)
+    move, best = move_of(Move.FLIP, 0), either(board.flips[view.seat] != 0, priorities.flip, -1e18)
     cards = matching = view.hand & months_with(board.floor, 1)
     while cards:
         card, cards = lowest(cards), cards & cards - 1
-        move, best = _better(move, best, move_of(Move.PLAY, card), _rate_capture(view, weights, worth, card, unseen))
-    shakes = shakeable(view) if weights.shake >= 0 and rules.shake_multiplier > 1 else 0
+        move, best = _better(move, best, move_of(Move.PLAY, card), _rate_capture(view, priorities, worth, card, unseen))
+    shakes = shakeable(view) if priorities.shake >= 0 and rules.shake_multiplier > 1 else 0
     # A discard that can be taken rates at most `bait`, or 0. Mostly a capture has beaten that already.
-    beaten = (best > max(weights.bait, 0.0)) & (weights.wait >= 0)
+    beaten = (best > max(priorities.bait, 0.0)) & (priorities.wait >= 0)
     cards = view.hand & ~matching & ~either(beaten, months_with(unseen, 1) & ~shakes, 0)
     while cards:
         card, cards = lowest(cards), cards & cards - 1
-        rating = _rate_discard(view, weights, worth, card, unseen) + either(card & shakes != 0, weights.shake, 0.0)
+        rating = _rate_discard(view, priorities, worth, card, unseen) + either(
+            card & shakes != 0, priorities.shake, 0.0
+        )
         move, best = _better(move, best, move_of(Move.SHAKE if card & shakes else Move.PLAY, card), rating)
     cards = bombable(view)
     while cards:
         card = lowest(cards)
         rating = (
-            _rate_whole_month(view, weights, worth, card, OPPONENTS) + weights.bomb * min(rules.bomb_multiplier, 2) / 2
+            _rate_whole_month(view, priorities, worth, card, OPPONENTS)
+            + priorities.bomb * min(rules.bomb_multiplier, 2) / 2
         )
         if rating > best:
             move, best = move_of(Move.BOMB, card), rating
@@ -117,29 +122,29 @@ def _lead(view: View, weights: Weights) -> int:
 
 
 @compiled(inline=True)
-def _take(view: View, weights: Weights) -> int:
+def _take(view: View, priorities: Priorities) -> int:
     worth = local(Worth)
-    assess(worth, view, weights)
+    assess(worth, view, priorities)
     own = view.board.played or view.board.flipped
     one = lowest(takeable(view))
     other = takeable(view) ^ one
     lead = worth_of(worth, other) - worth_of(worth, one)
-    lead += _finish_bonus(view, weights, own | other) - _finish_bonus(view, weights, own | one)
+    lead += _finish_bonus(view, priorities, own | other) - _finish_bonus(view, priorities, own | one)
     return move_of(Move.TAKE, other if lead > 0 else one)
 
 
 @compiled(entry=True)
 def choose(view: View, parameters: Parameters, dice: Stream) -> int:
-    weights = recast(parameters, Weights)
+    priorities = recast(parameters, Priorities)
     if view.question == Question.LEAD:
-        return _lead(view, weights)
+        return _lead(view, priorities)
     if view.question == Question.TAKE:
-        return _take(view, weights)
+        return _take(view, priorities)
     if view.question == Question.GO:
-        return move_of(Move.GO if should_go(view, weights) else Move.STOP, 0)
+        return move_of(Move.GO if should_go(view, priorities) else Move.STOP, 0)
     if view.question == Question.PUSH:
-        return move_of(Move.PUSH if should_push(view, weights) else Move.SETTLE, 0)
+        return move_of(Move.PUSH if should_push(view, priorities) else Move.SETTLE, 0)
     if view.question == Question.GUKJIN:
         return move_of(Move.ANIMAL if wants_gukjin_as_animal(view) else Move.PI, 0)
-    hoped = weights.chongtong_edge * view.rules.chongtong_continue_multiplier
+    hoped = priorities.chongtong_edge * view.rules.chongtong_continue_multiplier
     return move_of(Move.CONTINUE if hoped > view.rules.chongtong_points else Move.STOP, 0)

@@ -11,7 +11,7 @@ class Greed(Settings):
     goes: int = number(0, 0, 100, Text("Goes to call before stopping", "스톱하기 전에 부를 고의 횟수"))
 
 
-class Weights(Settings):
+class Priorities(Settings):
     gwang: float = number(
         1.8, 0, 5, Text("Worth of a gwang while three are within reach", "3광이 가능할 때 광 한 장의 가치")
     )
@@ -154,10 +154,10 @@ class Weights(Settings):
     calls_go: bool = switch(True, Text("Whether it ever calls go", "고를 부르는지 여부"))
 
 
-Weights.amend({name: {"default": default} for name, default in HEURISTIC.items()})
+Priorities.amend({name: {"default": default} for name, default in HEURISTIC.items()})
 
 
-class Budget(Weights, parameters.SearchBudget):
+class Budget(Priorities, parameters.SearchBudget):
     rollouts: int = parameters.rollouts(1600)
     doubt: float = parameters.doubt(0.5)
 

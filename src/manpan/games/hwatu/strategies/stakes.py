@@ -13,7 +13,7 @@ from ..core.settlement import go_bonus, pushes_to_pot, shares_at_risk
 from ..core.state import OPPONENTS, TURNS, View
 from ..settings.rules import MOST_POINTS
 from ..variant import PUSHES
-from .parameters import Weights
+from .parameters import Priorities
 
 _DEALER_LEAD = 0.15
 """How much more often the dealer wins the next settled round than loses it."""
@@ -45,7 +45,7 @@ def _opponents_distance(view: View, rival: int) -> float:
 
 
 @compiled
-def should_go(view: View, weights: Weights) -> bool:
+def should_go(view: View, priorities: Priorities) -> bool:
     rules, board, seat = view.rules, view.board, view.seat
     limit = rules.points_limit or MOST_POINTS
     stake = board.bill.points
@@ -55,26 +55,26 @@ def should_go(view: View, weights: Weights) -> bool:
     # One more go adds its point, may double, and is followed by at least one more point of score.
     grown = stake * (score + 1 + go_bonus(rules, goes + 1)) / (score + go_bonus(rules, goes))
     grown *= rules.counter_go_multiplier if summed(board.goes) > goes and not board.counter_goes[seat] else 1
-    grown *= (2 if board.goes[seat] + 1 >= rules.go_double_from else 1) * (1 + weights.go_growth * turns)
+    grown *= (2 if board.goes[seat] + 1 >= rules.go_double_from else 1) * (1 + priorities.go_growth * turns)
     most, danger, raised, affordable = 0.0, 0.0, 0, 0.0
     for place in range(OPPONENTS):
         rival = opponent(seat, place)
         most += min(limit, most_payable(view, rival, seat) / rules.point_value)
-        nearness = math.exp(-_opponents_distance(view, rival) / weights.go_distance)
-        danger += weights.go_risk * math.sqrt(TURNS - board.turns[rival]) * nearness
+        nearness = math.exp(-_opponents_distance(view, rival) / priorities.go_distance)
+        danger += priorities.go_risk * math.sqrt(TURNS - board.turns[rival]) * nearness
         raised = max(raised, board.shakes[rival] + board.bombs[rival])
         affordable = max(affordable, most_payable(view, seat, rival) / rules.point_value)
     lose = 1 - math.exp(-danger)
-    win = (1 - lose) * (1 - (1 - weights.go_chance) ** turns)
-    loss = min(weights.go_loss * rules.gobak_multiplier * board.carry * (1 + raised), limit)
+    win = (1 - lose) * (1 - (1 - priorities.go_chance) ** turns)
+    loss = min(priorities.go_loss * rules.gobak_multiplier * board.carry * (1 + raised), limit)
     loss = min(loss * shares_at_risk(rules), affordable)
     if_won, if_stopped = min(grown + view.pot, most + view.pot), min(stake + view.pot, most + view.pot)
     kept = kept_share(view)
-    return weights.calls_go and kept * win * if_won - lose * (loss + view.pot) > kept * if_stopped
+    return priorities.calls_go and kept * win * if_won - lose * (loss + view.pot) > kept * if_stopped
 
 
 @compiled(inline=True)
-def should_push(view: View, weights: Weights) -> bool:
+def should_push(view: View, priorities: Priorities) -> bool:
     """Push if the higher carry is worth more than the win. Of a pot, only the dealer's lead comes back."""
     if not PUSHES:
         return False
@@ -83,7 +83,7 @@ def should_push(view: View, weights: Weights) -> bool:
     if in_won(view, at_hand) >= most_payable(view, opponent(view.seat, 0), view.seat):
         return False
     pot = at_hand if pushes_to_pot(rules) else 0
-    return weights.push_edge * (min(2 * view.carry, rules.carry_limit) - 1) + _DEALER_LEAD * pot > at_hand
+    return priorities.push_edge * (min(2 * view.carry, rules.carry_limit) - 1) + _DEALER_LEAD * pot > at_hand
 
 
 @compiled(inline=True)

@@ -25,7 +25,7 @@ from ..core.state import OPPONENTS, View
 from ..settings.own_rules import MOST_COMBINATIONS, Kind
 from ..settings.rules import Gukjin
 from ..variant import SEATS
-from .parameters import Weights
+from .parameters import Priorities
 
 _KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
 _GWANG, _RAIN, _ANIMAL, _GUKJIN, _RIBBON, SINGLE, _DOUBLE, _TRIPLE = range(len(_KINDS))
@@ -52,25 +52,27 @@ class Worth(Record):
 
 
 @compiled(inline=True)
-def _towards(weights: Weights, wanted: int, own: int, other: int) -> float:
+def _towards(priorities: Priorities, wanted: int, own: int, other: int) -> float:
     """The share of a three-card combination's points that its next card is worth."""
     held = count(own & wanted)
-    second = weights.combination * weights.progress
-    share = either(held >= 2, second * weights.progress, either(held >= 1, second, weights.combination))
+    second = priorities.combination * priorities.progress
+    share = either(held >= 2, second * priorities.progress, either(held >= 1, second, priorities.combination))
     return either(other & wanted != 0, 0.0, share)
 
 
 @compiled(inline=True)
-def _towards_any(weights: Weights, wanted: int, need: int, own: int, other: int) -> float:
+def _towards_any(priorities: Priorities, wanted: int, need: int, own: int, other: int) -> float:
     """The same for `need` of any cards. Each card to spare makes the others matter less."""
     missing, left = need - count(own & wanted), count(wanted & ~own & ~other)
     if not 0 < missing <= left:
         return 0.0
     share = (
-        weights.combination * (weights.progress if missing <= 2 else 1.0) * (weights.progress if missing == 1 else 1.0)
+        priorities.combination
+        * (priorities.progress if missing <= 2 else 1.0)
+        * (priorities.progress if missing == 1 else 1.0)
     )
     for _ in range(2 * missing - left - 3):
-        share /= weights.progress
+        share /= priorities.progress
     return share * (missing / left)
 
 
@@ -100,7 +102,7 @@ def _most_of(view: View, seat: int, kind: int, as_pi: bool) -> int:
 
 
 @compiled
-def _add_own_rules(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, weight: float) -> None:
     own, other, as_pi = (
         view.board.captured[seat],
         of_opponents(view.board.captured, seat),
@@ -111,7 +113,7 @@ def _add_own_rules(worth: Worth, view: View, weights: Weights, seat: int, weight
     for place in range(sets.length):
         cards, points = sets.cards[place], sets.points[place] + _as_points(view, sets.multiplier[place])
         worth.listed_cards[place] = cards
-        worth.listed_worth[place] += weight * points * _towards_any(weights, cards, sets.need[place], own, other)
+        worth.listed_worth[place] += weight * points * _towards_any(priorities, cards, sets.need[place], own, other)
     for place in range(baks.length):
         kind, rich, poor = baks.kind[place], baks.winner[place], baks.loser[place]
         mine, theirs = count_of_kind(kind, own, as_pi), _most_of(view, seat, kind, as_pi)
@@ -119,20 +121,20 @@ def _add_own_rules(worth: Worth, view: View, weights: Weights, seat: int, weight
         escape = (mine <= poor) * _nearness(theirs, max(rich, 1))
         threat = (theirs <= poor and mine < rich) * _nearness(mine, max(rich, 1)) ** 2
         extra = weight * (baks.multiplier[place] - 1) * (escape + threat)
-        extra *= weights.pibak if kind == Kind.PI else weights.gwangbak
+        extra *= priorities.pibak if kind == Kind.PI else priorities.gwangbak
         for each in range(len(_KINDS)):
             worth.kinds[each] += extra * count_of_kind(kind, lowest(_KINDS[each]), as_pi)
 
 
 @compiled(inline=True)
-def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: float) -> None:
+def _add_side(worth: Worth, view: View, priorities: Priorities, seat: int, weight: float) -> None:
     rules, board = view.rules, view.board
     own, other = board.captured[seat], of_opponents(board.captured, seat)
     as_pi = board.gukjin != Gukjin.ANIMAL
 
     gwang, their_gwang = count(own & GWANG), count(other & GWANG)
-    reach = either(their_gwang <= 2, weights.gwang, 0.0) * (1 + (weights.progress - 1) * gwang) / 3
-    shield = either((gwang == 0) & (rules.gwangbak_multiplier > 1), weights.gwangbak, 0.0)
+    reach = either(their_gwang <= 2, priorities.gwang, 0.0) * (1 + (priorities.progress - 1) * gwang) / 3
+    shield = either((gwang == 0) & (rules.gwangbak_multiplier > 1), priorities.gwangbak, 0.0)
     shield = shield * (1 + _most_of(view, seat, Kind.GWANG, as_pi)) / 3
     plain, rain = float(rules.three_gwang_points), float(rules.rain_gwang_points)
     if gwang >= 3:
@@ -143,37 +145,39 @@ def _add_side(worth: Worth, view: View, weights: Weights, seat: int, weight: flo
 
     own_pi = pi_value(own, as_pi)
     exposed = (own_pi <= rules.pibak_limit) & (rules.pibak_multiplier > 1)
-    pi = weights.pi * (1 + _NEAR_PI[unsigned(own_pi)]) / 2
-    pi += either(exposed, weights.pibak, 0.0) * _NEAR_PI[unsigned(_most_of(view, seat, Kind.PI, as_pi))]
-    animal = weights.animal * _NEAR_CARDS[unsigned(animal_count(own, board.gukjin == Gukjin.PI))]
+    pi = priorities.pi * (1 + _NEAR_PI[unsigned(own_pi)]) / 2
+    pi += either(exposed, priorities.pibak, 0.0) * _NEAR_PI[unsigned(_most_of(view, seat, Kind.PI, as_pi))]
+    animal = priorities.animal * _NEAR_CARDS[unsigned(animal_count(own, board.gukjin == Gukjin.PI))]
     worth.kinds[_ANIMAL] += weight * animal
     worth.kinds[_GUKJIN] += weight * max(animal * (board.gukjin != Gukjin.PI), 2 * pi * as_pi)
-    worth.kinds[_RIBBON] += weight * weights.ribbon * _NEAR_CARDS[count(own & RIBBONS)]
+    worth.kinds[_RIBBON] += weight * priorities.ribbon * _NEAR_CARDS[count(own & RIBBONS)]
     worth.kinds[SINGLE] += weight * pi
     worth.kinds[_DOUBLE] += weight * 2 * pi
     worth.kinds[_TRIPLE] += weight * 3 * pi
 
     for place in range(len(MISSION_SETS)):
         points = rules.dan_points if place else rules.godori_points
-        worth.sets[place] += weight * points * _towards(weights, MISSION_SETS[place], own, other)
+        worth.sets[place] += weight * points * _towards(priorities, MISSION_SETS[place], own, other)
     # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
     mission = view.mission
     if mission.cards:
         points = 2 * mission.points + _as_points(view, mission.multiplier)
-        worth.mission += weight * points * _towards_any(weights, mission.cards & MONTH_CARDS, mission.need, own, other)
-        worth.mission += weight * weights.combination * _as_points(view, rules.mission_card_multiplier)
+        worth.mission += (
+            weight * points * _towards_any(priorities, mission.cards & MONTH_CARDS, mission.need, own, other)
+        )
+        worth.mission += weight * priorities.combination * _as_points(view, rules.mission_card_multiplier)
     if rules.combinations.length | rules.baks.length:
-        _add_own_rules(worth, view, weights, seat, weight)
+        _add_own_rules(worth, view, priorities, seat, weight)
 
 
 @compiled
-def assess(worth: Worth, view: View, weights: Weights) -> None:
+def assess(worth: Worth, view: View, priorities: Priorities) -> None:
     clear(worth)
     worth.mission_cards = view.mission.cards
-    _add_side(worth, view, weights, view.seat, 1.0)
-    _add_side(worth, view, weights, opponent(view.seat, 0), weights.block)
+    _add_side(worth, view, priorities, view.seat, 1.0)
+    _add_side(worth, view, priorities, opponent(view.seat, 0), priorities.block)
     if SEATS > 2:
-        _add_side(worth, view, weights, opponent(view.seat, 1), weights.block_last)
+        _add_side(worth, view, priorities, opponent(view.seat, 1), priorities.block_last)
 
 
 @compiled(inline=True)
