@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from manpan.analysis.derived import dealt_hands, derived_columns, fortunes
+from manpan.analysis.derived import derived_columns, fortunes
 from manpan.engine.core.state import NOBODY
 from manpan.simulate.plan import Plan
-from manpan.stats.moments import Values
+from manpan.stats.moments import Values, read_only
 
 K = TypeVar("K")
 
@@ -61,11 +61,16 @@ class Batch:
 
     @cached_property
     def hands(self) -> Values:
-        return dealt_hands(self)
+        plan = self.plan
+        rounds = [read_only(self.column("rounds", name).astype(np.int64)) for name in ("match", "round", "dealer")]
+        hands = np.empty(len(rounds[0]) * plan.seats, np.int64)
+        plan.game.compiled.fill_hands(plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands)
+        return hands
 
     @cached_property
     def fortunes(self) -> Values:
-        return fortunes(self)
+        money = self.column("seats", "balance"), self.column("seats", "net")
+        return fortunes(self.first_rounds, self.column("rounds", "winner"), *money, self.plan.seats)
 
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
         """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
@@ -13,9 +13,6 @@ from manpan.engine.metrics.catalogue import HandFact
 from manpan.kernel.jit import compiled
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values, read_only
-
-if TYPE_CHECKING:
-    from manpan.analysis.batch import Batch
 
 OF_THE_MATCH = {
     "losses_before": Text("The player's losses in a row, before this round", "이 판 직전까지의 연패"),
@@ -37,11 +34,20 @@ OF_THE_MATCH = {
 FLAGS = ("fell_to_a_tenth", "came_back", "reached_zero")
 
 
+class Matches(Protocol):
+    """What a derived column is worked out from. Each array has an entry for every row of `seats`."""
+
+    @property
+    def hands(self) -> Values: ...
+    @property
+    def fortunes(self) -> Values: ...
+
+
 class Derived(NamedTuple):
     meaning: Text
     sources: tuple[str, ...]
     """The stored columns that it takes."""
-    of: Callable[["Batch"], pl.Series]
+    of: Callable[[Matches], pl.Series]
 
 
 def derived_columns(plan: Plan) -> dict[str, Derived]:
@@ -54,31 +60,20 @@ def derived_columns(plan: Plan) -> dict[str, Derived]:
     }
 
 
-def _of_hands(fact: HandFact, batch: "Batch") -> pl.Series:
+def _of_hands(fact: HandFact, batch: Matches) -> pl.Series:
     return pl.Series(fact.of(batch.hands), dtype=pl.Int32)
 
 
-def _of_the_match(name: str, batch: "Batch") -> pl.Series:
+def _of_the_match(name: str, batch: Matches) -> pl.Series:
     values = batch.fortunes[list(OF_THE_MATCH).index(name)]
     return pl.Series(values.astype(bool) if name in FLAGS else values)
 
 
-def dealt_hands(batch: "Batch") -> Values:
-    plan = batch.plan
-    rounds = [read_only(batch.column("rounds", name).astype(np.int64)) for name in ("match", "round", "dealer")]
-    hands = np.empty(len(rounds[0]) * plan.seats, np.int64)
-    plan.game.compiled.fill_hands(plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands)
-    return hands
-
-
-def fortunes(batch: "Batch") -> Values:
-    """A row for each of OF_THE_MATCH."""
-    winners = read_only(batch.column("rounds", "winner").astype(np.int64))
-    balances, nets = (
-        read_only(batch.column("seats", name).astype(np.int64, copy=False)) for name in ("balance", "net")
-    )
+def fortunes(first_rounds: Values, winners: Values, balances: Values, nets: Values, seats: int) -> Values:
+    """A row for each of OF_THE_MATCH, and a column for each row of `seats`."""
+    winners, balances, nets = (read_only(each.astype(np.int64, copy=False)) for each in (winners, balances, nets))
     found = np.empty((len(OF_THE_MATCH), len(nets)), np.int32)
-    _follow(np.append(batch.first_rounds, len(winners)), winners, balances, nets, batch.plan.seats, found)
+    _follow(np.append(first_rounds, len(winners)), winners, balances, nets, seats, found)
     return found
 
 

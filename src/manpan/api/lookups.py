@@ -52,7 +52,7 @@ def rules(
     lang: Lang = None,
 ) -> "Json":
     """List a game's settings and presets, or put one rule set into words."""
-    from manpan.engine.settings.sheet import sheet_of
+    from manpan.engine.settings.sheet import lines_of
     from manpan.games.rulebook import asked_rules
 
     with speaking(lang):
@@ -66,7 +66,7 @@ def rules(
             return listed
         name = "standard" if preset is None else PRESET.parse(preset, PRESET.name)
         resolved = asked_rules(found, name, rules)
-        sheet = [line._asdict() for line in sheet_of(found, resolved)]
+        sheet = [line._asdict() for line in lines_of(found.sheet(), found.rules, resolved)]
         return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
 
 

@@ -139,7 +139,7 @@ class Stepper:
         """With every hand, or only that of the seat that is asked."""
         view, asked = self.view, None if self.round_over else self.seat
         hands = dict(enumerate(self.state.hands[: view.seats].tolist())) if open_hands else {self.seat: view.hand}
-        return Scene(self.game, self.game.parts.drawing.areas(view, hands), asked, marked)
+        return Scene(self.game.pack, self.game.parts.drawing.areas(view, hands), asked, marked)
 
     def seen(self) -> View:
         return View(self.game, self.rules, self._view_bytes.tobytes(), self.moves.copy())

@@ -1,14 +1,12 @@
 """A position as it lies on the table, ready to be drawn."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from manpan.base.text import Text
 from manpan.engine.core.state import CommonView
 from manpan.engine.notation.entries import SEAT
-
-if TYPE_CHECKING:
-    from manpan.engine.game import Game
+from manpan.engine.notation.pack import Pack
 
 
 class Pile(NamedTuple):
@@ -45,7 +43,7 @@ def seat_area(
 
 
 class Scene(NamedTuple):
-    game: "Game"
+    pack: Pack
     areas: Sequence[Area]
     asked: int | None
     """The seat that is to answer."""
@@ -58,7 +56,7 @@ class Scene(NamedTuple):
         for area in sorted(self.areas, key=lambda area: (area.seat == self.asked, area.seat is None)):
             found.append(" · ".join(filter(None, (area.title, area.figure, *area.facts))))
             found += [
-                f"    {pile.title}: {self.game.pack.show(pile.cards) if pile.cards else '▯' * pile.face_down}"
+                f"    {pile.title}: {self.pack.show(pile.cards) if pile.cards else '▯' * pile.face_down}"
                 for pile in area.piles
                 if pile.cards or pile.face_down
             ]

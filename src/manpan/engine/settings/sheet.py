@@ -1,13 +1,11 @@
 """A rule set in words: a sentence for each setting, such as a table would pin up."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from manpan.base.text import Text
 from manpan.engine.settings.setting import RuleSet
-
-if TYPE_CHECKING:
-    from manpan.engine.game import Game
+from manpan.engine.settings.stakes import GameRules
 
 Wording = Text | Mapping[object, Text] | Callable[[Any, RuleSet], list[str]]
 """A sentence with a {value}; or one for each value, with `...` for the rest; or what makes a list's sentences."""
@@ -74,9 +72,9 @@ def _worded(wording: Wording, name: str, rules: RuleSet) -> list[str]:
     return [wording(value=rules[name], **rules)] if isinstance(wording, Text) else wording(rules[name], rules)
 
 
-def sheet_of(game: "Game", rules: RuleSet) -> list[Line]:
-    declared, defaults, lines = game.rules.declared(), game.rules.defaults(), []
-    for section, wordings in {**game.sheet(), **_STAKES}.items():
+def lines_of(sheet: Sheet, settings: type[GameRules], rules: RuleSet) -> list[Line]:
+    declared, defaults, lines = settings.declared(), settings.defaults(), []
+    for section, wordings in {**sheet, **_STAKES}.items():
         for name, wording in wordings.items():
             differs = rules[name] != defaults[name]
             if name == "refill_amount" and not (differs or rules["refills"]):
