@@ -53,7 +53,7 @@ def test_the_integers_agree_with_the_same_net_in_floating_point(game):
     for seed in range(20):
         state = dealt(game, seed, rules)
         while state.visible.question:
-            if found.compiled.expert.play_to_options(state, mind, options):
+            if found.compiled.template("learned").play_to_options(state, mind, options):
                 for place in np.flatnonzero(options.win_scales[: options.length]):
                     first = table[[*options.rows[place], *mind.context[: mind.context_length]]].sum(axis=0).clip(0)
                     second = (table[records.SECOND_LAYER : records.LAST_ROW] @ first + biases).clip(0)
@@ -71,7 +71,7 @@ def test_a_unit_far_below_zero_stays_off():
     for weight in (-400, -700):
         table[records.INPUT_ROWS :, 0], table[records.BIAS_ROW, 0] = weight, 0
         mind, _net = Weights.from_table(MATGO, table).mind(MATGO, MATGO.rules.defaults())
-        assert MATGO.compiled.expert.play_to_options(state, mind, options)
+        assert MATGO.compiled.template("learned").play_to_options(state, mind, options)
         values.append(options.wins[: options.length].tolist())
     assert values[0] == values[1]
 

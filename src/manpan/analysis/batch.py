@@ -64,7 +64,9 @@ class Batch:
         plan = self.plan
         rounds = [read_only(self.column("rounds", name).astype(np.int64)) for name in ("match", "round", "dealer")]
         hands = np.empty(len(rounds[0]) * plan.seats, np.int64)
-        plan.game.compiled.fill_hands(plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands)
+        plan.game.compiled.template("dealt").fill_hands(
+            plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands
+        )
         return hands
 
     @cached_property

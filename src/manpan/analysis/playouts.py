@@ -27,7 +27,7 @@ def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: S
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
     moves.length, moves.moves[: len(codes)] = len(codes), codes
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
-    search = compiled.expert_search if policy.strategy.weights else compiled.search
+    search = compiled.template("learned_search" if policy.is_learned else "search")
     appraise, parameters = search.appraise, slot.parameters
     seated = []  # It keeps a learned player's net alive.
 

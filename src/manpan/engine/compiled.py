@@ -1,9 +1,9 @@
 """A game's parts joined to the templates. Each is compiled, or loaded, when it is first used."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib import import_module
 from types import ModuleType
 from typing import cast
 
@@ -15,12 +15,8 @@ from manpan.engine.core.control import Control, Parameters, Slot
 from manpan.engine.core.fields import Numbers, fields_of
 from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView, Moves
 from manpan.engine.learning.practice import Drill, Example, Lesson, Step
-from manpan.engine.learning.records import Mind
-from manpan.engine.settings.setting import Settings
-from manpan.kernel.jit import fixed, specialise, unchecked
+from manpan.kernel.jit import fixed, unchecked
 from manpan.kernel.record import Record, Stream
-
-_LOADING = threading.RLock()
 
 
 @cache
@@ -35,78 +31,31 @@ class CompiledGame:
     state: type[CommonState]
     view: type[CommonView]
     tables: type[CommonTables]
-    budget: type[Settings]
 
     def __post_init__(self) -> None:
         self.strategy_arguments = _kinds(self.view, Parameters, Stream)
         self.fields = fields_of(self.parts.engine.view_fields)
-        self.flow = self._template("flow")
-        self._loop = self._template("loop", flow=self.flow, rows=self._template("rows"))
+        self.flow, self.stepping, self._loop = map(self.template, ("flow", "stepping", "loop"))
 
-        starts = (0, *(field.end for field in self.fields.values()))
-        self.stepping = self._template("stepping", flow=self.flow, starts=starts)
-
-    def _template(self, template: str, name: str = "", **names: object) -> ModuleType:
-        source, package = f"manpan.engine.templates.{template}", f"manpan.games.{self.name}"
-        with _LOADING:
-            return specialise(source, package, name or template, engine=self.parts.engine, State=self.state, **names)
-
-    def _search(self, name: str, policy: object, budget: type[Record], learned: ModuleType | None) -> ModuleType:
-        parts = {"flow": self.flow, "hidden": self.parts.hidden}
-        return self._template("search", name, policy=policy, Budget=budget, learned=learned, **parts)
-
-    @cached_property
-    def search(self) -> ModuleType:
-        return self._search("search", self.parts.strategies["heuristic"], self.budget, None)
-
-    @cached_property
-    def expert(self) -> ModuleType:
-        return self._template("learned", inputs=self.parts.inputs)
-
-    @cached_property
-    def expert_search(self) -> ModuleType:
-        return self._search("expert_search", self.expert.choose, Mind, self.expert)
+    def template(self, name: str) -> ModuleType:
+        """This game's copy of a module of `engine/templates/`."""
+        return import_module(f"manpan.games.{self.name}.{name}")
 
     def strategy(self, name: str) -> Chooser[CommonView]:
-        with _LOADING:
-            choose = (
-                self.search.choose
-                if name == "search"
-                else {"random": self._loop.choose_at_random, **self.parts.strategies}[name]
-            )
-            return cast(Chooser[CommonView], fixed(choose, *self.strategy_arguments))
-
-    def learned(self, searching: bool) -> Chooser[CommonView]:
-        with _LOADING:
-            module = self.expert_search if searching else self.expert
-            return cast(Chooser[CommonView], fixed(module.choose, *self.strategy_arguments))
+        """`random` comes from the round loop, and a strategy that the game does not list from its own template."""
+        listed = {"random": self._loop.choose_at_random, **self.parts.strategies}
+        return cast(
+            Chooser[CommonView], fixed(listed.get(name) or self.template(name).choose, *self.strategy_arguments)
+        )
 
     @cached_property
     def practise(self) -> Callable[..., None]:
-        function = self._template("practice", flow=self.flow, learned=self.expert, inputs=self.parts.inputs).practise
+        function = self.template("practice").practise
         state, drill, slot, step, lesson, example, view = _kinds(
             self.state, Drill, Slot, Step, Lesson, Example, self.view
         )
         arrays = slot[::1], step[::1], lesson[::1], example[:, ::1], view[::1]
         return cast(Callable[..., None], fixed(function, state, drill, self._strategy_type, *arrays))
-
-    @cached_property
-    def luck(self) -> ModuleType:
-        return self._template(
-            "luck", flow=self.flow, stepping=self.stepping, learned=self.expert, inputs=self.parts.inputs
-        )
-
-    @cached_property
-    def fill_hands(self) -> Callable[..., None]:
-        return cast(Callable[..., None], self._template("dealt", flow=self.flow).fill_hands)
-
-    @cached_property
-    def answers(self) -> ModuleType:
-        return self._template("answers", loop=self._loop, stepping=self.stepping)
-
-    @cached_property
-    def review(self) -> ModuleType:
-        return self._template("review", learned=self.expert, inputs=self.parts.inputs, hidden=self.parts.hidden)
 
     @property
     def _strategy_type(self) -> types.Type:
@@ -149,8 +98,7 @@ class CompiledGame:
 
     @cached_property
     def try_a_pack(self) -> Callable[[object, object, object], bool]:
-        redeal = self._template("redeal", flow=self.flow, stepping=self.stepping)
-        return unchecked(redeal.try_a_pack, *_kinds(self.view, Stream, self.state))
+        return unchecked(self.template("redeal").try_a_pack, *_kinds(self.view, Stream, self.state))
 
     @cached_property
     def dice_of(self) -> Callable[[object, int], int]:
@@ -159,12 +107,3 @@ class CompiledGame:
     @cached_property
     def unasked_move(self) -> Callable[[object, object], int]:
         return unchecked(self.flow.unasked_move, *_kinds(self.view, Slot))
-
-
-_made: dict[str, CompiledGame] = {}
-
-
-def compiled_game(name: str, make: Callable[[], CompiledGame]) -> CompiledGame:
-    """One for each game, even if several of a cluster's threads ask at once."""
-    with _LOADING:
-        return _made.get(name) or _made.setdefault(name, make())

@@ -142,12 +142,9 @@ class Game:
 
     @cached_property
     def compiled(self) -> "CompiledGame":
-        from manpan.engine.compiled import CompiledGame, compiled_game
+        from manpan.engine.compiled import CompiledGame
 
-        budget = self.strategies["search"].parameters
-        return compiled_game(
-            self.name, lambda: CompiledGame(self.name, self.parts, self.state, self.view, self.tables, budget)
-        )
+        return CompiledGame(self.name, self.parts, self.state, self.view, self.tables)
 
     def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
         return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)

@@ -1,13 +1,11 @@
 """The one way in which manpan compiles code."""
 
-import importlib.util
+import importlib
 import os
-import sys
 import threading
 import warnings
 from collections.abc import Callable, Container, Iterable
 from functools import partial
-from types import ModuleType
 from typing import Any, TypeVar, cast, overload
 
 import numba
@@ -83,23 +81,6 @@ def compiled_for_user(function: F) -> F:
 
 def text_compared_with_numbers(function: object, exempt: Container[str]) -> Iterable[tuple[str, int]]:
     return internals.text_compared_with_numbers(function, exempt) if internals else ()
-
-
-def specialise(template: str, package: str, name: str, **names: object) -> ModuleType:
-    """Load the module `template` again as `name` inside `package`, with `names` among its globals.
-
-    This is how compiled code is written once for all games: calls through those names are resolved when
-    compiling, so they cost nothing, and each game's copy has a cache of its own.
-    """
-    source = importlib.util.find_spec(template)
-    assert source and source.origin
-    spec = importlib.util.spec_from_file_location(f"{package}._{name}", source.origin)
-    assert spec and spec.loader
-    module: ModuleType = importlib.util.module_from_spec(spec)
-    vars(module).update(names)
-    sys.modules[spec.name] = module
-    spec.loader.exec_module(module)
-    return module
 
 
 def fixed(function: F, *arguments: types.Type) -> F:

@@ -89,4 +89,4 @@ class Learned(BuiltIn):
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
         slot.built_in, slot.parameters = True, Parameters.copy_of(mind)
-        return Seated(game.compiled.learned(searching=mind.rollouts > 0), kept=net)
+        return Seated(game.compiled.strategy("learned_search" if mind.rollouts else "learned"), kept=net)

@@ -51,6 +51,11 @@ class Player:
     """It was read from a folder, so it may not play the user's code until it is `reloaded`."""
 
     @property
+    def is_learned(self) -> bool:
+        """Whether it plays by a neural net, which training can go on from."""
+        return self.strategy.weights is not None
+
+    @property
     def withholds(self) -> bool:
         return WITHHELD in self.strategy.base or WITHHELD in self.parameters.values()
 

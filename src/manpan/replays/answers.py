@@ -93,7 +93,7 @@ def answers_in(block: Block) -> Iterator[Answers]:
         log = log_in(replace(block, rounds=rounds).table("events").with_columns(coded).collect(), game)
         read.entries = 0
         while read.entries < len(log):
-            if not game.compiled.answers.follow(state, control, slots, log, read, rows, views):
+            if not game.compiled.template("answers").follow(state, control, slots, log, read, rows, views):
                 raise _unfit(int(state.match))
             yield Answers(rows[: read.answers], views[: read.answers], np.asarray(read.match_of[: read.rounds]))
     if state.match != block.matches.stop:

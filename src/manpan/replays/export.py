@@ -90,7 +90,7 @@ def _row_groups(folder: RunFolder, matches: range, run_code: bool) -> Iterator[p
 def _table(plan: Plan, answers: Answers) -> pa.Table:
     game, rows, views = plan.game, answers.rows.copy(), answers.views
     numbers, legal = np.zeros(len(rows), Numbers.dtype), np.zeros(len(rows), Moves.dtype)
-    game.compiled.answers.write_views(views, numbers, legal)
+    game.compiled.template("answers").write_views(views, numbers, legal)
     owners, places = _items(legal["length"], legal["moves"].shape[1])
     columns = {
         **{name: pa.array(rows[name]) for name in ("match", "round", "seq", "seat")},

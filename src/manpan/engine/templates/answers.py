@@ -1,9 +1,6 @@
-"""Following a run's logs, to find each answer with its view. A template: each game loads it with the parts below."""
+"""Following a run's logs, to find each answer with its view."""
 
-from typing import TYPE_CHECKING
-
-from manpan.engine.contract import Engine
-from manpan.engine.core.columns import ROOM_FOR_A_ROUND, CommonTables
+from manpan.engine.core.columns import ROOM_FOR_A_ROUND
 from manpan.engine.core.control import Answer, Control, Reading, Slot
 from manpan.engine.core.fields import Numbers
 from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
@@ -11,10 +8,8 @@ from manpan.kernel.intrinsics import copy
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import loop, stepping
-
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+from . import loop, stepping
+from .parts import engine
 
 
 @compiled(entry=True)

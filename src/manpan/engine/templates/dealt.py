@@ -1,18 +1,12 @@
-"""The hands as dealt, from the seed alone. A template: each game loads it with its own `engine` and `flow`."""
+"""The hands as dealt, from the seed alone."""
 
-from typing import TYPE_CHECKING
-
-from manpan.engine.contract import Engine
-from manpan.engine.core.columns import CommonTables
-from manpan.engine.core.state import CommonState, CommonView
+from manpan.engine.core.state import CommonState
 from manpan.engine.core.steps import seat_after, take_many
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow
-
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+from . import flow
+from .parts import engine
 
 
 @compiled(entry=True)

@@ -1,10 +1,9 @@
-"""From round to round of a match. A template: each game loads it with its own `engine`."""
+"""From round to round of a match."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
-from manpan.engine.contract import Chooser, Engine
-from manpan.engine.core.columns import CommonTables
+from manpan.engine.contract import Chooser
 from manpan.engine.core.control import Slot
 from manpan.engine.core.money import earned, refill
 from manpan.engine.core.state import NOBODY, OVER, CommonState, CommonView
@@ -13,8 +12,8 @@ from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.streams import Purpose, derive
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-State: type[CommonState] = globals()["State"]
+from .parts import State, engine
+
 C = TypeVar("C")
 
 

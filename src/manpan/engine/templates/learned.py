@@ -1,7 +1,5 @@
-"""A learned player. A template: each game loads it with its own `engine` and `inputs`."""
+"""A learned player."""
 
-from manpan.engine.contract import Engine, Inputs
-from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import CHART_SIDE, Parameters
 from manpan.engine.core.state import OVER, CommonState, CommonView
 from manpan.engine.learning.net import weigh, worth
@@ -12,9 +10,7 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import draw
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-inputs: Inputs[CommonView] = globals()["inputs"]
-State: type[CommonState] = globals()["State"]
+from .parts import State, engine, inputs
 
 _NEAR, _TURNS_AHEAD = 16, 2
 """A search tries the moves within a sixteenth of the stake of the best."""

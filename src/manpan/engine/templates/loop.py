@@ -1,9 +1,8 @@
-"""The round loop. A template: each game loads it with its own `engine`, `flow` and `rows`."""
+"""The round loop."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from manpan.engine.contract import Chooser, Engine
+from manpan.engine.contract import Chooser
 from manpan.engine.core.columns import ROOM_FOR_A_ROUND, ROUND_ROWS, CommonTables, PlayoutTables
 from manpan.engine.core.control import Control, Parameters, Slot
 from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
@@ -14,10 +13,9 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, below, derive
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow, rows
+from . import flow, rows
+from .parts import engine
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
 Strategies = tuple[Chooser[CommonView], ...]
 Seated = tuple[Control, Sequence[Chooser[CommonView]], list[Slot]]
 

@@ -1,4 +1,4 @@
-"""How lucky a seat was with the cards. A template: each game loads it with the parts named below.
+"""How lucky a seat was with the cards.
 
 A card's luck is a value of the position after it, less the mean over every card of the stock that could have come.
 That averages 0 however the players play and whatever the value is, so taking it off a result adds no bias.
@@ -6,14 +6,11 @@ Players differ in what they make of their luck, so several values are kept apart
 """
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.contract import Engine, Inputs
-from manpan.engine.core.columns import CommonTables
-from manpan.engine.core.state import OVER, CommonState, CommonView
+from manpan.engine.core.state import OVER, CommonState
 from manpan.engine.core.steps import round_key
 from manpan.engine.learning.net import weigh
 from manpan.engine.learning.positions import offer_position
@@ -23,12 +20,9 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 from manpan.kernel.streams import Purpose, derive
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow, learned, stepping
+from . import flow, learned, stepping
+from .parts import State, engine, inputs
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-State: type[CommonState] = globals()["State"]
-inputs: Inputs[CommonView] = globals()["inputs"]
 Luck = NDArray[np.float64]
 
 _POINT = 1 << POINT_BITS

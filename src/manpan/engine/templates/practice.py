@@ -1,14 +1,12 @@
-"""Playing rounds to learn from them. A template: each game loads it with the parts named below.
+"""Playing rounds to learn from them.
 
 Each position that a seat chose is corrected towards what it saw later (TD(λ); Sutton, 1988). That alone is slow to
 tell close moves apart, so a rival move is also played on the same hidden cards, and the gap between them is learnt.
 """
 
 import math
-from typing import TYPE_CHECKING
 
-from manpan.engine.contract import Chooser, Engine, Inputs
-from manpan.engine.core.columns import CommonTables
+from manpan.engine.contract import Chooser
 from manpan.engine.core.control import Slot
 from manpan.engine.core.state import NOBODY, OVER, CommonState, CommonView
 from manpan.engine.core.steps import round_key
@@ -22,12 +20,9 @@ from manpan.kernel.record import Stream
 from manpan.kernel.streams import Purpose, below, uniform
 from manpan.kernel.vectors import load, store
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow, learned
+from . import flow, learned
+from .parts import State, engine, inputs
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-inputs: Inputs[CommonView] = globals()["inputs"]
-State: type[CommonState] = globals()["State"]
 Seating = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
 """The learner's mind, and any opponent with its slot for each seat."""
 

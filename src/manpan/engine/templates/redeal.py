@@ -1,13 +1,9 @@
-"""Dealing afresh all that a seat cannot see. A template: each game loads it with the parts named below.
+"""Dealing afresh all that a seat cannot see.
 
 It makes a whole pack, and plays the public history on it. So the result is a round that could really have happened, and
 every pack that fits is as likely as any other. `hidden.deal_hidden_cards` is quicker, and leans on what play suggests.
 """
 
-from typing import TYPE_CHECKING
-
-from manpan.engine.contract import Engine
-from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView
 from manpan.engine.core.steps import seat_after, unpacked
 from manpan.kernel.bits import count, first, lowest
@@ -16,10 +12,8 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, Stream, array
 from manpan.kernel.streams import draw, pick
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow, stepping
-
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+from . import flow, stepping
+from .parts import engine
 
 
 class _Vacant(Record):

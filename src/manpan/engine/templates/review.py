@@ -1,11 +1,7 @@
-"""What each answer loses against a learned player's. A template: each game loads it with the parts named below."""
+"""What each answer loses against a learned player's."""
 
-from typing import TYPE_CHECKING
-
-from manpan.engine.contract import Engine, HiddenCards, Inputs
-from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import Answer, Judgement, Parameters
-from manpan.engine.core.state import CommonState, CommonView, Moves
+from manpan.engine.core.state import CommonView, Moves
 from manpan.engine.learning.net import weigh, worth
 from manpan.engine.learning.records import Mind, Options
 from manpan.kernel.intrinsics import local, recast
@@ -13,13 +9,8 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 from manpan.kernel.streams import derive
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import learned
-
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-inputs: Inputs[CommonView] = globals()["inputs"]
-hidden: HiddenCards[CommonState, CommonView] = globals()["hidden"]
-State: type[CommonState] = globals()["State"]
+from . import learned
+from .parts import State, engine, hidden, inputs
 
 _WORLDS = 4
 

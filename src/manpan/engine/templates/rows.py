@@ -1,6 +1,5 @@
-"""Filling the columns that every game's tables have. A template: each game loads it with its own `engine`."""
+"""Filling the columns that every game's tables have."""
 
-from manpan.engine.contract import Engine
 from manpan.engine.core.columns import (
     DECISION_ROWS,
     EVENT_ROWS,
@@ -21,7 +20,6 @@ from manpan.engine.core.state import (
     SEAT_SHIFT,
     VALUE_SHIFT,
     CommonState,
-    CommonView,
 )
 from manpan.engine.core.steps import entry, kind_of, seat_after
 from manpan.kernel.bits import unsigned
@@ -29,7 +27,8 @@ from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
+from .parts import engine
+
 _LANES = 16
 
 

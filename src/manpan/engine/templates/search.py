@@ -1,41 +1,35 @@
-"""Monte Carlo search. A template: each game loads it with the parts named below.
+"""Monte Carlo search.
 
-It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and the policy plays that
-out for every seat, again from views alone. A learned policy stops after a few turns, where its net knows the value.
+It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and `heuristic` plays that
+out for every seat, again from views alone.
 """
 
 import math
-from types import ModuleType
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manpan.engine.contract import Chooser, Engine, HiddenCards
-from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.state import MOST_MOVES, CommonState, CommonView, Moves
+from manpan.engine.learning.records import Mind
 from manpan.engine.settings.parameters import SearchBudget
 from manpan.kernel.intrinsics import local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Ints, Record, Stream, array
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow
+from . import flow
+from .parts import Budget, State, engine, hidden, usual_move
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-State: type[CommonState] = globals()["State"]
-policy: Chooser[CommonView] = globals()["policy"]
-hidden: HiddenCards[CommonState, CommonView] = globals()["hidden"]
-Budget: type[SearchBudget] = globals()["Budget"]
-learned: ModuleType | None = globals()["learned"]
+Rate = Callable[[CommonState, int, Parameters, Stream], int]
+"""Gives the money that a move makes in one imagined world."""
 
 _STAGES = 4
 _CLEARLY_WORSE = 2.0  # standard errors
 
 
 class Tally(Record):
-    """For each move, its gains over the policy's move in the same imagined worlds."""
+    """For each move, its gains over the usual move in the same imagined worlds."""
 
     samples: Ints = array(MOST_MOVES)
     total: Floats = array(MOST_MOVES, "f8")
@@ -45,7 +39,7 @@ class Tally(Record):
 
 @compiled(inline=True)
 def _usual_answer(state: CommonState, player: tuple[Parameters, Stream]) -> int:
-    return policy(state.visible, *player)
+    return usual_move(state.visible, *player)
 
 
 @compiled
@@ -58,17 +52,21 @@ def _is_plausible(view: CommonView, move: int, parameters: Parameters) -> bool:
     return hidden.worth_trying(view, move)
 
 
-_rate, _worth_trying = (learned.look_ahead, learned.is_near_best) if learned else (_gain, _is_plausible)
-
-
-@compiled(entry=True)
-def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Moves, gains: NDArray[np.int64]) -> None:
+@compiled(inline=True)
+def fill_gains(
+    view: CommonView, parameters: Parameters, dice: Stream, moves: Moves, gains: NDArray[np.int64], rate: Rate
+) -> None:
     """Fill gains[world, move] with the money that each move makes in each of several imagined worlds."""
     world = local(State)
     for sample in range(gains.shape[0]):
         hidden.deal_hidden_cards(view, dice, world)
         for place in range(moves.length):
-            gains[sample, place] = _gain(world, moves.moves[place], parameters, dice)
+            gains[sample, place] = rate(world, moves.moves[place], parameters, dice)
+
+
+@compiled(entry=True)
+def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Moves, gains: NDArray[np.int64]) -> None:
+    fill_gains(view, parameters, dice, moves, gains, _gain)
 
 
 @compiled(inline=True)
@@ -94,18 +92,24 @@ def _drop_losers(tally: Tally, size: int) -> int:
     return left
 
 
-@compiled(entry=True)
-def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
-    """The policy's move, unless playouts show another to make more money."""
-    budget = recast(parameters, Budget)
-    usual = policy(view, parameters, dice)
+@compiled(inline=True)
+def best_move(
+    view: CommonView,
+    parameters: Parameters,
+    dice: Stream,
+    budget: SearchBudget | Mind,
+    usual: int,
+    rate: Rate,
+    worth_trying: Callable[[CommonView, int, Parameters], bool],
+) -> int:
+    """Return the `usual` move, unless playouts show that another makes more money."""
     moves, tally, world = local(Moves), local(Tally), local(State)
     engine.legal(view, moves)
     rivals = 0
     for place in range(moves.length):
         tally.samples[place] = 0
         tally.total[place] = tally.squares[place] = 0.0
-        tally.dropped[place] = moves.moves[place] == usual or not _worth_trying(view, moves.moves[place], parameters)
+        tally.dropped[place] = moves.moves[place] == usual or not worth_trying(view, moves.moves[place], parameters)
         rivals += not tally.dropped[place]
     left = budget.rollouts
     for stage in range(_STAGES):
@@ -115,10 +119,10 @@ def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
         left -= samples * (rivals + 1)
         for _ in range(samples):
             hidden.deal_hidden_cards(view, dice, world)
-            baseline = _rate(world, usual, parameters, dice)
+            baseline = rate(world, usual, parameters, dice)
             for place in range(moves.length):
                 if not tally.dropped[place]:
-                    gain = float(_rate(world, moves.moves[place], parameters, dice) - baseline)
+                    gain = float(rate(world, moves.moves[place], parameters, dice) - baseline)
                     tally.samples[place] += 1
                     tally.total[place] += gain
                     tally.squares[place] += gain * gain
@@ -130,3 +134,9 @@ def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
         if not tally.dropped[place] and _bound(tally, place, -budget.doubt) > best:
             choice, best = moves.moves[place], _bound(tally, place, -budget.doubt)
     return choice
+
+
+@compiled(entry=True)
+def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
+    usual = usual_move(view, parameters, dice)
+    return best_move(view, parameters, dice, recast(parameters, Budget), usual, _gain, _is_plausible)

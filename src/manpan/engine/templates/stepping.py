@@ -1,21 +1,15 @@
-"""What Python calls to step a match and to read a view. A template: each game loads it with the parts named below."""
+"""What Python calls to step a match and to read a view."""
 
-from typing import TYPE_CHECKING
-
-from manpan.engine.contract import Engine
-from manpan.engine.core.columns import CommonTables
-from manpan.engine.core.fields import Numbers
+from manpan.engine.core.fields import Numbers, fields_of
 from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
 from manpan.kernel.intrinsics import clear, copy, flatten, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
-if TYPE_CHECKING:
-    from manpan.engine.templates import flow
+from . import flow
+from .parts import State, engine
 
-engine: Engine[CommonState, CommonView, CommonTables] = globals()["engine"]
-State: type[CommonState] = globals()["State"]
-starts: tuple[int, ...] = globals()["starts"]
+_STARTS = (0, *(field.end for field in fields_of(engine.view_fields).values()))
 
 
 @compiled(entry=True)
@@ -64,7 +58,7 @@ def write_view(view: CommonView, numbers: Numbers) -> None:
     moves = local(Moves)
     engine.legal(view, moves)
     clear(numbers)
-    flatten(engine.view_fields(view, moves), starts, numbers)
+    flatten(engine.view_fields(view, moves), _STARTS, numbers)
 
 
 @compiled(entry=True)

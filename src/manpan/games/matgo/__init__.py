@@ -1,5 +1,6 @@
-"""Private. Matgo (맞고): what is here, and all of `hwatu`."""
+"""Private. Matgo (맞고): what is here, all of `hwatu`, and the engine's templates."""
 
+from manpan.engine import templates
 from manpan.games import hwatu
 
-__path__ = [*__path__, *hwatu.__path__]
+__path__ = [*__path__, *hwatu.__path__, *templates.__path__]

@@ -45,7 +45,7 @@ def advise_on(
 ) -> tuple[Result, Callable[[], Document]]:
     position = question.position
     policy, size = parse_player(position.game, player or DEFAULT_PLAYER), rollouts or _DEFAULT_ROLLOUTS
-    learned = policy.strategy.weights and not policy.parameters["rollouts"]
+    learned = policy.is_learned and not policy.parameters["rollouts"]
     if policy.chart or not (learned or policy.strategy.base == HEURISTIC):
         raise InputError(
             Text(

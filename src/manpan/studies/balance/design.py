@@ -94,7 +94,7 @@ class Balance:
 
     @property
     def retuned_panels(self) -> tuple[str, ...]:
-        return () if not self.retune else RETRAINED if self.plan.players[0].strategy.weights else (RETUNED,)
+        return () if not self.retune else RETRAINED if self.plan.players[0].is_learned else (RETUNED,)
 
     def untuned(self, name: str) -> list[str]:
         """The panels for which this variant still lacks a player."""

@@ -58,7 +58,7 @@ def work_left(study: Balance) -> list[Plan]:
     plan = study.plan
 
     def rounds(name: str, panel: str) -> int:
-        if plan.players[0].strategy.weights:
+        if plan.players[0].is_learned:
             return _training(study, name, panel).steps * BATCH * _TRAINING_COST
         return _tuning(study, name).rounds
 
@@ -69,7 +69,7 @@ def work_left(study: Balance) -> list[Plan]:
 def retuned(study: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
     """Find the player, and write its strategy file."""
     game, player, base = study.plan.game, study.plan.players[0], None
-    if player.strategy.weights:
+    if player.is_learned:
         training = _training(study, name, panel)
         coach = Coach(training, runner.workers)
         with progress_bar(PLAYING, training.plan.rounds) as advance:

@@ -30,7 +30,9 @@ def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
     state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
-    if not game.compiled.luck.retrace(state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck):
+    if not game.compiled.template("luck").retrace(
+        state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck
+    ):
         raise InputError(
             Text(
                 "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged.",

@@ -89,7 +89,7 @@ def losses_in(block: Block, strategies: list[int]) -> Losses:
     for rows, views, match_of in answers_in(block):
         judged = np.zeros(np.count_nonzero(wanted := np.isin(rows["strategy"], strategies)), Judgement.dtype)
         rows, views = (rows, views) if wanted.all() else (rows[wanted], views[wanted])
-        game.compiled.review.judge(rows, views, parameters, judged)
+        game.compiled.template("review").judge(rows, views, parameters, judged)
         best, loss = judged["best"], judged["loss"]
         np.add.at(rounds, match_of - block.matches.start, 1)
         loss, chosen = loss + (1 << POINT_BITS - _PART_BITS - 1) >> POINT_BITS - _PART_BITS, np.flatnonzero(best)

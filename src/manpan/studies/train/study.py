@@ -90,7 +90,7 @@ def _resolve(request: Request, stored: Training | None) -> Training:
 
 
 def _learned(game: Game, player: Player) -> Player:
-    if not player.strategy.weights:
+    if not player.is_learned:
         raise InputError(
             Text(
                 "--from takes a learned player, and {label} is not one. Give {expert}, or a file that train wrote.",
