@@ -1,4 +1,7 @@
-"""How closely `review`'s loss tracks the edge that `compare` measures. It prints the table in docs/bots.md."""
+"""How closely `review`'s loss tracks the edge that `compare` measures.
+
+It prints the table in docs/guides/reviewing.md.
+"""
 
 import tempfile
 from pathlib import Path

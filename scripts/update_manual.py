@@ -61,5 +61,5 @@ def updated(page: str) -> str:
 
 
 if __name__ == "__main__":
-    for page in (ROOT / "docs").glob("*.md"):
+    for page in (ROOT / "docs").rglob("*.md"):
         page.write_text(updated(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -18,7 +18,7 @@ from manpan.studies.train import study as train
 
 pytestmark = pytest.mark.slow
 
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -94,11 +94,11 @@ def test_links_lead_somewhere_and_generated_blocks_are_current(page):
 def test_every_column_and_event_is_explained(game):
     found = find_game(game)
     columns = {name for table in TABLES for name in found.tables.__annotations__[table].fields} - {"length"}
-    assert columns | set(found.names["event"]) <= set(re.findall(r"`(\w+)`", text("docs/tables.md")))
+    assert columns | set(found.names["event"]) <= set(re.findall(r"`(\w+)`", text("docs/reference/tables.md")))
 
 
 def test_the_public_api_is_what_the_manual_names():
-    for module, page in ((manpan, "docs/api.md"), (fast, "docs/strategies.md")):
+    for module, page in ((manpan, "docs/reference/api.md"), (fast, "docs/guides/compiled-strategies.md")):
         assert set(module.__all__) <= set(re.findall(r"`(\w+)[`(]", text(page)))
         assert all(getattr(module, name) for name in module.__all__)
 

@@ -1,4 +1,4 @@
-"""For strategies that are compiled, and so run as fast as the built-in ones. See docs/strategies.md.
+"""For strategies that are compiled, and so run as fast as the built-in ones. See docs/guides/compiled-strategies.md.
 
 In a compiled strategy a set of cards is an integer with a bit for each card, and a move is an integer too.
 """

@@ -71,7 +71,7 @@ def launch(free_address, dask):
 
 def recipe(heading, port):
     """The commands in a section of the manual, made small, and moved to loopback and free ports."""
-    text = (ROOT / "docs/clusters.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
+    text = (ROOT / "docs/guides/clusters.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
     changes = {r"10\.0\.0\.\d": "127.0.0.1", ":8787": ":0", "--nworkers 4": "--nworkers 1", "1e6": "2", "8786": port}
     for old, new in changes.items():
         text = re.sub(old, new, text)

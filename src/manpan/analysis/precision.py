@@ -1,4 +1,7 @@
-"""`--precision`: how narrow some intervals must be before a run may stop. docs/statistics.md has the reasoning."""
+"""`--precision`: how narrow some intervals must be before a run may stop.
+
+docs/reference/statistics.md has the reasoning.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A view as one vector, for `env`. docs/stepping.md gives the layout; any change to it needs a new VERSION."""
+"""A view as one vector, for `env`. docs/guides/pettingzoo.md gives the layout; any change to it needs a new VERSION."""
 
 import numpy as np
 from numpy.typing import NDArray

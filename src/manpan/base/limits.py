@@ -1,4 +1,4 @@
-"""Limits on what users can ask for. Each is far above real use; docs/limits.md lists them."""
+"""Limits on what users can ask for. Each is far above real use; docs/reference/limits.md lists them."""
 
 ROUNDS = 10**11
 MATCH_ROUNDS = 10**6

@@ -66,7 +66,7 @@ def _readers(game: Game) -> dict[str, Reader]:
 
 
 class View:
-    """What one seat may know when it is asked. docs/strategies.md lists each game's fields."""
+    """What one seat may know when it is asked. docs/reference/view.md lists each game's fields."""
 
     def __init__(self, game: Game, rules: RuleSet, data: bytes, moves: list[Move]) -> None:
         # The bytes are a copy, so a view that a strategy keeps neither changes later nor reaches the hidden cards.

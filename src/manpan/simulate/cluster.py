@@ -27,8 +27,8 @@ _ASK_VERSION = f"__import__('{__name__}', fromlist=['']).build()"
 _NO_TLS = Text(
     "No TLS connection could be made to {address}. Check that a scheduler runs at that tls:// address, and that "
     "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, …__CLIENT__CERT and …__CLIENT__KEY name its certificate and key, as in "
-    "docs/clusters.md.",
-    "{address} 주소에 TLS로 연결하지 못했습니다. 그 tls:// 주소에 스케줄러가 있는지, docs/clusters.md 문서대로 "
+    "docs/guides/clusters.md.",
+    "{address} 주소에 TLS로 연결하지 못했습니다. 그 tls:// 주소에 스케줄러가 있는지, docs/guides/clusters.md 문서대로 "
     "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, …__CLIENT__CERT, …__CLIENT__KEY 환경 변수가 인증서와 키를 가리키는지 "
     "확인하세요.",
 )
@@ -73,9 +73,9 @@ class Cluster:
                 raise InputError(_NO_TLS, address=address) from None
             raise InputError(
                 Text(
-                    "No Dask scheduler answers at {address}. Start one as in docs/clusters.md, and give the address "
-                    "that it prints, such as tcp://127.0.0.1:8786, or tls://… if it needs a certificate.",
-                    "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. docs/clusters.md 문서대로 시작한 뒤, "
+                    "No Dask scheduler answers at {address}. Start one as in docs/guides/clusters.md, and give "
+                    "the address that it prints, such as tcp://127.0.0.1:8786, or tls://… if it needs a certificate.",
+                    "{address} 주소에서 응답하는 Dask 스케줄러가 없습니다. docs/guides/clusters.md 문서대로 시작한 뒤, "
                     "거기에 나오는 tcp://127.0.0.1:8786 같은 주소를 주세요. 인증서가 필요한 주소는 tls://… 꼴입니다.",
                 ),
                 address=address,
@@ -100,8 +100,8 @@ class Cluster:
         except TimeoutError:
             raise InputError(
                 Text(
-                    "The scheduler has no workers. Start some for {address}, as in docs/clusters.md.",
-                    "스케줄러에 워커가 없습니다. docs/clusters.md 문서대로 {address} 주소에 연결하세요.",
+                    "The scheduler has no workers. Start some for {address}, as in docs/guides/clusters.md.",
+                    "스케줄러에 워커가 없습니다. docs/guides/clusters.md 문서대로 {address} 주소에 연결하세요.",
                 ),
                 address=self._address,
             ) from None
@@ -173,8 +173,9 @@ class Cluster:
             if time.monotonic() > deadline:
                 raise WorkerDied(
                     Text(
-                        "The cluster has no workers left. Start some for {address}, as in docs/clusters.md.",
-                        "클러스터에 남은 워커가 없습니다. docs/clusters.md 문서대로 {address} 주소에 연결하세요.",
+                        "The cluster has no workers left. Start some for {address}, as in docs/guides/clusters.md.",
+                        "클러스터에 남은 워커가 없습니다. docs/guides/clusters.md 문서대로 "
+                        "{address} 주소에 연결하세요.",
                     ),
                     address=self._address,
                 )

@@ -2,7 +2,8 @@
 
 Values fall into fixed bands. For each unit and band there is a count and a total, and the products of those are
 summed over the units. That gives the exact moments of any function which is a straight line within each band. In the
-one band where a function bends, its least-squares line stands in for it. docs/statistics.md has the reasoning.
+one band where a function bends, its least-squares line stands in for it.
+docs/reference/statistics.md has the reasoning.
 """
 
 import bisect

@@ -1,7 +1,7 @@
 """The one estimator: R = Σy/Σx over independent units, and the change in it between two arms.
 
 The error comes from each unit's residual (y − Rx)/Σx; for a change, from the difference of those, unit by unit.
-docs/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
+docs/reference/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
 """
 
 import math

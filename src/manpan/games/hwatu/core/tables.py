@@ -1,4 +1,4 @@
-"""The columns that these games add to the four tables. docs/tables.md explains each."""
+"""The columns that these games add to the four tables. docs/reference/tables.md explains each."""
 
 from manpan.engine.core import columns
 from manpan.engine.core.columns import DECISION_ROWS, EVENT_ROWS, FLAG, MEDIUM, ROUND_ROWS, SEAT_ROWS, SMALL, column
