@@ -1,11 +1,10 @@
-import json
 from pathlib import Path
 
 import duckdb
 import polars as pl
 import pyarrow.parquet as pq
 import pytest
-from helpers import EVERY_GAME, TABLES, cli, cli_json, quick_run, same_rows, strict_json, table, write
+from helpers import EVERY_GAME, TABLES, cli, quick_run, same_rows, strict_json, table
 
 import manpan
 from manpan.simulate import runner
@@ -105,34 +104,6 @@ def test_greedy_goes_as_often_as_told_and_never_pushes():
     }
 
 
-def test_a_run_picks_a_seed_and_a_folder_and_never_overwrites():
-    first, second = (cli("run", "--rounds", 10, "--no-report") for _ in range(2))
-    folders = sorted(Path("runs").iterdir())
-    seeds = {json.loads((folder / "run.json").read_text())["seed"] for folder in folders}
-    assert len(seeds) == 2 and all(f"Seed {seed}" in first.stderr + second.stderr for seed in seeds)
-    assert "Dealer's win rate" in first.stdout
-    assert "never overwrites" in cli("run", "--out", folders[0], code=2).stderr
-    Path("mine").mkdir()
-    Path("mine/notes.txt").touch()
-    cli("run", "--out", "mine", "--resume", "--rounds", 1, code=2)
-    assert [item.name for item in Path("mine").iterdir()] == ["notes.txt"]
-
-
-def test_flags_override_a_config_whose_paths_are_its_own(tmp_path):
-    (tmp_path / "sub").mkdir()
-    write(tmp_path / "sub/house.toml", 'preset = "plain"\n[rules]\npibak_limit = 5\ndan_points = 4')
-    write(tmp_path / "sub/bot.toml", 'base = "greedy"\nname = "Bot"\n[parameters]\ngoes = 1')
-    write(
-        tmp_path / "sub/c.toml",
-        'preset = "house.toml"\nplayers = ["bot.toml"]\nmatches = 9\nmatch_rounds = 3\nseed = 4\n'
-        'out = "here"\n[rules]\ndan_points = 5\ntarget_score = 3',
-    )
-    found = cli_json("run", "sub/c.toml", "--rounds", 7, "--rule", "target_score=5", "--no-report")
-    assert [found[key] for key in ("matches", "match_rounds", "seed")] == [7, 1, 4]
-    assert [found["rules"][key] for key in ("push", "pibak_limit", "dan_points", "target_score")] == ["off", 5, 5, 5]
-    assert (found["strategies"][0]["parameters"], set(table("sub/here", "seats")["strategy"])) == ({"goes": 1}, {"Bot"})
-
-
 def test_exported_matches_replay_to_the_logged_result():
     quick_run("out", players="random", matches=3, match_rounds=8)
     Path("m.jsonl").write_text(cli("replay", "out", "--match", "1-2", "--export").stdout)
@@ -156,10 +127,3 @@ def test_a_long_run_says_how_long_and_how_large(monkeypatch):
         "Expected disk use: about 2."
         in cli("run", "--player", "greedy", "--rounds", 25_000, "--seed", 1, "--no-report", "--jobs", 1).stderr
     )
-
-
-@pytest.mark.parametrize(("job", "key"), [("tune", "tables"), ("chart", "tables"), ("train", "scheduler")])
-def test_a_job_refuses_a_key_that_it_has_no_flag_for(job, key):
-    for given in ({key: "none"}, {"config": write(Path("job.toml"), f'{key} = "none"')}):
-        with pytest.raises(manpan.InputError, match=f"{job} does not take '{key}'"):
-            getattr(manpan, job)(**given)

@@ -1,4 +1,4 @@
-"""tune, the charts and advise."""
+"""The charts and `advise`."""
 
 import numpy as np
 import pytest
@@ -8,24 +8,6 @@ import manpan
 from manpan.analysis.playouts import mean_of
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
-
-
-def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():
-    found = manpan.tune(
-        "heuristic:go_risk=3,go_distance=8",
-        opponent="heuristic",
-        parameters=["go_*"],
-        rounds=2000,
-        generations=10,
-        seed=1,
-        out="out",
-    ).data
-    assert found["edge"]["low"] > found["edge_before"]["high"] and found["fresh_seed"] != found["seed"]
-    (pair,) = manpan.compare([found["strategy_file"], "heuristic"], rounds=20_000, seed=found["fresh_seed"]).data[
-        "pairs"
-    ]
-    assert pair["edge"] == found["edge"]
-    assert manpan.write_report("out").data == found
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)

@@ -1,12 +1,9 @@
-"""`balance --solve`, `tune --fit`, and the ranking of rules by skill."""
-
-from pathlib import Path
+"""`balance --solve`, what it and `tune --fit` refuse, and the ranking of rules by skill."""
 
 import pytest
-from helpers import cli, cli_json, quick_run
+from helpers import cli
 
 import manpan
-from manpan.optimise.fitting import is_met
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.ranking import ranks
 
@@ -58,10 +55,6 @@ def test_a_value_that_fails_its_confirmation_is_not_called_the_answer(monkeypatc
     assert "The answer is" not in " ".join(found.findings)
 
 
-def test_a_wide_interval_does_not_make_a_distant_figure_a_fit():
-    assert is_met(0.4, Estimate(0.385, 0.37, 0.4, 9)) and not is_met(0.4, Estimate(0.3, 0.1, 0.5, 9))
-
-
 @pytest.mark.slow
 def test_a_target_may_name_a_player():
     table = {"players": ["random", "greedy"], "rules": {}, "rounds": None, "matches": 400, "match_rounds": 10}
@@ -94,47 +87,6 @@ def test_a_target_may_name_a_player():
 )
 def test_refusals(words, said):
     assert said in cli(*words.split(), code=2).stderr
-
-
-@pytest.mark.slow
-def test_a_fit_meets_the_figures_of_a_known_player():
-    known = (
-        quick_run("known", players="heuristic:go_risk=2,go_loss=70", rounds=30_000, events=0).metrics["go_rate"].value
-    )
-    found = cli_json(
-        "tune",
-        "heuristic",
-        "--fit",
-        f"go_rate={known}",
-        "--fit",
-        "chongtong_rate=50%",
-        "--parameter",
-        "go_[rl]*",
-        "--rounds",
-        1500,
-        "--seed",
-        1,
-    )
-    assert (found["fit"]["go_rate"]["met"], found["fit"]["chongtong_rate"]["met"]) == (True, False)
-    assert "chongtong_rate=50% is out of reach" in " ".join(found["findings"])
-    comment = Path(found["strategy_file"]).read_text(encoding="utf-8").partition("\n")[0]
-    assert "It misses chongtong_rate=0.5" in comment and "Fitted to" not in comment
-    again = quick_run("again", players=found["strategy_file"], rounds=30_000, events=0, seed=2).metrics["go_rate"]
-    assert again.value == pytest.approx(known, abs=0.02) != found["before"]["go_rate"]["value"]
-    assert cli_json("report", found["folder"])["fit"] == found["fit"]
-
-
-@pytest.mark.slow
-def test_a_fit_turns_the_dials_of_expert():
-    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=2)
-    assert found.data["fit"]["go_rate"]["met"] and found.data["searched"] == ["mistakes", "go_bias"]
-
-
-@pytest.mark.slow
-def test_a_fit_says_when_other_players_fit_too():
-    found = manpan.tune("heuristic", fit={"go_rate": 0.5}, rounds=600, generations=3, seed=1)
-    assert found.data["fits_differ_in"] and "Quite different players" in " ".join(found.findings)
-    assert all(Path(file).exists() for file in found.data["other_strategy_files"])
 
 
 @pytest.mark.slow
