@@ -6,6 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from manpan.engine.game import Game
+from manpan.engine.notation.pack import Pack
 
 _BACK = (
     '<rect x=".5" y=".5" width="39" height="59" rx="4" fill="#8c2f2b" stroke="#5e1d1a"/>'
@@ -25,8 +26,7 @@ def symbols(game: Game) -> Markup:
     return Markup(f'<svg class="symbols" aria-hidden="true">{"".join(drawn)}</svg>')
 
 
-def cards_in(game: Game, cards: int, marked: int) -> list[Card]:
-    pack = game.pack
+def cards_in(pack: Pack, cards: int, marked: int) -> list[Card]:
     return [Card(name, pack.show(pack.card(name)), bool(pack.card(name) & marked)) for name in pack.spell(cards)]
 
 

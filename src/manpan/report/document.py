@@ -11,6 +11,7 @@ from manpan.report.numbers import Amount
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from manpan.engine.game import Game
     from manpan.engine.notation.scene import Scene
     from manpan.replays.story import Round
 
@@ -81,6 +82,7 @@ class Cards:
     """A position, drawn."""
 
     title: Words
+    game: "Game"
     scene: "Scene"
     lines: Sequence[Words | Command] = ()
     round: "Round | None" = None

@@ -35,7 +35,8 @@ def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list
     (told,) = album.rounds
     last = told.frames[-1]
     title = f"{notable.title}: {notable.value:,}" + (f" ({label})" if label else "")
-    return [Cards(title, last.scene._replace(marked=0), [told.name, last.told[-1]], told, f"rounds/{number}.html")]
+    scene = last.scene._replace(marked=0)
+    return [Cards(title, plan.game, scene, [told.name, last.told[-1]], told, f"rounds/{number}.html")]
 
 
 def notables_section(

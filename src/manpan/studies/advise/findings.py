@@ -89,7 +89,7 @@ def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Call
             Tile(Text("To answer", "차례"), SEAT(seat=seat)),
         ]
         scene = position.scene(False, split_move(position.codes[order[0]])[1])
-        drawn = Cards(Text("The position", "상황"), scene, stated.get("assumed") or ())
+        drawn = Cards(Text("The position", "상황"), game, scene, stated.get("assumed") or ())
         return Document(
             Text("{game}: advice", "{game}: 훈수")(game=game.title),
             rules_in_words(game, position.rules),

@@ -176,6 +176,7 @@ class Findings:
         drawn = [
             Cards(
                 _WHERE(**each),
+                plan.game,
                 decision.position(plan).scene(False, split_move(decision.best)[1]),
                 [self._mistake(each), Command(each["command"])],
             )

@@ -51,7 +51,7 @@ def tune(
     player: Annotated[Spec | None, TUNED] = None,
     *,
     opponent: Annotated[Spec | None, OPPONENT] = None,
-    statistic: Annotated[Mapping[str, object] | None, FIT] = None,
+    fit: Annotated[Mapping[str, object] | None, FIT] = None,
     parameters: Annotated[Sequence[str] | None, PARAMETERS] = None,
     generations: Annotated[int | str | None, GENERATIONS] = None,
     config: Config = None,
