@@ -3,6 +3,9 @@
 The names below and the module `manpan.fast` are the whole public API. Every other module is private.
 """
 
+# Importing a function that is marked with `@command` adds its command to the command line, with no other line needed.
+# ruff: noqa: F401, RUF100
+
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 

@@ -15,7 +15,7 @@ from manpan.cli.main import app
 from manpan.games.registry import find_game
 
 HANGUL = re.compile("[가-힣]")
-ENGLISH = re.compile(r"Usage|Options|Arguments|Commands|Error|required|\b(the|is|of|for|and|to|not)\b")
+ENGLISH = re.compile(r"Usage|Options|Arguments|Commands|Examples|Error|required|\b(the|is|of|for|and|to|not)\b")
 TYPED = [f"{command} {game}" for command in ("score", "advise") for game in EVERY_GAME]
 
 

@@ -150,8 +150,9 @@ def test_refusal(command):
 
 def test_no_command_drops_a_repeated_flag():
     group = get_command(app)
+    context = group.context_class(group)
     commands = {(name,): command for name, command in group.commands.items() if name != "score"}
-    commands |= {("score", game): group.commands["score"].get_command(None, game) for game in EVERY_GAME}
+    commands |= {("score", game): group.commands["score"].resolve_command(context, [game])[1] for game in EVERY_GAME}
     flags = [
         (words, each.opts[0])
         for words, command in commands.items()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.base import limits
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
 from manpan.base.language import speaking
@@ -30,6 +31,15 @@ Matches = Annotated[
 Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 폴더."), positional=True)]
 
 
+@command(
+    Purpose.SIMULATE,
+    Text("Write the report of a stored run or study again.", "저장된 실행이나 실험의 보고서를 다시 씁니다."),
+    Example(
+        "runs/first --lang ko",
+        Text("Write the report of runs/first in Korean.", "runs/first의 보고서를 한국어로 씁니다."),
+    ),
+    name="report",
+)
 def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
     """Write a run's or a study's report again, from its folder alone."""
     from manpan.jobs.driver import report_on
@@ -38,6 +48,16 @@ def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = Fals
         return report_on(Path(folder))
 
 
+@command(
+    Purpose.SIMULATE,
+    Text("Check a stored run or study for damage.", "저장된 실행이나 실험에 손상이 없는지 검사합니다."),
+    Example("runs/first", Text("Check the folder runs/first.", "runs/first 폴더를 검사합니다.")),
+    details=Text(
+        "The command checks the files and the money, and replays a sample of the matches. It exits with code 1 "
+        "if it finds damage.",
+        "파일과 돈을 검사하고 매치 일부를 다시 쳐 봅니다. 손상이 있으면 종료 코드는 1입니다.",
+    ),
+)
 def verify(folder: Folder, *, run_code: RunCode = False, progress: Progress = False) -> "Verification":
     """Check a folder's files and money, and replay a sample. The command exits 1 on damage."""
     from manpan.replays.verify import verify_folder
@@ -62,6 +82,15 @@ def scenarios(
         return [each.scenario() for each in stored_matches(opened, match_range(opened, match), run_code)]
 
 
+@command(
+    Purpose.PLAY,
+    Text("Show a stored match or a scenario turn by turn.", "저장된 매치나 시나리오를 한 차례씩 다시 봅니다."),
+    Example("runs/first --match 3 --round 0", Text("Show the first round of match 3.", "3번 매치의 첫 판을 봅니다.")),
+    Example(
+        "runs/first --match 3 --round 0 --html round.html",
+        Text("Draw the same round as a page with the cards.", "같은 판을 패 그림이 있는 페이지로 만듭니다."),
+    ),
+)
 def replay(
     source: Source,
     match: Annotated[
@@ -106,6 +135,15 @@ def replay(
         return played
 
 
+@command(
+    Purpose.SIMULATE,
+    Text("Work out any mean or rate of a run, by any grouping.", "실행에서 원하는 평균이나 비율을 그룹별로 구합니다."),
+    Example("runs/first", Text("List the columns that you can ask about.", "물어볼 수 있는 열을 봅니다.")),
+    Example(
+        "runs/first --measure wins --by dealt_jokers",
+        Text("Give the win rate by the number of jokers dealt.", "처음 받은 조커 수에 따른 승률을 구합니다."),
+    ),
+)
 def ask(
     folder: Run,
     measure: Annotated[str | None, MEASURE] = None,
@@ -143,6 +181,17 @@ def ask(
         return answer(question, place, not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name))
 
 
+@command(
+    Purpose.STRATEGIES,
+    Text("Find where the strategies of a run lose their money.", "실행의 전략이 어디서 돈을 잃는지 복기합니다."),
+    Example(
+        "runs/first --match 0-9",
+        Text(
+            "Have expert judge every move of the first ten matches.",
+            "처음 열 매치의 모든 수를 expert의 눈으로 평가합니다.",
+        ),
+    ),
+)
 def review(
     folder: Run,
     match: Matches = None,
@@ -172,6 +221,21 @@ def review(
         return with_page(html, lambda: review_run(open_run(Path(folder), players), match, strategy, run_code, workers))
 
 
+@command(
+    Purpose.SIMULATE,
+    Text(
+        "Write every move of a run as Parquet, for machine learning.",
+        "실행의 모든 수를 머신러닝에 쓸 Parquet 파일로 내보냅니다.",
+    ),
+    Example(
+        "runs/first --match 0-9 --out moves.parquet",
+        Text("Export the first ten matches.", "처음 열 매치를 내보냅니다."),
+    ),
+    details=Text(
+        "Each row holds what the player saw, the legal moves, the move chosen and the result.",
+        "행마다 플레이어가 본 상황, 할 수 있던 수, 고른 수, 결과가 들어 있습니다.",
+    ),
+)
 def export(
     folder: Run,
     out: Annotated[str | Path, Option("out", path, "FILE.parquet", Text("The file to write.", "저장할 파일."))],
@@ -198,6 +262,30 @@ def export(
         return Result({"kind": "export", **data}, [told(**data)])
 
 
+@command(
+    Purpose.MOVES,
+    Text("Estimate what each legal move in a position is worth.", "주어진 상황에서 수마다 기대 금액을 구합니다."),
+    Example(
+        "runs/first --match 0 --round 1",
+        Text("Weigh the moves in one round of a stored run.", "저장된 실행의 한 판에서 수를 따져 봅니다."),
+    ),
+    Example(
+        'matgo --hand "1g 2a 3r 5p1 8g 9a 10r 11g 12g 12a"\n--floor "1r 2p1 3g 4a 6r 7a 8a 11d"',
+        Text("Choose a card to play in Matgo.", "맞고에서 낼 패를 고릅니다."),
+    ),
+    Example(
+        'gostop --hand "1g 2a 3r 5p1 8g 9a 10r"\n--floor "1r 2p1 3g 4a 6r 8a"',
+        Text("Choose a card to play in Go-Stop.", "고스톱에서 낼 패를 고릅니다."),
+    ),
+    Example(
+        'hoola --hand "As 2s 3s 7h 9d 9c Kd Qh" --discards Kh',
+        Text("Choose what to lay or discard in Hoola.", "훌라에서 내려놓거나 버릴 카드를 고릅니다."),
+    ),
+    details=Text(
+        "The position comes from a run or from the end of a scenario. To type one in, see `manpan advise GAME --help`.",
+        "상황은 실행이나 시나리오의 끝에서 가져옵니다. 직접 입력하려면 `manpan advise GAME --help` 명령을 보세요.",
+    ),
+)
 def advise(
     source: Source,
     match: Annotated[Number, MATCH] = None,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.language import speaking
 from manpan.base.options import check_keywords, word
 from manpan.base.progress import showing
@@ -20,6 +21,22 @@ if TYPE_CHECKING:
 GameName = Annotated[str, word("game", "GAME", joined([joined(GAMES, OR), "."]), positional=True)]
 
 
+@command(
+    Purpose.RULES,
+    Text("Work out what a round pays, line by line.", "한 판의 정산을 한 줄씩 계산합니다."),
+    Example(
+        'matgo --winner "1g 3g 8g 2a 4a 8a" --loser "5p1 6p1" --go 1',
+        Text("Score three gwang and godori, after one go.", "삼광과 고도리로 1고를 한 판을 계산합니다."),
+    ),
+    Example(
+        'hoola --loser "2s 3h" --loser "7d Kc" --loser "9s Jh"',
+        Text("Score a round in which three players are left with cards.", "세 명의 손에 카드가 남은 판을 계산합니다."),
+    ),
+    Example(
+        'gostop --winner "1g 3g 8g" --loser 5p1 --loser "11g 6p1"',
+        Text("Score three gwang against two losers.", "삼광으로 두 명을 이긴 판을 계산합니다."),
+    ),
+)
 def score(
     game: str,
     *,
@@ -39,6 +56,18 @@ def score(
         return found.parts.score(resolved, **position)
 
 
+@command(
+    Purpose.RULES,
+    Text(
+        "List a game's settings and presets, or describe one rule set.",
+        "게임의 설정과 프리셋을 보여 주거나 규칙을 말로 풀어 줍니다.",
+    ),
+    Example("hoola", Text("List every setting of Hoola.", "훌라의 모든 설정을 봅니다.")),
+    Example(
+        "matgo --preset plain",
+        Text("Describe one preset of Matgo in words.", "맞고의 프리셋 하나를 말로 풀어서 봅니다."),
+    ),
+)
 def rules(
     game: GameName = DEFAULT_GAME,
     *,
@@ -70,6 +99,11 @@ def rules(
         return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
 
 
+@command(
+    Purpose.STRATEGIES,
+    Text("List the built-in strategies and their parameters.", "내장 전략과 그 매개변수를 보여 줍니다."),
+    Example("hoola", Text("List the strategies that play Hoola.", "훌라의 전략을 봅니다.")),
+)
 def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = None) -> "Json":
     """List a game's strategies, with every parameter."""
     with speaking(lang):

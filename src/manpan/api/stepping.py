@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.base import limits
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.errors import InputError
 from manpan.base.files import user_path
 from manpan.base.language import speaking
@@ -42,6 +43,14 @@ def _print(lines: Iterable[object]) -> None:
         print(line, flush=True)
 
 
+@command(
+    Purpose.PLAY,
+    Text("Play a match yourself, against any strategy under any rules.", "원하는 규칙과 상대를 골라 직접 쳐 봅니다."),
+    Example("--match-rounds 3", Text("Play three rounds of Matgo against expert.", "expert와 맞고 세 판을 칩니다.")),
+    Example(
+        "--game hoola --player greedy", Text("Play Hoola against an easier opponent.", "더 쉬운 상대와 훌라를 칩니다.")
+    ),
+)
 def play(
     players: Annotated[Spec | Sequence[Spec] | None, _OPPONENTS] = None,
     *,

@@ -2,17 +2,19 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup, TyperOption
+from typer.core import TyperCommand, TyperOption
 
+from manpan.base.commands import Command
 from manpan.base.options import Option, Shape, options_of, switch
 from manpan.base.text import Text
 from manpan.base.values import assignment, fold_keys
 from manpan.cli import output
-from manpan.cli.wording import asked_language, check_once, help_of, worded
+from manpan.cli.help import Help, help_settings
+from manpan.cli.wording import asked_language, check_once
 from manpan.simulate.options import LANG
 
 JSON = switch("json", Text("Print JSON, and nothing else, on standard output.", "표준 출력에 JSON만 출력합니다."))
@@ -20,17 +22,9 @@ JSON = switch("json", Text("Print JSON, and nothing else, on standard output.", 
 _TYPES = {Shape.WORD: str | None, Shape.WORDS: list[str] | None, Shape.PAIRS: list[str] | None, Shape.SWITCH: bool}
 
 
-class Group(TyperGroup):
-    def get_help(self, ctx: Any) -> str:
-        return worded(super().get_help(ctx))
-
-
-class _Command(TyperCommand):
-    def get_help(self, ctx: Any) -> str:
-        return worded(super().get_help(ctx))
-
+class _Command(Help, TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Click keeps only the last of a repeated flag, so they are first read as if all were lists."""
+        """Refuse a repeated flag. Click would keep only its last value, so every flag is first read as a list."""
         single = [each for each in self.params if isinstance(each, TyperOption) and not (each.is_flag or each.multiple)]
         lenient = copy.copy(self)
         lenient.params = [copy.copy(each) for each in self.params]
@@ -38,13 +32,14 @@ class _Command(TyperCommand):
             each.multiple = isinstance(each, TyperOption)
         given, _, _ = lenient.make_parser(ctx).parse_args(list(args))
         for each in single:
-            if isinstance(values := given.get(each.name or ""), list):
+            if isinstance(values := given.get(each.name or ""), list) and not ctx.resilient_parsing:
                 check_once(each.opts[0], values)
         return super().parse_args(ctx, args)
 
 
 def _parameter(name: str, option: Option[object], required: bool) -> inspect.Parameter:
-    help = help_of(option.help)
+    """Describe an option in the form that typer reads: as an annotated parameter."""
+    help = str(option.help)
     if option.positional:
         info = typer.Argument(metavar=option.metavar, help=help, show_default=False)
     else:
@@ -60,31 +55,29 @@ def _pairs(texts: Iterable[str], option: Option[object]) -> dict[str, str]:
     return fold_keys(assignment(text, f"{option.flag or '--' + option.name} point_value=500") for text in texts)
 
 
+def required_of(function: Callable[..., object]) -> list[str]:
+    """Name the parameters that a caller must give."""
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.default is each.empty and each.kind is not each.VAR_KEYWORD]
+
+
 def add_command(
     app: typer.Typer,
-    name: str,
+    command: Command,
     function: Callable[..., object],
     handle: Callable[..., None],
     *more: Option[object],
-    korean: str,
-    english: str | None = None,
-    required: Container[str] = (),
+    required: Iterable[str] = (),
 ) -> None:
-    """`handle` gets the flags that were given, as keywords: the function's, `json` and any `more`.
+    """Add a command whose flags are the options of `function`, any `more` options, --lang and --json.
 
-    The command's summary is `korean`, and `english` or else the first line of the function's docstring.
+    `handle` runs the command. It receives the flags that the user gave, as keyword arguments.
     """
-    declared, parameters = options_of(function), inspect.signature(function).parameters
+    declared, needed = options_of(function), {*required, *required_of(function)}
     options = {**{each.name: each for each in more}, **declared, LANG.name: LANG, JSON.name: JSON}
-    flags = [
-        _parameter(
-            key, option, key in required or (key in parameters and parameters[key].default is inspect.Parameter.empty)
-        )
-        for key, option in options.items()
-        if option.help
-    ]
+    flags = [_parameter(key, option, key in needed) for key, option in options.items() if option.help]
 
-    def command(**typed: list[str]) -> None:
+    def callback(**typed: list[str]) -> None:
         # A switch that is not given must not override the config file.
         given: dict[str, object] = {
             key: _pairs(value, options[key]) if options[key].shape is Shape.PAIRS else value
@@ -97,7 +90,6 @@ def add_command(
             handle(**given, **({"progress": True} if "progress" in declared else {}))
 
     # typer reads a command's flags from its signature and annotations.
-    command.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
-    command.__annotations__ = {flag.name: flag.annotation for flag in flags}
-    summary = Text(english or inspect.cleandoc(function.__doc__ or "").split("\n")[0], korean)
-    app.command(name, cls=_Command, help=help_of(summary))(command)
+    callback.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+    callback.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    app.command(command.name, cls=_Command, **help_settings(command))(callback)

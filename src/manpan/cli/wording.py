@@ -1,4 +1,4 @@
-"""The command's language, and click's own words in it."""
+"""Choosing the language of a command, and reporting failures and Click's own messages in that language."""
 
 import io
 import sys
@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import takewhile
 from typing import Any
-from unicodedata import east_asian_width
 
 import typer
 
@@ -20,15 +19,11 @@ from manpan.cli.output import harmless
 INTERRUPTED = 130
 
 asked_language: ContextVar[str | None] = ContextVar("asked_language", default=None)
-"""By --lang, which alone overrides a config file or a folder."""
+"""The value of --lang. Unlike the environment, the flag overrides the language of a config file or a folder."""
 
-_UsageError: Any = typer.BadParameter.__base__  # typer exports it under no name.
-_FILLER = "\u200b"
+_UsageError: Any = typer.BadParameter.__base__  # typer does not export this class.
 _CLICK = {
     "^Usage:": "사용법:",
-    "^Options:": "옵션:",
-    "^Arguments:": "인자:",
-    "^Commands:": "명령:",
     r"Show this message and exit\.": "이 도움말을 보여 줍니다.",
     r"\[required\]": "[필수]",
     r"^Try ('.*') for help\.": r"도움말: \1",
@@ -46,6 +41,7 @@ _CLICK = {
 
 
 def check_once(flag: str, values: Sequence[str]) -> None:
+    """Refuse a flag that takes one value if it was given several different ones."""
     if len(set(values)) > 1:
         raise InputError(
             Text(
@@ -59,7 +55,10 @@ def check_once(flag: str, values: Sequence[str]) -> None:
 
 @contextmanager
 def command_language(args: Sequence[str]) -> Iterator[list[str]]:
-    """Speak it, and yield the words but for --lang, which may stand anywhere. --json ignores the locale."""
+    """Switch to the command's language, and yield its arguments without --lang, which may stand anywhere.
+
+    With --json the locale is ignored, so that a script gets the same output on every machine.
+    """
     flags = list(takewhile(lambda word: word != "--", args))
     asked, rest, literal = [], [], args[len(flags) :]
     while flags:
@@ -76,14 +75,9 @@ def command_language(args: Sequence[str]) -> Iterator[list[str]]:
             yield [*rest, *literal]
 
 
-def help_of(text: Text | None) -> str:
-    """Click wraps by counting letters, so each that is two columns wide gets a filler, which `worded` takes out."""
-    return "".join(each + _FILLER * (language() == "ko" and east_asian_width(each) == "W") for each in str(text or ""))
-
-
-def worded(said: str) -> str:
-    """What click says, in the current language."""
-    return str(translated(said.replace(_FILLER, ""), _CLICK))
+def worded(message: str) -> str:
+    """Translate Click's own phrases into the current language."""
+    return str(translated(message, _CLICK))
 
 
 def print_error(message: object) -> None:
@@ -92,12 +86,12 @@ def print_error(message: object) -> None:
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Turn a failure into its message and exit code. A job's failure is in that job's language."""
+    """Turn a failure into its message and exit code. A job's failure is told in the job's own language."""
     try:
         yield
     except _UsageError as error:
-        error.show(said := io.StringIO())
-        sys.stderr.write(harmless(worded(said.getvalue())))
+        error.show(shown := io.StringIO())
+        sys.stderr.write(harmless(worded(shown.getvalue())))
         sys.exit(error.exit_code)
     except ManpanError as error:
         with in_language(error._lang or language()):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.options import Option, Shape, Spec, player, switch, table, word, words
 from manpan.base.text import Text
 from manpan.jobs.call import conducted
@@ -60,6 +61,26 @@ STRONGER = player(
 WEAKER = player("weaker", Text("Its opponent (greedy).", "그 상대 (greedy)."))
 
 
+@command(
+    Purpose.RULES,
+    Text("Measure what a change to the rules does.", "규칙을 바꾸면 무엇이 달라지는지 잽니다."),
+    Example(
+        "--vary pibak_limit=5,6 --seed 1",
+        Text(
+            "Compare two values of one setting with the standard rules.", "설정 하나의 두 값을 표준 규칙과 비교합니다."
+        ),
+    ),
+    Example(
+        "--against plain",
+        Text("Compare a whole preset with the standard rules.", "프리셋 하나를 통째로 표준 규칙과 비교합니다."),
+    ),
+    details=Text(
+        "Every variant of the rules is played on the same deals, by default for 2,000 matches. If you name no "
+        "variant, each setting is changed in turn.",
+        "모든 변형을 같은 패로 치며, 기본은 변형마다 2,000매치입니다. 변형을 정하지 않으면 설정을 하나씩 차례로 "
+        "바꾸어 봅니다.",
+    ),
+)
 def balance(
     study: Annotated[str | Path | None, STUDY] = None,
     *,

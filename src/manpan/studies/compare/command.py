@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.options import Spec, switch
 from manpan.base.text import Text
 from manpan.jobs.call import conducted
@@ -39,6 +40,21 @@ GAUNTLET = switch(
 )
 
 
+@command(
+    Purpose.STRATEGIES,
+    Text("Play strategies against each other on the same deals.", "전략끼리 같은 패로 맞붙입니다."),
+    Example(
+        "heuristic greedy --seed 1",
+        Text(
+            "Find out whether heuristic beats greedy, and by how much.",
+            "heuristic이 greedy를 이기는지, 얼마나 이기는지 알아봅니다.",
+        ),
+    ),
+    details=Text(
+        "Without --matches or --rounds, the comparison has 2,000 matches.",
+        "--matches나 --rounds 옵션이 없으면 2,000매치를 칩니다.",
+    ),
+)
 def compare(
     players: Annotated[Sequence[Spec] | None, COMPARED] = None,
     *,

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from manpan.base.commands import Example, Purpose, command
+from manpan.base.text import Text
 from manpan.jobs.call import conducted
 from manpan.jobs.parameters import Bankrolls, Events, FixedSeats, NoReport, Players, Resume
 from manpan.simulate.options import CONFIG, PRECISION, RUN_CODE, Options
@@ -13,6 +15,25 @@ if TYPE_CHECKING:
     from manpan.report.result import Result
 
 
+@command(
+    Purpose.SIMULATE,
+    Text("Play matches, store them as Parquet and write a report.", "매치를 쳐서 Parquet로 저장하고 보고서를 씁니다."),
+    Example(
+        "--matches 2000 --seed 7 --out runs/first",
+        Text(
+            "Play 2,000 matches of Matgo into the folder runs/first.",
+            "맞고 2,000매치를 쳐서 runs/first 폴더에 저장합니다.",
+        ),
+    ),
+    Example(
+        "--game hoola --rule players=5 --player greedy",
+        Text("Play Hoola with five greedy players.", "greedy 플레이어 다섯 명이 훌라를 칩니다."),
+    ),
+    details=Text(
+        "Without --matches or --rounds, the run has 10,000 matches.",
+        "--matches나 --rounds 옵션이 없으면 10,000매치를 칩니다.",
+    ),
+)
 def run(
     config: Annotated[str | Path | None, replace(CONFIG, metavar="CONFIG.toml", positional=True)] = None,
     *,

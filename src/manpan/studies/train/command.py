@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.options import Spec, player, switch, word
 from manpan.base.text import Text
 from manpan.jobs.call import conducted
@@ -32,6 +33,21 @@ ANY_RULES = switch(
 )
 
 
+@command(
+    Purpose.STRATEGIES,
+    Text("Train a neural network to play under your rules.", "원하는 규칙에 맞게 신경망을 학습시킵니다."),
+    Example(
+        "--from expert --rule target_score=3 --seed 1",
+        Text(
+            "Adapt expert to a game in which 3 points are enough to stop.",
+            "3점이면 나는 규칙에 맞게 expert를 더 학습시킵니다.",
+        ),
+    ),
+    details=Text(
+        "The result is a strategy file, which --player accepts. By default the network practises for 1,000,000 rounds.",
+        "결과는 --player 옵션에 줄 수 있는 전략 파일입니다. 기본으로 1,000,000판을 연습합니다.",
+    ),
+)
 def train(
     *,
     start: Annotated[str | Path | None, START] = None,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Unpack
 
+from manpan.base.commands import Example, Purpose, command
 from manpan.base.options import Option, Shape, Spec, count, player, table, words
 from manpan.base.text import Text
 from manpan.jobs.call import conducted
@@ -47,6 +48,21 @@ GENERATIONS = count(
 )
 
 
+@command(
+    Purpose.STRATEGIES,
+    Text("Search for a strategy's best parameters.", "전략의 가장 좋은 매개변수를 찾습니다."),
+    Example(
+        'heuristic --opponent greedy --parameter "go_*" --seed 1',
+        Text(
+            "Tune when heuristic calls go, in order to beat greedy.",
+            "greedy를 이기도록 heuristic이 고를 부르는 기준을 조정합니다.",
+        ),
+    ),
+    details=Text(
+        "The result is a strategy file, which --player accepts. By default each candidate plays 20,000 deals.",
+        "결과는 --player 옵션에 줄 수 있는 전략 파일입니다. 기본은 후보마다 20,000판입니다.",
+    ),
+)
 def tune(
     player: Annotated[Spec | None, TUNED] = None,
     *,
