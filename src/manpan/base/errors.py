@@ -37,7 +37,14 @@ class Message(BaseException):
 
 
 class ManpanError(Message, Exception):
-    """A job could not be finished; the message says why and what to do."""
+    """The base of every error that manpan reports to its user. The message says what failed and what to do.
+
+    >>> try:
+    ...     manpan.rules("chess")
+    ... except manpan.ManpanError as error:
+    ...     print(error)
+    Unknown game 'chess'. Choose from: 'matgo', 'hoola', 'gostop'.
+    """
 
     exit_code = 1
 
@@ -50,13 +57,29 @@ def words_of(error: BaseException) -> Words:
 
 
 class InputError(ManpanError, ValueError):
-    """Something given to manpan is wrong; the message names the cause and the fix."""
+    """An argument or a file is wrong. This is also a ValueError, and the command line exits with code 2.
+
+    >>> try:
+    ...     manpan.Match("matgo", rules={"pibak_limt": 5})
+    ... except manpan.InputError as error:
+    ...     print(error)
+    Unknown ... 'pibak_limt'. The nearest valid name is 'pibak_limit'...
+    """
 
     exit_code = 2
 
 
 class StrategyError(InputError):
-    """A user's strategy raised, died or answered with an illegal move."""
+    """A user's strategy raised an exception, died, or answered with an illegal move.
+
+    >>> def cheat(view, rng):
+    ...     return "win"
+    >>> try:
+    ...     manpan.Match("matgo", seed=1).suggest(cheat)
+    ... except manpan.StrategyError:
+    ...     print("The move was refused.")
+    The move was refused.
+    """
 
 
 _DIED = Text(

@@ -23,7 +23,12 @@ Reader = Callable[[list[int]], Any]
 
 
 class Move(str):
-    """A move's text in the rules, such as "play 1g", with its `kind` ("play") and the `cards` that it names."""
+    """A legal move. It is a string, such as "play 1g", that also gives its `kind` and the `cards` that it names.
+
+    >>> move = manpan.Match("matgo", preset="plain", seed=1).view.moves[0]
+    >>> move, move.kind, move.cards
+    ('play 1g', 'play', ('1g',))
+    """
 
     kind: str
     cards: tuple[str, ...]
@@ -66,7 +71,17 @@ def _readers(game: Game) -> dict[str, Reader]:
 
 
 class View:
-    """What one seat may know when it is asked. docs/reference/view.md lists each game's fields."""
+    """Everything that one seat may know when it has to move. A Python strategy receives one at each decision.
+
+    `question` says what the seat must decide, and `moves` lists its legal answers. The other fields depend on the game,
+    and `dir(view)` names them all. A view never changes, so a strategy may keep it.
+
+    >>> view = manpan.Match("matgo", preset="plain", seed=1).view
+    >>> view.seat, view.question, view.moves[:3]
+    (0, 'lead', ['play 1g', 'play 4a', 'play 4r'])
+    >>> view.floor
+    ('2a', '2r', '3r', '5a', '8g', '9r', '9p1', '11p1')
+    """
 
     def __init__(self, game: Game, rules: RuleSet, data: bytes, moves: list[Move]) -> None:
         # The bytes are a copy, so a view that a strategy keeps neither changes later nor reaches the hidden cards.
@@ -74,6 +89,11 @@ class View:
 
     @cached_property
     def rules(self) -> RuleSet:
+        """The value of every setting in this match, by name.
+
+        >>> manpan.Match("matgo", rules={"target_score": 3}, seed=1).view.rules["target_score"]
+        3
+        """
         return copy.deepcopy(dict(self._rules))
 
     @property
@@ -88,7 +108,11 @@ class View:
 
     @cached_property
     def history(self) -> tuple[Event, ...]:
-        """The round's public events so far."""
+        """The public events of the round so far, from first to last.
+
+        >>> manpan.Match("matgo", preset="plain", seed=1).view.history[0]
+        Event(event='floor', seat=None, card='9p1', value=0)
+        """
         game, record = self._game, self._record
         return tuple([_event(game, logged) for logged in record["history"][: record["history_length"]].tolist()])
 
@@ -101,7 +125,11 @@ class View:
         return value
 
     def to_json(self) -> Json:
-        """Every field and the history, as plain lists, numbers and text. `rules` never changes, so is left out."""
+        """Return every field and the history as plain lists, numbers and text. The unchanging `rules` are left out.
+
+        >>> manpan.Match("matgo", preset="plain", seed=1).view.to_json()["hand_sizes"]
+        [10, 10]
+        """
         return cast(Json, pydantic_core.from_json(json_writer(self._game)(self._data, self.moves)))
 
     def __dir__(self) -> list[str]:

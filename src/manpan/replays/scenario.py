@@ -34,7 +34,14 @@ class _Round(Model):
 
 @dataclass
 class Replay:
-    """A scenario, played as far as its moves go."""
+    """The outcome of one scenario or stored match, which `manpan.replay` played as far as its moves go.
+
+    >>> match = manpan.Match("matgo", preset="plain", seed=1)
+    >>> match.play("play 8a")
+    >>> (replay,) = manpan.replay(match.scenario())
+    >>> replay.rounds, replay.next["seat"], replay.error
+    ([], 1, None)
+    """
 
     name: str | None
     rounds: list[Json] = field(default_factory=list)

@@ -36,7 +36,13 @@ _ROUND = ["match", "round"]
 
 @dataclass
 class Verification:
-    """What `verify` found."""
+    """What `manpan.verify` found in a folder. `ok` is true if `problems` is empty.
+
+    >>> result = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> verification = manpan.verify(result.folder)
+    >>> verification.problems, verification.complete, verification.matches
+    ([], True, 10)
+    """
 
     kind: str
     problems: list[str] = field(default_factory=list)

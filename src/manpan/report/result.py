@@ -14,7 +14,14 @@ from manpan.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Result:
-    """What a job found."""
+    """What a run or a study found: its figures in `data`, its `findings` in sentences, and where it wrote its files.
+
+    >>> result = manpan.run(players="greedy", matches=5, match_rounds=2, seed=1, out="runs/small")
+    >>> result.data["rounds_played"]
+    10
+    >>> result.report.as_posix()
+    'runs/small/report/index.html'
+    """
 
     data: Json = field(repr=False)
     """All its figures, as `--json` prints them."""
@@ -28,11 +35,21 @@ class Result:
 
     @property
     def metrics(self) -> dict[str, Estimate]:
-        """The headline figures of a run, or of a study's baseline."""
+        """The headline figures of a run, or of a study's baseline, by name.
+
+        >>> result = manpan.run(players="greedy", rounds=1000, seed=1, no_report=True)
+        >>> round(result.metrics["mean_points"].value, 1)
+        16.5
+        """
         figures = self.data.get("baseline", self.data).get("metrics", {})
         return {name: Estimate(**estimate) for name, estimate in figures.items()}
 
     def to_json(self) -> Json:
+        """Return what `--json` prints: the figures, the findings and the paths, as plain values.
+
+        >>> manpan.run(players="greedy", rounds=10, seed=1, no_report=True, out="small").to_json()["folder"]
+        'small'
+        """
         places = {"folder": self.folder, "report": self.report}
         return {**self.data, "findings": self.findings, **{name: path and str(path) for name, path in places.items()}}
 

@@ -11,7 +11,16 @@ Z = NORMAL.inv_cdf(1 - ALPHA / 2)
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95% interval, from `n` independent matches. What is undefined is None."""
+    """A measured `value`, with its 95% confidence interval from `low` to `high`.
+
+    `n` is the number of independent matches behind the estimate. An end is None if there was too little play to give
+    it, and the value is None if there was nothing to measure.
+
+    >>> result = manpan.run(players="greedy", rounds=1000, seed=1, no_report=True)
+    >>> rate = result.metrics["dealer_win_rate"]
+    >>> print(f"{rate.value:.0%}, between {rate.low:.0%} and {rate.high:.0%}, from {rate.n} matches")
+    53%, between 50% and 56%, from 1000 matches
+    """
 
     value: float | None
     low: float | None
@@ -38,7 +47,11 @@ class Estimate:
         return max(self.value - self.low, self.high - self.value)
 
     def is_above(self, other: "Estimate") -> bool:
-        """Whether its whole interval lies above the other's."""
+        """Tell whether this whole interval lies above the other estimate's interval.
+
+        >>> manpan.Estimate(0.6, 0.55, 0.65, 400).is_above(manpan.Estimate(0.5, 0.44, 0.56, 400))
+        False
+        """
         return self.ends[0] > other.ends[1]
 
     def within(self, least: float, most: float = math.inf) -> "Estimate":
@@ -51,4 +64,9 @@ class Estimate:
         return Estimate(value, low, high, self.n, self.needs)
 
     def to_json(self) -> dict[str, float | None]:
+        """Return the estimate as a plain dict.
+
+        >>> manpan.Estimate(0.6, 0.55, 0.65, 400).to_json()
+        {'value': 0.6, 'low': 0.55, 'high': 0.65, 'n': 400}
+        """
         return {"value": self.value, "low": self.low, "high": self.high, "n": self.n}

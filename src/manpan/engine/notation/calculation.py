@@ -12,7 +12,14 @@ from manpan.engine.settings.stakes import STAKES, GameRules
 
 @dataclass(frozen=True)
 class Calculation:
-    """What `score` returns: the figures, and the arithmetic line by line."""
+    """The settlement that `manpan.score` worked out: `figures` holds the numbers, and `lines` explains them.
+
+    >>> calculation = manpan.score("matgo", preset="plain", winner="1g 3g 8g 2a 4a 8a", loser="11g")
+    >>> calculation.figures["points"]
+    8
+    >>> calculation.lines[:3]
+    ['Gwang: +3', 'Godori: +5', 'Score: 8']
+    """
 
     figures: Json
     lines: list[str]
