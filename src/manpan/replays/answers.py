@@ -15,7 +15,8 @@ from manpan.base.spans import cut
 from manpan.base.text import Text
 from manpan.engine.core.columns import CommonEventRows
 from manpan.engine.core.control import Answer, Reading, Slot
-from manpan.engine.core.state import CARD_SHIFT, MOST_SEATS, NO_CARD, NOBODY, SEAT_SHIFT, VALUE_SHIFT
+from manpan.engine.core.packing import NO_CARD, join_entry
+from manpan.engine.core.state import MOST_SEATS, NOBODY
 from manpan.engine.game import Game
 from manpan.replays.stored import match_range, played_again, with_events
 from manpan.simulate.round_loop import control_for
@@ -74,10 +75,9 @@ def log_in(events: pl.DataFrame, game: Game) -> NDArray[np.int64]:
     """Every round's log as the engine wrote it, end to end. Events and cards must be enums, in the game's order."""
     event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
     value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
-    parts = (seat.fill_null(NOBODY) + 1, SEAT_SHIFT), (card.fill_null(NO_CARD), CARD_SHIFT), (value, VALUE_SHIFT)
-    entry = event + pl.sum_horizontal(part * (1 << shift) for part, shift in parts)
-    logged = entry.filter((event != int(game.engine.DEAL)) & (event != int(game.engine.STOCK)))
-    return events.select(logged).to_series().to_numpy(writable=True)
+    parts = events.select(event, seat.fill_null(NOBODY), card.fill_null(NO_CARD), value.alias("value"))
+    logged = parts.filter((event != int(game.engine.DEAL)) & (event != int(game.engine.STOCK)))
+    return join_entry(*(column.to_numpy() for column in logged.iter_columns()))
 
 
 def answers_in(block: Block) -> Iterator[Answers]:

@@ -15,7 +15,8 @@ from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.core.columns import TABLES
 from manpan.engine.core.fields import Field, Numbers, Shown
-from manpan.engine.core.state import KIND_SHIFT, NOBODY, Moves
+from manpan.engine.core.packing import split_move
+from manpan.engine.core.state import NOBODY, Moves
 from manpan.engine.game import Game
 from manpan.replays.answers import Answers, answers_in, chosen_matches, waves_of_blocks
 from manpan.simulate.plan import Plan
@@ -121,7 +122,7 @@ def _spelled(game: Game, moves: Ints, owners: NDArray[np.intp], views: NDArray[n
     """A move is spelled once, unless its text depends on the view of its `owner`."""
     notation, records = game.notation, views.view(np.recarray)
     varying = np.isin(
-        moves >> KIND_SHIFT, [game.names["answer"].index(kind) for kind in notation.SPELLED_FROM_THE_TABLE]
+        split_move(moves)[0], [game.names["answer"].index(kind) for kind in notation.SPELLED_FROM_THE_TABLE]
     )
     _, firsts, codes = np.unique(
         np.where(varying, -np.arange(len(moves)), moves), return_index=True, return_inverse=True

@@ -12,12 +12,6 @@ NOBODY = -1
 OVER = 0
 """The question of a round that has ended."""
 
-# A move and a log entry are each one integer.
-CARD_BITS = (1 << 52) - 1
-PLACE_SHIFT, KIND_SHIFT = 52, 58
-SEAT_SHIFT, CARD_SHIFT, VALUE_SHIFT = 6, 9, 16
-NO_CARD = 64
-
 
 class CommonView(Record):
     """What the seat that is asked may know."""

@@ -1,50 +1,46 @@
 """Small compiled steps that any game's turn is made of: moves, the log and the stock."""
 
+from manpan.engine.core import packing
 from manpan.engine.core.control import CHART_SIDE
-from manpan.engine.core.state import (
-    CARD_BITS,
-    CARD_SHIFT,
-    KIND_SHIFT,
-    NO_CARD,
-    PLACE_SHIFT,
-    SEAT_SHIFT,
-    VALUE_SHIFT,
-    CommonState,
-    CommonView,
-    Moves,
-)
+from manpan.engine.core.packing import NO_CARD
+from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.kernel.bits import first, lowest
 from manpan.kernel.jit import compiled
 from manpan.kernel.streams import derive
 
+_join_move = compiled(inline=True)(packing.join_move)
+_split_move = compiled(inline=True)(packing.split_move)
+_join_entry = compiled(inline=True)(packing.join_entry)
+split_entry = compiled(inline=True)(packing.split_entry)
+
 
 @compiled(inline=True)
 def move_of(kind: int, cards: int) -> int:
-    return kind << KIND_SHIFT | cards
+    return _join_move(kind, cards, 0)
 
 
 @compiled(inline=True)
 def move_onto(kind: int, cards: int, place: int) -> int:
     """A move that also names a place on the table."""
-    return move_of(kind, cards) | place << PLACE_SHIFT
+    return _join_move(kind, cards, place)
 
 
 @compiled(inline=True)
 def kind_of(move: int) -> int:
     """A move's kind."""
-    return move >> KIND_SHIFT
+    return _split_move(move)[0]
 
 
 @compiled(inline=True)
 def cards_of(move: int) -> int:
     """The set of cards that a move names."""
-    return move & CARD_BITS
+    return _split_move(move)[1]
 
 
 @compiled(inline=True)
 def place_of(move: int) -> int:
     """The place on the table that a move names."""
-    return (move & ((1 << KIND_SHIFT) - 1)) >> PLACE_SHIFT
+    return _split_move(move)[2]
 
 
 @compiled(inline=True)
@@ -70,15 +66,14 @@ def ask(state: CommonState, seat: int, question: int) -> None:
 
 @compiled(inline=True)
 def entry(event: int, seat: int, card: int, value: int) -> int:
-    return event | (seat + 1) << SEAT_SHIFT | first(card) << CARD_SHIFT | value << VALUE_SHIFT
+    return _join_entry(event, seat, first(card), value)
 
 
 @compiled(inline=True)
 def unpacked(logged: int) -> tuple[int, int, int, int]:
-    """What `entry` was given."""
-    card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
-    seat = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
-    return logged & ((1 << SEAT_SHIFT) - 1), seat, 0 if card == NO_CARD else 1 << card, logged >> VALUE_SHIFT
+    """A log entry's event, seat, card and value. The card is a set, which is empty if the entry has none."""
+    event, seat, card_number, value = split_entry(logged)
+    return event, seat, 0 if card_number == NO_CARD else 1 << card_number, value
 
 
 @compiled(inline=True)

@@ -12,16 +12,9 @@ from manpan.engine.core.columns import (
     CommonTables,
 )
 from manpan.engine.core.control import Control
-from manpan.engine.core.state import (
-    CARD_SHIFT,
-    MOST_SEATS,
-    NO_CARD,
-    NOBODY,
-    SEAT_SHIFT,
-    VALUE_SHIFT,
-    CommonState,
-)
-from manpan.engine.core.steps import entry, kind_of, seat_after
+from manpan.engine.core.packing import NO_CARD
+from manpan.engine.core.state import MOST_SEATS, NOBODY, CommonState
+from manpan.engine.core.steps import entry, kind_of, seat_after, split_entry
 from manpan.kernel.bits import unsigned
 from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
@@ -96,12 +89,11 @@ def write_round(tables: CommonTables, state: CommonState, control: Control) -> N
 @compiled(inline=True)
 def _write_event(tables: CommonTables, row: int, logged: int) -> None:
     rows = tables.events
-    event = logged & ((1 << SEAT_SHIFT) - 1)
-    card = (logged & ((1 << VALUE_SHIFT) - 1)) >> CARD_SHIFT
+    event, seat, card_number, value = split_entry(logged)
     rows.event[row] = event
-    rows.seat[row] = ((logged & ((1 << CARD_SHIFT) - 1)) >> SEAT_SHIFT) - 1
-    rows.card[row] = -1 if card == NO_CARD else card
-    engine.fill_event(tables, row, event, logged >> VALUE_SHIFT)
+    rows.seat[row] = seat
+    rows.card[row] = -1 if card_number == NO_CARD else card_number
+    engine.fill_event(tables, row, event, value)
 
 
 @compiled(vectorised=True)

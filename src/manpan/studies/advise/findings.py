@@ -5,8 +5,9 @@ from collections.abc import Callable
 from manpan.analysis.playouts import mean_of
 from manpan.base.files import Json
 from manpan.base.text import Text
+from manpan.engine.core.packing import split_move
 from manpan.engine.metrics.measures import Unit
-from manpan.engine.notation.entries import SEAT, split_move
+from manpan.engine.notation.entries import SEAT
 from manpan.engine.stepper import Stepper
 from manpan.report import pictures
 from manpan.report.about import rules_in_words

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line
+from manpan.engine.core.packing import split_move
 from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import Unit
-from manpan.engine.notation.entries import split_move
 from manpan.players.spec import parse_player
 from manpan.report import pictures
 from manpan.report.about import subtitle

@@ -5,7 +5,8 @@ from itertools import combinations, groupby
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.engine.notation.entries import SEAT, Entry, join_move, split_move
+from manpan.engine.core.packing import join_move, split_move
+from manpan.engine.notation.entries import SEAT, Entry
 from manpan.engine.settings.setting import RuleSet, names_of
 from manpan.games.hoola.cards import PACK, RANKS, SEVENS
 from manpan.games.hoola.core.state import MOST_MELDS, Event, Move, Outcome, State, View

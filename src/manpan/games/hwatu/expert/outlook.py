@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from manpan.engine.core.state import CARD_SHIFT, SEAT_SHIFT
+from manpan.engine.core.steps import unpacked
 from manpan.engine.learning.positions import affordable
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.jit import compiled
@@ -84,12 +84,10 @@ def _multiplier(view: View, seat: int) -> int:
 def _read_leads(view: View, outlook: Outlook) -> None:
     arrived = leads = outlook.ignored = outlook.ignored_twice = 0
     for place in range(view.history_length, 0, -1):
-        entry = view.history[place - 1]
-        event, card = entry & (1 << SEAT_SHIFT) - 1, 1 << (entry >> CARD_SHIFT & 63)
+        event, seat, card, _ = unpacked(view.history[place - 1])
         if event == Event.FLIP or event == Event.PLAY or event == Event.SHAKE:
             arrived |= card
-        theirs = (entry >> SEAT_SHIFT & 7) - 1 != outlook.seat
-        if theirs and Event.PLAY <= event <= Event.SPEND_FLIP and not card & JOKERS:
+        if seat != outlook.seat and Event.PLAY <= event <= Event.SPEND_FLIP and not card & JOKERS:
             leads += 1
             if leads == 2:
                 outlook.ignored_twice = outlook.floor & ~arrived

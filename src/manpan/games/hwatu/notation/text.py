@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text
-from manpan.engine.notation.entries import SEAT, Entry, join_move, split_move
+from manpan.engine.core.packing import join_move, split_move
+from manpan.engine.notation.entries import SEAT, Entry
 from manpan.engine.settings.setting import RuleSet, names_of
 
 from ..cards import PACK
