@@ -24,7 +24,7 @@ from manpan.engine.settings.setting import RuleSet
 from manpan.engine.stepper import Stepper
 from manpan.engine.view import Move, View
 from manpan.games.registry import DEFAULT_GAME, find_game
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.rulebook import changed_rules, preset_rules
 from manpan.players.adviser import Adviser
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
@@ -84,8 +84,8 @@ class Match:
         found, preset = find_game(GAME.parse(game, "game")), PRESET.parse(preset or "standard", "preset")
         named = preset in found.presets
         shared = _under_preset(found, preset) if named else _under(found, preset_rules(found, preset))
-        if rules is not None and (changes := parse_rules(found, RULES.parse(rules, "rules"))):
-            shared = _under(found, {**shared.rules, **changes})
+        if rules is not None and (changes := RULES.parse(rules, "rules")):
+            shared = _under(found, changed_rules(found, changes, shared.rules))
         length = whole(match_rounds, "match_rounds", 1, limits.MATCH_ROUNDS)
         self._open(shared, _seed(seed), whole(match, "match", 0, limits.ROUNDS - 1), length)
 

@@ -13,6 +13,7 @@ from manpan.base.names import squeezed
 from manpan.base.text import Text
 from manpan.base.values import folded
 from manpan.engine.game import Game
+from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import game_name, other_games, refuse_resizing
 
 
@@ -66,6 +67,11 @@ def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
         raise
 
 
+def changed_rules(game: Game, changes: Mapping[str, object], base: RuleSet | None = None) -> dict[str, Any]:
+    """Every setting, after laying `changes`, as users write them, over `base` or else over the game's defaults."""
+    return {**(base or game.rules.defaults()), **parse_rules(game, changes)}
+
+
 def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Any]:
     """Every setting under a preset's name, or under a preset file's path from `folder`."""
     for name, differences in game.presets.items():
@@ -105,4 +111,4 @@ def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0)
 def asked_rules(game: Game, preset: object, changes: object) -> dict[str, Any]:
     """From the arguments `preset` and `rules`, either of which may be None."""
     usual = preset_rules(game, options.path(preset or "standard", "preset"))
-    return usual | parse_rules(game, options.table(changes or {}, "rules"))
+    return changed_rules(game, options.table(changes or {}, "rules"), usual)

@@ -18,7 +18,7 @@ from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.engine.settings.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.rulebook import changed_rules, preset_rules
 from manpan.jobs.request import Request
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player, told_apart
@@ -165,7 +165,7 @@ def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
         rules = preset_rules(game, request[PRESET] or "standard", request.folder_of(PRESET))
     for source, given in request.layers(RULES):
         with located(source):
-            rules |= parse_rules(game, given)
+            rules = changed_rules(game, given, rules)
     return rules
 
 

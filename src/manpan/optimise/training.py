@@ -11,6 +11,7 @@ from manpan.engine.game import EXPERT
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
+from manpan.games.rulebook import preset_rules
 from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -78,8 +79,8 @@ class Training:
         game, kind = self.plan.game, dice.random()
         if kind < _OWN_SHARE:
             return self.plan.rules
-        declared, presets = game.rules.declared(), list(game.presets.values())
-        rules = game.rules.defaults() | dict(presets[dice.integers(len(presets))])
+        declared, presets = game.rules.declared(), list(game.presets)
+        rules = preset_rules(game, presets[dice.integers(len(presets))])
         varied = kind > _OWN_SHARE + _PRESET_SHARE
         drawn = [name for name, setting in declared.items() if not isinstance(setting, ListSetting)]
         changed: list[str] = list(dice.choice(drawn, dice.poisson(_CHANGES))) if varied else []

@@ -13,7 +13,7 @@ from manpan.base.values import fold_keys, whole
 from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.stepper import Stepper
 from manpan.games.registry import DEFAULT_GAME, find_game
-from manpan.games.rulebook import parse_rules
+from manpan.games.rulebook import changed_rules
 from manpan.replays import story
 
 
@@ -112,7 +112,7 @@ def played_through(
 
 def _opened(scenario: _Scenario) -> Stepper:
     game = find_game(scenario.game)
-    match = Stepper.opened(game, game.rules.defaults() | parse_rules(game, scenario.rules), 0)
+    match = Stepper.opened(game, changed_rules(game, scenario.rules), 0)
     view, seats = match.view, int(match.view.seats)
     ranges = {"round": (0, limits.MATCH_ROUNDS - 1), "dealer": (0, seats - 1), **game.carried}
     by_seat = {

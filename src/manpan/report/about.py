@@ -8,6 +8,7 @@ from manpan.base.values import spelled
 from manpan.base.version import __version__
 from manpan.engine.game import HEURISTIC, Game
 from manpan.engine.settings.setting import RuleSet, Setting
+from manpan.games.rulebook import preset_rules
 from manpan.players.player import Player
 from manpan.report.document import Cell, Command, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
@@ -25,7 +26,7 @@ def size_in_words(plan: Plan, matches: int | None = None) -> str:
 
 def rules_in_words(game: Game, rules: RuleSet) -> str:
     """The nearest preset, and what differs from it."""
-    presets = {name: game.rules.defaults() | dict(changes) for name, changes in game.presets.items()}
+    presets = {name: preset_rules(game, name) for name in game.presets}
     gaps = {name: {key: value for key, value in rules.items() if value != each[key]} for name, each in presets.items()}
     name = min(gaps, key=lambda each: len(gaps[each]))
     return ", ".join(

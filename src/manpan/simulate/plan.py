@@ -18,7 +18,7 @@ from manpan.engine.core.columns import FORMAT_VERSION, TABLES, Column, columns_o
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import find_game
-from manpan.games.rulebook import parse_rules
+from manpan.games.rulebook import changed_rules
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.simulate.options import TABLES_KEPT
@@ -211,7 +211,7 @@ class Plan:
         plan = cls(
             game,
             stored["behaviour_version"],
-            game.rules.defaults() | parse_rules(game, stored["rules"]),
+            changed_rules(game, stored["rules"]),
             tuple(Player.from_json(each, kept) for each in stored["strategies"]),
             whole(stored["seed"], "seed", 0, limits.SEED),
             whole(stored["matches"], "matches", 1, limits.ROUNDS),
