@@ -113,12 +113,12 @@ class PlayoutTables(Record):
 
 def columns_of(tables: type[Record], table: str, rules: RuleSet) -> dict[str, Column]:
     rows = tables.__annotations__[table]
-    found: dict[str, Column] = {}
+    columns: dict[str, Column] = {}
     for name in (name for name in rows.fields if name != "length"):
         declared: Column = getattr(rows, name)
         if isinstance(declared.shape, tuple):
             entries = enumerate(rules[declared.listed])
-            found |= {f"{name}:{entry['name']}": replace(declared, place=place) for place, entry in entries}
+            columns |= {f"{name}:{entry['name']}": replace(declared, place=place) for place, entry in entries}
         elif not declared.listed or rules[declared.listed]:
-            found[name] = declared
-    return found
+            columns[name] = declared
+    return columns

@@ -61,11 +61,11 @@ def _matches(rules: RuleSet) -> list[Measure]:
 
 
 def seating(rules: RuleSet, *more: Measure) -> list[Group]:
-    dealer_won = pl.col("winner").eq_missing(pl.col("dealer"))
+    dealer_wins = pl.col("winner").eq_missing(pl.col("dealer"))
     ahead = pl.col("seat") - pl.col("dealer")
     position = ahead + (ahead < 0) * pl.col("seats")
     dealer = [
-        Measure("dealer_win_rate", Text("Dealer's win rate", "선의 승률"), dealer_won, replace(WINS, whose="dealer")),
+        Measure("dealer_win_rate", Text("Dealer's win rate", "선의 승률"), dealer_wins, replace(WINS, whose="dealer")),
         *seat_gains(rules, "dealer_net", Text("Dealer's gain per round", "선이 한 판에 따는 돈"), ahead == 0),
     ]
     before_fees = Text(

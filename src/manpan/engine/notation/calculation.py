@@ -40,7 +40,7 @@ def ruled_out(flag: str, rule: str, fix: str) -> InputError:
     )
 
 
-def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
+def noting_idle(calculation: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
     """Say which multipliers the flags called on although they are off. Play can reach that, so it is no fault."""
     note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
     notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
@@ -48,4 +48,4 @@ def noting_idle(found: Calculation, rules: RuleSet, given: Mapping[str, object])
     if stakes := [name for name in STAKES if name != "point_value" and rules[name] != defaults[name]]:
         before = Text("(This is what is owed, before {names} apply)", "({names} 설정을 적용하기 전의 금액)")
         notes.append(before(names=", ".join(stakes)))
-    return Calculation(found.figures, [*notes, *found.lines])
+    return Calculation(calculation.figures, [*notes, *calculation.lines])

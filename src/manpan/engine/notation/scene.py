@@ -52,12 +52,12 @@ class Scene(NamedTuple):
 
     def lines(self) -> list[str]:
         """For a terminal, where the seat that is asked comes last."""
-        found = []
+        lines = []
         for area in sorted(self.areas, key=lambda area: (area.seat == self.asked, area.seat is None)):
-            found.append(" · ".join(filter(None, (area.title, area.figure, *area.facts))))
-            found += [
+            lines.append(" · ".join(filter(None, (area.title, area.figure, *area.facts))))
+            lines += [
                 f"    {pile.title}: {self.pack.show(pile.cards) if pile.cards else '▯' * pile.face_down}"
                 for pile in area.piles
                 if pile.cards or pile.face_down
             ]
-        return found
+        return lines

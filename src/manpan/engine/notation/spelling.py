@@ -26,11 +26,11 @@ class Spelling:
         """Several players' sets. A name that fits twins takes one that is not otherwise named in any of them."""
         read = [self._read(pile) for pile in piles]
         named = sum({cards for pile in read for cards in pile if cards.bit_count() == 1})
-        found = []
+        sets = []
         for pile in read:
-            found.append(sum(self._chosen(pile, named, 0)))
-            named |= found[-1]
-        return found
+            sets.append(sum(self._chosen(pile, named, 0)))
+            named |= sets[-1]
+        return sets
 
     def _read(self, names: object) -> list[int]:
         """For each card named, the set of cards that would do."""
@@ -47,19 +47,19 @@ class Spelling:
                 ),
                 names=quoted(names),
             )
-        found = []
+        choices = []
         for name in names:
             if isinstance(name, str) and name in self._pack.bits:
-                found.append(self._pack.bits[name])
+                choices.append(self._pack.bits[name])
             elif isinstance(name, str) and (cards := self._read(name)):
-                found += cards
+                choices += cards
             else:
                 raise InputError(
                     Text("{name} is not a card. {example}", "패가 아닙니다: {name}. {example}"),
                     name=quoted(name),
                     example=self._grammar.example,
                 )
-        return found
+        return choices
 
     def _chosen(self, choices: list[int], elsewhere: int, preferred: int) -> list[int]:
         named = 0

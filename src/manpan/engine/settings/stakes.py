@@ -21,10 +21,10 @@ class _Percentage(Setting):
         if values.says_off(value):
             return 0.0
         sign = rf"\s*({'|'.join(self.unit)})\s*$"
-        found = values.amount(
+        percent = values.amount(
             re.sub(sign, "", unicodedata.normalize("NFKC", value)) if isinstance(value, str) else value
         )
-        if found is None or not self.low <= found <= self.high or found != round(found, 2):
+        if percent is None or not self.low <= percent <= self.high or percent != round(percent, 2):
             raise InputError(
                 Text(
                     "{name} must be a percentage from {low} to {high} with at most two decimals, such as 7.25, not "
@@ -37,7 +37,7 @@ class _Percentage(Setting):
                 high=self.high,
                 value=quoted(value),
             )
-        return abs(float(found))
+        return abs(float(percent))
 
     @property
     def step(self) -> float:

@@ -32,11 +32,8 @@ def follow(
         first, entries = read.answers, log[read.entries :]
         while view.question != OVER:
             answer = answers[read.answers]
-            answer.match, answer.round, answer.seq = (
-                state.match,
-                view.round_index,
-                view.seats * engine.HAND_SIZE + state.logged,
-            )
+            answer.match, answer.round = state.match, view.round_index
+            answer.seq = view.seats * engine.HAND_SIZE + state.logged
             answer.seat, answer.question = view.seat, view.question
             answer.strategy = control.label_of[control.slot_of[view.seat]]
             copy(views[read.answers], view)

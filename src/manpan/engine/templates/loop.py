@@ -108,17 +108,19 @@ def play_both_answers(
     state: CommonState, control: Control, strategies: Strategies, slots: list[Slot], tables: PlayoutTables
 ) -> None:
     """Like `play`, but write only a row for each charted question, with both of its answers played out."""
-    view, seated, found = state.visible, (control, laid_out(strategies), slots), tables.playouts
-    while state.match <= control.last_match and found.length + ROOM_FOR_A_ROUND <= ROUND_ROWS and not control.failed:
+    view, seated, playouts = state.visible, (control, laid_out(strategies), slots), tables.playouts
+    while state.match <= control.last_match and playouts.length + ROOM_FOR_A_ROUND <= ROUND_ROWS and not control.failed:
         start_round(state, control, slots)
         while view.question != OVER:
             cell, bold, safe = engine.charted(view)
             if cell >= 0:
-                found.match[found.length] = state.match
-                found.cell[found.length] = cell
-                found.bold[found.length] = _play_out(state, bold, seated)
-                found.safe[found.length] = 0 if control.failed | control.halted else _play_out(state, safe, seated)
-                found.length += 1
+                playouts.match[playouts.length] = state.match
+                playouts.cell[playouts.length] = cell
+                playouts.bold[playouts.length] = _play_out(state, bold, seated)
+                playouts.safe[playouts.length] = (
+                    0 if control.failed | control.halted else _play_out(state, safe, seated)
+                )
+                playouts.length += 1
             move = 0 if control.failed else _answer(state, seated)
             if not move:
                 return

@@ -170,31 +170,34 @@ def _learn(
 ) -> None:
     learner, mind = at(drill.learner, Learner), lesson.mind
     for seat in range(state.visible.seats):
-        won, lost, banked = 0.0, 0.0, _banked(state, seat)
+        win_target, loss_target, banked = 0.0, 0.0, _banked(state, seat)
         for place in range(length - 1, -1, -1):
             step = steps[place]
             if step.seat != seat or lesson.length + 2 > MOST_EXAMPLES:
                 continue
-            won, lost, banked = won + max(banked - step.banked, 0.0), lost + max(step.banked - banked, 0.0), step.banked
+            win_target += max(banked - step.banked, 0.0)
+            loss_target += max(step.banked - banked, 0.0)
+            banked = step.banked
             if step.position.win_scale and (step.rival.win_scale or not step.planned):
                 example = examples[lesson.length]
                 lesson.length += 1
                 win, loss = predict(mind, step.position, example)
                 stake = _stake(step.position, win, loss)
-                on_win, on_loss = _pull(drill, win - won, stake), _pull(drill, loss - lost, stake)
+                on_win, on_loss = _pull(drill, win - win_target, stake), _pull(drill, loss - loss_target, stake)
                 if step.rival.win_scale:
                     other = examples[lesson.length]
                     lesson.length += 1
-                    its_win, its_loss = predict(mind, step.rival, other)
-                    stake = (stake + _stake(step.rival, its_win, its_loss)) / 2
-                    error = win - loss - its_win + its_loss - _gap(state, steps, place, length)
+                    rival_win, rival_loss = predict(mind, step.rival, other)
+                    stake = (stake + _stake(step.rival, rival_win, rival_loss)) / 2
+                    error = win - loss - rival_win + rival_loss - _gap(state, steps, place, length)
                     pull = _GAP_WEIGHT * _pull(drill, error, stake) / stake
-                    correct(learner, other, -pull * its_win, pull * its_loss)
+                    correct(learner, other, -pull * rival_win, pull * rival_loss)
                     on_win, on_loss = on_win + pull * win, on_loss - pull * loss
                 correct(learner, example, on_win, on_loss)
             # What followed a random move says nothing of the best one.
             trace = 0.0 if step.explored else 1.0 if step.planned else _TRACE
-            won, lost = trace * won + (1 - trace) * step.win, trace * lost + (1 - trace) * step.loss
+            win_target = trace * win_target + (1 - trace) * step.win
+            loss_target = trace * loss_target + (1 - trace) * step.loss
 
 
 @compiled(entry=True)

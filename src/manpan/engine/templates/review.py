@@ -40,12 +40,10 @@ def _judged(view: CommonView, move: int, parameters: Parameters, dice: Stream) -
 def judge(answers: list[Answer], views: list[CommonView], parameters: Parameters, judgements: list[Judgement]) -> None:
     moves, dice = local(Moves), local(Stream)
     for place in range(len(answers)):
-        answer, view, found = answers[place], views[place], judgements[place]
+        answer, view, judgement = answers[place], views[place], judgements[place]
         engine.legal(view, moves)
         if moves.length > 1:
             dice.counter = derive(derive(answer.match, answer.round), answer.seq)
-            found.best, found.loss = _judged(view, answer.move, parameters, dice)
-            found.kind, found.best_kind = (
-                engine.reviewed_kind(view, answer.move),
-                engine.reviewed_kind(view, found.best),
-            )
+            judgement.best, judgement.loss = _judged(view, answer.move, parameters, dice)
+            judgement.kind = engine.reviewed_kind(view, answer.move)
+            judgement.best_kind = engine.reviewed_kind(view, judgement.best)

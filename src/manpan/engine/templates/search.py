@@ -70,11 +70,11 @@ def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Move
 
 
 @compiled(inline=True)
-def _bound(tally: Tally, place: int, errors: float) -> float:
+def _bound(tally: Tally, place: int, standard_errors: float) -> float:
     """A move's mean gain plus so many standard errors."""
     samples = tally.samples[place]
     mean = tally.total[place] / samples
-    return mean + errors * math.sqrt(max(tally.squares[place] / samples - mean * mean, 0.0) / samples)
+    return mean + standard_errors * math.sqrt(max(tally.squares[place] / samples - mean * mean, 0.0) / samples)
 
 
 @compiled

@@ -33,16 +33,10 @@ else:
 def _note_opponent(view: state.View, outlook: Outlook, place: int, likely: int, position: Position) -> int:
     """Eight slots. Return about what its win would cost this seat."""
     rules, board, seat, other = view.rules, view.board, outlook.seat, seats.opponent(outlook.seat, place)
-    mine, theirs, third, turn = (
-        outlook.mine,
-        outlook.theirs[place],
-        seats.opponent(seat, 1 - place),
-        (board.turns[seat], 8),
-    )
-    pi, their_pi = (
-        scoring.pi_value(mine, outlook.gukjin != Gukjin.ANIMAL),
-        scoring.pi_value(theirs, outlook.gukjin != Gukjin.ANIMAL),
-    )
+    mine, theirs = outlook.mine, outlook.theirs[place]
+    third, turn = seats.opponent(seat, 1 - place), (board.turns[seat], 8)
+    as_pi = outlook.gukjin != Gukjin.ANIMAL
+    pi, their_pi = scoring.pi_value(mine, as_pi), scoring.pi_value(theirs, as_pi)
     points, goes = inputs.score(view, outlook, theirs), board.goes[other]
     short = max(rules.target_score, board.go_score[other] + 1) - points
     rain = (mine & RAIN_GWANG != 0) + 2 * (theirs & RAIN_GWANG != 0)
@@ -81,25 +75,17 @@ def _note_race(wanted: int, outlook: Outlook, likely: int, position: Position) -
 @compiled
 def note_overview(view: state.View, outlook: Outlook, position: Position) -> None:
     rules, board, seat = view.rules, view.board, outlook.seat
-    mine, hand, floor, unseen, (one, other) = (
-        outlook.mine,
-        outlook.hand,
-        outlook.floor,
-        outlook.unseen,
-        (outlook.theirs[0], outlook.theirs[1]),
-    )
-    likely, exposed, turn = (
-        inputs.likely_captures(hand, floor, unseen),
-        inputs.exposed_cards(outlook),
-        (board.turns[seat], 8),
-    )
+    mine, hand, floor, unseen = outlook.mine, outlook.hand, outlook.floor, outlook.unseen
+    one, other = outlook.theirs[0], outlook.theirs[1]
+    likely, exposed = inputs.likely_captures(hand, floor, unseen), inputs.exposed_cards(outlook)
+    turn = (board.turns[seat], 8)
     hoped, as_pi, points = mine | likely, outlook.gukjin != Gukjin.ANIMAL, inputs.score(view, outlook, mine)
     needed, went = max(rules.target_score, outlook.go_score + 1), seats.summed(board.goes) - board.goes[seat]
     stake = 2 * inputs.likely_stake(view, outlook.multiplier, mine, points, outlook.goes, went)
     if prospects.has_prospects(view):
         stake = prospects.with_prospects(view, outlook, likely, stake, points, True, 0)
 
-    position.slot, position.first_row = 2 * inputs.MONTHS, inputs.SUMMARY_ROWS
+    position.slot, position.first_row = 2 * inputs.MONTHS, inputs.OVERVIEW_ROWS
     their_stake = 0
     for place in range(2):
         their_stake = max(their_stake, _note_opponent(view, outlook, place, likely, position))

@@ -44,8 +44,8 @@ _HINTS = {name: name for name in NAMES} | {
 def meaning(name: str) -> Meaning:
     if cards := _SUITS.get(name) or _RANKS.get(name):
         return PACK.ambiguous(cards)
-    if found := _SUIT_FIRST.fullmatch(name) or _RANK_FIRST.fullmatch(name):
-        return _SUITS[found["suit"]] & _RANKS[found["rank"]]
+    if parts := _SUIT_FIRST.fullmatch(name) or _RANK_FIRST.fullmatch(name):
+        return _SUITS[parts["suit"]] & _RANKS[parts["rank"]]
     return _PICTURES.get(name)
 
 

@@ -90,10 +90,10 @@ _EXAMPLE = Text(
 _HINTS: Mapping[str, Words] = {
     spelling: name for name, korean in PACK.korean.items() for spelling in (name, korean)
 } | {
-    flower + kind: joined(PACK.spell(found), OR)
+    flower + kind: joined(PACK.spell(fitting), OR)
     for flower, month in _FLOWERS.items()
     for kind in ("광", "열끗", "띠", "홍단", "청단", "초단", "피", "쌍피")
-    if not flower.isascii() and (found := _KINDS[kind] & _cards_of(month))
+    if not flower.isascii() and (fitting := _KINDS[kind] & _cards_of(month))
 }
 
 
@@ -102,39 +102,39 @@ def meaning(name: str) -> Meaning:
         return _JOKERS[name]
     if fitting := _AMBIGUOUS.get(name) or _KINDS.get(name):
         return fitting if fitting.bit_count() == 1 else PACK.ambiguous(fitting)
-    if not (found := _CARD.fullmatch(name)):
+    if not (parts := _CARD.fullmatch(name)):
         return None
-    month = _month_in(found)
+    month = _month_in(parts)
     if isinstance(month, Text):
         return month
-    if not found["kind"]:
+    if not parts["kind"]:
         return Text("is a month without a kind. {cards}", "달만 있고 종류가 없습니다. {cards}").filled(
             cards=_listed(month)
         )
-    return _KINDS[found["kind"]] & _cards_of(month) or Text(
+    return _KINDS[parts["kind"]] & _cards_of(month) or Text(
         "is not a card. {cards}", "그런 패는 없습니다. {cards}"
     ).filled(cards=_listed(month))
 
 
 def month_named(text: str) -> int:
     """The month of a bomb."""
-    found = re.fullmatch(_MONTH, one_name(text))
-    if not found or not found[0] or text.isdigit():
+    parts = re.fullmatch(_MONTH, one_name(text))
+    if not parts or not parts[0] or text.isdigit():
         return whole(
             text.removesuffix("월"),
             Text("A bomb's month, unless it is a flower's name,", "꽃 이름으로 적지 않은 폭탄의 달"),
             1,
             12,
         )
-    month = _month_in(found)
+    month = _month_in(parts)
     if isinstance(month, Text):
         raise misnamed(text, month)
     return month
 
 
-def _month_in(found: re.Match[str]) -> int | Text:
+def _month_in(parts: re.Match[str]) -> int | Text:
     """The month that a number and a flower agree on, or their fault."""
-    number, flower = found["number"], found["flower"]
+    number, flower = parts["number"], parts["flower"]
     month = _NUMERALS.get(number) or int(number) if number else _FLOWERS[flower]
     if not 1 <= month <= 12:
         return Text("has no month. Months run from 1 to 12.", "그런 달은 없습니다. 달은 1월부터 12월까지입니다.")

@@ -13,20 +13,20 @@ from manpan.kernel.jit import compiled
 @compiled(inline=True)
 def fill_round(tables: Tables, row: int, state: State) -> None:
     rows = tables.rounds
-    won, turns = state.winner != NOBODY, 0
+    has_winner, turns = state.winner != NOBODY, 0
     for seat in range(state.visible.seats):
         turns += state.visible.board.turns[seat]
     rows.turns[row] = turns
-    rows.hoola_multiplier[row] = state.bill.hoola_multiplier if won else 1
-    rows.blast_multiplier[row] = state.bill.blast_multiplier if won else 1
-    rows.sole_payer[row] = state.bill.sole_payer if won else NOBODY
-    rows.sole_payer_multiplier[row] = state.bill.sole_payer_multiplier if won else 1
+    rows.hoola_multiplier[row] = state.bill.hoola_multiplier if has_winner else 1
+    rows.blast_multiplier[row] = state.bill.blast_multiplier if has_winner else 1
+    rows.sole_payer[row] = state.bill.sole_payer if has_winner else NOBODY
+    rows.sole_payer_multiplier[row] = state.bill.sole_payer_multiplier if has_winner else 1
 
 
 @compiled(inline=True)
 def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
     rows = tables.seats
-    board, bill, hand, won = state.visible.board, state.bill, state.hands[seat], state.winner != NOBODY
+    board, bill, hand, has_winner = state.visible.board, state.bill, state.hands[seat], state.winner != NOBODY
     rows.cards[row] = count(hand)
     rows.total[row] = total(state.visible.rules, hand)
     rows.sevens[row] = count(hand & SEVENS)
@@ -38,11 +38,11 @@ def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
     rows.claims[row] = board.claims[seat]
     rows.passes[row] = state.passes[seat]
     rows.turns_lost[row] = board.turns_lost[seat]
-    rows.base[row] = bill.base[seat] if won else 0
-    rows.unregistered_multiplier[row] = bill.unregistered_multiplier[seat] if won else 1
-    rows.seven_multiplier[row] = bill.seven_multiplier[seat] if won else 1
-    rows.stop_bak_multiplier[row] = bill.stop_bak_multiplier[seat] if won else 1
-    rows.penalty[row] = bill.penalty[seat] if won else 0
+    rows.base[row] = bill.base[seat] if has_winner else 0
+    rows.unregistered_multiplier[row] = bill.unregistered_multiplier[seat] if has_winner else 1
+    rows.seven_multiplier[row] = bill.seven_multiplier[seat] if has_winner else 1
+    rows.stop_bak_multiplier[row] = bill.stop_bak_multiplier[seat] if has_winner else 1
+    rows.penalty[row] = bill.penalty[seat] if has_winner else 0
 
 
 @compiled(inline=True)

@@ -90,11 +90,11 @@ def note_table(view: View, table: TableFacts) -> None:
     table.registered = board.registered_turn[view.seat] != 0
     thrown = board.last_discard[seat_after(view, view.seat)]
     table.disliked = same_rank(thrown) | beyond(rules, thrown)
-    usual, most_won, most_lost = _USUAL_BASES[rules.scoring], 0, 0
+    usual, win_limit, loss_limit = _USUAL_BASES[rules.scoring], 0, 0
     for seat in range(view.seats):
-        most_won += min(affordable(view, seat, view.seat), 4 * usual) * (seat != view.seat)
-        most_lost = max(most_lost, min(affordable(view, view.seat, seat), 4 * usual) * (seat != view.seat))
-    position.win_scale, position.loss_scale = (most_won + 3) // 4, (most_lost + 3) // 4
+        win_limit += min(affordable(view, seat, view.seat), 4 * usual) * (seat != view.seat)
+        loss_limit = max(loss_limit, min(affordable(view, view.seat, seat), 4 * usual) * (seat != view.seat))
+    position.win_scale, position.loss_scale = (win_limit + 3) // 4, (loss_limit + 3) // 4
     position.slot, position.first_row = _TABLE_SLOT, _TABLE_ROWS
     _note_others(view, table)
     fewest, registered, unregistered = (table.fewest, 8), (table.registered, 2), (table.unregistered_others, 5)
@@ -104,8 +104,8 @@ def note_table(view: View, table: TableFacts) -> None:
     note(position, cell(registered, level(rules.hoola_multiplier), level(rules.unregistered_multiplier), fewest))
     note(position, cell((count((table.ends | SEVENS) & unseen), 16), fewest))
     note(position, cell((count(SEVENS & unseen), 5), unregistered, level(rules.seven_multiplier)))
-    note(position, (most_won * 3 // (usual * (view.seats - 1)), 13))
-    note(position, (most_lost * 3 // usual, 13))
+    note(position, (win_limit * 3 // (usual * (view.seats - 1)), 13))
+    note(position, (loss_limit * 3 // usual, 13))
 
 
 @compiled(inline=True)
@@ -163,8 +163,8 @@ def note_hand(
     melding, layable = completers(rules, loose) & unseen, (runs | board.set_ends * can_lay) & unseen
     bridges = runs & unseen & beyond(rules, loose)
     out = layable if count(loose) <= 1 else melding | bridges if count(loose) == 2 else melding * (count(loose) == 3)
-    may = may_stop(rules, hand)
-    chance = 1 + 16 * _stop_chance(view, unseen, points) // _SURE if may else 0
+    can_stop = may_stop(rules, hand)
+    chance = 1 + 16 * _stop_chance(view, unseen, points) // _SURE if can_stop else 0
     position.slot, position.first_row = _HAND_SLOT, _HAND_ROWS
     note(position, cell(acting, (board.turns[view.seat], 10), registered))
     note(position, cell((count(hand), 8), size, registered))
@@ -179,7 +179,7 @@ def note_hand(
     note(position, cell(_total(rank_sum(loose)), fewest))
     note(position, cell((max(points - rules.stop_limit, 0), 16), (max(count(hand) - rules.stop_cards + 2, 0), 5)))
     note(position, cell((chance, 18), (phase, 4), (rules.stop_bak, 3)))
-    note(position, cell((points * may, 14), (phase == Phase.STOP, 2), fewest))
+    note(position, cell((points * can_stop, 14), (phase == Phase.STOP, 2), fewest))
     note(position, cell((count(hand & SEVENS), 3), registered, level(rules.seven_multiplier), (rules.seven_penalty, 2)))
     # The discard.
     pairs = claiming_pairs(rules, thrown, unseen) if thrown else 0

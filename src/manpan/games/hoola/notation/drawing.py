@@ -35,10 +35,10 @@ def areas(view: View, hands: Mapping[int, int]) -> list[Area]:
         Pile(Text("On offer", "방금 버림")(), int(board.offered)),
         Pile(Text("Discards", "버린 카드")(), int(discards)),
     ]
-    found = [Area(Text("Table", "판")(), middle, [Text("{n} in the stock", "더미 {n}장")(n=board.stock_size)])]
+    drawn = [Area(Text("Table", "판")(), middle, [Text("{n} in the stock", "더미 {n}장")(n=board.stock_size)])]
     for seat in range(view.seats):
         laid = [Pile(Text("Meld", "조합")(), cards) for cards, owner in melds if owner == seat]
         facts = [] if board.registered_turn[seat] else [Text("unregistered", "미등록")()]
         figure = Text("total {n}", "합 {n}")(n=total(view.rules, hands[seat])) if seat in hands else ""
-        found.append(seat_area(view, seat, hands, board.hand_size[seat], laid, facts, figure))
-    return found
+        drawn.append(seat_area(view, seat, hands, board.hand_size[seat], laid, facts, figure))
+    return drawn

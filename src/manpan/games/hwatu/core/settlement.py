@@ -50,14 +50,16 @@ def go_bonus(rules: Rules, goes: int) -> int:
 
 
 @compiled(inline=True)
-def _baks_as_read(rules: Rules, won: int, won_as_pi: bool, lost: int, lost_as_pi: bool) -> tuple[int, int, int]:
+def _baks_as_read(
+    rules: Rules, winner_cards: int, winner_as_pi: bool, loser_cards: int, loser_as_pi: bool
+) -> tuple[int, int, int]:
     """The baks that depend on how the loser reads gukjin: their product, pi-bak's multiplier and the listed ones."""
-    pi, baks, listed = pi_value(lost, lost_as_pi), rules.baks, 0
+    pi, baks, listed = pi_value(loser_cards, loser_as_pi), rules.baks, 0
     short = (pi <= rules.pibak_limit) & ((pi > 0) | (not rules.pibak_spares_zero))
-    product = pibak = rules.pibak_multiplier if short & (pi_value(won, won_as_pi) >= SCORING_PI) else 1
+    product = pibak = rules.pibak_multiplier if short & (pi_value(winner_cards, winner_as_pi) >= SCORING_PI) else 1
     for place in range(baks.length):
-        rich = count_of_kind(baks.kind[place], won, won_as_pi) >= baks.winner[place]
-        if rich and count_of_kind(baks.kind[place], lost, lost_as_pi) <= baks.loser[place]:
+        rich = count_of_kind(baks.kind[place], winner_cards, winner_as_pi) >= baks.winner[place]
+        if rich and count_of_kind(baks.kind[place], loser_cards, loser_as_pi) <= baks.loser[place]:
             product, listed = product * baks.multiplier[place], listed | 1 << place
     return product, pibak, listed
 
@@ -66,11 +68,11 @@ def _baks_as_read(rules: Rules, won: int, won_as_pi: bool, lost: int, lost_as_pi
 def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
     """Those of one loser, who reads gukjin in the cheaper way. Return their product."""
     rules, board, loser = view.rules, view.board, opponent(winner, place)
-    won, lost, (one, other) = board.captured[winner], board.captured[loser], readings(board)
-    first = _baks_as_read(rules, won, bill.gukjin_as_pi, lost, one)
-    second = _baks_as_read(rules, won, bill.gukjin_as_pi, lost, other)
+    winner_cards, loser_cards, (one, other) = board.captured[winner], board.captured[loser], readings(board)
+    first = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, one)
+    second = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, other)
     product, bill.pibak_multiplier[place], bill.baks[place] = second if second[0] < first[0] else first
-    gwangbak = (count(won & GWANG) >= 3) & (lost & GWANG == 0)
+    gwangbak = (count(winner_cards & GWANG) >= 3) & (loser_cards & GWANG == 0)
     bill.gwangbak_multiplier[place] = rules.gwangbak_multiplier if gwangbak else 1
     bill.gobak_multiplier[place] = rules.gobak_multiplier if board.goes[loser] else 1
     return product * bill.gwangbak_multiplier[place] * bill.gobak_multiplier[place]
@@ -79,12 +81,12 @@ def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
 @compiled
 def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     rules, board = view.rules, view.board
-    won, goes = board.captured[winner], board.goes[winner]
-    meongbak = animal_count(won, gukjin_as_pi) >= rules.meongbak_animals
-    mission = meets_mission(view, won)
+    captured, goes = board.captured[winner], board.goes[winner]
+    meongbak = animal_count(captured, gukjin_as_pi) >= rules.meongbak_animals
+    mission = meets_mission(view, captured)
 
     bill.gukjin_as_pi = gukjin_as_pi
-    bill.score = score_as(view, won, gukjin_as_pi)
+    bill.score = score_as(view, captured, gukjin_as_pi)
     bill.go_bonus = go_bonus(rules, goes)
     bill.mission_bonus = mission * view.mission.points
     bill.go_multiplier = 1 << max(goes - rules.go_double_from + 1, 0)
@@ -92,7 +94,7 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     bill.bomb_multiplier = power(rules.bomb_multiplier, board.counted_bombs[winner])
     bill.meongbak_multiplier = rules.meongbak_multiplier if meongbak else 1
     bill.mission_multiplier = view.mission.multiplier if mission else 1
-    bill.mission_card_multiplier = power(rules.mission_card_multiplier, count(won & view.mission.cards))
+    bill.mission_card_multiplier = power(rules.mission_card_multiplier, count(captured & view.mission.cards))
     bill.continue_multiplier = rules.chongtong_continue_multiplier if view.continued else 1
     bill.counter_go_multiplier = rules.counter_go_multiplier if board.counter_goes[winner] else 1
 
@@ -101,14 +103,14 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
     points, bill.combinations = _times(points, bill.mission_card_multiplier), 0
     for place in range(rules.combinations.length):
-        if holds_combination(rules, place, won):
+        if holds_combination(rules, place, captured):
             points = _times(points, rules.combinations.multiplier[place])
             bill.combinations |= 1 << place
     bill.points = baks = 0
     for place in range(OPPONENTS):
-        own = _note_baks(bill, view, winner, place)
-        bill.shares[place] = with_carry(view, _times(points, own))
-        bill.points, baks = bill.points + bill.shares[place], baks + own
+        loser_baks = _note_baks(bill, view, winner, place)
+        bill.shares[place] = with_carry(view, _times(points, loser_baks))
+        bill.points, baks = bill.points + bill.shares[place], baks + loser_baks
     # Matgo compares what is paid. With more losers it is the sum before any limit, less the factors that both share.
     bill.merit = -1 if bill.score < rules.target_score else bill.points if SEATS == 2 else base * baks
 

@@ -49,7 +49,7 @@ def _month_tables() -> tuple[np.ndarray, np.ndarray, int]:
     return rows, shapes + INPUT_ROWS + len(patterns), INPUT_ROWS + len(patterns) + len(counts) * _HINTS
 
 
-_MONTH_ROWS, _SHAPE_ROWS, SUMMARY_ROWS = _month_tables()
+_MONTH_ROWS, _SHAPE_ROWS, OVERVIEW_ROWS = _month_tables()
 
 
 @compiled(inline=True)

@@ -172,12 +172,8 @@ def offer_options(view: View, options: Options) -> int:
         _offer_takes(view, now, options)
     elif view.question == Question.GO:
         offer_certain(options, move_of(Move.STOP, 0), _paid(view, 0))
-        then.phase, then.claims, then.goes, then.go_score = (
-            Phase.THEIR_TURN,
-            0,
-            then.goes + 1,
-            score(view, then, then.mine),
-        )
+        then.phase, then.claims = Phase.THEIR_TURN, 0
+        then.goes, then.go_score = then.goes + 1, score(view, then, then.mine)
         if summed(view.board.goes) > now.outlook.goes and not view.board.counter_goes[view.seat]:
             then.multiplier = multiplied(then.multiplier, view.rules.counter_go_multiplier)
         _offer(view, now, then, move_of(Move.GO, 0), options)

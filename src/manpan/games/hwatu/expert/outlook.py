@@ -110,11 +110,8 @@ def set_limits(view: View, outlook: Outlook) -> None:
 def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
     board, after, before = view.board, opponent(seat, 0), opponent(seat, OPPONENTS - 1)
     outlook.seat, outlook.phase, outlook.hand, outlook.floor = seat, Phase.FLIP, hand, board.floor
-    outlook.mine, outlook.buried, outlook.multiplier = (
-        board.captured[seat],
-        buried_jokers(view),
-        _multiplier(view, seat),
-    )
+    outlook.mine, outlook.buried = board.captured[seat], buried_jokers(view)
+    outlook.multiplier = _multiplier(view, seat)
     for place in range(OPPONENTS):
         outlook.theirs[place] = board.captured[opponent(seat, place)]
         outlook.their_multipliers[place] = _multiplier(view, opponent(seat, place))

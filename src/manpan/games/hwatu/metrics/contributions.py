@@ -23,15 +23,15 @@ _MONEY = Text("Money moved in such a round", "그런 판에 오가는 돈")
 def _factors(rules: RuleSet, loser: str) -> dict[str, pl.Expr]:
     """Each multiplier that these rules have, by its name or its listed rule's column."""
     names = (name for name in MULTIPLIERS if name not in HOUSE_MULTIPLIERS or rules[HOUSE_MULTIPLIERS[name]] > 1)
-    found = {
+    factors = {
         name: pl.col("carry" if name == "carry" else f"{loser * (name in OWN_BAKS)}{name}_multiplier") for name in names
     }
     for kind in ("combination", "bak"):
         for place, entry in enumerate(rules[f"{kind}s"]):
             column = f"{kind}:{entry['name']}"
             held = pl.col(f"{loser}baks") & (1 << place) > 0 if loser and kind == "bak" else pl.col(column)
-            found[column] = pl.when(held).then(entry["multiplier"]).otherwise(1)
-    return {name: factor.cast(pl.Float64) for name, factor in found.items()}
+            factors[column] = pl.when(held).then(entry["multiplier"]).otherwise(1)
+    return {name: factor.cast(pl.Float64) for name, factor in factors.items()}
 
 
 def _without(rules: RuleSet, name: str, points: pl.Expr | int = 0) -> pl.Expr:

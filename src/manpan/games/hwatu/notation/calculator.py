@@ -158,11 +158,11 @@ def calculate(
 def _multipliers(view: View, bill: Bill, place: int, rules: RuleSet) -> dict[str, int]:
     """For one loser."""
     fields = {name: bill[f"{name}_multiplier"] for name in MULTIPLIERS if name != "carry"}
-    found = {name: int(times[place] if name in OWN_BAKS else times) for name, times in fields.items()}
+    multipliers = {name: int(times[place] if name in OWN_BAKS else times) for name, times in fields.items()}
     for kind, held in (("combination", bill.combinations), ("bak", bill.baks[place])):
         for number, entry in enumerate(rules[f"{kind}s"]):
-            found[f"{kind}:{entry['name']}"] = entry["multiplier"] ** (int(held) >> number & 1)
-    return found | {"carry": int(view.board.carry)}
+            multipliers[f"{kind}:{entry['name']}"] = entry["multiplier"] ** (int(held) >> number & 1)
+    return multipliers | {"carry": int(view.board.carry)}
 
 
 def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callable[[int], str]) -> Calculation:

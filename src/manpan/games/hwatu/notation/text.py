@@ -167,9 +167,9 @@ def narrate(log: Sequence[Entry], before: State | None, after: State, rules: Rul
     lines = _tell_deal(after, rules) if before is None else _tell_move(log, before, after)
     if any(entry.event in (Event.WIN, Event.NAGARI, Event.VOID) for entry in log):
         outcome = OUTCOMES[Outcome(after.outcome).name.lower()]
-        won = Text("{outcome}. {seat} wins {points:,} points.", "{outcome}. {seat} {points:,}점 승리.")
+        wins = Text("{outcome}. {seat} wins {points:,} points.", "{outcome}. {seat} {points:,}점 승리.")
         seat = SEAT(seat=after.winner)
-        lines.append(won(outcome=outcome, seat=seat, points=after.points) if after.winner >= 0 else f"{outcome}.")
+        lines.append(wins(outcome=outcome, seat=seat, points=after.points) if after.winner >= 0 else f"{outcome}.")
         if after.outcome == Outcome.STOP:
             lines += [
                 f"  {line}"

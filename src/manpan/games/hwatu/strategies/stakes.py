@@ -68,9 +68,9 @@ def should_go(view: View, priorities: Priorities) -> bool:
     win = (1 - lose) * (1 - (1 - priorities.go_chance) ** turns)
     loss = min(priorities.go_loss * rules.gobak_multiplier * board.carry * (1 + raised), limit)
     loss = min(loss * shares_at_risk(rules), affordable)
-    if_won, if_stopped = min(grown + view.pot, most + view.pot), min(stake + view.pot, most + view.pot)
+    if_winning, if_stopped = min(grown + view.pot, most + view.pot), min(stake + view.pot, most + view.pot)
     kept = kept_share(view)
-    return priorities.calls_go and kept * win * if_won - lose * (loss + view.pot) > kept * if_stopped
+    return priorities.calls_go and kept * win * if_winning - lose * (loss + view.pot) > kept * if_stopped
 
 
 @compiled(inline=True)

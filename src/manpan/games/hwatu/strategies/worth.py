@@ -103,11 +103,8 @@ def _most_of(view: View, seat: int, kind: int, as_pi: bool) -> int:
 
 @compiled
 def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, weight: float) -> None:
-    own, other, as_pi = (
-        view.board.captured[seat],
-        of_opponents(view.board.captured, seat),
-        view.board.gukjin != Gukjin.ANIMAL,
-    )
+    own, other = view.board.captured[seat], of_opponents(view.board.captured, seat)
+    as_pi = view.board.gukjin != Gukjin.ANIMAL
     sets, baks = view.rules.combinations, view.rules.baks
     worth.listed = sets.length
     for place in range(sets.length):

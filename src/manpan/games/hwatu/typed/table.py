@@ -123,7 +123,7 @@ def check_take(view: View) -> None:
         )
 
 
-def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], won: bool) -> None:
+def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], ppeok_win: bool) -> None:
     """Who made each pile of three, with the ppeoks and the buried jokers. You have `won` by ppeoks, or not."""
     board, piles = view.board, months_holding(view.board.floor, 3)
     in_a_pile = Text("in a pile of three on the floor", "바닥의 뻑(세 장)에 있는 패")
@@ -145,7 +145,7 @@ def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], won: b
         if piles and facts[name] is None:
             facts.take(name, *(" ".join(PACK.spell(pile & board.floor)[0] for pile in own) for own in seats))
     board.piles[:] = [sum(own) for own in made]
-    usual = [WINNING_PPEOKS if won and not seat else len(own) for seat, own in enumerate(made)]
+    usual = [WINNING_PPEOKS if ppeok_win and not seat else len(own) for seat, own in enumerate(made)]
     board.ppeoks[:] = facts.by_seat("ppeoks", usual, MOST_TIMES)
     for seat, ppeoks in stated.items():
         if not len(made[seat]) <= ppeoks <= done[seat]:
