@@ -9,6 +9,7 @@ _HUNDRED_PERCENT = 10_000
 
 @compiled(inline=True)
 def in_won(view: CommonView, points: int) -> int:
+    """Convert points to won, capped at MOST_OWED."""
     value = view.rules.point_value
     # A division would be exact, but slow. The product of floats is near enough to show that it cannot wrap.
     return MOST_OWED if float(points) * value > 2 * MOST_OWED else min(points * value, MOST_OWED)

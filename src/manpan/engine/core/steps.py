@@ -59,6 +59,7 @@ def offer_each(moves: Moves, move: int, cards: int) -> None:
 
 @compiled(inline=True)
 def ask(state: CommonState, seat: int, question: int) -> None:
+    """Put a question to a seat. The view then shows that seat's hand."""
     state.visible.question = question
     state.visible.seat = seat
     state.visible.hand = state.hands[seat]
@@ -66,6 +67,7 @@ def ask(state: CommonState, seat: int, question: int) -> None:
 
 @compiled(inline=True)
 def entry(event: int, seat: int, card: int, value: int) -> int:
+    """Pack a log entry. `card` is a set of one card, or 0 for none."""
     return _join_entry(event, seat, first(card), value)
 
 
@@ -119,6 +121,7 @@ def seat_after(view: CommonView, seat: int) -> int:
 
 @compiled(inline=True)
 def round_key(state: CommonState, purpose: int) -> int:
+    """The key of this round's random stream for one `Purpose`."""
     return derive(derive(state.match_key, state.visible.round_index), purpose)
 
 

@@ -60,6 +60,7 @@ def _add(learner: Learner, row: int, gradient: Vector) -> None:
 
 @compiled(inline=True)
 def _gather(learner: Learner, lesson: Lesson, examples: list[Example], owners: Ints, part: int) -> None:
+    """Add one round's gradients to the rows that thread `part` owns."""
     summed = load(learner.table, 0)
     for place in range(lesson.length):
         example = examples[place]

@@ -19,6 +19,7 @@ class _Pairs(Record):
 
 @compiled(inline=True)
 def _two_to_the(output: int) -> int:
+    """Raise 2 to the power of a raw output, in fixed point. The net's outputs are base-2 logarithms."""
     power = min(max(output >> 2 * UNIT_BITS - POINT_BITS, _LEAST), _MOST) - _LEAST
     part = power & _ONE - 1
     mantissa = _ONE + part - (_CURVE * part * (_ONE - part) >> 2 * POINT_BITS)
@@ -27,6 +28,7 @@ def _two_to_the(output: int) -> int:
 
 @compiled(inline=True)
 def first_layer(mind: Mind, rows: Ints) -> Vector:
+    """The first layer before its ReLU: the sum of the context's rows and the position's rows."""
     table = at(mind.net, Net).table
     summed = load(table, mind.context[0])
     for place in range(1, mind.context_length):
@@ -56,6 +58,7 @@ def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
 
 @compiled(inline=True)
 def worth(options: Options, place: int) -> int:
+    """An option's expected win less its expected loss."""
     return options.wins[place] - options.losses[place]
 
 

@@ -55,6 +55,7 @@ def affordable(view: CommonView, loser: int, winner: int) -> int:
 
 @compiled(inline=True)
 def value_of(view: CommonView, won: int) -> int:
+    """Convert won to the net's unit of value, 1/65536 of a point."""
     return (min(max(won, -_LARGEST_SUM), _LARGEST_SUM) << POINT_BITS) // view.rules.point_value
 
 
@@ -69,6 +70,7 @@ def offer_certain(options: Options, move: int, value: int) -> None:
 
 @compiled(inline=True)
 def offer_position(options: Options, move: int, position: Position) -> None:
+    """Offer a move whose value the net will estimate from `position`."""
     place = options.length
     offer_certain(options, move, 0)
     store(options.rows, place, load(position.rows, 0))

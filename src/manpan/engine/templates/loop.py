@@ -50,6 +50,7 @@ def _answer(state: CommonState, seated: Seated) -> int:
 
 @compiled
 def start_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
+    """Seed each player's dice, shuffle and deal. If a match is starting, seat the players first."""
     view = state.visible
     if not control.in_match:
         control.in_match = True
@@ -69,6 +70,7 @@ def start_round(state: CommonState, control: Control, slots: list[Slot]) -> None
 
 @compiled(inline=True)
 def finish_round(state: CommonState, control: Control, slots: list[Slot]) -> None:
+    """Call the players' listeners, then move on to the next round or the next match."""
     for player in range(state.visible.seats):
         if slots[player].listener and not call(slots[player].listener):
             control.called, control.failed = player, True

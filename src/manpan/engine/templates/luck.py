@@ -58,6 +58,7 @@ def _add_values(state: CommonState, mind: Mind, seat: int, weight: float, luck: 
 
 @compiled
 def _add_card(state: CommonState, move: int, mind: Mind, seat: int, luck: Luck) -> None:
+    """Add the luck of the card that `move` takes from the stock, against every card that could have been on top."""
     other, share = local(State), 1 / (state.pack_size - state.top)
     for place in range(state.top, state.pack_size):
         copy(other, state)

@@ -39,6 +39,7 @@ _GAP_WEIGHT, _NEARNESS, _LARGEST_ERROR = 5.0, 0.03, 20.0
 
 @compiled(inline=True)
 def _banked(state: CommonState, seat: int) -> float:
+    """The points that the seat has gained so far in this round, net of what it has paid."""
     return (state.visible.balance[seat] - state.visible.opening_balance[seat]) / state.visible.rules.point_value
 
 
@@ -168,6 +169,7 @@ def _pull(drill: Drill, error: float, stake: float) -> float:
 def _learn(
     state: CommonState, drill: Drill, steps: list[Step], length: int, lesson: Lesson, examples: list[Example]
 ) -> None:
+    """Turn a finished round's steps into examples with gradients, working back from the end to build λ-returns."""
     learner, mind = at(drill.learner, Learner), lesson.mind
     for seat in range(state.visible.seats):
         win_target, loss_target, banked = 0.0, 0.0, _banked(state, seat)

@@ -33,6 +33,7 @@ def _put(cards: int, places: int, pack: Ints, dice: Stream) -> int:
 
 @compiled(inline=True)
 def _make_pack(view: CommonView, dice: Stream, state: CommonState) -> None:
+    """Fill `state.pack` with a random order of the cards that agrees with the public history and the seat's hand."""
     vacant, seat, top, unseen = local(_Vacant), view.dealer, 0, engine.cards_in_pack(view)
     clear(vacant)
     state.pack_size = count(unseen)

@@ -54,11 +54,13 @@ def paired(cards: int) -> int:
 
 @compiled(inline=True)
 def above(rules: Rules, cards: int) -> int:
+    """The cards one rank higher in the same suit. The ace is above the king, unless aces are only low."""
     return (cards & ~KINGS) << 1 | (cards & either(rules.ace == Ace.LOW, 0, KINGS)) >> RANKS - 1
 
 
 @compiled(inline=True)
 def beneath(rules: Rules, cards: int) -> int:
+    """The cards one rank lower in the same suit. The king is beneath the ace, unless aces are only low."""
     return (cards & ~ACES) >> 1 | (cards & either(rules.ace == Ace.LOW, 0, ACES)) << RANKS - 1
 
 

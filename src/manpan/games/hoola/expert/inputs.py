@@ -81,6 +81,7 @@ def _note_others(view: View, table: TableFacts) -> None:
 
 @compiled
 def note_table(view: View, table: TableFacts) -> None:
+    """Fill in `table`, and the slots of its position that do not depend on the discard."""
     rules, board, position = view.rules, view.board, table.position
     clear(position)
     table.unseen = unseen = hidden_cards(view)

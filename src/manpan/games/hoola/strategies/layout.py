@@ -16,6 +16,7 @@ from manpan.kernel.jit import compiled
 
 @compiled(inline=True)
 def _burden(cards: int) -> int:
+    """A key for comparing what is left in hand: first the number of cards, then the sum of their ranks."""
     return count(cards) << 8 | rank_sum(cards)
 
 

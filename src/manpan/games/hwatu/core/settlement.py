@@ -36,6 +36,7 @@ def power(base: int, times: int) -> int:
 
 @compiled(inline=True)
 def _times(points: int, multiplier: int) -> int:
+    """Multiply, saturating at MOST_POINTS."""
     return MOST_POINTS if float(points) * multiplier > MOST_POINTS else points * multiplier
 
 
@@ -80,6 +81,7 @@ def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
 
 @compiled
 def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
+    """Fill in the bill for one reading of the winner's gukjin."""
     rules, board = view.rules, view.board
     captured, goes = board.captured[winner], board.goes[winner]
     meongbak = animal_count(captured, gukjin_as_pi) >= rules.meongbak_animals
@@ -165,6 +167,7 @@ def win_by_stop(state: State, winner: int) -> None:
 
 @compiled
 def win_fixed(state: State, winner: int, outcome: int, points: int) -> None:
+    """Win a fixed number of points from each opponent, as for a chongtong. Only the carry multiplies them."""
     bill, each = state.visible.board.bill, with_carry(state.visible, points)
     bill.points = OPPONENTS * each
     for place in range(OPPONENTS):

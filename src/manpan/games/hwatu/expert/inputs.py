@@ -92,6 +92,7 @@ def note_months(view: View, outlook: Outlook, months: int, position: Position) -
 
 @compiled(inline=True)
 def score(view: View, outlook: Outlook, cards: int) -> int:
+    """The score of `cards`, under the better of the readings of gukjin that the outlook leaves open."""
     points = score_as(view, cards, outlook.gukjin != Gukjin.ANIMAL)
     if cards & GUKJIN and outlook.gukjin != Gukjin.PI and count(cards & ANIMALS) >= SCORING_CARDS:
         return max(points, score_as(view, cards, False))

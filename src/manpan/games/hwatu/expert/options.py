@@ -33,6 +33,7 @@ class _Present(Record):
 
 @compiled
 def _offer(view: View, now: _Present, then: Outlook, move: int, options: Options) -> None:
+    """Offer `move`, which leads to `then`. Only the months that the move changed are encoded again."""
     position = local(Position)
     copy(position, now.position)
     steal(view, then)

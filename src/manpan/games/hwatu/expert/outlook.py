@@ -82,6 +82,7 @@ def _multiplier(view: View, seat: int) -> int:
 
 @compiled(inline=True)
 def _read_leads(view: View, outlook: Outlook) -> None:
+    """Set `ignored` and `ignored_twice` by reading the history backwards to the opponents' last two leads."""
     arrived = leads = outlook.ignored = outlook.ignored_twice = 0
     for place in range(view.history_length, 0, -1):
         event, seat, card, _ = unpacked(view.history[place - 1])
@@ -108,6 +109,7 @@ def set_limits(view: View, outlook: Outlook) -> None:
 
 @compiled
 def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
+    """Fill `outlook` with the present position, as known to `seat`, which holds `hand`."""
     board, after, before = view.board, opponent(seat, 0), opponent(seat, OPPONENTS - 1)
     outlook.seat, outlook.phase, outlook.hand, outlook.floor = seat, Phase.FLIP, hand, board.floor
     outlook.mine, outlook.buried = board.captured[seat], buried_jokers(view)

@@ -46,6 +46,7 @@ def _opponents_distance(view: View, rival: int) -> float:
 
 @compiled
 def should_go(view: View, priorities: Priorities) -> bool:
+    """Call go if a rough estimate of its expected gain exceeds what stopping pays."""
     rules, board, seat = view.rules, view.board, view.seat
     limit = rules.points_limit or MOST_POINTS
     stake = board.bill.points

@@ -78,6 +78,7 @@ def _towards_any(priorities: Priorities, wanted: int, need: int, own: int, other
 
 @compiled(inline=True)
 def _nearness(held: int, needed: int) -> float:
+    """How near one more card brings a count to `needed`, from 0 to 1."""
     return min(held + 1, needed) / needed
 
 
@@ -125,6 +126,7 @@ def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, 
 
 @compiled(inline=True)
 def _add_side(worth: Worth, view: View, priorities: Priorities, seat: int, weight: float) -> None:
+    """Add what each card is worth to one seat, multiplied by `weight`."""
     rules, board = view.rules, view.board
     own, other = board.captured[seat], of_opponents(board.captured, seat)
     as_pi = board.gukjin != Gukjin.ANIMAL
