@@ -183,7 +183,7 @@ def changes(repeats: int) -> None:
 
 
 def a_comparison(plan: Plan, specs: Sequence[str]) -> Job:
-    study = Comparison(plan, parse_players(plan.game, specs), False, False, False, False)
+    study = Comparison(plan=plan, players=parse_players(plan.game, specs))
 
     def summarise(matches: range) -> Summary:
         yardstick = played(yardstick_work(study, 1, len(matches)), matches)
@@ -191,7 +191,7 @@ def a_comparison(plan: Plan, specs: Sequence[str]) -> Job:
 
     def estimates(summary: Summary) -> Estimates:
         yardsticks = {"1": summary.moments(Key("yardstick"))}
-        found = Standings(replace(study, plan=replace(plan, matches=summary.size), yardsticks=yardsticks), summary)
+        found = Standings(replace(study, plan=replace(plan, matches=summary.size), yardstick_sums=yardsticks), summary)
         return {"edge": found.edge((0, 1)), "win_rate": found.win_rate((0, 1)), **found.parts((0, 1))}
 
     return summarise, estimates
@@ -199,7 +199,7 @@ def a_comparison(plan: Plan, specs: Sequence[str]) -> Job:
 
 def skill(plan: Plan) -> Job:
     stronger, weaker = parse_players(plan.game, ["heuristic", "greedy"])
-    study = Balance(plan, [], {}, False, False, stronger, weaker, {}, False, [])
+    study = Balance(plan=plan, variants=[], stronger=stronger, weaker=weaker)
 
     def estimates(summary: Summary) -> Estimates:
         effects = Effects(summary, BASELINE, plan, None, True)
@@ -256,7 +256,7 @@ def luck(repeats: int) -> None:
 def looks(repeats: int) -> None:
     plan = deals(32_000)
     players = parse_players(plan.game, ["random", "random:dice=1"])
-    early = Comparison(plan, players, until_decided=True, adjust_luck=False, gauntlet=False, reported=False)
+    early = Comparison(plan=plan, players=players, until_decided=True)
     stops = list(early.looks())
 
     def false_winners(plan: Plan) -> tuple[bool, bool, bool]:

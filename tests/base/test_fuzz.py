@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 import manpan
 from manpan.base.options import options_of
 from manpan.games.registry import find_game
+from manpan.jobs.asked import Asked
 from manpan.jobs.request import Request
 from manpan.jobs.resolve import plan_for
 from manpan.players.spec import parse_player
-from manpan.studies.balance.study import _resolve
+from manpan.studies.balance.study import STUDY
 
 pytestmark = pytest.mark.slow
 
@@ -59,7 +60,7 @@ def test_configs(table):
     with refused_or_accepted:
         assert plan_for(Request.of(manpan.run, {"config": "f.toml"}), 1).matches >= 1
     with refused_or_accepted:
-        assert _resolve(Request.of(manpan.balance, {"study": "f.toml"}), None)[0].arms()
+        assert STUDY.resolve(Asked(Request.of(manpan.balance, {"study": "f.toml"}))).arms()
 
 
 @many

@@ -14,7 +14,7 @@ from manpan.base.names import squeezed
 from manpan.base.values import amount
 from manpan.games.registry import find_game
 from manpan.games.rulebook import parse_rules, preset_rules
-from manpan.studies.balance.variants import parse_sweeps
+from manpan.jobs.variants import parse_sweeps
 
 MATGO = {
     "점당=500원": ("point_value", 500),

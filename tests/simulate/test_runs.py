@@ -8,7 +8,6 @@ from helpers import EVERY_GAME, TABLES, cli, quick_run, same_rows, strict_json, 
 
 import manpan
 from manpan.simulate import runner
-from manpan.store import fill
 
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 
@@ -122,7 +121,7 @@ def test_a_run_that_cannot_fit_is_refused_before_it_starts():
 
 
 def test_a_long_run_says_how_long_and_how_large(monkeypatch):
-    monkeypatch.setattr(fill, "_LONG_SECONDS", 0)
+    monkeypatch.setattr("manpan.studies.run.measure._LONG_SECONDS", 0)
     assert (
         "Expected disk use: about 2."
         in cli("run", "--player", "greedy", "--rounds", 25_000, "--seed", 1, "--no-report", "--jobs", 1).stderr

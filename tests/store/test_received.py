@@ -9,7 +9,7 @@ import pytest
 from helpers import cli, quick_run, snapshot, write
 
 import manpan
-from manpan.store import claim
+from manpan.jobs.interruption import explaining_interruptions
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -90,7 +90,10 @@ def test_naming_the_code_or_allowing_it_resumes(words, monkeypatch):
     Path("ran").unlink()
     getattr(manpan, kind)(out="out", resume=True, run_code=True, jobs=1)
     assert Path("ran").exists()
-    with pytest.raises(KeyboardInterrupt, match=r"--run-code\n.*bot.py"), claim.resumable(Path("out"), kind):
+    with (
+        pytest.raises(KeyboardInterrupt, match=r"--run-code\n.*bot.py"),
+        explaining_interruptions(Path("out"), kind, True),
+    ):
         raise KeyboardInterrupt
 
 

@@ -45,8 +45,8 @@ def test_solve_says_when_there_is_no_single_boundary():
 
 @pytest.mark.slow
 def test_a_value_that_fails_its_confirmation_is_not_called_the_answer(monkeypatch):
-    monkeypatch.setattr("manpan.studies.balance.solve._FRESH_SIZE", 1)
-    monkeypatch.setattr("manpan.studies.balance.solve._CONFIRMATIONS", 1)
+    monkeypatch.setattr("manpan.optimise.solving._FRESH_SIZE", 1)
+    monkeypatch.setattr("manpan.optimise.solving._CONFIRMATIONS", 1)
     studies = (
         solved("mission_rate=0..1", "mission_round_rate<=0.3", rounds=500, seed=n, no_report=True) for n in range(9)
     )

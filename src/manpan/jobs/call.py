@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) -> "Result":
-    from manpan.jobs.driver import conduct
+    from manpan.jobs.driver import conduct, study_of
     from manpan.jobs.request import Request
 
     own = {name: value for name, value in arguments.items() if name != "options"}
@@ -19,4 +19,4 @@ def conducted(job: Callable[..., "Result"], arguments: Mapping[str, object]) -> 
     with speaking(options.get("lang")):
         request = Request.of(job, own | options)
     with speaking(request[LANG]):
-        return conduct(job.__name__, request)
+        return conduct(study_of(job.__name__), request)

@@ -1,45 +1,90 @@
-"""The kinds of folder. Each one's module is imported when it is needed."""
+"""The one driver of every study: resolve the request, claim a folder, check a resume, play, store and report."""
 
 import contextlib
-import importlib
 from dataclasses import replace
+from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, TypeVar
 
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, ManpanError, unknown
 from manpan.base.language import speaking
 from manpan.base.models import located
+from manpan.base.progress import notice
+from manpan.base.spans import without
 from manpan.base.text import Text
+from manpan.jobs.asked import Asked
+from manpan.jobs.design import Design
+from manpan.jobs.interruption import explaining_interruptions
 from manpan.jobs.request import Request
+from manpan.jobs.start import starting
+from manpan.jobs.study import Job, Study
 from manpan.players.player import with_players_shown
+from manpan.replays.recheck import check_resumed
 from manpan.report.result import Result
 from manpan.simulate.failure import SavedFailure
-from manpan.store.manifest import MANIFEST, kind_of
+from manpan.simulate.forecast import guessed_bytes
+from manpan.simulate.options import JOBS, SCHEDULER
+from manpan.simulate.runner import Runner
+from manpan.simulate.workers import Workers
+from manpan.store.arms import open_arms
+from manpan.store.claim import check_disk, claimed
+from manpan.store.manifest import MANIFEST, kind_of, read_manifest
 
-_MODULES = {kind: f"{kind}.study" for kind in ("balance", "chart", "compare", "run", "train", "tune")}
-
-
-class Study(Protocol):
-    def conduct(self, request: Request) -> Result: ...
-    def report_again(self, folder: Path) -> Result: ...
-
-
-def study_of(kind: str) -> Study:
-    return cast(Study, importlib.import_module(f"manpan.studies.{_MODULES[kind]}"))
+D = TypeVar("D", bound=Design)
+F = TypeVar("F")
 
 
-def _shown(result: Result) -> Result:
-    return replace(result, data=with_players_shown(result.data))
+def study_of(kind: str) -> Study[Any, Any]:
+    """Each folder of `studies/` that has a design also has a `STUDY` in its `study.py`."""
+    kinds = sorted(each.name for each in files("manpan.studies").iterdir() if (each / "design.py").is_file())
+    if kind not in kinds:
+        raise unknown(Text("kind", "작업 종류"), kind, kinds)
+    study: Study[Any, Any] = import_module(f"manpan.studies.{kind}.study").STUDY
+    return study
 
 
-def conduct(kind: str, request: Request) -> Result:
+def conduct(study: Study[Any, Any], request: Request) -> Result:
+    study = study.chosen_by({**request.written, **request.flags})
     try:
-        return _shown(study_of(kind).conduct(request))
+        with starting(request, study.kind) as earlier:
+            asked = Asked(request, study.design.read(earlier) if earlier else None)
+            return _shown(_carry_out(study, asked.completed(study.resolve(asked)), asked))
     except SavedFailure as failure:
         with speaking(failure._lang), contextlib.suppress(InputError):  # Trouble with it must not hide the failure.
             _draw(failure)
         raise
+
+
+def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
+    request, stored, out, arms = asked.request, asked.stored, asked.request.out_folder, design.arms()
+    for player in design.every_player():
+        player.check_loaded()
+    held = open_arms(out, arms) if out and stored else {}
+    resumed = {name: (arm, arms[name].continuing(arm.plan)) for name, arm in held.items()}
+    if not design.may_stop_early:
+        gaps = {name: without([range(arms[name].matches)], held[name].spans if name in held else []) for name in arms}
+        check_disk(out, sum(guessed_bytes(arms[name], gaps[name]) for name in arms), design.plan.logged_matches > 0)
+    with (
+        Workers(request[JOBS], request[SCHEDULER]) as workers,
+        claimed(out, f"{study.kind}-{design.plan.game.name}".removeprefix("run-"), bool(stored)) as folder,
+        explaining_interruptions(folder, study.kind, study.resumes),
+    ):
+        job = Job(study.kind, folder, Runner(workers), stored.to_json() if stored else None)
+        check_resumed(job.runner, folder, resumed)
+        opening = Text("Seed {seed}. Writing to {folder}", "시드 {seed}. 저장 위치: {folder}")
+        notice(opening(seed=design.plan.seed, folder=folder))
+        findings = study.play(design, job)
+        while size := design.sizing.next_size(design.plan.matches, study.needs(findings)):
+            design.plan = replace(design.plan, matches=size)
+            findings = study.play(design, job)
+        study.finish(design, job)
+        return study.publish(findings, folder, design.reported)
+
+
+def _shown(result: Result) -> Result:
+    return replace(result, data=with_players_shown(result.data))
 
 
 def _draw(failure: SavedFailure) -> None:
@@ -53,11 +98,12 @@ def _draw(failure: SavedFailure) -> None:
 
 
 def report_on(folder: Path) -> Result:
-    if (kind := kind_of(folder)) not in _MODULES:
-        with located(folder / MANIFEST):
-            raise unknown(Text("kind", "작업 종류"), kind, _MODULES)
+    kind = kind_of(folder)
+    with located(folder / MANIFEST):
+        study = study_of(kind)
+    study = read_manifest(folder, study.chosen_by)
     try:
-        return _shown(study_of(kind).report_again(folder))
+        return _shown(study.publish(study.recall(folder), folder, reported=True))
     except OSError as error:
         raise ManpanError(
             Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from manpan.base.files import Json
 from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.jobs.request import Request
@@ -59,10 +58,3 @@ class Sizing:
         )
         notice(playing_on(size=max(sizes), cap=self.cap))
         return max(sizes)
-
-    def to_json(self) -> Json:
-        return {"cap": self.cap, "extended_from": self.extended_from}
-
-    @classmethod
-    def from_json(cls, stored: Json) -> Self:
-        return cls(*(int(stored[key]) if stored.get(key) else None for key in ("cap", "extended_from")))

@@ -13,7 +13,6 @@ from manpan.players.executable import waiting
 from manpan.players.program import forget_programs
 from manpan.players.trust import trusting
 from manpan.simulate.options import LANG, MOVE_SECONDS, PROGRESS, RESUME, RUN_CODE, SEED
-from manpan.simulate.plan import Plan
 from manpan.store.claim import check_unused
 from manpan.store.manifest import MANIFEST, code_of, kind_of, read_manifest
 
@@ -24,7 +23,7 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
     forget_programs()
     earlier, lang = _earlier_folder(request, kind), request[LANG]
     if earlier and request[LANG] is None:
-        lang = read_manifest(earlier, lambda stored: str(stored.get("lang", "en")))
+        lang = read_manifest(earlier, lambda stored: str(stored["lang"]))
     with (
         speaking(lang),
         showing(bool(request[PROGRESS])),
@@ -83,7 +82,3 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
         )
     check_unused(out)
     return None
-
-
-def announce_seed(plan: Plan, folder: Path) -> None:
-    notice(Text("Seed {seed}. Writing to {folder}", "시드 {seed}. 저장 위치: {folder}")(seed=plan.seed, folder=folder))

@@ -14,6 +14,7 @@ import numpy as np
 
 from manpan.analysis.in_memory import measured
 from manpan.analysis.named import Figure
+from manpan.jobs.design import Design
 from manpan.optimise.space import Space
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -54,10 +55,10 @@ def is_met(target: float, got: Estimate) -> bool:
     return got.value is not None and is_clear(target, got) and abs(got.value - target) <= tolerance(target, got)
 
 
-@dataclass(frozen=True)
-class Fitting:
-    plan: Plan
-    """Its size is what each candidate gets."""
+@dataclass(kw_only=True)
+class Fitting(Design):
+    """Each candidate is played for the size of its plan."""
+
     space: Space
     targets: Mapping[str, float]
     steps: int

@@ -1,17 +1,18 @@
 """What a training plays: its rules, and how fast it learns at each step."""
 
 import math
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from manpan.base.files import Json
 from manpan.engine.game import EXPERT
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
 from manpan.games.rulebook import preset_rules
+from manpan.jobs.design import CARRIED_OVER, Design, StoredPlayer
 from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -30,13 +31,13 @@ _SHORT_STACKS = 0.1
 _RULE_SETS, _OWN_SHARE, _PRESET_SHARE, _CHANGES = 4096, 0.35, 0.3, 4
 
 
-@dataclass(frozen=True)
-class Training:
-    plan: Plan
-    """Its rounds are the training's length. Its players are the opponent, against whom it is measured."""
-    start: Player | None
-    opposed: bool
-    """Whether it also learns against them."""
+@dataclass(kw_only=True)
+class Training(Design):
+    """Its plan gives the length of the training, and the plan's players are the opponent to measure against."""
+
+    start: Annotated[StoredPlayer | None, Field(alias="from")] = field(default=None, metadata=CARRIED_OVER)
+    opposed: bool = field(default=False, metadata=CARRIED_OVER)
+    """Whether it also learns against that opponent, in place of self-play."""
     any_rules: bool = False
 
     @property
@@ -97,14 +98,6 @@ class Training:
     def deals(self, purpose: str, rounds: int) -> Plan:
         """About so many rounds that the training never saw."""
         return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
-
-    def design(self) -> Json:
-        return {"from": self.start and self.start.to_json(), "opposed": self.opposed, "any_rules": self.any_rules}
-
-    @classmethod
-    def from_json(cls, stored: Json, kept: Path = Path()) -> "Training":
-        start = Player.from_json(stored["from"], kept) if stored["from"] else None
-        return cls(Plan.from_json(stored, kept), start, stored["opposed"], stored["any_rules"])
 
 
 def _any_value(setting: Setting, dice: np.random.Generator) -> Value:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from manpan.analysis.edge import edges
+from manpan.jobs.design import Design
 from manpan.optimise.space import Space
 from manpan.players.player import Player
-from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.stats.ratios import Statistic
 
@@ -18,10 +18,10 @@ _FINAL_SIZE = 5
 """How many times a candidate's deals the finalists get."""
 
 
-@dataclass(frozen=True)
-class Tuning:
-    plan: Plan
-    """Its size is what each candidate gets."""
+@dataclass(kw_only=True)
+class Tuning(Design):
+    """Each candidate is played for the size of its plan."""
+
     space: Space
     opponent: Player
     generations: int

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from manpan.base.files import Json
 from manpan.base.progress import notice
@@ -54,21 +55,31 @@ class Result:
         return {**self.data, "findings": self.findings, **{name: path and str(path) for name, path in places.items()}}
 
 
-def publish(document: Document, data: Json, folder: Path, tables: Sequence[Table], write: bool = True) -> Result:
+class Page(NamedTuple):
+    """A job's findings, laid out for each of their readers."""
+
+    document: Document
+    data: Json
+    """What `--json` prints."""
+    tables: Sequence[Table] = ()
+    """What the terminal shows."""
+
+
+def publish(page: Page, folder: Path, write: bool = True) -> Result:
     """Write a job's report, unless it is there already, and return its result."""
-    findings = document.sentences
+    findings = page.document.sentences
     if write:
         from manpan.report.write import write_report
 
-        write_report(folder / REPORT, document, {**data, "findings": findings, "lang": language()})
-    return Result(data, findings, folder, folder / REPORT / PAGE, tables)
+        write_report(folder / REPORT, page.document, {**page.data, "findings": findings, "lang": language()})
+    return Result(page.data, findings, folder, folder / REPORT / PAGE, page.tables)
 
 
-def unpublished(document: Document, data: Json, folder: Path, tables: Sequence[Table]) -> Result:
-    """A job's result under --no-report."""
+def unpublished(page: Page, folder: Path) -> Result:
+    """Return a job's result under --no-report."""
     if (folder / REPORT).exists():
         notice(Text("The report in this folder is from earlier.", "이 폴더의 보고서는 예전에 쓴 것입니다."))
-    return replace(publish(document, data, folder, tables, write=False), report=None)
+    return replace(publish(page, folder, write=False), report=None)
 
 
 def with_page(html: object, job: Callable[[], tuple[Result, Callable[[], Document]]]) -> Result:

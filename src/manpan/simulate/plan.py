@@ -218,8 +218,8 @@ class Plan:
             whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),
             None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
             bool(stored["fixed_seats"]),
-            whole(stored.get("table_format", 1), "table_format", 1, FORMAT_VERSION),
-            TABLES_KEPT.parse(stored.get("tables", "all"), "tables"),
+            whole(stored["table_format"], "table_format", 1, FORMAT_VERSION),
+            TABLES_KEPT.parse(stored["tables"], "tables"),
         )
         if len(plan.players) != plan.seats:
             raise InputError(

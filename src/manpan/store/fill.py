@@ -10,18 +10,18 @@ from manpan.base.progress import notice
 from manpan.base.spans import without
 from manpan.base.text import Text
 from manpan.simulate.checksums import sample_size
-from manpan.simulate.forecast import forecast_in_words, guessed_bytes
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Play, Shard, Work
 from manpan.simulate.sinks import both
-from manpan.store.claim import check_disk
 from manpan.store.folder import RunFolder
 from manpan.store.shard_files import File, ParquetSink
 from manpan.store.total import Total
 
+OnShard = Callable[[Shard[object], Mapping[str, File]], None]
+"""Is told of each shard once it is stored, with its files if it has any."""
+
 REBUILDING = Text("Rebuilding: {fault}.", "다시 만듭니다: {fault}.")
-_LONG_SECONDS, _TELLING_ROUNDS = 5, 10_000
 _SAVING_SECONDS = 5
 """A total is written this often, and when play stops for any reason."""
 
@@ -31,33 +31,22 @@ def prepare(folder: RunFolder) -> None:
         notice(REBUILDING(fault=fault.message))
 
 
-def fill(
-    runner: Runner, folder: RunFolder, matches: int, measuring: Measuring[Summary] | None = None, forecast: bool = False
+def fill_tables(
+    runner: Runner, folder: RunFolder, matches: int, measuring: Measuring[Summary] | None, on_shard: OnShard | None
 ) -> Summary:
-    """Play what a prepared folder lacks of its first so many matches, and return what `measuring` made of those."""
-    gaps, played = without([range(matches)], folder.spans), Summary()
-
-    def tell(shard: Shard[object], files: Mapping[str, File]) -> None:
-        nonlocal forecast
-        if forecast:
-            _forecast(folder, gaps, shard, files, runner.workers.jobs)
-        forecast = False
-
-    if folder.plan.tables:
-        most = measuring.most_rounds if measuring else None
-        try:
-            for shard in runner.play(
-                Work([folder.plan], partial(_encode_and_measure, measuring), most_rounds=most), gaps
-            ):
-                files, summary = shard.result
-                folder.commit(shard, files)
-                tell(shard, files)
-                played += summary
-        finally:
-            folder.roll_back()
-    else:
-        assert measuring
-        folder.total = add_up(runner, folder.total, {"": folder}, measuring.of_arm, matches, partial(tell, files={}))
+    """Play what a prepared folder lacks of its first `matches`, and return what `measuring` made of the new ones."""
+    most = measuring.most_rounds if measuring else None
+    work = Work([folder.plan], partial(_encode_and_measure, measuring), most_rounds=most)
+    played = Summary()
+    try:
+        for shard in runner.play(work, without([range(matches)], folder.spans)):
+            files, summary = shard.result
+            folder.commit(shard, files)
+            if on_shard:
+                on_shard(shard, files)
+            played += summary
+    finally:
+        folder.roll_back()
     folder.save()
     return played
 
@@ -72,40 +61,24 @@ def _encode_and_measure(
 def add_up(
     runner: Runner,
     total: Total,
-    arms: Mapping[str, RunFolder],
+    arms: Mapping[str, Plan],
     summarise: Summarise,
     matches: int,
-    on_shard: Callable[[Shard[object]], None] = lambda shard: None,
-) -> Total:
+    on_shard: OnShard | None,
+) -> None:
     """Bring a total up to the first so many matches. The workers summarise, so nothing is left here but to add."""
-    work = Work(
-        [arm.plan for arm in arms.values()], partial(from_the_seed, list(arms), summarise), in_pieces=True, sampled=True
-    )
+    work = Work(list(arms.values()), partial(from_the_seed, list(arms), summarise), in_pieces=True, sampled=True)
     written, due = total, 0.0
     try:
         for shard in runner.play(work, without([range(matches)], total.summary.matches)):
             total = total.plus(shard.result, shard.rounds)
             for (name, arm), sample in zip(arms.items(), shard.samples, strict=True):
-                total = total.with_sample(name, sample, sample_size(arm.plan))
+                total = total.with_sample(name, sample, sample_size(arm))
             if time.monotonic() > due:
                 total.write()
                 written, due = total, time.monotonic() + _SAVING_SECONDS
-            on_shard(shard)
+            if on_shard:
+                on_shard(shard, {})
     finally:
         if total is not written:
             total.write()
-    return total
-
-
-def _forecast(folder: RunFolder, gaps: list[range], shard: Shard[object], files: Mapping[str, File], jobs: int) -> None:
-    """Scale the first shard up to all the gaps."""
-    plan, scale = folder.plan, sum(map(len, gaps)) / len(shard.matches)
-    if (seconds := shard.seconds * scale / jobs) < _LONG_SECONDS:
-        return
-    if files and shard.rounds >= _TELLING_ROUNDS:
-        sizes = {table: len(file.data) for table, file in files.items()}
-        size = (sizes.pop("events", 0) * plan.logged_matches / plan.matches + sum(sizes.values())) * scale
-    else:  # A small shard is mostly the files' own overhead.
-        size = guessed_bytes(plan, gaps)
-    check_disk(folder.path, size, plan.logged_matches > 0)
-    notice(forecast_in_words(seconds, size))

@@ -7,7 +7,7 @@ import json
 import operator
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import count, product
 from pathlib import Path
 
@@ -76,7 +76,7 @@ class RunFolder:
         self.path, self.plan, self.complete, self.reported, self.precision = path, plan, complete, reported, precision
         self.identity = identity or _identity(plan)
         self._tables = TABLES if plan.tables else ()
-        self.total = Total.read(total_file(path), {"": self.identity}, 0 if plan.tables else plan.matches)
+        self.total = self._read_total()
         """What takes the place of tables and receipts under --tables none."""
         self.receipts: list[Receipt] = []
         self._bad_receipts: list[Fault] = []
@@ -106,6 +106,9 @@ class RunFolder:
                 which=which,
             )
         return read_manifest(path, interpret)
+
+    def _read_total(self) -> Total:
+        return Total.read(total_file(self.path), {"": self.identity}, 0 if self._tables else self.plan.matches)
 
     def _read_receipt(self, file: Path) -> None:
         try:
@@ -169,6 +172,7 @@ class RunFolder:
         )
 
     def save(self) -> None:
+        self.total = self._read_total()
         self.complete = not self.gaps()
         asked = {"precision": self.precision.to_json()} if self.precision else {}
         content = {"id": self.identity, **self.plan.to_json(), "report": self.reported, **asked}
@@ -181,14 +185,14 @@ class RunFolder:
         if not self.spans:
             self.save()
         keep_weights(self.path, self.plan.game, self.plan.players)
-        for name in (*TABLES, RECEIPTS) if self.plan.tables else ():
+        for name in (*self._tables, RECEIPTS) if self._tables else ():
             (self.path / name).mkdir(exist_ok=True)
         self.roll_back()
         faults = list(self.faults(hashing=True))
         for path in {path for fault in faults for path in fault.paths if path.exists()}:
             set_aside(self.path, path)
         self.receipts = [receipt for receipt in self.receipts if self.receipt_file(receipt.first).exists()]
-        self._bad_receipts, self.total = [], replace(self.total, problem="")
+        self._bad_receipts = []
         self._keep_tables_readable()
         self.save()
         return faults

@@ -14,7 +14,7 @@ from manpan.engine.core.columns import FORMAT_VERSION
 from manpan.games.registry import find_game
 from manpan.players.player import Player, stored_players
 from manpan.players.spec import code_behind
-from manpan.store.upgrade import upgrade
+from manpan.store.upgrade import upgrade_manifest
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
         if isinstance(stored, InputError):
             raise stored
         if (version := stored["format_version"]) <= FORMAT_VERSION:
-            upgrade(stored)
+            upgrade_manifest(stored)
             return interpret(stored)
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         cause = (

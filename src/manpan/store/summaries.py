@@ -10,9 +10,9 @@ from pathlib import Path
 import joblib
 
 from manpan.analysis.batch import Batch, Columns
-from manpan.analysis.measuring import SEAT_ROWS_IN_MEMORY, Measuring, Summarise
+from manpan.analysis.measuring import SEAT_ROWS_IN_MEMORY, Summarise
 from manpan.analysis.summary import Summary
-from manpan.base.spans import cut, joined, without
+from manpan.base.spans import cut, without
 from manpan.base.version import source_hash
 from manpan.simulate.shard import ROUNDS_IN_MEMORY
 from manpan.simulate.workers import Workers
@@ -88,13 +88,3 @@ class KeptSummary:
     def _write(self, summary: Summary) -> None:
         with contextlib.suppress(OSError):  # The folder may be read-only.
             write_packed(self.file, {"seal": self._seal(summary.matches), **summary.to_json()})
-
-
-def run_summary(
-    folder: RunFolder, name: str, measuring: Measuring[Summary], known: Summary | None, jobs: int | None
-) -> Summary:
-    if not folder.plan.tables:
-        folder.check_readable()
-        return folder.total.summary
-    kept = KeptSummary(folder.path / SUMMARIES / f"{name}.json.gz", {"": folder}, measuring.of_arm)
-    return kept.of(joined(folder.spans), known, jobs)

@@ -11,12 +11,25 @@ from manpan.players.player import Player, stored_players
 from manpan.players.spec import withholding_text
 from manpan.players.withheld import WITHHELD, without_folder
 
+_NEWER_KEYS: dict[str, Json] = {
+    "": {"lang": "en", "table_format": 1, "tables": "all"},
+    "tune": {"chosen": []},
+    "chart": {"variants": []},
+}
+"""By kind of job: what a manifest means by lacking a key. A field of a design that has a default needs no entry."""
 _LABEL = re.compile(r"(?P<spec>.*?)(?P<number>( #\d+)?( \([\d,]+\))?)", re.DOTALL)
 _FILE = re.compile(r".*?\.(py|toml|npz)(?=:|$)", re.IGNORECASE | re.DOTALL)
 
 
-def upgrade(manifest: Json) -> None:
-    """Change it in place. New rows must match the stored ones, so a label that changes is kept for the tables."""
+def upgrade_manifest(manifest: Json) -> None:
+    """Change a manifest in place, so that it reads as if this release had written it."""
+    for key, value in (_NEWER_KEYS[""] | _NEWER_KEYS.get(manifest["kind"], {})).items():
+        manifest.setdefault(key, value)
+    _upgrade_players(manifest)
+
+
+def _upgrade_players(manifest: Json) -> None:
+    """New rows must match the stored ones, so a label that changes is kept for the tables."""
     older = [stored for stored in stored_players(manifest) if "shown_spec" not in stored]
     players = list(map(_upgraded, older))
     labels = {each.label: each.label for each in players if not each.old_label}

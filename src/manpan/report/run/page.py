@@ -15,7 +15,7 @@ from manpan.report.document import Cell, Command, Document, Part, Picture, Secti
 from manpan.report.labels import FIGURE, OUT_OF, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label, percentile
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
-from manpan.report.result import Result, publish
+from manpan.report.result import Page, Result
 from manpan.report.run.figures import BALANCE_LEVELS, Figures, Headline
 from manpan.report.run.findings import cautions, findings, headline_table, ranked, tiles, warnings
 from manpan.store.folder import RunFolder
@@ -289,11 +289,11 @@ class RunReport:
         ]
 
 
-def run_report(folder: RunFolder, summary: Summary, write: bool = True) -> Result:
+def run_page(folder: RunFolder, summary: Summary, drawn: bool) -> Page:
     figures = Figures(folder, summary)
-    document = RunReport(figures).document(write)
+    document = RunReport(figures).document(drawn)
     tables = [headline_table(figures), *(table for table in document.parts(Table) if table.name == "players")]
-    return publish(document, figures.to_json(), folder.path, tables, write)
+    return Page(document, figures.to_json(), tables)
 
 
 def headline_alone(folder: RunFolder, summary: Summary) -> Result:

@@ -16,7 +16,7 @@ from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import joined
 from manpan.base.text import Text
 from manpan.report.document import Table
-from manpan.report.result import Result, publish
+from manpan.report.result import Page, Result, publish
 from manpan.store.claim import check_unused
 from manpan.store.folder import RunFolder
 from manpan.store.summaries import pieces_of, readers
@@ -110,7 +110,7 @@ def answer(question: Question, out: Path | None, reported: bool, jobs: int | Non
         place = out or question.folder.path / ASKED / _folder_name(question)
         try:
             place.mkdir(parents=True, exist_ok=True)
-            return publish(document, data, place, tables)
+            return publish(Page(document, data, tables), place)
         except OSError as error:
             if out:
                 raise InputError(trouble_with(error, place)) from None

@@ -1,18 +1,15 @@
 """What a balance study plays: its variants, its panels of players and its targets."""
 
-from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
 import tomli_w
+from pydantic import Field
 
 from manpan.analysis.edge import seating_arms
-from manpan.base import values
-from manpan.base.errors import InputError
-from manpan.base.files import Json
-from manpan.base.text import Text
-from manpan.jobs.sizing import Sizing
+from manpan.jobs.design import CARRIED_OVER, Design, StoredPlayer
+from manpan.jobs.variants import Variant
+from manpan.optimise.solving import Solved, Span
 from manpan.optimise.targets import Target
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -22,72 +19,47 @@ BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"
 RETRAINED = (RETUNED, f"{RETUNED}-2", f"{RETUNED}-3")
 """Training is random, so a learned player gets a panel for each of several seeds."""
 _SKILL_MATCHES = 500
+_NUMBERED = "variant-"
 
 
 def tuned_name(variant: str, panel: str) -> str:
     return variant + panel.removeprefix(RETUNED)
 
 
-@dataclass(frozen=True)
-class Variant:
-    rules: dict[str, Any]
-    """The settings that it was given."""
-    name: str | None = None
-    """The user's name for it, or its preset's."""
+@dataclass(kw_only=True)
+class Balance(Design):
+    """Its plan is the baseline."""
 
-    def __str__(self) -> str:
-        return ", ".join(f"{name}={values.spelled(value)}" for name, value in self.rules.items())
+    variants: list[Variant] = field(metadata=CARRIED_OVER)
+    sweeps: dict[str, list[Any]] = field(default_factory=dict, metadata=CARRIED_OVER)
+    grid: bool = field(default=False, metadata=CARRIED_OVER)
+    survey: bool = field(default=False, metadata=CARRIED_OVER)
+    """Whether every rule is tried, because no variant was asked for."""
+    stronger: StoredPlayer
+    weaker: StoredPlayer
+    robust: bool = False
+    styles: dict[str, StoredPlayer] = field(default_factory=dict, metadata=CARRIED_OVER)
+    """The other players of `--robust`."""
+    retune: bool = False
+    tuned: dict[str, StoredPlayer] = field(default_factory=dict, metadata=CARRIED_OVER)
+    """The players of `--retune`, by `tuned_name`. Each is added as it is found."""
+    targets: list[Target] = field(default_factory=list)
+    unsolved: Annotated[Span | None, Field(exclude=True)] = None
+    """The range that `--solve` has yet to search."""
+    solved: Annotated[Solved | None, Field(alias="solve")] = field(default=None, metadata=CARRIED_OVER)
+    """What `--solve` found. Its value is the study's one variant."""
 
-    def of(self, plan: Plan, player: Player | None = None) -> Plan:
-        """The plan under these rules; with `player` in every seat, if one is given."""
-        rules = {**plan.rules, **self.rules}
-        seats, players = plan.game.seats(rules), plan.players
-        if player is None and seats != len(players) and len(plan.labels) > 1:
-            raise InputError(
-                Text(
-                    "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
-                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 "
-                    "번만 주세요.",
-                ),
-                seats=seats,
-                n=len(players),
-            )
-        seated = players if seats == len(players) else players[:1] * seats
-        others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
-        return replace(plan, rules=rules, players=others)
-
-
-@dataclass
-class Balance:
-    plan: Plan
-    """The baseline."""
-    variants: list[Variant]
-    sweeps: dict[str, list[Any]]
-    grid: bool
-    survey: bool
-    """No variant was asked for, so every rule is tried."""
-    stronger: Player
-    weaker: Player
-    styles: dict[str, Player]
-    retune: bool
-    targets: list[Target]
-    tuned: dict[str, Player] = field(default_factory=dict)
-    """By `tuned_name`, as each is found."""
-    solved: Json | None = None
-    """What `--solve` found. Its value is the one variant."""
-    reported: bool = True
-    sizing: Sizing = field(default_factory=Sizing)
-
-    @cached_property
+    @property
     def all_variants(self) -> dict[str, Variant]:
         """By arm's name, the baseline first."""
-        return {
-            BASELINE: Variant({}),
-            **{f"variant-{number:03d}": each for number, each in enumerate(self.variants, 1)},
-        }
+        names = (BASELINE, *(f"{_NUMBERED}{number:03d}" for number in range(1, len(self.variants) + 1)))
+        return {name: self.variant(name) for name in names}
+
+    def variant(self, name: str) -> Variant:
+        return Variant({}) if name == BASELINE else self.variants[int(name.removeprefix(_NUMBERED)) - 1]
 
     def solved_ends(self) -> list[Variant]:
-        return [Variant({self.solved["key"]: self.solved[end]}) for end in ("low", "high")] if self.solved else []
+        return [Variant({span.key: end}) for end in (span.low, span.high)] if (span := self.solved) else []
 
     def plan_of(self, variant: Variant, player: Player | None = None) -> Plan:
         return variant.of(self.plan, player)
@@ -102,7 +74,7 @@ class Balance:
 
     def panel_arms(self, name: str) -> dict[str, tuple[str, Plan]]:
         """By panel of players: the name and plan of a variant's arm."""
-        variant = self.all_variants[name]
+        variant = self.variant(name)
         found = (panel for panel in self.retuned_panels if panel not in self.untuned(name))
         players = self.styles | {panel: self.tuned[tuned_name(name, panel)] for panel in found}
         return {
@@ -119,7 +91,7 @@ class Balance:
         return replace(self.plan_of(variant, self.weaker), matches=self.skill_matches, events=0)
 
     def skill_arms(self, name: str) -> dict[str, Plan]:
-        return seating_arms(f"{name}-skill", self.skill_plan(self.all_variants[name]), self.stronger, self.weaker)
+        return seating_arms(f"{name}-skill", self.skill_plan(self.variant(name)), self.stronger, self.weaker)
 
     def arms_of(self, name: str) -> dict[str, Plan]:
         return dict(self.panel_arms(name).values()) | self.skill_arms(name)
@@ -131,51 +103,3 @@ class Balance:
         """The named variants, which no flag can state, as a study file."""
         named = {variant.name: variant.rules for variant in self.variants if variant.name}
         return tomli_w.dumps({"game": self.plan.game.name, "variants": named})
-
-    def design(self) -> Json:
-        """What must stay the same when it is resumed."""
-        return {
-            "variants": [asdict(each) for each in self.variants],
-            "robust": bool(self.styles),
-            "retune": self.retune,
-        }
-
-    def to_json(self) -> Json:
-        return {
-            **self.plan.to_json(),
-            **self.design(),
-            "sweeps": self.sweeps,
-            "grid": self.grid,
-            "survey": self.survey,
-            "stronger": self.stronger.to_json(),
-            "weaker": self.weaker.to_json(),
-            "styles": {name: player.to_json() for name, player in self.styles.items()},
-            "targets": [asdict(target) for target in self.targets],
-            "tuned": {name: player.to_json() for name, player in self.tuned.items()},
-            "solve": self.solved,
-            "reported": self.reported,
-            **self.sizing.to_json(),
-            "arms": list(self.arms()),
-        }
-
-    @classmethod
-    def from_json(cls, stored: Json, kept: Path) -> "Balance":
-        styles, tuned = (
-            {name: Player.from_json(each, kept) for name, each in stored[key].items()} for key in ("styles", "tuned")
-        )
-        return cls(
-            Plan.from_json(stored, kept),
-            [Variant(**each) for each in stored["variants"]],
-            stored["sweeps"],
-            stored["grid"],
-            stored["survey"],
-            Player.from_json(stored["stronger"], kept),
-            Player.from_json(stored["weaker"], kept),
-            styles,
-            stored["retune"],
-            [Target(**each) for each in stored["targets"]],
-            tuned,
-            stored.get("solve"),
-            stored.get("reported", True),
-            Sizing.from_json(stored),
-        )

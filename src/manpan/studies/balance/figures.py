@@ -26,26 +26,26 @@ MONEY = "money_per_round"
 
 
 class Figures:
-    def __init__(self, study: Balance, summary: Summary, names: Sequence[str]) -> None:
+    def __init__(self, design: Balance, summary: Summary, names: Sequence[str]) -> None:
         """`names` are the finished variants, the baseline first."""
-        self.study, self.variants = study, {name: study.all_variants[name] for name in names}
-        self.panels = {panel: panel_effects(study, summary, names, panel) for panel in study.panel_arms(BASELINE)}
-        self.notables = notables(summary, study.plan.catalogue)
+        self.design, self.variants = design, {name: design.variant(name) for name in names}
+        self.panels = {panel: panel_effects(design, summary, names, panel) for panel in design.panel_arms(BASELINE)}
+        self.notables = notables(summary, design.plan.catalogue)
         self.main = self.panels[MAIN]
-        self.headline = list(study.plan.catalogue.headline)
-        refilled = any(study.plan_of(each).rules["refills"] for each in self.variants.values())
+        self.headline = list(design.plan.catalogue.headline)
+        refilled = any(design.plan_of(each).rules["refills"] for each in self.variants.values())
         self.risk = ZERO_RATE if refilled else "bust_rate"
         """The figure to lead with on running out of money."""
         self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].change(MONEY).value or 0))
-        self.order = self.ranked if study.survey else list(names[1:])
-        self.measures = named_measures(map(study.plan_of, [*self.variants.values(), *study.solved_ends()]))
+        self.order = self.ranked if design.survey else list(names[1:])
+        self.measures = named_measures(map(design.plan_of, [*self.variants.values(), *design.solved_ends()]))
         self.by_money = ranks({name: size_of(self.main[name].change(MONEY)) for name in self.ranked})
         self.by_skill = ranks({name: self.main[name].estimate(SKILL_SHARE.name) for name in names})
-        self.solution = Solution(study, study.solved, self.measures) if study.solved else None
+        self.solution = Solution(design, design.solved, self.measures) if design.solved else None
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        own = (each.name or settings_in_words(self.study.plan.game, each.rules) for each in self.variants.values())
+        own = (each.name or settings_in_words(self.design.plan.game, each.rules) for each in self.variants.values())
         return dict(zip(self.variants, distinct([Text("baseline", "기준")(), *list(own)[1:]]), strict=True))
 
     def label(self, name: str) -> str:
@@ -90,13 +90,13 @@ class Figures:
 
     def training_spread(self, name: str) -> dict[str, float]:
         """For each headline change: its highest less its lowest, over the training seeds."""
-        panels = self.study.retuned_panels
+        panels = self.design.retuned_panels
         changes = {key: [self.panels[panel][name].changes[key].value for panel in panels] for key in self.headline}
         defined = {key: [each for each in values if each is not None] for key, values in changes.items()}
         return {key: max(values) - min(values) for key, values in defined.items() if len(values) > 1}
 
     def judged(self, name: str) -> dict[str, str]:
-        return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.study.targets}
+        return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.design.targets}
 
     def unbounded(self, name: str) -> list[str]:
         """The figures whose change rests on too few matches for an interval."""
@@ -105,7 +105,7 @@ class Figures:
     def awaited(self, name: str) -> list[Estimate]:
         """The estimates that a study is played for: the changes in money and points, and what the targets name."""
         effects = self.main[name]
-        targets = (effects.estimate(*target.figure) for target in self.study.targets)
+        targets = (effects.estimate(*target.figure) for target in self.design.targets)
         return [effects.change(MONEY), effects.change("mean_points"), *targets]
 
     def needs(self) -> list[float | None]:
@@ -135,7 +135,7 @@ class Figures:
 
     def to_json(self, finding: Callable[[str], str]) -> Json:
         # --robust lists all its players, and the study's own may be one of them.
-        own = dict.fromkeys({*self.study.plan.labels} & {HEURISTIC, EXPERT}, MAIN) if self.study.styles else {}
+        own = dict.fromkeys({*self.design.plan.labels} & {HEURISTIC, EXPERT}, MAIN) if self.design.styles else {}
         others = own | {panel: panel for panel in self.panels if panel != MAIN}
         variants = [
             {
@@ -162,12 +162,12 @@ class Figures:
             for name in self.order
             for variant in [self.variants[name]]
         ]
-        complete = len(self.variants) == len(self.study.all_variants)
+        complete = len(self.variants) == len(self.design.all_variants)
         return {
             "kind": "balance",
-            **self.study.plan.to_json(),
+            **self.design.plan.to_json(),
             "complete": complete,
-            "extended_from": self.study.sizing.extended_from,
+            "extended_from": self.design.sizing.extended_from,
             "baseline": self._own_json(BASELINE),
             "variants": variants,
             **(self.solution.to_json() if self.solution else {}),

@@ -41,7 +41,7 @@ class Findings(Figures):
 
     def told(self, name: str) -> list[str]:
         """The clear changes worth a sentence, largest first: in the headline, or in what the settings are about."""
-        effects, declared = self.main[name], self.study.plan.game.rules.declared()
+        effects, declared = self.main[name], self.design.plan.game.rules.declared()
         clear = effects.clear - SKILLS.keys()
         clear = {key for key in clear if not effects.measures[key].off} or clear  # That these fall to 0 is no news.
         wanted = clear & {*self.headline, self.risk, *(declared[each].shown_by for each in self.variants[name].rules)}
@@ -66,7 +66,7 @@ class Findings(Figures):
         return {"was": was.value, "now": now.value} if was.brief == now.brief else {"was": was.brief, "now": now.brief}
 
     def _moved(self, name: str, key: str) -> str:
-        measure, plan = self.measures[key], self.study.plan
+        measure, plan = self.measures[key], self.design.plan
         rises, falls = (
             Text(
                 "With {name}, {subject} rises from {was} to {now}{more}.",
@@ -96,7 +96,7 @@ class Findings(Figures):
         return when(blurred, text(name=self.label(name), money=self.change(name, MONEY)))
 
     def sentence(self, name: str) -> str:
-        effects, plan, status = self.main[name], self.study.plan, self.status(name)
+        effects, plan, status = self.main[name], self.design.plan, self.status(name)
         words = {
             "name": self.label(name),
             "size": size_in_words(plan),
@@ -131,7 +131,7 @@ class Findings(Figures):
         return sentences[status](**words) + (self._why_unused(name) if status == "never_in_play" else "")
 
     def _why_unused(self, name: str) -> str:
-        declared, baseline = self.study.plan.game.rules.declared(), self.main[BASELINE]
+        declared, baseline = self.design.plan.game.rules.declared(), self.main[BASELINE]
         keys = {declared[setting].shown_by or "" for setting in self.variants[name].rules}
         unseen = [
             str(baseline.measures[key].title)
@@ -201,7 +201,7 @@ class Findings(Figures):
 
     def _targets(self) -> list[str]:
         found = []
-        for target in map(str, self.study.targets):
+        for target in map(str, self.design.targets):
             named = {
                 verdict: [name for name in self.variants if self.judged(name)[target] == verdict]
                 for verdict in VERDICTS
@@ -281,9 +281,9 @@ class Findings(Figures):
             "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
         )
         return [
-            *when(len(self.panels) == 1, players(names=", ".join(self.study.plan.labels))),
+            *when(len(self.panels) == 1, players(names=", ".join(self.design.plan.labels))),
             corrected(n=sum(len(self.main[name].tested) for name in self.order)),
-            *([EXTENDED(was=was)] if (was := self.study.sizing.extended_from) else []),
+            *([EXTENDED(was=was)] if (was := self.design.sizing.extended_from) else []),
         ]
 
     def cautions(self) -> list[str]:
@@ -293,6 +293,6 @@ class Findings(Figures):
             each.name: max(
                 (effects.estimate(*each.figure) for effects in self.main.values()), key=lambda one: one.needs or 0
             )
-            for each in self.study.targets
+            for each in self.design.targets
         }
         return more_play(targets | changes)

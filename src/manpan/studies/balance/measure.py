@@ -9,6 +9,7 @@ import numpy as np
 
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.edge import RESULT_COLUMNS, Results, parts_of_a_won
+from manpan.analysis.in_memory import measured
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure, estimate_in, measures_of, strategy_of
 from manpan.analysis.notables import notable_parts, notable_uses
@@ -17,6 +18,8 @@ from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import by_match, tally, uses_of
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import SEAT_ROUNDS, Measure, Unit
+from manpan.jobs.variants import Variant
+from manpan.optimise.solving import Estimates
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
@@ -25,7 +28,7 @@ from manpan.stats.estimate import ALPHA, Estimate, Z
 from manpan.stats.moments import Adder, Moments, largest
 from manpan.stats.ratios import Statistic, change, change_in_count, ratio
 from manpan.store.manifest import ARMS
-from manpan.studies.balance.design import BASELINE, MAIN, Balance, Variant
+from manpan.studies.balance.design import BASELINE, MAIN, Balance
 
 SKILL = Measure(
     "skill_edge",
@@ -58,11 +61,11 @@ def named_measures(plans: Iterable[Plan]) -> dict[str, Measure]:
     return {name: each for plan in plans for name, each in measures_of(plan).items()} | SKILLS
 
 
-def summarise(study: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
+def summarise(design: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
     """The variants named, the baseline first. A figure's moments pair its y and x with the baseline's."""
     parts: dict[Key, Part] = {}
-    for panel in study.panel_arms(BASELINE):
-        parts |= panel_parts(dict(study.panel_arms(name)[panel] for name in names), panel == MAIN, read, matches)
+    for panel in design.panel_arms(BASELINE):
+        parts |= panel_parts(dict(design.panel_arms(name)[panel] for name in names), panel == MAIN, read, matches)
     return Summary([matches], parts)
 
 
@@ -95,11 +98,11 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
     return parts
 
 
-def summarise_skill(study: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
+def summarise_skill(design: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
     parts: dict[Key, Part] = {}
     baseline = None
     for name in names:
-        arms = enumerate(study.skill_arms(name))
+        arms = enumerate(design.skill_arms(name))
         by_seat = [Results.of(read(arm, matches, RESULT_COLUMNS), seat) for seat, arm in arms]
         own = Results.summed(by_seat)
         baseline = baseline or own
@@ -123,13 +126,25 @@ def _skill_alone(batches: Sequence[Batch]) -> Summary:
     return Summary([batches[0].matches], _skill_parts(MAIN, results, results))
 
 
-def skill_figures(runner: Runner, study: Balance, variant: Variant) -> dict[Figure, Estimate]:
+def _skill_figures(runner: Runner, design: Balance, variant: Variant) -> dict[Figure, Estimate]:
     """Measured in memory."""
     work = Work(
-        study.skill_plan(variant).seatings(study.stronger, study.weaker), Measuring(RESULT_COLUMNS, _skill_alone)
+        design.skill_plan(variant).seatings(design.stronger, design.weaker), Measuring(RESULT_COLUMNS, _skill_alone)
     )
     summary = sum((shard.result for shard in runner.play(work)), Summary())
     return {Figure(name): each.estimate(summary.moments(Key(name, MAIN))) for name, each in SKILLS.items()}
+
+
+def target_figures(runner: Runner, design: Balance, key: str, deals: Plan, values: Sequence[float]) -> list[Estimates]:
+    """Measure the targets' figures in memory, with each of these values of the setting `key`."""
+    design, variants = replace(design, plan=deals), [Variant({key: value}) for value in values]
+    figures = [target.figure for target in design.targets]
+    estimates = measured(runner, list(map(design.plan_of, variants)), figures)
+    if any(each.metric in SKILLS for each in figures):
+        estimates = [
+            {**own, **_skill_figures(runner, design, each)} for own, each in zip(estimates, variants, strict=True)
+        ]
+    return [[each[figure] for figure in figures] for each in estimates]
 
 
 class Effects:
@@ -234,12 +249,12 @@ class Effects:
         return Estimate(rounds, low, high, edge.n)
 
 
-def panel_effects(study: Balance, summary: Summary, names: Sequence[str], panel: str) -> dict[str, Effects]:
+def panel_effects(design: Balance, summary: Summary, names: Sequence[str], panel: str) -> dict[str, Effects]:
     """Of the variants named, the baseline first, with Holm's correction over every change of them all."""
-    effects, sequence = dict[str, Effects](), study.sizing.sequence
-    z = sequence.width(study.plan.matches) if sequence else Z
+    effects, sequence = dict[str, Effects](), design.sizing.sequence
+    z = sequence.width(design.plan.matches) if sequence else Z
     for name in names:
-        effects[name] = Effects(summary, *study.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN, z)
+        effects[name] = Effects(summary, *design.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN, z)
     tested = [(effects[name], key) for name in names[1:] for key in effects[name].tested]
     statistics = (each.changes[key] for each, key in tested)
     adjusted = holm([sequence.p_value(statistic) if sequence else statistic.p_value for statistic in statistics])

@@ -11,7 +11,7 @@ from manpan.report.about import about, heuristic_caution, settings_in_words, siz
 from manpan.report.document import Document, Part, Section, Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, NOTE, OUT_OF, TAIL, percentile
 from manpan.report.notables import notables_section
-from manpan.report.result import Result, publish, unpublished
+from manpan.report.result import Page
 from manpan.simulate.plan import repeated
 from manpan.studies.balance.design import BASELINE, STUDY_FILE
 from manpan.studies.balance.figures import MONEY
@@ -25,7 +25,7 @@ _QUANTILES = (0.5, 0.9, 0.99)
 
 class _Page:
     def __init__(self, findings: Findings) -> None:
-        self._found, self._study, self._plan = findings, findings.study, findings.study.plan
+        self._found, self._design, self._plan = findings, findings.design, findings.design.plan
         self._measures, self._pictures = findings.measures, Pictures(findings)
         self._charted, self._everyone = self._pictures.charted, self._pictures.everyone
         self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
@@ -89,7 +89,7 @@ class _Page:
         return [*self._pictures.tails(), Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}")]
 
     def _skill(self) -> list[Part]:
-        found, study = self._found, self._study
+        found, design = self._found, self._design
         note = Text(
             "The edge of {stronger} over {weaker}, in points a round, from {size} in every seating. "
             "The last column is how long it "
@@ -98,7 +98,11 @@ class _Page:
             "{weaker} 상대 {stronger} 전략의 판당 우위이며, 자리마다 {size}에서 쟀습니다. "
             "마지막 열은 95%의 확률로 앞서기까지 필요한 판 수(정규 근사)로, "
             "적을수록 운보다 실력이 크게 작용합니다.",
-        )(stronger=study.stronger.label, weaker=study.weaker.label, size=size_in_words(self._plan, study.skill_matches))
+        )(
+            stronger=design.stronger.label,
+            weaker=design.weaker.label,
+            size=size_in_words(self._plan, design.skill_matches),
+        )
         rows = [
             (
                 found.label(name),
@@ -142,7 +146,7 @@ class _Page:
         return [*self._pictures.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
 
     def _targets(self) -> list[Part]:
-        found, targets = self._found, self._study.targets
+        found, targets = self._found, self._design.targets
         head = [
             _VARIANT,
             *(title for target in targets for title in (self._measures[target.metric].title, str(target))),
@@ -205,24 +209,24 @@ class _Page:
         return Table(name, found.label(name) + settings, head, rows, found.sentence(name))
 
     def _command(self, folder: Path) -> str:
-        study, game = self._study, self._plan.game
-        varied = (f"{name}={spelled_list(values)}" for name, values in study.sweeps.items())
-        skill = ("--stronger", study.stronger.stated(game), "--weaker", study.weaker.stated(game))
-        switches = {"--grid": study.grid, "--robust": study.styles, "--retune": study.retune}
+        design, game = self._design, self._plan.game
+        varied = (f"{name}={spelled_list(values)}" for name, values in design.sweeps.items())
+        skill = ("--stronger", design.stronger.stated(game), "--weaker", design.weaker.stated(game))
+        switches = {"--grid": design.grid, "--robust": design.styles, "--retune": design.retune}
         return command_line(
             "balance",
-            *when(any(variant.name for variant in study.variants), folder / STUDY_FILE),
+            *when(any(variant.name for variant in design.variants), folder / STUDY_FILE),
             *repeated("--vary", varied),
             *(switch for switch, on in switches.items() if on),
-            *repeated("--solve", ["{key}={low}..{high}".format_map(study.solved)] if study.solved else []),
-            *repeated("--target", map(str, study.targets)),
+            *repeated("--solve", [str(design.solved)] if design.solved else []),
+            *repeated("--target", map(str, design.targets)),
             *self._plan.flags(),
             *self._plan.player_flags(),
             *skill,
         )
 
     def document(self, folder: Path, drawn: bool) -> Document:
-        found, study, plan = self._found, self._study, self._plan
+        found, design, plan = self._found, self._design, self._plan
         sections = [
             Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
             Section(Text("Effects", "영향"), [*self._pictures.forests(), self.overview()]),
@@ -238,13 +242,15 @@ class _Page:
                 folded=True,
             ),
             notables_section(found.notables, folder, drawn, found.labels),
-            about(plan, [*plan.players, study.stronger, study.weaker, *study.styles.values()], self._command(folder)),
+            about(
+                plan, [*plan.players, design.stronger, design.weaker, *design.styles.values()], self._command(folder)
+            ),
         ]
         unfinished = Text(
             "This study is unfinished: it covers {done:,} of {planned:,} variants. Finish it with --resume.",
             "끝나지 않은 실험입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
             "--resume 옵션으로 마저 실행하세요.",
-        )(done=len(found.order), planned=len(study.variants))
+        )(done=len(found.order), planned=len(design.variants))
         catalogue = plan.catalogue
         return Document(
             Text("{game}: rule balance", "{game}: 규칙 밸런스")(game=plan.game.title),
@@ -254,18 +260,16 @@ class _Page:
             self._pictures.lead(self._first_key),
             sections,
             catalogue.glossary,
-            when(len(found.order) < len(study.variants), unfinished),
+            when(len(found.order) < len(design.variants), unfinished),
             [
                 *found.cautions(),
-                *when(EXPERT not in study.styles, *heuristic_caution(plan)),
+                *when(EXPERT not in design.styles, *heuristic_caution(plan)),
                 *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit)),
             ],
             found.methods(),
         )
 
 
-def publish_balance(findings: Findings, folder: Path, reported: bool) -> Result:
+def balance_page(findings: Findings, folder: Path, drawn: bool) -> Page:
     page = _Page(findings)
-    return (publish if reported else unpublished)(
-        page.document(folder, reported), findings.to_json(findings.sentence), folder, [page.overview()]
-    )
+    return Page(page.document(folder, drawn), findings.to_json(findings.sentence), [page.overview()])

@@ -26,7 +26,7 @@ def _telling_of_a_cut(title: str, cut: Text, drawn: int, size: int) -> str:
 
 class Pictures:
     def __init__(self, findings: Findings) -> None:
-        self._found, self._study, self._plan = findings, findings.study, findings.study.plan
+        self._found, self._design, self._plan = findings, findings.design, findings.design.plan
         self._measures = findings.measures
         self.charted = [*_CHARTED, *when(self._plan.match_rounds > 1, findings.risk)]
         self.everywhere = [key for key in self.charted if key in findings.headline or key == findings.risk]
@@ -88,12 +88,12 @@ class Pictures:
     def sweeps(self) -> list[Picture]:
         found, declared = self._found, self._plan.game.rules.declared()
         parts: list[Picture] = []
-        for setting, values in self._study.sweeps.items():
+        for setting, values in self._design.sweeps.items():
             others = {name: value for name, value in self._plan.rules.items() if name != setting}
             # In a grid, the line along one setting is drawn for each value of the others.
             lines: dict[str, dict[float, str]] = {}
             for name, variant in found.variants.items():
-                if variant.name is None and (setting in variant.rules or (name == BASELINE and not self._study.grid)):
+                if variant.name is None and (setting in variant.rules or (name == BASELINE and not self._design.grid)):
                     rest = settings_in_words(
                         self._plan.game, {key: value for key, value in variant.rules.items() if key in others}
                     )
@@ -118,8 +118,8 @@ class Pictures:
         return parts
 
     def grids(self) -> list[Picture]:
-        found, sweeps, game = self._found, self._study.sweeps, self._plan.game
-        if not self._study.grid or len(sweeps) < 2:
+        found, sweeps, game = self._found, self._design.sweeps, self._plan.game
+        if not self._design.grid or len(sweeps) < 2:
             return []
         *downs, across = sweeps
         placed = {

@@ -29,48 +29,48 @@ _TRAINING_COST = 7
 """A round of training takes as long as so many of play."""
 
 
-def _tuning(study: Balance, name: str) -> Tuning:
-    plan = study.plan_of(study.all_variants[name]).reseeded("retune")
+def _tuning(design: Balance, name: str) -> Tuning:
+    plan = design.plan_of(design.variant(name)).reseeded("retune")
     deals = replace(plan, matches=max(min(plan.rounds // _TUNING_SHARE, _MOST_DEALS) // plan.match_rounds, 1))
     player = plan.players[0]
-    return Tuning(deals, Space.of(plan.game, player, None), player, _GENERATIONS)
+    return Tuning(plan=deals, space=Space.of(plan.game, player, None), opponent=player, generations=_GENERATIONS)
 
 
-def _training(study: Balance, name: str, panel: str) -> Training:
-    plan = study.plan_of(study.all_variants[name]).reseeded(panel)
+def _training(design: Balance, name: str, panel: str) -> Training:
+    plan = design.plan_of(design.variant(name)).reseeded(panel)
     matches = max(min(plan.rounds, _MOST_TRAINING) // plan.match_rounds, 1)
-    return Training(replace(plan, matches=matches), plan.players[0], opposed=False)
+    return Training(plan=replace(plan, matches=matches), start=plan.players[0])
 
 
-def check_retunable(study: Balance) -> None:
-    if len(study.plan.labels) > 1:
+def check_retunable(design: Balance) -> None:
+    if len(design.plan.labels) > 1:
         raise InputError(
             Text(
                 "--retune tunes one player for all seats. Give --player once.",
                 "--retune 옵션은 모든 자리에 앉는 플레이어 하나를 조정합니다. --player 옵션을 한 번만 주세요.",
             )
         )
-    _tuning(study, BASELINE)
+    _tuning(design, BASELINE)
 
 
-def work_left(study: Balance) -> list[Plan]:
+def work_left(design: Balance) -> list[Plan]:
     """For each player still to be found, a plan that takes as long as finding it and playing its arm."""
-    plan = study.plan
+    plan = design.plan
 
     def rounds(name: str, panel: str) -> int:
         if plan.players[0].is_learned:
-            return _training(study, name, panel).steps * BATCH * _TRAINING_COST
-        return _tuning(study, name).rounds
+            return _training(design, name, panel).steps * BATCH * _TRAINING_COST
+        return _tuning(design, name).rounds
 
-    searches = (rounds(name, panel) for name in study.all_variants for panel in study.untuned(name))
+    searches = (rounds(name, panel) for name in design.all_variants for panel in design.untuned(name))
     return [replace(plan, matches=each // plan.match_rounds + plan.matches) for each in searches]
 
 
-def retuned(study: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
+def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
     """Find the player, and write its strategy file."""
-    game, player, base = study.plan.game, study.plan.players[0], None
+    game, player, base = design.plan.game, design.plan.players[0], None
     if player.is_learned:
-        training = _training(study, name, panel)
+        training = _training(design, name, panel)
         coach = Coach(training, runner.workers)
         with progress_bar(PLAYING, training.plan.rounds) as advance:
             for _ in coach.learn(range(training.steps)):
@@ -80,7 +80,7 @@ def retuned(study: Balance, name: str, panel: str, folder: Path, runner: Runner)
         strategy = training.player(weights, f"{weights.source!s}").strategy
         player = replace(player, label=_TUNED, strategy=strategy, spec="")
     else:
-        player, _ = _tuning(study, name).run(runner)
+        player, _ = _tuning(design, name).run(runner)
     (folder / _TUNED).mkdir(exist_ok=True)
     text = strategy_file(game, player, f"Tuned for {name}.", base)
     write_whole(folder / _TUNED / f"{tuned_name(name, panel)}.toml", text.encode())

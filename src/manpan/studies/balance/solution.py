@@ -1,10 +1,12 @@
 """What `--solve` found, in sentences and on the page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Measure
+from manpan.jobs.design import as_json
+from manpan.optimise.solving import WIDE, Confirmation, Solved, Trial
 from manpan.optimise.targets import VERDICTS, Target
 from manpan.report import pictures
 from manpan.report.about import size_in_words
@@ -13,44 +15,43 @@ from manpan.report.labels import axis_title
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.design import Balance
-from manpan.studies.balance.solve import WIDE
 
 _TRIED = Text("The values tried, on common deals", "같은 패로 시험한 값")
 
 
 class Solution:
-    def __init__(self, study: Balance, solved: Json, measures: Mapping[str, Measure]) -> None:
-        self._study, self._solved, self._measures = study, solved, measures
-        self._key = Text(solved["key"], study.plan.game.rules.declared()[solved["key"]].korean)
+    def __init__(self, design: Balance, solved: Solved, measures: Mapping[str, Measure]) -> None:
+        self._design, self._solved, self._measures = design, solved, measures
+        self._key = Text(solved.key, design.plan.game.rules.declared()[solved.key].korean)
 
     @property
     def _is_unconfirmed(self) -> bool:
-        return self._solved["status"] != "none" and not self._solved["confirmed"]
+        return self._solved.status != "none" and not self._solved.confirmed
 
     @property
     def _has_unbounded(self) -> bool:
-        return any(Estimate(**each["got"]).is_open for row in self._solved["tried"] for each in row["targets"].values())
+        return any(each.got.is_open for row in self._solved.tried for each in row.targets.values())
 
-    def _amount(self, row: Json, target: Target) -> Amount:
+    def _amount(self, row: Trial, target: Target) -> Amount:
         measure = self._measures[target.metric]
-        return Amount(Estimate(**row["targets"][str(target)]["got"]), measure.unit)
+        return Amount(row.targets[str(target)].got, measure.unit)
 
-    def _figures(self, row: Json) -> str:
-        return ", ".join(f"{target.name} {self._amount(row, target)}" for target in self._study.targets)
+    def _figures(self, row: Trial) -> str:
+        return ", ".join(f"{target.name} {self._amount(row, target)}" for target in self._design.targets)
 
     def sentences(self) -> list[str]:
-        solved, plan = self._solved, self._study.plan
+        solved, plan = self._solved, self._design.plan
         span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")
         words = {
             "key": self._key,
-            "value": f"{solved['value']:,}",
-            "span": span(**solved),
-            "targets": ", ".join(map(str, self._study.targets)),
+            "value": f"{solved.value:,}",
+            "span": span(low=solved.low, high=solved.high),
+            "targets": ", ".join(map(str, self._design.targets)),
             "meeting": Text(" and ", " 및 ")().join(
-                span(low=low, high=high) if low < high else f"{low:,}" for low, high in solved["meeting"]
+                span(low=low, high=high) if low < high else f"{low:,}" for low, high in solved.meeting
             ),
-            "figures": self._figures(next(row for row in solved["tried"] if row["value"] == solved["value"])),
-            "size": size_in_words(plan, solved["matches"]),
+            "figures": self._figures(next(row for row in solved.tried if row.value == solved.value)),
+            "size": size_in_words(plan, solved.matches),
             "unsure": Text(", though some have no interval", "(일부는 구간 없음)") if self._has_unbounded else "",
         }
         answers = {
@@ -95,14 +96,14 @@ class Solution:
             "시험한 값 사이에 다른 경계가 있을 수 있으니 그림을 확인하세요.",
         )
         return [
-            (unconfirmed if self._is_unconfirmed else answers[solved["status"]])(**words),
-            *when(solved["status"] == "found", meeting(**words)),
-            *map(self._check, solved["fresh"]),
-            *when(plan.matches > solved["matches"], not_repeated(**words)),
-            *when(solved["not_monotone"], turning(names=", ".join(solved["not_monotone"]), **words)),
+            (unconfirmed if self._is_unconfirmed else answers[solved.status])(**words),
+            *when(solved.status == "found", meeting(**words)),
+            *map(self._check, solved.fresh),
+            *when(plan.matches > solved.matches, not_repeated(**words)),
+            *when(solved.not_monotone, turning(names=", ".join(solved.not_monotone), **words)),
         ]
 
-    def _check(self, row: Json) -> str:
+    def _check(self, row: Confirmation) -> str:
         confirmed = Text(
             "{key}={value:,} is confirmed on fresh seeds: {figures}.",
             "{key}={value:,}: 새 시드에서도 확인했습니다({figures}).",
@@ -111,19 +112,17 @@ class Solution:
             "{key}={value:,} was not confirmed on fresh seeds: {figures}.",
             "{key}={value:,}: 새 시드에서는 확인되지 않았습니다({figures}).",
         )
-        return (confirmed if row["confirmed"] else doubtful)(
-            key=self._key, value=row["value"], figures=self._figures(row)
-        )
+        return (confirmed if row.confirmed else doubtful)(key=self._key, value=row.value, figures=self._figures(row))
 
-    def _table(self, name: str, title: Text, rows: list[Json]) -> Table:
-        targets = self._study.targets
+    def _table(self, name: str, title: Text, rows: Sequence[Trial]) -> Table:
+        targets = self._design.targets
         cells = [
             [
-                row["value"],
+                row.value,
                 *(
                     cell
                     for each in targets
-                    for cell in (self._amount(row, each), VERDICTS[row["targets"][str(each)]["verdict"]])
+                    for cell in (self._amount(row, each), VERDICTS[row.targets[str(each)].verdict])
                 ),
             ]
             for row in rows
@@ -137,14 +136,14 @@ class Solution:
 
     def tiles(self) -> list[Tile]:
         solved = self._solved
-        row = next(row for row in solved["tried"] if row["value"] == solved["value"])
-        closest = Text("the closest", "가장 가까운 값") if solved["status"] == "none" else ""
+        row = next(row for row in solved.tried if row.value == solved.value)
+        closest = Text("the closest", "가장 가까운 값") if solved.status == "none" else ""
         note = Text("not confirmed", "확인되지 않음") if self._is_unconfirmed else closest
         figures = (
-            Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._study.targets
+            Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._design.targets
         )
         return [
-            Tile(self._key, solved["value"] if isinstance(solved["value"], int) else f"{solved['value']:,}", note),
+            Tile(self._key, solved.value if isinstance(solved.value, int) else f"{solved.value:,}", note),
             *figures,
         ]
 
@@ -153,28 +152,24 @@ class Solution:
         panels = [
             pictures.Panel(
                 str(target),
-                axis_title(self._amount(solved["tried"][0], target), self._measures[target.metric].basis.name),
-                {"": {row["value"]: self._amount(row, target) for row in solved["tried"]}},
+                axis_title(self._amount(solved.tried[0], target), self._measures[target.metric].basis.name),
+                {"": {row.value: self._amount(row, target) for row in solved.tried}},
                 level=Amount(Estimate(target.bound, None, None, 0), self._measures[target.metric].unit),
             )
-            for target in self._study.targets[:most]
+            for target in self._design.targets[:most]
         ]
-        wide = solved["low"] > 0 and solved["high"] >= WIDE * solved["low"]
+        wide = solved.low > 0 and solved.high >= WIDE * solved.low
         return pictures.curves(name, _TRIED, self._key, panels, wide=wide)
 
     def parts(self) -> list[Part]:
         solved = self._solved
-        fresh = self._table("confirmation", Text("On fresh seeds", "새 시드에서의 확인"), solved["fresh"])
-        return [*self.curves("solve"), *when(solved["fresh"], fresh), self._table("solve", _TRIED, solved["tried"])]
+        fresh = self._table("confirmation", Text("On fresh seeds", "새 시드에서의 확인"), solved.fresh)
+        return [*self.curves("solve"), *when(solved.fresh, fresh), self._table("solve", _TRIED, solved.tried)]
 
     def lead(self) -> list[Picture]:
-        return self.curves("solve" if len(self._study.targets) <= 2 else "answer", 2)
+        return self.curves("solve" if len(self._design.targets) <= 2 else "answer", 2)
 
     def to_json(self) -> Json:
         solved = self._solved
-        return {
-            "solution": None
-            if solved["status"] == "none"
-            else {key: solved[key] for key in ("key", "value", "confirmed")},
-            "solve": solved,
-        }
+        solution = {"key": solved.key, "value": solved.value, "confirmed": solved.confirmed}
+        return {"solution": None if solved.status == "none" else solution, "solve": as_json(solved)}

@@ -7,22 +7,18 @@ from itertools import product
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
-from manpan.base.names import squeezed
 from manpan.base.options import table
 from manpan.base.text import Text, duration
-from manpan.base.values import split_list
 from manpan.engine.game import EXPERT, HEURISTIC, Game
-from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.games.rulebook import parse_rules, preset_rules
 from manpan.jobs.request import Request
+from manpan.jobs.variants import Variant
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
 from manpan.simulate.forecast import guessed_seconds
-from manpan.simulate.options import VARY
 from manpan.simulate.plan import Plan
 from manpan.studies.balance.command import AGAINST, GRID, VARIANTS
-from manpan.studies.balance.design import Variant
 
 
 def styled_players(plan: Plan) -> dict[str, Player]:
@@ -30,55 +26,6 @@ def styled_players(plan: Plan) -> dict[str, Player]:
     game, usual = plan.game, parse_player(plan.game, HEURISTIC)
     styles = {name: usual.with_parameters(changes, name) for name, changes in game.styles.items()}
     return styles | {name: parse_player(game, name) for name in (HEURISTIC, EXPERT) if plan.labels != [name]}
-
-
-def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
-    sweeps: dict[str, list[Value]] = {}
-    for key, typed in vary.items():
-        setting = game.rules.declared().get(game.rules.spellings().get(squeezed(key), ""))
-        if isinstance(typed, str) and isinstance(setting, ListSetting):
-            raise InputError(
-                Text(
-                    "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against "
-                    "FILE.toml.",
-                    "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against "
-                    "FILE.toml 옵션으로 주세요.",
-                ),
-                key=key,
-            )
-        most = setting.high if setting and setting.numeric else 0
-        listed = split_list(typed, f"--vary {key}={typed}", most) if isinstance(typed, str) else typed
-        given = listed if isinstance(listed, list | tuple | range) else [listed]
-        if not given:
-            raise InputError(
-                Text(
-                    "No values are given for {name}. List some, as in --vary {key}=1,2.",
-                    "{name} 설정에 줄 값이 없습니다. --vary {key}=1,2처럼 적으세요.",
-                ),
-                name=quoted(key),
-                key=key,
-            )
-        parsed = [parse_rules(game, {key: value}) for value in given]
-        (name,) = parsed[0]
-        if name in sweeps:
-            raise InputError(
-                Text(
-                    "{name} is varied twice. List its values once.",
-                    "{name} 설정을 두 번 바꾸고 있습니다. 값을 한 번에 적으세요.",
-                ),
-                name=quoted(name),
-            )
-        sweeps[name] = [each[name] for each in parsed]
-    return sweeps
-
-
-def asked_sweeps(request: Request, game: Game) -> dict[str, list[Value]]:
-    """A flag replaces the file's values for its setting."""
-    sweeps: dict[str, list[Value]] = {}
-    for _, given in request.layers(VARY):
-        parsed = parse_sweeps(game, given)
-        sweeps = {name: values for name, values in sweeps.items() if name not in parsed} | parsed
-    return sweeps
 
 
 def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:

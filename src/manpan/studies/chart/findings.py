@@ -1,9 +1,8 @@
 """What a chart found, in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.core.control import CHART_SIDE
 from manpan.engine.game import Chart
@@ -12,38 +11,37 @@ from manpan.report.about import settings_in_words, size_in_words
 from manpan.report.document import Tile, when
 from manpan.report.labels import STRATEGY_FILE, band_label
 from manpan.report.numbers import Amount
-from manpan.simulate.plan import Plan
-from manpan.stats.estimate import Estimate
+from manpan.studies.chart.design import Cell, Charted
 
 FOLLOWER = "follower.toml"
-Cells = Sequence[Json]
+Cells = Sequence[Cell]
 
 
 def range_label(band: Sequence[int]) -> str:
     return f"{band[0]}+" if band[1] == CHART_SIDE - 1 else band_label(*band)
 
 
-def gain_in(cell: Json) -> Amount:
-    return Amount(Estimate(**cell["gain"]), Unit.POINTS, change=True)
+def gain_in(cell: Cell) -> Amount:
+    return Amount(cell.gain, Unit.POINTS, change=True)
 
 
-def place_labels(chart: Chart, cell: Json) -> list[str]:
-    return [range_label(cell["position"][axis.name]) for axis in chart.axes]
+def place_labels(chart: Chart, cell: Cell) -> list[str]:
+    return [range_label(cell.position[axis.name]) for axis in chart.axes]
 
 
-def solid(cells: Cells) -> list[Json]:
-    return [cell for cell in cells if not cell["thin"] and cell["gain"]["low"] is not None]
+def solid(cells: Cells) -> list[Cell]:
+    return [cell for cell in cells if not cell.thin and cell.gain.low is not None]
 
 
-def verdict(cell: Json) -> int:
+def verdict(cell: Cell) -> int:
     """1 where the bold answer clearly makes more, -1 where the safe one does."""
-    return int(cell["gain"]["low"] > 0) - int(cell["gain"]["high"] < 0)
+    return int(cell.gain.ends[0] > 0) - int(cell.gain.ends[1] < 0)
 
 
 def share_of(cells: Cells, wanted: int) -> float:
     """Of the positions, those in cells with this verdict."""
-    chosen = sum(cell["positions"] for cell in solid(cells) if verdict(cell) == wanted)
-    return float(chosen / (sum(cell["positions"] for cell in cells) or 1))
+    chosen = sum(cell.positions for cell in solid(cells) if verdict(cell) == wanted)
+    return float(chosen / (sum(cell.positions for cell in cells) or 1))
 
 
 def _findings(chart: Chart, cells: Cells) -> list[str]:
@@ -65,11 +63,11 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
         Text(
             "The surest best case for {bold} is {where}: {gain}.",
             "{bold} 쪽에 가장 확실히 유리한 칸은 {where}: {gain}.",
-        ): max(sure, key=lambda cell: cell["gain"]["low"]),
+        ): max(sure, key=lambda cell: cell.gain.ends[0]),
         Text(
             "The surest worst case for {bold} is {where}: {gain}.",
             "{bold} 쪽에 가장 확실히 불리한 칸은 {where}: {gain}.",
-        ): min(sure, key=lambda cell: cell["gain"]["high"]),
+        ): min(sure, key=lambda cell: cell.gain.ends[1]),
     }
     for sign, (sentence, cell) in zip((1, -1), extremes.items(), strict=True):
         where = ", ".join(
@@ -81,8 +79,8 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
 
 
 def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
-    was = {str(cell["position"]): verdict(cell) for cell in solid(before)}
-    turned = [verdict(cell) for cell in solid(after) if verdict(cell) * was.get(str(cell["position"]), 0) < 0]
+    was = {str(cell.position): verdict(cell) for cell in solid(before)}
+    turned = [verdict(cell) for cell in solid(after) if verdict(cell) * was.get(str(cell.position), 0) < 0]
     moved = Text(
         "With {name}, “{bold}” is clearly better in {now:.0%} of positions, against {was:.0%} before.",
         "{name}: {bold} 쪽이 분명히 나은 상황이 {was:.0%}에서 {now:.0%}가 됩니다.",
@@ -99,15 +97,14 @@ def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
 
 
 class Findings:
-    def __init__(self, data: Json) -> None:
-        """`data` is what the folder's manifest holds."""
-        self.data, self.plan = data, Plan.from_json(data)
+    def __init__(self, record: Charted) -> None:
+        self.record, self.plan = record, record.plan
         game = self.plan.game
-        self.charted: list[tuple[Chart, Cells]] = [(chart, data["charts"][chart.name]) for chart in game.charts]
-        self.variants: dict[str, dict[str, Cells]] = {
-            settings_in_words(game, each["rules"]): each["charts"] for each in data.get("variants", ())
+        self.charted: list[tuple[Chart, Cells]] = [(chart, record.charts[chart.name]) for chart in game.charts]
+        self.variants: dict[str, Mapping[str, Cells]] = {
+            settings_in_words(game, each.rules): each.charts for each in record.variants
         }
-        self.edge = Amount(Estimate(**data["follower_edge"]), Unit.POINTS, change=True)
+        self.edge = Amount(record.follower_edge, Unit.POINTS, change=True)
         self._of_charts = [finding for chart, cells in self.charted for finding in _findings(chart, cells)]
 
     def shifts(self) -> list[tuple[Chart, str, Cells, Cells]]:
@@ -148,5 +145,5 @@ class Findings:
                 for each, name, _, after in self.shifts()[:2]
             ),
             Tile(Text("Following the charts", "차트를 따를 때의 우위"), self.edge, Text("a round", "판당")),
-            Tile(Text("Positions played out", "끝까지 쳐 본 상황"), sum(cell["positions"] for cell in cells)),
+            Tile(Text("Positions played out", "끝까지 쳐 본 상황"), sum(cell.positions for cell in cells)),
         ]

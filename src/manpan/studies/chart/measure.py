@@ -1,22 +1,25 @@
 """Playing both answers out from the positions that self-play meets, and summing the difference by chart cell."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
+from manpan.analysis.summary import Key, Summary
 from manpan.analysis.units import Units
-from manpan.base.files import Json
 from manpan.engine.core.columns import PlayoutTables, columns_of
 from manpan.engine.core.control import CHART_SHAPE
 from manpan.engine.game import Game
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
-from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import ratio
+from manpan.studies.chart.design import Cell
 
+_GAIN = "gain"
 THIN = 100
 """A cell met in fewer matches than this is marked, and not followed."""
 
@@ -30,32 +33,25 @@ def _banded(game: Game, cells: Values) -> Values:
     return np.ravel_multi_index((chart, *places), CHART_SHAPE)
 
 
-def _gains(batches: Sequence[Batch]) -> dict[int, Moments]:
-    """By cell: what the bold answer made over the safe one, in won, against positions × point_value."""
+def _gains(batches: Sequence[Batch]) -> Summary:
+    """For each cell, sum the bold answer's gain over the safe one, and a point's value for each position."""
     (batch,) = batches
     match, cell, bold, safe = (batch.column("playouts", name) for name in ("match", "cell", "bold", "safe"))
     units = Units(match, _banded(batch.plan.game, cell))
     gain, worth = units.sums(bold - safe), units.sums(np.full(len(match), batch.plan.rules["point_value"]))
-    return {cell: Moments.of((gain[places], worth[places]), skew=True) for cell, places in units.groups.items()}
+    gains = {Key(_GAIN, cell): Moments.of((gain[rows], worth[rows]), skew=True) for cell, rows in units.groups.items()}
+    return Summary([batch.matches], gains)
 
 
-def measure_cells(runner: Runner, plan: Plan) -> dict[str, list[Json]]:
-    """For each chart, the cells that play reached."""
+def measure_cells(runner: Runner, plan: Plan) -> dict[str, list[Cell]]:
+    """For each chart, list the cells that play reached."""
     measuring = Measuring({"playouts": list(columns_of(PlayoutTables, "playouts", plan.rules))}, _gains)
-    totals: dict[int, Moments] = {}
-    for shard in runner.play(Work([plan], measuring, charting=True)):
-        for place, moments in shard.result.items():
-            accumulate(totals, place, moments)
-    cells: dict[str, list[Json]] = {chart.name: [] for chart in plan.game.charts}
-    for place, moments in sorted(totals.items()):
-        number, *bands = np.unravel_index(place, CHART_SHAPE)
+    summary = sum((shard.result for shard in runner.play(Work([plan], measuring, charting=True))), Summary())
+    cells: dict[str, list[Cell]] = {chart.name: [] for chart in plan.game.charts}
+    for key in sorted(summary.parts):
+        (number, *bands), moments = np.unravel_index(cast(int, key.of), CHART_SHAPE), summary.moments(key)
         chart, gain = plan.game.charts[number], ratio(moments).estimate()
-        cell = {
-            "position": {axis.name: list(axis.bands()[band]) for axis, band in zip(chart.axes, bands, strict=True)},
-            "positions": moments.sums[(1,)] // int(plan.rules["point_value"]),
-            "gain": gain.to_json(),
-            "thin": moments.units < THIN,
-            "too_skewed": gain.is_open,
-        }
-        cells[chart.name].append(cell)
+        position = {axis.name: list(axis.bands()[band]) for axis, band in zip(chart.axes, bands, strict=True)}
+        positions = int(moments.sums[(1,)] // plan.rules["point_value"])
+        cells[chart.name].append(Cell(position, positions, gain, moments.units < THIN, gain.is_open))
     return cells

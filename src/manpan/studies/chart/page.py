@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
-from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.base.values import spelled_list
 from manpan.engine.game import Chart
@@ -13,8 +12,9 @@ from manpan.report import heat, pictures
 from manpan.report.about import about, heuristic_caution, subtitle
 from manpan.report.document import Document, Picture, Section, Table
 from manpan.report.labels import EDGE, EDGE_AXIS, NOTE
-from manpan.report.result import Result, publish
+from manpan.report.result import Page
 from manpan.simulate.plan import repeated
+from manpan.studies.chart.design import Cell
 from manpan.studies.chart.findings import FOLLOWER, Cells, Findings, gain_in, place_labels, range_label
 from manpan.studies.chart.measure import THIN
 
@@ -45,28 +45,26 @@ class _Pictures:
             [
                 range_label(band)
                 for band in axis.bands()
-                if any(cell["position"][axis.name] == list(band) for cell in every)
+                if any(cell.position[axis.name] == list(band) for cell in every)
             ]
             for axis in chart.axes
         )
         self._grids = {(name, panel): self._grid(name, panel) for name in self._cells for panel in self._panels}
         self._reach = heat.reach_of(self._grids.values())
 
-    def _placed(self, name: str, panel: str) -> dict[heat.Place, Json]:
+    def _placed(self, name: str, panel: str) -> dict[heat.Place, Cell]:
         labelled = ((place_labels(self._chart, cell), cell) for cell in self._cells[name])
         return {(row, column): cell for (own, row, column), cell in labelled if own == panel}
 
     def _boundary(self, name: str, panel: str) -> list[heat.Edge]:
-        bold = {
-            place: cell["gain"]["value"] > 0 for place, cell in self._placed(name, panel).items() if not cell["thin"]
-        }
+        bold = {place: (cell.gain.value or 0) > 0 for place, cell in self._placed(name, panel).items() if not cell.thin}
         lines = [[(row, column) for column in self._columns] for row in self._rows]
         neighbours = (pair for line in (*lines, *zip(*lines, strict=True)) for pair in pairwise(line))
         return [(one, other) for one, other in neighbours if {bold.get(one), bold.get(other)} == {True, False}]
 
     def _grid(self, name: str, panel: str) -> heat.Grid:
         placed, baseline = self._placed(name, panel), Text("baseline", "기준")()
-        thin = frozenset(place for place, cell in placed.items() if cell["thin"])
+        thin = frozenset(place for place, cell in placed.items() if cell.thin)
         lines = {name: self._boundary(name, panel), baseline: self._boundary("", panel)} if name else {}
         gains = {place: gain_in(cell) for place, cell in placed.items()}
         return heat.Grid("", self._rows, self._columns, gains, thin, lines)
@@ -88,7 +86,7 @@ class _Pictures:
 
         def interest(panel: str) -> tuple[int, int]:
             own, was = set(self._boundary(name, panel)), set(self._boundary("", panel) if name else ())
-            return len(own ^ was), sum(cell["positions"] for cell in self._placed(name, panel).values())
+            return len(own ^ was), sum(cell.positions for cell in self._placed(name, panel).values())
 
         return self.picture(name, max(self._panels, key=interest)) if self._panels else []
 
@@ -98,8 +96,8 @@ class _Pictures:
             (
                 *place_labels(chart, cell),
                 gain_in(cell),
-                cell["positions"],
-                next((note for key, note in _NOTES.items() if cell[key]), ""),
+                cell.positions,
+                next((note for key, note in _NOTES.items() if getattr(cell, key)), ""),
             )
             for cell in self._cells[name]
         ]
@@ -109,10 +107,10 @@ class _Pictures:
         return Section(f"{chart.title}: {name}" if name else chart.title, [*drawn, table] if listed else [])
 
 
-def publish_chart(found: Findings, folder: Path) -> Result:
+def chart_page(found: Findings, folder: Path) -> Page:
     plan, game = found.plan, found.plan.game
     sweeps: dict[str, list[object]] = {}
-    for name, value in (pair for each in found.data.get("variants", ()) for pair in each["rules"].items()):
+    for name, value in (pair for each in found.record.variants for pair in each.rules.items()):
         sweeps.setdefault(name, []).append(value)
     varied = repeated("--vary", (f"{name}={spelled_list(values)}" for name, values in sweeps.items()))
     command = command_line(GAMES[game.name].chart_command, *varied, *plan.flags(), *plan.player_flags())
@@ -141,4 +139,4 @@ def publish_chart(found: Findings, folder: Path) -> Result:
         cautions=[caution(names=", ".join(plan.labels)), *heuristic_caution(plan)],
         methods=[_METHOD(thin=THIN)],
     )
-    return publish(document, {**found.data, "strategy_file": str(folder / FOLLOWER)}, folder, [])
+    return Page(document, {"strategy_file": str(folder / FOLLOWER)})

@@ -7,60 +7,52 @@ from manpan.analysis.edge import edges
 from manpan.base import limits
 from manpan.base.disk import write_whole
 from manpan.base.errors import check_count
-from manpan.jobs.arms import conducting
-from manpan.jobs.request import Request
-from manpan.jobs.resolve import plan_for
-from manpan.jobs.start import starting
+from manpan.jobs.asked import Asked
+from manpan.jobs.study import Job, StudyWithRecord
+from manpan.jobs.variants import Variant, asked_sweeps
 from manpan.players.strategy_file import strategy_file
-from manpan.report.result import Result
-from manpan.simulate.plan import Plan
-from manpan.store.manifest import read_manifest, write_manifest
-from manpan.studies.balance.design import Variant
-from manpan.studies.balance.variants import asked_sweeps
+from manpan.report.result import Page
+from manpan.studies.chart.design import Charted, ChartedVariant, Charting
 from manpan.studies.chart.findings import FOLLOWER, Findings
 from manpan.studies.chart.measure import measure_cells
-from manpan.studies.chart.page import publish_chart
+from manpan.studies.chart.page import chart_page
 
-KIND = "chart"
 _DEFAULT_MATCHES = 4000
 
 
-def _variants(request: Request, plan: Plan) -> list[tuple[Variant, Plan]]:
-    found = [Variant({name: value}) for name, values in asked_sweeps(request, plan.game).items() for value in values]
-    check_count("--vary", found, limits.CHARTED_VARIANTS)
-    return [(each, each.of(plan)) for each in found]
+class ChartStudy(StudyWithRecord[Charting, Charted]):
+    kind, design, record = "chart", Charting, Charted
+
+    def resolve(self, asked: Asked[Charting]) -> Charting:
+        plan, sweeps = asked.plan(_DEFAULT_MATCHES), asked_sweeps(asked.request, asked.game)
+        variants = [Variant({name: value}) for name, values in sweeps.items() for value in values]
+        check_count("--vary", variants, limits.CHARTED_VARIANTS)
+        for variant in variants:
+            variant.of(plan)  # This refuses a number of seats that the players do not fit.
+        return Charting(plan=plan, variants=variants)
+
+    def search(self, design: Charting, job: Job) -> Charted:
+        plan, runner = design.plan, job.runner
+        charts = measure_cells(runner, plan)
+        boxes = {
+            name: [cell.position for cell in cells if not cell.thin and (cell.gain.value or 0) > 0]
+            for name, cells in charts.items()
+        }
+        follower = replace(plan.players[0], label="follower", chart=boxes)
+        timid = replace(follower, label="always safe", chart={name: [] for name in boxes})
+        fresh = replace(plan.reseeded("fresh"), matches=-(-plan.matches // plan.seats))
+        (edge,) = edges(runner, fresh, [follower], timid)
+        comment = f"{plan.players[0].label}, following the chart made with seed {plan.seed}."
+        write_whole(job.folder / FOLLOWER, strategy_file(plan.game, follower, comment).encode())
+        variants = [
+            ChartedVariant(str(each), each.rules, measure_cells(runner, each.of(plan))) for each in design.variants
+        ]
+        return Charted(
+            plan=plan, charts=charts, variants=variants, follower_edge=edge.estimate(), fresh_seed=fresh.seed
+        )
+
+    def page(self, findings: Charted, folder: Path, drawn: bool) -> Page:
+        return chart_page(Findings(findings), folder)
 
 
-def conduct(request: Request) -> Result:
-    with starting(request, KIND):
-        plan = plan_for(request, _DEFAULT_MATCHES, default_events=0)
-        variants = _variants(request, plan)
-        with conducting(request, KIND, plan, {}, False) as (folder, runner):
-            cells = measure_cells(runner, plan)
-            boxes = {
-                name: [cell["position"] for cell in found if not cell["thin"] and cell["gain"]["value"] > 0]
-                for name, found in cells.items()
-            }
-            follower = replace(plan.players[0], label="follower", chart=boxes)
-            timid = replace(follower, label="always safe", chart={name: [] for name in boxes})
-            fresh = replace(plan.reseeded("fresh"), matches=-(-plan.matches // plan.seats))
-            (edge,) = edges(runner, fresh, [follower], timid)
-            comment = f"{plan.players[0].label}, following the chart made with seed {plan.seed}."
-            write_whole(folder / FOLLOWER, strategy_file(plan.game, follower, comment).encode())
-            data = {
-                **plan.to_json(),
-                "charts": cells,
-                "variants": [
-                    {"name": str(each), "rules": each.rules, "charts": measure_cells(runner, varied)}
-                    for each, varied in variants
-                ],
-                "follower_edge": edge.estimate().to_json(),
-                "fresh_seed": fresh.seed,
-                "arms": [],
-            }
-            write_manifest(folder, KIND, True, data)
-            return report_again(folder)
-
-
-def report_again(folder: Path) -> Result:
-    return publish_chart(read_manifest(folder, Findings), folder)
+STUDY = ChartStudy()

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, permutations
-from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from manpan.analysis.edge import seating_arms
-from manpan.base.files import Json
-from manpan.jobs.sizing import Sizing
-from manpan.players.player import Player
+from manpan.jobs.design import CARRIED_OVER, Design, StoredPlayer, stored_by
 from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence, after_a_first_look, first_look, looks
 from manpan.stats.moments import Moments
@@ -22,22 +22,23 @@ _LOOK_GROWTH = 1.5
 _YARDSTICK_ROUNDS, _YARDSTICK_MATCHES = 1000, 50
 
 
-@dataclass
-class Comparison:
-    plan: Plan
-    """The rules, deals and size. Its own players are not used."""
-    players: list[Player]
-    until_decided: bool
-    adjust_luck: bool
-    gauntlet: bool
-    reported: bool
-    yardsticks: dict[str, Moments] = field(default_factory=dict)
-    """By opponent's number: the won that its wins bring when it plays itself, against how many they are."""
-    bare_yardsticks: dict[str, int] = field(default_factory=dict)
-    """What release 1 stored instead: the mean, without its error."""
-    cpu_seconds: list[float] = field(default_factory=list)
-    """By strategy: for a round in one seat. Empty until it has been measured."""
-    sizing: Sizing = field(default_factory=Sizing)
+StoredMoments = Annotated[Moments, stored_by(lambda stored, _: Moments.from_json(stored))]
+
+
+@dataclass(kw_only=True)
+class Comparison(Design):
+    """Its plan gives the rules, the deals and the size. The plan's own players are not used."""
+
+    players: Annotated[list[StoredPlayer], Field(alias="compared")]
+    until_decided: bool = False
+    adjust_luck: bool = False
+    gauntlet: bool = False
+    yardstick_sums: dict[str, StoredMoments] = field(default_factory=dict, metadata=CARRIED_OVER)
+    """By opponent's number: the money that its wins bring when it plays itself, against the number of those wins."""
+    yardsticks: dict[str, int | float] = field(default_factory=dict, metadata=CARRIED_OVER)
+    """By opponent's number: the mean alone, in a folder that lacks the sums."""
+    cpu_seconds: list[float] = field(default_factory=list, metadata=CARRIED_OVER)
+    """By strategy, for a round in one seat. It is empty until that has been measured."""
 
     def pairs(self) -> list[Pair]:
         """With more than two seats, one a against many b is not the mirror of one b against many a."""
@@ -71,9 +72,9 @@ class Comparison:
         )
 
     def yardstick(self, opponent: int) -> Statistic:
-        if sums := self.yardsticks.get(str(opponent)):
+        if sums := self.yardstick_sums.get(str(opponent)):
             return ratio(sums) if sums.active else Statistic(0.0, 0.0, sums.units, exact=True)
-        return Statistic(self.bare_yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
+        return Statistic(self.yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
 
     def sequence(self, matches: int) -> ConfidenceSequence | None:
         """What keeps a look at so many matches valid, unless it is the only one."""
@@ -85,37 +86,6 @@ class Comparison:
     def looks(self) -> Iterable[int]:
         plan = self.plan
         return looks(plan.match_rounds, plan.matches, _LOOK_GROWTH) if self.until_decided else [plan.matches]
-
-    def to_json(self) -> Json:
-        players = [player.to_json() for player in self.players]
-        own: dict[str, object] = {
-            "compared": players,
-            "until_decided": self.until_decided,
-            "adjust_luck": self.adjust_luck,
-            "gauntlet": self.gauntlet,
-            "reported": self.reported,
-            "cpu_seconds": self.cpu_seconds,
-            "yardsticks": self.bare_yardsticks,
-        }
-        own["yardstick_sums"] = {opponent: sums.to_json() for opponent, sums in self.yardsticks.items()}
-        return {**self.plan.to_json(), **own, **self.sizing.to_json(), "arms": list(self.arms())}
-
-    @classmethod
-    def from_json(cls, stored: Json, kept: Path) -> "Comparison":
-        players = [Player.from_json(each, kept) for each in stored["compared"]]
-        sums = {opponent: Moments.from_json(each) for opponent, each in stored.get("yardstick_sums", {}).items()}
-        switches = stored["until_decided"], stored.get("adjust_luck", False), stored.get("gauntlet", False)
-        timed = [float(seconds) for seconds in stored.get("cpu_seconds", [])]
-        return cls(
-            Plan.from_json(stored, kept),
-            players,
-            *switches,
-            stored.get("reported", True),
-            sums,
-            stored["yardsticks"],
-            timed,
-            Sizing.from_json(stored),
-        )
 
 
 def pair_name(pair: Pair) -> str:

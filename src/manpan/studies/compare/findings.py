@@ -25,8 +25,8 @@ _BY_EDGE, _BY_RATING = Text("By mean edge over the others", "평균 우위 순")
 
 class Findings:
     def __init__(self, standings: Standings) -> None:
-        self.standings, self._study, self._plan = standings, standings.comparison, standings.comparison.plan
-        labels = [player.label for player in self._study.players]
+        self.standings, self._design, self._plan = standings, standings.comparison, standings.comparison.plan
+        labels = [player.label for player in self._design.players]
         self.names = distinct(
             f"{label} #{number + 1}" if labels.count(label) > 1 else label for number, label in enumerate(labels)
         )
@@ -81,7 +81,7 @@ class Findings:
             f"{title} {self.part(pair, name).brief}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         )
         text = Text("Where the edge of {a} comes from{how}: {parts}.", "{a} 쪽 우위의 내역{how}: {parts}.")
-        how = Text(", as played", "(실제로 친 그대로)") if self._study.adjust_luck else ""
+        how = Text(", as played", "(실제로 친 그대로)") if self._design.adjust_luck else ""
         return text(a=self.names[pair[0]], how=how, parts=parts)
 
     def _luck(self, pair: Pair) -> str:
@@ -93,7 +93,7 @@ class Findings:
 
     def standing(self, number: int) -> Amount:
         """What the strategies are ranked by."""
-        rated = self._study.gauntlet and self.standings.ratings
+        rated = self._design.gauntlet and self.standings.ratings
         return Amount(rated[number], Unit.POINTS, change=True) if rated else self.edge(number)
 
     def _ranking(self) -> list[str]:
@@ -116,7 +116,7 @@ class Findings:
             unclear(n=len(order), names=", ".join(rivals))
             if rivals[1:]
             else first(name=self.names[order[0]], n=len(order), standing=self.standing(order[0]).brief),
-            f"{_BY_RATING if self._study.gauntlet else _BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
+            f"{_BY_RATING if self._design.gauntlet else _BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
         ]
 
     def sentences(self) -> list[str]:
@@ -126,16 +126,16 @@ class Findings:
             "{a} wins {wins} of the rounds that have a winner, against a fair {even:.0%}.",
             "승자가 있는 판에서 {a} 쪽의 승률은 {wins}입니다(공평하면 {even:.0%}).",
         )
-        for pair in sorted(self._study.pairs(), key=lambda pair: -abs(self.edge(pair).estimate.value or 0)):
+        for pair in sorted(self._design.pairs(), key=lambda pair: -abs(self.edge(pair).estimate.value or 0)):
             a = self.names[pair[0]]
-            found += [self._verdict(pair), *when(self._study.adjust_luck, self._luck(pair))]
+            found += [self._verdict(pair), *when(self._design.adjust_luck, self._luck(pair))]
             found += when(self._plan.rules["fee_percent"], net(a=a, net=self.net(pair).brief))
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
                 found += [wins(a=a, wins=self.win_rate(pair).brief, even=1 / self._plan.seats), self._source(pair)]
         return found
 
     def methods(self) -> list[str]:
-        pairs = len(self._study.pairs())
+        pairs = len(self._design.pairs())
         corrected = Text(
             "The verdicts are corrected for {n} comparisons by Holm's method.",
             "판정은 비교 {n}개에 대해 홀름 방법으로 보정했습니다.",
@@ -144,16 +144,16 @@ class Findings:
             "Play stopped after {size}, with a cap of {cap:,}. The intervals allow for the repeated looks.",
             "{size}까지 치고 멈췄습니다(상한 {cap:,}). 구간은 중간에 여러 번 확인한 것을 감안한 값입니다.",
         )
-        size, was = size_in_words(self._plan, self.standings.matches), self._study.sizing.extended_from
+        size, was = size_in_words(self._plan, self.standings.matches), self._design.sizing.extended_from
         return [
             *when(pairs > 1, corrected(n=pairs)),
-            *when(self._study.until_decided, stopped(size=size, cap=self._plan.matches)),
-            *([EXTENDED(was=was)] if was and not self._study.until_decided else []),
+            *when(self._design.until_decided, stopped(size=size, cap=self._plan.matches)),
+            *([EXTENDED(was=was)] if was and not self._design.until_decided else []),
         ]
 
     def cautions(self) -> list[str]:
-        found = more_play({self.title(pair): self.standings.edge(pair) for pair in self._study.pairs()})
-        if not self._study.yardsticks:
+        found = more_play({self.title(pair): self.standings.edge(pair) for pair in self._design.pairs()})
+        if not self._design.yardstick_sums:
             bare = Text(
                 "This folder lacks the error of its ordinary win, so the parts have no intervals. "
                 "--resume measures it.",
@@ -164,13 +164,13 @@ class Findings:
         return found
 
     def _pair_json(self, pair: Pair) -> Json:
-        standings, players, winner = self.standings, self._study.players, self.standings.winner(pair)
+        standings, players, winner = self.standings, self._design.players, self.standings.winner(pair)
         more = standings.matches_to_tell(pair) if winner is None else None
         return {
             "a": players[pair[0]].label,
             "b": players[pair[1]].label,
             "edge": standings.edge(pair).to_json(),
-            **({"plain_edge": standings.plain_edge(pair).to_json()} if self._study.adjust_luck else {}),
+            **({"plain_edge": standings.plain_edge(pair).to_json()} if self._design.adjust_luck else {}),
             "net": standings.net(pair).to_json(),
             "win_rate": standings.win_rate(pair).to_json(),
             "verdict": self._verdict(pair),
@@ -182,22 +182,22 @@ class Findings:
         }
 
     def to_json(self, complete: bool) -> Json:
-        standings, players = self.standings, self._study.players
+        standings, players = self.standings, self._design.players
         return {
             "kind": "compare",
             **self._plan.to_json(),
             "strategies": [player.to_json() for player in players],
-            "until_decided": self._study.until_decided,
-            "adjust_luck": self._study.adjust_luck,
-            "gauntlet": self._study.gauntlet,
-            "extended_from": self._study.sizing.extended_from,
+            "until_decided": self._design.until_decided,
+            "adjust_luck": self._design.adjust_luck,
+            "gauntlet": self._design.gauntlet,
+            "extended_from": self._design.sizing.extended_from,
             "complete": complete,
             "matches_played": standings.matches,
-            "pairs": [self._pair_json(pair) for pair in self._study.pairs()],
+            "pairs": [self._pair_json(pair) for pair in self._design.pairs()],
             "ranking": [
                 {"strategy": players[n].label, "edge": standings.edge(n).to_json()}
                 | ({"rating": standings.ratings[n].to_json()} if standings.ratings else {})
                 for n in standings.ranking()
             ],
-            "cpu_seconds_per_round": dict(zip(self.names, self._study.cpu_seconds, strict=False)),
+            "cpu_seconds_per_round": dict(zip(self.names, self._design.cpu_seconds, strict=False)),
         }

@@ -30,28 +30,28 @@ from manpan.studies.compare.luck import event_columns, luck_moments
 PARTS = ("winning_more_often", "winning_bigger", "losing_smaller", "rounds_without_a_winner")
 
 
-def summarise(study: Comparison, read: Read, matches: range) -> Summary:
-    plan, catalogue = study.plan, study.plan.catalogue
+def summarise(design: Comparison, read: Read, matches: range) -> Summary:
+    plan, catalogue = design.plan, design.plan.catalogue
     uses = [(table, pl.col(name)) for table, names in RESULT_COLUMNS.items() for name in names]
     columns = columns_for(plan, [*uses, *notable_uses(catalogue)])
-    columns |= event_columns(plan) if study.adjust_luck else {}
+    columns |= event_columns(plan) if design.adjust_luck else {}
     parts: dict[Key, Part] = {}
     overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
     notable, edges = Summary(), {}
-    for a, b in study.pairs():
-        batches = {name: read(name, matches, columns) for name in study.arms_of((a, b))}
+    for a, b in design.pairs():
+        batches = {name: read(name, matches, columns) for name in design.arms_of((a, b))}
         for name, batch in batches.items():
             notable += Summary((), notable_parts(batch, catalogue, f"{ARMS}/{name}"))
         results = Results.in_turn(batches.values())
         parts |= {Key(name, pair_name((a, b))): moments for name, moments in pair_moments(results).items()}
-        for fold, moments in enumerate(luck_moments(list(batches.values()), results) if study.adjust_luck else ()):
+        for fold, moments in enumerate(luck_moments(list(batches.values()), results) if design.adjust_luck else ()):
             parts[Key("luck", pair_name((a, b)), "fold", fold)] = moments
         overall[a] = overall[a] + np.stack([results.net, results.worth])
-        if study.mirrored:
+        if design.mirrored:
             overall[b] = overall[b] + np.stack([-results.net, results.worth * (plan.seats - 1)])
         edges[a, b] = results.net, results.worth
     adder = Adder()
-    for number, weights in enumerate(study.rating_weights):
+    for number, weights in enumerate(design.rating_weights):
         parts[Key("rating", number)] = adder.moments([column for pair in weights for column in edges[pair]])
     parts |= {Key("edge", number): Moments.of(list(both), skew=True) for number, both in overall.items()}
     return Summary([matches], parts) + notable
@@ -76,8 +76,8 @@ def _ordinary_win(batches: Sequence[Batch]) -> Moments:
     return Moments.of((results.net_of_wins, results.wins), skew=True)
 
 
-def yardstick_work(study: Comparison, opponent: int, matches: int) -> Work[Moments]:
-    return Work([study.yardstick_plan(opponent, matches)], Measuring(RESULT_COLUMNS, _ordinary_win))
+def yardstick_work(design: Comparison, opponent: int, matches: int) -> Work[Moments]:
+    return Work([design.yardstick_plan(opponent, matches)], Measuring(RESULT_COLUMNS, _ordinary_win))
 
 
 class Standings:

@@ -11,7 +11,7 @@ from manpan.report.document import Document, Part, Picture, Section, Table, Tile
 from manpan.report.labels import EDGE, EDGE_AXIS, FAIR, STRATEGY
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
-from manpan.report.result import Result, publish, unpublished
+from manpan.report.result import Page
 from manpan.simulate.plan import bankroll_flags
 from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
@@ -23,7 +23,7 @@ _ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("E
 
 class _Page:
     def __init__(self, found: Findings) -> None:
-        self._found, self._study, self._plan = found, found.standings.comparison, found.standings.comparison.plan
+        self._found, self._design, self._plan = found, found.standings.comparison, found.standings.comparison.plan
 
     def pairs_table(self) -> Table:
         undecided, charged = Text("cannot tell", "판정 불가"), self._plan.rules["fee_percent"]
@@ -31,14 +31,14 @@ class _Page:
             (
                 *(self._found.names[number] for number in pair),
                 self._found.edge(pair),
-                *([self._found.plain_edge(pair)] if self._study.adjust_luck else []),
+                *([self._found.plain_edge(pair)] if self._design.adjust_luck else []),
                 *when(charged, self._found.net(pair)),
                 self._found.win_rate(pair),
                 undecided if (winner := self._found.standings.winner(pair)) is None else self._found.names[winner],
             )
-            for pair in self._study.pairs()
+            for pair in self._design.pairs()
         ]
-        edges = (_ADJUSTED, _PLAIN) if self._study.adjust_luck else (EDGE,)
+        edges = (_ADJUSTED, _PLAIN) if self._design.adjust_luck else (EDGE,)
         head = (
             STRATEGY,
             _OPPONENT,
@@ -58,8 +58,8 @@ class _Page:
         return Table("pairs", Text("Each pair", "맞대결"), head, rows, note(wins=WINS.name, even=1 / self._plan.seats))
 
     def strategies_table(self) -> Table:
-        found, ratings, timed = self._found, self._found.standings.ratings, self._study.cpu_seconds
-        mixed = self._study.gauntlet and ratings  # Their opponents differ, so mean edges would mislead.
+        found, ratings, timed = self._found, self._found.standings.ratings, self._design.cpu_seconds
+        mixed = self._design.gauntlet and ratings  # Their opponents differ, so mean edges would mislead.
         rows = [
             (
                 rank,
@@ -91,7 +91,7 @@ class _Page:
     def _matrix(self) -> list[Part]:
         order = self._found.standings.ranking()
         cells, doubtful = {}, set()
-        for a, b in self._study.pairs():
+        for a, b in self._design.pairs():
             own = self._found.edge((a, b))
             mirrored = {(b, a): Amount(-own.estimate, own.unit, change=True)} if self._plan.seats == 2 else {}
             for (row, column), amount in {(a, b): own, **mirrored}.items():
@@ -115,7 +115,7 @@ class _Page:
         ]
 
     def _sources(self) -> list[Part]:
-        pairs, title = self._study.pairs(), Text("The parts of each edge", "우위의 구성")
+        pairs, title = self._design.pairs(), Text("The parts of each edge", "우위의 구성")
         series = {
             str(words): {self._found.title(pair): self._found.part(pair, name) for pair in pairs}
             for name, words in zip(PARTS[:3], PART_TITLES, strict=False)
@@ -133,54 +133,54 @@ class _Page:
         ]
 
     def _opening(self) -> tuple[list[Tile], list[Picture]]:
-        found, study = self._found, self._study
+        found, design = self._found, self._design
         if len(found.names) > 2:
             line = {found.names[number]: found.standing(number) for number in found.standings.ranking()[:_LEAD_ROWS]}
             tiles = [Tile(name, amount, Text("a round", "판당")) for name, amount in line.items()]
             deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), found.standings.matches)
             return [*tiles[:5], deals], pictures.rows("answer", Text("The ranking", "순위"), {"": line}, EDGE_AXIS)
-        pair = study.pairs()[0]
+        pair = design.pairs()[0]
         parts = {
             str(title).capitalize(): found.part(pair, name) for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         }
         tiles = [
-            Tile(_ADJUSTED if study.adjust_luck else EDGE, found.edge(pair), found.names[pair[0]]),
+            Tile(_ADJUSTED if design.adjust_luck else EDGE, found.edge(pair), found.names[pair[0]]),
             Tile(Text("Win rate", "승률"), found.win_rate(pair), FAIR(share=1 / self._plan.seats)),
             *when(self._plan.rules["fee_percent"], Tile(_NET, found.net(pair))),
             *(Tile(title, amount) for title, amount in parts.items()),
         ]
-        line = {str(_PLAIN if study.adjust_luck else EDGE): found.plain_edge(pair), **parts}
+        line = {str(_PLAIN if design.adjust_luck else EDGE): found.plain_edge(pair), **parts}
         return tiles, pictures.rows("answer", Text("The edge and its parts", "우위와 그 내역"), {"": line}, EDGE_AXIS)
 
     def document(self, folder: Path, complete: bool, drawn: bool) -> Document:
-        plan, study = self._plan, self._study
+        plan, design = self._plan, self._design
         found = self._found
-        kinds = {str(_ADJUSTED): found.edge, str(_PLAIN): found.plain_edge} if study.adjust_luck else {"": found.edge}
-        series = {name: {found.title(pair): edge(pair) for pair in study.pairs()} for name, edge in kinds.items()}
+        kinds = {str(_ADJUSTED): found.edge, str(_PLAIN): found.plain_edge} if design.adjust_luck else {"": found.edge}
+        series = {name: {found.title(pair): edge(pair) for pair in design.pairs()} for name, edge in kinds.items()}
         edges = pictures.rows("edges", EDGE, series, str(EDGE_AXIS))
-        specs = [player.stated(plan.game) for player in study.players]
+        specs = [player.stated(plan.game) for player in design.players]
         switches = (
-            *when(study.until_decided, "--until-decided"),
-            *when(study.adjust_luck, "--adjust-luck"),
-            *when(study.gauntlet, "--gauntlet"),
+            *when(design.until_decided, "--until-decided"),
+            *when(design.adjust_luck, "--adjust-luck"),
+            *when(design.gauntlet, "--gauntlet"),
         )
         seating = Text("{pair}, in seat {seat}", "{pair}, {seat}번 자리")
         seatings = {
             arm: seating(pair=found.title(pair), seat=seat)
-            for pair in study.pairs()
-            for seat, arm in enumerate(study.arms_of(pair))
+            for pair in design.pairs()
+            for seat, arm in enumerate(design.arms_of(pair))
         }
         sections = [
             Section(
-                Text("Ranking", "순위"), [self.strategies_table(), *(self._matrix() if len(study.players) > 2 else ())]
+                Text("Ranking", "순위"), [self.strategies_table(), *(self._matrix() if len(design.players) > 2 else ())]
             ),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
             notables_section(notables(self._found.standings.summary, plan.catalogue), folder, drawn, seatings),
             about(
                 plan,
-                study.players,
-                command_line("compare", *specs, *plan.flags(), *bankroll_flags(study.players), *switches),
+                design.players,
+                command_line("compare", *specs, *plan.flags(), *bankroll_flags(design.players), *switches),
             ),
         ]
         return Document(
@@ -201,10 +201,8 @@ def _cpu_time(seconds: float) -> str:
     return f"{float(f'{seconds * scale:.2g}'):g} {unit}"
 
 
-def publish_comparison(standings: Standings, folder: Path, complete: bool, reported: bool = True) -> Result:
-    found = Findings(standings)
-    page = _Page(found)
+def comparison_page(standings: Standings, folder: Path, complete: bool, drawn: bool) -> Page:
+    findings = Findings(standings)
+    page = _Page(findings)
     tables = [page.strategies_table(), page.pairs_table()]
-    return (publish if reported else unpublished)(
-        page.document(folder, complete, reported), found.to_json(complete), folder, tables
-    )
+    return Page(page.document(folder, complete, drawn), findings.to_json(complete), tables)

@@ -1,33 +1,28 @@
-"""`run`: a single arm, with a report of its own."""
+"""`run`: play matches under one set of rules, and report on them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from manpan.analysis.precision import Precision
-from manpan.analysis.runs import measuring_everything, measuring_headline
+from manpan.analysis.runs import measuring_everything
 from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.errors import InputError
-from manpan.base.progress import notice, progress_bar
-from manpan.base.spans import without
+from manpan.base.progress import notice
 from manpan.base.text import Text, command_line
-from manpan.jobs.request import Request
-from manpan.jobs.resolve import plan_for
-from manpan.jobs.sizing import Sizing
-from manpan.jobs.start import announce_seed, starting
-from manpan.replays.recheck import check_resumed
-from manpan.report.result import Result, reported_matches
+from manpan.jobs.asked import Asked
+from manpan.jobs.study import Job, Study
+from manpan.report.result import Page, Result, publish, reported_matches
 from manpan.report.run.figures import Headline
-from manpan.report.run.page import headline_alone, run_report
-from manpan.simulate.forecast import guessed_bytes
-from manpan.simulate.options import JOBS, MATCHES, NO_REPORT, PRECISION, ROUNDS, SCHEDULER
-from manpan.simulate.plan import Plan
-from manpan.simulate.runner import PLAYING, Runner
-from manpan.simulate.workers import Workers
-from manpan.store.claim import check_disk, claimed, resumable
-from manpan.store.fill import fill, prepare
+from manpan.report.run.page import headline_alone, run_page
+from manpan.simulate.options import JOBS, MATCHES, PRECISION, ROUNDS
+from manpan.store.arms import Arms, open_arms
+from manpan.store.fill import prepare
 from manpan.store.folder import RunFolder
-from manpan.store.summaries import run_summary
+from manpan.studies.run.design import Run
+from manpan.studies.run.measure import play_run
 
 _DEFAULT_MATCHES, _DEFAULT_CAP = 10_000, 1_000_000
 
@@ -38,87 +33,69 @@ _NARROW_ALREADY = Text(
 )
 
 
-def conduct(request: Request) -> Result:
-    with starting(request, "run") as earlier:
-        stored = RunFolder.open(earlier) if earlier else None
-        plan, precision = _resolve(request, stored)
-        held = stored.spans if stored else []
-        # A run that stops by precision may need far less than its cap, so each look checks for itself.
-        missing = without([range(0 if precision else plan.matches)], held)
-        check_disk(request.out_folder, guessed_bytes(plan, missing), plan.logged_matches > 0)
-        with (
-            Workers(request[JOBS], request[SCHEDULER]) as workers,
-            claimed(request.out_folder, plan.game.name, bool(stored)) as path,
-            resumable(path, "run"),
-        ):
-            reported = (stored.reported if stored else True) if request[NO_REPORT] is None else not request[NO_REPORT]
-            check_resumed(runner := Runner(workers), path, {"": (stored, plan)} if stored else {})
-            folder = RunFolder(path, plan, stored.identity if stored else "", reported=reported, precision=precision)
-            announce_seed(plan, path)
-            prepare(folder)
-            before = folder.played
-            summary = _play(folder, runner, request[JOBS], stored.plan.matches if stored and stored.complete else 0)
-            sizing = Sizing() if stored or precision else Sizing.of(request, plan)
-            while size := sizing.next_size(summary.size, Headline(folder, summary).needs()):
-                folder.plan = replace(folder.plan, matches=size)
-                prepare(folder)
-                summary = _play(folder, runner, request[JOBS], 0)
-            if folder.played == before:
-                notice(_NARROW_ALREADY if folder.plan.matches < plan.matches else _FINISHED_ALREADY)
-            covered, matches = reported_matches(path), folder.plan.matches
-            if covered not in (None, matches) and not reported:
-                notice(Text("The report in this folder covers only part of it.", "이 폴더의 보고서는 일부만 다룹니다."))
-            is_new = covered != matches or precision != (stored and stored.precision)
-            return run_report(folder, summary, write=is_new) if reported else headline_alone(folder, summary)
+class Findings(NamedTuple):
+    folder: RunFolder
+    summary: Summary
+    is_new: bool = True
+    """Whether they differ from those of the report that the folder already holds."""
 
 
-def _resolve(request: Request, stored: RunFolder | None) -> tuple[Plan, Precision | None]:
-    """With a precision, the plan's size is the cap."""
-    asked, was = request[PRECISION], stored.precision if stored else None
-    plan = plan_for(request, _DEFAULT_CAP if asked else _DEFAULT_MATCHES, stored.plan if stored else None)
-    if asked == [] or not (asked or was):
-        return plan, None
-    if stored and not (request[ROUNDS] or request[MATCHES]):
-        cap = was.cap if was else min(_DEFAULT_CAP, limits.ROUNDS // plan.match_rounds)
-        plan = replace(plan, matches=max(cap, plan.matches))
-    if was and not asked:
-        return plan, replace(was, cap=plan.matches)
-    return plan, Precision.parse(asked or [], plan, plan.matches)
+class RunStudy(Study[Run, Findings]):
+    kind, design = "run", Run
+
+    def resolve(self, asked: Asked[Run]) -> Run:
+        request, stored = asked.request, asked.stored
+        typed, was = request[PRECISION], stored.precision if stored else None
+        plan = asked.plan(_DEFAULT_CAP if typed else _DEFAULT_MATCHES, events=None)
+        if typed == [] or not (typed or was):
+            return Run(plan=plan, precision=None, jobs=request[JOBS])
+        if stored and not (request[ROUNDS] or request[MATCHES]):
+            cap = was.cap if was else min(_DEFAULT_CAP, limits.ROUNDS // plan.match_rounds)
+            plan = replace(plan, matches=max(cap, plan.matches))
+        cap = plan.matches
+        precision = replace(was, cap=cap) if was and not typed else Precision.parse(typed or [], plan, cap)
+        return Run(plan=plan, precision=precision, jobs=request[JOBS])
+
+    def play(self, design: Run, job: Job) -> Findings:
+        stored, reported = open_arms(job.folder, [""]).get(""), design.reported
+        identity = stored.identity if stored else ""
+        prepare(folder := RunFolder(job.folder, design.plan, identity, reported=reported, precision=design.precision))
+        before, finished = folder.played, stored.plan.matches if stored and stored.complete else 0
+        summary = play_run(folder, job.runner, design.jobs, finished)
+        covered, matches = reported_matches(job.folder), folder.plan.matches
+        if folder.played == before:
+            notice(_NARROW_ALREADY if matches < design.plan.matches else _FINISHED_ALREADY)
+        if covered not in (None, matches) and not reported:
+            notice(Text("The report in this folder covers only part of it.", "이 폴더의 보고서는 일부만 다룹니다."))
+        return Findings(folder, summary, covered != matches or design.precision != (stored and stored.precision))
+
+    def needs(self, findings: Findings) -> Iterable[float | None]:
+        return () if findings.folder.precision else Headline(findings.folder, findings.summary).needs()
+
+    def recall(self, folder: Path) -> Findings:
+        run = RunFolder.open(folder)
+        run.check_readable()
+        summary = Arms.of(folder, "report", {"": run.plan}, measuring_everything(run.plan).of_arm).summary()
+        if not (run.plan.tables or summary.size):
+            raise InputError(
+                Text(
+                    "{path} has neither tables nor figures of its own: it was played with --tables none, as part of a "
+                    "study or only for a moment. To play it:\n  {command}",
+                    "{path} 폴더에는 표도 자체 지표도 없습니다. --tables none 옵션으로 실험의 일부로 쳤거나 잠깐만 "
+                    "쳤기 때문입니다. 치는 명령:\n  {command}",
+                ),
+                path=folder,
+                command=command_line("run", "--resume", "--out", folder),
+            )
+        return Findings(run, summary)
+
+    def page(self, findings: Findings, folder: Path, drawn: bool) -> Page:
+        return run_page(findings.folder, findings.summary, drawn)
+
+    def publish(self, findings: Findings, folder: Path, reported: bool) -> Result:
+        if not reported:
+            return headline_alone(findings.folder, findings.summary)
+        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new)
 
 
-def _play(folder: RunFolder, runner: Runner, jobs: int | None, finished: int) -> Summary:
-    """It never ends short of the size at which it had `finished`, even if damage has lost those matches."""
-    plan, precision = folder.plan, folder.precision
-    if folder.reported or not plan.tables or (precision and not precision.within_headline(plan)):
-        name, measuring = "report", measuring_everything(plan)
-    else:
-        name, measuring = "headline", measuring_headline(plan)
-    if not precision:
-        return run_summary(folder, name, measuring, fill(runner, folder, plan.matches, measuring, True), jobs)
-    summary, reach = Summary(), max([finished, *(span.stop for span in folder.spans)])
-    with progress_bar(PLAYING, (plan.matches - folder.played) * plan.match_rounds):
-        for matches in (look for look in precision.looks(plan) if look >= reach):
-            played = fill(runner, folder, matches, measuring, forecast=True)
-            summary = run_summary(folder, name, measuring, summary + played, jobs)
-            if precision.is_met(plan, summary):
-                break
-    folder.plan = replace(folder.plan, matches=summary.size)
-    folder.save()
-    return summary
-
-
-def report_again(path: Path) -> Result:
-    folder = RunFolder.open(path)
-    summary = run_summary(folder, "report", measuring_everything(folder.plan), None, None)
-    if not (folder.plan.tables or summary.size):
-        raise InputError(
-            Text(
-                "{path} has neither tables nor figures of its own: it was played with --tables none, as part of a "
-                "study or only for a moment. To play it:\n  {command}",
-                "{path} 폴더에는 표도 자체 지표도 없습니다. --tables none 옵션으로 실험의 일부로 쳤거나 잠깐만 쳤기 "
-                "때문입니다. 치는 명령:\n  {command}",
-            ),
-            path=path,
-            command=command_line("run", "--resume", "--out", path),
-        )
-    return run_report(folder, summary)
+STUDY = RunStudy()

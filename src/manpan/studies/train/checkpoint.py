@@ -9,24 +9,25 @@ import numpy as np
 
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
-from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.learning.records import Learner
+from manpan.jobs.design import as_json, from_json
 from manpan.optimise.coach import REMEMBERED, Memory
 from manpan.simulate.checksums import Sample
+from manpan.studies.train.design import CurvePoint
 
 CHECKPOINT = "checkpoint.npz"
 
 
 class Checkpoint(NamedTuple):
     step: int
-    curve: list[Json]
+    curve: list[CurvePoint]
     memory: Memory | None
     sample: Sample
     """Of the opponent's play, if that is the user's code."""
 
     def save(self, folder: Path) -> None:
-        texts = {"curve": json.dumps(self.curve), "sample": json.dumps(list(self.sample.items()))}
+        texts = {"curve": json.dumps(list(map(as_json, self.curve))), "sample": json.dumps(list(self.sample.items()))}
         arrays = {"step": self.step, **texts, **(self.memory or {})}
         np.savez(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
         write_whole(folder / CHECKPOINT, file.getvalue())
@@ -39,7 +40,8 @@ class Checkpoint(NamedTuple):
             with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 memory = {name: arrays[name].reshape(Learner.dtype[name].shape) for name in REMEMBERED}
                 sample = dict(json.loads(str(arrays.get("sample", "[]"))))
-                return cls(int(arrays["step"]), list(json.loads(str(arrays["curve"]))), memory, sample)
+                curve = [from_json(CurvePoint, each) for each in json.loads(str(arrays["curve"]))]
+                return cls(int(arrays["step"]), curve, memory, sample)
         except Exception:  # A damaged archive can raise almost anything.
             raise InputError(
                 Text(

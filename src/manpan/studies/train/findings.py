@@ -3,15 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
-from manpan.optimise.training import Training
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
+from manpan.studies.train.design import Difference, Trained
 from manpan.studies.train.measure import choices_in, habits_in
 
 KIND, FILE = "train", "strategy.toml"
@@ -27,23 +26,24 @@ class Habit(NamedTuple):
     is_overall: bool
 
 
-def _edge(estimate: Json) -> Amount:
-    return Amount(Estimate(**estimate), Unit.POINTS, change=True)
+def _edge(estimate: Estimate) -> Amount:
+    return Amount(estimate, Unit.POINTS, change=True)
 
 
 class Findings:
-    def __init__(self, data: Json) -> None:
-        """`data` is what the folder's manifest holds."""
-        self.data, self.training = data, Training.from_json(data)
-        self.edge, self.curve = _edge(data["edge"]), {point["rounds"]: _edge(point["edge"]) for point in data["curve"]}
-        habits = map(self._habit, data["differences"])
+    def __init__(self, training: Trained) -> None:
+        self.training = training
+        self.edge, self.curve = _edge(training.edge), {point.rounds: _edge(point.edge) for point in training.curve}
+        habits = map(self._habit, training.differences)
         self.habits = sorted(habits, key=lambda habit: (not habit.is_choice, not habit.is_overall))
 
-    def _habit(self, found: Json) -> Habit:
+    def _habit(self, difference: Difference) -> Habit:
         catalogue = self.training.plan.catalogue
-        (measure,) = (m for m in habits_in(catalogue) if (m.name, m.by and m.by.name) == (found["metric"], found["by"]))
-        where = f" ({str(measure.by.title).lower()} {measure.by.label(found['band'])})" if measure.by else ""
-        trained, opponent = (Amount(Estimate(**found[who]), measure.unit) for who in ("trained", "opponent"))
+        (measure,) = (
+            m for m in habits_in(catalogue) if (m.name, m.by and m.by.name) == (difference.metric, difference.by)
+        )
+        where = f" ({str(measure.by.title).lower()} {measure.by.label(difference.band or 0)})" if measure.by else ""
+        trained, opponent = (Amount(each, measure.unit) for each in (difference.trained, difference.opponent))
         is_choice = any(each.name == measure.name for each in choices_in(catalogue))
         return Habit(f"{measure.title}{where}", trained, opponent, is_choice, not measure.by)
 

@@ -8,7 +8,6 @@ from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.summary import Summary
 from manpan.analysis.tally import tally, uses_of
-from manpan.base.files import Json
 from manpan.engine.metrics.catalogue import Catalogue
 from manpan.engine.metrics.measures import Measure
 from manpan.players.player import Player
@@ -19,6 +18,7 @@ from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS, Statistic, ratio
+from manpan.studies.train.design import Difference
 
 
 def choices_in(catalogue: Catalogue) -> list[Measure]:
@@ -42,7 +42,7 @@ def _figures(runner: Runner, plan: Plan) -> Summary:
     return sum((shard.result for shard in runner.play(Work([plan], Measuring(columns, _tallied)))), Summary())
 
 
-def differences(runner: Runner, usual: Plan, learner: Player) -> list[Json]:
+def differences(runner: Runner, usual: Plan, learner: Player) -> list[Difference]:
     """Those that stand after Holm's correction, surest first. Both face the same opponents, on unrelated deals."""
     mixed = replace(usual.reseeded("learner"), players=(learner, *usual.players[1:]))
     own, other = _figures(runner, mixed), _figures(runner, usual)
@@ -57,9 +57,7 @@ def differences(runner: Runner, usual: Plan, learner: Player) -> list[Json]:
             and (active := min(each.active for each in both)) >= FEW_UNITS
         ):
             gap = Statistic(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
-            learnt, theirs = (measures[key.name, key.bands].estimate(each).to_json() for each in both)
-            found.append(
-                (gap, {"metric": key.name, "by": key.bands, "band": key.band, "trained": learnt, "opponent": theirs})
-            )
+            learnt, theirs = (measures[key.name, key.bands].estimate(each) for each in both)
+            found.append((gap, Difference(key.name, key.bands, key.band, learnt, theirs)))
     found.sort(key=lambda each: -each[0].z)
     return [habit for (_, habit), p in zip(found, holm([gap.p_value for gap, _ in found]), strict=True) if p < ALPHA]

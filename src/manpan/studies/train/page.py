@@ -7,7 +7,7 @@ from manpan.report import pictures
 from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Picture, Section, Table, Tile, when
 from manpan.report.labels import EDGE, EDGE_AXIS, FIGURE
-from manpan.report.result import Result, publish
+from manpan.report.result import Page
 from manpan.studies.train.findings import FILE, KIND, Findings
 
 _ROUNDS = Text("Rounds of training", "학습한 판 수")
@@ -37,7 +37,7 @@ def _habits(found: Findings) -> Section:
     return Section(Text("What it does differently", "무엇이 다른가"), [table])
 
 
-def publish_training(found: Findings, folder: Path) -> Result:
+def training_page(found: Findings, folder: Path) -> Page:
     training, plan, game = found.training, found.training.plan, found.training.plan.game
     flags = [
         *(("--from", training.start.stated(game)) if training.start else ()),
@@ -69,4 +69,4 @@ def publish_training(found: Findings, folder: Path) -> Result:
     document = Document(
         heading, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary
     )
-    return publish(document, {"kind": KIND, **found.data, "strategy_file": str(folder / FILE)}, folder, [])
+    return Page(document, {"strategy_file": str(folder / FILE)})

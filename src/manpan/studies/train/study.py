@@ -1,92 +1,100 @@
 """`train`: a player that learns, measured on fresh seeds and written as a strategy file."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from manpan.analysis.edge import edges
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
-from manpan.base.files import Json
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.metrics.measures import Unit
 from manpan.engine.weights import Weights
-from manpan.jobs.arms import conducting, nothing_to_report, same_players
-from manpan.jobs.request import Request
-from manpan.jobs.resolve import game_for, plan_for, player_for
-from manpan.jobs.start import starting
+from manpan.jobs.asked import Asked
+from manpan.jobs.resolve import player_for
+from manpan.jobs.study import Job, StudyWithRecord
 from manpan.optimise.coach import Coach
 from manpan.optimise.training import BATCH, WEIGHTS_FILE, Training
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
-from manpan.report.result import Result
+from manpan.report.result import Page
 from manpan.simulate.checksums import SAMPLED_ROUNDS, Sample
 from manpan.simulate.forecast import guessed_seconds
-from manpan.simulate.options import MATCH_ROUNDS, MATCHES, ROUNDS
-from manpan.simulate.plan import differences_between, refuse_differences
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.simulate.samples import check_sample, not_repeating, sample_of, tell
-from manpan.store.manifest import is_complete, read_manifest, write_manifest
-from manpan.store.weights import keep_weights, weights_folder
 from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
 from manpan.studies.train.command import ANY_RULES, RIVAL, START
+from manpan.studies.train.design import CurvePoint, Trained
 from manpan.studies.train.findings import FILE, KIND, Findings
 from manpan.studies.train.measure import differences
-from manpan.studies.train.page import publish_training
+from manpan.studies.train.page import training_page
 
 _DEFAULT_ROUNDS = 1_000_000
 _CURVE_POINTS, _SAVING_SECONDS = 10, 5
 _FRESH_SHARE, _MOST_FRESH, _CHEAP_SECONDS = 10, 400_000, 0.05
 
 
-def conduct(request: Request) -> Result:
-    with starting(request, KIND) as earlier:
-        stored = earlier and read_manifest(earlier, lambda data: Training.from_json(data, weights_folder(earlier)))
-        training = _resolve(request, stored or None)
-        with conducting(request, KIND, training.plan, {}, bool(earlier)) as (folder, runner):
-            if not earlier or not is_complete(folder):
-                _train(training, folder, runner)
-            return report_again(folder)
+class TrainStudy(StudyWithRecord[Training, Trained]):
+    kind, design, record, resumes = KIND, Training, Trained, True
 
-
-def _resolve(request: Request, stored: Training | None) -> Training:
-    if not (stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
-        request = replace(request, flags={**request.flags, ROUNDS.name: _DEFAULT_ROUNDS})
-    game = game_for(request, stored.plan if stored else None)
-    start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
-    opposed, any_rules = request[RIVAL] is not None, bool(request[ANY_RULES])
-    rivals = [player_for(request, game, RIVAL, HEURISTIC)]
-    if stored:
-        said = {"--from": bool(start), "--opponent": opposed, "--any-rules": any_rules}
-        was = {"--from": bool(stored.start), "--opponent": stored.opposed, "--any-rules": stored.any_rules}
-        refuse_differences(differences_between(was, was | {flag: True for flag in said if said[flag]}))
-        rivals = same_players(game, [stored.opponent], rivals if opposed else None)
-        if stored.start and start:
-            same_players(game, [stored.start], [start])
-    elif opposed and any_rules:
-        raise InputError(
-            Text(
-                "--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.",
-                "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 "
-                "빼세요.",
+    def resolve(self, asked: Asked[Training]) -> Training:
+        request, stored, game = asked.request, asked.stored, asked.game
+        start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
+        opposed, any_rules = request[RIVAL] is not None, asked.value(ANY_RULES, False)
+        rival = player_for(request, game, RIVAL, HEURISTIC)
+        asked.must_agree("--from", bool(start) or None, lambda stored: bool(stored.start))
+        asked.must_agree("--opponent", opposed or None, lambda stored: stored.opposed)
+        if stored:
+            (rival,) = asked.same_players([stored.opponent], [rival] if opposed else None)
+            if stored.start and start:
+                asked.same_players([stored.start], [start])
+        elif opposed and any_rules:
+            raise InputError(
+                Text(
+                    "--opponent looks for a weakness under one set of rules. Leave out either it or --any-rules.",
+                    "--opponent 옵션은 한 가지 규칙에서 약점을 찾습니다. 이 옵션이나 --any-rules 옵션 가운데 하나를 "
+                    "빼세요.",
+                )
             )
+        plan = asked.plan_of_rounds(_DEFAULT_ROUNDS, rival)
+        if stored and plan.matches != stored.plan.matches:
+            raise InputError(
+                Text(
+                    "A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, "
+                    "in a new folder.",
+                    "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} "
+                    "파일을 주어 이어 가세요.",
+                ),
+                file=FILE,
+            )
+        return Training(plan=plan, start=start, opposed=opposed, any_rules=any_rules)
+
+    def search(self, design: Training, job: Job) -> Trained:
+        job.save(design)
+        plan, (weights, curve) = design.plan, _learn(design, job.folder, job.runner)
+        player, fresh = design.player(weights), design.deals("fresh", _fresh_rounds(design))
+        with progress_bar(PLAYING, (plan.seats + 2) * fresh.rounds):
+            (edge,) = edges(job.runner, fresh, [player], design.opponent)
+            habits = differences(job.runner, fresh.reseeded("habits"), player)
+        write_whole(job.folder / WEIGHTS_FILE, weights.content(plan.game))
+        comment = f"Trained for {plan.rounds:,} rounds with seed {plan.seed}. Keep {WEIGHTS_FILE} beside this file."
+        write_whole(job.folder / FILE, strategy_file(plan.game, player, comment, WEIGHTS_FILE).encode())
+        return Trained(
+            **vars(design),
+            edge=edge.estimate(),
+            fresh_seed=fresh.seed,
+            curve=curve,
+            differences=habits,
+            weights_sha256=weights.sha256,
         )
-    matches = max(_DEFAULT_ROUNDS // (request[MATCH_ROUNDS] or 1), 1)
-    plan = plan_for(request, matches, stored.plan if stored else None, rivals, default_events=0)
-    if stored and plan.matches != stored.plan.matches:
-        raise InputError(
-            Text(
-                "A training slows to a halt over its length, so it cannot be extended. Go on --from its {file}, in a "
-                "new folder.",
-                "학습은 정해진 길이에 맞추어 서서히 멈추므로 늘릴 수 없습니다. 새 폴더에서 --from 옵션에 {file} "
-                "파일을 주어 이어 가세요.",
-            ),
-            file=FILE,
-        )
-    return replace(stored, plan=plan) if stored else Training(plan, start, opposed, any_rules)
+
+    def finish(self, design: Training, job: Job) -> None:
+        (job.folder / CHECKPOINT).unlink(missing_ok=True)
+
+    def page(self, findings: Trained, folder: Path, drawn: bool) -> Page:
+        return training_page(Findings(findings), folder)
 
 
 def _learned(game: Game, player: Player) -> Player:
@@ -117,23 +125,6 @@ def _fresh_rounds(training: Training) -> int:
     return int(min(max(training.plan.rounds / _FRESH_SHARE, cheap), _MOST_FRESH))
 
 
-def _train(training: Training, folder: Path, runner: Runner) -> None:
-    plan, stated = training.plan, {**training.plan.to_json(), **training.design(), "arms": []}
-    write_manifest(folder, KIND, False, stated)
-    keep_weights(folder, plan.game, filter(None, (training.start, training.opponent)))
-    weights, curve = _learn(training, folder, runner)
-    player, fresh = training.player(weights), training.deals("fresh", _fresh_rounds(training))
-    with progress_bar(PLAYING, (plan.seats + 2) * fresh.rounds):
-        (edge,) = edges(runner, fresh, [player], training.opponent)
-        habits = differences(runner, fresh.reseeded("habits"), player)
-    write_whole(folder / WEIGHTS_FILE, weights.content(plan.game))
-    comment = f"Trained for {plan.rounds:,} rounds with seed {plan.seed}. Keep {WEIGHTS_FILE} beside this file."
-    write_whole(folder / FILE, strategy_file(plan.game, player, comment, WEIGHTS_FILE).encode())
-    found = {"edge": edge.estimate().to_json(), "fresh_seed": fresh.seed, "curve": curve, "differences": habits}
-    write_manifest(folder, KIND, True, stated | found | {"weights_sha256": weights.sha256})
-    (folder / CHECKPOINT).unlink(missing_ok=True)
-
-
 def _opponents_sample(training: Training, runner: Runner, stored: Sample) -> Sample:
     """A training keeps no matches, so the user's opponent plays some to be known by when it is resumed."""
     deals = training.deals("sample", min(training.plan.rounds, len(SAMPLED_ROUNDS)))
@@ -144,7 +135,7 @@ def _opponents_sample(training: Training, runner: Runner, stored: Sample) -> Sam
     return stored or sample_of(runner.play, deals)
 
 
-def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, list[Json]]:
+def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, list[CurvePoint]]:
     done, curve, memory, sample = Checkpoint.read(folder)
     sample = _opponents_sample(training, runner, sample)
     coach, saved = Coach(training, runner.workers, memory), time.monotonic()
@@ -154,9 +145,9 @@ def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, l
     def measure(step: int) -> None:
         with without_bar():
             (edge,) = edges(runner, deals, [training.player(coach.weights())], training.opponent)
-        curve.append({"rounds": min(step * BATCH, training.plan.rounds), "edge": edge.estimate().to_json()})
+        curve.append(CurvePoint(min(step * BATCH, training.plan.rounds), edge.estimate()))
         told = Text("After {rounds:,} rounds: {edge}", "{rounds:,}판 학습: {edge}")
-        notice(told(rounds=curve[-1]["rounds"], edge=Amount(edge.estimate(), Unit.POINTS, change=True)))
+        notice(told(rounds=curve[-1].rounds, edge=Amount(edge.estimate(), Unit.POINTS, change=True)))
 
     with progress_bar(Text("Training", "학습"), (training.steps - done) * BATCH) as advance:
         if training.start and not done:
@@ -171,7 +162,4 @@ def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, l
     return coach.weights(), curve
 
 
-def report_again(folder: Path) -> Result:
-    if not is_complete(folder):
-        raise nothing_to_report(folder, KIND)
-    return publish_training(read_manifest(folder, Findings), folder)
+STUDY = TrainStudy()

@@ -2,26 +2,21 @@
 
 from pathlib import Path
 
-from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
-from manpan.players.player import Player
 from manpan.report.about import size_in_words
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
-from manpan.simulate.plan import Plan
-from manpan.stats.estimate import Estimate
+from manpan.studies.tune.design import Tuned
 
-KIND, FILE = "tune", "strategy.toml"
+FILE = "strategy.toml"
 
 
 class Findings:
-    def __init__(self, data: Json) -> None:
-        """`data` is what the folder's manifest holds."""
-        self.data, self.plan, self.rival = data, Plan.from_json(data), Player.from_json(data["opponent"])
-        self.start = self.plan.players[0]
-        edges = (data["edge_before"], data["edge"], *data["generations"])
-        self.before, self.after, *self.history = (Amount(Estimate(**each), Unit.POINTS, True) for each in edges)
+    def __init__(self, record: Tuned) -> None:
+        self.record, self.plan, self.rival, self.start = record, record.plan, record.opponent, record.plan.players[0]
+        edges = (record.edge_before, record.edge, *record.generations)
+        self.before, self.after, *self.history = (Amount(each, Unit.POINTS, True) for each in edges)
 
     def sentences(self, folder: Path) -> list[str]:
         kept = Text(
@@ -36,7 +31,7 @@ class Findings:
             "On {fresh} that the search never saw, its edge over {rival} is {after}.",
             "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 {after}입니다.",
         )
-        unchanged = self.data["parameters"] == self.start.parameters
+        unchanged = self.record.parameters == self.start.parameters
         return [
             str(kept) if unchanged else edge(rival=self.rival.label, after=self.after.brief, before=self.before.brief),
             fresh(rival=self.rival.label, after=self.after, fresh=size_in_words(self.plan, self.after.estimate.n)),

@@ -7,22 +7,23 @@ from manpan.report import pictures
 from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Section, Table, Tile
 from manpan.report.labels import EDGE, EDGE_AXIS, MEANING, STRATEGY
-from manpan.report.result import Result, publish
+from manpan.report.result import Page
 from manpan.simulate.plan import repeated
-from manpan.studies.tune.findings import FILE, KIND, Findings
+from manpan.studies.tune.design import KIND
+from manpan.studies.tune.findings import FILE, Findings
 
 
-def publish_tuning(found: Findings, folder: Path) -> Result:
-    data, plan, game, start, rival = found.data, found.plan, found.plan.game, found.start, found.rival
+def tuning_page(found: Findings, folder: Path) -> Page:
+    record, plan, game, start, rival = found.record, found.plan, found.plan.game, found.start, found.rival
     declared = start.strategy.settings(game)
     rows = [
         (
             name,
             start.parameters[name],
-            data["parameters"][name],
+            record.parameters[name],
             declared[name].help if name in declared else "",
         )
-        for name in data["searched"]
+        for name in record.searched
     ]
     was, now = Text("Before", "조정 전"), Text("After", "조정 후")
     parameters = Table("parameters", Text("Parameters", "매개변수"), (Text("Name", "이름"), was, now, MEANING), rows)
@@ -42,7 +43,7 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     )
     flags = ["--opponent", rival.stated(game), "--generations", len(found.history), *plan.flags()]
     usual = [name for name, setting in declared.items() if setting.numeric and setting.tuned]
-    chosen = repeated("--parameter", data.get("chosen") or (data["searched"] if data["searched"] != usual else ()))
+    chosen = repeated("--parameter", record.chosen or (record.searched if record.searched != usual else ()))
     sections = [
         Section(Text("The search", "탐색"), [results, *curve, parameters]),
         about(plan, [start, rival], command_line(KIND, start.stated(game), *flags, *chosen)),
@@ -51,8 +52,8 @@ def publish_tuning(found: Findings, folder: Path) -> Result:
     tiles = [
         Tile(was, found.before, EDGE),
         Tile(now, found.after, EDGE),
-        Tile(Text("Parameters searched", "탐색한 매개변수"), len(data["searched"])),
+        Tile(Text("Parameters searched", "탐색한 매개변수"), len(record.searched)),
         Tile(Text("Generations", "세대 수"), len(found.history)),
     ]
     document = Document(title, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary)
-    return publish(document, {**data, "strategy_file": str(folder / FILE)}, folder, [parameters, results])
+    return Page(document, {"strategy_file": str(folder / FILE)}, [parameters, results])

@@ -3,17 +3,15 @@
 from pathlib import Path
 
 from manpan.analysis.named import measures_of
-from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.optimise.fitting import STARTS, TOLERANCE, is_clear
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
-from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
+from manpan.studies.tune.fit.design import Fitted
 
-KIND = "tune"
 _QUITE_DIFFERENT = 0.1
 """A share of the larger figure."""
 
@@ -23,32 +21,29 @@ def file_name(number: int) -> str:
 
 
 class Findings:
-    def __init__(self, data: Json) -> None:
-        """`data` is what the folder's manifest holds."""
-        self.data, self.plan = data, Plan.from_json(data)
+    def __init__(self, record: Fitted) -> None:
+        self.record, self.plan = record, record.plan
         self.start, self.measures = self.plan.players[0], measures_of(self.plan)
         self.before, *self.fits = (
-            {name: self.amount(name, Estimate(**each)) for name, each in figures.items()}
-            for figures in (data["before"], *(fit["figures"] for fit in data["fits"]))
+            {name: self.amount(name, each) for name, each in figures.items()}
+            for figures in (record.before, *(fit.figures for fit in record.fits))
         )
 
     def amount(self, name: str, estimate: Estimate) -> Amount:
         return Amount(estimate, self.measures[name].unit)
 
     def target(self, name: str) -> str:
-        return Amount.exactly(self.data["fit"][name]["target"], self.measures[name].unit)
+        return Amount.exactly(self.record.fit[name].target, self.measures[name].unit)
 
     def verdict(self, name: str) -> str:
-        wanted, got = self.data["fit"][name], self.fits[0][name].estimate
-        return (
-            "met" if wanted["met"] else "missed" if got.value is None or is_clear(wanted["target"], got) else "unclear"
-        )
+        wanted, got = self.record.fit[name], self.fits[0][name].estimate
+        return "met" if wanted.met else "missed" if got.value is None or is_clear(wanted.target, got) else "unclear"
 
     def disagreements(self) -> dict[str, tuple[int, int]]:
         """The other figures in which players that fit are far apart, the furthest first, with the two that are."""
         found = {}
-        fitting = range(0 if all(each["met"] for each in self.data["fit"].values()) else 1, len(self.fits))
-        for name in (name for name in self.before if fitting and name not in self.data["fit"]):
+        fitting = range(0 if all(each.met for each in self.record.fit.values()) else 1, len(self.fits))
+        for name in (name for name in self.before if fitting and name not in self.record.fit):
             low, *_, high = sorted([*fitting, *fitting], key=lambda number: self.fits[number][name].estimate.value or 0)
             least, most = self.fits[low][name].estimate, self.fits[high][name].estimate
             if least.high is not None and most.low is not None and most.value and most.low > least.high:
@@ -91,7 +86,7 @@ class Findings:
         return [different(gaps=gaps, name=next(iter(apart)), files=files)]
 
     def sentences(self, folder: Path) -> list[str]:
-        missed = not all(each["met"] for each in self.data["fit"].values())
+        missed = not all(each.met for each in self.record.fit.values())
         advice = Text(
             "Check that the rules and the matches' length are those of the live play. "
             "Some figures hardly depend on who plays, and some pull against each other.",
@@ -106,7 +101,7 @@ class Findings:
         )
         size = size_in_words(self.plan, next(iter(self.before.values())).estimate.n)
         return [
-            *map(self._figure, self.data["fit"]),
+            *map(self._figure, self.record.fit),
             *when(missed, str(advice)),
             *self._others(folder),
             method(size=size, tolerance=TOLERANCE),

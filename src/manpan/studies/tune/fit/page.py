@@ -10,9 +10,10 @@ from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Picture, Section, Table, Tile
 from manpan.report.labels import FIGURE, MEANING
 from manpan.report.numbers import Amount
-from manpan.report.result import Result, publish
+from manpan.report.result import Page
 from manpan.simulate.plan import repeated
-from manpan.studies.tune.fit.findings import KIND, Findings, file_name
+from manpan.studies.tune.design import KIND
+from manpan.studies.tune.fit.findings import Findings, file_name
 
 _BEFORE, _AFTER = Text("Before", "맞추기 전"), Text("After", "맞춘 뒤")
 
@@ -23,7 +24,7 @@ def _gaps(found: Findings) -> list[Picture]:
         value, low, high = (None if end is None else (end - target) / abs(target) for end in ends)
         return Amount(replace(amount.estimate, value=value, low=low, high=high), Unit.SHARE, change=True)
 
-    targets = {name: each["target"] for name, each in found.data["fit"].items() if each["target"]}
+    targets = {name: each.target for name, each in found.record.fit.items() if each.target}
     series = {
         str(title): {name: gap(figures[name], target) for name, target in targets.items()}
         for title, figures in ((_BEFORE, found.before), (_AFTER, found.fits[0]))
@@ -35,8 +36,8 @@ def _gaps(found: Findings) -> list[Picture]:
     return pictures.rows("gaps", title, series, axis)
 
 
-def publish_fit(found: Findings, folder: Path) -> Result:
-    data, plan, game, start = found.data, found.plan, found.plan.game, found.start
+def fit_page(found: Findings, folder: Path) -> Page:
+    record, plan, game, start = found.record, found.plan, found.plan.game, found.start
     verdicts = {
         "met": Text("met", "충족"),
         "missed": Text("out of reach", "닿지 못함"),
@@ -44,7 +45,7 @@ def publish_fit(found: Findings, folder: Path) -> Result:
     }
     rows = [
         (name, found.target(name), found.before[name], found.fits[0][name], verdicts[found.verdict(name)])
-        for name in data["fit"]
+        for name in record.fit
     ]
     head = (FIGURE, Text("Target", "목표"), _BEFORE, _AFTER, Text("Result", "결과"))
     results = Table("fit", Text("On fresh deals", "새 패에서의 수치"), head, rows)
@@ -63,23 +64,23 @@ def publish_fit(found: Findings, folder: Path) -> Result:
             (
                 name,
                 start.parameters[name],
-                *(each["parameters"][name] for each in data["fits"]),
+                *(each.parameters[name] for each in record.fits),
                 declared[name].help if name in declared else "",
             )
-            for name in data["searched"]
+            for name in record.searched
         ],
     )
     flags = [
-        *repeated("--fit", (f"{name}={each['target']!r}" for name, each in data["fit"].items())),
-        *repeated("--parameter", data.get("chosen", ())),
-        *("--generations", data["steps"], *plan.flags()),
+        *repeated("--fit", (f"{name}={each.target!r}" for name, each in record.fit.items())),
+        *repeated("--parameter", record.chosen),
+        *("--generations", record.steps, *plan.flags()),
     ]
     sections = [
         Section(Text("The fit", "맞춘 결과"), [*_gaps(found), results, figures, parameters]),
         about(plan, [start], command_line(KIND, start.stated(game), *flags)),
     ]
     title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(game=game.title, name=start.label)
-    notes = {name: Text("target {target}", "목표 {target}")(target=found.target(name)) for name in data["fit"]}
+    notes = {name: Text("target {target}", "목표 {target}")(target=found.target(name)) for name in record.fit}
     shown = [name for name in {**notes, **found.fits[0]} if name in notes or not found.measures[name].off][:6]
     tiles = [Tile(found.measures[name].title, found.fits[0][name], notes.get(name, "")) for name in shown]
     document = Document(
@@ -90,4 +91,4 @@ def publish_fit(found: Findings, folder: Path) -> Result:
         "other_strategy_files": [str(folder / name) for name in files[1:]],
         "fits_differ_in": list(found.disagreements()),
     }
-    return publish(document, data | more, folder, [results])
+    return Page(document, more, [results])

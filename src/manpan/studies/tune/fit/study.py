@@ -13,18 +13,19 @@ from manpan.base.errors import InputError, check_count
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
-from manpan.jobs.arms import conducting
-from manpan.jobs.request import Request
+from manpan.jobs.asked import Asked
+from manpan.jobs.study import Job, StudyWithRecord
 from manpan.optimise.fitting import LARGE, STARTS, Fitting, is_met, tolerance
-from manpan.optimise.space import Space
 from manpan.players.strategy_file import strategy_file
-from manpan.report.result import Result
+from manpan.report.result import Page
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING
 from manpan.stats.estimate import Estimate
-from manpan.store.manifest import read_manifest, write_manifest
-from manpan.studies.tune.fit.findings import KIND, Findings, file_name
-from manpan.studies.tune.fit.page import publish_fit
+from manpan.studies.tune.command import FIT, GENERATIONS, OPPONENT
+from manpan.studies.tune.design import KIND, space_and_plan
+from manpan.studies.tune.fit.design import Fit, Fitted, Outcome
+from manpan.studies.tune.fit.findings import Findings, file_name
+from manpan.studies.tune.fit.page import fit_page
 
 _DEFAULT_STEPS = 8
 
@@ -61,56 +62,56 @@ def _comment(fitting: Fitting, figures: Mapping[str, Estimate]) -> str:
     return f"The closest player found with seed {fitting.plan.seed}. It misses {', '.join(missed)}.{meets}"
 
 
-def conduct(request: Request, plan: Plan, space: Space, wanted: Mapping[str, object], steps: int | None) -> Result:
-    fitting = Fitting(plan, space, _targets(plan, wanted), steps or _DEFAULT_STEPS)
-    space.start.strategy.check(space.player_at(np.full(len(space.searched), 0.6)).parameters)
-    fresh = replace(plan.reseeded("fresh"), matches=plan.matches * 2 * LARGE)
-    with conducting(request, KIND, plan, {}, False) as (folder, runner):
-        runner.prepare([plan])
-        with progress_bar(PLAYING, fitting.rounds + (STARTS + 1) * fresh.rounds):
-            # The choice is made before the fresh deals are seen. Of those that fit, the one nearest the start wins.
-            players = [player for player, _ in sorted(fitting.run(runner), key=lambda each: max(each[1], 0.5))]
-            names = list(
-                dict.fromkeys(
-                    [*fitting.targets, *(each.name for each in plan.catalogue.headline_measures() if not each.off)]
+class FitStudy(StudyWithRecord[Fitting, Fitted]):
+    kind, design, record = KIND, Fitting, Fitted
+
+    def resolve(self, asked: Asked[Fitting]) -> Fitting:
+        space, plan = space_and_plan(asked, fitting=True)
+        if asked.request[OPPONENT] is not None:
+            raise InputError(
+                Text(
+                    "--fit measures a player against itself. Leave --opponent out.",
+                    "--fit 옵션은 플레이어를 자기 자신과 붙여서 잽니다. --opponent 옵션을 빼세요.",
                 )
             )
-            before, *after = fitting.figures(runner, fresh, [space.start, *players], names)
-        fits = [
+        targets = _targets(
+            plan, {name: value for _, given in asked.request.layers(FIT) for name, value in given.items()}
+        )
+        space.start.strategy.check(space.player_at(np.full(len(space.searched), 0.6)).parameters)
+        return Fitting(plan=plan, space=space, targets=targets, steps=asked.value(GENERATIONS, _DEFAULT_STEPS))
+
+    def search(self, design: Fitting, job: Job) -> Fitted:
+        plan, space, targets = design.plan, design.space, design.targets
+        fresh = replace(plan.reseeded("fresh"), matches=plan.matches * 2 * LARGE)
+        headline = (each.name for each in plan.catalogue.headline_measures() if not each.off)
+        names = list(dict.fromkeys([*targets, *headline]))
+        job.runner.prepare([plan])
+        with progress_bar(PLAYING, design.rounds + (STARTS + 1) * fresh.rounds):
+            # The choice is made before the fresh deals are seen. Of those that fit, the one nearest the start wins.
+            players = [player for player, _ in sorted(design.run(job.runner), key=lambda each: max(each[1], 0.5))]
+            before, best, *after = design.figures(job.runner, fresh, [space.start, *players], names)
+        fits = [(players[0], best)] + [
             (player, figures)
-            for number, (player, figures) in enumerate(zip(players, after, strict=True))
-            if not number or all(is_met(target, figures[name]) for name, target in fitting.targets.items())
+            for player, figures in zip(players[1:], after, strict=True)
+            if all(is_met(target, figures[name]) for name, target in targets.items())
         ]
         for number, (player, figures) in enumerate(fits):
-            text = strategy_file(plan.game, player, _comment(fitting, figures))
-            write_whole(folder / file_name(number), text.encode())
-        data = {
-            **plan.to_json(),
-            "fit": {
-                name: {
-                    "target": target,
-                    "got": got.to_json(),
-                    "met": is_met(target, got),
-                    "tolerance": tolerance(target, got),
-                }
-                for name, target in fitting.targets.items()
-                for got in [after[0][name]]
+            text = strategy_file(plan.game, player, _comment(design, figures))
+            write_whole(job.folder / file_name(number), text.encode())
+        return Fitted(
+            plan=plan,
+            fit={
+                name: Outcome(target, best[name], is_met(target, best[name]), tolerance(target, best[name]))
+                for name, target in targets.items()
             },
-            "searched": list(space.searched),
-            "chosen": list(space.typed),
-            "steps": fitting.steps,
-            "parameters": players[0].parameters,
-            "before": {name: each.to_json() for name, each in before.items()},
-            "fits": [
-                {"parameters": player.parameters, "figures": {name: each.to_json() for name, each in figures.items()}}
-                for player, figures in fits
-            ],
-            "fresh_seed": fresh.seed,
-            "arms": [],
-        }
-        write_manifest(folder, KIND, True, data)
-        return report_again(folder)
+            searched=list(space.searched),
+            chosen=list(space.typed),
+            steps=design.steps,
+            parameters=players[0].parameters,
+            before=before,
+            fits=[Fit(player.parameters, figures) for player, figures in fits],
+            fresh_seed=fresh.seed,
+        )
 
-
-def report_again(folder: Path) -> Result:
-    return publish_fit(read_manifest(folder, Findings), folder)
+    def page(self, findings: Fitted, folder: Path, drawn: bool) -> Page:
+        return fit_page(Findings(findings), folder)

@@ -6,26 +6,23 @@ are played on the same deals. The answer is then played on others, which had no 
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, pairwise
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
-from manpan.analysis.in_memory import measured
 from manpan.base.errors import InputError, quoted
-from manpan.base.files import Json
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.game import Game
 from manpan.games.rulebook import parse_rules
+from manpan.jobs.design import StoredEstimate
 from manpan.optimise.targets import Target
 from manpan.simulate.plan import Plan
-from manpan.simulate.runner import PLAYING, Runner
+from manpan.simulate.runner import PLAYING
 from manpan.stats.estimate import Estimate
-from manpan.studies.balance.design import Balance, Variant
-from manpan.studies.balance.measure import SKILLS, skill_figures
 
 _RANGE = re.compile(r"(?P<key>[^=]+)=(?P<low>.+?)(\.\.|~)(?P<high>[^.].*)")
 _SWEPT, _ALL_IF_FEWER, WIDE = 9, 13, 50
@@ -36,13 +33,15 @@ _FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
 
 Estimates = Sequence[Estimate]
 """One for each target."""
+Measure = Callable[[Plan, Sequence[float]], list[Estimates]]
+"""Plays a plan's deals once with each of these values of the setting."""
 
 
 @dataclass(frozen=True)
 class Span:
     key: str
-    low: float
-    high: float
+    low: int | float
+    high: int | float
 
     @classmethod
     def parse(cls, game: Game, text: str) -> Self:
@@ -73,11 +72,46 @@ class Span:
             )
         return cls(key, low, high)
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return f"{self.key}={self.low}..{self.high}"
 
 
-def _verdict(target: Target, estimate: Estimate, caution: int = 0) -> str:
+@dataclass(frozen=True)
+class Judged:
+    got: StoredEstimate
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Trial:
+    value: int | float
+    targets: dict[str, Judged]
+    """By the target, as it is written."""
+
+
+@dataclass(frozen=True)
+class Confirmation(Trial):
+    seed: int
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Solved(Span):
+    """What the search found, as it is stored and printed."""
+
+    status: Literal["found", "every", "none"]
+    value: int | float
+    """The solution, or else the value that came closest."""
+    confirmed: bool
+    meeting: list[list[int | float]]
+    """The ends of each stretch of values that met every target."""
+    not_monotone: list[str]
+    matches: int
+    tried: list[Trial]
+    fresh: list[Confirmation]
+
+
+def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
     """Each step of `caution` widens the interval by as much again."""
     if (value := estimate.value) is not None:
         low, high = (value + (end - value) * (1 + caution) for end in estimate.ends)
@@ -88,9 +122,9 @@ def _verdict(target: Target, estimate: Estimate, caution: int = 0) -> str:
 class _Search:
     """Values are counted in the setting's own steps."""
 
-    def __init__(self, study: Balance, span: Span, runner: Runner) -> None:
-        self._study, self._span, self._runner, self._targets = study, span, runner, study.targets
-        self._step = study.plan.game.rules.declared()[span.key].step
+    def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> None:
+        self._plan, self._span, self._targets, self._measure = plan, span, targets, measure
+        self._step = plan.game.rules.declared()[span.key].step
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
@@ -101,22 +135,10 @@ class _Search:
     def value(self, place: int) -> float:
         return place if self._step == 1 else min(max(round(place * self._step, 6), self._span.low), self._span.high)
 
-    def play(self, deals: Plan, places: Sequence[int]) -> list[Estimates]:
-        study = replace(self._study, plan=deals)
-        variants = [Variant({self._span.key: self.value(place)}) for place in places]
-        figures = [target.figure for target in self._targets]
-        found = measured(self._runner, list(map(study.plan_of, variants)), figures)
-        if any(each.metric in SKILLS for each in figures):
-            found = [
-                {**own, **skill_figures(self._runner, study, each)} for own, each in zip(found, variants, strict=True)
-            ]
-        return [[each[figure] for figure in figures] for each in found]
-
     def _try(self, places: Iterable[int]) -> None:
         ordered = sorted(places)
-        self.tried = dict(
-            sorted([*self.tried.items(), *zip(ordered, self.play(self._study.plan, ordered), strict=True)])
-        )
+        measured = zip(ordered, self._measure(self._plan, list(map(self.value, ordered))), strict=True)
+        self.tried = dict(sorted([*self.tried.items(), *measured]))
 
     def _met(self, place: int, caution: int) -> list[bool]:
         """A figure without an interval steers the search by its value, since a lack of play is no boundary."""
@@ -162,41 +184,34 @@ class _Search:
         return any(later.is_above(one) for one, later in pairs) and any(one.is_above(later) for one, later in pairs)
 
 
-def _listed(targets: Sequence[Target], estimates: Estimates) -> Mapping[str, Json]:
-    return {
-        str(each): {"got": got.to_json(), "verdict": _verdict(each, got)}
-        for each, got in zip(targets, estimates, strict=True)
-    }
+def _judged(targets: Sequence[Target], estimates: Estimates) -> dict[str, Judged]:
+    return {str(each): Judged(got, each.judge(got)) for each, got in zip(targets, estimates, strict=True)}
 
 
-def solve(study: Balance, span: Span, runner: Runner) -> Json:
-    """What the search found, as it is stored and printed. Without a solution, `value` is the one that came closest."""
-    plan, targets = study.plan, study.targets
+def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> Solved:
     with progress_bar(PLAYING, plan.rounds * (_SWEPT + _USUAL_BISECTIONS + _FRESH_SIZE)):
-        search, checks = _Search(study, span, runner), dict[int, Json]()
+        search, checks = _Search(plan, span, targets, measure), dict[int, Confirmation]()
         # A value that only just meets a target may have been lucky. If it fails afresh, a safer one is tried.
         for caution in range(_CONFIRMATIONS):
             search.close_in(caution)
             if (place := search.nearest(caution)) is None or place in checks:
                 continue
             fresh = replace(plan.reseeded(f"fresh {caution}"), matches=plan.matches * _FRESH_SIZE)
-            found = _listed(targets, search.play(fresh, [place])[0])
-            confirmed = all(each["verdict"] == "meets" for each in found.values())
-            checks[place] = {"value": search.value(place), "seed": fresh.seed, "targets": found, "confirmed": confirmed}
+            judged = _judged(targets, measure(fresh, [search.value(place)])[0])
+            confirmed = all(each.verdict == "meets" for each in judged.values())
+            checks[place] = Confirmation(search.value(place), judged, fresh.seed, confirmed)
             if confirmed:
                 break
     last, meeting = next(reversed(checks.values()), None), search.meeting()
-    refuted = last is None or any(each["verdict"] == "misses" for each in last["targets"].values())
-    return {
+    refuted = last is None or any(each.verdict == "misses" for each in last.targets.values())
+    return Solved(
         **vars(span),
-        "status": "none" if refuted else "every" if meeting == [list(search.tried)] else "found",
-        "value": last["value"] if last else search.value(max(search.tried, key=search.slack)),
-        "confirmed": bool(last and last["confirmed"]),
-        "meeting": [[search.value(stretch[0]), search.value(stretch[-1])] for stretch in meeting],
-        "not_monotone": [target.name for number, target in enumerate(targets) if search.turns(number)],
-        "matches": plan.matches,
-        "tried": [
-            {"value": search.value(place), "targets": _listed(targets, each)} for place, each in search.tried.items()
-        ],
-        "fresh": list(checks.values()),
-    }
+        status="none" if refuted else "every" if meeting == [list(search.tried)] else "found",
+        value=last.value if last else search.value(max(search.tried, key=search.slack)),
+        confirmed=bool(last and last.confirmed),
+        meeting=[[search.value(stretch[0]), search.value(stretch[-1])] for stretch in meeting],
+        not_monotone=[target.name for number, target in enumerate(targets) if search.turns(number)],
+        matches=plan.matches,
+        tried=[Trial(search.value(place), _judged(targets, each)) for place, each in search.tried.items()],
+        fresh=list(checks.values()),
+    )

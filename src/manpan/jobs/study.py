@@ -1,0 +1,161 @@
+"""What a study declares, for the driver to run. docs/internals/studies.md shows how to write one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from manpan.analysis.measuring import Read
+from manpan.analysis.summary import Summary
+from manpan.base.errors import InputError
+from manpan.base.files import Json
+from manpan.base.progress import progress_bar
+from manpan.base.text import Text, command_line
+from manpan.jobs.asked import Asked
+from manpan.jobs.design import Design
+from manpan.jobs.forecast import forecast
+from manpan.report.result import Page, Result, publish, unpublished
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import PLAYING, Runner
+from manpan.store.arms import Arms
+from manpan.store.manifest import is_complete, read_manifest
+from manpan.store.weights import keep_weights
+
+D = TypeVar("D", bound=Design)
+F = TypeVar("F")
+R = TypeVar("R", bound=Design)
+
+_PAGE_SECONDS = 2.5
+
+
+@dataclass
+class Job:
+    """A study in progress, with its claimed folder and its workers."""
+
+    kind: str
+    folder: Path
+    runner: Runner
+    saved: Json | None
+    """The design as the folder holds it."""
+
+    def save(self, design: Design) -> None:
+        """Store the design, so that the job can be resumed from here. A finished job stays so unless it changed."""
+        if (stated := design.to_json()) != self.saved:
+            design.write(self.folder, self.kind, complete=False)
+            self.saved = stated
+        keep_weights(self.folder, design.plan.game, design.every_player())
+
+    @contextmanager
+    def playing(self, stored: Sequence[Plan], in_memory: Sequence[Plan] = (), seconds: float = 0) -> Iterator[None]:
+        """Forecast the time that these plans will take, with `seconds` of analysis, and show their progress."""
+        forecast(self.runner, stored, in_memory, seconds + _PAGE_SECONDS)
+        with progress_bar(PLAYING, sum(plan.rounds for plan in (*stored, *in_memory))):
+            yield
+
+
+class Study(ABC, Generic[D, F]):
+    """One question, with a design of type D and findings of type F. Most studies take a subclass below."""
+
+    kind: str
+    """The name of its function and its folder in `studies/`, which `run.json` records."""
+    design: type[D]
+    resumes = True
+
+    @abstractmethod
+    def resolve(self, asked: Asked[D]) -> D:
+        """Make the design that the user asked for. Bad input must be refused here, before any folder is made."""
+
+    @abstractmethod
+    def play(self, design: D, job: Job) -> F:
+        """Play whatever the folder still lacks."""
+
+    @abstractmethod
+    def recall(self, folder: Path) -> F:
+        """Get the findings from the folder alone, without playing."""
+
+    @abstractmethod
+    def page(self, findings: F, folder: Path, drawn: bool) -> Page:
+        """Lay the findings out. Unless the page is to be `drawn`, only its sentences, data and tables are used."""
+
+    def needs(self, findings: F) -> Iterable[float | None]:
+        """Give the `needs` of the main estimates. If the user gave no size, the driver plays on to meet them."""
+        return ()
+
+    def chosen_by(self, keys: Mapping[str, object]) -> "Study[Any, Any]":
+        """Pick among studies that share a command, from the options of a request or the keys of a manifest."""
+        return self
+
+    def finish(self, design: D, job: Job) -> None:
+        design.write(job.folder, self.kind, complete=True)
+
+    def publish(self, findings: F, folder: Path, reported: bool) -> Result:
+        return (publish if reported else unpublished)(self.page(findings, folder, reported), folder)
+
+    def nothing_to_report(self, folder: Path) -> InputError:
+        return InputError(
+            Text(
+                "{study} is unfinished, and holds too little to report on. Finish it: {command}",
+                "{study} 폴더는 아직 끝나지 않아 보고할 내용이 모자랍니다. 마저 실행하세요: {command}",
+            ),
+            study=folder,
+            command=command_line(self.kind, "--resume", "--out", folder),
+        )
+
+
+class StudyOfArms(Study[D, F]):
+    """A study that plays its design's arms, and draws its findings from one summary of them."""
+
+    @abstractmethod
+    def summarise(self, design: D, read: Read, matches: range) -> Summary:
+        """Sum up some matches of all the arms. It may run in a worker, and the driver adds the summaries up."""
+
+    @abstractmethod
+    def findings(self, design: D, summary: Summary) -> F: ...
+
+    def arms(self, design: D, folder: Path) -> Arms:
+        return Arms.of(folder, "report", design.arms(), partial(self.summarise, design))
+
+    def play(self, design: D, job: Job) -> F:
+        job.save(design)
+        arms = self.arms(design, job.folder)
+        job.runner.prepare(arms.plans.values())
+        with job.playing(arms.missing()):
+            arms.play(job.runner, arms.matches)
+        return self.findings(design, arms.summary(arms.matches))
+
+    def recall(self, folder: Path) -> F:
+        design = self.design.read(folder)
+        arms = self.arms(design, folder)
+        if not (matches := arms.played()):
+            raise self.nothing_to_report(folder)
+        return self.findings(design, arms.summary(matches))
+
+
+class StudyWithRecord(Study[D, R]):
+    """A study that plays in memory. Its findings are a record of type R, which becomes the folder's `run.json`."""
+
+    record: type[R]
+    resumes = False
+
+    @abstractmethod
+    def search(self, design: D, job: Job) -> R: ...
+
+    def play(self, design: D, job: Job) -> R:
+        if not (job.saved and is_complete(job.folder)):
+            self.search(design, job).write(job.folder, self.kind, complete=True)
+        return self.recall(job.folder)
+
+    def finish(self, design: D, job: Job) -> None:
+        """The record has already taken the place of the design."""
+
+    def recall(self, folder: Path) -> R:
+        if not is_complete(folder):
+            raise self.nothing_to_report(folder)
+        return self.record.read(folder)
+
+    def publish(self, findings: R, folder: Path, reported: bool) -> Result:
+        page = self.page(findings, folder, reported)
+        return publish(page._replace(data=read_manifest(folder, dict) | page.data), folder)

@@ -1,0 +1,96 @@
+"""A variant of the rules, and the values that `--vary` asks to try."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from manpan.base.errors import InputError, quoted
+from manpan.base.names import squeezed
+from manpan.base.text import Text
+from manpan.base.values import spelled, split_list
+from manpan.engine.game import Game
+from manpan.engine.settings.lists import ListSetting
+from manpan.engine.settings.setting import Value
+from manpan.games.rulebook import parse_rules
+from manpan.jobs.request import Request
+from manpan.players.player import Player
+from manpan.simulate.options import VARY
+from manpan.simulate.plan import Plan
+
+
+@dataclass(frozen=True)
+class Variant:
+    rules: dict[str, Any]
+    """The settings that it was given."""
+    name: str | None = None
+    """The user's name for it, or its preset's."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={spelled(value)}" for name, value in self.rules.items())
+
+    def of(self, plan: Plan, player: Player | None = None) -> Plan:
+        """The plan under these rules; with `player` in every seat, if one is given."""
+        rules = {**plan.rules, **self.rules}
+        seats, players = plan.game.seats(rules), plan.players
+        if player is None and seats != len(players) and len(plan.labels) > 1:
+            raise InputError(
+                Text(
+                    "A variant has {seats} seats, so it cannot take the {n} different players. Give --player once.",
+                    "자리가 {seats}개인 변형이 있어 서로 다른 플레이어 {n}명을 앉힐 수 없습니다. --player 옵션을 한 "
+                    "번만 주세요.",
+                ),
+                seats=seats,
+                n=len(players),
+            )
+        seated = players if seats == len(players) else players[:1] * seats
+        others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
+        return replace(plan, rules=rules, players=others)
+
+
+def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
+    sweeps: dict[str, list[Value]] = {}
+    for key, typed in vary.items():
+        setting = game.rules.declared().get(game.rules.spellings().get(squeezed(key), ""))
+        if isinstance(typed, str) and isinstance(setting, ListSetting):
+            raise InputError(
+                Text(
+                    "{key} is a list, which --vary cannot hold. Give it in a study file's variant, or with --against "
+                    "FILE.toml.",
+                    "{key} 설정은 목록이라 --vary 옵션에 쓸 수 없습니다. 실험 파일의 변형에 적거나 --against "
+                    "FILE.toml 옵션으로 주세요.",
+                ),
+                key=key,
+            )
+        most = setting.high if setting and setting.numeric else 0
+        listed = split_list(typed, f"--vary {key}={typed}", most) if isinstance(typed, str) else typed
+        given = listed if isinstance(listed, list | tuple | range) else [listed]
+        if not given:
+            raise InputError(
+                Text(
+                    "No values are given for {name}. List some, as in --vary {key}=1,2.",
+                    "{name} 설정에 줄 값이 없습니다. --vary {key}=1,2처럼 적으세요.",
+                ),
+                name=quoted(key),
+                key=key,
+            )
+        parsed = [parse_rules(game, {key: value}) for value in given]
+        (name,) = parsed[0]
+        if name in sweeps:
+            raise InputError(
+                Text(
+                    "{name} is varied twice. List its values once.",
+                    "{name} 설정을 두 번 바꾸고 있습니다. 값을 한 번에 적으세요.",
+                ),
+                name=quoted(name),
+            )
+        sweeps[name] = [each[name] for each in parsed]
+    return sweeps
+
+
+def asked_sweeps(request: Request, game: Game) -> dict[str, list[Value]]:
+    """A flag replaces the file's values for its setting."""
+    sweeps: dict[str, list[Value]] = {}
+    for _, given in request.layers(VARY):
+        parsed = parse_sweeps(game, given)
+        sweeps = {name: values for name, values in sweeps.items() if name not in parsed} | parsed
+    return sweeps

@@ -1,0 +1,38 @@
+"""What a run plays: a single arm, which is the run's own folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from manpan.analysis.precision import Precision
+from manpan.base.files import Json
+from manpan.jobs.design import Design
+from manpan.simulate.plan import Plan
+from manpan.store.folder import RunFolder
+
+
+@dataclass(kw_only=True)
+class Run(Design):
+    """`RunFolder` keeps the manifest, since that changes with the shards that the folder holds."""
+
+    precision: Precision | None
+    """If it is given, the plan's size is the cap."""
+    jobs: int | None = None
+
+    def arms(self) -> dict[str, Plan]:
+        return {"": self.plan}
+
+    @property
+    def may_stop_early(self) -> bool:
+        return self.precision is not None
+
+    def to_json(self) -> Json:
+        return self.plan.to_json()
+
+    def write(self, folder: Path, kind: str, complete: bool) -> None:
+        pass
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        stored = RunFolder.open(folder)
+        return cls(plan=stored.plan, reported=stored.reported, precision=stored.precision)

@@ -1,0 +1,33 @@
+"""The record that `tune --fit` keeps."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from manpan.jobs.design import StoredEstimate
+from manpan.studies.tune.design import Searched
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How near the best player comes to one target."""
+
+    target: float
+    got: StoredEstimate
+    met: bool
+    tolerance: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    parameters: dict[str, Any]
+    figures: dict[str, StoredEstimate]
+
+
+@dataclass(kw_only=True)
+class Fitted(Searched):
+    fit: dict[str, Outcome]
+    """By the figure's name."""
+    steps: int
+    before: dict[str, StoredEstimate]
+    fits: list[Fit]
+    """The best player, and then any from other starting points that meet every target."""
