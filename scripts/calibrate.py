@@ -14,7 +14,6 @@ from functools import partial
 from itertools import accumulate
 from operator import itemgetter
 from statistics import fmean, median, variance
-from types import SimpleNamespace
 
 import joblib
 
@@ -139,8 +138,7 @@ def sized(length: int, **options: object) -> Plan:
 
 def a_run(plan: Plan) -> Job:
     def estimates(summary: Summary) -> Estimates:
-        folder = SimpleNamespace(plan=plan, precision=None, played=summary.size, rounds=0, gaps=list)
-        return dict(leaves(Figures(folder, summary).to_json()))
+        return dict(leaves(Figures(plan, summary).to_json()))
 
     return partial(played, Work([plan], measuring_everything(plan))), estimates
 
@@ -225,7 +223,7 @@ def adjusted(plan: Plan, players: list[Player]) -> tuple[Statistic, Statistic]:
     def measure(batches: Sequence[Batch]) -> tuple[Statistic, Statistic]:
         results = Results.in_turn(batches)
         plain = ratio(results.edge())
-        return controlled_ratio(luck_moments(batches, results)).like(plain), plain
+        return controlled_ratio(luck_moments(plan, batches, results)).like(plain), plain
 
     return played(Work(plan.seatings(*players), Measuring(RESULT_COLUMNS | event_columns(plan), measure)))
 

@@ -44,7 +44,7 @@ DAMAGE = {
 @pytest.mark.slow
 @pytest.mark.parametrize("said", DAMAGE)
 def test_verify_finds_damage_and_resume_rebuilds_it(said, monkeypatch):
-    monkeypatch.setattr(runner, "ROUNDS_IN_MEMORY", 100)
+    monkeypatch.setattr(runner, "rounds_in_memory", lambda seats: 100)
     monkeypatch.setattr("manpan.replays.verify._SAMPLE_MATCHES", 4)
     quick_run("whole", matches=30, match_rounds=10, jobs=1)
     shutil.copytree("whole", "out")

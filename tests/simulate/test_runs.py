@@ -16,7 +16,7 @@ every_game = pytest.mark.parametrize("game", EVERY_GAME)
 def test_rows_depend_on_neither_jobs_shards_events_nor_size(game, monkeypatch):
     options = {"game": game, "players": "random", "match_rounds": 20}
     whole = quick_run("whole", matches=300, jobs=1, **options)
-    monkeypatch.setattr(runner, "ROUNDS_IN_MEMORY", 700)
+    monkeypatch.setattr(runner, "rounds_in_memory", lambda seats: 700)
     cut = quick_run("cut", matches=300, jobs=3, **options)
     quick_run("few", matches=300, events=7, **options)
     quick_run("short", matches=50, **options)

@@ -23,7 +23,7 @@ RUN = ("run", "--player", "greedy", "--seed", 1, "--no-report", "--out", "out")
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr(runner, "ROUNDS_IN_MEMORY", 100)
+    monkeypatch.setattr(runner, "rounds_in_memory", lambda seats: 100)
 
 
 def test_sigkill_at_random_moments(tmp_path):

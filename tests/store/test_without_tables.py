@@ -22,7 +22,7 @@ TOTAL = Path("none/totals/report.json.gz")
 
 @pytest.fixture
 def in_small_pieces(monkeypatch):
-    monkeypatch.setattr(measuring, "ROUNDS_IN_MEMORY", 400)
+    monkeypatch.setattr(measuring, "rounds_in_memory", lambda seats: 400)
     monkeypatch.setattr(runner.Runner, "_shard_matches", lambda *_: 70)
 
 
@@ -125,7 +125,7 @@ def test_an_interrupted_run_carries_on(number):
 )
 def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, monkeypatch):
     monkeypatch.setattr("manpan.studies.balance.design._SKILL_MATCHES", 10)
-    monkeypatch.setattr(measuring, "ROUNDS_IN_MEMORY", 300)
+    monkeypatch.setattr(measuring, "rounds_in_memory", lambda seats: 300)
     kind, *_ = words = [*shlex.split(study), "--seed", 1, "--match-rounds", 2, "--matches"]
     for tables in ("all", "none"):
         cli(*words, 100, "--out", tables, "--tables", tables, "--no-report")

@@ -114,14 +114,14 @@ def test_the_pieces_change_nothing(monkeypatch):
     quick_run("out", matches=3, match_rounds=2)
     quick_run("out", matches=90, match_rounds=2, resume=True)
     whole = asked("out", "net", ["goes", "outcome"], "pi > 9")
-    monkeypatch.setattr("manpan.store.summaries.ROUNDS_IN_MEMORY", 1)
+    monkeypatch.setattr("manpan.store.summaries.rounds_in_memory", lambda seats: 1)
     assert asked("out", "net", ["goes", "outcome"], "pi > 9") == whole
 
 
 def test_pieces_join_small_shards_and_cut_large_ones(monkeypatch):
     for size in (10, 20, 30, 40, 140):
         quick_run("out", rounds=size, resume=size > 10, jobs=1)
-    monkeypatch.setattr(summaries, "ROUNDS_IN_MEMORY", 25)
+    monkeypatch.setattr(summaries, "rounds_in_memory", lambda seats: 25)
     monkeypatch.setattr(summaries, "SEAT_ROWS_IN_MEMORY", 100)
     pieces = summaries.pieces_of(RunFolder.open(Path("out")), [range(140)])
     assert list(pieces) == [range(20), range(20, 40), range(40, 90), range(90, 140)]

@@ -1,4 +1,4 @@
-"""Some whole matches of one plan in memory, whether they come from the engine's buffers or from Parquet."""
+"""Some whole matches of one data set in memory, whether they come from the engine's buffers or from Parquet."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ import polars as pl
 
 from manpan.analysis.derived import derived_columns, fortunes
 from manpan.engine.core.state import NOBODY
-from manpan.simulate.plan import Plan
-from manpan.stats.moments import Values, read_only
+from manpan.games.dataset import DataSet
+from manpan.stats.moments import Values
 
 K = TypeVar("K")
 
@@ -23,10 +23,10 @@ _JOINED = {"seats": ("rounds",), "decisions": ("rounds", "seats")}
 _KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round", "seat"}}
 
 
-def columns_for(plan: Plan, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
+def columns_for(dataset: DataSet, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
     """What must be read to work out these expressions, each over its table."""
     columns = {"rounds": set(_KEYS["rounds"])}
-    fields, derived = {table: plan.columns(table) for table in _KEYS}, derived_columns(plan)
+    fields, derived = {table: dataset.columns(table) for table in _KEYS}, derived_columns(dataset)
     for table, expression in uses:
         named = {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}
         for name in {source for each in named for source in (derived[each].sources if each in derived else [each])}:
@@ -43,7 +43,7 @@ def columns_for(plan: Plan, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, se
 class Batch:
     """Each table is in order of match, round and seat, as the engine wrote it."""
 
-    plan: Plan
+    dataset: DataSet
     matches: range
     tables: Mapping[str, pl.DataFrame]
     _joins: dict[tuple[str, str], pl.Series] = field(default_factory=dict, init=False)
@@ -61,18 +61,12 @@ class Batch:
 
     @cached_property
     def hands(self) -> Values:
-        plan = self.plan
-        rounds = [read_only(self.column("rounds", name).astype(np.int64)) for name in ("match", "round", "dealer")]
-        hands = np.empty(len(rounds[0]) * plan.seats, np.int64)
-        plan.game.compiled.template("dealt").fill_hands(
-            plan.game.new_state(plan.rules, plan.match_rounds), plan.seed, *rounds, hands
-        )
-        return hands
+        return self.dataset.dealt_hands(*(self.column("rounds", name) for name in ("match", "round", "dealer")))
 
     @cached_property
     def fortunes(self) -> Values:
         money = self.column("seats", "balance"), self.column("seats", "net")
-        return fortunes(self.first_rounds, self.column("rounds", "winner"), *money, self.plan.seats)
+        return fortunes(self.first_rounds, self.column("rounds", "winner"), *money, self.dataset.seats)
 
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
         """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""
@@ -80,7 +74,7 @@ class Batch:
             table, {name for each in expressions.values() for name in each.meta.root_names()} - {"seats"}
         )
         named = (each.alias(str(place)) for place, each in enumerate(expressions.values()))
-        found = frame.lazy().with_columns(seats=self.plan.seats).select(named).collect(engine="in-memory")
+        found = frame.lazy().with_columns(seats=self.dataset.seats).select(named).collect(engine="in-memory")
         return {key: _values(column) for key, column in zip(expressions, found, strict=True)}
 
     def frame(self, table: str, names: Collection[str]) -> pl.DataFrame:
@@ -97,7 +91,7 @@ class Batch:
         if (table, name) not in self._joins:
             other = next((other for other in _JOINED[table] if name in self.tables.get(other, ())), None)
             if other is None:
-                column = derived_columns(self.plan)[name].of(self).alias(name)
+                column = derived_columns(self.dataset)[name].of(self).alias(name)
             elif table == "seats":
                 column = self.of_rounds(name)
             else:
@@ -107,19 +101,13 @@ class Batch:
 
     @cached_property
     def _rounds_of_seats(self) -> pl.Series:
-        return pl.Series(np.arange(len(self.tables["seats"]), dtype=np.uint32) // self.plan.seats)
+        return pl.Series(np.arange(len(self.tables["seats"]), dtype=np.uint32) // self.dataset.seats)
 
     @cached_property
     def _partners_of_decisions(self) -> dict[str, pl.Series]:
         match, index, seat = (self.column("decisions", name) for name in ("match", "round", "seat"))
         rounds = (self.first_rounds.take(match - self.matches.start) + index).astype(np.uint32)
-        return {"rounds": pl.Series(rounds), "seats": pl.Series(rounds * self.plan.seats + seat.astype(np.uint32))}
-
-    def strategy_in(self, matches: Values, seats: Values) -> Values:
-        """The place in `plan.labels` of whoever sat in each of these seats, in these matches; -1 for NOBODY."""
-        plan = self.plan
-        places = np.array([plan.labels.index(player.label) for player in plan.players])
-        return np.where(seats == NOBODY, -1, places[seats if plan.fixed_seats else (seats - matches) % plan.seats])
+        return {"rounds": pl.Series(rounds), "seats": pl.Series(rounds * self.dataset.seats + seat.astype(np.uint32))}
 
 
 def _values(column: pl.Series) -> Values:

@@ -10,8 +10,8 @@ import polars as pl
 from manpan.base.text import Text
 from manpan.engine.core.state import NOBODY
 from manpan.engine.metrics.catalogue import HandFact
+from manpan.games.dataset import DataSet
 from manpan.kernel.jit import compiled
-from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values, read_only
 
 OF_THE_MATCH = {
@@ -50,9 +50,8 @@ class Derived(NamedTuple):
     of: Callable[[Matches], pl.Series]
 
 
-def derived_columns(plan: Plan) -> dict[str, Derived]:
-    """Another behaviour version may shuffle otherwise, so its hands are unknown."""
-    facts = plan.catalogue.hand_facts if plan.behaviour == plan.game.behaviour else {}
+def derived_columns(dataset: DataSet) -> dict[str, Derived]:
+    facts = dataset.catalogue.hand_facts if dataset.knows_hands else {}
     dealt = {name: Derived(fact.title, ("round", "dealer"), partial(_of_hands, fact)) for name, fact in facts.items()}
     return dealt | {
         name: Derived(meaning, ("winner", "balance", "net"), partial(_of_the_match, name))

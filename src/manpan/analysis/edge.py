@@ -11,6 +11,7 @@ from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.units import Units
 from manpan.engine.core.state import NOBODY
+from manpan.games.dataset import DataSet
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
@@ -21,9 +22,9 @@ from manpan.stats.ratios import Statistic, ratio
 RESULT_COLUMNS = {"rounds": ("match", "winner", "fee"), "seats": ("net",)}
 
 
-def parts_of_a_won(plan: Plan) -> int:
+def parts_of_a_won(dataset: DataSet) -> int:
     """Sums are exact, and a fee does not divide evenly among the seats. So `Results` count money in such parts."""
-    return plan.seats if plan.rules["fee_percent"] else 1
+    return dataset.seats if dataset.rules["fee_percent"] else 1
 
 
 class Results(NamedTuple):
@@ -44,13 +45,13 @@ class Results(NamedTuple):
 
     @classmethod
     def of(cls, batch: Batch, seat: int) -> "Results":
-        plan, units, winner = batch.plan, Units(batch.column("rounds", "match")), batch.column("rounds", "winner")
-        won, lost, parts = winner == seat, (winner != seat) & (winner != NOBODY), parts_of_a_won(plan)
-        after_fees = batch.column("seats", "net")[seat :: plan.seats] * parts
+        dataset, units, winner = batch.dataset, Units(batch.column("rounds", "match")), batch.column("rounds", "winner")
+        won, lost, parts = winner == seat, (winner != seat) & (winner != NOBODY), parts_of_a_won(dataset)
+        after_fees = batch.column("seats", "net")[seat :: dataset.seats] * parts
         net = after_fees + batch.column("rounds", "fee")
-        worth = np.full(len(net), plan.rules["point_value"] * parts)
+        worth = np.full(len(net), dataset.rules["point_value"] * parts)
         # Sums over seatings and opponents could pass 64 bits only with stakes as absurd as this.
-        kind = object if plan.most_money * plan.match_rounds > 2**50 else np.int64
+        kind = object if dataset.most_money * dataset.match_rounds > 2**50 else np.int64
         columns = net, worth, won, lost, net * won, net * lost, after_fees, np.abs(net)
         return cls(*(units.sums(each).astype(kind, copy=False) for each in columns))
 

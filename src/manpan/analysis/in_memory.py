@@ -11,14 +11,15 @@ from manpan.analysis.points import POINTS_USES, SHAPES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
 from manpan.engine.metrics.measures import Measure
+from manpan.games.dataset import DataSet
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.stats.estimate import Estimate
 
 
-def _summed(plan: Plan, names: Sequence[str]) -> list[Measure]:
-    known = measures_of(plan)
+def _summed(dataset: DataSet, names: Sequence[str]) -> list[Measure]:
+    known = measures_of(dataset)
     wanted = {"mean_points" if name in SHAPES else name for name in names if name in known}
     wanted |= {part for name in wanted if (part := known[name].rests_on)}
     return [known[name] for name in sorted(wanted)]
@@ -26,7 +27,7 @@ def _summed(plan: Plan, names: Sequence[str]) -> list[Measure]:
 
 def _summarise(names: Sequence[str], split: bool, batches: Sequence[Batch]) -> Summary:
     (batch,) = batches
-    parts: dict[Key, Part] = {**tally(batch, _summed(batch.plan, names), split)}
+    parts: dict[Key, Part] = {**tally(batch, _summed(batch.dataset, names), split)}
     return Summary([batch.matches], parts | Wins.of(batch).parts(None) if SHAPES.keys() & names else parts)
 
 

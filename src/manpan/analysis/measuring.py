@@ -14,13 +14,10 @@ from manpan.analysis.summary import Summary
 from manpan.base.spans import cut
 from manpan.engine.core.columns import FLAG, MEDIUM, SMALL, PlayoutTables, columns_of
 from manpan.simulate.plan import Plan
-from manpan.simulate.shard import ROUNDS_IN_MEMORY, Play
+from manpan.simulate.shard import Play, rounds_in_memory
 from manpan.stats.moments import Values
 
 R = TypeVar("R", covariant=True)
-
-SEAT_ROWS_IN_MEMORY = 240_000
-"""All of a report's measures take about 300 bytes for each."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +26,8 @@ class Measuring(Generic[R]):
 
     columns: Columns
     measure: Callable[[Sequence[Batch]], R]
-    most_rounds: int | None = None
-    """At once, while their tables are encoded too, if fewer than usual fit in memory."""
+    in_full: bool = False
+    """Whether it takes all of a report's measures, which need much memory."""
 
     def of_arm(self, read: "Read", matches: range) -> R:
         return self.measure([read("", matches, self.columns)])
@@ -88,5 +85,5 @@ def from_the_seed(
         plan = replace(plans[name], events=None) if "events" in columns else plans[name]
         return play(plan, piece, partial(Collector, columns))
 
-    pieces = cut(matches, min(ROUNDS_IN_MEMORY, SEAT_ROWS_IN_MEMORY // arms[0].seats) // arms[0].match_rounds)
+    pieces = cut(matches, rounds_in_memory(arms[0].seats) // arms[0].match_rounds)
     return sum((summarise(read, piece) for piece in pieces), Summary())

@@ -11,7 +11,7 @@ from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown, words_of
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import PERCENTAGES, Measure
-from manpan.simulate.plan import Plan
+from manpan.games.dataset import DataSet
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS
@@ -22,10 +22,10 @@ _OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
 class Figure(NamedTuple):
     metric: str
     player: int | None = None
-    """Its number among the plan's players, from 1."""
+    """Its number in the data set's lineup, from 1."""
 
     @classmethod
-    def parse(cls, typed: str, metrics: Mapping[str, Measure], plan: Plan) -> "Figure":
+    def parse(cls, typed: str, metrics: Mapping[str, Measure], dataset: DataSet) -> "Figure":
         """NAME, or NAME[PLAYER]."""
         own = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
         measure = metrics[find_metric(own["metric"] if own else typed, metrics)]
@@ -43,8 +43,8 @@ class Figure(NamedTuple):
                 measure=measure.name,
                 hint=hint,
             )
-        player = _player_named(own["player"].strip(), plan) if own else None
-        if player and plan.fixed_seats and plan.seated.count(plan.players[player - 1].label) > 1:
+        player = _player_named(own["player"].strip(), dataset) if own else None
+        if player and dataset.pools_unlike_players(dataset.lineup[player - 1]):
             raise InputError(
                 Text(
                     "{typed}: players with one name are measured together, and in fixed seats they fare differently. "
@@ -60,8 +60,8 @@ class Figure(NamedTuple):
         return f"{self.metric}[{self.player}]" if self.player else self.metric
 
 
-def _player_named(typed: str, plan: Plan) -> int:
-    labels = [player.label for player in plan.players]
+def _player_named(typed: str, dataset: DataSet) -> int:
+    labels = dataset.lineup
     if typed in labels:
         return labels.index(typed) + 1
     if typed.isdecimal() and 1 <= int(typed) <= len(labels):
@@ -73,9 +73,9 @@ def _player_named(typed: str, plan: Plan) -> int:
     )
 
 
-def measures_of(plan: Plan) -> dict[str, Measure]:
+def measures_of(dataset: DataSet) -> dict[str, Measure]:
     """Every figure that has a name."""
-    return plan.catalogue.scalars | {each.name: each for each in plan.catalogue.players.measures} | SHAPES
+    return dataset.catalogue.scalars | {each.name: each for each in dataset.catalogue.players.measures} | SHAPES
 
 
 def find_metric(typed: str, metrics: Iterable[str]) -> str:
@@ -110,9 +110,9 @@ def value_for(measure: Measure, typed: object) -> float:
     return float(found)
 
 
-def strategy_of(plan: Plan, player: int | None) -> int | None:
+def strategy_of(dataset: DataSet, player: int | None) -> int | None:
     """Whose figures in a summary are this player's."""
-    return None if player is None or len(plan.labels) == 1 else plan.labels.index(plan.players[player - 1].label)
+    return None if player is None or len(dataset.labels) == 1 else dataset.labels.index(dataset.lineup[player - 1])
 
 
 def estimate_in(
@@ -125,8 +125,8 @@ def estimate_in(
     return measure.estimate(moments, z)
 
 
-def estimate_of(plan: Plan, summary: Summary, figure: Figure) -> Estimate:
-    measures, strategy = measures_of(plan), strategy_of(plan, figure.player)
+def estimate_of(dataset: DataSet, summary: Summary, figure: Figure) -> Estimate:
+    measures, strategy = measures_of(dataset), strategy_of(dataset, figure.player)
     if (measure := measures.get(figure.metric)) is None:  # These rules do not measure it.
         return Estimate(None, None, None, 0)
     if measure.name in SHAPES:

@@ -36,18 +36,20 @@ def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]
     A match that is over keeps its last balances. For all strategies together, what survives is a whole match.
     """
     parts: dict[Key, Part] = {}
-    seats, matches = batch.plan.seats, np.arange(batch.matches.start, batch.matches.stop)
-    for after in checkpoints(batch.plan.match_rounds):
+    seats, matches = batch.dataset.seats, np.arange(batch.matches.start, batch.matches.stop)
+    for after in checkpoints(batch.dataset.match_rounds):
         by_round, starts = batch.column("seats", "balance").reshape(-1, seats), batch.first_rounds
         ends = np.append(starts[1:], len(by_round))
         held = by_round[np.minimum(starts + after, ends) - 1]
         solvent = (held > 0) | (starts + after < ends)[:, None]
-        held = _rounded_down(held) if batch.plan.rules["fee_percent"] else held
+        held = _rounded_down(held) if batch.dataset.rules["fee_percent"] else held
         for strategy in strategies:
             if strategy is None:
                 own, alive = held, (solvent.all(axis=1), np.ones(len(held), bool))
             else:
-                whose = np.broadcast_to(batch.strategy_in(matches[:, None], np.arange(seats)) == strategy, held.shape)
+                whose = np.broadcast_to(
+                    batch.dataset.strategy_in(matches[:, None], np.arange(seats)) == strategy, held.shape
+                )
                 own, alive = held[whose], ((whose & solvent).sum(axis=1), whose.sum(axis=1))
             parts[Key("balances", strategy, "after", after)] = Histogram.of(own)
             parts[Key("survival", strategy, "after", after)] = Moments.of(alive)

@@ -42,7 +42,7 @@ class Wins(NamedTuple):
     @classmethod
     def of(cls, batch: Batch, strategy: int | None = None) -> "Wins":
         match, winner, points = (batch.column("rounds", name) for name in ("match", "winner", "points"))
-        won = winner != NOBODY if strategy is None else batch.strategy_in(match, winner) == strategy
+        won = winner != NOBODY if strategy is None else batch.dataset.strategy_in(match, winner) == strategy
         return cls(Cells.of(match[won], points[won]), Histogram.of(points[won]))
 
     def parts(self, of: int | str | None, baseline: "Wins | None" = None) -> dict[Key, Part]:

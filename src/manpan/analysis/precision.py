@@ -15,7 +15,7 @@ from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.engine.metrics.measures import PERCENTAGES, Measure
-from manpan.simulate.plan import Plan
+from manpan.games.dataset import DataSet
 from manpan.stats.decisions import looks
 from manpan.stats.estimate import Estimate
 
@@ -45,11 +45,11 @@ class Precision:
     """In matches. Once the run has stopped, its plan has only those that it took."""
 
     @classmethod
-    def parse(cls, typed: Sequence[tuple[str, object]], plan: Plan, cap: int) -> Self:
+    def parse(cls, typed: Sequence[tuple[str, object]], dataset: DataSet, cap: int) -> Self:
         check_count("--precision", typed, limits.TARGETS)
-        measures, found = measures_of(plan), dict[Figure, float]()
+        measures, found = measures_of(dataset), dict[Figure, float]()
         for name, value in typed:
-            figure = Figure.parse(name.strip(), measures, plan)
+            figure = Figure.parse(name.strip(), measures, dataset)
             if (half_width := value_for(measures[figure.metric], value)) <= 0:
                 raise InputError(
                     Text(
@@ -81,28 +81,29 @@ class Precision:
                 )
         return cls(found, cap)
 
-    def looks(self, plan: Plan) -> Iterator[int]:
-        return looks(plan.match_rounds, self.cap, _LOOK_GROWTH)
+    def looks(self, dataset: DataSet) -> Iterator[int]:
+        return looks(dataset.match_rounds, self.cap, _LOOK_GROWTH)
 
-    def within_headline(self, plan: Plan) -> bool:
-        return all(each.metric in plan.catalogue.headline and not each.player for each in self.half_widths)
+    def within_headline(self, dataset: DataSet) -> bool:
+        return all(each.metric in dataset.catalogue.headline and not each.player for each in self.half_widths)
 
-    def widths(self, plan: Plan, summary: Summary) -> list[Width]:
-        measures = measures_of(plan)
+    def widths(self, dataset: DataSet, summary: Summary) -> list[Width]:
+        measures = measures_of(dataset)
         return [
-            Width(figure, measures[figure.metric], wanted, estimate_of(plan, summary, figure))
+            Width(figure, measures[figure.metric], wanted, estimate_of(dataset, summary, figure))
             for figure, wanted in self.half_widths.items()
         ]
 
-    def is_met(self, plan: Plan, summary: Summary) -> bool:
-        return all(each.met for each in self.widths(plan, summary))
+    def is_met(self, dataset: DataSet, summary: Summary) -> bool:
+        return all(each.met for each in self.widths(dataset, summary))
 
     def to_json(self) -> Json:
         return {"half_widths": {str(figure): value for figure, value in self.half_widths.items()}, "cap": self.cap}
 
     @classmethod
-    def from_json(cls, stored: Json, plan: Plan) -> Self:
+    def from_json(cls, stored: Json, dataset: DataSet) -> Self:
         widths = {
-            Figure.parse(name, measures_of(plan), plan): float(each) for name, each in stored["half_widths"].items()
+            Figure.parse(name, measures_of(dataset), dataset): float(each)
+            for name, each in stored["half_widths"].items()
         }
         return cls(widths, whole(stored["cap"], "cap", 1, limits.ROUNDS))

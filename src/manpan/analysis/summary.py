@@ -19,8 +19,8 @@ _KINDS: dict[str, type[Part]] = {kind.__name__: kind for kind in get_args(Part)}
 
 class Key(NamedTuple):
     name: str
-    of: int | str | None = None
-    """In a run, a place in the plan's labels, or None for all. In a study, an arm or a pair."""
+    of: int | str | tuple[int, ...] | None = None
+    """Whose figure it is. In a run, a place in the labels or None for all; in a study, an arm or a pair."""
     bands: str | None = None
     band: int | None = None
 

@@ -73,7 +73,7 @@ def _grouped(
         lowest = int(bands.min(initial=0))
         groups = (bands - lowest) * _PLACES
     if whose:
-        groups = batch.strategy_in(rows["match"], rows[whose]) + 1 + (0 if groups is None else groups)
+        groups = batch.dataset.strategy_in(rows["match"], rows[whose]) + 1 + (0 if groups is None else groups)
     units, found = Units(rows["match"], groups), {}
 
     @cache

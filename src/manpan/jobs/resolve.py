@@ -118,15 +118,17 @@ def plan_for(
             stored.players if stored and request[PLAYERS] is None else _seated(players_for(request, game), game, rules)
         )
         players = with_bankrolls(request, players, stored.players if stored else ())
+    matches, match_rounds = _size(request, default_matches, stored)
     plan = Plan(
-        game,
-        game.behaviour,
-        rules,
-        tuple(players) if stored and len(players) == len(stored.players) else _seated(players, game, rules),
-        secrets.randbelow(10**9) if seed is None else seed,
-        *_size(request, default_matches, stored),
-        default_events if events is None else events if isinstance(events, int) else None,
-        bool(request[FIXED_SEATS]),
+        game=game,
+        behaviour=game.behaviour,
+        rules=rules,
+        players=tuple(players) if stored and len(players) == len(stored.players) else _seated(players, game, rules),
+        seed=secrets.randbelow(10**9) if seed is None else seed,
+        matches=matches,
+        match_rounds=match_rounds,
+        events=default_events if events is None else events if isinstance(events, int) else None,
+        fixed_seats=bool(request[FIXED_SEATS]),
         tables=tables,
     )
     return _resumed(request, plan, stored) if stored else plan

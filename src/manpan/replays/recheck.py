@@ -38,7 +38,7 @@ def _check_arm(runner: Runner, name: str, arm: Resumed, totals: Sequence[Total],
         sample |= total.samples.get(name, {})
     if sample:
         return check_sample(runner.play, plan, sample, share)
-    # A total of manpan 0.1 has no sample, and remembers no rows but its biggest rounds.
+    # A total without a sample remembers no rows but its biggest rounds.
     biggest = [each[:3] for total in totals for each in biggest_rounds(total.summary) if Path(each[3]).name == name]
     for points, match, index in biggest:
         if not gives_points(plan, match, index, points):

@@ -28,6 +28,7 @@ from manpan.store.folder import RECEIPTS, Receipt, RunFolder
 from manpan.store.manifest import ARMS, MANIFEST, arm_folder, is_complete, kind_of, read_manifest
 from manpan.store.tables import Block
 from manpan.store.total import TOTALS, Total
+from manpan.store.upgrade import forget_rejections
 
 _SAMPLE_MATCHES, _SAMPLE_ROUNDS, _SAMPLE_SECONDS = 20, 2000, 10
 _PIECE_ROUNDS = 50_000
@@ -154,9 +155,8 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], found: Verifica
 
 def _verify_run(folder: RunFolder, found: Verification, share: float = 1.0) -> None:
     """Add the folder's state to `found`, replaying this `share` of the usual sample."""
-    for mark in (folder.path / RECEIPTS).glob("*.rejected") if folder.plan.own_files else ():
-        with contextlib.suppress(OSError):  # manpan 0.1 also marked sound shards. Damaged ones are marked again below.
-            mark.unlink()
+    if folder.plan.own_files:
+        forget_rejections(folder.path / RECEIPTS)
     faults = list(folder.faults(hashing=True))
     found.problems += [str(fault.message) for fault in faults]
     found.shards += len(folder.receipts)

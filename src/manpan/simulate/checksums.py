@@ -21,7 +21,7 @@ def sample_size(plan: Plan) -> int:
 
 
 def sampled_columns(plan: Plan) -> dict[str, list[str]]:
-    return {table: sorted(plan.columns(table).keys() - plan.unstored(table).keys()) for table in TABLES[:-1]}
+    return {table: sorted(plan.columns(table)) for table in TABLES[:-1]}
 
 
 class Checksums:

@@ -1,44 +1,40 @@
 """A plan: everything that decides a run's rows."""
 
 import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.text import Text, command_line, joined
 from manpan.base.values import spelled, spelled_list, whole
-from manpan.engine.core.columns import FORMAT_VERSION, TABLES, Column, columns_of
-from manpan.engine.game import Game
-from manpan.engine.settings.setting import RuleSet
+from manpan.engine.core.columns import FORMAT_VERSION, TABLES
+from manpan.engine.core.state import NOBODY
+from manpan.games.dataset import DataSet
 from manpan.games.registry import find_game
 from manpan.games.rulebook import changed_rules
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.simulate.options import TABLES_KEPT
-
-if TYPE_CHECKING:
-    from manpan.engine.metrics.catalogue import Catalogue
+from manpan.stats.moments import Values, read_only
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
 
 
-@dataclass(frozen=True)
-class Plan:
-    game: Game
+@dataclass(frozen=True, kw_only=True)
+class Plan(DataSet):
+    """A data set that can be played: its hands come from the seed, and its seating from the rotation of its players."""
+
     behaviour: int
-    rules: RuleSet
     players: tuple[Player, ...]
     """One for each seat, as seated in match 0."""
     seed: int
     matches: int
-    match_rounds: int
     events: int | None
     """Events are logged for so many matches; None is all."""
     fixed_seats: bool
@@ -46,10 +42,6 @@ class Plan:
     """A folder keeps the columns that it began with, since Polars reads only files that agree in them."""
     tables: bool = True
     """Whether its rows are stored. Without that it logs no events either."""
-
-    @property
-    def seats(self) -> int:
-        return self.game.seats(self.rules)
 
     @property
     def rounds(self) -> int:
@@ -61,47 +53,40 @@ class Plan:
         return self.matches if self.events is None else min(self.events, self.matches)
 
     @property
-    def labels(self) -> list[str]:
-        return list(dict.fromkeys(player.label for player in self.players))
+    def lineup(self) -> list[str]:
+        return [player.label for player in self.players]
+
+    @property
+    def remembers(self) -> bool:
+        return bool(self.own_files)
+
+    @property
+    def knows_hands(self) -> bool:
+        """Another behaviour version may shuffle differently."""
+        return self.behaviour == self.game.behaviour
+
+    def dealt_hands(self, matches: Values, rounds: Values, dealers: Values) -> Values:
+        hands, state = np.empty(len(matches) * self.seats, np.int64), self.game.new_state(self.rules, self.match_rounds)
+        columns = (read_only(each.astype(np.int64)) for each in (matches, rounds, dealers))
+        self.game.compiled.template("dealt").fill_hands(state, self.seed, *columns, hands)
+        return hands
+
+    def strategy_in(self, matches: Values, seats: Values) -> Values:
+        places = np.array([self.labels.index(label) for label in self.lineup])
+        return np.where(seats == NOBODY, -1, places[seats if self.fixed_seats else (seats - matches) % self.seats])
+
+    def pools_unlike_players(self, label: str) -> bool:
+        return self.fixed_seats and self.lineup.count(label) > 1
 
     @property
     def seated(self) -> tuple[str, ...]:
         """Who plays, whatever their seats. Plans that agree in this are about as fast."""
-        return tuple(sorted(player.label for player in self.players))
-
-    @property
-    def catalogue(self) -> "Catalogue":
-        return _catalogue(self.game, json.dumps(dict(self.rules)), self.match_rounds, bool(self.own_files))
-
-    @property
-    def names(self) -> dict[str, Sequence[str]]:
-        """For each column that holds names, what its codes stand for."""
-        listed = {name: column.listed for name, column in self.columns("rounds").items() if column.place is None}
-        entries = {name: [entry["name"] for entry in self.rules[key]] for name, key in listed.items() if key}
-        return {**self.game.names, **entries, "strategy": self.labels}
-
-    @property
-    def stored_names(self) -> dict[str, Sequence[str]]:
-        """The same, as its tables spell them."""
-        labels = {player.label: player.old_label or player.label for player in self.players}
-        return {**self.names, "strategy": list(labels.values())}
-
-    def columns(self, table: str) -> dict[str, Column]:
-        return columns_of(self.game.tables, table, self.rules)
-
-    def unstored(self, table: str) -> dict[str, Column]:
-        """The columns that are newer than its files."""
-        return {name: column for name, column in self.columns(table).items() if column.since > self.table_format}
+        return tuple(sorted(self.lineup))
 
     @property
     def bankrolls(self) -> list[int]:
         """In the order of its players."""
         return [player.bankroll or self.rules["bankroll"] for player in self.players]
-
-    @property
-    def most_money(self) -> int:
-        """That a table can ever hold."""
-        return int(sum(self.bankrolls) + self.seats * self.rules["refills"] * self.rules["refill_amount"])
 
     @property
     def runs_python(self) -> bool:
@@ -209,17 +194,17 @@ class Plan:
     def from_json(cls, stored: Json, kept: Path = Path()) -> "Plan":
         game = find_game(stored["game"])
         plan = cls(
-            game,
-            stored["behaviour_version"],
-            changed_rules(game, stored["rules"]),
-            tuple(Player.from_json(each, kept) for each in stored["strategies"]),
-            whole(stored["seed"], "seed", 0, limits.SEED),
-            whole(stored["matches"], "matches", 1, limits.ROUNDS),
-            whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),
-            None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
-            bool(stored["fixed_seats"]),
-            whole(stored["table_format"], "table_format", 1, FORMAT_VERSION),
-            TABLES_KEPT.parse(stored["tables"], "tables"),
+            game=game,
+            behaviour=stored["behaviour_version"],
+            rules=changed_rules(game, stored["rules"]),
+            players=tuple(Player.from_json(each, kept) for each in stored["strategies"]),
+            seed=whole(stored["seed"], "seed", 0, limits.SEED),
+            matches=whole(stored["matches"], "matches", 1, limits.ROUNDS),
+            match_rounds=whole(stored["match_rounds"], "match_rounds", 1, limits.MATCH_ROUNDS),
+            events=None if stored["events"] == "all" else whole(stored["events"], "events", 0, limits.ROUNDS),
+            fixed_seats=bool(stored["fixed_seats"]),
+            table_format=whole(stored["table_format"], "table_format", 1, FORMAT_VERSION),
+            tables=TABLES_KEPT.parse(stored["tables"], "tables"),
         )
         if len(plan.players) != plan.seats:
             raise InputError(
@@ -228,11 +213,6 @@ class Plan:
                 seats=plan.seats,
             )
         return plan
-
-
-@lru_cache(maxsize=16)
-def _catalogue(game: Game, rules: str, match_rounds: int, remembering: bool) -> "Catalogue":
-    return replace(game.catalogue(json.loads(rules)), remembering=remembering).as_played(match_rounds)
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.round_loop import RoundLoop
 from manpan.simulate.samples import Audition
-from manpan.simulate.shard import ROUNDS_IN_MEMORY, Shard, Work, play_shard
+from manpan.simulate.shard import Shard, Work, play_shard, rounds_in_memory
 from manpan.simulate.workers import Workers
 
 R = TypeVar("R")
@@ -99,7 +99,7 @@ class Runner:
 
     def _shard_matches(self, work: Work[R], matches: int, length: int, seconds: float) -> int:
         """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""
-        rounds = min(_SHARD_SECONDS / seconds, ROUNDS_IN_MEMORY, work.most_rounds or math.inf)
+        rounds = min(_SHARD_SECONDS / seconds, rounds_in_memory(work.arms[0].seats) // (2 if work.crowded else 1))
         if work.in_pieces:
             usual = _SHARD_SECONDS if self.workers.is_local else _CLUSTER_SECONDS
             rounds = max(usual, _ARM_SECONDS * len(work.arms)) / seconds

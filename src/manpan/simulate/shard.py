@@ -19,13 +19,18 @@ from manpan.simulate.sinks import MakeSink, both
 R = TypeVar("R", covariant=True)
 Q = TypeVar("Q")
 
-ROUNDS_IN_MEMORY = 80_000
-"""As many as a worker holds at once. Two workers then stay under 500 MB."""
+_SEAT_ROWS_IN_MEMORY = 240_000
+"""A report's measures take about 300 bytes for each row of `seats`. Two workers then stay under 500 MB."""
 _FULL_ENOUGH = 0.9
 """A table that is less full waits for more rows, so that Parquet's row groups stay large."""
 
 Task = Callable[["Play", Sequence[Plan], range], R]
 """What a worker makes of the arms' matches, playing them as it needs them. It must pickle."""
+
+
+def rounds_in_memory(seats: int) -> int:
+    """The most rounds that a worker holds at once. With two seats, the columns of `rounds` weigh as much as a third."""
+    return _SEAT_ROWS_IN_MEMORY // max(seats, 3)
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,8 @@ class Work(Generic[R]):
     """Fill the `playouts` table in place of the usual four."""
     in_pieces: bool = False
     """The task takes its matches a piece at a time, so a shard may have any number."""
-    most_rounds: int | None = None
-    """In a shard, if fewer than usual fit in memory."""
+    crowded: bool = False
+    """Its worker holds the events as well as all the measures, so only half the usual rounds fit in memory."""
     sampled: bool = False
     """Its rows are not kept, so a sample is."""
 

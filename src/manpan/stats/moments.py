@@ -65,8 +65,7 @@ class Moments:
     @classmethod
     def from_json(cls, stored: Json) -> "Moments":
         sums = {tuple(key): value for *key, value in stored["sums"]}
-        nonzero = stored["nonzero" if "nonzero" in stored else "active"]
-        return cls(stored["units"], sums, stored["active"], nonzero, stored["differing"])
+        return cls(stored["units"], sums, stored["active"], stored["nonzero"], stored["differing"])
 
 
 class Adder:

@@ -35,8 +35,8 @@ def fill_tables(
     runner: Runner, folder: RunFolder, matches: int, measuring: Measuring[Summary] | None, on_shard: OnShard | None
 ) -> Summary:
     """Play what a prepared folder lacks of its first `matches`, and return what `measuring` made of the new ones."""
-    most = measuring.most_rounds if measuring else None
-    work = Work([folder.plan], partial(_encode_and_measure, measuring), most_rounds=most)
+    crowded = bool(measuring and measuring.in_full and folder.plan.logged_matches)
+    work = Work([folder.plan], partial(_encode_and_measure, measuring), crowded=crowded)
     played = Summary()
     try:
         for shard in runner.play(work, without([range(matches)], folder.spans)):

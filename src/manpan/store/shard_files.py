@@ -9,6 +9,7 @@ from manpan.engine.core.columns import FLAG
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 from manpan.store import parquet
+from manpan.store.upgrade import earlier_values, stored_names
 
 _KINDS = {FLAG: parquet.BOOLEAN, "i8": parquet.INT64}
 
@@ -19,7 +20,8 @@ class File(NamedTuple):
 
 
 def new_writer(plan: Plan, table: str) -> parquet.Writer:
-    names, won = plan.stored_names, math.gcd(plan.rules["point_value"], *plan.bankrolls)
+    names, won = stored_names(plan), math.gcd(plan.rules["point_value"], *plan.bankrolls)
+    lacking = earlier_values(plan, table)
     fields = [
         parquet.Field(
             name,
@@ -30,7 +32,7 @@ def new_writer(plan: Plan, table: str) -> parquet.Writer:
             rising=name == "match",
         )
         for name, column in plan.columns(table).items()
-        if column.since <= plan.table_format
+        if name not in lacking
     ]
     return parquet.Writer(fields)
 

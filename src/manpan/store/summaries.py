@@ -10,11 +10,11 @@ from pathlib import Path
 import joblib
 
 from manpan.analysis.batch import Batch, Columns
-from manpan.analysis.measuring import SEAT_ROWS_IN_MEMORY, Summarise
+from manpan.analysis.measuring import Summarise
 from manpan.analysis.summary import Summary
 from manpan.base.spans import cut, without
 from manpan.base.version import source_hash
-from manpan.simulate.shard import ROUNDS_IN_MEMORY
+from manpan.simulate.shard import rounds_in_memory
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
 from manpan.store.tables import read_batch
@@ -33,12 +33,11 @@ def readers(jobs: int | None) -> Workers:
 
 def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
     """Each fits in memory. They end where shards do, so that a file is read once, unless one alone is too large."""
-    plan = folder.plan
-    usual, most = ROUNDS_IN_MEMORY // plan.match_rounds, SEAT_ROWS_IN_MEMORY // (plan.seats * plan.match_rounds)
+    most = rounds_in_memory(folder.plan.seats) // folder.plan.match_rounds
     for span in spans:
         start = end = span.start
         for stop in (min(receipt.span.stop, span.stop) for receipt in folder.receipts_of(span)):
-            if stop - start > usual:
+            if stop - start > most:
                 yield from cut(range(start, end), most)
                 start = end
             end = stop

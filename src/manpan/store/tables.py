@@ -15,6 +15,7 @@ from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.shard import Shard
 from manpan.store.folder import RunFolder
 from manpan.store.shard_files import File
+from manpan.store.upgrade import lacking_columns, stored_names
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,12 @@ class Block:
         files = self.files[name]
         source = io.BytesIO(files) if isinstance(files, bytes) else list(map(_readable, files))
         frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)  # A path may hold * or [.
-        frame = frame.with_columns(_as_earlier(self.plan, name).values())
+        frame = frame.with_columns(lacking_columns(self.plan, name).values())
         if self.clipped:
             frame = frame.filter(pl.col("match") >= self.matches.start, pl.col("match") < self.matches.stop)
         if self.rounds != EVERY_ROUND:
             frame = frame.filter(pl.col("round") >= self.rounds.start, pl.col("round") < self.rounds.stop)
         return frame
-
-
-def _as_earlier(plan: Plan, table: str) -> dict[str, pl.Expr]:
-    """The columns that an older folder lacks."""
-    return {
-        name: pl.repeat(column.earlier, pl.len(), dtype=pl.Int64 if column.kind == "i8" else pl.Int32).alias(name)
-        for name, column in plan.unstored(table).items()
-    }
 
 
 def _readable(path: Path) -> Any:
@@ -74,7 +67,7 @@ def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
     plan, tables, rows = folder.plan, dict[str, pl.DataFrame](), slice(0)
     for table in (table for table in TABLES if table in columns):
         files = (folder.file(table, receipt.first) for receipt in folder.receipts_of(matches))
-        earlier = {name: column for name, column in _as_earlier(plan, table).items() if name in columns[table]}
+        earlier = {name: column for name, column in lacking_columns(plan, table).items() if name in columns[table]}
         # `match` is the slowest column to read, and the seats' follows from the rounds'.
         stored = ({"seat", *columns[table]} - {"match"}) if table == "seats" else {"match", *columns[table]}
         frame = pl.concat(_read_coded(plan, file, sorted(stored - earlier.keys())) for file in files)
@@ -97,7 +90,7 @@ def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
         table = pq.ParquetFile(file, read_dictionary=coded).read(columns, use_threads=False)
 
     def decoded(name: str) -> pl.Series:
-        kind, shown = pl.Enum(plan.names[name]), dict(zip(plan.stored_names[name], plan.names[name], strict=True))
+        kind, shown = pl.Enum(plan.names[name]), dict(zip(stored_names(plan)[name], plan.names[name], strict=True))
         chunks = (
             pl.Series(name, [shown.get(text, text) for text in each.dictionary.to_pylist()], kind).gather(
                 pl.Series(each.indices)

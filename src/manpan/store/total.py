@@ -13,6 +13,7 @@ from manpan.base.disk import write_whole
 from manpan.base.files import Json
 from manpan.base.text import Text, Words
 from manpan.simulate.checksums import Sample
+from manpan.store.upgrade import upgrade_total
 
 TOTALS = "totals"
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError)
@@ -51,10 +52,10 @@ class Total:
         if not file.exists():
             return cls(file, runs)
         try:
-            stored = read_packed(file)
+            upgrade_total(stored := read_packed(file))
             samples = {
                 name: {int(match): int(checksum) for match, checksum in pairs}
-                for name, pairs in stored.get("samples", {}).items()
+                for name, pairs in stored["samples"].items()
             }
             total = cls(file, dict(stored["runs"]), Summary.from_json(stored), int(stored["rounds"]), samples=samples)
         except UNREADABLE:

@@ -1,8 +1,13 @@
-"""Reading the players of manpan 0.1, whose labels and manifests hold whole commands and absolute paths."""
+"""All that manpan knows of the earlier formats of its folders. Everything else reads only today's."""
 
+import contextlib
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
 
 from manpan.base.files import Json
 from manpan.players.command import join, withholding
@@ -10,6 +15,7 @@ from manpan.players.executable import Executable
 from manpan.players.player import Player, stored_players
 from manpan.players.spec import withholding_text
 from manpan.players.withheld import WITHHELD, without_folder
+from manpan.simulate.plan import Plan
 
 _NEWER_KEYS: dict[str, Json] = {
     "": {"lang": "en", "table_format": 1, "tables": "all"},
@@ -17,6 +23,11 @@ _NEWER_KEYS: dict[str, Json] = {
     "chart": {"variants": []},
 }
 """By kind of job: what a manifest means by lacking a key. A field of a design that has a default needs no entry."""
+_MULTIPLIERS = ("sole_payer", "mission_card", "continue", "counter_go")
+_NEWER_COLUMNS = {
+    2: {"rounds": {"fee": 0, **{f"{name}_multiplier": 1 for name in _MULTIPLIERS}}, "seats": {"refill": 0}}
+}
+"""The columns that each format added to any game's tables, with the value that earlier rows would have held."""
 _LABEL = re.compile(r"(?P<spec>.*?)(?P<number>( #\d+)?( \([\d,]+\))?)", re.DOTALL)
 _FILE = re.compile(r".*?\.(py|toml|npz)(?=:|$)", re.IGNORECASE | re.DOTALL)
 
@@ -25,11 +36,16 @@ def upgrade_manifest(manifest: Json) -> None:
     """Change a manifest in place, so that it reads as if this release had written it."""
     for key, value in (_NEWER_KEYS[""] | _NEWER_KEYS.get(manifest["kind"], {})).items():
         manifest.setdefault(key, value)
+    for sums in manifest.get("yardstick_sums", {}).values():
+        _upgrade_moments(sums)
     _upgrade_players(manifest)
 
 
 def _upgrade_players(manifest: Json) -> None:
-    """New rows must match the stored ones, so a label that changes is kept for the tables."""
+    """Take whole commands and absolute paths out of the labels and SPECs, where manpan 0.1 stored them.
+
+    New rows must match the stored ones, so a label that changes is kept for the tables.
+    """
     older = [stored for stored in stored_players(manifest) if "shown_spec" not in stored]
     players = list(map(_upgraded, older))
     labels = {each.label: each.label for each in players if not each.old_label}
@@ -60,3 +76,43 @@ def _upgraded(stored: Json) -> Player:
 
 def _without_folder(spec: str) -> str:
     return _FILE.sub(lambda file: without_folder(file[0]), spec, count=1)
+
+
+def stored_names(plan: Plan) -> dict[str, Sequence[str]]:
+    """Give `plan.names` as the folder's tables spell them."""
+    labels = {player.label: player.old_label or player.label for player in plan.players}
+    return {**plan.names, "strategy": list(labels.values())}
+
+
+def earlier_values(plan: Plan, table: str) -> dict[str, int]:
+    """Name the columns that the plan's files lack. Its folder is read with these values, and extended without them."""
+    newer = (tables.get(table, {}) for version, tables in _NEWER_COLUMNS.items() if version > plan.table_format)
+    return {name: value for columns in newer for name, value in columns.items() if name in plan.columns(table)}
+
+
+def lacking_columns(plan: Plan, table: str) -> dict[str, pl.Expr]:
+    return {
+        name: pl.repeat(value, pl.len(), dtype=pl.Int64 if plan.columns(table)[name].kind == "i8" else pl.Int32).alias(
+            name
+        )
+        for name, value in earlier_values(plan, table).items()
+    }
+
+
+def upgrade_total(total: Json) -> None:
+    """Change a stored total in place. In manpan 0.1 it kept no sample of the play and no count of nonzero units."""
+    total.setdefault("samples", {})
+    for _, kind, part in total["parts"]:
+        if kind == "Moments":
+            _upgrade_moments(part)
+
+
+def _upgrade_moments(moments: Json) -> None:
+    moments.setdefault("nonzero", moments["active"])
+
+
+def forget_rejections(receipts: Path) -> None:
+    """Remove the marks that manpan 0.1 left on sound shards when a user's strategy did not repeat its play."""
+    for mark in receipts.glob("*.rejected"):
+        with contextlib.suppress(OSError):
+            mark.unlink()

@@ -16,10 +16,6 @@ class Column(Array):
     nullable: bool = False
     """Negative means null."""
     money: bool = False
-    since: int = 1
-    """The first format of run folder that stores it."""
-    earlier: int = 0
-    """What it would have held in any earlier format."""
     listed: str = ""
     """A setting that is a list, without whose entries it is left out. It holds an entry's place; or, if it has a row
     for each place, it is a column for each entry, called FIELD:NAME."""
@@ -59,7 +55,7 @@ class CommonRoundRows(Rows):
     unpaid: Ints = column(ROUND_ROWS, "i8", money=True)
     bust: Ints = column(ROUND_ROWS, SMALL)
     turns: Ints = column(ROUND_ROWS, MEDIUM)
-    fee: Ints = column(ROUND_ROWS, "i8", money=True, since=2)
+    fee: Ints = column(ROUND_ROWS, "i8", money=True)
 
 
 class CommonSeatRows(Rows):
@@ -69,7 +65,7 @@ class CommonSeatRows(Rows):
     strategy: Ints = column(SEAT_ROWS, SMALL)
     net: Ints = column(SEAT_ROWS, "i8", money=True)
     balance: Ints = column(SEAT_ROWS, "i8", money=True)
-    refill: Ints = column(SEAT_ROWS, "i8", money=True, since=2)
+    refill: Ints = column(SEAT_ROWS, "i8", money=True)
 
 
 class CommonDecisionRows(Rows):

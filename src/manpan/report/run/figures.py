@@ -1,4 +1,4 @@
-"""Every figure of a run, from its summary."""
+"""Every figure of a data set, from its summary."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,10 +13,10 @@ from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Measure, Unit
+from manpan.games.dataset import DataSet
 from manpan.report.numbers import Amount, Odds, matches_needed
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
-from manpan.store.folder import RunFolder
 
 BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 
@@ -24,10 +24,9 @@ BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 class Headline:
     """The figures that a run ends with."""
 
-    def __init__(self, folder: RunFolder, summary: Summary) -> None:
-        self.folder, self.plan, self.summary, self.catalogue = folder, folder.plan, summary, folder.plan.catalogue
+    def __init__(self, dataset: DataSet, summary: Summary) -> None:
+        self.dataset, self.summary, self.catalogue = dataset, summary, dataset.catalogue
         self.headline = self.catalogue.headline_measures()
-        self.widths = folder.precision.widths(self.plan, summary) if folder.precision else []
 
     def amount(self, measure: Measure, strategy: int | None = None, band: int | None = None) -> Amount:
         def moments_of(each: Measure) -> Moments | None:
@@ -50,29 +49,23 @@ class Headline:
 
     def to_json(self) -> Json:
         return {
-            "kind": "run",
-            **self.plan.to_json(),
-            "complete": not self.folder.gaps(),
-            "matches_played": self.folder.played,
-            "rounds_played": self.folder.rounds,
             "metrics": self.estimates(self.headline),
             "too_skewed": [measure.name for measure in self.unbounded()],
             "matches_needed": matches_needed(self.unbounded().values()),
-            **({"precision": {str(each.figure): each.to_json() for each in self.widths}} if self.widths else {}),
         }
 
 
 class Figures(Headline):
     """Everything in a run's report."""
 
-    def __init__(self, folder: RunFolder, summary: Summary) -> None:
-        super().__init__(folder, summary)
-        self.strategies = strategies_of(self.plan)
+    def __init__(self, dataset: DataSet, summary: Summary) -> None:
+        super().__init__(dataset, summary)
+        self.strategies = strategies_of(self.dataset)
         self.points = {strategy: Points(summary, strategy) for strategy in self.strategies}
         self.bands = point_bands(self.points[None])
-        self.checkpoints = checkpoints(self.plan.match_rounds)
+        self.checkpoints = checkpoints(self.dataset.match_rounds)
         self.notables = notables(summary, self.catalogue)
-        self.hands = [group for group in hand_groups(self.plan) if self.bands_of(group.measures[0])]
+        self.hands = [group for group in hand_groups(self.dataset) if self.bands_of(group.measures[0])]
         self.rare = [
             replace(group, measures=kept)
             for group in self.catalogue.rare
@@ -82,13 +75,13 @@ class Figures(Headline):
     @property
     def has_economy(self) -> bool:
         """Whether it has stakes beyond a point's value and one bankroll for all."""
-        rules = self.plan.rules
-        return len(set(self.plan.bankrolls)) > 1 or any(
+        rules = self.dataset.rules
+        return len(set(self.dataset.bankrolls)) > 1 or any(
             rules[name] for name in ("fee_percent", "refills", "win_cap", "money_limit")
         )
 
     def label(self, strategy: int | None) -> str:
-        return distinct([*self.plan.labels, Text("All", "전체")()])[-1 if strategy is None else strategy]
+        return distinct([*self.dataset.labels, Text("All", "전체")()])[-1 if strategy is None else strategy]
 
     def bands_of(self, measure: Measure) -> list[int]:
         assert measure.by
@@ -117,7 +110,7 @@ class Figures(Headline):
         """Quantiles of the players' balances."""
         histogram = balances(self.summary, after, strategy)
         return {
-            level: Amount(histogram.cautious_estimate(level, self.folder.played), Unit.WON) for level in BALANCE_LEVELS
+            level: Amount(histogram.cautious_estimate(level, self.summary.size), Unit.WON) for level in BALANCE_LEVELS
         }
 
     def _figures_of(self, strategy: int | None) -> Json:

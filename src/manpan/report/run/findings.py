@@ -1,6 +1,6 @@
 """What a run found, in sentences and large figures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
@@ -13,15 +13,16 @@ from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF
 from manpan.report.numbers import Amount, more_play, roughly
 from manpan.report.run.figures import Figures, Headline
+from manpan.store.folder import RunFolder
 
 _RULES_TOLD = 6
 
 
-def headline_table(figures: Headline) -> Table:
+def headline_table(figures: Headline, rounds: int) -> Table:
     rows = [
         (measure.title, figures.amount(measure), measure.basis.name) for measure in figures.headline if not measure.off
     ]
-    title = Text("Headline figures, from {rounds:,} rounds", "주요 수치 ({rounds:,}판)")(rounds=figures.folder.rounds)
+    title = Text("Headline figures, from {rounds:,} rounds", "주요 수치 ({rounds:,}판)")(rounds=rounds)
     return Table(
         "headline",
         title,
@@ -30,10 +31,10 @@ def headline_table(figures: Headline) -> Table:
     )
 
 
-def warnings(figures: Headline) -> list[str]:
-    if figures.folder.gaps():
-        return [unfinished(figures.folder.played, figures.plan.matches)]
-    return [_width_in_words(each, figures.plan.matches) for each in figures.widths if not each.met]
+def warnings(folder: RunFolder, widths: Sequence[Width]) -> list[str]:
+    if folder.gaps():
+        return [unfinished(folder.played, folder.plan.matches)]
+    return [_width_in_words(each, folder.plan.matches) for each in widths if not each.met]
 
 
 def _width_in_words(width: Width, matches: int) -> str:
@@ -63,9 +64,9 @@ def _width_in_words(width: Width, matches: int) -> str:
     return text(name=name, got=got, wanted=wanted, matches=matches, needed=needed)
 
 
-def cautions(figures: Headline) -> list[str]:
-    omitted = [str(figures.catalogue.single_rounds_omit)] if figures.plan.match_rounds == 1 else []
-    reached = [_width_in_words(each, figures.folder.played) for each in figures.widths if each.met]
+def cautions(figures: Headline, widths: Sequence[Width]) -> list[str]:
+    omitted = [str(figures.catalogue.single_rounds_omit)] if figures.dataset.match_rounds == 1 else []
+    reached = [_width_in_words(each, figures.summary.size) for each in widths if each.met]
     return [*reached, *omitted, *more_play({each.title: estimate for each, estimate in figures.unbounded().items()})]
 
 
@@ -76,7 +77,7 @@ def ranked(figures: Figures) -> list[int | None]:
 
 
 def _players(figures: Figures) -> list[str]:
-    catalogue, rules = figures.catalogue, figures.plan.rules
+    catalogue, rules = figures.catalogue, figures.dataset.rules
     result = Text(
         "{name} makes {net_per_round} a round, and wins {win_rate} of those that have a winner.",
         "{name} 전략의 판당 손익은 {net_per_round}, 승률은 {win_rate}입니다.",
@@ -158,14 +159,14 @@ _REACHES_ZERO = Text(
 
 
 def findings(figures: Figures) -> list[str]:
-    plan, rules = figures.plan, figures.plan.rules
+    dataset, rules = figures.dataset, figures.dataset.rules
     if not figures.summary.size:
         return [str(Text("No match has been finished yet.", "아직 끝난 매치가 없습니다."))]
     amounts = {name: figures.amount(measure) for name, measure in figures.catalogue.scalars.items()}
     amounts |= {"median": figures.quantile(0.5, None), "top": figures.shape(TOP_SHARE, None)}
 
     def told(*sentences: Text) -> list[str]:
-        return _told(sentences, amounts, even=1 / plan.seats, length=plan.match_rounds)
+        return _told(sentences, amounts, even=1 / dataset.seats, length=dataset.match_rounds)
 
     return [
         *_players(figures),
@@ -175,7 +176,7 @@ def findings(figures: Figures) -> list[str]:
             *when(rules["refills"], _FEE[1]),
         ),
         *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
-        *told(*_COMMON, *when(plan.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings),
+        *told(*_COMMON, *when(dataset.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings),
         *_own_rules(figures),
     ]
 
@@ -185,8 +186,8 @@ def tiles(figures: Figures) -> list[Tile]:
     net = catalogue.players.measures[1]
     ends = [Tile(figures.label(s), figures.amount(net, s), Text("a round", "판당")) for s in (*order[:1], *order[-1:])]
     own = [name for name in catalogue.headline if name not in COMMON_SUBJECTS]
-    refilled = figures.plan.rules["refills"]
-    long = when(figures.plan.match_rounds > 1 and not refilled, "bust_rate")
+    refilled = figures.dataset.rules["refills"]
+    long = when(figures.dataset.match_rounds > 1 and not refilled, "bust_rate")
     names = [
         "fee_per_round",
         "dealer_win_rate",
@@ -197,7 +198,7 @@ def tiles(figures: Figures) -> list[Tile]:
         "money_per_round",
         *own[1:],
     ]
-    notes = {"dealer_win_rate": FAIR(share=1 / figures.plan.seats)}
+    notes = {"dealer_win_rate": FAIR(share=1 / figures.dataset.seats)}
     measures = (each for name in names if not (each := catalogue.scalars[name]).off)
     usual = (Tile(each.title, figures.amount(each), notes.get(each.name, "")) for each in measures)
     risk = catalogue.risk_of_zero

@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE
+from manpan.analysis.precision import Width
 from manpan.analysis.summary import Summary
+from manpan.base.files import Json
 from manpan.base.text import Text, Words, command_line
 from manpan.engine.metrics.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
@@ -35,12 +37,12 @@ Figure = Callable[[int | None], Amount]
 
 
 class RunReport:
-    def __init__(self, figures: Figures) -> None:
-        self._figures, self._plan, self._catalogue = figures, figures.plan, figures.catalogue
+    def __init__(self, folder: RunFolder, figures: Figures) -> None:
+        self._folder, self._plan, self._figures, self._catalogue = folder, folder.plan, figures, figures.catalogue
         self._strategies = figures.strategies
         self._mixed = len(self._strategies) > 1
 
-    def document(self, drawn: bool) -> Document:
+    def document(self, widths: Sequence[Width], drawn: bool) -> Document:
         figures, catalogue, plan = self._figures, self._catalogue, self._plan
         sections = [
             Section(Text("Scoring frequencies", "득점 빈도"), self._groups(catalogue.scoring)),
@@ -52,7 +54,7 @@ class RunReport:
             ),
             Section(Text("What a hand is worth", "손패의 가치"), self._hands()),
             Section(Text("Rare events and streaks", "드문 일과 연승·연패"), self._rare()),
-            notables_section(figures.notables, figures.folder.path, drawn),
+            notables_section(figures.notables, self._folder.path, drawn),
             about(plan, plan.players, plan.command()),
         ]
         if figures.has_economy:
@@ -60,9 +62,9 @@ class RunReport:
         elif self._mixed:
             sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(catalogue.players)))
         title = contest_title(plan.game, plan.labels)
-        opening = subtitle(plan, figures.folder.played)
+        opening = subtitle(plan, self._folder.played)
         if plan.match_rounds > 1:
-            opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=figures.folder.rounds)
+            opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=self._folder.rounds)
         charts = [part for section in sections for part in section.parts if isinstance(part, Picture)]
         return Document(
             title,
@@ -72,8 +74,8 @@ class RunReport:
             [*self._gains(), *(each for name in ("histogram", "outcomes") for each in charts if each.name == name)],
             sections,
             catalogue.glossary,
-            warnings(figures),
-            [*cautions(figures), *heuristic_caution(plan)],
+            warnings(self._folder, widths),
+            [*cautions(figures, widths), *heuristic_caution(plan)],
         )
 
     # Tables and charts, with a column or a line for each strategy when players differ
@@ -111,7 +113,7 @@ class RunReport:
 
     def _hands(self) -> list[Part]:
         more = Text("For any other question, start from:", "다른 것이 궁금하면 이 명령을 고쳐 쓰세요.")
-        folder, hands = self._figures.folder, self._figures.hands
+        folder, hands = self._folder, self._figures.hands
         asked = [
             Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name, "--where", _WON))
             for each in hands
@@ -289,15 +291,26 @@ class RunReport:
         ]
 
 
+def _widths(folder: RunFolder, summary: Summary) -> list[Width]:
+    return folder.precision.widths(folder.plan, summary) if folder.precision else []
+
+
+def _data(folder: RunFolder, figures: Headline, widths: Sequence[Width]) -> Json:
+    progress = {"complete": not folder.gaps(), "matches_played": folder.played, "rounds_played": folder.rounds}
+    precision = {"precision": {str(each.figure): each.to_json() for each in widths}} if widths else {}
+    return {"kind": "run", **folder.plan.to_json(), **progress, **figures.to_json(), **precision}
+
+
 def run_page(folder: RunFolder, summary: Summary, drawn: bool) -> Page:
-    figures = Figures(folder, summary)
-    document = RunReport(figures).document(drawn)
-    tables = [headline_table(figures), *(table for table in document.parts(Table) if table.name == "players")]
-    return Page(document, figures.to_json(), tables)
+    figures, widths = Figures(folder.plan, summary), _widths(folder, summary)
+    document = RunReport(folder, figures).document(widths, drawn)
+    players = (table for table in document.parts(Table) if table.name == "players")
+    return Page(document, _data(folder, figures, widths), [headline_table(figures, folder.rounds), *players])
 
 
 def headline_alone(folder: RunFolder, summary: Summary) -> Result:
-    figures = Headline(folder, summary)
+    figures, widths = Headline(folder.plan, summary), _widths(folder, summary)
+    sentences = [*warnings(folder, widths), *cautions(figures, widths)]
     return Result(
-        figures.to_json(), [*warnings(figures), *cautions(figures)], folder.path, None, [headline_table(figures)]
+        _data(folder, figures, widths), sentences, folder.path, None, [headline_table(figures, folder.rounds)]
     )

@@ -10,7 +10,7 @@ from manpan.analysis.derived import FLAGS, derived_columns
 from manpan.base.text import Text
 from manpan.engine.core.columns import FLAG
 from manpan.engine.metrics.measures import IS_WINNER
-from manpan.simulate.plan import Plan
+from manpan.games.dataset import DataSet
 
 _SHARED = ("match", "round")
 
@@ -31,28 +31,28 @@ class Column(NamedTuple):
         return pl.String if self.values else pl.Boolean if self.flag else pl.Int64
 
 
-def columns_of(plan: Plan) -> dict[str, Column]:
+def columns_of(dataset: DataSet) -> dict[str, Column]:
     homes = {
         "rounds": Text("From the table rounds", "rounds 표의 열"),
         "seats": Text("From the table seats", "seats 표의 열"),
     }
-    found, clashing = dict[str, Column](), plan.columns("seats").keys() - _SHARED
+    found, clashing = dict[str, Column](), dataset.columns("seats").keys() - _SHARED
     for table, home in homes.items():
-        for name, stored in plan.columns(table).items():
+        for name, stored in dataset.columns(table).items():
             known = f"round_{name}" if table == "rounds" and name in clashing else name
             found[known] = found.get(known) or Column(
-                table, pl.col(name), home, stored.kind == FLAG, stored.money, plan.names.get(name, ())
+                table, pl.col(name), home, stored.kind == FLAG, stored.money, dataset.names.get(name, ())
             )
     won, dealt = Text("1 if the seat won, else 0", "이겼으면 1, 아니면 0"), Text("Whether the seat dealt", "선인지")
     found["wins"] = Column("seats", IS_WINNER.cast(pl.Int32), won)
     found["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
-    derived = derived_columns(plan).items()
+    derived = derived_columns(dataset).items()
     return found | {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
 
 
-def stored_columns(plan: Plan, table: str, columns: Collection[Column]) -> dict[str, set[str]]:
+def stored_columns(dataset: DataSet, table: str, columns: Collection[Column]) -> dict[str, set[str]]:
     """What must be read for them."""
-    return columns_for(plan, [(table, pl.col("match")), *((each.table, each.source) for each in columns)])
+    return columns_for(dataset, [(table, pl.col("match")), *((each.table, each.source) for each in columns)])
 
 
 def rows_of(batch: Batch, table: str, columns: dict[str, Column]) -> pl.DataFrame:

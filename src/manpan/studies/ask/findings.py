@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from manpan.analysis.derived import OF_THE_MATCH
+from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
@@ -15,7 +16,7 @@ from manpan.report.document import when
 from manpan.report.numbers import Amount, more_play
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.ask.measure import Question, Tallied
+from manpan.studies.ask.measure import BEYOND_0_AND_1, GROUP, NEGATIVE, Question
 
 Value = bool | int | float | str | None
 
@@ -34,11 +35,11 @@ def shown(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else f"{value:,.15g}"
 
 
-def _measure(question: Question, tallied: Tallied) -> Measure:
+def _measure(question: Question, summary: Summary) -> Measure:
     """A column that the report has too gets the report's kind of interval."""
     plan, asked = question.folder.plan, question.measure
     catalogue, lone = plan.catalogue, len(asked.tokens) == 1
-    unit, signed = Unit.NUMBER if tallied.beyond_0_and_1 else Unit.SHARE, tallied.negative
+    unit, signed = Unit.NUMBER if BEYOND_0_AND_1 in summary.parts else Unit.SHARE, NEGATIVE in summary.parts
     for column in asked.columns.values() if lone else ():
         unit = Unit.WON if column.money else unit
         for each in (*catalogue.scalars.values(), *catalogue.players.measures):
@@ -53,10 +54,10 @@ def _measure(question: Question, tallied: Tallied) -> Measure:
 
 
 class Findings:
-    def __init__(self, question: Question, groups: pl.DataFrame, tallied: Tallied) -> None:
-        self.question, self.measure = question, _measure(question, tallied)
+    def __init__(self, question: Question, groups: pl.DataFrame, summary: Summary) -> None:
+        self.question, self.measure = question, _measure(question, summary)
         keys = groups.rows() if question.by else [()]
-        found = [self._group(key, tallied.groups[place]) for place, key in enumerate(keys)]
+        found = [self._group(key, summary.moments(Key(GROUP, place))) for place, key in enumerate(keys)]
         labels = distinct(each.label for each in found)
         self.groups = [each._replace(label=label) for each, label in zip(found, labels, strict=True)]
         self.rows = sum(each.rows for each in self.groups)

@@ -1,40 +1,29 @@
 """A question's moments for each group, from a piece of the run at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.units import Units, moments_of
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
 from manpan.base.text import Text
-from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.moments import Values
+from manpan.stats.quantiles import Histogram
 from manpan.store.folder import RunFolder
 from manpan.store.tables import read_batch
 from manpan.studies.ask.columns import Column, rows_of, stored_columns
 from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.operations import Operand, number, tidied, truth
 
+GROUP, NEGATIVE, BEYOND_0_AND_1 = "group", Key("negative"), Key("beyond_0_and_1")
+"""A summary has each group's moments, by its place. It has the other two keys only if some row has such a value."""
 _LARGEST = 1e30
-
-
-@dataclass
-class Tallied:
-    groups: dict[int, Moments] = field(default_factory=dict)
-    """By place among the question's groups."""
-    negative: bool = False
-    beyond_0_and_1: bool = False
-    """Whether any row's value is so."""
-
-    def add(self, other: "Tallied") -> None:
-        for place, moments in other.groups.items():
-            accumulate(self.groups, place, moments)
-        self.negative |= other.negative
-        self.beyond_0_and_1 |= other.beyond_0_and_1
 
 
 @dataclass(frozen=True)
@@ -70,7 +59,7 @@ class Question:
         _, _, counts, keys = self._rows(matches)
         return within_the_limit(keys.filter(counts))
 
-    def tally(self, matches: range, groups: pl.DataFrame) -> Tallied:
+    def tally(self, matches: range, groups: pl.DataFrame) -> Summary:
         """A row that does not count still makes its match a unit of its group, as in a run's report."""
         match, values, counts, keys = self._rows(matches)
         ys = values.zip_with(counts, pl.Series([0])).to_numpy()
@@ -91,8 +80,11 @@ class Question:
             places = found["place"].fill_null(len(groups)).to_numpy()
         units = Units(match, places)
         y, x = (units.sums(each) for each in (ys, counts.cast(pl.Int64).to_numpy()))
-        moments = {place: moments_of(y[span], x[span], None, skew=True) for place, span in units.groups.items()}
-        return Tallied(moments, bool((ys < 0).any()), bool(((ys != 0) & (ys != 1)).any()))
+        parts: dict[Key, Part] = {
+            Key(GROUP, place): moments_of(y[span], x[span], None, skew=True) for place, span in units.groups.items()
+        }
+        kinds = {NEGATIVE: ys < 0, BEYOND_0_AND_1: (ys != 0) & (ys != 1)}
+        return Summary([matches], parts | {key: Histogram() for key, rows in kinds.items() if rows.any()})
 
 
 def within_the_limit(keys: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from manpan.analysis.summary import Summary
 from manpan.base import limits
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, check_count, quoted
@@ -24,7 +25,7 @@ from manpan.store.tables import reading
 from manpan.studies.ask.columns import columns_of
 from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.findings import Findings
-from manpan.studies.ask.measure import Question, Tallied, within_the_limit
+from manpan.studies.ask.measure import Question, within_the_limit
 from manpan.studies.ask.page import document_of, table_of
 
 ASKED = "asked"
@@ -76,7 +77,7 @@ def _check_tables(folder: RunFolder) -> None:
 
 def _findings(question: Question, jobs: int | None) -> Findings:
     """The groups are found in a pass of their own, so that the figures do not depend on where the pieces end."""
-    folder, groups, tallied = question.folder, pl.DataFrame(), Tallied()
+    folder, groups, summary = question.folder, pl.DataFrame(), Summary()
     pieces = list(pieces_of(folder, joined(folder.spans)))
     passes = 2 if question.by else 1
     with (
@@ -88,9 +89,9 @@ def _findings(question: Question, jobs: int | None) -> Findings:
             groups = within_the_limit(pl.concat([groups, more]) if groups.width else more)
             advance(folder.rounds // len(pieces))
         for part in workers.map(question.tally, ((piece, groups) for piece in pieces)):
-            tallied.add(part)
+            summary += part
             advance(folder.rounds // len(pieces))
-    return Findings(question, groups, tallied)
+    return Findings(question, groups, summary)
 
 
 def _folder_name(question: Question) -> str:

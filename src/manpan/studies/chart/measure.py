@@ -37,8 +37,8 @@ def _gains(batches: Sequence[Batch]) -> Summary:
     """For each cell, sum the bold answer's gain over the safe one, and a point's value for each position."""
     (batch,) = batches
     match, cell, bold, safe = (batch.column("playouts", name) for name in ("match", "cell", "bold", "safe"))
-    units = Units(match, _banded(batch.plan.game, cell))
-    gain, worth = units.sums(bold - safe), units.sums(np.full(len(match), batch.plan.rules["point_value"]))
+    units = Units(match, _banded(batch.dataset.game, cell))
+    gain, worth = units.sums(bold - safe), units.sums(np.full(len(match), batch.dataset.rules["point_value"]))
     gains = {Key(_GAIN, cell): Moments.of((gain[rows], worth[rows]), skew=True) for cell, rows in units.groups.items()}
     return Summary([batch.matches], gains)
 

@@ -24,12 +24,12 @@ def event_columns(plan: Plan) -> dict[str, set[str]]:
     return {"events": plan.columns("events").keys() - {"round", "seq"}}
 
 
-def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
+def _luck(plan: Plan, batch: Batch, seat: int) -> NDArray[np.float64]:
     """By match and kind."""
-    plan, game, luck = batch.plan, batch.plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
+    game, luck = plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
-    state.match, state.bankroll[: plan.seats] = batch.matches.start, plan.bankrolls
+    state.match, state.bankroll[: plan.seats] = batch.matches.start, batch.dataset.bankrolls
     if not game.compiled.template("luck").retrace(
         state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck
     ):
@@ -42,8 +42,8 @@ def _luck(batch: Batch, seat: int) -> NDArray[np.float64]:
     return luck
 
 
-def luck_moments(batches: Sequence[Batch], results: Results) -> list[Moments]:
+def luck_moments(plan: Plan, batches: Sequence[Batch], results: Results) -> list[Moments]:
     """The edge's, with the kinds of luck as controls, for the strategy that has seat s in batch s."""
-    luck = np.sum([_luck(batch, seat) for seat, batch in enumerate(batches)], axis=0)
+    luck = np.sum([_luck(plan, batch, seat) for seat, batch in enumerate(batches)], axis=0)
     controls = list(np.rint(luck.T * _PARTS).astype(np.int64))
     return in_folds(batches[0].matches.start, results.net, results.worth, controls)

@@ -44,7 +44,9 @@ def summarise(design: Comparison, read: Read, matches: range) -> Summary:
             notable += Summary((), notable_parts(batch, catalogue, f"{ARMS}/{name}"))
         results = Results.in_turn(batches.values())
         parts |= {Key(name, pair_name((a, b))): moments for name, moments in pair_moments(results).items()}
-        for fold, moments in enumerate(luck_moments(list(batches.values()), results) if design.adjust_luck else ()):
+        for fold, moments in enumerate(
+            luck_moments(plan, list(batches.values()), results) if design.adjust_luck else ()
+        ):
             parts[Key("luck", pair_name((a, b)), "fold", fold)] = moments
         overall[a] = overall[a] + np.stack([results.net, results.worth])
         if design.mirrored:
@@ -72,7 +74,7 @@ def pair_moments(results: Results) -> dict[str, Moments]:
 
 def _ordinary_win(batches: Sequence[Batch]) -> Moments:
     (batch,) = batches
-    results = Results.summed([Results.of(batch, seat) for seat in range(batch.plan.seats)])
+    results = Results.summed([Results.of(batch, seat) for seat in range(batch.dataset.seats)])
     return Moments.of((results.net_of_wins, results.wins), skew=True)
 
 

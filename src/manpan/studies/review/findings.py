@@ -17,7 +17,7 @@ from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.estimate import Estimate
 from manpan.store.folder import RunFolder
-from manpan.studies.review.measure import PLAYOUTS, Decision, Key, Losses
+from manpan.studies.review.measure import PLAYOUTS, Decision, Losses, Topic
 
 _QUESTION, _LOSS = Text("Question", "선택"), Text("Loss a round", "판당 손실")
 _MISTAKES = Text("Mistakes", "실수")
@@ -38,23 +38,23 @@ class Findings:
         alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge)
         self._judges = {plan.labels.index(each.label) for each in alike}
 
-    def _under(self, key: Key, length: int) -> list[Key]:
+    def _under(self, topic: Topic, length: int) -> list[Topic]:
         """The keys of this length that begin with `key`, costliest first."""
-        keys = sorted(each for each in self._losses.sums if len(each) == length and each[: len(key)] == key)
-        return sorted(keys, key=lambda each: -(self._losses.loss(each).value or 0))
+        topics = sorted(each for each in self._losses.topics if len(each) == length and each[: len(topic)] == topic)
+        return sorted(topics, key=lambda each: -(self._losses.loss(each).value or 0))
 
-    def _swaps(self, strategy: Key) -> list[Key]:
-        return [key for key in self._under(strategy, 4) if self._losses.mistakes[key]]
+    def _swaps(self, strategy: Topic) -> list[Topic]:
+        return [topic for topic in self._under(strategy, 4) if self._losses.mistakes(topic)]
 
-    def _amount(self, key: Key) -> Amount:
-        return Amount(self._losses.loss(key, key[0] in self._judges), Unit.POINTS)
+    def _amount(self, topic: Topic) -> Amount:
+        return Amount(self._losses.loss(topic, topic[0] in self._judges), Unit.POINTS)
 
-    def _figures(self, key: Key) -> Json:
+    def _figures(self, topic: Topic) -> Json:
         losses = self._losses
         return {
-            "loss": self._amount(key).estimate.to_json(),
-            "choices": losses.choices[key],
-            "mistakes": losses.mistakes[key],
+            "loss": self._amount(topic).estimate.to_json(),
+            "choices": losses.choices(topic),
+            "mistakes": losses.mistakes(topic),
         }
 
     def _decision(self, decision: Decision, checked: Estimate) -> Json:
@@ -81,25 +81,25 @@ class Findings:
         labels, losses, strategies = self._plan.labels, self._losses, self._under((), 1)
         by_question = [
             (
-                labels[key[0]],
-                self._said(self._questions[key[1]]),
-                losses.choices[key],
-                losses.mistakes[key],
-                self._amount(key),
+                labels[topic[0]],
+                self._said(self._questions[topic[1]]),
+                losses.choices(topic),
+                losses.mistakes(topic),
+                self._amount(topic),
             )
             for strategy in strategies
-            for key in self._under(strategy, 2)
+            for topic in self._under(strategy, 2)
         ]
         swaps = [
             (
-                labels[key[0]],
-                self._said(self._questions[key[1]]),
-                *(self._said(self._kinds[kind]) for kind in key[2:]),
-                losses.mistakes[key],
-                self._amount(key),
+                labels[topic[0]],
+                self._said(self._questions[topic[1]]),
+                *(self._said(self._kinds[kind]) for kind in topic[2:]),
+                losses.mistakes(topic),
+                self._amount(topic),
             )
             for strategy in strategies
-            for key in self._swaps(strategy)[:_LISTED_SWAPS]
+            for topic in self._swaps(strategy)[:_LISTED_SWAPS]
         ]
         tables = [
             Table(
@@ -129,11 +129,11 @@ class Findings:
             "expert finds nothing to improve in {name}.", "{name} 전략에서는 expert가 고칠 점을 찾지 못했습니다."
         )
         found = []
-        for key in self._under((), 1):
-            name = self._plan.labels[key[0]]
-            if self._losses.mistakes[key]:
-                largest = self._under(key, 2)[0]
-                found.append(total(name=name, loss=self._amount(key)))
+        for topic in self._under((), 1):
+            name = self._plan.labels[topic[0]]
+            if self._losses.mistakes(topic):
+                largest = self._under(topic, 2)[0]
+                found.append(total(name=name, loss=self._amount(topic)))
                 found.append(most(question=self._said(self._questions[largest[1]]), loss=self._amount(largest).brief))
             else:
                 found.append(none(name=name))
@@ -164,13 +164,15 @@ class Findings:
     def document(self) -> Document:
         plan, losses, strategies = self._plan, self._losses, self._under((), 1)
         tiles = [
-            *(Tile(plan.labels[key[0]], self._amount(key), _LOSS) for key in strategies[:3]),
-            Tile(Text("Choices", "선택 횟수"), sum(losses.choices[key] for key in strategies)),
-            Tile(_MISTAKES, sum(losses.mistakes[key] for key in strategies)),
+            *(Tile(plan.labels[topic[0]], self._amount(topic), _LOSS) for topic in strategies[:3]),
+            Tile(Text("Choices", "선택 횟수"), sum(losses.choices(topic) for topic in strategies)),
+            Tile(_MISTAKES, sum(losses.mistakes(topic) for topic in strategies)),
             Tile(ROUNDS_PLAYED, losses.rounds),
         ]
         series = {
-            plan.labels[own[0]]: {self._said(self._questions[key[1]]): self._amount(key) for key in self._under(own, 2)}
+            plan.labels[own[0]]: {
+                self._said(self._questions[topic[1]]): self._amount(topic) for topic in self._under(own, 2)
+            }
             for own in strategies
         }
         drawn = [
@@ -199,19 +201,19 @@ class Findings:
         by_strategy = {
             label: {
                 **self._figures((code,)),
-                "by_question": {self._questions[key[1]]: self._figures(key) for key in self._under((code,), 2)},
+                "by_question": {self._questions[topic[1]]: self._figures(topic) for topic in self._under((code,), 2)},
                 "by_mistake": [
                     {
-                        "question": self._questions[key[1]],
-                        "move": self._kinds[key[2]],
-                        "best": self._kinds[key[3]],
-                        **self._figures(key),
+                        "question": self._questions[topic[1]],
+                        "move": self._kinds[topic[2]],
+                        "best": self._kinds[topic[3]],
+                        **self._figures(topic),
                     }
-                    for key in self._swaps((code,))
+                    for topic in self._swaps((code,))
                 ],
             }
             for code, label in enumerate(self._plan.labels)
-            if (code,) in self._losses.sums
+            if (code,) in self._losses.topics
         }
         data = {
             "kind": "review",

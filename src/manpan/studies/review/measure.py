@@ -1,13 +1,14 @@
 """Each answer's loss against `expert`, summed by match; and the worst, checked by playouts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from manpan.analysis.playouts import mean_of, move_gains
+from manpan.analysis.summary import Key, Part, Summary
 from manpan.engine.core.control import Judgement, Parameters
 from manpan.engine.game import EXPERT
 from manpan.engine.learning.records import POINT_BITS
@@ -17,12 +18,13 @@ from manpan.players.spec import parse_player
 from manpan.replays.answers import answers_in
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
-from manpan.stats.moments import Moments, Values, accumulate
+from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import ratio
 from manpan.store.tables import Block
 
-Key = tuple[int, ...]
+Topic = tuple[int, ...]
 """A strategy's code; then a question's; then the kinds of its answer and of the best."""
+_LOSS, _MISTAKES = "loss", "mistakes"
 _PART_BITS = 10
 """Sums are exact, so losses are counted in 1/1024ths of a point."""
 WORST, _FEWEST_WORST, _CANDIDATES, _SCREENING, PLAYOUTS = 10, 3, 3, 200, 2000
@@ -46,31 +48,38 @@ class Decision(NamedTuple):
         return Stepper(plan.game, plan.rules, state)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Losses:
-    """Of some matches."""
+    """What the review found in some matches."""
 
-    sums: dict[Key, Moments] = field(default_factory=dict)
-    """Loss against rounds in a seat. A longer key lacks the matches of the blocks in which it never came up."""
-    choices: Counter[Key] = field(default_factory=Counter)
-    mistakes: Counter[Key] = field(default_factory=Counter)
-    candidates: list[Decision] = field(default_factory=list)
+    summary: Summary = field(default_factory=Summary)
+    """For each topic, the moments of the loss against the rounds in a seat, and of the mistakes against the choices.
+
+    A narrow topic lacks the matches of the blocks in which it never came up.
+    """
+    candidates: Sequence[Decision] = ()
     rounds: int = 0
 
-    def add(self, other: "Losses") -> None:
-        for key, sums in other.sums.items():
-            accumulate(self.sums, key, sums)
-        self.choices += other.choices
-        self.mistakes += other.mistakes
-        self.candidates = _largest([*self.candidates, *other.candidates], WORST * _CANDIDATES)
-        self.rounds += other.rounds
+    def __add__(self, other: "Losses") -> "Losses":
+        candidates = _largest([*self.candidates, *other.candidates], WORST * _CANDIDATES)
+        return Losses(self.summary + other.summary, candidates, self.rounds + other.rounds)
 
-    def loss(self, key: Key, is_judge: bool = False) -> Estimate:
-        """In points a round. The judge itself loses exactly nothing."""
-        whole, part = self.sums[key[:1]], self.sums[key]
+    @property
+    def topics(self) -> list[Topic]:
+        return [key.of for key in self.summary.parts if key.name == _LOSS and isinstance(key.of, tuple)]
+
+    def mistakes(self, topic: Topic) -> int:
+        return int(self.summary.moments(Key(_MISTAKES, topic)).sums[(0,)])
+
+    def choices(self, topic: Topic) -> int:
+        return int(self.summary.moments(Key(_MISTAKES, topic)).sums[(1,)])
+
+    def loss(self, topic: Topic, is_judge: bool = False) -> Estimate:
+        """Estimate the loss in points a round. The judge itself loses exactly nothing."""
+        whole, part = (self.summary.moments(Key(_LOSS, each)) for each in (topic[:1], topic))
         own = {columns: value for columns, value in part.sums.items() if 0 in columns}
-        fit = ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero))
-        return replace(fit, exact=is_judge and not fit.value).estimate()
+        loss = ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero))
+        return replace(loss, exact=is_judge and not loss.value).estimate()
 
 
 def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
@@ -82,10 +91,11 @@ def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
 
 
 def losses_in(block: Block, strategies: list[int]) -> Losses:
-    plan, game, found, size = block.plan, block.plan.game, Losses(), len(block.matches)
+    plan, game, candidates, size = block.plan, block.plan.game, list[Decision](), len(block.matches)
     mind, _net = Weights.shipped(game).mind(game, plan.rules)
     parameters, rounds = Parameters.copy_of(mind), np.zeros(size, np.int64)
-    by_match: dict[Key, Values] = defaultdict(lambda: np.zeros(size, np.int64))
+    # For each topic and match: the loss, the mistakes and the choices.
+    by_match: dict[Topic, Values] = defaultdict(lambda: np.zeros((size, 3), np.int64))
     for rows, views, match_of in answers_in(block):
         judged = np.zeros(np.count_nonzero(wanted := np.isin(rows["strategy"], strategies)), Judgement.dtype)
         rows, views = (rows, views) if wanted.all() else (rows[wanted], views[wanted])
@@ -93,32 +103,33 @@ def losses_in(block: Block, strategies: list[int]) -> Losses:
         best, loss = judged["best"], judged["loss"]
         np.add.at(rounds, match_of - block.matches.start, 1)
         loss, chosen = loss + (1 << POINT_BITS - _PART_BITS - 1) >> POINT_BITS - _PART_BITS, np.flatnonzero(best)
-        keys = np.stack([rows["strategy"], rows["question"], judged["kind"], judged["best_kind"]], axis=1)
-        distinct, group_of = np.unique(keys[chosen], axis=0, return_inverse=True)
+        topics = np.stack([rows["strategy"], rows["question"], judged["kind"], judged["best_kind"]], axis=1)
+        distinct, group_of = np.unique(topics[chosen], axis=0, return_inverse=True)
         for group, whole in enumerate(map(tuple, distinct.tolist())):
             places = chosen[group_of.ravel() == group]
-            for key in (whole[:1], whole[:2], whole):
-                np.add.at(by_match[key], rows["match"][places] - block.matches.start, loss[places])
-                found.choices[key] += len(places)
-                found.mistakes[key] += int(np.count_nonzero(loss[places] > 0))
+            counted = np.column_stack([loss[places], loss[places] > 0, np.ones_like(places)])
+            for topic in (whole[:1], whole[:2], whole):
+                np.add.at(by_match[topic], rows["match"][places] - block.matches.start, counted)
         for strategy in strategies:
             own = np.flatnonzero((rows["strategy"] == strategy) & (loss > 0))
             for place in own[np.argsort(loss[own], kind="stable")[-WORST * _CANDIDATES :]]:
                 named = (int(rows[name][place]) for name in ("match", "round", "seq", "strategy", "move"))
-                found.candidates.append(
+                candidates.append(
                     Decision._make(
                         (int(loss[place]) / (1 << _PART_BITS), *named, int(best[place]), views[place].tobytes())
                     )
                 )
-        found.candidates = _largest(found.candidates, WORST * _CANDIDATES)
+        candidates = _largest(candidates, WORST * _CANDIDATES)
     seats = Counter(plan.labels.index(player.label) for player in plan.players)
-    for key in {*by_match, *((strategy,) for strategy in strategies)}:
-        found.sums[key] = Moments.of((by_match[key], rounds * seats[key[0]] << _PART_BITS), skew=True)
-    found.rounds = int(rounds.sum())
-    return found
+    parts: dict[Key, Part] = {}
+    for topic in {*by_match, *((strategy,) for strategy in strategies)}:
+        lost, mistakes, choices = by_match[topic].T
+        parts[Key(_LOSS, topic)] = Moments.of((lost, rounds * seats[topic[0]] << _PART_BITS), skew=True)
+        parts[Key(_MISTAKES, topic)] = Moments.of((mistakes, choices))
+    return Losses(Summary([block.matches], parts), candidates, int(rounds.sum()))
 
 
-def worst_of(plan: Plan, candidates: list[Decision]) -> list[tuple[Decision, Estimate]]:
+def worst_of(plan: Plan, candidates: Sequence[Decision]) -> list[tuple[Decision, Estimate]]:
     """Short playouts pick among the candidates, and fresh ones measure, so being picked does not inflate a loss."""
     expert, each = (
         parse_player(plan.game, EXPERT),

@@ -27,7 +27,7 @@ def review_run(
     with reading(folder), Workers(jobs) as workers, progress_bar(Text("Reviewing", "복기"), rounds) as advance:
         for wave in waves_of_blocks(folder, matches, run_code):
             for more in workers.map(losses_in, ((block, strategies) for block in wave)):
-                losses.add(more)
+                losses += more
                 advance(more.rounds)
     with without_bar():
         worst = worst_of(folder.plan, losses.candidates)

@@ -70,7 +70,7 @@ class RunStudy(Study[Run, Findings]):
         return Findings(folder, summary, covered != matches or design.precision != (stored and stored.precision))
 
     def needs(self, findings: Findings) -> Iterable[float | None]:
-        return () if findings.folder.precision else Headline(findings.folder, findings.summary).needs()
+        return () if findings.folder.precision else Headline(findings.folder.plan, findings.summary).needs()
 
     def recall(self, folder: Path) -> Findings:
         run = RunFolder.open(folder)

@@ -34,7 +34,7 @@ def habits_in(catalogue: Catalogue) -> list[Measure]:
 
 def _tallied(batches: Sequence[Batch]) -> Summary:
     (batch,) = batches
-    return Summary([batch.matches], tally(batch, habits_in(batch.plan.catalogue), split=True))
+    return Summary([batch.matches], tally(batch, habits_in(batch.dataset.catalogue), split=True))
 
 
 def _figures(runner: Runner, plan: Plan) -> Summary:

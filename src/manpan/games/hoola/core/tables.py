@@ -9,7 +9,7 @@ class RoundRows(columns.CommonRoundRows):
     hoola_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     blast_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     sole_payer: Ints = column(ROUND_ROWS, SMALL, nullable=True)
-    sole_payer_multiplier: Ints = column(ROUND_ROWS, MEDIUM, since=2, earlier=1)
+    sole_payer_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
 
 
 class SeatRows(columns.CommonSeatRows):

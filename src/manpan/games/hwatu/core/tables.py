@@ -34,9 +34,9 @@ class RoundRows(columns.CommonRoundRows):
     meongbak_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     gobak_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     mission_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
-    mission_card_multiplier: Ints = column(ROUND_ROWS, "i8", since=2, earlier=1)
-    continue_multiplier: Ints = column(ROUND_ROWS, MEDIUM, since=2, earlier=1)
-    counter_go_multiplier: Ints = column(ROUND_ROWS, MEDIUM, since=2, earlier=1)
+    mission_card_multiplier: Ints = column(ROUND_ROWS, "i8")
+    continue_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
+    counter_go_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     if SEATS > 2:  # A bak above is the higher of the losers'. `next` is the seat after the winner.
         dokbak: Ints = column(ROUND_ROWS, SMALL, nullable=True)
         dokbak_points: Ints = column(ROUND_ROWS, "i8")
