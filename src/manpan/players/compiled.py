@@ -22,8 +22,6 @@ _NUMBERS = {np.dtype(np.int64), np.dtype(np.float64)}
 
 
 class CompiledFunction(Function):
-    runs_python = False
-
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:

@@ -17,12 +17,12 @@ from manpan.base.errors import InputError, quoted, words_of
 from manpan.base.files import Json
 from manpan.base.foreign import translated
 from manpan.base.progress import notice
-from manpan.base.text import Text, Words, joined
+from manpan.base.text import Text, joined
 from manpan.base.values import real
 from manpan.engine.core.control import Slot
 from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings.setting import RuleSet, Setting, Value
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.view import View
 from manpan.engine.view_json import json_writer
 from manpan.players.callbacks import Callbacks
@@ -65,7 +65,7 @@ def waiting(seconds: float | None) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Executable:
+class Executable(Strategy):
     command: str
     """Without the words that are withheld."""
     folder: str
@@ -73,8 +73,6 @@ class Executable:
     """The hash of the command's first file, which is usually the program or its script."""
     move_seconds: float = field(compare=False)
     runs_python = starts_programs = True
-    passed = False
-    weights = None
 
     @classmethod
     def _read(cls, words: list[str], folder: Path, seconds: float) -> Self:
@@ -121,7 +119,7 @@ class Executable:
         return cls(join(_words(program["command"])), str(program["folder"]), dict(program["files"]), seconds)
 
     def to_json(self) -> Json:
-        return {"strategy": None, "code": None, "program": dict(vars(self))}
+        return {"program": dict(vars(self))}
 
     def reloaded(self) -> Self:
         return self._read(split(self.command), self.start_in, self.move_seconds).continuing(self)
@@ -142,12 +140,6 @@ class Executable:
         files = {without_folder(name): found for name, found in self.files.items()}
         return replace(self, command=join(map(without_folder, split(self.command))), folder=".", files=files)
 
-    def settings(self, game: Game) -> Mapping[str, Setting]:
-        return {}
-
-    def default_of(self, name: str) -> object:
-        return None
-
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
         for key in given:
             raise InputError(
@@ -158,9 +150,6 @@ class Executable:
                 key=quoted(key),
             )
         return {}
-
-    def check(self, parameters: Mapping[str, Value]) -> None:
-        """It has none."""
 
     def fingerprint(self) -> dict[str, object]:
         return {"strategy": None, "its command": self.command}
@@ -178,18 +167,12 @@ class Executable:
     def own_file(self) -> str:
         return self.base
 
-    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
-        return 1e-2
-
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
         pairs = zip(split(self.command), split(str(parameters.get(WHOLE, self.command))), strict=False)
         words = [whole if word == WITHHELD else word for word, whole in pairs]
         return Callbacks(_Bot(self, words, game, rules), game, rules, slot, state).seated(listening=True)
-
-    def place(self, line: int) -> Words:
-        return self.command
 
 
 def _words(command: str) -> list[str]:

@@ -5,18 +5,16 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json, user_path
 from manpan.base.text import Text, Words
 from manpan.base.values import decimal
-from manpan.engine.core.control import Slot
-from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings.setting import RuleSet, Setting, Value
+from manpan.engine.settings.setting import Value
 from manpan.players.program import Files, Program, Source, path_of, program_from, read_program, source_in_use
-from manpan.players.strategy import Loaded, Seated, Strategy, file_changed
+from manpan.players.strategy import Loaded, Strategy, file_changed
 from manpan.players.withheld import without_folder
 from manpan.players.workspace import digest
 
@@ -24,7 +22,7 @@ _SPEC = re.compile(r"(?P<file>.*?\.py)(:(?P<function>[^:]*)(:(?P<rest>.*))?)?", 
 
 
 @dataclass(frozen=True)
-class Function:
+class Function(Strategy):
     file: str
     function: str
     sha256: str
@@ -33,9 +31,6 @@ class Function:
     source: Source | None = field(default=None, repr=False, compare=False)
     """None in a stored run."""
     passed: bool = False
-    runs_python: ClassVar[bool]
-    starts_programs = False
-    weights = None
 
     @classmethod
     def _read(cls, path: Path, function: str) -> Self:
@@ -90,7 +85,7 @@ class Function:
     def to_json(self) -> Json:
         code = {"file": self.file, "function": self.function, "sha256": self.sha256, "compiled": not self.runs_python}
         code |= {"passed": True} if self.passed else {}
-        return {"strategy": None, "code": {**code, "files": self.files}}
+        return {"code": {**code, "files": self.files}}
 
     def reloaded(self) -> Self:
         if self.passed:
@@ -115,9 +110,6 @@ class Function:
     def without_folders(self) -> Self:
         files = {Path(name).name: found for name, found in self.files.items()}
         return replace(self, file=without_folder(self.file), files=files)
-
-    def settings(self, game: Game) -> Mapping[str, Setting]:
-        return {}
 
     def default_of(self, name: str) -> object:
         return self.program.default_of(self.function, name)
@@ -150,20 +142,9 @@ class Function:
                 if was and was != (now := self.files.get(name) or digest(self._path(name))):
                     yield file_changed(self._path(name), bool(now))
 
-    def continuing(self, earlier: Strategy) -> Self:
-        return self
-
     @property
     def own_file(self) -> str:
         return self.file
-
-    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
-        return 1e-2 if self.runs_python else 1e-4
-
-    def seat(
-        self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
-    ) -> Seated:
-        raise NotImplementedError
 
     def place(self, line: int) -> Words:
         return self.program.place(line)

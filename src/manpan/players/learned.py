@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -24,7 +24,7 @@ _FILE = re.compile(rf"(?P<file>.*?\{SUFFIX})(:(?P<rest>.*))?", re.IGNORECASE | r
 
 @dataclass(frozen=True)
 class Learned(BuiltIn):
-    learnt: Weights
+    weights: Weights = field()  # Without field(), the base class's None would be its default.
     file: str | None = None
     """Where they were read from, unless they came with manpan."""
 
@@ -47,19 +47,15 @@ class Learned(BuiltIn):
         return cls(EXPERT, Weights(sha256, kept / f"{sha256}{SUFFIX}"), weights["file"])
 
     def to_json(self) -> Json:
-        return super().to_json() | {"weights": {"sha256": self.learnt.sha256, "file": self.file}}
+        return super().to_json() | {"weights": {"sha256": self.weights.sha256, "file": self.file}}
 
     @property
     def base(self) -> str:
         return self.file or EXPERT
 
-    @property
-    def weights(self) -> Weights:
-        return self.learnt
-
     def description(self, game: Game) -> str:
         weights = Text("{help}. Weights: {hash}", "{help}. 가중치: {hash}")
-        return weights(help=super().description(game), hash=self.learnt.sha256[:12])
+        return weights(help=super().description(game), hash=self.weights.sha256[:12])
 
     def without_folders(self) -> Self:
         return replace(self, file=self.file and without_folder(self.file))
@@ -75,17 +71,17 @@ class Learned(BuiltIn):
 
     def fingerprint(self) -> dict[str, object]:
         """`expert` stays `expert` when better weights ship. A stored run then goes on with its own."""
-        return {"strategy": EXPERT, "the hash of its weights": self.file and self.learnt.sha256}
+        return {"strategy": EXPERT, "the hash of its weights": self.file and self.weights.sha256}
 
     def continuing(self, earlier: Strategy) -> Self:
-        if isinstance(earlier, Learned) and not (self.file or earlier.file) and earlier.learnt != self.learnt:
-            return replace(self, learnt=earlier.learnt)
+        if isinstance(earlier, Learned) and not (self.file or earlier.file) and earlier.weights != self.weights:
+            return replace(self, weights=earlier.weights)
         return self
 
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
-        mind, net = self.learnt.mind(game, rules)
+        mind, net = self.weights.mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
         slot.built_in, slot.parameters = True, Parameters.copy_of(mind)

@@ -17,6 +17,7 @@ from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.settings.stakes import MOST_WON
+from manpan.engine.weights import Weights
 from manpan.players.kinds import KINDS
 from manpan.players.strategy import Seated, Strategy
 from manpan.players.withheld import WITHHELD, seal_of, without_folder
@@ -24,6 +25,8 @@ from manpan.players.withheld import WITHHELD, seal_of, without_folder
 Box = dict[str, list[int]]
 """A range on each axis of a chart."""
 _STORED = ("label", "parameters", "chart", "spec", "written", "bankroll", "shown_spec")
+_COMMON_KEYS: Json = {"strategy": None, "code": None}
+"""Every stored player has these keys, even if its kind of strategy has no use for them."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,14 @@ class Player:
     """It was read from a folder, so it may not play the user's code until it is `reloaded`."""
 
     @property
+    def weights(self) -> Weights | None:
+        """The weights of the player's neural net, if it has one."""
+        return self.strategy.weights
+
+    @property
     def is_learned(self) -> bool:
         """Whether it plays by a neural net, which training can go on from."""
-        return self.strategy.weights is not None
+        return self.weights is not None
 
     @property
     def withholds(self) -> bool:
@@ -73,7 +81,7 @@ class Player:
         )
 
     def to_json(self) -> Json:
-        stored = {name: getattr(self, name) for name in _STORED} | self.strategy.to_json()
+        stored = {name: getattr(self, name) for name in _STORED} | _COMMON_KEYS | self.strategy.to_json()
         if self.old_label:  # Its tables show those words anyway.
             return stored | {"old_label": self.old_label, "secrets": self.secrets}
         if self.withholds and (self.seal or self.secrets):

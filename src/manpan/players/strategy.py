@@ -1,9 +1,11 @@
 """What a kind of strategy provides. A new kind is one file, and its line in `kinds.py`."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import ClassVar, NamedTuple, Self
 
+from manpan.base.errors import unknown
 from manpan.base.files import Json
 from manpan.base.text import Text, Words
 from manpan.engine.contract import Chooser
@@ -48,6 +50,12 @@ class Loaded(NamedTuple):
     """What it needs beside its parameters, and what no file may hold."""
 
     @classmethod
+    def of_name(cls, strategy: "Strategy", parameters: str = "") -> "Loaded":
+        """For a SPEC that names no file, and so reads the same everywhere."""
+        spec = f"{strategy.base}:{parameters.strip()}" if parameters.strip() else strategy.base
+        return cls(strategy, spec, spec, parameters, spec)
+
+    @classmethod
     def of_file(cls, strategy: "Strategy", spec: str, typed: str, path: Path, parameters: str) -> "Loaded":
         """For a SPEC that starts with the `typed` name of a file, which lies at `path`."""
         rest = spec.removeprefix(typed)
@@ -55,89 +63,118 @@ class Loaded(NamedTuple):
         return cls(strategy, label, f"{path.absolute()}{rest}", parameters, shown)
 
 
-class Strategy(Protocol):
-    """A way of choosing moves, without its parameters. It is pickled to reach the workers."""
+class Strategy(ABC):
+    """A way of choosing moves, without its parameters. Each kind of strategy is a subclass.
 
-    # Loading
+    A kind must define `load`, `restore`, `to_json`, `base` and `seat`. The defaults of the other members describe a
+    compiled strategy that has no parameters, reads no files and runs none of the user's code. Make the subclass a
+    frozen dataclass, because strategies are compared with each other and are pickled to reach the workers.
+    """
+
+    runs_python: ClassVar[bool] = False
+    """Whether playing holds the GIL, so that the workers must be processes instead of threads."""
+    starts_programs: ClassVar[bool] = False
+    """Whether playing starts other programs, which the workers must close when the job is over."""
+    passed: bool = False
+    """Whether the strategy was given to the API as an object, so that no SPEC can find it again."""
+    weights: Weights | None = None
+    """The weights of its neural net, if it has one. Training can start from them, and a run folder keeps a copy."""
+
+    # Required
 
     @classmethod
-    def code_in(cls, spec: str, folder: Path) -> str | None:
-        """The user's code that loading this SPEC would run, if it is of this kind."""
-
-    @classmethod
+    @abstractmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
-        """None if the SPEC is another kind's."""
+        """Load a SPEC, whose relative paths start in `folder`. Return None if the SPEC is of another kind."""
 
     @classmethod
+    @abstractmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
-        """From what `to_json` gave, without running anything; None if that is another kind's. Weights lie in `kept`."""
+        """Rebuild a strategy from a stored player's JSON. Return None if the player is of another kind.
 
-    def to_json(self) -> Json: ...
+        This must never run the user's code. `kept` is the folder in which the run keeps its copies of weights.
+        """
 
-    def reloaded(self) -> Self:
-        """A restored one, as its files now read and ready to play."""
+    @abstractmethod
+    def to_json(self) -> Json:
+        """The entries that `restore` needs, under a key that no other kind uses. They join the player's JSON."""
 
     @property
+    @abstractmethod
     def base(self) -> str:
-        """Its SPEC, without parameters."""
+        """The strategy's SPEC, without parameters."""
 
-    @property
-    def passed(self) -> bool:
-        """It was given to the API as an object, so no SPEC finds it again."""
-
-    def description(self, game: Game) -> str: ...
-
-    def without_folders(self) -> Self:
-        """As reports show it, with no absolute path. It cannot be played."""
-
-    # Parameters
-
-    def settings(self, game: Game) -> Mapping[str, Setting]:
-        """Those that have a declared default and range."""
-
-    def default_of(self, name: str) -> object:
-        """What it takes for a parameter that has no declared setting and is not given, or None."""
-
-    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]: ...
-
-    def check(self, parameters: Mapping[str, Value]) -> None:
-        """Refuse a full set that it cannot be called with."""
-
-    # What decides its play
-
-    def fingerprint(self) -> dict[str, object]: ...
-
-    @property
-    def weights(self) -> Weights | None:
-        """What it has learnt, which training can go on from. A run folder keeps a copy."""
-
-    def edits_since(self, earlier: "Strategy") -> Iterator[Text]:
-        """The files that it depends on, and that have changed."""
-
-    def continuing(self, earlier: "Strategy") -> Self:
-        """This one in the place of a stored one that plays alike."""
-
-    # Playing
-
-    @property
-    def own_file(self) -> str | None:
-        """The user's code that playing it runs, which opening a folder never may."""
-
-    @property
-    def runs_python(self) -> bool:
-        """Then it holds the GIL, and needs processes instead of threads."""
-
-    @property
-    def starts_programs(self) -> bool:
-        """Then the workers must be told when a job is over."""
-
-    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
-        """Its CPU time for a round in one seat, until that has been measured."""
-
+    @abstractmethod
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
-        """Fill in its `slot`. Whenever it is called, `state` holds the position."""
+        """Get ready to play, by filling in `slot`. Whenever the strategy is asked, `state` holds the position."""
+
+    # For a kind with parameters
+
+    def settings(self, game: Game) -> Mapping[str, Setting]:
+        """The parameters that have a declared default and range."""
+        return {}
+
+    def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
+        """Convert the parameters that a user typed into values, and refuse unknown names."""
+        settings = self.settings(game)
+        for name in given:
+            if name not in settings:
+                raise unknown(Text("parameter of {name}", "{name} 매개변수").filled(name=self.base), name, settings)
+        return {name: settings[name].parse(name, value) for name, value in given.items()}
+
+    def check(self, parameters: Mapping[str, Value]) -> None:
+        """Raise an InputError if the strategy cannot play with this complete set of parameters."""
+        return None
+
+    def default_of(self, name: str) -> object:
+        """The default of a parameter that is not among the `settings`, or None if there is no default."""
+        return None
+
+    # For a kind that runs the user's code. Override `code_in` and `own_file` together: `--run-code` relies on both.
+
+    @classmethod
+    def code_in(cls, spec: str, folder: Path) -> str | None:
+        """The user's code that a SPEC of this kind names, found without running it."""
+        return None
+
+    @property
+    def own_file(self) -> str | None:
+        """The user's file or command that playing runs. Merely opening a run folder must never run it."""
+        return None
 
     def place(self, line: int) -> Words:
-        """A line of its own file, for a message."""
+        """Describe a line of `own_file`, for an error message."""
+        return self.base
+
+    # For a kind that depends on files
+
+    def fingerprint(self) -> dict[str, object]:
+        """What decides the strategy's play, as part of a run's identity. It must have the key "strategy"."""
+        return {"strategy": self.base}
+
+    def reloaded(self) -> Self:
+        """Make a restored strategy ready to play, by reading its files as they are now."""
+        return self
+
+    def edits_since(self, earlier: "Strategy") -> Iterator[Text]:
+        """Describe each of the strategy's files that has changed since `earlier` was loaded."""
+        return iter(())
+
+    def continuing(self, earlier: "Strategy") -> Self:
+        """This strategy, with whatever it must take over from the stored `earlier` to continue that one's run."""
+        return self
+
+    def without_folders(self) -> Self:
+        """A copy for reports, which holds no absolute path and so cannot be played."""
+        return self
+
+    # For reports and forecasts
+
+    def description(self, game: Game) -> str:
+        return self.base
+
+    def guessed_seconds(self, game: Game, parameters: Mapping[str, Value]) -> float:
+        """A guess at the CPU time of one round in one seat, used until the time has been measured."""
+        return 1e-2 if self.runs_python else 1e-4
