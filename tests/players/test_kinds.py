@@ -15,6 +15,7 @@ import pytest
 from helpers import TABLES, cli, cli_json, quick_run, start, table, wait_until, write
 
 import manpan
+from manpan.players.connection import close_idle_programs
 from manpan.simulate import workers
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
@@ -57,6 +58,15 @@ PROGRAM = """
     log.write('{"type": "closed"}')
     log.close()
 """
+
+
+@pytest.fixture
+def on_threads(monkeypatch):
+    """Play in this process. A failure or a program ends the worker processes, and new ones take seconds to start."""
+    run = workers.Workers.map
+    monkeypatch.setattr(workers.Workers, "map", lambda self, work, tasks, isolated=False: run(self, work, tasks))
+    yield
+    close_idle_programs()
 
 
 def program(mode):
@@ -112,12 +122,15 @@ def test_one_strategy_gives_the_same_rows_in_every_form(game, others):
         ("illegal", "illegal move, 'fly'"),
     ],
 )
-def test_a_failing_program_stops_the_run(mode, said):
+def test_a_failing_program_stops_the_run(mode, said, request):
+    if mode != "stall":  # A stalled program has a child too, so it is the hardest for a worker process to clear up.
+        request.getfixturevalue("on_threads")
     limit = 1.5 if mode == "stall" else 200
     words = "--player", program(mode), "--matches", 2, "--seed", 1, "--move-seconds", limit, "--jobs", 1, "--out", "out"
     message = cli("run", *words, code=2).stderr
     assert said in message and "my last words" in message and "Legal moves" in message
     assert manpan.replay("out/failure.json")[0].next["moves"]
+    close_idle_programs()  # On threads, no worker's exit closes the program in the other seat.
     wait_until(lambda: not still_running())
 
 
@@ -141,8 +154,9 @@ def test_a_match_asks_a_program_and_ends_it():
     assert not still_running()
 
 
-def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit():
+def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit(on_threads):
     quick_run("out", players=[spec := program("good"), "greedy"], matches=2, match_rounds=2, events="none", jobs=1)
+    close_idle_programs()
     for file in Path().glob("heard-*"):
         file.unlink()
     assert manpan.verify("out").ok and manpan.write_report("out").report
@@ -166,7 +180,7 @@ def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit():
         ("bot.py:Unbuildable", "bot.py, line"),
     ],
 )
-def test_refusals(spec, said):
+def test_refusals(spec, said, on_threads):
     more = """
     class Mute: pass
     class Touchy(Picker):
