@@ -1,1 +1,1 @@
-"""Private. From a SPEC to a player at the table, with a file for each kind."""
+"""Private. Turns a SPEC, the text that names a strategy, into a player. Each kind of strategy has its own module."""

@@ -19,7 +19,11 @@ from manpan.players.workspace import Workspace
 
 class Adviser:
     def __init__(self, player: Player, stepper: Stepper) -> None:
-        """It sits in the seat that is asked. Unless it is `bound`, it serves any seat under the same rules."""
+        """Seat the player in the seat that `stepper` is asking.
+
+        An adviser for the user's own code is `bound` to that seat and that stepper. Any other adviser can serve every
+        seat under the same rules.
+        """
         self._player, self._compiled, self._slot = player, stepper.game.compiled, Slot.new()
         self._slot.seat = stepper.seat
         self._seated = player.seat(stepper.game, stepper.rules, self._slot, stepper.state)
@@ -28,7 +32,10 @@ class Adviser:
         self.bound = bool(player.strategy.own_file)
 
     def move(self, stepper: Stepper, dice: int) -> tuple[int, int]:
-        """Its answer, and the dice as it leaves them."""
+        """Return the player's move, and the counter of its random stream after choosing.
+
+        `dice` is the counter before.
+        """
         view, stream = stepper.view_memory, np.array([dice], np.int64)
         if move := self._compiled.unasked_move(view, self._memory):
             return move, dice

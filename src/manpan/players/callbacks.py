@@ -1,4 +1,4 @@
-"""Seating a player that Python speaks for. The round loop reaches it through C callbacks."""
+"""Seating a strategy whose answers come through Python. The compiled round loop reaches it by C callbacks."""
 
 import ctypes
 from collections.abc import Callable
@@ -21,7 +21,11 @@ Callback = ctypes.CFUNCTYPE(ctypes.c_int64)
 
 
 class Bot(Protocol):
-    """One seat's player. Any of the first three may raise."""
+    """The Python side of one seat.
+
+    `start_match`, `answer` and `round_over` may raise. `illegal` and `raised` put a failure into words. `leave` returns
+    the CPU time that was spent outside this process.
+    """
 
     def start_match(self, seat: int) -> None: ...
     def answer(self, view: View, dice: int) -> object: ...
@@ -54,7 +58,7 @@ class Callbacks:
                     self._match, self._seat = state["match_key"], int(self._slot["seat"])
                     self._bot.start_match(self._seat)
                 return work()
-            except BaseException as error:  # ctypes would print it and carry on.
+            except BaseException as error:  # ctypes would print the exception and carry on.
                 self.error, self._complaint = error, self._bot.raised(error)
                 return 0
 

@@ -1,4 +1,4 @@
-"""The words of an `exec:` command, and which of them may be shown."""
+"""Splitting an `exec:` command into words, and deciding which of the words may be shown."""
 
 import os
 import re
@@ -13,8 +13,11 @@ _OPTION = re.compile(r"-[A-Za-z]|-jar")
 
 
 def split(command: str) -> list[str]:
-    """As a POSIX shell would, except that a backslash escapes only a space or a quote. Windows paths need the rest."""
-    kept = re.sub(r"""\\(?![\s"'])[^\s"']*""", lambda found: found[0].replace("\\", "\0"), command)
+    """Split a command into words as a POSIX shell would, except that a backslash escapes only whitespace or a quote.
+
+    Other backslashes are kept, because Windows paths need them.
+    """
+    kept = re.sub(r"""\\(?![\s"'])[^\s"']*""", lambda stretch: stretch[0].replace("\\", "\0"), command)
     return [word.replace("\0", "\\") for word in shlex.split(kept)]
 
 
@@ -23,17 +26,21 @@ def join(words: Iterable[str]) -> str:
 
 
 def _module_at(words: Sequence[str]) -> int | None:
-    """The place of NAME in `python -m NAME`."""
+    """The index of NAME among the words of `python -m NAME`, or None for any other command."""
     for place, word in enumerate(words):
         if re.fullmatch(r"(python|pypy|py)[\d.]*(\.exe)?", without_folder(word).rpartition("/")[2]):
             rest = " ".join(words[place + 1 :])
-            if found := re.match(r"(-[A-Za-ln-z] )*-m [\w.]+( |$)", rest):
-                return place + len(found[0].split())
+            if options := re.match(r"(-[A-Za-ln-z] )*-m [\w.]+( |$)", rest):
+                return place + len(options[0].split())
     return None
 
 
 def script_in(words: Sequence[str], folder: Path) -> list[str]:
-    """The first file that it names, if any. Later ones may be its output, and an interpreter is passed over."""
+    """The first existing file that the command names, as a list of one name or none.
+
+    An interpreter is skipped in favour of its script. Later files are ignored, because they may be the program's
+    output.
+    """
     if place := _module_at(words):
         stem = words[place].replace(".", "/")
         words = [f"{stem}/__main__.py", f"{stem}.py"]
@@ -43,7 +50,11 @@ def script_in(words: Sequence[str], folder: Path) -> list[str]:
 
 
 def withholding(words: Sequence[str], scripts: Container[str]) -> list[str]:
-    """Only the program is shown, with its script or module and the one-letter options before that."""
+    """Replace each word that may be a secret with the WITHHELD mark.
+
+    The only words kept are the program, its script or module, and the one-letter options (or `-jar`) before that script
+    or module.
+    """
     last = _module_at(words) or next((place for place, word in enumerate(words) if word in scripts), 0)
     return [
         word if place in (0, last) or (place < last and _OPTION.fullmatch(word)) else WITHHELD

@@ -27,7 +27,7 @@ class CompiledFunction(Function):
     ) -> Seated:
         program = self.program
         arguments = program.arguments(self.function, parameters)
-        # Numbers reach it through the slot, so that `tune` need not compile it again for each candidate.
+        # Numeric arguments are passed in the slot, so that `tune` need not recompile the function for each candidate.
         words, kinds = np.asarray(slot.parameters.words), list(arguments)
         for place, value in enumerate(arguments[: len(words)]):
             if (kind := np.asarray(value).dtype if np.isscalar(value) else None) in _NUMBERS:
@@ -40,7 +40,8 @@ class CompiledFunction(Function):
         def complaint(error: Exception | None) -> Text:
             if error is None:
                 return self.illegal(str(slot.parameters.words[0]))
-            # A compiled exception has no line number. The same position in plain Python nearly always finds it.
+            # An exception from compiled code has no line number. Running the same position in plain Python nearly
+            # always raises it again, with one.
             moves = Moves.new()
             try:
                 inspect.unwrap(program.function(self.function))(
@@ -77,7 +78,7 @@ class CompiledFunction(Function):
 
         try:
             fixed(choose, *game.compiled.strategy_arguments)
-        except Exception as error:  # Not all of numba's refusals are its own errors.
+        except Exception as error:  # numba does not always refuse code with one of its own error classes.
             place, reason = self.program.place_of(self.function), str(error).split("During:")[0].strip()
             raise StrategyError(
                 Text(

@@ -1,4 +1,7 @@
-"""A running `exec:` program: its pipes, its time limit and its end. A worker keeps idle ones for its next shard."""
+"""A running `exec:` program: its pipes, its time limit and its shutdown.
+
+A worker keeps a program running while it is idle, and uses it again for the next shard.
+"""
 
 import atexit
 import contextlib
@@ -26,14 +29,14 @@ _idle: list["Connection"] = []
 
 
 class Broken(Exception):
-    """What the program did wrong, as in "exited with code 3"."""
+    """A program misbehaved. The message says how, as in "exited with code 3"."""
 
 
 class Connection:
     def __init__(self, key: Hashable, words: Sequence[str], folder: str) -> None:
         try:
             pipe = subprocess.PIPE
-            # In a session of its own, all that it starts can be ended with it, and Ctrl-C reaches only manpan.
+            # A session of its own lets us kill the program with its children, and keeps Ctrl-C from reaching it.
             self._process = subprocess.Popen(words, 0, None, pipe, pipe, pipe, cwd=folder, start_new_session=True)
         except OSError as error:
             raise Broken(
@@ -51,7 +54,7 @@ class Connection:
 
     @classmethod
     def to(cls, key: Hashable, words: Sequence[str], folder: str) -> "Connection":
-        """An idle one with this key, or a new one."""
+        """Take over an idle connection that has this key, or start the program if there is none."""
         with _LOCK:
             for connection in _idle:
                 if connection._key == key:
@@ -60,7 +63,7 @@ class Connection:
                     return connection
             return cls(key, words, folder)
 
-    # Talking. Reads and writes block, which costs least; the watcher ends a program that is late.
+    # Talking. Blocking reads and writes are the cheapest, so a watcher thread kills a program that is late.
 
     def send(self, data: bytes, seconds: float, answered: bool) -> bytes:
         self._deadline, line = time.monotonic() + seconds, b""
@@ -80,7 +83,7 @@ class Connection:
         except OSError:
             raise Broken(self._why_silent(seconds)) from None
         self._deadline = inf
-        if self._counted is None:  # Starting up says nothing of its pace.
+        if self._counted is None:  # Leave out the CPU time of starting up, which says nothing about the speed of play.
             self._counted = self._cpu_seconds()
         return line
 
@@ -108,12 +111,12 @@ class Connection:
                 with _LOCK:
                     if idle := self in _idle:
                         _idle.remove(self)
-                    elif time.monotonic() <= self._deadline:  # It was taken up again just now.
+                    elif time.monotonic() <= self._deadline:  # The idle connection has just been put back to use.
                         continue
                 self._stalled = not idle
                 return self.close() if idle else self.kill()
             if self._deadline < inf and self._process.poll() is not None:
-                return self.kill()  # A child that it left behind may hold its output open.
+                return self.kill()  # The program has exited, but a child of it may still hold its output open.
 
     def _read_errors(self) -> None:
         echoed = 0
@@ -128,7 +131,7 @@ class Connection:
                 echoed += len(more)
 
     def last_errors(self) -> list[str]:
-        """End it, and give the last lines of its standard error."""
+        """End the program, and return the last lines of its standard error."""
         self.close(0)
         return self._tail.decode(errors="replace").splitlines()[-_TAIL_LINES:]
 
@@ -148,23 +151,23 @@ class Connection:
         return seconds
 
     def rest(self) -> float:
-        """Wait for the next shard. Return its CPU time since the last."""
+        """Leave the program idle until the next shard. Return the CPU time that it used during this shard."""
         before, self._counted = self._counted or 0.0, self._cpu_seconds()
         with _LOCK:
-            self._deadline = time.monotonic() + _IDLE_SECONDS  # In case its job ends unannounced.
+            self._deadline = time.monotonic() + _IDLE_SECONDS  # Close it anyway if nobody says that the job is over.
             _idle.append(self)
         return max(self._counted - before, 0.0)
 
     def kill(self) -> None:
         family = self._family()
-        with contextlib.suppress(OSError, AttributeError):  # Windows has no groups.
+        with contextlib.suppress(OSError, AttributeError):  # Windows has no process groups.
             os.killpg(self._process.pid, signal.SIGKILL)
         for process in family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
 
     def close(self, seconds: float = _EXIT_SECONDS) -> None:
-        """Close its input, and give it so long to exit."""
+        """Close the program's input, wait up to `seconds` for it to exit, and then kill whatever is left."""
         if self._closed.is_set():
             return
         self._closed.set()
@@ -191,7 +194,7 @@ def kill_programs() -> None:
 
 
 atexit.register(kill_programs)
-atexit.register(close_idle_programs)  # The last registered runs first.
-if hasattr(os, "register_at_fork"):  # A strategy's own pool must leave them alone.
+atexit.register(close_idle_programs)  # The handler that is registered last runs first.
+if hasattr(os, "register_at_fork"):  # A process that a strategy forks must not close its parent's programs.
     os.register_at_fork(after_in_child=_running.clear)
     os.register_at_fork(after_in_child=_idle.clear)

@@ -35,7 +35,7 @@ from manpan.players.workspace import digest
 _PREFIX, _MOVE_SECONDS = "exec:", 10.0
 _MOST_UNSENT = 2**15
 WHOLE = "command"
-"""The key of the whole command among a player's secrets."""
+"""The key in `Player.secrets` that holds the whole command, with no word withheld."""
 
 
 @dataclass
@@ -49,7 +49,7 @@ _patience: ContextVar[_Patience | None] = ContextVar("patience", default=None)
 
 @contextlib.contextmanager
 def waiting(seconds: float | None) -> Iterator[None]:
-    """Give this time limit to the programs that a job loads."""
+    """Apply this time limit for a move to every program that is loaded inside the block."""
     token = _patience.set(patience := _Patience(seconds))
     try:
         yield
@@ -67,10 +67,10 @@ def waiting(seconds: float | None) -> Iterator[None]:
 @dataclass(frozen=True)
 class Executable(Strategy):
     command: str
-    """Without the words that are withheld."""
+    """The command, with the WITHHELD mark in place of each word that may be a secret."""
     folder: str
     files: dict[str, str | None]
-    """The hash of the command's first file, which is usually the program or its script."""
+    """The SHA-256 of the first file that the command names, by name. That is usually the program or its script."""
     move_seconds: float = field(compare=False)
     runs_python = starts_programs = True
 
@@ -106,7 +106,7 @@ class Executable(Strategy):
         return cls._read(words, Path.cwd(), _MOVE_SECONDS).loaded(words)
 
     def loaded(self, words: list[str]) -> Loaded:
-        """With these words in full."""
+        """Describe this strategy as loaded. `words` is the whole command, which becomes the player's secret."""
         shown = self.without_folders()
         label = _PREFIX + join(word for word in split(shown.command) if word != WITHHELD)
         return Loaded(self, label, self.base, "", shown.base, {WHOLE: join(words)})
@@ -126,7 +126,11 @@ class Executable(Strategy):
 
     @property
     def start_in(self) -> Path:
-        """A cluster's worker may lack the folder, and a stored run may have been moved."""
+        """The folder in which the program starts.
+
+        The current folder stands in if the original is missing, as it may be on a cluster's worker or after a stored
+        run has been moved.
+        """
         return Path(self.folder) if Path(self.folder).is_dir() else Path.cwd()
 
     @property
@@ -134,10 +138,10 @@ class Executable(Strategy):
         return _PREFIX + self.command
 
     def description(self, game: Game) -> str:
-        return "; ".join([self.command, *(f"{name}, sha256 {str(found)[:12]}" for name, found in self.files.items())])
+        return "; ".join([self.command, *(f"{name}, sha256 {str(sha256)[:12]}" for name, sha256 in self.files.items())])
 
     def without_folders(self) -> Self:
-        files = {without_folder(name): found for name, found in self.files.items()}
+        files = {without_folder(name): sha256 for name, sha256 in self.files.items()}
         return replace(self, command=join(map(without_folder, split(self.command))), folder=".", files=files)
 
     def parse(self, game: Game, given: Mapping[str, object]) -> dict[str, Value]:
@@ -155,12 +159,16 @@ class Executable(Strategy):
         return {"strategy": None, "its command": self.command}
 
     def edits_since(self, earlier: Strategy) -> Iterator[Text]:
-        for name, was in earlier.files.items() if isinstance(earlier, Executable) else ():
-            if was != (now := digest(self.start_in / name)):
-                yield file_changed(name, bool(now))
+        for name, old_hash in earlier.files.items() if isinstance(earlier, Executable) else ():
+            if old_hash != (new_hash := digest(self.start_in / name)):
+                yield file_changed(name, bool(new_hash))
 
     def continuing(self, earlier: Strategy) -> Self:
-        """A word that was withheld may since have come to name a file, such as its log. That is no script."""
+        """Keep the stored command and file hashes.
+
+        A withheld word may since have become the name of a file, such as the program's log, and that file must not be
+        taken for its script.
+        """
         return replace(self, command=earlier.command, files=earlier.files) if isinstance(earlier, Executable) else self
 
     @property
@@ -197,7 +205,11 @@ def _words(command: str) -> list[str]:
 
 
 class _Bot:
-    """The program starts with its first message. Those that need no answer go with the next question."""
+    """The messages between one seat and its program.
+
+    The program is started when the first message is sent. Messages that need no answer are buffered, and are sent with
+    the next question.
+    """
 
     def __init__(self, program: Executable, words: list[str], game: Game, rules: RuleSet) -> None:
         self._program, self._words, self._unsent, self._json_of = program, words, b"", json_writer(game)
@@ -260,7 +272,7 @@ class _Bot:
         try:
             if self._unsent:
                 self._send()
-        except Broken as error:  # It has given every answer.
+        except Broken as error:  # The program has already given every answer, so the run does not fail.
             self.raised(error)
         connection, self._connection = self._connection, None
         return connection.rest() if connection else 0.0

@@ -1,4 +1,4 @@
-"""What plain and compiled functions and classes of a user's have in common."""
+"""The base class for strategies that the user wrote in Python: functions and classes, plain or compiled."""
 
 import hashlib
 import re
@@ -27,9 +27,9 @@ class Function(Strategy):
     function: str
     sha256: str
     files: Files
-    """The user's modules that loading it imports."""
+    """The hashes of the user's other modules that the file imports as it loads."""
     source: Source | None = field(default=None, repr=False, compare=False)
-    """None in a stored run."""
+    """The file as this job read it. It is None in a strategy that was restored from a run folder."""
     passed: bool = False
 
     @classmethod
@@ -52,9 +52,9 @@ class Function(Strategy):
         from manpan.players.passed import passed
 
         file, source = passed(code, for_workers)
-        kept = source_in_use(file, source) if for_workers else source
+        shared_source = source_in_use(file, source) if for_workers else source
         name = source.name
-        return Loaded(cls(file, name, source.sha256, {}, kept, passed=True), name, name, "", name)
+        return Loaded(cls(file, name, source.sha256, {}, shared_source, passed=True), name, name, "", name)
 
     @property
     def program(self) -> Program:
@@ -63,17 +63,17 @@ class Function(Strategy):
 
     @classmethod
     def code_in(cls, spec: str, folder: Path) -> str | None:
-        return str(user_path(found["file"], folder).absolute()) if (found := _SPEC.fullmatch(spec)) else None
+        return str(user_path(parts["file"], folder).absolute()) if (parts := _SPEC.fullmatch(spec)) else None
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
-        if not (found := _SPEC.fullmatch(spec)):
+        if not (parts := _SPEC.fullmatch(spec)):
             return None
-        path = user_path(found["file"], folder)
-        read = cls._read(path, (found["function"] or "").strip())
-        if hasattr(read.program.function(read.function), "py_func") == cls.runs_python:
+        path = user_path(parts["file"], folder)
+        strategy = cls._read(path, (parts["function"] or "").strip())
+        if hasattr(strategy.program.function(strategy.function), "py_func") == cls.runs_python:
             return None
-        return Loaded.of_file(read, spec, found["file"], path, found["rest"] or "")
+        return Loaded.of_file(strategy, spec, parts["file"], path, parts["rest"] or "")
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
@@ -108,7 +108,7 @@ class Function(Strategy):
         return f"{self.function}(), sha256 {self.sha256[:12]}"
 
     def without_folders(self) -> Self:
-        files = {Path(name).name: found for name, found in self.files.items()}
+        files = {Path(name).name: sha256 for name, sha256 in self.files.items()}
         return replace(self, file=without_folder(self.file), files=files)
 
     def default_of(self, name: str) -> object:
@@ -138,9 +138,9 @@ class Function(Strategy):
                     if self.passed
                     else file_changed(self.file, True)
                 )
-            for name, was in earlier.files.items():
-                if was and was != (now := self.files.get(name) or digest(self._path(name))):
-                    yield file_changed(self._path(name), bool(now))
+            for name, old_hash in earlier.files.items():
+                if old_hash and old_hash != (new_hash := self.files.get(name) or digest(self._path(name))):
+                    yield file_changed(self._path(name), bool(new_hash))
 
     @property
     def own_file(self) -> str:
@@ -163,7 +163,7 @@ class Function(Strategy):
 
 
 def _argument(key: str, value: object) -> Value:
-    """A keyword argument for a user's function: a number or a truth value if it reads as one, else text."""
+    """Convert a parameter for a user's function: to a number or a boolean if it reads as one, and otherwise to text."""
     if isinstance(value, str) and value.lower() in ("true", "false"):
         return value.lower() == "true"
     if (number := decimal(value)) is not None and abs(number) < 2**63:

@@ -1,4 +1,4 @@
-"""A strategy that has learnt its play: `expert`, or the weights that `train` wrote."""
+"""A strategy that plays by a neural net: `expert`, or a file of weights that `train` wrote."""
 
 import re
 from collections.abc import Mapping
@@ -26,17 +26,17 @@ _FILE = re.compile(rf"(?P<file>.*?\{SUFFIX})(:(?P<rest>.*))?", re.IGNORECASE | r
 class Learned(BuiltIn):
     weights: Weights = field()  # Without field(), the base class's None would be its default.
     file: str | None = None
-    """Where they were read from, unless they came with manpan."""
+    """The file that the weights were read from, or None for the weights that ship with manpan."""
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
-        if (named := BuiltIn.load(game, spec, folder)) and named.strategy.base == EXPERT:
-            return named._replace(strategy=cls(EXPERT, Weights.shipped(game)))
-        if not (found := _FILE.fullmatch(spec)):
+        if (built_in := BuiltIn.load(game, spec, folder)) and built_in.strategy.base == EXPERT:
+            return built_in._replace(strategy=cls(EXPERT, Weights.shipped(game)))
+        if not (parts := _FILE.fullmatch(spec)):
             return None
-        path = user_path(found["file"], folder)
+        path = user_path(parts["file"], folder)
         strategy = cls(EXPERT, Weights.read(game, path.absolute()), str(path.absolute()))
-        return Loaded.of_file(strategy, spec, found["file"], path, found["rest"] or "")
+        return Loaded.of_file(strategy, spec, parts["file"], path, parts["rest"] or "")
 
     @classmethod
     def restore(cls, stored: Json, kept: Path) -> Self | None:
@@ -70,7 +70,10 @@ class Learned(BuiltIn):
             )
 
     def fingerprint(self) -> dict[str, object]:
-        """`expert` stays `expert` when better weights ship. A stored run then goes on with its own."""
+        """The hash of the shipped weights is left out, so that `expert` keeps its identity when better weights ship.
+
+        A stored run then continues with its own copy of the older weights.
+        """
         return {"strategy": EXPERT, "the hash of its weights": self.file and self.weights.sha256}
 
     def continuing(self, earlier: Strategy) -> Self:

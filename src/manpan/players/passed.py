@@ -1,4 +1,7 @@
-"""A function or class that is handed to the API. It reaches the workers by cloudpickle, with all that it names."""
+"""A function or class that is passed to the API as an object.
+
+It is sent to the workers with cloudpickle, together with everything that it refers to.
+"""
 
 import contextlib
 import functools
@@ -36,13 +39,13 @@ class Passed(Source):
     pickled: bytes = field(repr=False)
     import_path: tuple[str, ...]
     code: Callable[..., object] | None
-    """The object itself, in the process that was given it."""
+    """The object itself. It is None in every process but the one in which it was passed."""
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"code": None}
 
     def named(self, file: str) -> str:
-        """Loading a script would run its jobs again."""
+        """A placeholder stands in for the main script, because loading that script would run its jobs again."""
         return "YOUR_FILE.py" if getattr(_definition(self.code), "__module__", "") == "__main__" else file
 
     def key(self, file: str) -> str:
@@ -53,7 +56,7 @@ class Passed(Source):
 
 
 def passed(code: Callable[..., object], for_workers: bool) -> tuple[str, Passed]:
-    """With the file that defines it."""
+    """Return the name of the file that defines `code`, and a source that can carry `code` to the workers."""
     defined = _definition(code)
     name, body = getattr(defined, "__name__", "strategy"), _body(defined)
     file, line = (body.co_filename, body.co_firstlineno) if body else (name, 0)
@@ -77,7 +80,7 @@ class _InAWorker(Program):
     source: Passed
 
     def _main_file(self) -> Path:
-        """The file that defines it is a module like any other, which it may import."""
+        """A made-up name beside the defining file, so that the strategy can import that file like any other module."""
         return Path(self.file).absolute().with_name("manpan_strategy.py")
 
     def _load(self) -> None:
@@ -89,7 +92,7 @@ class _InAWorker(Program):
 
 
 class _Here(_InAWorker):
-    """Among its caller's own modules, so it needs no workspace."""
+    """A passed object in the process that passed it. It runs among its caller's modules, so it needs no workspace."""
 
     def __init__(self, file: str, source: Passed) -> None:
         self.file, self.source, self.compiled, self.files = file, source, {}, {}
@@ -110,9 +113,9 @@ def _is_users(module: ModuleType | None) -> bool:
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> object:
-        if isinstance(value, CodeType):  # cloudpickle would drop its file's name, which a failure must give.
+        if isinstance(value, CodeType):  # cloudpickle would drop the file name, which error messages need.
             return marshal.loads, (marshal.dumps(value),)
-        # A function under `functools.cache` would go by its name, which a worker cannot look up in a notebook.
+        # A `functools.cache` function would be pickled by name, and a worker cannot look up a name in a notebook.
         if isinstance(value, _CACHED) and _is_users(sys.modules.get(value.__module__)):
             return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
@@ -123,7 +126,7 @@ def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> obje
 
 
 def _pickled(code: object, name: str, module: ModuleType | None) -> bytes:
-    """As it now is in memory. Failing that, by its name, for a worker to import."""
+    """Pickle the object by value, as it now is in memory. If that fails, pickle it by name, for a worker to import."""
     with contextlib.ExitStack() as stack:
         if module and _is_users(module) and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
@@ -132,7 +135,7 @@ def _pickled(code: object, name: str, module: ModuleType | None) -> bytes:
             return _packed(code)
     try:
         return _packed(code)
-    except Exception as error:  # Pickling runs the objects' own code.
+    except Exception as error:  # Pickling runs the objects' own code, which can raise anything.
         raise InputError(
             Text(
                 "The strategy {name} cannot be sent to the workers: {reason}. Make or load what it needs inside a "
@@ -158,7 +161,10 @@ def _packed(code: object) -> bytes:
 
 
 class _Describer(_Packer):
-    """Leaves out what differs from one process to the next: file names, line numbers, and the order of sets."""
+    """A pickler for hashing.
+
+    It omits what differs between processes: file names, line numbers and the order of sets.
+    """
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -193,7 +199,7 @@ def _names(code: CodeType) -> list[str]:
 
 
 def _digest(code: object) -> str:
-    """Of its code and of the values that it names, up to the first that cannot be pickled."""
+    """The SHA-256 of the object's code and of the values that it refers to, up to the first that cannot be pickled."""
     with contextlib.suppress(Exception):
         _Describer(file := io.BytesIO()).dump(code)
     return hashlib.sha256(file.getvalue()).hexdigest()

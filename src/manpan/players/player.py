@@ -23,7 +23,7 @@ from manpan.players.strategy import Seated, Strategy
 from manpan.players.withheld import WITHHELD, seal_of, without_folder
 
 Box = dict[str, list[int]]
-"""A range on each axis of a chart."""
+"""A box of cells in a chart: the lowest and the highest value on each axis, by the axis's name."""
 _STORED = ("label", "parameters", "chart", "spec", "written", "bankroll", "shown_spec")
 _COMMON_KEYS: Json = {"strategy": None, "code": None}
 """Every stored player has these keys, even if its kind of strategy has no use for them."""
@@ -35,23 +35,26 @@ class Player:
     strategy: Strategy
     parameters: dict[str, Value]
     chart: dict[str, list[Box]] = field(default_factory=dict)
-    """For each charted question, where to give the bold answer. Elsewhere it gives the safe one."""
+    """For each charted question, the boxes in which the player gives the bold answer.
+
+    Elsewhere it gives the safe one.
+    """
     spec: str = ""
     """A SPEC that finds this player from any folder."""
     written: dict[str, object] = field(default_factory=dict)
-    """What its SPEC and files state, as against the defaults."""
+    """What the SPEC and its strategy files state explicitly, as opposed to what comes from defaults."""
     bankroll: int | None = None
-    """In place of the setting."""
+    """The player's own starting balance, if it overrides the `bankroll` setting."""
     shown_spec: str = ""
-    """Its SPEC for reports, with no absolute path."""
+    """The SPEC as reports show it, with no absolute path."""
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The words that all its other fields withhold. They reach the strategy as parameters."""
+    """The words that may be secrets. Every other field withholds them, and the strategy gets them as parameters."""
     seal: str = ""
-    """What a folder keeps in their place."""
+    """A salted hash of the secrets, which a run folder stores instead of the secrets themselves."""
     old_label: str = ""
-    """The label in an older folder's tables, if that is not fit to show."""
+    """The label in the tables of an older folder, if that label holds a secret or an absolute path."""
     restored: bool = False
-    """It was read from a folder, so it may not play the user's code until it is `reloaded`."""
+    """Whether the player was read from a run folder. If so, it may not run the user's code until it is `reloaded`."""
 
     @property
     def weights(self) -> Weights | None:
@@ -60,7 +63,7 @@ class Player:
 
     @property
     def is_learned(self) -> bool:
-        """Whether it plays by a neural net, which training can go on from."""
+        """Whether the player plays by a neural net, and so can be trained further."""
         return self.weights is not None
 
     @property
@@ -75,24 +78,25 @@ class Player:
         return stored.seal == seal_of(self.secrets, stored.seal) if stored.seal else self.secrets == stored.secrets
 
     def behaviour(self) -> dict[str, object]:
-        """Everything that decides how it plays, but for its secrets and the files that it reads."""
+        """Everything that decides how the player plays, except for its secrets and the other files that it reads."""
         return {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters} | (
             {"its bankroll": self.bankroll} if self.bankroll else {}
         )
 
     def to_json(self) -> Json:
         stored = {name: getattr(self, name) for name in _STORED} | _COMMON_KEYS | self.strategy.to_json()
-        if self.old_label:  # Its tables show those words anyway.
+        if self.old_label:  # The folder's tables already show the secrets, in the old label.
             return stored | {"old_label": self.old_label, "secrets": self.secrets}
         if self.withholds and (self.seal or self.secrets):
-            # Among the hashes of its files, so that manpan 0.1 misses a file and does not play it without the words.
+            # The seal is stored among the file hashes. manpan 0.1 then finds a file missing, and refuses to play the
+            # strategy without its secrets.
             code = _code_in(stored)
             code["files"] = code["files"] | {WITHHELD: self.seal or seal_of(self.secrets)}
         return stored
 
     @classmethod
     def from_json(cls, stored: Json, kept: Path = Path()) -> Self:
-        """To be played, it needs the folder in which its weights are `kept`."""
+        """Restore a stored player. A learned player can play only if `kept` is the folder that holds its weights."""
         stored = copy.deepcopy(stored)
         seal = _code_in(stored).get("files", {}).pop(WITHHELD, "")
         strategy, *_ = filter(None, (kind.restore(stored, kept) for kind in KINDS))
@@ -113,12 +117,15 @@ class Player:
         )
 
     def shown(self) -> Self:
-        """As reports show it: with no absolute path, and no trace of its secrets."""
+        """A copy for reports, with no absolute path and no trace of the secrets."""
         strategy = self.strategy.without_folders()
         return replace(self, strategy=strategy, spec=self.shown_spec, secrets={}, seal="", old_label="")
 
     def stated(self, game: Game) -> str:
-        """A SPEC for this player. A strategy file's is spelled out if it can be, so that it holds without the file."""
+        """A SPEC for this player.
+
+        A strategy file is spelled out where possible, so that the SPEC works without the file.
+        """
         base = without_folder(self.strategy.base)
         if self.strategy.own_file or self.chart or (base != self.strategy.base and self.shown_spec):
             return self.shown_spec
@@ -130,7 +137,7 @@ class Player:
         return replace(self, label=label, parameters={**self.parameters, **changes}, spec="", shown_spec="")
 
     def continuing(self, stored: "Player") -> Self:
-        """This player in the place of a stored one that plays alike."""
+        """This player, with what it must take over to continue the run of a `stored` player that plays the same way."""
         strategy = self.strategy.continuing(stored.strategy)
         return replace(self, label=stored.label, old_label=stored.old_label, seal=stored.seal, strategy=strategy)
 
@@ -167,7 +174,7 @@ def _is_player(value: object) -> bool:
 
 
 def stored_players(value: Any) -> Iterator[Json]:
-    """Every player in a manifest, wherever its kind of job has put it."""
+    """Yield the JSON of every player in a manifest, however deeply the job has nested it."""
     if _is_player(value):
         yield value
     elif isinstance(value, dict | list):
@@ -176,7 +183,10 @@ def stored_players(value: Any) -> Iterator[Json]:
 
 
 def with_players_shown(value: Any) -> Any:
-    """A job's figures, fit for a report. A job states its players as its manifest does, with absolute paths."""
+    """A copy of a job's figures in which every player is fit to show in a report.
+
+    A job states its players as its manifest does, which includes absolute paths.
+    """
     if _is_player(value):
         return Player.from_json(value).shown().to_json()
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Leaving no process behind, whether it is a worker or one that a strategy started."""
+"""Making sure that no process is left behind, whether it is a worker or a process that a strategy started."""
 
 import multiprocessing
 import os
@@ -16,7 +16,7 @@ def end_children() -> None:
 
 
 def wind_up() -> None:
-    """At a worker's ordinary exit."""
+    """Close a worker's programs and end its children, when the worker exits normally."""
     close_idle_programs()
     end_children()
 
@@ -29,7 +29,7 @@ def end() -> None:
 
 
 def follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does."""
+    """Make this process ignore Ctrl-C, which its parent handles, and exit when the parent does."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -37,5 +37,5 @@ def follow(parent: int) -> None:
         end()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A forked process has its parent's handler.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A forked process inherits its parent's handler.
     threading.Thread(target=watch, daemon=True).start()

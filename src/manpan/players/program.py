@@ -20,23 +20,24 @@ from manpan.players.strategy import line_of
 from manpan.players.workspace import Workspace
 
 Files = dict[str, str | None]
-"""Hashes, by path from the strategy's folder.
+"""The SHA-256 of each file, by its path relative to the strategy's folder.
 
-Older runs also list data files: some by path from the working folder, after "./", and some without a hash.
+Older runs also list data files. Some of those have no hash, and a path that starts with "./" is relative to the working
+folder.
 """
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file as one job read it. It travels with the plan, since a cluster's workers share no disk."""
+    """A strategy's file as one job read it. It is sent with the plan, because a cluster's workers share no disk."""
 
     text: str
     working_folder: str
     edition: str
-    """Tells a worker that what it loaded for an earlier job is stale."""
+    """A token that is new each time the file is read. It tells a worker that its copy from an earlier job is stale."""
 
     def named(self, file: str) -> str:
-        """The file, for a SPEC."""
+        """The name by which a SPEC should refer to the file."""
         return file
 
     def key(self, file: str) -> str:
@@ -47,13 +48,13 @@ class Source:
 
 
 class Program:
-    """Making one runs the file."""
+    """A user's Python file, loaded as a module. Constructing a Program runs the file."""
 
     def __init__(self, file: str, source: Source) -> None:
         self.file, self.source = file, source
         self.workspace = Workspace(self._main_file(), source.working_folder)
         self.compiled: dict[object, Callable[..., int]] = {}
-        """What was compiled from it, which must go when it does."""
+        """The functions compiled from this file. They are kept here so that they are discarded with the program."""
         self._module = self.workspace.main_module(source.text)
         self._module.__file__ = file
         try:
@@ -70,7 +71,7 @@ class Program:
             ) from None
         imported = sorted(self.workspace.files.items())
         self.files: Files = {
-            _relative(path, self.workspace.folder): found for path, found in imported if found and path != Path(file)
+            _relative(path, self.workspace.folder): sha256 for path, sha256 in imported if sha256 and path != Path(file)
         }
 
     def _main_file(self) -> Path:
@@ -100,20 +101,26 @@ class Program:
         return functions[name]
 
     def default_of(self, name: str, parameter: str) -> object:
-        """None if it has none, or is no parameter that a SPEC may give."""
+        """The default of a parameter of the function or class `name`.
+
+        The result is None if the parameter has no default, or is not one that a SPEC may give.
+        """
         _, _, accepted = self._signature(name)
         return next(
             (each.default for each in accepted if each.name == parameter and each.default is not each.empty), None
         )
 
     def _signature(self, name: str) -> tuple[inspect.Signature, int, list[inspect.Parameter]]:
-        """With how many arguments come before its parameters, which is (view, rng) or none for a class; and those."""
+        """Return the signature, the number of leading arguments, and the parameters that follow those arguments.
+
+        A function has two leading arguments, (view, rng). A class has none.
+        """
         function = self.function(name)
         signature, leading = inspect.signature(getattr(function, "py_func", function)), 0 if class_of(function) else 2
         return signature, leading, list(signature.parameters.values())[leading:]
 
     def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
-        """What a function gets after (view, rng), or a class is built with, defaults included."""
+        """The arguments that a function takes after (view, rng), or that a class is built with, including defaults."""
         function, rule = (
             self.function(name),
             Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다"),
@@ -147,12 +154,12 @@ class Program:
         return joined([line_of(self.file, line), f": {lines[line - 1].strip()}" if 0 < line <= len(lines) else ""])
 
     def place_of(self, name: str) -> Words:
-        """Where the file last defines, assigns or imports a name."""
+        """Describe the last line at which the file defines, assigns or imports `name`."""
         lines = [line for node in ast.parse(self.source.text).body for line in _lines_binding(name, node)]
         return self.place(lines[-1]) if lines else self.file
 
     def blame(self, error: BaseException, function: str = "") -> Text:
-        """An exception, with the last lines that it passed through in the file and in the user's other modules."""
+        """Describe an exception, with the last line of its traceback in this file and in the user's other modules."""
         frames = [(each.filename, each.lineno or 0) for each in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
@@ -164,7 +171,7 @@ class Program:
 
 
 def class_of(code: object) -> type | None:
-    """If calling it builds a player."""
+    """The class that `code` is, or that it wraps in `functools.partial`. None if `code` is not a class."""
     return class_of(code.func) if isinstance(code, partial) else code if inspect.isclass(code) else None
 
 
@@ -172,7 +179,7 @@ _loaded: dict[str, Program] = {}
 
 
 def read_program(path: Path) -> Program:
-    """The file as it now reads. A job runs it once, however many of its functions play."""
+    """Load the file as it is now. A job runs each file once, however many of the file's functions play."""
     file, text = str(path.absolute()), read_text(path)
     if file not in _loaded or _loaded[file].source.text != text:
         _loaded[file] = Program(file, Source(text, str(Path.cwd()), uuid.uuid4().hex))
@@ -180,12 +187,15 @@ def read_program(path: Path) -> Program:
 
 
 def program_from(file: str, source: Source, expected: Files) -> Program:
-    """What `read_program` gave, in this process or another."""
+    """The program for a source that was read earlier, in this process or another.
+
+    If this process has to run the file, the modules that it imports must have the `expected` hashes.
+    """
     key = source.key(file)
     if key not in _loaded or _loaded[key].source.edition != source.edition:
         program = source.run(file)
-        for name, found in program.files.items():
-            if expected.get(name, found) != found:
+        for name, sha256 in program.files.items():
+            if expected.get(name, sha256) != sha256:
                 raise InputError(
                     Text(
                         "A worker read another {file} than this job started with. Keep a strategy's files unchanged "
@@ -200,17 +210,20 @@ def program_from(file: str, source: Source, expected: Files) -> Program:
 
 
 def source_in_use(file: str, source: Source) -> Source:
-    """The one that this job already has under the same key, if any, so that a worker loads it once."""
+    """The source that this job has already loaded under the same key, or else `source`.
+
+    Sharing one source means that a worker loads it only once.
+    """
     return _loaded[key].source if (key := source.key(file)) in _loaded else source
 
 
 def forget_programs() -> None:
-    """Each job starts with this, so that it sees every edit made since the last."""
+    """Forget every loaded file. Each job starts with this, so that it sees the edits made since the last job."""
     _loaded.clear()
 
 
 def path_of(name: str, file: str, source: Source | None) -> Path:
-    """Where a key of `Files` leads."""
+    """The path that a key of `Files` stands for."""
     return Path(source.working_folder if source else "", name) if name.startswith("./") else Path(file).parent / name
 
 

@@ -43,7 +43,7 @@ class _Bot:
             self._player = self.code(**self._parameters)
 
     def answer(self, view: View, dice: int) -> object:
-        if dice != self._dice:  # A slot gets new dice with each round.
+        if dice != self._dice:  # The slot gets a new random stream for each round.
             self._rng.seed(dice)
             self._dice = dice
         self._enter()

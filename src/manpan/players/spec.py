@@ -1,4 +1,4 @@
-"""From a SPEC to a fully stated player."""
+"""Parsing a SPEC into a player whose parameters all have values."""
 
 import contextlib
 import os
@@ -29,7 +29,7 @@ _FILE = re.compile(r"(?P<file>.*?\.toml)(?P<rest>:.*)?", re.IGNORECASE | re.DOTA
 
 
 def told_apart(players: Sequence[Player]) -> list[Player]:
-    """The same players, with labels that differ wherever their play may."""
+    """Number the labels where necessary, so that players who may play differently never share a label."""
     plays = [(each.label, each.strategy, each.behaviour(), each.secrets) for each in players]
     labels = [each.label for each in players]
     return [
@@ -51,32 +51,34 @@ def _has_its_file(stored: Player) -> bool:
 
 
 def code_behind(game: Game, stored: Iterable[Player]) -> list[str]:
-    """All the user's code that these players name, also through strategy files. None of it is run."""
-    found = set()
+    """List all the user's code that these players name, directly or through strategy files. None of it is run."""
+    named_code = set()
 
     def stop_at(code: str) -> None:
-        found.add(code)
+        named_code.add(code)
         raise InputError
 
     for player in stored:
-        found.add(player.strategy.own_file or "")
+        named_code.add(player.strategy.own_file or "")
         if _has_its_file(player):
             with contextlib.suppress(InputError):
                 _parsed(game, player.spec, Path(), 0, stop_at)
-    return sorted(found - {""})
+    return sorted(named_code - {""})
 
 
 def reloaded(game: Game, stored: Player) -> Player:
-    """A stored player as its files now read. One whose strategy file is gone is still fully stated.
+    """Make a stored player ready to play, by reading its files as they are now.
 
-    This is the only way from a folder to the user's code.
+    A player whose strategy file is gone can still play, because the folder stores all its parameters.
+
+    This function is the only way from a run folder to the user's code.
     """
     if not stored.restored:
         return stored
     if _has_its_file(stored):
-        now = _checked(_parsed(game, stored.spec, Path(), 0, check_trusted))
-        # An unchanged file keeps its stored parameters, even if the defaults beneath it have improved since.
-        kept = replace(now, parameters=stored.parameters) if now.written == stored.written else now
+        current = _checked(_parsed(game, stored.spec, Path(), 0, check_trusted))
+        # If the file is unchanged, keep the stored parameters, even though the defaults may have improved since.
+        kept = replace(current, parameters=stored.parameters) if current.written == stored.written else current
         return replace(kept, label=stored.label, bankroll=stored.bankroll, shown_spec=stored.shown_spec)
     if stored.lacks_secrets:
         raise Withheld(
@@ -122,9 +124,9 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Cal
     for kind in KINDS:
         if code := kind.code_in(spec, folder):
             before_running(code)
-        if found := kind.load(game, spec, folder):
-            return _player(game, found)
-    if not (named := _FILE.fullmatch(spec)):
+        if loaded := kind.load(game, spec, folder):
+            return _player(game, loaded)
+    if not (parts := _FILE.fullmatch(spec)):
         cause = unknown(Text("strategy", "전략"), values.folded(spec.partition(":")[0]), game.strategies)
         raise InputError(
             Text(
@@ -133,28 +135,28 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Cal
             ),
             cause=words_of(cause),
         )
-    path, rest = user_path(named["file"], folder), named["rest"] or ""
+    path, rest = user_path(parts["file"], folder), parts["rest"] or ""
     file = read_strategy_file(game, path)
     base = _parsed(game, file.base.strip(), path.parent, depth + 1, before_running)
-    found = Loaded.of_file(base.strategy, spec, named["file"], path, rest[1:])
-    label = file.name + rest if file.name else found.label
+    loaded = Loaded.of_file(base.strategy, spec, parts["file"], path, rest[1:])
+    label = file.name + rest if file.name else loaded.label
     player = replace(base, chart=base.chart | file.chart)
     with located(path):
         player = _adjusted(game, player, file.parameters)
-    player = replace(player, label=label, spec=found.anywhere, shown_spec=found.shown)
-    return _adjusted(game, player, _pairs(found.parameters))
+    player = replace(player, label=label, spec=loaded.anywhere, shown_spec=loaded.shown)
+    return _adjusted(game, player, _pairs(loaded.parameters))
 
 
-def _player(game: Game, found: Loaded) -> Player:
-    defaults = {name: setting.default for name, setting in found.strategy.settings(game).items()}
+def _player(game: Game, loaded: Loaded) -> Player:
+    defaults = {name: setting.default for name, setting in loaded.strategy.settings(game).items()}
     player = Player(
-        found.label, found.strategy, defaults, spec=found.anywhere, shown_spec=found.shown, secrets=found.secrets
+        loaded.label, loaded.strategy, defaults, spec=loaded.anywhere, shown_spec=loaded.shown, secrets=loaded.secrets
     )
-    return _adjusted(game, player, _pairs(found.parameters))
+    return _adjusted(game, player, _pairs(loaded.parameters))
 
 
 def _pairs(text: str) -> dict[str, object]:
-    """KEY=VALUE pairs split by commas. The comma in 1,000 splits nothing."""
+    """Parse KEY=VALUE pairs that are separated by commas. A thousands separator, as in 1,000, does not split a pair."""
     pairs: dict[str, object] = {}
     for part in re.split(r",(?!\d{3}(?:,|$))", text.strip()) if text.strip() else ():
         key, value = values.assignment(part, "greedy:goes=1")
@@ -178,7 +180,7 @@ def _adjusted(game: Game, player: Player, given: Mapping[str, object]) -> Player
 
 
 def withholding_text(player: Player, given: Mapping[str, Value]) -> Player:
-    """With those of these parameters of the user's code that may be secrets moved to `secrets`."""
+    """Move each of the `given` parameters that may be a secret into `secrets`. Only the user's code has secrets."""
     texts = {key: str(value) for key, value in given.items() if player.strategy.own_file and may_be_secret(key, value)}
     marks = dict.fromkeys(texts, WITHHELD)
     label, spec, shown_spec = (without_values(each, texts) for each in (player.label, player.spec, player.shown_spec))

@@ -1,4 +1,4 @@
-"""What a kind of strategy provides. A new kind is one file, and its line in `kinds.py`."""
+"""The base class of every kind of strategy. A new kind needs one module, and an entry in `kinds.py`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -28,36 +28,39 @@ def file_changed(file: object, exists: bool) -> Text:
 
 class Seated(NamedTuple):
     choose: Chooser[CommonView]
-    """What the round loop calls. It returns 0, or raises, if the strategy failed."""
+    """The function that the round loop calls for a move. It returns 0, or raises, if the strategy failed."""
     complaint: Callable[[Exception | None], Text] | None = None
-    """Why it failed, as in "raised ValueError ...". None if only a fault of ours could make it."""
+    """Says why the strategy failed, as in "raised ValueError ...". None if only a bug in manpan could make it fail."""
     kept: object = None
-    """What must stay alive while it plays."""
+    """An object that must not be garbage-collected while the strategy plays."""
     leave: Callable[[], float] = float
-    """To be called after play. It gives the CPU time that was spent outside this process."""
+    """Called after play. It returns the CPU time that the strategy spent outside this process."""
 
 
 class Loaded(NamedTuple):
     strategy: "Strategy"
     label: str
     anywhere: str
-    """The SPEC, in a form that finds it from any folder."""
+    """The SPEC, in a form that finds the strategy from any folder."""
     parameters: str
-    """The rest of the SPEC."""
+    """The part of the SPEC that gives parameters, not yet parsed."""
     shown: str
-    """The SPEC, in a form that finds it from here, but never by an absolute path."""
+    """The SPEC for reports. It is written from the current folder, and never holds an absolute path."""
     secrets: Mapping[str, str] = {}
-    """What it needs beside its parameters, and what no file may hold."""
+    """Values that the strategy needs besides its parameters, and that must never be written to a file."""
 
     @classmethod
     def of_name(cls, strategy: "Strategy", parameters: str = "") -> "Loaded":
-        """For a SPEC that names no file, and so reads the same everywhere."""
+        """Describe a strategy whose SPEC names no file, and so reads the same from every folder."""
         spec = f"{strategy.base}:{parameters.strip()}" if parameters.strip() else strategy.base
         return cls(strategy, spec, spec, parameters, spec)
 
     @classmethod
     def of_file(cls, strategy: "Strategy", spec: str, typed: str, path: Path, parameters: str) -> "Loaded":
-        """For a SPEC that starts with the `typed` name of a file, which lies at `path`."""
+        """Describe a strategy whose SPEC starts with a file name.
+
+        `typed` is that name, and `path` is where it leads.
+        """
         rest = spec.removeprefix(typed)
         label, shown = without_folder(typed) + rest, without_folder(path) + rest
         return cls(strategy, label, f"{path.absolute()}{rest}", parameters, shown)

@@ -1,4 +1,4 @@
-"""The format of a strategy file."""
+"""Reading and writing strategy files: TOML files that add parameters and charts to a base strategy."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -68,7 +68,7 @@ def _boxes(game: Game, name: str, boxes: list[dict[str, object]]) -> list[Box]:
 
 
 def strategy_file(game: Game, player: Player, comment: str, base: str | None = None) -> str:
-    """The text of a strategy file for `player`. `base` names its strategy in another way."""
+    """The text of a strategy file for `player`. If `base` is given, it replaces the SPEC of the player's strategy."""
     comments = [f"# {' '.join(comment.split())}", *([_PASSED] if player.strategy.passed else [])]
     table = {"game": game.name, "base": base or player.strategy.base, "parameters": player.parameters}
     return "\n".join([*comments, tomli_w.dumps(table | ({"chart": player.chart} if player.chart else {}))])

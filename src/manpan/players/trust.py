@@ -1,4 +1,4 @@
-"""The gate before code that only a folder names. A folder may come from anyone."""
+"""The `--run-code` check. A run folder may come from anyone, so code that only the folder names needs consent."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ _trust: ContextVar[tuple[bool, Sequence[str]]] = ContextVar("trust", default=(Fa
 
 @contextmanager
 def trusting(run_code: bool, listed: Sequence[str]) -> Iterator[None]:
-    """Open the gate, or keep it shut. A refusal names all the code that the folder has `listed`."""
+    """Allow or forbid a folder's code inside the block. A refusal names all the code that is `listed` in the folder."""
     token = _trust.set((run_code, listed))
     try:
         yield

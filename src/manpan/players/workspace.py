@@ -1,8 +1,8 @@
 """Keeping users' strategies apart, as if each were a program of its own.
 
 Python has one table of modules, one import path and one working folder for a whole process, so two bots that each
-import their own `helper.py` would get the same one. A workspace holds its own three, swaps them in while its code
-runs, and notes which of the user's modules that code imports.
+import their own `helper.py` would get the same module. A workspace holds its own copy of all three, and swaps them in
+while its strategy's code runs. It also records which of the user's modules that code imports.
 """
 
 import contextlib
@@ -57,13 +57,13 @@ class Workspace:
         self._file = file
         self.folder = folder = file.parent
         self.files: dict[Path, str | None] = {}
-        """The hash of each of the user's modules that its code has imported."""
+        """The hash of each of the user's modules that the strategy's code has imported."""
         _watch()
         importlib.invalidate_caches()
         shared = [entry for entry in sys.path if entry and (_is_standard(entry) or _holds_libraries(entry))]
         self._libraries = [*_STANDARD, Path(__file__).parent.parent, *map(Path, shared)]
         self._libraries = [library for library in self._libraries if library != folder]
-        # The caller's own modules are hidden, since one may have the same name or have been edited since.
+        # Hide the caller's own modules: one may share its name with a strategy's module, or be out of date.
         self._modules: dict[str, ModuleType | None] = dict.fromkeys(self._callers_modules())
         self._path = [*shared, str(folder), *(entry for entry in sys.path if entry not in shared)]
         self._working_folder = working_folder if Path(working_folder).is_dir() else str(Path.cwd())
@@ -73,7 +73,7 @@ class Workspace:
     def _callers_modules(self) -> list[str]:
         places = {name: _place_of(vars(module).get("__spec__")) for name, module in _imported()}
         own = {name for name, place in places.items() if "." not in name and self._is_own(place)}
-        # Compiled code cannot be loaded twice, so a package with any stays shared.
+        # An extension module cannot be loaded twice, so a package that has one stays shared.
         own -= {name.partition(".")[0] for name, place in places.items() if place.endswith(tuple(EXTENSION_SUFFIXES))}
         return [name for name in places if name.partition(".")[0] in own - _NEVER_OWN]
 
@@ -81,7 +81,11 @@ class Workspace:
         return bool(place) and not any(map(Path(place).absolute().is_relative_to, self._libraries))
 
     def main_module(self, text: str) -> ModuleType:
-        """Named after the file if that name is free, so that pickle and a pool's processes can find its functions."""
+        """Make an empty module for the strategy's file.
+
+        The module takes the file's name if that name is free, so that pickle and the processes of a pool can find the
+        file's functions.
+        """
         stem = self._file.stem
         imported = re.search(rf"^(.*;)?[ \t]*(from|import) +{re.escape(stem)}\b", text, re.MULTILINE)
         with self.entered():
@@ -94,7 +98,7 @@ class Workspace:
         return Path(_place_of(spec)).resolve() == self._file.resolve()
 
     def _namesake(self, name: str) -> ModuleSpec | None:
-        """What the strategy's own file hides."""
+        """Find the package or module that the strategy's own file hides by having the same name."""
         if (self.folder / name).is_dir():
             spec = ModuleSpec(name, None)
             spec.submodule_search_locations = [str(self.folder / name)]
@@ -104,7 +108,7 @@ class Workspace:
     # Taking turns
 
     def _swap(self) -> None:
-        """Exchange what is held here for what the process has. A second call undoes the first."""
+        """Swap this workspace's modules, import path and working folder with the process's. A second call undoes it."""
         for name, held in list(self._modules.items()):
             self._modules[name] = sys.modules.pop(name, None)
             if held is not None:
@@ -115,7 +119,7 @@ class Workspace:
             os.chdir(wanted)
 
     def enter(self) -> None:
-        """Stay in force until another enters, or `taking_turns` ends."""
+        """Put this workspace in force, until another one is entered or the `taking_turns` block ends."""
         if Workspace._current is not self:
             Workspace._leave()
             self._swap()
@@ -143,17 +147,24 @@ class Workspace:
             self.enter()
             yield
 
-    # Watching the code that runs in it
+    # Watching imports
 
     @staticmethod
     def _in_force() -> "Workspace | None":
-        """Its code may start threads, but not one that is older than it, such as the one that stores the run."""
+        """The workspace that applies to the calling thread, if any.
+
+        A workspace covers the thread that entered it, and any threads that its code may have started. It does not cover
+        other threads that are older than it, such as the one that stores the run.
+        """
         current, thread = Workspace._current, threading.current_thread()
         return current if current and (thread is current._thread or thread not in current._older_threads) else None
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        """As the first of `sys.meta_path`, claim each module that is the user's own."""
+        """Record each of the user's own modules as it is imported.
+
+        This class is the first finder in `sys.meta_path`.
+        """
         current, package = Workspace._in_force(), name.rpartition(".")[0]
         if current is None or name in _NEVER_OWN or (package and package not in current._modules):
             return None
@@ -171,7 +182,7 @@ class Workspace:
 
 class _FreshLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        """Never from a .pyc, which outlives an edit of the same length in the same second."""
+        """Always compile the source. A .pyc would miss an edit that keeps the file's length within the same second."""
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
@@ -185,7 +196,7 @@ def _imported() -> list[tuple[str, ModuleType]]:
 
 
 def _place_of(spec: ModuleSpec | None) -> str:
-    """A module's file, or a namespace package's folder; empty for one that is built in."""
+    """A module's file, or a namespace package's folder. The result is empty for a built-in module."""
     if spec is None:
         return ""
     return (spec.origin or "") if spec.has_location else next(iter(spec.submodule_search_locations or ()), "")
