@@ -1,1 +1,1 @@
-"""Private. Errors, bilingual text and the reading of users' input: what every layer needs."""
+"""Private. What every layer needs: errors, text in two languages, and the reading of users' input."""

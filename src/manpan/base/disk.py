@@ -1,4 +1,4 @@
-"""Writing our files whole or not at all, in folders that other programs touch too."""
+"""Writing files atomically, in folders that other programs may also be using."""
 
 import contextlib
 import errno
@@ -20,14 +20,18 @@ _WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
 
 def files_in(folder: Path, pattern: str = "*") -> list[Path]:
-    """In order, without what the file managers of macOS, Windows and Linux leave."""
+    """The matching paths, sorted, without the files that the file managers of macOS, Windows and Linux leave."""
     return sorted(
         path for path in folder.glob(pattern) if not path.name.startswith("._") and path.name.lower() not in _LITTER
     )
 
 
 def rename(source: Path, target: Path, held: Path | None = None) -> None:
-    """On Windows a rename fails while a scanner or Excel has either file open. The error names `held`, or `target`."""
+    """Rename `source` over `target`, and retry for a few seconds if permission is denied.
+
+    On Windows a rename fails while a virus scanner or Excel has either file open. If it still fails, the error names
+    `held`, or else `target`.
+    """
     for wait in _WAITS:
         with contextlib.suppress(PermissionError):
             source.replace(target)
@@ -40,7 +44,7 @@ def rename(source: Path, target: Path, held: Path | None = None) -> None:
 
 
 def trouble_with(error: OSError, folder: Path) -> Text:
-    """What went wrong with writing, and the fix."""
+    """Explain why writing failed, and how the user can fix it."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return Text(
             "Cannot write to {folder}: {reason}. Free some disk space.",
@@ -60,7 +64,10 @@ def trouble_with(error: OSError, folder: Path) -> Text:
 
 
 def refuse_links(folder: Path) -> None:
-    """A folder may come from anyone, and a link in it would lead our reading and writing to other files."""
+    """Raise an InputError if there is a link or a special file anywhere in `folder`.
+
+    A folder may come from anyone, and a link in it could make manpan read or write files outside it.
+    """
     try:
         entries = list(os.scandir(folder))
     except (FileNotFoundError, NotADirectoryError):
@@ -91,7 +98,7 @@ def is_a_link(path: Path) -> InputError:
 
 
 def inside(folder: Path, name: str) -> Path:
-    """The path of a name that may come from a manifest."""
+    """Join `name` to `folder`, and refuse a name that would lead outside it. The name may come from a manifest."""
     if (parts := PureWindowsPath(name)).anchor or ".." in parts.parts or not parts.parts or "\0" in name:
         raise InputError(
             Text(
@@ -107,7 +114,10 @@ def inside(folder: Path, name: str) -> Path:
 
 
 def new_file(path: Path) -> BinaryIO:
-    """It replaces whatever has that name. Writing into that could change another file, through a link."""
+    """Open a new file for writing, after deleting any file of that name.
+
+    Writing into the existing file could change another file, through a link.
+    """
     path.unlink(missing_ok=True)
     return path.open("xb")
 
@@ -120,7 +130,7 @@ def write_durably(path: Path, data: bytes) -> None:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a crash leaves the old file or the new."""
+    """Replace `path` atomically, so that a crash leaves either the old file or the new one."""
     partial = path.with_name(path.name + PARTIAL)
     try:
         write_durably(partial, data)
@@ -132,7 +142,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def write_together(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Replace these files in `folder`, in order; or, if any cannot be written, none. Other files stay."""
+    """Replace these files in `folder`, in order. If any cannot be written, none is replaced. Other files are kept."""
     staging = folder.with_name(f".{folder.name}-{os.getpid()}{PARTIAL}")
     staged = {inside(folder, name): staging / str(number) for number, name in enumerate(files)}
     try:

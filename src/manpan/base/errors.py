@@ -9,10 +9,13 @@ _SHORT_LIST, _LONG_LIST = 16, 200
 
 
 class Message(BaseException):
-    """It keeps both languages, since a worker that raises it does not know the job's."""
+    """An exception whose message exists in both languages.
+
+    Both are kept because the worker that raises the exception does not know the job's language.
+    """
 
     def __init__(self, message: Words = "", /, **values: object) -> None:
-        """`values` fill the fields of a Text."""
+        """If `message` is a Text, `values` fill in its {fields}."""
         self._text = message.filled(**values) if values and isinstance(message, Text) else message
         self._lang = ""
         self._speak()
@@ -30,7 +33,7 @@ class Message(BaseException):
         self._speak()
 
     def _settle_language(self) -> None:
-        """Speak the current language from now on, unless an inner job has chosen."""
+        """Fix the message in the current language, unless an inner job has already fixed its language."""
         if not self._lang:
             self._lang = language()
             self._speak()
@@ -50,7 +53,7 @@ class ManpanError(Message, Exception):
 
 
 def words_of(error: BaseException) -> Words:
-    """Its message, in both languages if it has them, to quote in another."""
+    """An error's message, for quoting in another message. It is in both languages if the error has both."""
     if isinstance(error, Message):
         return error._text
     return error.args[0] if error.args and isinstance(error.args[0], Text) else str(error)
@@ -98,7 +101,7 @@ class Interrupted(Message, KeyboardInterrupt):
 
 
 def quoted(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """The repr of a user's value, cut short enough to go in a message."""
     try:
         text = repr(value)
     except ValueError:  # Python refuses to print integers of thousands of digits.
@@ -126,9 +129,11 @@ def unknown(
     korean: Mapping[str, Sequence[str]] | None = None,
     command: str = "",
 ) -> InputError:
-    """The error for a name that is not among `valid`, with those that are near it or near their `korean` names.
+    """Build the error for a name that is not among the `valid` ones.
 
-    `command` lists them all. Without one, the message has to.
+    The message suggests the valid names that resemble `name`, or whose `korean` names do. If there are few valid names,
+    it also lists them all. If there are many and none is similar, it points to `command`, which prints them, or lists
+    them itself when there is no such command.
     """
     others = {known: (korean or {}).get(known, ()) for known in valid}
     said = [Text("Unknown {what} {name}.", "알 수 없는 {what}입니다: {name}.").filled(what=what, name=quoted(name))]

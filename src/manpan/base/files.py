@@ -18,9 +18,9 @@ from manpan.base.foreign import reason_of, translated
 from manpan.base.text import Text
 
 Json = dict[str, Any]
-"""An object as `json` and `tomllib` read or write it."""
+"""A JSON object or a TOML table, as `json` and `tomllib` represent it."""
 
-# With their order of preference, since the bytes of a short file often fit several.
+# Each encoding has a rank, lowest first, because the bytes of a short file are often valid in several.
 _ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp949": 1, "utf_16_le": 2, "utf_16_be": 2}
 _BACKSLASHES = Text(
     'In TOML a backslash in "double quotes" starts an escape, such as \\n or \\t. Write the path with / or in '
@@ -34,7 +34,7 @@ _SPACES = str.maketrans({"\u00a0": " ", "\u3000": " "})
 
 
 def user_path(text: str | Path, folder: Path) -> Path:
-    """The path that `text` names when it is written in a file in `folder`."""
+    """Resolve a path that a user wrote in a file in `folder`, and expand any leading ~."""
     if re.search(r"[\b\t\n\f\r]", str(text)) and not os.path.exists(folder / text):  # noqa: PTH110 (never raises)
         raise InputError(
             Text(
@@ -46,7 +46,7 @@ def user_path(text: str | Path, folder: Path) -> Path:
         )
     try:
         return folder / Path(text).expanduser()
-    except (RuntimeError, ValueError):  # A name that merely starts with ~.
+    except (RuntimeError, ValueError):  # The name starts with ~, but is not a home folder.
         return folder / text
 
 
@@ -77,10 +77,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
     data = read_bytes(path, limit)
-    # Any threshold would reject some valid settings for their punctuation.
+    # Any finite threshold for messy text would reject some valid settings files because of their punctuation.
     matches = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda each: ("\0" in str(each), _ENCODINGS[each.encoding]), default=None)
-    # Almost any bytes pass for UTF-16 without a BOM, but our files all have some ASCII.
+    # Almost any bytes decode as UTF-16 without a byte order mark, but every file that we read has some ASCII.
     if match is None or (match.encoding.startswith("utf_16_") and "Basic Latin" not in match.alphabets):
         raise InputError(
             Text(
@@ -147,7 +147,10 @@ def _toml_advice(text: str, error: str) -> Text:
 
 
 def json_values(text: str, source: object) -> Iterator[object]:
-    """Each JSON value in `text`. A broken one is yielded as an InputError, and reading goes on at the next line."""
+    """Yield each JSON value in `text`.
+
+    A broken value is yielded as an InputError, and reading continues at the next line that starts with a brace.
+    """
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     at = _skip_blank(text, 0)
     while at < len(text):

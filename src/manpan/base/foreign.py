@@ -1,4 +1,7 @@
-"""Korean for the words of the system and of libraries that we pass on. What is not listed stays in English."""
+"""Korean translations of the messages that we pass on from the operating system and from libraries.
+
+A message that is not listed here stays in English.
+"""
 
 import errno
 import re
@@ -63,7 +66,7 @@ _LIBRARIES = {
 
 
 def translated(said: Exception | str, phrases: Mapping[str, str] = _LIBRARIES) -> Words:
-    """`phrases` has the Korean for each pattern."""
+    """A library's message in both languages. `phrases` maps each English pattern to its Korean replacement."""
     english = words_of(said) if isinstance(said, Exception) else said
     if isinstance(english, Text):
         return english
@@ -74,7 +77,7 @@ def translated(said: Exception | str, phrases: Mapping[str, str] = _LIBRARIES) -
 
 
 def reason_of(error: Exception) -> Words:
-    """Why the system refused."""
+    """The reason for an error. An operating system's reason is translated, and comes without its number or path."""
     if isinstance(error, OSError) and error.strerror:
         return Text(error.strerror, _SYSTEM.get(error.errno or 0, error.strerror))
     return words_of(error)

@@ -1,4 +1,4 @@
-"""Choosing the language: by --lang, else by MANPAN_LANG, else on the command line by the locale."""
+"""Choosing the language. --lang comes first, then MANPAN_LANG, and then, on the command line only, the locale."""
 
 import locale
 import os
@@ -16,7 +16,10 @@ LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 
 @contextmanager
 def speaking(lang: str | None) -> Iterator[None]:
-    """Without a language, go on in the one chosen so far. An error that passes through keeps it."""
+    """Use `lang` inside the block. If it is None, keep the language that has been chosen so far.
+
+    An error that leaves the block keeps its message in the block's language.
+    """
     what = Text("language", "언어")
     if lang is None:
         lang, what = default_language() or "en", Text("language in MANPAN_LANG", "MANPAN_LANG 언어")
@@ -31,7 +34,7 @@ def speaking(lang: str | None) -> Iterator[None]:
 
 
 def locale_language() -> str:
-    """By the first of the variables that is set; else, on Windows, by the language of its menus."""
+    """The locale's language, from the first of LOCALE_VARIABLES that is set, or else from Windows' display language."""
     name = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), "")
     if sys.platform == "win32" and not name:
         import ctypes

@@ -2,7 +2,7 @@
 
 ROUNDS = 10**11
 MATCH_ROUNDS = 10**6
-SEED = 2**53 - 1  # JSON readers that use floats still hold it exactly.
+SEED = 2**53 - 1  # The largest integer up to which JSON readers that use floats are exact.
 JOBS = 1024
 STRATEGIES = 32
 VARIANTS = 1000

@@ -1,4 +1,4 @@
-"""The base of every file format that users write: known keys only, in any letter case."""
+"""The base class of the file formats that users write. Keys may be in any letter case, and unknown ones are refused."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -55,7 +55,7 @@ class Model(BaseModel):
 
 @contextmanager
 def located(source: object) -> Iterator[None]:
-    """Say where an InputError came from, unless that is None."""
+    """Put `source` before the message of any InputError that leaves the block. Do nothing if `source` is None."""
     try:
         yield
     except InputError as error:

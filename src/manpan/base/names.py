@@ -1,4 +1,4 @@
-"""Comparing a typed name with the valid ones."""
+"""Comparing a name that a user typed with the valid names."""
 
 import re
 import unicodedata
@@ -6,22 +6,22 @@ from collections.abc import Iterable
 from itertools import count
 
 _LONG_NAME = 8
-"""A name of this many letters may have two slips."""
+"""A name with at least this many letters may have two typing mistakes and still be recognised."""
 
 
 def squeezed(name: str) -> str:
-    """A name without case, width or any spacing."""
+    """Normalise a name for comparison: lower case, no full-width forms, and no spaces, underscores or hyphens."""
     return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).lower())
 
 
 def containing(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that `typed` is a part of. One or two Latin letters are part of too many to tell anything."""
+    """The names that contain `typed`. One or two ASCII characters match nothing, since too many names contain them."""
     part = squeezed(typed)
     return [] if part.isascii() and len(part) < 3 else [name for name in names if part in squeezed(name)]
 
 
 def mistyped(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that `typed` misses most narrowly, if that is by no more than a slip or two."""
+    """The names with the smallest edit distance from `typed`, provided that it is only a typing mistake or two."""
     letters, near = _letters(typed), {}
     for name in names:
         wanted = _letters(name)
@@ -33,12 +33,12 @@ def mistyped(typed: str, names: Iterable[str]) -> list[str]:
 
 
 def _letters(name: str) -> str:
-    """Hangul is compared by the keys that type it, not by whole syllables."""
+    """Decompose Hangul syllables into their letters, so that one wrong key counts as one mistake."""
     return unicodedata.normalize("NFD", squeezed(name))
 
 
 def _slips(one: str, other: str) -> int:
-    """The fewest letters added, dropped, changed or swapped with a neighbour that turn one into the other."""
+    """The edit distance: the fewest insertions, deletions, substitutions and swaps of neighbouring letters."""
     rows = [list(range(len(other) + 1))]
     for i, letter in enumerate(one, 1):
         row = [i]
@@ -51,9 +51,9 @@ def _slips(one: str, other: str) -> int:
 
 
 def distinct(labels: Iterable[str]) -> list[str]:
-    """The labels, with a number after any repeat, so that one never takes another's place in a chart."""
-    found: dict[str, None] = {}
+    """Add a number to each repeated label, so that one label never takes another's place in a chart."""
+    unique: dict[str, None] = {}
     for label in labels:
         numbered = (f"{label} #{number}" if number > 1 else label for number in count(1))
-        found[next(each for each in numbered if each not in found)] = None
-    return list(found)
+        unique[next(each for each in numbered if each not in unique)] = None
+    return list(unique)

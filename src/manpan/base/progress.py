@@ -40,7 +40,10 @@ def without_bar() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function that counts rounds done. A bar inside another counts towards the outer one."""
+    """Show a progress bar, and yield a function that advances it by a number of rounds.
+
+    A bar that is opened inside another is not drawn. Its rounds count towards the outer bar.
+    """
     if (outer := _advance.get()) or not _shown.get() or not total:
         yield outer or (lambda _: None)
         return
@@ -67,6 +70,6 @@ def progress_bar(title: Text, total: int) -> Iterator[Callable[[int], None]]:
         token = _advance.set(advance)
         try:
             yield advance
-            bar.update(task.id, completed=total)  # A job may need less than it allowed for.
+            bar.update(task.id, completed=total)  # A job may finish in fewer rounds than it allowed for.
         finally:
             _advance.reset(token)

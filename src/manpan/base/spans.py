@@ -1,20 +1,20 @@
-"""Sets of matches, as ranges."""
+"""Sets of match numbers, held as lists of ranges. Each range is called a span."""
 
 import sys
 from collections.abc import Iterable, Iterator
 
 
 def joined(spans: Iterable[range]) -> list[range]:
-    """In order, with neighbours made one. They must not overlap."""
-    found: list[range] = []
+    """Sort the spans, drop the empty ones, and merge those that are adjacent. The spans must not overlap."""
+    merged: list[range] = []
     for span in sorted(filter(None, spans), key=lambda span: span.start):
-        assert not found or found[-1].stop <= span.start
-        found.append(range(found.pop().start, span.stop) if found and found[-1].stop == span.start else span)
-    return found
+        assert not merged or merged[-1].stop <= span.start
+        merged.append(range(merged.pop().start, span.stop) if merged and merged[-1].stop == span.start else span)
+    return merged
 
 
 def cut(span: range, size: int) -> Iterator[range]:
-    """Into pieces of at most this size, but of at least one."""
+    """Cut a span into pieces of at most `size` matches. A size below 1 counts as 1."""
     size = max(size, 1)
     return (span[start : start + size] for start in range(0, len(span), size))
 

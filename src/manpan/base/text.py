@@ -26,12 +26,12 @@ class Text:
         return str(self).format(**values)
 
     def filled(self, /, **values: object) -> "Text":
-        """The same in both languages, for text that is kept until a language is chosen."""
+        """Fill in the {fields} in both languages, for text that is kept until a language has been chosen."""
         return Text.of(lambda: self(**values))
 
     @classmethod
     def of(cls, words: Callable[[], object]) -> "Text":
-        """What a function says in each language."""
+        """Build a Text by calling `words` once in each language."""
         with in_language("en"):
             english = str(words())
         with in_language("ko"):
@@ -39,7 +39,7 @@ class Text:
 
 
 Words = Text | str
-"""Plain text is for what is the same in both languages, such as a name or a flag."""
+"""Anything that is shown to a user. A plain string is for what both languages share, such as a name or a flag."""
 OR, AND = Text(" or ", " 또는 "), Text(" and ", ", ")
 
 
@@ -49,7 +49,7 @@ def joined(parts: Iterable[object], between: Words = "") -> Text:
 
 
 def default_language() -> str:
-    """The one chosen so far, or else the environment's, which is not checked."""
+    """The language chosen so far, or else the value of MANPAN_LANG, which may be empty or invalid."""
     return _language.get() or os.environ.get(VARIABLE, "").strip()
 
 
@@ -59,7 +59,7 @@ def language() -> str:
 
 @contextmanager
 def in_language(lang: str) -> Iterator[None]:
-    """For one of LANGUAGES. What a user gives goes through `language.speaking`."""
+    """Use `lang`, which must be in LANGUAGES, inside the block. `language.speaking` validates a user's choice first."""
     token = _language.set(lang)
     try:
         yield

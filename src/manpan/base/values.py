@@ -1,4 +1,4 @@
-"""Names, numbers and KEY=VALUE lists, as people type them."""
+"""Parsing names, numbers and KEY=VALUE lists in the forms in which people type them."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _SWITCHES = {"1": True, "0": False} | dict.fromkeys(_ON.split(), True) | dict.fr
 
 PERCENT = ("%", "퍼센트", "프로")
 _SIGNS = ("₩", "×", "x")
-"""The units that may also come first."""
+"""The units that may be written before the number as well as after it."""
 _POWERS = (("조", 10**12), ("억", 10**8), ("만", 10**4), ("천", 1000), ("백", 100), ("십", 10))
 _DIGITS = {digit: number for number, digit in enumerate("영일이삼사오육칠팔구")}
 _ONES = ("한 하나", "두 둘", "세 셋 석", "네 넷 넉", "다섯", "여섯", "일곱", "여덟", "아홉")
@@ -39,7 +39,7 @@ _COUNTS = {"열": 10, "스무": 20, "스물": 20} | {
 
 
 def folded(name: str) -> str:
-    """A name without the differences that carry no meaning: case, padding, width and - for _."""
+    """Normalise a name: lower case, no surrounding spaces, no full-width forms, and _ in place of -."""
     return unicodedata.normalize("NFKC", name).strip().lower().replace("-", "_")
 
 
@@ -57,7 +57,7 @@ def fold_keys(pairs: Mapping[str, V] | Iterable[tuple[str, V]]) -> dict[str, V]:
 
 
 def decimal(value: object) -> Decimal | None:
-    """The finite number that `value` is or spells, if any."""
+    """The finite number that `value` is or spells, or None if there is no such number."""
     if isinstance(value, bool):
         return None
     if isinstance(value, Integral):
@@ -67,15 +67,18 @@ def decimal(value: object) -> Decimal | None:
 
 
 def amount(value: object, units: Sequence[str] = ()) -> Decimal | None:
-    """The same, also in Korean numerals and with one of `units`: 1억 5천만, 500원, 두 배, 25%."""
-    if (found := decimal(value)) is not None or not isinstance(value, str) or len(value) >= _MOST_CHARACTERS:
-        return found
+    """Parse a number as `decimal` does, but also accept Korean numerals and one of the `units`.
+
+    Examples are 1억 5천만, 500원, 두 배 and 25%. A percentage is returned as a fraction.
+    """
+    if (number := decimal(value)) is not None or not isinstance(value, str) or len(value) >= _MOST_CHARACTERS:
+        return number
     text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(unicodedata.normalize("NFKC", value).lower().split()))
     for unit in units:
         bare = text.removeprefix(unit) if unit in _SIGNS and text.startswith(unit) else text.removesuffix(unit)
         if bare != text:
-            found = _numeral(bare)
-            return found / 100 if found is not None and unit in PERCENT else found
+            number = _numeral(bare)
+            return number / 100 if number is not None and unit in PERCENT else number
     return _numeral(text)
 
 
@@ -84,15 +87,15 @@ def _numeral(text: str) -> Decimal | None:
 
 
 def _by_powers(text: str, powers: Sequence[tuple[str, int]]) -> Decimal | None:
-    """Split at the largest power: 5천만 2천 is (5천) × 만 + (2천)."""
+    """Parse a Korean numeral by splitting it at its largest power of ten: 5천만 2천 is (5천) × 만 + (2천)."""
     if not powers:
         return decimal(_DIGITS.get(text, text))
     (word, power), *smaller = powers
-    before, found, after = text.partition(word)
-    if not found:
+    before, separator, after = text.partition(word)
+    if not separator:
         return _by_powers(text, smaller)
-    times, rest = _by_powers(before or "1", smaller), _by_powers(after or "0", smaller)
-    return times * power + rest if times is not None and rest is not None and 0 <= rest < power else None
+    multiple, rest = _by_powers(before or "1", smaller), _by_powers(after or "0", smaller)
+    return multiple * power + rest if multiple is not None and rest is not None and 0 <= rest < power else None
 
 
 def _refusal(value: object, name: Words, wanted: Text, units: Sequence[str]) -> InputError:
@@ -113,8 +116,8 @@ def _refusal(value: object, name: Words, wanted: Text, units: Sequence[str]) -> 
 
 
 def whole(value: object, name: Words, low: int, high: int, units: Sequence[str] = ()) -> int:
-    found = amount(value, units)
-    if found is None or not low <= found <= high or found != int(found):
+    number = amount(value, units)
+    if number is None or not low <= number <= high or number != int(number):
         raise _refusal(
             value,
             name,
@@ -123,19 +126,19 @@ def whole(value: object, name: Words, low: int, high: int, units: Sequence[str] 
             ),
             units,
         )
-    return int(found)
+    return int(number)
 
 
 def real(value: object, name: Words, low: float, high: float, units: Sequence[str] = ()) -> float:
-    found = amount(value, units)
-    if found is None or not low <= float(found) <= high:
+    number = amount(value, units)
+    if number is None or not low <= float(number) <= high:
         raise _refusal(
             value,
             name,
             Text("a number from {low:g} to {high:g}", "{low:g}부터 {high:g}까지의 숫자").filled(low=low, high=high),
             units,
         )
-    return float(found)
+    return float(number)
 
 
 def switch(value: object, name: Words) -> bool:
@@ -153,7 +156,7 @@ def switch(value: object, name: Words) -> bool:
 
 
 def says_off(value: object) -> bool:
-    """Whether `value` is a word such as 없음. A 0 is not: it is a number."""
+    """Whether `value` is a word for "off", such as 없음. A 0 does not count, because it is a number."""
     return isinstance(value, str) and _switch_word(value) in _OFF.split()
 
 
@@ -181,7 +184,10 @@ def spelled(value: object) -> str:
 
 
 def split_list(text: str, source: str, most: float) -> list[str]:
-    """The values between the commas. Refused if the commas could also mark the thousands of a number up to `most`."""
+    """Split a list at its commas.
+
+    The text is refused as ambiguous if the commas could also be the thousands separators of a number up to `most`.
+    """
     text = unicodedata.normalize("NFKC", text)
     for part in re.split(r",\s+", text):
         grouped = _IN_THOUSANDS.fullmatch(part) if len(part) < _MOST_CHARACTERS else None
@@ -199,6 +205,6 @@ def split_list(text: str, source: str, most: float) -> list[str]:
 
 
 def spelled_list(values: Iterable[object]) -> str:
-    """Some values as `split_list` reads them."""
+    """Write values as a list that `split_list` can read back."""
     words = list(map(spelled, values))
     return (", " if _IN_THOUSANDS.fullmatch(",".join(words)) else ",").join(words)
