@@ -1,9 +1,9 @@
-"""Moments for figures that rest on a quantile, from sums that were made before the quantile was known.
+"""Moments for figures that depend on a quantile, from sums that were taken before the quantile was known.
 
-Values fall into fixed bands. For each unit and band there is a count and a total, and the products of those are
-summed over the units. That gives the exact moments of any function which is a straight line within each band. In the
-one band where a function bends, its least-squares line stands in for it.
-docs/reference/statistics.md has the reasoning.
+Values fall into fixed bands. Each unit has a count and a total of its values in each band, and the pairwise products of
+these counts and totals are summed over the units. Those sums give the exact moments of any function that is linear
+within each band. In the one band where a function bends, it is replaced by its least-squares line. docs/statistics.md
+has the reasoning.
 """
 
 import bisect
@@ -23,12 +23,12 @@ from manpan.stats.moments import Moments, Values, largest, read_only
 from manpan.stats.quantiles import Histogram
 
 STEPS = sorted({0, *(step * 10**power // 10 for power in range(14) for step in (10, 15, 20, 30, 50, 70))})
-"""Where each band starts. They widen by about half each."""
+"""The lowest value of each band. Each band starts about 1.5 times as high as the one before."""
 _SMALL_BANDS = np.searchsorted(STEPS, np.arange(1000), "right") - 1
 
 
 class Line(NamedTuple):
-    """From `start` on, until the next line, a function is `height` + `slope` × value."""
+    """One piece of a piecewise linear function: `height` + `slope` × value, from `start` up to the next piece."""
 
     start: int
     height: int
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
 
 Function = Sequence[Line]
-"""In order of their starts. It is 0 before the first."""
+"""A piecewise linear function, as its pieces in order of `start`. The function is 0 before the first piece."""
 
 
 def _line_at(function: Function, value: int) -> Line:
@@ -49,7 +49,7 @@ def _value_at(function: Function, value: int) -> int:
 
 
 class Cells(NamedTuple):
-    """A row for each unit and band that has values, in order of unit."""
+    """The count (`size`) and the total of the values in each unit and band that has any. The rows are in unit order."""
 
     unit: Values
     band: Values
@@ -67,7 +67,10 @@ class Cells(NamedTuple):
 
 @compiled(entry=True)
 def _gather(units: Values, bands: Values, values: Values, latest: Values, cells: Values) -> int:
-    """Return the number of cells. `latest` starts with none for any band."""
+    """Fill in `cells`, and return how many were filled.
+
+    `latest` holds the index of each band's most recent cell, and must start as all -1.
+    """
     size = first = 0
     for row in range(len(values)):
         unit, band = units[row], bands[row]
@@ -101,7 +104,7 @@ def _multiply(one: tuple[Values, ...], other: tuple[Values, ...], sums: Values) 
 @dataclass(frozen=True)
 class Products:
     sums: dict[tuple[int, int], int] = field(default_factory=dict)
-    """A band's count is number 2 × band, and its total the next."""
+    """The sum over the units of each product, by its two factors. Factor 2b is band b's count, and 2b + 1 its total."""
 
     @classmethod
     def of(cls, one: Cells, other: Cells) -> "Products":
@@ -133,10 +136,10 @@ class Products:
 
 class _Fitted(NamedTuple):
     weights: dict[int, int | Fraction]
-    """Of each band's count and total."""
+    """The coefficient of each band's count and total, numbered as in `Products`."""
     total: int | Fraction
     unexplained: int | Fraction
-    """The sum of the squares of what the lines miss."""
+    """The residual sum of squares of the least-squares lines."""
 
 
 @dataclass(frozen=True)
@@ -174,13 +177,17 @@ class Distribution:
         return _Fitted(weights, total, unexplained)
 
     def moments(self, y: Function, x: Function) -> Moments:
-        """What the line misses is counted as independent from value to value, which is exact for one value a unit."""
+        """The moments of the functions y and x, each summed over the values of a unit.
+
+        The residuals from y's least-squares line are treated as independent from value to value. That is exact if each
+        unit has only one value.
+        """
         fitted = [self._fitted(y), self._fitted(x)]
         sums = _sums(fitted, lambda a, b: self.products)
         return Moments(self.units, sums | {(0, 0): sums[0, 0] + fitted[0].unexplained}, self.active, self.active)
 
     def skew(self, y: Function, x: Function) -> float:
-        """Of the ratio's own distribution, as if each value were a unit."""
+        """The skewness of the sampling distribution of Σy / Σx, treating each value as an independent unit."""
         values, counts = self.histogram.values.tolist(), self.histogram.counts
         ys, xs = (np.array([_value_at(function, value) for value in values], float) for function in (y, x))
         residuals = ys * (counts @ xs) - xs * (counts @ ys)
@@ -189,7 +196,11 @@ class Distribution:
     def paired(
         self, own: Sequence[Function], other: "Distribution", theirs: Sequence[Function], across: Products
     ) -> Moments:
-        """Two (y, x) on the same units. What their lines miss mostly cancels, and is left out."""
+        """The joint moments of two pairs (y, x) on the same units: `own` of this distribution, `theirs` of the `other`.
+
+        `across` holds the products between the two distributions. The residuals from the least-squares lines are left
+        out, because they mostly cancel in a paired difference.
+        """
         fitted = [*map(self._fitted, own), *map(other._fitted, theirs)]
         sums = _sums(fitted, lambda a, b: self.products if b < 2 else across if a < 2 else other.products)
         return Moments(self.units, sums, self.active, self.active)

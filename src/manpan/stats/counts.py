@@ -1,4 +1,7 @@
-"""Score intervals for shares and frequencies. A count bounds what it has not seen, so these exist at any size."""
+"""Score intervals for shares and frequencies.
+
+Unlike an amount, a count has a bound on what the sample may have missed, so these intervals exist at any sample size.
+"""
 
 import math
 
@@ -9,7 +12,10 @@ from manpan.stats.student import critical_value
 
 
 def _effective_trials(moments: Moments, statistic: Statistic, variance_of_one: float, z: float) -> float:
-    """As many independent trials as would give this error, and fewer where the error is itself uncertain."""
+    """The effective sample size: the number of independent trials that would give the same standard error.
+
+    It is reduced when there are few units, because the standard error is then itself uncertain.
+    """
     if moments.active < 2:
         return min(1.0, float(moments.sums[(1,)]))
     trials = min(variance_of_one / statistic.error**2, float(moments.sums[(1,)])) if statistic.error else moments.active
@@ -17,29 +23,37 @@ def _effective_trials(moments: Moments, statistic: Statistic, variance_of_one: f
 
 
 def _score_interval(rate: float, trials: float, z: float, at_most_one: bool) -> tuple[float, float]:
-    """Wilson's interval, or its like for a Poisson rate, with the continuity correction.
+    """Wilson's interval for a share, or the score interval for a Poisson rate, with the continuity correction.
 
-    Without that correction, one or two events rule out a truth that is only a little rarer.
+    Without the correction, one or two events would rule out a true rate that is only a little lower.
     """
 
     def end(sign: int) -> float:
-        seen, spread = rate + sign * 0.5 / trials, z * z / trials
-        if seen <= 0 or (at_most_one and seen >= 1):
-            return float(seen > 0)
-        margin = math.sqrt(spread * seen * (1 - seen * at_most_one) + spread**2 / 4)
-        return (seen + spread / 2 + sign * margin) / (1 + spread * at_most_one)
+        corrected, spread = rate + sign * 0.5 / trials, z * z / trials
+        if corrected <= 0 or (at_most_one and corrected >= 1):
+            return float(corrected > 0)
+        margin = math.sqrt(spread * corrected * (1 - corrected * at_most_one) + spread**2 / 4)
+        return (corrected + spread / 2 + sign * margin) / (1 + spread * at_most_one)
 
     return min(end(-1), rate), max(end(1), rate)
 
 
 def _never_or_always(value: float, trials: int, z: float, units: int) -> Estimate:
-    """Wilson's bound of about 3.84 / trials, or for a handful of trials the exact one, which is wider."""
+    """The interval for a share of exactly 0 or 1.
+
+    Its width is Wilson's bound of about 3.84 / trials. For a handful of trials the exact binomial bound is wider, and
+    is used instead.
+    """
     bound = max(z * z / (trials + z * z), 1 - NORMAL.cdf(-z) ** (1 / trials))
     return Estimate(value, 1 - bound, 1.0, units) if value else Estimate(value, 0.0, bound, units)
 
 
 def share(moments: Moments, independent: int = 0, z: float = Z) -> Estimate:
-    """Successes among trials. What never or always came is bounded by the units, or by more `independent` trials."""
+    """Estimate a share: the successes y among the trials x.
+
+    If the event never or always happened, the bound counts each unit that had a trial as one trial. A caller who knows
+    of more `independent` trials than that gets a tighter bound.
+    """
     statistic = ratio(moments)
     if (p := statistic.value) is None:
         return statistic.estimate()
@@ -51,9 +65,11 @@ def share(moments: Moments, independent: int = 0, z: float = Z) -> Estimate:
 
 
 def paired_share(moments: Moments, z: float = Z) -> Estimate:
-    """The same where each unit's trials offset each other's luck, and so count for more than independent ones.
+    """Estimate a share from paired trials, whose luck cancels within each unit.
 
-    Few units may differ at all, so the error allows for a few more trials that do; with no spread, for more units.
+    Such trials tell more than the same number of independent ones. But only a few units may differ at all, so the
+    standard error allows for a few more trials that differ. If the sample has no variance, it allows for a few more
+    whole units.
     """
     statistic = ratio(moments)
     if (p := statistic.value) is None or statistic.error is None or p in (0, 1):
@@ -64,7 +80,7 @@ def paired_share(moments: Moments, z: float = Z) -> Estimate:
 
 
 def frequency(moments: Moments, independent: int = 0, z: float = Z) -> Estimate:
-    """Events per round."""
+    """Estimate the number of events per round. `independent` means the same as in `share`."""
     statistic = ratio(moments)
     if (rate := statistic.value) is None:
         return statistic.estimate()

@@ -27,21 +27,21 @@ class Estimate:
     high: float | None
     n: int
     needs: float | None = field(default=None, compare=False, repr=False)
-    """If an end is missing for want of play: about how many times as much play would give it."""
+    """If an end is missing because the sample is too small: about how many times as much play would supply it."""
 
     @property
     def ends(self) -> tuple[float, float]:
-        """The interval, without a limit where an end is missing."""
+        """The two ends of the interval, with an infinity in place of a missing end."""
         return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
 
     @property
     def is_open(self) -> bool:
-        """Whether it has a value, but the sample is too small to bound it on both sides."""
+        """Whether there is a value, but the sample is too small to bound it on both sides."""
         return self.value is not None and (self.low is None or self.high is None)
 
     @property
     def reach(self) -> float | None:
-        """How far the interval reaches on its longer side."""
+        """The distance from the value to the farther end of the interval."""
         if self.value is None or self.low is None or self.high is None:
             return None
         return max(self.value - self.low, self.high - self.value)
@@ -55,7 +55,7 @@ class Estimate:
         return self.ends[0] > other.ends[1]
 
     def within(self, least: float, most: float = math.inf) -> "Estimate":
-        """Cut to the values that the figure can have."""
+        """Clip the interval to the range of values that the figure can take."""
         low, high = (None if end is None else min(max(end, least), most) for end in (self.low, self.high))
         return replace(self, low=low, high=high)
 

@@ -1,6 +1,6 @@
-"""Exact sums over independent units.
+"""Exact sums over independent units, from which means, variances and covariances follow.
 
-They are Python integers, so they never overflow, and a figure does not depend on how a run was sharded.
+The sums are Python integers, so they never overflow, and a figure does not depend on how a run was sharded.
 """
 
 import math
@@ -18,7 +18,7 @@ from manpan.base.files import Json
 
 K = TypeVar("K")
 Values = NDArray[Any]
-"""Whole numbers or truth values, in any of NumPy's kinds; Python integers where those are too small."""
+"""An array of integers or booleans of any NumPy type, or of Python integers where 64 bits are too few."""
 
 
 def largest(values: Values) -> int:
@@ -26,7 +26,10 @@ def largest(values: Values) -> int:
 
 
 def read_only(values: Values) -> Values:
-    """For a compiled loop. Polars gives either kind, and numba would compile for each."""
+    """A read-only view, to pass to a compiled loop.
+
+    Polars gives both writable and read-only arrays, and numba would compile the loop once for each.
+    """
     values = np.ascontiguousarray(values).view()
     values.flags.writeable = False
     return values
@@ -34,27 +37,31 @@ def read_only(values: Values) -> Values:
 
 @dataclass(frozen=True)
 class Moments:
-    """Sums of columns that come in pairs (y, x), and of their products."""
+    """The sums of some columns, and of their products.
+
+    The columns come in pairs (y, x), and have a row for each unit.
+    """
 
     units: int
     sums: Mapping[tuple[int, ...], int | Fraction]
-    """By the columns multiplied: (0,) is the sum of the first, (0, 1) that of its product with the second.
+    """The sums, keyed by the columns that were multiplied together.
 
-    Products of three, which give the skew, are kept only on request.
+    For example, (0,) is the sum of the first column, and (0, 1) is the sum of its products with the second. Products of
+    three columns, which give the skewness, are kept only on request.
     """
     active: int
-    """Units with something in the first x."""
+    """The number of units in which the first x is not 0."""
     nonzero: int
-    """Units with something in the first y."""
+    """The number of units in which the first y is not 0."""
     differing: int = 0
-    """Units in which the two ys differ, if there are two pairs."""
+    """If there are two pairs, the number of units in which their two y columns differ."""
 
     @classmethod
     def of(cls, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> "Moments":
         return Adder().moments(columns, units, skew)
 
     def __add__(self, other: "Moments") -> "Moments":
-        """A stored total may lack the products of three, and then so does the sum."""
+        """Stored moments may lack the products of three columns. The result then lacks them too."""
         sums = {key: value + other.sums[key] for key, value in self.sums.items() if key in other.sums}
         counts = self.active + other.active, self.nonzero + other.nonzero, self.differing + other.differing
         return Moments(self.units + other.units, sums, *counts)
@@ -69,16 +76,16 @@ class Moments:
 
 
 class Adder:
-    """Works each sum out once, however many figures share its columns."""
+    """Computes moments, and caches each sum so that figures that share columns also share the work."""
 
     def __init__(self) -> None:
         self._columns: dict[int, tuple[Values, int]] = {}
         self._sums: dict[tuple[int, ...], int] = {}
 
     def moments(self, columns: Sequence[Values], units: int | None = None, skew: bool = False) -> Moments:
-        """`units` also counts those that the columns leave out because they are all zero."""
+        """Pass `units` if the columns leave out some units whose values are all 0, since those units still count."""
         for column in columns:
-            if id(column) not in self._columns:  # Holding it keeps its id from being reused.
+            if id(column) not in self._columns:  # Holding on to the column keeps its id from being reused.
                 self._columns[id(column)] = column, largest(column)
         sums = {key: self._sum([columns[place] for place in key]) for key in _keys(len(columns), skew)}
         active, nonzero = (int(np.count_nonzero(columns[place])) for place in (1, 0))
@@ -87,12 +94,12 @@ class Adder:
 
     def _sum(self, factors: Sequence[Values]) -> int:
         if (key := tuple(sorted(map(id, factors)))) not in self._sums:
-            distinct = list({id(column): column for column in factors if column.dtype == bool}.values())
+            flags = list({id(column): column for column in factors if column.dtype == bool}.values())
             numbers = [column for column in factors if column.dtype != bool]
-            if len(distinct) + len(numbers) < len(factors):  # A flag's square is itself.
-                self._sums[key] = self._sum([*distinct, *numbers])
+            if len(flags) + len(numbers) < len(factors):  # The square of a boolean column is the column itself.
+                self._sums[key] = self._sum([*flags, *numbers])
             elif not numbers:
-                self._sums[key] = int(np.count_nonzero(reduce(np.logical_and, distinct)))
+                self._sums[key] = int(np.count_nonzero(reduce(np.logical_and, flags)))
             else:
                 bound = math.prod(self._columns[each][1] for each in key) * len(factors[0])
                 self._sums[key] = _sum_of_products(factors, bound)
@@ -109,11 +116,12 @@ def _sum_of_products(factors: Sequence[Values], bound: int) -> int:
     if bound * len(factors[0]) >= 2**114 or any(column.dtype == object for column in factors):
         return int(math.prod(column.astype(object) for column in factors).sum())  # type: ignore[union-attr]
     formula = ",".join("i" * len(factors)) + "->"
-    plain = len(factors) == 2 and factors[0].dtype == factors[1].dtype == np.int64  # Then `dot` starts sooner.
+    plain = len(factors) == 2 and factors[0].dtype == factors[1].dtype == np.int64  # Then `dot` has less overhead.
     wrapped = int(factors[0].dot(factors[1]) if plain else np.einsum(formula, *factors, dtype=np.int64))
     if bound < 2**63:
         return wrapped
-    # That is right but for a multiple of 2^64, and within this bound floats are right to 2^62.
+    # The int64 sum is exact modulo 2^64. Within this bound a float sum is off by less than 2^62, so it supplies the
+    # missing multiple of 2^64.
     rough = int(np.einsum(formula, *factors, dtype=np.float64))
     return wrapped + ((rough - wrapped + 2**63) >> 64 << 64)
 

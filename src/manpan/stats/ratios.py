@@ -1,7 +1,7 @@
-"""The one estimator: R = Σy/Σx over independent units, and the change in it between two arms.
+"""The ratio estimator R = Σy/Σx over independent units, and the change in R between two arms of a study.
 
-The error comes from each unit's residual (y − Rx)/Σx; for a change, from the difference of those, unit by unit.
-docs/reference/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
+The standard error comes from each unit's residual, (y − Rx)/Σx. For a change, it comes from the difference between the
+two arms' residuals in each unit. docs/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
 """
 
 import math
@@ -19,28 +19,31 @@ from manpan.stats.student import both_tails, critical_value
 FEW_UNITS = 30
 """An amount that rests on fewer units than this gets no interval, since nothing bounds the amounts not yet seen."""
 ENOUGH_UNITS = 45
-"""A sample that is expected to hold so many is all but sure to hold FEW_UNITS."""
+"""A sample that is expected to hold this many relevant units is almost certain to hold at least FEW_UNITS."""
 _PER_SKEW, _PER_UNIT, _USUAL_SKEW = 2.0, 6.0, 10.0
 
 Ratios = Mapping[tuple[int, int], Fraction | int]
-"""Ratios, each named by its columns (y, x), and the constant that each is multiplied by."""
+"""A linear combination of ratios. Each key gives the columns (y, x) of a ratio, and its value is the coefficient."""
 
 
 @dataclass(frozen=True)
 class Statistic:
-    """A value and its standard error, with what its interval must allow for."""
+    """A value and its standard error, with the other facts that its confidence interval must allow for."""
 
     value: float | None
     error: float | None
     units: int
     support: int = 0
-    """The units that the error rests on. They set the degrees of freedom."""
+    """The number of units that bear on the standard error. It sets the degrees of freedom."""
     skews: tuple[float, float] = (0.0, 0.0)
-    """How far the value's own distribution leans downwards and upwards, each from 0 to 1."""
+    """The skewness of the value's sampling distribution, as a downward and an upward part, each from 0 to 1."""
     grain: float = 0.0
-    """If it counts events, what one more would add. That bounds what is unseen, so it needs no support."""
+    """For a count of events, how much one more event would add to the value. For an amount, 0.
+
+    The grain bounds what the sample may have missed, so a count has an interval without FEW_UNITS of support.
+    """
     exact: bool = False
-    """It is known without sampling, as when a thing is compared with itself."""
+    """Whether the value is known without sampling, as when a strategy is compared with itself."""
 
     def resting_on(self, support: int) -> Self:
         return replace(self, support=min(self.support, support))
@@ -49,7 +52,7 @@ class Statistic:
         return replace(self, skews=(skew, skew))
 
     def like(self, other: "Statistic") -> Self:
-        """For a figure that the same rounds move as move the other."""
+        """Take the other statistic's skewness, and at most its support. Use this when the same rounds drive both."""
         return replace(self.resting_on(other.support), skews=other.skews)
 
     @property
@@ -59,7 +62,7 @@ class Statistic:
         return bool(self.error) and self.support >= FEW_UNITS
 
     def estimate(self, z: float = Z) -> Estimate:
-        """The interval that is as sure as `z` normal standard errors."""
+        """The value and its interval, at the confidence level of the normal critical value `z`."""
         if self.value is None or self.exact:
             return Estimate(self.value, self.value, self.value, self.units)
         if self.error is None or not self.is_bounded:
@@ -74,7 +77,10 @@ class Statistic:
 
     @property
     def _unseen(self) -> float:
-        """A sample that has missed a heavy tail shows neither its spread nor its skew. This allows for that."""
+        """Extra half-width, in standard errors, in case the sample has missed a heavy tail.
+
+        Such a sample understates both the variance and the skewness.
+        """
         return _PER_UNIT / math.sqrt(self.support)
 
     @property
@@ -83,7 +89,7 @@ class Statistic:
 
     @property
     def p_value(self) -> float:
-        """Two-sided, and in step with `estimate`: below 0.05 exactly when the interval leaves 0 out."""
+        """The two-sided p-value. It agrees with `estimate`: it is below 0.05 exactly when the interval excludes 0."""
         if self.exact:
             return float(not self.value)
         if not self.value or self.error is None or not self.is_bounded:
@@ -101,21 +107,22 @@ def leaning(skew: float) -> tuple[float, float]:
 
 
 def combination(moments: Moments, ratios: Ratios) -> Statistic:
-    """The sum of the ratios."""
+    """A linear combination of ratios, with its standard error by the delta method."""
     sums, units = moments.sums, moments.units
     if not all(sums[(x,)] for _, x in ratios):
         return Statistic(None, None, units)
     value = Fraction(0)
     weights: dict[int, Fraction] = defaultdict(Fraction)
-    for (y, x), times in ratios.items():
-        term = times * Fraction(sums[(y,)]) / sums[(x,)]
+    for (y, x), coefficient in ratios.items():
+        term = coefficient * Fraction(sums[(y,)]) / sums[(x,)]
         value += term
-        weights[y] += Fraction(times) / sums[(x,)]
+        weights[y] += Fraction(coefficient) / sums[(x,)]
         weights[x] -= term / sums[(x,)]
     if moments.active < 2:
         return Statistic(float(value), None, units, moments.active)
     pairs = product(weights, repeat=2)
-    squares = max(float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in pairs)), 0)  # Of floats.
+    # Rounding in sums of floats can make the sum of squared residuals slightly negative.
+    squares = max(float(sum(weights[a] * weights[b] * sums[min(a, b), max(a, b)] for a, b in pairs)), 0)
     statistic = Statistic(float(value), math.sqrt(squares * units / (units - 1)), units, moments.active)
     if (0, 0, 0) not in sums or not squares:
         return statistic.leaning_either_way(min(_USUAL_SKEW / math.sqrt(moments.active), 1.0))
@@ -129,20 +136,22 @@ def ratio(moments: Moments) -> Statistic:
 
 
 def change(moments: Moments) -> Statistic:
-    """The first pair's ratio less the second's."""
+    """The paired difference between two ratios: the first pair of columns minus the second."""
     return combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(moments.differing)
 
 
 def change_in_count(moments: Moments, active: int) -> Statistic:
-    """The same for a share or a frequency. `active` is the number of units with a trial, in the arm that has fewer.
+    """The paired difference between two shares or two frequencies.
 
-    It allows for one more event that differs between the arms; while few units differ, for one more whole unit.
+    `active` is the number of units that have a trial, in the arm with fewer of them. The interval allows for one more
+    event that differs between the arms. While fewer than FEW_UNITS units differ, it allows for one more whole unit.
     """
     statistic, sums = combination(moments, {(0, 1): 1, (2, 3): -1}).resting_on(active), moments.sums
     if statistic.value is None:
         return statistic
     rate = max(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2))
-    events = max(rate + math.sqrt(rate), 1.0)  # What one busy trial holds.
+    # The events in a busy trial: the mean plus one Poisson standard deviation, and at least 1.
+    events = max(rate + math.sqrt(rate), 1.0)
     return replace(
         statistic, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)]))
     )

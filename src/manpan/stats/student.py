@@ -12,9 +12,9 @@ _AS_GOOD_AS_NORMAL = 10**7
 
 @lru_cache(maxsize=1024)
 def critical_value(units: int, z: float = Z) -> float:
-    """The t that is as sure, for a mean of `units` values, as `z` is for a normal one (26.7.5)."""
+    """The critical t for a mean of `units` values, at the same confidence level as the normal `z` (26.7.5)."""
     degrees = units - 1
-    if degrees < _FEW_DEGREES:  # The series is poor here, so bisect.
+    if degrees < _FEW_DEGREES:  # The series is inaccurate for few degrees of freedom, so bisect.
         low, high = z, 1e12
         for _ in range(_BISECTIONS):
             middle = math.sqrt(low * high)
@@ -30,15 +30,19 @@ def critical_value(units: int, z: float = Z) -> float:
 
 
 def both_tails(t: float, units: int) -> float:
-    """The chance that a mean of `units` values lies more than `t` standard errors from the truth (26.7.1)."""
+    """The probability that a mean of `units` values lies more than `t` standard errors from the true mean (26.7.1)."""
     degrees = units - 1
-    if degrees > _AS_GOOD_AS_NORMAL:  # Beyond this, the logarithms below lose more digits than 26.7.8 does.
+    # Here the logarithms in `_incomplete_beta` lose more digits than the normal approximation 26.7.8 does.
+    if degrees > _AS_GOOD_AS_NORMAL:
         return math.erfc(t * (1 - 1 / (4 * degrees)) / math.sqrt(2 + t * t / degrees))
     return _incomplete_beta(degrees / (degrees + t * t), degrees / 2, 0.5)
 
 
 def _incomplete_beta(x: float, a: float, b: float) -> float:
-    """By the continued fraction 26.5.8, summed by Lentz's method on the side where it converges fast."""
+    """The regularised incomplete beta function, from the continued fraction 26.5.8 by Lentz's method.
+
+    Where the fraction would converge slowly, the function's symmetry gives the value from the other side.
+    """
     if not 0 < x < 1:
         return x
     if x > (a + 1) / (a + b + 2):

@@ -1,4 +1,4 @@
-"""The highest few of many values."""
+"""Keeping the few highest of many values, in a form that can be merged across shards."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from manpan.base.files import Json
 class Top:
     size: int
     entries: tuple[tuple[int, int, int, str], ...]
-    """Each is a value, then where it was seen. The highest come first, and of equals the earliest."""
+    """Each entry is (value, match, round, arm). The highest value comes first, and the earliest wins a tie."""
 
     @classmethod
     def of(cls, size: int, entries: Iterable[tuple[int, int, int, str]]) -> "Top":
