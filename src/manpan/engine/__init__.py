@@ -1,1 +1,1 @@
-"""Private. The contract that a game fills, and all that runs on it alone. Knows no game."""
+"""Private. The contract that a game fills, and all the code that needs only that contract. It imports no game."""

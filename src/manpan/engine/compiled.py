@@ -1,4 +1,4 @@
-"""A game's parts joined to the templates. Each is compiled, or loaded, when it is first used."""
+"""A game's parts joined to the templates. Each function is compiled, or loaded from the cache, on first use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ def _kinds(*records: type[Record]) -> tuple[types.Record, ...]:
 
 @dataclass(eq=False)
 class CompiledGame:
+    """One game's compiled entry points, each fixed to that game's record types."""
+
     name: str
     parts: Parts[CommonState, CommonView, CommonTables]
     state: type[CommonState]
@@ -42,7 +44,11 @@ class CompiledGame:
         return import_module(f"manpan.games.{self.name}.{name}")
 
     def strategy(self, name: str) -> Chooser[CommonView]:
-        """`random` comes from the round loop, and a strategy that the game does not list from its own template."""
+        """A built-in strategy's compiled function.
+
+        `random` lives in the round loop's template. A strategy that the game's parts do not list comes from the
+        template of the same name.
+        """
         listed = {"random": self._loop.choose_at_random, **self.parts.strategies}
         return cast(
             Chooser[CommonView], fixed(listed.get(name) or self.template(name).choose, *self.strategy_arguments)
@@ -59,7 +65,7 @@ class CompiledGame:
 
     @property
     def _strategy_type(self) -> types.Type:
-        """With strategies typed as functions, one compiled loop serves any of them."""
+        """The numba type of a strategy. It is a function pointer, so one compiled loop serves every strategy."""
         return types.FunctionType(types.int64(*self.strategy_arguments))
 
     @property
@@ -72,7 +78,7 @@ class CompiledGame:
         function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
         return fixed(function, state, control, strategies, slot[::1], tables)
 
-    # For Python to call at every move. Each takes a record as bare bytes.
+    # Python calls these at every move. They take records as bare bytes, which skips numba's slow type check.
 
     @cached_property
     def step(self) -> Callable[[object, int, object], int]:

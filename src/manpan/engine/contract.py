@@ -1,4 +1,7 @@
-"""What a game's code provides. Each part is a module, which mypy checks in the game's `parts.py`."""
+"""What a game's code must provide.
+
+Each part is a module. mypy checks it against its protocol in the game's `parts.py`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,16 +24,19 @@ V = TypeVar("V", bound=CommonView, contravariant=True)
 T = TypeVar("T", bound=CommonTables, contravariant=True)
 
 Chooser = Callable[[V, Parameters, Stream], int]
-"""A compiled strategy."""
+"""A compiled strategy. It takes a view, its parameters and its own random stream, and returns a move."""
 
 
 class Engine(Protocol[S, V, T]):
-    """The rules, all compiled. A round is `shuffle`, `deal`, then `legal` and `apply` until the question is OVER."""
+    """A game's rules, all compiled.
+
+    A round is `shuffle`, then `deal`, then `legal` and `apply` in turn until the view's question is OVER.
+    """
 
     HAND_SIZE: int
     DEAL: int
     STOCK: int
-    """The events for a card that is dealt to a hand, and for one that is never drawn."""
+    """The event codes for a card that is dealt to a hand, and for a card that is never drawn from the stock."""
 
     def cards_in_pack(self, view: V) -> int: ...
     def open_match(self, view: V) -> None: ...
@@ -40,26 +46,38 @@ class Engine(Protocol[S, V, T]):
     def apply(self, state: S, move: int) -> None: ...
     def next_dealer(self, state: S) -> int: ...
 
-    # Short cuts and playouts. A move of 0 is none.
-    def forced_move(self, view: V) -> int: ...
-    def closing_move(self, view: V) -> int: ...
-    def rounds_ahead(self, view: V) -> int: ...
-    def charted(self, view: V) -> tuple[int, int, int]: ...
+    # Short cuts, and what playouts need. A move of 0 means no move.
+    def forced_move(self, view: V) -> int:
+        """The only legal move, where that is common and quick to see; otherwise 0."""
+
+    def closing_move(self, view: V) -> int:
+        """The move that a playout makes without asking a strategy, or 0."""
+
+    def rounds_ahead(self, view: V) -> int:
+        """How many more rounds a playout must play to show what an answer to this question is worth."""
+
+    def charted(self, view: V) -> tuple[int, int, int]:
+        """This question's chart cell (-1 if it is not charted), its bold answer and its safe answer."""
 
     # Reading a log, or the public history.
     def logged_move(self, view: V, log: Ints) -> int:
-        """The answer that these entries begin with. If they lack one, it is the answer that is kept secret, or 0."""
+        """The move that these log entries begin with.
+
+        The public history leaves out secret answers, such as a pass in Hoola. If the entries hold no answer to the
+        view's question, return its secret answer, or 0 if it has none.
+        """
 
     def cards_shown_by(self, entry: int) -> tuple[int, bool]:
-        """The cards that an entry lays open, seen before or not; and whether it takes the stock's top card."""
+        """The cards that an entry shows, even if they were seen before, and whether it takes the stock's top card."""
 
     def show_to(self, state: S, seat: int) -> None:
-        """Make the view that of a seat that is not asked. Play cannot go on from there."""
+        """Turn the state's view into the view of a seat that is not being asked. Play cannot go on afterwards."""
 
     def reviewed_kind(self, view: V, move: int) -> int:
-        """What `review` calls a move, as a place in the notation's REVIEWED_KINDS."""
+        """The kind under which `review` counts a move, as an index into the notation's REVIEWED_KINDS."""
 
-    # The game's own columns, and the fields of a user's view: a NamedTuple, annotated as `fields.py` says.
+    # Filling the game's own columns. `view_fields` returns what a user's strategy sees, as a NamedTuple that is
+    # annotated as `core/fields.py` describes.
     def is_decision(self, view: V) -> bool: ...
     def fill_round(self, tables: T, row: int, state: S) -> None: ...
     def fill_seat(self, tables: T, row: int, state: S, seat: int) -> None: ...
@@ -69,26 +87,32 @@ class Engine(Protocol[S, V, T]):
 
 
 class HiddenCards(Protocol[S, V]):
-    """What `search` and `advise` need, compiled."""
+    """The compiled functions with which `search` and `advise` imagine the cards that a seat cannot see."""
 
-    def deal_hidden_cards(self, view: V, dice: Stream, state: S) -> None: ...
-    def worth_trying(self, view: V, move: int) -> bool: ...
+    def deal_hidden_cards(self, view: V, dice: Stream, state: S) -> None:
+        """Fill `state` with a determinisation: a whole state, drawn at random, that agrees with the view."""
+
+    def worth_trying(self, view: V, move: int) -> bool:
+        """Whether a search should spend playouts on this move."""
 
 
 class Inputs(Protocol[V]):
-    """All that a game supplies for its learned players, compiled. They use whole numbers alone."""
+    """The compiled functions that describe a game's positions to the net.
+
+    They are all that a game supplies for its learned players, and they use only whole numbers.
+    """
 
     BEGINNER: float
-    """How far a beginner misjudges a move, as a share of what is at stake."""
+    """How far a beginner misjudges a move's value, as a share of what is at stake."""
 
     def offer_options(self, view: V, options: Options) -> int:
-        """Fill in the options and return 0, or return a move that needs no thought."""
+        """Fill `options` with the moves worth weighing and return 0, or return an obvious move to play at once."""
 
     def after_turn(self, view: V, seat: int, hand: int, position: Position) -> bool:
-        """The position of a seat that is not asked, or False if the net knows no such position."""
+        """Fill in the position of a seat that is not being asked. Return False if the net cannot value it."""
 
     def before_deal(self, view: V, position: Position) -> None:
-        """The dealer's position, from the rules and the money alone."""
+        """Fill in the dealer's position before any card is dealt, from the rules and the money alone."""
 
 
 class Notation(Protocol[S, V]):
@@ -98,11 +122,11 @@ class Notation(Protocol[S, V]):
     def CARDS(self) -> Spelling: ...
     @property
     def PACK_EVENTS(self) -> frozenset[int]:
-        """The events whose cards, in order, are the pack."""
+        """The events whose cards, taken in the log's order, make up the shuffled pack."""
 
     @property
     def ROUND_KEYS(self) -> tuple[str, ...]:
-        """What a scenario's round may state besides its deck and moves."""
+        """The keys that a round of a scenario may have besides `deck` and `moves`."""
 
     @property
     def SPELLED_FROM_THE_TABLE(self) -> tuple[str, ...]:
@@ -112,7 +136,7 @@ class Notation(Protocol[S, V]):
     def REVIEWED_KINDS(self) -> tuple[str, ...]: ...
     @property
     def KOREAN(self) -> Mapping[str, str]:
-        """For each of those, each question, and any other word of a move that is not a card."""
+        """The Korean for each reviewed kind, each question, and every other word of a move that is not a card."""
 
     def spell(self, move: int, view: V) -> str: ...
 
@@ -120,34 +144,44 @@ class Notation(Protocol[S, V]):
         """The move that `text` names, legal or not."""
 
     def every_move(self) -> dict[int, str]:
-        """All that can be legal under any rules, with their names. The order numbers `env`'s actions, so it stays."""
+        """Every move that can be legal under any rules, with its name.
+
+        `env` numbers its actions in this order, so the order must not change.
+        """
 
     def answers(self, log: Sequence[Entry]) -> list[str]:
         """The moves that a round's log records."""
 
     def stated(self, log: Sequence[Entry], rules: RuleSet) -> dict[str, object]:
-        """A logged round's ROUND_KEYS."""
+        """The values of ROUND_KEYS for a logged round."""
 
-    def set_up(self, view: V, stated: Mapping[str, object], rules: RuleSet) -> None: ...
+    def set_up(self, view: V, stated: Mapping[str, object], rules: RuleSet) -> None:
+        """Apply a scenario's values of ROUND_KEYS to the view, before the deal."""
 
     def holdings(self, state: S) -> dict[str, list[list[str]]]:
-        """What `replay` reports of each seat's cards at the end of a round. It must read fields as state[name]."""
+        """Each seat's cards at the end of a round, as `replay` reports them.
+
+        The state may be a bare NumPy record, so read its fields as `state[name]`.
+        """
 
     def position(self, state: S) -> list[str]: ...
 
     def seen(self, view: V) -> list[str]:
-        """The position as the seat that is asked knows it."""
+        """The position in words, as the seat that is asked knows it."""
 
     def narrate(self, log: Sequence[Entry], before: S | None, after: S, rules: RuleSet) -> list[str]:
-        """Tell what one move did, or the deal if `before` is None. The public history tells no secret."""
+        """Tell what one move did, or tell the deal if `before` is None.
+
+        Given the public history in place of the full log, it gives away no secret.
+        """
 
 
 class Drawing(Protocol[V]):
     def face(self, card: str) -> str:
-        """SVG elements, 40 wide and 60 high."""
+        """A card's face as SVG elements, 40 units wide and 60 high."""
 
     def areas(self, view: V, hands: Mapping[int, int]) -> list[Area]:
-        """The middle of the table, then each seat. `hands` has those that lie open."""
+        """The middle of the table, then each seat. `hands` holds the hands to show face up, by seat."""
 
 
 @dataclass(frozen=True)
@@ -158,8 +192,15 @@ class Parts(Generic[S, V, T]):
     notation: Notation[S, V]
     drawing: Drawing[V]
     strategies: Mapping[str, Chooser[V]]
-    """`heuristic` and any others. `random` and `search` come from the templates."""
+    """The strategies that the game writes itself, such as `heuristic`.
+
+    `random` and `search` come from the templates.
+    """
     score: Callable[..., Calculation]
-    """`manpan score`: it takes the rules, then keywords that are annotated with their help."""
+    """The function behind `manpan score`. It takes the rules, then keywords annotated with their help texts."""
     position: Callable[..., Assumed]
-    """`manpan advise GAME`: it fills a new match's state, given the rules and such keywords."""
+    """The function behind `manpan advise GAME`.
+
+    It takes a new match's state, the rules, and keywords like those of `score`, and fills the state with the position
+    that they describe.
+    """

@@ -1,4 +1,4 @@
-"""`Game`: all that the layers above know of a game. docs/architecture.md says how to add one."""
+"""`Game`: all that the layers above know of a game. docs/architecture.md says how to add a game."""
 
 import pkgutil
 import unicodedata
@@ -34,10 +34,13 @@ class StrategyInfo:
     help: Text
     parameters: type[Settings]
     seconds: Callable[[Mapping[str, Value]], float] = lambda _: 1e-6
-    """A first guess at its CPU time for a round in one seat, until that has been measured."""
+    """A first guess at the CPU time that one seat takes for a round. It is used until the time has been measured."""
 
     def packed(self, given: Mapping[str, Value]) -> Parameters:
-        """Its parameters as compiled code takes them. A stored run lacks any that are newer than it."""
+        """The parameters as compiled code takes them.
+
+        Defaults fill any gaps, because a stored run lacks the parameters that were added after it was made.
+        """
         return Parameters.copy_of(self.parameters.record(self.parameters.defaults() | dict(given)))
 
 
@@ -71,7 +74,7 @@ class Axis:
     name: str
     title: Text
     edges: tuple[int, ...]
-    """Where each band starts. The last band has no end."""
+    """The lowest value of each band. The last band has no upper end."""
 
     def bands(self) -> list[tuple[int, int]]:
         return [(low, end - 1) for low, end in zip(self.edges, (*self.edges[1:], CHART_SIDE), strict=True)]
@@ -79,14 +82,17 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
-    """A question with two answers, and the three numbers by which its positions are charted."""
+    """A strategy chart for a question that has a bold answer and a safe one, such as go or stop.
+
+    Three numbers, its axes, place each position in a cell of the chart.
+    """
 
     name: str
     title: Text
     bold: Text
     safe: Text
     axes: tuple[Axis, Axis, Axis]
-    """Panels, rows and columns."""
+    """The axes of the chart's panels, of its rows and of its columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +100,7 @@ class Game:
     name: str
     title: Text
     behaviour: int
-    """Rises when a seed, rules and fully stated strategies no longer give the same rows."""
+    """The behaviour version. It rises when the same seed, rules and fully stated strategies would give other rows."""
     rules: type[GameRules]
     presets: Mapping[str, RuleSet]
     preset_help: Mapping[str, Text]
@@ -105,17 +111,17 @@ class Game:
     tables: type[CommonTables]
     load_parts: Callable[[], Parts[Any, Any, Any]]
     catalogue: "Callable[[RuleSet], Catalogue]"
-    """These two import numba and Polars, so each is a function that imports its module."""
+    """`load_parts` and `catalogue` are functions that import on demand, since numba and Polars are slow to load."""
     codes: Mapping[str, type[IntEnum]]
-    """The columns that hold names."""
+    """For each column that holds names, the enum that gives their codes."""
     carried: Mapping[str, tuple[int, int]]
-    """Fields of the view that pass from round to round, besides money and the deal, with their ranges."""
+    """The view's fields that pass from round to round, with their ranges. Money and the dealer are not listed."""
     strategies: Mapping[str, StrategyInfo]
     styles: Mapping[str, Mapping[str, Value]]
-    """The heuristic's parameters for cautious and bold play."""
+    """The heuristic's parameters for cautious play and for bold play."""
     charts: tuple[Chart, ...]
     bytes_per_round: tuple[int, int]
-    """A low guess at the disk taken by the three tables, and by the events."""
+    """A low guess at a round's bytes on disk: in `rounds`, `seats` and `decisions` together, and in `events`."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return pkgutil.resolve_name, (f"manpan.games.{self.name}.game:GAME",)
@@ -156,7 +162,7 @@ class Game:
         return str(Text(move, " ".join(korean[word] for word in (*rest, verb))))
 
     def in_english(self, move: str) -> str:
-        """A typed move with its Korean verb, at either end, made the English one."""
+        """Translate the Korean verb of a typed move into English. The verb may come first or last."""
         words = unicodedata.normalize("NFC", move).split()
         verbs = {self.notation.KOREAN[verb]: verb for verb in self.names["answer"][1:]}
         for place in (0, -1):
@@ -165,5 +171,6 @@ class Game:
         return move
 
     def differences(self, rules: RuleSet) -> dict[str, Any]:
+        """The settings whose values differ from the game's defaults."""
         defaults = self.rules.defaults()
         return {name: value for name, value in rules.items() if value != defaults[name]}

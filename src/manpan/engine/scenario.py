@@ -1,4 +1,4 @@
-"""Writing play down as a scenario."""
+"""Writing rounds that were played as a scenario, which `replay` can play again."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +11,7 @@ from manpan.engine.settings.setting import RuleSet
 def written_round(
     game: Game, rules: RuleSet, log: Sequence[Entry], pack: Iterable[int] | None = None
 ) -> dict[str, object]:
-    """A scenario's round, from its events."""
+    """One round of a scenario, from its log. Without `pack`, the order of the cards is read from the log too."""
     notation = game.notation
     cards = (entry.card for entry in log if entry.event in notation.PACK_EVENTS) if pack is None else pack
     return {

@@ -23,14 +23,17 @@ from manpan.kernel.record import memory_of
 
 _ATTEMPTS = 100_000
 _spelled: defaultdict[Game, dict[int, Move]] = defaultdict(dict)
-"""The moves whose text is the same in every position."""
+"""A cache, by game and code, of the moves whose text is the same in every position."""
 
 
 class Stepper:
     def __init__(self, game: Game, rules: RuleSet, state: CommonState | bytes) -> None:
-        """Take up a match wherever `state` stands. Bytes are copied; a record is only followed, by calls of `look`."""
+        """Take up a match wherever `state` stands.
+
+        Bytes are copied. A record is shared with its owner, so call `look` to catch up after the owner changes it.
+        """
         self.game, self.rules = game, rules
-        # Bare bytes are the quickest to pass and to copy, and a record without attributes the quickest to read.
+        # Bare bytes are the quickest form to pass and to copy, and a plain NumPy record is the quickest to read.
         self.memory = (
             np.frombuffer(bytearray(state), np.uint8) if isinstance(state, bytes) else memory_of(state, np.uint8)
         )
@@ -39,12 +42,12 @@ class Stepper:
         start = cast(Any, game.state.dtype.fields)["visible"][1]
         self.view_memory = self.memory[start : start + self.view_fields.dtype.itemsize]
         self._view_bytes, self._listing = self.view_memory.data, memoryview(bytearray(Moves.dtype.itemsize)).cast("q")
-        # An array would make a new `data` at every move.
+        # Compiled code reads its argument's `data`, which an array would build anew at every move.
         self._stepped, self._listed = SimpleNamespace(data=self.memory.data), SimpleNamespace(data=self._listing)
         self._step, self._known = game.compiled.step, _spelled[game]
         self.codes: list[int] = []
         self.moves: list[Move] = []
-        """The legal ones, of which a round that is over has none."""
+        """The legal moves, in the same order as `codes`. A round that is over has none."""
         self.look()
 
     @classmethod
@@ -66,7 +69,7 @@ class Stepper:
         return self.state.visible
 
     def redeal(self, view: bytes, seed: int) -> None:
-        """Become any round that fits this view, with other deals to come."""
+        """Replace the state with a random round that agrees with this view. Later rounds get new deals too."""
         dice, wanted = np.frombuffer(bytearray(hashlib.sha256(b"%d" % seed).digest())), np.frombuffer(view, np.uint8)
         for _ in range(_ATTEMPTS):
             if self.game.compiled.try_a_pack(wanted, dice, self.memory) and self.view_memory.tobytes() == view:
@@ -76,7 +79,7 @@ class Stepper:
     # Stepping
 
     def deal(self, cards: Sequence[int], stated: Mapping[str, object]) -> None:
-        """Open a round from this pack, top first. `stated` holds the notation's ROUND_KEYS."""
+        """Open a round from these cards, top first. `stated` holds the values of the notation's ROUND_KEYS."""
         pack, wanted = self.game.pack, self.game.engine.cards_in_pack(self.view)
         if missing := wanted & ~sum(cards):
             raise InputError(
@@ -101,7 +104,7 @@ class Stepper:
         self.look()
 
     def look(self, after: int = 0) -> None:
-        """List the legal moves, `after` making one of them if it is given."""
+        """List the legal moves. If `after` is the code of a legal move, make that move first."""
         self.codes = codes = self._listing[1 : 1 + self._step(self._stepped, after, self._listed)].tolist()
         try:
             self.moves = [*map(self._known.__getitem__, codes)]
@@ -118,7 +121,7 @@ class Stepper:
         return move
 
     def code_of(self, move: object) -> int:
-        """Of a legal move, written just as it is listed; else 0."""
+        """The code of a legal move that is written exactly as `moves` lists it, or 0 for anything else."""
         try:
             return self.codes[self.moves.index(move)] if isinstance(move, str) else 0  # type: ignore[arg-type]
         except ValueError:
@@ -136,7 +139,7 @@ class Stepper:
         return Text.of(lambda: ", ".join(map(self.game.said, self.moves)))
 
     def scene(self, open_hands: bool, marked: int = 0) -> Scene:
-        """With every hand, or only that of the seat that is asked."""
+        """The table, ready to be drawn. Without `open_hands`, only the asked seat's hand is face up."""
         view, asked = self.view, None if self.round_over else self.seat
         hands = dict(enumerate(self.state.hands[: view.seats].tolist())) if open_hands else {self.seat: view.hand}
         return Scene(self.game.pack, self.game.parts.drawing.areas(view, hands), asked, marked)
@@ -145,11 +148,11 @@ class Stepper:
         return View(self.game, self.rules, self._view_bytes.tobytes(), self.moves.copy())
 
     def play(self, text: str) -> None:
-        """An illegal move changes nothing."""
+        """Make a move as people type it. An illegal move raises an InputError and changes nothing."""
         self.look(self.code_of(text) or self.legal(text))
 
     def legal(self, text: str) -> int:
-        """The code of a move as people type it."""
+        """The code of a move as people type it. An illegal move raises an InputError."""
         if not (code := self.code_of(text)):
             if self.round_over:
                 raise InputError(
@@ -173,10 +176,10 @@ class Stepper:
         return code
 
     def close_round(self) -> bool:
-        """Pass the deal on after a round, and say whether the match has another."""
+        """Pass the deal on after a round, and return whether the match has another round."""
         return bool(self.game.compiled.flow.close_round(self.state))
 
-    # What it has come to
+    # Results
 
     @property
     def balances(self) -> list[int]:
@@ -187,7 +190,7 @@ class Stepper:
         return cast(list[int], self.view_fields["opening_balance"][: self.view_fields["seats"]].tolist())
 
     def outcome(self) -> Json:
-        """What every seat learns of a round that is over."""
+        """What every seat is told when a round is over."""
         state = self.fields
         return {
             "outcome": self.game.names["outcome"][state["outcome"]],
@@ -200,14 +203,14 @@ class Stepper:
         return self.outcome() | self.game.notation.holdings(self.fields)
 
     def start(self) -> Json:
-        """How things stood when the round in play was dealt, as a scenario says it."""
+        """How things stood when the round in play was dealt, in the form of a scenario's `start`."""
         view = self.view
         start = {"round": int(view.round_index), "dealer": int(view.dealer), "balances": self.opening_balances}
         start |= {name: int(view[name]) for name in self.game.carried}
         return start | ({"refills_used": view.refills_used[: view.seats].tolist()} if self.rules["refills"] else {})
 
     def scenario(self) -> Json:
-        """The round in play, up to its present question."""
+        """The round in play as a scenario, up to its present question."""
         game, state, view = self.game, self.state, self.view
         so_far = written_round(game, self.rules, log_of(state), state.pack[: state.pack_size].tolist())
         name = f"match {state.match}, round {view.round_index}"

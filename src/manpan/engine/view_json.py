@@ -1,4 +1,7 @@
-"""A view as JSON text, written by compiled code. In Python it took longer than all the rest of asking a program."""
+"""Writing a view as JSON text, in compiled code.
+
+Written in Python, this took longer than all the rest of putting a question to an external program.
+"""
 
 import json
 from collections.abc import Callable, Sequence
@@ -19,7 +22,7 @@ from manpan.kernel.record import Ints, Record, array, memory_of
 _MOST_WORDS, _MOST_FIELDS, _LONGEST_WORD, _LONGEST_TEXT = 192, 64, 32, 2**14
 _COMMA, _OPEN, _CLOSE, _ZERO = b",[]0"
 _NULL, _FALSE, _CARDS = 0, 1, 3
-"""Places among the words."""
+"""Indexes into the layout's words: null, false (true follows it) and the first card's name."""
 
 
 class _Form(IntEnum):
@@ -33,7 +36,10 @@ _FORMS = {Shown.SEAT: _Form.SEAT, Shown.CARDS: _Form.CARDS, Shown.QUESTION: _For
 
 
 class _Layout(Record):
-    """A game's words, and its fields. The key of the history follows theirs."""
+    """The pieces of JSON text ("words") that a game's views are made of, and how to write each field.
+
+    The words end with the fields' keys, and then the key of the history.
+    """
 
     letters: Ints = array((_MOST_WORDS, _LONGEST_WORD), "u1")
     lengths: Ints = array(_MOST_WORDS)
@@ -66,7 +72,7 @@ def _word(text: _Text, layout: _Layout, word: int) -> None:
 
 @compiled(inline=True)
 def _close(text: _Text) -> None:
-    """Each item ends with a comma, which the last of a list gives up."""
+    """Close a list. Every item is written with a comma after it, so the last item's comma is taken back first."""
     text.length -= text.letters[text.length - 1] == _COMMA
     _letter(text, _CLOSE)
     _letter(text, _COMMA)
@@ -74,7 +80,7 @@ def _close(text: _Text) -> None:
 
 @compiled
 def _item(text: _Text, layout: _Layout, form: int, value: int) -> None:
-    """No number in a view is below 0."""
+    """Write one value and a comma. No number in a view is negative, so no sign is ever written."""
     if form == _Form.CARDS:
         _letter(text, _OPEN)
         while value:
@@ -135,7 +141,10 @@ def _layout_of(game: Game) -> _Layout:
 
 
 def json_writer(game: Game) -> Callable[[bytes, Sequence[str]], bytes]:
-    """From a view's bytes and its moves. It has buffers of its own, so it serves one thread."""
+    """Make a function that turns a view's bytes and its legal moves into JSON.
+
+    The function reuses its buffers, so only one thread may use it.
+    """
     kinds = (from_dtype(record.dtype) for record in (_Text, _Layout, Numbers))
     write, write_view = unchecked(_write, *kinds, types.int64[::1]), game.compiled.write_view
     layout, text = memory_of(_layout_of(game), np.uint8), np.empty(_Text.dtype.itemsize, np.uint8)

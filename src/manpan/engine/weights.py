@@ -1,4 +1,4 @@
-"""A learned player's weights, and their file: a NumPy archive of integers, which is read without pickle."""
+"""A learned player's weights, and their file. The file is a NumPy archive of integers, and is read without pickle."""
 
 import hashlib
 import io
@@ -34,10 +34,13 @@ from manpan.engine.settings.stakes import STAKES
 from manpan.kernel.record import address_of
 
 INPUTS_VERSION = 1
-"""Rises when a game's inputs are added to. Older weights play as they did, since they hold zeros there."""
+"""Rises when a game gains an input. Older weights play as before, since they hold zeros in the new input's rows."""
 SUFFIX = ".npz"
 _BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
-"""A number is known to the net by its ratio to the default: one row up to each of these, and one beyond."""
+"""The edges of the bands in which the net sees a numeric setting, as ratios to the setting's usual value.
+
+Each edge closes a band that has a row of weights, and one more row serves all values beyond the last edge.
+"""
 
 Matrix = NDArray[np.int16]
 
@@ -46,7 +49,7 @@ Matrix = NDArray[np.int16]
 class Weights:
     sha256: str
     source: bytes | Path = field(compare=False, repr=False)
-    """The file's content, or where a run folder keeps it."""
+    """The file's content, or the path at which a run folder keeps the file."""
 
     @classmethod
     def of(cls, data: bytes) -> Self:
@@ -64,7 +67,10 @@ class Weights:
 
     @classmethod
     def from_table(cls, game: Game, table: Matrix) -> Self:
-        """Settings' rows are stored by name, so that a release may add settings anywhere."""
+        """Pack a table of weights.
+
+        Each setting's rows are stored under its name, so that a later release can add settings in any order.
+        """
         rest, rules = table.copy(), {name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
         rest[RULE_ROWS:INPUT_ROWS] = 0
         rest = rest[: np.flatnonzero(rest.any(axis=1))[-1] + 1]
@@ -73,7 +79,7 @@ class Weights:
         return cls.of(file.getvalue())
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A cluster's worker cannot see the folder."""
+        """Pickle the file's content in place of its path, because a cluster's worker cannot see the run folder."""
         return Weights, (self.sha256, self._kept() or self.source)
 
     def _kept(self) -> bytes | None:
@@ -101,7 +107,10 @@ class Weights:
         )
 
     def mind(self, game: Game, rules: RuleSet) -> tuple[Mind, Net]:
-        """The net must be kept alive for as long as the mind is used."""
+        """A learned player's parameters under these rules, and its net.
+
+        The mind holds only the net's address, so keep the net alive for as long as the mind is used.
+        """
         net = _net(game, self)
         return mind_under(game, rules, net), net
 
@@ -175,8 +184,9 @@ def _band(setting: Setting, value: Value) -> int:
 
 
 def mind_under(game: Game, rules: RuleSet, net: Net) -> Mind:
+    """A learned player's parameters for these rules, with the rows that tell the net which settings are changed."""
     declared, places = game.rules.declared(), _rule_rows(game)
-    # The net is told what each seat can win and lose, in place of the stakes.
+    # The stakes get no rows, since the net's inputs already say how much each seat can win and lose.
     changed = {name: value for name, value in game.differences(rules).items() if name not in STAKES}
     rows = [BIAS_ROW, *(places[name].start + _band(declared[name], value) for name, value in changed.items())]
     mind = Mind.new()

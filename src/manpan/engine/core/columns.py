@@ -1,4 +1,4 @@
-"""The buffers that the round loop fills: the columns that every game's tables have."""
+"""The buffers that the round loop fills, with the columns that every game's tables have."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -7,29 +7,38 @@ from manpan.engine.settings.setting import RuleSet
 from manpan.kernel.record import Array, Index, Ints, Record
 
 FORMAT_VERSION = 2
-"""Of a run folder."""
+"""The version of the format in which run folders are written."""
 TABLES = ("rounds", "seats", "decisions", "events")
 
 
 @dataclass(frozen=True)
 class Column(Array):
     nullable: bool = False
-    """Negative means null."""
+    """Whether a negative value in the buffer stands for null."""
     money: bool = False
     listed: str = ""
-    """A setting that is a list, without whose entries it is left out. It holds an entry's place; or, if it has a row
-    for each place, it is a column for each entry, called FIELD:NAME."""
+    """The name of the list setting, such as `missions`, that this column describes.
+
+    The column is left out while the list is empty. A one-dimensional buffer holds the index of an entry. A
+    two-dimensional buffer has a row for each entry, and becomes one column for each, called FIELD:NAME.
+    """
     place: int | None = None
+    """For a column called FIELD:NAME, the index of its entry in the list."""
 
     def buffer(self, rows: "Rows", name: str) -> Any:
         return rows[name] if self.place is None else rows[name.partition(":")[0]][self.place]
 
 
 FLAG = "u1"
-"""The kind of a true-or-false column; numba has no arrays of bool inside records."""
+"""The type of a true-or-false column. numba has no arrays of bool inside records."""
 SMALL, MEDIUM = "i1", "i2"
-"""For what the pack bounds, and for what a setting's limit does. Narrow buffers are quick; users see 32 bits."""
-# Not powers of two, or the same row of every column would fall into one set of the processor's cache.
+"""Narrow integer types, which make the buffers quick.
+
+Users see 32 bits all the same. SMALL suits a value that the size of the pack bounds, and MEDIUM a value that a
+setting's limit bounds.
+"""
+# These lengths are not powers of two. If they were, the same row of every column would compete for one set of the
+# processor's cache.
 ROUND_ROWS, SEAT_ROWS, DECISION_ROWS, EVENT_ROWS = 100_048, 200_112, 101_072, 1_000_048
 ROOM_FOR_A_ROUND = 1000
 
@@ -39,7 +48,7 @@ def column(length: int | tuple[int, int], kind: str = "i4", **more: Any) -> Any:
 
 
 class Rows(Record):
-    """A buffer of columns, which the engine fills and the Parquet writer takes as they are."""
+    """A buffer of one table's columns. The engine fills them, and the Parquet writer takes them without conversion."""
 
     length: Index
 
@@ -87,7 +96,7 @@ class CommonEventRows(Rows):
 
 
 class PlayoutRows(Rows):
-    """Charted questions, with the money that each answer made."""
+    """One row for each charted question, with the money that each of its two answers made when played out."""
 
     match: Ints = column(ROUND_ROWS, "i8")
     cell: Ints = column(ROUND_ROWS)

@@ -1,4 +1,4 @@
-"""What the round loop is told: who plays, and how far."""
+"""The records through which Python directs the compiled loops: who plays, how far to go, and what came back."""
 
 from manpan.engine.core.state import MOST_SEATS
 from manpan.kernel.record import Ints, Record, Stream, array
@@ -9,24 +9,24 @@ CHART_SHAPE = (CHARTS, CHART_SIDE, CHART_SIDE, CHART_SIDE)
 
 
 class Parameters(Record):
-    """Room for any strategy's parameters; the strategy recasts it."""
+    """Room for any strategy's parameters. Each strategy recasts these words as its own record."""
 
     words: Ints = array(48)
 
 
 class Slot(Record):
-    """A player's place in the round loop."""
+    """What the round loop keeps for one player. A player keeps its slot while it moves from seat to seat."""
 
     parameters: Parameters
     dice: Stream
     seat: int
     listener: int
-    """The address of a C function to call after each round, which returns 0 if it failed; or 0."""
+    """The address of a C function to call after each round, or 0 for none. The function returns 0 if it failed."""
     built_in: bool
-    """Then it need not be asked for a forced move."""
+    """Whether the strategy is built in. If so, the loop makes forced moves without asking it."""
     charted: bool
     chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
-    """By `chart_cell`: 1 for the bold answer, -1 for the safe one, 0 to ask the strategy."""
+    """Answers that override the strategy, indexed by `chart_cell`: 1 is bold, -1 is safe, and 0 asks the strategy."""
 
 
 class Control(Record):
@@ -37,24 +37,24 @@ class Control(Record):
     logged_matches: int
     first_logged_round: int
     last_round: int
-    """Each match is left after this round."""
+    """The index of the last round to play in each match, even if the match could go on."""
     rounds_played: int
     rotating: bool
     in_match: bool
     slot_of: Ints = array(MOST_SEATS)
     label_of: Ints = array(MOST_SEATS)
-    """By slot: its strategy's code in the seats table."""
+    """For each slot, the code of its strategy in the seats table."""
     bankroll_of: Ints = array(MOST_SEATS)
     halted: bool
-    """Set from another thread; compiled code cannot see Ctrl-C."""
+    """Another thread sets this to stop the loop, because compiled code cannot see Ctrl-C."""
     failed: bool
-    """A user's strategy gave no legal move, or its listener failed."""
+    """Set when a user's strategy gave no legal move, or when its listener failed."""
     called: int
-    """The slot that was last called."""
+    """The slot that was called last, and so the one to blame for a failure."""
 
 
 class Answer(Record):
-    """One answer of a logged round. The view in which it was given is kept beside it."""
+    """One answer in a logged round. The view in which it was given is kept at the same index of another array."""
 
     match: int
     round: int
@@ -64,22 +64,22 @@ class Answer(Record):
     question: int
     move: int
     net: int
-    """The seat's, for the whole round."""
+    """The seat's net for the whole round, in won."""
 
 
 class Reading(Record):
-    """How far a log has been followed."""
+    """How far `templates/answers.py` has followed a log."""
 
     entries: int
     answers: int
-    """Written since the last call. Likewise `rounds`."""
+    """How many answers the latest call wrote. Likewise, `rounds` counts the rounds that it finished."""
     rounds: int
     match_of: Ints = array(1024)
-    """For each of those rounds."""
+    """The match to which each of those rounds belongs."""
 
 
 class Judgement(Record):
-    """Of an answer. Where there was no choice, `best` is 0."""
+    """How an answer compares with a learned player's best move. `best` is 0 if only one move was legal."""
 
     best: int
     loss: int

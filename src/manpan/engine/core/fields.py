@@ -1,6 +1,7 @@
 """The fields of a user's view, and where each lies when compiled code writes them out as numbers.
 
-A game declares one as `Annotated[type, Shown, meaning]`. A sequence is by seat, unless its longest length follows.
+A game declares a field as `Annotated[type, Shown, meaning]`. A sequence has one item for each seat, unless a fourth
+argument gives its greatest length.
 """
 
 import inspect
@@ -13,7 +14,7 @@ from manpan.kernel.record import Ints, Record, array
 
 
 class Shown(Enum):
-    """How a field reaches plain Python."""
+    """How a field's numbers are turned into plain Python values."""
 
     PLAIN = auto()
     CARDS = auto()
@@ -25,7 +26,10 @@ class Shown(Enum):
 
 
 class Numbers(Record):
-    """Each field from its `start`: a number, or a sequence's length and then its items."""
+    """A view as flat numbers.
+
+    From its `start`, each field has one number, or a sequence's length and then its items.
+    """
 
     values: Ints = array(160)
 
@@ -36,7 +40,10 @@ class Field(NamedTuple):
     truth: bool
     start: int
     room: int
-    """For a sequence's items; 0 if it is one number. Of the moves only the length is written."""
+    """How many items a sequence can hold, or 0 for a single number.
+
+    For the legal moves, only their count is written.
+    """
     by_seat: bool
 
     @property

@@ -1,4 +1,4 @@
-"""All that moves money, for every game: side payments, the settlement with its caps and fee, and refills."""
+"""All the code that moves money, for every game: side payments, the settlement with its caps and fee, and refills."""
 
 from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.settings.stakes import MOST_OWED
@@ -11,13 +11,14 @@ _HUNDRED_PERCENT = 10_000
 def in_won(view: CommonView, points: int) -> int:
     """Convert points to won, capped at MOST_OWED."""
     value = view.rules.point_value
-    # A division would be exact, but slow. The product of floats is near enough to show that it cannot wrap.
+    # Testing for overflow by division would be exact, but slow. A product of floats is accurate enough to show that the
+    # integer product cannot overflow.
     return MOST_OWED if float(points) * value > 2 * MOST_OWED else min(points * value, MOST_OWED)
 
 
 @compiled(inline=True)
 def pay_on_the_side(view: CommonView, payer: int, payee: int, points: int) -> int:
-    """Only the payer's balance limits it. Return the won paid."""
+    """Make a side payment, and return the amount in won. Only the payer's balance limits it."""
     paid = min(in_won(view, points), view.balance[payer])
     view.balance[payer] -= paid
     view.balance[payee] += paid
@@ -26,7 +27,7 @@ def pay_on_the_side(view: CommonView, payer: int, payee: int, points: int) -> in
 
 @compiled(inline=True)
 def most_payable(view: CommonView, loser: int, winner: int) -> int:
-    """In won, at a settlement now."""
+    """The most that `loser` would pay `winner` at a settlement now, in won, under every cap."""
     rules = view.rules
     most = min(view.balance[loser], rules.money_limit or MOST_OWED)
     return min(most, rules.win_cap * view.balance[winner]) if rules.win_cap else most
@@ -34,20 +35,24 @@ def most_payable(view: CommonView, loser: int, winner: int) -> int:
 
 @compiled(inline=True)
 def fee_on(view: CommonView, won: int) -> int:
-    """Rounded down, and in two parts, since the plain product could wrap."""
+    """The house's fee on a win, rounded down. It is worked out in two parts, since the plain product could overflow."""
     rate = int(view.rules.fee_percent * 100 + 0.5)
     return won // _HUNDRED_PERCENT * rate + won % _HUNDRED_PERCENT * rate // _HUNDRED_PERCENT if rate else 0
 
 
 @compiled(inline=True)
 def kept_share(view: CommonView) -> float:
-    """Of a win, after the fee."""
+    """The share of a win that the winner keeps after the fee."""
     return 1 - view.rules.fee_percent / 100
 
 
 @compiled(inline=True)
 def collect(state: CommonState, loser: int, points: int) -> int:
-    """Take what one loser pays, and return it. The winner gets it only from `pay_winner`, so all meet the same cap."""
+    """Take one loser's payment, and return the amount in won.
+
+    The winner is credited later, by `pay_winner`. The win cap depends on the winner's balance, so this way every loser
+    meets the same cap.
+    """
     view = state.visible
     owed = in_won(view, points)
     paid = min(owed, most_payable(view, loser, state.winner))
@@ -64,7 +69,10 @@ def pay_winner(state: CommonState, collected: int) -> None:
 
 @compiled(inline=True)
 def refill(state: CommonState) -> bool:
-    """Before another round: top up whoever is at 0. If one of them has no refill left, change nothing and say False."""
+    """Refill each seat whose balance is 0, before another round.
+
+    If any such seat has no refill left, change nothing and return False.
+    """
     view = state.visible
     for seat in range(view.seats):
         if view.balance[seat] == 0 and view.refills_used[seat] >= view.rules.refills:
@@ -79,5 +87,5 @@ def refill(state: CommonState) -> bool:
 
 @compiled(inline=True)
 def earned(view: CommonView, seat: int) -> int:
-    """A balance without its refills. Its change over several rounds is the sum of their nets."""
+    """A seat's balance less the refills that it has had. Its change over some rounds is the sum of the seat's nets."""
     return view.balance[seat] - view.refills_used[seat] * view.rules.refill_amount

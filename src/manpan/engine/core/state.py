@@ -1,4 +1,4 @@
-"""The part of its state and of its tables that every game has."""
+"""The fields that every game's state and view have."""
 
 from typing import TYPE_CHECKING, Self
 
@@ -7,14 +7,14 @@ from manpan.kernel.record import Index, Ints, Record, array
 
 MOST_SEATS = 5
 MOST_MOVES = 95
-"""Legal moves at one question."""
+"""The most legal moves that one question can have."""
 NOBODY = -1
 OVER = 0
-"""The question of a round that has ended."""
+"""The value of `question` once the round has ended."""
 
 
 class CommonView(Record):
-    """What the seat that is asked may know."""
+    """What the seat that is asked may know: every public fact, and its own hand."""
 
     question: int
     seat: Index
@@ -25,18 +25,18 @@ class CommonView(Record):
     match_rounds: int
     balance: Ints = array(MOST_SEATS)
     opening_balance: Ints = array(MOST_SEATS)
-    """As the round was dealt."""
+    """Each seat's balance when the round was dealt."""
     refills_used: Ints = array(MOST_SEATS)
     history_length: Index
     """How many entries `history`, the public part of the log, holds."""
 
-    if TYPE_CHECKING:  # Each game declares these, with its own kinds and sizes.
+    if TYPE_CHECKING:  # Each game declares these, with its own types and sizes.
         rules: GameRules
         history: Ints
 
 
 class CommonState(Record):
-    """The whole truth."""
+    """Everything about a match in play, including the hidden cards."""
 
     match: int
     match_key: int
@@ -44,11 +44,11 @@ class CommonState(Record):
     pack: Ints = array(52)
     pack_size: int
     top: Index
-    """The place in `pack` of the stock's top card."""
+    """The index in `pack` of the stock's top card."""
     bankroll: Ints = array(MOST_SEATS)
-    """0 for the setting's."""
+    """Each seat's own bankroll, or 0 to use the `bankroll` setting."""
     refill: Ints = array(MOST_SEATS)
-    """Won received before this round, and so part of its `opening_balance`."""
+    """The refill that each seat got before this round, in won. It is already part of `opening_balance`."""
     outcome: int
     winner: int
     points: int
@@ -56,7 +56,7 @@ class CommonState(Record):
     fee: int
     logged: Index
 
-    if TYPE_CHECKING:  # Likewise.
+    if TYPE_CHECKING:  # Each game declares these too.
         visible: CommonView
         log: Ints
 

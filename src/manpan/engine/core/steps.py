@@ -21,7 +21,7 @@ def move_of(kind: int, cards: int) -> int:
 
 @compiled(inline=True)
 def move_onto(kind: int, cards: int, place: int) -> int:
-    """A move that also names a place on the table."""
+    """A move that also names a place on the table, such as a meld in Hoola."""
     return _join_move(kind, cards, place)
 
 
@@ -80,21 +80,21 @@ def unpacked(logged: int) -> tuple[int, int, int, int]:
 
 @compiled(inline=True)
 def log_secret(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
-    """Log what the other seats do not see."""
+    """Log an event that the other seats do not see."""
     state.log[state.logged] = entry(event, seat, card, value)
     state.logged += 1
 
 
 @compiled(inline=True)
 def add_to_history(view: CommonView, event: int, seat: int, card: int, value: int) -> None:
-    """Add to the public history alone."""
+    """Add an event to the public history, but not to the full log."""
     view.history[view.history_length] = entry(event, seat, card, value)
     view.history_length += 1
 
 
 @compiled(inline=True)
 def log_public(state: CommonState, event: int, seat: int, card: int, value: int) -> None:
-    """Log what everybody sees."""
+    """Log an event that every seat sees, both in the full log and in the public history."""
     log_secret(state, event, seat, card, value)
     add_to_history(state.visible, event, seat, card, value)
 
@@ -127,7 +127,7 @@ def round_key(state: CommonState, purpose: int) -> int:
 
 @compiled(inline=True)
 def chart_cell(chart: int, first_axis: int, second_axis: int, third_axis: int) -> int:
-    """Where a position falls in a slot's chart. Each axis ends in one open cell."""
+    """The index of a position's cell in `Slot.chart`. The last cell of each axis also takes all higher values."""
     cell = chart
     for place in (first_axis, second_axis, third_axis):
         cell = cell * CHART_SIDE + min(place, CHART_SIDE - 1)

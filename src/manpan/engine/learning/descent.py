@@ -1,4 +1,4 @@
-"""Learning from errors: back-propagation, and RMSprop on the rows that were used."""
+"""How the net learns: back-propagation, then RMSprop on the rows of weights that were used."""
 
 import math
 
@@ -30,7 +30,7 @@ _DENSE_RATE = 0.6
 
 @compiled
 def predict(mind: Mind, position: Position, example: Example) -> tuple[float, float]:
-    """The expected win and loss in points. `example` keeps what `correct` needs."""
+    """Return a position's expected win and loss, in points. The activations are kept in `example`, for `correct`."""
     store(example.rows, 0, load(position.rows, 0))
     win, loss = outputs(mind, first_layer(mind, position.rows), example.layers)
     return win * position.win_scale / (1 << POINT_BITS), loss * position.loss_scale / (1 << POINT_BITS)
@@ -38,7 +38,7 @@ def predict(mind: Mind, position: Position, example: Example) -> tuple[float, fl
 
 @compiled
 def correct(learner: Learner, example: Example, win: float, loss: float) -> None:
-    """Carry back the gradient at the two outputs."""
+    """Back-propagate the gradients at the two outputs, `win` and `loss`, and store the result in `example`."""
     table, last = learner.table, example.last
     store(last, 0, load(table, 0))
     last[3 * NARROW], last[3 * NARROW + 1] = win, loss
@@ -89,7 +89,7 @@ def descend(
     part: int,
     rate: float,
 ) -> None:
-    """Update the rows whose owner is `part`, in the learner and in the net that plays."""
+    """Take one RMSprop step on the rows that thread `part` owns, in the learner and in the net that plays."""
     learner, net = at(learner_at, Learner), at(net_at, Net)
     for number in range(len(lessons)):
         _gather(learner, lessons[number], examples[number], owners, part)
@@ -98,7 +98,7 @@ def descend(
             learner.touched[row] = 0
             learner.updates[row] += 1
             gradient = load(learner.gradient, row)
-            # The tiny term keeps an idle weight's mean square out of the slow, subnormal numbers.
+            # The tiny term stops an idle weight's mean square from decaying into subnormal numbers, which are slow.
             squares = load(learner.squares, row) * _MEMORY + gradient * gradient * (1 - _MEMORY) + 1e-20
             step = rate * math.sqrt(1 - _MEMORY ** float(learner.updates[row]))
             step *= _DENSE_RATE if SECOND_LAYER <= row <= LAST_ROW else 1.0

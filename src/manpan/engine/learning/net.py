@@ -1,4 +1,4 @@
-"""Valuing positions. It is all in integers, so every processor makes the same moves."""
+"""The net's forward pass, which values positions. It uses only integers, so every processor makes the same moves."""
 
 from manpan.engine.learning.records import FEE_BITS, POINT_BITS, SLOTS, UNIT_BITS, WIDTH, Layers, Mind, Net, Options
 from manpan.kernel.bits import first, unsigned
@@ -10,7 +10,7 @@ from manpan.kernel.vectors import Vector, differences, load, pair_products, stor
 _ONE = 1 << POINT_BITS
 _LEAST, _MOST = -14 * _ONE, 10 * _ONE
 _CURVE = 22_512
-"""Over _ONE. With it, a parabola follows 2^x from 0 to 1 within 0.4%."""
+"""The curvature, in units of 1/_ONE, of a parabola that stays within 0.4% of 2^x for x from 0 to 1."""
 
 
 class _Pairs(Record):
@@ -40,7 +40,7 @@ def first_layer(mind: Mind, rows: Ints) -> Vector:
 
 @compiled(inline=True)
 def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
-    """The expected win and loss, each for a scale of one point."""
+    """The expected win, after the fee, and the expected loss, both for a position whose scales are one point."""
     net, pairs = at(mind.net, Net), recast(layers, _Pairs)
     store(layers.first, 0, where_positive(summed, summed))
     second = load(net.last, 0)
@@ -64,7 +64,11 @@ def worth(options: Options, place: int) -> int:
 
 @compiled
 def weigh(mind: Mind, options: Options) -> None:
-    """Value each option, and find the best. Options are much alike, so only their differences from one are added up."""
+    """Value each option, and set `options.best`.
+
+    The options share most of their inputs. So the first layer is summed in full only for the last option, and is
+    corrected in the slots where each other option differs.
+    """
     table, layers, model = at(mind.net, Net).table, local(Layers), options.length - 1
     common, options.best = first_layer(mind, options.rows[model, :]), 0
     for place in range(options.length):

@@ -10,7 +10,7 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.vectors import load, store
 
 Fact = tuple[int, int]
-"""A number from 0 up, and how many values to tell apart. The last stands for all the rest."""
+"""A categorical input: a value from 0 up, and the number of categories. Higher values fall in the last category."""
 _LARGEST_SCALE, _LARGEST_SUM = 1 << 30, 1 << 62 - POINT_BITS
 
 
@@ -21,7 +21,7 @@ def _within(value: int, size: int) -> int:
 
 @compiled(inline=True)
 def cell(one: Fact, two: Fact = (0, 1), three: Fact = (0, 1), four: Fact = (0, 1)) -> Fact:
-    """Several facts as one, with a value for each way that they can combine."""
+    """Cross up to four facts into one, which has a category for each combination of theirs."""
     value = _within(one[0], one[1]) * two[1] + _within(two[0], two[1])
     value = (value * three[1] + _within(three[0], three[1])) * four[1] + _within(four[0], four[1])
     return value, one[1] * two[1] * three[1] * four[1]
@@ -29,7 +29,11 @@ def cell(one: Fact, two: Fact = (0, 1), three: Fact = (0, 1), four: Fact = (0, 1
 
 @compiled(inline=True)
 def note(position: Position, fact: Fact) -> None:
-    """Fill the next slot. Each has rows of its own, so a new input goes last, where older weights hold zeros."""
+    """Put a fact in the position's next slot, as the row of weights for its category.
+
+    Each slot's rows follow those of the slot before. A new input must therefore go last, where older weights hold
+    zeros.
+    """
     position.rows[position.slot] = position.first_row + _within(fact[0], fact[1])
     position.slot += 1
     position.first_row += fact[1]
@@ -37,13 +41,13 @@ def note(position: Position, fact: Fact) -> None:
 
 @compiled(inline=True)
 def digits(number: int) -> int:
-    """In binary: 0 for 0, 1 for 1, 2 for 2 and 3, and so on."""
+    """How many binary digits a number has: 0 for 0, 1 for 1, 2 for 2 and 3, and so on."""
     return 64 - leading_zeros(number)
 
 
 @compiled(inline=True)
 def level(multiplier: int) -> Fact:
-    """1, 2, 3 or 4, and more."""
+    """A multiplier as a fact with four categories: 1; 2; 3 or 4; and 5 or more."""
     return digits(multiplier - 1), 4
 
 
@@ -61,7 +65,10 @@ def value_of(view: CommonView, won: int) -> int:
 
 @compiled(inline=True)
 def offer_certain(options: Options, move: int, value: int) -> None:
-    """Offer a move that ends the round. The last option must be a position."""
+    """Offer a move that ends the round, and so has a known value.
+
+    It must not be the last option offered, because `weigh` starts from the last option's position.
+    """
     place = options.length
     options.moves[place], options.wins[place] = move, value
     options.win_scales[place] = options.loss_scales[place] = options.planned[place] = 0

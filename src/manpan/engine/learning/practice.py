@@ -1,67 +1,72 @@
-"""What the practice loop is told, and what it notes as it plays."""
+"""The records of the practice loop, which plays the rounds that the net learns from (`templates/practice.py`)."""
 
 from manpan.engine.core.control import Control
 from manpan.engine.learning.records import SLOTS, WIDTH, Layers, Mind, Position
 from manpan.kernel.record import Floats, Ints, Record, array
 
 HORIZON = 3
-"""The turns for which a rival move is followed."""
+"""How many of the seat's own turns are played after a rival move, to compare it with the move that was chosen."""
 MOST_STEPS = MOST_EXAMPLES = 256
-"""Of one round. Any more are left out."""
+"""The most steps and examples that are kept from one round. Any more are left out."""
 
 
 class Drill(Record):
-    """What one thread is to practise."""
+    """One training thread's orders: which rounds of a batch it plays, and how it plays them."""
 
     control: Control
     learner: int
-    """An address."""
+    """The address of the `Learner`, which all threads share."""
     first_round: int
     part: int
-    """It plays every so many of a batch's rounds, from this one."""
+    """This thread's number. Of a batch's rounds it plays number `part`, then `part + parts`, and so on."""
     parts: int
     opposed: bool
+    """Whether the learner has one seat and a fixed opponent has the others. If not, the learner plays itself."""
     pairing: bool
-    """Whether rival moves are tried."""
+    """Whether a rival move is played beside each chosen move, on the same hidden cards."""
     short_stacks: float
-    """The share of rounds that somebody starts with little money."""
+    """The share of rounds in which one seat starts with a reduced balance."""
     seat: int
-    """In this round: the learner's, or NOBODY for all."""
+    """The learner's seat in this round, or NOBODY if the learner plays every seat."""
     usual_stake: float
+    """What is at stake before this round's deal, in points. An example's weight depends on its stake over this one."""
 
 
 class Step(Record):
-    """One choice of the learner's. Values are in points."""
+    """One decision of the learner's in a practice round. Values are in points."""
 
     seat: int
     turn: int
     banked: float
-    """What the seat had been paid in this round by then."""
+    """The seat's net gain in this round before the decision."""
     win: float
-    """Of the best option."""
+    """The best option's expected win. Likewise, `loss` is its expected loss."""
     loss: float
     position: Position
-    """Of the option taken. Its scales are 0 if that ended the round."""
+    """The position after the option that was taken. Its scales are 0 if that option ended the round."""
     explored: bool
     planned: bool
     rival: Position
-    """Its scales are 0 if none was tried."""
+    """The position after a rival move, which is played too for comparison. Its `win_scale` is 0 if there was none."""
     ahead: Floats = array(HORIZON, "f8")
-    """How the seat stood at its next turns after the rival."""
+    """The seat's net gain plus its position's value, at each of its next turns after the rival move."""
 
 
 class Example(Record):
-    """A position, and the gradient of its error at each layer."""
+    """One training example: a position, its activations, and the gradient of its error at each layer."""
 
     layers: Layers
     first: Floats = array(WIDTH, "f4")
     last: Floats = array(WIDTH, "f4")
-    """Laid out as LAST_ROW is."""
+    """The gradient for LAST_ROW, in that row's layout."""
     rows: Ints = array(SLOTS, "u2")
 
 
 class Lesson(Record):
-    """One round's examples lie in a row of their own, so no sum depends on which thread played it."""
+    """The rules of one practice round, as a `Mind`, and how many examples the round gave.
+
+    Each round's examples lie in their own row of the batch's array, so no sum depends on which thread played the round.
+    """
 
     mind: Mind
     length: int

@@ -1,7 +1,8 @@
-"""The net's shape, and what it is given.
+"""The net's shape, and the records that it works on.
 
-A position is up to SLOTS rows of a table. Their sum is the first layer, WIDTH wide. A second layer of NARROW follows,
-and then two outputs: the logarithms of the points that the seat will win and will lose, each over a known scale.
+A position is described by up to SLOTS categorical inputs, each of which picks one row of a table of weights. The sum of
+those rows is the first layer, which has WIDTH units. A second layer of NARROW units follows, and then two outputs.
+These are the logarithms of the points that the seat will win and will lose, each divided by a known scale.
 """
 
 import numpy as np
@@ -13,14 +14,17 @@ WIDTH, NARROW, SLOTS = 128, 32, 64
 UNIT_BITS = 10
 """A weight is a whole number of 1/1024ths."""
 POINT_BITS = 16
-"""A value is a whole number of 1/65536ths of a point."""
+"""A position's value is a whole number of 1/65536ths of a point."""
 FEE_BITS = 14
 
-# The table. Row 0 stays empty, for a slot that has nothing to say.
+# The rows of the table of weights. Row 0 stays zero, for a slot that is not in use.
 BIAS_ROW = 1
 SECOND_LAYER = 2
 LAST_ROW = SECOND_LAYER + NARROW
-"""NARROW numbers each: the second layer's biases, the weights of the two outputs, and those outputs' biases."""
+"""A row in four parts of NARROW numbers each.
+
+They are the second layer's biases, the win output's weights, the loss output's weights, and the two outputs' biases.
+"""
 RULE_ROWS, ROWS_A_SETTING, MOST_SETTINGS = 64, 8, 96
 INPUT_ROWS = RULE_ROWS + ROWS_A_SETTING * MOST_SETTINGS
 ROWS = 12_288
@@ -30,14 +34,16 @@ KINDS_OF_LUCK = 8
 
 
 class Net(Record):
+    """The weights that play, as integers."""
+
     table: Ints = array((ROWS, WIDTH), "i2")
     pairs: Ints = array((WIDTH // 2, 2 * NARROW), "i2")
-    """The second layer again, by pairs of first-layer units. Likewise `last`, for LAST_ROW."""
+    """A copy of the second layer, arranged by pairs of first-layer units. Likewise, `last` is a copy of LAST_ROW."""
     last: Ints = array((4, NARROW), "i4")
 
 
 def arrange(net: Net) -> None:
-    """Bring the copies up to date with the table."""
+    """Bring `net.pairs` and `net.last` up to date with the table."""
     table: NDArray[np.int16] = np.asarray(net.table)
     net["pairs"] = table[SECOND_LAYER:LAST_ROW].reshape(NARROW, -1, 2).swapaxes(0, 1).reshape(-1, 2 * NARROW)
     net["last"] = table[LAST_ROW].reshape(4, NARROW).astype(np.int32) << np.array([[UNIT_BITS], [0], [0], [UNIT_BITS]])
@@ -51,14 +57,17 @@ def net_of(table: NDArray[np.int16]) -> Net:
 
 
 class Position(Record):
-    """One seat's knowledge, as the net's inputs."""
+    """What one seat knows, encoded as the net's inputs: a row of weights for each slot."""
 
     rows: Ints = array(SLOTS, "u2")
     slot: Index
-    """The next to be noted, and the first of its rows."""
+    """The next slot for `note` to fill. `first_row` is the first of that slot's rows."""
     first_row: int
     win_scale: int
-    """Points, with every multiplier that is already known. The net need only learn the rest."""
+    """A rough size for a win, in points, with every multiplier that is already known.
+
+    The net's output is multiplied by it, so the net need only learn the rest. `loss_scale` does the same for a loss.
+    """
     loss_scale: int
 
 
@@ -67,44 +76,47 @@ class Options(Record):
 
     length: int
     turn: int
-    """The seat's turns so far. Two lines of play are compared at the same turn."""
+    """How many turns the seat has had. It lets two lines of play be compared at the same turn."""
     moves: Ints = array(MOST_OPTIONS)
     rows: Ints = array((MOST_OPTIONS, SLOTS), "u2")
     win_scales: Ints = array(MOST_OPTIONS)
     loss_scales: Ints = array(MOST_OPTIONS)
     planned: Ints = array(MOST_OPTIONS)
-    """The position lies some more of the seat's own moves ahead, where it is offered again."""
+    """Set if the position lies several of the seat's own moves ahead. It is offered again when play gets there."""
     wins: Ints = array(MOST_OPTIONS)
-    """The value that is certain, and then with the net's added."""
+    """At first, the part of each option's value that is certain. `weigh` then adds the net's expected win."""
     losses: Ints = array(MOST_OPTIONS)
     best: int
 
 
 class Mind(Record):
-    """A learned player's parameters, as compiled code takes them."""
+    """A learned player as compiled code takes it: its parameters, its net's address, and the rules that it plays under.
+
+    `weights.mind_under` makes one. It travels in a slot's `Parameters`, as any strategy's parameters do.
+    """
 
     rollouts: int
     doubt: float
     mistakes: float
     bias: float
     fee: int
-    """The share of a win that it loses, in 1/16384ths. The net itself values a win before that."""
+    """The share of a win that the house takes, in 1/16384ths. The net itself values a win before the fee."""
     net: int
-    """An address."""
+    """The address of the `Net`."""
     context_length: int
     context: Ints = array(1 + MOST_SETTINGS, "u2")
-    """The rows of every position: the bias, and one for each setting that is off its default."""
+    """The rows that are added to every position: the bias, and one for each setting that is not at its default."""
 
 
 class Layers(Record):
-    """What each layer gave for one position."""
+    """The activations of both layers for one position."""
 
     first: Ints = array(WIDTH, "i2")
     second: Ints = array(NARROW, "i4")
 
 
 class Learner(Record):
-    """The table as real numbers, with the optimiser's state."""
+    """The weights that are trained, as floats, with the optimiser's state. The `Net` is a rounded copy of them."""
 
     table: Floats = array((ROWS, WIDTH), "f4")
     squares: Floats = array((ROWS, WIDTH), "f4")

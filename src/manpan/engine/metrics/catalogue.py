@@ -1,4 +1,4 @@
-"""`Catalogue`: all that a game's reports show, and the parts of it that every game has."""
+"""`Catalogue`, which lists all that a game's reports show, and the entries that every game's catalogue has."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ _STREAK, _BIG_ROUND = 10, 1000
 
 @dataclass(frozen=True, eq=False)
 class Oddity:
-    """Rounds worth replaying: those in which `value` is highest."""
+    """A kind of round that a report lists as worth replaying: those in which `value` is highest."""
 
     title: Text
     table: str
@@ -40,14 +40,14 @@ class HandFact:
 
     title: Text
     of: Callable[[Values], Values]
-    """From hands as sets of bits."""
+    """Works the number out for an array of hands, each of which is a bit set of cards."""
     reported_up_to: int = 0
-    """If a run's report breaks its results down by this, the last band."""
+    """The last band in which a run's report breaks its results down by this number, or 0 for no breakdown."""
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Under one rule set."""
+    """The figures that a game's reports show under one rule set, by section, and the words that go with them."""
 
     scoring: Sequence[Group]
     decisions_title: Text
@@ -56,30 +56,34 @@ class Catalogue:
     seating: Sequence[Group]
     economy: Sequence[Group]
     rare: Sequence[Group]
-    """Shown as "1 in N", and only of a run: a study would have too few of them to compare."""
+    """Rare events, which are shown as "1 in N". Only a run reports them, since a study has too few to compare."""
     players: Group
-    """Of interest only when split by strategy."""
+    """Figures that are of interest only when they are split by strategy."""
     hand_facts: Mapping[str, HandFact]
-    """By the name of each one's column."""
+    """The facts about a dealt hand, by the name of each one's column."""
     headline: Sequence[str]
-    """The names of the figures in `metrics`. They need no join, so they are cheap."""
+    """The names of the figures in a result's `metrics`. None needs a join between tables, so they are cheap."""
     subjects: Mapping[str, Text]
-    """What a sentence calls them. The first that is the game's own is shown large."""
+    """What a sentence calls each headline figure. The first figure that is the game's own is shown large."""
     findings: Sequence[Text]
-    """Sentences whose {fields} are names of figures."""
+    """Sentences for a run's report. Each {field} in them is the name of a figure."""
     oddities: Sequence[Oddity]
     glossary: Mapping[Text, Text]
     single_rounds_omit: Text
+    """A caution that says what cannot happen when every match is a single round."""
     off: Collection[str]
-    """The figures that these rules make 0."""
+    """The names of the figures that are always 0 under these rules."""
     least_rounds: Mapping[str, int]
-    """Those that are 0 in a shorter match."""
+    """For some figures, the fewest rounds that a match needs. In a shorter match the figure is always 0."""
     lasting: Collection[str]
-    """The columns that depend on earlier rounds."""
+    """The columns whose values can depend on earlier rounds of the match."""
     carried: Mapping[str, pl.Expr] = field(default_factory=dict)
-    """Each of `Game.carried` at the start of a round, from the match's rows of `rounds` up to and with that one."""
+    """For each field of `Game.carried`, an expression for its value at the start of a round.
+
+    It is evaluated on the match's rows of `rounds`, up to and including that round.
+    """
     remembering: bool = False
-    """Whether a player may link any round with the earlier ones."""
+    """Whether some player may remember earlier rounds, so that no round is independent of them."""
     scalars: dict[str, Measure] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -88,11 +92,15 @@ class Catalogue:
 
     @property
     def risk_of_zero(self) -> Measure:
-        """The figure to lead with on running out of money. With refills, few who reach 0 end their match there."""
+        """The figure that reports lead with on running out of money.
+
+        It is the bust rate, or the risk of reaching 0 if the rules have refills. With refills, few players who reach 0
+        end their match there.
+        """
         return self.scalars["bust_rate" if self.scalars["refills_used"].off else ZERO_RATE]
 
     def headline_measures(self) -> list[Measure]:
-        """Those of `metrics`, with `risk_of_zero` before `bust_rate` if that is another figure."""
+        """The figures in a result's `metrics`. If `risk_of_zero` is not `bust_rate`, it goes just before it."""
         place = self.headline.index("bust_rate")
         names = dict.fromkeys([*self.headline[:place], self.risk_of_zero.name, *self.headline[place:]])
         return [self.scalars[name] for name in names]
@@ -101,7 +109,7 @@ class Catalogue:
         return [*self.scoring, *self.decisions, *self.settlements, *self.seating, *self.economy]
 
     def hands(self) -> list[Group]:
-        """What a hand is worth."""
+        """The players' results, broken down by each reported fact about the hand that they were dealt."""
         return [
             self.players.broken_down(Bands(name, fact.title, pl.col(name), fact.reported_up_to), fact.title)
             for name, fact in self.hand_facts.items()
@@ -109,11 +117,11 @@ class Catalogue:
         ]
 
     def is_fresh(self, columns: Set[str]) -> bool:
-        """Whether each round gives these columns anew, whatever came before it."""
+        """Whether these columns' values in a round are independent of all earlier rounds."""
         return not self.remembering and columns.isdisjoint(self.lasting)
 
     def as_played(self, match_rounds: int) -> Self:
-        """In matches of this length."""
+        """This catalogue for matches of the given length, with each figure's `off` and `trials_a_round` filled in."""
 
         def fitted(each: Measure) -> Measure:
             off = each.off or each.name in self.off or match_rounds < self.least_rounds.get(each.name, 1)
@@ -129,7 +137,7 @@ class Catalogue:
 
 
 def count_of(cards: Values) -> Values:
-    """How many cards each of these sets has."""
+    """How many cards each of these bit sets holds."""
     return pl.Series(cards).bitwise_count_ones().to_numpy()
 
 

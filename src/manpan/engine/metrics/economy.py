@@ -1,4 +1,4 @@
-"""What is measured of a room's money: its fee, its refills, and what they leave each player."""
+"""The figures on a room's money: its fee, its refills, and what they leave each player."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from manpan.engine.settings.setting import RuleSet
 
 _FEE, _REFILL, _NET = pl.col("fee"), pl.col("refill"), pl.col("net")
 GAIN_TIMES_SEATS = _NET * pl.col("seats") + _FEE
-"""A seat's net less the mean net of all seats. It is multiplied by their number, to stay a whole number."""
+"""A seat's net less the mean net of all seats, multiplied by the number of seats so that it stays a whole number."""
 _TABLES_ROUNDS = replace(ANY_SEAT, whose=None)
 
 
@@ -30,7 +30,10 @@ def _in_points(rules: RuleSet, name: str, title: Text, won_times_seats: pl.Expr,
 
 
 def economy(rules: RuleSet) -> list[Group]:
-    """All rules have these figures, so that a study can compare a room that has refills with one that has none."""
+    """The figures on fees and refills.
+
+    They exist under all rules, so that a study can compare a room that has refills with a room that has none.
+    """
     charged, refilled = rules["fee_percent"] > 0, rules["refills"] > 0
     take = Text("The house's take per round", "한 판의 수수료")
     made = Text("Money made by refills per round", "한 판에 충전으로 풀리는 돈")
@@ -59,7 +62,7 @@ def economy(rules: RuleSet) -> list[Group]:
 
 
 def players(rules: RuleSet) -> Group:
-    """With a fee the mean net is below 0, so a player's edge and its net part ways."""
+    """Each player's results. With a fee the mean net is below 0, so a player's edge is shown beside its net."""
     if not rules["fee_percent"]:
         return PLAYERS
     wins, net = PLAYERS.measures

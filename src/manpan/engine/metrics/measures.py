@@ -1,4 +1,4 @@
-"""What is measured. Each figure is declared once, as a y and an x that are summed within each match."""
+"""How a figure is declared. A figure is a ratio of two sums, y over x, and both are first summed within each match."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ class Unit(Enum):
     SHARE = auto()
     """Successes among trials."""
     FREQUENCY = auto()
-    """Events that may happen several times."""
+    """Events that can happen several times in one trial."""
     PORTION = auto()
     """A part of an amount."""
     POINTS = auto()
@@ -34,36 +34,50 @@ PERCENTAGES = (Unit.SHARE, Unit.PORTION)
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """A denominator: the rows of a table that count, and its name."""
+    """A figure's denominator: a table, an expression `x` for how much each row counts, and a name for reports."""
 
     table: str
-    """A row of `seats` also has its round's columns, and one of `decisions` its round's and its seat's."""
+    """The table that is summed.
+
+    A row of `seats` also has its round's columns, and a row of `decisions` has its round's and its seat's.
+    """
     x: pl.Expr
     name: Text
     whose: str | None = "seat"
-    """The column that says which seat's strategy a row belongs to. None if it belongs to the whole table."""
+    """The column that names the seat whose strategy a row is credited to, or None if no one seat owns a row."""
     own_x: pl.Expr | None = None
-    """The x for one strategy's figure, if that differs."""
+    """The x to use when the figure is split by strategy, if it differs from `x`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Measure:
+    """One figure: the sum of `y` over the sum of its basis's `x`."""
+
     name: str
     title: Text
     y: pl.Expr | None
-    """None for the few figures that are not sums over a table's rows."""
+    """The numerator's expression. It is None for the few figures that are not sums over a table's rows."""
     basis: Basis
     unit: Unit = Unit.SHARE
     signed: bool = False
     by: "Bands | None" = None
     off: bool = False
-    """The rules, or the length of a match, make it exactly 0."""
+    """Whether the rules, or the length of a match, make the figure exactly 0."""
     trials_a_round: int = 0
-    """The most that a round has, if each shuffle gives it a fresh chance. Else 0, and only matches are independent."""
+    """Independent trials in a round, at most.
+
+    It is 0 if earlier rounds can bear on the figure, in which case only whole matches are independent.
+    """
     rests_on: str = ""
-    """Another amount that is a rare part of it. Until that has an interval, this one's would be too narrow."""
+    """The name of another amount that is a rare part of this one.
+
+    Until that part has come up often enough to have an interval, this figure gets none, since it would be too narrow.
+    """
     kept_as: str = ""
-    """The name of its sums in a summary, where that differs. Summaries are stored, so new sums need a new name."""
+    """The key of the figure's sums in a summary, if that is not its name.
+
+    Summaries are stored, so a figure whose sums change meaning needs a new key.
+    """
 
     @property
     def key(self) -> str:
@@ -74,7 +88,7 @@ class Measure:
         return self.unit not in (Unit.SHARE, Unit.FREQUENCY)
 
     def estimate(self, moments: Moments | None, z: float = Z) -> Estimate:
-        """Without moments it was not measured, which is not the same as 0."""
+        """The figure and its interval. Without moments it was not measured, so its value is None and not 0."""
         if moments is None:
             return Estimate(None, None, None, 0)
         if not self.is_amount:
@@ -83,7 +97,7 @@ class Measure:
         return self.interval(replace(ratios.ratio(moments), exact=self.off), z)
 
     def interval(self, statistic: ratios.Statistic, z: float = Z) -> Estimate:
-        """Of an amount, cut to the values that it can have."""
+        """An amount's estimate, with its interval clipped to the values that the amount can take."""
         return statistic.estimate(z).within(
             -math.inf if self.signed else 0.0, 1.0 if self.unit is Unit.PORTION else math.inf
         )
@@ -91,7 +105,7 @@ class Measure:
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """A number by which figures are broken down. The last band, if there is one, has no end."""
+    """A whole number by which figures are broken down. If `last` is given, that band also takes all higher values."""
 
     name: str
     title: Text
@@ -116,9 +130,9 @@ class Group:
     charted: bool = False
     by: Bands | None = None
     naming: Text | None = None
-    """How a figure's {title} reads away from the group's."""
+    """A template that turns a figure's {title} into one that makes sense outside this group."""
     rows: Sequence[str] = ()
-    """If its figures form a grid, the name of each row. They come row by row, and each has one of `columns`."""
+    """The name of each row, if the figures form a grid. `measures` then runs row by row, through `columns`."""
     columns: Sequence[Text] = ()
 
     def standing_alone(self) -> list[Measure]:
@@ -135,7 +149,7 @@ class Group:
 
 
 ONE = pl.col("match") >= 0
-"""True for every row. A literal would be summed once for a match, not once for each of its rows."""
+"""True for every row. A literal would not do: it would be summed once for a match, and not once for each row."""
 HAS_WINNER = pl.col("winner").is_not_null()
 IS_WINNER = pl.col("winner").eq_missing(pl.col("seat"))
 FIRST_ROUND = pl.col("round") == 0
@@ -145,7 +159,7 @@ WINS = Basis("rounds", HAS_WINNER, Text("rounds with a winner", "승자가 있�
 POINTS = Basis("rounds", pl.col("points"), Text("all points won", "전체 점수"), "winner")
 MATCHES = Basis("rounds", FIRST_ROUND, Text("matches", "전체 매치"), None)
 ANY_SEAT = Basis("seats", pl.col("seat") == 0, Text("all rounds", "전체 판"), own_x=ONE)
-"""For what any seat may do. Split by strategy, it counts each seat's own rounds."""
+"""The basis for events that any seat may cause. It counts rounds, or each seat's own rounds when split by strategy."""
 SEAT_ROUNDS = Basis("seats", ONE, Text("a player's rounds", "한 사람이 친 판"))
 SEAT_MATCHES = Basis("seats", FIRST_ROUND, Text("a player's matches", "한 사람이 친 매치"))
 
@@ -157,13 +171,16 @@ PLAYERS = Group(
         Measure("net_per_round", Text("Gain per round", "한 판에 따는 돈"), pl.col("net"), SEAT_ROUNDS, Unit.WON, True),
     ],
 )
-"""Of interest only when split, by strategy or by position."""
+"""Figures that are of interest only when they are split, by strategy or by position."""
 
 RATE, PER_ROUND = Text("{title} rate", "{title} 비율"), Text("{title} per round", "판당 {title}")
 
 
 def rounded_down(amount: pl.Expr) -> pl.Expr:
-    """Of a float from 0 to 2^53. Polars divides floats, and casts them unchecked, several times as fast."""
+    """Round floats from 0 to 2^53 down to integers.
+
+    Dividing floats and casting without a check is several times as fast in Polars as integer division.
+    """
     return amount.cast(pl.Int64, wrap_numerical=True)
 
 
@@ -183,7 +200,11 @@ def outcomes(titles: Mapping[str, Text], note: Text | None = None) -> Group:
 
 
 def contributions(titles: Mapping[str, Text], without: Callable[[str], tuple[Basis, pl.Expr]]) -> Group:
-    """`without` gives the rows that a multiplier is found in, and their points had it been 1."""
+    """The share of all points that each multiplier adds.
+
+    Given a multiplier's name, `without` returns the basis whose table holds it, and each row's points had that
+    multiplier been 1.
+    """
     measures = [
         Measure(f"{name}_contribution", title, basis.x - points, basis, Unit.PORTION)
         for name, title in titles.items()

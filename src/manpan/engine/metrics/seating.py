@@ -1,4 +1,4 @@
-"""What is measured of seats and of whole matches: who gains from their place, and who runs out of money."""
+"""The figures on seats and on whole matches: who gains from their place at the table, and who runs out of money."""
 
 from dataclasses import replace
 
@@ -25,7 +25,10 @@ _LAST_ROUND = pl.col("match").ne_missing(pl.col("match").shift(-1))
 
 
 def seat_gains(rules: RuleSet, name: str, title: Text, seated: pl.Expr) -> list[Measure]:
-    """What a place at the table is worth: its net less the mean net of all seats, so a fee cannot hide an advantage."""
+    """What a place at the table is worth: its net less the mean net of all seats.
+
+    Taking off the mean stops a fee from hiding an advantage. With a fee, the plain net is a second figure.
+    """
     basis = Basis("seats", seated, ROUNDS.name)
     net = Measure(name, title, pl.col("net") * seated, basis, Unit.WON, signed=True)
     if not rules["fee_percent"]:
@@ -39,7 +42,10 @@ def seat_gains(rules: RuleSet, name: str, title: Text, seated: pl.Expr) -> list[
 
 
 def _matches(rules: RuleSet) -> list[Measure]:
-    """With refills, a balance of 0 need not end the match, so the titles say which of the two is counted."""
+    """The figures on running out of money.
+
+    With refills, reaching 0 need not end the match, so the titles say whether they count reaching 0 or ending there.
+    """
     ends, own = (
         (
             Text("Matches that end with a player at 0", "누군가 잔액 0으로 끝나는 매치"),

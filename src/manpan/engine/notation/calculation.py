@@ -1,4 +1,4 @@
-"""What `score` returns, and what it does with a flag that the rules in force leave no room for."""
+"""What `score` returns, and how it answers a flag that the rules forbid or make idle."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -41,7 +41,11 @@ def ruled_out(flag: str, rule: str, fix: str) -> InputError:
 
 
 def noting_idle(calculation: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
-    """Say which multipliers the flags called on although they are off. Play can reach that, so it is no fault."""
+    """Add a note for each multiplier that the flags call on but the rules set to 1.
+
+    That can happen in real play, so it is not an error. Another note names any stakes, such as a fee, that the amount
+    leaves out.
+    """
     note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
     notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
     defaults = GameRules.defaults()

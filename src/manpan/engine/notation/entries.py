@@ -1,4 +1,4 @@
-"""Moves and logs as text: what each game's `notation` module provides, and what they share."""
+"""A log's entries as Python reads them, for each game's `notation/text.py` to put into words."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ SEAT = Text("Seat {seat}", "{seat}번 자리")
 
 
 class Entry(NamedTuple):
-    """One event, with its game's code for it and its card as a set."""
+    """One logged event. `event` is its game's code for it, and `card` is a bit set of one card, or 0."""
 
     event: int
     seat: int

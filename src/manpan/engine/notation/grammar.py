@@ -1,4 +1,4 @@
-"""Splitting typed text into cards. What one card's name may look like is up to each game's `spelling` module."""
+"""Splitting typed text into cards. Each game's `spelling` module says what one card's name may look like."""
 
 import re
 import unicodedata
@@ -13,24 +13,29 @@ _MOST_CHARACTERS = 10_000
 _MOST_WORDS_IN_A_NAME = 6
 _MOST_WORDS = 52 * _MOST_WORDS_IN_A_NAME
 
-_UNSEEN = re.compile("[\u200b-\u200d\u20e3\ufe0e\ufe0f\ufeff]")  # Joiners, and what turns a sign into an emoji.
+# Zero-width characters, and those that turn a sign into an emoji.
+_UNSEEN = re.compile("[\u200b-\u200d\u20e3\ufe0e\ufe0f\ufeff]")
 _BETWEEN_CARDS = re.compile("[-‐–—−,、·/]")
 _WORD = re.compile(r"[🂠-🃿]|[^🂠-🃿\s_()]+")
 
 Meaning = int | Text | None
-"""The set of cards of which any will do; or why the name is no one card; or None if it is no name at all."""
+"""What a typed name means.
+
+An integer is the set of cards that the name fits equally well. A Text says why the name picks out no single card. None
+means that the text is not a name at all.
+"""
 
 
 class Grammar(NamedTuple):
     meaning: Callable[[str], Meaning]
     example: Text
-    """How to write a card."""
+    """A sentence that shows how to write a card."""
     hints: Mapping[str, Words]
-    """Spellings to offer for a slip, with their cards' names."""
+    """Spellings to suggest after a typing mistake, each with the names of the cards that it fits."""
 
 
 def by_word(words: Mapping[int, str]) -> dict[str, int]:
-    """Turn {value: "its words"} round."""
+    """Invert a mapping of {value: "its words"} into one of {word: value}."""
     return {word: value for value, listed in words.items() for word in listed.split()}
 
 
@@ -39,12 +44,12 @@ def any_word(words: Iterable[str]) -> str:
 
 
 def one_name(text: str) -> str:
-    """All of `text`, as a grammar would see it if it were a card's name."""
+    """Normalise the whole of `text` as one card's name, in the form that `Grammar.meaning` takes."""
     return _joined(" ".join(_WORD.findall(_plain(text))))
 
 
 def read(text: str, grammar: Grammar) -> list[int]:
-    """For each card that `text` names, the set of cards that would do."""
+    """For each card that `text` names, the set of cards that the name fits."""
     parts = _BETWEEN_CARDS.split(_plain(text))
     return [cards for part in parts for cards in _only_reading(_WORD.findall(part), grammar)]
 
@@ -63,12 +68,12 @@ def _plain(text: str) -> str:
 
 
 def _joined(phrase: str) -> str:
-    """Only a space between digits means anything: "1 2띠" is not "12띠"."""
+    """Remove the spaces from a name, except between digits, where they matter: "1 2띠" is not "12띠"."""
     return re.sub(r"(?<!\d) | (?!\d)", "", phrase)
 
 
 def _names_at(words: list[str], start: int, grammar: Grammar) -> Iterator[tuple[int, str, Meaning]]:
-    """Each run of words from `start` that could be a name, the shortest first: its end, its text and its meaning."""
+    """Each run of words from `start` that could be a name, shortest first, as its end, its text and its meaning."""
     for end in range(start + 1, min(start + _MOST_WORDS_IN_A_NAME, len(words)) + 1):
         phrase = " ".join(words[start:end])
         yield end, phrase, grammar.meaning(_joined(phrase))
@@ -83,7 +88,8 @@ def _only_reading(words: list[str], grammar: Grammar) -> tuple[int, ...]:
             ),
             words=quoted(" ".join(words)),
         )
-    # For each number of words, ways to read that many: the cards, and their phrases. Two prove an ambiguity.
+    # ways[n] holds the ways to read the first n words, as cards and their phrases. Keeping two is enough to show an
+    # ambiguity.
     ways: dict[int, dict[tuple[int, ...], tuple[str, ...]]] = {0: {(): ()}}
     for start in range(len(words)):
         for end, phrase, cards in _names_at(words, start, grammar) if start in ways else ():
@@ -113,13 +119,13 @@ def misnamed(name: str, fault: Text) -> InputError:
 
 
 def _fault(words: list[str], start: int, grammar: Grammar) -> InputError:
-    """Why no card begins at `start`."""
+    """The error that explains why no card's name begins at the word `start`."""
     names = list(_names_at(words, start, grammar))
     for _, phrase, fault in reversed(names):
         if isinstance(fault, Text):
             return misnamed(phrase, fault)
     for _, phrase, _ in names:
-        # Another number is another card, however alike the two look.
+        # Suggest only names with the same digits. Another number is another card, however alike the two look.
         digits = re.findall(r"\d+", phrase)
         if near := mistyped(phrase, [hint for hint in grammar.hints if re.findall(r"\d+", hint) == digits]):
             hints = (

@@ -1,4 +1,4 @@
-"""Cards' names, to and from sets of bits."""
+"""Converting between cards' names and bit sets of cards."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,7 +11,7 @@ _PART = (1 << _PART_BITS) - 1
 
 class Pack:
     def __init__(self, names: tuple[str, ...], korean: Iterable[str]) -> None:
-        """Both are in card order."""
+        """Take the cards' names and their Korean names, both in card order."""
         self.names = names
         self.korean = dict(zip(names, korean, strict=True))
         self.bits = {typed: 1 << place for place, name in enumerate(names) for typed in (name, name.lower())}
@@ -20,11 +20,11 @@ class Pack:
         return self.bits[name]
 
     def parse(self, names: str | Iterable[str]) -> int:
-        """The set that our own names give. What users type goes through the game's `Spelling`."""
+        """The set of cards with these exact names. What users type goes through the game's `Spelling` instead."""
         return sum(map(self.card, names.split() if isinstance(names, str) else names))
 
     def spell(self, cards: int) -> tuple[str, ...]:
-        """A set's names, in card order."""
+        """The names of a set's cards, in card order."""
         cards = int(cards)
         one, two, three, four, five = self._by_part
         return (
@@ -37,22 +37,25 @@ class Pack:
 
     @cached_property
     def _by_part(self) -> list[list[tuple[str, ...]]]:
-        """Every subset of each run of cards. A view spells a dozen sets at each question."""
+        """A lookup table for each run of 11 cards, with the names in every subset of the run.
+
+        `spell` must be quick, because a view spells a dozen sets at each question.
+        """
         parts: list[list[tuple[str, ...]]] = [[()] for _ in range(5)]
         for place, name in enumerate(self.names):
             parts[place // _PART_BITS] += [(*names, name) for names in parts[place // _PART_BITS]]
         return parts
 
     def show(self, cards: int) -> str:
-        """A set for people to read, in the current language."""
+        """A set of cards for people to read, in the current language."""
         return " ".join(str(Text(name, self.korean[name])) for name in self.spell(cards)) or "-"
 
     def listed(self, cards: int) -> str:
-        """A set for a refusal, in both languages."""
+        """A set of cards for an error message, with each card named in both languages."""
         return ", ".join(f"{name} ({self.korean[name]})" for name in self.spell(cards))
 
     def ambiguous(self, cards: int) -> Text:
-        """The fault of a name that fits unlike cards."""
+        """The complaint about a name that fits several cards that are not interchangeable."""
         return Text(
             "is ambiguous. Write one of: {cards}.",
             "어느 패인지 분명하지 않습니다. 다음 가운데 하나로 적으세요: {cards}.",

@@ -12,7 +12,7 @@ from manpan.engine.notation.pack import Pack
 class Pile(NamedTuple):
     title: str
     cards: int
-    """Face up, as a set."""
+    """The cards that lie face up, as a bit set."""
     face_down: int = 0
 
 
@@ -24,7 +24,7 @@ class Area(NamedTuple):
     facts: Sequence[str] = ()
     seat: int | None = None
     figure: str = ""
-    """How the seat stands, in a word or two."""
+    """How the seat stands, in a word or two, such as its score."""
 
 
 def seat_area(
@@ -36,7 +36,7 @@ def seat_area(
     facts: Sequence[str],
     figure: str,
 ) -> Area:
-    """Its hand of `held` cards comes first."""
+    """A seat's area, with its hand as the first pile. The hand is `held` cards face down, unless `hands` shows it."""
     hand = Pile(Text("Hand", "손패")(), int(hands.get(seat, 0)), 0 if seat in hands else int(held))
     dealer = [Text("dealer", "선")()] if seat == view.dealer else []
     return Area(SEAT(seat=seat), [hand, *piles], [*dealer, *facts], seat, figure)
@@ -48,10 +48,10 @@ class Scene(NamedTuple):
     asked: int | None
     """The seat that is to answer."""
     marked: int = 0
-    """The cards to look at."""
+    """The cards to highlight."""
 
     def lines(self) -> list[str]:
-        """For a terminal, where the seat that is asked comes last."""
+        """The scene as lines for a terminal, with the seat that is asked last."""
         lines = []
         for area in sorted(self.areas, key=lambda area: (area.seat == self.asked, area.seat is None)):
             lines.append(" · ".join(filter(None, (area.title, area.figure, *area.facts))))

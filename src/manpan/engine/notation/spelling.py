@@ -1,4 +1,7 @@
-"""From cards as users type them to the cards that they mean, twins included."""
+"""Turning the names that users type into the cards that they mean.
+
+A name may fit twins: two interchangeable cards, such as a month's two single pi.
+"""
 
 from collections.abc import Iterable
 
@@ -16,14 +19,17 @@ class Spelling:
         self._pack, self._grammar = pack, grammar
 
     def in_order(self, names: Names, preferred: int = 0) -> list[int]:
-        """The cards named. A name that fits twins takes the first not otherwise named, from `preferred` if it can."""
+        """The cards that are named, in the order given.
+
+        A name that fits twins takes the first twin that is not named elsewhere, from among `preferred` if it can.
+        """
         return self._chosen(self._read(names), 0, preferred)
 
     def parse(self, names: Names) -> int:
         return sum(self.in_order(names))
 
     def piles(self, *piles: Names) -> list[int]:
-        """Several players' sets. A name that fits twins takes one that is not otherwise named in any of them."""
+        """One set of cards for each pile. A name that fits twins takes a twin that no pile names otherwise."""
         read = [self._read(pile) for pile in piles]
         named = sum({cards for pile in read for cards in pile if cards.bit_count() == 1})
         sets = []
@@ -33,9 +39,9 @@ class Spelling:
         return sets
 
     def _read(self, names: object) -> list[int]:
-        """For each card named, the set of cards that would do."""
+        """For each card that is named, the set of cards that the name fits."""
         if isinstance(names, str):
-            try:  # Replays bring millions of our own names, which need no grammar.
+            try:  # Replays bring millions of our own exact names, which need no grammar.
                 return [self._pack.bits[word] for word in names.split()]
             except KeyError:
                 return read(names, self._grammar)

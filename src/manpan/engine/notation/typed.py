@@ -30,7 +30,7 @@ def flag(name: str) -> str:
 
 
 def items_of(typed: object) -> Sequence[object]:
-    """From text such as "1,2", from a list, or from one number."""
+    """The items of a flag's value, which may be text such as "1,2", a list, or a single number."""
     if isinstance(typed, str):
         return typed.replace(",", " ").split()
     return typed if isinstance(typed, Sequence) else [typed]
@@ -43,7 +43,7 @@ def one_of(name: str, typed: object, choices: Sequence[str]) -> str:
 
 
 def seats_from(view: CommonView) -> list[int]:
-    """Every seat in turn, from the one that is asked."""
+    """Every seat in turn order, starting with the seat that is asked."""
     return [int((view.seat + step) % view.seats) for step in range(view.seats)]
 
 
@@ -73,26 +73,32 @@ def check_apart(pack: Pack, places: Mapping[Words, int]) -> None:
 
 
 class Assumed(NamedTuple):
+    """What was assumed to complete a typed position, and a warning if cards are missing from it."""
+
     defaults: list[str]
     warning: str | None
 
 
 class Facts:
-    """Reads what was typed, and remembers the default that it took for each fact that was not."""
+    """The flags that a user typed to describe a position.
+
+    Reading a flag that was not typed gives a default, which is remembered so that the user can be told what was
+    assumed.
+    """
 
     def __init__(self, typed: Mapping[str, Any]) -> None:
         self._typed, self._taken = dict(typed), list[str]()
 
     def __getitem__(self, name: str) -> Any:
-        """As it was typed, or None."""
+        """A flag's value as it was typed, or None if it was not given."""
         return self._typed[name]
 
     def aside(self) -> "Facts":
-        """For trying a default without taking it."""
+        """A scratch copy, for trying a default without recording it."""
         return Facts(self._typed)
 
     def take(self, name: str, *values: object) -> None:
-        """Several values repeat the flag."""
+        """Record a default that was assumed. With several values, the flag is repeated for each."""
         self._taken += [f"{flag(name)} {shlex.quote(spelled(value))}" for value in values]
 
     def number(self, name: str, default: int, low: int, high: int) -> int:
@@ -125,11 +131,11 @@ class Facts:
         return [whole(number, flag(name), low, high) for number in listed]
 
     def by_seat(self, name: str, usual: list[int], high: int) -> list[int]:
-        """Your own count, then the opponents' from the flag of the same name with `opponent` before it."""
+        """A count for each seat: yours from the flag `name`, then the opponents' from `opponent_NAME`."""
         return [self.number(name, usual[0], 0, high), *self.numbers(f"opponent_{name}", usual[1:], 0, high)]
 
     def stated(self, name: str, seats: int, high: int) -> dict[int, int]:
-        """Those of `by_seat` that were typed, for a default that depends on them."""
+        """The counts of `by_seat` that the user typed, by seat. Other defaults can then depend on them."""
         counts = self.aside().by_seat(name, [-1] * seats, high)
         return {seat: count for seat, count in enumerate(counts) if count >= 0}
 
@@ -154,7 +160,7 @@ class Facts:
             view.balance[seat] = view.opening_balance[seat] = balance
 
     def assumed(self, unnamed: int, *more: Text) -> Assumed:
-        """`unnamed` cards must be on the table, and were not typed."""
+        """All that was assumed. `unnamed` is how many more cards must be on the table than the user typed."""
         lacking = Text(
             "This position is incomplete: {n} more cards must be on the table by now. They count as unseen, which "
             "skews the advice.",

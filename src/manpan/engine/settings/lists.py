@@ -18,28 +18,28 @@ _NAME_KEYS = ("name", "이름")
 
 
 def clean_name(text: str) -> str:
-    """macOS may hand Hangul over in pieces."""
+    """Trim a name and compose its Hangul, which macOS may hand over as separate jamo."""
     return unicodedata.normalize("NFC", text).strip()
 
 
 @dataclass(frozen=True, kw_only=True)
 class ListSetting(Setting):
-    """It has at most `high` entries."""
+    """A setting whose value is a list of at most `high` entries."""
 
     entry: type[Settings]
-    """An entry's keys, besides its name."""
+    """The keys that an entry may have besides its name."""
     record: type[Record]
-    """It has a `length`, and an array for each key."""
+    """The record in which compiled code gets the list. It has a `length`, and an array for each key."""
     required: tuple[str, ...]
     completed: Callable[[Json], Json] = dict
     """Checks an entry as a whole, and fills in its defaults."""
     under: Callable[[RuleSet, Json], Json] = lambda rules, entry: entry
-    """Fills in the defaults that come from other settings."""
+    """Fills in those defaults of an entry that come from other settings."""
 
     def parse(self, name: str, value: object) -> list[Json]:
         if values.says_off(value):
             return []
-        if isinstance(value, str) and value.lstrip().startswith("["):  # As a report's command states it.
+        if isinstance(value, str) and value.lstrip().startswith("["):  # A report's command gives the list as JSON.
             value, *more = json_values(value, name)
             value = more[0] if more else value
             if isinstance(value, InputError):
@@ -113,7 +113,7 @@ class ListSetting(Setting):
 
 
 def _named(given: object) -> tuple[str, dict[str, object]]:
-    """An entry's name, and the rest of it."""
+    """Split an entry into its name and its other keys."""
     if not isinstance(given, Mapping):
         raise InputError(
             Text(

@@ -38,7 +38,11 @@ def doubt(default: float) -> Any:
 
 
 class SearchBudget(Settings):
-    """A game's search declares these after its heuristic's parameters, so that both can read one record."""
+    """The parameters that every game's `search` has.
+
+    A game declares them after its heuristic's parameters, so that the search and the heuristic can read the same
+    record.
+    """
 
     if TYPE_CHECKING:
         rollouts: int
@@ -46,7 +50,11 @@ class SearchBudget(Settings):
 
 
 class Dials(Settings):
-    """A learned player's. Each game adds one whose name ends in `_bias`, for its chart's bold answer."""
+    """The parameters of a learned player.
+
+    Each game adds one more, whose name ends in `_bias`. It leans the player towards or away from the bold answer of the
+    game's chart.
+    """
 
     mistakes: float = number(
         0.0,
@@ -84,5 +92,5 @@ class Dials(Settings):
 
 
 def bias(help: Text) -> Any:
-    """A share of what is at stake, which is added to the bold answer's value."""
+    """Declare a bias: a share of what is at stake, which is added to the value of the bold answer."""
     return number(0.0, -1, 1, help)

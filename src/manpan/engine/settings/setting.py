@@ -1,4 +1,8 @@
-"""Rule settings and strategy parameters. Each is declared once; checks, records and tables derive from that."""
+"""Rule settings and strategy parameters.
+
+Each is declared once, and its checks, its place in a record and its row in the manual's tables all follow from that
+declaration.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,9 +18,9 @@ from manpan.kernel.record import Record
 
 Value = bool | int | float | str
 RuleSet = Mapping[str, Any]
-"""Every setting of a game, with its Value, or its entries if it is a list."""
+"""Every setting of a game, by name. Each holds a Value, or its entries if the setting is a list."""
 
-# The words that may follow a number. The first of each is shown.
+# The units that users may type after a number. The first spelling of each is the one shown.
 WON = ("원", "won", "₩")
 POINTS = ("점", "points", "point")
 TIMES = ("배", "×", "x")
@@ -34,17 +38,17 @@ class Setting:
     korean_choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     unit: tuple[str, ...] = ()
     off: Value | None = None
-    """The value that a word such as 없음 stands for."""
+    """The value that a word such as "off" or 없음 stands for."""
     assumed: bool = False
-    """The default is this project's assumption, not common practice."""
+    """Whether the default is this project's own assumption, and not common practice."""
     instead: Value | None = None
-    """What a survey of the rules tries: the rule switched off, or its usual alternative."""
+    """The value that a survey of the rules tries: the rule switched off, or its usual alternative."""
     shown_by: str | None = None
-    """A metric that is 0 when the setting never came into play."""
+    """The name of a metric that is 0 if the setting never came into play."""
     tuned: bool = True
-    """Whether `tune` searches this parameter unasked."""
+    """Whether `tune` searches this parameter by default."""
     fitted: bool = True
-    """Whether `tune --fit` does."""
+    """Whether `tune --fit` searches this parameter by default."""
 
     def parse(self, name: str, value: object) -> Any:
         if self.off is not None and values.says_off(value):
@@ -63,11 +67,14 @@ class Setting:
         return values.real(value, name, self.low, self.high, self.unit)
 
     def stored(self, value: Any, rules: RuleSet) -> object:
-        """As compiled code takes it."""
+        """The value as compiled code takes it. A choice becomes its index."""
         return self.choices.index(value) if self.choices else value
 
     def shown(self, value: Any) -> str:
-        """In the current language, in words that `parse` takes. JSON, tables and commands use `values.spelled`."""
+        """The value in the current language, in words that `parse` accepts.
+
+        JSON, tables and commands use `values.spelled` instead.
+        """
         if language() == "ko" and self.choices:
             return self.korean_choices[value][0]
         return (
@@ -78,7 +85,7 @@ class Setting:
 
     @property
     def step(self) -> float:
-        """The least difference between two of its numbers that matters."""
+        """The smallest difference between two values of this setting that matters."""
         return 1 if isinstance(self.default, int) else 0.001
 
     @property
@@ -91,7 +98,7 @@ class Setting:
 
     @property
     def usual(self) -> float:
-        """A typical size for a number, even if it is off by default."""
+        """A typical value for a numeric setting. It is never 0, even if the setting is off by default."""
         return float(self.default or self.instead or 1)
 
     def marked(self, text: str) -> str:
@@ -123,7 +130,7 @@ class Setting:
 
 
 def _split(names: str) -> tuple[str, ...]:
-    """Korean names are declared as one text, "첫 이름, 다른 이름". Reports use the first."""
+    """Split Korean names, which are declared as one text, "첫 이름, 다른 이름". Reports use the first name."""
     return tuple(names.split(", ")) if names else ()
 
 
@@ -159,7 +166,7 @@ class Settings(Record):
 
     @classmethod
     def amend(cls, changes: Mapping[str, Mapping[str, Any]]) -> None:
-        """For a variant of a game, as it is loaded: other defaults, or anything else of a `Setting`."""
+        """Change some settings' defaults, or any other field of `Setting`. A game's variant does this as it loads."""
         for name, changed in changes.items():
             setattr(cls, name, replace(getattr(cls, name), **changed))
 
@@ -170,13 +177,13 @@ class Settings(Record):
     @classmethod
     @cache
     def spellings(cls) -> dict[str, str]:
-        """Each English and Korean name, squeezed, with the setting that it names."""
+        """A mapping from each English and Korean name, in the form that `squeezed` gives, to its setting's name."""
         declared = cls.declared().items()
         return {squeezed(typed): name for name, setting in declared for typed in (name, *setting.korean_names)}
 
     @classmethod
     def parse(cls, given: Mapping[str, object], what: Text, command: str = "manpan strategies GAME") -> dict[str, Any]:
-        """`command` lists the names, for whoever typed an unknown one."""
+        """Check settings as users write them. An error about an unknown name points to `command`, which lists them."""
         parsed: dict[str, Any] = {}
         for typed, value in given.items():
             if (name := cls.spellings().get(squeezed(str(typed)))) is None:

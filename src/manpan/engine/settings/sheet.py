@@ -1,4 +1,4 @@
-"""A rule set in words: a sentence for each setting, such as a table would pin up."""
+"""A rule set in words, with a sentence for each setting, like the house rules pinned up beside a table."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -8,9 +8,13 @@ from manpan.engine.settings.setting import RuleSet
 from manpan.engine.settings.stakes import GameRules
 
 Wording = Text | Mapping[object, Text] | Callable[[Any, RuleSet], list[str]]
-"""A sentence with a {value}; or one for each value, with `...` for the rest; or what makes a list's sentences."""
+"""How a setting is put into words.
+
+It is a sentence with a {value}; or a mapping with a sentence for each value, and `...` for all other values; or a
+function that makes the sentences for a list setting.
+"""
 Sheet = Mapping[Text, Mapping[str, Wording]]
-"""By section, and then by setting. Any sentence may also name other settings."""
+"""A game's wordings, by section and then by setting. A sentence may also name other settings as {fields}."""
 
 _STAKES: Sheet = {
     Text("Money", "돈"): {
@@ -54,7 +58,7 @@ class Line(NamedTuple):
     setting: str
     text: str
     standard: str | None
-    """What the standard rules say instead, if they differ. It is empty for an entry of a list."""
+    """What the standard rules say instead, or None if they agree. It is empty for an entry of a list setting."""
     assumed: bool
 
 

@@ -1,4 +1,4 @@
-"""The stakes: the money settings that every game has. `money.py` applies them."""
+"""The stakes: the money settings that every game has. `engine/core/money.py` applies them."""
 
 import re
 import unicodedata
@@ -9,13 +9,13 @@ from manpan.base.text import Text
 from manpan.engine.settings.setting import TIMES, WON, Setting, Settings, number
 
 MOST_WON = 10**12
-"""In a bankroll or a refill."""
+"""The largest bankroll or refill, in won."""
 MOST_REFILLS = 1000
 MOST_OWED = 10**18
 
 
 class _Percentage(Setting):
-    """In percent, where other shares are fractions."""
+    """A setting that is given in percent. Other shares are given as fractions."""
 
     def parse(self, name: str, value: object) -> float:
         if values.says_off(value):
@@ -48,7 +48,7 @@ class _Percentage(Setting):
 
 
 class GameRules(Settings):
-    """Each game adds its own settings to these."""
+    """The settings that every game has. Each game's `Rules` adds its own."""
 
     point_value: int = number(
         100,
@@ -120,7 +120,7 @@ class GameRules(Settings):
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
-        """The game's own first."""
+        """Every setting, with the game's own before the stakes."""
         return dict(sorted(super().declared().items(), key=lambda each: each[0] in STAKES))
 
 

@@ -1,4 +1,4 @@
-"""Following a run's logs, to find each answer with its view."""
+"""Replaying a run's logs, to recover each answer together with the view in which it was given."""
 
 from manpan.engine.core.columns import ROOM_FOR_A_ROUND
 from manpan.engine.core.control import Answer, Control, Reading, Slot
@@ -22,7 +22,10 @@ def follow(
     answers: list[Answer],
     views: list[CommonView],
 ) -> bool:
-    """Go on by whole rounds until the log ends or the buffers are full. False if the log does not fit the deals."""
+    """Replay whole rounds until the log ends or the buffers are full.
+
+    Return False if the log and the deals disagree.
+    """
     view = state.visible
     read.answers = read.rounds = 0
     while (

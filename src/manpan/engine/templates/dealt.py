@@ -1,4 +1,4 @@
-"""The hands as dealt, from the seed alone."""
+"""Working out the hands that were dealt, from the seed alone."""
 
 from manpan.engine.core.state import CommonState
 from manpan.engine.core.steps import seat_after, take_many
@@ -11,7 +11,7 @@ from .parts import engine
 
 @compiled(entry=True)
 def fill_hands(state: CommonState, seed: int, matches: Ints, rounds: Ints, dealers: Ints, hands: Ints) -> None:
-    """From the rows of `rounds`, a hand for each row of `seats`."""
+    """Fill `hands` with one hand for each row of the seats table, given three columns of the rounds table."""
     view = state.visible
     for row in range(len(matches)):
         state.match_key, view.round_index, state.top = flow.key_of_match(seed, matches[row]), rounds[row], 0

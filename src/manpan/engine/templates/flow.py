@@ -1,4 +1,4 @@
-"""From round to round of a match."""
+"""The flow of a match: opening it, going from round to round, getting a player's move, and playing a move out."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -29,7 +29,7 @@ def open_match(state: CommonState) -> None:
 
 @compiled(entry=True)
 def open_round(state: CommonState) -> None:
-    """Deal the pack as it lies, and play up to the first question."""
+    """Deal the pack in its present order, and play up to the first question."""
     view = state.visible
     for seat in range(view.seats):
         view.opening_balance[seat] = view.balance[seat]
@@ -40,7 +40,7 @@ def open_round(state: CommonState) -> None:
 
 @compiled(entry=True)
 def close_round(state: CommonState) -> bool:
-    """Pass the deal on, and say whether the match has another round."""
+    """Pass the deal on, and return whether the match has another round."""
     view = state.visible
     view.dealer = engine.next_dealer(state)
     view.round_index += 1
@@ -54,13 +54,17 @@ def key_of_match(seed: int, match: int) -> int:
 
 @compiled(entry=True, inline=True)
 def dice_of(state: CommonState, seat: int) -> int:
-    """For this round. They belong to the seat, not the player, so a strategy that meets itself breaks exactly even."""
+    """The key of a seat's random stream for this round.
+
+    The stream belongs to the seat and not to the player, so a strategy that plays itself in every seating breaks
+    exactly even.
+    """
     return derive(round_key(state, Purpose.STRATEGY), seat)
 
 
 @compiled(entry=True, inline=True)
 def unasked_move(view: CommonView, slot: Slot) -> int:
-    """The move that a seated player makes without its strategy, or 0."""
+    """The move that a player makes without its strategy being asked, or 0: a forced move, or its chart's answer."""
     if slot.built_in and engine.forced_move(view):
         return engine.forced_move(view)
     if slot.charted:
@@ -72,13 +76,13 @@ def unasked_move(view: CommonView, slot: Slot) -> int:
 
 @compiled(inline=True)
 def answer(view: CommonView, strategy: Chooser[CommonView], slot: Slot) -> int:
-    """A seated player's move, or 0 if it failed."""
+    """A seated player's move, or 0 if its strategy failed."""
     return unasked_move(view, slot) or strategy(view, slot.parameters, slot.dice)
 
 
 @compiled(inline=True)
 def _play_ahead(state: CommonState, last_round: int) -> bool:
-    """Move a playout on to its next real question, or return False once `last_round` is over."""
+    """Advance a playout to the next question that a strategy must answer. Return False once `last_round` is over."""
     view = state.visible
     while True:
         if view.question == OVER:
@@ -94,10 +98,10 @@ def _play_ahead(state: CommonState, last_round: int) -> bool:
 
 @compiled(inline=True)
 def play_out(state: CommonState, move: int, answer: Callable[[CommonState, C], int], context: C) -> int:
-    """What the seat that is asked gains by `move`, with `answer` giving all later moves.
+    """Play `move` out, with `answer` giving all later moves, and return what the asked seat gains, in won.
 
-    It is played on the state itself, where Python strategies look, and undone. If `answer` gives 0, the state is left
-    at that question.
+    The playout runs on the state itself, because that is where Python strategies read their view, and is then undone.
+    If `answer` fails and gives 0, the state is left at that question.
     """
     before = local(State)
     copy(before, state)

@@ -1,4 +1,4 @@
-"""A learned player."""
+"""A learned player, such as `expert`: it values each option with the net, and takes the best."""
 
 from manpan.engine.core.control import CHART_SIDE, Parameters
 from manpan.engine.core.state import OVER, CommonState, CommonView
@@ -13,22 +13,27 @@ from manpan.kernel.streams import draw
 from .parts import State, engine, inputs
 
 _NEAR, _TURNS_AHEAD = 16, 2
-"""A search tries the moves within a sixteenth of the stake of the best."""
+"""A search tries the moves whose values are within 1/_NEAR of the stake of the best, and plays _TURNS_AHEAD turns."""
 _DIAL_BITS = 12
 _BYTE = 255
 
 
 @compiled(inline=True)
 def _misjudgement(dice: Stream) -> int:
-    """Bell-shaped about 0, with a standard deviation near 128."""
+    """Random noise that is bell-shaped about 0, with a standard deviation near 128."""
     bits = draw(dice)
     return (bits & _BYTE) + (bits >> 8 & _BYTE) + (bits >> 16 & _BYTE) - 3 * _BYTE // 2
 
 
 @compiled
 def _as_dialled(view: CommonView, mind: Mind, options: Options, dice: Stream) -> int:
-    """The best move by values that are misjudged, and that lean one way. So the cheaper a mistake, the commoner."""
-    # Both dials are shares of what is at stake. A product of two doubles is the same on every processor.
+    """The best move after the `mistakes` and `bias` parameters have distorted the values.
+
+    `mistakes` adds noise to every value, so the less a mistake costs, the more often it is made. `bias` adds to the
+    value of the first chart's bold answer.
+    """
+    # Both parameters are shares of what is at stake. Floats are safe here: a product of two doubles is the same on
+    # every processor.
     stake = options.wins[options.best] + options.losses[options.best] >> _DIAL_BITS
     spread, lean = int(mind.mistakes * (inputs.BEGINNER * (1 << _DIAL_BITS))), int(mind.bias * (1 << _DIAL_BITS))
     cell, bold, _ = engine.charted(view)
@@ -53,13 +58,13 @@ def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
 
 @compiled
 def apply(state: CommonState, move: int) -> None:
-    """The engine's is inlined, so each use would be compiled afresh."""
+    """Call the engine's `apply`. That function is inlined, so without this wrapper each use would compile it again."""
     engine.apply(state, move)
 
 
 @compiled(entry=True)
 def play_to_options(state: CommonState, mind: Mind, options: Options) -> bool:
-    """Make the moves that need no thought, and weigh the next options. False once the round is over."""
+    """Make the obvious moves, then weigh the options at the next question. Return False once the round is over."""
     view = state.visible
     while view.question != OVER:
         move = engine.closing_move(view) or inputs.offer_options(view, options)
@@ -86,7 +91,7 @@ def is_near_best(view: CommonView, move: int, parameters: Parameters) -> bool:
 
 @compiled
 def look_ahead(world: CommonState, move: int, parameters: Parameters, dice: Stream) -> int:
-    """The value of a move to the seat that is asked, as that seat sees things a few turns later."""
+    """The value of `move` to the asked seat: its gain over the next few turns, plus its position's value by then."""
     state, options, mind, seat = local(State), local(Options), recast(parameters, Mind), world.visible.seat
     copy(state, world)
     inputs.offer_options(state.visible, options)

@@ -1,4 +1,4 @@
-"""Search with a learned player. Its playouts stop after a few turns, where the net gives the value."""
+"""Search with a learned player. Its playouts stop after a few turns, and the net values the position reached."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,10 @@ def _gain(world: CommonState, move: int, parameters: Parameters, dice: Stream) -
 
 @compiled(entry=True)
 def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Moves, gains: NDArray[np.int64]) -> None:
-    """These playouts go on to the end of the round, so that advice rests on money and not on the net's opinion."""
+    """Fill `gains` for `advise`.
+
+    These playouts reach the round's end, so that advice rests on money, not on the net.
+    """
     search.fill_gains(view, parameters, dice, moves, gains, _gain)
 
 

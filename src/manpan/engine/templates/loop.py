@@ -1,4 +1,4 @@
-"""The round loop."""
+"""The round loop, which plays matches and writes their rows into the tables' buffers."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ Seated = tuple[Control, Sequence[Chooser[CommonView]], list[Slot]]
 
 @compiled(entry=True)
 def choose_at_random(view: CommonView, parameters: Parameters, dice: Stream) -> int:
-    """The `random` strategy. Its one parameter picks among unrelated sets of dice."""
+    """The `random` strategy. Its one parameter, `dice`, picks among unrelated random streams."""
     moves = local(Moves)
     engine.legal(view, moves)
     if parameters.words[0]:
@@ -32,7 +32,7 @@ def choose_at_random(view: CommonView, parameters: Parameters, dice: Stream) -> 
 
 @compiled(entry=True)
 def ask_python(view: CommonView, parameters: Parameters, dice: Stream) -> int:
-    """The strategy that stands in for a Python function, whose callback's address is its parameter."""
+    """The compiled strategy that stands in for a Python function. Its parameter is the address of a C callback."""
     return call(parameters.words[0])
 
 
@@ -61,7 +61,7 @@ def start_round(state: CommonState, control: Control, slots: list[Slot]) -> None
             slots[player].seat = seat
             seat = 0 if seat + 1 == view.seats else seat + 1
         flow.open_match(state)
-    key = round_key(state, Purpose.STRATEGY)  # As `flow.dice_of`, but worked out once.
+    key = round_key(state, Purpose.STRATEGY)  # The same as `flow.dice_of`, with the round's key derived once.
     for seat in range(view.seats):
         slots[unsigned(control.slot_of[seat])].dice.counter = derive(key, seat)
     engine.shuffle(state)

@@ -1,8 +1,11 @@
-"""How lucky a seat was with the cards.
+"""Measuring how lucky a seat was with the cards, for use as control variates.
 
-A card's luck is a value of the position after it, less the mean over every card of the stock that could have come.
-That averages 0 however the players play and whatever the value is, so taking it off a result adds no bias.
-Players differ in what they make of their luck, so several values are kept apart, to be weighed for each pair.
+A card's luck is the value of the position after it, less the mean value over every card of the stock that could have
+come instead. Luck therefore averages 0, however the players play and whichever value function is used, so taking it off
+a result adds no bias.
+
+Players differ in what they make of their luck. Several kinds of value are therefore added up separately, and their
+weights are fitted for each pair of players.
 """
 
 import math
@@ -31,7 +34,10 @@ _OTHER_DEALS = 24
 
 @compiled(inline=True)
 def _add_view(state: CommonState, seat: int, whose: int, options: Options, weight: float, luck: Luck) -> None:
-    """What `seat` stands to win and to lose, as `whose` options have it. The other seats pay in equal shares."""
+    """Add what `seat` stands to win and to lose, and the square roots of both, each multiplied by `weight`.
+
+    `options` belong to the seat `whose`. If that is another seat, its opponents are taken to share its result equally.
+    """
     view, win, loss = state.visible, 0.0, 0.0
     if view.question != OVER:
         win, loss = options.wins[options.best] / _POINT, options.losses[options.best] / _POINT
@@ -44,7 +50,10 @@ def _add_view(state: CommonState, seat: int, whose: int, options: Options, weigh
 
 @compiled
 def _add_values(state: CommonState, mind: Mind, seat: int, weight: float, luck: Luck) -> None:
-    """As the seat that is asked next sees things, and then as the one before it does. It uses the state up."""
+    """Add the position's values to the seat that is asked next, and then to the seat before that one.
+
+    This plays moves on `state`, so pass a copy.
+    """
     view, options, position = state.visible, local(Options), local(Position)
     playing, whose = learned.play_to_options(state, mind, options), int(view.seat)
     _add_view(state, seat, whose, options, weight, luck)
@@ -69,7 +78,7 @@ def _add_card(state: CommonState, move: int, mind: Mind, seat: int, luck: Luck) 
 
 @compiled
 def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
-    """No list holds every deal, so this one is held against a sample of others."""
+    """Add the deal's luck. There are too many deals to list, so this one is compared with a random sample of others."""
     other = local(State)
     for number in range(_OTHER_DEALS + 1):
         copy(other, state)
@@ -81,7 +90,10 @@ def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
 
 @compiled(entry=True)
 def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: Ints, luck: Luck) -> bool:
-    """Follow the logs of the matches from `state.match` on, and add up each one's luck. False if they do not fit."""
+    """Replay the logs of the matches from `state.match` on, and add up the seat's luck in each match.
+
+    Return False if the logs and the deals disagree.
+    """
     read, before = 0, local(State)
     for match in range(len(luck)):
         state.match_key, playing = flow.key_of_match(seed, state.match + match), True

@@ -1,7 +1,8 @@
-"""Playing rounds to learn from them.
+"""The practice loop: playing rounds for the net to learn from.
 
-Each position that a seat chose is corrected towards what it saw later (TD(λ); Sutton, 1988). That alone is slow to
-tell close moves apart, so a rival move is also played on the same hidden cards, and the gap between them is learnt.
+The value of each position that a seat chose is moved towards what the seat saw later, by TD(λ) (Sutton, 1988). That
+alone is slow to tell close moves apart. So a rival move is also played on the same hidden cards, and the net learns the
+gap between the two moves.
 """
 
 import math
@@ -24,17 +25,20 @@ from . import flow, learned
 from .parts import State, engine, inputs
 
 Seating = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
-"""The learner's mind, and any opponent with its slot for each seat."""
+"""The drill, the learner's mind, the opponent's strategy, and the opponent's slot for each seat."""
 
 _POINT = 1 << POINT_BITS
 _EXPLORING, _PLAYING_ON = 0.03, 0.5
-"""The chance of a random move, and of also playing on from a stop."""
+"""The chance of making a random move, and the chance of also playing on from a position where the learner stopped."""
 _TRACE, _GAP_TRACE = 0.4, 0.7
-"""λ: how far a target looks past the next turn."""
+"""λ for a position's value, and for the gap to a rival move. The higher it is, the further ahead a target looks."""
 _LEAST_STAKE = 0.1
-"""A share of the scales."""
+"""The least that is taken to be at stake, as a share of the sum of a position's two scales."""
 _GAP_WEIGHT, _NEARNESS, _LARGEST_ERROR = 5.0, 0.03, 20.0
-"""The last two are shares of what is at stake."""
+"""The weight of a gap's error, the softmax temperature for drawing a rival, and the limit to which errors are clipped.
+
+The last two are shares of what is at stake.
+"""
 
 
 @compiled(inline=True)
@@ -45,7 +49,7 @@ def _banked(state: CommonState, seat: int) -> float:
 
 @compiled
 def _next_choice(state: CommonState, seating: Seating, options: Options) -> bool:
-    """Play on until the learner has options, and weigh them. False once the round is over, or play must stop."""
+    """Play on until the learner has options, and weigh them. Return False if the round is over or play must stop."""
     view, (drill, mind, opponent, slots) = state.visible, seating
     while view.question != OVER and not drill.control.failed | drill.control.halted:
         if engine.closing_move(view):
@@ -71,7 +75,7 @@ def _keep(position: Position, options: Options, place: int) -> None:
 
 @compiled(inline=True)
 def _rival(options: Options, dice: Stream) -> int:
-    """An option near the best that is another move, or NOBODY."""
+    """Draw an option whose move differs from the best one, favouring high values. Return NOBODY if there is none."""
     best, rival, top = options.best, NOBODY, -math.inf
     spread = _NEARNESS * (options.wins[best] + options.losses[best])
     for place in range(options.length):
@@ -88,7 +92,7 @@ def _rival(options: Options, dice: Stream) -> int:
 
 @compiled
 def _try_rival(state: CommonState, seating: Seating, move: int, step: Step) -> None:
-    """Note what the seat sees at each of its next turns after `move`. The state is left as it was."""
+    """Play the rival `move`, and note in `step.ahead` how the seat stands at its next turns. Then restore the state."""
     before, options, turn, seen = local(State), local(Options), step.turn, 0
     copy(before, state)
     learned.apply(state, move)
@@ -108,7 +112,11 @@ def _try_rival(state: CommonState, seating: Seating, move: int, step: Step) -> N
 def _play(
     state: CommonState, seating: Seating, dice: Stream, steps: list[Step], length: int, branch: CommonState
 ) -> int:
-    """Play the round out, and return how many steps it now has. A move that ends it for certain leaves a `branch`."""
+    """Play the round to its end, adding to the `length` steps already noted, and return the new length.
+
+    If the learner's best move ends the round, the state before that move is saved in `branch`. A call with a `length`
+    of 0 resumes such a branch, and so begins with a rival move.
+    """
     drill, options = seating[0], local(Options)
     forced, branch.visible.question = not length, OVER
     while _next_choice(state, seating, options):
@@ -139,7 +147,7 @@ def _play(
 
 @compiled(inline=True)
 def _gap(state: CommonState, steps: list[Step], place: int, length: int) -> float:
-    """How much better the move of this step turned out than its rival, over the next turns."""
+    """How much better this step's move turned out than its rival, as a λ-weighted mean over the seat's next turns."""
     step, later, turn = steps[place], place + 1, steps[place].turn
     gap, weight = 0.0, 1.0
     for seen in range(HORIZON):
@@ -155,13 +163,20 @@ def _gap(state: CommonState, steps: list[Step], place: int, length: int) -> floa
 
 @compiled(inline=True)
 def _stake(position: Position, win: float, loss: float) -> float:
-    """Never near 0. Where nobody can win, the outputs would else be pushed down for ever, until training ran away."""
+    """What is at stake in a position, in points.
+
+    It is never near 0. Without that floor, the outputs for positions that nobody can win would be pushed down for ever,
+    until training diverged.
+    """
     return win + loss + _LEAST_STAKE * (position.win_scale + position.loss_scale)
 
 
 @compiled(inline=True)
 def _pull(drill: Drill, error: float, stake: float) -> float:
-    """An error's share of what is at stake. Larger stakes count for more, but not in full, since they are noisier."""
+    """The gradient for an error: the error as a share of the stake, clipped and weighted.
+
+    Larger stakes weigh more, but only by their square root, since they are noisier.
+    """
     return min(max(error / stake, -_LARGEST_ERROR), _LARGEST_ERROR) * min(math.sqrt(stake / drill.usual_stake), 4.0)
 
 
@@ -196,7 +211,7 @@ def _learn(
                     correct(learner, other, -pull * rival_win, pull * rival_loss)
                     on_win, on_loss = on_win + pull * win, on_loss - pull * loss
                 correct(learner, example, on_win, on_loss)
-            # What followed a random move says nothing of the best one.
+            # What followed a random move says nothing about the best move, so the trace is cut there.
             trace = 0.0 if step.explored else 1.0 if step.planned else _TRACE
             win_target = trace * win_target + (1 - trace) * step.win
             loss_target = trace * loss_target + (1 - trace) * step.loss
@@ -213,7 +228,7 @@ def practise(
     examples: list[list[Example]],
     views: list[CommonView],
 ) -> None:
-    """Play this thread's share of a batch. Each round takes its rules from its own view."""
+    """Play this thread's share of a batch of rounds. Each round takes its rules from its own item of `views`."""
     view, dice, branch = state.visible, local(Stream), local(State)
     for number in range(drill.part, len(lessons), drill.parts):
         lesson = lessons[number]
@@ -242,7 +257,7 @@ def practise(
             if drill.control.failed | drill.control.halted:
                 return
             _learn(state, drill, steps, length, lesson, examples[number])
-            # Unless it sometimes plays on where it would stop, it never learns what playing on is worth.
+            # The learner must sometimes play on where it would stop, or it never learns what playing on is worth.
             if branch.visible.question == OVER or uniform(dice) >= _PLAYING_ON:
                 break
             copy(state, branch)

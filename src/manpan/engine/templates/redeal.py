@@ -1,7 +1,8 @@
-"""Dealing afresh all that a seat cannot see.
+"""Dealing afresh all the cards that a seat cannot see.
 
-It makes a whole pack, and plays the public history on it. So the result is a round that could really have happened, and
-every pack that fits is as likely as any other. `hidden.deal_hidden_cards` is quicker, and leans on what play suggests.
+This builds a whole pack, and replays the public history on it. The result is therefore a round that could really have
+happened, and every pack that fits is equally likely. A game's `hidden.deal_hidden_cards` is quicker, and favours the
+hands that the players' moves suggest.
 """
 
 from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView
@@ -18,12 +19,12 @@ from .parts import engine
 
 class _Vacant(Record):
     places: Ints = array(MOST_SEATS)
-    """By seat, as bits: the places in the pack that it has taken cards from, and that have no card yet."""
+    """For each seat, a bit set of the places in the pack that it took cards from and that have no card assigned yet."""
 
 
 @compiled
 def _put(cards: int, places: int, pack: Ints, dice: Stream) -> int:
-    """Put each card in any of these places, and return those that are left."""
+    """Put each of `cards` in a random one of `places`, and return the places that are still empty."""
     while cards:
         place = pick(dice, places)
         pack[first(place)] = lowest(cards)
@@ -58,7 +59,10 @@ def _make_pack(view: CommonView, dice: Stream, state: CommonState) -> None:
 
 @compiled(entry=True)
 def try_a_pack(view: CommonView, dice: Stream, state: CommonState) -> bool:
-    """Whether play on it reaches this seat's question. Even then, the caller must compare the two views."""
+    """Make one random pack, and return whether replaying the history on it reaches the view's question.
+
+    Even if it does, the caller must check that the new view equals the old one.
+    """
     now = state.visible
     copy(now, view)
     for seat in range(view.seats):

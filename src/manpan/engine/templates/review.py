@@ -1,4 +1,4 @@
-"""What each answer loses against a learned player's."""
+"""Judging answers for `review`: how much value each one loses against a learned player's best move."""
 
 from manpan.engine.core.control import Answer, Judgement, Parameters
 from manpan.engine.core.state import CommonView, Moves
@@ -28,7 +28,7 @@ def _judged(view: CommonView, move: int, parameters: Parameters, dice: Stream) -
                 own = place
         if own >= 0:
             return best, worth(options, options.best) - worth(options, own)
-    # The net does not weigh this move, so both are played on for a few turns, on the same made-up cards.
+    # The net has no option for this move, so both moves are played on for a few turns, on the same imagined cards.
     loss = 0
     for _ in range(_WORLDS if move != best else 0):
         hidden.deal_hidden_cards(view, dice, world)

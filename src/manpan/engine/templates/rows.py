@@ -98,7 +98,10 @@ def _write_event(tables: CommonTables, row: int, logged: int) -> None:
 
 @compiled(vectorised=True)
 def write_events(tables: CommonTables, state: CommonState) -> None:
-    """The hands as dealt, the log, then what is left of the stock: every card of the pack, once and in order."""
+    """Write a round's events: the hands as dealt, then the log, then what is left of the stock.
+
+    The events that take a card from the pack name every card once, in the order in which the pack lay.
+    """
     view, rows, entries = state.visible, tables.events, local(_Entries).entries
     seat, dealt, stock = view.dealer, view.seats * engine.HAND_SIZE, state.pack_size - state.top
     for hand in range(view.seats):
@@ -110,7 +113,8 @@ def write_events(tables: CommonTables, state: CommonState) -> None:
     for place in range(stock):
         entries[unsigned(dealt + state.logged + place)] = entry(engine.STOCK, NOBODY, state.pack[state.top + place], 0)
     start, size, match, index = rows.length, dealt + state.logged + stock, state.match, view.round_index
-    for seq in range(size + _LANES - 1 & -_LANES):  # Whole vectors are quicker. The next round overwrites the excess.
+    # Round up to whole SIMD vectors, which is quicker. The next round overwrites the extra rows.
+    for seq in range(size + _LANES - 1 & -_LANES):
         row = unsigned(start + seq)
         rows.match[row], rows.round[row], rows.seq[row] = match, index, seq
         _write_event(tables, row, entries[seq])

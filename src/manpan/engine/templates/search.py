@@ -1,7 +1,7 @@
-"""Monte Carlo search.
+"""Monte Carlo search by determinisation.
 
-It sees only a view. `hidden.deal_hidden_cards` makes up a whole state that fits the view, and `heuristic` plays that
-out for every seat, again from views alone.
+The search sees only a view. `hidden.deal_hidden_cards` imagines a world, which is a whole state that fits the view.
+`heuristic` then plays that world out for every seat, again from views alone.
 """
 
 import math
@@ -22,14 +22,14 @@ from . import flow
 from .parts import Budget, State, engine, hidden, usual_move
 
 Rate = Callable[[CommonState, int, Parameters, Stream], int]
-"""Gives the money that a move makes in one imagined world."""
+"""A function that gives the money that a move makes in one imagined world."""
 
 _STAGES = 4
 _CLEARLY_WORSE = 2.0  # standard errors
 
 
 class Tally(Record):
-    """For each move, its gains over the usual move in the same imagined worlds."""
+    """For each move, running sums of its gain over the usual move, with both played in the same imagined worlds."""
 
     samples: Ints = array(MOST_MOVES)
     total: Floats = array(MOST_MOVES, "f8")
@@ -71,7 +71,7 @@ def appraise(view: CommonView, parameters: Parameters, dice: Stream, moves: Move
 
 @compiled(inline=True)
 def _bound(tally: Tally, place: int, standard_errors: float) -> float:
-    """A move's mean gain plus so many standard errors."""
+    """A confidence bound on a move's gain: its mean, plus the given number of standard errors."""
     samples = tally.samples[place]
     mean = tally.total[place] / samples
     return mean + standard_errors * math.sqrt(max(tally.squares[place] / samples - mean * mean, 0.0) / samples)
@@ -102,7 +102,11 @@ def best_move(
     rate: Rate,
     worth_trying: Callable[[CommonView, int, Parameters], bool],
 ) -> int:
-    """Return the `usual` move, unless playouts show that another makes more money."""
+    """Return the `usual` move, unless playouts show that another move makes more money.
+
+    The playouts are spent in stages, and moves that are clearly worse are dropped after each. To be chosen, a move must
+    beat the usual one by `budget.doubt` standard errors.
+    """
     moves, tally, world = local(Moves), local(Tally), local(State)
     engine.legal(view, moves)
     rivals = 0

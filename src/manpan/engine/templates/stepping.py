@@ -14,7 +14,7 @@ _STARTS = (0, *(field.end for field in fields_of(engine.view_fields).values()))
 
 @compiled(entry=True)
 def step(state: CommonState, move: int, moves: Moves) -> int:
-    """Make a legal move, unless it is 0. Then list the next ones, and return how many there are."""
+    """Make a legal move, or none if `move` is 0. Then list the legal moves, and return how many there are."""
     if move:
         engine.apply(state, move)
     engine.legal(state.visible, moves)
@@ -23,7 +23,7 @@ def step(state: CommonState, move: int, moves: Moves) -> int:
 
 @compiled
 def follow(state: CommonState, log: Ints) -> int:
-    """Make the move that `log` begins with, and return it. If that is not legal, do nothing and return 0."""
+    """Make the move that `log` begins with, and return it. If that move is not legal, do nothing and return 0."""
     moves, move = local(Moves), engine.logged_move(state.visible, log)
     for place in range(step(state, 0, moves)):
         if moves.moves[place] == move:
@@ -42,7 +42,7 @@ def deal_first_round(state: CommonState, seed: int, match: int) -> None:
 
 @compiled(entry=True)
 def deal_next_round(state: CommonState) -> bool:
-    """If the match has no other, this changes nothing and says False."""
+    """Deal the match's next round. If the match is over, change nothing and return False."""
     view = state.visible
     dealer, index = view.dealer, view.round_index
     if not flow.close_round(state):
@@ -63,7 +63,7 @@ def write_view(view: CommonView, numbers: Numbers) -> None:
 
 @compiled(entry=True)
 def write_view_of(state: CommonState, seat: int, numbers: Numbers) -> None:
-    """For any seat, asked or not."""
+    """Write out the view of any seat, whether or not it is the one being asked."""
     if seat == state.visible.seat and state.visible.question != OVER:
         write_view(state.visible, numbers)
     else:
@@ -75,6 +75,6 @@ def write_view_of(state: CommonState, seat: int, numbers: Numbers) -> None:
 
 @compiled(entry=True, allocates=True)
 def look(view: CommonView, moves: Moves) -> tuple[object, ...]:
-    """What a compiled strategy gets, for running it as plain Python."""
+    """The view's fields as a user's compiled strategy gets them, so that the strategy can be run as plain Python."""
     engine.legal(view, moves)
     return engine.view_fields(view, moves)
