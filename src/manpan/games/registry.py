@@ -1,4 +1,4 @@
-"""The games. Nothing of one is imported until it is asked for."""
+"""The list of games. A game's modules are imported only when that game is asked for."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,9 +15,9 @@ class Listing(NamedTuple):
     korean: str
     chart_command: str
     chart_help: Text | None = None
-    """Given by the first game that has the command, which is its default."""
+    """The help for `chart_command`. If games share a command, the first gives the help and is its default game."""
     fixed_seats: Text | None = None
-    """If its table has one size, the answer to the setting {name} that would change it."""
+    """For a game with a fixed number of seats, the error shown when a setting {name} tries to change it."""
 
 
 GAMES = {
@@ -69,12 +69,15 @@ def find_game(typed: str) -> "Game":
 
 
 def other_games(game: "Game") -> list["Game"]:
-    """For error messages that point to the game a name belongs to."""
+    """Every game but this one. Error messages use them to say which game a name belongs to."""
     return [find_game(name) for name in GAMES if name != game.name]
 
 
 def refuse_resizing(game: "Game", setting: str) -> None:
-    """Whoever gives a number of players wants this game at another size, not the game that has the setting."""
+    """Raise an error if `setting` is a number of players and this game's is fixed.
+
+    Such a user wants this game at another size, so it would not help to point to the game that has the setting.
+    """
     answer = GAMES[game.name].fixed_seats
     if answer and any(other.rules.spellings().get(squeezed(setting)) == "players" for other in other_games(game)):
         raise InputError(answer, name=quoted(setting))

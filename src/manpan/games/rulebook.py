@@ -1,4 +1,4 @@
-"""From a preset and overrides, as users give them, to a full rule set."""
+"""Working out a full rule set from a preset and changes to it, as users give them."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -24,7 +24,7 @@ class _PresetFile(Model):
 
 
 def refuse_if_foreign(game: Game, what: Text, name: str, names_in: Callable[[Game], Iterable[str]]) -> None:
-    """Say so if `name` is not this game's but another's."""
+    """Raise an error that names the right game, if `name` belongs to another game and not to this one."""
     if squeezed(name) in map(squeezed, names_in(game)):
         return
     for other in other_games(game):
@@ -56,6 +56,7 @@ def check_game(game: Game, stated: str | None) -> None:
 
 
 def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
+    """Check some settings as users write them, and return just those, under their English names."""
     try:
         return game.rules.parse(
             given, Text("{game} setting", "{game} 설정").filled(game=game.name), f"manpan rules {game.name}"
@@ -73,7 +74,7 @@ def changed_rules(game: Game, changes: Mapping[str, object], base: RuleSet | Non
 
 
 def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Any]:
-    """Every setting under a preset's name, or under a preset file's path from `folder`."""
+    """Every setting under a preset. `preset` is a built-in preset's name, or a file's path relative to `folder`."""
     for name, differences in game.presets.items():
         if folded(name) == folded(preset):
             return game.rules.defaults() | dict(differences)
@@ -109,6 +110,6 @@ def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0)
 
 
 def asked_rules(game: Game, preset: object, changes: object) -> dict[str, Any]:
-    """From the arguments `preset` and `rules`, either of which may be None."""
+    """Every setting, from an API function's arguments `preset` and `rules`. Either may be None."""
     usual = preset_rules(game, options.path(preset or "standard", "preset"))
     return changed_rules(game, options.table(changes or {}, "rules"), usual)

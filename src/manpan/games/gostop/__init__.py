@@ -1,4 +1,8 @@
-"""Private. Go-Stop (고스톱) for three: what is here, all of `hwatu`, and the engine's templates."""
+"""Private.
+
+Go-Stop (고스톱) for three players. The package holds this folder's modules, all those of `hwatu/`, and the engine's
+templates.
+"""
 
 from manpan.engine import templates
 from manpan.games import hwatu

@@ -1,4 +1,7 @@
-"""The net's inputs after the months. Shipped weights depend on every number here, and all 64 slots are in use."""
+"""Go-Stop's inputs to the net, apart from those for the months, which are in `hwatu/expert/inputs.py`.
+
+The shipped weights depend on every number here, and all 64 slots are in use.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -31,7 +34,7 @@ else:
 
 @compiled(inline=True)
 def _note_opponent(view: state.View, outlook: Outlook, place: int, likely: int, position: Position) -> int:
-    """Eight slots. Return about what its win would cost this seat."""
+    """Fill eight slots about one opponent, and return roughly how many points its win would cost this seat."""
     rules, board, seat, other = view.rules, view.board, outlook.seat, seats.opponent(outlook.seat, place)
     mine, theirs = outlook.mine, outlook.theirs[place]
     third, turn = seats.opponent(seat, 1 - place), (board.turns[seat], 8)
@@ -41,7 +44,8 @@ def _note_opponent(view: state.View, outlook: Outlook, place: int, likely: int, 
     short = max(rules.target_score, board.go_score[other] + 1) - points
     rain = (mine & RAIN_GWANG != 0) + 2 * (theirs & RAIN_GWANG != 0)
     threat = inputs.score(view, outlook, theirs | inputs.exposed_cards(outlook)) - points
-    # If that seat wins, dok-bak falls on whichever of the other two called go last.
+    # If this opponent wins, dok-bak falls on whichever loser called go last: 1 is this seat, 2 the third seat, and 0
+    # nobody.
     last_go = seats.summed(board.goes) + 1 if outlook.goes > board.goes[seat] else board.last_go[seat]
     payer = (settlement.shares_at_risk(rules) > 1) * (
         1 if last_go > board.last_go[third] else 2 * (board.goes[third] > 0)
@@ -65,7 +69,7 @@ def _note_opponent(view: state.View, outlook: Outlook, place: int, likely: int, 
 
 @compiled(inline=True)
 def _note_race(wanted: int, outlook: Outlook, likely: int, position: Position) -> None:
-    """For a combination of three cards. It is over once two seats have begun it."""
+    """Fill one slot with the race for a combination of three cards. It is over once two seats hold some of them."""
     one, other = outlook.theirs[0] & wanted, outlook.theirs[1] & wanted
     idle, lying = outlook.hand & ~likely, outlook.floor & ~likely
     value, size = inputs.progress(0 if one and other else wanted, outlook.mine, one | other, likely, idle, lying)
@@ -98,7 +102,7 @@ def note_overview(view: state.View, outlook: Outlook, position: Position) -> Non
     note(position, cell((outlook.flips, 3), (board.ppeoks[seat], 3), (seats.of_opponents(board.ppeoks, seat), 3)))
     jokers = cell((count(hand & JOKERS), 3), (rules.joker_steals, 2), (count((one | other) & SINGLE_PI), 3))
     note(position, cell(jokers, (count(unseen & JOKERS), 4), (outlook.buried != 0, 2)))
-    # Its own cards.
+    # The seat's own cards.
     note(position, cell(turn, (scoring.pi_value(mine, as_pi), 20)))
     note(position, (scoring.pi_value(hoped, as_pi), 28))
     note(position, cell((scoring.pi_value(exposed, as_pi), 16), (count(mine & SINGLE_PI), 3)))
@@ -110,7 +114,7 @@ def note_overview(view: state.View, outlook: Outlook, position: Position) -> Non
     for place in range(len(MISSION_SETS) + 1):
         wanted = MISSION_SETS[place] if place < len(MISSION_SETS) else view.mission.cards * prospects.is_familiar(view)
         _note_race(wanted, outlook, likely, position)
-    # Its score, its goes and the stakes.
+    # The seat's score, its goes and the stakes.
     note(position, cell(turn, (max(points - needed + 4, 0), 9), (outlook.phase == Phase.THEIR_TURN, 2)))
     note(position, inputs.go_state(view, outlook.goes, points - needed))
     note(

@@ -1,4 +1,4 @@
-"""What makes the hwatu engine Go-Stop; see `hwatu/variant.pyi`."""
+"""The sizes, defaults and presets that make the hwatu engine play Go-Stop. `hwatu/variant.pyi` explains each name."""
 
 from manpan.base.text import Text
 from manpan.engine.settings.setting import Value

@@ -1,4 +1,4 @@
-"""Private. Hoola (훌라): what is here, and the engine's templates."""
+"""Private. Hoola (훌라). The package holds this folder's modules and the engine's templates."""
 
 from manpan.engine import templates
 

@@ -1,4 +1,7 @@
-"""The 52-card pack. A card is a set with one member; bits are in card order, thirteen to a suit."""
+"""The 52-card pack.
+
+A set of cards is the bits of an integer, in card order with thirteen to a suit. One card is a set with one member.
+"""
 
 from manpan.engine.notation.pack import Pack
 
@@ -13,4 +16,4 @@ ACES = PACK.parse("As Ah Ad Ac")
 SEVENS = ACES << 6
 KINGS = ACES << 12
 RANK_BITS = tuple(sum(ACES << rank for rank in range(RANKS) if rank + 1 >> bit & 1) for bit in range(4))
-"""The cards whose rank has each binary digit set: a hand's total is four counts, not a loop."""
+"""For each binary digit, the cards whose rank has that digit set. A hand's total then takes four counts and no loop."""

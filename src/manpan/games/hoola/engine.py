@@ -1,4 +1,4 @@
-"""Hoola's rules, as `engine.contract.Engine` asks for them."""
+"""Hoola's rules, gathered into the one module that `engine.contract.Engine` describes."""
 
 from manpan.games.hoola.core.logs import cards_shown_by, logged_move, reviewed_kind
 from manpan.games.hoola.core.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead

@@ -1,4 +1,4 @@
-"""Hoola's code, where mypy checks it against the contract."""
+"""Hoola's modules, gathered here so that mypy checks them against the contract."""
 
 from manpan.engine.contract import Parts
 from manpan.games.hoola import engine

@@ -1,4 +1,7 @@
-"""A card as people write it: suit and rank, in either order. See `engine.grammar.Grammar`."""
+"""A card as people write it: a suit and a rank, in either order.
+
+`engine/notation/grammar.py` splits the text into such names.
+"""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Hoola's own words, and what they mean."""
+"""Hoola's terms, with their titles and meanings for reports."""
 
 from manpan.base.text import Text
 

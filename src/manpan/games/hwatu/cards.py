@@ -1,4 +1,7 @@
-"""The hwatu (화투) pack. A card is a set with one member; bits are in card order, four to a month."""
+"""The hwatu (화투) pack.
+
+A set of cards is the bits of an integer, in card order with four to a month. One card is a set with one member.
+"""
 
 from manpan.engine.notation.pack import Pack
 

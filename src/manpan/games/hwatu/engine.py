@@ -1,4 +1,4 @@
-"""The rules, as `engine.contract.Engine` asks for them."""
+"""The rules, gathered into the one module that `engine.contract.Engine` describes."""
 
 from .core.deal import cards_in_pack, deal, open_match, shuffle
 from .core.logs import cards_shown_by, logged_move, reviewed_kind

@@ -1,4 +1,4 @@
-"""The game's code, where mypy checks it against the contract."""
+"""The game's modules, gathered here so that mypy checks them against the contract."""
 
 from manpan.engine.contract import Parts
 

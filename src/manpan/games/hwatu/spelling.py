@@ -1,4 +1,7 @@
-"""A card as people write it: a month, by number or flower or both, then a kind. See `engine.grammar.Grammar`."""
+"""A card as people write it: a month, by number or flower or both, and then a kind.
+
+`engine/notation/grammar.py` splits the text into such names.
+"""
 
 import re
 from collections.abc import Mapping
@@ -68,7 +71,7 @@ _JOKERS = {
     **{word + ending: jokers for word in _JOKER_WORDS for ending, jokers in (_JOKER_NUMBERS | _JOKER_WORTHS).items()},
     **{worth + word: jokers for word in _JOKER_WORDS for worth, jokers in _JOKER_WORTHS.items()},
 }
-# Before 피, a bare 2 or 3 is a card's worth as often as it is a month.
+# A bare 2 or 3 before 피 means a card's worth in pi as often as it means a month.
 _AMBIGUOUS = {
     **dict.fromkeys(("2피", "이피"), PACK.parse("2p1 2p2") | _DOUBLES),
     "3피": PACK.parse("3p1 3p2 j3"),
@@ -117,7 +120,7 @@ def meaning(name: str) -> Meaning:
 
 
 def month_named(text: str) -> int:
-    """The month of a bomb."""
+    """The month that a bomb names, by number or by flower."""
     parts = re.fullmatch(_MONTH, one_name(text))
     if not parts or not parts[0] or text.isdigit():
         return whole(
@@ -133,7 +136,7 @@ def month_named(text: str) -> int:
 
 
 def _month_in(parts: re.Match[str]) -> int | Text:
-    """The month that a number and a flower agree on, or their fault."""
+    """The month that a name's number and flower give, or the complaint if there is no such month or they disagree."""
     number, flower = parts["number"], parts["flower"]
     month = _NUMERALS.get(number) or int(number) if number else _FLOWERS[flower]
     if not 1 <= month <= 12:

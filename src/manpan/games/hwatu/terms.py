@@ -1,4 +1,4 @@
-"""The games' own words, and what they mean."""
+"""The terms of the hwatu games, with their titles and meanings for reports."""
 
 from manpan.base.text import Text
 
@@ -30,13 +30,13 @@ MULTIPLIERS = {
     "carry": Text("Carry", "배판"),
 }
 OWN_BAKS = ("pibak", "gwangbak", "gobak")
-"""The multipliers that differ from loser to loser."""
+"""The multipliers that can differ from one loser to another."""
 HOUSE_MULTIPLIERS = {
     "mission_card": "mission_card_multiplier",
     "continue": "chongtong_continue_multiplier",
     "counter_go": "counter_go_multiplier",
 }
-"""Those that few tables use, each with its setting."""
+"""The multipliers that few tables play with, each with the name of its setting."""
 OUTCOMES = {
     "stop": Text("Stop", "스톱"),
     "nagari": Text("Nagari", "나가리"),

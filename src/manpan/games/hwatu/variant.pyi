@@ -7,12 +7,12 @@ SEATS: int
 HAND_SIZE: int
 FLOOR_SIZE: int
 PUSHES: bool
-# Where a setting differs from its declaration in `rules.py`, as keywords of `Setting`.
+# The settings that differ from their declarations in `settings/rules.py`, with the keywords of `Setting` that change.
 SETTINGS: dict[str, dict[str, object]]
 PRESETS: dict[str, dict[str, Value]]
 PRESET_HELP: dict[str, Text]
-# Where the heuristic's defaults differ from those in `strategies/parameters.py`.
+# The heuristic's defaults that differ from those in `strategies/parameters.py`.
 HEURISTIC: dict[str, float]
 STYLES: dict[str, dict[str, Value]]
-# The go chart's bands of the opponent's score, and of one's own.
+# Where the go chart's bands start: for the opponent's score, and for the player's own.
 SCORE_BANDS: tuple[tuple[int, ...], tuple[int, ...]]

@@ -1,4 +1,4 @@
-"""Private. Matgo (맞고): what is here, all of `hwatu`, and the engine's templates."""
+"""Private. Matgo (맞고). The package holds this folder's modules, all those of `hwatu/`, and the engine's templates."""
 
 from manpan.engine import templates
 from manpan.games import hwatu

@@ -1,4 +1,7 @@
-"""The net's inputs after the months. Shipped weights depend on every number here, and all 64 slots are in use."""
+"""Matgo's inputs to the net, apart from those for the months, which are in `hwatu/expert/inputs.py`.
+
+The shipped weights depend on every number here, and all 64 slots are in use.
+"""
 
 from typing import TYPE_CHECKING
 

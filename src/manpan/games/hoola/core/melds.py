@@ -1,4 +1,4 @@
-"""Meld arithmetic, on all four suits at once."""
+"""Bit arithmetic on melds, for all four suits at once."""
 
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import move_of, offer
@@ -22,7 +22,7 @@ def total(rules: Rules, cards: int) -> int:
 
 @compiled(inline=True)
 def ranks_of(cards: int) -> int:
-    """The ranks among `cards`, as spades."""
+    """The ranks among `cards`, each given as the spade of that rank."""
     return (cards | cards >> RANKS | cards >> 2 * RANKS | cards >> 3 * RANKS) & SPADES
 
 
@@ -40,7 +40,7 @@ def ranks_up_to(rank: int) -> int:
 
 @compiled(inline=True)
 def _repeated_ranks(cards: int) -> tuple[int, int]:
-    """The ranks that `cards` holds at least twice, and at least three times, as spades."""
+    """The ranks that `cards` holds at least twice, and those that it holds at least three times, each as a spade."""
     spades, hearts, diamonds, clubs = cards, cards >> RANKS, cards >> 2 * RANKS, cards >> 3 * RANKS
     twice = spades & hearts | diamonds & clubs | (spades | hearts) & (diamonds | clubs)
     thrice = spades & hearts & (diamonds | clubs) | diamonds & clubs & (spades | hearts)
@@ -72,7 +72,7 @@ def inner(rules: Rules) -> int:
 
 @compiled(inline=True)
 def beyond(rules: Rules, cards: int) -> int:
-    """The neighbours of cards that lie in runs. Unless ranks wrap, a run goes no further than its ace."""
+    """The cards that would extend a run past these cards. Unless ranks wrap, a run goes no further than its ace."""
     cards &= inner(rules)
     return above(rules, cards) | beneath(rules, cards)
 
@@ -90,7 +90,7 @@ def completers(rules: Rules, hand: int) -> int:
 def claiming_pairs(rules: Rules, card: int, cards: int) -> int:
     """How many pairs among `cards` could claim this card."""
     higher, lower, twins = above(rules, cards), beneath(rules, cards), count(cards & same_rank(card))
-    # Sets of the cards that each kind of pair would claim, so that a loop over cards works them out once.
+    # These sets do not depend on `card`, so a caller's loop over cards works them out only once.
     between, over, under = higher & lower, above(rules, cards & higher), beneath(rules, cards & lower)
     return (twins * (twins - 1) >> 1) + count(card & between) + count(card & over) + count(card & under)
 
@@ -108,7 +108,7 @@ def has_triple(rules: Rules, cards: int) -> bool:
 
 @compiled(inline=True)
 def is_set(meld: int) -> bool:
-    """Whether it holds its first card's rank in another suit too."""
+    """Whether a meld is a set: whether it holds its first card's rank in another suit too."""
     return meld >> first(meld) & ACES > 1
 
 
@@ -121,7 +121,10 @@ def ends_of(rules: Rules, meld: int) -> int:
 
 @compiled(inline=True)
 def offer_triples(rules: Rules, moves: Moves, kind: int, cards: int, needed: int) -> None:
-    """Offer each set and run of three among `cards` that holds `needed`: sets by rank, then runs by middle card."""
+    """Offer each set and each run of three among `cards` that includes the cards `needed`.
+
+    Sets come first, in order of rank, and then runs, in order of their middle card.
+    """
     ranks = _repeated_ranks(cards)[1]
     while ranks:
         group = cards & lowest(ranks) * ACES

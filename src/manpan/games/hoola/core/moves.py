@@ -22,7 +22,7 @@ from manpan.kernel.jit import compiled
 
 @compiled(entry=True)
 def legal(view: View, moves: Moves) -> None:
-    """List the legal moves. Seeds give the same rows only as long as this order stays."""
+    """List the legal moves. Their order must not change, or a seed would no longer give the same rows."""
     board = view.board
     moves.length = 0
     if view.question == Question.CLAIM:
@@ -69,19 +69,19 @@ def apply(state: State, move: int) -> None:
 
 @compiled(inline=True)
 def forced_move(view: View) -> int:
-    """The only legal move, where that is common and quick to see; else 0."""
+    """A draw, if that is the only legal move; otherwise 0. Other forced moves are rare, or slow to spot."""
     return move_of(Move.DRAW, 0) if view.question == Question.DRAW and not may_blast(view) else 0
 
 
 @compiled(inline=True)
 def closing_move(view: View) -> int:
-    """The answer that a playout gives unasked, or 0."""
+    """The move that a playout makes without asking a strategy, or 0."""
     return forced_move(view)
 
 
 @compiled(inline=True)
 def rounds_ahead(view: View) -> int:
-    """No answer reaches into the next round."""
+    """Always 0, because a playout need not go beyond this round to value any answer in Hoola."""
     return 0
 
 
@@ -96,7 +96,10 @@ def fewest_cards(view: View) -> int:
 
 @compiled(inline=True)
 def charted(view: View) -> tuple[int, int, int]:
-    """The chart cell of this question (-1 if none), its bold answer and its safe one. Axes are as in `game.py`."""
+    """This question's chart cell (-1 if it is not charted), its bold answer and its safe answer.
+
+    The axes are those of the chart in `game.py`.
+    """
     if view.question != Question.STOP or may_blast(view):
         return -1, 0, 0
     cell = chart_cell(0, fewest_cards(view), total(view.rules, view.hand), view.board.turns[view.seat])

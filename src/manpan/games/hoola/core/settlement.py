@@ -15,7 +15,7 @@ _STOP_BAK_MULTIPLIER = 2
 
 @compiled(inline=True)
 def _lowest_total(state: State, seat: int, seats: int) -> int:
-    """The first with the lowest total among so many seats, in turn order from `seat`."""
+    """The seat with the lowest total, among `seats` seats in turn order from `seat`. The earliest wins a tie."""
     best = seat
     for _ in range(seats - 1):
         seat = seat_after(state.visible, seat)
@@ -100,7 +100,10 @@ def owed_points(state: State, seat: int) -> int:
 
 @compiled(entry=True)
 def win(state: State, winner: int, outcome: int, blamed: int) -> None:
-    """End the round. `blamed` called the failed stop, or made the discard that the winner went out with."""
+    """End the round and settle it.
+
+    `blamed` is the seat that called a failed stop, or whose discard the winner claimed to go out; or NOBODY.
+    """
     view = state.visible
     state.winner, state.outcome = winner, outcome
     _reckon(state, blamed)

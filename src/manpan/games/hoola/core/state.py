@@ -8,7 +8,7 @@ from manpan.kernel.record import Ints, Record, array
 
 HAND_SIZE = 7
 MOST_MELDS = 20
-"""Four lone sevens and sixteen melds of three."""
+"""The table can hold at most four lone sevens and sixteen melds of three."""
 # Each card is drawn, discarded and laid at most once, and each discard is passed by at most four players.
 _PUBLIC_EVENTS, _EVENTS = 3 * 52 + 4, 7 * 52 + 4
 
@@ -35,7 +35,7 @@ class Move(IntEnum):
 
 
 class Event(IntEnum):
-    """An answer is logged under its move's own code, with a row for each card."""
+    """The kinds of log entry. An answer is logged under the same code as its `Move`, with an entry for each card."""
 
     DEAL = 0
     CLAIM = 1
@@ -77,7 +77,7 @@ class Bill(Record):
 
 
 class Board(Record):
-    """The public facts of one round. Short arrays are by seat."""
+    """The public facts of one round. The first three arrays have an item for each meld, and the rest for each seat."""
 
     melds: Ints = array(MOST_MELDS)
     ends: Ints = array(MOST_MELDS)
@@ -85,7 +85,10 @@ class Board(Record):
     meld_owners: Ints = array(MOST_MELDS)
     meld_count: int
     run_ends: int
-    """Of the cards still in play, those that any run or lone seven accepts. Likewise `set_ends`."""
+    """The cards that some run or lone seven accepts.
+
+    Likewise, `set_ends` has those that some set accepts. Both are exact only for cards that are still in play.
+    """
     set_ends: int
     exposed: int
     """Every card that has been laid or discarded."""
@@ -94,15 +97,15 @@ class Board(Record):
     """The discard that may be claimed."""
     discarder: int
     claimed_from: int
-    """Whose discard the mover claimed in this turn."""
+    """The seat whose discard was claimed in this turn, or NOBODY."""
     fresh: bool
-    """The mover was not registered when this turn began."""
+    """Whether the seat that is moving was unregistered when this turn began. If so, going out now is a hoola."""
     last_discard: Ints = array(MOST_SEATS)
     hand_size: Ints = array(MOST_SEATS)
     turns: Ints = array(MOST_SEATS)
-    """Turns begun."""
+    """How many turns each seat has begun."""
     registered_turn: Ints = array(MOST_SEATS)
-    """0 until the seat is registered."""
+    """The turn in which each seat registered, or 0 if it has not."""
     sets: Ints = array(MOST_SEATS)
     runs: Ints = array(MOST_SEATS)
     lone_sevens: Ints = array(MOST_SEATS)

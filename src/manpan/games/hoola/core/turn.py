@@ -79,7 +79,7 @@ def _next_to_ask(view: View, seat: int) -> int:
 
 @compiled(inline=True)
 def _offer_discard(state: State, seat: int) -> None:
-    """Ask the first who can claim the discard, from `seat` on. If nobody can, the next turn starts."""
+    """Ask the first seat that can claim the discard, from `seat` on. If no seat can, start the next turn."""
     view = state.visible
     while seat != NOBODY:
         if completers(view.rules, state.hands[seat]) & view.board.offered:
@@ -161,7 +161,7 @@ def draw(state: State) -> None:
 
 @compiled(inline=True)
 def _give_up(state: State, cards: int) -> bool:
-    """Take cards from the mover's hand. If that empties it, the round ends and this returns False."""
+    """Take cards from the moving seat's hand. If that empties the hand, end the round and return False."""
     seat, board = state.visible.seat, state.visible.board
     state.hands[seat] &= ~cards
     board.hand_size[seat] = count(state.hands[seat])
@@ -176,7 +176,8 @@ def extend_meld(view: View, place: int, cards: int) -> None:
     board = view.board
     board.melds[place] |= cards
     board.ends[place] = ends_of(view.rules, board.melds[place])
-    # A meld stops accepting a card that is still in play only when a lone seven becomes a pair.
+    # A meld stops accepting a card that is still in play only when a lone seven becomes a pair. So the ends are rebuilt
+    # from every meld only under `seven_pairs`.
     afresh = view.rules.seven_pairs
     run_ends, set_ends = (0, 0) if afresh else (board.run_ends, board.set_ends)
     for other in range(0 if afresh else place, board.meld_count if afresh else place + 1):

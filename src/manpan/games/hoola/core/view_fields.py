@@ -1,4 +1,7 @@
-"""What a user's Hoola strategy sees. Its fields are public and stay; the records behind them may change."""
+"""What a user's Hoola strategy sees.
+
+These fields are public and must stay, though the records behind them may change.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -74,4 +77,5 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
 @compiled(inline=True)
 def show_to(state: State, seat: int) -> None:
     ask(state, seat, OVER)
-    state.visible.board.offered = 0  # It stays on offer only while somebody can claim it.
+    # A card stays on offer only while some seat can claim it, so showing it would give that away.
+    state.visible.board.offered = 0

@@ -1,1 +1,1 @@
-"""Private. What the learned players see, and the weights that are shipped."""
+"""Private. How a position is described to the net of the learned players, and the weights that are shipped."""

@@ -1,4 +1,7 @@
-"""A hand and the table as the net's inputs. Shipped weights depend on every number here: add inputs at the end."""
+"""A hand and the table as the net's inputs.
+
+The shipped weights depend on every number here, so add new inputs at the end.
+"""
 
 from enum import IntEnum
 
@@ -33,7 +36,7 @@ _SHAPE_ROWS = INPUT_ROWS + RANKS * 6
 _TABLE_ROWS = _SHAPE_ROWS + 6 * 4 * 4 * 3 * 3
 _HAND_ROWS = _TABLE_ROWS + 1536
 _USUAL_BASES = (4, 24, 2)
-"""By `Scoring`."""
+"""A loser's typical penalty before multipliers, for each value of `Scoring`."""
 _SURE = 1 << 12
 
 
@@ -48,20 +51,20 @@ class Phase(IntEnum):
 
 
 class TableFacts(Record):
-    """What is the same whichever card is discarded."""
+    """The facts about the table, which are the same whichever card is discarded."""
 
     unseen: int
     ends: int
-    """The cards that can be laid off now, after one more card, and after two."""
+    """The cards that can be laid off now. `near` can be after one more card is laid, and `far` after two."""
     near: int
     far: int
     fewest: int
     registered: int
     unregistered_others: int
     claimants: int
-    """Pairs of cards in the hands that could claim a discard."""
+    """How many pairs of cards there are in the hands of the seats that may claim this seat's discard."""
     disliked: int
-    """The rank that the next seat last discarded, and that card's neighbours."""
+    """The cards of the rank that the next seat last discarded, and that card's neighbours in its suit."""
     position: Position
 
 
@@ -111,7 +114,10 @@ def note_table(view: View, table: TableFacts) -> None:
 
 @compiled(inline=True)
 def _note_cards(view: View, table: TableFacts, cards: int, hand: int, loose: int, position: Position) -> None:
-    """Two slots for each of `cards`, which stay its own, so that options differ in few."""
+    """Fill two slots for each of `cards`.
+
+    A card keeps its slots even if it has left the hand, so that options differ in few slots and are quick to weigh.
+    """
     rules, unseen, size = view.rules, table.unseen, count(loose)
     beside, twins = beyond(rules, loose), paired(loose)
     ends = table.ends | beyond(rules, hand & ~loose)
@@ -132,7 +138,7 @@ def _note_cards(view: View, table: TableFacts, cards: int, hand: int, loose: int
 
 @compiled
 def _stop_chance(view: View, unseen: int, own: int) -> int:
-    """Roughly, out of _SURE, that every other total is above `own`."""
+    """The rough chance, out of _SURE, that every other seat's total is above `own`."""
     chance = _SURE
     for seat in range(view.seats):
         size, pool = view.board.hand_size[seat], likely_cards(view, seat, unseen)
@@ -153,7 +159,11 @@ def _total(points: int) -> Fact:
 def note_hand(
     view: View, table: TableFacts, cards: int, loose: int, thrown: int, phase: int, position: Position
 ) -> None:
-    """The position once `thrown` (or 0) has left the hand. `cards` are those held before any were laid."""
+    """Fill the slots for the hand, once the card `thrown` has left it.
+
+    `thrown` is 0 if there is no discard. `cards` is the hand before anything was laid, and `loose` is the cards that
+    cannot be laid.
+    """
     rules, board, unseen = view.rules, view.board, table.unseen
     hand, loose = view.hand & ~thrown, loose & ~thrown
     _note_cards(view, table, cards, hand, loose, position)

@@ -1,4 +1,4 @@
-"""The moves that a learned player weighs, each with the position at the end of its turn."""
+"""The moves that a learned player weighs, each with the position that it leads to at the end of the turn."""
 
 from manpan.engine.core.state import NOBODY
 from manpan.engine.core.steps import move_of
@@ -34,7 +34,10 @@ def _offer_discards(view: View, cards: int, loose: int, first_move: int, options
 
 @compiled
 def _offer_laying(view: View, first_move: int, options: Options) -> None:
-    """Lay down all that can be, on a state that holds nothing but the view. Two cards or more must be left."""
+    """Offer the discards that would follow `first_move` and laying down all that can be laid.
+
+    The moves are made on a scratch state that holds nothing but the view. They must leave at least two cards in hand.
+    """
     state, move = local(State), first_move
     copy(state.visible, view)
     state.hands[view.seat], state.logged = view.hand, 0
@@ -66,7 +69,7 @@ def before_deal(view: View, position: Position) -> None:
 
 @compiled(inline=True)
 def after_turn(view: View, seat: int, hand: int, position: Position) -> bool:
-    """A draw is secret, so it changes nothing that another seat knows."""
+    """Always False. A draw is secret, so it changes nothing that another seat knows."""
     return False
 
 
@@ -76,7 +79,7 @@ def offer_options(view: View, options: Options) -> int:
     if view.question == Question.LAY:
         loose, triple = _layout(view)
         if loose != view.hand:
-            # Once registered, holding cards back was found to gain nothing.
+            # Holding cards back gains nothing once the seat is registered, as trials showed.
             if count(loose) <= 1 or view.board.registered_turn[view.seat]:
                 return next_step(view, triple)
             _offer_laying(view, next_step(view, triple), options)

@@ -1,4 +1,4 @@
-"""What describes a hand of Hoola as it was dealt."""
+"""The facts that describe a hand of Hoola as it was dealt."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from manpan.stats.moments import Values
 
 
 def _ranks_with(hands: Values, least: int) -> Values:
-    """The ranks of which each hand holds two cards or more, or three, as spades."""
+    """The ranks of which each hand holds at least `least` cards, each as a spade. `least` is 2 or 3."""
     a, b, c, d = (hands >> RANKS * suit & SPADES for suit in range(4))
     return np.asarray(a & b & (c | d) | (a | b) & c & d if least == 3 else a & b | c & d | (a | b) & (c | d))
 

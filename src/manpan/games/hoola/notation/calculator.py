@@ -143,7 +143,7 @@ def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers:
 
 def account(state: State, name_of: Callable[[int], str]) -> Calculation:
     rules = state.visible.rules
-    bill = state.bill  # Indexed, since a NumPy record has a `base` of its own.
+    bill = state.bill  # `base` is read by key below, since a NumPy record has an attribute of that name.
     losers, lines = [], []
     for seat in range(state.visible.seats):
         if seat == state.winner:

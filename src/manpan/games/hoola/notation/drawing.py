@@ -17,7 +17,7 @@ _SUITS = {
 
 
 def face(card: str) -> str:
-    """A seven is tinted, since it can be laid alone."""
+    """A card's face as SVG elements. A seven is tinted, because it can be laid alone."""
     rank, (colour, suit) = card[0].replace("T", "10"), _SUITS[card[1]]
     paper = "#fff3c4" if rank == "7" else "#fff"
     return (

@@ -90,7 +90,7 @@ def every_move() -> dict[int, str]:
 
 
 def _by_move(log: Sequence[Entry]) -> Iterator[Entry]:
-    """The log's answers, with the rows of a meld joined into one."""
+    """The log's answers, with the entries for a meld's cards joined into one entry."""
     moves = (entry for entry in log if Move.CLAIM <= entry.event <= Move.DISCARD)
     for (event, _, _), group in groupby(moves, lambda entry: (entry.event, entry.seat, entry.value)):
         entries = list(group)
@@ -113,7 +113,7 @@ def stated(log: Sequence[Entry], rules: RuleSet) -> dict[str, object]:
 
 
 def set_up(view: View, stated: Mapping[str, object], rules: RuleSet) -> None:
-    """A round of Hoola is its pack alone."""
+    """Do nothing: a round of Hoola is decided by its pack alone."""
 
 
 def holdings(state: State) -> dict[str, list[list[str]]]:

@@ -1,4 +1,4 @@
-"""Hoola's settings in words; see `engine.sheet`."""
+"""A sentence for each of Hoola's settings. `engine/settings/sheet.py` puts them together."""
 
 from manpan.base.text import Text
 from manpan.engine.settings.sheet import Sheet, Wording, off_or_on, unless

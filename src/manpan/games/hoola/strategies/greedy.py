@@ -1,4 +1,4 @@
-"""The `greedy` baseline. Its choices and ties are fixed: a change would alter every seed's rows."""
+"""The `greedy` baseline. Its choices and tie-breaks are fixed, since a change would alter every seed's rows."""
 
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.steps import move_of
@@ -14,7 +14,10 @@ from manpan.kernel.record import Stream
 
 @compiled(inline=True)
 def _discard(view: View) -> int:
-    """The highest card without a partner: one of its rank, or one that is a card short of a run with it."""
+    """The highest card that has no partner in the hand, or the highest of all if every card has one.
+
+    A partner is a card of the same rank, or a card with which it is one short of a run.
+    """
     rules, hand = view.rules, view.hand
     higher, lower = above(rules, hand), beneath(rules, hand)
     near_run = higher | lower | above(rules, higher & inner(rules)) | beneath(rules, lower & inner(rules))

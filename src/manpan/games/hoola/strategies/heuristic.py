@@ -1,4 +1,8 @@
-"""The `heuristic` player: goes out whenever it can, keeps the cards with most outs, and stops when likely to win."""
+"""The `heuristic` player.
+
+It goes out whenever it can, keeps the cards with the most outs, and stops when it is likely to win. An out is an unseen
+card that would complete a meld.
+"""
 
 import math
 
@@ -32,14 +36,14 @@ from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
 _RANK_SPREAD = 0.53
-"""The standard deviation of a card's rank, over its mean."""
+"""The standard deviation of a card's rank, divided by the mean rank."""
 _LOGISTIC_SCALE = 1.7
-"""Makes the logistic curve follow the normal one."""
+"""The factor that makes the logistic function approximate the normal distribution function."""
 
 
 @compiled(inline=True)
 def _holds_back(view: View, priorities: Priorities, loose: int) -> bool:
-    """Whether to stay unregistered for a hoola, with so many cards that cannot be laid."""
+    """Whether to stay unregistered in the hope of a hoola. `loose` is the number of cards that cannot be laid."""
     rules, board = view.rules, view.board
     if board.registered_turn[view.seat] or rules.hoola_multiplier == 1 or board.stock_size < 2 * view.seats:
         return False
@@ -49,7 +53,8 @@ def _holds_back(view: View, priorities: Priorities, loose: int) -> bool:
         - priorities.hold_battle * rules.battle * (view.seats - 2)
     )
     allowed -= priorities.hold_seven * (rules.seven_multiplier - 1) * (view.hand & SEVENS != 0)
-    # The weights suit a hoola that doubles three penalties, against one's own penalty doubled.
+    # The parameters are tuned for a hoola that doubles three penalties, at the risk of doubling the seat's own. The
+    # logarithm of these odds adjusts for other rules.
     odds = (rules.hoola_multiplier - 1) * (view.seats - 1) / (rules.unregistered_multiplier + 1)
     return loose <= allowed + math.log(odds)
 
@@ -98,7 +103,7 @@ def _discard(view: View, priorities: Priorities, loose: int) -> int:
 
 @compiled(inline=True)
 def _chance_to_go_out(view: View, unseen: int) -> float:
-    """With the next draw, roughly."""
+    """The rough chance of going out with the next draw."""
     layable = view.board.run_ends | view.board.set_ends | SEVENS
     outs = completers(view.rules, view.hand) | (layable if count(view.hand & ~layable) <= 1 else 0)
     return 1.0 if count(view.hand & ~layable) == 0 else count(outs & unseen) / count(unseen)
@@ -106,7 +111,7 @@ def _chance_to_go_out(view: View, unseen: int) -> float:
 
 @compiled(inline=True)
 def _chance_above(pool: int, cards: int, own: int) -> float:
-    """The chance that so many cards from `pool` add up to more than `own`."""
+    """The chance that a hand of `cards` cards from `pool` has a total above `own`."""
     if cards == 1:
         return count(pool & ~ranks_up_to(own)) / count(pool)
     mean = rank_sum(pool) / count(pool)
@@ -134,7 +139,8 @@ def _should_stop(view: View, priorities: Priorities) -> bool:
 def _claim_or_pass(view: View, priorities: Priorities) -> int:
     claim, left = best_claim(view)
     loose = best_layout(view, 0)[0]
-    # Passing keeps a hoola alive, or a meld that the claim would break up. A draw adds one loose card.
+    # Passing can keep a hoola possible, or save a meld that the claim would break up. The draw that follows adds one
+    # loose card.
     if count(left) > 1 and (count(left) > count(loose) or _holds_back(view, priorities, count(loose) + 1)):
         return move_of(Move.PASS, 0)
     return claim

@@ -1,4 +1,4 @@
-"""Making up the hidden cards, for `search` and `advise`."""
+"""Imagining the hidden cards, for `search` and `advise`."""
 
 from manpan.engine.core.state import NOBODY
 from manpan.games.hoola.cards import SEVENS
@@ -12,13 +12,16 @@ from manpan.kernel.record import Stream
 from manpan.kernel.streams import pick, shuffle_into, uniform
 
 _READ_DISCARDS = 0.8
-"""How often a hidden card is taken to be among the likely ones. Any other stays possible."""
+"""How often a hidden card is drawn from the likely cards. It is below 1, so that every hand stays possible."""
 _SMALL_HAND = 4
 
 
 @compiled(inline=True)
 def likely_cards(view: View, seat: int, unseen: int) -> int:
-    """Registered players lay their sevens, and a small hand is mostly no higher than its last discard."""
+    """The unseen cards that a seat is likely to hold.
+
+    A registered player lays its sevens, and a small hand seldom holds a card higher than its last discard.
+    """
     board = view.board
     likely = unseen & ~SEVENS if board.registered_turn[seat] else unseen
     if board.last_discard[seat] and board.hand_size[seat] <= _SMALL_HAND:
@@ -33,7 +36,7 @@ def worth_trying(view: View, move: int) -> bool:
 
 @compiled(entry=True)
 def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
-    """Fill `state` with a world that fits the view, leaning towards what the discards suggest."""
+    """Fill `state` with a random world that fits the view, favouring the hands that the discards suggest."""
     copy(state.visible, view)
     state.top = state.logged = state.unpaid = state.points = 0
     state.winner = NOBODY

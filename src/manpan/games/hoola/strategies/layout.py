@@ -1,7 +1,8 @@
-"""The way of laying down that leaves the fewest cards in hand, and among those the lowest total.
+"""Finding the best layout: the way of laying down that leaves the fewest cards, and then the lowest sum of ranks.
 
-Three facts keep this exact and cheap. A seven does most when laid alone, since it then takes cards on both sides.
-A card does more on a run, which grows on, than on a set. And eight cards hold at most two new melds of three.
+Three facts keep the search exact and cheap. A seven does most when it is laid alone, since it then accepts cards on
+both sides. A card does more on a run, which can keep growing, than on a set. And eight cards hold at most two new melds
+of three.
 """
 
 from manpan.engine.core.state import Moves
@@ -55,7 +56,10 @@ def _best_triples(view: View, cards: int, run_ends: int, set_ends: int, left: in
 
 @compiled(inline=True)
 def best_layout(view: View, claimed: int) -> tuple[int, int]:
-    """The cards that must stay in hand once the meld `claimed` (or 0) is down, and a triple to start with (or 0)."""
+    """The cards that the best layout leaves in hand, and a meld of three to begin it with, or 0 if it needs none.
+
+    `claimed` is a meld that a claim would lay first, or 0.
+    """
     board = view.board
     hand = view.hand & ~claimed
     cards = hand & ~SEVENS
@@ -71,7 +75,10 @@ def best_layout(view: View, claimed: int) -> tuple[int, int]:
 
 @compiled(inline=True)
 def next_step(view: View, triple: int) -> int:
-    """The first move of the best layout, which starts with `triple`. There must be something to lay."""
+    """The first move of the best layout, given the `triple` that `best_layout` returned.
+
+    There must be a card to lay.
+    """
     board = view.board
     if triple or view.hand & SEVENS:
         return move_of(Move.MELD, triple or lowest(view.hand & SEVENS))
@@ -85,7 +92,7 @@ def next_step(view: View, triple: int) -> int:
 
 @compiled
 def best_claim(view: View) -> tuple[int, int]:
-    """The claim that leaves the least in hand, and what it leaves."""
+    """The claim that leaves the least in hand, and the cards that it leaves."""
     claims = local(Moves)
     claims.length = 0
     offer_triples(view.rules, claims, Move.CLAIM, view.hand | view.board.offered, view.board.offered)

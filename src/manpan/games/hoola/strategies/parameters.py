@@ -1,6 +1,7 @@
-"""The parameters of Hoola's strategies. Discard weights are in outs: unseen cards that would complete a meld.
+"""The parameters of Hoola's strategies.
 
-The defaults come from `manpan tune`.
+The weights for discards are measured in outs, which are unseen cards that would complete a meld. The defaults come from
+`manpan tune`.
 """
 
 from manpan.base.text import Text

@@ -1,4 +1,7 @@
-"""How many cards each seat holds, and which melds it laid. A hand shrinks only by what it lays down."""
+"""How many cards each seat of a typed position holds, and which melds it laid.
+
+A hand shrinks only by the cards that it lays down, so each fact constrains the other.
+"""
 
 from collections.abc import Sequence
 from itertools import product
@@ -13,13 +16,17 @@ _A_MELD = Text("meld", "조합")
 
 
 def _first_size(view: View, meld: int) -> int:
-    """The fewest cards with which it can have been laid."""
+    """The fewest cards with which a meld can first have been laid."""
     sevens = (meld & SEVENS).bit_count()
     return 1 if sevens == 1 or (sevens and view.rules.seven_pairs) else 3
 
 
 def _likely_owners(firsts: Sequence[int], laid: dict[int, int]) -> list[int]:
-    """Each seat that has laid cards gets the largest meld that it can, and the rest go where most cards remain."""
+    """Guess which seat laid each meld, from each meld's `_first_size` and the number of cards that each seat has laid.
+
+    Each seat first gets the largest meld that it could have laid. Every other meld goes to the seat with the most laid
+    cards still unexplained.
+    """
     spare, owners, left = sorted(range(len(firsts)), key=lambda meld: -firsts[meld]), {}, dict(laid)
     for seat in sorted(laid, key=laid.__getitem__):
         for meld in [meld for meld in spare if firsts[meld] <= laid[seat]][:1]:
@@ -32,7 +39,11 @@ def _likely_owners(firsts: Sequence[int], laid: dict[int, int]) -> list[int]:
 
 
 def _misfits(firsts: Sequence[int], owners: Sequence[int], laid: dict[int, int], complete: bool) -> int:
-    """The seats whose melds took more cards than they laid, or who laid cards without a meld of their own."""
+    """Count the seats that these owners do not fit.
+
+    A seat does not fit if its melds took more cards than it has laid. If the melds are `complete`, nor does a seat that
+    has laid cards but owns no meld.
+    """
     own = [sum(first for first, owner in zip(firsts, owners, strict=True) if owner == seat) for seat in laid]
     return sum(
         took > cards or (complete and cards > 0 and not took) for took, cards in zip(own, laid.values(), strict=True)
@@ -40,7 +51,7 @@ def _misfits(firsts: Sequence[int], owners: Sequence[int], laid: dict[int, int],
 
 
 def size_hands(view: View, facts: Facts, melds: Sequence[int], asked: str) -> int:
-    """Return how many laid cards were not typed."""
+    """Set the hand sizes, the stock's size and the melds' owners. Return how many laid cards the user did not type."""
     board, seats, held = view.board, seats_from(view), int(view.hand)
     full, firsts = HAND_SIZE + (asked == "lay"), [_first_size(view, meld) for meld in melds]
     if not 1 <= held.bit_count() <= full:

@@ -1,4 +1,4 @@
-"""`manpan advise hoola`: a position from the cards that its player can see."""
+"""`manpan advise hoola`: building a position from the cards that its player can see."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -25,7 +25,10 @@ from manpan.kernel.jit import compiled
 
 @compiled(entry=True)
 def _lay_meld(view: View, cards: int) -> bool:
-    """False if they are no meld: one that grows from three of them, or from a seven."""
+    """Put these cards on the table as a meld, or return False if they are not one.
+
+    They are a meld if lay-offs can build them up from three of them, or from a seven.
+    """
     triples = local(Moves)
     triples.length = 0
     offer_triples(view.rules, triples, 0, cards, 0)

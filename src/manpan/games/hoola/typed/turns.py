@@ -1,4 +1,4 @@
-"""The turns so far: how many each seat has had, what it last discarded, and what was claimed."""
+"""The turns so far in a typed position: how many each seat has had, what it last discarded, and what was claimed."""
 
 from manpan.base.text import Text
 from manpan.base.values import says_off, whole
@@ -13,7 +13,11 @@ _CLAIMED_MELD = 3
 
 
 def count_turns(view: View, facts: Facts, thrown: int, complete: bool) -> None:
-    """If the melds and discards are `complete`, they can show that nobody has had a second turn."""
+    """Set how many turns each seat has begun, and the turn in which you registered.
+
+    `complete` says that all melds and discards were typed, in which case they can show that nobody has had a second
+    turn.
+    """
     board, rules, (you, *others) = view.board, view.rules, seats_from(view)
     registered, laying = bool(board.registered_turn[you]), view.question == Question.LAY
     most_thrown = thrown.bit_count() + sum(meld.bit_count() >= _CLAIMED_MELD for meld in board.melds.tolist())
@@ -35,8 +39,8 @@ def count_turns(view: View, facts: Facts, thrown: int, complete: bool) -> None:
         raise misfit("registered_turn", why)
     board.fresh = not registered or (laying and board.registered_turn[you] == number)
 
-    # The discards beyond whole circuits are from the seats just before you. A registered seat has had a turn, and so
-    # has each from there to you, unless a claim skipped it.
+    # Discards beyond whole circuits of the table came from the seats just before you. A registered seat has had a turn.
+    # So has each seat between it and you, unless a claim skipped that seat.
     usual, begun = [], False
     ahead = ended - (number - 1) * int(view.seats)
     for place, seat in enumerate(others):
@@ -79,7 +83,8 @@ def note_claim(view: View, facts: Facts, thrown: int) -> None:
             "--question claim일 때만 주며, 판이 시작할 때 깐 카드만 none입니다.",
         )
         raise misfit("discarder", why)
-    view.dealer = view.seat  # It matters only while the up-card is on offer, which only the dealer may claim.
+    # The dealer matters only while the up-card is on offer, and only the dealer may claim that card.
+    view.dealer = view.seat
 
     claimed = view.question == Question.LAY and board.hand_size[view.seat] <= HAND_SIZE + 1 - _CLAIMED_MELD
     board.claimed_from = _seat(view, facts, "claimed_from", NOBODY, claimed)
@@ -97,7 +102,7 @@ def _stated_discards(view: View, facts: Facts) -> dict[int, int]:
     for name, seats in (("last_discard", [you]), ("opponent_last_discards", others)):
         if (typed := facts[name]) is None:
             continue
-        # A card's name may hold a space, so commas come first.
+        # A card's name may hold a space, so split at commas if there are any.
         listed = typed.split(",") if isinstance(typed, str) and ("," in typed or len(seats) == 1) else items_of(typed)
         cards = [0 if each is None or says_off(each) else SPELLING.parse(str(each)) for each in listed]
         if len(cards) != len(seats) or any(card.bit_count() > 1 for card in cards):
@@ -117,10 +122,10 @@ def _stated_discards(view: View, facts: Facts) -> dict[int, int]:
 
 
 def note_last_discards(view: View, facts: Facts, thrown: int) -> None:
-    """A last discard hints at what is left in a small hand.
+    """Set each seat's last discard, which hints at what is left in a small hand.
 
-    Unless it is stated, each seat gets the discard of the middle rank, the smallest hand first. In played matches that
-    comes nearer to the true values than assuming none.
+    A seat whose last discard is not stated gets the remaining discard of the middle rank, the smallest hand first. In
+    played matches, that gives values nearer to the true ones than assuming no discard does.
     """
     board, (you, *others), last = view.board, seats_from(view), _stated_discards(view, facts)
     if board.offered and any((card == board.offered) != (seat == board.discarder) for seat, card in last.items()):

@@ -32,7 +32,11 @@ def open_match(view: View) -> None:
 
 @compiled(entry=True)
 def shuffle(state: State) -> None:
-    """Shuffle the largest pack and drop the absent jokers, so that rule variants see the same deals."""
+    """Shuffle the pack, and draw the round's mission.
+
+    The largest pack is shuffled and the jokers that the rules leave out are then dropped, so that rule variants get the
+    same deals.
+    """
     stream = local(Stream)
     stream.counter = round_key(state, Purpose.SHUFFLE)
     present, size, largest = cards_in_pack(state.visible), 0, local(Moves).moves

@@ -31,7 +31,7 @@ def cards_shown_by(entry: int) -> tuple[int, bool]:
 
 @compiled(inline=True)
 def reviewed_kind(view: View, move: int) -> int:
-    """A plain play is told apart as a joker, a capture or a discard."""
+    """The kind under which `review` counts a move. A plain play counts as a joker, a capture or a discard."""
     if kind_of(move) != Move.PLAY:
         return kind_of(move)
     return Move.SETTLE + (1 if cards_of(move) & JOKERS else 2 if view.board.floor & month_of(cards_of(move)) else 3)

@@ -12,7 +12,10 @@ from .state import UNCONDITIONAL, View
 
 @compiled(entry=True, inline=True)
 def set_mission(view: View, cards: int, number: int) -> None:
-    """The listed mission of this number; or with 0, these cards under the settings."""
+    """Set the round's mission to entry `number` of the `missions` list, counting from 1.
+
+    If `number` is 0, the mission is `cards`, with the points and the multiplier that the settings give.
+    """
     mission, rules, listed = view.mission, view.rules, view.rules.missions
     mission.number = number
     if number:
@@ -59,5 +62,5 @@ def holds_mission(view: View, cards: int) -> bool:
 
 @compiled(inline=True)
 def meets_mission(view: View, cards: int) -> bool:
-    """Whether a stop with these captures is paid for the mission, of either kind."""
+    """Whether a stop with these captures is paid for the mission, be it conditional or unconditional."""
     return holds_mission(view, cards | UNCONDITIONAL)

@@ -1,4 +1,4 @@
-"""Arithmetic on months, for all twelve at once."""
+"""Bit arithmetic on a set of cards, for all twelve months at once."""
 
 from manpan.kernel.bits import first
 from manpan.kernel.jit import compiled
@@ -11,7 +11,7 @@ _HALVES = FIRST_OF_EACH_MONTH * 0b0011
 
 @compiled(inline=True)
 def month_number(card: int) -> int:
-    """From 0 to 11."""
+    """A card's month, counted from 0 to 11."""
     return first(card) >> 2
 
 
@@ -23,7 +23,7 @@ def month_of(card: int) -> int:
 
 @compiled(inline=True)
 def months_with(cards: int, least: int) -> int:
-    """All the cards of each month of which `cards` holds at least `least`, from 1 to 4."""
+    """All four cards of each month in which `cards` has at least `least` cards. `least` is from 1 to 4."""
     if least == 1:
         pairs = cards | cards >> 2
         return ((pairs | pairs >> 1) & FIRST_OF_EACH_MONTH) * 0b1111

@@ -22,7 +22,7 @@ def shakeable(view: View) -> int:
 
 @compiled(inline=True)
 def bombable(view: View) -> int:
-    """The first card of each month that can be bombed, which is how the move names the month."""
+    """The first card of each month that can be bombed. A bomb move names its month by that card."""
     months = months_with(view.hand, 3) & months_with(view.board.floor, 1)
     if view.rules.two_card_bomb != TwoCardBomb.OFF:
         months |= months_with(view.hand, 2) & months_with(view.board.floor, 2)
@@ -42,7 +42,7 @@ def _offer_both(moves: Moves, one: int, other: int) -> None:
 
 @compiled(entry=True)
 def legal(view: View, moves: Moves) -> None:
-    """List the legal moves. Seeds give the same rows only as long as this order stays."""
+    """List the legal moves. Their order must not change, or a seed would no longer give the same rows."""
     moves.length = 0
     if view.question == Question.LEAD:
         offer_each(moves, move_of(Move.PLAY, 0), view.hand)
@@ -100,25 +100,28 @@ def _answer_in_words(state: State, kind: int) -> None:
 
 @compiled(inline=True)
 def forced_move(view: View) -> int:
-    """The only legal move, where that is common and quick to see. Here it is not."""
+    """Always 0. In these games a question with only one legal move is neither common nor quick to spot."""
     return 0
 
 
 @compiled(inline=True)
 def closing_move(view: View) -> int:
-    """The answer that a playout gives unasked, or 0. It settles every win, so that its money is counted."""
+    """The move that a playout makes unasked, or 0. A playout settles every win, so that the win's money is counted."""
     return move_of(Move.SETTLE, 0) if view.question == Question.PUSH else 0
 
 
 @compiled(inline=True)
 def rounds_ahead(view: View) -> int:
-    """How many more rounds a playout needs to show what the answer is worth."""
+    """How many more rounds a playout must play to show what an answer is worth. Only a push reaches later rounds."""
     return _ROUNDS_AFTER_A_PUSH if view.question == Question.PUSH else 0
 
 
 @compiled(inline=True)
 def charted(view: View) -> tuple[int, int, int]:
-    """The chart cell of this question (-1 if none), its bold answer and its safe one. Axes are as in `game.py`."""
+    """This question's chart cell (-1 if it is not charted), its bold answer and its safe answer.
+
+    The axes are those of the charts in `game.py`.
+    """
     board, seat = view.board, view.seat
     if view.question == Question.GO:
         own, theirs = score_of(view, board.captured[seat]), best_opponents_score(view, seat)

@@ -57,7 +57,7 @@ def holds_combination(rules: Rules, place: int, cards: int) -> bool:
 
 @compiled(inline=True)
 def combination_points(rules: Rules, cards: int) -> int:
-    """From the listed ones, which are the same under either reading of gukjin."""
+    """The points from the `combinations` setting. They are the same under either reading of gukjin."""
     points = 0
     for place in range(rules.combinations.length):
         points += holds_combination(rules, place, cards) * rules.combinations.points[place]
@@ -66,7 +66,7 @@ def combination_points(rules: Rules, cards: int) -> int:
 
 @compiled(inline=True)
 def named_cards(view: View) -> int:
-    """Those that the mission or a listed combination tells from their twins."""
+    """The cards that the mission or a listed combination names. Such a card is not interchangeable with its twin."""
     cards = view.mission.cards
     for place in range(view.rules.combinations.length):
         cards |= view.rules.combinations.cards[place]
@@ -83,7 +83,7 @@ def gwang_points(rules: Rules, cards: int) -> int:
 
 @compiled(inline=True)
 def _points_by_count(cards: int, gukjin_as_pi: bool) -> tuple[int, int]:
-    """For animals and for pi, which are all that depend on how gukjin is read."""
+    """The points for animals and for pi. No other part of the score depends on how gukjin is read."""
     animals, pi = animal_count(cards, gukjin_as_pi), pi_value(cards, gukjin_as_pi)
     return max(animals - SCORING_CARDS + 1, 0), max(pi - SCORING_PI + 1, 0)
 
@@ -114,13 +114,16 @@ def score_as(view: View, cards: int, gukjin_as_pi: bool) -> int:
 
 @compiled(inline=True)
 def readings(board: Board) -> tuple[bool, bool]:
-    """Whether gukjin is pi under each reading that is open: the same answer twice once it is fixed."""
+    """Whether gukjin counts as pi, under each of the two readings that are open.
+
+    Once it is fixed, both are the same.
+    """
     return board.gukjin == Gukjin.PI, board.gukjin != Gukjin.ANIMAL
 
 
 @compiled(inline=True)
 def gain_by_rereading(board: Board, cards: int) -> int:
-    """What the second of `readings` scores over the first, or 0."""
+    """How much more the second of `readings` scores than the first, or 0 if it scores no more."""
     one, other = readings(board)
     (animals, pi), (other_animals, other_pi) = _points_by_count(cards, one), _points_by_count(cards, other)
     return max(other_animals + other_pi - animals - pi, 0)

@@ -1,4 +1,4 @@
-"""Going round the table. The seat count is a constant, so for two seats all of this compiles to next to nothing."""
+"""Going round the table. The number of seats is a constant, so with two seats these compile to almost nothing."""
 
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
@@ -9,7 +9,7 @@ from .state import OPPONENTS
 
 @compiled(inline=True)
 def opponent(seat: int, place: int) -> int:
-    """At place 0 is the next seat."""
+    """One of a seat's opponents. Place 0 is the next seat in turn order, and place 1 is the seat after that."""
     if SEATS == 2:
         return 1 - seat
     return seat + 1 + place - SEATS * (seat + 1 + place >= SEATS)
@@ -17,13 +17,13 @@ def opponent(seat: int, place: int) -> int:
 
 @compiled(inline=True)
 def seats_after(first: int, seat: int) -> int:
-    """How far round the table it is from the first."""
+    """How many places `seat` comes after `first` in turn order."""
     return (SEATS + seat - first) % SEATS
 
 
 @compiled(inline=True)
 def of_opponents(cards: Ints, seat: int) -> int:
-    """The union of their sets."""
+    """The union of the opponents' sets, given a set of cards for each seat."""
     union = 0
     for place in range(OPPONENTS):
         union |= cards[opponent(seat, place)]

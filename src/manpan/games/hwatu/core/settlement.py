@@ -26,7 +26,7 @@ from .state import OPPONENTS, Bill, Event, Outcome, Question, State, View
 
 @compiled(inline=True)
 def power(base: int, times: int) -> int:
-    """base ** times, for at most 10 ** 12. A plain power would be a call."""
+    """`base ** times`, for results up to 10 ** 12. The `**` operator would compile to a function call."""
     result = 1
     while times:
         result *= base if times & 1 else 1
@@ -54,7 +54,10 @@ def go_bonus(rules: Rules, goes: int) -> int:
 def _baks_as_read(
     rules: Rules, winner_cards: int, winner_as_pi: bool, loser_cards: int, loser_as_pi: bool
 ) -> tuple[int, int, int]:
-    """The baks that depend on how the loser reads gukjin: their product, pi-bak's multiplier and the listed ones."""
+    """The baks that depend on how the loser reads gukjin.
+
+    Return their product, pi-bak's multiplier, and a bit for each entry of the `baks` setting that applies.
+    """
     pi, baks, listed = pi_value(loser_cards, loser_as_pi), rules.baks, 0
     short = (pi <= rules.pibak_limit) & ((pi > 0) | (not rules.pibak_spares_zero))
     product = pibak = rules.pibak_multiplier if short & (pi_value(winner_cards, winner_as_pi) >= SCORING_PI) else 1
@@ -67,7 +70,7 @@ def _baks_as_read(
 
 @compiled(inline=True)
 def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
-    """Those of one loser, who reads gukjin in the cheaper way. Return their product."""
+    """Write one loser's baks into the bill, and return their product. The loser reads gukjin in the cheaper way."""
     rules, board, loser = view.rules, view.board, opponent(winner, place)
     winner_cards, loser_cards, (one, other) = board.captured[winner], board.captured[loser], readings(board)
     first = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, one)
@@ -113,13 +116,14 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
         loser_baks = _note_baks(bill, view, winner, place)
         bill.shares[place] = with_carry(view, _times(points, loser_baks))
         bill.points, baks = bill.points + bill.shares[place], baks + loser_baks
-    # Matgo compares what is paid. With more losers it is the sum before any limit, less the factors that both share.
+    # Matgo compares the readings by what is paid. With more losers, they are compared by the sum before any limit,
+    # leaving out the factors that both readings share.
     bill.merit = -1 if bill.score < rules.target_score else bill.points if SEATS == 2 else base * baks
 
 
 @compiled(inline=True)
 def shares_at_risk(rules: Rules) -> int:
-    """How many losers' shares the last to call go pays, if it loses."""
+    """How many losers' shares the last seat to call go must pay if it loses. Under dok-bak it pays them all."""
     if SEATS == 2:
         return 1
     return OPPONENTS if rules.dokbak else 1
@@ -127,7 +131,7 @@ def shares_at_risk(rules: Rules) -> int:
 
 @compiled(inline=True)
 def dokbak_payer(view: View, winner: int) -> int:
-    """The loser whose last go came latest, or NOBODY."""
+    """The loser who pays for all under dok-bak, which is the one who called go last; or NOBODY."""
     payer, latest = NOBODY, 0
     if shares_at_risk(view.rules) > 1:
         for place in range(OPPONENTS):
@@ -139,12 +143,12 @@ def dokbak_payer(view: View, winner: int) -> int:
 
 @compiled(entry=True)
 def reckon(bill: Bill, view: View, winner: int) -> None:
-    """Fill in what `winner` gets for stopping now."""
+    """Fill in the bill for `winner` stopping now, under the better reading of its gukjin."""
     one, other = readings(view.board)
     _reckon_as(bill, view, winner, one)
     if one != other and view.board.captured[winner] & GUKJIN:
         rival = local(Bill)
-        clear(rival)  # Its padding reaches the view, and views are compared as bytes.
+        clear(rival)  # The record's padding is copied into the view, and views are compared as bytes.
         _reckon_as(rival, view, winner, other)
         if (rival.merit, rival.score) > (bill.merit, bill.score):
             copy(bill, rival)

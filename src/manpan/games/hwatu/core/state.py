@@ -11,7 +11,7 @@ from ..variant import HAND_SIZE, SEATS
 TURNS = HAND_SIZE
 OPPONENTS = SEATS - 1
 UNCONDITIONAL = 1 << 52
-"""The mission that names no cards. No captures ever hold it."""
+"""The value of `Mission.cards` for an unconditional mission. It is a bit that no card has, so no captures hold it."""
 _LOG_SIZE = 208 if SEATS == 2 else 400
 
 
@@ -42,7 +42,7 @@ class Move(IntEnum):
 
 
 class Event(IntEnum):
-    """An answer is logged under its move's own code."""
+    """The kinds of log entry. An answer is logged under the same code as its `Move`."""
 
     DEAL = 0
     PLAY = 1
@@ -91,7 +91,10 @@ class MissionKind(IntEnum):
 
 
 class Bill(Record):
-    """The arithmetic of a stop. A multiplier that does not apply is 1. Arrays are by loser, from the next seat on."""
+    """The arithmetic of a stop: every term and factor of its points, and who pays them.
+
+    A multiplier that does not apply is 1. Arrays have an item for each loser, starting with the seat after the winner.
+    """
 
     gukjin_as_pi: bool
     score: int
@@ -109,16 +112,17 @@ class Bill(Record):
     continue_multiplier: int
     counter_go_multiplier: int
     combinations: int
-    """A bit for each listed one that the winner holds. Likewise `baks`."""
+    """A bit for each entry of the `combinations` setting that the winner holds."""
     baks: Ints = array(OPPONENTS)
+    """For each loser, a bit for each entry of the `baks` setting that applies."""
     merit: int
-    """By which the readings of gukjin are compared."""
+    """The number by which the two readings of gukjin are compared. The winner takes the higher."""
     shares: Ints = array(OPPONENTS)
-    """Each loser's own points."""
+    """The points that each loser owes before dok-bak."""
     dokbak: int
-    """The seat that pays every share, or NOBODY."""
+    """The seat that pays every loser's share, or NOBODY."""
     payments: Ints = array(OPPONENTS)
-    """After dok-bak. These and `points` are also set by a fixed win."""
+    """The points that each loser owes after dok-bak. A fixed win sets only these and `points`."""
     points: int
 
 
@@ -126,41 +130,41 @@ class Mission(Record):
     """The round's mission."""
 
     cards: int
-    """0 if there is none, or UNCONDITIONAL."""
+    """The cards that the mission names. It is 0 if there is no mission, or UNCONDITIONAL."""
     need: int
     points: int
     multiplier: int
     number: int
-    """In the list `missions`, from 1; 0 if it is not from there."""
+    """The mission's number in the `missions` setting, from 1, or 0 if it is not from that list."""
 
 
 class Board(Record):
-    """The public facts of one round. Short arrays are by seat."""
+    """The public facts of one round. Every array but `buried` has an item for each seat."""
 
     carry: int
     floor: int
     buried: Ints = array(12)
     """The jokers under each month's ppeok."""
     gukjin: int
-    """The `gukjin` setting, until a choice replaces it."""
+    """How gukjin counts. It is the `gukjin` setting, until a player's choice replaces it."""
     captured: Ints = array(SEATS)
     piles: Ints = array(SEATS)
     """The months in which each seat made a ppeok."""
     shown: Ints = array(SEATS)
     led: Ints = array(SEATS)
-    """Every card that has left each hand."""
+    """Every card that has left each seat's hand."""
     passed: Ints = array(SEATS)
-    """What lay on the floor whenever each seat played a card that captured nothing."""
+    """The cards that lay on the floor whenever each seat played a card that matched none of them."""
     hand_size: Ints = array(SEATS)
     turns: Ints = array(SEATS)
-    """Turns begun."""
+    """How many turns each seat has begun."""
     flips: Ints = array(SEATS)
     goes: Ints = array(SEATS)
     go_score: Ints = array(SEATS)
     last_go: Ints = array(SEATS)
-    """Which of the round's goes was each seat's last, from 1."""
+    """The number of each seat's last go among all the goes of the round, from 1."""
     counter_goes: Ints = array(SEATS)
-    """Goes called after an opponent had called one."""
+    """How many goes each seat called after an opponent had called one."""
     shakes: Ints = array(SEATS)
     bombs: Ints = array(SEATS)
     counted_bombs: Ints = array(SEATS)
@@ -170,15 +174,19 @@ class Board(Record):
     sweeps: Ints = array(SEATS)
     steals: Ints = array(SEATS)
     side_payments: Ints = array(SEATS)
-    """Won received."""
+    """What each seat has received in side payments, in won."""
     played: int
-    """This turn's card from the hand, until it is settled. Likewise `flipped`."""
+    """The card played from the hand in this turn, until it is settled.
+
+    Likewise, `flipped` is the card from the stock.
+    """
     flipped: int
     claims: int
+    """How many steals this turn has earned so far."""
     bill: Bill
     """What stopping pays, worked out whenever a player may stop."""
     win_points: int
-    """The points of a win that waits for push or settle."""
+    """The points of a win whose winner has yet to push or settle."""
     win_outcome: int
     pushed: bool
 
@@ -186,7 +194,7 @@ class Board(Record):
 class View(CommonView):
     rules: Rules
     continued: bool
-    """The seat that is asked played on with a chongtong, which only it knows."""
+    """Whether the seat that is asked played on with a chongtong. No other seat knows this."""
     mission: Mission
     carry: int
     pot: int

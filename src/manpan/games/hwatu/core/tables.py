@@ -37,7 +37,9 @@ class RoundRows(columns.CommonRoundRows):
     mission_card_multiplier: Ints = column(ROUND_ROWS, "i8")
     continue_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     counter_go_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
-    if SEATS > 2:  # A bak above is the higher of the losers'. `next` is the seat after the winner.
+    # Each bak column above holds the higher of the two losers' multipliers. Below, `next` is the seat after the winner,
+    # and `last` is the other loser.
+    if SEATS > 2:
         dokbak: Ints = column(ROUND_ROWS, SMALL, nullable=True)
         dokbak_points: Ints = column(ROUND_ROWS, "i8")
         next_points: Ints = column(ROUND_ROWS, "i8")

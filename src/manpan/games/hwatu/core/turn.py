@@ -1,6 +1,6 @@
 """A turn, in the order of the rules: lead, flip, match, side payments, steals, go or stop.
 
-`moves.apply` runs the steps until somebody must be asked. The mover is `view.seat` throughout.
+`moves.apply` runs these steps until somebody must be asked. The seat that moves is `view.seat` throughout.
 """
 
 from manpan.engine.core.money import pay_on_the_side
@@ -40,7 +40,7 @@ def chongtong(state: State, holder: int) -> None:
 
 @compiled(inline=True)
 def play_on(state: State) -> None:
-    """With a chongtong, from the deal or from a joker's draw."""
+    """Play on in place of taking a chongtong, which came either from the deal or from the card drawn for a joker."""
     view = state.visible
     log_secret(state, Event.CONTINUE, view.seat, 0, 0)
     view.continued = state.continued[view.seat] = True
@@ -75,7 +75,7 @@ def _give_up(state: State, cards: int) -> None:
 
 @compiled(inline=True)
 def lead(state: State, kind: int, card: int) -> bool:
-    """Lead and flip. This and its steps return whether the turn goes on to `match`."""
+    """Lead and flip. Return whether the turn goes on to `match`, as `_flip` and the steps that it calls also do."""
     view, board = state.visible, state.visible.board
     if card & JOKERS:
         _play_joker(state, card)
@@ -199,7 +199,7 @@ def _ppeok(state: State, pile: int, set_aside: int) -> bool:
 
 @compiled
 def _claim_for(state: State, event: int, tally: Ints) -> None:
-    """A jjok, ttadak or sweep."""
+    """Count a jjok, ttadak or sweep and claim its steal, unless it is the last turn and the rules allow none then."""
     view = state.visible
     if view.rules.last_turn_steals or not is_last_turn(view):
         log_public(state, event, view.seat, 0, 0)
@@ -227,7 +227,7 @@ def match(state: State) -> bool:
 
 @compiled(inline=True)
 def _settle_card(state: State, card: int) -> bool:
-    """Return False if the player must first choose what to take."""
+    """Match one card against the floor. Return False if the player must first choose which card to take."""
     view, board = state.visible, state.visible.board
     lying = board.floor & month_of(card)
     if count(lying) == 3:
@@ -236,7 +236,8 @@ def _settle_card(state: State, card: int) -> bool:
         ask(state, view.seat, Question.TAKE)
         return False
     else:
-        # Without a branch, which would be a coin toss for the processor: with nothing lying, the card stays.
+        # If nothing of its month lies there, the card stays on the floor. This is written without a branch, because the
+        # processor could not predict one.
         board.floor |= card
         _capture(view, lowest(lying) | card * (lying != 0))
     return True
@@ -256,7 +257,7 @@ def take(state: State, chosen: int) -> None:
 
 @compiled(inline=True)
 def pile_steals(view: View, card: int) -> int:
-    """The steals that capturing three from the floor with `card` would claim."""
+    """How many steals `card` would claim by capturing a pile of three from the floor."""
     if is_last_turn(view) and not view.rules.last_turn_pile_steals:
         return 0
     return view.rules.own_ppeok_steals if view.board.piles[view.seat] & card else 1
@@ -294,14 +295,14 @@ def _first_turn_payment(state: State, points: int) -> None:
 
 @compiled(inline=True)
 def first_to_steal(cards: int, gukjin: int) -> int:
-    """The cheapest pi, or 0."""
+    """The card that a steal takes from these captures: the cheapest pi, or 0 if there is none."""
     doubles = DOUBLE_PI | (GUKJIN if gukjin == Gukjin.PI else 0)
     return lowest(first_of(cards & SINGLE_PI, first_of(cards & doubles, cards & TRIPLE_PI)))
 
 
 @compiled
 def _steal(state: State) -> None:
-    """From each opponent in full."""
+    """Make this turn's steals. Each opponent gives up the full number."""
     view, seat, board = state.visible, state.visible.seat, state.visible.board
     for place in range(OPPONENTS):
         victim, owed = opponent(seat, place), board.claims
@@ -347,7 +348,7 @@ def go_or_stop(state: State, kind: int) -> None:
         board.go_score[seat] = score
         board.last_go[seat] = summed(board.goes)
         board.counter_goes[seat] += summed(board.goes) > board.goes[seat]
-        clear(board.bill)  # It would tell of a chongtong that was kept secret.
+        clear(board.bill)  # The bill could give away a chongtong that was kept secret.
         _pass_turn(state)
 
 

@@ -1,4 +1,4 @@
-"""What a user's strategy sees. Its fields are public and stay; the records behind them may change."""
+"""What a user's strategy sees. These fields are public and must stay, though the records behind them may change."""
 
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
@@ -82,7 +82,7 @@ def shown_by_opponent(view: View) -> int:
 
 @compiled(inline=True)
 def hidden_cards(view: View) -> int:
-    """The stock and the other hands."""
+    """The cards in the stock and in the other hands."""
     board = view.board
     seen = view.hand | board.floor | of_all(board.captured) | board.played | board.flipped
     return cards_in_pack(view) & ~seen & ~buried_jokers(view)
@@ -103,7 +103,7 @@ def _score(view: View, seat: int) -> int:
 
 @compiled(inline=True)
 def _by_seat(fact: Callable[[View, int], int], view: View) -> tuple[int, ...]:
-    """numba cannot build a tuple in a loop."""
+    """A tuple of one fact for each seat. It is written out, because numba cannot build a tuple in a loop."""
     if SEATS == 2:
         return fact(view, 0), fact(view, 1)
     return fact(view, 0), fact(view, 1), fact(view, 2)
@@ -112,7 +112,7 @@ def _by_seat(fact: Callable[[View, int], int], view: View) -> tuple[int, ...]:
 @compiled(inline=True)
 def view_fields(view: View, moves: Moves) -> ViewFields:
     board, mission = view.board, view.mission
-    # numba cannot compile a conditional among so many keyword arguments.
+    # These are worked out first, since numba cannot compile a conditional inside a call with this many keywords.
     need = mission.need if mission.cards & EVERY_CARD else 0
     points = mission.points if mission.cards else 0
     multiplier = mission.multiplier if mission.cards else 1

@@ -1,1 +1,1 @@
-"""Private. What the learned players see."""
+"""Private. How a position is described to the net of the learned players."""

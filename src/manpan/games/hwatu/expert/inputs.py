@@ -1,7 +1,8 @@
-"""The net's inputs for the months, and facts for a game's `overview`. Shipped weights depend on every number here: add
-inputs at the end, and change none.
+"""The net's inputs for the twelve months, and the facts from which each game's `overview.py` builds the rest.
 
-The rules reach the net mostly through what they come to: scores, the distance to a stop, and the baks in force.
+The shipped weights depend on every number here. Add new inputs at the end, and change none.
+
+The rules reach the net mostly through their effects: the scores, the distance to a stop, and the baks in force.
 """
 
 import numpy as np
@@ -34,12 +35,17 @@ _HINTS = 28
 
 
 def _month_tables() -> tuple[np.ndarray, np.ndarray, int]:
-    """By where a month's four cards are: its own row, and the first of the rows that months of that shape share."""
+    """Two tables of rows of weights, indexed by a code for where a month's four cards are, and the first free row.
+
+    The first table gives the row for that month and that exact pattern. The second gives the first of a block of rows,
+    one for each hint, that is shared by all months with the same number of cards in each place.
+    """
     rows, shapes = np.zeros((MONTHS, 256), np.uint16), np.zeros(256, np.uint16)
     patterns: dict[object, int] = {}
     counts: dict[object, int] = {}
     for code in range(256):
-        places = [code >> card & 1 | code >> card + 3 & 2 for card in range(4)]  # Captured, hand, floor or unseen.
+        # For each card: 0 is captured, 1 in hand, 2 on the floor and 3 unseen.
+        places = [code >> card & 1 | code >> card + 3 & 2 for card in range(4)]
         if places.count(0) % 2 == 0:
             shapes[code] = counts.setdefault(tuple(sorted(places)), len(counts)) * _HINTS
             for month in range(MONTHS):
@@ -62,7 +68,7 @@ def _begun_by(view: View, cards: int) -> int:
 
 @compiled(inline=True)
 def _prized(view: View) -> int:
-    """The cards worth most, with those of each combination that only one seat has begun."""
+    """The most valuable cards, including those of each combination that only one seat has begun."""
     prized = GWANG | DOUBLE_PI | GUKJIN | view.mission.cards * (_begun_by(view, view.mission.cards) <= 1)
     for cards in MISSION_SETS:
         prized |= cards * (_begun_by(view, cards) == 1)
@@ -71,7 +77,7 @@ def _prized(view: View) -> int:
 
 @compiled
 def note_months(view: View, outlook: Outlook, months: int, position: Position) -> None:
-    """Two slots for each of these months: where its cards are, and what suggests that an opponent holds one."""
+    """Fill two slots for each of these months: where its cards are, and any hint that an opponent holds one of them."""
     board, prized = view.board, _prized(view)
     while months:
         month, cards = unsigned(month_number(months)), month_of(months)
@@ -101,7 +107,7 @@ def score(view: View, outlook: Outlook, cards: int) -> int:
 
 @compiled(inline=True)
 def progress(wanted: int, mine: int, theirs: int, likely: int, hand: int, floor: int) -> Fact:
-    """Who has begun a combination of three cards, and where the rest are."""
+    """A fact about a combination of three cards: who has begun it, and where its other cards are."""
     own, other = count(mine & wanted), count(theirs & wanted)
     near = count(likely & wanted), count(hand & wanted), count(floor & wanted)
     value, size = cell((3 + other if other else own, 7), (near[0], 4), (near[1], 3), (near[2], 3))
@@ -110,7 +116,7 @@ def progress(wanted: int, mine: int, theirs: int, likely: int, hand: int, floor:
 
 @compiled(inline=True)
 def pibak(view: View, winner: int, loser: int) -> Fact:
-    """How much pi the loser lacks to be safe, and the winner to make it count."""
+    """A fact about pi-bak: how much more pi the loser needs to be safe, and how much the winner needs to inflict it."""
     lacking = 9 if loser == 0 and view.rules.pibak_spares_zero else min(max(view.rules.pibak_limit + 1 - loser, 0), 8)
     return cell((lacking, 10), (max(SCORING_PI + 1 - winner, 0) >> 1, 4), level(view.rules.pibak_multiplier))
 
@@ -122,7 +128,7 @@ def go_state(view: View, goes: int, surplus: int) -> Fact:
 
 @compiled(inline=True)
 def likely_stake(view: View, multiplier: int, cards: int, points: int, goes: int, their_goes: int) -> int:
-    """About what a win would pay, with the multipliers that can no longer be lost."""
+    """Roughly how many points a win would pay, with the multipliers that can no longer be lost."""
     rules = view.rules
     met = meets_mission(view, cards)
     points = 2 * (max(points, rules.target_score) + goes + met * view.mission.points) + 4
@@ -134,13 +140,16 @@ def likely_stake(view: View, multiplier: int, cards: int, points: int, goes: int
 
 @compiled(inline=True)
 def likely_captures(hand: int, floor: int, unseen: int) -> int:
-    """Cards in hand that have a partner waiting, with those partners."""
+    """The cards that the seat will probably capture: those in hand that have a partner waiting, and the partners.
+
+    A partner waits if it lies on the floor, or if none of its month is unseen. Jokers in hand count too.
+    """
     return (hand | floor) & months_with(hand, 1) & (months_with(floor, 1) | ~months_with(unseen, 1)) | hand & JOKERS
 
 
 @compiled(inline=True)
 def note_flip(outlook: Outlook, position: Position) -> None:
-    """Two slots: what the lead met, and what the flip may make of it."""
+    """Fill two slots: what the lead met on the floor, and what the flip may still make of that month."""
     led, unseen = month_of(outlook.led) if outlook.led else 0, outlook.unseen
     note(position, cell((outlook.met, 8), (count(unseen & led), 4), (count(outlook.hand & led), 3)))
     note(position, cell((month_number(led) + 1 if unseen & led else 0, 13), (outlook.met * (unseen & led != 0), 4)))
@@ -148,7 +157,7 @@ def note_flip(outlook: Outlook, position: Position) -> None:
 
 @compiled(inline=True)
 def exposed_cards(outlook: Outlook) -> int:
-    """Those that an opponent might capture next."""
+    """The cards that an opponent might capture next."""
     floor, unseen = outlook.floor, outlook.unseen
     return (floor | unseen) & months_with(floor, 1) & months_with(unseen, 1) & ~outlook.passed
 

@@ -1,4 +1,7 @@
-"""The moves that a learned player weighs, each with the position after its capture and before the flip."""
+"""The moves that a learned player weighs.
+
+Each is offered with its afterstate: the position after its capture and before the flip.
+"""
 
 from manpan.engine.core.money import fee_on, in_won, most_payable
 from manpan.engine.core.steps import move_of
@@ -23,10 +26,12 @@ from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, sett
 
 BEGINNER = 0.25
 _SHAKEN, _BOMBED, _FLIPPED = 5, 6, 7
-"""`Outlook.met`, which is otherwise 1 more than the cards met."""
+"""The values of `Outlook.met` for a shake, a bomb and a spent flip. A plain play has 1 plus the cards that it met."""
 
 
 class _Present(Record):
+    """The position before any move, and its encoding. Each option starts from a copy."""
+
     outlook: Outlook
     position: Position
 
@@ -44,7 +49,7 @@ def _offer(view: View, now: _Present, then: Outlook, move: int, options: Options
 
 @compiled(inline=True)
 def _choices(view: View, card: int) -> int:
-    """The cards between which a capture would choose, or else any one card."""
+    """The two floor cards between which `card` would have to choose. If there is no choice, any one card."""
     lying = view.board.floor & month_of(card)
     return lying if count(lying) == 2 and lying & ~SINGLE_PI else lowest(lying) or card
 
@@ -81,7 +86,9 @@ def _offer_leads(view: View, now: _Present, options: Options) -> None:
         copy(then, now.outlook)
         then.met, then.flips = _FLIPPED, then.flips - 1
         _offer(view, now, then, move_of(Move.FLIP, 0), options)
-    if view.hand & JOKERS:  # It can pay to keep one: until there is pi to steal, or to be sure of a point after a go.
+    # Playing a joker is weighed like any move. It can pay to keep one until there is pi to steal, or to be sure of a
+    # point after a go.
+    if view.hand & JOKERS:
         copy(then, now.outlook)
         capture(view, then, lowest(view.hand & JOKERS))
         then.phase = Phase.DRAW
@@ -107,7 +114,10 @@ def _offer_takes(view: View, now: _Present, options: Options) -> None:
 
 @compiled(inline=True)
 def _paid(view: View, fixed: int) -> int:
-    """For a fixed win of so many points; or with 0, for the win in the bill."""
+    """The value of winning now, after the caps and the fee.
+
+    `fixed` is the points of a fixed win, or 0 for the win that the bill describes.
+    """
     paid = 0
     for place in range(OPPONENTS):
         points = with_carry(view, fixed) if fixed else view.board.bill.payments[place]
@@ -148,7 +158,11 @@ def after_turn(view: View, seat: int, hand: int, position: Position) -> bool:
 
 @compiled
 def _offer_push(view: View, options: Options) -> None:
-    """The winner deals next either way. A push trades the win for a higher carry on the dealer's lead."""
+    """Offer to settle and to push.
+
+    The winner deals next either way, so a push gives up this win in return for a higher carry on the dealer's
+    advantage.
+    """
     position = local(Position)
     _note_deal(view, view.seat, 1, position)
     offer_position(options, move_of(Move.SETTLE, 0), position)

@@ -1,4 +1,4 @@
-"""How the cards lie for one seat, now or once a move has made its capture."""
+"""`Outlook`: how the cards lie for one seat, either now or after a move that it is considering."""
 
 from enum import IntEnum
 
@@ -21,7 +21,7 @@ from ..settings.rules import MOST_POINTS
 
 
 class Phase(IntEnum):
-    """What happens next."""
+    """What happens next in the position that an outlook describes."""
 
     FLIP = 0
     END_OF_TURN = 1
@@ -32,13 +32,19 @@ class Phase(IntEnum):
 
 
 class Outlook(Record):
+    """A small summary of what one seat knows, from which the net's inputs are made.
+
+    `look` fills it with the present position. To weigh a move, the player applies that move's capture to a copy, which
+    gives the move's afterstate without running the engine or seeing the flip.
+    """
+
     seat: int
     phase: int
     hand: int
     floor: int
     mine: int
     theirs: Ints = array(OPPONENTS)
-    """From the next seat on. Likewise `their_multipliers`."""
+    """Each opponent's captures, starting with the next seat. `their_multipliers` is in the same order."""
     unseen: int
     buried: int
     claims: int
@@ -47,27 +53,29 @@ class Outlook(Record):
     goes: int
     go_score: int
     multiplier: int
-    """From the carry and from what the seat has done."""
+    """The multiplier that the seat's win is already sure of, from the carry and from its shakes, bombs and the like."""
     their_multipliers: Ints = array(OPPONENTS)
     most_won: int
     most_lost: int
+    """The most points that the seat can win, and can lose, under the caps and the points limit."""
     led: int
-    """The card whose month the flip may meet, and how many of that month lay on the floor."""
+    """The card that was led, whose month the flip may meet."""
     met: int
-    # What the opponents' play suggests of their hands. Each is whole months.
+    """1 plus the number of cards of that month that lay on the floor. `options.py` has codes for other leads."""
+    # What the opponents' play suggests about their hands. The next three sets hold whole months.
     shown: int
     passed: int
-    """By all of them."""
+    """The months that every opponent has left on the floor while playing a card that matched nothing."""
     played: int
-    """By the one opponent. With two, it is what the next seat passed."""
+    """The months that the one opponent has played from its hand. With two, the months that the next seat passed."""
     ignored: int
-    """Floor cards that lay through their last lead, and through the last two."""
+    """The floor cards that lay there through the opponents' last lead. `ignored_twice` lay through their last two."""
     ignored_twice: int
 
 
 @compiled(inline=True)
 def multiplied(multiplier: int, factor: int) -> int:
-    """Capped far beyond any stake that matters, so that products cannot overflow."""
+    """The product, capped far beyond any stake that matters, so that later products cannot overflow."""
     return min(multiplier * factor, 1 << 24)
 
 
@@ -140,7 +148,7 @@ def capture(view: View, outlook: Outlook, cards: int) -> None:
 
 @compiled(inline=True)
 def settle_card(view: View, outlook: Outlook, card: int, choice: int) -> None:
-    """As if no flip interfered. `choice` is the card to take, where there is one to make."""
+    """Match `card` against the floor as if no flip interfered. `choice` is the card to take, if there is a choice."""
     lying = outlook.floor & month_of(card)
     outlook.hand &= ~card
     if count(lying) == 3:

@@ -1,7 +1,8 @@
-"""Rules that the net has no inputs for: listed combinations, baks and missions, and the mission's single cards.
+"""Allowing for the rules that the net has no inputs for.
 
-The net values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, from
-a rough chance for each card to be the winner's in the end.
+These are the listed combinations, baks and missions, and the multiplier for each single card of the mission. The net
+values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, given a rough
+chance that each card ends up with the winner.
 """
 
 from manpan.kernel.bits import count, lowest
@@ -21,14 +22,15 @@ _BITS = 12
 _SURE = 1 << _BITS
 _MOST_STAKE = 1 << 30
 _MOST_MISSING = 48
-# In percent, for a card that is likely to be taken, idle in the hand, or elsewhere.
+# The chances, in percent, that the winner captures a card: one that this seat is likely to capture, one that is idle in
+# this seat's hand, and any other.
 _IF_I_WIN, _IF_THEY_WIN = (85, 55, 40), (10, 35, 50)
 _AS_LOSER = 60
-"""A loser's chances, in percent of a winner's."""
+"""A loser's chances of capturing a card, as a percentage of a winner's."""
 
 
 class _Side(Record):
-    """One seat's captures, and its chances of more."""
+    """One seat's captures, and its chances of capturing more."""
 
     held: int
     likely: int
@@ -43,7 +45,7 @@ class _Counts(Record):
 
 @compiled(inline=True)
 def is_familiar(view: View) -> bool:
-    """Whether the mission is one of three cards, which the net knows."""
+    """Whether the mission needs all of three cards, which is the only kind that the net has inputs for."""
     return count(view.mission.cards) == view.mission.need == 3
 
 
@@ -59,7 +61,7 @@ def has_prospects(view: View) -> bool:
 def _fill(side: _Side, view: View, outlook: Outlook, likely: int, mine: bool, rival: int, percent: int) -> None:
     side.held, side.likely, side.idle = outlook.mine if mine else outlook.theirs[rival], likely, outlook.hand & ~likely
     side.open = outlook.hand | outlook.floor | outlook.unseen
-    # Few rounds last to the end, so the chances fade sooner.
+    # The chances shrink with the turns that are left. Few rounds last to the end, so at most seven turns count.
     time = min(TURNS + 1 - view.board.turns[outlook.seat], 7)
     for place in range(3):
         side.chances[place] = _SURE * (_IF_I_WIN if mine else _IF_THEY_WIN)[place] * percent * time // 70_000
@@ -72,7 +74,10 @@ def _chance(side: _Side, card: int) -> int:
 
 @compiled
 def _chance_of_more(side: _Side, cards: int, missing: int, by_pi: bool) -> int:
-    """That the side gains at least `missing` from `cards`."""
+    """The chance, out of _SURE, that the side captures at least `missing` more of `cards`.
+
+    With `by_pi`, each card counts for its value in pi.
+    """
     if not 0 < missing <= _MOST_MISSING:
         return _SURE * (missing <= 0)
     short, cards, chance = local(_Counts).chances, cards & side.open, _SURE
@@ -91,13 +96,17 @@ def _chance_of_more(side: _Side, cards: int, missing: int, by_pi: bool) -> int:
 
 @compiled(inline=True)
 def _raised(factor: int, chance: int, gain: int, base: int = 1) -> int:
-    """With this chance, so much is added to `base`."""
+    """Raise `factor` by its expected growth, if `gain` is added to `base` with this chance."""
     return min(factor + (factor * chance * gain // base >> _BITS), _MOST_STAKE)
 
 
 @compiled
 def with_prospects(view: View, outlook: Outlook, likely: int, stake: int, score: int, mine: bool, rival: int) -> int:
-    """The stake of this seat's win over the opponent at the place `rival`, or of that one's win."""
+    """Raise a stake by what the rules without inputs are expected to add.
+
+    If `mine`, it is the stake of this seat's win over the opponent at place `rival`. Otherwise it is the stake of that
+    opponent's win.
+    """
     rules, mission, sets, baks = view.rules, view.mission, view.rules.combinations, view.rules.baks
     winner, loser, factor = local(_Side), local(_Side), _SURE
     _fill(winner, view, outlook, likely, mine, rival, 100)

@@ -1,4 +1,4 @@
-"""What the reports measure."""
+"""The figures that the reports of Matgo and Go-Stop show."""
 
 import polars as pl
 
@@ -34,7 +34,7 @@ if SEATS == 2:
         "Of the goes called, {go_win_rate} end in a win and {go_gobak_rate} in a go-bak.",
         "고를 부르면 {go_win_rate}는 이기고 {go_gobak_rate}는 고박을 씁니다.",
     )
-else:  # Go-bak is usually off.
+else:  # With three seats go-bak is usually off, so these texts do not name it.
     _GO_LOST = Text("Goes that lose to a stop", "남이 나서 진 고")
     _GO_RESULTS = Text(
         "Of the goes called, {go_win_rate} end in a win and {go_gobak_rate} in another seat's stop.",
@@ -254,7 +254,7 @@ def _off(rules: RuleSet) -> list[str]:
         "three_ppeok three_ppeok_rate": rules["three_ppeok_points"],
         "floor_four_rate": rules["floor_four"] == "dealer_wins",
         "void_rate": rules["floor_four"] == "void",
-        "seven_goes": HAND_SIZE > 7,  # Nobody is asked on a last turn.
+        "seven_goes": HAND_SIZE > 7,  # Nobody is asked to go on a last turn.
         "godori_rate": rules["godori_points"],
         "hongdan_rate chodan_rate cheongdan_rate": rules["dan_points"],
         "mission_rate mission_round_rate mission_met_rate mission_card_rate mission_card_contribution": missions,

@@ -1,4 +1,4 @@
-"""A win's points taken apart again, from its row: what each multiplier adds, and each rule of the user's own."""
+"""Taking a win's points apart, from its row of `rounds`: what each multiplier adds, and what each listed rule adds."""
 
 import math
 from dataclasses import replace
@@ -14,14 +14,14 @@ from ..terms import HOUSE_MULTIPLIERS, MULTIPLIERS, OWN_BAKS
 from ..variant import SEATS
 
 _LOSERS = ("",) if SEATS == 2 else ("next_", "last_")
-"""How the names of each one's columns begin."""
+"""The prefix of each loser's columns."""
 STOPS = Basis("rounds", pl.col("outcome") == "stop", Text("stops", "스톱으로 끝난 판"), "winner")
 _KINDS = {"combination": Text("Combination", "족보"), "bak": Text("Bak", "박"), "mission": Text("Mission", "미션")}
 _MONEY = Text("Money moved in such a round", "그런 판에 오가는 돈")
 
 
 def _factors(rules: RuleSet, loser: str) -> dict[str, pl.Expr]:
-    """Each multiplier that these rules have, by its name or its listed rule's column."""
+    """An expression for each multiplier that these rules have, keyed by its name or by its listed rule's column."""
     names = (name for name in MULTIPLIERS if name not in HOUSE_MULTIPLIERS or rules[HOUSE_MULTIPLIERS[name]] > 1)
     factors = {
         name: pl.col("carry" if name == "carry" else f"{loser * (name in OWN_BAKS)}{name}_multiplier") for name in names
@@ -35,8 +35,9 @@ def _factors(rules: RuleSet, loser: str) -> dict[str, pl.Expr]:
 
 
 def _without(rules: RuleSet, name: str, points: pl.Expr | int = 0) -> pl.Expr:
-    """A row's points, had one multiplier been 1 and the score so much less."""
-    # Worked out afresh, since `points` may have been cut to a limit that would have applied anyway.
+    """A row's points if the multiplier `name` had been 1, and the score had been lower by `points`."""
+    # The product is worked out afresh. The row's points may have been cut to a limit, which could apply even without
+    # this multiplier.
     base = pl.col("score").cast(pl.Int32) - points + pl.col("go_bonus") + pl.col("mission_bonus")
     for outcome in ("chongtong", "three_ppeok", "floor_four"):
         base += (pl.col("outcome") == outcome) * int(rules[f"{outcome}_points"])
@@ -54,7 +55,7 @@ def multipliers(rules: RuleSet) -> Group:
 
 
 def _row(kind: str, name: str, *figures: Measure) -> list[Measure]:
-    """The same figures, under a listed rule's name."""
+    """Copies of these figures, named and titled for one listed rule."""
     head = _KINDS[kind]
     return [
         replace(

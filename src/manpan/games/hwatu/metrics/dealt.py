@@ -1,4 +1,4 @@
-"""What describes a hand as it was dealt."""
+"""The facts that describe a hand as it was dealt."""
 
 from manpan.base.text import Text
 from manpan.engine.metrics.catalogue import HandFact, count_of
@@ -10,7 +10,7 @@ from ..cards import FIRST_OF_EACH_MONTH
 
 
 def _months_with(hands: Values, size: int) -> Values:
-    """How many months each hand holds just so many cards of."""
+    """For each hand, the number of months of which it holds exactly `size` cards."""
     counts = sum((hands >> place & FIRST_OF_EACH_MONTH for place in range(1, 4)), hands & FIRST_OF_EACH_MONTH)
     apart = counts ^ FIRST_OF_EACH_MONTH * size
     return 12 - count_of((apart | apart >> 1 | apart >> 2) & FIRST_OF_EACH_MONTH)

@@ -32,7 +32,7 @@ _POINTS, _SHARE = Text("Points: {sum}", "최종 점수: {sum}"), Text("Owes: {su
 
 
 def state_mission(view: View, mission: object, rules: RuleSet) -> None:
-    """Set the mission that a user names. A listed one's name is tried first."""
+    """Set the mission that a user names. The names in the `missions` setting are tried before cards."""
     names = [entry["name"] for entry in rules["missions"]]
     typed = clean_name(str(mission)) if isinstance(mission, str | int) else ""
     alike = [name for name in names if name == typed] or [name for name in names if folded(name) == folded(typed)]
@@ -116,7 +116,10 @@ def calculate(
     counter_go: bool,
     continued: bool,
 ) -> Calculation:
-    """The winner has seat 0. `went` lists the seats of the losers who called go, in the order of their last goes."""
+    """Work out a stop by seat 0.
+
+    `went` lists the seats of the losers who called go, in the order of their last goes.
+    """
     view, piles = State.under(Rules.record(rules), SEATS, 1).visible, SPELLING.piles(*captures)
     for one, other in combinations(piles, 2):
         if one & other:
@@ -156,7 +159,7 @@ def calculate(
 
 
 def _multipliers(view: View, bill: Bill, place: int, rules: RuleSet) -> dict[str, int]:
-    """For one loser."""
+    """Every multiplier on the share of the loser at `place`, by name."""
     fields = {name: bill[f"{name}_multiplier"] for name in MULTIPLIERS if name != "carry"}
     multipliers = {name: int(times[place] if name in OWN_BAKS else times) for name, times in fields.items()}
     for kind, held in (("combination", bill.combinations), ("bak", bill.baks[place])):
@@ -207,7 +210,10 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
 
 
 def _lines(figures: Json, view: View, own: Mapping[str, object], shares: Mapping[str, Json]) -> list[str]:
-    """`own` has the names of the listed rules, and `shares` those of the losers."""
+    """The arithmetic as lines of text.
+
+    `own` gives each listed rule's title, and `shares` has each loser's figures under that loser's name.
+    """
     parts, multipliers, lines = {**SCORE_PARTS, **own}, {**MULTIPLIERS, **own}, []
     mission = f" ({figures['mission_name']})" if figures["mission_name"] else ""
     parts["mission"], multipliers["mission"] = f"{parts['mission']}{mission}", f"{multipliers['mission']}{mission}"

@@ -82,7 +82,7 @@ _KINDS = {
     cards.DOUBLE_PI: (_INK, Text("2 pi", "쌍피"), ""),
     cards.SINGLE_PI: ("#e3ded2", Text("pi", "피"), ""),
 }
-"""A card is of the first that holds it: its band's colour and word, and its emblem."""
+"""How each kind of card looks: its band's colour, its band's word and its emblem. A card takes the first that fits."""
 _JOKER = _shape("M20 9l4 11h12l-9 8 3 11-10-6-10 6 3-11-9-8h12z", _BLUE)
 
 

@@ -1,4 +1,4 @@
-"""Rules of one's own: the settings `combinations`, `baks` and `missions`, which are lists of named entries."""
+"""The user's own rules: the settings `combinations`, `baks` and `missions`, which are lists of named entries."""
 
 from enum import IntEnum
 from typing import Any
@@ -112,7 +112,10 @@ def _combination(entry: Json) -> Json:
 
 
 def _mission(entry: Json) -> Json:
-    """Its points and multiplier stay unsaid, so that they follow the settings into a variant."""
+    """Check a mission's entry, and fill in its defaults.
+
+    Its points and multiplier are left unset, so that they follow the settings when a variant changes those.
+    """
     if folded(entry["name"]) == "unconditional":
         raise InputError(
             Text(

@@ -1,4 +1,4 @@
-"""The settings, with Matgo's defaults. A variant changes those that differ."""
+"""The settings, with Matgo's defaults. Each game's `variant.py` changes those in which it differs."""
 
 from enum import IntEnum
 from typing import Any

@@ -1,4 +1,4 @@
-"""The settings in words; see `engine.sheet`."""
+"""A sentence for each setting. `engine/settings/sheet.py` puts them together."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The `greedy` baseline. Its values and ties are fixed: a change would alter every seed's rows."""
+"""The `greedy` baseline. Its card values and tie-breaks are fixed, since a change would alter every seed's rows."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ _VALUE = [next(value for cards, value in _VALUES.items() if cards >> card & 1) f
 
 
 def _captured_value(card: int, lying: int) -> int:
-    """What playing a card captures, given which four cards of its month lie on the floor."""
+    """The value that playing a card captures. `lying` has a bit for each card of its month that lies on the floor."""
     values = [_VALUE[card // 4 * 4 + place] for place in range(4) if lying >> place & 1]
     return _VALUE[card] + (sum(values) if len(values) == 3 else max(values, default=0))
 
@@ -39,7 +39,10 @@ def _captured_value(card: int, lying: int) -> int:
 VALUE = np.array(_VALUE, np.int8)
 _PLACES = 64
 _RATINGS = np.zeros((_PLACES + 1, 16), np.int16)
-"""By card and by what lies of its month. Of equal values the first card rates higher. The last row is for no card."""
+"""The rating of a play, by card and by which cards of its month lie on the floor.
+
+Among equal values, the earlier card rates higher. The last row is for no card, and rates 0.
+"""
 _RATINGS[:48] = [
     [_captured_value(card, lying) * _PLACES + _PLACES - 1 - card for lying in range(16)] for card in range(48)
 ]
@@ -55,7 +58,8 @@ def _rate_first(cards: int, floor: int) -> int:
 def _lead(view: View) -> int:
     hand, floor = view.hand, view.board.floor
     matching, best = hand & months_with(floor, 1), 0
-    for _ in range(_USUAL_MATCHES):  # Rating no card costs less than guessing wrongly when to stop.
+    # Always rate this many cards, even if fewer match. That costs less than a mispredicted branch.
+    for _ in range(_USUAL_MATCHES):
         best, matching = max(best, _rate_first(matching, floor)), matching & matching - 1
     while matching:
         best, matching = max(best, _rate_first(matching, floor)), matching & matching - 1

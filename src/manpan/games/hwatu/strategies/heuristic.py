@@ -1,4 +1,4 @@
-"""The `heuristic` player: rates each lead by what it gains now against what waiting would risk."""
+"""The `heuristic` player. It rates each lead by what the lead gains now, against what waiting would risk."""
 
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.steps import cards_of, move_of
@@ -29,7 +29,7 @@ def _finish_bonus(view: View, priorities: Priorities, cards: int) -> float:
 
 @compiled(inline=True)
 def _rate_whole_month(view: View, priorities: Priorities, worth: Worth, card: int, steals: int) -> float:
-    """A pile or a bomb: nobody else can capture it, so it can wait."""
+    """Rate capturing a pile, or a bomb. Nobody else can capture these cards, so the move can wait."""
     cards = month_of(card) | view.board.buried[month_number(card)]
     gain = worth_of_all(worth, cards) + steals * worth.kinds[SINGLE]
     return priorities.capture + priorities.patience * gain + _finish_bonus(view, priorities, cards)
@@ -37,7 +37,10 @@ def _rate_whole_month(view: View, priorities: Priorities, worth: Worth, card: in
 
 @compiled(inline=True)
 def _chance_held(view: View, outs: int, unseen: int, last_seat: float) -> float:
-    """That an opponent holds any of `outs`. With three seats, the last one's cards count for `last_seat` each."""
+    """The chance that an opponent holds any of `outs`.
+
+    With three seats, each card in the last seat's hand has the weight `last_seat`.
+    """
     hidden = float(view.board.hand_size[opponent(view.seat, 0)])
     if SEATS > 2:
         hidden += view.board.hand_size[opponent(view.seat, 1)] * last_seat
@@ -65,7 +68,7 @@ def _rate_capture(view: View, priorities: Priorities, worth: Worth, card: int, u
 def _rate_discard(view: View, priorities: Priorities, worth: Worth, card: int, unseen: int) -> float:
     outs, paired = unseen & month_of(card), view.hand & month_of(card) != card
     last_seat = 1.0
-    if SEATS > 2:  # Either may take what waits, but the next seat has the first chance at a discard.
+    if SEATS > 2:  # Either opponent may take a waiting card, but the next seat gets the first chance at a discard.
         last_seat = priorities.feed_last
     total, best, rest = 0.0, 0.0, outs
     for _ in range(3):
@@ -80,7 +83,7 @@ def _rate_discard(view: View, priorities: Priorities, worth: Worth, card: int, u
 
 @compiled(inline=True)
 def _better(move: int, best: float, other: int, rating: float) -> tuple[int, float]:
-    """Of equal ratings, a flip comes first and then the lowest card."""
+    """The better of two moves, and its rating. Among equal ratings, a flip comes first and then the lowest card."""
     beats = (rating > best) | (rating == best) & (cards_of(other) < cards_of(move))
     return either(beats, other, move), max(best, rating)
 
@@ -99,7 +102,8 @@ def _lead(view: View, priorities: Priorities) -> int:
         card, cards = lowest(cards), cards & cards - 1
         move, best = _better(move, best, move_of(Move.PLAY, card), _rate_capture(view, priorities, worth, card, unseen))
     shakes = shakeable(view) if priorities.shake >= 0 and rules.shake_multiplier > 1 else 0
-    # A discard that can be taken rates at most `bait`, or 0. Mostly a capture has beaten that already.
+    # A discard that an opponent could take rates at most the higher of `bait` and 0. Usually a capture has beaten that
+    # already, and such discards need not be rated.
     beaten = (best > max(priorities.bait, 0.0)) & (priorities.wait >= 0)
     cards = view.hand & ~matching & ~either(beaten, months_with(unseen, 1) & ~shakes, 0)
     while cards:

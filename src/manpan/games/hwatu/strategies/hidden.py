@@ -1,4 +1,4 @@
-"""Making up the hidden cards, for `search` and `advise`."""
+"""Imagining the hidden cards, for `search` and `advise`."""
 
 from manpan.engine.core.state import NOBODY
 from manpan.engine.core.steps import cards_of, kind_of
@@ -17,14 +17,21 @@ from ..core.view_fields import hidden_cards, shown_by_opponent, still_shown
 from ..settings.rules import BothChongtong
 
 _UNLIKELY = 0.1
-"""The weight, in the opponent's hand, of a joker that it did not play or a month that it did not capture."""
+"""The relative chance that an opponent holds a joker that it has not played, or a month that it left on the floor."""
 _ATTEMPTS = 10_000
-"""A real position needs a few. A typed one may leave no hand without a chongtong, and must not hang."""
+"""The most deals to try.
+
+A real position needs only a few. In a typed position every hand may have a chongtong, and the search must not hang.
+"""
 
 
 @compiled(inline=True)
 def worth_trying(view: View, move: int) -> bool:
-    """Playouts are wasted on delaying a joker, and on the second of two single pi."""
+    """Whether a move deserves playouts.
+
+    No lead does while a joker is in hand, since playouts are wasted on delaying it. Nor does the second of two
+    interchangeable single pi.
+    """
     if view.question != Question.LEAD:
         return True
     twins = view.hand & SINGLE_PI & month_of(cards_of(move)) & ~named_cards(view) if kind_of(move) != Move.FLIP else 0
@@ -56,7 +63,7 @@ def _likely_hand(view: View, other: int, stock: int, dice: Stream) -> int:
 
 @compiled(entry=True)
 def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
-    """Fill `state` with a world that fits the view, leaning towards what the others' play suggests."""
+    """Fill `state` with a random world that fits the view, favouring the hands that the others' play suggests."""
     copy(state.visible, view)
     state.match_key = draw(dice)
     state.logged = state.unpaid = 0

@@ -1,4 +1,7 @@
-"""The strategies' parameters, with Matgo's defaults. Those come from `manpan tune`; only their ratios matter."""
+"""The strategies' parameters, with Matgo's defaults.
+
+The defaults come from `manpan tune`, and only their ratios matter.
+"""
 
 from manpan.base.text import Text
 from manpan.engine.settings import parameters

@@ -28,7 +28,10 @@ def _one_short(view: View, rival: int, wanted: int, need: int) -> bool:
 
 @compiled(inline=True)
 def _opponents_distance(view: View, rival: int) -> float:
-    """Points that the opponent lacks for a stop. Half of each combination within reach counts as made."""
+    """How many points the opponent lacks for a stop.
+
+    A combination that is one card short counts for half its points.
+    """
     rules, board = view.rules, view.board
     theirs, taken = board.captured[rival], of_opponents(board.captured, rival)
     near = view.mission.points * _one_short(view, rival, view.mission.cards & MONTH_CARDS, view.mission.need)
@@ -76,7 +79,10 @@ def should_go(view: View, priorities: Priorities) -> bool:
 
 @compiled(inline=True)
 def should_push(view: View, priorities: Priorities) -> bool:
-    """Push if the higher carry is worth more than the win. Of a pot, only the dealer's lead comes back."""
+    """Push if the higher carry is worth more than the win.
+
+    Either seat may win the points that go into a pot, so they count only for the dealer's advantage.
+    """
     if not PUSHES:
         return False
     rules = view.rules

@@ -1,4 +1,4 @@
-"""What each card is worth right now: to the player who is asked, and as a card denied to an opponent."""
+"""What each card is worth to the heuristic right now: for the seat's own score, and as a card denied to an opponent."""
 
 import numpy as np
 
@@ -33,7 +33,7 @@ _NO_CARD = 64
 
 
 def _index(sets: tuple[int, ...]) -> np.ndarray:
-    """For each card, which of `sets` holds it; one past the last if none does."""
+    """For each card, the index of the one of `sets` that holds it, or `len(sets)` if none does."""
     return np.array([[*(cards >> card & 1 for cards in sets), 1].index(1) for card in range(_NO_CARD + 1)], np.uint8)
 
 
@@ -41,12 +41,17 @@ _KIND_OF, _SET_OF = _index(_KINDS), _index(MISSION_SETS)
 
 
 class Worth(Record):
+    """A price list for one position.
+
+    A card's worth is its kind's, plus that of each combination or mission it is in.
+    """
+
     kinds: Floats = array(len(_KINDS) + 1, "f8")
     sets: Floats = array(len(MISSION_SETS) + 1, "f8")
     mission: float
     mission_cards: int
     listed: Index
-    """How many combinations of the user's own there are."""
+    """How many entries the `combinations` setting has."""
     listed_cards: Ints = array(MOST_COMBINATIONS)
     listed_worth: Floats = array(MOST_COMBINATIONS, "f8")
 
@@ -62,7 +67,10 @@ def _towards(priorities: Priorities, wanted: int, own: int, other: int) -> float
 
 @compiled(inline=True)
 def _towards_any(priorities: Priorities, wanted: int, need: int, own: int, other: int) -> float:
-    """The same for `need` of any cards. Each card to spare makes the others matter less."""
+    """Like `_towards`, for a combination that needs `need` of any number of cards.
+
+    The more cards there are to spare, the less each one matters.
+    """
     missing, left = need - count(own & wanted), count(wanted & ~own & ~other)
     if not 0 < missing <= left:
         return 0.0
@@ -89,13 +97,13 @@ _NEAR_PI, _NEAR_CARDS = (
 
 @compiled(inline=True)
 def _as_points(view: View, multiplier: int) -> int:
-    """What a multiplier adds to a typical win."""
+    """The points that a multiplier adds to a typical win."""
     return (multiplier - 1) * view.rules.target_score
 
 
 @compiled(inline=True)
 def _most_of(view: View, seat: int, kind: int, as_pi: bool) -> int:
-    """That any one of the seat's opponents has."""
+    """The most cards of this kind that any one of the seat's opponents has captured. Pi is counted by value."""
     most = 0
     for place in range(OPPONENTS):
         most = max(most, count_of_kind(kind, view.board.captured[opponent(seat, place)], as_pi))
@@ -115,7 +123,7 @@ def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, 
     for place in range(baks.length):
         kind, rich, poor = baks.kind[place], baks.winner[place], baks.loser[place]
         mine, theirs = count_of_kind(kind, own, as_pi), _most_of(view, seat, kind, as_pi)
-        # A card helps to escape the bak, and to bring it about.
+        # A card can help the seat to escape the bak, and can help it to inflict the bak.
         escape = (mine <= poor) * _nearness(theirs, max(rich, 1))
         threat = (theirs <= poor and mine < rich) * _nearness(mine, max(rich, 1)) ** 2
         extra = weight * (baks.multiplier[place] - 1) * (escape + threat)
@@ -157,7 +165,7 @@ def _add_side(worth: Worth, view: View, priorities: Priorities, seat: int, weigh
     for place in range(len(MISSION_SETS)):
         points = rules.dan_points if place else rules.godori_points
         worth.sets[place] += weight * points * _towards(priorities, MISSION_SETS[place], own, other)
-    # A mission counts in the score and again in the settlement, and its multiplier on a typical win.
+    # A mission's points count in the score and again in the settlement. Its multiplier is priced on a typical win.
     mission = view.mission
     if mission.cards:
         points = 2 * mission.points + _as_points(view, mission.multiplier)
@@ -181,7 +189,7 @@ def assess(worth: Worth, view: View, priorities: Priorities) -> None:
 
 @compiled(inline=True)
 def worth_of(worth: Worth, card: int) -> float:
-    """No card is worth 0, which lets a caller rate a fixed number of them without a loop."""
+    """One card's worth. The empty set is worth 0, so a caller can rate a fixed number of cards without a branch."""
     place = first(card)
     sets = worth.sets[_SET_OF[place]]
     for each in range(worth.listed):

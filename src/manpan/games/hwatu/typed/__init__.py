@@ -1,1 +1,1 @@
-"""Private. The steps by which `position` fills a view from what was typed. You are seat 0."""
+"""Private. The steps by which `position` fills a view from the flags that a user typed. "You", the user, are seat 0."""

@@ -1,4 +1,4 @@
-"""The scores, which depend on the mission and on gukjin's role, and the goes that were called on them."""
+"""The scores and goes of a typed position. The scores depend on the mission and on how gukjin counts."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,10 @@ def _stated_order(facts: Facts) -> list[int]:
 
 
 def _open_roles(view: View) -> list[Gukjin]:
-    """The likeliest first: `heuristic` and `expert` choose pi nine times in ten or more."""
+    """The ways in which gukjin may count in this position, the likeliest first.
+
+    Pi comes first, because `heuristic` and `expert` choose it at least nine times in ten.
+    """
     board, rule = view.board, Gukjin(view.rules.gukjin)
     if view.question == Question.GUKJIN and not (rule == Gukjin.CHOOSE and board.captured[0] & GUKJIN):
         why = Text(
@@ -38,7 +41,7 @@ def _open_roles(view: View) -> list[Gukjin]:
         raise misfit("question", why)
     if rule != Gukjin.CHOOSE or not sum(board.captured) & GUKJIN or view.question == Question.GUKJIN:
         return [rule]
-    # The choice comes at the end of the turn, so it may still be open in the middle of yours.
+    # The choice is made at the end of a turn, so it may still be open in the middle of your turn.
     just_now = board.captured[0] & GUKJIN and view.question in (Question.TAKE, Question.PUSH)
     return [Gukjin.PI, Gukjin.ANIMAL, *[Gukjin.CHOOSE] * bool(just_now)]
 
@@ -55,7 +58,7 @@ def _too_low_to_stop(view: View, facts: Facts) -> bool:
 
 
 def guess_mission(view: View, facts: Facts, rules: RuleSet) -> None:
-    """Take a mission only if your score needs its points for a stop."""
+    """Assume a mission only if your score needs that mission's points to allow a stop."""
     if not (_too_low_to_stop(view, facts) and rules["mission_rate"] and rules["mission_unconditional_share"] < 1):
         return
     any_three = [PACK.spell(view.board.captured[0] & MONTH_CARDS)[:3]] * (rules["mission_cards"] == "random")
@@ -68,7 +71,7 @@ def guess_mission(view: View, facts: Facts, rules: RuleSet) -> None:
 
 
 def choose_gukjin(view: View, facts: Facts, may_stop: bool) -> None:
-    """Unless it is stated, take the likeliest role under which the scores fit the question and the goes."""
+    """Set how gukjin counts. Unless it is stated, take the likeliest way that fits the question and the goes."""
     roles = _open_roles(view)
     silent = [seat for seat, goes in _stated_goes(facts).items() if not goes and (seat or not may_stop)]
 
@@ -99,7 +102,7 @@ def count_goes(view: View, facts: Facts, done: Sequence[int], may_stop: bool) ->
             target=target,
         )
     order = _stated_order(facts)
-    # Whoever has passed a turn on with the target score has called go.
+    # A seat that ended a turn with the target score, without ending the round, must have called go.
     passed_on = [done[0] > 0 and view.question == Question.LEAD, *done[1:]]
     usual = [int(bool(passed) and score >= target) for passed, score in zip(passed_on, scores, strict=True)]
     for seat, score in facts.stated("go_score", SEATS, _MOST_SCORE).items():
@@ -125,9 +128,10 @@ def count_goes(view: View, facts: Facts, done: Sequence[int], may_stop: bool) ->
 
 
 def _likely_order(view: View, goes: Sequence[int], done: Sequence[int], scores: Sequence[int]) -> list[int]:
-    """The caller with the highest score called in its latest turns, and the others in their earliest.
+    """Guess the order of the goes, as a list of seats.
 
-    In played matches, the caller that is ahead called later about three times in five.
+    The caller with the highest score is taken to have called in its latest turns, and the others in their earliest. In
+    played matches, the caller that is ahead called later about three times in five.
     """
     ahead = max(range(SEATS), key=lambda seat: (goes[seat] > 0, scores[seat]))
     calls = [
@@ -139,7 +143,11 @@ def _likely_order(view: View, goes: Sequence[int], done: Sequence[int], scores: 
 
 
 def _score_goes(view: View, facts: Facts, scores: Sequence[int], may_stop: bool) -> None:
-    """A score is still that of the last go more than nine times in ten. Each go needs a higher one."""
+    """Set each seat's score at its last go.
+
+    Each go needs a higher score than the go before. The default is the seat's present score, which is right more than
+    nine times in ten.
+    """
     board, goes = view.board, view.board.goes.tolist()
     least = [(int(view.rules.target_score) + count - 1) * (count > 0) for count in goes]
     usual = [max(score, low) * (low > 0) for score, low in zip(scores, least, strict=True)]

@@ -1,4 +1,4 @@
-"""What earlier play suggests about the hidden cards. The dealer of playouts and `expert` read it."""
+"""What earlier play suggests about the hidden cards of a typed position. `deal_hidden_cards` and `expert` read it."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from .table import MONTHS, MOST_TIMES, among, apart, cards_by_seat, months_holdi
 
 
 def _hints(facts: Facts, name: str, allowed: Sequence[int], where: Text) -> list[int]:
-    """Cards by seat that only earlier play can tell, so that none are assumed."""
+    """Read a set of cards for each seat. Only earlier play could reveal these, so the default is no cards."""
     for each, times in ((name, 1), (f"opponent_{name}", OPPONENTS)):
         if facts[each] is None:
             facts.take(each, *[""] * times)
@@ -50,7 +50,7 @@ def note_hints(view: View, facts: Facts) -> None:
 
 
 def note_recent_turns(view: View, facts: Facts, done: Sequence[int]) -> None:
-    """Write as much of the history as `expert` reads: who led, and which cards have reached the floor since."""
+    """Write the part of the history that `expert` reads: who led, and which cards have reached the floor since."""
     turns, lying = (
         texts(facts["recent"] or [], "recent"),
         int(view.board.floor | view.board.played | view.board.flipped),
@@ -64,7 +64,8 @@ def note_recent_turns(view: View, facts: Facts, done: Sequence[int]) -> None:
         cards = among("recent", typed, lying, Text("left on the floor by that turn", "그 차례에 바닥에 남은 패"))
         left.append(cards | int(view.board.played | view.board.flipped) & lying)
         lying &= ~left[-1]
-    latest = int(done[0] - view.board.turns[0])  # You, or the seat before if you have yet to lead.
+    # The latest to lead: you, or the seat before you if you have yet to lead.
+    latest = int(done[0] - view.board.turns[0])
     for back in reversed(range(len(left))):
         _log_turn(view, (latest - back) % SEATS, left[back])
 

@@ -39,7 +39,7 @@ def _their_cards(what: Text) -> Text:
 
 
 def _if_pushes(help: Text) -> Text | None:
-    """A keyword without help has no flag."""
+    """The help text, or None in a game without pushes. A keyword that has no help gets no flag."""
     return help if PUSHES else None
 
 

@@ -1,4 +1,4 @@
-"""The question that is asked, and the stakes that it is asked for."""
+"""The question that a typed position asks, and what is at stake in it."""
 
 from manpan.base import limits
 from manpan.base.text import Text
@@ -32,7 +32,7 @@ def state_stakes(view: View, facts: Facts) -> None:
     view.pot = facts.number("pot", 0, 0, 10 * MOST_POINTS * has_pot)
     view.carry = view.board.carry = facts.number("carry", 2 if view.pot else 1, 1, MOST_CARRY)
     facts.state_balances(view)
-    # Only a push is played out beyond this round.
+    # These matter only to a push, the one answer that is played out beyond this round.
     if pushing or facts["rounds_left"] is not None:
         view.match_rounds += facts.number("rounds_left", _ROUNDS_LEFT, 0, limits.MATCH_ROUNDS - 1)
     if pushing or facts["refills_used"] is not None:
@@ -47,7 +47,7 @@ def state_steals(view: View, facts: Facts) -> None:
 
 
 def outcome_of(view: View, facts: Facts) -> Outcome | None:
-    """The win that you may take or have taken, if the question is about one."""
+    """The kind of win that you may take or have just taken, or None if the question is not about a win."""
     if view.question != Question.PUSH:
         if facts["outcome"] is not None:
             raise misfit("outcome", Text("It goes with --question push.", "--question push일 때만 줍니다."))
@@ -70,7 +70,7 @@ def phase_of(view: View, facts: Facts, outcome: Outcome | None) -> Phase:
     if outcome == Outcome.FLOOR_FOUR:
         return Phase.DEAL
     if outcome == Outcome.CHONGTONG:
-        # One that is not dealt comes from the card drawn for a joker.
+        # A chongtong that was not dealt comes from the card drawn for a joker.
         untouched = int(view.hand).bit_count() == TURNS and cards_out(view) <= FLOOR_SIZE and not facts["led"]
         return Phase.DEAL if untouched else Phase.BEFORE_LEAD
     return Phase.BEFORE_LEAD if view.question == Question.LEAD else Phase.AFTER_LEAD

@@ -1,4 +1,4 @@
-"""Where the cards lie."""
+"""Where the cards of a typed position lie: the hand, the floor, the captures and the piles."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -56,7 +56,7 @@ def apart(name: str, cards: Sequence[int]) -> None:
 
 
 def place_cards(view: View, facts: Facts) -> int:
-    """Return the jokers on the floor, which `lay_piles` buries."""
+    """Put the typed cards in the view. Return the jokers on the floor, which `lay_piles` buries later."""
     board = view.board
     typed: dict[Words, Cards] = {flag(name): facts[name] for name in ("hand", "floor", "played", "flipped", "captured")}
     typed |= {
@@ -124,7 +124,10 @@ def check_take(view: View) -> None:
 
 
 def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], ppeok_win: bool) -> None:
-    """Who made each pile of three, with the ppeoks and the buried jokers. You have `won` by ppeoks, or not."""
+    """Work out who made each pile of three on the floor, each seat's ppeoks, and where the jokers are buried.
+
+    `ppeok_win` says whether you have just won by three ppeoks.
+    """
     board, piles = view.board, months_holding(view.board.floor, 3)
     in_a_pile = Text("in a pile of three on the floor", "바닥의 뻑(세 장)에 있는 패")
     named = cards_by_seat(facts, ("own_piles", "opponent_piles"), [sum(piles) & int(board.floor)] * SEATS, in_a_pile)
@@ -135,7 +138,8 @@ def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], ppeok_
         stated.get(seat, min(turns, most) if view.rules.three_ppeok_points else turns)
         for seat, turns in enumerate(done)
     ]
-    # A pile goes to the first seat that can have made it, and is yours only if your ppeoks say so. The rest were dealt.
+    # A pile that was not named goes to the first seat that could have made it, but to you only if your stated ppeoks
+    # call for it. Any piles left over were dealt to the floor.
     takers = [*range(1, SEATS)] * (facts["opponent_piles"] is None) + [0] * (facts["own_piles"] is None and 0 in stated)
     spare = [pile for pile in piles if not pile & sum(named)]
     for seat in takers:
@@ -158,7 +162,7 @@ def lay_piles(view: View, facts: Facts, jokers: int, done: Sequence[int], ppeok_
 
 
 def _bury(view: View, facts: Facts, jokers: int, piles: Sequence[int]) -> None:
-    """Jokers that --buried leaves out lie under the first of the piles."""
+    """Bury the floor's jokers. Those that --buried does not place go under the first of the piles."""
     floor, where = int(view.board.floor), Text("buried on the floor, or in a pile", "바닥에 묻힌 조커나 뻑에 있는 패")
     for typed in texts(facts["buried"] or [], "buried"):
         cards = among("buried", typed, jokers | sum(piles) & floor, where)

@@ -1,4 +1,7 @@
-"""Whose turn of which number it is. The cards that are out tell that, with the dealer and the flips from bombs."""
+"""Working out how many turns each seat has had in a typed position.
+
+That follows from the number of cards that are out, given the dealer and the flips that bombs have left in hand.
+"""
 
 from enum import Enum, auto
 from itertools import product
@@ -23,14 +26,14 @@ class Phase(Enum):
 
 
 class Account(NamedTuple):
-    """One way to account for the cards."""
+    """One way to account for the cards that are out: a dealer, and each seat's flips and turns."""
 
     dealer: int
     flips: list[int]
     done: list[int]
-    """By seat, the turns in which it has led."""
+    """For each seat, the number of turns in which it has led."""
     unnamed: int
-    """The cards that must be out and were not typed."""
+    """How many more cards must be out than the user typed."""
 
 
 def cards_out(view: View) -> int:
@@ -42,12 +45,15 @@ def _count(view: View, phase: Phase, dealer: int, flips: list[int]) -> Account:
     own = TURNS - int(view.hand).bit_count() - flips[0]
     cycles, started = own - (phase == Phase.AFTER_LEAD), phase != Phase.DEAL
     done = [own, *(cycles + (started and 0 < dealer <= seat) for seat in range(1, SEATS))]
-    # Each turn lays two cards of the months open, and a bomb one more for each flip that it leaves in hand.
+    # Each turn reveals two cards besides jokers. A bomb reveals one more for each flip that it leaves in hand.
     return Account(dealer, flips, done, FLOOR_SIZE + 2 * sum(done) + sum(flips) - cards_out(view))
 
 
 def _most_flips(view: View, facts: Facts) -> list[int]:
-    """A bomb captures a whole month, of which only the pi can be stolen afterwards."""
+    """The most flips that each seat can hold, given the months that it could have bombed.
+
+    A bomb captures a whole month, and only that month's pi can be stolen afterwards.
+    """
     captured, kept = view.board.captured.tolist(), ~(SINGLE_PI | DOUBLE_PI | GUKJIN)
     whole = months_holding(sum(captured), 4) if view.rules.bombs else []
     months = [sum(not month & kept & ~cards for month in whole) for cards in captured]
@@ -57,7 +63,10 @@ def _most_flips(view: View, facts: Facts) -> list[int]:
 
 
 def count_turns(view: View, facts: Facts, phase: Phase) -> Account:
-    """Unless they are stated, take the dealer and the fewest flips with which no card is missing or left over."""
+    """Set the dealer, the flips, the turns and the hand sizes.
+
+    Unless they are stated, take the dealer and the fewest flips with which no card is missing or left over.
+    """
     board, held = view.board, int(view.hand).bit_count()
     fewest = int(phase != Phase.AFTER_LEAD or view.question == Question.GO)
     most, captures = TURNS - (phase == Phase.AFTER_LEAD), int(sum(board.captured))
@@ -124,7 +133,11 @@ def count_turns(view: View, facts: Facts, phase: Phase) -> Account:
 
 
 def count_bombs(view: View, facts: Facts) -> None:
-    """Unless they are stated, take the fewest that give the flips: two from a bomb of three cards, else one."""
+    """Set each seat's bombs.
+
+    Unless they are stated, take the fewest that explain its flips. A bomb of three cards gives two flips, and a bomb of
+    two cards gives one.
+    """
     board, plain = view.board, int(view.rules.two_card_bomb) == TwoCardBomb.PLAIN
     flips = board.flips.tolist()
     board.counted_bombs[:] = counted = facts.by_seat("bombs", [(each + (not plain)) // 2 for each in flips], MOST_TIMES)
