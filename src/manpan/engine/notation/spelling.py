@@ -30,10 +30,10 @@ class Spelling:
 
     def piles(self, *piles: Names) -> list[int]:
         """One set of cards for each pile. A name that fits twins takes a twin that no pile names otherwise."""
-        read = [self._read(pile) for pile in piles]
-        named = sum({cards for pile in read for cards in pile if cards.bit_count() == 1})
+        choices = [self._read(pile) for pile in piles]
+        named = sum({cards for pile in choices for cards in pile if cards.bit_count() == 1})
         sets = []
-        for pile in read:
+        for pile in choices:
             sets.append(sum(self._chosen(pile, named, 0)))
             named |= sets[-1]
         return sets

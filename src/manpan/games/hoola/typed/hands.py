@@ -44,9 +44,9 @@ def _misfits(firsts: Sequence[int], owners: Sequence[int], laid: dict[int, int],
     A seat does not fit if its melds took more cards than it has laid. If the melds are `complete`, nor does a seat that
     has laid cards but owns no meld.
     """
-    own = [sum(first for first, owner in zip(firsts, owners, strict=True) if owner == seat) for seat in laid]
+    needed = [sum(first for first, owner in zip(firsts, owners, strict=True) if owner == seat) for seat in laid]
     return sum(
-        took > cards or (complete and cards > 0 and not took) for took, cards in zip(own, laid.values(), strict=True)
+        took > cards or (complete and cards > 0 and not took) for took, cards in zip(needed, laid.values(), strict=True)
     )
 
 
@@ -64,8 +64,8 @@ def size_hands(view: View, facts: Facts, melds: Sequence[int], asked: str) -> in
             asked=asked,
             full=full,
         )
-    own = full - held.bit_count()
-    if facts.switch("registered", own > 0) != (own > 0):
+    you_laid = full - held.bit_count()
+    if facts.switch("registered", you_laid > 0) != (you_laid > 0):
         raise InputError(
             Text(
                 "A hand has {full} cards at {asked} until it registers, and fewer after. Check --hand.",
@@ -79,15 +79,15 @@ def size_hands(view: View, facts: Facts, melds: Sequence[int], asked: str) -> in
         return reader.numbers("meld_owners", _likely_owners(firsts, laid), 0, len(seats) - 1, _A_MELD)
 
     def is_possible(split: Sequence[int]) -> bool:
-        laid = dict(zip(seats, [own, *split], strict=True))
+        laid = dict(zip(seats, [you_laid, *split], strict=True))
         return not _misfits(firsts, owners_for(laid, facts.aside()), laid, True)
 
-    theirs = min(max(sum(melds).bit_count() - own, 0), (HAND_SIZE - 1) * len(seats[1:]))
-    splits = [split for split in product(range(HAND_SIZE), repeat=len(seats) - 1) if sum(split) == theirs]
+    others_laid = min(max(sum(melds).bit_count() - you_laid, 0), (HAND_SIZE - 1) * len(seats[1:]))
+    splits = [split for split in product(range(HAND_SIZE), repeat=len(seats) - 1) if sum(split) == others_laid]
     splits.sort(key=lambda split: sum(cards * cards for cards in split))
     evenest = next(filter(is_possible, splits), splits[0])
     sizes = facts.numbers("hand_sizes", [HAND_SIZE - cards for cards in evenest], 1, HAND_SIZE)
-    laid = dict(zip(seats, [own, *(HAND_SIZE - size for size in sizes)], strict=True))
+    laid = dict(zip(seats, [you_laid, *(HAND_SIZE - size for size in sizes)], strict=True))
     for seat, size in zip(seats, [held.bit_count(), *sizes], strict=True):
         board.hand_size[seat], board.registered_turn[seat] = size, laid[seat] > 0
     if (unnamed := sum(laid.values()) - sum(melds).bit_count()) < 0:

@@ -272,7 +272,7 @@ def _off(rules: RuleSet) -> list[str]:
 
 
 def catalogue(rules: RuleSet) -> Catalogue:
-    side = Measure(
+    side_payments = Measure(
         "side_payments_per_round",
         Text("Side payments", "즉석 지급"),
         pl.col("side_payments"),
@@ -286,18 +286,18 @@ def catalogue(rules: RuleSet) -> Catalogue:
         *([pushes] if PUSHES else []),
         share("carry_rate", Text("Wins with a carry", "배판에서 난 판"), pl.col("carry") > 1, WINS),
     )
-    three = SEATS > 2
+    three_seats = SEATS > 2
     return Catalogue(
         scoring=[*own_rules(rules), *_scoring(rules)],
         decisions_title=Text("Go-rates", "고 비율"),
         decisions=_decisions(),
-        settlements=[measures.money(side), *([_two_losers()] if three else []), multipliers(rules)],
-        seating=[dealer, *([_later_seats(rules)] if three else []), *others],
+        settlements=[measures.money(side_payments), *([_two_losers()] if three_seats else []), multipliers(rules)],
+        seating=[dealer, *([_later_seats(rules)] if three_seats else []), *others],
         economy=economy.economy(rules),
         rare=_rare(),
         hand_facts=hand_facts(rules),
         players=economy.players(rules),
-        headline=(*COMMON_SUBJECTS, *_SUBJECTS, *(["dokbak_rate"] if three else [])),
+        headline=(*COMMON_SUBJECTS, *_SUBJECTS, *(["dokbak_rate"] if three_seats else [])),
         subjects=COMMON_SUBJECTS | _SUBJECTS | {"dokbak_rate": Text("dok-bak", "독박 비율")},
         findings=[
             Text(
@@ -307,7 +307,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
             _GO_RESULTS,
             Text("Pi-bak applies in {pibak_rate} of stops.", "스톱으로 끝난 판의 {pibak_rate}에 피박이 붙습니다."),
             Text("{nagari_rate} of rounds are a nagari, with no winner.", "전체 판의 {nagari_rate}는 나가리입니다."),
-            *(_OF_THREE_SEATS if three else ()),
+            *(_OF_THREE_SEATS if three_seats else ()),
         ],
         oddities=[
             Oddity(Text("Most goes", "가장 많은 고"), "seats", pl.col("goes")),

@@ -176,8 +176,8 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
     titles = {
         f"{kind}:{entry['name']}": entry["name"] for kind in ("combination", "bak") for entry in rules[f"{kind}s"]
     }
-    own = [_multipliers(view, bill, place, rules) for place in range(len(losers))]
-    multipliers = {name: max(each[name] for each in own) for name in own[0]}
+    by_loser = [_multipliers(view, bill, place, rules) for place in range(len(losers))]
+    multipliers = {name: max(each[name] for each in by_loser) for name in by_loser[0]}
     figures: Json = {
         "score": int(bill.score),
         "points": int(bill.points),
@@ -192,7 +192,7 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
     base = figures["score"] + figures["go_bonus"] + figures["mission_bonus"]
     shares = [
         {"multipliers": each, "points": points, "limited": base * math.prod(each.values()) > points}
-        for each, points in zip(own, bill.shares.tolist(), strict=True)
+        for each, points in zip(by_loser, bill.shares.tolist(), strict=True)
     ]
     figures["limited"] = any(share["limited"] for share in shares)
     lines = _lines(figures, view, titles, dict(zip(map(name_of, losers), shares, strict=True)))

@@ -75,7 +75,7 @@ def choose_gukjin(view: View, facts: Facts, may_stop: bool) -> None:
     roles = _open_roles(view)
     silent = [seat for seat, goes in _stated_goes(facts).items() if not goes and (seat or not may_stop)]
 
-    def doubt(role: Gukjin) -> tuple[bool, int]:
+    def demerits(role: Gukjin) -> tuple[bool, int]:
         view.board.gukjin = role
         unasked = sum(_scores(view)[seat] >= view.rules.target_score for seat in silent)
         return may_stop and _too_low_to_stop(view, facts), unasked
@@ -87,7 +87,7 @@ def choose_gukjin(view: View, facts: Facts, may_stop: bool) -> None:
             "이 규칙과 먹은 패에서 국진은 다음 가운데 하나입니다: {names}.",
         )
         raise misfit("gukjin", why, names=", ".join(names))
-    view.board.gukjin = roles[names.index(facts.word("gukjin", _ROLES[min(roles, key=doubt)], names))]
+    view.board.gukjin = roles[names.index(facts.word("gukjin", _ROLES[min(roles, key=demerits)], names))]
 
 
 def count_goes(view: View, facts: Facts, done: Sequence[int], may_stop: bool) -> None:

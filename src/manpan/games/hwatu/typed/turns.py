@@ -72,7 +72,7 @@ def count_turns(view: View, facts: Facts, phase: Phase) -> Account:
     most, captures = TURNS - (phase == Phase.AFTER_LEAD), int(sum(board.captured))
     odd = [month for month in MONTHS if (captures & month).bit_count() % 2]
 
-    def doubt(count: Account) -> tuple[bool, bool, int, bool, int, bool]:
+    def demerits(count: Account) -> tuple[bool, bool, int, bool, int, bool]:
         fits = all(flips <= min(TURNS - done, 2 * done) for flips, done in zip(count.flips, count.done, strict=True))
         possible = fits and fewest <= held + count.flips[0] <= most and count.unnamed >= 0
         complete = possible and not (count.unnamed or odd)
@@ -85,7 +85,8 @@ def count_turns(view: View, facts: Facts, phase: Phase) -> Account:
         [stated[seat]] if seat in stated else range(1 + top) for seat, top in enumerate(_most_flips(view, facts))
     ]
     dealers = range(SEATS) if facts["dealer"] is None else [NAMES.index(one_of("dealer", facts["dealer"], NAMES))]
-    count = min((_count(view, phase, dealer, list(flips)) for dealer, *flips in product(dealers, *choices)), key=doubt)
+    accounts = (_count(view, phase, dealer, list(flips)) for dealer, *flips in product(dealers, *choices))
+    count = min(accounts, key=demerits)
     view.dealer = NAMES.index(facts.word("dealer", NAMES[count.dealer], NAMES))
     board.flips[:] = facts.by_seat("flips", count.flips, MOST_TIMES)
     if not fewest <= (left := held + count.flips[0]) <= most:
