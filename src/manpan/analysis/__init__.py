@@ -1,1 +1,1 @@
-"""Private. What is measured of a run, as summaries that add up."""
+"""Private. Measuring the matches of a data set, as summaries that can be added together."""

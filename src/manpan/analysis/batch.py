@@ -1,4 +1,4 @@
-"""Some whole matches of one data set in memory, whether they come from the engine's buffers or from Parquet."""
+"""`Batch`: some whole matches of one data set in memory, from either the engine's buffers or Parquet files."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,21 +16,21 @@ from manpan.stats.moments import Values
 K = TypeVar("K")
 
 Columns = Mapping[str, Collection[str]]
-"""By table."""
+"""The names of some columns, by table."""
 
 _JOINED = {"seats": ("rounds",), "decisions": ("rounds", "seats")}
-"""Where a table finds the columns that it lacks."""
+"""For each table, the other tables from which it can take columns by a join."""
 _KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round", "seat"}}
 
 
 def columns_for(dataset: DataSet, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
-    """What must be read to work out these expressions, each over its table."""
+    """Return the stored columns that must be read to evaluate these expressions, each over its own table."""
     columns = {"rounds": set(_KEYS["rounds"])}
     fields, derived = {table: dataset.columns(table) for table in _KEYS}, derived_columns(dataset)
     for table, expression in uses:
         named = {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}
         for name in {source for each in named for source in (derived[each].sources if each in derived else [each])}:
-            if name == "round" and table == "seats":  # The same, in fewer rows.
+            if name == "round" and table == "seats":  # `rounds` has the same values in fewer rows.
                 columns["rounds"].add(name)
                 continue
             homes = [each for each in (table, *_JOINED.get(table, ())) if name in fields[each]]
@@ -41,7 +41,7 @@ def columns_for(dataset: DataSet, uses: Iterable[tuple[str, pl.Expr]]) -> dict[s
 
 @dataclass(frozen=True)
 class Batch:
-    """Each table is in order of match, round and seat, as the engine wrote it."""
+    """The tables of some matches. Each table is in order of match, round and seat, as the engine wrote it."""
 
     dataset: DataSet
     matches: range
@@ -49,13 +49,13 @@ class Batch:
     _joins: dict[tuple[str, str], pl.Series] = field(default_factory=dict, init=False)
 
     def column(self, table: str, name: str) -> Values:
-        """A null, as in `winner`, is NOBODY."""
+        """Return a column as an array. A null, such as the `winner` of a drawn round, becomes NOBODY."""
         column = self.tables[table][name]
         return (column.fill_null(NOBODY) if column.has_nulls() else column).to_numpy()
 
     @cached_property
     def first_rounds(self) -> Values:
-        """Where each match starts in `rounds`."""
+        """The row of `rounds` at which each match starts."""
         match = self.column("rounds", "match")
         return np.flatnonzero(np.append(len(match) > 0, match[1:] != match[:-1]))
 
@@ -69,25 +69,31 @@ class Batch:
         return fortunes(self.first_rounds, self.column("rounds", "winner"), *money, self.dataset.seats)
 
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
-        """Each expression for every row of a table, in one pass. A null counts as 0, and `seats` is their number."""
+        """Evaluate each expression for every row of a table, in one pass.
+
+        A null result counts as 0. An expression may use the column `seats`, which is the number of seats.
+        """
         frame = self.frame(
             table, {name for each in expressions.values() for name in each.meta.root_names()} - {"seats"}
         )
         named = (each.alias(str(place)) for place, each in enumerate(expressions.values()))
-        found = frame.lazy().with_columns(seats=self.dataset.seats).select(named).collect(engine="in-memory")
-        return {key: _values(column) for key, column in zip(expressions, found, strict=True)}
+        evaluated = frame.lazy().with_columns(seats=self.dataset.seats).select(named).collect(engine="in-memory")
+        return {key: _values(column) for key, column in zip(expressions, evaluated, strict=True)}
 
     def frame(self, table: str, names: Collection[str]) -> pl.DataFrame:
-        """A table with at least these columns, which may be joined or derived."""
+        """Return a table with at least these columns. Any that it lacks are joined from another table or derived."""
         frame = self.tables[table]
         return frame.hstack([self._joined(table, name) for name in names if name not in frame.columns])
 
     def of_rounds(self, name: str) -> pl.Series:
-        """A column of `rounds`, for each row of `seats`."""
+        """Return a column of `rounds`, repeated to give a value for each row of `seats`."""
         return self.tables["rounds"][name].gather(self._rounds_of_seats)
 
     def _joined(self, table: str, name: str) -> pl.Series:
-        """A column of each row's round or seat. The tables are in step, so a join needs no hashing."""
+        """Return a column that `table` lacks, with the value for each row's round or seat.
+
+        The tables are all in the same order, so the join is by position and needs no hashing.
+        """
         if (table, name) not in self._joins:
             other = next((other for other in _JOINED[table] if name in self.tables.get(other, ())), None)
             if other is None:

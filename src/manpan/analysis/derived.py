@@ -1,4 +1,4 @@
-"""Columns of `seats` that are worked out, not stored: facts of the hand as dealt, and of the player's match."""
+"""Columns of `seats` that are computed instead of stored: facts about the dealt hand, and about the player's match."""
 
 from collections.abc import Callable
 from functools import partial
@@ -35,7 +35,7 @@ FLAGS = ("fell_to_a_tenth", "came_back", "reached_zero")
 
 
 class Matches(Protocol):
-    """What a derived column is worked out from. Each array has an entry for every row of `seats`."""
+    """The inputs of the derived columns, which `Batch` provides. Each array has an entry for every row of `seats`."""
 
     @property
     def hands(self) -> Values: ...
@@ -46,7 +46,7 @@ class Matches(Protocol):
 class Derived(NamedTuple):
     meaning: Text
     sources: tuple[str, ...]
-    """The stored columns that it takes."""
+    """The stored columns that it is computed from."""
     of: Callable[[Matches], pl.Series]
 
 
@@ -69,15 +69,15 @@ def _of_the_match(name: str, batch: Matches) -> pl.Series:
 
 
 def fortunes(first_rounds: Values, winners: Values, balances: Values, nets: Values, seats: int) -> Values:
-    """A row for each of OF_THE_MATCH, and a column for each row of `seats`."""
+    """Compute the OF_THE_MATCH facts, as an array with a row for each fact and a column for each row of `seats`."""
     winners, balances, nets = (read_only(each.astype(np.int64, copy=False)) for each in (winners, balances, nets))
-    found = np.empty((len(OF_THE_MATCH), len(nets)), np.int32)
-    _follow(np.append(first_rounds, len(winners)), winners, balances, nets, seats, found)
-    return found
+    facts = np.empty((len(OF_THE_MATCH), len(nets)), np.int32)
+    _follow(np.append(first_rounds, len(winners)), winners, balances, nets, seats, facts)
+    return facts
 
 
 @compiled(entry=True)
-def _follow(starts: Values, winners: Values, balances: Values, nets: Values, seats: int, found: Values) -> None:
+def _follow(starts: Values, winners: Values, balances: Values, nets: Values, seats: int, facts: Values) -> None:
     for match in range(len(starts) - 1):
         for seat in range(seats):
             rows = range(starts[match] * seats + seat, starts[match + 1] * seats, seats)
@@ -85,7 +85,7 @@ def _follow(starts: Values, winners: Values, balances: Values, nets: Values, sea
             losses = wins = most_losses = most_wins = 0
             down = fell = came_back = reached_zero = False
             for index, row in enumerate(rows):
-                found[0, row], found[1, row] = losses, wins
+                facts[0, row], facts[1, row] = losses, wins
                 winner, balance = winners[starts[match] + index], balances[row]
                 if winner != NOBODY:
                     losses, wins = (losses + 1) * (winner != seat), (wins + 1) * (winner == seat)
@@ -95,5 +95,5 @@ def _follow(starts: Values, winners: Values, balances: Values, nets: Values, sea
                 fell |= down
                 reached_zero |= balance == 0
             for row in rows:
-                found[2, row], found[3, row], found[4, row], found[5, row] = most_losses, most_wins, fell, came_back
-                found[6, row] = reached_zero
+                facts[2, row], facts[3, row], facts[4, row], facts[5, row] = most_losses, most_wins, fell, came_back
+                facts[6, row] = reached_zero

@@ -1,4 +1,4 @@
-"""The one edge: a strategy's results against another, on the same deals with it in each seat in turn."""
+"""A strategy's edge: its results against an opponent, on the same deals, as it takes each seat in turn."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -23,41 +23,44 @@ RESULT_COLUMNS = {"rounds": ("match", "winner", "fee"), "seats": ("net",)}
 
 
 def parts_of_a_won(dataset: DataSet) -> int:
-    """Sums are exact, and a fee does not divide evenly among the seats. So `Results` count money in such parts."""
+    """Return the number of parts into which `Results` divides one won.
+
+    Sums must be exact integers, and a fee does not divide evenly among the seats.
+    """
     return dataset.seats if dataset.rules["fee_percent"] else 1
 
 
 class Results(NamedTuple):
-    """One strategy's, by match."""
+    """The results of one strategy, with an entry for each match."""
 
     net: Values
-    """Less the mean net of all seats, which a fee puts below 0."""
+    """The strategy's net, minus the mean net of all seats. That mean is 0 unless there is a fee."""
     worth: Values
-    """Its rounds times the point value, so that net over worth is in points a round."""
+    """The number of rounds times the point value, so that `net` / `worth` is in points a round."""
     wins: Values
     losses: Values
     net_of_wins: Values
     net_of_losses: Values
     after_fees: Values
-    """The net itself."""
+    """The net as it was paid, without the mean of all seats taken off."""
     swing: Values
-    """The sum of what it won and what it lost."""
+    """The sum of the absolute values of each round's `net`."""
 
     @classmethod
     def of(cls, batch: Batch, seat: int) -> "Results":
         dataset, units, winner = batch.dataset, Units(batch.column("rounds", "match")), batch.column("rounds", "winner")
-        won, lost, parts = winner == seat, (winner != seat) & (winner != NOBODY), parts_of_a_won(dataset)
+        is_win, is_loss, parts = winner == seat, (winner != seat) & (winner != NOBODY), parts_of_a_won(dataset)
         after_fees = batch.column("seats", "net")[seat :: dataset.seats] * parts
         net = after_fees + batch.column("rounds", "fee")
         worth = np.full(len(net), dataset.rules["point_value"] * parts)
-        # Sums over seatings and opponents could pass 64 bits only with stakes as absurd as this.
+        # Only with stakes as absurd as this could the sums over seatings and opponents overflow 64 bits.
         kind = object if dataset.most_money * dataset.match_rounds > 2**50 else np.int64
-        columns = net, worth, won, lost, net * won, net * lost, after_fees, np.abs(net)
+        columns = net, worth, is_win, is_loss, net * is_win, net * is_loss, after_fees, np.abs(net)
         return cls(*(units.sums(each).astype(kind, copy=False) for each in columns))
 
     @classmethod
     def in_turn(cls, batches: Iterable[Batch]) -> "Results":
-        """Of the strategy that has seat s in batch s."""
+        """Add up the results of a strategy that has seat 0 in the first batch, seat 1 in the second, and so on."""
         return cls.summed([cls.of(batch, seat) for seat, batch in enumerate(batches)])
 
     @classmethod
@@ -69,7 +72,7 @@ class Results(NamedTuple):
 
 
 def edge_of(moments: Moments, players: Sequence[Player]) -> Statistic:
-    """The edge between some players. If they are all one strategy, it is exactly 0."""
+    """Estimate the edge between some players. If they all play the same strategy, the edge is exactly 0."""
     alike = all((each.strategy, each.behaviour()) == (players[0].strategy, players[0].behaviour()) for each in players)
     return replace(ratio(moments), exact=alike and not moments.nonzero)
 
@@ -87,7 +90,7 @@ def edge_work(plan: Plan, player: Player, opponent: Player) -> Work[Moments]:
 
 
 def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Player) -> list[Statistic]:
-    """Each player's edge over `opponent` in points a round, on the plan's deals, with no tables kept."""
+    """Measure each player's edge over `opponent` in points a round, on the plan's deals. No tables are kept."""
     totals: dict[int, Moments] = {}
     for number, shard in runner.play_each([edge_work(plan, player, opponent) for player in players]):
         accumulate(totals, number, shard.result)

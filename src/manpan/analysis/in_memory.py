@@ -1,4 +1,4 @@
-"""A few named figures of many plans, measured in memory, for searches that keep no tables."""
+"""Measuring a few named figures of many plans in memory, for searches that keep no tables."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ def _summarise(names: Sequence[str], split: bool, batches: Sequence[Batch]) -> S
 
 
 def measured(runner: Runner, plans: Sequence[Plan], figures: Sequence[Figure]) -> list[Mapping[Figure, Estimate]]:
-    """The plans are of one size."""
+    """Play each plan, and estimate these figures for it. The plans must all be of the same size."""
     names, split = [each.metric for each in figures], any(each.player for each in figures) and len(plans[0].labels) > 1
     works = [
         Work([replace(plan, events=0)], Measuring(columns_for(plan, uses), partial(_summarise, names, split)))

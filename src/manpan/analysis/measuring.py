@@ -22,12 +22,16 @@ R = TypeVar("R", covariant=True)
 
 @dataclass(frozen=True)
 class Measuring(Generic[R]):
-    """What to make of a batch from each arm, and the columns that this takes. Stored tables are measured alike."""
+    """A function that measures one batch from each arm, together with the columns that it needs.
+
+    Calling it plays the arms and measures them, so it serves as a `Task`. `of_arm` measures stored tables in the same
+    way.
+    """
 
     columns: Columns
     measure: Callable[[Sequence[Batch]], R]
     in_full: bool = False
-    """Whether it takes all of a report's measures, which need much memory."""
+    """Whether it computes all the measures of a report, which need much memory."""
 
     def of_arm(self, read: "Read", matches: range) -> R:
         return self.measure([read("", matches, self.columns)])
@@ -37,12 +41,12 @@ class Measuring(Generic[R]):
 
 
 def _widened(values: Values) -> Values:
-    """A copy with the type that it has in a table, so that arithmetic on it does not overflow."""
+    """Copy a buffer into the wider type that its column has in a table, so that arithmetic on it does not overflow."""
     return values.astype(np.int32 if values.dtype in (SMALL, MEDIUM) else values.dtype)
 
 
 class Collector:
-    """The sink that makes a batch of some columns."""
+    """A sink that collects some columns into a `Batch`."""
 
     def __init__(self, columns: Columns, plan: Plan, matches: range) -> None:
         self._columns, self._plan, self._matches = columns, plan, matches
@@ -70,15 +74,21 @@ class Collector:
 
 
 Read = Callable[[str, range, Columns], Batch]
-"""Gives these columns of some matches of the arm named, from its tables or from its seed."""
+"""A function that gives these columns of some matches of the named arm, from its tables or by playing its seed."""
 Summarise = Callable[[Read, range], Summary]
-"""Takes all the arms over one span of matches, since a paired interval needs products across them."""
+"""A function that summarises one span of matches of all the arms.
+
+The arms are taken together because a paired interval needs the covariance between them on the same deals.
+"""
 
 
 def from_the_seed(
     names: Sequence[str], summarise: Summarise, play: Play, arms: Sequence[Plan], matches: range
 ) -> Summary:
-    """A task, once it has the arms' names and `summarise`. It plays an arm only when that is read."""
+    """Summarise the arms without any stored tables, by playing an arm whenever `summarise` reads it.
+
+    With `names` and `summarise` bound, this function is a `Task`.
+    """
     plans = dict(zip(names, arms, strict=True))
 
     def read(name: str, piece: range, columns: Columns) -> Batch:

@@ -22,14 +22,14 @@ _OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
 class Figure(NamedTuple):
     metric: str
     player: int | None = None
-    """Its number in the data set's lineup, from 1."""
+    """The player's number in the data set's lineup, counted from 1. None means all the players together."""
 
     @classmethod
     def parse(cls, typed: str, metrics: Mapping[str, Measure], dataset: DataSet) -> "Figure":
-        """NAME, or NAME[PLAYER]."""
-        own = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
-        measure = metrics[find_metric(own["metric"] if own else typed, metrics)]
-        if own and (measure.y is None or not measure.basis.whose):
+        """Parse NAME or NAME[PLAYER]."""
+        of_player = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
+        measure = metrics[find_metric(of_player["metric"] if of_player else typed, metrics)]
+        if of_player and (measure.y is None or not measure.basis.whose):
             hint = (
                 Text(" Use own_bust_rate.", " own_bust_rate 지표를 쓰세요.")
                 if measure.name == "bust_rate"
@@ -43,7 +43,7 @@ class Figure(NamedTuple):
                 measure=measure.name,
                 hint=hint,
             )
-        player = _player_named(own["player"].strip(), dataset) if own else None
+        player = _player_named(of_player["player"].strip(), dataset) if of_player else None
         if player and dataset.pools_unlike_players(dataset.lineup[player - 1]):
             raise InputError(
                 Text(
@@ -74,7 +74,7 @@ def _player_named(typed: str, dataset: DataSet) -> int:
 
 
 def measures_of(dataset: DataSet) -> dict[str, Measure]:
-    """Every figure that has a name."""
+    """Return every measure that a user can name, by its name."""
     return dataset.catalogue.scalars | {each.name: each for each in dataset.catalogue.players.measures} | SHAPES
 
 
@@ -87,17 +87,18 @@ def find_metric(typed: str, metrics: Iterable[str]) -> str:
 
 
 def value_for(measure: Measure, typed: object) -> float:
-    """A value that the figure could have."""
-    shares = measure.unit in PERCENTAGES
-    percent = values.PERCENT if shares or not measure.is_amount else ()  # 5% of some points is not 0.05 of them.
-    found = values.amount(typed, (*percent, "원", "won", "점", "points"))
-    if found is None or abs(found) > 10**30:
+    """Parse a number that the user typed for a measure, and refuse one that the measure could not have."""
+    is_share = measure.unit in PERCENTAGES
+    # An amount takes no percentage, since 5% of some points is not 0.05 points.
+    percent = values.PERCENT if is_share or not measure.is_amount else ()
+    number = values.amount(typed, (*percent, "원", "won", "점", "points"))
+    if number is None or abs(number) > 10**30:
         raise InputError(
             Text("{measure} needs a number, not {typed}.", "{measure} 지표에는 숫자가 필요합니다. 받은 값: {typed}."),
             measure=measure.name,
             typed=quoted(typed),
         )
-    if shares and not -measure.signed <= found <= 1:
+    if is_share and not -measure.signed <= number <= 1:
         raise InputError(
             Text(
                 "{measure} lies between 0 and 1, so {typed} decides nothing. Write 0.55 or 55%.",
@@ -107,18 +108,22 @@ def value_for(measure: Measure, typed: object) -> float:
             measure=measure.name,
             typed=quoted(typed),
         )
-    return float(found)
+    return float(number)
 
 
 def strategy_of(dataset: DataSet, player: int | None) -> int | None:
-    """Whose figures in a summary are this player's."""
+    """Return the `Key.of` under which a summary keeps this player's figures."""
     return None if player is None or len(dataset.labels) == 1 else dataset.labels.index(dataset.lineup[player - 1])
 
 
 def estimate_in(
     measures: Mapping[str, Measure], moments_of: Callable[[Measure], Moments | None], measure: Measure, z: float = Z
 ) -> Estimate:
-    """A figure's estimate, which has no interval while a part that it rests on has none."""
+    """Estimate a measure.
+
+    If the measure `rests_on` a rare part of itself, it gets no interval until there are enough units for that part to
+    have one.
+    """
     moments = moments_of(measure)
     if moments and measure.rests_on and (part := moments_of(measures[measure.rests_on])):
         moments = moments if part.nonzero >= FEW_UNITS else replace(moments, nonzero=part.nonzero)
@@ -127,7 +132,7 @@ def estimate_in(
 
 def estimate_of(dataset: DataSet, summary: Summary, figure: Figure) -> Estimate:
     measures, strategy = measures_of(dataset), strategy_of(dataset, figure.player)
-    if (measure := measures.get(figure.metric)) is None:  # These rules do not measure it.
+    if (measure := measures.get(figure.metric)) is None:  # The metric does not exist under these rules.
         return Estimate(None, None, None, 0)
     if measure.name in SHAPES:
         return Points(summary, None).estimate(measure)

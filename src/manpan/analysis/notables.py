@@ -23,7 +23,7 @@ class Notable(NamedTuple):
     match: int
     round: int
     arm: str
-    """Its folder, from the study's; empty in a run."""
+    """The arm's folder, relative to the study's folder. It is empty in a run."""
 
 
 def notable_uses(catalogue: Catalogue) -> list[tuple[str, pl.Expr]]:
@@ -31,32 +31,36 @@ def notable_uses(catalogue: Catalogue) -> list[tuple[str, pl.Expr]]:
 
 
 def notable_parts(batch: Batch, catalogue: Catalogue, arm: str = "", apart: bool = False) -> dict[Key, Top]:
-    """The arms of a study share one list of each kind, except those that are kept `apart`."""
-    found = {}
+    """Find the batch's most notable rounds of each kind.
+
+    The arms of a study share one list of each kind, except that an arm that is kept `apart` has lists of its own.
+    """
+    tops = {}
     for number, oddity in enumerate((_BIGGEST, *catalogue.oddities)):
         size = _BIGGEST_LISTED if oddity is _BIGGEST else _ODDITIES_LISTED
         rows = batch.evaluate(oddity.table, {"value": oddity.value, "match": pl.col("match"), "round": pl.col("round")})
-        # Several rows may be of one round, and of equals the earliest count.
+        # Take extra rows, since several rows may belong to one round. Among equal values, the earliest rows are taken.
         values, most = rows["value"], size * MOST_SEATS
         peaks = np.sort(np.maximum.reduceat(values, np.arange(0, len(values), _STRETCH)))
-        least = max(peaks[-most], 1) if len(peaks) >= most else 1  # So many rows reach it.
+        # At least `most` rows reach this value, unless it is the floor of 1.
+        least = max(peaks[-most], 1) if len(peaks) >= most else 1
         best = np.concatenate([np.flatnonzero(values > least), np.flatnonzero(values == least)[:most]])
         entries = zip(*(column[best].tolist() for column in rows.values()), strict=True)
         key = Key("notable", number, arm if apart else None)
-        found[key] = Top.of(size, ((value, match, index, arm) for value, match, index in entries))
-    return found
+        tops[key] = Top.of(size, ((value, match, index, arm) for value, match, index in entries))
+    return tops
 
 
 def notables(summary: Summary, catalogue: Catalogue) -> list[Notable]:
-    """Of each kind, the highest first. Where arms are kept apart, each gives only its highest."""
-    found = []
+    """List the notable rounds of each kind, highest first. An arm that is kept apart gives only its highest."""
+    listed = []
     for number, oddity in enumerate((_BIGGEST, *catalogue.oddities)):
         tops = [top for key, top in summary.parts.items() if key[:2] == ("notable", number) and isinstance(top, Top)]
         entries = (entry for top in tops for entry in (top.entries[:1] if len(tops) > 1 else top.entries))
-        found += [Notable(oddity.title, *entry) for entry in Top.of(_ARMS_LISTED, entries).entries]
-    return found
+        listed += [Notable(oddity.title, *entry) for entry in Top.of(_ARMS_LISTED, entries).entries]
+    return listed
 
 
 def biggest_rounds(summary: Summary) -> tuple[tuple[int, int, int, str], ...]:
-    """The points, match, round and arm of each."""
+    """Return the points, match, round and arm of each of the rounds with the most points."""
     return (summary.get(Top, Key("notable", 0)) or Top(0, ())).entries

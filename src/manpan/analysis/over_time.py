@@ -1,4 +1,4 @@
-"""Matches as they go on: who is still in, and with how much."""
+"""How matches develop over their rounds: who is still in, and with how much money."""
 
 from collections.abc import Iterable
 
@@ -18,22 +18,25 @@ _CHECKPOINTS = 10
 
 
 def checkpoints(match_rounds: int) -> list[int]:
-    """Numbers of rounds after which a match is looked at. None, if it has only one."""
+    """Return the numbers of rounds after which a match is measured. A match of one round has no checkpoints."""
     steps = range(1, _CHECKPOINTS + 1) if match_rounds > 1 else ()
     return sorted({-(-match_rounds * step // _CHECKPOINTS) for step in steps})
 
 
 def _rounded_down(balances: Values) -> Values:
-    """To four digits. After a fee nearly every balance differs, and their counts would grow with the run."""
+    """Round balances down to four significant digits.
+
+    With a fee nearly every balance is different, so their histogram would otherwise grow with the run.
+    """
     units = 10 ** np.searchsorted(10 ** np.arange(4, 19), balances, "right")
     return np.asarray(balances // units * units)
 
 
 def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]:
-    """At each checkpoint: who has not gone bust, and how often each balance occurs.
+    """Measure at each checkpoint who has not gone bust, and how often each balance occurs.
 
-    A bust that a refill undoes is none.
-    A match that is over keeps its last balances. For all strategies together, what survives is a whole match.
+    A bust that a refill undoes does not count. A match that has ended keeps its last balances. For all strategies
+    together, survival means that nobody in the match has gone bust.
     """
     parts: dict[Key, Part] = {}
     seats, matches = batch.dataset.seats, np.arange(batch.matches.start, batch.matches.stop)

@@ -1,4 +1,4 @@
-"""Playing each legal move out, in worlds that fit what the seat can see."""
+"""Playing out each legal move, in imagined worlds that are consistent with what the seat can see."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,17 +19,20 @@ from manpan.stats.ratios import FEW_UNITS, Statistic, combination
 
 _TASK_ROLLOUTS = 2000
 _EXHAUSTIVE = 1000
-"""Playouts end alike only when few cards are hidden, and so many then meet nearly every way that those can lie."""
+"""The number of playouts that is taken to cover nearly every way in which the hidden cards can lie.
+
+This applies when the playouts end alike, which happens only when few cards are hidden.
+"""
 
 
 def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: Sequence[int]) -> Values:
-    """The money that each of these moves makes (columns) in each imagined world (rows)."""
+    """Return the money that each move makes, with a column for each move and a row for each imagined world."""
     compiled, view, moves = position.game.compiled, position.view, Moves.new()
     moves.length, moves.moves[: len(codes)] = len(codes), codes
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
     search = compiled.template("learned_search" if policy.is_learned else "search")
     appraise, parameters = search.appraise, slot.parameters
-    seated = []  # It keeps a learned player's net alive.
+    seated = []  # This reference keeps a learned player's net alive.
 
     def fill(first: int) -> int:
         dice = Stream.new()
@@ -47,9 +50,10 @@ def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: S
 
 
 def mean_of(playouts: Values, unit: int = 1, certain: bool = False) -> Statistic:
-    """The mean of what some playouts made, in `unit`s. It is `certain` if no hidden card can bear on it.
+    """Estimate the mean gain of some playouts, in multiples of `unit`.
 
-    Late in a round most playouts end alike, and then the error rests on the few that do not.
+    `certain` says that no hidden card can affect the gain. Late in a round most playouts end alike, and the standard
+    error then rests on the few that do not.
     """
     size, moments = len(playouts), Moments.of((playouts, np.full(len(playouts), unit)), skew=True)
     statistic, unusual = combination(moments, {(0, 1): 1}), size - int(np.unique(playouts, return_counts=True)[1].max())

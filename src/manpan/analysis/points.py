@@ -1,4 +1,4 @@
-"""The points of wins: their histogram, tail and quantiles."""
+"""The distribution of the points of wins: its histogram, tail and quantiles."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -42,8 +42,8 @@ class Wins(NamedTuple):
     @classmethod
     def of(cls, batch: Batch, strategy: int | None = None) -> "Wins":
         match, winner, points = (batch.column("rounds", name) for name in ("match", "winner", "points"))
-        won = winner != NOBODY if strategy is None else batch.dataset.strategy_in(match, winner) == strategy
-        return cls(Cells.of(match[won], points[won]), Histogram.of(points[won]))
+        is_win = winner != NOBODY if strategy is None else batch.dataset.strategy_in(match, winner) == strategy
+        return cls(Cells.of(match[is_win], points[is_win]), Histogram.of(points[is_win]))
 
     def parts(self, of: int | str | None, baseline: "Wins | None" = None) -> dict[Key, Part]:
         parts: dict[Key, Part] = {
@@ -54,7 +54,7 @@ class Wins(NamedTuple):
 
 
 class Points:
-    """The figures, from a summary that holds `Wins.parts` and the moments of `mean_points`."""
+    """Figures about the points of wins, from a summary that holds `Wins.parts` and the moments of `mean_points`."""
 
     def __init__(self, summary: Summary, of: int | str | None) -> None:
         self.histogram = summary.get(Histogram, Key("points", of)) or Histogram()
@@ -74,16 +74,20 @@ class Points:
         return self.histogram.estimate(level, self._distribution.moments(above, _EVERY_WIN))
 
     def _ratio(self, measure: Measure) -> tuple[Function, Function]:
-        """Each figure is at a minimum at its quantile, so the quantile's own error does not enter."""
+        """Express SPREAD or TOP_SHARE as a ratio of two functions of a win's points, each summed over the wins.
+
+        Each figure is at its minimum when the true quantile is used, so the sampling error of the quantile does not
+        enter the figure's error.
+        """
         if measure is SPREAD:
             median = self.histogram.quantile(0.5) or 0
             return [Line(0, median, -1), Line(median, -median, 1)], _EVERY_WIN
-        # The top 1% sum to what they exceed the 99th percentile by, plus 1% of all wins at that percentile.
+        # The sum of the top 1% is their excess over the 99th percentile, plus that percentile times 1% of the wins.
         top = self.histogram.quantile(0.99) or 0
         return [Line(0, top), Line(top, -99 * top, 100)], [Line(0, 0, 100)]
 
     def statistic(self, measure: Measure) -> Statistic:
-        """Of SPREAD or TOP_SHARE. The second rests on only one win in a hundred."""
+        """Estimate SPREAD or TOP_SHARE. TOP_SHARE rests on only one win in a hundred, so it has less support."""
         functions = self._ratio(measure)
         statistic = ratios.ratio(self._distribution.moments(*functions))
         statistic = replace(statistic, skews=ratios.leaning(self._distribution.skew(*functions)))
@@ -93,7 +97,11 @@ class Points:
         return measure.interval(self.statistic(measure), z)
 
     def change(self, measure: Measure, baseline: "Points", in_the_mean: Statistic) -> Statistic:
-        """The same rounds that move the mean points move these, though perhaps in the other direction."""
+        """Estimate the paired change in SPREAD or TOP_SHARE from the baseline.
+
+        The support and the size of the skewness come from `in_the_mean`, the change in mean points. The same rounds
+        drive both changes, though perhaps in opposite directions.
+        """
         moments = self._distribution.paired(
             self._ratio(measure), baseline._distribution, baseline._ratio(measure), self._across
         )
@@ -107,6 +115,6 @@ class Points:
 
 
 def point_bands(*points: Points) -> list[range]:
-    """The bands from the lowest points seen to the highest."""
+    """Return the bands that cover the points seen, from the lowest to the highest."""
     seen = [each.histogram.values[end] for each in points if each.histogram.size for end in (0, -1)]
     return [range(low, end) for low, end in pairwise(STEPS) if seen and end > min(seen) and low <= max(seen)]

@@ -23,7 +23,7 @@ _LOOK_GROWTH, _HALF_OF_ALL = 1.25, 0.5
 
 
 class Width(NamedTuple):
-    """How one figure stands."""
+    """The half-width that was asked for one figure, and the figure's estimate so far."""
 
     figure: Figure
     measure: Measure
@@ -42,12 +42,15 @@ class Width(NamedTuple):
 class Precision:
     half_widths: Mapping[Figure, float]
     cap: int
-    """In matches. Once the run has stopped, its plan has only those that it took."""
+    """The most matches to play.
+
+    It is kept here because a run that has stopped has only the matches played in its plan.
+    """
 
     @classmethod
     def parse(cls, typed: Sequence[tuple[str, object]], dataset: DataSet, cap: int) -> Self:
         check_count("--precision", typed, limits.TARGETS)
-        measures, found = measures_of(dataset), dict[Figure, float]()
+        measures, half_widths = measures_of(dataset), dict[Figure, float]()
         for name, value in typed:
             figure = Figure.parse(name.strip(), measures, dataset)
             if (half_width := value_for(measures[figure.metric], value)) <= 0:
@@ -71,7 +74,7 @@ class Precision:
                     value=quoted(value),
                     width=half_width,
                 )
-            if found.setdefault(figure, half_width) != half_width:
+            if half_widths.setdefault(figure, half_width) != half_width:
                 raise InputError(
                     Text(
                         "--precision gives {figure} two half-widths. Keep one.",
@@ -79,7 +82,7 @@ class Precision:
                     ),
                     figure=figure,
                 )
-        return cls(found, cap)
+        return cls(half_widths, cap)
 
     def looks(self, dataset: DataSet) -> Iterator[int]:
         return looks(dataset.match_rounds, self.cap, _LOOK_GROWTH)

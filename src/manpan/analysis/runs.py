@@ -1,4 +1,4 @@
-"""What is measured of a run: its headline figures alone, or all that its report shows."""
+"""What is measured of a run: either its headline figures alone, or everything that its report shows."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from manpan.games.dataset import DataSet
 
 
 def strategies_of(dataset: DataSet) -> list[int | None]:
-    """Whom figures are given for: everybody, then each strategy if they differ."""
+    """List whom figures are given for: everybody together (None), and then each strategy if there are several."""
     return [None, *range(len(dataset.labels))] if len(dataset.labels) > 1 else [None]
 
 

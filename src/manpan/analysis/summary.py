@@ -1,4 +1,7 @@
-"""`Summary`: all that a report needs of some matches. Summaries add exactly and in any order, and can be stored."""
+"""`Summary`: all that a report needs to know about some matches.
+
+Summaries can be stored, and they add up exactly and in any order.
+"""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -20,7 +23,10 @@ _KINDS: dict[str, type[Part]] = {kind.__name__: kind for kind in get_args(Part)}
 class Key(NamedTuple):
     name: str
     of: int | str | tuple[int, ...] | None = None
-    """Whose figure it is. In a run, a place in the labels or None for all; in a study, an arm or a pair."""
+    """Whose figure it is.
+
+    In a run, this is an index into the labels, or None for everybody. In a study, it names an arm or a pair.
+    """
     bands: str | None = None
     band: int | None = None
 
@@ -31,7 +37,7 @@ class Summary:
     parts: Mapping[Key, Part] = field(default_factory=dict)
 
     def __add__(self, other: "Summary") -> "Summary":
-        """They must be of different matches."""
+        """The two summaries must cover different matches."""
         both = {key: operator.add(part, other.parts[key]) for key, part in self.parts.items() if key in other.parts}
         return Summary(joined([*self.matches, *other.matches]), {**self.parts, **other.parts, **both})
 
@@ -41,16 +47,16 @@ class Summary:
 
     @property
     def reach(self) -> int:
-        """One past its last match."""
+        """The number of the last match covered, plus one."""
         return self.matches[-1].stop if self.matches else 0
 
     def get(self, kind: type[P], key: Key) -> P | None:
         return part if isinstance(part := self.parts.get(key), kind) else None
 
     def moments(self, key: Key) -> Moments:
-        found = self.get(Moments, key)
-        assert found, key
-        return found
+        moments = self.get(Moments, key)
+        assert moments, key
+        return moments
 
     def to_json(self) -> Json:
         parts = [[key, type(part).__name__, part.to_json()] for key, part in self.parts.items()]

@@ -1,4 +1,7 @@
-"""From a batch to each measure's y and x for every match, and on to their moments. Each table is gone over once."""
+"""Computing each measure's numerator y and denominator x for every match of a batch, and then their moments.
+
+Each table is evaluated in a single pass.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,8 +23,12 @@ _PLACES = np.int32(MOST_SEATS + 1)
 
 
 def _expressions(measures: Iterable[Measure], split: bool) -> dict[int | str, pl.Expr]:
-    """By identity, since measures share their denominators; columns by name."""
-    found: dict[int | str, pl.Expr] = {"match": _MATCH}
+    """Collect the expressions that the measures need.
+
+    An expression is keyed by its `id`, so that a denominator that measures share is evaluated once. A plain column is
+    keyed by its name.
+    """
+    expressions: dict[int | str, pl.Expr] = {"match": _MATCH}
     for measure in measures:
         terms = (
             measure.y,
@@ -29,29 +36,29 @@ def _expressions(measures: Iterable[Measure], split: bool) -> dict[int | str, pl
             measure.basis.own_x if split else None,
             measure.by.value if measure.by else None,
         )
-        found |= {id(term): term for term in terms if term is not None}
+        expressions |= {id(term): term for term in terms if term is not None}
         if split and measure.basis.whose:
-            found[measure.basis.whose] = pl.col(measure.basis.whose).fill_null(NOBODY)
-    return found
+            expressions[measure.basis.whose] = pl.col(measure.basis.whose).fill_null(NOBODY)
+    return expressions
 
 
 def _by_table(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
-    found = defaultdict(list)
+    by_table = defaultdict(list)
     for measure in measures:
-        found[measure.basis.table].append(measure)
-    return found
+        by_table[measure.basis.table].append(measure)
+    return by_table
 
 
 def uses_of(measures: Iterable[Measure], split: bool = False) -> list[tuple[str, pl.Expr]]:
-    """For `columns_for`."""
+    """List the expressions that the measures need, each with its table, in the form that `columns_for` takes."""
     return [
         (table, each) for table, alike in _by_table(measures).items() for each in _expressions(alike, split).values()
     ]
 
 
 def tally(batch: Batch, measures: Iterable[Measure], split: bool = False) -> dict[Key, Moments]:
-    """The moments of every measure, for all strategies together and, if `split`, for each."""
-    found: dict[Key, Moments] = {}
+    """Compute the moments of every measure for all strategies together and, if `split`, for each strategy too."""
+    moments: dict[Key, Moments] = {}
     for table, together in _by_table(measures).items():
         rows = batch.evaluate(table, _expressions(together, split))
         groupings: dict[tuple[Bands | None, str | None], list[Measure]] = defaultdict(list)
@@ -59,14 +66,15 @@ def tally(batch: Batch, measures: Iterable[Measure], split: bool = False) -> dic
             for whose in {None, measure.basis.whose if split else None}:
                 groupings[measure.by, whose].append(measure)
         for (by, whose), alike in groupings.items():
-            found |= _grouped(batch, rows, alike, by, whose)
-    return found
+            moments |= _grouped(batch, rows, alike, by, whose)
+    return moments
 
 
 def _grouped(
     batch: Batch, rows: Mapping[int | str, Values], measures: Sequence[Measure], by: Bands | None, whose: str | None
 ) -> dict[Key, Moments]:
-    # A row's group is its band and its strategy. Those of NOBODY come first in each band, and are left out.
+    # A row's group number combines its band and its strategy. In each band, the first group is for the rows that belong
+    # to NOBODY, and is left out.
     groups, lowest = None, 0
     if by:
         bands = rows[id(by.value)] if by.last is None else np.minimum(rows[id(by.value)], by.last)
@@ -74,7 +82,7 @@ def _grouped(
         groups = (bands - lowest) * _PLACES
     if whose:
         groups = batch.dataset.strategy_in(rows["match"], rows[whose]) + 1 + (0 if groups is None else groups)
-    units, found = Units(rows["match"], groups), {}
+    units, moments = Units(rows["match"], groups), {}
 
     @cache
     def sums(term: int) -> Values:
@@ -90,15 +98,16 @@ def _grouped(
         if whose and not place:
             continue
         key = Key(measure.key, place - 1 if whose else None, by.name if by else None, band + lowest if by else None)
-        flags = sums(id(measure.y)).dtype == sums(id(x)).dtype == bool  # Those are only counted.
+        # Truth values are only counted, so they need no widening.
+        flags = sums(id(measure.y)).dtype == sums(id(x)).dtype == bool
         ys, xs = ((sums if flags else widened)(id(term))[units.groups[group]] for term in (measure.y, x))
-        found[key] = moments_of(ys, xs, len(batch.matches) if groups is None else None, skew=measure.is_amount)
-    return found
+        moments[key] = moments_of(ys, xs, len(batch.matches) if groups is None else None, skew=measure.is_amount)
+    return moments
 
 
 def by_match(batch: Batch, measures: Iterable[Measure]) -> dict[str, tuple[Values, Values]]:
-    """Each measure's y and x for every match of the batch in order, to be paired with another arm's."""
-    found: dict[str, tuple[Values, Values]] = {}
+    """Return each measure's y and x for every match of the batch, in order, to be paired with another arm's."""
+    pairs: dict[str, tuple[Values, Values]] = {}
     for table, together in _by_table(measures).items():
         rows = batch.evaluate(table, _expressions(together, split=False))
         units = Units(matches := rows.pop("match"))
@@ -108,5 +117,5 @@ def by_match(batch: Batch, measures: Iterable[Measure]) -> dict[str, tuple[Value
             for term, sums in list(dense.items()):
                 dense[term] = np.zeros(len(batch.matches), sums.dtype)
                 dense[term][places] = sums
-        found |= {measure.name: (dense[id(measure.y)], dense[id(measure.basis.x)]) for measure in together}
-    return found
+        pairs |= {measure.name: (dense[id(measure.y)], dense[id(measure.basis.x)]) for measure in together}
+    return pairs

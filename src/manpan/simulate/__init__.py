@@ -1,1 +1,1 @@
-"""Private. Plans, and playing them on threads, processes or a cluster."""
+"""Private. Plans, and the machinery that plays them on threads, processes or a cluster."""

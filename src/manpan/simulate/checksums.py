@@ -1,4 +1,4 @@
-"""Checksums of a few matches' rows, which show whether the user's code still plays as it did."""
+"""Checksums of the rows of a few matches, which show whether the user's code still plays as it did before."""
 
 import zlib
 from collections.abc import Mapping
@@ -10,13 +10,16 @@ from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 
 Sample = dict[int, int]
-"""Checksums by match. Totals store them, so how they are worked out must not change."""
+"""The checksum of each sampled match, by match number.
+
+Folders without tables store their samples, so the way in which a checksum is computed must never change.
+"""
 SAMPLED_ROUNDS = range(2000)
-"""A sample has about so many rounds. Of a longer match it has the first."""
+"""A sample covers about this many rounds. If one match is longer than that, only its first rounds are covered."""
 
 
 def sample_size(plan: Plan) -> int:
-    """In matches."""
+    """Return the number of matches in a sample."""
     return max(len(SAMPLED_ROUNDS) // plan.match_rounds, 1)
 
 
@@ -25,7 +28,7 @@ def sampled_columns(plan: Plan) -> dict[str, list[str]]:
 
 
 class Checksums:
-    """The sink that makes a sample of its first matches."""
+    """A sink that computes the checksums of the first matches that it is given."""
 
     def __init__(self, plan: Plan, matches: range) -> None:
         self._matches, self._columns = matches[: sample_size(plan)], sampled_columns(plan)

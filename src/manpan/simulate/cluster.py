@@ -1,7 +1,7 @@
-"""Running tasks on a dask.distributed cluster whose workers would write the same rows.
+"""Running tasks on a dask.distributed cluster, whose workers must have the same build of manpan as the client.
 
-Tasks go straight to distributed's client. joblib's back end for it never reports a task that failed outside the
-task's own code, and plays on the client when the cluster has one thread.
+Tasks go straight to distributed's client, because joblib's back end for Dask has two faults. It never reports a task
+that failed outside the task's own code, and it plays on the client when the cluster has only one thread.
 """
 
 import contextlib
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS, _LAST_WORKER_SECONDS, _POLL_SECONDS = 5, 10, 30, 1
 _TASKS_PER_THREAD = 2
-# Sent as text, so that a worker without manpan can answer too.
+# The question is sent as source text, so that a worker without manpan can answer too.
 _ASK_VERSION = f"__import__('{__name__}', fromlist=['']).build()"
 _NO_TLS = Text(
     "No TLS connection could be made to {address}. Check that a scheduler runs at that tls:// address, and that "
@@ -39,7 +39,10 @@ def build() -> str:
 
 
 def _on_same_build(wanted: str, function: Callable[..., T], task: Callable[[], tuple[object, ...]]) -> T:
-    """Each task checks, since a worker may join after the start."""
+    """Run a task, unless this worker has another build of manpan.
+
+    Every task makes this check, because a worker may join the cluster after the job has started.
+    """
     if build() != wanted:
         raise InputError(
             Text(
@@ -107,7 +110,7 @@ class Cluster:
             ) from None
         for worker, answer in self._client.run(eval, _ASK_VERSION, {}, on_error="return").items():
             if answer != build():
-                found = (
+                worker_version = (
                     Text("manpan version {version}", "manpan 버전 {version}").filled(version=answer)
                     if isinstance(answer, str)
                     else Text("no usable version of manpan", "쓸 수 있는 manpan 없음")
@@ -118,7 +121,7 @@ class Cluster:
                         "{worker} 워커의 버전이 다릅니다. 워커: {found}, 여기: {own}. 모두 같은 버전을 설치하세요.",
                     ),
                     worker=worker,
-                    found=found,
+                    found=worker_version,
                     own=build(),
                 )
 
@@ -126,7 +129,7 @@ class Cluster:
         return sum(self._client.nthreads().values())
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[object, ...]]) -> Iterator[T]:
-        """The results, in any order."""
+        """Call `function` with the arguments of each task, and yield the results in any order."""
         from distributed import KilledWorker
 
         try:
@@ -148,7 +151,7 @@ class Cluster:
         in_flight: set[object] = set()  # The scheduler forgets a task once nothing holds its future.
         while True:
             for task in islice(tasks, max(_TASKS_PER_THREAD * self.threads - len(in_flight), 0)):
-                # In a closure, since Dask would search a tuple for tasks of its own.
+                # The arguments are hidden in a closure, because Dask would search a tuple for tasks of its own.
                 future = self._client.submit(_on_same_build, build(), function, lambda task=task: task, pure=False)
                 future.add_done_callback(finished.put)
                 in_flight.add(future)
@@ -159,7 +162,7 @@ class Cluster:
                 result = future.result(timeout=_LAST_WORKER_SECONDS)
             except queue.Empty:
                 self._await_workers()
-            except TimeoutError:  # It was lost with its worker, and is being played again.
+            except TimeoutError:  # The result was lost with its worker, and the task is being run again.
                 self._await_workers()
                 finished.put(future)
             else:
@@ -167,7 +170,7 @@ class Cluster:
                 yield result
 
     def _await_workers(self) -> None:
-        """Follow the cluster's size. With no worker left, allow time for one to restart."""
+        """Update the count of the cluster's threads. If no worker is left, allow time for one to restart."""
         deadline, told = time.monotonic() + _LAST_WORKER_SECONDS, False
         while not (threads := self._count_threads()):
             if time.monotonic() > deadline:

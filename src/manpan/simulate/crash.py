@@ -1,4 +1,4 @@
-"""Finding out where a user's strategy killed its process, by playing the same matches again here, under watch."""
+"""Finding out where a user's strategy killed its process, by playing the same matches again locally under a tracer."""
 
 import sys
 import tempfile
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def _play_watched(work: Work[object], matches: range, folder: Path) -> None:
-    """Keep the state, and the line that the user's code is at, in files."""
+    """Play with the game's state and the current line of the user's code mapped to files, which survive a crash."""
     line = np.memmap(folder / "line", np.int64, "w+", shape=1).view(np.ndarray)
     files = set(work.arms[0].own_files)
 
@@ -41,7 +41,10 @@ def _play_watched(work: Work[object], matches: range, folder: Path) -> None:
 
 
 def explain_crash(death: WorkerDied, suspects: Sequence[tuple[Work[object], range]]) -> ManpanError:
-    """`suspects` were in play."""
+    """Return the most precise error that can be given for a worker's death.
+
+    `suspects` are the shards that were being played when the worker died.
+    """
     watched = [
         (replace(work, arms=[arm], task=into(Discard)), matches)
         for work, matches in suspects

@@ -15,18 +15,18 @@ from manpan.simulate.plan import Plan
 
 class SavedFailure(StrategyError):
     file: Path
-    """Its scenario."""
+    """The file that holds the scenario of the failure."""
     headline: Text
 
 
 class StrategyFailure(StrategyError):
     scenario: Json
-    """It ends at the question where the strategy failed."""
+    """The match as a scenario, up to the question at which the strategy failed."""
     headline: Text
-    """For the page that draws it."""
+    """The heading of the page that draws the scenario."""
 
     def saved_in(self, folder: Path) -> SavedFailure:
-        """Write the scenario, and return the error with the command that replays it."""
+        """Write the scenario to the folder, and return an error that also gives the command to replay it."""
         path = folder / "failure.json"
         write_whole(path, json_bytes(self.scenario))
         saved = SavedFailure(
@@ -59,7 +59,7 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
             yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=match.moves_in_words())
 
     failure = StrategyFailure(Text.of(lambda: "\n".join(lines())))
-    # What a strategy says of its failure may quote its secrets.
+    # A strategy's own error message may quote its secrets, so the headline leaves that message out.
     cause = Text("failed here.", "여기서 실패했습니다.") if player.withholds else complaint
     failure.headline = Text.of(lambda: told(label=player.label, complaint=cause).partition("\n")[0])
     failure.scenario = match.scenario()
@@ -67,7 +67,7 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
 
 
 def failure_of(plan: Plan, state: CommonState, seat: int, seated: Seated, error: Exception | None) -> Exception:
-    """Why the strategy that was called failed."""
+    """Return the exception that explains why the strategy that was last called failed."""
     if seated.complaint is None:
         return error or RuntimeError("A built-in strategy gave no move.")
     return failure_at(plan, state, seat, seated.complaint(error))

@@ -1,4 +1,4 @@
-"""First guesses at the time and disk that a plan needs."""
+"""First guesses at the time and the disk space that a plan needs."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ _SUMMARY_BYTES = 30_000
 
 
 def guessed_seconds(plan: Plan) -> float:
-    """The CPU time of a round, before any has been played."""
+    """Guess the CPU time of one round, before any round has been played."""
     return sum(player.strategy.guessed_seconds(plan.game, player.parameters) for player in plan.players)
 
 

@@ -12,7 +12,7 @@ class Halted(Exception):
 
 
 class Halt:
-    """Stops the round loops of this process at their next question."""
+    """A signal that stops every round loop of this process at its next question."""
 
     def __init__(self) -> None:
         self._controls: dict[int, Control] = {}
@@ -20,7 +20,7 @@ class Halt:
         self.is_set = False
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Halt, ()  # Other processes are stopped by ending them.
+        return Halt, ()  # Another process gets a fresh Halt, since it is stopped by being killed.
 
     @contextmanager
     def watching(self, control: Control) -> Iterator[None]:

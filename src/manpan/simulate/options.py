@@ -1,4 +1,4 @@
-"""The options that the jobs which play share."""
+"""The options that are shared by the jobs that play matches."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -40,7 +40,10 @@ def _tables(value: object, name: str) -> bool:
 
 
 def _half_widths(value: object, name: str) -> list[tuple[str, object]]:
-    """Each figure as it was typed. They can be checked only once the game and its rules are known."""
+    """Split --precision into pairs of a figure's name and its half-width, both as typed.
+
+    The pairs can be checked only once the game and its rules are known.
+    """
     if isinstance(value, Mapping):
         return list(table(value, name).items())
     typed = texts(value, name)
@@ -245,12 +248,12 @@ class LocalOptions(TypedDict, total=False):
 
 
 class ClusterOptions(LocalOptions, total=False):
-    """Those of a job that can also play on a cluster."""
+    """The keyword arguments of a job that can also play on a cluster."""
 
     scheduler: Annotated[str | None, SCHEDULER]
 
 
 class Options(ClusterOptions, total=False):
-    """Those of a job that also stores its rows."""
+    """The keyword arguments of a job that also stores its rows."""
 
     tables: Annotated[str | None, TABLES_KEPT]

@@ -1,4 +1,4 @@
-"""A plan: everything that decides a run's rows."""
+"""`Plan`: everything that decides the rows of a run."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,20 +32,23 @@ class Plan(DataSet):
 
     behaviour: int
     players: tuple[Player, ...]
-    """One for each seat, as seated in match 0."""
+    """One player for each seat, as they are seated in match 0."""
     seed: int
     matches: int
     events: int | None
-    """Events are logged for so many matches; None is all."""
+    """Events are logged for this many matches, from the first. None means that all matches are logged."""
     fixed_seats: bool
     table_format: int = FORMAT_VERSION
-    """A folder keeps the columns that it began with, since Polars reads only files that agree in them."""
+    """The format version of the tables.
+
+    A folder keeps the columns that it began with, because Polars reads files together only if their columns agree.
+    """
     tables: bool = True
-    """Whether its rows are stored. Without that it logs no events either."""
+    """Whether the rows are stored. A plan that stores no rows logs no events either."""
 
     @property
     def rounds(self) -> int:
-        """The most rounds that it can have; a bust ends a match early."""
+        """The most rounds that the plan can have. There may be fewer, because a bust ends a match early."""
         return self.matches * self.match_rounds
 
     @property
@@ -62,7 +65,7 @@ class Plan(DataSet):
 
     @property
     def knows_hands(self) -> bool:
-        """Another behaviour version may shuffle differently."""
+        """The hands are dealt again from the seed, but another behaviour version may shuffle differently."""
         return self.behaviour == self.game.behaviour
 
     def dealt_hands(self, matches: Values, rounds: Values, dealers: Values) -> Values:
@@ -80,12 +83,12 @@ class Plan(DataSet):
 
     @property
     def seated(self) -> tuple[str, ...]:
-        """Who plays, whatever their seats. Plans that agree in this are about as fast."""
+        """The players' labels, regardless of their seats. Plans with the same labels play at about the same speed."""
         return tuple(sorted(self.lineup))
 
     @property
     def bankrolls(self) -> list[int]:
-        """In the order of its players."""
+        """The opening balance of each player, in the order of `players`."""
         return [player.bankroll or self.rules["bankroll"] for player in self.players]
 
     @property
@@ -94,18 +97,18 @@ class Plan(DataSet):
 
     @property
     def own_files(self) -> list[str]:
-        """The users' code that playing it runs."""
+        """The files of the user's code that are run when the plan is played."""
         return sorted({file for player in self.players if (file := player.strategy.own_file)})
 
     def tables_from(self, match: int) -> tuple[str, ...]:
-        """Those that a shard has, if it starts at this match."""
+        """Return the tables that a shard has if it starts at this match."""
         return TABLES if match < self.logged_matches else TABLES[:-1]
 
     def player_at(self, match: int, seat: int) -> Player:
         return self.players[seat if self.fixed_seats else (int(seat) - match) % self.seats]
 
     def seating(self, player: Player, seat: int, others: Player) -> "Plan":
-        """The same deals, with `player` kept in one seat and `others` in the rest."""
+        """Return a plan of the same deals, with `player` fixed in one seat and `others` in all the rest."""
         return replace(
             self, players=tuple(player if s == seat else others for s in range(self.seats)), fixed_seats=True
         )
@@ -129,18 +132,18 @@ class Plan(DataSet):
             )
 
     def playable(self) -> "Plan":
-        """This stored plan with its users' code loaded, which must be what it was."""
+        """Return this stored plan with the user's code loaded. Refuse if the code has changed since it was stored."""
         self.check_behaviour()
         return replace(self, players=tuple(reloaded(self.game, player) for player in self.players)).continuing(self)
 
     def continuing(self, stored: "Plan") -> "Plan":
-        """This plan in the place of a stored one, whose rows it must give."""
+        """Adapt this plan to continue a stored one. Refuse if the two plans would give different rows."""
         refuse_differences(stored.differences(self))
         players = tuple(map(Player.continuing, self.players, stored.players))
         return replace(self, players=players, table_format=stored.table_format)
 
     def differences(self, other: "Plan") -> Iterator[Text]:
-        """How `other` would give different rows for the matches that both have."""
+        """Describe each way in which `other` would give different rows for the matches that both plans have."""
         yield from differences_between(self.rules, other.rules, Text("the rule {name}", "{name} 규칙"))
         yield from player_differences(self.players, other.players)
         fields = ("seed", "match_rounds", "tables", "events", "fixed_seats")
@@ -148,12 +151,15 @@ class Plan(DataSet):
         yield from differences_between(was, now)
 
     def reseeded(self, purpose: str) -> "Plan":
-        """The same on deals that have nothing to do with this seed's, or with another purpose's."""
+        """Return the same plan with a seed derived for `purpose`.
+
+        Its deals are independent of this plan's deals, and of those for any other purpose.
+        """
         digest = hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()
         return replace(self, seed=int.from_bytes(digest[:8]) & limits.SEED)
 
     def flags(self) -> list[str]:
-        """The flags that state its game, rules, size and seed."""
+        """Return the command-line flags that state the plan's game, rules, size and seed."""
         rules = (f"{name}={spelled(value)}" for name, value in self.game.differences(self.rules).items())
         size = (
             ("--rounds", self.matches)
@@ -230,7 +236,7 @@ _CALLED = {
     "the hash of its file": Text("the hash of its file", "파일의 해시"),
     "the hash of its weights": Text("the hash of its weights", "가중치의 해시"),
 }
-"""The keys of a player's `behaviour` stay English, since a run's identity is their hash."""
+"""Translations of the keys of `Player.behaviour`. The keys must stay in English, since a run's identity hashes them."""
 _NAME = Text("{name}", "{name}")
 
 
@@ -260,12 +266,12 @@ def player_differences(before: Sequence[Player], after: Sequence[Player]) -> Ite
 
 
 def refuse_differences(differences: Iterator[Text]) -> None:
-    if found := list(dict.fromkeys(differences)):
+    if distinct := list(dict.fromkeys(differences)):
         raise InputError(
             Text(
                 "This is not the run that the folder holds: {found}. Undo the change, or start a new run in another "
                 "folder.",
                 "폴더에 있는 실행과 다릅니다: {found}. 바꾼 것을 되돌리거나 다른 폴더에서 새로 실행하세요.",
             ),
-            found=joined(found[:5], "; "),
+            found=joined(distinct[:5], "; "),
         )

@@ -1,4 +1,4 @@
-"""Seating a plan's players at the compiled round loop."""
+"""The compiled round loop, with a plan's players seated at it."""
 
 import contextlib
 from pathlib import Path
@@ -25,12 +25,12 @@ def control_for(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> Cont
 
 
 class RoundLoop:
-    """Making one compiles or loads whatever it needs."""
+    """The loop that plays some matches of a plan. Creating it compiles, or loads from the cache, all that it needs."""
 
     def __init__(
         self, plan: Plan, matches: range, charting: bool, rounds: range = EVERY_ROUND, shared: Path | None = None
     ) -> None:
-        """The state is kept in the file `shared`, if given, where it outlives this process."""
+        """If `shared` is given, the game's state is mapped to that file, where it outlives this process."""
         self._plan, game = plan, plan.game
         self._loop = game.compiled.loop(charting)
         self._state = game.new_state(plan.rules, plan.match_rounds)
@@ -51,7 +51,7 @@ class RoundLoop:
         return bool(self._state.match > self.control.last_match)
 
     def fill(self, tables: Record, halt: Halt) -> None:
-        """Play on until one of the tables is full, or all is played."""
+        """Play on until one of the tables is full, or until all the matches have been played."""
         error = None
         with (
             halt.watching(self.control),
@@ -66,5 +66,5 @@ class RoundLoop:
             raise failure_of(self._plan, self._state, int(self._slots[called].seat), self._seated[called], error)
 
     def leave(self) -> float:
-        """Return the CPU time that its players spent outside this process."""
+        """Unseat the players, and return the CPU time that they spent outside this process."""
         return sum(seated.leave() for seated in self._seated)

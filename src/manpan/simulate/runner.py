@@ -1,4 +1,4 @@
-"""The one runner: it cuts work into shards, and plays them on the workers."""
+"""`Runner`, which cuts work into shards and plays them on the workers."""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -19,9 +19,10 @@ from manpan.simulate.workers import Workers
 
 R = TypeVar("R")
 
-# A shard is about a second's work, so that an interruption loses little.
+# A shard is about one second of work, so that an interruption loses little.
 _SHARD_SECONDS, _SHORTEST_SECONDS = 1.0, 0.05
-# Where memory allows, it is longer: each costs a cluster's client some milliseconds, and so does each arm's summing.
+# Where memory allows, shards are longer. Each shard costs a cluster's client some milliseconds, and so does summarising
+# each of its arms.
 _CLUSTER_SECONDS, _ARM_SECONDS = 5.0, 0.2
 PLAYING = Text("Playing", "진행")
 
@@ -38,23 +39,26 @@ class Runner:
     def __init__(self, workers: Workers) -> None:
         self.workers = workers
         self._seconds: dict[Hashable, float] = {}
-        """The CPU time of a round, by who plays it."""
+        """The CPU time of one round, keyed by who plays and by whether they are charting."""
         self._auditions: dict[Hashable, Audition] = {}
-        """By the user's code that they try."""
+        """The audition for each piece of the user's code."""
 
     def prepare(self, arms: Iterable[Plan], charting: bool = False) -> None:
-        """Compile what they need once, here, rather than in every worker."""
+        """Compile what the arms need once in this process, so that the workers do not each compile it."""
         if self.workers.is_local:
             self.workers.call(lambda: all(RoundLoop(arm, range(0), charting) for arm in arms))
 
     def play(self, work: Work[R], spans: Sequence[range] | None = None) -> Iterator[Shard[R]]:
-        """The shards of these spans of matches, or of all, in any order."""
+        """Play these spans of matches, or by default all the matches, and yield the shards in any order."""
         return (shard for _, shard in self.play_each([work], spans))
 
     def play_each(
         self, works: Sequence[Work[R]], spans: Sequence[range] | None = None
     ) -> Iterator[tuple[int, Shard[R]]]:
-        """The same for several works of one size and much the same speed, each shard with its work's number."""
+        """Like `play`, for several works of the same size and about the same speed.
+
+        Each shard is yielded with the index of its work.
+        """
         first = works[0].arms[0]
         spans = [range(first.matches)] if spans is None else spans
         if not (matches := len(works) * sum(map(len, spans))):
@@ -89,7 +93,7 @@ class Runner:
                 raise explain_crash(death, suspects) from None
 
     def _auditions_for(self, arms: Iterable[Plan]) -> list[Audition]:
-        """One for each piece of the user's code, whatever its numeric parameters."""
+        """Return one audition for each piece of the user's code, whatever its numeric parameters are."""
         for arm in arms:
             for player in (each for each in arm.players if each.strategy.own_file):
                 if (code := (player.strategy.base, *player.secrets.values())) not in self._auditions:
@@ -98,7 +102,12 @@ class Runner:
         return list(self._auditions.values())
 
     def _shard_matches(self, work: Work[R], matches: int, length: int, seconds: float) -> int:
-        """Short jobs are shared out evenly, unless the pieces would be too small to be worth it."""
+        """Choose the number of matches in the next shard.
+
+        A short job is shared out evenly among the workers, unless the shards would be too small to be worth their cost.
+        `matches` is the size of the whole job, `length` is the rounds of a match over all the arms, and `seconds` is
+        the CPU time of one round.
+        """
         rounds = min(_SHARD_SECONDS / seconds, rounds_in_memory(work.arms[0].seats) // (2 if work.crowded else 1))
         if work.in_pieces:
             usual = _SHARD_SECONDS if self.workers.is_local else _CLUSTER_SECONDS

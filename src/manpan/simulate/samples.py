@@ -1,6 +1,7 @@
-"""Playing a sample again, to see that the user's code is the same: on resuming, and on a cluster's workers.
+"""Playing a sample of matches again, to check that the user's code is still the same.
 
-Hashes of files cannot show that, since a strategy may depend on anything.
+This is done when a run is resumed, and on each worker of a cluster. Hashes of the code's files are not enough, because
+a strategy may depend on anything.
 """
 
 import time
@@ -21,10 +22,13 @@ from manpan.simulate.shard import Play, Shard, Task, Work, into, play_shard
 R = TypeVar("R")
 
 Playing = Callable[[Work[Any], Sequence[range]], Iterator[Shard[Any]]]
-"""A runner's `play`."""
+"""The type of `Runner.play`."""
 
 _SECONDS, _GROWTH = 10, 4
-"""A slow strategy gets a smaller sample: no further batch of matches starts after so long."""
+"""A sample is played in batches, each _GROWTH times the last.
+
+No new batch starts after _SECONDS, so a slow strategy gets a smaller sample.
+"""
 _TRIES = 3
 _ONCE = into(Checksums)
 
@@ -38,7 +42,10 @@ def _spans(matches: Iterable[int]) -> Sequence[range]:
 
 
 def sample_of(play: Playing, plan: Plan, matches: Sequence[int] | None = None, share: float = 1) -> Sample:
-    """Of these matches or the plan's first, as far as this `share` of the usual time allows."""
+    """Take checksums of these matches, or by default of the plan's first matches.
+
+    It covers as many of them as it can in this `share` of the usual time.
+    """
     left = range(min(plan.matches, sample_size(plan))) if matches is None else matches
     sample, size, deadline = Sample(), 1, 0.0
     while left and (not sample or time.monotonic() < deadline):
@@ -46,7 +53,7 @@ def sample_of(play: Playing, plan: Plan, matches: Sequence[int] | None = None, s
             for shard in play(_work(plan, _ONCE), _spans(left[:size])):
                 sample |= shard.result
         left, size = left[size:], size * _GROWTH
-        deadline = deadline or time.monotonic() + _SECONDS * share  # The first batch also loads the code.
+        deadline = deadline or time.monotonic() + _SECONDS * share  # The first batch loads the code, so is untimed.
     return sample
 
 
@@ -55,7 +62,10 @@ def _repeatedly(play: Play, arms: Sequence[Plan], matches: range) -> list[Sample
 
 
 def repeats(play: Playing, plan: Plan, matches: Iterable[int]) -> bool:
-    """One worker plays them several times over, which also shows what a strategy keeps from match to match."""
+    """Tell whether these matches give the same rows every time that they are played.
+
+    One worker plays them several times over, which also exposes a strategy that keeps state from match to match.
+    """
     with without_bar():
         shards = list(play(_work(plan, _repeatedly), _spans(matches)))
     return all(sample == shard.result[0] for shard in shards for sample in shard.result)
@@ -75,7 +85,7 @@ def not_repeating(plan: Plan) -> str:
 
 
 def tell(note: str) -> None:
-    with showing(True):  # Also from Python, where nothing else would show it.
+    with showing(True):  # The note is shown to a caller from Python too, who would not otherwise see it.
         notice(note)
 
 
@@ -93,7 +103,10 @@ def changed(plan: Plan, match: int) -> InputError:
 
 
 def check_sample(play: Playing, plan: Plan, stored: Sample, share: float = 1) -> int | None:
-    """Refuse code that now plays otherwise. Return how many matches agree, or None if its play does not repeat."""
+    """Refuse code that no longer plays the stored sample in the same way.
+
+    Return the number of matches that agree, or None if the code's play does not repeat.
+    """
     sample = sample_of(play, plan, sorted(stored), share)
     if differing := [match for match in sorted(sample) if sample[match] != stored[match]]:
         if repeats(play, plan, sample):
@@ -103,12 +116,15 @@ def check_sample(play: Playing, plan: Plan, stored: Sample, share: float = 1) ->
 
 
 _passed: set[str] = set()
-"""The auditions that this process has passed."""
+"""The tokens of the auditions that this process has passed."""
 
 
 @dataclass(frozen=True)
 class Audition:
-    """What the client's copy of the user's code played. A cluster's worker must play the same before it is used."""
+    """A test that a cluster's worker has the same version of the user's code as the client.
+
+    It holds a sample that the client played. A worker must play the same rows before it is used.
+    """
 
     plan: Plan
     sample: Sample
@@ -121,7 +137,7 @@ class Audition:
             if repeats(play_here, plan, sample):
                 return cls(plan, sample)
             tell(not_repeating(plan))
-        except ManpanError:  # It may need what only the workers have. If it is faulty, they will say so.
+        except ManpanError:  # The code may need what only the workers have. If it is faulty, they will report that.
             pass
         return cls(plan, {})
 

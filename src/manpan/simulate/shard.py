@@ -1,4 +1,7 @@
-"""A shard: some whole matches, played by one worker. This is the one loop that drains the engine."""
+"""Playing a shard, which is a span of whole matches for one worker.
+
+This module has the one loop that empties the engine's buffers into a sink.
+"""
 
 import threading
 import time
@@ -20,34 +23,40 @@ R = TypeVar("R", covariant=True)
 Q = TypeVar("Q")
 
 _SEAT_ROWS_IN_MEMORY = 240_000
-"""A report's measures take about 300 bytes for each row of `seats`. Two workers then stay under 500 MB."""
+"""A report's measures take about 300 bytes for each row of `seats`. This limit keeps two workers under 500 MB."""
 _FULL_ENOUGH = 0.9
-"""A table that is less full waits for more rows, so that Parquet's row groups stay large."""
+"""A buffer that is less full than this waits for more rows, so that Parquet's row groups stay large."""
 
 Task = Callable[["Play", Sequence[Plan], range], R]
-"""What a worker makes of the arms' matches, playing them as it needs them. It must pickle."""
+"""A function that a worker runs to turn some matches of the arms into a result.
+
+It calls `Play` for the matches as it needs them. It must be picklable.
+"""
 
 
 def rounds_in_memory(seats: int) -> int:
-    """The most rounds that a worker holds at once. With two seats, the columns of `rounds` weigh as much as a third."""
+    """Return the most rounds that a worker may hold at once.
+
+    Two seats count as three, because the columns of `rounds` then take as much memory as a third seat would.
+    """
     return _SEAT_ROWS_IN_MEMORY // max(seats, 3)
 
 
 @dataclass(frozen=True)
 class Work(Generic[R]):
     arms: Sequence[Plan]
-    """All get the same matches, so that the task can pair them."""
+    """The plans to play. All of them get the same matches, so that the task can pair their results."""
     task: Task[R]
     rounds: range = EVERY_ROUND
-    """Each match is played to the end of these, and only their events are logged."""
+    """Each match is played up to the end of these rounds, and events are logged only for them."""
     charting: bool = False
-    """Fill the `playouts` table in place of the usual four."""
+    """Whether to fill the `playouts` table instead of the usual four tables."""
     in_pieces: bool = False
-    """The task takes its matches a piece at a time, so a shard may have any number."""
+    """Whether the task takes its matches a piece at a time, so that memory does not limit the size of a shard."""
     crowded: bool = False
-    """Its worker holds the events as well as all the measures, so only half the usual rounds fit in memory."""
+    """Whether a worker holds the events as well as all the measures. Only half the usual rounds then fit in memory."""
     sampled: bool = False
-    """Its rows are not kept, so a sample is."""
+    """Whether to take checksums of a sample of the matches, which is needed when their rows are not stored."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +64,14 @@ class Shard(Generic[R]):
     matches: range
     rounds: int
     seconds: float
-    """The CPU time that it took."""
+    """The CPU time that the shard took."""
     samples: Sequence[Sample]
-    """Each arm's, if the work is `sampled` and the arm runs the user's code."""
+    """A sample for each arm. It is empty unless the work is `sampled` and the arm runs the user's code."""
     result: R
 
 
 class _Spare(threading.local):
-    """A worker's emptied buffers. Fresh memory would cost a twentieth of the time that it takes to fill."""
+    """A worker's emptied buffers, kept for reuse. Fresh memory would add about 5% to the time that filling takes."""
 
     def __init__(self) -> None:
         self.tables: dict[type[Record], Record] = {}
@@ -72,7 +81,7 @@ _spare = _Spare()
 
 
 class Play:
-    """Plays matches into a sink, and keeps count."""
+    """Plays matches into a sink, and keeps count of the rounds, the CPU time and the samples."""
 
     def __init__(self, work: Work[object], halt: Halt, shared: Path | None) -> None:
         self._work, self._halt, self._shared = work, halt, shared
@@ -97,7 +106,7 @@ class Play:
         seating, kind = time.thread_time(), self._kind
         tables = _spare.tables.pop(kind) if kind in _spare.tables else kind.new()
         loop = RoundLoop(plan, matches, self._work.charting, self._work.rounds, self._shared)
-        self._started += time.thread_time() - seating  # That may have been compiling.
+        self._started += time.thread_time() - seating  # Seating is not timed, since it may include compiling.
         buffers = {
             table: {
                 name: each.buffer(tables[table], name) for name, each in columns_of(kind, table, plan.rules).items()
@@ -126,7 +135,7 @@ def _one_arm(sink: MakeSink[Q], play: Play, arms: Sequence[Plan], matches: range
 
 
 def into(sink: MakeSink[Q]) -> Task[Q]:
-    """The task of playing a lone arm into a sink."""
+    """Return the task that plays a single arm into a sink."""
     return partial(_one_arm, sink)
 
 

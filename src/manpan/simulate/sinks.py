@@ -1,4 +1,4 @@
-"""Where the engine's rows go. A sink is made on the worker, for some matches of one plan."""
+"""Sinks, which receive the engine's rows. A sink is created on the worker, for some matches of one plan."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,7 +13,7 @@ Q = TypeVar("Q", covariant=True)
 
 class Sink(Protocol[R]):
     def take(self, table: str, columns: Mapping[str, Values]) -> None:
-        """Rows of one table, in order. The buffers are filled again once this returns."""
+        """Receive the next rows of one table. The buffers are overwritten once this method returns."""
 
     def result(self) -> R: ...
 

@@ -30,11 +30,11 @@ from manpan.simulate.halt import Halt
 
 T = TypeVar("T")
 
-# joblib hands out tasks however slowly their results are taken, so they go in waves to bound the memory.
+# joblib hands out tasks however slowly their results are consumed. Submitting them in waves bounds the memory.
 _WAVE_PER_WORKER = 32
 _POLL_SECONDS, _IDLE_SECONDS = 0.1, 300
 _LARGE_BLOCK = 30 * 2**20
-"""Once glibc has freed a block this large, it reuses columns' memory instead of asking the system each time."""
+"""Once glibc has freed a block of this size, it reuses the columns' memory instead of asking the system each time."""
 
 
 class _End:
@@ -46,13 +46,14 @@ def _start_process(parent: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: end())
     os.dup2(2, 1)  # A strategy's prints must stay out of --json.
     sys.stdout = sys.stderr
-    multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not start as joblib's do.
-    # An exiting process waits for its children, and those of a strategy's open executor never finish.
+    multiprocessing.set_start_method(None, force=True)  # A strategy's own pool must not use joblib's method.
+    # An exiting process waits for its children, and the children of an executor that a strategy left open never end.
     multiprocessing.util.Finalize(None, wind_up, exitpriority=0)
 
 
 def _in_process(function: Callable[..., T], *task: object) -> T:
-    # Importing Polars sets a handler, and a strategy's spawned processes inherit only the ignoring.
+    # Ignore Ctrl-C afresh for each task. Importing Polars installs a handler, and the processes that a strategy spawns
+    # inherit an ignored signal but not a handler.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     return function(*task)
 
@@ -67,7 +68,10 @@ def _dismiss_processes() -> None:
 
 @contextlib.contextmanager
 def _allowed_children() -> Iterator[None]:
-    """A process of `multiprocessing.Pool` may start none, lest they outlive it. Ours end when their parent does."""
+    """Let this process start children, even if it is a daemon of `multiprocessing.Pool`.
+
+    Python forbids that so that the children cannot outlive the daemon, but our workers end when their parent does.
+    """
     process = multiprocessing.current_process()
     was, process.daemon = process.daemon, False
     try:
@@ -92,7 +96,7 @@ class Workers:
         np.empty(_LARGE_BLOCK, np.uint8)
         self._processes = False
         self.keep_programs = False
-        """Whether the workers may hold `exec:` programs, which must end with the job."""
+        """Whether the workers may hold running `exec:` programs, which must be ended when the job ends."""
 
     @property
     def jobs(self) -> int:
@@ -109,7 +113,7 @@ class Workers:
         self.halt.set()
         if error and self._processes:
             workers = _processes()
-            # They are asked first, so that they can end their own children.
+            # SIGTERM comes first, so that the workers can end their own children.
             for number in (signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)):
                 for process in workers:
                     with contextlib.suppress(OSError):
@@ -117,18 +121,21 @@ class Workers:
                             os.kill(process.pid, number)
                             multiprocessing.connection.wait([process.sentinel], _POLL_SECONDS)
         elif self._processes and (self.keep_programs or multiprocessing.parent_process()):
-            _dismiss_processes()  # A process of somebody's pool would wait for idle ones at its exit.
+            _dismiss_processes()  # A process in someone else's pool would wait for our idle workers when it exits.
         if self._cluster:
             self._cluster.close(close_idle_programs if self.keep_programs else None)
 
     def call(self, function: Callable[[], object]) -> None:
-        """Run one function in this process, where Ctrl-C need not wait for it."""
+        """Run one function on a background thread of this process, so that Ctrl-C need not wait for it."""
         list(self._in_background(lambda: [function()]))
 
     def map(
         self, function: Callable[..., T], tasks: Iterable[tuple[object, ...]], isolated: bool = False
     ) -> Iterator[T]:
-        """The results, in any order. `isolated` tasks run Python code, so they need processes of their own."""
+        """Call `function` with the arguments of each task, and yield the results in any order.
+
+        Tasks that run Python code must be `isolated`, which gives them processes instead of threads.
+        """
         if cluster := self._cluster:
             yield from self._in_background(lambda: cluster.map(function, tasks))
             return
@@ -140,7 +147,7 @@ class Workers:
 
     def _waves(self, function: Callable[..., T], tasks: Iterator[tuple[object, ...]], isolated: bool) -> Iterator[T]:
         first_two = list(islice(tasks, 0 if isolated else 2))
-        if len(first_two) == 1:  # joblib polls for results, which takes longer than many a lone task.
+        if len(first_two) == 1:  # A lone task skips joblib, whose polling for results often takes longer than the task.
             yield function(*first_two[0])
             return
         tasks = chain(first_two, tasks)
@@ -149,7 +156,7 @@ class Workers:
         if isolated:
             config = {
                 "backend": "loky",
-                "nesting_level": 0,  # Inside a task of its own, joblib would start no processes.
+                "nesting_level": 0,  # Otherwise joblib would start no processes from inside one of its own tasks.
                 "initializer": _start_process,
                 "initargs": (os.getpid(),),
                 "idle_worker_timeout": _IDLE_SECONDS,
@@ -158,9 +165,11 @@ class Workers:
             if jobs == 1:  # joblib would run a single job in this very process.
                 jobs, wave = 2, 1
             if len(_processes()) < jobs:
-                # loky would replace those that left when idle, but miss the death of a new one and wait for ever.
+                # loky would replace the workers that left when idle, but it would then miss the death of a new worker
+                # and wait for ever.
                 _dismiss_processes()
-        warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # Said of tasks that a stop cancels.
+        # joblib warns about the tasks that a stop cancels.
+        warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
         with (
             _allowed_children() if isolated else contextlib.nullcontext(),
             joblib.parallel_config(**config),
