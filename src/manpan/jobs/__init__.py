@@ -1,1 +1,1 @@
-"""Private. The driver that every study runs on, from a request to a folder and its report."""
+"""Private. The driver that every study runs on. It turns a request into a folder and its report."""

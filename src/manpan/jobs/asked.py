@@ -43,14 +43,14 @@ class Asked(Generic[D]):
         return plan_for(self.request, matches, self.stored.plan if self.stored else None, players, events)
 
     def plan_of_rounds(self, rounds: int, player: Player) -> Plan:
-        """Like `plan`, with `player` in every seat. By default it has this many matches of a single round."""
+        """Like `plan`, with `player` in every seat. By default the plan has `rounds` matches of one round each."""
         request = self.request
         if not (self.stored or request[ROUNDS] or request[MATCHES] or request[MATCH_ROUNDS]):
             request = replace(request, flags={**request.flags, ROUNDS.name: rounds})
         return replace(self, request=request).plan(max(rounds // (request[MATCH_ROUNDS] or 1), 1), [player])
 
     def value(self, option: Option[T], default: T) -> T:
-        """Read an option that cannot change on a resume. The design keeps it in a field of the same name."""
+        """Read an option that cannot change on a resume. The design must keep it in a field of the same name."""
         given = self.request[option]
         self.must_agree(option.name, given, lambda stored: getattr(stored, option.name))
         return getattr(self.stored, option.name, default if given is None else given)
@@ -61,7 +61,7 @@ class Asked(Generic[D]):
             refuse_differences(differences_between({name: stored(self.stored)}, {name: given}))
 
     def player(self, option: Option[Spec], default: str = DEFAULT_PLAYER) -> Player:
-        """Read an option that names one player. The design keeps it in a field of the same name."""
+        """Read an option that names one player. The design must keep the player in a field of the same name."""
         given = player_for(self.request, self.game, option, default)
         if not self.stored:
             return given
@@ -69,7 +69,7 @@ class Asked(Generic[D]):
         return self.same_players([stored], [given] if self.request[option] else None)[0]
 
     def same_players(self, stored: Sequence[Player], given: Sequence[Player] | None) -> list[Player]:
-        """Return stored players ready to play on. Players that were named again must play as they did before."""
+        """Return the stored players, ready to play on. Refuse any `given` player that differs from the stored one."""
         now = [reloaded(self.game, player) for player in stored] if given is None else given
         before, after = ({"strategies": len(players)} for players in (stored, now))
         refuse_differences(differences_between(before, after, Text("the number of strategies", "전략의 개수")))
@@ -78,7 +78,7 @@ class Asked(Generic[D]):
 
     @property
     def reported(self) -> bool:
-        """A resumed job goes on as it began, unless the request says otherwise."""
+        """Whether to write a report. A resumed job does as it did before, unless the request says otherwise."""
         unwanted = self.request[NO_REPORT]
         return (not self.stored or self.stored.reported) if unwanted is None else not unwanted
 

@@ -1,4 +1,4 @@
-"""From a call of a study's function to the driver, which is loaded only now."""
+"""The step from a study's public function to the driver. The driver is imported only when a study is called."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, cast

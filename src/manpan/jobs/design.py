@@ -24,7 +24,10 @@ CARRIED_OVER = {"carried_over": True}
 
 
 def stored_by(read: Callable[[Any, Path], object]) -> GetPydanticSchema:
-    """Annotate a class that has its own `to_json`. `read` takes that JSON and the folder of the stored weights."""
+    """Make the annotation for a class that has its own `to_json`.
+
+    `read` rebuilds the object from that JSON and the folder of the stored weights.
+    """
     schema = core_schema.with_info_plain_validator_function(
         lambda stored, info: read(stored, info.context or Path()),
         serialization=core_schema.plain_serializer_function_ser_schema(lambda value: value.to_json()),
@@ -57,7 +60,7 @@ class Design:
     """The game, rules, players, size and seed."""
     reported: bool = True
     sizing: Sizing = field(default_factory=Sizing)
-    """The driver fills in these two from the request."""
+    """The driver fills in `reported` and `sizing` from the request."""
 
     def arms(self) -> dict[str, Plan]:
         """Name the runs that the study stores under `arms/`. They are all played on the same deals."""
@@ -65,7 +68,7 @@ class Design:
 
     @property
     def may_stop_early(self) -> bool:
-        """Whether its size is only a cap, so that the disk must be checked as it plays and not beforehand."""
+        """Whether the plan's size is only a cap, so that disk space must be checked during play and not beforehand."""
         return False
 
     def every_player(self) -> list[Player]:

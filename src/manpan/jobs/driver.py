@@ -37,7 +37,7 @@ F = TypeVar("F")
 
 
 def study_of(kind: str) -> Study[Any, Any]:
-    """Each folder of `studies/` that has a design also has a `STUDY` in its `study.py`."""
+    """Load the study of this kind. Each folder of `studies/` that has a `design.py` has a `STUDY` in its `study.py`."""
     kinds = sorted(each.name for each in files("manpan.studies").iterdir() if (each / "design.py").is_file())
     if kind not in kinds:
         raise unknown(Text("kind", "작업 종류"), kind, kinds)
@@ -52,7 +52,7 @@ def conduct(study: Study[Any, Any], request: Request) -> Result:
             asked = Asked(request, study.design.read(earlier) if earlier else None)
             return _shown(_carry_out(study, asked.completed(study.resolve(asked)), asked))
     except SavedFailure as failure:
-        with speaking(failure._lang), contextlib.suppress(InputError):  # Trouble with it must not hide the failure.
+        with speaking(failure._lang), contextlib.suppress(InputError):  # An error in drawing must not hide the failure.
             _draw(failure)
         raise
 

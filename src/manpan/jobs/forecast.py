@@ -1,4 +1,4 @@
-"""How long a study will take: its players' speed is timed on a sample, and the rest is counted."""
+"""Forecasting how long a study will take. The players are timed on a sample, and the other costs are constants."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,12 +11,13 @@ from manpan.simulate.shard import Work, into
 from manpan.simulate.sinks import Discard
 
 _SAMPLING_SECONDS, _FEWEST_ROUNDS, _LARGEST_SHARE = 0.5, 4, 20
-# As `scripts/benchmark.py forecasts` finds them. In a study of many small arms they are nearly all of the time.
+# The overhead of each arm and the time to write each round, as `scripts/benchmark.py forecasts` measures them. In a
+# study of many small arms, these costs are nearly all of the time.
 _ARM_SECONDS, _WRITING_SECONDS = 0.025, 1.2e-6
 
 
 def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, float]:
-    """The CPU time of a round, and the share of planned rounds that a bust does not cut off."""
+    """Measure the CPU time of a round, and the share of the planned rounds that are played and not lost to a bust."""
     size, timed = _FEWEST_ROUNDS, None
     while True:
         sample = replace(
@@ -28,13 +29,17 @@ def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, fl
         if spent <= seconds / 4 and size <= max(plan.rounds // _LARGEST_SHARE, 1000):
             size, timed = size * 8, None
         elif timed is None:
-            timed = spent  # One pause, as for garbage, would pass for slow players. So it is timed again.
+            timed = spent  # Time it again, since one pause, as for garbage collection, would look like slow players.
         else:
             return min(spent, timed) / rounds, rounds / sample.rounds
 
 
 def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], reporting: float) -> None:
-    """Say the time and disk that the `stored` arms and the other play need, with `reporting` seconds to follow."""
+    """Tell the user how much time and disk space the play needs.
+
+    The `stored` arms are written to disk, and the `in_memory` plans are not. `reporting` is the number of seconds of
+    work that follows the play.
+    """
     if not is_shown() or not any(arm.matches for arm in stored):
         return
     kinds = {plan.seated: plan for plan in reversed([*stored, *in_memory])}

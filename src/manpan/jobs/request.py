@@ -1,4 +1,4 @@
-"""What a user asks for: a job's arguments, over its config file."""
+"""`Request`: what a user asks for, as a job's arguments laid over its config file."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -58,17 +58,17 @@ _OF_A_STUDY = ("vary", "variants", "against", "target", "robust", "grid", "solve
 
 @dataclass(frozen=True)
 class Request:
-    """By option's name, each already checked."""
+    """The values from the arguments (`flags`) and from the config file (`written`), parsed and keyed by option name."""
 
     flags: Mapping[str, object]
     written: Mapping[str, object] = field(default_factory=dict)
     config: Path | None = None
     named: list["Player"] = field(default_factory=list, compare=False, repr=False)
-    """Its players so far, under whichever option, so that no two that differ get the same label."""
+    """The players named so far under any option. They are kept so that different players never get the same label."""
 
     @classmethod
     def of(cls, job: Callable[..., object], arguments: Mapping[str, object]) -> Self:
-        """`arguments` are those of a call of the API's function `job`. None means that the user did not say."""
+        """Make the request for a call of the API function `job`. An argument of None counts as not given."""
         declared = options_of(job)
         given = {
             declared[key].name if key in declared else key: value
@@ -95,7 +95,7 @@ class Request:
                 written = _checked(job, options, table)
         with speaking(lang):
             flags = _checked(job, options, given)
-        # A size among the flags replaces the file's, in whichever form that was given.
+        # A size among the flags replaces the file's size, whether the file gave it as rounds or as matches.
         replaced = (MATCHES, MATCH_ROUNDS) if ROUNDS.name in flags else (ROUNDS,) if MATCHES.name in flags else ()
         return cls(flags, {key: value for key, value in written.items() if options[key] not in replaced}, path)
 
@@ -103,12 +103,15 @@ class Request:
         return cast(T | None, self.flags.get(option.name, self.written.get(option.name)))
 
     def layers(self, option: Option[T]) -> list[tuple[Path | None, T]]:
-        """For a table whose keys add up: the config file's and then the flags', each with its source."""
+        """Return the config file's value and then the flags' value, each with its source.
+
+        This is for an option that is a table, whose keys are merged from both sources.
+        """
         sources = ((self.config, self.written), (None, self.flags))
         return [(source, cast(T, given[option.name])) for source, given in sources if option.name in given]
 
     def folder_of(self, option: Option[T]) -> Path:
-        """The folder that an option's paths start from."""
+        """Return the folder that an option's relative paths start from."""
         return self.config.parent if self.config and option.name not in self.flags else Path()
 
     @property
@@ -117,7 +120,7 @@ class Request:
 
     @property
     def describes_a_job(self) -> bool:
-        """Whether it says anything about what to play."""
+        """Whether the request says anything about what to play."""
         return bool(
             self.config
             or self.flags.keys()

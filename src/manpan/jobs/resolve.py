@@ -1,4 +1,4 @@
-"""From a request to the plan that it asks for. When resuming, what it leaves unsaid is as stored."""
+"""Resolving a request into the plan that it asks for. On a resume, whatever it leaves out is taken from the folder."""
 
 import secrets
 from collections import Counter
@@ -64,7 +64,7 @@ def _named(request: Request, game: Game, specs: Sequence[Spec], folder: Path) ->
 
 
 def with_bankrolls(request: Request, players: Sequence[Player], stored: Sequence[Player] = ()) -> tuple[Player, ...]:
-    """Namesakes whose bankrolls differ are told apart by them."""
+    """Give each player its bankroll. Players with one label but different bankrolls get the amount in their label."""
     bankrolls = request[BANKROLLS]
     if bankrolls is None:
         kept = chain((player.bankroll for player in stored), repeat(None))

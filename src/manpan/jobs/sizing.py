@@ -1,4 +1,4 @@
-"""How a study's size comes about. It may play on by itself, and a user may extend it after seeing its result."""
+"""How a study's size is decided. The study may play on by itself, and a user may extend it after seeing its result."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,10 @@ from manpan.simulate.plan import Plan
 from manpan.stats.decisions import ConfidenceSequence, after_a_first_look
 
 _CAP_ROUNDS = 500
-"""For each match of the default size. A match has 100 rounds by default, so this is five times the usual play."""
+"""The cap on automatic play, in rounds for each match of the default size.
+
+A match has 100 rounds by default, so the cap is then five times the usual play.
+"""
 EXTENDED = Text(
     "This was extended from {was:,} matches after its result could be seen. Its intervals are wider than usual, so "
     "that they and the verdicts hold however often it is extended.",
@@ -25,13 +28,16 @@ EXTENDED = Text(
 @dataclass(frozen=True)
 class Sizing:
     cap: int | None = None
-    """The matches up to which it plays on for want of an interval. None if the user gave the size."""
+    """The most matches that the study may play on to while a figure lacks an interval.
+
+    None if the user gave the size.
+    """
     extended_from: int | None = None
-    """Its size when the user first extended it."""
+    """The number of matches that the study had when the user first extended it."""
 
     @classmethod
     def of(cls, request: Request, plan: Plan) -> Self:
-        """For a new job."""
+        """Decide the sizing of a new job."""
         given = request[ROUNDS] or request[MATCHES]
         return cls(None if given else plan.matches * max(_CAP_ROUNDS // plan.match_rounds, 1))
 
@@ -45,9 +51,10 @@ class Sizing:
         return after_a_first_look(self.extended_from) if self.extended_from else None
 
     def next_size(self, matches: int, needs: Iterable[float | None]) -> int | None:
-        """The size at which to play on, given how many times this play each missing interval needs.
+        """Return the number of matches to play on to, or None to stop.
 
-        It depends on how many matches bear on a figure and never on its value, so it is no look at the result.
+        `needs` says how many times as much play each missing interval needs. The decision depends on how many matches
+        bear on a figure and never on the figure's value, so it does not count as a look at the result.
         """
         sizes = [size for each in needs if each and (size := math.ceil(matches * each)) <= (self.cap or 0)]
         if not sizes:

@@ -19,7 +19,10 @@ from manpan.store.manifest import MANIFEST, code_of, kind_of, read_manifest
 
 @contextmanager
 def starting(request: Request, kind: str) -> Iterator[Path | None]:
-    """Speak the request's language, and yield the folder to carry on in, or None to start afresh."""
+    """Set up the request's language, progress, time limit and trust in the user's code.
+
+    Yield the folder to resume, or None to start afresh.
+    """
     forget_programs()
     earlier, lang = _earlier_folder(request, kind), request[LANG]
     if earlier and request[LANG] is None:
@@ -56,7 +59,7 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
             )
         return None
     if request[RESUME] and (out / MANIFEST).exists():
-        if (found := kind_of(out)) != kind:
+        if (stored_kind := kind_of(out)) != kind:
             raise InputError(
                 Text(
                     "{out} was written by `manpan {found}`, not `manpan {kind}`. Use that command, or another folder.",
@@ -64,11 +67,12 @@ def _earlier_folder(request: Request, kind: str) -> Path | None:
                     "쓰거나 다른 폴더를 주세요.",
                 ),
                 out=out,
-                found=found,
+                found=stored_kind,
                 kind=kind,
             )
         return out
-    # A whole command may be repeated with --resume until it is done. A size alone means that the path is mistyped.
+    # A whole command may be repeated with --resume until it is done, even before it has made its folder. A resume that
+    # gives only a size suggests that the path is mistyped.
     if request[RESUME] and not (request.describes_a_job if out.exists() else request[SEED] is not None):
         raise InputError(
             Text(

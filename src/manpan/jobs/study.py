@@ -39,10 +39,13 @@ class Job:
     folder: Path
     runner: Runner
     saved: Json | None
-    """The design as the folder holds it."""
+    """The design as it is stored in the folder, or None if it has not been stored yet."""
 
     def save(self, design: Design) -> None:
-        """Store the design, so that the job can be resumed from here. A finished job stays so unless it changed."""
+        """Store the design, so that the job can be resumed from here.
+
+        A finished job stays marked as finished, unless its design has changed.
+        """
         if (stated := design.to_json()) != self.saved:
             design.write(self.folder, self.kind, complete=False)
             self.saved = stated
@@ -50,17 +53,17 @@ class Job:
 
     @contextmanager
     def playing(self, stored: Sequence[Plan], in_memory: Sequence[Plan] = (), seconds: float = 0) -> Iterator[None]:
-        """Forecast the time that these plans will take, with `seconds` of analysis, and show their progress."""
+        """Forecast the time that these plans and `seconds` of analysis will take, and show the plans' progress."""
         forecast(self.runner, stored, in_memory, seconds + _PAGE_SECONDS)
         with progress_bar(PLAYING, sum(plan.rounds for plan in (*stored, *in_memory))):
             yield
 
 
 class Study(ABC, Generic[D, F]):
-    """One question, with a design of type D and findings of type F. Most studies take a subclass below."""
+    """One question, with a design of type D and findings of type F. Most studies extend one of the subclasses below."""
 
     kind: str
-    """The name of its function and its folder in `studies/`, which `run.json` records."""
+    """The name of the study's function and of its folder in `studies/`. It is recorded in `run.json`."""
     design: type[D]
     resumes = True
 
@@ -110,7 +113,10 @@ class StudyOfArms(Study[D, F]):
 
     @abstractmethod
     def summarise(self, design: D, read: Read, matches: range) -> Summary:
-        """Sum up some matches of all the arms. It may run in a worker, and the driver adds the summaries up."""
+        """Summarise some matches of all the arms.
+
+        This may run in a worker, and the summaries are added up afterwards.
+        """
 
     @abstractmethod
     def findings(self, design: D, summary: Summary) -> F: ...

@@ -21,15 +21,15 @@ from manpan.simulate.plan import Plan
 @dataclass(frozen=True)
 class Variant:
     rules: dict[str, Any]
-    """The settings that it was given."""
+    """The settings that the variant changes."""
     name: str | None = None
-    """The user's name for it, or its preset's."""
+    """The user's name for the variant, or the name of its preset."""
 
     def __str__(self) -> str:
         return ", ".join(f"{name}={spelled(value)}" for name, value in self.rules.items())
 
     def of(self, plan: Plan, player: Player | None = None) -> Plan:
-        """The plan under these rules; with `player` in every seat, if one is given."""
+        """Return the plan under this variant's rules. If `player` is given, it takes every seat."""
         rules = {**plan.rules, **self.rules}
         seats, players = plan.game.seats(rules), plan.players
         if player is None and seats != len(players) and len(plan.labels) > 1:
@@ -88,7 +88,7 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
 
 
 def asked_sweeps(request: Request, game: Game) -> dict[str, list[Value]]:
-    """A flag replaces the file's values for its setting."""
+    """Merge the sweeps of the config file and the flags. A flag replaces the file's values for the same setting."""
     sweeps: dict[str, list[Value]] = {}
     for _, given in request.layers(VARY):
         parsed = parse_sweeps(game, given)

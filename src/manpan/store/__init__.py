@@ -1,1 +1,1 @@
-"""Private. The folders that we write: manifests, receipts and Parquet."""
+"""Private. The folders that manpan writes: their manifests, receipts, Parquet tables and summaries."""

@@ -1,6 +1,7 @@
 """`Arms`: runs that are played on the same deals and summarised together, whether or not their tables are kept.
 
-A study keeps its arms as ordinary run folders under `arms/`. A run alone is one arm whose name is empty.
+A study keeps its arms as ordinary run folders under `arms/`. A run on its own is treated as a single arm whose name is
+empty.
 """
 
 from abc import ABC, abstractmethod
@@ -36,7 +37,7 @@ def open_arms(study: Path, names: Iterable[str]) -> dict[str, RunFolder]:
 class Arms(ABC):
     study: Path
     name: str
-    """The name of the file that keeps their summary."""
+    """The name of the file that keeps the arms' summary."""
     plans: Mapping[str, Plan]
     summarise: Summarise
 
@@ -47,7 +48,7 @@ class Arms(ABC):
 
     @abstractmethod
     def _played(self) -> dict[str, int]:
-        """Count the matches of each arm, from the first one up to any gap."""
+        """Count the matches that each arm has, from the first match up to any gap."""
 
     @abstractmethod
     def has_passed(self, matches: int) -> bool:
@@ -62,11 +63,14 @@ class Arms(ABC):
         measuring: Measuring[Summary] | None = None,
         on_shard: OnShard | None = None,
     ) -> Summary:
-        """Play what is missing of the first `matches`. Return any summary that `measuring` made along the way."""
+        """Play whatever is missing of the first `matches`. Return any summary that `measuring` made along the way."""
 
     @abstractmethod
     def summary(self, matches: int | None = None, known: Summary | None = None, jobs: int | None = None) -> Summary:
-        """Summarise the first `matches`, or all that were played. Those in `known` need not be read again."""
+        """Summarise the first `matches`, or all that were played.
+
+        The matches that `known` covers are not read again.
+        """
 
     @property
     def matches(self) -> int:
@@ -86,7 +90,10 @@ class Arms(ABC):
             self.fill(runner, folders, matches)
 
     def _prepared(self, matches: int) -> Generator[tuple[str, RunFolder], None, None]:
-        """Only one arm is locked at a time, since a study may have more arms than a process may have open files."""
+        """Lock and prepare each arm's folder in turn.
+
+        Only one arm is locked at a time, because a study may have more arms than a process may have open files.
+        """
         for name, whole in self.plans.items():
             with claimed(arm_folder(self.study, name), name, resuming=True) as path:
                 plan = replace(whole, matches=matches)
@@ -97,7 +104,7 @@ class Arms(ABC):
 
 
 class WithTables(Arms):
-    """Each arm is played into its own tables, and the summary is made from those."""
+    """Arms that are each played into their own tables. The summary is then computed from the tables."""
 
     def _played(self) -> dict[str, int]:
         started = open_arms(self.study, self.plans).items()
@@ -116,7 +123,8 @@ class WithTables(Arms):
         measuring: Measuring[Summary] | None = None,
         on_shard: OnShard | None = None,
     ) -> Summary:
-        # An arm of a study may be longer than `matches` from an earlier look. A run's own size may be only a cap.
+        # A study's arm is filled to the size of its own plan, which an earlier look may have taken past `matches`. A
+        # lone run is filled only to `matches`, because the size of its plan may be just a cap.
         sizes = ((folder, folder.plan.matches if name else matches) for name, folder in folders)
         return sum((fill_tables(runner, folder, size, measuring, on_shard) for folder, size in sizes), Summary())
 
@@ -129,7 +137,7 @@ class WithTables(Arms):
 
 
 class WithTotal(Arms):
-    """The workers play all the arms side by side and send back only summaries, which are added to one total."""
+    """Arms that keep no tables. The workers play them side by side, and their summaries are added to one `Total`."""
 
     def _total(self) -> Total:
         runs = {name: arm.identity for name, arm in open_arms(self.study, self.plans).items()}

@@ -56,7 +56,10 @@ def new_folder(name: str) -> Path:
 
 @contextlib.contextmanager
 def claimed(out: Path | None, name: str, resuming: bool) -> Iterator[Path]:
-    """Make a folder, under runs/ if `out` is None, and hold its lock. The system frees a dead process's lock."""
+    """Make a folder, under runs/ if `out` is None, and hold its lock.
+
+    If the process dies, the operating system releases the lock.
+    """
     from filelock import FileLock, Timeout
 
     try:

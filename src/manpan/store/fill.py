@@ -1,4 +1,4 @@
-"""Playing whatever a folder lacks, into its tables or into its total."""
+"""Playing the matches that a folder lacks, into its tables or into its total."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -19,11 +19,11 @@ from manpan.store.shard_files import File, ParquetSink
 from manpan.store.total import Total
 
 OnShard = Callable[[Shard[object], Mapping[str, File]], None]
-"""Is told of each shard once it is stored, with its files if it has any."""
+"""A callback that gets each shard once the shard is stored, together with its files if it has any."""
 
 REBUILDING = Text("Rebuilding: {fault}.", "다시 만듭니다: {fault}.")
 _SAVING_SECONDS = 5
-"""A total is written this often, and when play stops for any reason."""
+"""A total is written to disk this often, and also when play stops for any reason."""
 
 
 def prepare(folder: RunFolder) -> None:
@@ -34,7 +34,10 @@ def prepare(folder: RunFolder) -> None:
 def fill_tables(
     runner: Runner, folder: RunFolder, matches: int, measuring: Measuring[Summary] | None, on_shard: OnShard | None
 ) -> Summary:
-    """Play what a prepared folder lacks of its first `matches`, and return what `measuring` made of the new ones."""
+    """Play whichever of the first `matches` a prepared folder lacks.
+
+    Return the summary that `measuring` made of the newly played matches.
+    """
     crowded = bool(measuring and measuring.in_full and folder.plan.logged_matches)
     work = Work([folder.plan], partial(_encode_and_measure, measuring), crowded=crowded)
     played = Summary()
@@ -66,7 +69,7 @@ def add_up(
     matches: int,
     on_shard: OnShard | None,
 ) -> None:
-    """Bring a total up to the first so many matches. The workers summarise, so nothing is left here but to add."""
+    """Bring a total up to the first `matches`. The workers summarise their shards, and this process only adds them."""
     work = Work(list(arms.values()), partial(from_the_seed, list(arms), summarise), in_pieces=True, sampled=True)
     written, due = total, 0.0
     try:

@@ -1,4 +1,8 @@
-"""A run folder. A shard's files are staged, then renamed in; its receipt comes last, and only receipts count."""
+"""`RunFolder`: the tables of one run, and the receipts that vouch for them.
+
+A shard's files are written to a staging folder and then renamed into place. Its receipt, which holds the files'
+checksums, is renamed last. A shard counts as stored only if it has a receipt.
+"""
 
 import bisect
 import contextlib
@@ -35,7 +39,7 @@ class Receipt:
     matches: int
     rounds: int
     files: dict[str, Json]
-    """Each table's `bytes` and `sha256`."""
+    """The size (`bytes`) and the checksum (`sha256`) of each table's file."""
 
     @property
     def span(self) -> range:
@@ -46,7 +50,7 @@ class Receipt:
 class Fault:
     message: Words
     paths: tuple[Path, ...]
-    """What must go before the matches can be played again."""
+    """The files that must be set aside before the matches can be played again."""
 
 
 _MISSING = Text("is missing", "없습니다")
@@ -77,7 +81,7 @@ class RunFolder:
         self.identity = identity or _identity(plan)
         self._tables = TABLES if plan.tables else ()
         self.total = self._read_total()
-        """What takes the place of tables and receipts under --tables none."""
+        """The summary that takes the place of tables and receipts under --tables none."""
         self.receipts: list[Receipt] = []
         self._bad_receipts: list[Fault] = []
         for file in files_in(path / RECEIPTS, "*.json"):
@@ -144,7 +148,7 @@ class RunFolder:
 
     @property
     def spans(self) -> list[range]:
-        """The matches that it holds."""
+        """The spans of matches that the folder holds."""
         return [*(receipt.span for receipt in self.receipts), *self.total.summary.matches]
 
     @property
@@ -181,7 +185,7 @@ class RunFolder:
     # Writing
 
     def prepare(self) -> list[Fault]:
-        """Make the folder ready for more shards. Whatever is damaged is set aside, and returned."""
+        """Make the folder ready for more shards. Set aside whatever is damaged, and return the faults."""
         if not self.spans:
             self.save()
         keep_weights(self.path, self.plan.game, self.plan.players)
@@ -202,7 +206,7 @@ class RunFolder:
         files = {table: {"bytes": len(file.data), "sha256": file.sha256} for table, file in written.items()}
         receipt = Receipt(self.identity, first, len(shard.matches), shard.rounds, files)
         staging.mkdir(exist_ok=True)
-        # While its receipt is still staged, a shard's files are known to be ours and unfinished.
+        # The receipt is staged first. While it is there, the shard's files are known to be ours and unfinished.
         staged_receipt = staging / self.receipt_file(first).name
         write_durably(staged_receipt, json_bytes(asdict(receipt)))
         for table, file in written.items():
@@ -228,7 +232,7 @@ class RunFolder:
                 self._keep_tables_readable()
 
     def _keep_tables_readable(self) -> None:
-        """Polars raises on an empty glob, so each table has an empty first file until the real one replaces it."""
+        """Give each table an empty first file until the real one replaces it, since Polars raises on an empty glob."""
         for table in self._tables:
             if not self.file(table, 0).exists():
                 staged = self.path / f".{table}.partial"
@@ -243,7 +247,7 @@ class RunFolder:
         return Fault(message, (receipt_file, receipt_file.with_suffix(".rejected"), *files))
 
     def faults(self, hashing: bool) -> Iterator[Fault]:
-        """Damage that shows in the files themselves. Without `hashing`, only their sizes are looked at."""
+        """Yield the damage that shows in the files themselves. Without `hashing`, only the files' sizes are checked."""
         yield from self._bad_receipts
         if self.total.problem:
             yield Fault(self.total.problem, (self.total.file,))
@@ -306,7 +310,7 @@ def set_aside(folder: Path, path: Path) -> None:
 
 
 def _identity(plan: Plan) -> str:
-    """Tells this run's receipts from another's. The size is left out, since a run can be extended."""
+    """Hash the plan, to tell this run's receipts from another's. The size is left out, since a run can be extended."""
     stated = {
         **plan.to_json(),
         "matches": None,

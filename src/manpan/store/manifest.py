@@ -1,4 +1,4 @@
-"""A folder of ours: its `run.json`, and the lock that keeps it to one writer."""
+"""Reading and writing a folder's manifest, `run.json`."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -23,7 +23,10 @@ _MANIFEST_BYTES = 2**26
 
 
 def read_manifest(folder: Path, interpret: Callable[[Json], T]) -> T:
-    """Every command that is given a folder starts here."""
+    """Check and upgrade a folder's manifest, and pass it to `interpret`.
+
+    Every command that is given a folder starts here.
+    """
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(
@@ -84,7 +87,7 @@ def players_of(folder: Path) -> list[Player]:
 
 
 def code_of(folder: Path) -> list[str]:
-    """The user's code that playing on in it would run."""
+    """List the user's code that resuming the folder would run."""
     return code_behind(read_manifest(folder, lambda stored: find_game(stored["game"])), players_of(folder))
 
 

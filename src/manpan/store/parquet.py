@@ -1,9 +1,10 @@
 """Writing the engine's column buffers as Parquet.
 
-pyarrow's writer hashes or scans every value for runs, which took three times as long as playing the round. These
-columns are already small codes, so here they are their own dictionary indices, packed by NumPy and compressed by
-pyarrow's Zstandard. The tests read the result with pyarrow, Polars and DuckDB. Field numbers are those of
-parquet.thrift in apache/parquet-format, and the encodings are in its Encodings.md.
+pyarrow's writer hashes every value or scans it for runs, which takes three times as long as playing the round. Our
+columns already hold small codes, so here the codes serve directly as dictionary indices. NumPy packs them, and
+pyarrow's Zstandard compresses them. The tests read the result with pyarrow, Polars and DuckDB.
+
+The field numbers come from parquet.thrift in apache/parquet-format, and the encodings from its Encodings.md.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,7 +24,7 @@ _PLAIN, _RLE, _DELTA, _RLE_DICTIONARY = 0, 3, 5, 8
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 _ZSTD, _UTF8 = 6, 0
 _WIDTHS = (1, 2, 4, 8, 16)
-"""Indices never straddle bytes, so they are quick to pack and they compress well."""
+"""The bit widths that are used. They keep the indices aligned to bytes, so these pack quickly and compress well."""
 _VALUES_PER_ENTRY = 8
 _BLOCK, _MINIBLOCKS = 128, 4
 _QUICK, _THOROUGH = pa.Codec("zstd", 1), pa.Codec("zstd", 3)
@@ -37,13 +38,13 @@ class Field:
     name: str
     kind: int
     nullable: bool = False
-    """A negative value is null."""
+    """Whether a negative value stands for null."""
     names: Sequence[str] = ()
-    """For STRING: what the codes stand for. At most 256."""
+    """For a STRING, the text that each code stands for. There may be at most 256."""
     step: int = 1
-    """A number that usually divides every value. Where it does not, it is not used."""
+    """A number that usually divides every value. It is ignored in a row group where it does not."""
     rising: bool = False
-    """No value is less than the one before."""
+    """Whether the values are sorted, so that none is less than the one before."""
 
     def schema(self) -> Struct:
         text = self.kind == STRING
@@ -57,7 +58,7 @@ class Field:
 
 
 Parts = list[Any]
-"""Bytes and arrays, which are joined only once."""
+"""A list of bytes and arrays, which are joined only once, to avoid copies."""
 
 
 class _Encoded(NamedTuple):
@@ -68,7 +69,7 @@ class _Encoded(NamedTuple):
 
 
 def _packed(codes: Values, width: int, length: int) -> Values:
-    """Codes of `width` bits, padded to `length` of them."""
+    """Bit-pack codes of `width` bits each, padded with zeros to `length` codes."""
     packed = np.empty(length, "<u2" if width > 8 else "u1")
     packed[: len(codes)], packed[len(codes) :] = codes, 0
     if width == 1:
@@ -80,7 +81,7 @@ def _packed(codes: Values, width: int, length: int) -> Values:
 
 
 def _hybrid(codes: Values, width: int) -> Parts:
-    """As one bit-packed run."""
+    """Encode the codes as one bit-packed run of Parquet's RLE/bit-packing hybrid."""
     groups = -(-len(codes) // 8)
     return [varint(groups << 1 | 1), _packed(codes, width, groups * 8)]
 
@@ -94,7 +95,7 @@ def _plain(field: Field, values: Values) -> _Encoded:
 
 
 def _by_differences(field: Field, values: Values, low: int, high: int) -> _Encoded:
-    narrow = values.astype(np.min_scalar_type(high - low))  # Their differences survive the loss of the high bits.
+    narrow = values.astype(np.min_scalar_type(high - low))  # Dropping the high bits does not change the differences.
     rises = narrow[1:] - narrow[:-1]
     if (size := int(rises.max()) + 1) > 1 << _WIDTHS[-1]:
         return _plain(field, values)
@@ -108,8 +109,8 @@ def _by_differences(field: Field, values: Values, low: int, high: int) -> _Encod
 
 
 def _steps(field: Field, values: Values, low: int, high: int) -> tuple[Values, int]:
-    """How many steps each value lies above the lowest, and the size of a step."""
-    kind = np.min_scalar_type(high - low)  # Unsigned, and so narrow that what follows is quick.
+    """Return how many steps each value lies above the lowest, and the size of a step."""
+    kind = np.min_scalar_type(high - low)  # The narrowest unsigned type makes the arithmetic below quick.
     offsets = values.astype(kind)
     offsets -= kind.type(low % (1 << 8 * kind.itemsize))
     if 1 < field.step <= high - low:
@@ -142,7 +143,7 @@ def _encoded(field: Field, values: Values, low: int, high: int) -> _Encoded:
 
 
 def _without_nulls(values: Values) -> Values:
-    """Polars filters with vector instructions, ten times as fast as NumPy or a loop."""
+    """Drop the negative values. Polars filters with vector instructions, ten times as fast as NumPy or a loop."""
     column = pl.Series(values)
     return column.filter(column >= 0).to_numpy()
 
@@ -178,7 +179,7 @@ class Writer:
         encoding, data, entries, dictionary = (
             _encoded(field, values, low, high) if len(values) else _Encoded(_PLAIN, [])
         )
-        # Only seats and a few names come in patterns that gain from the higher level. Cards do not.
+        # Only seats and short lists of names form patterns that gain from the higher compression level. Cards do not.
         codec = _THOROUGH if (field.names or field.nullable) and entries <= _FEW else _QUICK
         size = self._page(_DICTIONARY_PAGE, {1: entries, 2: _PLAIN}, dictionary, codec) if entries else 0
         data_start = self._size
@@ -211,7 +212,7 @@ class Writer:
 
     def close(self) -> bytes:
         schema = [{4: b"schema", 5: len(self._fields)}, *(field.schema() for field in self._fields)]
-        # Readers trust the statistics only if this is stated.
+        # Readers trust the columns' statistics only if the sort order is stated.
         natural_order: list[Struct] = [{1: {}} for _ in self._fields]
         footer = encode(
             {

@@ -12,7 +12,7 @@ class Long(int):
 
 _KINDS = {int: _I32, Long: _I64, bytes: _BINARY, list: _LIST, dict: _STRUCT}
 Struct = Mapping[int, object]
-"""Values by field number, in rising order. None leaves a field out."""
+"""A Thrift struct, as its values by field number in rising order. A value of None leaves the field out."""
 
 
 def varint(number: int) -> bytes:

@@ -1,4 +1,4 @@
-"""The sink that makes a shard's Parquet files, as bytes, because a cluster's workers share no disk."""
+"""The sink that encodes a shard's Parquet files. It returns them as bytes, since a cluster's workers share no disk."""
 
 import hashlib
 import math
@@ -20,7 +20,7 @@ class File(NamedTuple):
 
 
 def new_writer(plan: Plan, table: str) -> parquet.Writer:
-    names, won = stored_names(plan), math.gcd(plan.rules["point_value"], *plan.bankrolls)
+    names, money_step = stored_names(plan), math.gcd(plan.rules["point_value"], *plan.bankrolls)
     lacking = earlier_values(plan, table)
     fields = [
         parquet.Field(
@@ -28,7 +28,7 @@ def new_writer(plan: Plan, table: str) -> parquet.Writer:
             parquet.STRING if name in names else _KINDS.get(column.kind, parquet.INT32),
             column.nullable,
             names.get(name, ()),
-            won if column.money else 1,
+            money_step if column.money else 1,
             rising=name == "match",
         )
         for name, column in plan.columns(table).items()

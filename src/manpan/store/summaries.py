@@ -1,4 +1,4 @@
-"""Keeping the summary of a folder's tables. It only saves time: whatever it lacks is made from them."""
+"""A cache of the summary of a folder's tables. It only saves time: whatever it lacks is computed from the tables."""
 
 import contextlib
 import hashlib
@@ -24,7 +24,7 @@ SUMMARIES = "summaries"
 
 _SOURCE = source_hash()
 _MOST_READERS = 4
-"""Each holds a piece in memory."""
+"""The most threads that read at once. Each of them holds a piece of the tables in memory."""
 
 
 def readers(jobs: int | None) -> Workers:
@@ -32,7 +32,10 @@ def readers(jobs: int | None) -> Workers:
 
 
 def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
-    """Each fits in memory. They end where shards do, so that a file is read once, unless one alone is too large."""
+    """Cut the spans into pieces that each fit in memory.
+
+    Pieces end where shards end, so that each file is read only once, unless a single shard is too large.
+    """
     most = rounds_in_memory(folder.plan.seats) // folder.plan.match_rounds
     for span in spans:
         start = end = span.start
@@ -48,11 +51,11 @@ def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
 class KeptSummary:
     file: Path
     folders: Mapping[str, RunFolder]
-    """A study's arms by name, or a run without one."""
+    """A study's arms by name, or a lone run under the empty name."""
     summarise: Summarise
 
     def of(self, wanted: Sequence[range], known: Summary | None = None, jobs: int | None = None) -> Summary:
-        """The summary of these matches, given that of some of them."""
+        """Return the summary of the `wanted` matches. `known` is a summary of some of them that is already at hand."""
         for folder in self.folders.values():
             folder.check_readable()
         summary, stored = known or Summary(), self._read()
@@ -70,7 +73,7 @@ class KeptSummary:
         return read_batch(self.folders[name], matches, columns)
 
     def _seal(self, matches: Sequence[range]) -> str:
-        """Changes with the tables that it was made from, and with the code that made it."""
+        """Hash the tables' checksums and manpan's source code, so that a change to either invalidates the cache."""
         files = [
             [each.files for span in matches for each in folder.receipts_of(span)] for folder in self.folders.values()
         ]

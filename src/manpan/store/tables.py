@@ -1,4 +1,4 @@
-"""Reading a run's tables, a block of whole matches at a time, so that memory stays flat."""
+"""Reading a run's tables one block of whole matches at a time, so that memory does not grow with the run."""
 
 import contextlib
 import io
@@ -24,9 +24,9 @@ class Block:
     matches: range
     files: Mapping[str, Sequence[Path] | bytes]
     clipped: bool = False
-    """Whether the files hold other matches too."""
+    """Whether the files also hold matches outside `matches`, which must be filtered out."""
     rounds: range = EVERY_ROUND
-    """Those of each match that are read."""
+    """The rounds that are read from each match."""
 
     @classmethod
     def of_shard(cls, plan: Plan, shard: Shard[Mapping[str, File]]) -> "Block":
@@ -53,7 +53,7 @@ class Block:
 
 
 def _readable(path: Path) -> Any:
-    """Polars opens only paths that are valid Unicode."""
+    """Return the path, or the file's content if the path is not valid Unicode, since Polars cannot open such a path."""
     try:
         str(path.absolute()).encode()
     except UnicodeError:
@@ -62,13 +62,13 @@ def _readable(path: Path) -> Any:
 
 
 def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
-    """Its files are hashed first, since what is made of them is kept."""
+    """Read these columns of some matches. The files' checksums are verified first, since the result may be cached."""
     folder.check_unaltered(matches, columns)
     plan, tables, rows = folder.plan, dict[str, pl.DataFrame](), slice(0)
     for table in (table for table in TABLES if table in columns):
         files = (folder.file(table, receipt.first) for receipt in folder.receipts_of(matches))
         earlier = {name: column for name, column in lacking_columns(plan, table).items() if name in columns[table]}
-        # `match` is the slowest column to read, and the seats' follows from the rounds'.
+        # `match` is the slowest column to read, so for `seats` it is copied from `rounds`.
         stored = ({"seat", *columns[table]} - {"match"}) if table == "seats" else {"match", *columns[table]}
         frame = pl.concat(_read_coded(plan, file, sorted(stored - earlier.keys())) for file in files)
         if table == "seats":
@@ -82,7 +82,10 @@ def read_batch(folder: RunFolder, matches: range, columns: Columns) -> Batch:
 
 
 def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
-    """Names are read as the codes that they are stored as. Polars would spell out each, and compare them as text."""
+    """Read a file, with its columns of names as enums that are built from the stored dictionary codes.
+
+    Polars' own reader would expand every value into a string, and then compare them as text.
+    """
     import pyarrow.parquet as pq
 
     with path.open("rb") as file:
@@ -104,7 +107,7 @@ def _read_coded(plan: Plan, path: Path, columns: list[str]) -> pl.DataFrame:
 
 @contextlib.contextmanager
 def reading(folder: RunFolder) -> Iterator[None]:
-    """Turn trouble with the folder's files into advice."""
+    """Check the folder, and turn an error from reading a damaged file into advice on how to repair it."""
     folder.check_readable()
     try:
         yield

@@ -1,4 +1,7 @@
-"""The summary of matches whose tables are not kept. It is their only record, so no later release may discard it."""
+"""`Total`: the summary of matches whose tables are not kept.
+
+A total is the only record of its matches, so every later release must still be able to read it.
+"""
 
 import gzip
 import json
@@ -20,7 +23,7 @@ UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError,
 
 
 def read_packed(file: Path) -> Json:
-    """gzip's own checksum shows any damage."""
+    """Read gzipped JSON. gzip's own checksum detects any damage."""
     stored: Json = json.loads(gzip.decompress(file.read_bytes()))
     return stored
 
@@ -38,17 +41,21 @@ def total_file(folder: Path, name: str = "report") -> Path:
 class Total:
     file: Path
     runs: Mapping[str, str]
-    """Each arm's identity, by its name. That of a run alone is empty."""
+    """The identity of each arm, by the arm's name. A lone run has the empty name."""
     summary: Summary = field(default_factory=Summary)
     rounds: int = 0
     problem: Words = ""
-    """Why the file cannot be used. The total is then empty."""
+    """The reason why the file cannot be used, if there is one. The total is then empty."""
     samples: Mapping[str, Sample] = field(default_factory=dict)
-    """Of the first matches of each arm that runs the user's code."""
+    """Checksums of the first matches of each arm that runs the user's code."""
 
     @classmethod
     def read(cls, file: Path, runs: Mapping[str, str], matches: int, of_all: bool = True) -> Self:
-        """It must be of these runs, or unless `of_all` of some of them, and of no more than so many matches."""
+        """Read a total, or return an empty one if the file is missing or has a `problem`.
+
+        The total must belong to exactly these runs, or to some of them if `of_all` is false. It must cover nothing
+        beyond the first `matches`.
+        """
         if not file.exists():
             return cls(file, runs)
         try:

@@ -1,4 +1,4 @@
-"""All that manpan knows of the earlier formats of its folders. Everything else reads only today's."""
+"""All that manpan knows about the earlier formats of its folders. Every other module reads only the current format."""
 
 import contextlib
 import re
@@ -22,7 +22,10 @@ _NEWER_KEYS: dict[str, Json] = {
     "tune": {"chosen": []},
     "chart": {"variants": []},
 }
-"""By kind of job: what a manifest means by lacking a key. A field of a design that has a default needs no entry."""
+"""The value that each missing key of a manifest stands for, by kind of job. The entry "" applies to every kind.
+
+A field of a design that has a default needs no entry here.
+"""
 _MULTIPLIERS = ("sole_payer", "mission_card", "continue", "counter_go")
 _NEWER_COLUMNS = {
     2: {"rounds": {"fee": 0, **{f"{name}_multiplier": 1 for name in _MULTIPLIERS}}, "seats": {"refill": 0}}
@@ -44,7 +47,7 @@ def upgrade_manifest(manifest: Json) -> None:
 def _upgrade_players(manifest: Json) -> None:
     """Take whole commands and absolute paths out of the labels and SPECs, where manpan 0.1 stored them.
 
-    New rows must match the stored ones, so a label that changes is kept for the tables.
+    New rows must match the stored ones, so when a label changes, the old label is kept for use in the tables.
     """
     older = [stored for stored in stored_players(manifest) if "shown_spec" not in stored]
     players = list(map(_upgraded, older))
@@ -54,9 +57,9 @@ def _upgrade_players(manifest: Json) -> None:
     for stored, player in zip(older, players, strict=True):
         stored |= replace(player, label=labels[player.old_label or player.label]).to_json()
         stored["secrets"] = player.secrets
-    # `tune` stores the parameters that it found beside those of its player.
-    for found in filter(lambda each: "parameters" in each, [manifest, *manifest.get("fits", ())] if players else ()):
-        found["parameters"] |= {key: WITHHELD for key in found["parameters"] if key in players[0].secrets}
+    # `tune` also stores the parameters that it found, apart from its player's, and those may hold secrets too.
+    for tuned in filter(lambda each: "parameters" in each, [manifest, *manifest.get("fits", ())] if players else ()):
+        tuned["parameters"] |= {key: WITHHELD for key in tuned["parameters"] if key in players[0].secrets}
 
 
 def _upgraded(stored: Json) -> Player:
@@ -65,10 +68,10 @@ def _upgraded(stored: Json) -> Player:
     player = replace(player, label=_without_folder(parts["spec"]), shown_spec=_without_folder(player.spec))
     if isinstance(program := player.strategy, Executable):
         words = shlex.split(stored["program"]["command"])
-        found = replace(program, command=join(withholding(words, program.files))).loaded(words)
-        player = replace(player, strategy=found.strategy, secrets=found.secrets)
-        if player.spec.lower().startswith("exec:"):  # Else a strategy file gave it its label.
-            player = replace(player, label=found.label, spec=found.anywhere, shown_spec=found.shown)
+        loaded = replace(program, command=join(withholding(words, program.files))).loaded(words)
+        player = replace(player, strategy=loaded.strategy, secrets=loaded.secrets)
+        if player.spec.lower().startswith("exec:"):  # Otherwise its label came from a strategy file.
+            player = replace(player, label=loaded.label, spec=loaded.anywhere, shown_spec=loaded.shown)
     player = withholding_text(player, player.parameters)
     label = player.label + parts["number"]
     return replace(player, label=label, old_label="" if label == stored["label"] else stored["label"])
@@ -85,7 +88,10 @@ def stored_names(plan: Plan) -> dict[str, Sequence[str]]:
 
 
 def earlier_values(plan: Plan, table: str) -> dict[str, int]:
-    """Name the columns that the plan's files lack. Its folder is read with these values, and extended without them."""
+    """Return the columns that the plan's files lack, each with the value that it would have held.
+
+    The folder is read with these values filled in, and is extended without these columns.
+    """
     newer = (tables.get(table, {}) for version, tables in _NEWER_COLUMNS.items() if version > plan.table_format)
     return {name: value for columns in newer for name, value in columns.items() if name in plan.columns(table)}
 
@@ -100,7 +106,7 @@ def lacking_columns(plan: Plan, table: str) -> dict[str, pl.Expr]:
 
 
 def upgrade_total(total: Json) -> None:
-    """Change a stored total in place. In manpan 0.1 it kept no sample of the play and no count of nonzero units."""
+    """Upgrade a stored total in place. In manpan 0.1 it had no sample of checksums and no count of nonzero units."""
     total.setdefault("samples", {})
     for _, kind, part in total["parts"]:
         if kind == "Moments":

@@ -1,4 +1,7 @@
-"""A folder's own copy of the weights that played in it, so that it goes on when they are retrained or replaced."""
+"""A folder's own copy of the weights that played in it.
+
+The copy lets the folder be resumed after the original weights have been retrained or replaced.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,10 +16,10 @@ WEIGHTS = "weights"
 
 
 def weights_folder(folder: Path) -> Path:
-    """A study's arms share the study's."""
+    """Return where a folder keeps its weights. The arms of a study share the study's copy."""
     above = folder.resolve().parent
     path = (above.parent if above.name == ARMS and (above.parent / MANIFEST).exists() else folder.resolve()) / WEIGHTS
-    if path.is_symlink():  # Opening an arm alone has not checked its study.
+    if path.is_symlink():  # If an arm was opened on its own, its study has not been checked for links.
         raise is_a_link(path)
     refuse_links(path)
     return path
@@ -28,7 +31,7 @@ def keep_weights(folder: Path, game: Game, players: Iterable[Player]) -> None:
 
 
 def keep(folder: Path, game: Game, weights: Weights) -> Weights:
-    """Return them as they are kept, where they take no memory."""
+    """Copy the weights into the folder, and return a reference to that file, which takes no memory."""
     path = weights_folder(folder) / f"{weights.sha256}{SUFFIX}"
     if not path.is_file() or Weights.of(path.read_bytes()) != weights:
         path.parent.mkdir(exist_ok=True)
