@@ -1,4 +1,4 @@
-"""Taking a net through a training's steps, on all cores. No result depends on how many they are."""
+"""`Coach`, which takes a net through the steps of a training on all cores. No result depends on the number of cores."""
 
 import contextlib
 import sys
@@ -38,11 +38,14 @@ from manpan.simulate.workers import Workers
 Memory = Mapping[str, NDArray[np.generic]]
 REMEMBERED = ("table", "squares", "updates")
 _FEWEST_ROUNDS = 2
-"""For each thread, in a step."""
+"""The fewest rounds that each thread plays in one step."""
 
 
 def _first_table(training: Training) -> NDArray[np.float32]:
-    """From nothing, inputs start at 0, so one that never comes up stays silent."""
+    """Return the weights that the training starts from.
+
+    In a new net the inputs' rows start at 0, so an input that never comes up has no effect.
+    """
     if training.start and training.start.strategy.weights:
         return training.start.strategy.weights.table(training.plan.game).astype(np.float32) / np.float32(1 << UNIT_BITS)
     table, dice = np.zeros((ROWS, WIDTH), np.float32), training.dice("weights")
@@ -56,7 +59,7 @@ def _first_table(training: Training) -> NDArray[np.float32]:
 
 
 class _Thread:
-    """What one thread plays with."""
+    """The game state, opponents and buffers that one thread practises with."""
 
     def __init__(self, training: Training, learner: Learner, part: int, parts: int) -> None:
         self.plan = plan = replace(training.plan.reseeded("practice"), match_rounds=1)
@@ -87,7 +90,7 @@ class _Thread:
 
 class Coach:
     def __init__(self, training: Training, workers: Workers, memory: Memory | None = None) -> None:
-        """`memory` is that of an earlier coach, to go on from."""
+        """To resume a training, pass the `memory` of the earlier coach."""
         self._training, game = training, training.plan.game
         self._learner = Learner.aligned()
         for name, values in (memory or {"table": _first_table(training)}).items():
@@ -98,7 +101,8 @@ class Coach:
         self._views = np.array([game.new_state(rules, 1).visible for rules in rule_sets], game.view.dtype)
         self._lessons, self._examples = np.zeros(BATCH, Lesson.dtype), np.zeros((BATCH, MOST_EXAMPLES), Example.dtype)
         self._parts = 1 if training.plan.runs_python else min(workers.local_jobs, BATCH // _FEWEST_ROUNDS)
-        # Each row of the net has one owner. The dense ones are much work, so theirs gets fewer of the rest.
+        # Each row of the net is updated by one thread, its owner. The dense layers are much work, so their owner gets
+        # fewer of the other rows.
         self._owners = (np.arange(ROWS) % (2 * self._parts - 1) + 1) // 2
         self._owners[0], self._owners[SECOND_LAYER : LAST_ROW + 1] = -1, 0
         self._threads: list[_Thread] = []
@@ -122,7 +126,7 @@ class Coach:
         descend(address_of(self._learner), address_of(self._net), *batch, self._owners, part, rate)
 
     def learn(self, steps: range) -> Iterator[int]:
-        """Yield how many steps are done after each."""
+        """Run these steps. After each one, yield the number of steps that are done."""
         pool = ThreadPoolExecutor(self._parts)
         try:
             with contextlib.ExitStack() as python:

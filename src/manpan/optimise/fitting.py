@@ -1,8 +1,8 @@
-"""Finding parameters with which self-play gives some figures.
+"""Finding parameters with which a strategy's self-play gives some target figures.
 
-Each parameter is probed up and down, and a step blends the probes that would close the gaps. There are far more
-parameters than figures, so the least such blend is taken, and the player stays near its start. Other starts then
-show how different a player may fit as well.
+Each parameter is probed up and down, and a step blends the probes that would close the gaps to the targets. There are
+far more parameters than figures, so the smallest such blend is taken, which keeps the player near its start. Searches
+from other starts then show how different a player could fit equally well.
 """
 
 import math
@@ -23,22 +23,22 @@ from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Values
 
 TOLERANCE, _VAGUE = 0.02, 0.15
-"""Shares of the target: how far a figure may be from it, and a margin that is too wide to tell."""
+"""Two shares of the target: how far a figure may be from it, and a margin of error that is too wide to judge by."""
 STARTS = 3
 LARGE = 5
-"""How many times a candidate's deals the last steps get."""
+"""The last stage plays this many times the plan's deals."""
 _STAGES = ((0.25, 0), (1, 12), (LARGE, 5))
-"""The deals of each, as a multiple of the plan's, and its probes in a step that does not try them all."""
+"""For each stage: its deals as a multiple of the plan's, and the number of probes in a step that does not try all."""
 _FIRST_REACH, _FURTHEST_REACH, _ELSEWHERE = 0.2, 0.4, 0.15
-"""Shares of a parameter's range."""
+"""Shares of a parameter's range: a probe's first and longest distance, and the distance to the other starts."""
 _LENGTHS = (1.0, 0.5)
 _DAMPING, _WIDE_DAMPING, _SWEEPS, _PATIENCE, _LAST_STEPS = 0.5, 10.0, 100, 2, 4
 _CLOSE, _PROGRESS = 0.3, 0.9
-"""In tolerances; and the share of the misfit that a step must get below."""
+"""A gap below _CLOSE tolerances counts as closed. A step must cut the misfit to _PROGRESS times its size to count."""
 
 
 def _margin(got: Estimate) -> float:
-    """On the shorter side, which heavy tails do not stretch."""
+    """Return the margin of error on the interval's shorter side, which heavy tails do not stretch."""
     return min(abs(end - (got.value or 0)) for end in got.ends)
 
 
@@ -57,7 +57,7 @@ def is_met(target: float, got: Estimate) -> bool:
 
 @dataclass(kw_only=True)
 class Fitting(Design):
-    """Each candidate is played for the size of its plan."""
+    """The design of a fit. The size of its plan is the number of matches that each candidate plays."""
 
     space: Space
     targets: Mapping[str, float]
@@ -65,7 +65,7 @@ class Fitting(Design):
 
     @property
     def rounds(self) -> int:
-        """About as many as it plays."""
+        """About how many rounds the whole search plays."""
         every = 2 * len(self.space.searched)
         tries = (size * self.steps * min(probes or every, every) / 2 + every * (size <= 1) for size, probes in _STAGES)
         return int(STARTS * self.plan.rounds * sum(tries))
@@ -74,27 +74,37 @@ class Fitting(Design):
         self, runner: Runner, deals: Plan, players: Sequence[Player], names: Sequence[str]
     ) -> list[dict[str, Estimate]]:
         plans = [deals.seating(player, 0, player) for player in players]
-        found = measured(runner, plans, list(map(Figure, names)))
-        return [{figure.metric: estimate for figure, estimate in each.items()} for each in found]
+        estimates = measured(runner, plans, list(map(Figure, names)))
+        return [{figure.metric: estimate for figure, estimate in each.items()} for each in estimates]
 
     def starts(self) -> list[Values]:
-        """The player as given, and two that lie far to either side of it."""
+        """Return three starting points: the player as given, and two points that lie far to either side of it."""
         start = self.space.point_of(self.space.start)
         away = _ELSEWHERE * np.random.default_rng(self.plan.reseeded("starts").seed).choice([-1, 1], len(start))
         return [start, (start + away).clip(0, 1), (start - away).clip(0, 1)]
 
     def run(self, runner: Runner) -> list[tuple[Player, float]]:
-        """From each start, the player found and its misfit. Below 1, every figure is within its tolerance."""
+        """Search from each start, and return each player found with its misfit.
+
+        A misfit below 1 means that every figure is within its tolerance.
+        """
         return [_Descent(self, runner, start).run() for start in self.starts()]
 
     def gaps(self, runner: Runner, deals: Plan, points: Sequence[Values]) -> tuple[Values, Values]:
-        """For each point and figure, in tolerances; and the mean standard error of each figure."""
-        found = self.figures(runner, deals, list(map(self.space.player_at, points)), list(self.targets))
-        gaps = np.array([[self._gap(name, each[name]) for name in self.targets] for each in found])
+        """Return the gap to the target for each point and figure, and each figure's mean standard error.
+
+        Both are measured in tolerances.
+        """
+        estimates = self.figures(runner, deals, list(map(self.space.player_at, points)), list(self.targets))
+        gaps = np.array([[self._gap(name, each[name]) for name in self.targets] for each in estimates])
         return gaps[..., 0], gaps[..., 1].mean(axis=0)
 
     def _gap(self, name: str, got: Estimate) -> tuple[float, float]:
-        """Logarithmic but near 0, since most figures respond in proportion. What never comes up counts as 0."""
+        """Return a figure's gap to its target and its standard error, in tolerances.
+
+        The scale is logarithmic except near 0, because most figures respond in proportion to their size. A figure that
+        never comes up counts as 0.
+        """
         target = self.targets[name]
         knee = abs(target) / 4 or 1 / (TOLERANCE * self.plan.rounds**0.5)
 
@@ -107,16 +117,19 @@ class Fitting(Design):
 
 
 class _Descent:
-    """The search from one start. Each stage has more deals, which undo the luck of the last, and fewer probes."""
+    """The search from one start.
+
+    Each stage plays more deals than the one before, which undoes that stage's luck, and makes fewer probes.
+    """
 
     def __init__(self, fitting: Fitting, runner: Runner, point: Values) -> None:
         self._fitting, self._runner, self._point = fitting, runner, point
-        # Both ways, since a response may have a corner or a cliff.
+        # Each parameter is probed in both directions, since a response may have a corner or a cliff.
         self._ways = np.concatenate([np.eye(len(point)), -np.eye(len(point))])
         self._least = np.tile([2 * each.step / (each.high - each.low) for each in fitting.space.searched.values()], 2)
         self._reach = np.full(len(self._ways), _FIRST_REACH)
         self._effects = np.zeros((len(self._ways), len(fitting.targets)))
-        """Of each probe, when it was last made."""
+        """The effect of each probe on each gap, as of the last time that the probe was made."""
 
     def run(self) -> tuple[Player, float]:
         fitting = self._fitting
@@ -133,7 +146,10 @@ class _Descent:
         return fitting.space.player_at(self._point, "fitted"), float(np.abs(self._gaps).max())
 
     def _step(self, deals: Plan, probes: int) -> bool:
-        """Make the most promising probes, and move to the best of them or of their blends. Say if that helped."""
+        """Make the most promising probes, and move to the best of them or of their blends.
+
+        Return whether that helped.
+        """
         point, gaps, weights = self._point, self._gaps, 1 / np.maximum(self._errors, 1)
         moves = (point + self._ways * self._reach[:, None]).clip(0, 1) - point
         self._effects *= moves.any(axis=1)[:, None]
@@ -142,15 +158,15 @@ class _Descent:
         self._effects[chosen] = _beyond_noise(probed - gaps, self._errors)
         blend = _blend(gaps * weights, self._effects[chosen] * weights, _DAMPING) @ moves[chosen]
         blends = [(point + length * blend).clip(0, 1) for length in _LENGTHS]
-        found = np.concatenate([[gaps], self._fitting.gaps(self._runner, deals, blends)[0], probed])
-        misfits = np.linalg.norm(found * weights, axis=1)
+        tried_gaps = np.concatenate([[gaps], self._fitting.gaps(self._runner, deals, blends)[0], probed])
+        misfits = np.linalg.norm(tried_gaps * weights, axis=1)
         best = int(misfits.argmin())
-        self._point, self._gaps = [point, *blends, *(point + moves[chosen])][best], found[best]
+        self._point, self._gaps = [point, *blends, *(point + moves[chosen])][best], tried_gaps[best]
         self._aim()
         return bool(misfits[best] <= _PROGRESS * misfits[0])
 
     def _aim(self) -> None:
-        """The next probes aim at an effect somewhat larger than what is left to close."""
+        """Rescale the probes, so that each aims at an effect somewhat larger than the gaps that are left."""
         wanted = np.linalg.norm(np.maximum(2 * np.abs(self._gaps), 4 * self._errors))
         change = (wanted / (np.linalg.norm(self._effects, axis=1) + 1e-9)).clip(0.3, 1.5)
         reach = (self._reach * change).clip(self._least, _FURTHEST_REACH)
@@ -158,12 +174,18 @@ class _Descent:
 
 
 def _beyond_noise(changes: Values, errors: Values) -> Values:
-    """Without this, a step would stir every parameter for nothing."""
+    """Shrink the changes that are within the noise towards 0.
+
+    Otherwise a step would move every parameter for nothing.
+    """
     return np.asarray(changes**3 / (changes**2 + (2 * errors) ** 2 + 1e-12))
 
 
 def _blend(gaps: Values, effects: Values, damping: float) -> Values:
-    """The least share, from 0 to 1, of each probe that together would close the gaps: by coordinate descent."""
+    """Find the smallest shares of the probes, each from 0 to 1, that together would close the gaps.
+
+    This is ridge regression with bounds, solved by coordinate descent.
+    """
     shares, left = np.zeros(len(effects)), gaps.copy()
     for _, (place, effect) in product(range(_SWEEPS), list(enumerate(effects))):
         without = left - shares[place] * effect

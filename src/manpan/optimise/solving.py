@@ -1,7 +1,7 @@
-"""`--solve`: the value of one setting at the boundary of the targets.
+"""`--solve`: finding the value of one setting at which the targets are only just met.
 
-A coarse sweep shows the shape of each response, and bisection then closes in wherever a verdict changes. All values
-are played on the same deals. The answer is then played on others, which had no part in choosing it.
+A coarse sweep shows the shape of each response, and bisection then closes in wherever a verdict changes. All values are
+played on the same deals. The answer is then confirmed on fresh deals, which had no part in choosing it.
 """
 
 import math
@@ -26,15 +26,15 @@ from manpan.stats.estimate import Estimate
 
 _RANGE = re.compile(r"(?P<key>[^=]+)=(?P<low>.+?)(\.\.|~)(?P<high>[^.].*)")
 _SWEPT, _ALL_IF_FEWER, WIDE = 9, 13, 50
-"""A range whose ends are WIDE times apart is swept in equal ratios."""
+"""If a range's upper end is at least WIDE times its lower end, the sweep is spaced geometrically."""
 _FINENESS = 500
-"""Bisection stops within one part in so many."""
+"""Bisection stops at a relative precision of 1 / _FINENESS."""
 _FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
 
 Estimates = Sequence[Estimate]
-"""One for each target."""
+"""One estimate for each target."""
 Measure = Callable[[Plan, Sequence[float]], list[Estimates]]
-"""Plays a plan's deals once with each of these values of the setting."""
+"""A function that plays a plan's deals once with each of these values of the setting."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Span:
 
     @classmethod
     def parse(cls, game: Game, text: str) -> Self:
-        if not (found := _RANGE.fullmatch(text.strip()[:1000])):
+        if not (parts := _RANGE.fullmatch(text.strip()[:1000])):
             raise InputError(
                 Text(
                     "{text} is not a range to solve in. Write one like --solve point_value=10..1000.",
@@ -53,7 +53,7 @@ class Span:
                 ),
                 text=quoted(text),
             )
-        ((key, low),), ((_, high),) = (parse_rules(game, {found["key"]: found[end]}).items() for end in ("low", "high"))
+        ((key, low),), ((_, high),) = (parse_rules(game, {parts["key"]: parts[end]}).items() for end in ("low", "high"))
         if not game.rules.declared()[key].numeric:
             raise InputError(
                 Text(
@@ -86,7 +86,7 @@ class Judged:
 class Trial:
     value: int | float
     targets: dict[str, Judged]
-    """By the target, as it is written."""
+    """The estimate and the verdict for each target, keyed by the target's text."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Solved(Span):
     """The solution, or else the value that came closest."""
     confirmed: bool
     meeting: list[list[int | float]]
-    """The ends of each stretch of values that met every target."""
+    """The two ends of each stretch of values that met every target."""
     not_monotone: list[str]
     matches: int
     tried: list[Trial]
@@ -112,7 +112,7 @@ class Solved(Span):
 
 
 def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
-    """Each step of `caution` widens the interval by as much again."""
+    """Judge an estimate against a target, with its interval widened to 1 + `caution` times its width."""
     if (value := estimate.value) is not None:
         low, high = (value + (end - value) * (1 + caution) for end in estimate.ends)
         estimate = replace(estimate, low=low, high=high)
@@ -120,7 +120,7 @@ def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
 
 
 class _Search:
-    """Values are counted in the setting's own steps."""
+    """The sweep and the bisection. A `place` is a value of the setting, counted in the setting's own steps."""
 
     def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> None:
         self._plan, self._span, self._targets, self._measure = plan, span, targets, measure
@@ -128,7 +128,7 @@ class _Search:
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
-        # For a limit, 0 means none, so the response may jump between it and the first step.
+        # A limit of 0 means no limit, so the response may jump between 0 and the first step.
         swept = {*map(round, spread(low, high, _SWEPT)[1:-1]), low, low or 1, high}
         self._try(range(low, high + 1) if high - low < _ALL_IF_FEWER else swept)
 
@@ -141,12 +141,18 @@ class _Search:
         self.tried = dict(sorted([*self.tried.items(), *measured]))
 
     def _met(self, place: int, caution: int) -> list[bool]:
-        """A figure without an interval steers the search by its value, since a lack of play is no boundary."""
-        found = (replace(each, low=each.value, high=each.value) if each.is_open else each for each in self.tried[place])
-        return [_verdict(*pair, caution) == "meets" for pair in zip(self._targets, found, strict=True)]
+        """Tell which targets are met at this place.
+
+        A figure without an interval is judged by its value alone, so that too little play is not taken for a boundary.
+        """
+        got = (replace(each, low=each.value, high=each.value) if each.is_open else each for each in self.tried[place])
+        return [_verdict(*pair, caution) == "meets" for pair in zip(self._targets, got, strict=True)]
 
     def _is_open(self, low: int, high: int, caution: int) -> bool:
-        """Whether a boundary may lie between two neighbours: each target is met at one of them, but not all at both."""
+        """Whether a boundary may lie between two neighbouring places that are still far enough apart to bisect.
+
+        That is so if each target is met at one of the places, unless all the targets are met at both.
+        """
         ends = self._met(low, caution), self._met(high, caution)
         return (
             high - low > max(low // _FINENESS, 1) and all(map(any, zip(*ends, strict=True))) and not all(map(all, ends))
@@ -157,30 +163,30 @@ class _Search:
             self._try(math.isqrt(low * high) if low and high > 4 * low else (low + high) // 2 for low, high in gaps)
 
     def meeting(self, caution: int = 0) -> list[list[int]]:
-        """Each unbroken stretch of the values tried that meets every target."""
+        """Return each unbroken stretch of the places tried that meets every target."""
         return [
             list(places) for met, places in groupby(self.tried, lambda place: all(self._met(place, caution))) if met
         ]
 
     def slack(self, place: int) -> float:
-        """How far the tightest figure is inside its bound, as a share of that figure's whole range."""
-        found = []
+        """Return how far the tightest figure is inside its bound, as a share of that figure's whole range."""
+        slacks = []
         for number, target in enumerate(self._targets):
             seen = [each[number].value or 0 for each in self.tried.values()]
             room = (target.bound - (self.tried[place][number].value or 0)) * (1 if target.at_most else -1)
-            found.append(room / (max(*seen, target.bound) - min(*seen, target.bound) or 1))
-        return min(found)
+            slacks.append(room / (max(*seen, target.bound) - min(*seen, target.bound) or 1))
+        return min(slacks)
 
     def nearest(self, caution: int) -> int | None:
-        """The value that meets every target and is nearest to missing one."""
+        """Return the place that meets every target and comes nearest to missing one."""
         ends = [end for stretch in self.meeting(caution) for end in (stretch[-1], stretch[0])]
         inner = [end for end in ends if end not in (min(self.tried), max(self.tried))]
         lone = [stretch[0] for stretch in self.meeting(caution) if len(stretch) == 1]
         return min([*inner, *lone] or ends, key=self.slack, default=None)
 
     def turns(self, number: int) -> bool:
-        """Whether a target's figure both clearly rises and clearly falls."""
-        pairs = list(combinations((found[number] for found in self.tried.values()), 2))
+        """Whether a target's figure clearly rises somewhere and clearly falls somewhere, so that it is not monotone."""
+        pairs = list(combinations((estimates[number] for estimates in self.tried.values()), 2))
         return any(later.is_above(one) for one, later in pairs) and any(one.is_above(later) for one, later in pairs)
 
 
@@ -191,7 +197,7 @@ def _judged(targets: Sequence[Target], estimates: Estimates) -> dict[str, Judged
 def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> Solved:
     with progress_bar(PLAYING, plan.rounds * (_SWEPT + _USUAL_BISECTIONS + _FRESH_SIZE)):
         search, checks = _Search(plan, span, targets, measure), dict[int, Confirmation]()
-        # A value that only just meets a target may have been lucky. If it fails afresh, a safer one is tried.
+        # A value that only just meets a target may have been lucky. If it fails on fresh deals, a safer one is tried.
         for caution in range(_CONFIRMATIONS):
             search.close_in(caution)
             if (place := search.nearest(caution)) is None or place in checks:

@@ -22,7 +22,7 @@ class Space:
     start: Player
     searched: dict[str, Setting]
     typed: Sequence[str] = ()
-    """As the user chose them."""
+    """The names, patterns and ranges that chose the parameters, as the user typed them."""
 
     @classmethod
     def of(cls, game: Game, player: Player, patterns: Sequence[str] | None, fitting: bool = False) -> Self:
@@ -92,7 +92,10 @@ class Space:
 
 
 def _ranged(game: Game, player: Player, typed: str) -> tuple[str, Setting]:
-    """From NAME=LOW..HIGH. A keyword of the user's takes whole numbers if its value and both ends are written so."""
+    """Parse NAME=LOW..HIGH into a parameter's name and a setting with that range.
+
+    A keyword of the user's own strategy takes whole numbers if its value and both ends are written as whole numbers.
+    """
     key, _, span = (part.strip() for part in typed.partition("="))
     if len(ends := span.split("..")) != 2:
         raise InputError(

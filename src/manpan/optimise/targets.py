@@ -1,4 +1,4 @@
-"""Bounds that a designer wants a figure to keep."""
+"""Targets: the bounds within which a designer wants a figure to stay."""
 
 import re
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from manpan.engine.metrics.measures import Measure
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
 
-# A listed rule's name, and a player's label, may hold any sign. So the last comparison is the one that counts.
+# The name of a listed rule or a player's label may contain < or >, so only the last comparison counts.
 _TARGET = re.compile(r"(?P<figure>.*[^\s<>=])\s*(?P<sign><=|>=|<|>|≤|≥)\s*(?P<bound>[^<>=≤≥]+)")
 VERDICTS = {
     "meets": Text("meets it", "충족"),
@@ -27,12 +27,12 @@ class Target:
     at_most: bool
     bound: float
     player: int | None = None
-    """Its number, from 1."""
+    """The player's number, counted from 1. None means all the players together."""
 
     @classmethod
     def parse(cls, text: str, metrics: Mapping[str, Measure], plan: Plan) -> "Target":
-        found = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
-        if not found or values.amount(found["bound"].replace("%", "").replace("원", "")) is None:
+        parts = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
+        if not parts or values.amount(parts["bound"].replace("%", "").replace("원", "")) is None:
             raise InputError(
                 Text(
                     '{text} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.',
@@ -40,8 +40,8 @@ class Target:
                 ),
                 text=quoted(text),
             )
-        metric, player = Figure.parse(found["figure"], metrics, plan)
-        return cls(metric, found["sign"][0] in "<≤", value_for(metrics[metric], found["bound"]), player)
+        metric, player = Figure.parse(parts["figure"], metrics, plan)
+        return cls(metric, parts["sign"][0] in "<≤", value_for(metrics[metric], parts["bound"]), player)
 
     @property
     def figure(self) -> Figure:
@@ -55,7 +55,10 @@ class Target:
         return f"{self.name}{'<=' if self.at_most else '>='}{self.bound:.12g}"
 
     def judge(self, estimate: Estimate) -> str:
-        """Only the whole interval decides. An end that is missing could lie anywhere."""
+        """A target is met or missed only if the whole interval is on one side of it.
+
+        A missing end could lie anywhere.
+        """
         low, high = estimate.ends
         if high <= self.bound if self.at_most else low >= self.bound:
             return "meets"

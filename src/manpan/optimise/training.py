@@ -1,4 +1,4 @@
-"""What a training plays: its rules, and how fast it learns at each step."""
+"""The design of a training: the rules that it practises under, and its learning rate at each step."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -18,11 +18,11 @@ from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 
 BATCH = 64
-"""The rounds in a step. The net is updated between steps."""
+"""The number of rounds in a step. The net is updated between steps."""
 LABEL, WEIGHTS_FILE = "trained", "weights.npz"
 
 _RATE, _AT_STEPS = 1.5e-3, 5000
-"""The first rate of a training of up to so many steps. A longer one does better with less."""
+"""The initial learning rate of a training of up to _AT_STEPS steps. A longer training does better with a lower rate."""
 _RATE_GOING_ON = 2e-4
 _WARM_UP = 20
 _MOST_UNPAIRED = 40_000
@@ -33,11 +33,11 @@ _RULE_SETS, _OWN_SHARE, _PRESET_SHARE, _CHANGES = 4096, 0.35, 0.3, 4
 
 @dataclass(kw_only=True)
 class Training(Design):
-    """Its plan gives the length of the training, and the plan's players are the opponent to measure against."""
+    """The plan's size is the length of the training, and the plan's players are the opponent to measure against."""
 
     start: Annotated[StoredPlayer | None, Field(alias="from")] = field(default=None, metadata=CARRIED_OVER)
     opposed: bool = field(default=False, metadata=CARRIED_OVER)
-    """Whether it also learns against that opponent, in place of self-play."""
+    """Whether the net also learns by playing that opponent, instead of by self-play."""
     any_rules: bool = False
 
     @property
@@ -50,16 +50,22 @@ class Training(Design):
 
     @property
     def short_stacks(self) -> float:
-        """Only a match leaves anybody short of money."""
+        """The share of rounds in which somebody starts short of money.
+
+        It is 0 when training for single rounds under one set of rules, since only a match leaves anybody short.
+        """
         return _SHORT_STACKS if self.any_rules or self.plan.match_rounds > 1 else 0.0
 
     @property
     def unpaired_steps(self) -> int:
-        """Rival moves are dear, and teach little until the values are roughly right."""
+        """The number of steps at the start in which no rival move is tried beside the chosen one.
+
+        Rival moves are expensive, and teach little until the net's values are roughly right.
+        """
         return 0 if self.start else min(self.steps * 3 // 5, _MOST_UNPAIRED)
 
     def progress(self, step: int) -> float:
-        """About what share of the CPU time is spent before this step."""
+        """Estimate the share of the CPU time that is spent before this step."""
         spent, whole = (each + (_PAIRED_COST - 1) * max(each - self.unpaired_steps, 0) for each in (step, self.steps))
         return spent / whole
 
@@ -72,7 +78,7 @@ class Training(Design):
         return np.random.default_rng(self.plan.reseeded(purpose).seed)
 
     def rule_sets(self) -> list[RuleSet]:
-        """Rounds take them in turn."""
+        """Return the rule sets to practise under. The rounds take them in turn."""
         dice = self.dice("rules")
         return [self._drawn(dice) for _ in range(_RULE_SETS)] if self.any_rules else [self.plan.rules]
 
@@ -90,13 +96,13 @@ class Training(Design):
         return rules
 
     def player(self, weights: Weights, file: str = WEIGHTS_FILE) -> Player:
-        """With no dials, which were no part of the practice."""
+        """Make the trained player. Its dials are left at their defaults, since they played no part in the training."""
         label = LABEL if self.opponent.label != LABEL else f"{LABEL} #2"
         dials = self.plan.game.strategies[EXPERT].parameters.defaults()
         return Player(label, Learned(EXPERT, weights, file), dials)
 
     def deals(self, purpose: str, rounds: int) -> Plan:
-        """About so many rounds that the training never saw."""
+        """Return a plan of about this many rounds, on deals that the training never saw."""
         return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
 
 

@@ -13,14 +13,17 @@ from manpan.stats.ratios import Statistic
 
 POPULATION = 16
 _STEP, _WIDE_STEP = 0.12, 0.25
-"""The first step size, as a share of each parameter's range. A user's own defaults are often a guess."""
+"""The first step size, as a share of each parameter's range.
+
+The user's own strategy gets the wider step, since its defaults are often a guess.
+"""
 _FINAL_SIZE = 5
-"""How many times a candidate's deals the finalists get."""
+"""The finalists play this many times the deals of an ordinary candidate."""
 
 
 @dataclass(kw_only=True)
 class Tuning(Design):
-    """Each candidate is played for the size of its plan."""
+    """The design of a tuning. The size of its plan is the number of matches that each candidate plays in each seat."""
 
     space: Space
     opponent: Player
@@ -28,11 +31,11 @@ class Tuning(Design):
 
     @property
     def rounds(self) -> int:
-        """All that it plays."""
+        """The number of rounds that the whole search plays."""
         return (self.generations * POPULATION + 3 * _FINAL_SIZE) * self.plan.seats * self.plan.rounds
 
     def run(self, runner: Runner) -> tuple[Player, list[Statistic]]:
-        """The best player found, and the edge of each generation's centre."""
+        """Return the best player found, and the edge of each generation's centre."""
         from cmaes import CMA
 
         start, player_at = self.space.point_of(self.space.start), self.space.player_at
@@ -42,12 +45,13 @@ class Tuning(Design):
         centres, history = [], []
         for generation in range(self.generations):
             points = [optimiser.ask() for _ in range(optimiser.population_size)]
-            # Candidates share their deals, so they differ by play alone; new deals each time prevent overfitting.
+            # Candidates share their deals, so only their play differs. New deals in each generation prevent
+            # overfitting.
             deals = self.plan.reseeded(f"generation {generation}")
             centre, *statistics = edges(
                 runner, deals, [player_at(point) for point in (optimiser.mean, *points)], self.opponent
             )
-            # A point outside the ranges plays as the nearest inside. Ranking it lower stops the search drifting.
+            # A point outside the ranges plays as the nearest point inside. A penalty stops the search drifting out.
             spread = float(np.std([statistic.value or 0 for statistic in statistics])) or 1.0
             outside = [float(np.square((point - point.clip(0, 1)) / step).mean()) for point in points]
             optimiser.tell(

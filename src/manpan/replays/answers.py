@@ -1,4 +1,4 @@
-"""Every answer of a run, with the view in which it was given, a little at a time."""
+"""Rebuilding every answer of a run, with the view in which it was given, a few rounds at a time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,20 +27,20 @@ _BLOCK_ROUNDS, _WAVE_ROUNDS, _ANSWERS = 2500, 50_000, 4096
 
 
 class Answers(NamedTuple):
-    """Of some whole rounds. The arrays are filled again for the next."""
+    """The answers of some whole rounds. The arrays are overwritten when the next `Answers` is produced."""
 
     rows: NDArray[np.void]
     views: NDArray[np.void]
     match_of: NDArray[np.int64]
-    """For each round."""
+    """The match that each round belongs to."""
 
 
 def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
-    """By default, all that have been played from the first on."""
+    """Return the matches that the user named, or by default all that have been played up to the first gap."""
     folder.plan.check_behaviour()
     if typed is not None:
         return match_range(folder, typed, limits.ROUNDS)
-    if not folder.plan.tables and not folder.played:  # An arm of a study.
+    if not folder.plan.tables and not folder.played:  # This is an arm of a study, whose total is in the study's folder.
         return range(folder.plan.matches)
     if not (matches := range(min((gap.start for gap in folder.gaps()), default=folder.plan.matches))):
         raise folder.holds_nothing()
@@ -54,7 +54,7 @@ def chosen_matches(folder: RunFolder, typed: int | str | None) -> range:
 
 
 def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterator[list[Block]]:
-    """In order, each with its events. Matches that were not logged are played again."""
+    """Yield the matches in order, as lists of blocks that have events. Matches without a log are played again."""
     plan = folder.plan
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     rest = matches[len(logged) :]
@@ -72,7 +72,10 @@ def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterat
 
 
 def log_in(events: pl.DataFrame, game: Game) -> NDArray[np.int64]:
-    """Every round's log as the engine wrote it, end to end. Events and cards must be enums, in the game's order."""
+    """Rebuild the engine's log of every round from the events table, as one array.
+
+    The `event` and `card` columns must be enums, in the game's order.
+    """
     event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
     value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
     parts = events.select(event, seat.fill_null(NOBODY), card.fill_null(NO_CARD), value.alias("value"))
@@ -86,7 +89,7 @@ def answers_in(block: Block) -> Iterator[Answers]:
     state.match, slots, read = block.matches.start, Slot.many(MOST_SEATS), Reading.new()
     rows, views = np.zeros(_ANSWERS, Answer.dtype), np.zeros(_ANSWERS, game.view.dtype)
     coded = [pl.col(name).cast(pl.String).cast(pl.Enum(game.names[name])) for name in ("event", "card")]
-    # Only a block of one match has more rounds than one such stretch.
+    # This loop repeats only for a very long match, which then has the block to itself.
     for rounds in cut(range(plan.match_rounds), _BLOCK_ROUNDS):
         if state.match not in block.matches:
             break

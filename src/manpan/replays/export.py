@@ -28,7 +28,7 @@ _GROUP_ROWS = 32_768
 
 
 def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_code: bool) -> tuple[range, int]:
-    """Return the matches, and how many answers they had. The file appears whole or not at all."""
+    """Write the file, and return the matches and the number of their answers. The file appears whole or not at all."""
     matches, partial, rows = chosen_matches(folder, match), out.with_name(out.name + PARTIAL), 0
     if out.suffix.lower() not in (".parquet", ".pq"):
         raise InputError(
@@ -110,7 +110,7 @@ def _named(names: Sequence[str], codes: NDArray[np.integer]) -> pa.Array:
 
 
 def _items(lengths: Ints, room: int) -> tuple[NDArray[np.intp], ...]:
-    """For each item of some lists: its list, and its place there."""
+    """For each item of some lists with these lengths, return the index of its list and its position in that list."""
     return np.nonzero(np.arange(room) < lengths[:, None])
 
 
@@ -119,7 +119,11 @@ def _lists(lengths: Ints, items: pa.Array) -> pa.Array:
 
 
 def _spelled(game: Game, moves: Ints, owners: NDArray[np.intp], views: NDArray[np.void]) -> pa.Array:
-    """A move is spelled once, unless its text depends on the view of its `owner`."""
+    """Spell the moves as text.
+
+    Each distinct move is spelled only once, unless its text depends on the view. `owners` gives the index of each
+    move's view.
+    """
     notation, records = game.notation, views.view(np.recarray)
     varying = np.isin(
         split_move(moves)[0], [game.names["answer"].index(kind) for kind in notation.SPELLED_FROM_THE_TABLE]

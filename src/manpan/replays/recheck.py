@@ -16,7 +16,7 @@ from manpan.store.folder import RunFolder
 from manpan.store.total import TOTALS, Total
 
 Resumed = tuple[RunFolder, Plan]
-"""A folder, with the plan that is to go on in it."""
+"""A folder, with the plan that is to continue in it."""
 
 
 def totals_of(study: Path, arms: Mapping[str, RunFolder]) -> list[Total]:
@@ -31,14 +31,14 @@ def gives_points(plan: Plan, match: int, index: int, points: int) -> bool:
 
 
 def _check_arm(runner: Runner, name: str, arm: Resumed, totals: Sequence[Total], share: float) -> int | None:
-    """Return how many matches agree, or None if its play does not repeat."""
+    """Return the number of matches that agree with the folder, or None if the arm's play does not repeat."""
     folder, plan = arm
     sample = stored_sample(folder)
     for total in totals:
         sample |= total.samples.get(name, {})
     if sample:
         return check_sample(runner.play, plan, sample, share)
-    # A total without a sample remembers no rows but its biggest rounds.
+    # If a total has no sample, its biggest rounds are the only rows that can be compared.
     biggest = [each[:3] for total in totals for each in biggest_rounds(total.summary) if Path(each[3]).name == name]
     for points, match, index in biggest:
         if not gives_points(plan, match, index, points):
@@ -49,9 +49,10 @@ def _check_arm(runner: Runner, name: str, arm: Resumed, totals: Sequence[Total],
 
 
 def recheck(runner: Runner, arms: Mapping[str, Resumed], totals: Sequence[Total]) -> tuple[int, list[str]]:
-    """Refuse plans whose code plays their folders' matches otherwise. A run alone is an arm without a name.
+    """Refuse plans whose code no longer plays their folders' matches in the same way.
 
-    Return how many matches agree, and notes on the play that does not repeat.
+    A lone run is passed as an arm with the empty name. Return the number of matches that agree, and notes about any
+    strategies whose play does not repeat.
     """
     agreeing = {name: _check_arm(runner, name, arm, totals, 1 / len(arms)) for name, arm in arms.items()}
     notes = {not_repeating(plan) for name, (_, plan) in arms.items() if agreeing[name] is None}
@@ -59,7 +60,7 @@ def recheck(runner: Runner, arms: Mapping[str, Resumed], totals: Sequence[Total]
 
 
 def check_resumed(runner: Runner, path: Path, arms: Mapping[str, Resumed]) -> None:
-    """Before the folder of a run or a study is changed."""
+    """Recheck the arms that run the user's code. Call this before the folder of a run or a study is changed."""
     if own := {name: (folder, plan) for name, (folder, plan) in arms.items() if plan.own_files}:
         _, notes = recheck(runner, own, totals_of(path, {name: folder for name, (folder, _) in arms.items()}))
         for note in notes:

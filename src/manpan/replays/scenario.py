@@ -1,4 +1,4 @@
-"""Scenarios: matches with their packs and moves written out. Reading and playing them."""
+"""Reading and playing scenarios, which are matches with their packs and moves written out."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -59,13 +59,16 @@ class Replay:
 
 
 Watch = Callable[[str | None, list[story.Step]], None]
-"""It hears each round that is told, with its scenario's name."""
+"""A callback that gets the scenario's name and the steps of each round that is told in words."""
 
 
 def played_through(
     data: object, told: bool = False, only: int | None = None, watch: Watch | None = None
 ) -> tuple[Replay, Stepper]:
-    """A scenario's result, and its match where the moves run out. With `only`, no other round is told or listed."""
+    """Play a scenario, and return its result and the match at the point where the moves run out.
+
+    If `only` is given, no other round is told in words or listed in the result.
+    """
     if isinstance(data, InputError):
         raise data
     scenario, result = _Scenario.read(data), Replay(name_of(data))
@@ -144,7 +147,7 @@ def _opened(scenario: _Scenario) -> Stepper:
 
 
 def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> list[story.Step]:
-    """Return its steps, if it is to be told."""
+    """Play one round of a scenario. Return its steps if it is to be told in words, and otherwise an empty list."""
     notation = match.game.notation
     for key in written.keys() - {*_Round.model_fields, *notation.ROUND_KEYS}:
         raise unknown(Text("key", "키"), key, [*_Round.model_fields, *notation.ROUND_KEYS])
@@ -162,10 +165,10 @@ def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> li
 
 
 def read_scenarios(path: Path) -> list[object]:
-    """One JSON object, a list of them, or JSON Lines."""
+    """Read a file that holds one JSON object, a list of objects, or JSON Lines."""
     values = list(json_values(read_text(path, limits.SCENARIO_FILE_BYTES), path))
-    found = values[0] if len(values) == 1 and isinstance(values[0], list) else values
-    if not found:
+    scenarios = values[0] if len(values) == 1 and isinstance(values[0], list) else values
+    if not scenarios:
         raise InputError(
             Text(
                 "{path} holds no scenario. Write one JSON object, or one on each line.",
@@ -173,7 +176,7 @@ def read_scenarios(path: Path) -> list[object]:
             ),
             path=path,
         )
-    return found
+    return scenarios
 
 
 def name_of(data: object) -> str | None:
@@ -182,7 +185,7 @@ def name_of(data: object) -> str | None:
 
 
 def play_scenario(data: object, told: bool = False, only: int | None = None, watch: Watch | None = None) -> Replay:
-    """Play a scenario. What is wrong with it comes back as the result's `error`."""
+    """Play a scenario. If the scenario is invalid, the reason is returned as the result's `error`."""
     try:
         return played_through(data, told, only, watch)[0]
     except InputError as error:

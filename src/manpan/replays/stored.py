@@ -1,4 +1,4 @@
-"""A run's matches as scenarios: from their events if they were logged, else played again from the seed."""
+"""Turning a run's matches into scenarios, from their events if those were logged, or else by playing the seed again."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,19 +37,19 @@ from manpan.store.tables import Block, read_batch, reading
 
 Log = list[Entry]
 _QUICK = 0.1
-"""The share of the usual time that a replay spends on checking a strategy."""
+"""The share of the usual sampling time that a replay spends on checking a strategy."""
 Source = str | Path | Mapping[str, object]
-"""A scenario, a file of them, or a run folder."""
+"""A scenario, a file of scenarios, or a run folder."""
 
 
 @dataclass(frozen=True)
 class StoredMatch:
-    """A match, or some rounds of it."""
+    """A stored match, or some of its rounds."""
 
     plan: Plan
     number: int
     start: Mapping[str, object]
-    """How things stood before the first of these rounds, unless that opens the match."""
+    """The state of the match before the first of these rounds. It is empty if that round opens the match."""
     logs: Sequence[Log]
 
     def scenario(self) -> Json:
@@ -61,7 +61,7 @@ class StoredMatch:
 
 
 def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.REPLAYED_ROUNDS) -> range:
-    """The matches named as N or N-M."""
+    """Parse the matches that --match names as N or N-M."""
     start, dash, end = str(typed).partition("-")
     if not start.strip():
         raise InputError(
@@ -103,9 +103,10 @@ def read_source(
     players: Spec | Sequence[Spec] | None = None,
     most_rounds: int = limits.REPLAYED_ROUNDS,
 ) -> Sequence[object]:
-    """A file's scenarios, or a run's matches, or `only` one round of each. Invalid JSON comes as an InputError.
+    """Return the scenarios of a file, or the chosen matches of a run as scenarios.
 
-    Of a run, it reads no further once it has more than `most_rounds`.
+    Invalid JSON is returned as an InputError in place of its scenario. From a run, `only` picks a single round of each
+    match, and reading stops once there are more than `most_rounds` rounds.
     """
     if isinstance(source, Mapping) or not Path(source).is_dir():
         if match is not None or players is not None:
@@ -129,27 +130,27 @@ def read_source(
             last=folder.plan.matches - 1,
         )
     rounds = EVERY_ROUND[: most_rounds + 1] if only is None else range(only, only + 1)
-    left, longest, found = match_range(folder, match), min(len(rounds), folder.plan.match_rounds), list[StoredMatch]()
-    while left and (room := most_rounds - sum(len(each.logs) for each in found)) >= 0:
+    left, longest, read = match_range(folder, match), min(len(rounds), folder.plan.match_rounds), list[StoredMatch]()
+    while left and (room := most_rounds - sum(len(each.logs) for each in read)) >= 0:
         size = room // longest + 1  # A bust can end a match early, so its length is known only once it is read.
-        found += stored_matches(folder, left[:size], run_code, rounds)
+        read += stored_matches(folder, left[:size], run_code, rounds)
         left = left[size:]
-    return [each.scenario() for each in found]
+    return [each.scenario() for each in read]
 
 
 def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
     plan = folder.plan
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     with reading(folder):
-        found = logged_matches(folder, logged, rounds) if logged else []
+        stored = logged_matches(folder, logged, rounds) if logged else []
     if rest := matches[len(logged) :]:
         for block in played_again(with_events(folder, rest, run_code), rest, rounds):
-            found += _matches_in(replace(block, rounds=rounds))
-    return found
+            stored += _matches_in(replace(block, rounds=rounds))
+    return stored
 
 
 def block_of(folder: RunFolder, match: range, run_code: bool, rounds: range) -> Block:
-    """One match's rows, at least up to the end of `rounds`."""
+    """Return one match's rows, at least up to the end of `rounds`."""
     if folder.plan.tables:
         return Block.of_folder(folder, match)
     (block,) = played_again(with_events(folder, match, run_code), match, rounds)
@@ -157,7 +158,7 @@ def block_of(folder: RunFolder, match: range, run_code: bool, rounds: range) -> 
 
 
 def stored_sample(folder: RunFolder) -> Sample:
-    """Of its first matches that are not damaged, from its tables or its total."""
+    """Return checksums of the folder's first undamaged matches, from its tables or from its total."""
     plan, sample = folder.plan, Sample()
     for receipt in folder.receipts:
         if not (matches := receipt.span[: sample_size(plan) - len(sample)]):
@@ -175,7 +176,7 @@ def stored_sample(folder: RunFolder) -> Sample:
 
 
 def with_events(folder: RunFolder, matches: range, run_code: bool) -> Plan:
-    """The plan that plays these unlogged matches again, as they were played the first time."""
+    """Return a plan that plays these unlogged matches again with events, exactly as they were first played."""
     with located(
         Text("Match {match} has no events", "{match}번 매치에는 이벤트가 없습니다").filled(match=matches.start)
     ):
@@ -204,7 +205,10 @@ def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[Sto
 
 
 def playable_again(plan: Plan, run_code: bool) -> Plan:
-    """A strategy file was stored in full but for its secrets, so what became of it since matters only for those."""
+    """Load the user's code for a stored plan, so that its matches can be played again.
+
+    The folder holds all of a strategy file except its secrets, so the file is read again only if secrets are missing.
+    """
     forget_programs()
     players = tuple(player if player.lacks_secrets else replace(player, spec="") for player in plan.players)
     with trusting(run_code, code_behind(plan.game, players)):
@@ -212,7 +216,7 @@ def playable_again(plan: Plan, run_code: bool) -> Plan:
 
 
 def open_run(path: Path, specs: Spec | Sequence[Spec] | None) -> RunFolder:
-    """With those of its players that are named again, ready to play."""
+    """Open a run folder, with the players that `specs` names again loaded and ready to play."""
     folder = RunFolder.open(path)
     plan, players = folder.plan, list(folder.plan.players)
     forget_programs()
@@ -222,14 +226,14 @@ def open_run(path: Path, specs: Spec | Sequence[Spec] | None) -> RunFolder:
         if all(differences):
             refuse_differences(chain(*differences))
         players = [
-            was if found else now.continuing(was) for was, now, found in zip(players, seated, differences, strict=True)
+            was if diffs else now.continuing(was) for was, now, diffs in zip(players, seated, differences, strict=True)
         ]
     folder.plan = replace(plan, players=tuple(players))
     return folder
 
 
 def played_again(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> list[Block]:
-    """Each match is played up to the end of `rounds`, and only those are logged."""
+    """Play the matches in memory. Each is played up to the end of `rounds`, and only those rounds are logged."""
     with Workers() as workers:
         shards = Runner(workers).play(Work([plan], into(ParquetSink), rounds), [matches])
         return [Block.of_shard(plan, shard) for shard in sorted(shards, key=lambda shard: shard.matches.start)]

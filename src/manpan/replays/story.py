@@ -1,4 +1,4 @@
-"""A round told in words, and frame by frame."""
+"""A round told in words, and as a series of frames to draw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from manpan.engine.stepper import Stepper
 
 
 class Step(NamedTuple):
-    """The deal or a move, and a copy of the match after it."""
+    """The lines that tell the deal or one move, and a copy of the match after it."""
 
     lines: list[str]
     after: Stepper
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 class Frame(NamedTuple):
     lines: list[str]
     told: list[str]
-    """Those of the lines that the scene does not show."""
+    """The lines that say something that the scene does not show."""
     scene: Scene
     balances: list[int]
 
@@ -39,7 +39,8 @@ class Round(NamedTuple):
             logged, shown = match.state.logged, {"", *game.notation.position(match.state)}
             told = [*settlement, *(line.strip() for line in lines if line.strip() not in shown)]
             if any(game.names["event"][entry.event] == "win" for entry in log):
-                settlement = told  # A question may follow, and the round must still end on the arithmetic.
+                # Repeat these lines if a question follows, so that the last frame still shows the settlement.
+                settlement = told
             frames.append(Frame(lines, told, match.scene(True, sum({entry.card for entry in log})), match.balances))
         seats = [" · ".join([SEAT(seat=seat), *players[seat : seat + 1]]) for seat in range(match.view.seats)]
         return cls(name, game, frames, seats)
@@ -57,7 +58,7 @@ def opening(match: Stepper) -> list[str]:
 
 
 def move(before: Stepper, after: Stepper, secrets: bool = True) -> list[str]:
-    """Without `secrets`, as the other seats see it."""
+    """Tell one move in words. If `secrets` is false, tell only what the other seats can see."""
     log = log_of(after.state, before.state.logged)
     if not (secrets or after.round_over):
         public = after.view.history[before.view.history_length : after.view.history_length]

@@ -64,54 +64,57 @@ class Verification:
 
 
 def verify_folder(path: Path, run_code: bool) -> Verification:
-    """A run, or every arm of a study."""
-    found = Verification(kind_of(path))
-    if found.kind == "run":
+    """Verify a run, or every arm of a study."""
+    outcome = Verification(kind_of(path))
+    if outcome.kind == "run":
         folder = RunFolder.open(path)
-        found.complete = not folder.gaps()
-        _verify_run(folder, found)
-        _replay_biggest(folder.total, {"": folder}, found)
-        _replay_code({"": folder}, [folder.total], run_code, found)
-        return found
+        outcome.complete = not folder.gaps()
+        _verify_run(folder, outcome)
+        _replay_biggest(folder.total, {"": folder}, outcome)
+        _replay_code({"": folder}, [folder.total], run_code, outcome)
+        return outcome
     complete = is_complete(path)
     names = read_manifest(path, lambda stored: {name: arm_folder(path, name) for name in stored["arms"]})
     arms = {name: RunFolder.open(arm) for name, arm in names.items() if (arm / MANIFEST).exists()}
-    found.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
-    found.problems += [
+    outcome.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
+    outcome.problems += [
         Text("{path} is missing", "{path} 폴더가 없습니다")(path=path / ARMS / name)
         for name in names
         if complete and name not in arms
     ]
     for arm in arms.values():
-        _verify_run(arm, found, share=1 / len(names))
+        _verify_run(arm, outcome, share=1 / len(names))
     summed: dict[str, int] = {}
     for total in (totals := totals_of(path, arms)):
-        found.problems += [str(total.problem)] if total.problem else []
+        outcome.problems += [str(total.problem)] if total.problem else []
         summed |= dict.fromkeys(total.runs, total.summary.size)
-        _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, found)
-    found.matches += sum(summed.values())
+        _replay_biggest(total, {f"{ARMS}/{name}": arm for name, arm in arms.items()}, outcome)
+    outcome.matches += sum(summed.values())
     lacking = (name for name, arm in arms.items() if not arm.spans and summed.get(name, 0) < arm.plan.matches)
-    if complete and found.ok and (name := next((name for name in lacking if not arms[name].plan.tables), None)):
-        found.problems.append(
+    if complete and outcome.ok and (name := next((name for name in lacking if not arms[name].plan.tables), None)):
+        outcome.problems.append(
             Text("{path} lacks matches of {name}", "{path} 폴더에 {name}의 매치가 빠져 있습니다")(
                 path=path / TOTALS, name=name
             )
         )
-    _replay_code(arms, totals, run_code, found)
-    return found
+    _replay_code(arms, totals, run_code, outcome)
+    return outcome
 
 
 def _from_seed(plan: Plan) -> bool:
-    """Whether its seed is sure to give its rows. The user's code may have changed, or may not repeat."""
+    """Whether the plan's seed is sure to give its rows again. The user's code may have changed, or may not repeat."""
     return plan.behaviour == plan.game.behaviour and not plan.own_files
 
 
-def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_code: bool, found: Verification) -> None:
-    """Whatever the user's code plays now, that is no damage to the folder."""
+def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_code: bool, outcome: Verification) -> None:
+    """Replay a sample of the arms that run the user's code.
+
+    However that code plays now, it is not recorded as damage to the folder.
+    """
     own = {
         name: arm for name, arm in arms.items() if arm.plan.own_files and arm.plan.behaviour == arm.plan.game.behaviour
     }
-    if not (own and found.ok):
+    if not (own and outcome.ok):
         return
     if not run_code:
         unreplayed = Text(
@@ -119,12 +122,12 @@ def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_cod
             "매치를 시드로 다시 치려면 --run-code 옵션이 필요하며, 그러면 이 코드를 실행합니다: {code}",
         )
         code = {each for arm in own.values() for each in code_behind(arm.plan.game, arm.plan.players)}
-        found.notes.append(unreplayed(code=", ".join(sorted(code))))
+        outcome.notes.append(unreplayed(code=", ".join(sorted(code))))
         return
     try:
         playable = {name: (arm, playable_again(arm.plan, True)) for name, arm in own.items()}
     except Withheld as error:
-        found.notes.append(
+        outcome.notes.append(
             Text(
                 "No match was played again from its seed. --resume does that. {why}",
                 "시드로 다시 쳐 본 매치는 없습니다. --resume 옵션을 쓰면 다시 쳐 봅니다. {why}",
@@ -133,34 +136,34 @@ def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_cod
         return
     with Workers() as workers:
         replayed, notes = recheck(Runner(workers), playable, totals)
-    found.replayed = max(found.replayed, replayed)
-    found.notes += notes
+    outcome.replayed = max(outcome.replayed, replayed)
+    outcome.notes += notes
 
 
-def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], found: Verification) -> None:
-    """They are the only rows that a total remembers."""
+def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], outcome: Verification) -> None:
+    """Replay the biggest rounds from the seed, since they are the only rows that a total keeps."""
     replayed = set()
     for points, match, index, arm in biggest_rounds(total.summary):
         if arm in arms and _from_seed(arms[arm].plan):
             replayed.add((arm, match))
             if not gives_points(playable_again(arms[arm].plan, False), match, index, points):
-                found.problems.append(
+                outcome.problems.append(
                     Text(
                         "The seed does not give round {index} of match {match} as {file} has it",
                         "시드로 다시 친 {match}번 매치의 {index}번 판이 {file} 파일의 기록과 다릅니다",
                     )(index=index, match=match, file=total.file)
                 )
-    found.replayed += len(replayed)
+    outcome.replayed += len(replayed)
 
 
-def _verify_run(folder: RunFolder, found: Verification, share: float = 1.0) -> None:
-    """Add the folder's state to `found`, replaying this `share` of the usual sample."""
+def _verify_run(folder: RunFolder, outcome: Verification, share: float = 1.0) -> None:
+    """Check one run and add what is found to `outcome`. Replay this `share` of the usual sample."""
     if folder.plan.own_files:
         forget_rejections(folder.path / RECEIPTS)
     faults = list(folder.faults(hashing=True))
-    found.problems += [str(fault.message) for fault in faults]
-    found.shards += len(folder.receipts)
-    found.matches += folder.played
+    outcome.problems += [str(fault.message) for fault in faults]
+    outcome.shards += len(folder.receipts)
+    outcome.matches += folder.played
     broken = {path for fault in faults for path in fault.paths}
     sound = [receipt for receipt in folder.receipts if folder.receipt_file(receipt.first) not in broken]
     plan = folder.plan
@@ -175,7 +178,7 @@ def _verify_run(folder: RunFolder, found: Verification, share: float = 1.0) -> N
             for match in chosen if not problems else ():
                 with without_bar():
                     problems += _replay_problems(folder, match, again)
-                found.replayed += from_seed or match < plan.logged_matches
+                outcome.replayed += from_seed or match < plan.logged_matches
         except (pl.exceptions.PolarsError, KeyError) as error:
             problems = [
                 Text(
@@ -187,13 +190,13 @@ def _verify_run(folder: RunFolder, found: Verification, share: float = 1.0) -> N
             message = Text(
                 "In the shard of matches {first} to {last}, {problem}", "{first}~{last}번 매치의 조각에서 {problem}"
             )(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
-            found.problems.append(message)
-            with contextlib.suppress(OSError):  # The hashes agree, so --resume needs this note to find it.
+            outcome.problems.append(message)
+            with contextlib.suppress(OSError):  # The checksums agree, so --resume needs this mark to find the shard.
                 write_whole(folder.receipt_file(receipt.first).with_suffix(".rejected"), message.encode())
 
 
 def _pieces(block: Block) -> Iterator[Block]:
-    """A long match's rounds, in pieces that fit in memory."""
+    """Cut a block by round into pieces that fit in memory, even when its match is very long."""
     last = block.table("rounds").select(pl.col("round").max()).collect().item() or 0
     ends = [*range(0, last + 1, _PIECE_ROUNDS), EVERY_ROUND.stop]
     return (replace(block, rounds=range(*pair)) for pair in pairwise(ends))
