@@ -1,1 +1,1 @@
-"""Private. Documents, charts and the files they are written to."""
+"""Private. Reports as documents and pictures, and the files that they are written to."""

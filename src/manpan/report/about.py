@@ -1,4 +1,4 @@
-"""What every report opens and ends with: its size, rules, strategies, seed and command."""
+"""The parts that open and close every report: the size, rules, strategies and seed, and the command to repeat it."""
 
 from collections.abc import Sequence
 from typing import Any, cast
@@ -25,7 +25,7 @@ def size_in_words(plan: Plan, matches: int | None = None) -> str:
 
 
 def rules_in_words(game: Game, rules: RuleSet) -> str:
-    """The nearest preset, and what differs from it."""
+    """Describe the rules as the nearest preset, followed by the settings that differ from that preset."""
     presets = {name: preset_rules(game, name) for name in game.presets}
     gaps = {name: {key: value for key, value in rules.items() if value != each[key]} for name, each in presets.items()}
     name = min(gaps, key=lambda each: len(gaps[each]))
@@ -61,11 +61,12 @@ def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
 
 
 def _cell(setting: Setting, value: Any) -> Cell:
-    """A number stays one, for the workbook."""
+    """Show a setting's value as text, unless it is a number, which the workbook should get as a number."""
     return cast(Cell, value) if setting.numeric else setting.shown(value)
 
 
 def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
+    """Make the closing section, which says how to reproduce the report."""
     game, declared = plan.game, plan.game.rules.declared()
     rules = [
         (

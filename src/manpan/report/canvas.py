@@ -1,4 +1,4 @@
-"""What every chart shares: its size, style and axes, and its file, which has a title and a source."""
+"""The size, style and axes that all pictures share, and their rendering as PNG files with a title and a source line."""
 
 import io
 import math
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 WIDTH, DPI = 5.2, 160
-"""At a phone's width, the type comes out at about 10 pixels."""
+"""The width is in inches. When a picture is scaled to fit a phone, its type is about 10 pixels high."""
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 INK, SOFT = "#1c2127", "#56606b"
@@ -44,15 +44,17 @@ _STYLE: Any = {
 }
 
 Series = Mapping[str, Mapping[Any, Amount]]
-"""Named lines, each with an amount at some places."""
+"""The data of a picture. Each named line maps positions on an axis, either labels or numbers, to amounts."""
 
 
 class Image(NamedTuple):
+    """A rendered picture. A page crops away the title and the source line, and adds a heading of its own."""
+
     png: bytes
     shape: float
-    """The width of the chart proper over its height. A page shows only that, under a heading of its own."""
+    """The aspect ratio (width over height) of the cropped picture."""
     above: float
-    """The title's share of the rest."""
+    """The share of the cropped-away height that lies above the picture, where the title is."""
 
 
 def render(picture: Picture, source: str) -> Image:
@@ -70,11 +72,11 @@ def render(picture: Picture, source: str) -> Image:
         layout = ConstrainedLayoutEngine()
         figure = Figure((WIDTH, picture.height), DPI, layout=layout)
         picture.draw(figure)
-        # Laid out here, since savefig would first draw it all once more.
+        # Run the layout here, because savefig would draw the whole figure an extra time to do so.
         FigureCanvasAgg(figure)
         layout.execute(figure)
         figure.set_layout_engine(None)
-        for legend in figure.legends:  # Or it would follow the edge of the larger picture that is saved.
+        for legend in figure.legends:  # An unanchored legend would move to the edge of the larger saved image.
             legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
         figure.text(0.015, 1 + 0.06 / picture.height, title, va="bottom", fontsize=11.5)
         figure.text(0.015, -0.06 / picture.height, source, va="top", fontsize=7, color=SOFT)
@@ -84,12 +86,12 @@ def render(picture: Picture, source: str) -> Image:
 
 
 def letters_wide(text: str) -> int:
-    """Hangul takes nearly twice the room."""
+    """Estimate a text's width in Latin letters. A Hangul syllable is nearly twice as wide as one of those."""
     return len(text) + sum(letter >= "\u3131" for letter in text) * 2 // 3
 
 
 def wrapped(label: object, width: int = 28) -> str:
-    """Every name in a chart passes through here. It stays on one line if it can."""
+    """Make a label drawable, and wrap it into as few lines as fit. Every name in a picture passes through here."""
     text = legible(str(label))
     width = width * len(text) // max(letters_wide(text), 1)
     width = max(width, *(len(word) for word in text.split() if len(word) <= _LONGEST_WORD), 1)
@@ -104,7 +106,7 @@ def plain_ticks(axis: "Axis") -> None:
 
 
 def described(title: Words, series: Series) -> str:
-    """Alt text: the highest and the lowest mark."""
+    """Write a picture's alt text, which names its highest and lowest marks."""
     marks = [
         (amount.scaled[0], f"{name} {place}: {amount.value}".strip())
         for name, line in series.items()

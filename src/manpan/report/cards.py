@@ -1,4 +1,4 @@
-"""Cards on a page. Each face is defined once, as an SVG symbol, and used by name."""
+"""Playing cards on a page. Each face is defined once as an SVG symbol, and is then referred to by name."""
 
 import re
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def cards_in(pack: Pack, cards: int, marked: int) -> list[Card]:
 
 
 def with_cards(line: object, game: Game) -> Markup:
-    """A line of text, with a picture in the place of each card's name."""
+    """Turn a line of text into HTML, replacing each card's name with a picture of the card."""
     names = {game.pack.show(game.pack.card(name)): name for name in game.pack.names}
     picture = Markup('<svg class="card" role="img" aria-label="{}"><use href="#card-{}"/></svg>')
     words = re.split(r"(\w+)", str(line))

@@ -1,4 +1,7 @@
-"""A report, before it is HTML, Markdown or a workbook. Every string is plain text, to be escaped by its writer."""
+"""The content of a report, before it is written as HTML, Markdown or a workbook.
+
+Every string here is plain text. The writer of each format escapes it.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -29,6 +32,7 @@ Cell = Words | int | float | Amount | Command
 
 
 def _is_off(cells: Sequence[object]) -> bool:
+    """Whether these cells hold amounts, and the rules make every one of those amounts 0."""
     amounts = [cell for cell in cells if isinstance(cell, Amount)]
     return bool(amounts) and all(each.off for each in amounts)
 
@@ -36,17 +40,20 @@ def _is_off(cells: Sequence[object]) -> bool:
 @dataclass(frozen=True)
 class Table:
     name: str
-    """Also that of its CSV file and its sheet."""
+    """The name of the table's CSV file, and of its sheet in the workbook."""
     title: Words
     head: Sequence[object]
     rows: Sequence[Sequence[object]]
-    """Of Cells."""
+    """Each item of a row is a `Cell`."""
     note: Words | None = None
     folded: bool = True
-    """Whether a page shows it only on request."""
+    """Whether a page keeps the table collapsed until the reader opens it."""
 
     def shown(self) -> "Table":
-        """Without what is empty, or switched off by the rules. Files keep those, for the programs that read them."""
+        """Return the table as a page shows it, without empty columns or figures that the rules switch off.
+
+        The CSV files and the workbook keep those rows and columns, because programs read them.
+        """
         rows = [row for row in self.rows if not _is_off(row)]
         columns = ([row[place] for row in rows] for place in range(len(self.head)))
         kept = [
@@ -61,16 +68,16 @@ class Picture:
     title: Words
     alt: str
     height: float
-    """In inches."""
+    """The height in inches."""
     draw: "Callable[[Figure], None]"
-    """Fills a matplotlib figure."""
+    """A function that draws the picture on an empty matplotlib figure."""
     blank: bool = False
-    """Everything in it is 0, so it has a file and no place on the page."""
+    """Whether every value is 0. A blank picture is still written to a file, but the page leaves it out."""
 
 
 @dataclass(frozen=True)
 class Tile:
-    """A figure in large type."""
+    """One key figure, shown in large type."""
 
     title: Words
     value: Amount | int | Words
@@ -79,16 +86,16 @@ class Tile:
 
 @dataclass(frozen=True)
 class Cards:
-    """A position, drawn."""
+    """A game position, drawn with pictures of its cards."""
 
     title: Words
     game: "Game"
     scene: "Scene"
     lines: Sequence[Words | Command] = ()
     round: "Round | None" = None
-    """If the position ends a round, that round, which gets a page of its own."""
+    """The round that ends in this position, if there is one. The round gets a move-by-move page of its own."""
     file: str = ""
-    """That page."""
+    """The path of the round's page, relative to the report."""
 
 
 Part = Words | Command | Table | Picture | Tile | Cards
@@ -114,19 +121,22 @@ class Document:
     title: str
     subtitle: str
     findings: Sequence[str]
-    """Short sentences. The first is the answer, which opens the page."""
+    """Short sentences. The first one answers the user's question, and opens the page."""
     tiles: Sequence[Tile]
-    """Four to six."""
+    """The four to six key figures."""
     leads: Sequence[Picture]
-    """The first that is not blank joins the answer. It must be short enough for a phone's first screen."""
+    """Candidates for the lead picture, which is shown beside the answer. The first that is not blank is used.
+
+    Each must be short enough to fit on a phone's first screen.
+    """
     sections: Sequence[Section]
     glossary: Mapping[Text, Text]
     warnings: Sequence[str] = ()
-    """Shown above everything else."""
+    """Sentences that are shown above everything else."""
     cautions: Sequence[str] = ()
-    """Shown beneath the findings."""
+    """Sentences that are shown beneath the findings."""
     methods: Sequence[str] = ()
-    """Folded away on a page."""
+    """Sentences on how the figures were obtained. A page keeps them collapsed."""
 
     @property
     def sentences(self) -> list[str]:
@@ -146,16 +156,16 @@ class Document:
                 return not (part.blank or (self.lead and part.name == self.lead.name))
             return bool(part.rows if isinstance(part, Table) else part)
 
-        found = (
+        sections = (
             replace(
                 section, parts=[*filter(is_shown, (p.shown() if isinstance(p, Table) else p for p in section.parts))]
             )
             for section in self.sections
         )
-        return [section for section in found if section.parts]
+        return [section for section in sections if section.parts]
 
     def terms(self) -> list[tuple[str, str]]:
-        """The game's terms that it uses, and their meanings."""
+        """List the glossary's terms that occur in this document, each with its meaning."""
         sections = [Section(self.subtitle, [*self.sentences, *self.tiles]), *self.shown_sections()]
         text = " ".join(str(words) for section in sections for words in section.words() if isinstance(words, Words))
         return [
@@ -174,5 +184,5 @@ def _pattern(term: Text) -> str:
 
 
 def when(condition: object, *items: T) -> list[T]:
-    """For a part of a list that is not always there."""
+    """Return the items if the condition holds, or else none. Write `*when(...)` for an optional part of a list."""
     return list(items) if condition else []

@@ -1,4 +1,4 @@
-"""The bundled font of Hangul and Hanja, for machines that have none."""
+"""The bundled font for Hangul and Hanja, so that reports are legible on machines without a Korean font."""
 
 import io
 import logging
@@ -25,7 +25,10 @@ def _drawable() -> frozenset[str]:
 
 
 def legible(text: str) -> str:
-    """For a chart. A character that neither font has becomes its plain form, or else its code, such as [U+1F3B4]."""
+    """Replace the characters that neither of a picture's fonts can draw.
+
+    Such a character becomes its plain (NFKC) form if that can be drawn, and otherwise its code, such as [U+1F3B4].
+    """
 
     def shown(letter: str) -> str:
         forms = (letter, " " if letter.isspace() else unicodedata.normalize("NFKC", letter))
@@ -35,7 +38,7 @@ def legible(text: str) -> str:
 
 
 def web_font(text: str) -> bytes:
-    """A WOFF with just the Hangul and Hanja in `text`: a few dozen kilobytes instead of megabytes."""
+    """Make a WOFF font with only the Hangul and Hanja in `text`. It takes a few dozen kilobytes, not megabytes."""
     from fontTools import subset
     from fontTools.ttLib import TTFont
 

@@ -1,4 +1,4 @@
-"""Heat maps of signed amounts. A set of them shares one colour scale."""
+"""Heat maps of signed amounts. Several heat maps can share one colour scale."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Place = tuple[str, str]
-"""A row and a column."""
+"""A cell's position, as the labels of its row and its column."""
 Edge = tuple[Place, Place]
-"""The side that two neighbouring cells share."""
+"""The side that two neighbouring cells share, given as those two cells."""
 _LINES: tuple[dict[str, Any], ...] = (
     {"color": INK, "linewidth": 2.4},
     {"color": "#00a651", "linewidth": 2.4, "linestyle": (0, (1, 1))},
@@ -33,16 +33,20 @@ class Grid:
     columns: Sequence[str]
     cells: Mapping[Place, Amount]
     doubtful: frozenset[Place] = frozenset()
-    """These cells are hatched."""
+    """The cells whose values are uncertain. They are drawn hatched."""
     boundaries: Mapping[str, Sequence[Edge]] = field(default_factory=dict)
-    """One or two named lines."""
+    """Up to two named lines, which are drawn along the edges between cells."""
 
     def known(self) -> dict[Place, Amount]:
         return {place: amount for place, amount in self.cells.items() if amount.estimate.value is not None}
 
 
 def reach_of(grids: Iterable[Grid]) -> float:
-    """The size at which their colours are deepest. A few large cells would otherwise wash out the rest."""
+    """Choose the absolute value at which the colour scale of these grids saturates.
+
+    This is the 80th percentile of the cells that are not doubtful. With the maximum, a few large cells would wash out
+    the rest.
+    """
     sizes = [(place in grid.doubtful, abs(each.scaled[0])) for grid in grids for place, each in grid.known().items()]
     sure = [size for doubtful, size in sizes if not doubtful] or [size for _, size in sizes] or [0]
     return float(np.quantile(sure, 0.8)) or max(sure) or 1.0
@@ -71,7 +75,8 @@ def heat_map(
     name: str, title: Words, grid: Grid, down: Words, across: Words, axis: str, reach: float | None = None
 ) -> list[Picture]:
     known, deepest = grid.known(), reach or reach_of([grid])
-    with_margins = len(grid.rows) <= 8 or len(grid.rows) > 14  # Between those, it can still be short.
+    # Margins of error make the rows taller. With 9 to 14 rows, leaving them out keeps the picture short.
+    with_margins = len(grid.rows) <= 8 or len(grid.rows) > 14
 
     def draw(figure: "Figure") -> None:
         from matplotlib.patches import Rectangle

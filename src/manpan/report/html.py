@@ -1,4 +1,4 @@
-"""Filling the templates of pages and of Markdown. A page is one file that asks nothing of the network."""
+"""Filling in the HTML and Markdown templates. A page is a single file that loads nothing from the network."""
 
 import base64
 import re
@@ -14,7 +14,7 @@ from manpan.report.font import FAMILY, web_font
 from manpan.report.numbers import Amount, compact
 
 _FONT = "<!--font-->"
-"""Escaping keeps it out of users' text."""
+"""The placeholder for the embedded font. Users' text is escaped, so it can never contain this string."""
 _LABELS = {
     "findings": Text("Findings", "핵심 결과"),
     "contents": Text("Contents", "차례"),
@@ -55,7 +55,7 @@ def _is_number(cell: object) -> bool:
 
 
 def _number_columns(table: Table) -> set[int]:
-    """They are set to the right, with any words among them."""
+    """Find the columns that hold any number. They are right-aligned, including their cells that hold words."""
     return {
         place for row in table.rows for place, cell in enumerate(row) if isinstance(cell, Amount) or _is_number(cell)
     }
@@ -89,6 +89,9 @@ def filled(template: str, **values: object) -> str:
 
 
 def with_font(pages: Mapping[str, str]) -> dict[str, bytes]:
-    """Each gets the Hangul that any of them has, since making a font takes longer than making a page."""
+    """Embed a font in each page, and encode the pages.
+
+    All the pages share one font with the Hangul of them all, because making a font takes longer than making a page.
+    """
     font = data_url("font/woff", web_font("".join(set().union(*pages.values()))))
     return {name: page.replace(_FONT, font, 1).encode(errors="replace") for name, page in pages.items()}

@@ -27,10 +27,13 @@ def percentile(level: float) -> str:
 
 
 def as_subject(words: Words) -> str:
-    """In the middle of a sentence. Korean adds 이 after a consonant, and else 가."""
+    """Make words the subject in the middle of a sentence.
+
+    English lowers the first letter. Korean adds the particle 이 after a final consonant, and 가 otherwise.
+    """
     text = str(words)
-    closed = "가" <= text[-1] <= "힣" and (ord(text[-1]) - ord("가")) % 28
-    return str(Text(text[0].lower() + text[1:], text + ("이" if closed else "가")))
+    ends_in_consonant = "가" <= text[-1] <= "힣" and (ord(text[-1]) - ord("가")) % 28
+    return str(Text(text[0].lower() + text[1:], text + ("이" if ends_in_consonant else "가")))
 
 
 def axis_title(amount: Amount, basis: Words) -> str:

@@ -1,4 +1,7 @@
-"""The biggest and strangest rounds: the first of each kind drawn, and all with the command that replays them."""
+"""The report's section on the biggest and strangest rounds.
+
+The first round of each kind is drawn, and every round is listed with the command that replays it.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,7 +22,7 @@ _MOST_SECONDS = 1.0
 
 
 def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list[Cards]:
-    """Nothing if playing it again is slow, needs users' code, or is no longer possible."""
+    """Replay a round and draw its end. Return nothing if replaying is slow, needs users' code or is not possible."""
     match, index = notable.match, notable.round
     try:
         folder = RunFolder.open(path / notable.arm)
@@ -42,7 +45,7 @@ def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list
 def notables_section(
     notables: Sequence[Notable], folder: Path, draw: bool = True, arms: Mapping[str, str] | None = None
 ) -> Section:
-    """In a study, `arms` says by name what each arm plays."""
+    """Make the section. In a study, `arms` maps each arm's name to a label that says what the arm plays."""
     labels = {f"{ARMS}/{name}": label for name, label in (arms or {}).items()}
     notables = [each for each in notables if each.arm in labels or not labels]
     rows = [

@@ -1,4 +1,4 @@
-"""Estimates as people read them: with their unit, their interval, and no more digits than that supports."""
+"""Formatting estimates for people: with their unit and confidence interval, and no spurious digits."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -37,7 +37,7 @@ _SCALES = {
 
 
 def compact(number: float, digits: int = 10) -> str:
-    """As in 1.5M or 150만, and never with an exponent."""
+    """Abbreviate a number, as in 1.5M or 150만. The result never has an exponent."""
     scale, suffix = next(
         ((scale, word) for scale, word in _SCALES[language()].items() if abs(number) >= scale), (1, "")
     )
@@ -53,12 +53,15 @@ def roughly(number: float) -> float:
 
 
 def matches_needed(estimates: Iterable[Estimate]) -> int | None:
-    """About how many matches in all would give each of these its missing interval."""
+    """Estimate the total number of matches at which all of these estimates would have a confidence interval."""
     return max((math.ceil(roughly(each.n * each.needs)) for each in estimates if each.needs), default=None)
 
 
 def more_play(estimates: Mapping[Any, Estimate]) -> list[str]:
-    """A sentence on those of the figures, by title, that lack an interval for want of play."""
+    """Write a sentence that names the figures whose sample is too small for an interval, if there are any.
+
+    The keys of `estimates` are the figures' titles.
+    """
     text = Text(
         "Too few matches bear on these figures for an interval: {titles}. That needs about {needed:,} matches in all.",
         "다음 항목은 근거가 되는 매치가 너무 적어 구간을 낼 수 없습니다: {titles}. 매치가 모두 약 {needed:,}번 "
@@ -71,21 +74,23 @@ def more_play(estimates: Mapping[Any, Estimate]) -> list[str]:
 
 @dataclass(frozen=True)
 class Amount:
+    """An estimate together with its unit, ready to be shown."""
+
     estimate: Estimate
     unit: Unit
     change: bool = False
-    """A difference, which is shown with its sign."""
+    """Whether this is a difference, which is shown with its sign."""
     off: bool = False
-    """The rules make it 0, so a page leaves it out."""
+    """Whether the rules make this figure 0, in which case a page leaves it out."""
 
     @staticmethod
     def exactly(number: float, unit: Unit) -> str:
-        """A number that the user gave, and so has no interval."""
+        """Format a number that the user gave, which therefore has no interval."""
         return f"{number * 100:.10g}%" if unit in PERCENTAGES else f"{number:,.12g}{_UNITS.get(unit, '')}"
 
     @property
     def scaled(self) -> tuple[float, float, float]:
-        """The value and the ends of its interval, in the unit shown. What is undefined is NaN."""
+        """The value and the two ends of its interval, in the unit that is shown. An undefined number is NaN."""
         scale = 100 if self.unit in PERCENTAGES else 1
         value, low, high = (
             math.nan if x is None else x * scale for x in (self.estimate.value, self.estimate.low, self.estimate.high)
@@ -122,7 +127,7 @@ class Amount:
 
     @property
     def rounded(self) -> tuple[str, str]:
-        """Its number to about three digits, and its unit."""
+        """The value to about three digits, and its unit, as separate strings."""
         if self.estimate.value is None:
             return self._missing, ""
         number = self.scaled[0]
@@ -135,12 +140,12 @@ class Amount:
 
     @property
     def brief(self) -> str:
-        """For a sentence, whose interval is in a table."""
+        """The rounded value and its unit. This suits a sentence when a table gives the interval."""
         return "".join(self.rounded)
 
     @property
     def telling(self) -> str:
-        """For a sentence, with its interval if that is too wide for the bare number to stand."""
+        """The text for a sentence: `brief`, or the value with its interval if the bare number would mislead."""
         value, reach = self.estimate.value, self.estimate.reach
         if reach is None:
             return str(self) if value else self.brief
@@ -170,7 +175,7 @@ _ONE_IN = Text("1 in {n}", "{n}번에 1번")
 
 
 class Odds(Amount):
-    """A share as "1 in N"."""
+    """A share that is shown as "1 in N"."""
 
     @property
     def scaled(self) -> tuple[float, float, float]:

@@ -1,4 +1,7 @@
-"""Charts of rows, curves and bars. Every mark carries its interval, and no meaning rests on colour alone."""
+"""The general kinds of picture: labelled rows, curves and histograms.
+
+Every mark is drawn with its confidence interval, and no meaning depends on colour alone.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -28,16 +31,16 @@ def _look(number: int) -> dict[str, Any]:
     }
 
 
-def _spread(line: Mapping[Any, Amount]) -> tuple[Values, Values]:
+def _values_and_errors(line: Mapping[Any, Amount]) -> tuple[Values, Values]:
     value, low, high = np.array([amount.scaled for amount in line.values()]).reshape(-1, 3).T
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _mark_unbounded(across: Callable[..., object], places: Iterable[float], line: Mapping[Any, Amount]) -> None:
-    """A mark without its error bar would look exact, so a dotted line runs right across the chart."""
+def _mark_unbounded(draw_line: Callable[..., object], places: Iterable[float], line: Mapping[Any, Amount]) -> None:
+    """Draw a dotted line across the picture at each mark that lacks an interval, so that it does not look exact."""
     for place, amount in zip(places, line.values(), strict=True):
         if amount.estimate.is_open:
-            across(place, color=SOFT, linestyle=":", linewidth=0.8)
+            draw_line(place, color=SOFT, linestyle=":", linewidth=0.8)
 
 
 class _Legend:
@@ -67,7 +70,7 @@ def _picture(name: str, title: Words, series: Series, height: float, draw: Any) 
 
 
 def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
-    """A row for each label: a bar with its value, or with several series a dot for each."""
+    """Draw a row for each label. One series is drawn as bars with their values, and several series as dots."""
     every = list(dict.fromkeys(label for line in series.values() for label in line))
     labels = [x for x in every if any(x in line and not line[x].off for line in series.values())] or every
     series = {name: {x: line[x] for x in labels if x in line} for name, line in series.items()}
@@ -76,7 +79,7 @@ def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         for number, line in enumerate(series.values()):
-            value, error = _spread(line)
+            value, error = _values_and_errors(line)
             places = np.array([*map(labels.index, line)]) + (number - (len(series) - 1) / 2) * 0.7 / len(series)
             _mark_unbounded(axes.axhline, places, line)
             if len(series) == 1:
@@ -108,7 +111,7 @@ def _labelled_bars(axes: "Axes", line: Mapping[str, Amount], value: Values, erro
 
 
 def _named_ticks(axes: "Axes", ticks: Mapping[Any, str], room: int) -> None:
-    """As many as fit in so many letters."""
+    """Label evenly spaced ticks on the x axis, as many as fit in a width of `room` letters."""
     step = math.ceil(len(ticks) * (max(map(letters_wide, ticks.values())) + 1) / room)
     spaced = list(ticks)[::-step]
     axes.set_xticks(spaced, [ticks[x] for x in spaced])
@@ -116,11 +119,13 @@ def _named_ticks(axes: "Axes", ticks: Mapping[Any, str], room: int) -> None:
 
 @dataclass(frozen=True)
 class Panel:
+    """One of the plots in a picture of curves. It is unrelated to a balance study's panels of players."""
+
     title: Words
     axis: str
     series: Series
     level: Amount | None = None
-    """Marked by a dashed line."""
+    """A reference value, which is marked by a dashed horizontal line."""
 
 
 def _positive(series: Series) -> Series:
@@ -136,7 +141,10 @@ def curves(
     ticks: Mapping[int, str] | None = None,
     wide: bool = False,
 ) -> list[Picture]:
-    """Amounts against a number, in one panel or several. If it is `wide`, that number's axis is logarithmic."""
+    """Plot amounts against a number, in one panel or several.
+
+    With `log`, both axes are logarithmic. With `wide`, only the x axis is.
+    """
     if log:  # A logarithmic axis has no place for 0.
         panels = [replace(panel, series=_positive(panel.series)) for panel in panels]
     panels = [panel for panel in panels if _amounts(panel.series)]
@@ -150,7 +158,7 @@ def curves(
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(math.ceil(len(panels) / columns), columns, place)
             for line_name, line in panel.series.items():
-                value, error = _spread(line)
+                value, error = _values_and_errors(line)
                 look = _look(names.index(line_name))
                 _mark_unbounded(axes.axvline, line, line)
                 axes.errorbar(list(line), value, yerr=error, markersize=4, linewidth=1.3, elinewidth=0.9, **look)
@@ -178,14 +186,14 @@ def curves(
 
 
 def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> list[Picture]:
-    """A histogram over labelled bands."""
+    """Draw a histogram over labelled bands."""
     legend = _Legend(list(series))
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         width, marker = 0.85 / len(series), 3 * (len(series) > 1)
         for number, line in enumerate(series.values()):
-            value, error = _spread(line)
+            value, error = _values_and_errors(line)
             places = np.arange(len(line)) + (number - (len(series) - 1) / 2) * width
             axes.bar(places, value, width, color=_look(number)["color"], alpha=0.8)
             axes.errorbar(places, value, error, ls="", markersize=marker, ecolor=INK, elinewidth=1, **_look(number))

@@ -1,4 +1,4 @@
-"""What a job hands back."""
+"""The result that a job returns, and the publishing of its report."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -56,17 +56,17 @@ class Result:
 
 
 class Page(NamedTuple):
-    """A job's findings, laid out for each of their readers."""
+    """A job's findings, laid out for the report, for `--json` and for the terminal."""
 
     document: Document
     data: Json
-    """What `--json` prints."""
+    """The figures that `--json` prints."""
     tables: Sequence[Table] = ()
-    """What the terminal shows."""
+    """The tables that the terminal shows."""
 
 
 def publish(page: Page, folder: Path, write: bool = True) -> Result:
-    """Write a job's report, unless it is there already, and return its result."""
+    """Write a job's report and return its result. Pass `write=False` if the report is already there."""
     findings = page.document.sentences
     if write:
         from manpan.report.write import write_report
@@ -83,7 +83,7 @@ def unpublished(page: Page, folder: Path) -> Result:
 
 
 def with_page(html: object, job: Callable[[], tuple[Result, Callable[[], Document]]]) -> Result:
-    """The result of a job that has no folder. Its page is written if a file is named."""
+    """Run a job that has no folder, and return its result. If `html` names a file, write the job's page there."""
     if html is None:
         return job()[0]
     from manpan.report.write import page_file, write_page
@@ -95,7 +95,7 @@ def with_page(html: object, job: Callable[[], tuple[Result, Callable[[], Documen
 
 
 def reported_matches(folder: Path) -> int | None:
-    """How many matches the folder's report covers, if it has one in the current language."""
+    """Return the number of matches that the folder's report covers, or None if it has no report in this language."""
     try:
         figures = json.loads((folder / REPORT / FIGURES).read_bytes())
         return int(figures["matches_played"]) if figures["lang"] == language() else None

@@ -1,4 +1,4 @@
-"""Tables for spreadsheets: a CSV file each, and one workbook. Numbers stay numbers, and text stays text."""
+"""Tables for spreadsheets, as a CSV file for each and one workbook for all. Numbers and text keep their types."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _SHEET_NAME = 31
 
 
 def _rows(table: Table) -> Iterator[list[Field]]:
-    """The head first. An amount takes five columns."""
+    """Yield the header and then the rows. An amount takes five columns: value, low, high, unit and matches."""
     measured = [any(isinstance(row[place], Amount) for row in table.rows) for place in range(len(table.head))]
     yield [
         each
@@ -38,26 +38,26 @@ def _fields(cell: object, wide: bool) -> list[Field]:
 
 
 def csv_file(table: Table) -> bytes:
-    """UTF-8 with a byte order mark, without which Korean Excel reads it as CP949."""
+    """Encode a table as UTF-8 with a byte order mark. Without the mark, Korean Excel would read it as CP949."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in _rows(table))
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _inert(field: Field) -> Field:
-    """What a spreadsheet will not run as a formula."""
+    """Format a field for CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if not isinstance(field, str):
         return f"{field:.10g}" if isinstance(field, float) else field
     return f"'{field}" if field.lstrip().startswith(("=", "+", "-", "@")) or field.startswith(("\t", "\r")) else field
 
 
 def workbook(tables: Sequence[Table]) -> bytes:
-    """A sheet for each table, after one that lists them."""
+    """Make a workbook with a sheet of contents, followed by a sheet for each table."""
     import xlsxwriter
 
     data = io.BytesIO()
     book = xlsxwriter.Workbook(data, {"in_memory": True})
-    book.set_properties({"created": datetime(1980, 1, 1)})  # The same figures give the same bytes.
+    book.set_properties({"created": datetime(1980, 1, 1)})  # A fixed date makes the file reproducible.
     heading = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
     names = [
         table.name if len(table.name) <= _SHEET_NAME else f"{table.name[: _SHEET_NAME - 5]}~{number}"
@@ -75,7 +75,7 @@ def workbook(tables: Sequence[Table]) -> bytes:
             for row, field in enumerate(fields):
                 if not isinstance(field, str):
                     sheet.write_number(row, column, field)
-                elif field.startswith("<r>"):  # Older releases of XlsxWriter would take it for their own markup.
+                elif field.startswith("<r>"):  # Older XlsxWriter versions would read this as rich-text markup.
                     sheet.write_rich_string(row, column, field[:1], book.add_format(), field[1:])
                 elif field:
                     sheet.write_string(row, column, field.encode(errors="replace").decode(), None if row else heading)

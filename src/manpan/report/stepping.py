@@ -30,7 +30,7 @@ _WORDS = {
 
 
 def check_drawable(scenarios: Sequence[object], one_round_each: bool) -> None:
-    """Before any is played."""
+    """Refuse scenarios that have too many rounds for one page. This check needs none of them to be played."""
     listed = (fold_keys(each).get("rounds") for each in scenarios if isinstance(each, Mapping))
     if sum(1 if one_round_each else len(each) for each in listed if isinstance(each, Sized)) > limits.DRAWN_ROUNDS:
         raise InputError(
@@ -44,7 +44,7 @@ def check_drawable(scenarios: Sequence[object], one_round_each: bool) -> None:
 
 
 class Album:
-    """Gathers the rounds of a page, as a scenario's `watch`."""
+    """Collects rounds for a page. Pass an album as the `watch` callback when a scenario is played."""
 
     def __init__(self, players: Sequence[str] = ()) -> None:
         self.rounds: list[Round] = []
@@ -62,7 +62,7 @@ class Album:
 
 
 def stepping_page(title: Words, rounds: Sequence[Round], warning: Words = "") -> str:
-    """With a warning it opens at the last move, which the warning is about."""
+    """Render the page. If there is a warning, the page opens at the last move, which the warning is about."""
     script = files("manpan.report").joinpath("templates/stepping.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     games = list(dict.fromkeys(each.game for each in rounds))

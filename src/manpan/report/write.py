@@ -1,4 +1,4 @@
-"""Writing a report: one self-contained page, with Markdown, charts, tables and JSON beside it."""
+"""Writing a report: one self-contained page, with Markdown, pictures, tables and JSON beside it."""
 
 import contextlib
 import json
@@ -21,7 +21,7 @@ from manpan.report.stepping import stepping_page
 WORKBOOK = "tables.xlsx"
 _GENERATOR = b'<meta name="generator" content="manpan">'
 _REPLACEABLE = _GENERATOR + b'<meta name="manpan" content="--html">'
-"""It marks the only pages that --html may replace. A report, or a saved copy of one, lacks it."""
+"""The mark of a page that --html wrote and may overwrite. A report, or a saved copy of one, lacks this mark."""
 
 
 def _images(document: Document) -> dict[str, Image]:
@@ -35,7 +35,7 @@ def _page(document: Document, images: Mapping[str, Image]) -> str:
 
 
 def page_file(typed: object) -> Path:
-    """Where a single page may go: not over anything but another such page."""
+    """Resolve the path given to --html. An existing file is refused, unless it is empty or --html wrote it."""
     file = user_path(path(typed, "--html"), Path())
     try:
         start = b""
@@ -56,7 +56,7 @@ def page_file(typed: object) -> Path:
 
 
 def write_page(file: Path, page: Document | str, replaceable: bool = True) -> None:
-    """A page that stands alone."""
+    """Write a single page, without the other files of a report."""
     html = page if isinstance(page, str) else _page(page, _images(page))
     data = with_font({PAGE: html})[PAGE]
     try:
@@ -75,14 +75,17 @@ def write_report(target: Path, document: Document, figures: Mapping[str, object]
         WORKBOOK: workbook(tables),
         "report.md": filled("report.md", document=document).encode(errors="replace"),
         **with_font({**rounds, PAGE: _page(document, images)}),
-        FIGURES: json_bytes(with_players_shown(dict(figures))),  # Last, since it vouches for the rest.
+        FIGURES: json_bytes(with_players_shown(dict(figures))),  # Last, as it marks the report as complete.
     }
     write_together(target, _other_language(target, files) | files)
     _remove(target / language(), files)
 
 
 def _other_language(target: Path, names: Collection[str]) -> dict[str, bytes]:
-    """If the report that is there is in the other language, its files, under the names that they move to."""
+    """Read the existing report's files if they are in the other language, so that they can be kept.
+
+    The keys are the files' new paths, in a subfolder that is named after that language.
+    """
     try:
         was = json.loads((target / FIGURES).read_bytes())["lang"]
     except (OSError, ValueError, KeyError, TypeError):
@@ -93,7 +96,7 @@ def _other_language(target: Path, names: Collection[str]) -> dict[str, bytes]:
 
 
 def _remove(folder: Path, names: Collection[str]) -> None:
-    """An older report in this language. What users put beside it stays."""
+    """Delete an older report from the current language's subfolder. Any files that users put there are kept."""
     for file in (folder / name for name in names if folder.is_dir()):
         with contextlib.suppress(OSError):
             file.unlink(missing_ok=True)

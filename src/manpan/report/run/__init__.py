@@ -1,1 +1,1 @@
-"""Private. The report on one run, laid out as a study's is."""
+"""Private. The report on a single run. Like a study's report, it is split into figures, findings and a page."""

@@ -1,4 +1,7 @@
-"""Every figure of a data set, from its summary."""
+"""Estimating every figure of a data set from its summary.
+
+A `strategy` is a position in the data set's labels, and None stands for all the strategies together.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,7 +25,7 @@ BALANCE_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
 class Headline:
-    """The figures that a run ends with."""
+    """The headline figures, which the terminal shows at the end of a run."""
 
     def __init__(self, dataset: DataSet, summary: Summary) -> None:
         self.dataset, self.summary, self.catalogue = dataset, summary, dataset.catalogue
@@ -37,7 +40,7 @@ class Headline:
         )
 
     def unbounded(self) -> dict[Measure, Estimate]:
-        """The headline figures that so little play leaves without an interval."""
+        """Return the headline figures whose sample is too small for a confidence interval."""
         return {each: estimate for each in self.headline if (estimate := self.amount(each).estimate).needs}
 
     def needs(self) -> list[float | None]:
@@ -56,7 +59,7 @@ class Headline:
 
 
 class Figures(Headline):
-    """Everything in a run's report."""
+    """All the figures in a run's report."""
 
     def __init__(self, dataset: DataSet, summary: Summary) -> None:
         super().__init__(dataset, summary)
@@ -74,7 +77,7 @@ class Figures(Headline):
 
     @property
     def has_economy(self) -> bool:
-        """Whether it has stakes beyond a point's value and one bankroll for all."""
+        """Whether the room has a fee, refills, a win cap, a money limit or unequal bankrolls."""
         rules = self.dataset.rules
         return len(set(self.dataset.bankrolls)) > 1 or any(
             rules[name] for name in ("fee_percent", "refills", "win_cap", "money_limit")
@@ -107,7 +110,7 @@ class Figures(Headline):
         return Amount(survival(self.summary, after, strategy), Unit.SHARE)
 
     def balances(self, after: int, strategy: int | None) -> dict[float, Amount]:
-        """Quantiles of the players' balances."""
+        """Estimate quantiles of the players' balances after `after` rounds."""
         histogram = balances(self.summary, after, strategy)
         return {
             level: Amount(histogram.cautious_estimate(level, self.summary.size), Unit.WON) for level in BALANCE_LEVELS

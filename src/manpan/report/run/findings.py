@@ -1,4 +1,4 @@
-"""What a run found, in sentences and large figures."""
+"""The findings of a run, as sentences and as tiles."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -71,7 +71,7 @@ def cautions(figures: Headline, widths: Sequence[Width]) -> list[str]:
 
 
 def ranked(figures: Figures) -> list[int | None]:
-    """The strategies, if they differ, by what they make."""
+    """Order the strategies by their net money a round, highest first. The list is empty if there is only one."""
     net = figures.catalogue.players.measures[1]
     return sorted(figures.strategies[1:], key=lambda each: -(figures.amount(net, each).estimate.value or 0))
 
@@ -110,14 +110,14 @@ def _players(figures: Figures) -> list[str]:
 
 
 def _told(sentences: Iterable[Text], amounts: Mapping[str, Amount], **words: object) -> list[str]:
-    """Those of the sentences whose figures all have a value."""
+    """Fill in the sentences, leaving out any that needs a figure which is undefined or switched off."""
     absent = [f"{{{name}}}" for name, amount in amounts.items() if amount.off or amount.estimate.value is None]
     known = {name: amount.telling for name, amount in amounts.items()}
     return [each(**known, **words) for each in sentences if not any(name in each.en for name in absent)]
 
 
 def _own_rules(figures: Figures) -> list[str]:
-    """The first figure of each listed rule."""
+    """State the first figure of each listed rule. A listed rule is a row in a group of measures that is a grid."""
     firsts = (
         each for group in figures.catalogue.groups() if group.rows for each in group.measures[:: len(group.columns)]
     )

@@ -24,7 +24,7 @@ from manpan.store.folder import RunFolder
 
 _AFTER = Text("Rounds played", "진행한 판 수")
 _FROM = Text("Points, in bands that start at", "점수 (구간의 시작)")
-_WON = "winner is not null"
+_HAS_WINNER = "winner is not null"
 _WHOSE = {
     "winner": Text("the winner's", "승자의"),
     "dealer": Text("the dealer's", "선의"),
@@ -33,7 +33,7 @@ _WHOSE = {
 
 
 Figure = Callable[[int | None], Amount]
-"""One figure, for all strategies or for one."""
+"""A function that gives one figure for a strategy, or for all the strategies together if it is passed None."""
 
 
 class RunReport:
@@ -65,20 +65,20 @@ class RunReport:
         opening = subtitle(plan, self._folder.played)
         if plan.match_rounds > 1:
             opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=self._folder.rounds)
-        charts = [part for section in sections for part in section.parts if isinstance(part, Picture)]
+        plots = [part for section in sections for part in section.parts if isinstance(part, Picture)]
         return Document(
             title,
             opening,
             findings(figures),
             tiles(figures),
-            [*self._gains(), *(each for name in ("histogram", "outcomes") for each in charts if each.name == name)],
+            [*self._gains(), *(each for name in ("histogram", "outcomes") for each in plots if each.name == name)],
             sections,
             catalogue.glossary,
             warnings(self._folder, widths),
             [*cautions(figures, widths), *heuristic_caution(plan)],
         )
 
-    # Tables and charts, with a column or a line for each strategy when players differ
+    # Tables and pictures. When the players differ, each strategy gets its own column or line.
 
     def _name(self, strategy: int | None) -> str:
         return self._figures.label(strategy) if self._mixed else ""
@@ -115,7 +115,7 @@ class RunReport:
         more = Text("For any other question, start from:", "다른 것이 궁금하면 이 명령을 고쳐 쓰세요.")
         folder, hands = self._folder, self._figures.hands
         asked = [
-            Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name, "--where", _WON))
+            Command(command_line("ask", folder.path, "--measure", "wins", "--by", each.by.name, "--where", _HAS_WINNER))
             for each in hands
             if each.by
         ]
@@ -271,7 +271,8 @@ class RunReport:
             for s in self._strategies[1:] or self._strategies
         ]
         rows = [
-            [after, *when(self._mixed, figures.label(s)), *found.values()] for (s, after), found in balances.items()
+            [after, *when(self._mixed, figures.label(s)), *quantiles.values()]
+            for (s, after), quantiles in balances.items()
         ]
         kept = Text(
             "Out of all players in all matches. A match that is over keeps its last balances.",
