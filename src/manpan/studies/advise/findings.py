@@ -1,4 +1,4 @@
-"""What the playouts found, in sentences and as JSON."""
+"""The results of playing each move out, as sentences, as JSON and as a page."""
 
 from collections.abc import Callable
 
@@ -26,11 +26,15 @@ _TYPED = {
 
 
 def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Callable[[], Document]]:
+    """Return the result, and a function that makes its page.
+
+    `gains` holds the money made in each playout (rows) by each legal move (columns). `stated` describes the request.
+    """
     moves, seat = [*map(position.game.said, position.moves)], position.seat
     money = [mean_of(column, certain=move in _SETTLING) for move, column in zip(position.moves, gains.T, strict=True)]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))
     behind = [mean_of(column - gains[:, order[0]], certain=place == order[0]) for place, column in enumerate(gains.T)]
-    # The best was picked from these very playouts, so every pair of moves counts as a comparison.
+    # The best move was picked from these same playouts, so Holm's correction must count every pair of moves.
     pairs = len(moves) * (len(moves) - 1) // 2
     adjusted = holm([behind[place].p_value for place in order[1:]] + [1.0] * (pairs - len(moves) + 1))
     rivals = [moves[place] for place, p in zip(order[1:], adjusted, strict=False) if p >= ALPHA]

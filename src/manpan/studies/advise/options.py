@@ -1,4 +1,4 @@
-"""What `advise` takes besides its source."""
+"""The options of `advise`, apart from the source of the position."""
 
 from manpan.base import limits
 from manpan.base.options import count, word

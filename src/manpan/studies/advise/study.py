@@ -1,4 +1,4 @@
-"""`advise`: what each legal move is worth, from what the seat that is asked can see."""
+"""`advise`: estimating what each legal move is worth, using only what the seat to move can see."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -35,9 +35,9 @@ Number = int | str | None
 class Question(NamedTuple):
     position: Stepper
     played: str | None = None
-    """The answer that was given, if it comes from a run."""
+    """The move that was actually made, if the position comes from a run."""
     assumed: Assumed | None = None
-    """The defaults that were taken, if it was typed in."""
+    """The defaults that filled in whatever the user left out, if the position was typed in."""
 
 
 def advise_on(
@@ -90,9 +90,10 @@ def _at_the_end(scenario: object, played: str | None) -> Question:
 
 
 def find_question(source: Source, match: Number, index: Number, seq: Number, run_code: bool) -> Question:
+    """Find the position to advise on: the end of a scenario, or one decision in a run folder."""
     if match is None or isinstance(source, Mapping) or not Path(source).is_dir():
-        found = read_source(source, match, run_code)
-        if len(found) > 1 or index is not None or seq is not None:
+        scenarios = read_source(source, match, run_code)
+        if len(scenarios) > 1 or index is not None or seq is not None:
             raise InputError(
                 Text(
                     "advise takes a file with one scenario, or a run folder with --match, --round and --seq.",
@@ -100,7 +101,7 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
                     "주세요.",
                 )
             )
-        return _at_the_end(found[0], None)
+        return _at_the_end(scenarios[0], None)
     folder = RunFolder.open(Path(source))
     matches = match_range(folder, whole(match, "--match", 0, folder.plan.matches - 1))
     at = whole(index or 0, "--round", 0, folder.plan.match_rounds - 1)
@@ -109,16 +110,16 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
         whole(at, "--round", 0, block.table("rounds").select(pl.col("round").max()).collect().item())
     (stored,) = stored_matches(folder, matches, run_code, range(at, at + 1))
     (log,), answers = stored.logs, folder.plan.game.notation.answers
-    given = [place for place in range(len(log)) if len(answers(log[: place + 1])) > len(answers(log[:place]))]
+    answered_at = [place for place in range(len(log)) if len(answers(log[: place + 1])) > len(answers(log[:place]))]
     decisions = block.table("decisions").filter(pl.col("round") == at)
     place = (
         decisions.select(pl.col("seq").min()).collect().item() if seq is None else whole(seq, "--seq", 0, limits.ROUNDS)
     )
-    if place not in given:
+    if place not in answered_at:
         line = Text("\n  {at}: seat {seat}, {move}", "\n  {at}: {seat}번 자리, {move}")
         listed = [
             line.filled(at=at, seat=log[at].seat, move=Text.of(partial(folder.plan.game.said, move)))
-            for at, move in zip(given, answers(log), strict=True)
+            for at, move in zip(answered_at, answers(log), strict=True)
         ]
         no_row = Text("This round has no row in the decisions table. ", "이 판은 decisions 표에 행이 없습니다. ")
         raise InputError(
@@ -131,5 +132,5 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
         )
     scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
-    scenario["rounds"][-1]["moves"] = moves[: given.index(place)]
-    return _at_the_end(scenario, moves[given.index(place)])
+    scenario["rounds"][-1]["moves"] = moves[: answered_at.index(place)]
+    return _at_the_end(scenario, moves[answered_at.index(place)])

@@ -1,4 +1,7 @@
-"""A user's SQL expression. Each word is a column or on a short list, so it cannot name a table or a file."""
+"""Splitting a user's SQL expression into tokens, and checking them.
+
+Every word must be a column, a keyword or a known function, so an expression cannot name a table or a file.
+"""
 
 import re
 import unicodedata
@@ -21,7 +24,7 @@ _TOKEN = re.compile(
     r"""|(?P<sign>[<>!=]=|<>|[-+*/%=<>(),])|(?P<stray>\S))"""
 )
 _PLAIN_QUOTES = str.maketrans("‘’“”−", "''\"\"-")
-"""As word processors and chat programs leave them."""
+"""Replaces the curly quotes and the minus sign that word processors and chat programs put into pasted text."""
 
 
 class Expression(NamedTuple):
@@ -40,16 +43,17 @@ class Expression(NamedTuple):
                 most=limits.EXPRESSION_CHARACTERS,
             )
         tokens = list(_resolved(_tokens(typed), known))
-        found = cls(typed.strip(), tokens, {each.text: known[each.text] for each in tokens if each.kind == "name"})
-        found.of(pl.DataFrame(schema={name: each.dtype for name, each in found.columns.items()}))  # Shows any fault.
-        return found
+        parsed = cls(typed.strip(), tokens, {each.text: known[each.text] for each in tokens if each.kind == "name"})
+        # Evaluating the expression on an empty table reveals errors of syntax and type.
+        parsed.of(pl.DataFrame(schema={name: each.dtype for name, each in parsed.columns.items()}))
+        return parsed
 
     def of(self, rows: pl.DataFrame) -> Operand:
         return Reader(self.tokens, self.columns, rows).whole()
 
 
 def _tokens(typed: str) -> list[Token]:
-    found = []
+    tokens = []
     for match in _TOKEN.finditer(unicodedata.normalize("NFC", typed).translate(_PLAIN_QUOTES)):
         kind = match.lastgroup or ""
         if kind == "comment":
@@ -70,12 +74,12 @@ def _tokens(typed: str) -> list[Token]:
                 ),
                 sign=quoted(match[kind]),
             )
-        found.append(Token(kind, match[kind].replace("''", "'") if kind == "text" else match[kind].replace('""', '"')))
-    return found
+        tokens.append(Token(kind, match[kind].replace("''", "'") if kind == "text" else match[kind].replace('""', '"')))
+    return tokens
 
 
 def _resolved(tokens: list[Token], known: Mapping[str, Column]) -> Iterator[Token]:
-    """Each word becomes a keyword, a function or a column's exact name."""
+    """Resolve each word to a keyword, a function or a column's exact name, and refuse any other word."""
     folded = {name.lower(): name for name in known}
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         word = token.text.lower()

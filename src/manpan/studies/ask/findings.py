@@ -1,4 +1,4 @@
-"""An answer: each group's estimate, in sentences and as JSON."""
+"""The answer to a question: each group's estimate, in sentences and as JSON."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +27,7 @@ class Group(NamedTuple):
     amount: Amount
     rows: int
     thin: bool
+    """Whether the group has rows in too few matches for its estimate to be relied on."""
 
 
 def shown(value: Value) -> str:
@@ -36,7 +37,10 @@ def shown(value: Value) -> str:
 
 
 def _measure(question: Question, summary: Summary) -> Measure:
-    """A column that the report has too gets the report's kind of interval."""
+    """Describe the user's expression as a `Measure`, which decides its unit and its kind of confidence interval.
+
+    If the expression is a single column that a run's report also measures, it gets the same kind of interval as there.
+    """
     plan, asked = question.folder.plan, question.measure
     catalogue, lone = plan.catalogue, len(asked.tokens) == 1
     unit, signed = Unit.NUMBER if BEYOND_0_AND_1 in summary.parts else Unit.SHARE, NEGATIVE in summary.parts
@@ -57,9 +61,9 @@ class Findings:
     def __init__(self, question: Question, groups: pl.DataFrame, summary: Summary) -> None:
         self.question, self.measure = question, _measure(question, summary)
         keys = groups.rows() if question.by else [()]
-        found = [self._group(key, summary.moments(Key(GROUP, place))) for place, key in enumerate(keys)]
-        labels = distinct(each.label for each in found)
-        self.groups = [each._replace(label=label) for each, label in zip(found, labels, strict=True)]
+        labelled = [self._group(key, summary.moments(Key(GROUP, place))) for place, key in enumerate(keys)]
+        labels = distinct(each.label for each in labelled)
+        self.groups = [each._replace(label=label) for each, label in zip(labelled, labels, strict=True)]
         self.rows = sum(each.rows for each in self.groups)
         where = Text("{measure}, where {where}", "{measure} ({where}일 때)")
         typed = question.measure.typed
@@ -72,7 +76,10 @@ class Findings:
         return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS)
 
     def ends(self) -> list[Group]:
-        """The highest and the lowest. Chance would give those places to thin groups."""
+        """Return the groups with the highest and the lowest mean.
+
+        Thin groups would take those places by chance, so they are left out if at least two other groups remain.
+        """
         solid = [each for each in self.groups if not each.thin]
         ordered = sorted(solid if len(solid) > 1 else self.groups, key=lambda each: each.amount.estimate.value or 0)
         return [ordered[-1], ordered[0]] if len(ordered) > 1 else ordered
@@ -115,7 +122,7 @@ class Findings:
         return ", ".join(f"{each.typed}: {shown(value)}" for each, value in pairs) or self.subject
 
     def cautions(self) -> list[str]:
-        played = self.question.folder.played  # A group's own n counts only the matches that have it.
+        played = self.question.folder.played  # A group's own n counts only the matches in which it occurs.
         return more_play({self.named(each): replace(each.amount.estimate, n=played) for each in self.groups})
 
     def to_json(self) -> Json:

@@ -1,6 +1,7 @@
-"""Reading an expression from left to right, and working each part out for all rows as it is read.
+"""A recursive-descent parser for SQL expressions, which evaluates each part for all rows as it reads it.
 
-Polars' own SQL takes 1 < x < 3 as always true, lets `power` overflow and combines two numbers bit by bit.
+Polars' own SQL is not used, because it takes 1 < x < 3 as always true, lets `power` overflow, and applies AND and OR to
+numbers bit by bit.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -30,12 +31,12 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _TESTS, _CLAUSES = ("in", "between", "like"), ("case", "when", "then", "else", "end", "cast", "as")
 KEYWORDS = {"and", "or", "not", "is", *_TESTS, *_CLAUSES, *_CONSTANTS, *CASTS}
 _ARITHMETIC = 2
-"""Its first level in BINARY. Tests and NOT lie between it and AND."""
+"""The first level of `BINARY` that holds arithmetic. Comparisons and NOT bind between this level and AND."""
 
 
 class Token(NamedTuple):
     kind: str
-    """A number, a text, a column's name, or a word or sign of the language."""
+    """"number", "text", "name" for a column, "word" for a keyword or a function, or "sign" for other symbols."""
     text: str
 
 
@@ -44,10 +45,10 @@ _END = Token("end", "")
 
 class Reader:
     def __init__(self, tokens: Sequence[Token], columns: Mapping[str, Column], rows: pl.DataFrame) -> None:
-        self._left, self._columns, self._rows, self._depth = [_END, *reversed(tokens)], columns, rows, 0
+        self._unread, self._columns, self._rows, self._depth = [_END, *reversed(tokens)], columns, rows, 0
 
     def whole(self) -> Operand:
-        found = self._binary()
+        result = self._binary()
         if self._take(","):
             raise InputError(
                 Text(
@@ -55,19 +56,19 @@ class Reader:
                     "식은 쉼표 없이 하나만 적으세요. --by 옵션은 여러 번 줄 수 있습니다.",
                 )
             )
-        if self._left != [_END]:
+        if self._unread != [_END]:
             raise self._misplaced()
-        return found
+        return result
 
     def _take(self, *wanted: str) -> str:
-        """The next word or sign if it is one of these, or else nothing."""
-        kind, text = self._left[-1]
-        return self._left.pop().text if kind in ("word", "sign") and text in wanted else ""
+        """Consume and return the next token if it is one of these words or signs. Otherwise return an empty string."""
+        kind, text = self._unread[-1]
+        return self._unread.pop().text if kind in ("word", "sign") and text in wanted else ""
 
     def _need(self, *wanted: str) -> str:
-        if not (found := self._take(*wanted)):
+        if not (taken := self._take(*wanted)):
             raise self._misplaced(wanted)
-        return found
+        return taken
 
     def _misplaced(self, wanted: Collection[str] = ()) -> InputError:
         early = Text("The expression ends too soon.", "식이 중간에 끝났습니다.")
@@ -79,7 +80,7 @@ class Reader:
         )
         return InputError(
             Text("{cause}{fix}", "{cause}{fix}"),
-            cause=early if self._left == [_END] else wrong.filled(word=quoted(self._left[-1].text)),
+            cause=early if self._unread == [_END] else wrong.filled(word=quoted(self._unread[-1].text)),
             fix=needed.filled(words=", ".join(map(quoted, wanted))) if wanted else usual,
         )
 
@@ -96,12 +97,12 @@ class Reader:
 
     def _negation(self) -> Operand:
         nots = list(iter(lambda: self._take("not"), ""))
-        found = self._test()
+        result = self._test()
         while self._take("is"):
             negated, wanted = self._take("not"), _CONSTANTS[self._need(*_CONSTANTS)]
-            holds = found.values.is_null() if wanted is None else truth(found).eq_missing(wanted)
-            found = operand(~holds if negated else holds)
-        return reduce(lambda each, _: operand(~truth(each)), nots, found)
+            holds = result.values.is_null() if wanted is None else truth(result).eq_missing(wanted)
+            result = operand(~holds if negated else holds)
+        return reduce(lambda each, _: operand(~truth(each)), nots, result)
 
     def _test(self) -> Operand:
         left = self._binary(_ARITHMETIC)
@@ -126,9 +127,9 @@ class Reader:
         if word == "between":
             low, high = self._up_to("and", _ARITHMETIC), self._binary(_ARITHMETIC)
             return COMPARISONS[">="](left, low) & COMPARISONS["<="](left, high)
-        if self._left[-1].kind != "text":
+        if self._unread[-1].kind != "text":
             raise self._misplaced()
-        return like(left, self._left.pop().text)
+        return like(left, self._unread.pop().text)
 
     def _signed(self) -> Operand:
         signs = list(iter(lambda: self._take("+", "-"), ""))
@@ -138,17 +139,17 @@ class Reader:
                 most=limits.NESTING,
             )
         self._depth += 1
-        found, self._depth = self._term(), depth
-        return operand(BINARY[-1]["*"](found, self._constant((-1) ** signs.count("-")))) if signs else found
+        term, self._depth = self._term(), depth
+        return operand(BINARY[-1]["*"](term, self._constant((-1) ** signs.count("-")))) if signs else term
 
     def _constant(self, value: bool | float | str | None) -> Operand:
-        """For every row, since Polars divides by a lone number inexactly: 49 / 49 would be under 1."""
+        """Repeat a value for every row. Polars divides by a scalar inexactly, so that 49 / 49 would be under 1."""
         lone = operand(pl.Series([value], dtype=pl.Int128 if type(value) is int else None))
         return Operand(lone.values.new_from_index(0, len(self._rows)))
 
     def _term(self) -> Operand:
-        if self._left[-1].kind in ("number", "text", "name"):
-            kind, text = self._left.pop()
+        if self._unread[-1].kind in ("number", "text", "name"):
+            kind, text = self._unread.pop()
             if kind == "name":
                 return Operand(self._rows[text], self._columns[text].values)
             typed = text if kind == "text" else literal(text)
@@ -164,9 +165,9 @@ class Reader:
         return self._case() if word == "case" else self._call(word)
 
     def _up_to(self, word: str, level: int = 0) -> Operand:
-        found = self._binary(level)
+        result = self._binary(level)
         self._need(word)
-        return found
+        return result
 
     def _cast(self) -> Operand:
         self._need("(")
@@ -176,10 +177,10 @@ class Reader:
 
     def _arguments(self) -> list[Operand]:
         self._need("(")
-        found = [self._binary()]
+        arguments = [self._binary()]
         while self._need(")", ",") == ",":
-            found.append(self._binary())
-        return found
+            arguments.append(self._binary())
+        return arguments
 
     def _call(self, name: str) -> Operand:
         (counts, function), given = FUNCTIONS[name], self._arguments()
@@ -196,13 +197,13 @@ class Reader:
         return operand(function(*given))
 
     def _case(self) -> Operand:
-        subject = None if self._left[-1] == ("word", "when") else self._binary()
+        subject = None if self._unread[-1] == ("word", "when") else self._binary()
         branches, word = [], self._need("when")
         while word == "when":
             test, value = self._up_to("then"), self._binary()
             branches.append((test if subject is None else operand(COMPARISONS["="](subject, test)), value))
             word = self._need("when", "else", "end")
-        found = self._up_to("end") if word == "else" else self._constant(None)
+        result = self._up_to("end") if word == "else" else self._constant(None)
         for test, value in reversed(branches):
-            found = operand(choose(test, value, found))
-        return found
+            result = operand(choose(test, value, result))
+        return result

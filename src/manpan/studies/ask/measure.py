@@ -1,4 +1,4 @@
-"""A question's moments for each group, from a piece of the run at a time."""
+"""Summing a question's moments for each group, over one piece of the run at a time."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,11 @@ from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.operations import Operand, number, tidied, truth
 
 GROUP, NEGATIVE, BEYOND_0_AND_1 = "group", Key("negative"), Key("beyond_0_and_1")
-"""A summary has each group's moments, by its place. It has the other two keys only if some row has such a value."""
+"""The keys of a question's summary.
+
+Each group's moments are kept under GROUP and the group's position. NEGATIVE is present only if some row's value is
+negative, and BEYOND_0_AND_1 only if some row's value is neither 0 nor 1.
+"""
 _LARGEST = 1e30
 
 
@@ -41,11 +45,11 @@ class Question:
 
     @property
     def table(self) -> str:
-        """A question about rounds alone counts each once, and not once for each seat."""
+        """The table whose rows are counted. A question about rounds alone counts each round once, not once a seat."""
         return "rounds" if all(each.table == "rounds" for each in self.columns.values()) else "seats"
 
     def _rows(self, matches: range) -> tuple[Values, pl.Series, pl.Series, pl.DataFrame]:
-        """For each row: its match, its value, whether it counts, and its group."""
+        """Return four columns: each row's match, its value, whether it is counted, and the keys of its group."""
         stored = stored_columns(self.folder.plan, self.table, self.columns.values())
         rows = rows_of(read_batch(self.folder, matches, stored), self.table, self.columns)
         values = _evaluated(rows, "--measure", self.measure, number)
@@ -60,7 +64,10 @@ class Question:
         return within_the_limit(keys.filter(counts))
 
     def tally(self, matches: range, groups: pl.DataFrame) -> Summary:
-        """A row that does not count still makes its match a unit of its group, as in a run's report."""
+        """Sum each group's values by match.
+
+        As in a run's report, a match is a sampling unit of a group even if none of its rows in that group are counted.
+        """
         match, values, counts, keys = self._rows(matches)
         ys = values.zip_with(counts, pl.Series([0])).to_numpy()
         if not np.abs(ys).max(initial=0) < _LARGEST:
@@ -72,12 +79,12 @@ class Question:
                 typed=quoted(self.measure.typed),
             )
         if ys.dtype == float and np.abs(ys).max(initial=0) < 2**53 and (ys == np.rint(ys)).all():
-            ys = ys.astype(np.int64)  # Their sums are exact.
+            ys = ys.astype(np.int64)  # Sums of integers are exact.
         places = None
         if self.by:
             numbered = groups.with_row_index("place")
-            found = keys.join(numbered, keys.columns, "left", nulls_equal=True, maintain_order="left")
-            places = found["place"].fill_null(len(groups)).to_numpy()
+            placed = keys.join(numbered, keys.columns, "left", nulls_equal=True, maintain_order="left")
+            places = placed["place"].fill_null(len(groups)).to_numpy()
         units = Units(match, places)
         y, x = (units.sums(each) for each in (ys, counts.cast(pl.Int64).to_numpy()))
         parts: dict[Key, Part] = {
@@ -88,7 +95,7 @@ class Question:
 
 
 def within_the_limit(keys: pl.DataFrame) -> pl.DataFrame:
-    """The distinct rows, in order."""
+    """Return the distinct rows of group keys, sorted. Refuse them if there are too many groups."""
     if len(distinct := keys.unique()) > limits.GROUPS:
         raise InputError(
             Text(

@@ -1,7 +1,7 @@
-"""What an expression's operators and functions do to whole columns, as analysts expect of SQL.
+"""The operators and functions of an expression. They work on whole columns, as analysts expect of SQL.
 
-True counts as 1 and any number but 0 as true. 7 / 2 is 3.5, and what is undefined is null.
-Whole numbers are exact, in 128 bits. A result that is too large for its type is refused.
+True counts as 1, and any number other than 0 counts as true. 7 / 2 is 3.5, and an undefined result is null. Integers
+are exact, in 128 bits. A result that is too large for its type is refused.
 """
 
 import operator
@@ -24,13 +24,13 @@ _ANY_NUMBER = range(1, 1000)
 class Operand(NamedTuple):
     values: pl.Series
     choices: Collection[str] = ()
-    """What it may hold, if it is a column of names."""
+    """The names that the operand may hold, if it is a column of names."""
     typed: str | float | None = None
-    """Its value, if it was typed as a text or a number."""
+    """The operand's value, if the user typed it as a literal text or number."""
 
 
 def literal(typed: str) -> float:
-    """A typed number, which is whole unless it has a point or is too large."""
+    """Parse a number. It becomes an integer unless it has a decimal point, has a fraction or is too large."""
     real = float(typed)
     if "." in typed or not real.is_integer() or real >= _EXACT_WHOLE:
         return real
@@ -72,7 +72,7 @@ def _reaches(values: pl.Series, limit: float) -> bool:
 
 
 def number(given: Operand) -> pl.Series:
-    """In a type that NumPy has."""
+    """Convert an operand to a numeric type that NumPy has, which is Int64 if it fits and otherwise Float64."""
     values = _wide(given)
     return values.cast(pl.Float64 if values.dtype.is_float() or _reaches(values, 2.0**63) else pl.Int64)
 
@@ -97,12 +97,12 @@ def _exact(values: pl.Series, limit: float) -> pl.Series:
 
 
 def _all_digits(given: Operand) -> pl.Series:
-    """For an operation that depends on the last digits, which a large float has lost."""
+    """Return the values for an operation that needs their last digits. Refuse floats too large to have those."""
     return _wide(given) if _are_whole(given) else _exact(given.values, _EXACT_FLOAT)
 
 
 def _arithmetic(apply: Callable[[pl.Series, pl.Series], pl.Series], left: Operand, right: Operand) -> pl.Series:
-    """Floats go first, because Polars wraps a whole number that overflows."""
+    """Apply an operator. It is tried on floats first to detect overflow, since Polars' integers wrap around."""
     rough = apply(_real(left), _real(right))
     if not _are_whole(left, right):
         return rough
@@ -115,13 +115,16 @@ def _null_where(values: pl.Series, test: pl.Series) -> pl.Series:
 
 
 def _nonzero(given: Operand) -> pl.Series:
-    """For a divisor or a logarithm, where 0 would give an infinity."""
+    """Replace 0 with null in a divisor or in a logarithm's argument, where it would give an infinity."""
     return _null_where(_real(given), ~truth(given))
 
 
 def _power(base: Operand, exponent: Operand) -> pl.Series:
-    """Only a typed exponent is sure not to be negative, and the result's type must not depend on the rows."""
-    if isinstance(exponent.typed, int) and exponent.typed < 2**32:  # Polars takes no larger one.
+    """Raise to a power. The result is an integer only for an integer base and a literal integer exponent.
+
+    The result's type must not depend on the rows, and only a literal exponent is sure not to be negative.
+    """
+    if isinstance(exponent.typed, int) and exponent.typed < 2**32:  # Polars' limit for an exponent.
         return _arithmetic(operator.pow, base, exponent)
     rough = _null_where(_real(base) ** _real(exponent), ~truth(base) & (_real(exponent) < 0))
     return _exact(rough, _EXACT_FLOAT) if _are_whole(base, exponent) else rough
@@ -132,14 +135,14 @@ def truth(given: Operand) -> pl.Series:
 
 
 def tidied(values: pl.Series) -> pl.Series:
-    """Without the last digits of its fractions, so that 0.1 + 0.2 is 0.3. Nor is there a -0."""
+    """Round fractions to 15 significant digits, so that 0.1 + 0.2 equals 0.3, and turn -0 into 0."""
     if not values.dtype.is_float():
         return values
     return values.zip_with(values == values.floor(), values.round_sig_figs(_DIGITS)) + 0.0
 
 
 def _alike(*given: Operand) -> list[pl.Series]:
-    """In one type. Text goes only with text."""
+    """Cast the operands to a common type. A mix of text and numbers is refused."""
     kinds = {each.values.dtype for each in given} - {pl.Null}
     if len(kinds) == 1:
         return [each.values.cast(*kinds) for each in given]
@@ -149,12 +152,12 @@ def _alike(*given: Operand) -> list[pl.Series]:
 def _compared(test: Callable[[pl.Series, pl.Series], pl.Series], left: Operand, right: Operand) -> pl.Series:
     for column, other in ((left, right), (right, left)):
         if column.choices and isinstance(other.typed, str) and other.typed not in column.choices:
-            raise unknown(Text("value", "값"), other.typed, column.choices)  # It would match no row, without a word.
+            raise unknown(Text("value", "값"), other.typed, column.choices)  # A typo would silently match no row.
     return test(*map(tidied, _alike(left, right)))
 
 
 def _remainder(left: Operand, right: Operand) -> pl.Series:
-    """With the sign of the left side. Polars gives that of the right."""
+    """Take the remainder with the sign of the dividend, as SQL does. Polars gives it the sign of the divisor."""
     dividend, divisor = _alike(*(Operand(_all_digits(each)) for each in (left, right)))
     return dividend.abs() % divisor.abs() * dividend.sign()
 
@@ -165,7 +168,7 @@ def like(left: Operand, pattern: str) -> pl.Series:
 
 
 def _round(given: Operand, digits: Operand | None = None) -> pl.Series:
-    """Halves go away from 0."""
+    """Round to `digits` decimal places, with halves going away from 0."""
     if _are_whole(given):
         if digits is None:
             return _wide(given)
@@ -194,7 +197,7 @@ BINARY: tuple[dict[str, Callable[[Operand, Operand], pl.Series]], ...] = (
     {"+": partial(_arithmetic, operator.add), "-": partial(_arithmetic, operator.sub)},
     {"*": partial(_arithmetic, operator.mul), "/": lambda left, right: _real(left) / _nonzero(right), "%": _remainder},
 )
-"""From the loosest to the tightest."""
+"""The binary operators by level of precedence, from the loosest to the tightest."""
 CASTS: dict[str, Callable[[Operand], pl.Series]] = {
     **dict.fromkeys(("int", "integer", "bigint"), lambda given: tidied(_all_digits(given)).cast(pl.Int128)),
     **dict.fromkeys(("float", "double"), _real),
@@ -219,4 +222,4 @@ FUNCTIONS: dict[str, tuple[Collection[int], Callable[..., pl.Series | pl.Expr]]]
     "sign": ([1], lambda given: _wide(given).sign()),
     "sqrt": ([1], lambda given: _real(given).sqrt()),
 }
-"""With how many arguments each may have."""
+"""For each function, the numbers of arguments that it accepts, and its implementation."""

@@ -1,4 +1,4 @@
-"""What `ask` takes besides its folder."""
+"""The options of `ask`, apart from the run folder."""
 
 from manpan.base.options import Option, path, word, words
 from manpan.base.text import Text

@@ -13,8 +13,8 @@ _LEAD_ROWS, _MOST_ROWS, _MOST_LINES = 8, 60, 6
 _COUNTED = {"seats": Text("Players' rounds counted", "센 판(사람별)"), "rounds": Text("Rounds counted", "센 판")}
 
 
-def table_of(found: Findings) -> Table:
-    question, thin = found.question, Text("thin", "표본 적음")
+def table_of(findings: Findings) -> Table:
+    question, thin = findings.question, Text("thin", "표본 적음")
     rows = [
         (
             *(shown(value) if value is None or isinstance(value, bool) else value for value in each.by),
@@ -22,19 +22,22 @@ def table_of(found: Findings) -> Table:
             each.rows,
             thin if each.thin else "",
         )
-        for each in found.groups
+        for each in findings.groups
     ]
     mean = Text("Mean (95% interval)", "평균 (95% 구간)")
     head = (*(each.typed for each in question.by), mean, _COUNTED[question.table], NOTE)
-    return Table("answer", found.subject, head, rows, folded=len(rows) > _MOST_ROWS)
+    return Table("answer", findings.subject, head, rows, folded=len(rows) > _MOST_ROWS)
 
 
-def _pictures(found: Findings, name: str, most: int) -> list[Picture]:
-    """Curves if the first grouping is a number with many values, or has others beside it. Else the commonest groups."""
-    groups, question = [each for each in found.groups if not each.thin] or found.groups, found.question
+def _pictures(findings: Findings, name: str, most: int) -> list[Picture]:
+    """Draw the groups as curves if that suits them, and otherwise draw the `most` commonest groups as rows.
+
+    Curves are used when the first --by is numeric, and either there are many groups or there is a further --by.
+    """
+    groups, question = [each for each in findings.groups if not each.thin] or findings.groups, findings.question
     if not groups:
         return []
-    axis = axis_title(groups[0].amount, found.measure.basis.name)
+    axis = axis_title(groups[0].amount, findings.measure.basis.name)
     if (len(groups) > _LEAD_ROWS or question.by[1:]) and all(type(each.by[0]) in (int, float) for each in groups):
         lines: dict[str, dict[object, Amount]] = {}
         for each in groups:
@@ -43,25 +46,28 @@ def _pictures(found: Findings, name: str, most: int) -> list[Picture]:
                 each.amount
             )
         if len(lines) <= _MOST_LINES:
-            return pictures.curves(name, found.subject, question.by[0].typed, [pictures.Panel("", axis, lines)])
+            return pictures.curves(name, findings.subject, question.by[0].typed, [pictures.Panel("", axis, lines)])
     kept = sorted(groups, key=lambda each: -each.rows)[:most]
     cut = Text("{title} (the {n} commonest groups)", "{title} (가장 흔한 묶음 {n}개)")
-    title = " · ".join([found.subject, *(each.typed for each in question.by)])
+    title = " · ".join([findings.subject, *(each.typed for each in question.by)])
     line = {each.label: each.amount for each in groups if each in kept}
     return pictures.rows(name, cut(title=title, n=most) if len(groups) > most else title, {"": line}, axis)
 
 
-def document_of(found: Findings) -> Document:
-    question, folder, plan = found.question, found.question.folder, found.question.folder.plan
+def document_of(findings: Findings) -> Document:
+    question, folder, plan = findings.question, findings.question.folder, findings.question.folder.plan
     tiles = [
-        *(Tile(found.named(each), each.amount) for each in (found.groups if len(found.groups) <= 4 else found.ends())),
-        Tile(_COUNTED[question.table], found.rows),
+        *(
+            Tile(findings.named(each), each.amount)
+            for each in (findings.groups if len(findings.groups) <= 4 else findings.ends())
+        ),
+        Tile(_COUNTED[question.table], findings.rows),
         Tile(ROUNDS_PLAYED, folder.rounds),
-        *when(len(found.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
-        *when(not found.groups, Tile(Text("Groups", "묶음"), 0)),
+        *when(len(findings.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
+        *when(not findings.groups, Tile(Text("Groups", "묶음"), 0)),
     ]
-    lead = _pictures(found, "answer", _LEAD_ROWS)
-    more = [each for each in _pictures(found, "groups", _MOST_ROWS) if each.title != lead[0].title]
+    lead = _pictures(findings, "answer", _LEAD_ROWS)
+    more = [each for each in _pictures(findings, "groups", _MOST_ROWS) if each.title != lead[0].title]
     flags = [
         *repeated("--by", (each.typed for each in question.by)),
         *(("--where", question.where.typed) if question.where else ()),
@@ -72,14 +78,14 @@ def document_of(found: Findings) -> Document:
         "받은 패처럼 무작위로 나뉜 묶음일 때만 묶음 사이의 차이를 원인과 결과로 볼 수 있습니다.",
     )
     return Document(
-        f"{plan.game.title}: {found.subject}",
+        f"{plan.game.title}: {findings.subject}",
         subtitle(plan, folder.played),
-        found.sentences(),
+        findings.sentences(),
         tiles,
         lead,
-        [Section(Text("Every group", "모든 묶음"), [*more, table_of(found)]), about(plan, plan.players, command)],
+        [Section(Text("Every group", "모든 묶음"), [*more, table_of(findings)]), about(plan, plan.players, command)],
         plan.catalogue.glossary,
         when(folder.gaps(), unfinished(folder.played, plan.matches)),
-        found.cautions(),
-        when(len(found.groups) > 1, str(method)),
+        findings.cautions(),
+        when(len(findings.groups) > 1, str(method)),
     )

@@ -76,7 +76,10 @@ def _check_tables(folder: RunFolder) -> None:
 
 
 def _findings(question: Question, jobs: int | None) -> Findings:
-    """The groups are found in a pass of their own, so that the figures do not depend on where the pieces end."""
+    """Read the run and estimate each group's mean.
+
+    A first pass only lists the groups, so that the figures do not depend on how the run is cut into pieces.
+    """
     folder, groups, summary = question.folder, pl.DataFrame(), Summary()
     pieces = list(pieces_of(folder, joined(folder.spans)))
     passes = 2 if question.by else 1
@@ -95,7 +98,7 @@ def _findings(question: Question, jobs: int | None) -> Findings:
 
 
 def _folder_name(question: Question) -> str:
-    """Of letters and digits alone, and the same whenever the question is."""
+    """Name the folder of a question's page. The name is safe in a path, and the same question always gets it."""
     typed = [each.typed if each else "" for each in (question.measure, *question.by, question.where)]
     words = "-".join(re.findall(r"[a-z0-9_]+", " ".join(typed).lower()))[:60]
     return f"{words}-{hashlib.sha256(ascii(typed).encode()).hexdigest()[:6]}".lstrip("-")
@@ -105,8 +108,8 @@ def answer(question: Question, out: Path | None, reported: bool, jobs: int | Non
     _check_tables(question.folder)
     if out:
         check_unused(out)
-    found = _findings(question, jobs)
-    document, data, tables = document_of(found), found.to_json(), [table_of(found)]
+    findings = _findings(question, jobs)
+    document, data, tables = document_of(findings), findings.to_json(), [table_of(findings)]
     if reported:
         place = out or question.folder.path / ASKED / _folder_name(question)
         try:

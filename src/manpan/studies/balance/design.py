@@ -1,4 +1,9 @@
-"""What a balance study plays: its variants, its panels of players and its targets."""
+"""What a balance study plays: its variants, its panels of players and its targets.
+
+A *variant* is the baseline's rules with some settings changed. A *panel* is a choice of players with which the baseline
+and every variant are played. The main panel has the user's players, and --robust and --retune add others. An *arm* is
+one stored run. Each variant has an arm for each panel, and an arm for each seat to measure skill.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
@@ -17,7 +22,7 @@ from manpan.simulate.plan import Plan
 STUDY_FILE = "variants.toml"
 BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"
 RETRAINED = (RETUNED, f"{RETUNED}-2", f"{RETUNED}-3")
-"""Training is random, so a learned player gets a panel for each of several seeds."""
+"""The panels of a retuned learned player. Training is random, so there is a panel for each of several seeds."""
 _SKILL_MATCHES = 500
 _NUMBERED = "variant-"
 
@@ -28,30 +33,30 @@ def tuned_name(variant: str, panel: str) -> str:
 
 @dataclass(kw_only=True)
 class Balance(Design):
-    """Its plan is the baseline."""
+    """The design of a balance study. Its `plan` is the baseline."""
 
     variants: list[Variant] = field(metadata=CARRIED_OVER)
     sweeps: dict[str, list[Any]] = field(default_factory=dict, metadata=CARRIED_OVER)
     grid: bool = field(default=False, metadata=CARRIED_OVER)
     survey: bool = field(default=False, metadata=CARRIED_OVER)
-    """Whether every rule is tried, because no variant was asked for."""
+    """Whether the study tries every rule in turn, which it does when the user asks for no variant."""
     stronger: StoredPlayer
     weaker: StoredPlayer
     robust: bool = False
     styles: dict[str, StoredPlayer] = field(default_factory=dict, metadata=CARRIED_OVER)
-    """The other players of `--robust`."""
+    """The players that `--robust` adds, by the name of their panel."""
     retune: bool = False
     tuned: dict[str, StoredPlayer] = field(default_factory=dict, metadata=CARRIED_OVER)
-    """The players of `--retune`, by `tuned_name`. Each is added as it is found."""
+    """The players of `--retune`, keyed by `tuned_name`. Each is added as soon as its tuning ends."""
     targets: list[Target] = field(default_factory=list)
     unsolved: Annotated[Span | None, Field(exclude=True)] = None
     """The range that `--solve` has yet to search."""
     solved: Annotated[Solved | None, Field(alias="solve")] = field(default=None, metadata=CARRIED_OVER)
-    """What `--solve` found. Its value is the study's one variant."""
+    """The result of `--solve`. The value that it found becomes the study's only variant."""
 
     @property
     def all_variants(self) -> dict[str, Variant]:
-        """By arm's name, the baseline first."""
+        """The baseline and then each variant, keyed by the name of its main arm."""
         names = (BASELINE, *(f"{_NUMBERED}{number:03d}" for number in range(1, len(self.variants) + 1)))
         return {name: self.variant(name) for name in names}
 
@@ -69,14 +74,14 @@ class Balance(Design):
         return () if not self.retune else RETRAINED if self.plan.players[0].is_learned else (RETUNED,)
 
     def untuned(self, name: str) -> list[str]:
-        """The panels for which this variant still lacks a player."""
+        """List the retuned panels for which this variant does not have its player yet."""
         return [panel for panel in self.retuned_panels if tuned_name(name, panel) not in self.tuned]
 
     def panel_arms(self, name: str) -> dict[str, tuple[str, Plan]]:
-        """By panel of players: the name and plan of a variant's arm."""
+        """Map each panel to the name and the plan of this variant's arm in that panel."""
         variant = self.variant(name)
-        found = (panel for panel in self.retuned_panels if panel not in self.untuned(name))
-        players = self.styles | {panel: self.tuned[tuned_name(name, panel)] for panel in found}
+        ready = (panel for panel in self.retuned_panels if panel not in self.untuned(name))
+        players = self.styles | {panel: self.tuned[tuned_name(name, panel)] for panel in ready}
         return {
             MAIN: (name, self.plan_of(variant)),
             **{panel: (f"{name}-{panel}", self.plan_of(variant, player)) for panel, player in players.items()},
@@ -84,7 +89,7 @@ class Balance(Design):
 
     @property
     def skill_matches(self) -> int:
-        """Skill takes an arm for every seat, so it gets a share of the deals."""
+        """The size of a skill arm. Skill needs an arm for every seat, so these arms play only part of the deals."""
         return min(self.plan.matches, max(self.plan.matches // 4, _SKILL_MATCHES))
 
     def skill_plan(self, variant: Variant) -> Plan:
@@ -100,6 +105,6 @@ class Balance(Design):
         return {arm: plan for name in self.all_variants for arm, plan in self.arms_of(name).items()}
 
     def study_file(self) -> str:
-        """The named variants, which no flag can state, as a study file."""
+        """Write the named variants as a TOML study file, because no flag can state them."""
         named = {variant.name: variant.rules for variant in self.variants if variant.name}
         return tomli_w.dumps({"game": self.plan.game.name, "variants": named})

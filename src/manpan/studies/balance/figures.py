@@ -27,7 +27,7 @@ MONEY = "money_per_round"
 
 class Figures:
     def __init__(self, design: Balance, summary: Summary, names: Sequence[str]) -> None:
-        """`names` are the finished variants, the baseline first."""
+        """`names` lists the variants that have been played in full, with the baseline first."""
         self.design, self.variants = design, {name: design.variant(name) for name in names}
         self.panels = {panel: panel_effects(design, summary, names, panel) for panel in design.panel_arms(BASELINE)}
         self.notables = notables(summary, design.plan.catalogue)
@@ -35,7 +35,7 @@ class Figures:
         self.headline = list(design.plan.catalogue.headline)
         refilled = any(design.plan_of(each).rules["refills"] for each in self.variants.values())
         self.risk = ZERO_RATE if refilled else "bust_rate"
-        """The figure to lead with on running out of money."""
+        """The figure by which the report measures the risk of running out of money."""
         self.ranked = sorted(names[1:], key=lambda name: -abs(self.main[name].change(MONEY).value or 0))
         self.order = self.ranked if design.survey else list(names[1:])
         self.measures = named_measures(map(design.plan_of, [*self.variants.values(), *design.solved_ends()]))
@@ -79,7 +79,7 @@ class Figures:
         return "few_differences" if effects.differing < FEW_UNITS else "too_small"
 
     def sign_changes(self, name: str) -> list[Json]:
-        """Headline findings that point the other way with other players."""
+        """List the clear changes in headline figures that have the opposite sign with another panel of players."""
         return [
             {"metric": key, "players": panel, "clear": key in effects[name].clear}
             for panel, effects in self.panels.items()
@@ -89,7 +89,7 @@ class Figures:
         ]
 
     def training_spread(self, name: str) -> dict[str, float]:
-        """For each headline change: its highest less its lowest, over the training seeds."""
+        """For each headline figure, give the range (highest less lowest) of its change over the training seeds."""
         panels = self.design.retuned_panels
         changes = {key: [self.panels[panel][name].changes[key].value for panel in panels] for key in self.headline}
         defined = {key: [each for each in values if each is not None] for key, values in changes.items()}
@@ -99,17 +99,20 @@ class Figures:
         return {str(target): target.judge(self.main[name].estimate(*target.figure)) for target in self.design.targets}
 
     def unbounded(self, name: str) -> list[str]:
-        """The figures whose change rests on too few matches for an interval."""
+        """List the figures whose change rests on too few matches for a confidence interval."""
         return [key for key in self.main[name].changes if self.main[name].change(key).is_open]
 
     def awaited(self, name: str) -> list[Estimate]:
-        """The estimates that a study is played for: the changes in money and points, and what the targets name."""
+        """List the estimates that most need intervals: the changes in money and points, and the targets' figures."""
         effects = self.main[name]
         targets = (effects.estimate(*target.figure) for target in self.design.targets)
         return [effects.change(MONEY), effects.change("mean_points"), *targets]
 
     def needs(self) -> list[float | None]:
-        """How many times this play the missing intervals need, and a rule that has not come up yet at least."""
+        """Give the factor by which the study must grow for each `awaited` estimate to get its interval.
+
+        A variant that has not changed any match yet also gives a factor, which is only a lower limit.
+        """
         unseen = (needed(self.main[name].changes[MONEY]) for name in self.order if not self.main[name].differing)
         return [*unseen, *(each.needs for name in self.variants for each in self.awaited(name))]
 

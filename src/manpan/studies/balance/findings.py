@@ -35,31 +35,38 @@ _CHANGES_TOLD, _VARIANTS_TOLD, _NAMED = 5, 10, 30
 
 class Findings(Figures):
     def _size(self, name: str, key: str) -> float:
-        """Of a change, against the larger of before and after."""
+        """Measure a change relative to the larger of the baseline's and the variant's value."""
         was, now = (self.amount(each, key).estimate.value or 0 for each in (BASELINE, name))
         return abs(now - was) / (max(abs(was), abs(now)) or 1)
 
     def told(self, name: str) -> list[str]:
-        """The clear changes worth a sentence, largest first: in the headline, or in what the settings are about."""
+        """List the figures whose clear changes deserve a sentence, with the largest change first.
+
+        These are the headline figures, the risk of running out, and the figures that the variant's settings act on. If
+        none of those changed clearly, the single most significant change is told instead.
+        """
         effects, declared = self.main[name], self.design.plan.game.rules.declared()
         clear = effects.clear - SKILLS.keys()
-        clear = {key for key in clear if not effects.measures[key].off} or clear  # That these fall to 0 is no news.
+        clear = {key for key in clear if not effects.measures[key].off} or clear  # Skip what the rules switch off.
         wanted = clear & {*self.headline, self.risk, *(declared[each].shown_by for each in self.variants[name].rules)}
         if MONEY in wanted:
-            wanted -= {"mean_points"}  # It would say the same again.
+            wanted -= {"mean_points"}  # The change in money says the same.
         if self.risk in wanted:
-            wanted -= {"bust_rate"} - {self.risk}  # With refills, it understates how many run out.
+            wanted -= {"bust_rate"} - {self.risk}  # With refills, bust_rate understates how many run out.
         chosen = sorted(wanted) or sorted(clear, key=lambda key: (-effects.changes[key].z, key))[:1]
         return sorted(chosen, key=lambda key: -self._size(name, key))[:_CHANGES_TOLD]
 
     def largest(self) -> list[tuple[str, str]]:
-        """The variants and figures that the findings tell of. Many variants are held against each other by money."""
+        """Choose the (variant, figure) pairs that the findings describe.
+
+        With many variants, only those that change money most are chosen, and each gets one figure, preferably money.
+        """
         if len(self.order) > _VARIANTS_TOLD:
             changed = [(name, told) for name in self.ranked if (told := self.told(name))][:_VARIANTS_TOLD]
             return [(name, MONEY if MONEY in self.main[name].clear else told[0]) for name, told in changed]
         each = _VARIANTS_TOLD // len(self.order)
-        found = [(name, key) for name in self.order for key in self.told(name)[:each]]
-        return sorted(found, key=lambda pair: -self._size(*pair))
+        pairs = [(name, key) for name in self.order for key in self.told(name)[:each]]
+        return sorted(pairs, key=lambda pair: -self._size(*pair))
 
     def _ends(self, name: str, key: str) -> dict[str, str]:
         was, now = self.amount(BASELINE, key), self.amount(name, key)
@@ -142,7 +149,7 @@ class Findings(Figures):
         return text(titles=", ".join(unseen)) if unseen else ""
 
     def _own_rules(self) -> list[str]:
-        """How often a variant's own listed rules come up. The baseline does not measure those."""
+        """Say how often the listed rules that only a variant has come up. The baseline has no figure for them."""
         text = Text("With {name}: {title} is {value}.", "{name}: {title} 값은 {value}입니다.")
         new = (
             (name, key)
@@ -165,14 +172,14 @@ class Findings(Figures):
         flips = [
             flip(
                 name=self.label(name),
-                title=self.main[name].measures[found["metric"]].title,
-                players=PANELS[found["players"]],
-                was=self.change(name, found["metric"]).brief,
-                now=self.change(name, found["metric"], found["players"]).brief,
+                title=self.main[name].measures[reversal["metric"]].title,
+                players=PANELS[reversal["players"]],
+                was=self.change(name, reversal["metric"]).brief,
+                now=self.change(name, reversal["metric"], reversal["players"]).brief,
             )
             for name in self.order
-            for found in self.sign_changes(name)
-            if found["clear"] or len(self.order) <= _VARIANTS_TOLD
+            for reversal in self.sign_changes(name)
+            if reversal["clear"] or len(self.order) <= _VARIANTS_TOLD
         ]
         others = ", ".join(str(PANELS[panel]) for panel in self.panels if panel != MAIN)
         none = Text(
@@ -188,7 +195,7 @@ class Findings(Figures):
             "{name}: 기준과 변형 모두 더 학습한 뒤 “{title}”의 변화는 {first}입니다. "
             "다른 학습 시드에서는 {others}로, 시드에 따라 {spread}만큼 달라집니다.",
         )
-        found = []
+        sentences = []
         for name in self.ranked[:_VARIANTS_TOLD]:
             spread = self.training_spread(name).get(MONEY)
             if spread is not None and self.status(name) != "same_as_baseline":
@@ -196,23 +203,23 @@ class Findings(Figures):
                 moved = Amount(replace(first.estimate, value=spread), first.unit).value
                 listed = Text(" and ", " 및 ")().join(each.value for each in others)
                 title = self.main[name].measures[MONEY].title
-                found.append(text(name=self.label(name), title=title, first=first, others=listed, spread=moved))
-        return found
+                sentences.append(text(name=self.label(name), title=title, first=first, others=listed, spread=moved))
+        return sentences
 
     def _targets(self) -> list[str]:
-        found = []
+        sentences = []
         for target in map(str, self.design.targets):
             named = {
                 verdict: [name for name in self.variants if self.judged(name)[target] == verdict]
                 for verdict in VERDICTS
             }
             text = Text("Target {target}. {verdict}: {names}.", "목표 {target}. {verdict}: {names}.")
-            found += [
+            sentences += [
                 text(target=target, verdict=str(VERDICTS[verdict]).capitalize(), names=self._some(names))
                 for verdict, names in named.items()
                 if names
             ]
-        return found
+        return sentences
 
     def _skill(self) -> list[str]:
         places, unclear = list(self.by_skill), self.by_skill[BASELINE].overlapping
@@ -238,12 +245,12 @@ class Findings(Figures):
 
     def sentences(self) -> list[str]:
         largest = self.largest()
-        found, left = (
+        changes, left = (
             [self._moved(*pair) for pair in largest],
             [name for name in self.ranked if name not in dict(largest)],
         )
         if len(self.order) <= _VARIANTS_TOLD:
-            found += [*(line for name in dict(largest) for line in self._unmoved(name)), *map(self.sentence, left)]
+            changes += [*(line for name in dict(largest) for line in self._unmoved(name)), *map(self.sentence, left)]
         else:
             rest = {
                 "changed": Text(
@@ -260,10 +267,10 @@ class Findings(Figures):
             }
             for status, text in rest.items():
                 names = [name for name in left if self.status(name) == status]
-                found += when(names, text(names=self._some(names)))
+                changes += when(names, text(names=self._some(names)))
         return [
             *(self.solution.sentences() if self.solution else []),
-            *found,
+            *changes,
             *self._own_rules(),
             *when(not self.solution, *self._targets()),
             *self._skill(),

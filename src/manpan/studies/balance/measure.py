@@ -1,4 +1,4 @@
-"""A balance study's figures: each variant's own, and its change from the baseline, match by match."""
+"""Measuring a balance study: each variant's own figures, and their paired differences from the baseline."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
@@ -52,17 +52,21 @@ _UNMEASURED = Statistic(None, None, 0)
 
 
 def compared_measures(plan: Plan) -> dict[str, Measure]:
-    """The figures that are compared with the baseline's."""
+    """Return the figures in which each variant is compared with the baseline."""
     return plan.catalogue.scalars | SHAPES | SKILLS
 
 
 def named_measures(plans: Iterable[Plan]) -> dict[str, Measure]:
-    """All that a target may name, under any of these rules."""
+    """Return every figure that a target may name, under the rules of any of these plans."""
     return {name: each for plan in plans for name, each in measures_of(plan).items()} | SKILLS
 
 
 def summarise(design: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
-    """The variants named, the baseline first. A figure's moments pair its y and x with the baseline's."""
+    """Summarise some matches of the named variants, in every panel. The baseline must be named first.
+
+    A figure is a ratio of sums, y over x. Its moments cover the variant's y and x together with the baseline's, because
+    the interval of a paired difference needs their covariance.
+    """
     parts: dict[Key, Part] = {}
     for panel in design.panel_arms(BASELINE):
         parts |= panel_parts(dict(design.panel_arms(name)[panel] for name in names), panel == MAIN, read, matches)
@@ -70,6 +74,7 @@ def summarise(design: Balance, names: Sequence[str], read: Read, matches: range)
 
 
 def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: range) -> dict[Key, Part]:
+    """Sum one panel's arms, the baseline's first. Unless `in_full`, only the headline figures are measured."""
     parts: dict[Key, Part] = {}
     baseline, baseline_wins = None, None
     for arm, plan in arms.items():
@@ -84,7 +89,8 @@ def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: ra
         baseline = baseline or own
         for each in named:
             y, x = own[each.name]
-            # A figure that the baseline lacks has no change. Zeros keep its sums in the shape of a stored total's.
+            # A figure that the baseline lacks has no change. Pairing it with zeros keeps its moments the same
+            # shape as those in a stored total.
             paired = baseline.get(each.name) or (np.zeros_like(y), x)
             parts[Key(each.key, arm)] = adder.moments((y, x, *paired), skew=each.is_amount)
         for key, moments in tally(batch, named, split=True).items() if split else ():
@@ -107,7 +113,8 @@ def summarise_skill(design: Balance, names: Sequence[str], read: Read, matches: 
         own = Results.summed(by_seat)
         baseline = baseline or own
         parts |= _skill_parts(name, own, baseline)
-        # Luck is what a real table feels: seatings apart, so that good and bad deals do not cancel.
+        # Luck is the variance that a real player meets. So each seating is a separate sample here, and the good
+        # and bad sides of a deal do not cancel.
         parts[Key("luck", name)] = reduce(operator.add, (each.edge() for each in by_seat))
         squares = sum((each.net if largest(each.net) < 2**28 else each.net.astype(object)) ** 2 for each in by_seat)
         parts[Key("luck_squared", name)] = Moments.of((np.asarray(squares), own.worth), skew=True)
@@ -127,7 +134,7 @@ def _skill_alone(batches: Sequence[Batch]) -> Summary:
 
 
 def _skill_figures(runner: Runner, design: Balance, variant: Variant) -> dict[Figure, Estimate]:
-    """Measured in memory."""
+    """Measure the skill figures of one variant in memory, without storing any arm."""
     work = Work(
         design.skill_plan(variant).seatings(design.stronger, design.weaker), Measuring(RESULT_COLUMNS, _skill_alone)
     )
@@ -148,12 +155,12 @@ def target_figures(runner: Runner, design: Balance, key: str, deals: Plan, value
 
 
 class Effects:
-    """One variant under one panel of players. Only the main panel has every figure."""
+    """A variant's figures and their changes from the baseline, in one panel. Only the main panel has every figure."""
 
     def __init__(
         self, summary: Summary, arm: str, plan: Plan, baseline: "Effects | None", in_full: bool, z: float = Z
     ) -> None:
-        """Its intervals are as sure as `z` normal standard errors."""
+        """`z` is the critical value of the confidence intervals, in standard errors of a normal distribution."""
         self._summary, self._arm, self._plan, self._z = summary, arm, plan, z
         self._baseline = baseline or self
         self.measures = (
@@ -162,7 +169,7 @@ class Effects:
         self._named, self.points = named_measures([plan]), Points(summary, arm)
         self.changes = {name: self._change(each) for name, each in self.measures.items()}
         self.clear: set[str] = set()
-        """The changes that stand after Holm's correction."""
+        """The figures whose change is still significant after Holm's correction."""
 
     def _moments(self, measure: Measure, strategy: int | None = None) -> Moments | None:
         key = Key(measure.key, self._arm) if strategy is None else Key(measure.key, self._arm, _PLAYER, strategy)
@@ -186,7 +193,7 @@ class Effects:
 
     def _paired(self, measure: Measure, theirs: Measure) -> Statistic:
         paired, before = self._moments(measure), self._baseline._moments(theirs)
-        # A stored total may have one arm's figure for matches in which it lacks the other's.
+        # A stored total may cover different matches for the two arms' figures, and then they cannot be paired.
         if not (paired and before and (paired.units, paired.sums[(2,)]) == (before.units, before.sums[(0,)])):
             return _UNMEASURED
         active = min(paired.active, before.active)
@@ -194,13 +201,13 @@ class Effects:
 
     @property
     def tested(self) -> list[str]:
-        """The figures whose change could have been a finding."""
+        """The figures whose change is tested for significance. Undefined and exactly known changes are not."""
         return [name for name, statistic in self.changes.items() if statistic.value is not None and not statistic.exact]
 
     def change(self, name: str) -> Estimate:
-        """From the baseline. A figure that either arm does not measure has none."""
-        found = self.changes.get(name, _UNMEASURED).estimate(self._z)
-        return found.within(-1.0, 1.0) if name in self.measures and self.measures[name].unit is Unit.SHARE else found
+        """Estimate a figure's change from the baseline. It is undefined unless both arms measure the figure."""
+        delta = self.changes.get(name, _UNMEASURED).estimate(self._z)
+        return delta.within(-1.0, 1.0) if name in self.measures and self.measures[name].unit is Unit.SHARE else delta
 
     def estimate(self, name: str, player: int | None = None) -> Estimate:
         if name in SHAPES:
@@ -221,13 +228,13 @@ class Effects:
 
     @property
     def differing(self) -> int:
-        """At least so many matches went differently."""
+        """A lower bound on the number of matches that went differently from the baseline's."""
         compared = (each for name, each in self.measures.items() if self.changes[name].value is not None)
         paired = (self._moments(each) for each in compared if each.name not in SKILLS)
         return max((each.differing for each in paired if each), default=0)
 
     def rounds_to_lead(self) -> Estimate:
-        """Rounds after which the stronger player is ahead 95% of the time, by the normal approximation."""
+        """Estimate the rounds until the stronger player is ahead with 95% probability, by the normal approximation."""
         edge, luck = self.estimate(SKILL.name), self._summary.moments(Key("luck", self._arm))
         variance = (
             (ratio(luck).error or 0) ** 2
@@ -241,7 +248,8 @@ class Effects:
         spread = ratio(squares).estimate(self._z) if squares else _UNMEASURED.estimate()
         if not spread.value:
             return Estimate(rounds, None, None, edge.n)
-        # The variance is as uncertain as the mean square, and each end allows for that and for the edge together.
+        # The variance is taken to have the same relative error as the mean square. Each end of the interval allows
+        # for the errors of both the variance and the edge.
         low, high = (
             trials_to_lead(end, variance * square / spread.value) if end and end > 0 and square is not None else None
             for end, square in ((edge.high, spread.low), (edge.low, spread.high))
@@ -250,7 +258,10 @@ class Effects:
 
 
 def panel_effects(design: Balance, summary: Summary, names: Sequence[str], panel: str) -> dict[str, Effects]:
-    """Of the variants named, the baseline first, with Holm's correction over every change of them all."""
+    """Work out the effects of the named variants in one panel. The baseline must be named first.
+
+    Holm's correction is applied once, over all the changes of all these variants.
+    """
     effects, sequence = dict[str, Effects](), design.sizing.sequence
     z = sequence.width(design.plan.matches) if sequence else Z
     for name in names:

@@ -25,36 +25,39 @@ _QUANTILES = (0.5, 0.9, 0.99)
 
 class _Page:
     def __init__(self, findings: Findings) -> None:
-        self._found, self._design, self._plan = findings, findings.design, findings.design.plan
+        self._findings, self._design, self._plan = findings, findings.design, findings.design.plan
         self._measures, self._pictures = findings.measures, Pictures(findings)
         self._charted, self._everyone = self._pictures.charted, self._pictures.everyone
         self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
 
     def _tiles(self) -> list[Tile]:
-        """The variant of the first finding, against the baseline."""
-        found, name = self._found, self._first
-        keys = dict.fromkeys([self._first_key, *found.told(name)[:2], MONEY, *self._charted[2:], *self._charted])
+        """Make tiles that compare the variant of the first finding with the baseline."""
+        findings, name = self._findings, self._first
+        keys = dict.fromkeys([self._first_key, *findings.told(name)[:2], MONEY, *self._charted[2:], *self._charted])
         was = Text("was {was}", "기준 {was}")
-        seats = self._plan.game.seats({**self._plan.rules, **found.variants[name].rules})
+        seats = self._plan.game.seats({**self._plan.rules, **findings.variants[name].rules})
         tiles = [
             Tile(
                 self._measures[key].title,
-                found.amount(name, key),
+                findings.amount(name, key),
                 " · ".join(
-                    [was(was=found.amount(BASELINE, key).brief), *when(key == "dealer_win_rate", FAIR(share=1 / seats))]
+                    [
+                        was(was=findings.amount(BASELINE, key).brief),
+                        *when(key == "dealer_win_rate", FAIR(share=1 / seats)),
+                    ]
                 ),
             )
             for key in keys
         ]
-        solved = found.solution.tiles() if found.solution else []
+        solved = findings.solution.tiles() if findings.solution else []
         return [*solved, *(tile for tile in tiles if tile.title not in [each.title for each in solved])][:6]
 
     def overview(self) -> Table:
-        found = self._found
+        findings = self._findings
         rows = [
             (
-                found.label(name),
-                *((found.amount if name == BASELINE else found.change)(name, key) for key in self._charted),
+                findings.label(name),
+                *((findings.amount if name == BASELINE else findings.change)(name, key) for key in self._charted),
             )
             for name in self._everyone
         ]
@@ -71,7 +74,7 @@ class _Page:
         )
 
     def _tails(self) -> list[Part]:
-        found, title = self._found, TAIL
+        findings, title = self._findings, TAIL
         keys = ("mean_points", "points_spread", "top_1_percent_share")
         head = (
             _VARIANT,
@@ -80,16 +83,16 @@ class _Page:
         )
         rows = [
             (
-                found.label(name),
-                *(found.amount(name, key) for key in keys),
-                *(found.quantile(name, level) for level in _QUANTILES),
+                findings.label(name),
+                *(findings.amount(name, key) for key in keys),
+                *(findings.quantile(name, level) for level in _QUANTILES),
             )
             for name in self._everyone
         ]
         return [*self._pictures.tails(), Table("settlements", title, head, rows, f"{OUT_OF}: {WINS.name}")]
 
     def _skill(self) -> list[Part]:
-        found, design = self._found, self._design
+        findings, design = self._findings, self._design
         note = Text(
             "The edge of {stronger} over {weaker}, in points a round, from {size} in every seating. "
             "The last column is how long it "
@@ -105,10 +108,10 @@ class _Page:
         )
         rows = [
             (
-                found.label(name),
-                found.amount(name, SKILL.name),
-                found.change(name, SKILL.name),
-                found.rounds_to_lead(name),
+                findings.label(name),
+                findings.amount(name, SKILL.name),
+                findings.change(name, SKILL.name),
+                findings.rounds_to_lead(name),
             )
             for name in self._everyone
         ]
@@ -119,16 +122,16 @@ class _Page:
         ]
 
     def _ranking(self) -> list[Part]:
-        found, title = self._found, Text("The rules, by how much they reward skill", "실력을 보상하는 순서")
-        shares = {name: found.amount(name, SKILL_SHARE.name) for name in found.by_skill}
+        findings, title = self._findings, Text("The rules, by how much they reward skill", "실력을 보상하는 순서")
+        shares = {name: findings.amount(name, SKILL_SHARE.name) for name in findings.by_skill}
         rows = [
             (
                 str(rank),
-                found.label(name),
+                findings.label(name),
                 shares[name],
-                *(("", "") if name == BASELINE else (found.change(name, MONEY), str(found.by_money[name]))),
+                *(("", "") if name == BASELINE else (findings.change(name, MONEY), str(findings.by_money[name]))),
             )
-            for name, rank in found.by_skill.items()
+            for name, rank in findings.by_skill.items()
         ]
         head = (
             Text("Rank", "순위"),
@@ -146,18 +149,18 @@ class _Page:
         return [*self._pictures.ranking(title, shares), Table("skill_ranking", title, head, rows, note)]
 
     def _targets(self) -> list[Part]:
-        found, targets = self._found, self._design.targets
+        findings, targets = self._findings, self._design.targets
         head = [
             _VARIANT,
             *(title for target in targets for title in (self._measures[target.metric].title, str(target))),
         ]
         rows = [
             [
-                found.label(name),
+                findings.label(name),
                 *(
                     cell
                     for t in targets
-                    for cell in (found.amount(name, *t.figure), VERDICTS[found.judged(name)[str(t)]])
+                    for cell in (findings.amount(name, *t.figure), VERDICTS[findings.judged(name)[str(t)]])
                 ),
             ]
             for name in self._everyone
@@ -173,40 +176,40 @@ class _Page:
         )
 
     def _other_players(self) -> list[Part]:
-        found, flipped = self._found, Text("changes sign", "부호 바뀜")
+        findings, flipped = self._findings, Text("changes sign", "부호 바뀜")
         rows = [
             (
-                found.label(name),
+                findings.label(name),
                 self._measures[key].title,
-                *(found.change(name, key, panel) for panel in found.panels),
-                flipped if any(flip["metric"] == key for flip in found.sign_changes(name)) else "",
+                *(findings.change(name, key, panel) for panel in findings.panels),
+                flipped if any(flip["metric"] == key for flip in findings.sign_changes(name)) else "",
             )
-            for name in found.order
-            for key in found.headline
-            if key in self._pictures.everywhere or key in found.main[name].clear
+            for name in findings.order
+            for key in findings.headline
+            if key in self._pictures.everywhere or key in findings.main[name].clear
         ]
-        head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in found.panels), NOTE)
+        head = (_VARIANT, FIGURE, *(PANELS[panel] for panel in findings.panels), NOTE)
         table = Table("players", Text("Each change, by who plays", "전략에 따른 변화"), head, rows)
-        return [table] if len(found.panels) > 1 else []
+        return [table] if len(findings.panels) > 1 else []
 
     def _details(self, name: str) -> Table:
-        found, effects = self._found, self._found.main[name]
+        findings, effects = self._findings, self._findings.main[name]
         clear = Text("clear", "분명함")
         rows = [
             (
                 self._measures[key].title,
-                found.amount(BASELINE, key),
-                found.amount(name, key),
-                found.change(name, key),
+                findings.amount(BASELINE, key),
+                findings.amount(name, key),
+                findings.change(name, key),
                 clear if key in effects.clear else "",
                 self._measures[key].basis.name,
             )
             for key in effects.changes
         ]
-        head = (FIGURE, found.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
-        variant = found.variants[name]
+        head = (FIGURE, findings.label(BASELINE), _VARIANT, _CHANGE, NOTE, OUT_OF)
+        variant = findings.variants[name]
         settings = f" ({settings_in_words(self._plan.game, variant.rules)})" if variant.name and variant.rules else ""
-        return Table(name, found.label(name) + settings, head, rows, found.sentence(name))
+        return Table(name, findings.label(name) + settings, head, rows, findings.sentence(name))
 
     def _command(self, folder: Path) -> str:
         design, game = self._design, self._plan.game
@@ -226,9 +229,9 @@ class _Page:
         )
 
     def document(self, folder: Path, drawn: bool) -> Document:
-        found, design, plan = self._found, self._design, self._plan
+        findings, design, plan = self._findings, self._design, self._plan
         sections = [
-            Section(Text("The boundary", "경계"), found.solution.parts() if found.solution else []),
+            Section(Text("The boundary", "경계"), findings.solution.parts() if findings.solution else []),
             Section(Text("Effects", "영향"), [*self._pictures.forests(), self.overview()]),
             Section(Text("Targets", "목표"), self._targets()),
             Section(Text("Grid", "격자"), self._pictures.grids()),
@@ -238,10 +241,10 @@ class _Page:
             Section(Text("Other players", "다른 전략"), self._other_players()),
             Section(
                 Text("Every figure of every variant", "변형별 전체 수치"),
-                list(map(self._details, found.order)),
+                list(map(self._details, findings.order)),
                 folded=True,
             ),
-            notables_section(found.notables, folder, drawn, found.labels),
+            notables_section(findings.notables, folder, drawn, findings.labels),
             about(
                 plan, [*plan.players, design.stronger, design.weaker, *design.styles.values()], self._command(folder)
             ),
@@ -250,23 +253,23 @@ class _Page:
             "This study is unfinished: it covers {done:,} of {planned:,} variants. Finish it with --resume.",
             "끝나지 않은 실험입니다. 변형 {planned:,}개 가운데 {done:,}개만 반영했습니다. "
             "--resume 옵션으로 마저 실행하세요.",
-        )(done=len(found.order), planned=len(design.variants))
+        )(done=len(findings.order), planned=len(design.variants))
         catalogue = plan.catalogue
         return Document(
             Text("{game}: rule balance", "{game}: 규칙 밸런스")(game=plan.game.title),
             subtitle(plan),
-            found.sentences(),
+            findings.sentences(),
             self._tiles(),
             self._pictures.lead(self._first_key),
             sections,
             catalogue.glossary,
-            when(len(found.order) < len(design.variants), unfinished),
+            when(len(findings.order) < len(design.variants), unfinished),
             [
-                *found.cautions(),
+                *findings.cautions(),
                 *when(EXPERT not in design.styles, *heuristic_caution(plan)),
                 *when(plan.match_rounds == 1, str(catalogue.single_rounds_omit)),
             ],
-            found.methods(),
+            findings.methods(),
         )
 
 

@@ -1,4 +1,4 @@
-"""Ranks that claim no more than the intervals show."""
+"""Ranking estimates without claiming any order that their confidence intervals do not show."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,7 +11,7 @@ class Rank(NamedTuple):
     best: int
     worst: int
     overlapping: list[str]
-    """The others that the sample cannot tell from it. That is no sign that they are equal."""
+    """The other entries whose intervals overlap this one's. An overlap does not show that they are equal."""
 
     def __str__(self) -> str:
         among = Text("between {best} and {worst}", "{best}~{worst}위 사이")
@@ -19,7 +19,7 @@ class Rank(NamedTuple):
 
 
 def size_of(change: Estimate) -> Estimate:
-    """A change without its sign."""
+    """Return the absolute value of a change, with the corresponding interval."""
     if change.value is None:
         return change
     low, high = change.ends
@@ -27,12 +27,12 @@ def size_of(change: Estimate) -> Estimate:
 
 
 def ranks(estimates: Mapping[str, Estimate]) -> dict[str, Rank]:
-    """The highest first. Where intervals overlap, each gets the range of places that it may hold."""
-    found = {}
+    """Rank the estimates, highest first. Where intervals overlap, each gets the range of places that it may hold."""
+    by_name = {}
     for name, own in sorted(estimates.items(), key=lambda each: -(each[1].value or 0)):
         best = 1 + sum(other.is_above(own) for other in estimates.values())
         overlapping = [
             key for key, other in estimates.items() if key != name and not (other.is_above(own) or own.is_above(other))
         ]
-        found[name] = Rank(best, best + len(overlapping), overlapping)
-    return found
+        by_name[name] = Rank(best, best + len(overlapping), overlapping)
+    return by_name

@@ -1,6 +1,7 @@
-"""Letting the player adapt to each variant, and equally to the baseline: by `tune`, or if it is learned by `train`.
+"""`--retune`: letting the player adapt to each variant, and equally to the baseline.
 
-Every variant practises on the same deals, so one that equals the baseline gets the same player.
+A learned player adapts as in `train`, and any other as in `tune`. Every variant practises on the same deals, so a
+variant that equals the baseline gets the same player as the baseline.
 """
 
 from dataclasses import replace
@@ -26,7 +27,7 @@ _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
 _MOST_TRAINING = 200_000
 _TRAINING_COST = 7
-"""A round of training takes as long as so many of play."""
+"""One round of training takes about as long as this many rounds of play."""
 
 
 def _tuning(design: Balance, name: str) -> Tuning:
@@ -54,7 +55,10 @@ def check_retunable(design: Balance) -> None:
 
 
 def work_left(design: Balance) -> list[Plan]:
-    """For each player still to be found, a plan that takes as long as finding it and playing its arm."""
+    """For the time forecast, give a stand-in plan for each player that has yet to be retuned.
+
+    Playing that plan would take as long as retuning the player and then playing its arm.
+    """
     plan = design.plan
 
     def rounds(name: str, panel: str) -> int:
@@ -67,7 +71,7 @@ def work_left(design: Balance) -> list[Plan]:
 
 
 def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
-    """Find the player, and write its strategy file."""
+    """Adapt the player to one variant, and write its strategy file."""
     game, player, base = design.plan.game, design.plan.players[0], None
     if player.is_learned:
         training = _training(design, name, panel)

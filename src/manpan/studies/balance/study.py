@@ -27,7 +27,7 @@ from manpan.studies.balance.variants import asked_variants, styled_players, surv
 
 _WEAKER = "greedy"
 _VARIANT_SECONDS, _ROUND_SECONDS, _MORE_PAGE_SECONDS = 0.15, 2e-6, 2.5
-"""The time that it takes to read a variant and a round, and to draw this page beyond the usual."""
+"""For the time forecast: the seconds to read a variant, to read a round, and to draw this larger page."""
 
 
 class BalanceStudy(Study[Balance, Findings]):
@@ -129,7 +129,7 @@ def _check(design: Balance) -> None:
 
 
 def _targets(asked: Asked[Balance], design: Balance) -> list[Target]:
-    """A resumed study may be given other targets, unless it solved for the first ones."""
+    """Resolve the targets. A resumed study may be given new ones, unless `--solve` searched for the old ones."""
     if (typed := asked.request[TARGET]) is None:
         return asked.stored.targets if asked.stored else []
     check_count("--target", typed, limits.TARGETS)
@@ -141,7 +141,7 @@ def _targets(asked: Asked[Balance], design: Balance) -> list[Target]:
 
 
 def _arms(design: Balance, folder: Path, names: Sequence[str]) -> list[Arms]:
-    """Those of the panels, and those of skill, which has fewer matches."""
+    """Group the variants' arms in two: the panels' arms, and the skill arms, which have fewer matches."""
     panels = {arm: plan for name in names for arm, plan in design.panel_arms(name).values()}
     skill = {arm: plan for name in names for arm, plan in design.skill_arms(name).items()}
     return [
@@ -151,7 +151,11 @@ def _arms(design: Balance, folder: Path, names: Sequence[str]) -> list[Arms]:
 
 
 def _batches(design: Balance) -> list[list[str]]:
-    """The variants that are played together. Without tables they are paired as they are played, so that is all."""
+    """Split the variants into the batches that are played together.
+
+    With tables, each variant is played alone. Without tables, the variants must be paired with the baseline while they
+    are played, so they all form one batch.
+    """
     return [[name] for name in design.all_variants] if design.plan.tables else [list(design.all_variants)]
 
 

@@ -1,4 +1,4 @@
-"""From what was asked to the variants that are played."""
+"""Turning a request into the variants and the extra players of a balance study."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ from manpan.studies.balance.command import AGAINST, GRID, VARIANTS
 
 
 def styled_players(plan: Plan) -> dict[str, Player]:
-    """The other players of `--robust`. The study's own player is not played a second time."""
+    """Return the players that `--robust` adds. The study's own player is left out, so as not to be played twice."""
     game, usual = plan.game, parse_player(plan.game, HEURISTIC)
     styles = {name: usual.with_parameters(changes, name) for name, changes in game.styles.items()}
     return styles | {name: parse_player(game, name) for name in (HEURISTIC, EXPERT) if plan.labels != [name]}
@@ -74,7 +74,10 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
 
 
 def survey(game: Game, rules: RuleSet) -> Iterator[Variant]:
-    """Each rule switched off or to its usual alternative; back to its default if it is there already."""
+    """Yield a variant for each setting that has a usual alternative, such as being switched off.
+
+    If the baseline already uses the alternative, the variant puts the setting back to its default.
+    """
     for name, setting in game.rules.declared().items():
         if setting.instead is not None:
             yield Variant({name: setting.default if rules[name] == setting.instead else setting.instead})

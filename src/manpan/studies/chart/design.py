@@ -15,12 +15,13 @@ class Charting(Design):
 @dataclass(frozen=True)
 class Cell:
     position: dict[str, list[int]]
-    """The band of each axis that it covers."""
+    """For each axis, the lowest and the highest value that the cell covers."""
     positions: int
-    """How often play reached it."""
+    """The number of positions in this cell that came up in play."""
     gain: StoredEstimate
-    """What the bold answer makes over the safe one, in points."""
+    """The mean gain of the bold answer over the safe one, in points."""
     thin: bool
+    """Whether the cell came up in too few matches to be relied on."""
     too_skewed: bool
 
 
@@ -36,5 +37,5 @@ class Charted(Design):
     charts: dict[str, list[Cell]]
     variants: list[ChartedVariant]
     follower_edge: StoredEstimate
-    """What a player gains by following the charts, against always giving the safe answer."""
+    """The edge of a player who follows the charts, over players who always give the safe answer."""
     fresh_seed: int

@@ -1,4 +1,4 @@
-"""What a chart found, in sentences."""
+"""What a chart study found, in sentences."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -30,16 +30,17 @@ def place_labels(chart: Chart, cell: Cell) -> list[str]:
 
 
 def solid(cells: Cells) -> list[Cell]:
+    """Keep the cells that can be judged: those that are not thin, and whose interval has a lower end."""
     return [cell for cell in cells if not cell.thin and cell.gain.low is not None]
 
 
 def verdict(cell: Cell) -> int:
-    """1 where the bold answer clearly makes more, -1 where the safe one does."""
+    """Return 1 if the bold answer is clearly better, -1 if the safe answer is, and 0 if neither is."""
     return int(cell.gain.ends[0] > 0) - int(cell.gain.ends[1] < 0)
 
 
 def share_of(cells: Cells, wanted: int) -> float:
-    """Of the positions, those in cells with this verdict."""
+    """Return the share of all positions that lie in solid cells with the `wanted` verdict."""
     chosen = sum(cell.positions for cell in solid(cells) if verdict(cell) == wanted)
     return float(chosen / (sum(cell.positions for cell in cells) or 1))
 
@@ -58,7 +59,7 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
         "“{bold}” is clearly better in {better:.0%} of positions, and “{safe}” in {worse:.0%}.",
         "상황의 {better:.0%}에서는 {bold} 쪽이, {worse:.0%}에서는 {safe} 쪽이 분명히 낫습니다.",
     )
-    found = [summary(better=share_of(cells, 1), worse=share_of(cells, -1), **words)]
+    sentences = [summary(better=share_of(cells, 1), worse=share_of(cells, -1), **words)]
     extremes = {
         Text(
             "The surest best case for {bold} is {where}: {gain}.",
@@ -74,8 +75,8 @@ def _findings(chart: Chart, cells: Cells) -> list[str]:
             f"{str(axis.title).lower()} {label}"
             for axis, label in zip(chart.axes, place_labels(chart, cell), strict=True)
         )
-        found += when(verdict(cell) == sign, sentence(where=where, gain=gain_in(cell).brief, **words))
-    return found
+        sentences += when(verdict(cell) == sign, sentence(where=where, gain=gain_in(cell).brief, **words))
+    return sentences
 
 
 def _shift(chart: Chart, name: str, before: Cells, after: Cells) -> list[str]:
@@ -108,15 +109,18 @@ class Findings:
         self._of_charts = [finding for chart, cells in self.charted for finding in _findings(chart, cells)]
 
     def shifts(self) -> list[tuple[Chart, str, Cells, Cells]]:
-        """Each variant's cells beside the baseline's, the largest move first."""
-        found = [
+        """List each variant's cells beside the baseline's, as (chart, variant's name, before, after).
+
+        They are ordered by the change in the share of positions that favour the bold answer, largest first.
+        """
+        shifts = [
             (chart, name, cells, varied[chart.name])
             for chart, cells in self.charted
             for name, varied in self.variants.items()
             if solid(cells) and solid(varied[chart.name])
             if chart is self.charted[0][0] or share_of(cells, 1) or share_of(varied[chart.name], 1)
         ]
-        return sorted(found, key=lambda each: -abs(share_of(each[2], 1) - share_of(each[3], 1)))
+        return sorted(shifts, key=lambda each: -abs(share_of(each[2], 1) - share_of(each[3], 1)))
 
     def sentences(self, folder: Path) -> list[str]:
         follower = Text(

@@ -1,4 +1,4 @@
-"""Playing both answers out from the positions that self-play meets, and summing the difference by chart cell."""
+"""Playing both answers out from each position that comes up in self-play, and summing the difference by cell."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -21,11 +21,11 @@ from manpan.studies.chart.design import Cell
 
 _GAIN = "gain"
 THIN = 100
-"""A cell met in fewer matches than this is marked, and not followed."""
+"""A cell that came up in fewer matches than this is marked as thin, and the follower answers safely there."""
 
 
 def _banded(game: Game, cells: Values) -> Values:
-    """The engine's cells, with each axis's value replaced by its band's number."""
+    """Map the engine's cell numbers to the chart's, by replacing each axis's value with the number of its band."""
     chart, *places = np.unravel_index(cells, CHART_SHAPE)
     for number, declared in enumerate(game.charts):
         for axis, place in zip(declared.axes, places, strict=True):
@@ -34,7 +34,10 @@ def _banded(game: Game, cells: Values) -> Values:
 
 
 def _gains(batches: Sequence[Batch]) -> Summary:
-    """For each cell, sum the bold answer's gain over the safe one, and a point's value for each position."""
+    """Sum the bold answer's gain over the safe one, for each cell.
+
+    The denominator counts one point's value for each position, so that the ratio is in points a position.
+    """
     (batch,) = batches
     match, cell, bold, safe = (batch.column("playouts", name) for name in ("match", "cell", "bold", "safe"))
     units = Units(match, _banded(batch.dataset.game, cell))

@@ -82,7 +82,7 @@ class _Pictures:
         )
 
     def lead(self, name: str) -> list[Picture]:
-        """The panel in which the answer is most in doubt, or in which the variant moves it most."""
+        """Draw the panel with the longest boundary between the answers, or whose boundary the variant moves most."""
 
         def interest(panel: str) -> tuple[int, int]:
             own, was = set(self._boundary(name, panel)), set(self._boundary("", panel) if name else ())
@@ -107,23 +107,23 @@ class _Pictures:
         return Section(f"{chart.title}: {name}" if name else chart.title, [*drawn, table] if listed else [])
 
 
-def chart_page(found: Findings, folder: Path) -> Page:
-    plan, game = found.plan, found.plan.game
+def chart_page(findings: Findings, folder: Path) -> Page:
+    plan, game = findings.plan, findings.plan.game
     sweeps: dict[str, list[object]] = {}
-    for name, value in (pair for each in found.record.variants for pair in each.rules.items()):
+    for name, value in (pair for each in findings.record.variants for pair in each.rules.items()):
         sweeps.setdefault(name, []).append(value)
     varied = repeated("--vary", (f"{name}={spelled_list(values)}" for name, values in sweeps.items()))
     command = command_line(GAMES[game.name].chart_command, *varied, *plan.flags(), *plan.player_flags())
-    charts = {
-        chart: _Pictures(chart, cells, {name: each[chart.name] for name, each in found.variants.items()})
-        for chart, cells in found.charted
+    pictures_of = {
+        chart: _Pictures(chart, cells, {name: each[chart.name] for name, each in findings.variants.items()})
+        for chart, cells in findings.charted
     }
     leads = [
-        *(picture for chart, name, _, _ in found.shifts()[:1] for picture in charts[chart].lead(name)),
-        *(picture for each in charts.values() for picture in each.lead("")),
-        *pictures.rows("answer", EDGE, {"": {plan.players[0].label: found.edge}}, EDGE_AXIS),
+        *(picture for chart, name, _, _ in findings.shifts()[:1] for picture in pictures_of[chart].lead(name)),
+        *(picture for each in pictures_of.values() for picture in each.lead("")),
+        *pictures.rows("answer", EDGE, {"": {plan.players[0].label: findings.edge}}, EDGE_AXIS),
     ]
-    sections = [each.section(name) for each in charts.values() for name in ("", *found.variants)]
+    sections = [each.section(name) for each in pictures_of.values() for name in ("", *findings.variants)]
     caution = Text(
         "The values hold for these players ({names}), who also play out each answer. Other players give other charts.",
         "이 값은 상황을 만들고 끝까지 친 전략({names})에 대한 것입니다. 전략이 다르면 차트도 달라집니다.",
@@ -131,8 +131,8 @@ def chart_page(found: Findings, folder: Path) -> Page:
     document = Document(
         f"{game.title}: {game.charts[0].title}",
         subtitle(plan),
-        found.sentences(folder),
-        found.tiles(),
+        findings.sentences(folder),
+        findings.tiles(),
         leads,
         [*sections, about(plan, plan.players, command)],
         plan.catalogue.glossary,

@@ -1,4 +1,9 @@
-"""What a comparison plays, and stores."""
+"""What a comparison plays, and what it stores.
+
+Each pair (a, b) has one *arm*, a stored run, for each seat: a sits in that seat, and b in all the others. An opponent's
+*yardstick* is the mean size of a win when that opponent plays itself, which reports call an ordinary win. It is used to
+split an edge into winning more often, winning bigger and losing smaller.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -27,33 +32,37 @@ StoredMoments = Annotated[Moments, stored_by(lambda stored, _: Moments.from_json
 
 @dataclass(kw_only=True)
 class Comparison(Design):
-    """Its plan gives the rules, the deals and the size. The plan's own players are not used."""
+    """The design of a comparison. Its `plan` gives the rules, deals and size, but the plan's players are not used."""
 
     players: Annotated[list[StoredPlayer], Field(alias="compared")]
     until_decided: bool = False
     adjust_luck: bool = False
     gauntlet: bool = False
     yardstick_sums: dict[str, StoredMoments] = field(default_factory=dict, metadata=CARRIED_OVER)
-    """By opponent's number: the money that its wins bring when it plays itself, against the number of those wins."""
+    """The moments of each yardstick, keyed by the opponent's number: the money from wins, over the number of wins."""
     yardsticks: dict[str, int | float] = field(default_factory=dict, metadata=CARRIED_OVER)
-    """By opponent's number: the mean alone, in a folder that lacks the sums."""
+    """Each yardstick as a bare mean, keyed by the opponent's number. It is used only if a folder lacks the sums."""
     cpu_seconds: list[float] = field(default_factory=list, metadata=CARRIED_OVER)
-    """By strategy, for a round in one seat. It is empty until that has been measured."""
+    """Each strategy's CPU time for one round in one seat. The list is empty until the times have been measured."""
 
     def pairs(self) -> list[Pair]:
-        """With more than two seats, one a against many b is not the mirror of one b against many a."""
+        """List the pairs to play. A gauntlet plays the first strategy against each of the others.
+
+        Otherwise every pair is played. With more than two seats it is played in both orders, because one a against
+        several b is not the mirror image of one b against several a.
+        """
         if self.gauntlet:
             return [(0, other) for other in range(1, len(self.players))]
         return list((combinations if self.plan.seats == 2 else permutations)(range(len(self.players)), 2))
 
     @property
     def mirrored(self) -> bool:
-        """Whether a pair is also all that shows how its second strategy does against its first."""
+        """Whether each pair is played in one order only, so that (a, b) also gives the result of b against a."""
         return self.gauntlet or self.plan.seats == 2
 
     @cached_property
     def rating_weights(self) -> list[dict[Pair, Fraction]]:
-        """Two strategies need no rating."""
+        """For each strategy, the weight of each pair's edge in its rating. With two strategies there are no ratings."""
         return rating_weights(self.pairs(), len(self.players)) if len(self.players) > 2 else []
 
     def arms_of(self, pair: Pair) -> dict[str, Plan]:
@@ -64,7 +73,10 @@ class Comparison(Design):
         return {name: arm for pair in self.pairs() for name, arm in self.arms_of(pair).items()}
 
     def yardstick_plan(self, opponent: int, matches: int) -> Plan:
-        """Its size follows from the comparison's alone, so an extended one ends as a new one would."""
+        """Plan the opponent's self-play for a comparison of `matches` matches.
+
+        The size depends only on `matches`, so an extended comparison ends with the same yardstick as a new one would.
+        """
         plan, player = self.plan, self.players[opponent]
         fewest = min(matches, max(_YARDSTICK_ROUNDS // plan.match_rounds, _YARDSTICK_MATCHES))
         return replace(
@@ -77,7 +89,10 @@ class Comparison(Design):
         return Statistic(self.yardsticks[str(opponent)], None, self.plan.matches, self.plan.matches)
 
     def sequence(self, matches: int) -> ConfidenceSequence | None:
-        """What keeps a look at so many matches valid, unless it is the only one."""
+        """Return the confidence sequence that keeps the intervals valid when they are looked at repeatedly.
+
+        Return None if the look after `matches` matches is the only one, so that ordinary intervals hold.
+        """
         if self.until_decided:
             return ConfidenceSequence(10 * first_look(self.plan.match_rounds))
         is_early = matches < self.plan.matches

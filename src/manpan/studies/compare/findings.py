@@ -92,7 +92,7 @@ class Findings:
         return text(plain=self.plain_edge(pair).brief)
 
     def standing(self, number: int) -> Amount:
-        """What the strategies are ranked by."""
+        """Return the figure by which strategies are ranked: the rating in a gauntlet, and otherwise the mean edge."""
         rated = self._design.gauntlet and self.standings.ratings
         return Amount(rated[number], Unit.POINTS, change=True) if rated else self.edge(number)
 
@@ -120,7 +120,7 @@ class Findings:
         ]
 
     def sentences(self) -> list[str]:
-        found = self._ranking() if len(self.names) > 2 else []
+        sentences = self._ranking() if len(self.names) > 2 else []
         net = Text("After fees, {a} makes {net} a round.", "수수료를 빼면 {a} 쪽의 판당 순수익은 {net}입니다.")
         wins = Text(
             "{a} wins {wins} of the rounds that have a winner, against a fair {even:.0%}.",
@@ -128,11 +128,11 @@ class Findings:
         )
         for pair in sorted(self._design.pairs(), key=lambda pair: -abs(self.edge(pair).estimate.value or 0)):
             a = self.names[pair[0]]
-            found += [self._verdict(pair), *when(self._design.adjust_luck, self._luck(pair))]
-            found += when(self._plan.rules["fee_percent"], net(a=a, net=self.net(pair).brief))
+            sentences += [self._verdict(pair), *when(self._design.adjust_luck, self._luck(pair))]
+            sentences += when(self._plan.rules["fee_percent"], net(a=a, net=self.net(pair).brief))
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
-                found += [wins(a=a, wins=self.win_rate(pair).brief, even=1 / self._plan.seats), self._source(pair)]
-        return found
+                sentences += [wins(a=a, wins=self.win_rate(pair).brief, even=1 / self._plan.seats), self._source(pair)]
+        return sentences
 
     def methods(self) -> list[str]:
         pairs = len(self._design.pairs())
@@ -152,7 +152,7 @@ class Findings:
         ]
 
     def cautions(self) -> list[str]:
-        found = more_play({self.title(pair): self.standings.edge(pair) for pair in self._design.pairs()})
+        cautions = more_play({self.title(pair): self.standings.edge(pair) for pair in self._design.pairs()})
         if not self._design.yardstick_sums:
             bare = Text(
                 "This folder lacks the error of its ordinary win, so the parts have no intervals. "
@@ -160,8 +160,8 @@ class Findings:
                 "이 폴더에는 평균적인 한 판의 오차가 없어 우위 내역의 구간을 낼 수 없습니다. "
                 "--resume 옵션으로 다시 잴 수 있습니다.",
             )
-            found.append(str(bare))
-        return found
+            cautions.append(str(bare))
+        return cautions
 
     def _pair_json(self, pair: Pair) -> Json:
         standings, players, winner = self.standings, self._design.players, self.standings.winner(pair)

@@ -1,4 +1,4 @@
-"""The luck of the cards, which `expert` judges from each round's events."""
+"""Measuring the luck of the cards, as `expert` judges it from each round's events, for use as control variates."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
 
 _PARTS = 256
-"""Sums are exact, so luck is counted in such parts of a point."""
+"""Luck is counted in 1/256ths of a point, because sums are exact only for integers."""
 
 
 def event_columns(plan: Plan) -> dict[str, set[str]]:
@@ -25,7 +25,7 @@ def event_columns(plan: Plan) -> dict[str, set[str]]:
 
 
 def _luck(plan: Plan, batch: Batch, seat: int) -> NDArray[np.float64]:
-    """By match and kind."""
+    """Return one seat's luck, with a row for each match and a column for each kind of luck."""
     game, luck = plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
@@ -43,7 +43,10 @@ def _luck(plan: Plan, batch: Batch, seat: int) -> NDArray[np.float64]:
 
 
 def luck_moments(plan: Plan, batches: Sequence[Batch], results: Results) -> list[Moments]:
-    """The edge's, with the kinds of luck as controls, for the strategy that has seat s in batch s."""
+    """Return the moments of an edge, for each fold, with the kinds of luck as control variates.
+
+    The edge is that of the strategy which sits in seat s in batch s.
+    """
     luck = np.sum([_luck(plan, batch, seat) for seat, batch in enumerate(batches)], axis=0)
     controls = list(np.rint(luck.T * _PARTS).astype(np.int64))
     return in_folds(batches[0].matches.start, results.net, results.worth, controls)

@@ -1,4 +1,4 @@
-"""A comparison's figures: each pair's edge and where it comes from, and the ranking."""
+"""Measuring a comparison: each pair's edge, the parts that make up that edge, and the ranking."""
 
 import math
 from collections import defaultdict
@@ -83,7 +83,10 @@ def yardstick_work(design: Comparison, opponent: int, matches: int) -> Work[Mome
 
 
 class Standings:
-    """The figures of the first so many matches of every arm."""
+    """The figures of a comparison, from the first `matches` matches of every arm.
+
+    An argument called `who` is either a pair, or the number of a strategy for its mean over all its opponents.
+    """
 
     def __init__(self, comparison: Comparison, summary: Summary) -> None:
         self.comparison, self.summary, self.matches = comparison, summary, summary.size
@@ -104,7 +107,7 @@ class Standings:
         if not isinstance(who, int):
             folds = [self.summary.moments(Key("luck", pair_name(who), "fold", fold)) for fold in range(FOLDS)]
             return controlled_ratio(folds).like(plain)
-        # The error of a mean is at most the mean of the errors, however its terms are linked.
+        # The standard error of a mean is at most the mean of its terms' standard errors, whatever their covariance.
         sides = (1, -1 / (self.comparison.plan.seats - 1)) if self.comparison.mirrored else (1,)
         own = [
             (sign, self.statistic(pair))
@@ -133,15 +136,15 @@ class Standings:
 
     @cached_property
     def ratings(self) -> list[Estimate]:
-        """By strategy, in points a round; none for two."""
+        """Each strategy's rating, in points a round. The list is empty if there are only two strategies."""
         return [self._rating(number).estimate(self._width) for number in range(len(self.comparison.rating_weights))]
 
     def plain_edge(self, pair: Pair) -> Estimate:
-        """Where the edge is adjusted for luck: as it was played."""
+        """Estimate a pair's edge as it was played, without any adjustment for luck."""
         return self._plain(pair).estimate(self._width)
 
     def net(self, pair: Pair) -> Estimate:
-        """After fees, in points a round."""
+        """Estimate the net money of a pair's first strategy after fees, in points a round."""
         statistic = (
             ratio(self._moments("net", pair)) if self.comparison.plan.rules["fee_percent"] else self._plain(pair)
         )
@@ -160,7 +163,7 @@ class Standings:
 
     @cached_property
     def p_values(self) -> dict[Pair, float]:
-        """Holm's, over all pairs."""
+        """Each pair's p-value, adjusted by Holm's method over all the pairs."""
         pairs = self.comparison.pairs()
         raw = [
             self._sequence.p_value(self.statistic(pair)) if self._sequence else self.statistic(pair).p_value
@@ -175,7 +178,10 @@ class Standings:
         return pair[(self.statistic(pair).value or 0) < 0] if self.p_values[pair] < ALPHA else None
 
     def matches_to_tell(self, pair: Pair) -> int | None:
-        """If this comparison is extended, which widens its intervals."""
+        """Estimate how many more matches would decide this pair, if its measured edge is the true one.
+
+        The estimate allows for the wider intervals that a comparison gets once it is extended.
+        """
         corrected = NORMAL.inv_cdf(1 - ALPHA / 2 / len(self.comparison.pairs()))
         sequence = self._sequence or after_a_first_look(self.matches)
         return units_to_tell(
@@ -183,7 +189,7 @@ class Standings:
         )
 
     def needs(self) -> list[float | None]:
-        """For each pair whose edge has no interval, how many times this play would give one."""
+        """For each pair, give the factor by which the sample must grow for its edge to get an interval, or None."""
         return [needed(self.statistic(pair)) for pair in self.comparison.pairs()]
 
     def is_ahead(self, one: int, other: int) -> bool:
@@ -193,24 +199,27 @@ class Standings:
         return beats or own[one].is_above(own[other])
 
     def ranking(self) -> Sequence[int]:
-        if self.comparison.gauntlet and self.ratings:  # Their mean edges are over different opponents.
+        if self.comparison.gauntlet and self.ratings:  # Mean edges would be over different opponents.
             return sorted(range(len(self.ratings)), key=lambda number: -(self.ratings[number].value or 0))
         return sorted(range(len(self.comparison.players)), key=lambda number: -(self.statistic(number).value or 0))
 
 
 def parts_of(sums: Moments, seats: int, yardstick: Statistic) -> dict[str, Statistic]:
-    """The edge in its PARTS. An ordinary win brings the `yardstick`, which the losers share."""
-    # The columns are those of `Results`, each over its worth.
-    net, won, lost, of_wins, of_losses = ((column, 1) for column in (0, 2, 3, 4, 5))
+    """Split an edge into its `PARTS`.
+
+    The `yardstick` is the money that an ordinary win brings. An ordinary loss is one loser's equal share of that.
+    """
+    # Each of these is a ratio: a column of `Results` over column 1, `worth`.
+    net, win_count, loss_count, of_wins, of_losses = ((column, 1) for column in (0, 2, 3, 4, 5))
     share, win = Fraction(1, seats - 1), Fraction(yardstick.value or 0)
-    # Each is some money, and so many ordinary wins.
+    # Each part is an amount of money plus a multiple of the yardstick.
     terms: list[tuple[Ratios, Ratios]] = [
-        ({}, {won: 1, lost: -share}),
-        ({of_wins: 1}, {won: -1}),
-        ({of_losses: 1}, {lost: share}),
+        ({}, {win_count: 1, loss_count: -share}),
+        ({of_wins: 1}, {win_count: -1}),
+        ({of_losses: 1}, {loss_count: share}),
         ({net: 1, of_wins: -1, of_losses: -1}, {}),
     ]
-    # The yardstick is a heavy-tailed mean, so its error is taken from the longer side of its interval.
+    # The yardstick is the mean of heavy-tailed wins, so its error is taken from the longer side of its interval.
     doubt, parts = yardstick.estimate().reach, {}
     for name, (money, wins) in zip(PARTS, terms, strict=True):
         statistic = combination(sums, {**money, **{key: times * win for key, times in wins.items()}})
@@ -218,7 +227,7 @@ def parts_of(sums: Moments, seats: int, yardstick: Statistic) -> dict[str, Stati
             # The yardstick comes from other deals, so its error is independent of the rest.
             error = None if statistic.error is None or doubt is None else math.hypot(statistic.error, slope * doubt / Z)
             statistic = replace(statistic, error=error)
-        if not money:  # It counts wins, and few of those may differ.
+        if not money:  # This part is a count of wins, so it needs a count's interval when few wins differ.
             statistic = replace(statistic, grain=float(abs(win) / sums.sums[(1,)]))
         parts[name] = statistic
     return parts

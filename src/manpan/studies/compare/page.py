@@ -22,19 +22,25 @@ _ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("E
 
 
 class _Page:
-    def __init__(self, found: Findings) -> None:
-        self._found, self._design, self._plan = found, found.standings.comparison, found.standings.comparison.plan
+    def __init__(self, findings: Findings) -> None:
+        self._findings, self._design, self._plan = (
+            findings,
+            findings.standings.comparison,
+            findings.standings.comparison.plan,
+        )
 
     def pairs_table(self) -> Table:
         undecided, charged = Text("cannot tell", "판정 불가"), self._plan.rules["fee_percent"]
         rows = [
             (
-                *(self._found.names[number] for number in pair),
-                self._found.edge(pair),
-                *([self._found.plain_edge(pair)] if self._design.adjust_luck else []),
-                *when(charged, self._found.net(pair)),
-                self._found.win_rate(pair),
-                undecided if (winner := self._found.standings.winner(pair)) is None else self._found.names[winner],
+                *(self._findings.names[number] for number in pair),
+                self._findings.edge(pair),
+                *([self._findings.plain_edge(pair)] if self._design.adjust_luck else []),
+                *when(charged, self._findings.net(pair)),
+                self._findings.win_rate(pair),
+                undecided
+                if (winner := self._findings.standings.winner(pair)) is None
+                else self._findings.names[winner],
             )
             for pair in self._design.pairs()
         ]
@@ -58,17 +64,17 @@ class _Page:
         return Table("pairs", Text("Each pair", "맞대결"), head, rows, note(wins=WINS.name, even=1 / self._plan.seats))
 
     def strategies_table(self) -> Table:
-        found, ratings, timed = self._found, self._found.standings.ratings, self._design.cpu_seconds
-        mixed = self._design.gauntlet and ratings  # Their opponents differ, so mean edges would mislead.
+        findings, ratings, timed = self._findings, self._findings.standings.ratings, self._design.cpu_seconds
+        mixed = self._design.gauntlet and ratings  # In a gauntlet the opponents differ, so mean edges mislead.
         rows = [
             (
                 rank,
-                found.names[number],
+                findings.names[number],
                 *([Amount(ratings[number], Unit.POINTS, change=True)] if ratings else []),
-                *when(not mixed, found.edge(number)),
+                *when(not mixed, findings.edge(number)),
                 *([_cpu_time(timed[number])] if timed else []),
             )
-            for rank, number in enumerate(found.standings.ranking(), 1)
+            for rank, number in enumerate(findings.standings.ranking(), 1)
         ]
         head = (
             Text("Rank", "순위"),
@@ -89,19 +95,19 @@ class _Page:
         return Table("ranking", Text("Each strategy", "전략별 성적"), head, rows, note)
 
     def _matrix(self) -> list[Part]:
-        order = self._found.standings.ranking()
+        order = self._findings.standings.ranking()
         cells, doubtful = {}, set()
         for a, b in self._design.pairs():
-            own = self._found.edge((a, b))
+            own = self._findings.edge((a, b))
             mirrored = {(b, a): Amount(-own.estimate, own.unit, change=True)} if self._plan.seats == 2 else {}
             for (row, column), amount in {(a, b): own, **mirrored}.items():
-                cells[self._found.names[row], self._found.names[column]] = amount
+                cells[self._findings.names[row], self._findings.names[column]] = amount
                 doubtful |= (
-                    {(self._found.names[row], self._found.names[column])}
-                    if self._found.standings.winner((a, b)) is None
+                    {(self._findings.names[row], self._findings.names[column])}
+                    if self._findings.standings.winner((a, b)) is None
                     else set()
                 )
-        names = [self._found.names[number] for number in order]
+        names = [self._findings.names[number] for number in order]
         grid = heat.Grid(Text("Hatched: cannot tell", "빗금: 판정 불가"), names, names, cells, frozenset(doubtful))
         return [
             *heat.heat_map(
@@ -117,10 +123,10 @@ class _Page:
     def _sources(self) -> list[Part]:
         pairs, title = self._design.pairs(), Text("The parts of each edge", "우위의 구성")
         series = {
-            str(words): {self._found.title(pair): self._found.part(pair, name) for pair in pairs}
+            str(words): {self._findings.title(pair): self._findings.part(pair, name) for pair in pairs}
             for name, words in zip(PARTS[:3], PART_TITLES, strict=False)
         }
-        rows = [(self._found.title(pair), *(self._found.part(pair, name) for name in PARTS)) for pair in pairs]
+        rows = [(self._findings.title(pair), *(self._findings.part(pair, name) for name in PARTS)) for pair in pairs]
         note = Text(
             "The parts add up to the edge as played. Wins and losses are measured against an ordinary win: "
             "the mean when the opponent plays itself.",
@@ -133,30 +139,38 @@ class _Page:
         ]
 
     def _opening(self) -> tuple[list[Tile], list[Picture]]:
-        found, design = self._found, self._design
-        if len(found.names) > 2:
-            line = {found.names[number]: found.standing(number) for number in found.standings.ranking()[:_LEAD_ROWS]}
+        findings, design = self._findings, self._design
+        if len(findings.names) > 2:
+            line = {
+                findings.names[number]: findings.standing(number)
+                for number in findings.standings.ranking()[:_LEAD_ROWS]
+            }
             tiles = [Tile(name, amount, Text("a round", "판당")) for name, amount in line.items()]
-            deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), found.standings.matches)
+            deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), findings.standings.matches)
             return [*tiles[:5], deals], pictures.rows("answer", Text("The ranking", "순위"), {"": line}, EDGE_AXIS)
         pair = design.pairs()[0]
         parts = {
-            str(title).capitalize(): found.part(pair, name) for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
+            str(title).capitalize(): findings.part(pair, name)
+            for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         }
         tiles = [
-            Tile(_ADJUSTED if design.adjust_luck else EDGE, found.edge(pair), found.names[pair[0]]),
-            Tile(Text("Win rate", "승률"), found.win_rate(pair), FAIR(share=1 / self._plan.seats)),
-            *when(self._plan.rules["fee_percent"], Tile(_NET, found.net(pair))),
+            Tile(_ADJUSTED if design.adjust_luck else EDGE, findings.edge(pair), findings.names[pair[0]]),
+            Tile(Text("Win rate", "승률"), findings.win_rate(pair), FAIR(share=1 / self._plan.seats)),
+            *when(self._plan.rules["fee_percent"], Tile(_NET, findings.net(pair))),
             *(Tile(title, amount) for title, amount in parts.items()),
         ]
-        line = {str(_PLAIN if design.adjust_luck else EDGE): found.plain_edge(pair), **parts}
+        line = {str(_PLAIN if design.adjust_luck else EDGE): findings.plain_edge(pair), **parts}
         return tiles, pictures.rows("answer", Text("The edge and its parts", "우위와 그 내역"), {"": line}, EDGE_AXIS)
 
     def document(self, folder: Path, complete: bool, drawn: bool) -> Document:
         plan, design = self._plan, self._design
-        found = self._found
-        kinds = {str(_ADJUSTED): found.edge, str(_PLAIN): found.plain_edge} if design.adjust_luck else {"": found.edge}
-        series = {name: {found.title(pair): edge(pair) for pair in design.pairs()} for name, edge in kinds.items()}
+        findings = self._findings
+        kinds = (
+            {str(_ADJUSTED): findings.edge, str(_PLAIN): findings.plain_edge}
+            if design.adjust_luck
+            else {"": findings.edge}
+        )
+        series = {name: {findings.title(pair): edge(pair) for pair in design.pairs()} for name, edge in kinds.items()}
         edges = pictures.rows("edges", EDGE, series, str(EDGE_AXIS))
         specs = [player.stated(plan.game) for player in design.players]
         switches = (
@@ -166,7 +180,7 @@ class _Page:
         )
         seating = Text("{pair}, in seat {seat}", "{pair}, {seat}번 자리")
         seatings = {
-            arm: seating(pair=found.title(pair), seat=seat)
+            arm: seating(pair=findings.title(pair), seat=seat)
             for pair in design.pairs()
             for seat, arm in enumerate(design.arms_of(pair))
         }
@@ -176,7 +190,7 @@ class _Page:
             ),
             Section(Text("Edges", "우위"), [*edges, self.pairs_table()]),
             Section(Text("Where the edges come from", "우위의 내역"), self._sources()),
-            notables_section(notables(self._found.standings.summary, plan.catalogue), folder, drawn, seatings),
+            notables_section(notables(self._findings.standings.summary, plan.catalogue), folder, drawn, seatings),
             about(
                 plan,
                 design.players,
@@ -184,15 +198,15 @@ class _Page:
             ),
         ]
         return Document(
-            contest_title(plan.game, self._found.names),
-            subtitle(plan, self._found.standings.matches),
-            self._found.sentences(),
+            contest_title(plan.game, self._findings.names),
+            subtitle(plan, self._findings.standings.matches),
+            self._findings.sentences(),
             *self._opening(),
             sections,
             plan.catalogue.glossary,
-            [] if complete else [unfinished(self._found.standings.matches, plan.matches)],
-            self._found.cautions(),
-            self._found.methods(),
+            [] if complete else [unfinished(self._findings.standings.matches, plan.matches)],
+            self._findings.cautions(),
+            self._findings.methods(),
         )
 
 

@@ -28,7 +28,7 @@ from manpan.studies.compare.timing import cpu_seconds
 
 _DEFAULT_CAP = 20_000
 _ARM_SECONDS, _ROUND_SECONDS, _LUCK_SECONDS = 0.03, 0.5e-6, 8e-4
-"""The time that it takes to read an arm and a round, and to work out a round's luck."""
+"""For the time forecast: the seconds to read an arm, to read a round, and to work out a round's luck."""
 
 
 class CompareStudy(StudyOfArms[Comparison, Standings]):
@@ -58,7 +58,7 @@ class CompareStudy(StudyOfArms[Comparison, Standings]):
         return Standings(design, summary)
 
     def play(self, design: Comparison, job: Job) -> Standings:
-        """Play from look to look, until every pair is decided."""
+        """Play up to each planned look at the results in turn, and stop early if every pair is decided."""
         job.save(design)
         arms, summary, runner = self.arms(design, job.folder), Summary(), job.runner
         runner.prepare(arms.plans.values())

@@ -39,7 +39,7 @@ class Findings:
         self._judges = {plan.labels.index(each.label) for each in alike}
 
     def _under(self, topic: Topic, length: int) -> list[Topic]:
-        """The keys of this length that begin with `key`, costliest first."""
+        """List the topics of this length that begin with `topic`, costliest first."""
         topics = sorted(each for each in self._losses.topics if len(each) == length and each[: len(topic)] == topic)
         return sorted(topics, key=lambda each: -(self._losses.loss(each).value or 0))
 
@@ -128,16 +128,16 @@ class Findings:
         none = Text(
             "expert finds nothing to improve in {name}.", "{name} 전략에서는 expert가 고칠 점을 찾지 못했습니다."
         )
-        found = []
+        lines = []
         for topic in self._under((), 1):
             name = self._plan.labels[topic[0]]
             if self._losses.mistakes(topic):
                 largest = self._under(topic, 2)[0]
-                found.append(total(name=name, loss=self._amount(topic)))
-                found.append(most(question=self._said(self._questions[largest[1]]), loss=self._amount(largest).brief))
+                lines.append(total(name=name, loss=self._amount(topic)))
+                lines.append(most(question=self._said(self._questions[largest[1]]), loss=self._amount(largest).brief))
             else:
-                found.append(none(name=name))
-        return found
+                lines.append(none(name=name))
+        return lines
 
     def _method(self) -> str:
         return Text(

@@ -1,4 +1,4 @@
-"""Each answer's loss against `expert`, summed by match; and the worst, checked by playouts."""
+"""Summing by match what each answer loses against `expert`'s, and checking the worst answers with playouts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,16 +23,20 @@ from manpan.stats.ratios import ratio
 from manpan.store.tables import Block
 
 Topic = tuple[int, ...]
-"""A strategy's code; then a question's; then the kinds of its answer and of the best."""
+"""A set of decisions over which losses are summed.
+
+It is (strategy,), or (strategy, question), or (strategy, question, kind of answer given, kind of best answer). Each
+item is a numeric code.
+"""
 _LOSS, _MISTAKES = "loss", "mistakes"
 _PART_BITS = 10
-"""Sums are exact, so losses are counted in 1/1024ths of a point."""
+"""Losses are counted in 1/1024ths of a point, because sums are exact only for integers."""
 WORST, _FEWEST_WORST, _CANDIDATES, _SCREENING, PLAYOUTS = 10, 3, 3, 200, 2000
 
 
 class Decision(NamedTuple):
     judged: float
-    """The loss as the review counted it, in points."""
+    """The loss in points, as `expert` judged it before any playouts."""
     match: int
     round: int
     seq: int
@@ -42,7 +46,7 @@ class Decision(NamedTuple):
     view: bytes
 
     def position(self, plan: Plan) -> Stepper:
-        """It holds nothing but the view."""
+        """Rebuild the position from the stored view. It holds only what the seat could see."""
         state = plan.game.state.new()
         state.visible = plan.game.view.copy_of(self.view)
         return Stepper(plan.game, plan.rules, state)
@@ -53,9 +57,9 @@ class Losses:
     """What the review found in some matches."""
 
     summary: Summary = field(default_factory=Summary)
-    """For each topic, the moments of the loss against the rounds in a seat, and of the mistakes against the choices.
+    """Two sets of moments for each topic: the loss over the rounds in a seat, and the mistakes over the choices.
 
-    A narrow topic lacks the matches of the blocks in which it never came up.
+    A narrow topic's moments lack the matches of any block in which that topic never came up.
     """
     candidates: Sequence[Decision] = ()
     rounds: int = 0
@@ -75,7 +79,7 @@ class Losses:
         return int(self.summary.moments(Key(_MISTAKES, topic)).sums[(1,)])
 
     def loss(self, topic: Topic, is_judge: bool = False) -> Estimate:
-        """Estimate the loss in points a round. The judge itself loses exactly nothing."""
+        """Estimate the loss in points a round. If the strategy is the judge, `expert`, a loss of 0 is exact."""
         whole, part = (self.summary.moments(Key(_LOSS, each)) for each in (topic[:1], topic))
         own = {columns: value for columns, value in part.sums.items() if 0 in columns}
         loss = ratio(replace(whole, sums={**whole.sums, **own}, nonzero=part.nonzero))
@@ -83,7 +87,7 @@ class Losses:
 
 
 def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
-    """So many for each strategy."""
+    """Keep the `each` decisions with the largest losses for every strategy."""
     kept: dict[int, list[Decision]] = defaultdict(list)
     for decision in sorted(decisions, reverse=True):
         kept[decision.strategy].append(decision)
@@ -130,7 +134,10 @@ def losses_in(block: Block, strategies: list[int]) -> Losses:
 
 
 def worst_of(plan: Plan, candidates: Sequence[Decision]) -> list[tuple[Decision, Estimate]]:
-    """Short playouts pick among the candidates, and fresh ones measure, so being picked does not inflate a loss."""
+    """Pick the worst decisions among the candidates, and estimate the loss of each.
+
+    A few playouts do the picking, and fresh playouts do the measuring, so that the estimates have no selection bias.
+    """
     expert, each = (
         parse_player(plan.game, EXPERT),
         max(WORST // (len({one.strategy for one in candidates}) or 1), _FEWEST_WORST),

@@ -31,5 +31,5 @@ def review_run(
                 advance(more.rounds)
     with without_bar():
         worst = worst_of(folder.plan, losses.candidates)
-    found = Findings(folder, matches, losses, worst)
-    return found.result(), found.document
+    findings = Findings(folder, matches, losses, worst)
+    return findings.result(), findings.document

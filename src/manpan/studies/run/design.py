@@ -1,4 +1,4 @@
-"""What a run plays: a single arm, which is the run's own folder."""
+"""What a run plays. It has a single arm, which is stored in the run's own folder and not under `arms/`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,10 @@ from manpan.store.folder import RunFolder
 
 @dataclass(kw_only=True)
 class Run(Design):
-    """`RunFolder` keeps the manifest, since that changes with the shards that the folder holds."""
+    """The design of a run. `RunFolder` writes its manifest, because that changes with the shards that are stored."""
 
     precision: Precision | None
-    """If it is given, the plan's size is the cap."""
+    """The widths of interval at which the run stops. If they are given, the plan's size is only a cap."""
     jobs: int | None = None
 
     def arms(self) -> dict[str, Plan]:

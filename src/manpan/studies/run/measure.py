@@ -19,7 +19,11 @@ _LONG_SECONDS, _TELLING_ROUNDS = 5, 10_000
 
 
 def play_run(folder: RunFolder, runner: Runner, jobs: int | None, finished: int) -> Summary:
-    """The run never ends short of the size at which it had `finished`, even if damage has lost those matches."""
+    """Play the matches that the folder lacks, and return the summary of the whole run.
+
+    `finished` is the size at which the run was completed earlier, or 0. The run never stops short of that size, even if
+    damage to the folder has lost some of those matches.
+    """
     plan, precision = folder.plan, folder.precision
     if folder.reported or not plan.tables or (precision and not precision.within_headline(plan)):
         name, measuring = "report", measuring_everything(plan)
@@ -54,7 +58,10 @@ def play_run(folder: RunFolder, runner: Runner, jobs: int | None, finished: int)
 
 
 def _forecast(folder: RunFolder, gaps: list[range], shard: Shard[object], files: Mapping[str, File], jobs: int) -> None:
-    """Scale the first shard up to all the gaps."""
+    """Forecast the time and the disk space by scaling the first shard up to all the missing matches.
+
+    If the run will be long, check that the disk has room, and tell the user.
+    """
     plan, scale = folder.plan, sum(map(len, gaps)) / len(shard.matches)
     if (seconds := shard.seconds * scale / jobs) < _LONG_SECONDS:
         return

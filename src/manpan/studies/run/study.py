@@ -37,7 +37,7 @@ class Findings(NamedTuple):
     folder: RunFolder
     summary: Summary
     is_new: bool = True
-    """Whether they differ from those of the report that the folder already holds."""
+    """Whether these findings differ from those in the report that the folder already holds."""
 
 
 class RunStudy(Study[Run, Findings]):

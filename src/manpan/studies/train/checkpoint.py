@@ -1,4 +1,4 @@
-"""A training so far, as it is saved for resuming."""
+"""The state of an unfinished training, saved so that the training can be resumed."""
 
 import io
 import json
@@ -24,7 +24,7 @@ class Checkpoint(NamedTuple):
     curve: list[CurvePoint]
     memory: Memory | None
     sample: Sample
-    """Of the opponent's play, if that is the user's code."""
+    """A sample of the opponent's play, if the opponent is the user's code. A resume checks that it plays the same."""
 
     def save(self, folder: Path) -> None:
         texts = {"curve": json.dumps(list(map(as_json, self.curve))), "sample": json.dumps(list(self.sample.items()))}

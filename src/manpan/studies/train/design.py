@@ -1,4 +1,4 @@
-"""The record that a training keeps. Its design is the `Training` that it starts from."""
+"""The record that a finished training keeps. The study's design is `Training`, in `optimise/training.py`."""
 
 from dataclasses import dataclass
 

@@ -22,7 +22,7 @@ class Habit(NamedTuple):
     trained: Amount
     opponent: Amount
     is_choice: bool
-    """Else it is what comes of the choices."""
+    """Whether the figure measures a choice that the player makes, as opposed to an outcome of its choices."""
     is_overall: bool
 
 
@@ -49,7 +49,7 @@ class Findings:
 
     def _exploit(self) -> str:
         rival, low = self.training.opponent.label, self.edge.estimate.low
-        found = Text(
+        beaten = Text(
             "So {rival} can be beaten by at least {low:.2f} points a round. That is a lower bound: "
             "more training, or another way of playing, may win more.",
             "따라서 {rival} 상대로는 판당 적어도 {low:.2f}점을 딸 수 있습니다. 이 값은 하한이며, "
@@ -61,13 +61,13 @@ class Findings:
             "이번 학습으로는 {rival} 전략을 분명히 이기는 방법을 찾지 못했지만, 그런 방법이 없다는 뜻은 아닙니다. "
             "강한 전략에서 시작해 더 오래 학습하면 찾을 수도 있습니다.",
         )
-        return (found if low and low > 0 else none)(rival=rival, low=low)
+        return (beaten if low and low > 0 else none)(rival=rival, low=low)
 
     def _differences(self) -> list[str]:
         text = Text(
             "{title}: {own} for it, and {other} for {rival}.", "{title}: 학습한 전략은 {own}, {rival} 전략은 {other}."
         )
-        found = [
+        sentences = [
             text(
                 title=each.title, own=each.trained.brief, other=each.opponent.brief, rival=self.training.opponent.label
             )
@@ -75,7 +75,7 @@ class Findings:
             for each in [habit for habit in self.habits if habit.is_choice == is_choice][:_TOLD]
         ]
         none = Text("No habit of the two clearly differs.", "두 전략의 습관에서 분명한 차이는 찾지 못했습니다.")
-        return found or [str(none)]
+        return sentences or [str(none)]
 
     def sentences(self, folder: Path) -> list[str]:
         plan = self.training.plan

@@ -22,12 +22,12 @@ from manpan.studies.train.design import Difference
 
 
 def choices_in(catalogue: Catalogue) -> list[Measure]:
-    """How often each of the game's open questions gets its bold answer: a group's first figure."""
+    """List the figures for how often each question gets its bold answer. Each is the first figure of its group."""
     return [group.standing_alone()[0] for group in catalogue.decisions]
 
 
 def habits_in(catalogue: Catalogue) -> list[Measure]:
-    """The figures that belong to one player. Those kept by the dealer are the whole table's."""
+    """List the figures that describe one player. The dealer's figures are left out, as they describe the table."""
     scoring = [each for group in catalogue.scoring for each in group.standing_alone()]
     return [*choices_in(catalogue), *(each for each in scoring if each.basis.whose in ("seat", "winner"))]
 
@@ -43,11 +43,14 @@ def _figures(runner: Runner, plan: Plan) -> Summary:
 
 
 def differences(runner: Runner, usual: Plan, learner: Player) -> list[Difference]:
-    """Those that stand after Holm's correction, surest first. Both face the same opponents, on unrelated deals."""
+    """List the habits that differ significantly after Holm's correction, the most significant first.
+
+    The learner and its opponent are each measured against that same opponent, on independent deals.
+    """
     mixed = replace(usual.reseeded("learner"), players=(learner, *usual.players[1:]))
     own, other = _figures(runner, mixed), _figures(runner, usual)
     measures = {(each.name, each.by and each.by.name): each for each in habits_in(usual.catalogue)}
-    found = []
+    tested = []
     for key in sorted((key for key in own.parts.keys() & other.parts.keys() if key.of == 0), key=str):
         both: tuple[Moments, Moments] = own.moments(key), other.moments(key)
         one, two = map(ratio, both)
@@ -58,6 +61,6 @@ def differences(runner: Runner, usual: Plan, learner: Player) -> list[Difference
         ):
             gap = Statistic(one.value - two.value, math.hypot(one.error or 0, two.error or 0), active, active)
             learnt, theirs = (measures[key.name, key.bands].estimate(each) for each in both)
-            found.append((gap, Difference(key.name, key.bands, key.band, learnt, theirs)))
-    found.sort(key=lambda each: -each[0].z)
-    return [habit for (_, habit), p in zip(found, holm([gap.p_value for gap, _ in found]), strict=True) if p < ALPHA]
+            tested.append((gap, Difference(key.name, key.bands, key.band, learnt, theirs)))
+    tested.sort(key=lambda each: -each[0].z)
+    return [habit for (_, habit), p in zip(tested, holm([gap.p_value for gap, _ in tested]), strict=True) if p < ALPHA]

@@ -13,40 +13,42 @@ from manpan.studies.train.findings import FILE, KIND, Findings
 _ROUNDS = Text("Rounds of training", "학습한 판 수")
 
 
-def _curve(found: Findings) -> Section:
+def _curve(findings: Findings) -> Section:
     title = Text("The edge over {rival}, as it learns", "학습하는 동안의 {rival} 상대 우위")(
-        rival=found.training.opponent.label
+        rival=findings.training.opponent.label
     )
     note = Text(
         "Every point is measured on the same deals, which are neither the training's nor the final figure's.",
         "모든 점은 같은 패에서 쟀으며, 그 패는 학습에도 최종 수치에도 쓰지 않았습니다.",
     )
-    picture = pictures.curves("learning_curve", title, _ROUNDS, [pictures.Panel("", str(EDGE_AXIS), {"": found.curve})])
-    table = Table("learning_curve", title, (_ROUNDS, EDGE), list(found.curve.items()), note)
+    picture = pictures.curves(
+        "learning_curve", title, _ROUNDS, [pictures.Panel("", str(EDGE_AXIS), {"": findings.curve})]
+    )
+    table = Table("learning_curve", title, (_ROUNDS, EDGE), list(findings.curve.items()), note)
     return Section(Text("The learning curve", "학습 곡선"), [*picture, table])
 
 
-def _habits(found: Findings) -> Section:
-    rival = found.training.opponent.label
+def _habits(findings: Findings) -> Section:
+    rival = findings.training.opponent.label
     note = Text(
         "Each plays against {rival}. Only differences that stand after Holm's correction are listed.",
         "둘 다 {rival} 상대로 친 결과입니다. 홀름 보정 뒤에도 남는 차이만 적었습니다.",
     )(rival=rival)
-    rows = [habit[:3] for habit in found.habits]
+    rows = [habit[:3] for habit in findings.habits]
     table = Table("differences", Text("Habits", "습관"), (FIGURE, Text("Trained", "학습한 전략"), rival), rows, note)
     return Section(Text("What it does differently", "무엇이 다른가"), [table])
 
 
-def training_page(found: Findings, folder: Path) -> Page:
-    training, plan, game = found.training, found.training.plan, found.training.plan.game
+def training_page(findings: Findings, folder: Path) -> Page:
+    training, plan, game = findings.training, findings.training.plan, findings.training.plan.game
     flags = [
         *(("--from", training.start.stated(game)) if training.start else ()),
         *when(training.opposed, "--opponent", training.opponent.stated(game)),
         *when(training.any_rules, "--any-rules"),
     ]
     sections = [
-        _curve(found),
-        *when(found.habits, _habits(found)),
+        _curve(findings),
+        *when(findings.habits, _habits(findings)),
         about(plan, list(filter(None, (training.start, training.opponent))), command_line(KIND, *flags, *plan.flags())),
     ]
     title = (
@@ -56,17 +58,17 @@ def training_page(found: Findings, folder: Path) -> Page:
     )
     heading = title(game=game.title, rival=training.opponent.label)
     tiles = [
-        Tile(EDGE, found.edge, Text("over {rival}", "{rival} 상대")(rival=training.opponent.label)),
-        Tile(Text("At the curve's first point", "학습 곡선의 첫 점"), next(iter(found.curve.values()))),
+        Tile(EDGE, findings.edge, Text("over {rival}", "{rival} 상대")(rival=training.opponent.label)),
+        Tile(Text("At the curve's first point", "학습 곡선의 첫 점"), next(iter(findings.curve.values()))),
         Tile(_ROUNDS, plan.rounds),
-        Tile(Text("Habits that differ", "달라진 습관"), len(found.habits)),
+        Tile(Text("Habits that differ", "달라진 습관"), len(findings.habits)),
         *(
             Tile(each.title, each.trained, f"{training.opponent.label}: {each.opponent.brief}")
-            for each in found.habits[:2]
+            for each in findings.habits[:2]
         ),
     ]
     curve = [part for part in sections[0].parts if isinstance(part, Picture)]
     document = Document(
-        heading, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary
+        heading, subtitle(plan), findings.sentences(folder), tiles, curve, sections, plan.catalogue.glossary
     )
     return Page(document, {"strategy_file": str(folder / FILE)})

@@ -120,13 +120,16 @@ def _learned(game: Game, player: Player) -> Player:
 
 
 def _fresh_rounds(training: Training) -> int:
-    """A share of the training's, or more if those take no time."""
+    """Choose how many fresh rounds measure the result: a share of the training's, or more if play is very fast."""
     cheap = min(_CHEAP_SECONDS / guessed_seconds(training.plan), 20_000)
     return int(min(max(training.plan.rounds / _FRESH_SHARE, cheap), _MOST_FRESH))
 
 
 def _opponents_sample(training: Training, runner: Runner, stored: Sample) -> Sample:
-    """A training keeps no matches, so the user's opponent plays some to be known by when it is resumed."""
+    """Return a sample of the opponent's play if it is the user's code, and check it against any stored sample.
+
+    A training stores no matches, so this sample is how a resume can tell that the opponent has changed.
+    """
     deals = training.deals("sample", min(training.plan.rounds, len(SAMPLED_ROUNDS)))
     if not deals.own_files:
         return {}

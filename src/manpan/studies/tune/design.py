@@ -24,13 +24,13 @@ def space_and_plan(asked: Asked[D], fitting: bool) -> tuple[Space, Plan]:
 
 @dataclass(kw_only=True)
 class Searched(Design):
-    """The players of its plan are the starting point."""
+    """The fields that the records of tuning and of fitting share. The plan's players are the starting point."""
 
     searched: list[str]
     chosen: list[str]
     """The `--parameter` options, as they were typed."""
     parameters: dict[str, Any]
-    """Those of the best player found."""
+    """The parameters of the best player that was found."""
     fresh_seed: int
     """The seed of the deals on which the result was measured. The search never saw them."""
 
@@ -41,4 +41,4 @@ class Tuned(Searched):
     edge_before: StoredEstimate
     edge: StoredEstimate
     generations: list[StoredEstimate]
-    """The edge at the centre of each generation."""
+    """For each generation, the edge of the player at the centre of its candidates."""

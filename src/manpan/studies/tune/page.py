@@ -13,8 +13,8 @@ from manpan.studies.tune.design import KIND
 from manpan.studies.tune.findings import FILE, Findings
 
 
-def tuning_page(found: Findings, folder: Path) -> Page:
-    record, plan, game, start, rival = found.record, found.plan, found.plan.game, found.start, found.rival
+def tuning_page(tuned: Findings, folder: Path) -> Page:
+    record, plan, game, start, rival = tuned.record, tuned.plan, tuned.plan.game, tuned.start, tuned.rival
     declared = start.strategy.settings(game)
     rows = [
         (
@@ -31,17 +31,17 @@ def tuning_page(found: Findings, folder: Path) -> Page:
         "edges",
         Text("On fresh deals", "새 패에서의 성적"),
         (STRATEGY, EDGE),
-        [(was, found.before), (now, found.after)],
+        [(was, tuned.before), (now, tuned.after)],
         EDGE_AXIS,
     )
-    progress = pictures.Panel("", str(EDGE_AXIS), {"": dict(enumerate(found.history))})
+    progress = pictures.Panel("", str(EDGE_AXIS), {"": dict(enumerate(tuned.history))})
     curve = pictures.curves(
         "generations",
         Text("The edge at the centre of each generation", "세대별 중심의 우위"),
         Text("Generation", "세대"),
         [progress],
     )
-    flags = ["--opponent", rival.stated(game), "--generations", len(found.history), *plan.flags()]
+    flags = ["--opponent", rival.stated(game), "--generations", len(tuned.history), *plan.flags()]
     usual = [name for name, setting in declared.items() if setting.numeric and setting.tuned]
     chosen = repeated("--parameter", record.chosen or (record.searched if record.searched != usual else ()))
     sections = [
@@ -50,10 +50,10 @@ def tuning_page(found: Findings, folder: Path) -> Page:
     ]
     title = Text("{game}: tuning {name}", "{game}: {name} 조정")(game=game.title, name=start.label)
     tiles = [
-        Tile(was, found.before, EDGE),
-        Tile(now, found.after, EDGE),
+        Tile(was, tuned.before, EDGE),
+        Tile(now, tuned.after, EDGE),
         Tile(Text("Parameters searched", "탐색한 매개변수"), len(record.searched)),
-        Tile(Text("Generations", "세대 수"), len(found.history)),
+        Tile(Text("Generations", "세대 수"), len(tuned.history)),
     ]
-    document = Document(title, subtitle(plan), found.sentences(folder), tiles, curve, sections, plan.catalogue.glossary)
+    document = Document(title, subtitle(plan), tuned.sentences(folder), tiles, curve, sections, plan.catalogue.glossary)
     return Page(document, {"strategy_file": str(folder / FILE)}, [parameters, results])

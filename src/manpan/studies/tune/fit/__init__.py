@@ -1,1 +1,1 @@
-"""`tune --fit`."""
+"""Private. `tune --fit`: which parameters make a player reproduce some given figures?"""

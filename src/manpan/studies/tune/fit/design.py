@@ -26,8 +26,8 @@ class Fit:
 @dataclass(kw_only=True)
 class Fitted(Searched):
     fit: dict[str, Outcome]
-    """By the figure's name."""
+    """The outcome for each target, keyed by the figure's name."""
     steps: int
     before: dict[str, StoredEstimate]
     fits: list[Fit]
-    """The best player, and then any from other starting points that meet every target."""
+    """The best player, followed by any players from other starting points that meet every target."""

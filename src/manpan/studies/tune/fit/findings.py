@@ -13,7 +13,7 @@ from manpan.stats.estimate import Estimate
 from manpan.studies.tune.fit.design import Fitted
 
 _QUITE_DIFFERENT = 0.1
-"""A share of the larger figure."""
+"""Two players' figures count as quite different if they differ by at least this share of the larger one."""
 
 
 def file_name(number: int) -> str:
@@ -40,15 +40,18 @@ class Findings:
         return "met" if wanted.met else "missed" if got.value is None or is_clear(wanted.target, got) else "unclear"
 
     def disagreements(self) -> dict[str, tuple[int, int]]:
-        """The other figures in which players that fit are far apart, the furthest first, with the two that are."""
-        found = {}
+        """Find the figures that were not targets and in which the fitting players differ widely, widest first.
+
+        Each figure's name maps to the positions in `fits` of the players with its lowest and its highest value.
+        """
+        gaps = {}
         fitting = range(0 if all(each.met for each in self.record.fit.values()) else 1, len(self.fits))
         for name in (name for name in self.before if fitting and name not in self.record.fit):
             low, *_, high = sorted([*fitting, *fitting], key=lambda number: self.fits[number][name].estimate.value or 0)
             least, most = self.fits[low][name].estimate, self.fits[high][name].estimate
             if least.high is not None and most.low is not None and most.value and most.low > least.high:
-                found[name] = 1 - (least.value or 0) / most.value, (low, high)
-        ranked = sorted(found.items(), key=lambda each: -each[1][0])
+                gaps[name] = 1 - (least.value or 0) / most.value, (low, high)
+        ranked = sorted(gaps.items(), key=lambda each: -each[1][0])
         return {name: pair for name, (gap, pair) in ranked if gap >= _QUITE_DIFFERENT}
 
     def _figure(self, name: str) -> str:

@@ -1,4 +1,7 @@
-"""`tune --fit`: a player that gives the figures of live play, checked on fresh seeds and written as a strategy file."""
+"""`tune --fit`: finding a player that reproduces the figures of live play.
+
+The player is checked on fresh seeds, and is written as a strategy file.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -48,7 +51,7 @@ def _targets(plan: Plan, wanted: Mapping[str, object]) -> dict[str, float]:
 
 
 def _comment(fitting: Fitting, figures: Mapping[str, Estimate]) -> str:
-    """The file travels without its report, so it says itself which targets it misses."""
+    """Write the strategy file's comment. It names any missed targets, as the file may be shared without its report."""
     met, missed = [], []
     for name, target in fitting.targets.items():
         if is_met(target, figures[name]):
@@ -87,7 +90,8 @@ class FitStudy(StudyWithRecord[Fitting, Fitted]):
         names = list(dict.fromkeys([*targets, *headline]))
         job.runner.prepare([plan])
         with progress_bar(PLAYING, design.rounds + (STARTS + 1) * fresh.rounds):
-            # The choice is made before the fresh deals are seen. Of those that fit, the one nearest the start wins.
+            # The best player is chosen before the fresh deals are seen. Misfits under half a tolerance count as a
+            # tie, which goes to the earliest starting point. The first of those is the user's own player.
             players = [player for player, _ in sorted(design.run(job.runner), key=lambda each: max(each[1], 0.5))]
             before, best, *after = design.figures(job.runner, fresh, [space.start, *players], names)
         fits = [(players[0], best)] + [
