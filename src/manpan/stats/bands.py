@@ -2,8 +2,8 @@
 
 Values fall into fixed bands. Each unit has a count and a total of its values in each band, and the pairwise products of
 these counts and totals are summed over the units. Those sums give the exact moments of any function that is linear
-within each band. In the one band where a function bends, it is replaced by its least-squares line. docs/statistics.md
-has the reasoning.
+within each band. In the one band where a function bends, it is replaced by its least-squares line.
+docs/reference/statistics.md has the reasoning.
 """
 
 import bisect

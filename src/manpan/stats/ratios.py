@@ -1,7 +1,8 @@
 """The ratio estimator R = Σy/Σx over independent units, and the change in R between two arms of a study.
 
 The standard error comes from each unit's residual, (y − Rx)/Σx. For a change, it comes from the difference between the
-two arms' residuals in each unit. docs/statistics.md has the reasoning, and scripts/calibrate.py checks the constants.
+two arms' residuals in each unit. docs/reference/statistics.md has the reasoning, and
+scripts/calibrate.py checks the constants.
 """
 
 import math
