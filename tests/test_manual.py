@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -13,13 +14,32 @@ import manpan
 from manpan import fast
 from manpan.games.registry import find_game
 from manpan.jobs import resolve
-from manpan.studies.balance import retune
-from manpan.studies.train import study as train
+from manpan.players.connection import close_idle_programs
+from manpan.simulate.workers import Workers
+from manpan.studies.balance import study as balance
 
 pytestmark = pytest.mark.slow
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
+TUTORIAL = ROOT / "docs/tutorial.md"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+SMALL = {
+    "jobs.sizing._CAP_ROUNDS": 1,
+    "optimise.fitting._STAGES": ((1, 2),),
+    "optimise.solving._FINENESS": 2,
+    "optimise.solving._SWEPT": 3,
+    "optimise.tuning.POPULATION": 5,
+    "studies.advise.study._DEFAULT_ROLLOUTS": 10,
+    "studies.balance.retune._GENERATIONS": 1,
+    "studies.review.measure.PLAYOUTS": 10,
+    "studies.review.measure._SCREENING": 10,
+    "studies.train.study._CHEAP_SECONDS": 0,
+    "studies.tune.fit.study._DEFAULT_STEPS": 1,
+}
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
 
 
 def text(page):
@@ -28,39 +48,72 @@ def text(page):
 
 @pytest.fixture
 def small_sizes(monkeypatch, without_charts):
-    size = resolve._size
-    monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (12, 4))))
-    monkeypatch.setattr("manpan.jobs.sizing._CAP_ROUNDS", 1)
-    monkeypatch.setattr(retune, "_GENERATIONS", 1)
-    monkeypatch.setattr(train, "_CHEAP_SECONDS", 0)
-    for name in ("advise.study._DEFAULT_ROLLOUTS", "review.measure._SCREENING", "review.measure.PLAYOUTS"):
-        monkeypatch.setattr(f"manpan.studies.{name}", 10)
-    monkeypatch.setattr("manpan.studies.tune.fit.study._DEFAULT_STEPS", 1)
-    monkeypatch.setattr("manpan.optimise.tuning.POPULATION", 5)
+    """Every job plays a few short matches, and every search takes one step."""
+    size, survey = resolve._size, balance.survey
+    monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (8, 2))))
+    monkeypatch.setattr(balance, "survey", lambda *arguments: islice(survey(*arguments), 2))
+    for constant, value in SMALL.items():
+        monkeypatch.setattr(f"manpan.{constant}", value)
     shutil.copytree(ROOT / "configs", "configs")
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if re.search(r"^(manpan (?!.*--scheduler)|import manpan)", text(page), re.MULTILINE)],
-    ids=lambda page: page.name,
-)
-def test_commands_and_snippets(page, small_sizes):
-    ran = 0
+@pytest.fixture
+def on_one_thread(monkeypatch):
+    """Users' strategies play in this process, since a worker process takes seconds to start."""
+    run = Workers.map
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    monkeypatch.setattr(Workers, "map", lambda self, work, tasks, isolated=False: run(self, work, tasks))
+    yield
+    close_idle_programs()
+
+
+@pytest.fixture
+def without_files(monkeypatch):
+    """A report is still composed, but is not rendered. The tutorial's test renders its reports."""
+    monkeypatch.setattr("manpan.report.write.write_report", lambda *arguments: None)
+
+
+def follow(page):
+    """Save a page's TOML files, and run its Python snippets and its commands, in the order in which they stand."""
+    printed = []
     for kind, code in BLOCK.findall(text(page)):
         if kind == "toml":
             Path(code.split()[1]).write_text(code, encoding="utf-8")
         elif kind == "python":
             exec(code, {})
-            ran += 1
-        for line in code.splitlines() if kind == "sh" else ():
-            left_out = "--scheduler" in line or ("exec:node" in line and not shutil.which("node"))
-            if line.startswith("manpan ") and not left_out:  # The cluster has a test of its own.
-                assert cli(
-                    *shlex.split(re.sub(r"--generations \d+", "--generations 1", line), comments=True)[1:]
-                ).stdout
-                ran += 1
-    assert ran
+        elif kind == "sh":
+            for line in filter(is_tried, code.splitlines()):
+                words = shlex.split(re.sub(r"--generations \d+", "--generations 1", line), comments=True)
+                printed.append(cli(*words[1:]).stdout)
+    assert all(printed)
+    return printed
+
+
+def is_tried(line):
+    """The cluster has a test of its own, and so has shell completion, whose lines write to the home folder."""
+    left_out = "--scheduler" in line or "completion" in line or ("exec:node" in line and not shutil.which("node"))
+    return line.startswith("manpan ") and not left_out
+
+
+def has_something_to_try(page):
+    return any(
+        kind == "python" or (kind == "sh" and any(map(is_tried, code.splitlines())))
+        for kind, code in BLOCK.findall(text(page))
+    )
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL and has_something_to_try(page)], ids=name)
+def test_commands_and_snippets(page, small_sizes, on_one_thread, without_files):
+    follow(page)
+
+
+def test_the_tutorial_leads_to_the_reports_and_the_round_that_it_shows(small_sizes, on_one_thread):
+    printed = "".join(follow(TUTORIAL)).splitlines()
+    reports = re.findall(r"`(runs/\S+\.html)`", text(TUTORIAL))
+    assert reports and all(Path(report).exists() for report in reports)
+    # A match's first round does not depend on the run's size, so this is the one output that can be compared.
+    (shown,) = (code for _, code in BLOCK.findall(text(TUTORIAL)) if code.startswith("Round 0."))
+    assert set(shown.splitlines()) - {"…"} <= set(printed)
 
 
 @pytest.mark.parametrize(
@@ -72,13 +125,11 @@ def test_commands_and_snippets(page, small_sizes):
         *(f"balance configs/studies/{path.name}" for path in ROOT.glob("configs/studies/*")),
     ],
 )
-def test_example_configs(words, small_sizes):
+def test_example_configs(words, small_sizes, on_one_thread, without_files):
     assert "Report: " in cli(*words.split()).stdout
 
 
-@pytest.mark.parametrize(
-    "page", [*PAGES, *ROOT.glob("reports/**/README.md")], ids=lambda page: str(page.relative_to(ROOT))
-)
+@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("reports/**/README.md")], ids=name)
 def test_links_lead_somewhere_and_generated_blocks_are_current(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
         path = page.parent / target if target else page
@@ -88,6 +139,11 @@ def test_links_lead_somewhere_and_generated_blocks_are_current(page):
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         }
     assert runpy.run_path(str(ROOT / "scripts/update_manual.py"))["updated"](text(page)) == text(page)
+
+
+def test_the_index_lists_every_guide_and_reference_page():
+    listed = {ROOT / "docs" / target for target in re.findall(r"\]\(([^)#]+)", text("docs/README.md"))}
+    assert {page for page in PAGES if page.parent.name in ("guides", "reference")} <= listed
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)
