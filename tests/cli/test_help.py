@@ -75,7 +75,8 @@ def test_the_examples_work(name, small_sizes):
     if name != "run" and any("runs/first" in example for example in examples_of(name)):
         cli(*shlex.split(examples_of("run")[0]), "--no-report")
     for example in examples_of(name):
-        printed = cli(*shlex.split(f"{example} {SMALL.get(name, '')}")).stdout
+        without_redirection = re.split(" [>|] ", example)[0]
+        printed = cli(*shlex.split(f"{without_redirection} {SMALL.get(name, '')}")).stdout
         assert printed and "incomplete" not in printed
 
 

@@ -13,6 +13,7 @@ from manpan.base.options import Option, Shape, options_of, switch
 from manpan.base.text import Text
 from manpan.base.values import assignment, fold_keys
 from manpan.cli import output
+from manpan.cli.completion import completer
 from manpan.cli.help import Help, help_settings
 from manpan.cli.wording import asked_language, check_once
 from manpan.simulate.options import LANG
@@ -39,12 +40,13 @@ class _Command(Help, TyperCommand):
 
 def _parameter(name: str, option: Option[object], required: bool) -> inspect.Parameter:
     """Describe an option in the form that typer reads: as an annotated parameter."""
-    help = str(option.help)
+    shown: dict[str, Any] = {"metavar": option.metavar, "help": str(option.help), "show_default": False}
+    values = completer(option.metavar or "")
     if option.positional:
-        info = typer.Argument(metavar=option.metavar, help=help, show_default=False)
+        info = typer.Argument(autocompletion=values, **shown)
     else:
         flag = option.flag or f"--{option.name.replace('_', '-')}"
-        info = typer.Option(flag, metavar=option.metavar, help=help, show_default=False)
+        info = typer.Option(flag, autocompletion=values, **shown)
     default = inspect.Parameter.empty if required else False if option.shape is Shape.SWITCH else None
     typed = _TYPES[option.shape]
     kind = Annotated[typed, info]  # type: ignore[valid-type]

@@ -19,6 +19,7 @@ from manpan.base.errors import InputError, ManpanError
 from manpan.base.text import Text, in_language, language
 from manpan.base.version import __version__
 from manpan.cli import commands, lookups
+from manpan.cli.completion import completion, prepare_completion
 from manpan.cli.flags import add_command, required_of
 from manpan.cli.help import Group
 from manpan.cli.typed import add_calculators, advice_command
@@ -33,6 +34,7 @@ _ABOUT = Text(
 )
 _VERSION = Text("Print the version.", "버전을 보여 줍니다.")
 _HANDLERS: dict[object, Callable[..., None]] = {
+    completion: completion,
     manpan.play: commands.play,
     manpan.rules: lookups.rules,
     manpan.strategies: lookups.strategies,
@@ -45,6 +47,7 @@ class _Root(Group):
     """The top-level command. It chooses the language before anything is parsed, and reports every failure."""
 
     def main(self, args: Sequence[str] | None = None, *rest: Any, **more: Any) -> Any:
+        prepare_completion()
         # The arguments are passed on explicitly, or on Windows Click would expand --parameter go_* to file names.
         with command_language(sys.argv[1:] if args is None else args) as words:
             root = self if language() == "en" else typer.main.get_group(_app())
@@ -94,7 +97,7 @@ def _app() -> typer.Typer:
     ) -> None:
         """Only the help needs --lang here, because `command_language` has already taken it."""
 
-    for function in sorted(filter(is_command, vars(manpan).values()), key=_place_in_help):
+    for function in sorted(filter(is_command, [*vars(manpan).values(), completion]), key=_place_in_help):
         _add_commands(app, function)
     return app
 
