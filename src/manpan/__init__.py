@@ -1,6 +1,15 @@
 """A compiled simulator and analytics tool for the Korean card games Matgo (맞고), Go-Stop (고스톱) and Hoola (훌라).
 
-The names below and the module `manpan.fast` are the whole public API. Every other module is private.
+The names in `__all__` and the module `manpan.fast` are the whole public API. Every other module is private. The
+examples in the docstrings assume `import manpan`.
+
+>>> result = manpan.run(game="matgo", players="greedy", rounds=1000, seed=1, no_report=True)
+>>> round(result.metrics["dealer_win_rate"].value, 2)
+0.53
+
+A function takes the flags of its command as keyword arguments, so `--match-rounds 10` becomes `match_rounds=10`.
+`players` stands for --player, and `rules` is a dict. A player is a SPEC, such as "greedy" or "bot.py:bot", or a Python
+function or class. Only `play` prints anything, unless you pass `progress=True`.
 """
 
 # Importing a function that is marked with `@command` adds its command to the command line, with no other line needed.
@@ -39,7 +48,7 @@ __all__ = [
 ]
 # fmt: on
 
-# Loaded on first use, so that `manpan --help` need not import numba or Polars.
+# These classes are loaded on first use, so that `manpan --help` need not import numba or Polars.
 _HOMES = {
     "api.match": ("Match",),
     "replays.verify": ("Verification",),

@@ -1,4 +1,5 @@
-"""Private. The functions behind the package's public names. Import them from `manpan`.
+"""The functions behind the package's public names. This package is private, so import them from `manpan`.
 
-The command line is built from their signatures, so each imports what is slow to load only when it is called.
+The command line is built from these functions' signatures. To keep `--help` quick, each function imports the modules
+that are slow to load only when it is called.
 """

@@ -21,7 +21,7 @@ _MOST_SKIPPED = 10_000
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """An episode is a match. After `reset(seed=S)` the episodes have the deals of matches 0, 1, 2, ... of that seed."""
+    """An environment whose episodes are matches, and whose agents are the seats."""
 
     def __init__(
         self,
@@ -35,22 +35,22 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown(Text("render_mode", "render_mode 값"), render_mode, _RENDER_MODES)
         self._model = Match(game, preset, rules, 0, 0, match_rounds)
-        found, self._rules = self._model._stepper.game, self._model._stepper.rules
+        definition, self._rules = self._model._stepper.game, self._model._stepper.rules
         self.render_mode, self.possible_agents = (
             render_mode,
-            [f"seat_{seat}" for seat in range(found.seats(self._rules))],
+            [f"seat_{seat}" for seat in range(definition.seats(self._rules))],
         )
         self.metadata = {
-            "name": f"{found.name}_v{observation.VERSION}",
+            "name": f"{definition.name}_v{observation.VERSION}",
             "observation_version": observation.VERSION,
             "render_modes": _RENDER_MODES,
             "is_parallelizable": False,
         }
-        every_move = found.notation.every_move()
+        every_move = definition.notation.every_move()
         self.actions = tuple(every_move.values())
         """Each action's name, by its number."""
         self._codes, self._numbers = list(every_move), {code: number for number, code in enumerate(every_move)}
-        self._observer = observation.Observer(found, len(self.possible_agents))
+        self._observer = observation.Observer(definition, len(self.possible_agents))
         self.layout = self._observer.layout
         """Where each field of the view lies in an observation."""
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -63,7 +63,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._seed: int | None = None
-        """Without one, each episode picks its own, so that copies of the environment do not repeat one another."""
+        """Without a seed, each episode picks its own, so that copies of the environment do not repeat one another."""
         self._next = 0
         self._match: Match | None = None
         self.agents: list[str] = []
@@ -77,7 +77,13 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     @property
     def match(self) -> Match:
-        """The episode in play, for its `view` and `suggest`. Play through `step` alone."""
+        """The `Match` of this episode, for its `view` and `suggest`. Make moves only through `step`.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> env.match.suggest("greedy")
+        'play 8a'
+        """
         if self._match is None:
             raise InputError(
                 Text(
@@ -88,7 +94,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self._match
 
     def action_of(self, move: str) -> int:
-        """The number of a move that is legal now."""
+        """Return the action number of a move that is legal now.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> env.actions[env.action_of("play 8a")]
+        'play 8a'
+        """
         stepper = self.match._stepper
         if not (code := stepper.code_of(move)):
             raise InputError(
@@ -103,7 +115,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self._numbers[code]
 
     def move_of(self, action: int) -> Move:
-        """The move of an action that is legal now."""
+        """Return the move that a legal action number stands for.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> first_legal = env.observe("seat_0")["action_mask"].argmax()
+        >>> env.move_of(first_legal)
+        'play 1g'
+        """
         stepper = self.match._stepper
         try:
             return stepper.moves[stepper.codes.index(self._codes[action] if action >= 0 else 0)]
@@ -122,7 +141,15 @@ class Environment(AECEnv):  # type: ignore[misc]
             ) from None
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
-        """PettingZoo's own tests pass `options` that mean nothing, so they cannot be refused."""
+        """Start an episode. After `reset(seed=S)`, the episodes have the deals of matches 0, 1, 2, ... of that seed.
+
+        `options` is ignored. It cannot be refused, because PettingZoo's own tests pass options that mean nothing.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> env.agents, env.agent_selection
+        (['seat_0', 'seat_1'], 'seat_0')
+        """
         if seed is not None:
             self._seed, self._next = whole(seed, "seed", 0, 2**64 - 1) & limits.SEED, 0
         # An episode must start with an agent to act, so a match that ends before any question is passed over.
@@ -137,6 +164,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self.match._stepper.seat]
 
     def step(self, action: int) -> None:
+        """Take an action for the agent whose turn it is. An illegal action raises InputError.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> env.step(env.action_of("play 8a"))
+        >>> env.agent_selection
+        'seat_1'
+        """
         match = self.match
         if not self.agents:
             raise InputError(
@@ -146,7 +181,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                 )
             )
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
-            # A wrapper may end the episode for one agent only, but the others cannot play on without it.
+            # A wrapper may end the episode for one agent only, but the others cannot play on without that agent.
             self.truncations |= {agent: True for agent in self.agents if not self.terminations[agent]}
             self._was_dead_step(action)
             return
@@ -166,6 +201,14 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """Return an agent's view as a vector, with a mask of the legal actions. `layout` locates each field.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> observed = env.observe("seat_0")
+        >>> int(observed["observation"][env.layout["hand"]].sum()), int(observed["action_mask"].sum())
+        (10, 10)
+        """
         if agent not in self._seats:
             raise unknown(Text("agent", "에이전트"), agent, self._seats)
         stepper, mask = self.match._stepper, np.zeros(len(self.actions), np.int8)
@@ -176,7 +219,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": self._observer.observe(stepper, self._seats[agent]), "action_mask": mask}
 
     def render(self) -> str | None:
-        """The position as the agent to act sees it."""
+        """Describe the position as the acting agent sees it. The "human" mode prints the text, and others return it.
+
+        >>> env = manpan.env("matgo", preset="plain")
+        >>> env.reset(seed=1)
+        >>> print(env.render())
+        Seat 0 holds 1g 4a 4r 5p2 6r 8a 9a 9p2 10p2 12d
+        Floor: 2a 2r 3r 5a 8g 9r 9p1 11p1
+        Seat 0: captured -; score 0
+        Seat 1: captured -; score 0
+        """
         stepper = self.match._stepper
         text = "\n".join(stepper.game.notation.seen(stepper.view))
         if self.render_mode != "human":
@@ -185,4 +237,4 @@ class Environment(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """It holds nothing that needs it."""
+        """Do nothing, since the environment holds no resources."""

@@ -1,4 +1,4 @@
-"""The jobs that read a folder or a scenario."""
+"""The public functions that read a stored run or a scenario."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,7 +41,14 @@ Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 
     name="report",
 )
 def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
-    """Write a run's or a study's report again, from its folder alone."""
+    """Write the report of a stored run or study again, using only its folder.
+
+    Use this to get the report in another language, or after a run with `no_report`.
+
+    >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> manpan.write_report(run.folder, lang="ko").report.name
+    'index.html'
+    """
     from manpan.jobs.driver import report_on
 
     with speaking(lang), showing(progress):
@@ -59,7 +66,15 @@ def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = Fals
     ),
 )
 def verify(folder: Folder, *, run_code: RunCode = False, progress: Progress = False) -> "Verification":
-    """Check a folder's files and money, and replay a sample. The command exits 1 on damage."""
+    """Check a stored run or study for damage.
+
+    The files are checked against their hashes, the money must add up, and a sample of the matches is replayed. Damage
+    raises no error, but is listed in the result's `problems`.
+
+    >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> manpan.verify(run.folder).ok
+    True
+    """
     from manpan.replays.verify import verify_folder
 
     with speaking(None), showing(progress):
@@ -74,7 +89,15 @@ def scenarios(
     players: PlayersAgain = None,
     progress: bool = False,
 ) -> "list[Json]":
-    """The matches N or "N-M" of a run, as scenarios."""
+    """Return matches of a run as scenarios. `match` is one match's number, or a range such as "0-4".
+
+    A scenario is a dict that holds a match's rules, deals and moves. You can edit one, and pass it to `replay` or
+    `advise`.
+
+    >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> [scenario["name"] for scenario in manpan.scenarios(run.folder, "0-1")]
+    ['match 0', 'match 1']
+    """
     from manpan.replays.stored import match_range, open_run, stored_matches
 
     with speaking(None), showing(progress):
@@ -112,9 +135,17 @@ def replay(
     lang: Lang = None,
     progress: Progress = False,
 ) -> "list[Replay]":
-    """Tell scenarios, or matches of a run, turn by turn.
+    """Replay scenarios, or matches of a run, and tell them turn by turn.
 
-    A scenario's fault is its result's `error`, and then no page is written.
+    `source` is a run folder, a scenario file, or a scenario as a dict. The result has one `Replay` for each match. A
+    faulty scenario raises no error, but sets the `error` of its `Replay`, and then no `html` page is written.
+
+    >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> (replay,) = manpan.replay(run.folder, match=0)
+    >>> replay.story[1]
+    'Round 0. Seat 0 deals.'
+    >>> replay.rounds[0]["outcome"]
+    'stop'
     """
     from manpan.replays.scenario import play_scenario
     from manpan.replays.stored import read_source
@@ -156,7 +187,16 @@ def ask(
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
-    """Give any mean or rate of a run, by any grouping, with intervals. Without a measure, list the columns."""
+    """Work out any mean or rate of a run, by any grouping, with confidence intervals.
+
+    `measure`, `by` and `where` are SQL expressions over the run's columns. Without a measure, the result lists those
+    columns. This example gives the win rate of the dealer and of the other seat.
+
+    >>> run = manpan.run(players="greedy", rounds=1000, seed=1, no_report=True)
+    >>> answer = manpan.ask(run.folder, "wins", by="is_dealer", no_report=True)
+    >>> [(group["by"], group["estimate"]["value"]) for group in answer.data["groups"]]
+    [([False], 0.466), ([True], 0.53)]
+    """
     from manpan.store.folder import RunFolder
     from manpan.studies.ask.study import answer, list_columns, question_of
 
@@ -211,7 +251,15 @@ def review(
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
-    """Find where a run's strategies lose their money, as expert judges each answer."""
+    """Find where the strategies of a run lose their money.
+
+    The built-in `expert` judges each move against the other legal moves. `match` and `strategy` narrow the review, and
+    `html` names a page on which to draw the costliest moves.
+
+    >>> run = manpan.run(players="greedy", rounds=1, seed=1, no_report=True)
+    >>> manpan.review(run.folder, html="review.html").report.name
+    'review.html'
+    """
     from manpan.replays.stored import open_run
     from manpan.report.result import with_page
     from manpan.studies.review.study import review_run
@@ -246,12 +294,19 @@ def export(
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
-    """Write every answer of a run, with its view, legal moves and result, as Parquet."""
+    """Write every move of a run to a Parquet file, for machine learning.
+
+    Each row holds the player's view, the legal moves, the move chosen and the result of the round.
+
+    >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
+    >>> manpan.export(run.folder, "moves.parquet", match="0-4").findings
+    ['Wrote 76 answers from 5 matches to moves.parquet']
+    """
     from manpan.replays.export import export_answers
     from manpan.replays.stored import open_run
     from manpan.report.result import Result
 
-    told = Text(
+    wrote = Text(
         "Wrote {rows:,} answers from {matches:,} matches to {file}",
         "매치 {matches:,}번의 선택 {rows:,}개를 저장했습니다: {file}",
     )
@@ -259,7 +314,7 @@ def export(
         file = user_path(path(out, "out"), Path())
         matches, rows = export_answers(open_run(Path(folder), players), file, match, run_code)
         data = {"file": str(file), "matches": len(matches), "rows": rows}
-        return Result({"kind": "export", **data}, [told(**data)])
+        return Result({"kind": "export", **data}, [wrote(**data)])
 
 
 @command(
@@ -301,16 +356,27 @@ def advise(
     progress: Progress = False,
     **position: object,
 ) -> "Result":
-    """Give each legal move's expected money. To type a position in, see `advise GAME --help`.
+    """Estimate the money that each legal move in a position is worth.
 
-    That is at the end of a scenario, or at the answer `seq` of a run's match and round. Or `source` names a game, and
-    `position` takes the flags of `manpan advise GAME` as keyword arguments. Only what the seat can see is used.
+    Each move is played out `rollouts` times, with the unseen cards dealt afresh each time, so the advice uses only what
+    the seat can see. The position can be given in three ways.
+
+    - `source` is a scenario, and the position is where its moves end.
+    - `source` is a run folder, and `match`, `round` and `seq` choose a decision.
+    - `source` names a game, and the flags of `manpan advise GAME` are passed as keyword arguments.
+
+    >>> advice = manpan.advise(
+    ...     "matgo", hand="1g 2a 3r 5p1 8g 9a 10r 11g 12g 12a", floor="1r 2p1 3g 4a 6r 7a 8a 11d",
+    ...     player="heuristic", rollouts=20,
+    ... )
+    >>> len(advice.data["moves"])
+    10
     """
     from manpan.report.result import with_page
     from manpan.studies.advise.study import advise_on, find_question, typed_question
 
     with speaking(lang), showing(progress):
-        size = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
+        playouts = None if rollouts is None else ROLLOUTS.parse(rollouts, ROLLOUTS.name)
         dice = DICE.parse(seed or 0, DICE.name)
         if position and (not isinstance(source, str) or (match, round, seq, run_code) != (None, None, None, False)):
             raise InputError(
@@ -322,4 +388,4 @@ def advise(
         question = (
             typed_question(str(source), position) if position else find_question(source, match, round, seq, run_code)
         )
-        return with_page(html, lambda: advise_on(question, player, size, dice))
+        return with_page(html, lambda: advise_on(question, player, playouts, dice))

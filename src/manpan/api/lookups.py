@@ -1,4 +1,4 @@
-"""Scoring, and listing rules and strategies."""
+"""The public functions that need no play: scoring a round, and listing rules and strategies."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -46,14 +46,30 @@ def score(
     progress: Progress = False,
     **position: object,
 ) -> "Calculation":
-    """Work out a settlement. `position` takes the flags of `manpan score GAME` as keyword arguments."""
+    """Work out what a round pays, line by line.
+
+    Pass the flags of `manpan score GAME` as keyword arguments. Here the winner has three gwang and godori, and called
+    go once.
+
+    >>> calculation = manpan.score("matgo", preset="plain", winner="1g 3g 8g 2a 4a 8a", loser="11g", go=1)
+    >>> for line in calculation.lines:
+    ...     print(line)
+    Gwang: +3
+    Godori: +5
+    Score: 8
+    Goes: +1
+    Points: 8 + 1 = 9
+    Amount: 9 × 100 = 900 won
+    """
     from manpan.games.rulebook import asked_rules
 
     with speaking(lang), showing(progress):
-        found = find_game(game)
-        resolved = asked_rules(found, preset, rules)
-        check_keywords(found.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=found.name))
-        return found.parts.score(resolved, **position)
+        definition = find_game(game)
+        resolved = asked_rules(definition, preset, rules)
+        check_keywords(
+            definition.parts.score, position, Text("Scoring {game}", "{game} 점수 계산").filled(game=definition.name)
+        )
+        return definition.parts.score(resolved, **position)
 
 
 @command(
@@ -80,23 +96,37 @@ def rules(
     rules: Annotated[Mapping[str, object] | None, RULES] = None,
     lang: Lang = None,
 ) -> "Json":
-    """List a game's settings and presets, or put one rule set into words."""
+    """List a game's settings and presets.
+
+    With `preset` or `rules`, the result also describes that rule set. "rules" then has every value, "differences" has
+    the values that are not standard, and "sheet" has the rules in words.
+
+    >>> manpan.rules("matgo")["settings"]["target_score"]["default"]
+    7
+    >>> manpan.rules("matgo", rules={"target_score": 3})["differences"]
+    {'target_score': 3}
+    """
     from manpan.engine.settings.sheet import lines_of
     from manpan.games.rulebook import asked_rules
 
     with speaking(lang):
-        found = find_game(game)
+        definition = find_game(game)
         listed: Json = {
-            "game": found.name,
-            "settings": {name: setting.to_json() for name, setting in found.rules.declared().items()},
-            "presets": {name: dict(differences) for name, differences in found.presets.items()},
+            "game": definition.name,
+            "settings": {name: setting.to_json() for name, setting in definition.rules.declared().items()},
+            "presets": {name: dict(differences) for name, differences in definition.presets.items()},
         }
         if preset is None and not rules:
             return listed
         name = "standard" if preset is None else PRESET.parse(preset, PRESET.name)
-        resolved = asked_rules(found, name, rules)
-        sheet = [line._asdict() for line in lines_of(found.sheet(), found.rules, resolved)]
-        return listed | {"preset": name, "rules": resolved, "differences": found.differences(resolved), "sheet": sheet}
+        resolved = asked_rules(definition, name, rules)
+        sheet = [line._asdict() for line in lines_of(definition.sheet(), definition.rules, resolved)]
+        return listed | {
+            "preset": name,
+            "rules": resolved,
+            "differences": definition.differences(resolved),
+            "sheet": sheet,
+        }
 
 
 @command(
@@ -105,14 +135,18 @@ def rules(
     Example("hoola", Text("List the strategies that play Hoola.", "훌라의 전략을 봅니다.")),
 )
 def strategies(game: GameName = DEFAULT_GAME, *, lang: Lang = None) -> "Json":
-    """List a game's strategies, with every parameter."""
+    """List a game's built-in strategies, each with its parameters.
+
+    >>> sorted(manpan.strategies("matgo")["strategies"])
+    ['expert', 'greedy', 'heuristic', 'random', 'search']
+    """
     with speaking(lang):
-        found = find_game(game)
+        definition = find_game(game)
         listed = {
             name: {
                 "help": str(strategy.help),
                 "parameters": {key: setting.to_json() for key, setting in strategy.parameters.declared().items()},
             }
-            for name, strategy in found.strategies.items()
+            for name, strategy in definition.strategies.items()
         }
-    return {"game": found.name, "strategies": listed}
+    return {"game": definition.name, "strategies": listed}

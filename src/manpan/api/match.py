@@ -1,4 +1,4 @@
-"""`Match`: a match that its caller steps."""
+"""`Match`: a match that its caller plays one move at a time."""
 
 import marshal
 import secrets
@@ -32,14 +32,14 @@ from manpan.simulate.options import GAME, PRESET, RULES
 
 
 class _Shared(NamedTuple):
-    """What matches under the same rules can share, since none of them changes it."""
+    """The data that all matches under the same rules share. No match changes the game, the rules or the blank state."""
 
     game: Game
     rules: RuleSet
     blank: bytes
-    """A state before the match."""
+    """The engine's state before the first deal."""
     advisers: dict[object, Adviser]
-    """Of the built-in strategies."""
+    """The advisers of built-in strategies, which keep no state between moves."""
 
 
 _MOST_ADVISERS = 64
@@ -52,7 +52,7 @@ def _under_written(game: Game, rules: bytes) -> _Shared:
 
 
 def _under(game: Game, rules: RuleSet) -> _Shared:
-    return _under_written(game, marshal.dumps(dict(rules), 2))  # Later versions write equal values in several ways.
+    return _under_written(game, marshal.dumps(dict(rules), 2))  # Later formats encode equal values differently.
 
 
 @lru_cache(maxsize=32)
@@ -61,7 +61,7 @@ def _under_preset(game: Game, preset: str) -> _Shared:
 
 
 class _Round(NamedTuple):
-    """A finished one, in a form that nothing can change, so that copies need not copy it."""
+    """A finished round. It is immutable, so the copies of a match can share it."""
 
     result: bytes
     nets: tuple[int, ...]
@@ -70,7 +70,17 @@ class _Round(NamedTuple):
 
 
 class Match:
-    """A match with the deals of that match in `run --seed`. It asks what a scenario's `moves` list."""
+    """A match that you play one move at a time, for every seat.
+
+    `view` shows the decision that is due, and `play` answers it. The deals are those of match number `match` in a run
+    with the same seed. Without a seed, one is picked at random.
+
+    >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+    >>> while not match.over:
+    ...     match.play(match.suggest("greedy"))
+    >>> match
+    <Match of matgo: over, balances [102000, 98000]>
+    """
 
     def __init__(
         self,
@@ -81,11 +91,11 @@ class Match:
         match: int = 0,
         match_rounds: int = 100,
     ) -> None:
-        found, preset = find_game(GAME.parse(game, "game")), PRESET.parse(preset or "standard", "preset")
-        named = preset in found.presets
-        shared = _under_preset(found, preset) if named else _under(found, preset_rules(found, preset))
+        definition, preset = find_game(GAME.parse(game, "game")), PRESET.parse(preset or "standard", "preset")
+        named = preset in definition.presets
+        shared = _under_preset(definition, preset) if named else _under(definition, preset_rules(definition, preset))
         if rules is not None and (changes := RULES.parse(rules, "rules")):
-            shared = _under(found, changed_rules(found, changes, shared.rules))
+            shared = _under(definition, changed_rules(definition, changes, shared.rules))
         length = whole(match_rounds, "match_rounds", 1, limits.MATCH_ROUNDS)
         self._open(shared, _seed(seed), whole(match, "match", 0, limits.ROUNDS - 1), length)
 
@@ -97,7 +107,7 @@ class Match:
         self._reach_a_question()
 
     def _another(self, seed: int | None, match: int) -> Self:
-        """A new match of the same rules and length."""
+        """Start a new match with the same rules and length."""
         other = object.__new__(type(self))
         other._open(self._shared, _seed(seed), match, self._stepper.view_fields["match_rounds"])
         return other
@@ -109,40 +119,73 @@ class Match:
         self._finished: list[_Round] = []
         self._results: list[Json] = []
         self._dice: dict[int, int] = {}
-        """By seat, once a suggestion has used them in this round."""
+        """The state of each seat's random stream, once a suggestion has used the stream in this round."""
         self._suggested: dict[int, int] = {}
-        """The asked seat's, as the last suggestion left them."""
+        """The stream as the last suggestion left it. It counts only once a move is played."""
         self._players: dict[object, Player] = {}
         self._advisers: dict[tuple[object, int], Adviser] = {}
 
-    # Where it stands
+    # The state of the match
 
     @property
     def over(self) -> bool:
+        """Whether the match has ended, after its last round or because a player ran out of money.
+
+        >>> manpan.Match("matgo", seed=1).over
+        False
+        """
         return not self._stepper.moves
 
     @property
     def seat(self) -> int | None:
-        """The seat that is asked, or None once the match is over."""
+        """The seat that must move, counted from 0, or None once the match is over.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.seat
+        0
+        """
         return None if self.over else self._stepper.seat
 
     @property
     def view(self) -> View:
-        """What the seat that is asked may know. Once the match is over, it has no moves."""
+        """Everything that the seat to move may know. Once the match is over, the view has no moves.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.view.question, match.view.hand[:3]
+        ('lead', ('1g', '4a', '4r'))
+        """
         return self._stepper.seen()
 
     @property
     def balances(self) -> list[int]:
+        """Each seat's money now, in won.
+
+        >>> manpan.Match("matgo", rules={"bankroll": 50_000}, seed=1).balances
+        [50000, 50000]
+        """
         return self._stepper.balances
 
     @property
     def rounds(self) -> list[Json]:
-        """The finished rounds, as `replay --json` gives them."""
+        """The results of the finished rounds, as `replay --json` gives them.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> while not match.over:
+        ...     match.play(match.suggest("greedy"))
+        >>> [(each["winner"], each["points"]) for each in match.rounds]
+        [(0, 20)]
+        """
         self._results += [marshal.loads(each.result) for each in self._finished[len(self._results) :]]
         return self._results.copy()
 
     def scenario(self) -> Json:
-        """The play so far, which `replay` and `advise` take."""
+        """Return the play so far as a scenario, which `manpan.replay` and `manpan.advise` accept.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.play("play 8a")
+        >>> match.scenario()["rounds"][0]["moves"]
+        ['play 8a']
+        """
         game, rules = self._shared[:2]
         rounds = [
             written_round(game, rules, [*map(Entry.unpack, _numbers(each.log))], _numbers(each.pack))
@@ -158,7 +201,13 @@ class Match:
     # Playing
 
     def play(self, move: str) -> None:
-        """Answer for the seat that is asked. An illegal move raises InputError and changes nothing."""
+        """Make a move for the seat whose turn it is. An illegal move raises InputError and changes nothing.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.play("play 8a")
+        >>> match.seat, match.view.captured[0]
+        (1, ('8g', '8a'))
+        """
         stepper = self._stepper
         if not stepper.moves:
             raise InputError(
@@ -182,7 +231,11 @@ class Match:
         return _Round(result, tuple(nets), pack.tobytes(), log.tobytes())
 
     def _reach_a_question(self) -> None:
-        """A round may end at its deal. A player that fails on hearing of one still leaves the match in order."""
+        """Record finished rounds and deal new ones until a seat must move or the match ends.
+
+        A round can end at its deal, hence the loop. A strategy's failure on hearing a result is raised only at the end,
+        so that the match stays playable.
+        """
         stepper, failures = self._stepper, []
         while stepper.round_over:
             self._finished.append(self._round(marshal.dumps(stepper.result())))
@@ -200,7 +253,14 @@ class Match:
             raise failures[0]
 
     def suggest(self, player: Spec = DEFAULT_PLAYER) -> Move:
-        """The move that this SPEC, function or class makes here. It is not played."""
+        """Return the move that a strategy would make now, without playing it. `player` is a SPEC, function or class.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.suggest("greedy")
+        'play 8a'
+        >>> match.suggest(lambda view, rng: view.moves[-1])
+        'play 12d'
+        """
         stepper = self._stepper
         if self.over:
             raise InputError(
@@ -217,8 +277,8 @@ class Match:
 
     def _adviser(self, player: Spec, seat: int) -> Adviser:
         shared, key = self._shared.advisers, player if isinstance(player, Hashable) else id(player)
-        if found := shared.get(key) or self._advisers.get((key, seat)):
-            return found
+        if known := shared.get(key) or self._advisers.get((key, seat)):
+            return known
         if key not in self._players:
             self._players[key] = parse_player(self._shared.game, player, for_workers=False)
         adviser = Adviser(self._players[key], self._stepper)
@@ -235,7 +295,14 @@ class Match:
     # Other matches from this one
 
     def copy(self) -> Self:
-        """It shares nothing with this one. A class that `suggest` asks is built anew for it."""
+        """Return an independent copy with the same hidden cards. `suggest` builds a strategy class anew for the copy.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> trial = match.copy()
+        >>> trial.play("play 8a")
+        >>> match.seat, trial.seat
+        (0, 1)
+        """
         other = object.__new__(type(self))
         other._take_up(self._shared, self._stepper.memory.tobytes(), self._name)
         other._start, other._finished, other._players = self._start, self._finished.copy(), self._players.copy()
@@ -245,14 +312,28 @@ class Match:
     __copy__ = copy
 
     def resample(self, seed: int | None = None) -> Self:
-        """A copy in which all that the asked seat cannot see is dealt afresh, later rounds included."""
+        """Return a copy in which every card that the seat to move cannot see is dealt afresh, in later rounds too.
+
+        A search can play such copies out without learning the real hidden cards.
+
+        >>> match = manpan.Match("matgo", preset="plain", seed=1, match_rounds=1)
+        >>> match.resample(seed=2).view.hand == match.view.hand
+        True
+        """
         other = self.copy()
         other._redeal(self.view, seed)
         return other
 
     @classmethod
     def from_view(cls, view: View, seed: int | None = None) -> Self:
-        """The same from a view alone, for use inside a strategy. It starts with the round in play."""
+        """Build a match that agrees with a view, dealing the unseen cards at random. It starts at the view's round.
+
+        This is `resample` for use inside a strategy, which receives a view but no match.
+
+        >>> view = manpan.Match("matgo", seed=1).view
+        >>> manpan.Match.from_view(view, seed=2).view.moves == view.moves
+        True
+        """
         if not isinstance(view, View):
             raise InputError(
                 Text(

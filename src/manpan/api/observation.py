@@ -1,4 +1,7 @@
-"""A view as one vector, for `env`. docs/guides/pettingzoo.md gives the layout; any change to it needs a new VERSION."""
+"""Encoding a view as one vector, for `env`.
+
+Users' trained models depend on the layout, which the manual documents. Any change to the layout needs a new VERSION.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +13,14 @@ from manpan.engine.stepper import Stepper
 VERSION = 1
 _WORD_BITS = 64
 MOST = 45.0
-"""Above log(1 + 2^63)."""
+"""An upper bound on every entry, since the largest is log(1 + 2^63)."""
 
 
 class Observer:
-    """Seats are counted from the one that observes. Cards come first, then choices, then amounts."""
+    """The encoder for one game. Sets of cards come first, then one-hot choices, then the logarithms of amounts.
+
+    Seats are counted from the observing seat, so one model can play any seat.
+    """
 
     def __init__(self, game: Game, seats: int) -> None:
         self._game, self._seats, self._numbers = game, seats, np.zeros(Numbers.dtype["values"].shape, np.int64)
@@ -23,7 +29,7 @@ class Observer:
         choices = {name: field for name, field in fields if field.shown in (Shown.QUESTION, Shown.SEAT)}
         amounts = {name: field for name, field in fields if field.shown is Shown.PLAIN}
         self.layout: dict[str, slice] = {}
-        """Where each field of the view lies."""
+        """Where each field of the view lies in the vector."""
         self.size = 0
         for name, field in (cards | choices | amounts).items():
             width = len(game.pack.names) if name in cards else len(self._values(field, 0)) if name in choices else 1
@@ -35,12 +41,12 @@ class Observer:
         return [(seat + step) % self._seats for step in range(self._seats)]
 
     def _places(self, field: Field, seat: int) -> list[int]:
-        """In `Numbers`."""
+        """Return the indices of a field's items in the view's `Numbers`."""
         items = self._order(seat) if field.by_seat else range(field.room)
         return [field.start + 1 + item for item in items] or [field.start]
 
     def _values(self, field: Field, seat: int) -> list[int]:
-        """Those that a choice has a flag for. A seat's own number is given as it is."""
+        """Return the values of a choice, each of which gets one flag. The observer's own seat number is not rotated."""
         if field.shown is Shown.QUESTION:
             return list(range(1, len(self._game.names["question"])))
         return self._order(0 if field is self._game.compiled.fields["seat"] else seat)
@@ -48,11 +54,12 @@ class Observer:
     def _plan(
         self, cards: dict[str, Field], choices: dict[str, Field], amounts: dict[str, Field], seat: int
     ) -> tuple[NDArray[np.intp], ...]:
+        """Work out once, for one seat, the indices from which `observe` gathers the vector."""
         bits = range(len(self._game.pack.names))
         card_bits = [
             _WORD_BITS * place + bit for field in cards.values() for place in self._places(field, seat) for bit in bits
         ]
-        # An item of a list counts only if the list is that long.
+        # An item of a list counts only if the list is long enough to hold the item.
         flags = [
             (place, value, field.start, item if field.room else -2)
             for field in choices.values()

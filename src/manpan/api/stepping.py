@@ -1,4 +1,4 @@
-"""`env` and `play`, which load what they need only once they are called."""
+"""`play` and `env`, the public functions in which the caller makes the moves."""
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -64,20 +64,30 @@ def play(
     lang: Lang = None,
     tell: Callable[[Iterable[object]], None] = _print,
 ) -> "Result":
-    """Sit at the table yourself, against any strategy under any rules.
+    """Play a match yourself, against any strategy under any rules.
 
-    Moves are read from standard input, and `tell` gets the lines to show. The match is saved as a scenario.
+    Your moves are read from standard input. The lines to show are printed, or passed to `tell` if you give that
+    function. The match is saved as a scenario, which `replay` can show again. At a terminal you would type your
+    answers. This example answers "quit" at the first question.
+
+    >>> import io
+    >>> from unittest.mock import patch
+    >>> shown = []
+    >>> with patch("sys.stdin", io.StringIO("quit")):
+    ...     result = manpan.play("greedy", seed=1, out="evening.json", tell=shown.extend)
+    >>> result.data["file"], result.data["over"]
+    ('evening.json', False)
     """
     from manpan.api.match import Match
     from manpan.api.terminal import TerminalMatch
     from manpan.players.spec import DEFAULT_PLAYER
 
     with speaking(lang):
-        dice = secrets.randbelow(10**9) if seed is None else options.SEED.parse(seed, "--seed")
-        match = Match(game, preset, rules, dice, 0, _LENGTH.parse(match_rounds, "--match-rounds"))
-        own = whole(seat, "--seat", 0, len(match.balances) - 1)
-        table = TerminalMatch(match, _OPPONENTS.parse(players or DEFAULT_PLAYER, "--player"), own, tell)
-        return table.play(None if out is None else user_path(_SAVED.parse(out, "--out"), Path()), dice)
+        chosen_seed = secrets.randbelow(10**9) if seed is None else options.SEED.parse(seed, "--seed")
+        match = Match(game, preset, rules, chosen_seed, 0, _LENGTH.parse(match_rounds, "--match-rounds"))
+        own_seat = whole(seat, "--seat", 0, len(match.balances) - 1)
+        table = TerminalMatch(match, _OPPONENTS.parse(players or DEFAULT_PLAYER, "--player"), own_seat, tell)
+        return table.play(None if out is None else user_path(_SAVED.parse(out, "--out"), Path()), chosen_seed)
 
 
 def env(
@@ -88,7 +98,21 @@ def env(
     *,
     render_mode: str | None = None,
 ) -> "Environment":
-    """A PettingZoo AEC environment. Each round's net in points is the reward."""
+    """Make a PettingZoo AEC environment, for reinforcement learning. This needs the `rl` extra.
+
+    Each seat is an agent, and an episode is a match of `match_rounds` rounds. After each round, every agent is rewarded
+    with its net result in points. In this example `greedy` chooses the actions.
+
+    >>> env = manpan.env("matgo", preset="plain")
+    >>> env.reset(seed=1)
+    >>> for agent in env.agent_iter():
+    ...     observation, reward, terminated, truncated, info = env.last()
+    ...     if terminated:
+    ...         print(agent, reward)
+    ...     env.step(None if terminated else env.action_of(env.match.suggest("greedy")))
+    seat_0 20.0
+    seat_1 -20.0
+    """
     try:
         from manpan.api.environment import Environment
     except ModuleNotFoundError as error:

@@ -1,4 +1,4 @@
-"""`play`: a person at the table, in a terminal."""
+"""The dialogue behind `play`, in which a person plays a match at a terminal."""
 
 import contextlib
 import signal
@@ -33,6 +33,7 @@ _HOW = Text(
 
 
 def _opponents(match: Match, players: Sequence[Spec], seat: int) -> dict[int, Spec]:
+    """Assign the given players to the seats other than the user's."""
     others = [each for each in range(len(match.balances)) if each != seat]
     if len(players) not in (1, len(others)):
         raise InputError(
@@ -60,7 +61,7 @@ def _new_file(out: Path | None, game: str) -> Path:
 
 
 def _meant(typed: str, position: Stepper) -> str:
-    """The move with this number or name, or the only one that this card makes."""
+    """Return the move that the user meant: by its number, by its name, or by a card that only one legal move uses."""
     moves = position.moves
     if len(typed) > limits.NAME_CHARACTERS:
         raise InputError(
@@ -91,8 +92,9 @@ def _meant(typed: str, position: Stepper) -> str:
 class TerminalMatch:
     def __init__(self, match: Match, players: Sequence[Spec], seat: int, tell: Tell) -> None:
         self._match, self._seat, self._tell = match, seat, tell
-        self._kept, self._game = match.copy(), match._stepper.game
-        """Ctrl-C may come in the middle of a move, so what is saved is a copy from between two."""
+        self._game = match._stepper.game
+        self._kept = match.copy()
+        """The match as it stood after the last whole move. This copy is saved, since Ctrl-C can interrupt a move."""
         self._opponents = _opponents(match, players, seat)
         labels = {
             each: parse_player(self._game, spec, for_workers=False).label for each, spec in self._opponents.items()
@@ -135,7 +137,7 @@ class TerminalMatch:
     def _play(self, file: Path) -> None:
         match, told = self._match, 0
         while True:
-            for index in range(told, len(match.rounds)):  # These ended at the deal.
+            for index in range(told, len(match.rounds)):  # These rounds ended at the deal.
                 self._tell(played_through(match.scenario(), True, index)[0].story)
             if match.over:
                 return
@@ -154,7 +156,7 @@ class TerminalMatch:
             after.play(move)
             try:
                 match.play(move)
-            except InputError:  # A player failed on hearing the result, and the move stands.
+            except InputError:  # A strategy failed on hearing the result, but the move stands.
                 self._kept = match.copy()
                 raise
             self._kept, over = match.copy(), after.round_over
@@ -181,7 +183,7 @@ class TerminalMatch:
 def _read_line() -> str:
     if sys.stdin is None:
         raise EOFError
-    if hasattr(signal, "siginterrupt"):  # Polars' handler would restart the read, and Ctrl-C wait for the next line.
+    if hasattr(signal, "siginterrupt"):  # Under Polars' signal handler, Ctrl-C would wait for the next line.
         signal.siginterrupt(signal.SIGINT, True)
     if sys.stdin.isatty():
         print("> ", end="", file=sys.stderr, flush=True)

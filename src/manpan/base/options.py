@@ -1,6 +1,7 @@
-"""An option is declared once, as an `Option`. Its flag, its key in a config file and its check all follow from that.
+"""Options, each declared once. An option's flag, its key in a config file and its check all follow from the `Option`.
 
-A function of the API takes it as a parameter `Annotated` with it, and the command line is built from those.
+A function of the API takes an option as a parameter that is `Annotated` with it. The command line is built from those
+parameters.
 """
 
 import inspect
@@ -17,29 +18,32 @@ from manpan.base.text import Text, Words
 
 T = TypeVar("T", covariant=True)
 Spec = str | Callable[..., object]
-"""A player: its SPEC, or through the API a function or class itself."""
+"""A player, given as a SPEC such as "greedy". The API also accepts the function or class itself."""
 
 
 class Shape(Enum):
-    """On the command line."""
+    """How an option is written on the command line."""
 
-    WORD = auto()
-    WORDS = auto()
-    PAIRS = auto()
-    SWITCH = auto()
+    WORD = auto()  # --seed 1
+    WORDS = auto()  # --player a --player b
+    PAIRS = auto()  # --rule a=1 --rule b=2
+    SWITCH = auto()  # --resume
 
 
 @dataclass(frozen=True)
 class Option(Generic[T]):
+    """One setting that a user can give to a command, in a config file or to a function of the API."""
+
     name: str
     parse: Callable[[object, str], T]
-    """From what was given, and the name. Numbers stay text until here, so that 1e6 and 1,000,000 reach one parser."""
+    """Checks and converts a value, given the option's name for error messages. It also reads typed numbers."""
     metavar: str | None = None
+    """Stands for the value in the help. It also decides what Tab offers: see `completer` in cli/completion.py."""
     help: Text | None = None
-    """Without it there is no flag."""
+    """An option without help gets no flag."""
     shape: Shape = Shape.WORD
     flag: str = ""
-    """If that is not the name's."""
+    """The flag, if it is not simply the name with hyphens."""
     positional: bool = False
 
 
@@ -79,7 +83,7 @@ def spec(value: object, name: str) -> Spec:
 
 
 def each(parse: Callable[[object, str], T], value: object, name: str) -> list[T]:
-    """From one or several."""
+    """Parse either one value or several, and return a list."""
     several = isinstance(value, Iterable) and not (isinstance(value, str | Mapping) or callable(value))
     return [parse(item, name) for item in (cast(Iterable[object], value) if several else [value])]
 
@@ -101,27 +105,32 @@ def table(value: object, name: str) -> dict[str, object]:
 
 
 def word(name: str, metavar: str, help: Text, positional: bool = False) -> Option[str]:
+    """Declare an option that takes one piece of text."""
     return Option(name, text, metavar, help, positional=positional)
 
 
 def words(name: str, metavar: str, help: Text, flag: str = "") -> Option[list[str]]:
+    """Declare an option that takes text and may be repeated."""
     return Option(name, texts, metavar, help, Shape.WORDS, flag)
 
 
 def player(name: str, help: Text, positional: bool = False) -> Option[Spec]:
+    """Declare an option that names one player."""
     return Option(name, spec, "SPEC", help, positional=positional)
 
 
 def count(name: str, metavar: str, help: Text, low: int, high: int) -> Option[int]:
+    """Declare an option that takes a whole number from `low` to `high`."""
     return Option(name, partial(values.whole, low=low, high=high), metavar, help)
 
 
 def switch(name: str, help: Text | None = None) -> Option[bool]:
+    """Declare an option that is either on or off."""
     return Option(name, values.switch, None, help, Shape.SWITCH)
 
 
 def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
-    """By parameter, with those of its `**options: Unpack[...]`."""
+    """Return a function's options by parameter name, including those in its `**options: Unpack[...]`."""
     hints: dict[str, object] = {}
     for name, parameter in inspect.signature(function).parameters.items():
         packed = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
@@ -130,11 +139,12 @@ def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
 
 
 def keywords_of(function: Callable[..., object]) -> list[inspect.Parameter]:
-    """Of a game's function that takes what a user types. Each is annotated with its help."""
+    """Return the keyword-only parameters of a game's `score` or `position` function, which become flags."""
     return [each for each in inspect.signature(function).parameters.values() if each.kind is each.KEYWORD_ONLY]
 
 
 def check_keywords(function: Callable[..., object], given: Mapping[str, object], what: Text) -> None:
+    """Refuse an unknown or a missing keyword with a message for the user, where Python would raise a TypeError."""
     accepted = keywords_of(function)
     for name in given.keys() - {parameter.name for parameter in accepted}:
         raise unknown(Text("argument", "인자"), name, [parameter.name for parameter in accepted])

@@ -1,1 +1,1 @@
-"""Private. The command line: parse, call the API, print."""
+"""The command line, which parses the arguments, calls the API and prints the result. This package is private."""

@@ -1,4 +1,4 @@
-"""What each command prints."""
+"""The handlers that run a command and print its result. Most commands need only `printing`."""
 
 import io
 import sys
@@ -24,13 +24,18 @@ EXPORT = switch("export", Text("Print the matches as scenarios.", "매치를 시
 
 
 def printing(job: Callable[..., "Result"]) -> Callable[..., None]:
+    """Make the handler for a function that returns a `Result`."""
     return lambda json=False, **arguments: print_result(job(**arguments), json)
 
 
-def chart(own: str, game: str | None = None, **arguments: object) -> None:
-    """A config file's game counts as --game does."""
+def chart(default_game: str, game: str | None = None, **arguments: object) -> None:
+    """Run `go-chart` or `stop-chart`, and refuse a game that belongs to the other command.
+
+    The game comes from --game, or else from the config file, or else it is `default_game`.
+    """
     written = read_toml(Path(str(arguments["config"]))) if game is None and "config" in arguments else {}
-    asked, command = game_name(game or str(fold_keys(written).get("game", own))), GAMES[own].chart_command
+    asked = game_name(game or str(fold_keys(written).get("game", default_game)))
+    command = GAMES[default_game].chart_command
     if GAMES[asked].chart_command != command:
         raise InputError(
             Text(
@@ -108,17 +113,17 @@ def verify(folder: str, run_code: bool = False, progress: bool = False, json: bo
     unfinished = Text(
         "It is unfinished. To finish it: {command}", "아직 끝나지 않았습니다. 이어서 실행하는 명령: {command}"
     )
-    found = manpan.verify(folder, run_code=run_code, progress=progress)
-    repair = command_line(found.kind, "--resume", "--out", folder)
+    verification = manpan.verify(folder, run_code=run_code, progress=progress)
+    repair = command_line(verification.kind, "--resume", "--out", folder)
     if json:
-        print_json(found.to_json())
-    elif not found.ok:
-        print_lines([*found.problems, damaged(command=repair)])
+        print_json(verification.to_json())
+    elif not verification.ok:
+        print_lines([*verification.problems, damaged(command=repair)])
     else:
-        print_lines([sound(**vars(found)), *found.notes])
-        if not found.complete:
+        print_lines([sound(**vars(verification)), *verification.notes])
+        if not verification.complete:
             print_lines([unfinished(command=repair)])
-    raise typer.Exit(0 if found.ok else 1)
+    raise typer.Exit(0 if verification.ok else 1)
 
 
 def play(json: bool = False, **arguments: Any) -> None:

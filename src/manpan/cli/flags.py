@@ -1,4 +1,4 @@
-"""Making a command from a function of the API, with a flag for each of its options."""
+"""Building a command from a function of the API, with a flag for each of the function's options."""
 
 import copy
 import inspect

@@ -1,4 +1,4 @@
-"""`rules` and `strategies`, as tables."""
+"""The handlers of `rules` and `strategies`, which print tables."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -21,13 +21,14 @@ def _settings_rows(settings: Mapping[str, "Setting"]) -> list[tuple[str, object,
 
 
 def _changes(declared: Mapping[str, "Setting"], changes: Mapping[str, object]) -> str:
-    """As --rule takes them."""
+    """Write changed settings in the form that --rule accepts."""
     return ", ".join(
         f"{Text(name, declared[name].korean)}={declared[name].shown(value)}" for name, value in changes.items()
     )
 
 
 def _sheet(title: Text, stated: "Json") -> Iterator[object]:
+    """Yield the lines that describe a rule set in words, marking where it differs from the standard."""
     yield f"{title}: {stated['preset']}"
     standard = Text("Standard: {text}", "표준: {text}")
     for section, lines in groupby(stated["sheet"], lambda line: line["section"]):
@@ -47,15 +48,18 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
 
 
 def rules(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False, **chosen: Any) -> None:
-    stated, found = manpan.rules(game, lang=lang, **chosen), find_game(game)
+    stated, definition = manpan.rules(game, lang=lang, **chosen), find_game(game)
     if json or chosen:
-        print_json(stated) if json else print_lines(_sheet(found.title, stated))
+        print_json(stated) if json else print_lines(_sheet(definition.title, stated))
         return
-    declared = found.rules.declared()
+    declared = definition.rules.declared()
     rows = [(f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)]
-    print_table(found.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
+    print_table(definition.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
     print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
-    presets = [(name, found.preset_help[name], _changes(declared, changes)) for name, changes in found.presets.items()]
+    presets = [
+        (name, definition.preset_help[name], _changes(declared, changes))
+        for name, changes in definition.presets.items()
+    ]
     print_table(
         Text("Presets", "프리셋"),
         (Text("Name", "이름"), _MEANING, Text("Differences", "기본값과 다른 점")),

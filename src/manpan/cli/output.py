@@ -1,4 +1,4 @@
-"""Printing. Users' text is never read as markup, and cannot steer the terminal."""
+"""Printing results. Text from users is never read as markup, and cannot send control codes to the terminal."""
 
 import contextlib
 import json
@@ -24,18 +24,19 @@ _results: ContextVar[TextIO] = ContextVar("results")
 
 @contextlib.contextmanager
 def reserved() -> Iterator[None]:
-    """Keep standard output for this module. What users' code prints, in Python or in C, goes to standard error."""
+    """Reserve standard output for results. Whatever users' code prints, in Python or in C, goes to standard error."""
     with contextlib.ExitStack() as stack:
         results: TextIO = sys.stdout
         if results is sys.__stdout__:
             results = stack.enter_context(os.fdopen(os.dup(1), "w", encoding=results.encoding, errors="replace"))
-            os.dup2(2, 1)  # Never undone, since C's buffers and users' exit handlers print later still.
+            os.dup2(2, 1)  # This is never undone, since C's buffers and users' exit handlers print even later.
         _results.set(results)
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))
         yield
 
 
 def harmless(text: object) -> str:
+    """Replace the control characters that could steer a terminal."""
     return _CONTROL.sub("?", str(text))
 
 
@@ -45,8 +46,8 @@ def _write(text: str) -> None:
         results.write(text)
         results.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())  # Or closing would try again.
-        if isinstance(error, BrokenPipeError):  # As with `| head`, which needs no message.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), results.fileno())  # Otherwise closing would retry the write.
+        if isinstance(error, BrokenPipeError):  # The reader has left, as `| head` does, so no message is needed.
             raise SystemExit(1) from None
         raise ManpanError(
             Text(
@@ -63,7 +64,7 @@ def print_lines(lines: Iterable[object]) -> None:
 
 
 def print_json(value: object) -> None:
-    """One line of ASCII, which any console and any reader can take."""
+    """Print a value as one line of ASCII, which any console and any JSON reader can take."""
     print_lines([json.dumps(value, allow_nan=False)])
 
 

@@ -1,4 +1,4 @@
-"""`manpan.balance`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.balance` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -103,8 +103,17 @@ def balance(
     run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
-    """Measure what changing the rules does, on the same deals (2,000 matches each).
+    """Measure what a change to the rules does, by playing each variant of the rules on the same deals.
 
-    With no variant given, try every rule in turn.
+    `vary` gives values to try for single settings, `against` names whole presets, and `variants` gives named sets of
+    changes. If you name no variant, each setting is changed in turn. Each variant plays 2,000 matches by default.
+    `data["variants"]` tells how each variant's figures differ from those of the baseline.
+
+    >>> result = manpan.balance(
+    ...     vary={"pibak_multiplier": [1]}, players="greedy", stronger="greedy", weaker="random", rounds=200, seed=1
+    ... )
+    >>> (variant,) = result.data["variants"]
+    >>> round(variant["changes"]["mean_points"]["value"], 1)
+    -3.9
     """
     return conducted(balance, locals())

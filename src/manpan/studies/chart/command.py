@@ -1,4 +1,4 @@
-"""`manpan.chart`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.chart` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Unpack
@@ -27,5 +27,13 @@ def chart(
     config: Config = None,
     **options: Unpack[ClusterOptions],
 ) -> "Result":
-    """Chart a game's yes-or-no questions, and write a strategy that follows the chart."""
+    """Chart when to go and when to stop, and write a strategy file that follows the chart.
+
+    Each of a game's yes-or-no decisions is played out both ways, and the chart shows which answer earns more in each
+    kind of position. This function is behind both `go-chart` and `stop-chart`, and `game` chooses between them.
+
+    >>> result = manpan.chart(game="matgo", players="heuristic", rounds=50, seed=1, out="chart")
+    >>> (result.folder / "follower.toml").exists()
+    True
+    """
     return conducted(chart, locals())

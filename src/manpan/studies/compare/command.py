@@ -1,4 +1,4 @@
-"""`manpan.compare`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.compare` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,5 +69,14 @@ def compare(
     run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
-    """Play strategies against each other on the same deals (2,000 matches)."""
+    """Play strategies against each other on the same deals, by default for 2,000 matches.
+
+    The strategies take turns in each seat, which cancels much of the luck of the cards. `data["pairs"]` has an entry
+    for each pair. Its "edge" is the first strategy's advantage, in points a round.
+
+    >>> result = manpan.compare(["greedy", "random"], rounds=500, seed=1, no_report=True)
+    >>> (pair,) = result.data["pairs"]
+    >>> pair["winner"], round(pair["edge"]["value"], 1)
+    ('greedy', 15.1)
+    """
     return conducted(compare, locals())

@@ -1,4 +1,4 @@
-"""`manpan.run`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.run` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -47,5 +47,19 @@ def run(
     run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[Options],
 ) -> "Result":
-    """Play seeded matches into Parquet, and report on them (10,000 matches)."""
+    """Play matches, store them as Parquet in a folder, and write a report.
+
+    A match is a series of rounds in which the players keep their money. Give either `matches`, which defaults to
+    10,000, or `rounds` for that many matches of one round each. The same seed, rules and players always give the same
+    rows. `config` names a TOML file of the same settings, and the arguments override the file.
+
+    >>> result = manpan.run(players="greedy", rules={"pibak_limit": 5}, matches=10, match_rounds=5, seed=1, out="first")
+    >>> result.data["rounds_played"], result.report.as_posix()
+    (50, 'first/report/index.html')
+
+    With `resume`, a stored run is finished or extended.
+
+    >>> manpan.run(out="first", resume=True, matches=20, no_report=True).data["rounds_played"]
+    100
+    """
     return conducted(run, locals())

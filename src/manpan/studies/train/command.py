@@ -1,4 +1,4 @@
-"""`manpan.train`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.train` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
@@ -58,8 +58,14 @@ def train(
     run_code: Annotated[bool | None, RUN_CODE] = None,
     **options: Unpack[LocalOptions],
 ) -> "Result":
-    """Teach a neural net to play under these rules, and write a strategy file (1,000,000 rounds).
+    """Train a neural network to play under the given rules, and write it to a strategy file.
 
-    `start` is the command's `--from`.
+    The network learns by playing itself, or `opponent` if you give one. `start`, which is the command's --from, names a
+    learned player to go on from. The default is 1,000,000 rounds of practice, far more than in this example. Pass the
+    file's path wherever a player is wanted.
+
+    >>> result = manpan.train(start="expert", rules={"target_score": 3}, rounds=64, seed=1, out="trained")
+    >>> (result.folder / "strategy.toml").exists()
+    True
     """
     return conducted(train, locals())

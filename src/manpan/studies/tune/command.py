@@ -1,4 +1,4 @@
-"""`manpan.tune`, from which the command is made, and its options. It loads without numba or Polars."""
+"""The function `manpan.tune` and its options. The help loads this module, so it must not import numba or Polars."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Unpack
@@ -73,5 +73,16 @@ def tune(
     config: Config = None,
     **options: Unpack[ClusterOptions],
 ) -> "Result":
-    """Search a strategy's parameters, and write a strategy file (20,000 deals a candidate)."""
+    """Search for a strategy's best parameters, and write them to a strategy file.
+
+    The search tries to beat `opponent`. With `fit`, it instead makes the strategy reproduce figures that you give, such
+    as a go rate. `parameters` limits the search to some of the parameters. By default each candidate plays 20,000
+    deals, far more than in this example. Pass the file's path wherever a player is wanted.
+
+    >>> result = manpan.tune(
+    ...     "heuristic", opponent="greedy", parameters=["go_*"], generations=1, rounds=20, seed=1, out="tuned"
+    ... )
+    >>> (result.folder / "strategy.toml").exists()
+    True
+    """
     return conducted(tune, locals())
