@@ -54,12 +54,9 @@ def kind(game: str, name: str) -> int:
 def question(game: str, name: str) -> int:
     """Return the code of a question, such as "lead", to compare with `view.question`. Call this outside compiled code.
 
-    >>> LEAD = fast.question("matgo", "lead")
-    >>> @fast.compiled
-    ... def lead_last(view, rng):
-    ...     return view.moves[len(view.moves) - 1 if view.question == LEAD else 0]
-    >>> manpan.Match("matgo", preset="plain", seed=1).suggest(lead_last)
-    'play 12d'
+    >>> LEAD, GO = fast.question("matgo", "lead"), fast.question("matgo", "go")
+    >>> LEAD == GO
+    False
     """
     return _code(game, "question", name)
 

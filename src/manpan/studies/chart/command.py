@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from manpan.report.result import Result
 
 
+# The commands' names and summaries depend on the game, so games/registry.py has them. This text follows the summary.
 @command(
     Purpose.MOVES,
     Text("The command also writes a strategy file that follows the chart.", "차트대로 치는 전략 파일도 함께 만듭니다."),
