@@ -1,4 +1,4 @@
-"""What a study declares, for the driver to run. docs/internals/studies.md shows how to write one."""
+"""What a study declares, for the driver to run. docs/architecture.md shows how to write one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
