@@ -1,7 +1,9 @@
 """A study that only declares itself gets storing, resuming and reporting from the driver."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -77,3 +79,13 @@ def test_a_design_of_the_wrong_shape_is_called_damaged(begun):
     manifest.write_text(manifest.read_text().replace('"swapped": true', '"swapped": [1]'))
     with pytest.raises(manpan.InputError, match=r"(?s)run.json is damaged.*swapped"):
         duel(resume=True, out="out")
+
+
+def test_it_does_not_play_on_past_the_free_disk(monkeypatch):
+    monkeypatch.setattr(DuelStudy, "needs", lambda self, findings: [4] if findings["matches"] < 40 else [])
+    flags = {"players": ["greedy"], "opponent": "random", "seed": 1}
+    assert duel(**flags, out="roomy")["matches"] == 40
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=20_000))
+    with pytest.raises(manpan.InputError, match="of disk"):
+        duel(**flags, out="tight")
+    assert json.loads(Path("tight/run.json").read_text())["matches"] == 10

@@ -53,7 +53,7 @@ class Asked(Generic[D]):
         """Read an option that cannot change on a resume. The design must keep it in a field of the same name."""
         given = self.request[option]
         self.must_agree(option.name, given, lambda stored: getattr(stored, option.name))
-        return getattr(self.stored, option.name, default if given is None else given)
+        return cast(T, getattr(self.stored, option.name)) if self.stored else default if given is None else given
 
     def must_agree(self, name: str, given: object, stored: Callable[[D], object]) -> None:
         """Refuse to resume if the request states a value other than the stored one."""
@@ -86,6 +86,7 @@ class Asked(Generic[D]):
         """Fill in the fields that the driver looks after, and those that are carried over from the folder."""
         if not (stored := self.stored):
             return replace(design, reported=self.reported, sizing=Sizing.of(self.request, design.plan))
-        carried = {each.name: getattr(stored, each.name) for each in fields(stored) if each.metadata == CARRIED_OVER}
+        marked = (each.name for each in fields(stored) if CARRIED_OVER.items() <= each.metadata.items())
+        carried = {name: getattr(stored, name) for name in marked}
         sizing = stored.sizing.resumed(self.request, stored.plan, design.plan)
         return replace(design, **carried, reported=self.reported, sizing=sizing)

@@ -1,6 +1,7 @@
 """The one driver of every study: resolve the request, claim a folder, check a resume, play, store and report."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.resources import files
@@ -30,6 +31,7 @@ from manpan.simulate.runner import Runner
 from manpan.simulate.workers import Workers
 from manpan.store.arms import open_arms
 from manpan.store.claim import check_disk, claimed
+from manpan.store.folder import RunFolder
 from manpan.store.manifest import MANIFEST, kind_of, read_manifest
 
 D = TypeVar("D", bound=Design)
@@ -63,9 +65,7 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
         player.check_loaded()
     held = open_arms(out, arms) if out and stored else {}
     resumed = {name: (arm, arms[name].continuing(arm.plan)) for name, arm in held.items()}
-    if not design.may_stop_early:
-        gaps = {name: without([range(arms[name].matches)], held[name].spans if name in held else []) for name in arms}
-        check_disk(out, sum(guessed_bytes(arms[name], gaps[name]) for name in arms), design.plan.logged_matches > 0)
+    _check_disk(design, out, held)
     with (
         Workers(request[JOBS], request[SCHEDULER]) as workers,
         claimed(out, f"{study.kind}-{design.plan.game.name}".removeprefix("run-"), bool(stored)) as folder,
@@ -78,9 +78,19 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
         findings = study.play(design, job)
         while size := design.sizing.next_size(design.plan.matches, study.needs(findings)):
             design.plan = replace(design.plan, matches=size)
+            _check_disk(design, folder, open_arms(folder, arms))
             findings = study.play(design, job)
         study.finish(design, job)
         return study.publish(findings, folder, design.reported)
+
+
+def _check_disk(design: Design, folder: Path | None, held: Mapping[str, RunFolder]) -> None:
+    """Refuse to start on matches that the disk has no room for. `held` has the arms that were started earlier."""
+    size = sum(
+        guessed_bytes(plan, without([range(plan.matches)], held[name].spans if name in held else []))
+        for name, plan in design.arms().items()
+    )
+    check_disk(folder, 0 if design.may_stop_early else size, design.plan.logged_matches > 0)
 
 
 def _shown(result: Result) -> Result:

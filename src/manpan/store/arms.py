@@ -27,9 +27,13 @@ Prepared = Iterable[tuple[str, RunFolder]]
 """Each arm's name and its folder, which is locked and ready for more shards."""
 
 
+def _path_of(study: Path, name: str) -> Path:
+    return arm_folder(study, name) if name else study
+
+
 def open_arms(study: Path, names: Iterable[str]) -> dict[str, RunFolder]:
     """Open those of the arms that have been started."""
-    paths = {name: arm_folder(study, name) if name else study for name in names}
+    paths = {name: _path_of(study, name) for name in names}
     return {name: RunFolder.open(path) for name, path in paths.items() if (path / MANIFEST).exists()}
 
 
@@ -69,7 +73,8 @@ class Arms(ABC):
     def summary(self, matches: int | None = None, known: Summary | None = None, jobs: int | None = None) -> Summary:
         """Summarise the first `matches`, or all that were played.
 
-        The matches that `known` covers are not read again.
+        `matches` must have been played, and `has_passed` must be false for it. The matches that `known` covers are not
+        read again.
         """
 
     @property
@@ -129,7 +134,7 @@ class WithTables(Arms):
         return sum((fill_tables(runner, folder, size, measuring, on_shard) for folder, size in sizes), Summary())
 
     def summary(self, matches: int | None = None, known: Summary | None = None, jobs: int | None = None) -> Summary:
-        folders = {name: RunFolder.open(arm_folder(self.study, name) if name else self.study) for name in self.plans}
+        folders = {name: RunFolder.open(_path_of(self.study, name)) for name in self.plans}
         spans = joined(next(iter(folders.values())).spans) if matches is None else [range(matches)]
         return KeptSummary(self.study / SUMMARIES / f"{self.name}.json.gz", folders, self.summarise).of(
             spans, known, jobs

@@ -18,7 +18,7 @@ from manpan.players.withheld import WITHHELD, without_folder
 from manpan.simulate.plan import Plan
 
 _NEWER_KEYS: dict[str, Json] = {
-    "": {"lang": "en", "table_format": 1, "tables": "all"},
+    "": {"lang": "en", "tables": "all"},
     "tune": {"chosen": []},
     "chart": {"variants": []},
 }
@@ -39,6 +39,7 @@ def upgrade_manifest(manifest: Json) -> None:
     """Change a manifest in place, so that it reads as if this release had written it."""
     for key, value in (_NEWER_KEYS[""] | _NEWER_KEYS.get(manifest["kind"], {})).items():
         manifest.setdefault(key, value)
+    manifest.setdefault("table_format", manifest["format_version"])
     for sums in manifest.get("yardstick_sums", {}).values():
         _upgrade_moments(sums)
     _upgrade_players(manifest)
