@@ -67,8 +67,8 @@ class Design:
         return {}
 
     @property
-    def may_stop_early(self) -> bool:
-        """Whether the plan's size is only a cap, so that disk space must be checked during play and not beforehand."""
+    def checks_disk_as_it_plays(self) -> bool:
+        """Whether the study checks for disk space itself, because it may need far less than its plan's size."""
         return False
 
     def every_player(self) -> list[Player]:

@@ -32,7 +32,7 @@ from manpan.simulate.workers import Workers
 from manpan.store.arms import open_arms
 from manpan.store.claim import check_disk, claimed
 from manpan.store.folder import RunFolder
-from manpan.store.manifest import MANIFEST, kind_of, read_manifest
+from manpan.store.manifest import MANIFEST, is_complete, kind_of, read_manifest
 
 D = TypeVar("D", bound=Design)
 F = TypeVar("F")
@@ -48,7 +48,7 @@ def study_of(kind: str) -> Study[Any, Any]:
 
 
 def conduct(study: Study[Any, Any], request: Request) -> Result:
-    study = study.chosen_by({**request.written, **request.flags})
+    study = study.chosen_by({key: value for key, value in (*request.written.items(), *request.flags.items()) if value})
     try:
         with starting(request, study.kind) as earlier:
             asked = Asked(request, study.design.read(earlier) if earlier else None)
@@ -71,7 +71,7 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
         claimed(out, f"{study.kind}-{design.plan.game.name}".removeprefix("run-"), bool(stored)) as folder,
         explaining_interruptions(folder, study.kind, study.resumes),
     ):
-        job = Job(study.kind, folder, Runner(workers), stored.to_json() if stored else None)
+        job = Job(study.kind, folder, Runner(workers), stored.plan.matches if stored and is_complete(folder) else None)
         check_resumed(job.runner, folder, resumed)
         opening = Text("Seed {seed}. Writing to {folder}", "시드 {seed}. 저장 위치: {folder}")
         notice(opening(seed=design.plan.seed, folder=folder))
@@ -90,7 +90,7 @@ def _check_disk(design: Design, folder: Path | None, held: Mapping[str, RunFolde
         guessed_bytes(plan, without([range(plan.matches)], held[name].spans if name in held else []))
         for name, plan in design.arms().items()
     )
-    check_disk(folder, 0 if design.may_stop_early else size, design.plan.logged_matches > 0)
+    check_disk(folder, 0 if design.checks_disk_as_it_plays else size, design.plan.logged_matches > 0)
 
 
 def _shown(result: Result) -> Result:

@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 from manpan.analysis.measuring import Read
 from manpan.analysis.summary import Summary
 from manpan.base.errors import InputError
-from manpan.base.files import Json
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text, command_line
 from manpan.jobs.asked import Asked
@@ -38,17 +37,12 @@ class Job:
     kind: str
     folder: Path
     runner: Runner
-    saved: Json | None
-    """The design as it is stored in the folder, or None if it has not been stored yet."""
+    finished: int | None
+    """The number of matches at which the job was finished earlier, if it was."""
 
     def save(self, design: Design) -> None:
-        """Store the design, so that the job can be resumed from here.
-
-        A finished job stays marked as finished, unless its design has changed.
-        """
-        if (stated := design.to_json()) != self.saved:
-            design.write(self.folder, self.kind, complete=False)
-            self.saved = stated
+        """Store the design, so that the job can be resumed from here. A finished job stays so unless it grows."""
+        design.write(self.folder, self.kind, complete=design.plan.matches == self.finished)
         keep_weights(self.folder, design.plan.game, design.every_player())
 
     @contextmanager
@@ -150,7 +144,7 @@ class StudyWithRecord(Study[D, R]):
     def search(self, design: D, job: Job) -> R: ...
 
     def play(self, design: D, job: Job) -> R:
-        if not (job.saved and is_complete(job.folder)):
+        if not job.finished:
             self.search(design, job).write(job.folder, self.kind, complete=True)
         return self.recall(job.folder)
 
@@ -164,4 +158,5 @@ class StudyWithRecord(Study[D, R]):
 
     def publish(self, findings: R, folder: Path, reported: bool) -> Result:
         page = self.page(findings, folder, reported)
-        return publish(page._replace(data=read_manifest(folder, dict) | page.data), folder)
+        page = page._replace(data=read_manifest(folder, dict) | page.data)
+        return (publish if reported else unpublished)(page, folder)

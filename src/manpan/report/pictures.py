@@ -118,7 +118,7 @@ def _named_ticks(axes: "Axes", ticks: Mapping[Any, str], room: int) -> None:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Plot:
     """One of the plots in a picture of curves. It is unrelated to a balance study's panels of players."""
 
     title: Words
@@ -136,7 +136,7 @@ def curves(
     name: str,
     title: Words,
     across: Words,
-    panels: Sequence[Panel],
+    panels: Sequence[Plot],
     log: bool = False,
     ticks: Mapping[int, str] | None = None,
     wide: bool = False,

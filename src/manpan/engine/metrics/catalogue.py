@@ -99,6 +99,11 @@ class Catalogue:
         """
         return self.scalars["bust_rate" if self.scalars["refills_used"].off else ZERO_RATE]
 
+    @property
+    def net(self) -> Measure:
+        """A player's net money a round."""
+        return next(each for each in self.players.measures if each.name == "net_per_round")
+
     def headline_measures(self) -> list[Measure]:
         """The figures in a result's `metrics`. If `risk_of_zero` is not `bust_rate`, it goes just before it."""
         place = self.headline.index("bust_rate")

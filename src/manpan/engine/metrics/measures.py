@@ -121,13 +121,13 @@ class Bands:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Figures that share a table in a report, and a chart if they are `charted`."""
+    """Figures that share a table in a report, and a picture if they are `pictured`."""
 
     name: str
     title: Text
     measures: Sequence[Measure]
     note: Text | None = None
-    charted: bool = False
+    pictured: bool = False
     by: Bands | None = None
     naming: Text | None = None
     """A template that turns a figure's {title} into one that makes sense outside this group."""
@@ -145,7 +145,7 @@ class Group:
 
     def broken_down(self, by: Bands, title: Text) -> "Group":
         measures = [replace(measure, by=by) for measure in self.measures]
-        return Group(f"{self.name}_by_{by.name}", title, measures, charted=True, by=by)
+        return Group(f"{self.name}_by_{by.name}", title, measures, pictured=True, by=by)
 
 
 ONE = pl.col("match") >= 0
@@ -196,7 +196,7 @@ def per_round(name: str, title: Text, column: str) -> Measure:
 def outcomes(titles: Mapping[str, Text], note: Text | None = None) -> Group:
     measures = [Measure(f"{name}_rate", title, pl.col("outcome") == name, ROUNDS) for name, title in titles.items()]
     naming = Text("{title} rate", "{title} 종료 비율")
-    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, note, charted=True, naming=naming)
+    return Group("outcomes", Text("How rounds end", "판이 끝나는 방식"), measures, note, pictured=True, naming=naming)
 
 
 def contributions(titles: Mapping[str, Text], without: Callable[[str], tuple[Basis, pl.Expr]]) -> Group:
@@ -221,7 +221,7 @@ def contributions(titles: Mapping[str, Text], without: Callable[[str], tuple[Bas
         Text("What each multiplier contributes", "배수별 기여도"),
         measures,
         note,
-        charted=True,
+        pictured=True,
         naming=naming,
     )
 

@@ -72,7 +72,7 @@ def cautions(figures: Headline, widths: Sequence[Width]) -> list[str]:
 
 def ranked(figures: Figures) -> list[int | None]:
     """Order the strategies by their net money a round, highest first. The list is empty if there is only one."""
-    net = figures.catalogue.players.measures[1]
+    net = figures.catalogue.net
     return sorted(figures.strategies[1:], key=lambda each: -(figures.amount(net, each).estimate.value or 0))
 
 
@@ -183,7 +183,7 @@ def findings(figures: Figures) -> list[str]:
 
 def tiles(figures: Figures) -> list[Tile]:
     catalogue, order = figures.catalogue, ranked(figures)
-    net = catalogue.players.measures[1]
+    net = catalogue.net
     ends = [Tile(figures.label(s), figures.amount(net, s), Text("a round", "판당")) for s in (*order[:1], *order[-1:])]
     own = [name for name in catalogue.headline if name not in COMMON_SUBJECTS]
     refilled = figures.dataset.rules["refills"]

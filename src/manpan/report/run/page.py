@@ -107,7 +107,7 @@ class RunReport:
         ]
 
     def _gains(self) -> list[Picture]:
-        figures, net = self._figures, self._catalogue.players.measures[1]
+        figures, net = self._figures, self._catalogue.net
         line = {figures.label(s): figures.amount(net, s) for s in ranked(figures)}
         return pictures.rows("gains", net.title, {"": line}, Text("won a round", "판당 금액(원)"))
 
@@ -187,7 +187,7 @@ class RunReport:
         amount, first = self._figures.amount, group.measures[0]
         series = self._series({str(measure.title): partial(amount, measure) for measure in group.measures})
         axis = axis_title(amount(first), first.basis.name)
-        drawn = pictures.rows(group.name, group.title, series, axis) if group.charted else []
+        drawn = pictures.rows(group.name, group.title, series, axis) if group.pictured else []
         rows = (((measure.title, measure.basis.name), self._of(measure)) for measure in group.measures)
         return [*drawn, self._table(group.name, group.title, (FIGURE, OUT_OF), rows, note=self._note(group))]
 
@@ -201,9 +201,9 @@ class RunReport:
         if not bands:
             return []
 
-        def panel(measure: Measure) -> pictures.Panel:
+        def panel(measure: Measure) -> pictures.Plot:
             series = self._series({band: partial(figures.amount, measure, band=band) for band in bands})
-            return pictures.Panel(measure.title, axis_title(figures.amount(measure), measure.basis.name), series)
+            return pictures.Plot(measure.title, axis_title(figures.amount(measure), measure.basis.name), series)
 
         head = [
             by.title,
@@ -241,7 +241,7 @@ class RunReport:
                 "histogram", histogram, _FROM, self._series({x.partition("–")[0]: f for x, f in inside.items()}), axis
             ),
             self._table("histogram", histogram, head, (((x, WINS.name), f) for x, f in inside.items())),
-            *pictures.curves("tail", TAIL, POINTS, [pictures.Panel("", axis, self._series(beyond))], log=True),
+            *pictures.curves("tail", TAIL, POINTS, [pictures.Plot("", axis, self._series(beyond))], log=True),
             self._table("tail", TAIL, head, (((x, WINS.name), f) for x, f in beyond.items())),
             self._table("quantiles", Text("Quantiles of the points", "점수의 분위수"), (FIGURE, OUT_OF), summary),
         ]
@@ -263,7 +263,7 @@ class RunReport:
         balances = {(s, after): figures.balances(after, s) for s in self._strategies for after in times}
         levels = {level: percentile(level) for level in BALANCE_LEVELS}
         panels = [
-            pictures.Panel(
+            pictures.Plot(
                 self._name(s),
                 Text("Balance, won", "잔액(원)")(),
                 {name: {after: balances[s, after][level] for after in times} for level, name in levels.items()},
@@ -284,7 +284,7 @@ class RunReport:
                 "survival",
                 survival,
                 _AFTER,
-                [pictures.Panel("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)],
+                [pictures.Plot("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)],
             ),
             self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else ""),
             *pictures.curves("balances", spread, _AFTER, panels),

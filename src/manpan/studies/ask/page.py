@@ -46,7 +46,7 @@ def _pictures(findings: Findings, name: str, most: int) -> list[Picture]:
                 each.amount
             )
         if len(lines) <= _MOST_LINES:
-            return pictures.curves(name, findings.subject, question.by[0].typed, [pictures.Panel("", axis, lines)])
+            return pictures.curves(name, findings.subject, question.by[0].typed, [pictures.Plot("", axis, lines)])
     kept = sorted(groups, key=lambda each: -each.rows)[:most]
     cut = Text("{title} (the {n} commonest groups)", "{title} (가장 흔한 묶음 {n}개)")
     title = " · ".join([findings.subject, *(each.typed for each in question.by)])

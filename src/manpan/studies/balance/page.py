@@ -27,13 +27,13 @@ class _Page:
     def __init__(self, findings: Findings) -> None:
         self._findings, self._design, self._plan = findings, findings.design, findings.design.plan
         self._measures, self._pictures = findings.measures, Pictures(findings)
-        self._charted, self._everyone = self._pictures.charted, self._pictures.everyone
+        self._pictured, self._everyone = self._pictures.pictured, self._pictures.everyone
         self._first, self._first_key = next(iter(findings.largest()), (findings.ranked[0], MONEY))
 
     def _tiles(self) -> list[Tile]:
         """Make tiles that compare the variant of the first finding with the baseline."""
         findings, name = self._findings, self._first
-        keys = dict.fromkeys([self._first_key, *findings.told(name)[:2], MONEY, *self._charted[2:], *self._charted])
+        keys = dict.fromkeys([self._first_key, *findings.told(name)[:2], MONEY, *self._pictured[2:], *self._pictured])
         was = Text("was {was}", "기준 {was}")
         seats = self._plan.game.seats({**self._plan.rules, **findings.variants[name].rules})
         tiles = [
@@ -57,13 +57,13 @@ class _Page:
         rows = [
             (
                 findings.label(name),
-                *((findings.amount if name == BASELINE else findings.change)(name, key) for key in self._charted),
+                *((findings.amount if name == BASELINE else findings.change)(name, key) for key in self._pictured),
             )
             for name in self._everyone
         ]
-        head = (_VARIANT, *(self._measures[key].title for key in self._charted))
+        head = (_VARIANT, *(self._measures[key].title for key in self._pictured))
         note = ", ".join(
-            f"{self._measures[key].title} ({OUT_OF}: {self._measures[key].basis.name})" for key in self._charted
+            f"{self._measures[key].title} ({OUT_OF}: {self._measures[key].basis.name})" for key in self._pictured
         )
         return Table(
             "changes",

@@ -28,8 +28,8 @@ class Pictures:
     def __init__(self, findings: Findings) -> None:
         self._findings, self._design, self._plan = findings, findings.design, findings.design.plan
         self._measures = findings.measures
-        self.charted = [*_PICTURED, *when(self._plan.match_rounds > 1, findings.risk)]
-        self.everywhere = [key for key in self.charted if key in findings.headline or key == findings.risk]
+        self.pictured = [*_PICTURED, *when(self._plan.match_rounds > 1, findings.risk)]
+        self.everywhere = [key for key in self.pictured if key in findings.headline or key == findings.risk]
         """The figures that are drawn for every panel of players."""
         self.everyone = [BASELINE, *findings.order]
 
@@ -103,7 +103,7 @@ class Pictures:
             if not declared[setting].numeric or len({*values, self._plan.rules[setting]}) < 2:
                 continue
             panels = [
-                pictures.Panel(
+                pictures.Plot(
                     self._measures[key].title,
                     self._axis(key, False),
                     {
@@ -111,7 +111,7 @@ class Pictures:
                         for rest, line in list(lines.items())[:_MOST_LINES]
                     },
                 )
-                for key in (*self.charted[:4], SKILL.name, *self.charted[4:])
+                for key in (*self.pictured[:4], SKILL.name, *self.pictured[4:])
             ]
             title = Text(setting, declared[setting].korean)
             cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
@@ -132,7 +132,7 @@ class Pictures:
         rows, columns = (list(dict.fromkeys(places)) for places in zip(*placed, strict=True))
         titles = {setting: str(Text(setting, game.rules.declared()[setting].korean)) for setting in sweeps}
         parts: list[Picture] = []
-        for key in self.charted:
+        for key in self.pictured:
             cells = {place: findings.change(name, key) for place, name in placed.items()}
             unclear = frozenset(place for place, name in placed.items() if key not in findings.main[name].clear)
             grid = heat.Grid(Text("Hatched: no clear change", "빗금: 분명한 변화 없음"), rows, columns, cells, unclear)
@@ -151,7 +151,7 @@ class Pictures:
             }
             for name in (BASELINE, *findings.ranked[:_TAILS_DRAWN])
         }
-        panel = pictures.Panel("", axis_title(findings.amount(BASELINE, "dealer_win_rate"), WINS.name), series)
+        panel = pictures.Plot("", axis_title(findings.amount(BASELINE, "dealer_win_rate"), WINS.name), series)
         cut = Text(
             "{title} (the {n} of {all:,} variants that change money most)",
             "{title} (변형 {all:,}개 가운데 돈을 가장 많이 바꾸는 {n}개)",

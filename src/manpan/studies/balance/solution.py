@@ -150,7 +150,7 @@ class Solution:
     def curves(self, name: str, most: int | None = None) -> list[Picture]:
         solved = self._solved
         panels = [
-            pictures.Panel(
+            pictures.Plot(
                 str(target),
                 axis_title(self._amount(solved.tried[0], target), self._measures[target.metric].basis.name),
                 {"": {row.value: self._amount(row, target) for row in solved.tried}},

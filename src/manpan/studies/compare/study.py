@@ -77,7 +77,7 @@ class CompareStudy(StudyOfArms[Comparison, Standings]):
             design.cpu_seconds = design.cpu_seconds or [
                 cpu_seconds(runner, design.plan, each) for each in design.players
             ]
-        return Standings(design, summary)
+        return self.findings(design, summary)
 
     def needs(self, findings: Standings) -> Iterable[float | None]:
         return () if findings.comparison.until_decided else findings.needs()

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Self
 
 from manpan.analysis.precision import Precision
-from manpan.base.files import Json
 from manpan.jobs.design import Design
 from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder
@@ -23,11 +22,8 @@ class Run(Design):
         return {"": self.plan}
 
     @property
-    def may_stop_early(self) -> bool:
+    def checks_disk_as_it_plays(self) -> bool:
         return self.precision is not None
-
-    def to_json(self) -> Json:
-        return self.plan.to_json()
 
     def write(self, folder: Path, kind: str, complete: bool) -> None:
         pass

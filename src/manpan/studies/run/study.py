@@ -60,8 +60,8 @@ class RunStudy(Study[Run, Findings]):
         stored, reported = open_arms(job.folder, [""]).get(""), design.reported
         identity = stored.identity if stored else ""
         prepare(folder := RunFolder(job.folder, design.plan, identity, reported=reported, precision=design.precision))
-        before, finished = folder.played, stored.plan.matches if stored and stored.complete else 0
-        summary = play_run(folder, job.runner, design.jobs, finished)
+        before = folder.played
+        summary = play_run(folder, job.runner, design.jobs, job.finished or 0)
         covered, matches = reported_matches(job.folder), folder.plan.matches
         if folder.played == before:
             notice(_NARROW_ALREADY if matches < design.plan.matches else _FINISHED_ALREADY)

@@ -22,7 +22,7 @@ def _curve(findings: Findings) -> Section:
         "모든 점은 같은 패에서 쟀으며, 그 패는 학습에도 최종 수치에도 쓰지 않았습니다.",
     )
     picture = pictures.curves(
-        "learning_curve", title, _ROUNDS, [pictures.Panel("", str(EDGE_AXIS), {"": findings.curve})]
+        "learning_curve", title, _ROUNDS, [pictures.Plot("", str(EDGE_AXIS), {"": findings.curve})]
     )
     table = Table("learning_curve", title, (_ROUNDS, EDGE), list(findings.curve.items()), note)
     return Section(Text("The learning curve", "학습 곡선"), [*picture, table])

@@ -34,7 +34,7 @@ def tuning_page(tuned: Findings, folder: Path) -> Page:
         [(was, tuned.before), (now, tuned.after)],
         EDGE_AXIS,
     )
-    progress = pictures.Panel("", str(EDGE_AXIS), {"": dict(enumerate(tuned.history))})
+    progress = pictures.Plot("", str(EDGE_AXIS), {"": dict(enumerate(tuned.history))})
     curve = pictures.curves(
         "generations",
         Text("The edge at the centre of each generation", "세대별 중심의 우위"),

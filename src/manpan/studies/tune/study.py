@@ -28,7 +28,7 @@ class TuneStudy(StudyWithRecord[Tuning, Tuned]):
     kind, design, record = KIND, Tuning, Tuned
 
     def chosen_by(self, keys: Mapping[str, object]) -> Study[Any, Any]:
-        return FitStudy() if keys.get(FIT.name) else self
+        return FitStudy() if FIT.name in keys else self
 
     def resolve(self, asked: Asked[Tuning]) -> Tuning:
         space, plan = space_and_plan(asked, fitting=False)

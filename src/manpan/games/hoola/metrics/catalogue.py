@@ -71,14 +71,14 @@ def _scoring() -> list[Group]:
             "melds",
             Text("What is laid in a round", "한 판에 내려놓는 것"),
             laid,
-            charted=True,
+            pictured=True,
             naming=measures.PER_ROUND,
         ),
         Group(
             "registering",
             Text("When a player is first registered", "처음 등록하는 차례"),
             registering,
-            charted=True,
+            pictured=True,
             naming=Text("First registered: {title}", "첫 등록: {title}"),
         ),
         Group(

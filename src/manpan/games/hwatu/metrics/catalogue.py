@@ -107,19 +107,19 @@ def _scoring(rules: RuleSet) -> list[Group]:
             "combinations",
             Text("What winners score with", "승자가 점수를 낸 족보"),
             parts,
-            charted=True,
+            pictured=True,
             naming=scoring,
         ),
         Group(
             "baks",
             Text("Baks and other multipliers", "박과 그 밖의 배수") if len(baks) > 4 else Text("Baks", "박"),
             baks,
-            charted=True,
+            pictured=True,
             naming=measures.RATE,
         ),
         Group("missions", Text("Missions", "미션"), missions),
         Group(
-            "events", Text("Events in a round", "한 판에 일어나는 일"), events, charted=True, naming=measures.PER_ROUND
+            "events", Text("Events in a round", "한 판에 일어나는 일"), events, pictured=True, naming=measures.PER_ROUND
         ),
     ]
 

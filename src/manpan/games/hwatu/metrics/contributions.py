@@ -87,7 +87,7 @@ def _listed(rules: RuleSet, kind: str, title: Text) -> Group:
         "더하는 점수는 같은 진행에서 그 규칙만 없었다면 사라질 점수입니다.",
     )
     names = [entry["name"] for entry in rules[f"{kind}s"]]
-    return Group(f"own_{kind}s", title, figures, note, charted=True, rows=names, columns=(met, adds, portion, _MONEY))
+    return Group(f"own_{kind}s", title, figures, note, pictured=True, rows=names, columns=(met, adds, portion, _MONEY))
 
 
 def _missions(rules: RuleSet) -> Group:
@@ -110,7 +110,9 @@ def _missions(rules: RuleSet) -> Group:
             Measure("money_when_met", when_met, pl.col("money") * done.x, done, Unit.WON),
         )
     title = Text("Your missions", "직접 만든 미션")
-    return Group("own_missions", title, figures, charted=True, rows=list(kinds), columns=(drawn, met, _MONEY, when_met))
+    return Group(
+        "own_missions", title, figures, pictured=True, rows=list(kinds), columns=(drawn, met, _MONEY, when_met)
+    )
 
 
 def own_rules(rules: RuleSet) -> list[Group]:
