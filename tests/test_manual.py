@@ -24,6 +24,7 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 TUTORIAL = ROOT / "docs/tutorial.md"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 SMALL = {
+    "jobs.forecast._SAMPLING_SECONDS": 0,
     "jobs.sizing._CAP_ROUNDS": 1,
     "optimise.fitting._STAGES": ((1, 2),),
     "optimise.solving._FINENESS": 2,
@@ -50,7 +51,7 @@ def text(page):
 def small_sizes(monkeypatch, without_charts):
     """Every job plays a few short matches, and every search takes one step."""
     size, survey = resolve._size, balance.survey
-    monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (8, 2))))
+    monkeypatch.setattr(resolve, "_size", lambda *arguments: tuple(map(min, size(*arguments), (4, 2))))
     monkeypatch.setattr(balance, "survey", lambda *arguments: islice(survey(*arguments), 2))
     for constant, value in SMALL.items():
         monkeypatch.setattr(f"manpan.{constant}", value)
@@ -83,15 +84,20 @@ def follow(page):
             exec(code, {})
         elif kind == "sh":
             for line in filter(is_tried, code.splitlines()):
-                words = shlex.split(re.sub(r"--generations \d+", "--generations 1", line), comments=True)
-                printed.append(cli(*words[1:]).stdout)
+                printed.append(cli(*shlex.split(made_small(line), comments=True)[1:]).stdout)
     assert all(printed)
     return printed
 
 
+def made_small(line):
+    """Shrink the sizes that a command states itself. A fit probes each parameter, so it gets only one."""
+    line = re.sub(r"(--generations |worlds=|rollouts=)\d+", r"\g<1>1", line)
+    return line.replace("--fit", "--parameter go_risk --fit", 1)
+
+
 def is_tried(line):
-    """The cluster has a test of its own, and so has shell completion, whose lines write to the home folder."""
-    left_out = "--scheduler" in line or "completion" in line or ("exec:node" in line and not shutil.which("node"))
+    """A command for a cluster is left out, because the cluster has a test of its own."""
+    left_out = "--scheduler" in line or ("exec:node" in line and not shutil.which("node"))
     return line.startswith("manpan ") and not left_out
 
 
