@@ -6,8 +6,6 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from manpan.report.canvas import Image
-
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -15,7 +13,13 @@ settings.load_profile("seeded")
 for variable in ("MANPAN_LANG", "LC_ALL", "LC_MESSAGES"):
     os.environ.pop(variable, None)
 os.environ["LANG"] = "C.UTF-8"  # Without any, Windows would be asked for its language.
-gc.set_threshold(100_000)  # As the command does. Compiling makes many objects and little garbage.
+# Two settings that the command makes too. This one must come before NumPy is imported, or idle threads would spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)  # Compiling makes many objects and little garbage.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules stay to the end, so no collection need look at them again.
 
 
 @pytest.fixture(autouse=True)
@@ -30,17 +34,42 @@ def seeded(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def without_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell the difference. Commands that are started as processes still wait."""
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+
+
+@pytest.fixture(autouse=True)
 def brief_timings(monkeypatch):
     for name in ("_COMPILED_SECONDS", "_PYTHON_SECONDS"):
         monkeypatch.setattr(f"manpan.studies.compare.timing.{name}", 1e-5)
 
 
 @pytest.fixture
-def without_charts(monkeypatch):
-    """For tests of the figures alone. tests/report draws every kind of chart."""
+def without_charts(monkeypatch, request):
+    """For tests of the figures alone. tests/report draws every kind of chart, and reads every kind of workbook."""
+    from manpan.report.canvas import Image
+
+    if not request.node.get_closest_marker("workbook"):
+        monkeypatch.setattr("manpan.report.write.workbook", lambda tables: b"")
     monkeypatch.setattr("manpan.report.write.render", lambda picture, source: Image(b"", 1, 0))
     monkeypatch.setattr("manpan.report.notables._drawn", lambda *given: [])
     monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")
+
+
+@pytest.fixture
+def few_replays(monkeypatch):
+    """For tests that ask `verify` whether the files are sound. It would also play twenty matches again, one by one."""
+    monkeypatch.setattr("manpan.replays.verify._SAMPLE_MATCHES", 3)
+
+
+@pytest.fixture
+def charts_only_in_a_soak(request):
+    """For a test that meets odd data or names, but whose checks are not about the charts."""
+    from helpers import sized
+
+    if sized(True, soak=False):
+        request.getfixturevalue("without_charts")
 
 
 @pytest.fixture(scope="module")

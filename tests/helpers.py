@@ -2,15 +2,19 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import textwrap
 import time
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 import polars as pl
+import pytest
+import typer.testing
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 import manpan
 from manpan.cli.main import app
@@ -27,10 +31,30 @@ OF_INTERVALS = {
     *("tied_with", "skill_tied_with", "skill_rank"),
 }
 
+# The runner would build all the commands again for each call, which takes longer than most of them do.
+typer.testing._get_command = cache(typer.main.get_command)
+
+
+def sized(usual, soak):
+    """The size or the cases of a test: the usual ones, or those of scripts/soak.sh. Mark such a test `soak`."""
+    return soak if os.environ.get("MANPAN_SOAK") else usual
+
+
+def only_in_a_soak(test):
+    """For a long test, beside a short one of the same thing."""
+    return pytest.mark.soak(pytest.mark.skipif(sized(True, soak=False), reason="scripts/soak.sh runs it.")(test))
+
+
+def each_once(*lists):
+    """Cases in which every value of every list comes up. scripts/soak.sh tries all their combinations."""
+    longest = max(map(len, lists))
+    usual = [tuple(values[place % len(values)] for values in lists) for place in range(longest)]
+    return sized(usual, soak=list(product(*lists)))
+
 
 def cli(*words, code=0):
     """Run a command in this process, which is quick, and insist on its exit code."""
-    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+    result = typer.testing.CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
     assert result.exit_code == code, result.output
     return result
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, same_rows, strict_json, table
+from helpers import EVERY_GAME, cli, cli_json, quick_run, same_rows, sized, strict_json, table
 
 import manpan
 
@@ -30,6 +30,7 @@ def assert_sound(figures):
         assert ends == sorted(ends)
 
 
+@pytest.mark.slow
 def test_matgo_figures():
     found = quick_run(
         "out", players=["heuristic", "random"], matches=300, match_rounds=30, events="none", no_report=False
@@ -84,6 +85,7 @@ def test_the_interval_counts_matches_not_rounds():
     assert (found.n, found.value - found.low) == (400, pytest.approx((1.966 + 6 / 400**0.5) * error, rel=1e-3))
 
 
+@pytest.mark.slow
 def test_with_refills_a_report_leads_with_the_risk_of_reaching_zero():
     room = {"rules": {"refills": 3, "bankroll": 20_000}, "matches": 200, "match_rounds": 30}
     found = quick_run("out", players=["heuristic", "random"], no_report=False, **room)
@@ -98,6 +100,7 @@ def test_with_refills_a_report_leads_with_the_risk_of_reaching_zero():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_fee_does_not_turn_the_dealers_advantage_into_a_loss(game):
     found = quick_run("out", game=game, rules={"fee_percent": 40}, rounds=3000, events="none", no_report=False).data
@@ -107,6 +110,7 @@ def test_a_fee_does_not_turn_the_dealers_advantage_into_a_loss(game):
     assert details["dealer_net_after_fees"]["value"] == pytest.approx(own) and own < 0 < details["dealer_net"]["value"]
 
 
+@pytest.mark.slow
 def test_hoola_figures():
     found = quick_run(
         "out",
@@ -134,6 +138,7 @@ def test_hoola_figures():
     assert_sound(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_commands_in_a_report_do_what_they_say(game):
     found = cli_json(
@@ -173,6 +178,8 @@ def test_the_commands_in_a_report_do_what_they_say(game):
     )
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 def test_no_sum_overflows():
     rules = {
         name: each["high"]
@@ -187,12 +194,15 @@ def test_no_sum_overflows():
         "push": "pot",
         "carry_limit": 1024,
     }
-    found = quick_run("out", rules=rules, players="random", matches=3000, no_report=False, events="none").data
+    found = quick_run(
+        "out", rules=rules, players="random", matches=sized(300, soak=3000), no_report=False, events="none"
+    ).data
     unpaid = table("out", "rounds")["unpaid"].to_list()
     assert found["details"]["unpaid_per_round"]["value"] == sum(unpaid) / len(unpaid) and max(unpaid) ** 2 > 2**63
     assert_sound(found)
 
 
+@pytest.mark.slow
 def test_a_sentence_gives_the_interval_of_a_figure_that_is_hardly_known():
     small, large = (quick_run(None, rounds=rounds, no_report=False).findings for rounds in (60, 20_000))
     assert [bool(re.search(r"The dealer wins [\d.]+% \(", " ".join(each))) for each in (small, large)] == [True, False]

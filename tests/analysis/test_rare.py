@@ -3,7 +3,7 @@
 from itertools import groupby
 
 import pytest
-from helpers import EVERY_GAME, rule_sets, table
+from helpers import EVERY_GAME, rule_sets, sized, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +21,7 @@ from manpan.simulate.workers import Workers
 pytestmark = pytest.mark.usefixtures("without_charts")
 
 
+@pytest.mark.slow
 def test_streaks_and_comebacks_are_those_of_the_tables():
     rare = manpan.run(
         players="heuristic", matches=500, match_rounds=60, rules={"bankroll": 30_000}, seed=1, out="out"
@@ -48,8 +49,10 @@ def test_odds_turn_the_interval_round():
     assert str(Odds(manpan.Estimate(0.0, 0.0, 0.0001, 9), Unit.SHARE)) == "not seen (rarer than 1 in 10,000)"
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 @pytest.mark.parametrize("game", EVERY_GAME)
-@settings(max_examples=10)
+@settings(max_examples=sized(4, soak=10))
 @given(data=st.data(), match_rounds=st.sampled_from([1, 6]))
 def test_what_is_declared_off_never_happens(game, data, match_rounds):
     asked = {"game": game, "rules": data.draw(rule_sets(game)), "match_rounds": match_rounds, "seed": 1, "events": 0}

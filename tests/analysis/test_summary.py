@@ -48,6 +48,7 @@ def plain(summary):
     return summary.matches, {key: part | {"sums": sorted(part.get("sums", ()))} for key, part in parts.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 @settings(seeded, max_examples=5)
 @given(cuts=st.sets(st.integers(1, MATCHES - 1), min_size=1, max_size=3), data=st.data())
@@ -66,6 +67,7 @@ def test_a_summary_is_the_same_from_buffers_from_tables_and_from_json(game):
     assert plain(from_tables) == plain(stored) == plain(played(game, matches))
 
 
+@pytest.mark.slow
 def test_a_kept_summary_spares_the_tables_unless_it_is_damaged_or_anothers(without_charts, monkeypatch):
     first = quick_run("out", matches=30, no_report=False).to_json()["metrics"]
     quick_run("other", matches=30, no_report=False, seed=2)

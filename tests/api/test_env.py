@@ -7,7 +7,7 @@ import random
 
 import numpy as np
 import pytest
-from helpers import EVERY_GAME, quick_run, rule_sets, table
+from helpers import EVERY_GAME, quick_run, rule_sets, sized, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pettingzoo.test import api_test, seed_test
@@ -19,6 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("match_rounds", [1, 3])
 def test_pettingzoos_own_tests(game, match_rounds):
@@ -44,8 +45,10 @@ def test_rewards_are_the_nets_of_a_run_in_points(game):
         assert list(earned.values()) == pytest.approx((nets / 100).to_list())
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 @every_game
-@settings(max_examples=20)
+@settings(max_examples=sized(8, soak=20))
 @given(data=st.data())
 def test_the_mask_is_the_legal_moves_and_an_observation_holds_only_ones_own_hand(game, data):
     env, names = manpan.env(game, rules=data.draw(rule_sets(game))), find_game(game).pack.names

@@ -8,13 +8,14 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from helpers import EVERY_GAME, ROOT, quick_run, rule_sets, table
+from helpers import EVERY_GAME, ROOT, each_once, quick_run, rule_sets, sized, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
 from manpan.games.registry import find_game
 
+SPECS = ["random", "greedy", "heuristic", "expert", "expert:mistakes=0.5"]
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 
 
@@ -31,8 +32,9 @@ def finished(match, spec="greedy"):
     return match
 
 
-@every_game
-@pytest.mark.parametrize("spec", ["random", "greedy", "heuristic", "expert", "expert:mistakes=0.5"])
+@pytest.mark.slow
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "spec"), each_once(EVERY_GAME, SPECS))
 def test_driven_by_suggest_it_has_the_results_of_a_run(game, spec):
     options = {"game": game, "rules": {"bankroll": 3000, "refills": 1, "fee_percent": 7}, "seed": 5, "match_rounds": 12}
     quick_run("out", players=spec, matches=4, **options)
@@ -44,8 +46,10 @@ def test_driven_by_suggest_it_has_the_results_of_a_run(game, spec):
         assert (match.seat, match.view.moves) == (None, [])
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 @every_game
-@settings(max_examples=15)
+@settings(max_examples=sized(6, soak=15))
 @given(data=st.data())
 def test_resampling_keeps_the_view_and_gives_a_round_that_could_have_happened(game, data):
     seed = data.draw(st.integers(0, 10**9))
@@ -60,6 +64,7 @@ def test_resampling_keeps_the_view_and_gives_a_round_that_could_have_happened(ga
                 assert manpan.replay(finished(other).scenario(), story=False)[0].rounds == other.rounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "secret"),
     [
@@ -155,6 +160,7 @@ def test_every_function_refuses_rules_of_the_wrong_type(function, more, bad):
         getattr(manpan, function)("hoola", **more, **bad)
 
 
+@pytest.mark.slow
 def test_suggest_takes_files_and_classes_and_tells_a_class_of_each_round():
     heard = []
 

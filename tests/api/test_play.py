@@ -16,6 +16,7 @@ def played(monkeypatch, typed, **options):
     return result.data, "\n".join(lines), json.loads(Path(result.data["file"]).read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_whole_match_is_saved_as_it_was_told(monkeypatch, game):
     data, told, scenario = played(monkeypatch, ["1"] * 2000, game=game, match_rounds=12, seat=1, players="greedy")
@@ -59,6 +60,7 @@ def test_a_hint_and_bad_answers_play_nothing(monkeypatch):
     assert "illegal" in told and scenario["rounds"][0]["moves"] == []
 
 
+@pytest.mark.slow
 def test_ctrl_c_saves_the_match():
     process = start("play", "--seed", 3, "--out", "out", stdin=-1)
     process.stdin.write("1\n")
@@ -69,6 +71,7 @@ def test_ctrl_c_saves_the_match():
     assert manpan.replay("out/scenario.json")[0].next["seat"] == 0
 
 
+@pytest.mark.slow
 def test_a_failing_opponent_loses_nothing(monkeypatch, tmp_path):
     write(tmp_path / "bot.py", "def choose(view, rng):\n    return 'nonsense'")
     with pytest.raises(manpan.StrategyError, match="The match is saved"):

@@ -57,6 +57,7 @@ def test_short_files(encoding):
         assert read_text(Path("f")) == text
 
 
+@pytest.mark.slow
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r"), max_size=12))
 def test_utf8_is_never_taken_for_another_encoding(name):
     Path("f").write_bytes(f'name = "{name}"'.encode())
@@ -91,6 +92,7 @@ def test_counts_and_korean_names_in_a_file():
     assert (found["matches"], found["rules"]["bankroll"], found["rules"]["pibak_limit"]) == (1000, 10**6, 5)
 
 
+@pytest.mark.usefixtures("few_replays")
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["결과 폴더 [1] *", "a=b", os.fsdecode("결과".encode("cp949")), "~x {y} %20?#"])
 def test_odd_paths(name):

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cases
+from helpers import EVERY_GAME, cases, sized
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +18,7 @@ from manpan.jobs.resolve import plan_for
 from manpan.players.spec import parse_player
 from manpan.studies.balance.study import STUDY
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.soak]
 
 GAMES = [find_game(name) for name in EVERY_GAME]
 NAMES = [
@@ -37,8 +37,9 @@ VALUES = st.recursive(
 )
 FIELDS = st.sampled_from(list(options_of(manpan.balance)))
 
+FIRST_CASES = {game: json.dumps(cases(game)[0]) for game in EVERY_GAME}
 refused_or_accepted = contextlib.suppress(manpan.InputError)
-many = settings(max_examples=400)
+many = settings(max_examples=sized(100, soak=400))
 
 
 def toml(value):
@@ -97,7 +98,7 @@ def test_cards(game, text):
 @many
 @given(data=st.data())
 def test_scenarios(game, data):
-    scenario = json.loads(json.dumps(cases(game)[0])) | {"start": {"dealer": 0, "balances": [1, 2]}}
+    scenario = json.loads(FIRST_CASES[game]) | {"start": {"dealer": 0, "balances": [1, 2]}}
     scenario["start"] = data.draw(st.sampled_from([{}, scenario["start"]]))
     del scenario["expect"]
     parent, key = [scenario], 0

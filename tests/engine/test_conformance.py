@@ -8,7 +8,7 @@ import tempfile
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, dealt, legal_moves, quick_run, rule_sets, start, table
+from helpers import EVERY_GAME, cli, dealt, legal_moves, quick_run, rule_sets, sized, start, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -33,9 +33,10 @@ SPECS = [
 ]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @every_game
-@settings(max_examples=40)
+@settings(max_examples=sized(15, soak=40))
 @given(data=st.data())
 def test_cards_and_money_are_conserved_and_the_events_rebuild_the_match(game, data):
     found, changes = find_game(game), data.draw(rule_sets(game))
@@ -93,8 +94,10 @@ def questions(game, seed, rules):
         found.engine.apply(state, dice.choice(legal_moves(found, state.visible)))
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 @every_game
-@settings(max_examples=40)
+@settings(max_examples=sized(15, soak=40))
 @given(data=st.data())
 def test_every_card_is_in_exactly_one_place_at_every_question(game, data):
     found, changes = find_game(game), data.draw(rule_sets(game))
@@ -125,6 +128,7 @@ def with_hidden_cards_swapped(game, state, moves, dice):
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @every_game
 def test_no_peeking(game):
@@ -133,7 +137,7 @@ def test_no_peeking(game):
     specs = "random greedy heuristic search:rollouts=30 expert expert:mistakes=0.5 expert:rollouts=30"
     players = [parse_player(found, spec) for spec in specs.split()]
     assert {player.strategy.base for player in players} == set(found.strategies)
-    for seed in range(40):
+    for seed in range(sized(15, soak=40)):
         rules = dict(dice.choice(list(found.presets.values())))
         state = dealt(game, seed, rules)
         moves = [found.state.copy_of(state)]
@@ -149,7 +153,7 @@ def test_no_peeking(game):
                     assert len(answers) == 1 and answers <= set(legal_moves(found, state.visible))
             moves.append((state.visible.seat, dice.choice(legal_moves(found, state.visible))))
             found.engine.apply(state, moves[-1][1])
-    assert compared > 300
+    assert compared > sized(100, soak=300)
 
 
 @every_game
@@ -220,9 +224,13 @@ print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if nam
 
 
 @pytest.mark.slow
-@every_game
+@pytest.mark.soak
+@pytest.mark.parametrize("game", sized([game for game in EVERY_GAME if game != "gostop"], soak=EVERY_GAME))
 def test_no_index_is_ever_out_of_bounds(game):
-    """Compiled code checks none, unless asked. The cache keeps the checked code apart."""
+    """Compiled code checks none, unless asked. The cache keeps the checked code apart.
+
+    Each game is compiled a second time for this. Go-Stop has Matgo's engine, so it waits for the soak.
+    """
     script = """
 import sys, manpan
 game = sys.argv[1]

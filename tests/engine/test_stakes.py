@@ -30,6 +30,7 @@ def test_a_win_of_700_won(rules, before, after, told):
     assert told in "\n".join(replay.story)
 
 
+@pytest.mark.slow
 def test_nothing_wraps_at_the_limits():
     most = {"point_value": 10**7, "bankroll": 10**12, "refill_amount": 10**12, "refills": 1000, "fee_percent": 49.99}
     huge = [{"name": str(place), "cards": f"{place}p1 {place}p2", "need": 1, "multiplier": 10} for place in range(1, 9)]

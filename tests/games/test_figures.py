@@ -5,7 +5,7 @@ import math
 import numpy as np
 import polars as pl
 import pytest
-from helpers import quick_run, table
+from helpers import quick_run, sized, table
 from melds_by_hand import is_meld, triples
 
 from manpan.games.hoola.cards import NAMES
@@ -16,9 +16,10 @@ def near(share, exact, size):
     return abs(share - exact) <= 4 * math.sqrt(exact * (1 - exact) / size)
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 def test_matgo_deals(tmp_path):
-    size = 100_000
+    size = sized(30_000, soak=100_000)
     quick_run(tmp_path, rounds=size)
     cards = table(tmp_path, "events").filter(pl.col("event").is_in(["deal", "floor"]))
     cards = cards.with_columns(month=pl.col("card").str.extract(r"^(\d+)"), place=pl.col("seat").fill_null(-1))
@@ -36,8 +37,10 @@ def test_matgo_deals(tmp_path):
     assert [near(len(seen) / size, exact, size) for seen, exact in odds] == [True] * len(odds)
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 def test_hoola_deals(tmp_path):
-    size = 30_000
+    size = sized(10_000, soak=30_000)
     quick_run(tmp_path, game="hoola", rounds=size)
     events = table(tmp_path, "events")
     hands = events.filter(event="deal", seat=0).group_by("match", maintain_order=True).agg("card")["card"].to_list()
@@ -83,11 +86,13 @@ def agrees(value, margin, reference, its_margin):
     return abs(value - reference) <= 4 / 1.96 * math.hypot(margin, its_margin)
 
 
+@pytest.mark.slow
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("game", "preset", "known"), [("matgo", "plain", MATGO), ("gostop", "plain", GOSTOP), ("hoola", "standard", HOOLA)]
 )
 def test_random_play(tmp_path, game, preset, known):
-    size = 400_000
+    size = sized(100_000, soak=400_000)
     metrics = quick_run(tmp_path, game=game, preset=preset, players="random", rounds=size, events="none").metrics
     assert [
         name
@@ -99,6 +104,7 @@ def test_random_play(tmp_path, game, preset, known):
         assert agrees(share, 1.96 * math.sqrt(share * (1 - share) / size), *reference)
 
 
+@pytest.mark.slow
 def test_every_card_is_equally_likely_in_every_place(tmp_path):
     from scipy.stats import chisquare
 
@@ -110,6 +116,7 @@ def test_every_card_is_equally_likely_in_every_place(tmp_path):
     assert abs(chisquare(counts).statistic * 51 / 52 - 51**2) < 4 * math.sqrt(2 * 51**2)
 
 
+@pytest.mark.slow
 def test_the_generator_is_splitmix64():
     import numba
 

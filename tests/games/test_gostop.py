@@ -128,6 +128,7 @@ def without_pibak(row, side):
     return points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["heuristic", "expert"])
 def test_the_players_call_go_less_when_it_risks_dokbak(player):
     safe, risky = (

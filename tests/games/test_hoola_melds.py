@@ -2,7 +2,7 @@ import random
 from itertools import product
 
 import pytest
-from helpers import legal_moves
+from helpers import legal_moves, sized
 from melds_by_hand import LINES, RANKS, fewest_left, is_meld, layings, triples
 
 from manpan.engine.core.control import Parameters
@@ -46,11 +46,12 @@ def in_order(cards):
     return sorted(cards, key=NAMES.index)
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @every_rule
 def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven_pairs):
     kinds = set()
-    for state in crowded_positions(ace, seven_pairs, 60):
+    for state in crowded_positions(ace, seven_pairs, sized(25, soak=60)):
         view = state.visible
         hand, melds, registered = position(view)
         if view.question == Question.LAY:
@@ -71,6 +72,7 @@ def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven
     assert kinds == {"discard", "add", "meld", "claim", "pass"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ace", "allowed"), [("low", False), ("high_low", True), ("wrap", True)])
 def test_a_whole_suit_is_a_run_whichever_end_its_ace_came_on(ace, allowed):
     import numba
@@ -83,11 +85,12 @@ def test_a_whole_suit_is_a_run_whichever_end_its_ace_came_on(ace, allowed):
     assert ("As" in PACK.spell(ends(rules, PACK.parse(rank + "s" for rank in RANKS[2:])))) == allowed
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @every_rule
 def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ace, seven_pairs):
     ways_out = 0
-    for state in crowded_positions(ace, seven_pairs, 25):
+    for state in crowded_positions(ace, seven_pairs, sized(10, soak=25)):
         if state.visible.question != Question.LAY:
             continue
         fewest = fewest_left(*position(state.visible), ace, seven_pairs)
@@ -98,4 +101,4 @@ def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ac
             while fork.visible.question == Question.LAY:
                 GAME.engine.apply(fork, GAME.compiled.strategy(name)(fork.visible, parameters, Stream.new()))
             assert int(fork.hands[seat]).bit_count() == max(fewest - 1, 0)
-    assert ways_out > 20
+    assert ways_out > sized(5, soak=20)

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from helpers import EVERY_GAME, ROOT
+from helpers import EVERY_GAME, ROOT, sized
 
 import manpan
 from manpan.analysis.edge import edges
@@ -23,6 +23,7 @@ RULE_SETS = [
     for preset in find_game(game).presets
     for seats in ((2, 3, 4, 5) if game == "hoola" else (0,))
 ]
+ONE_FOR_EACH_GAME = [next(each for each in RULE_SETS if each[0] == game) for game in EVERY_GAME]
 
 
 def edge(player, opponent, rounds, **options):
@@ -32,22 +33,26 @@ def edge(player, opponent, rounds, **options):
     return fit.estimate()
 
 
-@pytest.mark.parametrize(("game", "preset", "rules"), RULE_SETS)
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "preset", "rules"), sized(ONE_FOR_EACH_GAME, soak=RULE_SETS))
 def test_the_heuristic_beats_greedy_under_every_preset_and_player_count(game, preset, rules):
     assert edge("heuristic", "greedy", 20_000, game=game, preset=preset, rules=rules).low > 0
 
 
-@pytest.mark.parametrize(("game", "preset", "rules"), RULE_SETS)
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "preset", "rules"), sized(ONE_FOR_EACH_GAME, soak=RULE_SETS))
 def test_the_expert_beats_the_heuristic_under_every_preset_and_player_count(game, preset, rules):
     assert edge("expert", "heuristic", 12_000, game=game, preset=preset, rules=rules).low > 0
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.soak
+@pytest.mark.parametrize("game", sized(["matgo"], soak=EVERY_GAME))
 def test_more_mistakes_lose_more(game):
     few, many = (edge(f"expert:mistakes={share}", "expert", 6000, game=game) for share in (0.4, 1))
     assert many.high < few.low and few.high < 0 < edge("expert:mistakes=1", "random", 1000, game=game).low
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("player", "opponent", "options", "least"),
     [
@@ -59,7 +64,7 @@ def test_more_mistakes_lose_more(game):
     ],
 )
 def test_edges(player, opponent, options, least):
-    assert edge(player, opponent, 100_000, **options).low > least
+    assert edge(player, opponent, sized(40_000, soak=100_000), **options).low > least
 
 
 def test_search_finds_what_its_policy_misses():

@@ -9,7 +9,7 @@ from types import FunctionType
 
 import numpy as np
 import pytest
-from helpers import ROOT, quick_run, same_rows, write
+from helpers import ROOT, cli, only_in_a_soak, quick_run, same_rows, start, write
 
 from manpan.kernel import cache
 from manpan.kernel.fingerprint import fingerprint
@@ -89,6 +89,14 @@ def test_only_our_own_keys_unused_for_thirty_days_are_pruned(home):
 
 
 @pytest.mark.slow
+def test_a_score_is_the_same_without_numbas_internals():
+    words = ("score", "hoola", "--loser", "7s 2h")
+    process = start(*words, env={**os.environ, "MANPAN_NUMBA_INTERNALS": "0", "NUMBA_OPT": "0"})
+    assert process.communicate()[0] == cli(*words).stdout
+
+
+@pytest.mark.slow
+@only_in_a_soak
 def test_the_rows_are_the_same_without_numbas_internals():
     script = """
 import sys

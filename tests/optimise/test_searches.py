@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import cli_json, quick_run
+from helpers import cli_json, quick_run, sized
 
 import manpan
 from manpan.optimise.fitting import is_met
@@ -63,9 +63,10 @@ def test_a_fit_meets_the_figures_of_a_known_player():
     assert cli_json("report", found["folder"])["fit"] == found["fit"]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 def test_a_fit_turns_the_dials_of_expert():
-    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=500, generations=4, seed=2)
+    found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=sized(150, soak=500), generations=4, seed=2)
     assert found.data["fit"]["go_rate"]["met"] and found.data["searched"] == ["mistakes", "go_bias"]
 
 

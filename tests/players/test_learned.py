@@ -19,7 +19,7 @@ from manpan.engine.weights import Weights
 from manpan.games.registry import find_game
 
 MATGO = find_game("matgo")
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_replays")]
 
 
 def shipped(game="matgo"):

@@ -117,6 +117,7 @@ def test_a_bad_file_is_refused_before_any_work(tmp_path, source, spec, cause):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.usefixtures("without_charts")
 def test_opening_a_folder_never_runs_its_code_unasked(tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\ndef bot(view, rng):\n    return view.moves[0]\n"
     (tmp_path / "bot.py").write_text(source)

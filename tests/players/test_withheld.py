@@ -11,16 +11,18 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import ROOT, cli, quick_run, same_rows, table, write
+from helpers import ROOT, cli, each_once, quick_run, same_rows, table, write
 
 import manpan
 from manpan.games.registry import find_game
 from manpan.players.command import join, split
 from manpan.players.spec import parse_player, told_apart
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.workbook]
 
 SECRET = "hunter2"
+JOBS = ["run --player greedy --events none --player", "compare greedy"]
+SPECS = ["exec:{python} {bots}/program.py --key={key}", "{bots}/bot.py:f:key={key}"]
 PROGRAM = f"""
     import json, sys
     assert "{SECRET}" in sys.argv[-1]
@@ -82,9 +84,9 @@ def test_players_that_differ_only_in_withheld_words_get_labels_of_their_own():
     assert labels == [program, f"{program} #2", f"{program} #2", function, f"{function} #5"]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
-@pytest.mark.parametrize("spec", ["exec:{python} {bots}/program.py --key={key}", "{bots}/bot.py:f:key={key}"])
-@pytest.mark.parametrize("job", ["run --player greedy --events none --player", "compare greedy"])
+@pytest.mark.parametrize(("job", "spec"), each_once(JOBS, SPECS))
 def test_a_folder_holds_no_secret_and_its_report_no_path(job, spec):
     def words(key):
         named = spec.format(python=shlex.quote(sys.executable), bots=Path("private").absolute(), key=key)

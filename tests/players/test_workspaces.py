@@ -10,7 +10,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, dealt, quick_run, same_rows, start, strict_json, table, write
+from helpers import (
+    EVERY_GAME,
+    cli,
+    cli_json,
+    dealt,
+    each_once,
+    quick_run,
+    same_rows,
+    sized,
+    start,
+    strict_json,
+    table,
+    write,
+)
 
 import manpan
 from manpan.engine.stepper import Stepper
@@ -49,6 +62,7 @@ HEADS = {
         "d.txt",
     ),
 }
+POOLS = ["Executor(1)", "Executor(1, get_context('spawn'))", "get_context('fork').Pool(1)"]
 every_kind = pytest.mark.parametrize("kind", HEADS)
 
 
@@ -83,14 +97,16 @@ def has_the_rows_of(pick, rounds, out="out"):
     return same_rows(out, expected, ["rounds", "events"])
 
 
-@every_kind
+@pytest.mark.soak
+@pytest.mark.parametrize("kind", sized(["an import", "a compiled one", "an import during play", "data"], soak=HEADS))
 def test_an_edit_is_seen_by_the_next_job_and_refused_by_resume(kind):
     spec = bot("mine", kind, 0)
     quick_run("out", players=spec, rounds=10)
     resume(12)
     bot("mine", kind, -1)
     imported_at_load = kind in ("an import", "a compiled one", "a package", "a path of its own")
-    for more in ((), ("--player", spec)):
+    ways = [(), ("--player", spec)]
+    for more in sized(ways if imported_at_load else ways[:1], soak=ways):  # Playing again costs new worker processes.
         assert ("helper.py was edited" if imported_at_load else "no longer plays") in resume(14, *more, code=2)
     quick_run("edited", players=spec, rounds=10)
     assert has_the_rows_of(0, 12) and has_the_rows_of(-1, 10, "edited")
@@ -224,7 +240,8 @@ def test_arrays_keywords_prints_and_chdir_in_a_compiled_strategy():
     assert same_rows("out", "expected", ["events"])
 
 
-@pytest.mark.parametrize("method", [None, "spawn"])
+@pytest.mark.soak
+@pytest.mark.parametrize("method", ["spawn", *sized([], soak=[None])])
 def test_a_strategy_may_use_a_pool_of_processes(method):
     source = f"""
         import functools, multiprocessing
@@ -247,8 +264,8 @@ def test_a_strategy_may_use_a_pool_of_processes(method):
     assert table("out", "events").equals(table("expected", "events"))
 
 
-@pytest.mark.parametrize("interrupted", [False, True])
-@pytest.mark.parametrize("pool", ["Executor(1)", "Executor(1, get_context('spawn'))", "get_context('fork').Pool(1)"])
+@pytest.mark.soak
+@pytest.mark.parametrize(("pool", "interrupted"), each_once(POOLS, [True, False]))
 def test_a_pool_that_is_left_open_ends_with_the_job(pool, interrupted):
     source = f"""
         import time

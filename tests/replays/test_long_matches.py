@@ -10,6 +10,7 @@ from manpan.replays import stored, verify
 RULES = [("matgo", {"push": "pot"}), ("matgo", {"bankroll": 9000}), ("hoola", {})]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "rules"), RULES)
 def test_a_round_alone_is_that_round_of_the_whole_match(game, rules):
     quick_run("out", game=game, rules=rules, players="random", matches=4, match_rounds=12, events=2)
@@ -21,6 +22,7 @@ def test_a_round_alone_is_that_round_of_the_whole_match(game, rules):
             assert alone.error == (None if alone.rounds else f"This match has no round {index}. Rounds count from 0.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("events", ["all", "none"])
 def test_replay_and_advise_load_only_their_round(events, monkeypatch):
     quick_run("out", rules={"bankroll": 10**9}, matches=1, match_rounds=3000, events=events)

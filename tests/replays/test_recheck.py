@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import cli, quick_run, same_rows, snapshot, write
+from helpers import cli, each_once, quick_run, same_rows, sized, snapshot, write
 
 import manpan
 from manpan.players.connection import close_idle_programs
@@ -34,6 +34,7 @@ PROGRAM = """
         if moves := json.loads(line).get("view", {}).get("moves"):
             print(json.dumps({"move": moves[int(open("place.csv").read()[2:])]}), flush=True)
 """
+STUDIES = ["compare greedy bot.py:f", "balance --player greedy --stronger bot.py:f --vary bombs=false"]
 SPECS = {"function": "bot.py:f", "program": f"exec:{shlex.quote(sys.executable)} -m program"}
 
 
@@ -58,9 +59,10 @@ def refused_and_then_resumed(kind):
     assert "does not repeat" not in cli(*words).stderr
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize(
     ("kind", "tables", "game"),
-    [("function", "all", "hoola"), ("function", "none", "gostop"), ("program", "all", "matgo")],
+    [("function", "none", "gostop"), ("program", "all", "matgo"), *sized([], soak=[("function", "all", "hoola")])],
 )
 def test_a_run_goes_on_only_with_the_same_play(kind, tables, game):
     job = {"game": game, "players": SPECS[kind], "match_rounds": 3, "tables": tables, "jobs": 1}
@@ -70,10 +72,8 @@ def test_a_run_goes_on_only_with_the_same_play(kind, tables, game):
     assert same_rows("out", "whole") if tables == "all" else manpan.write_report("out").metrics == whole.metrics
 
 
-@pytest.mark.parametrize("tables", ["all", "none"])
-@pytest.mark.parametrize(
-    "job", ["compare greedy bot.py:f", "balance --player greedy --stronger bot.py:f --vary bombs=false"]
-)
+@pytest.mark.soak
+@pytest.mark.parametrize(("job", "tables"), each_once(STUDIES, ["all", "none"]))
 def test_a_study_goes_on_only_with_the_same_play(job, tables):
     size = "--matches", 3, "--match-rounds", 2, "--seed", 1, "--jobs", 1
     cli(*job.split(), *size, "--tables", tables, "--no-report", "--out", "out")

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, quick_run, visit, write
+from helpers import EVERY_GAME, cli, each_once, quick_run, visit, write
 
 import manpan
 from manpan.base.text import in_language
 from manpan.games.registry import find_game
+from manpan.report.canvas import Image
 
 pytestmark = pytest.mark.slow
 
@@ -20,9 +21,10 @@ def cards_in(page, seat, piles):
     return sorted(name.removeprefix("#card-") for title, cards in names if piles(title) for name in cards)
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
-@pytest.mark.parametrize(("lang", "width"), [("en", 1280), ("ko", 390)])
-def test_clicking_through_ends_on_the_engines_cards_and_balances(game, lang, width, browser):
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "screen"), each_once(EVERY_GAME, [("ko", 390), ("en", 1280)]))
+def test_clicking_through_ends_on_the_engines_cards_and_balances(game, screen, browser):
+    lang, width = screen
     quick_run("out", game=game, matches=1, match_rounds=3, players="heuristic")
     (replay,) = manpan.replay("out", 0, round=1, html="round.html", lang=lang)
     (result,), (page, trouble) = replay.rounds, visit(browser, "round.html", width)
@@ -100,7 +102,8 @@ def test_a_failure_shows_its_position(browser, tmp_path):
     assert page.get_attribute("#next", "aria-disabled") == "true" and page.locator("#frame .asked").count() == 1
 
 
-def test_a_reports_biggest_round_is_drawn_without_tables_too(browser):
+def test_a_reports_biggest_round_is_drawn_without_tables_too(browser, monkeypatch):
+    monkeypatch.setattr("manpan.report.write.render", lambda picture, source: Image(b"", 1, 0))
     result = manpan.run(matches=20, match_rounds=20, seed=1, tables="none", out="out")
     page, _ = visit(browser, result.report)
     page.locator("article a").first.click()

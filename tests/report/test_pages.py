@@ -1,7 +1,6 @@
 """Every kind of report, in both languages, in a real browser."""
 
 import csv
-import os
 import re
 import shutil
 import warnings
@@ -9,14 +8,14 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import cli, quick_run, strict_json, visit, write
+from helpers import cli, quick_run, sized, strict_json, visit, write
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 import manpan
 from manpan.engine.metrics.measures import Unit
 from manpan.games.registry import GAMES, find_game
-from manpan.report import pictures
+from manpan.report import canvas, pictures
 from manpan.report.numbers import Amount
 
 pytestmark = pytest.mark.slow
@@ -46,24 +45,39 @@ JOBS = {
     ),
     "review": lambda out, lang, seed: manpan.review(quick_run(out, rounds=2).folder, html=out / "a.html", lang=lang),
 }
-IN_ENGLISH_TOO = JOBS if os.environ.get("MANPAN_EVERY_PAGE") else {"matgo", "go-chart", "ask", "advise"}
+IN_ENGLISH_TOO = sized({"matgo", "go-chart", "ask", "advise"}, soak=JOBS)
 """Drawing is slow, and a Korean page has the same layout and more to go wrong."""
 # Names that users type stay as they are typed, in any language, as does the hash of a player's weights.
 TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+|[0-9a-f]{12}", re.DOTALL)
 
 
+DRAWN = {}
+
+
+def render_each_kind_once(picture, source):
+    """A later chart of the same name fills its figure too, but borrows the first's pixels, which cost the most."""
+    kind = picture.name
+    if kind not in DRAWN:
+        DRAWN[kind] = canvas.render(picture, source)
+        return DRAWN[kind]
+    picture.draw(Figure())
+    return DRAWN[kind]._replace(shape=canvas.WIDTH / picture.height)
+
+
 @pytest.fixture(
     scope="module",
-    params=[(job, lang) for job in JOBS for lang in ("en", "ko") if lang == "ko" or job in IN_ENGLISH_TOO],
+    params=[(job, lang) for job in JOBS for lang in ("ko", "en") if lang == "ko" or job in IN_ENGLISH_TOO],
     ids="-".join,
 )
 def report(request, tmp_path_factory):
     job, lang = request.param
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), pytest.MonkeyPatch.context() as patch:
         warnings.filterwarnings("error", ".*Glyph.*missing")
+        patch.setattr("manpan.report.write.render", sized(render_each_kind_once, soak=canvas.render))
         return JOBS[job](seed=1, lang=lang, out=tmp_path_factory.mktemp("out")).report, lang
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("width", [390, 1280])
 def test_a_page_stands_alone_and_answers_on_its_first_screen(report, width, browser, tmp_path):
     page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)), width)
@@ -86,6 +100,7 @@ def in_a_folder(report):
     return report[0].name == "index.html"
 
 
+@pytest.mark.soak
 def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
     folder = report[0].parent
     if not in_a_folder(report):
@@ -103,6 +118,7 @@ def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
             assert book[file.stem].max_row == len(rows)
 
 
+@pytest.mark.soak
 def test_a_korean_report_has_no_english_label(report, browser):
     path, lang = report
     allowed = {"manpan", "true", "false", "p", "wins", "seat", "strategy", "toml"}
@@ -160,6 +176,7 @@ def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
     assert set(names) <= {cell.value for cell in book} and {cell.data_type for cell in book} == {"s", "n"}
 
 
+@pytest.mark.workbook
 @pytest.mark.usefixtures("without_charts")
 def test_a_report_keeps_settings_as_numbers_explains_its_bases_and_is_not_written_over():
     report = quick_run("out", players=["greedy", "random"], no_report=False, **SMALL).report

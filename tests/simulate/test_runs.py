@@ -12,6 +12,7 @@ from manpan.simulate import runner
 every_game = pytest.mark.parametrize("game", EVERY_GAME)
 
 
+@pytest.mark.slow
 @every_game
 def test_rows_depend_on_neither_jobs_shards_events_nor_size(game, monkeypatch):
     options = {"game": game, "players": "random", "match_rounds": 20}
@@ -40,6 +41,7 @@ def test_variants_and_players_see_the_same_deals_and_other_seeds_do_not():
     assert not set(map(tuple, decks("base", 50))) & set(map(tuple, decks("next", 50)))
 
 
+@pytest.mark.slow
 @every_game
 @pytest.mark.parametrize("events", ["all", "none"])
 def test_polars_duckdb_and_pyarrow_read_the_same_tables(game, events):

@@ -170,6 +170,7 @@ def test_p_values_are_students_far_into_the_tail(t, units):
     assert both_tails(t, units) == pytest.approx(expected, rel=1e-4, abs=1e-30)
 
 
+@pytest.mark.slow
 def test_holm_over_many_small_samples_keeps_its_promise():
     samples = np.random.default_rng(5).normal(size=(1000, 45, 30))
     studies = np.abs(samples.mean(axis=2)) / stats.sem(samples, axis=2)

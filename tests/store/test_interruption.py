@@ -16,7 +16,7 @@ import manpan
 from manpan.simulate import runner
 from manpan.store import folder
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_replays")]
 
 RUN = ("run", "--player", "greedy", "--seed", 1, "--no-report", "--out", "out")
 
@@ -88,6 +88,7 @@ def test_ctrl_c_ends_a_strategy_that_loops_for_ever(tmp_path, decorator):
     assert process.returncode == 130 and "--resume" in errors and "Traceback" not in errors and "Warning" not in errors
 
 
+@pytest.mark.usefixtures("without_charts")
 def test_a_full_disk_leaves_a_resumable_folder_whose_report_says_so(small_shards, monkeypatch):
     writes, real = iter(range(1000)), folder.write_durably
 

@@ -24,6 +24,8 @@ def scatter(root):
             (folder / name).write_bytes(b"\0\5\26\7")
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_replays")
 def test_what_file_managers_leave_is_no_damage(without_charts):
     Path("out").mkdir()
     scatter("out")
@@ -64,6 +66,7 @@ def hold(monkeypatch):
     return held
 
 
+@pytest.mark.usefixtures("few_replays")
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["run.json", "000000000000.parquet", "000000000000.json", "index.html"])
 def test_a_file_that_is_held_briefly_is_waited_for(hold, name, without_charts):
@@ -71,6 +74,7 @@ def test_a_file_that_is_held_briefly_is_waited_for(hold, name, without_charts):
     assert quick_run("out", rounds=5, no_report=False).report.exists() and manpan.verify("out").ok
 
 
+@pytest.mark.slow
 def test_a_file_that_stays_held_is_named_and_the_report_stays_whole(hold, without_charts):
     quick_run("out", rounds=5, no_report=False)
     before = snapshot("out")
@@ -79,6 +83,7 @@ def test_a_file_that_stays_held_is_named_and_the_report_stays_whole(hold, withou
     assert "money.csv 경로에 쓸 수 없습니다" in errors and "프로그램을 닫" in errors and snapshot("out") == before
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_report_as_it_was(monkeypatch, without_charts):
     quick_run("out", rounds=5, no_report=False)
     Path("out/report/notes.txt").write_text("mine")

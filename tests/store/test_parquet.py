@@ -8,6 +8,7 @@ import duckdb
 import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,7 @@ SIZES = st.sampled_from([0, 1, 7, 8, 9, 17, 33, 34, 129, 130, 3000, 41_000])
 SPANS = st.sampled_from([1, 2, 3, 5, 16, 17, 63, 256, 257, 5000, 2**31 - 1])
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(
     st.lists(st.tuples(SIZES, SPANS, st.sampled_from([0, 0.3, 1])), max_size=3),

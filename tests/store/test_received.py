@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import cli, quick_run, snapshot, write
+from helpers import cli, each_once, quick_run, snapshot, write
 
 import manpan
 from manpan.jobs.interruption import explaining_interruptions
@@ -35,6 +35,7 @@ def refused(kind, manifest, *more):
     return errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["file", "function", "program"])
 @pytest.mark.parametrize(
     ("kind", "key"), [("run", "strategies"), ("compare", "compared"), ("balance", "strategies"), ("balance", "weaker")]
@@ -103,8 +104,8 @@ LINKS = (
 )
 
 
-@pytest.mark.parametrize("target", ["mine", "mine/notes.txt", "mine/new"])
-@pytest.mark.parametrize("name", LINKS.split())
+@pytest.mark.soak
+@pytest.mark.parametrize(("name", "target"), each_once(LINKS.split(), ["mine", "mine/notes.txt", "mine/new"]))
 def test_a_link_is_refused(name, target):
     make("run")
     Path("mine").mkdir()
@@ -118,6 +119,7 @@ def test_a_link_is_refused(name, target):
     assert snapshot("mine") == before
 
 
+@pytest.mark.slow
 def test_links_in_and_around_an_arm_and_in_an_empty_folder():
     make("compare")
     Path("mine").mkdir()

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, start, table, wait_until
+from helpers import EVERY_GAME, cli, cli_json, quick_run, sized, start, table, wait_until
 
 import manpan
 from manpan.analysis import measuring
 from manpan.simulate import runner
 from manpan.store.total import read_packed, write_packed
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = pytest.mark.usefixtures("without_charts", "few_replays")
 
 TOTAL = Path("none/totals/report.json.gz")
 
@@ -31,7 +31,9 @@ def figures(result):
     return {key: value for key, value in timed.items() if key not in ("tables", "events")}
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.slow
+@pytest.mark.soak
+@pytest.mark.parametrize("game", sized(["gostop"], soak=EVERY_GAME))
 def test_the_figures_are_those_of_the_tables_however_it_is_extended(game, in_small_pieces):
     seats = len(manpan.Match(game=game).balances)
     options = {"game": game, "players": ["greedy", *["random"] * (seats - 1)], "match_rounds": 10, "seed": 1}
@@ -43,6 +45,7 @@ def test_the_figures_are_those_of_the_tables_however_it_is_extended(game, in_sma
     assert "--tables none" in Path("none/report/report.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_biggest_rounds_and_any_other_are_played_again_from_the_seed():
     quick_run("all", matches=20, match_rounds=10)
     biggest = quick_run("none", matches=20, match_rounds=10, tables="none", no_report=False).data["notable_rounds"][0]
@@ -73,6 +76,7 @@ def test_a_total_outlives_the_code_that_made_it(monkeypatch):
     assert manpan.write_report("none").data == before.data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["cut", "flipped", "deleted", "foreign"])
 def test_a_damaged_total_is_found_and_played_again(damage):
     before, data = quick_run("none", rounds=300, tables="none"), TOTAL.read_bytes()
@@ -98,8 +102,9 @@ def test_verify_replays_the_biggest_rounds():
     assert "The seed does not give round 0" in manpan.verify("none").problems[0]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGKILL, *sized([], soak=[signal.SIGINT])])
 def test_an_interrupted_run_carries_on(number):
     words = ("run", "--player", "greedy", "--seed", 1, "--no-report", "--tables", "none", "--rounds")
     process = start(*words, "1e9", "--jobs", 1, "--out", "none")
@@ -113,6 +118,7 @@ def test_an_interrupted_run_carries_on(number):
     assert cli_json("run", "--resume", "--out", "none")["metrics"] == cli_json(*words, size)["metrics"]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "study",
@@ -128,8 +134,8 @@ def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, m
     monkeypatch.setattr(measuring, "rounds_in_memory", lambda seats: 300)
     kind, *_ = words = [*shlex.split(study), "--seed", 1, "--match-rounds", 2, "--matches"]
     for tables in ("all", "none"):
-        cli(*words, 100, "--out", tables, "--tables", tables, "--no-report")
-        getattr(manpan, kind)(out=tables, resume=True, matches=600, no_report=False)
+        cli(*words, sized(30, soak=100), "--out", tables, "--tables", tables, "--no-report")
+        getattr(manpan, kind)(out=tables, resume=True, matches=sized(200, soak=600), no_report=False)
     found = manpan.write_report("none")
     assert figures(found) == figures(manpan.write_report("all"))
     assert not list(Path("none").rglob("*.parquet"))

@@ -114,6 +114,7 @@ def test_overlapping_intervals_leave_the_order_open():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_charts")
 def test_a_charts_variant_is_the_chart_under_that_rule():
     size = {"players": "heuristic", "matches": 300, "match_rounds": 20, "seed": 1}

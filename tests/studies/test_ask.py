@@ -13,7 +13,7 @@ import manpan
 from manpan.store import summaries
 from manpan.store.folder import RunFolder
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = pytest.mark.usefixtures("without_charts", "few_replays")
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +28,7 @@ def asked(folder, measure, by=None, where=None):
     return {tuple(each["by"]): each["estimate"] for each in groups}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("match_rounds", [1, 12])
 def test_it_gives_the_reports_figures_exactly(match_rounds):
     data = manpan.run(players=["heuristic", "greedy"], matches=400, match_rounds=match_rounds, seed=2, out="out").data
@@ -57,6 +58,7 @@ def test_the_share_of_hands_with_a_joker():
     assert found["estimate"]["low"] < 1 - math.comb(48, 10) / math.comb(50, 10) < found["estimate"]["high"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_every_listed_column_can_be_asked_of(game):
     quick_run("out", game=game, matches=3, match_rounds=3)
@@ -110,6 +112,7 @@ def test_fractions_that_are_equal_make_one_group(folder):
     assert groups == [round(each, 1) for each in groups] and 0.3 in groups
 
 
+@pytest.mark.slow
 def test_the_pieces_change_nothing(monkeypatch):
     quick_run("out", matches=3, match_rounds=2)
     quick_run("out", matches=90, match_rounds=2, resume=True)
@@ -172,6 +175,7 @@ WORDS = (
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7).map(" ".join))
 def test_any_words_give_an_answer_or_a_refusal(folder, typed):

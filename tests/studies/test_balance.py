@@ -11,7 +11,7 @@ import manpan
 from manpan.games.registry import find_game
 from manpan.studies.balance import pictures, retune
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = pytest.mark.usefixtures("without_charts", "few_replays")
 
 
 def study(**options):
@@ -24,6 +24,7 @@ def changes(variant):
     return variant["changes"] | variant["detail_changes"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_variant_equal_to_the_baseline_changes_nothing(game):
     (variant,) = study(game=game, vary={"point_value": [100]})["variants"]
@@ -33,6 +34,7 @@ def test_a_variant_equal_to_the_baseline_changes_nothing(game):
     }
 
 
+@pytest.mark.slow
 def test_a_variant_is_a_plain_run_and_its_change_is_paired():
     found = study(vary={"pibak_limit": "5"}, matches=None, match_rounds=None, rounds=5000, out="out")
     (variant,) = found["variants"]
@@ -45,6 +47,7 @@ def test_a_variant_is_a_plain_run_and_its_change_is_paired():
     assert "pibak_rate" in variant["clear"] and "pi-bak falls from" in variant["finding"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_doubling_the_stakes_and_the_bankroll_changes_only_money(game):
     found = study(game=game, rules={"bankroll": 20_000}, variants={"double": {"point_value": 200, "bankroll": 40_000}})
@@ -64,11 +67,13 @@ def test_doubling_the_stakes_and_the_bankroll_changes_only_money(game):
     )
 
 
+@pytest.mark.slow
 def test_a_rule_that_is_off_never_happens():
     (variant,) = study(vary={"chongtong_points": [0]})["variants"]
     assert variant["metrics"]["chongtong_rate"]["value"] == 0 < variant["metrics"]["chongtong_rate"]["high"]
 
 
+@pytest.mark.slow
 def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
     vary = {"carry_limit": [2], "gobak_multiplier": [1], "three_ppeok_points": [0]}
     result = manpan.balance(vary=vary, rounds=1000, seed=1, players="greedy")
@@ -82,6 +87,7 @@ def test_it_says_when_a_rule_never_came_into_play_or_is_too_rare():
     assert f"needs about {rare['matches_needed']:,} matches" in rare["finding"] and "over 45,000" in gobak["finding"]
 
 
+@pytest.mark.slow
 def test_without_a_size_it_plays_on_until_a_rare_rule_has_an_interval(monkeypatch):
     asked = {"vary": {"three_ppeok_points": [0]}, "matches": None, "match_rounds": 1, "no_report": True}
     found = study(**asked, tables="none", out="out")
@@ -94,6 +100,7 @@ def test_without_a_size_it_plays_on_until_a_rare_rule_has_an_interval(monkeypatc
     assert capped["matches"] <= 4000 < capped["variants"][0]["matches_needed"]
 
 
+@pytest.mark.slow
 def test_an_extended_study_allows_for_the_look_that_came_before():
     asked = {"vary": {"pibak_limit": [5]}, "target": ["go_rate<=0.9"], "no_report": True}
     study(**asked, out="out")
@@ -110,6 +117,7 @@ def test_a_target_on_the_tail_is_not_met_by_a_sample_that_has_hardly_seen_it():
     assert found["details"]["top_1_percent_share"]["value"] < 0.25 and [*found["targets"].values()] == ["undecided"]
 
 
+@pytest.mark.slow
 def test_the_default_player_gets_the_sign_of_a_lower_target_right():
     """With heuristic, the money in a round falls by about 500 won."""
     found = manpan.balance(vary={"target_score": [3]}, matches=300, seed=1, no_report=True, tables="none").data
@@ -118,6 +126,7 @@ def test_the_default_player_gets_the_sign_of_a_lower_target_right():
     )
 
 
+@pytest.mark.slow
 def test_a_figure_that_an_arm_does_not_measure_is_never_zero():
     missions = {"missions": [{"name": "mine", "cards": ["1g", "3g"]}], "mission_unconditional_share": 0.25}
     variants = {"listed": missions, "refilled": {"refills": 1}}
@@ -188,6 +197,7 @@ def test_grids_presets_files_and_targets(tmp_path):
     assert list(found["baseline"]["targets"].values()) == ["meets", "misses", "undecided"]
 
 
+@pytest.mark.slow
 def test_skill_against_luck():
     found = study(vary={"points_limit": [10]}, matches=None, match_rounds=None, rounds=2000, out="out")
     details = found["baseline"]["details"]
@@ -251,6 +261,7 @@ def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkey
     assert "(the first 2 of 3 lines)" in html and "(the 5 of 9 variants" in html
 
 
+@pytest.mark.slow
 def test_the_findings_do_not_tell_that_what_is_switched_off_falls_to_0():
     found = manpan.balance(vary={"bombs": [False]}, players="greedy", rounds=20_000, seed=1, no_report=True)
     (variant,) = found.data["variants"]
@@ -284,6 +295,7 @@ def test_a_study_takes_twelve_targets():
     assert "limit of 12" in cli("balance", *["--target", "go_rate<=0.5"] * 13, code=2).stderr
 
 
+@pytest.mark.slow
 def test_without_a_report_the_figures_are_the_same():
     found = manpan.balance(vary={"bombs": [False]}, players="greedy", rounds=200, seed=1, no_report=True, out="out")
     assert found.report is None and not (found.folder / "report").exists()

@@ -4,20 +4,21 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, is_a_little_wider, table
+from helpers import EVERY_GAME, cli, cli_json, each_once, is_a_little_wider, sized, table
 from scipy import stats
 
 import manpan
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = pytest.mark.usefixtures("without_charts", "few_replays")
 
 
 def pairs(*players, **options):
     return manpan.compare(players, **{"seed": 1, "rounds": 2000, **options}).data["pairs"]
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
-@pytest.mark.parametrize("spec", ["random", "heuristic", "search:rollouts=4"])
+@pytest.mark.slow
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "spec"), each_once(EVERY_GAME, ["search:rollouts=4", "heuristic", "random"]))
 def test_a_strategy_against_itself_has_an_edge_of_exactly_zero(game, spec):
     for pair in pairs(spec, spec, game=game, rounds=None, matches=12, match_rounds=10):
         assert (pair["edge"], pair["winner"]) == ({"value": 0, "low": 0, "high": 0, "n": 12}, None)
@@ -31,6 +32,7 @@ def test_swapping_flips_the_sign_exactly():
     assert one["winner"] == other["winner"] == "greedy"
 
 
+@pytest.mark.slow
 def test_the_edge_is_that_of_the_kept_runs_and_its_parts_add_up():
     (pair,) = pairs("heuristic", "greedy", out="out")
     nets = (
@@ -61,6 +63,7 @@ def test_a_round_robin_ranks_and_says_what_it_cannot_tell():
     assert len(found["pairs"]) == 6 and unclear["more_rounds_needed"] > 0 and "more rounds" in unclear["verdict"]
 
 
+@pytest.mark.slow
 def test_until_decided_stops_early_with_a_wider_interval_or_reaches_its_cap():
     (early,), (fixed,) = (
         pairs("greedy", "random", until_decided=True, rounds=10**6),
@@ -95,6 +98,7 @@ def test_an_extended_comparison_has_the_figures_of_a_new_one(until_decided):
     assert (extended == fresh) == until_decided
 
 
+@pytest.mark.slow
 def test_a_second_look_needs_more_evidence_than_a_first():
     players, options = ("heuristic", "greedy"), {"no_report": True, "tables": "none"}
     pairs(*players, rounds=50, out="out", **options)
@@ -106,6 +110,7 @@ def test_a_second_look_needs_more_evidence_than_a_first():
     assert manpan.write_report("out").data["pairs"][0]["winner"] == "heuristic"
 
 
+@pytest.mark.slow
 def test_players_that_seldom_differ_get_no_interval_or_more_play():
     players = ("greedy:goes=5", "greedy:goes=6")
     short = manpan.compare(players, rounds=300, seed=1, no_report=True)
@@ -121,16 +126,19 @@ def test_a_ranking_claims_no_order_that_it_cannot_show():
     assert clear[0].startswith("greedy ranks first") and "greedy > random" in clear[1] and " ? random" in clear[1]
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
     found = [
-        pairs("heuristic", "heuristic:calls_go=false", rounds=4000, seed=seed, no_report=True)[0] for seed in range(40)
+        pairs("heuristic", "heuristic:calls_go=false", rounds=4000, seed=seed, no_report=True)[0]
+        for seed in range(sized(15, soak=40))
     ]
     for figures in zip(*([pair["win_rate"], *list(pair["parts"].values())[:3]] for pair in found), strict=True):
         stated = stats.tmean([(each["high"] - each["low"]) / 3.92 for each in figures])
         assert 0.55 < stats.tstd([each["value"] for each in figures]) / stated < 1.2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["matgo", "hoola"])
 def test_a_gauntlet_plays_the_first_against_each_and_its_ratings_restate_the_edges(game):
     words = "compare", "greedy", "random", "heuristic", "--game", game, "--rounds", 400, "--seed", 1, "--no-report"

@@ -34,6 +34,7 @@ def expressions(forms, depth):
     return st.builds(str.format, st.sampled_from(forms.split(" | ")), *parts)
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(expressions(NUMBERS, 2) | expressions(TESTS, 2))
 def test_an_expression_gives_duckdbs_values(typed):

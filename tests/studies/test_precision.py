@@ -9,7 +9,7 @@ import manpan
 from manpan.stats.decisions import looks
 from manpan.store import folder
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = pytest.mark.usefixtures("without_charts", "few_replays")
 
 WANTED = {"dealer_win_rate": 0.015, "mean_points": 0.3}
 RARE_WINS = {"target_score": 38, "chongtong_points": 0, "three_ppeok_points": 0, "floor_four": "void"}
@@ -19,6 +19,7 @@ def half_width(estimate):
     return max(estimate.high - estimate.value, estimate.value - estimate.low)
 
 
+@pytest.mark.slow
 def test_it_stops_at_the_first_look_that_is_narrow_enough_whatever_plays_it():
     found = quick_run("one", rounds=10**6, precision=WANTED, jobs=1)
     size = found.data["matches_played"]
@@ -34,6 +35,7 @@ def test_it_stops_at_the_first_look_that_is_narrow_enough_whatever_plays_it():
     assert quick_run("none", rounds=10**6, precision=WANTED, tables="none").metrics == found.metrics
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tables", ["all", "none"])
 def test_resuming_ends_where_an_unbroken_run_does(tables, monkeypatch):
     whole = quick_run("whole", rounds=10**6, precision=WANTED, tables=tables)
@@ -54,6 +56,7 @@ def test_resuming_ends_where_an_unbroken_run_does(tables, monkeypatch):
     assert plain["matches_played"] == size and "precision" not in plain
 
 
+@pytest.mark.slow
 def test_damage_does_not_shrink_it_and_a_plain_run_can_be_played_on_to_a_precision():
     quick_run("out", rounds=1200, tables="none")
     size = manpan.run(out="out", resume=True, precision=WANTED).data["matches_played"]
@@ -67,6 +70,7 @@ def test_one_of_two_equal_players_in_fixed_seats_cannot_be_named():
     assert "measured together" in cli("run", "--fixed-seats", "--precision", "win_rate[1]=1%", code=2).stderr
 
 
+@pytest.mark.slow
 def test_any_figure_may_be_named_in_flags_or_in_a_config():
     words = ("run", "--player", "greedy", "--player", "random", "--seed", 1, "--match-rounds", 1, "--no-report")
     flags = cli_json(*words, "--precision", "Win-Rate[random]=2%", "--precision", "points_spread = 0.5")

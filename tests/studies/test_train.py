@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, without_intervals, write
+from helpers import EVERY_GAME, cli, cli_json, quick_run, sized, without_intervals, write
 
 import manpan
 from manpan.games.registry import find_game
 from manpan.optimise import coach
 from manpan.studies.train import study
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts", "few_replays")]
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,8 @@ def weights(result):
     return (result.folder / "weights.npz").read_bytes()
 
 
-@pytest.mark.parametrize(("game", "least"), [("matgo", -6), ("hoola", 0)])
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "least"), [("matgo", -6), *sized([], soak=[("hoola", 0)])])
 def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
     found = cli_json("train", "--game", game, "--rounds", 25_000, "--seed", 1, "--out", "out")
     assert found["edge"]["value"] > least and found["edge"]["low"] > found["curve"][0]["edge"]["value"]
@@ -36,7 +37,8 @@ def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
     assert manpan.write_report("moved").data["edge"] == found["edge"] and manpan.verify("moved").ok
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@pytest.mark.soak
+@pytest.mark.parametrize("game", sized(["matgo", "hoola"], soak=EVERY_GAME))
 def test_a_seed_repeats_on_any_number_of_cores(game):
     one, three, other = (
         weights(manpan.train(game=game, any_rules=True, rounds=1000, seed=seed, jobs=jobs))
@@ -151,9 +153,11 @@ def test_luck_is_taken_off_and_the_plain_figure_stays():
     assert abs(adjusted["edge"]["value"] - plain["edge"]["value"]) < width(plain["edge"])
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_luck_follows_any_play_under_any_preset_and_a_comparison_extends(game):
-    for preset in find_game(game).presets:
+    presets = list(find_game(game).presets)
+    for preset in sized(presets[-1:], soak=presets):
         options = {"game": game, "preset": preset, "match_rounds": 5, "seed": 1, "adjust_luck": True, "no_report": True}
         whole = manpan.compare(["random", "greedy", "greedy"], matches=12, **options).data["pairs"]
         assert whole[0]["edge"] != whole[0]["plain_edge"] and whole[-1]["edge"]["value"] == 0

@@ -4,7 +4,7 @@ import random
 import shlex
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, rule_sets
+from helpers import EVERY_GAME, cli, cli_json, rule_sets, sized
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -145,9 +145,10 @@ def positions(game, rules, seed, rounds):
         match.play(dice.choice(match.view.moves) if dice.random() < 0.4 else match.suggest("heuristic"))
 
 
+@pytest.mark.soak
 @pytest.mark.slow
 @every_game
-@settings(max_examples=8)
+@settings(max_examples=sized(4, soak=8))
 @given(data=st.data())
 def test_a_typed_position_has_the_values_of_its_scenario_under_any_rules(game, data):
     rules, seed = data.draw(rule_sets(game)), data.draw(st.integers(0, 10**9))
