@@ -1,9 +1,10 @@
 """Measure speed and memory, and print a Markdown table. Linux and macOS only.
 
-    python scripts/benchmark.py [SECTION ...] [--repeats 5]
+    python scripts/benchmark.py [SECTION ...] [--repeats 5] [--against COMMIT]
 
 Every figure is for a whole process with a warm cache, unless it says otherwise. A shared machine's speed drifts,
-so each is the median of the repeats, with the range beside it, and release 1 takes turns with this checkout.
+so each is the median of the repeats, with the range beside it. With --against, that commit is installed too, and
+takes turns with this checkout in the sections `runs` and `report`.
 """
 
 import argparse
@@ -19,12 +20,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measured import LocalCluster, Usage, manpan, release_1
+from measured import LocalCluster, Usage, installed, manpan
 
 ROUNDS = 5_000_000
+OTHER: dict[str, str] = {}
+"""The environment variables that run the commit of --against, if one is given."""
 BOTS = """
 from manpan import fast
 
@@ -104,32 +108,37 @@ def folder_size(folder: str) -> int:
     return sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
 
 
-def against_release_1() -> Iterator[Row]:
+def compared(title: str, measure: Callable[..., Usage], rounds: int) -> Iterator[Row]:
+    other, used = measure(**OTHER) if OTHER else None, measure()
+    yield f"{title}: rounds per CPU-second", rounds / used.cpu, ",.0f"
+    yield f"{title}: peak MB", used.megabytes, ".0f"
+    if other:
+        yield f"{title}: times as fast as the other commit", other.cpu / used.cpu, ".2f"
+
+
+def runs() -> Iterator[Row]:
     for game in ("matgo", "hoola"):
-        for player, events in (("greedy", "none"), ("greedy", "all"), ("heuristic", "none")):
-            then, now = (
-                warmed(ROUNDS, "--game", game, player=player, events=events, **each) for each in (release_1(), {})
-            )
-            yield from compared(f"{game.title()} `{player}`, events {events}", then, now)
-        then = warmed(ROUNDS, "--game", game, report=True, **release_1())
-        now = warmed(ROUNDS, "--game", game, "--tables", "none", report=True)
-        yield from compared(f"{game.title()} `greedy`, `--tables none` and its report", then, now)
-
-
-def compared(title: str, then: Usage, now: Usage) -> Iterator[Row]:
-    yield f"{title}: times as fast as release 1", then.cpu / now.cpu, ".2f"
-    yield f"{title}: rounds per CPU-second", ROUNDS / now.cpu, ",.0f"
-    yield f"{title}: peak MB", now.megabytes, ".0f"
+        bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP, game]))
+        yield f"{game.title()} `greedy`, the bare loop: rounds per CPU-second", bare, ",.0f"
+        for title, rounds, words, options in (
+            ("`greedy`, no events", ROUNDS, (), {}),
+            ("`greedy`, all events", ROUNDS, (), {"events": "all"}),
+            ("`greedy`, `--tables none` and a report", ROUNDS, ("--tables", "none"), {"report": True}),
+            ("`heuristic`, no events", ROUNDS, (), {"player": "heuristic"}),
+            ("`expert`, no events", ROUNDS // 20, (), {"player": "expert"}),
+        ):
+            measure = partial(warmed, rounds, "--game", game, *words, **options)
+            yield from compared(f"{game.title()} {title}", measure, rounds)
 
 
 def report() -> Iterator[Row]:
-    """Of one folder that release 1 made. The first report here reads its tables, and keeps their summary."""
-    run(2 * ROUNDS, **release_1())
-    then, first, again = (manpan("report", "out", **each) for each in (release_1(), {}, {}))
-    for title, now in (("from the tables", first), ("from the kept summary", again)):
-        yield f"The report on 10 million rounds, {title}: times as fast as release 1", then.cpu / now.cpu, ".2f"
-        yield f"The report on 10 million rounds, {title}: CPU seconds", now.cpu, ".1f"
-        yield f"The report on 10 million rounds, {title}: peak MB", now.megabytes, ".0f"
+    def written(times: int, **settings: str) -> Usage:
+        """The first report reads the tables, and keeps their summary for the next."""
+        warmed(2 * ROUNDS, **settings)
+        return [manpan("report", "out", **settings) for _ in range(times)][-1]
+
+    for times, source in enumerate(("the tables", "the kept summary"), 1):
+        yield from compared(f"The report on 10 million rounds, from {source}", partial(written, times), 2 * ROUNDS)
 
 
 def memory() -> Iterator[Row]:
@@ -158,8 +167,6 @@ def engine() -> Iterator[Row]:
         name, flags = game.title(), ("--game", game)
         one, two = (warmed(4 * ROUNDS, *flags, "--jobs", jobs) for jobs in (1, 2))
         yield f"{name}, 20 million rounds, two workers against one: wall speed-up", one.wall / two.wall, ".2f"
-        bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP, game]))
-        yield f"{name}, bare engine loop: rounds per CPU-second", bare, ",.0f"
         run(10**6, *flags, events="all")
         yield f"{name} events: bytes a round", folder_size("out/events") / 10**6, ".1f"
 
@@ -316,7 +323,7 @@ def scale() -> Iterator[Row]:
 
 
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
-    "release-1": against_release_1,
+    "runs": runs,
     "report": report,
     "ask": ask,
     "engine": engine,
@@ -337,6 +344,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--against", metavar="COMMIT")
     options = parser.parse_args()
     if set(options.sections) - set(SECTIONS):
         parser.error(f"choose sections from: {', '.join(SECTIONS)}")
@@ -344,10 +352,11 @@ if __name__ == "__main__":
     print("| Measure | Median | Range |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        # Both releases get their bytecode kept, as an installed package has it.
+        # Both versions get their bytecode kept, as an installed package has it.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path("bytecode").absolute()))
         Path("bots.py").write_text(BOTS)
+        OTHER.update(installed(options.against) if options.against else {})
         for section in options.sections or SECTIONS:
             for rows in zip(*(list(SECTIONS[section]()) for _ in range(options.repeats)), strict=True):
                 (measure, _, form), values = rows[0], [row[1] for row in rows]

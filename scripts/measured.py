@@ -1,4 +1,4 @@
-"""What the benchmark runs, with its costs: the command, release 1 of it, and a cluster on this machine."""
+"""What the benchmark runs, with its costs: the command, another commit of it, and a cluster on this machine."""
 
 import contextlib
 import os
@@ -10,11 +10,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Self
 
-RELEASE_1 = "8449cd2"
 HOST = "127.0.0.1"
 
 
@@ -44,18 +42,15 @@ def manpan(*words: object, **settings: str) -> Usage:
     )
 
 
-@cache
-def release_1() -> dict[str, str]:
-    """Install it from this repository's history, on the same libraries, and give the settings that run it."""
-    home = Path("release-1").absolute()
-    source, installed = f"{home}.tar.gz", str(home / "installed")
-    subprocess.run(["git", "archive", "-o", source, RELEASE_1], cwd=Path(__file__).resolve().parent.parent, check=True)
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-qq", "--no-deps", "--target", installed, source], check=True
-    )
-    settings = {"PYTHONPATH": installed, "MANPAN_CACHE_DIR": str(home / "cache")}
+def installed(commit: str) -> dict[str, str]:
+    """Install a commit of this repository on the same libraries, and give the environment variables that run it."""
+    home = Path("other").absolute()
+    source, target = f"{home}.tar.gz", str(home / "installed")
+    subprocess.run(["git", "archive", "-o", source, commit], cwd=Path(__file__).resolve().parent.parent, check=True)
+    subprocess.run([sys.executable, "-m", "pip", "install", "-qq", "--no-deps", "--target", target, source], check=True)
+    settings = {"PYTHONPATH": target, "MANPAN_CACHE_DIR": str(home / "cache")}
     asked = [sys.executable, "-c", "import manpan; print(manpan.__file__)"]
-    assert subprocess.check_output(asked, env=os.environ | settings, text=True).startswith(installed)
+    assert subprocess.check_output(asked, env=os.environ | settings, text=True).startswith(target)
     return settings
 
 
