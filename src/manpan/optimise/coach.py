@@ -46,8 +46,8 @@ def _first_table(training: Training) -> NDArray[np.float32]:
 
     In a new net the inputs' rows start at 0, so an input that never comes up has no effect.
     """
-    if training.start and training.start.strategy.weights:
-        return training.start.strategy.weights.table(training.plan.game).astype(np.float32) / np.float32(1 << UNIT_BITS)
+    if training.start and training.start.weights:
+        return training.start.weights.table(training.plan.game).astype(np.float32) / np.float32(1 << UNIT_BITS)
     table, dice = np.zeros((ROWS, WIDTH), np.float32), training.dice("weights")
     table[BIAS_ROW] = dice.normal(0.05, 0.05, WIDTH)
     table[SECOND_LAYER:LAST_ROW] = dice.normal(0, (2 / WIDTH) ** 0.5, (NARROW, WIDTH))

@@ -100,7 +100,7 @@ class Player:
         stored = copy.deepcopy(stored)
         seal = _code_in(stored).get("files", {}).pop(WITHHELD, "")
         strategy, *_ = filter(None, (kind.restore(stored, kept) for kind in KINDS))
-        bankroll = stored.get("bankroll") and whole(stored["bankroll"], "bankroll", 1, MOST_WON)
+        bankroll = stored["bankroll"] and whole(stored["bankroll"], "bankroll", 1, MOST_WON)
         return cls(
             stored["label"],
             strategy,
@@ -109,7 +109,7 @@ class Player:
             stored["spec"],
             stored["written"],
             bankroll,
-            stored.get("shown_spec", ""),
+            stored["shown_spec"],
             dict(stored.get("secrets", {})),
             str(seal),
             stored.get("old_label", ""),

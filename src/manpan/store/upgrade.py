@@ -64,7 +64,7 @@ def _upgrade_players(manifest: Json) -> None:
 
 
 def _upgraded(stored: Json) -> Player:
-    player, parts = Player.from_json(stored), _LABEL.fullmatch(stored["label"])
+    player, parts = Player.from_json({"bankroll": None, "shown_spec": ""} | stored), _LABEL.fullmatch(stored["label"])
     assert parts
     player = replace(player, label=_without_folder(parts["spec"]), shown_spec=_without_folder(player.spec))
     if isinstance(program := player.strategy, Executable):

@@ -26,7 +26,7 @@ def weights_folder(folder: Path) -> Path:
 
 
 def keep_weights(folder: Path, game: Game, players: Iterable[Player]) -> None:
-    for weights in filter(None, {player.strategy.weights for player in players}):
+    for weights in filter(None, {player.weights for player in players}):
         keep(folder, game, weights)
 
 
