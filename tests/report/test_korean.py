@@ -1,6 +1,7 @@
 import ast
 import unicodedata
 import warnings
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -12,14 +13,18 @@ from matplotlib import font_manager
 import manpan
 from manpan.report.font import FILE, legible
 
-TEXTS = [
-    (path.name, *(argument.value for argument in node.args))
-    for path in (ROOT / "src").rglob("*.py")
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-    if isinstance(node, ast.Call)
-    and getattr(node.func, "id", "") == "Text"
-    and all(isinstance(each, ast.Constant) for each in node.args)
-]
+
+@cache
+def texts():
+    """Read on first use, since that takes a second and every worker collects this file."""
+    return [
+        (path.name, *(argument.value for argument in node.args))
+        for path in (ROOT / "src").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") == "Text"
+        and all(isinstance(each, ast.Constant) for each in node.args)
+    ]
 
 
 def fields(text):
@@ -27,14 +32,14 @@ def fields(text):
 
 
 def test_every_translation_has_the_fields_of_its_english():
-    assert len(TEXTS) > 400
-    assert [text for text in TEXTS if fields(text[1]) - fields(text[2])] == []
+    assert len(texts()) > 400
+    assert [text for text in texts() if fields(text[1]) - fields(text[2])] == []
 
 
 def test_the_fonts_that_come_with_it_have_every_letter():
     fonts = (FILE, font_manager.findfont("DejaVu Sans"))
     known = {chr(code) for font in fonts for code in TTFont(font).getBestCmap()}
-    assert {letter for text in TEXTS for letter in text[1] + text[2]} - known <= {"\n"}
+    assert {letter for text in texts() for letter in text[1] + text[2]} - known <= {"\n"}
     assert known >= {chr(code) for code in range(ord("가"), ord("힣") + 1)}
 
 

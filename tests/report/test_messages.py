@@ -2,15 +2,12 @@
 
 import ast
 import re
+from functools import cache
 from string import Formatter
 
 import pytest
 from helpers import ROOT
 
-SOURCES = {
-    path.relative_to(ROOT / "src/manpan").as_posix(): ast.parse(path.read_text(encoding="utf-8"))
-    for path in (ROOT / "src/manpan").rglob("*.py")
-}
 HANGUL = re.compile("[가-힣]")
 SENTENCE = re.compile(r"(?<![\w-])(?!manpan )[A-Za-z][a-z']+[,.:]?( ([a-z']+|\{\})[,.:]?){2}")
 WORD = re.compile(r"(?<![\w.-])(?!manpan)[A-Za-z]{2,}(?![\w=.]\w)")
@@ -42,6 +39,15 @@ STAYS_ENGLISH = {
     "studies/train/study.py": "Trained for",
     "studies/tune/study.py": "Tuned against",
 }
+
+
+@cache
+def sources():
+    """Read on first use, since that takes a second and every worker collects this file."""
+    return {
+        path.relative_to(ROOT / "src/manpan").as_posix(): ast.parse(path.read_text(encoding="utf-8"))
+        for path in (ROOT / "src/manpan").rglob("*.py")
+    }
 
 
 def called(node):
@@ -100,12 +106,12 @@ def unfilled(tree):
 
 
 def test_every_message_has_its_korean():
-    found = [(name, text) for name, tree in SOURCES.items() for text in english_only(tree)]
+    found = [(name, text) for name, tree in sources().items() for text in english_only(tree)]
     assert [(name, text) for name, text in found if not re.search(STAYS_ENGLISH.get(name, "(?!)"), text)] == []
 
 
 def test_every_field_is_filled():
-    assert [(name, text) for name, tree in SOURCES.items() for text in unfilled(tree)] == []
+    assert [(name, text) for name, tree in sources().items() for text in unfilled(tree)] == []
 
 
 @pytest.mark.parametrize(
