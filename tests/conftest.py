@@ -41,6 +41,8 @@ def without_waiting_for_the_disk(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def brief_timings(monkeypatch):
+    """Forecasts and comparisons time the players on a sample. No test needs those times to be exact."""
+    monkeypatch.setattr("manpan.jobs.forecast._SAMPLING_SECONDS", 1e-5)
     for name in ("_COMPILED_SECONDS", "_PYTHON_SECONDS"):
         monkeypatch.setattr(f"manpan.studies.compare.timing.{name}", 1e-5)
 

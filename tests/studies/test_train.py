@@ -37,9 +37,9 @@ def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
     assert manpan.write_report("moved").data["edge"] == found["edge"] and manpan.verify("moved").ok
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize("game", sized(["matgo", "hoola"], soak=EVERY_GAME))
-def test_a_seed_repeats_on_any_number_of_cores(game):
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_a_seed_repeats_on_any_number_of_cores(game, monkeypatch):
+    monkeypatch.setattr("manpan.optimise.training._RULE_SETS", 64)  # Drawing all 4,096 takes longer than training.
     one, three, other = (
         weights(manpan.train(game=game, any_rules=True, rounds=1000, seed=seed, jobs=jobs))
         for seed, jobs in ((1, 1), (1, 3), (2, 1))
