@@ -38,6 +38,7 @@ def played(save):
     return found.metrics, found.data["rules"], found.data["strategies"][0]["label"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", SAVED)
 def test_configs_strategy_files_and_scenarios(way):
     assert played(SAVED[way]) == played(str.encode)

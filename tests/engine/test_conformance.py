@@ -156,6 +156,7 @@ def test_no_peeking(game):
     assert compared > sized(100, soak=300)
 
 
+@pytest.mark.slow
 @every_game
 def test_an_imagined_world_fits_all_that_is_public(game):
     found, dice, hands = find_game(game), Stream.new(), set()
@@ -177,6 +178,7 @@ def test_an_imagined_world_fits_all_that_is_public(game):
     assert False in hands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "secret"),
     [("matgo", {"chongtong_continue": True}, "continue"), ("hoola", {"battle": True}, "pass")],

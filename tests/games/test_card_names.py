@@ -50,6 +50,7 @@ def test_published_spellings(game):
                 read(game, typed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", EVERY_GAME)
 @given(data=st.data())
 def test_any_spellings_in_a_row(game, data):

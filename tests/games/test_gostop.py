@@ -46,6 +46,7 @@ def test_the_winner_reads_gukjin_by_the_sum_before_the_limit():
     assert score(winner, rules={"pibak_multiplier": 1})["gukjin"] == "animal"
 
 
+@pytest.mark.slow
 @given(
     owners=st.lists(st.integers(0, 3) | st.just(0), min_size=51, max_size=51),
     gukjin=st.sampled_from(["animal", "pi"]),

@@ -34,6 +34,7 @@ def test_replay_and_advise_load_only_their_round(events, monkeypatch):
     assert advice["played"] == last["answer"] and len(loaded) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("index", [9, 10, 34])
 def test_verify_takes_a_long_match_in_pieces_and_misses_no_round(index, monkeypatch):
     monkeypatch.setattr(verify, "_PIECE_ROUNDS", 10)

@@ -17,6 +17,7 @@ from manpan.stats.moments import Moments
 from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import FEW_UNITS, Statistic, change, change_in_count, ratio
 from manpan.stats.student import both_tails, critical_value
+from manpan.store.upgrade import upgrade_total
 
 DICE = np.random.default_rng(1)
 SKEWED = (DICE.pareto(3, 500) * 100).astype(np.int64)
@@ -43,6 +44,7 @@ def test_a_change_is_paired():
     assert is_a_little_wider(fit.estimate().to_json(), stats.ttest_rel(other, SKEWED).confidence_interval())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 10, 40, 150, 1000])
 @pytest.mark.parametrize("rate", [1, 0.03])
 def test_a_heavy_tailed_mean_is_covered_at_any_size(size, rate):
@@ -92,6 +94,7 @@ def test_independent_trials_get_wilsons_interval(successes):
 def test_a_total_without_its_skew_still_adds_up_and_is_cautious():
     stored = Moments.of((SKEWED, ONES)).to_json()
     del stored["nonzero"]
+    upgrade_total({"parts": [("key", "Moments", stored)]})
     both = Moments.of((SKEWED, ONES), skew=True) + Moments.from_json(stored)
     whole = Moments.of((np.tile(SKEWED, 2), np.tile(ONES, 2)), skew=True)
     (low, high), (least, most) = (ratio(each).estimate().ends for each in (both, whole))
@@ -190,6 +193,7 @@ def test_a_paired_share_gains_from_pairing_and_covers_when_few_deals_differ():
         assert np.mean([each.low <= 0.5 + rate / 2 <= each.high for each in repeats]) >= 0.93
 
 
+@pytest.mark.slow
 def test_controls_narrow_an_interval_that_still_covers():
     dice, fits = np.random.default_rng(1), []
     for _ in range(400):

@@ -75,6 +75,7 @@ def any_integers(draw):
     return [value for value in values if limits.min <= value <= limits.max], limits.dtype, step
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(any_integers(), st.sampled_from([1, 40, 3000]))
 @example(([0, 665], "i8", 100), 40)

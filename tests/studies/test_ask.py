@@ -125,9 +125,8 @@ def test_pieces_join_small_shards_and_cut_large_ones(monkeypatch):
     for size in (10, 20, 30, 40, 140):
         quick_run("out", rounds=size, resume=size > 10, jobs=1)
     monkeypatch.setattr(summaries, "rounds_in_memory", lambda seats: 25)
-    monkeypatch.setattr(summaries, "SEAT_ROWS_IN_MEMORY", 100)
     pieces = summaries.pieces_of(RunFolder.open(Path("out")), [range(140)])
-    assert list(pieces) == [range(20), range(20, 40), range(40, 90), range(90, 140)]
+    assert list(pieces) == [range(20), range(20, 40), *(range(start, start + 25) for start in (40, 65, 90, 115))]
 
 
 def test_an_unseen_event_is_bounded_by_rounds_only_if_they_are_fresh(folder):
