@@ -199,7 +199,7 @@ COMMON_SUBJECTS = {
     "mean_points": Text("the mean win", "이긴 판의 평균 점수"),
     "money_per_round": Text("the money moved in a round", "한 판에 오가는 돈"),
     "fee_per_round": Text("the house's take in a round", "한 판의 수수료"),
-    "bust_rate": Text("the share that ends with a player at 0", "누군가 잔액 0으로 끝나는 비율"),
+    "bust_rate": Text("the share that ends in a bust", "누군가 잔액 0으로 끝나는 비율"),
 }
 COMMON_GLOSSARY = {
     Text("dealer", "선"): Text(

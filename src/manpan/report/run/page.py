@@ -23,7 +23,7 @@ from manpan.report.run.findings import cautions, findings, headline_table, ranke
 from manpan.store.folder import RunFolder
 
 _AFTER = Text("Rounds played", "진행한 판 수")
-_FROM = Text("Points, in bands that start at", "점수 (구간의 시작)")
+_FROM = Text("Points (the start of each band)", "점수 (구간의 시작)")
 _HAS_WINNER = "winner is not null"
 _WHOSE = {
     "winner": Text("the winner's", "승자의"),

@@ -170,7 +170,16 @@ class _Page:
             "구간 전체가 목표 안이나 밖에 있을 때만 충족 또는 미달로 봅니다.",
         )
         return (
-            [Table("targets", Text("Each variant against the targets", "변형별 목표 달성 여부"), head, rows, note)]
+            [
+                Table(
+                    "targets",
+                    Text("Each variant against the targets", "변형별 목표 달성 여부"),
+                    head,
+                    rows,
+                    note,
+                    folded=False,
+                )
+            ]
             if targets
             else []
         )
@@ -235,7 +244,7 @@ class _Page:
             Section(Text("Effects", "영향"), [*self._pictures.forests(), self.overview()]),
             Section(Text("Targets", "목표"), self._targets()),
             Section(Text("Grid", "격자"), self._pictures.grids()),
-            Section(Text("Sweeps", "값에 따른 변화"), self._pictures.sweeps()),
+            Section(Text("Value by value", "값에 따른 변화"), self._pictures.sweeps()),
             Section(Text("Settlements", "정산"), self._tails()),
             Section(Text("Skill against luck", "실력과 운"), self._skill()),
             Section(Text("Other players", "다른 전략"), self._other_players()),
