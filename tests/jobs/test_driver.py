@@ -1,11 +1,14 @@
 """A study that only declares itself gets storing, resuming and reporting from the driver."""
 
 import json
+import re
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from helpers import ROOT
 
 import manpan
 from manpan.analysis.summary import Key, Summary
@@ -89,3 +92,20 @@ def test_it_does_not_play_on_past_the_free_disk(monkeypatch):
     with pytest.raises(manpan.InputError, match="of disk"):
         duel(**flags, out="tight")
     assert json.loads(Path("tight/run.json").read_text())["matches"] == 10
+
+
+def test_the_study_on_the_architecture_page_works_as_it_is_printed(monkeypatch):
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    Path("studies/stakes").mkdir(parents=True)
+    for file, code in [("studies/stakes/__init__.py", ""), *re.findall(r"```py\n# (\S+)\n(.*?)```", page, re.DOTALL)]:
+        Path(file).write_text(code, encoding="utf-8")
+    monkeypatch.setattr(manpan.studies, "__path__", [*manpan.studies.__path__, str(Path("studies").absolute())])
+    stakes = import_module("manpan.studies.stakes.command").stakes
+    stakes(players="greedy", factor=3, rounds=500, seed=1, rules={"bankroll": 10**9}, out="out")
+    money = stakes(resume=True, rounds=800, out="out").metrics
+    assert money["difference"].value == pytest.approx(2 * money["before"].value) and money["before"].n == 800
+    assert manpan.write_report("out").metrics == money
+    manifest = Path("out/run.json")
+    manifest.write_text(manifest.read_text().replace('"complete"', '"unfinished"'))
+    with pytest.raises(manpan.InputError, match="unfinished"):
+        manpan.write_report("out")

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any, TypeVar
 
 from manpan.base.disk import trouble_with
@@ -37,13 +38,19 @@ from manpan.store.manifest import MANIFEST, is_complete, kind_of, read_manifest
 D = TypeVar("D", bound=Design)
 F = TypeVar("F")
 
+_STUDIES = "manpan.studies"
+
 
 def study_of(kind: str) -> Study[Any, Any]:
     """Load the study of this kind. Each folder of `studies/` that has a `design.py` has a `STUDY` in its `study.py`."""
-    kinds = sorted(each.name for each in files("manpan.studies").iterdir() if (each / "design.py").is_file())
+    kinds = [
+        each.name
+        for each in iter_modules(import_module(_STUDIES).__path__)
+        if find_spec(f"{_STUDIES}.{each.name}.design")
+    ]
     if kind not in kinds:
         raise unknown(Text("kind", "작업 종류"), kind, kinds)
-    study: Study[Any, Any] = import_module(f"manpan.studies.{kind}.study").STUDY
+    study: Study[Any, Any] = import_module(f"{_STUDIES}.{kind}.study").STUDY
     return study
 
 

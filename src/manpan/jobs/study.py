@@ -105,6 +105,9 @@ class Study(ABC, Generic[D, F]):
 class StudyOfArms(Study[D, F]):
     """A study that plays its design's arms, and draws its findings from one summary of them."""
 
+    reports_unfinished = False
+    """Whether its page can warn that only some of the matches were played. Otherwise no such page is made."""
+
     @abstractmethod
     def summarise(self, design: D, read: Read, matches: range) -> Summary:
         """Summarise some matches of all the arms.
@@ -129,7 +132,7 @@ class StudyOfArms(Study[D, F]):
     def recall(self, folder: Path) -> F:
         design = self.design.read(folder)
         arms = self.arms(design, folder)
-        if not (matches := arms.played()):
+        if not (matches := arms.played()) or not (self.reports_unfinished or is_complete(folder)):
             raise self.nothing_to_report(folder)
         return self.findings(design, arms.summary(matches))
 

@@ -32,7 +32,7 @@ _ARM_SECONDS, _ROUND_SECONDS, _LUCK_SECONDS = 0.03, 0.5e-6, 8e-4
 
 
 class CompareStudy(StudyOfArms[Comparison, Standings]):
-    kind, design = "compare", Comparison
+    kind, design, reports_unfinished = "compare", Comparison, True
 
     def resolve(self, asked: Asked[Comparison]) -> Comparison:
         players = _players(asked)
