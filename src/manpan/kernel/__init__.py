@@ -1,1 +1,1 @@
-"""Private. Records, bit sets, random streams and the jit decorator. Knows no game."""
+"""Private. Records, bit sets, random streams and the jit decorator. Nothing here knows about any game."""

@@ -1,4 +1,4 @@
-"""Sets of cards as the bits of one integer. Bit order is card order."""
+"""Sets of cards, held as the bits of one integer. The order of the bits is the order of the cards."""
 
 import numpy as np
 
@@ -33,5 +33,8 @@ def holds(bits: int, wanted: int) -> bool:
 
 @compiled(inline=True)
 def unsigned(place: int) -> int:
-    """numba then indexes by it without allowing for a negative one. Mixed with a signed number, it makes a float."""
+    """Make an index unsigned, so that numba skips its test for a negative index.
+
+    Use the result only for indexing: arithmetic that mixes it with a signed number gives a float.
+    """
     return np.uint64(place)  # type: ignore[return-value]

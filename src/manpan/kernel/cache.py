@@ -24,11 +24,14 @@ _OURS = re.compile(r"[0-9a-f]{16}-.+-[0-9a-f]{8}")
 
 @cache
 def _target() -> str:
-    """The processor and the compiler. Machines that share a home folder would overwrite each other's code."""
+    """A name for the processor and the compiler's settings, which is part of each cache folder's name.
+
+    Without it, different machines that share a home folder would overwrite each other's code.
+    """
     settings = (os.environ.get(f"NUMBA_{name}") for name in ("CPU_NAME", "CPU_FEATURES", "BOUNDSCHECK", "OPT"))
     try:
         features = binding.get_host_cpu_features().flatten()
-    except RuntimeError:  # LLVM cannot list them on every system.
+    except RuntimeError:  # LLVM cannot list the processor's features on every system.
         features = ""
     rest = (binding.get_process_triple(), features, *settings, numba.__version__, np.__version__, sys.version_info[:2])
     return f"{binding.get_host_cpu_name()}-{hashlib.sha256(repr(rest).encode()).hexdigest()[:8]}"
@@ -65,11 +68,14 @@ def compiling_alone(folder: Path) -> Iterator[None]:
 
 @cache
 def _prune_at_exit(home: Path) -> None:
-    atexit.register(prune, home)  # By then, every key that this process needs is marked.
+    atexit.register(prune, home)  # By the time of exit, every folder that this process needs is marked as used.
 
 
 def prune(home: Path) -> None:
-    """Delete the keys unused for 30 days. The folder may be shared, so only names of our own shape are touched."""
+    """Delete the cache folders that have not been used for 30 days.
+
+    `home` may be shared with other programs, so only folders whose names match our own pattern are touched.
+    """
     with contextlib.suppress(OSError):
         for folder in home.iterdir():
             if _OURS.fullmatch(folder.name) and folder.stat().st_mtime < time.time() - _KEPT_SECONDS:

@@ -1,6 +1,7 @@
-"""The cache's key: a digest of all that compiling a function reads, and of nothing else.
+"""The key under which a compiled function is cached: a hash of all that compiling it reads, and of nothing else.
 
-numba itself notices no change to a callee, a constant or a record in another file, and would run stale code.
+numba's own cache does not notice a change to a callee, a constant or a record in another file, and would run stale
+code.
 """
 
 import hashlib
@@ -16,7 +17,7 @@ from manpan.base.version import source_hash
 from manpan.kernel.record import Record
 
 _KERNEL = source_hash("kernel")
-"""Read at import. Later, the files might no longer be the code that is running."""
+"""The hash of kernel/. It is taken at import, because later the files might differ from the code that is running."""
 _PLAIN = (int, float, str, bytes, slice, np.generic, np.dtype)
 
 
@@ -33,7 +34,7 @@ def fingerprint(function: FunctionType) -> str:
 
 @cache
 def _function(function: FunctionType) -> tuple[bytes, list[FunctionType]]:
-    """Its own code with the values that it names, and its callees."""
+    """Return a description of the function's code and of the values that it refers to, and a list of its callees."""
     codes = list(_codes(function.__code__))
     names = sorted({name for code in codes for name in code.co_names})
     callees: list[FunctionType] = []
@@ -41,29 +42,29 @@ def _function(function: FunctionType) -> tuple[bytes, list[FunctionType]]:
     def scope(variables: Mapping[str, object], outer: tuple[object, ...] = ()) -> object:
         return [(name, value(variables[name], outer)) for name in names if name in variables]
 
-    def value(found: object, outer: tuple[object, ...] = ()) -> object:
-        if is_jitted(found):
-            parts = vars(found)
+    def value(referent: object, outer: tuple[object, ...] = ()) -> object:
+        if is_jitted(referent):
+            parts = vars(referent)
             callees.append(parts["py_func"])
             return parts["__module__"], parts["__qualname__"], sorted(parts["targetoptions"].items())
-        if isinstance(found, ModuleType) and found.__name__.split(".")[0] == "manpan" and found not in outer:
-            return scope(vars(found), (*outer, found))
-        if isinstance(found, np.ndarray):
-            return found.dtype.descr, found.shape, hashlib.sha256(found.tobytes()).hexdigest()
-        if isinstance(found, type) and issubclass(found, Record):
-            return found.dtype.descr
-        if isinstance(found, type) and issubclass(found, tuple):
-            return vars(found).get("_fields")
-        if isinstance(found, EnumType):
-            return value(tuple(found.__members__.items()))
-        if isinstance(found, Enum):
-            return value(found.value)
-        if isinstance(found, tuple):
-            return value(type(found)), [value(item) for item in found]
-        if isinstance(found, FunctionType) and str(found.__module__).startswith("manpan."):
-            callees.append(found)  # As with `register_jitable`.
-        # Whatever else a name stands for is a library's, or was only met because a field has the same name.
-        return found if isinstance(found, _PLAIN) else getattr(found, "__name__", "")
+        if isinstance(referent, ModuleType) and referent.__name__.split(".")[0] == "manpan" and referent not in outer:
+            return scope(vars(referent), (*outer, referent))
+        if isinstance(referent, np.ndarray):
+            return referent.dtype.descr, referent.shape, hashlib.sha256(referent.tobytes()).hexdigest()
+        if isinstance(referent, type) and issubclass(referent, Record):
+            return referent.dtype.descr
+        if isinstance(referent, type) and issubclass(referent, tuple):
+            return vars(referent).get("_fields")
+        if isinstance(referent, EnumType):
+            return value(tuple(referent.__members__.items()))
+        if isinstance(referent, Enum):
+            return value(referent.value)
+        if isinstance(referent, tuple):
+            return value(type(referent)), [value(item) for item in referent]
+        if isinstance(referent, FunctionType) and str(referent.__module__).startswith("manpan."):
+            callees.append(referent)  # Compiled code can call a plain function, as with `register_jitable`.
+        # Any other object belongs to a library, or was reached only because a record's field shares its name.
+        return referent if isinstance(referent, _PLAIN) else getattr(referent, "__name__", "")
 
     constants = [each for code in codes for each in code.co_consts if each is None or each != function.__doc__]
     described = (

@@ -44,7 +44,7 @@ def count(bits: int) -> int:
 
 @lowered(_on_bits(partial(ir.IRBuilder.cttz, flag=_FALSE)))
 def first(bits: int) -> int:
-    """The place of the lowest set bit, or 64 if there is none."""
+    """The index of the lowest set bit, or 64 if there is none."""
     raise NotImplementedError
 
 
@@ -60,7 +60,8 @@ def _either(_: object, flag: types.Type, one: types.Type, other: types.Type) -> 
         return chosen
 
     def of_reals(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
-        # LLVM would branch to select a float, so it selects the bits, past an empty instruction that hides them.
+        # LLVM would use a branch to select a float. So select the bits as integers, and pass them through an empty
+        # assembly instruction that hides them from the optimiser.
         bits = of_integers(context, builder, signature, [args[0], *(builder.bitcast(each, _I64) for each in args[1:])])
         return builder.bitcast(builder.asm(ir.FunctionType(_I64, [_I64]), "", "=r,0", [bits], False), ir.DoubleType())
 
@@ -70,7 +71,7 @@ def _either(_: object, flag: types.Type, one: types.Type, other: types.Type) -> 
 
 @lowered(_either)
 def either(flag: bool, one: N, other: N) -> N:
-    """`one if flag else other`, without a branch: for a flag that the processor could only guess."""
+    """`one if flag else other`, without a branch. Use it for a flag that the processor cannot predict."""
     raise NotImplementedError
 
 
@@ -86,7 +87,11 @@ def _laid_out(_: object, values: types.UniTuple) -> object:
 
 @lowered(_laid_out)
 def laid_out(values: tuple[T, ...]) -> Sequence[T]:
-    """A copy on the stack, as with `local`. To index the tuple itself, numba would branch on the place."""
+    """Copy a tuple to the stack, so that it can be indexed without a branch.
+
+    numba would branch on the index to read from the tuple itself. As with `local`, the copy must not outlive the
+    function that asked for it.
+    """
     raise NotImplementedError
 
 
@@ -114,7 +119,7 @@ def _recast(_: object, record: types.Type, kind: types.Type) -> object:
 
 @lowered(_recast)
 def recast(record: Record, kind: type[R]) -> R:
-    """The same memory, read as a record of another kind that is no larger."""
+    """View a record's memory as a record of another class, which must be no larger."""
     raise NotImplementedError
 
 
@@ -170,7 +175,7 @@ def _read_only(_: object, values: types.Type) -> object:
 
 @lowered(_read_only)
 def read_only(values: Ints) -> Ints:
-    """A part of a record's array, in a form that cannot be written to."""
+    """A read-only view of part of a record's array."""
     raise NotImplementedError
 
 
@@ -214,7 +219,11 @@ def _flatten(_: object, fields: types.Type, starts: types.Type, numbers: types.T
 
 @lowered(_flatten)
 def flatten(fields: tuple[object, ...], starts: tuple[int, ...], numbers: Record) -> None:
-    """Write each field into a record of int64s, from its start: a number, or a length and what fits before the next."""
+    """Write a tuple of fields into a record of int64s, each field at its offset in `starts`.
+
+    A number takes one word. A sequence is written as its length and then its items. An array is cut short if it would
+    run into the next field.
+    """
     raise NotImplementedError
 
 
@@ -238,5 +247,8 @@ def _with_numbers(_: object, values: types.Type, record: types.Type) -> object:
 
 @lowered(_with_numbers)
 def with_numbers(values: tuple[object, ...], record: Record) -> tuple[object, ...]:
-    """`values`, with each int64 and float64 among them read from its place in the record, as far as that reaches."""
+    """A copy of `values` in which each int64 and float64 is read from the word at the same index in `record`.
+
+    Values whose index lies beyond the end of the record are kept as they are.
+    """
     raise NotImplementedError

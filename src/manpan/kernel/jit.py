@@ -1,4 +1,4 @@
-"""The one way in which manpan compiles code."""
+"""The decorators through which manpan compiles all its code."""
 
 import importlib
 import os
@@ -30,7 +30,7 @@ try:
         if os.environ.get("MANPAN_NUMBA_INTERNALS") != "0"
         else None
     )
-except (ImportError, AttributeError):  # A numba whose insides have moved.
+except (ImportError, AttributeError):  # This version of numba has changed its private API.
     internals = None
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -57,11 +57,16 @@ def compiled(
     allocates: bool = False,
     vectorised: bool = False,
 ) -> object:
-    """Compile a function on first use. It releases the GIL, and counts no references unless it `allocates`.
+    """Compile a function on first use. The compiled function releases the GIL.
 
-    An `entry` is called from Python or handed to the round loop, and is cached on disk. Anything else can only be
-    called from compiled code. A function that serves several games' records must be `inline`: two caches could
-    otherwise hold different bodies under one symbol. Only a function with long loops is worth having `vectorised`.
+    An `entry` is a function that is called from Python or handed to the round loop, and its code is cached on disk. Any
+    other function can only be called from compiled code.
+
+    A function that serves several games' records must be `inline`, because two caches could otherwise hold different
+    bodies under one symbol.
+
+    Reference counting is left out unless the function `allocates`. Only a function with long loops gains from being
+    `vectorised`.
     """
     if function is None:
         return partial(compiled, entry=entry, inline=inline, allocates=allocates, vectorised=vectorised)
@@ -70,7 +75,7 @@ def compiled(
 
 
 def uncompiled(function: F) -> F:
-    """The same loop in Python, for arrays of integers too large for 64 bits."""
+    """The plain Python version of a compiled function, for arrays of integers that are too large for 64 bits."""
     return cast(F, cast(Any, function).py_func)
 
 
@@ -94,9 +99,10 @@ def fixed(function: F, *arguments: types.Type) -> F:
 
 
 def unchecked(function: Callable[..., R], *arguments: types.Type) -> Callable[..., R]:
-    """A function for these argument types that trusts its caller. A record's layout takes 15 µs to compare.
+    """Compile `function` for these argument types, and return a version that does not check its arguments.
 
-    It takes a record as any object whose `data` is a buffer of its bytes, such as a NumPy array.
+    The check is worth skipping, because numba takes 15 µs to compare a record's layout. A record may be passed as any
+    object whose `data` is a buffer of the record's bytes, such as a NumPy array.
     """
     if internals:
         return cast(Callable[..., R], internals.entry_point(function, arguments))

@@ -1,4 +1,4 @@
-"""All that manpan asks of numba beyond its public API. Without this file, `jit` gives the same rows, more slowly."""
+"""Every use that manpan makes of numba's private API. Without this module, `jit` gives the same rows, more slowly."""
 
 import contextlib
 import copy
@@ -29,7 +29,7 @@ _COMPARISONS = (operator.eq, operator.ne, operator.is_, operator.is_not, operato
 
 
 def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool, **options: object) -> Dispatcher:
-    """`numba.njit`, without the wrappers and reference counts that the function has no use for, and with our cache."""
+    """Like `numba.njit`, but with our own cache, and without any wrappers or reference counting that are not needed."""
     dispatcher = numba.njit(
         function,
         no_cpython_wrapper=not entry,
@@ -48,9 +48,10 @@ def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool,
 
 
 class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
-    """The code of a function that only compiled code calls. It is linked into each entry, and optimised there.
+    """The code library of a function that only compiled code calls.
 
-    numba would also optimise it alone and make machine code that nothing runs, which was a third of all compiling.
+    The function is linked into each entry, and is optimised there. By default numba would also optimise it alone and
+    generate machine code that nothing runs, which takes a third of all compile time.
     """
 
     def _optimize_final_module(self) -> None:
@@ -72,17 +73,21 @@ class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Plain(JITCodeLibrary):  # type: ignore[misc]
-    """The code of an entry. A game's loops run two or three times: unrolling them only spills registers."""
+    """The code library of an entry.
+
+    Run-time loop unrolling is turned off. A game's loops run only two or three times, so unrolling them just spills
+    registers.
+    """
 
     vectorises = False
 
     def _optimize_final_module(self) -> None:
-        """numba would run a first set of passes too, for reference counts, which are rare here."""
+        """Skip numba's first set of passes, which serves to prune reference counts. Those are rare here."""
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=self.vectorises)
         llvm.set_option("manpan", "--unroll-runtime=false")
         try:
             passes.run(self._final_module, builder)
-        finally:  # The option belongs to the process, and so to a user's own numba code too.
+        finally:  # The option applies to the whole process, including a user's own numba code.
             llvm.set_option("manpan", "--unroll-runtime=true")
 
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
@@ -106,9 +111,9 @@ def _compiler(kind: type[JITCodeLibrary]) -> type[Compiler]:
 
 @dataclass
 class _Cache(NullCache):  # type: ignore[misc]
-    """Keeps an entry's machine code under its fingerprint, wherever its source lies and whenever that was saved.
+    """Caches an entry's machine code under its fingerprint, whatever the path and the date of its source file.
 
-    A cache only saves time, so a damaged entry is compiled again, and one that cannot be written is left out.
+    A cache only saves time, so damaged code is compiled again, and code that cannot be written is not cached.
     """
 
     function: FunctionType
@@ -116,7 +121,7 @@ class _Cache(NullCache):  # type: ignore[misc]
 
     @cached_property
     def _folder(self) -> Path | None:
-        """Chosen on first use, when all that the function names has been defined."""
+        """The cache folder. It is chosen on first use, when everything that the function refers to has been defined."""
         return cache_folder(fingerprint(self.function))
 
     @property
@@ -127,7 +132,7 @@ class _Cache(NullCache):  # type: ignore[misc]
         """If another process is compiling this function, wait for it and load its work."""
         if not self._folder or any(self._folder.glob("*.nbc")):
             return compile_or_load(signature)
-        # numba's own lock comes first, as it does when a caller's compiling asks for this function.
+        # Take numba's lock first, because that is the order when this function is compiled as another's callee.
         with global_compiler_lock, compiling_alone(self._folder):
             return compile_or_load(signature)
 
@@ -145,21 +150,23 @@ class _Cache(NullCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: object, result: CompileResult) -> None:
-        if self._folder and not result.library.has_dynamic_globals:  # Those are addresses in this process.
+        # Dynamic globals are addresses that are valid only in this process.
+        if self._folder and not result.library.has_dynamic_globals:
             with contextlib.suppress(Exception):
                 self._files.save(signature, result._reduce())
 
 
 def entry_point(function: Dispatcher, arguments: tuple[types.Type, ...]) -> object:
-    """What a call reaches once numba has matched the arguments' types."""
+    """The compiled code that a call reaches after numba has matched the arguments' types."""
     done = function.overloads.get(arguments)
     return done.entry_point if done else function.compile(arguments)
 
 
 def text_compared_with_numbers(function: Dispatcher, exempt: Container[str] = ()) -> Iterator[tuple[str, int]]:
-    """Each file and line where a compiled function or its callees do so. numba takes it, and finds them unequal.
+    """Yield each file and line at which a compiled function, or one of its callees, compares text with an integer.
 
-    The variables named in `exempt` may be either.
+    numba accepts such a comparison, and always finds the two unequal. The variables named in `exempt` are not reported,
+    because they may hold either text or a number.
     """
     for typed in (result.type_annotation for result in function.overloads.values()):
         for step, signature in getattr(typed, "calltypes", {}).items():
@@ -198,7 +205,8 @@ def _announce() -> None:
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: event.Event) -> None:
-        function = started.data["dispatcher"].py_func  # It may be anyone's, and one made by `exec` has no module.
+        # This may be anyone's function, and one that was made by `exec` has no module.
+        function = started.data["dispatcher"].py_func
         if str(function.__module__).startswith("manpan.games") and function.__closure__ is None:
             _announce()
 

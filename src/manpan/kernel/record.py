@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Index = Annotated[int, "unsigned"]
-"""A small whole number that indexes arrays. Being unsigned spares each access a test for negative indices."""
+"""A small integer that is used to index arrays. It is unsigned, so that no access has to test for a negative index."""
 N = TypeVar("N", int, float)
 
 
@@ -57,7 +57,7 @@ class Record(metaclass=RecordClass):
     _with_attributes: ClassVar[np.dtype[np.void]]
     fields: ClassVar[dict[str, object]] = {}
 
-    if TYPE_CHECKING:  # What a NumPy record can do besides.
+    if TYPE_CHECKING:  # The further methods that a NumPy record has.
 
         def __getitem__(self, name: str) -> Any: ...
         def __setitem__(self, name: str, value: object) -> None: ...
@@ -80,7 +80,7 @@ class Record(metaclass=RecordClass):
 
     @classmethod
     def aligned(cls) -> Self:
-        """A new one that starts on a cache line, so that no vector of it straddles two."""
+        """A new record that starts on a cache line, so that none of its vectors straddles two lines."""
         memory = np.zeros(cls.dtype.itemsize + _CACHE_LINE, np.uint8)
         return cast(Self, np.frombuffer(memory, cls._with_attributes, 1, -memory.ctypes.data % _CACHE_LINE)[0])
 
@@ -105,7 +105,7 @@ def memory_of(record: Record, kind: type[np.unsignedinteger]) -> NDArray[np.unsi
 
 
 def address_of(record: Record) -> int:
-    """For `intrinsics.at`. Whoever passes it on must keep the record alive."""
+    """A record's address, for `intrinsics.at`. The caller must keep the record alive while the address is in use."""
     return memory_of(record, np.uint8).ctypes.data
 
 

@@ -1,7 +1,7 @@
 """Counter-based random streams, from SplitMix64 (Steele, Lea and Flood, 2014).
 
-A stream's key is a chain of hashes over (seed, match, round, purpose, seat), and its n-th number is a hash of
-key + n × gamma. So no number depends on what was played before it, or on which worker.
+A stream's key is a chain of hashes over (seed, match, round, purpose, seat), and its n-th number is a hash of key + n ×
+gamma. No number therefore depends on what was played before it, or on which worker plays it.
 """
 
 from enum import IntEnum
@@ -15,7 +15,7 @@ from manpan.kernel.record import Ints, Record, Stream, array
 
 _GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _WORD = 1 << 32
-# Four picks among 52 from 57 bits: no order is favoured by more than one part in 10^9.
+# Four picks among 52 cards share 57 random bits. The bias towards any order is at most one part in 10^9.
 _FRACTION_BITS, _PICKS_A_DRAW = 57, 4
 
 
@@ -76,7 +76,7 @@ def uniform(stream: Stream) -> float:
 
 @compiled(inline=True)
 def pick(stream: Stream, cards: int) -> int:
-    """One member of a set that is not empty."""
+    """A uniformly random member of a set of cards, which must not be empty."""
     for _ in range(below(stream, count(cards))):
         cards &= cards - 1
     return cards & -cards
@@ -87,12 +87,14 @@ def shuffle_into(stream: Stream, pack: Ints, cards: int) -> int:
     """Lay out the set `cards` in random order (Fisher and Yates), and return how many there are."""
     size, places = count(cards), local(_Picks).places
     for start in range(0, size, _PICKS_A_DRAW):
-        # One draw is a fraction with room for several picks: each is its next digit in that pick's base.
+        # Read one draw as a fraction that holds several picks. Each pick is the fraction's next digit, in a base equal
+        # to that pick's number of choices.
         fraction = draw(stream)
         for digit in range(_PICKS_A_DRAW):
             fraction = (fraction & ((1 << _FRACTION_BITS) - 1)) * (start + digit + 1)
             places[unsigned(start + digit)] = fraction >> _FRACTION_BITS
-    for laid in range(size):  # Apart, so that the processor knows early which of these reads follow a write.
+    # This is a separate loop so that the processor knows early which of these reads depend on a write.
+    for laid in range(size):
         pack[laid] = pack[places[laid]]
         pack[places[laid]] = cards & -cards
         cards &= cards - 1

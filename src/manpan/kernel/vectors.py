@@ -1,8 +1,10 @@
-"""Whole arrays as single values, which the processor works on many numbers at a time. For compiled code only.
+"""SIMD vectors: whole arrays as single values, which the processor works on in parallel. For compiled code only.
 
-numba's own loops go through memory at every step, where these stay in registers. They are plain LLVM, so every
-processor gives the same integers, and 16-bit sums stop at the ends of their range. If they wrapped, a unit that
-is far below 0 would come out at its highest, and training would run away.
+numba's own loops go through memory at every step, whereas these vectors stay in registers. They are plain LLVM, so
+every processor gives the same integers.
+
+Sums of 16-bit integers saturate at the ends of their range. If they wrapped around, a unit of the neural net that is
+far below 0 would come out at its highest value, and training would diverge.
 """
 
 import operator
@@ -20,7 +22,7 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
 class Vector(Protocol):
-    """The right side of an operator is a vector of the same kind, or one number for all."""
+    """The right operand is either a vector of the same kind, or a single number that applies to every element."""
 
     def __add__(self, other: Self | float) -> Self: ...
     def __sub__(self, other: Self | float) -> Self: ...
@@ -46,7 +48,7 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _built(signature: object, build: Callable[..., ir.Value | None]) -> object:
-    """An intrinsic's definition, from a function of the builder and the arguments."""
+    """Make an intrinsic's definition from `build`, a function that takes the IR builder and the arguments."""
     return signature, lambda context, builder, signature, args: build(builder, *args)
 
 
@@ -93,7 +95,7 @@ def _load(_: object, table: types.NestedArray, row: types.Type) -> object:
 
 @lowered(_load)
 def load(table: Ints | Floats, row: int) -> Vector:
-    """A row of a record's table. A flat array is a table of one row."""
+    """Load a row of a record's table as a vector. A flat array counts as a table of one row."""
     raise NotImplementedError
 
 
@@ -178,7 +180,10 @@ def _pair_products(_: object, kind: _Kind, pair: types.Type) -> object:
 
 @lowered(_pair_products)
 def pair_products(values: Vector, pair: int) -> Vector:
-    """a × x + b × y for each two 16-bit values a and b, where `pair` holds x and y. On x86 it is one instruction."""
+    """Compute a × x + b × y for each two neighbouring 16-bit values a and b, where `pair` packs x and y.
+
+    On x86 this is a single instruction.
+    """
     raise NotImplementedError
 
 
@@ -191,7 +196,7 @@ def _differences(_: object, kind: _Kind, other: _Kind) -> object:
 
 @lowered(_differences)
 def differences(one: Vector, other: Vector) -> int:
-    """The places at which two vectors of 64 differ, as a set of bits."""
+    """The indices at which two vectors of 64 elements differ, as a set of bits."""
     raise NotImplementedError
 
 
@@ -222,5 +227,5 @@ def _rounded(_: object, kind: _Kind) -> object:
 
 @lowered(_rounded)
 def rounded(values: Vector) -> Vector:
-    """The nearest 16-bit integers."""
+    """Round to the nearest 16-bit integers, clipped to ±32767."""
     raise NotImplementedError
