@@ -10,6 +10,8 @@ from types import FunctionType
 import numpy as np
 import pytest
 from helpers import ROOT, cli, only_in_a_soak, quick_run, same_rows, start, write
+from numba.core import dispatcher
+from numba.core.compiler_lock import global_compiler_lock
 
 from manpan.kernel import cache
 from manpan.kernel.fingerprint import fingerprint
@@ -69,6 +71,16 @@ print(double(21), len(double.stats.cache_misses))
     copies = [write(home / f"copy{number}.py", script) for number in range(3)]
     started = [subprocess.Popen([sys.executable, copy], stdout=subprocess.PIPE, text=True) for copy in copies]
     assert sorted(process.communicate()[0] for process in started) == ["42 0\n", "42 0\n", "42 1\n"]
+
+
+def test_an_arguments_type_is_not_looked_up_while_another_thread_compiles(monkeypatch):
+    """Compiling registers types, and numba raises if its registry grows during a look-up."""
+    look_up, locked = dispatcher.typeof, []
+    monkeypatch.setattr(
+        dispatcher, "typeof", lambda *given: locked.append(global_compiler_lock.is_locked()) or look_up(*given)
+    )
+    quick_run("out", rounds=5)
+    assert locked and all(locked)
 
 
 def test_another_processor_gets_another_folder(home, monkeypatch):

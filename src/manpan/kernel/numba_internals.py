@@ -41,6 +41,8 @@ def lean(function: FunctionType, entry: bool, allocates: bool, vectorised: bool,
     if entry:
         dispatcher._cache = _Cache(function, quick=not allocates)
         dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
+        # Compiling registers new types, and a thread that looks a type up meanwhile would fail.
+        dispatcher.typeof_pyval = global_compiler_lock(dispatcher.typeof_pyval)
     # Left alone, numba compiles a callee again for every integer constant that it is called with.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_widened, args)), kws)
