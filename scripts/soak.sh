@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Run the tests marked `soak` at their full size: the strength of the built-in players under every preset, the longer
-# fuzzing and sampling, every combination of cases, and every chart of every page in both languages.
+# Run all the tests at their full size: the strength of the built-in players under every preset, longer fuzzing and
+# training, more kills, every combination of cases, every picture of every page, and real worker processes throughout.
 # Arguments are passed on to pytest.
 set -euo pipefail
-MANPAN_SOAK=1 exec "$(dirname "$0")/test.sh" -m soak "$@"
+MANPAN_SOAK=1 exec "$(dirname "$0")/test.sh" "$@"

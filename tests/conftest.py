@@ -1,8 +1,10 @@
 import gc
 import os
+import pickle
 import random
 import shutil
 
+import cloudpickle
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -45,6 +47,38 @@ def brief_timings(monkeypatch):
     monkeypatch.setattr("manpan.jobs.forecast._SAMPLING_SECONDS", 1e-5)
     for name in ("_COMPILED_SECONDS", "_PYTHON_SECONDS"):
         monkeypatch.setattr(f"manpan.studies.compare.timing.{name}", 1e-5)
+
+
+@pytest.fixture(autouse=True)
+def python_strategies_on_a_thread(monkeypatch, request):
+    """A worker process takes seconds to start, and every refusal ends it. Tasks are still pickled, as for a process."""
+    from helpers import sized
+
+    from manpan.players.connection import close_idle_programs
+    from manpan.simulate.workers import Workers
+
+    def on_a_thread(workers, work, tasks, isolated=False):
+        if not (isolated and workers.is_local):
+            return in_workers(workers, work, tasks, isolated)
+        return workers._in_background(lambda: (work(*pickle.loads(cloudpickle.dumps(task))) for task in tasks))
+
+    if sized(not request.node.get_closest_marker("processes"), soak=False):
+        in_workers = Workers.map
+        monkeypatch.setattr(Workers, "map", on_a_thread)
+    yield
+    close_idle_programs()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def other_games_first(worker_id):
+    """With a cold cache, the workers would all wait for the first game. So all but one begin with the others."""
+    from helpers import EVERY_GAME
+
+    from manpan.games.registry import find_game
+
+    if worker_id not in ("master", "gw0"):
+        for game in map(find_game, EVERY_GAME[1:]):
+            game.compiled.loop(charting=False)
 
 
 @pytest.fixture

@@ -36,13 +36,18 @@ typer.testing._get_command = cache(typer.main.get_command)
 
 
 def sized(usual, soak):
-    """The size or the cases of a test: the usual ones, or those of scripts/soak.sh. Mark such a test `soak`."""
+    """The size or the cases of a test: the usual ones, or those of scripts/soak.sh."""
     return soak if os.environ.get("MANPAN_SOAK") else usual
 
 
 def only_in_a_soak(test):
     """For a long test, beside a short one of the same thing."""
-    return pytest.mark.soak(pytest.mark.skipif(sized(True, soak=False), reason="scripts/soak.sh runs it.")(test))
+    return pytest.mark.skipif(sized(True, soak=False), reason="scripts/soak.sh runs it.")(test)
+
+
+def some_games(*usual):
+    """For a long test of code that all games share. scripts/soak.sh runs it for every game."""
+    return pytest.mark.parametrize("game", sized(usual, soak=EVERY_GAME))
 
 
 def each_once(*lists):

@@ -14,8 +14,6 @@ import manpan
 from manpan import fast
 from manpan.games.registry import find_game
 from manpan.jobs import resolve
-from manpan.players.connection import close_idle_programs
-from manpan.simulate.workers import Workers
 from manpan.studies.balance import study as balance
 
 pytestmark = pytest.mark.slow
@@ -59,16 +57,6 @@ def small_sizes(monkeypatch, without_charts):
 
 
 @pytest.fixture
-def on_one_thread(monkeypatch):
-    """Users' strategies play in this process, since a worker process takes seconds to start."""
-    run = Workers.map
-    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    monkeypatch.setattr(Workers, "map", lambda self, work, tasks, isolated=False: run(self, work, tasks))
-    yield
-    close_idle_programs()
-
-
-@pytest.fixture
 def without_files(monkeypatch):
     """A report is still composed, but is not rendered. The tutorial's test renders its reports."""
     monkeypatch.setattr("manpan.report.write.write_report", lambda *arguments: None)
@@ -109,11 +97,11 @@ def has_something_to_try(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL and has_something_to_try(page)], ids=name)
-def test_commands_and_snippets(page, small_sizes, on_one_thread, without_files):
+def test_commands_and_snippets(page, small_sizes, without_files):
     follow(page)
 
 
-def test_the_tutorial_leads_to_the_reports_and_the_round_that_it_shows(small_sizes, on_one_thread):
+def test_the_tutorial_leads_to_the_reports_and_the_round_that_it_shows(small_sizes):
     printed = "".join(follow(TUTORIAL)).splitlines()
     reports = re.findall(r"`(runs/\S+\.html)`", text(TUTORIAL))
     assert reports and all(Path(report).exists() for report in reports)
@@ -131,7 +119,7 @@ def test_the_tutorial_leads_to_the_reports_and_the_round_that_it_shows(small_siz
         *(f"balance configs/studies/{path.name}" for path in ROOT.glob("configs/studies/*")),
     ],
 )
-def test_example_configs(words, small_sizes, on_one_thread, without_files):
+def test_example_configs(words, small_sizes, without_files):
     assert "Report: " in cli(*words.split()).stdout
 
 

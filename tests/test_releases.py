@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import OF_INTERVALS, ROOT, TABLES, cli, cli_json, same_rows
+from helpers import OF_INTERVALS, ROOT, TABLES, cli, cli_json, same_rows, sized
 
 import manpan
 
@@ -28,7 +28,6 @@ RUNS = [folder for folder, job in FOLDERS.items() if job.startswith("run ") and 
 NEW_DEFAULTS = {"lang='en'": "lang=None", "player='heuristic'": "player='expert'"}
 NEW_LABELS = {"exec:python program.py --level=3": "exec:python program.py"}
 DROPPED = {"train": ["--tables", "--scheduler"], **{name: ["--tables"] for name in ("tune", "go-chart", "stop-chart")}}
-NEW_LABELS = {"exec:python program.py --level=3": "exec:python program.py"}
 NEW_WITH_A_FEE = {"dealer_net": "dealer_net_after_fees"}
 UPGRADES = {
     ("release-1", "balance"): "--player heuristic --stronger heuristic",
@@ -110,7 +109,9 @@ def test_a_stored_folder_gives_its_figures(release, name, stored):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("release", "job"), PRINTED)
+@pytest.mark.parametrize(
+    ("release", "job"), sized([each for each in PRINTED if each[0] == max(RELEASES)], soak=PRINTED)
+)
 def test_a_command_prints_what_it_did(release, job, stored):
     # Searches and training use floating point, so the processor's BLAS kernel moves their results. So do intervals.
     searched = job.startswith(("tune", "train")) or "--solve" in job

@@ -179,7 +179,6 @@ def test_the_commands_in_a_report_do_what_they_say(game):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 def test_no_sum_overflows():
     rules = {
         name: each["high"]

@@ -50,7 +50,6 @@ def test_odds_turn_the_interval_round():
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize("game", EVERY_GAME)
 @settings(max_examples=sized(4, soak=10))
 @given(data=st.data(), match_rounds=st.sampled_from([1, 6]))

@@ -46,7 +46,6 @@ def test_rewards_are_the_nets_of_a_run_in_points(game):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @every_game
 @settings(max_examples=sized(8, soak=20))
 @given(data=st.data())

@@ -33,7 +33,6 @@ def finished(match, spec="greedy"):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize(("game", "spec"), each_once(EVERY_GAME, SPECS))
 def test_driven_by_suggest_it_has_the_results_of_a_run(game, spec):
     options = {"game": game, "rules": {"bankroll": 3000, "refills": 1, "fee_percent": 7}, "seed": 5, "match_rounds": 12}
@@ -47,7 +46,6 @@ def test_driven_by_suggest_it_has_the_results_of_a_run(game, spec):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @every_game
 @settings(max_examples=sized(6, soak=15))
 @given(data=st.data())

@@ -18,7 +18,7 @@ from manpan.jobs.resolve import plan_for
 from manpan.players.spec import parse_player
 from manpan.studies.balance.study import STUDY
 
-pytestmark = [pytest.mark.slow, pytest.mark.soak]
+pytestmark = pytest.mark.slow
 
 GAMES = [find_game(name) for name in EVERY_GAME]
 NAMES = [

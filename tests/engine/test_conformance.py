@@ -8,7 +8,7 @@ import tempfile
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, dealt, legal_moves, quick_run, rule_sets, sized, start, table
+from helpers import EVERY_GAME, cli, dealt, legal_moves, quick_run, rule_sets, sized, some_games, start, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -33,7 +33,6 @@ SPECS = [
 ]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @every_game
 @settings(max_examples=sized(15, soak=40))
@@ -95,7 +94,6 @@ def questions(game, seed, rules):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @every_game
 @settings(max_examples=sized(15, soak=40))
 @given(data=st.data())
@@ -128,7 +126,6 @@ def with_hidden_cards_swapped(game, state, moves, dice):
     return twin if (twin.visible.question, twin.visible.seat) == (state.visible.question, seat) else None
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @every_game
 def test_no_peeking(game):
@@ -210,7 +207,7 @@ def test_declarations_hang_together(game):
 
 
 @pytest.mark.slow
-@every_game
+@some_games("gostop")
 def test_one_game_never_imports_another_and_a_setting_never_recompiles(game, tmp_path):
     quick_run(tmp_path / "warm", game=game, rounds=1, players="heuristic")
     script = f"""
@@ -226,7 +223,6 @@ print(len(compiled.buffer), *{{name.split(".")[2] for name in sys.modules if nam
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize("game", sized([game for game in EVERY_GAME if game != "gostop"], soak=EVERY_GAME))
 def test_no_index_is_ever_out_of_bounds(game):
     """Compiled code checks none, unless asked. The cache keeps the checked code apart.

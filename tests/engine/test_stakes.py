@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, ROOT, cases, cli, cli_json, forge, quick_run, table
+from helpers import ROOT, cases, cli, cli_json, forge, quick_run, some_games, table
 
 import manpan
 
@@ -59,7 +59,7 @@ def test_a_fee_is_a_percentage_with_two_decimals(value):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("matgo", "hoola")
 def test_the_economy_follows_from_the_tables(game):
     seats = len(quick_run("seats", game=game, rounds=1).data["strategies"])
     bankrolls = [2000, *[9000] * (seats - 1)]
@@ -106,7 +106,7 @@ def test_verify_checks_the_new_money(name, column):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("gostop")
 def test_a_fee_lowers_the_net_but_not_the_edge(game):
     def pair(*players, fee):
         return manpan.compare(players, game=game, rules={"fee_percent": fee}, rounds=1500, seed=1).data["pairs"][0]

@@ -16,7 +16,6 @@ def near(share, exact, size):
     return abs(share - exact) <= 4 * math.sqrt(exact * (1 - exact) / size)
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 def test_matgo_deals(tmp_path):
     size = sized(30_000, soak=100_000)
@@ -38,7 +37,6 @@ def test_matgo_deals(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 def test_hoola_deals(tmp_path):
     size = sized(10_000, soak=30_000)
     quick_run(tmp_path, game="hoola", rounds=size)
@@ -87,7 +85,6 @@ def agrees(value, margin, reference, its_margin):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize(
     ("game", "preset", "known"), [("matgo", "plain", MATGO), ("gostop", "plain", GOSTOP), ("hoola", "standard", HOOLA)]
 )

@@ -46,7 +46,6 @@ def in_order(cards):
     return sorted(cards, key=NAMES.index)
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @every_rule
 def test_the_legal_melds_lay_offs_and_claims_are_those_of_brute_force(ace, seven_pairs):
@@ -85,7 +84,6 @@ def test_a_whole_suit_is_a_run_whichever_end_its_ace_came_on(ace, allowed):
     assert ("As" in PACK.spell(ends(rules, PACK.parse(rank + "s" for rank in RANKS[2:])))) == allowed
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @every_rule
 def test_greedy_lays_all_that_it_can_and_the_heuristic_never_misses_a_way_out(ace, seven_pairs):

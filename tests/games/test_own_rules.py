@@ -109,7 +109,6 @@ def test_a_later_list_replaces_an_earlier_one_however_it_is_typed():
     assert manpan.rules(preset="b.toml")["differences"] == {"combinations": [BIRDS]}
 
 
-@pytest.mark.soak
 @pytest.mark.usefixtures("charts_only_in_a_soak")
 @pytest.mark.slow
 def test_a_rule_is_in_the_tables_and_the_report_and_its_name_stays_text():

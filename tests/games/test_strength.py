@@ -33,26 +33,22 @@ def edge(player, opponent, rounds, **options):
     return fit.estimate()
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(("game", "preset", "rules"), sized(ONE_FOR_EACH_GAME, soak=RULE_SETS))
 def test_the_heuristic_beats_greedy_under_every_preset_and_player_count(game, preset, rules):
     assert edge("heuristic", "greedy", 20_000, game=game, preset=preset, rules=rules).low > 0
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(("game", "preset", "rules"), sized(ONE_FOR_EACH_GAME, soak=RULE_SETS))
 def test_the_expert_beats_the_heuristic_under_every_preset_and_player_count(game, preset, rules):
-    assert edge("expert", "heuristic", 12_000, game=game, preset=preset, rules=rules).low > 0
+    assert edge("expert", "heuristic", sized(5000, soak=12_000), game=game, preset=preset, rules=rules).low > 0
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize("game", sized(["matgo"], soak=EVERY_GAME))
 def test_more_mistakes_lose_more(game):
     few, many = (edge(f"expert:mistakes={share}", "expert", 6000, game=game) for share in (0.4, 1))
     assert many.high < few.low and few.high < 0 < edge("expert:mistakes=1", "random", 1000, game=game).low
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(
     ("player", "opponent", "options", "least"),
     [

@@ -63,7 +63,6 @@ def test_a_fit_meets_the_figures_of_a_known_player():
     assert cli_json("report", found["folder"])["fit"] == found["fit"]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 def test_a_fit_turns_the_dials_of_expert():
     found = manpan.tune("expert", fit={"go_rate": 0.5}, rounds=sized(150, soak=500), generations=4, seed=2)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import TABLES, cli, cli_json, quick_run, start, table, wait_until, write
+from helpers import TABLES, cli, cli_json, quick_run, sized, start, table, wait_until, write
 
 import manpan
 from manpan.players.connection import close_idle_programs
@@ -60,15 +60,6 @@ PROGRAM = """
 """
 
 
-@pytest.fixture
-def on_threads(monkeypatch):
-    """Play in this process. A failure or a program ends the worker processes, and new ones take seconds to start."""
-    run = workers.Workers.map
-    monkeypatch.setattr(workers.Workers, "map", lambda self, work, tasks, isolated=False: run(self, work, tasks))
-    yield
-    close_idle_programs()
-
-
 def program(mode):
     write(Path("program.py"), PROGRAM)
     return f"exec:{shlex.quote(sys.executable)} program.py {mode}"
@@ -84,7 +75,8 @@ def rows(folder):
     return [table(folder, name).drop("strategy", strict=False).rows() for name in TABLES]
 
 
-@pytest.mark.parametrize(("game", "others"), [("matgo", 1), ("hoola", 3)])
+@pytest.mark.processes
+@pytest.mark.parametrize(("game", "others"), sized([("hoola", 3)], soak=[("matgo", 1), ("hoola", 3)]))
 def test_one_strategy_gives_the_same_rows_in_every_form(game, others):
     exec(write(Path("bot.py"), BOT).read_text(), given := {"__name__": "__main__"})
     forms = ["bot.py:pick", "bot.py:Picker:step=1", given["pick"], given["Picker"], program("good")]
@@ -115,16 +107,15 @@ def test_one_strategy_gives_the_same_rows_in_every_form(game, others):
     ("mode", "said"),
     [
         ("exit", "exited with code 3"),
-        ("stall", "no answer within 1.5 s"),
+        # A stalled program has a child too, so it is the hardest for a worker process to clear up.
+        pytest.param("stall", "no answer within 1.5 s", marks=pytest.mark.processes),
         ("flood", "flooded"),
         ("nonsense", "answered 'hello'"),
         ("list", "answered '[1]'"),
         ("illegal", "illegal move, 'fly'"),
     ],
 )
-def test_a_failing_program_stops_the_run(mode, said, request):
-    if mode != "stall":  # A stalled program has a child too, so it is the hardest for a worker process to clear up.
-        request.getfixturevalue("on_threads")
+def test_a_failing_program_stops_the_run(mode, said):
     limit = 1.5 if mode == "stall" else 200
     words = "--player", program(mode), "--matches", 2, "--seed", 1, "--move-seconds", limit, "--jobs", 1, "--out", "out"
     message = cli("run", *words, code=2).stderr
@@ -134,7 +125,7 @@ def test_a_failing_program_stops_the_run(mode, said, request):
     wait_until(lambda: not still_running())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGKILL, *sized([], soak=[signal.SIGINT])])
 def test_no_program_outlives_an_interrupted_run(number):
     process = start(
         "run", "--player", program("stall"), "--matches", 4, "--move-seconds", 500, "--jobs", 1, "--seed", 1
@@ -154,7 +145,7 @@ def test_a_match_asks_a_program_and_ends_it():
     assert not still_running()
 
 
-def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit(on_threads):
+def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit():
     quick_run("out", players=[spec := program("good"), "greedy"], matches=2, match_rounds=2, events="none", jobs=1)
     close_idle_programs()
     for file in Path().glob("heard-*"):
@@ -180,7 +171,7 @@ def test_a_folder_starts_its_program_only_if_asked_and_notices_an_edit(on_thread
         ("bot.py:Unbuildable", "bot.py, line"),
     ],
 )
-def test_refusals(spec, said, on_threads):
+def test_refusals(spec, said):
     more = """
     class Mute: pass
     class Touchy(Picker):
@@ -192,6 +183,7 @@ def test_refusals(spec, said, on_threads):
     assert said in cli("run", "--player", spec, "--matches", 1, "--seed", 1, "--jobs", 1, code=2).stderr
 
 
+@pytest.mark.processes
 def test_a_passed_functions_model_is_loaded_once_for_each_worker():
     log = Path("loads").absolute()
 
@@ -266,6 +258,7 @@ def test_a_passed_class_may_inherit_from_another_module_and_be_given_parameters(
     assert rows("passed") == rows("named")
 
 
+@pytest.mark.processes
 def test_a_death_is_noticed_after_the_workers_have_left_for_being_idle(monkeypatch):
     monkeypatch.setattr(workers, "_IDLE_SECONDS", 0.5)
     workers._dismiss_processes()

@@ -4,14 +4,15 @@ import json
 import shlex
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, same_rows, start, strict_json, table, write
+from helpers import cli, cli_json, quick_run, same_rows, some_games, start, strict_json, table, write
 
 import manpan
+from manpan.players.program import forget_programs
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("matgo", "hoola")
 def test_python_and_compiled_strategies_play_the_same_engine(game, tmp_path):
     write(
         tmp_path / "bots.py",
@@ -65,7 +66,11 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize(("statement", "cause", "line"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.parametrize(
+    ("statement", "cause", "line"),
+    [pytest.param(*fault, marks=[pytest.mark.processes] * (fault[1] == "died")) for fault in FAULTS.values()],
+    ids=FAULTS,
+)
 def test_a_failure_names_the_line_and_the_position_and_can_be_replayed(tmp_path, statement, cause, line):
     write(
         tmp_path / "bot.py",
@@ -121,12 +126,8 @@ def test_a_bad_file_is_refused_before_any_work(tmp_path, source, spec, cause):
 def test_opening_a_folder_never_runs_its_code_unasked(tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\ndef bot(view, rng):\n    return view.moves[0]\n"
     (tmp_path / "bot.py").write_text(source)
-    assert (
-        start(
-            "run", "--player", "bot.py:bot", "--rounds", 4, "--events", 2, "--seed", 1, "--out", "out", "--no-report"
-        ).wait()
-        == 0
-    )
+    quick_run("out", players="bot.py:bot", rounds=4, events=2)
+    forget_programs()
     (tmp_path / "ran").unlink()
     cli("report", "out")
     cli("verify", "out")

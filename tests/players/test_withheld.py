@@ -84,7 +84,6 @@ def test_players_that_differ_only_in_withheld_words_get_labels_of_their_own():
     assert labels == [program, f"{program} #2", f"{program} #2", function, f"{function} #5"]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @pytest.mark.parametrize(("job", "spec"), each_once(JOBS, SPECS))
 def test_a_folder_holds_no_secret_and_its_report_no_path(job, spec):

@@ -19,6 +19,7 @@ from helpers import (
     quick_run,
     same_rows,
     sized,
+    some_games,
     start,
     strict_json,
     table,
@@ -82,6 +83,7 @@ def edge(*players):
     return manpan.compare(players, rounds=30, seed=1, jobs=1, no_report=True).data["pairs"][0]["edge"]
 
 
+@pytest.mark.processes
 @every_kind
 def test_two_versions_of_a_bot_each_get_their_own_files(kind):
     found = edge(bot("old", kind, 0), bot("new", kind, -1))
@@ -97,16 +99,14 @@ def has_the_rows_of(pick, rounds, out="out"):
     return same_rows(out, expected, ["rounds", "events"])
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize("kind", sized(["an import", "a compiled one", "an import during play", "data"], soak=HEADS))
+@pytest.mark.parametrize("kind", HEADS)
 def test_an_edit_is_seen_by_the_next_job_and_refused_by_resume(kind):
     spec = bot("mine", kind, 0)
     quick_run("out", players=spec, rounds=10)
     resume(12)
     bot("mine", kind, -1)
     imported_at_load = kind in ("an import", "a compiled one", "a package", "a path of its own")
-    ways = [(), ("--player", spec)]
-    for more in sized(ways if imported_at_load else ways[:1], soak=ways):  # Playing again costs new worker processes.
+    for more in ((), ("--player", spec)):
         assert ("helper.py was edited" if imported_at_load else "no longer plays") in resume(14, *more, code=2)
     quick_run("edited", players=spec, rounds=10)
     assert has_the_rows_of(0, 12) and has_the_rows_of(-1, 10, "edited")
@@ -194,7 +194,7 @@ def test_a_file_may_be_named_like_a_package_that_it_imports(file, head, others):
     assert read_program(Path(file)).function("f")
 
 
-@pytest.mark.parametrize("game", ["matgo", "hoola"])
+@some_games("matgo")
 def test_a_python_strategy_gets_the_chart_of_the_same_one_compiled(game):
     source = """
         from manpan import fast
@@ -240,7 +240,6 @@ def test_arrays_keywords_prints_and_chdir_in_a_compiled_strategy():
     assert same_rows("out", "expected", ["events"])
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize("method", ["spawn", *sized([], soak=[None])])
 def test_a_strategy_may_use_a_pool_of_processes(method):
     source = f"""
@@ -264,8 +263,9 @@ def test_a_strategy_may_use_a_pool_of_processes(method):
     assert table("out", "events").equals(table("expected", "events"))
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize(("pool", "interrupted"), each_once(POOLS, [True, False]))
+@pytest.mark.parametrize(
+    ("pool", "interrupted"), sized([(POOLS[0], True), (POOLS[2], False)], soak=each_once(POOLS, [True, False]))
+)
 def test_a_pool_that_is_left_open_ends_with_the_job(pool, interrupted):
     source = f"""
         import time

@@ -59,7 +59,6 @@ def refused_and_then_resumed(kind):
     assert "does not repeat" not in cli(*words).stderr
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(
     ("kind", "tables", "game"),
     [("function", "none", "gostop"), ("program", "all", "matgo"), *sized([], soak=[("function", "all", "hoola")])],
@@ -72,7 +71,6 @@ def test_a_run_goes_on_only_with_the_same_play(kind, tables, game):
     assert same_rows("out", "whole") if tables == "all" else manpan.write_report("out").metrics == whole.metrics
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(("job", "tables"), each_once(STUDIES, ["all", "none"]))
 def test_a_study_goes_on_only_with_the_same_play(job, tables):
     size = "--matches", 3, "--match-rounds", 2, "--seed", 1, "--jobs", 1

@@ -61,7 +61,6 @@ def test_a_report_on_a_damaged_folder_says_how_to_mend_it():
     assert "run --resume --out out" in cli("report", "out", code=2).stderr
 
 
-@pytest.mark.soak
 @pytest.mark.usefixtures("charts_only_in_a_soak")
 @pytest.mark.slow
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, each_once, quick_run, visit, write
+from helpers import EVERY_GAME, cli, each_once, quick_run, sized, visit, write
 
 import manpan
 from manpan.base.text import in_language
@@ -21,8 +21,9 @@ def cards_in(page, seat, piles):
     return sorted(name.removeprefix("#card-") for title, cards in names if piles(title) for name in cards)
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize(("game", "screen"), each_once(EVERY_GAME, [("ko", 390), ("en", 1280)]))
+@pytest.mark.parametrize(
+    ("game", "screen"), each_once(sized(["matgo", "hoola"], soak=EVERY_GAME), [("ko", 390), ("en", 1280)])
+)
 def test_clicking_through_ends_on_the_engines_cards_and_balances(game, screen, browser):
     lang, width = screen
     quick_run("out", game=game, matches=1, match_rounds=3, players="heuristic")

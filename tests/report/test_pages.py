@@ -45,7 +45,7 @@ JOBS = {
     ),
     "review": lambda out, lang, seed: manpan.review(quick_run(out, rounds=2).folder, html=out / "a.html", lang=lang),
 }
-IN_ENGLISH_TOO = sized({"matgo", "go-chart", "ask", "advise"}, soak=JOBS)
+IN_ENGLISH_TOO = sized({"matgo", "advise"}, soak=JOBS)
 """Drawing is slow, and a Korean page has the same layout and more to go wrong."""
 # Names that users type stay as they are typed, in any language, as does the hash of a player's weights.
 TYPED = re.compile(r"`.*?`|\S*[/_=]\S*|--\w+|[0-9a-f]{12}", re.DOTALL)
@@ -77,9 +77,9 @@ def report(request, tmp_path_factory):
         return JOBS[job](seed=1, lang=lang, out=tmp_path_factory.mktemp("out")).report, lang
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("width", sized([None], soak=[390, 1280]))
 def test_a_page_stands_alone_and_answers_on_its_first_screen(report, width, browser, tmp_path):
+    width = width or {"ko": 390, "en": 1280}[report[1]]
     page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)), width)
     bottoms = "all => all.map(each => each.getBoundingClientRect().bottom)"
     tiles, chart = (page.locator(f"header {name}").evaluate_all(bottoms) for name in (".tile", "img"))
@@ -93,6 +93,9 @@ def test_a_page_stands_alone_and_answers_on_its_first_screen(report, width, brow
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"] or report[1] == "en"
     assert not re.search(r"\b(nan|inf|None|\de[+-]\d+)\b", page.inner_text("body"))
+    page.evaluate("document.querySelectorAll('code').forEach(each => each.remove())")
+    english = set(re.findall(r"[A-Za-z]{2,}", TYPED.sub(" ", page.inner_text("body")))) - names_that_stay_english()
+    assert bool(english) == (report[1] == "en"), english
     page.close()
 
 
@@ -100,7 +103,6 @@ def in_a_folder(report):
     return report[0].name == "index.html"
 
 
-@pytest.mark.soak
 def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
     folder = report[0].parent
     if not in_a_folder(report):
@@ -118,9 +120,7 @@ def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
             assert book[file.stem].max_row == len(rows)
 
 
-@pytest.mark.soak
-def test_a_korean_report_has_no_english_label(report, browser):
-    path, lang = report
+def names_that_stay_english():
     allowed = {"manpan", "true", "false", "p", "wins", "seat", "strategy", "toml"}
     for game in map(find_game, GAMES):
         settings = [*game.rules.declared().items(), *game.strategies["heuristic"].parameters.declared().items()]
@@ -130,15 +130,10 @@ def test_a_korean_report_has_no_english_label(report, browser):
             *game.styles,
             *(word for name, each in settings for word in (name, *each.choices)),
         }
-    page, _ = visit(browser, path)
-    page.evaluate("document.querySelectorAll('code').forEach(each => each.remove())")
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    words = set(re.findall(r"[A-Za-z]{2,}", TYPED.sub(" ", page.inner_text("body"))))
-    page.close()
-    assert bool(words - allowed) == (lang == "en"), words - allowed
+    return allowed
 
 
-@pytest.mark.parametrize("job", ["run", "compare", "balance"])
+@pytest.mark.parametrize("job", sized(["compare"], soak=["run", "compare", "balance"]))
 def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
     names, drawn, save = HOSTILE[: 4 if job == "run" else None], set(), Figure.savefig
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import ROOT, cli, quick_run, same_rows, start, wait_until, write
+from helpers import ROOT, cli, only_in_a_soak, quick_run, same_rows, sized, start, wait_until, write
 
 import manpan
 from manpan.base import version
@@ -119,6 +119,7 @@ def test_the_manuals_recipes_play_and_listen_only_on_loopback(heading, free_addr
                     assert "certificate" in cli(*run[1:-1], tried, code=2).stderr
 
 
+@only_in_a_soak
 def test_one_thread_plays_on_the_cluster_and_a_strategy_that_kills_workers_is_named(free_address, launch):
     launch(1, "--nanny")
     source = "import distributed\ndef bot(view, rng):\n    distributed.get_worker()\n    return view.moves[0]\n"
@@ -152,8 +153,18 @@ def test_the_build_check_covers_the_code_that_writes_the_tables(monkeypatch, tmp
 @pytest.mark.usefixtures("without_charts")
 def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address, launch, tmp_path, monkeypatch):
     workers = launch(2)
-    quick_run("local", rounds=1_500_000, events=1000)
-    size = ("--rounds", 1_500_000, "--events", 1000, "--seed", 1, "--player", "greedy", "--no-report")
+    quick_run("local", rounds=sized(800_000, soak=1_500_000), events=1000)
+    size = (
+        "--rounds",
+        sized(800_000, soak=1_500_000),
+        "--events",
+        1000,
+        "--seed",
+        1,
+        "--player",
+        "greedy",
+        "--no-report",
+    )
     process = start("run", *size, "--scheduler", free_address, "--out", "remote")
     wait_until(lambda: list(Path("remote/receipts").glob("*.json")), process)
     workers[0].kill()
@@ -162,7 +173,7 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address,
     assert process.returncode == 0, errors
     assert same_rows("local", "remote") and not list((tmp_path / "elsewhere").rglob("*.parquet"))
 
-    summed = {"players": "greedy", "seed": 1, "matches": 5000, "tables": "none"}
+    summed = {"players": "greedy", "seed": 1, "matches": sized(300, soak=5000), "tables": "none"}
     assert manpan.run(scheduler=free_address, **summed).data == manpan.run(**summed).data
 
     # The strategy's file deletes itself once read, so the workers can only have got it with the plan.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import ROOT, TABLES, cli, cli_json, quick_run, same_rows, snapshot, start, table, wait_until, write
+from helpers import ROOT, TABLES, cli, cli_json, quick_run, same_rows, sized, snapshot, start, table, wait_until, write
 
 import manpan
 from manpan.simulate import runner
@@ -28,7 +28,7 @@ def small_shards(monkeypatch):
 
 def test_sigkill_at_random_moments(tmp_path):
     soak = runpy.run_path(str(ROOT / "scripts/kill_soak.py"))["soak"]
-    assert soak(tmp_path, kills=3, rounds=1_000_000, seed=1)
+    assert soak(tmp_path, kills=sized(2, soak=3), rounds=sized(400_000, soak=1_000_000), seed=1)
 
 
 @pytest.mark.parametrize("step", range(1, 12))
@@ -64,7 +64,7 @@ def test_a_signal_keeps_what_is_finished_and_says_how_to_go_on(number):
     assert found.ok and not found.complete and found.matches == len(table("out", "rounds")) > 0
 
 
-@pytest.mark.parametrize("decorator", ["", "@fast.compiled"])
+@pytest.mark.parametrize("decorator", ["", *sized([], soak=["@fast.compiled"])])
 def test_ctrl_c_ends_a_strategy_that_loops_for_ever(tmp_path, decorator):
     write(
         tmp_path / "bot.py",

@@ -104,7 +104,6 @@ LINKS = (
 )
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize(("name", "target"), each_once(LINKS.split(), ["mine", "mine/notes.txt", "mine/new"]))
 def test_a_link_is_refused(name, target):
     make("run")

@@ -32,7 +32,6 @@ def figures(result):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize("game", sized(["gostop"], soak=EVERY_GAME))
 def test_the_figures_are_those_of_the_tables_however_it_is_extended(game, in_small_pieces):
     seats = len(manpan.Match(game=game).balances)
@@ -102,7 +101,6 @@ def test_verify_replays_the_biggest_rounds():
     assert "The seed does not give round 0" in manpan.verify("none").problems[0]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGKILL, *sized([], soak=[signal.SIGINT])])
 def test_an_interrupted_run_carries_on(number):
@@ -118,7 +116,6 @@ def test_an_interrupted_run_carries_on(number):
     assert cli_json("run", "--resume", "--out", "none")["metrics"] == cli_json(*words, size)["metrics"]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "study",
@@ -135,7 +132,9 @@ def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, m
     kind, *_ = words = [*shlex.split(study), "--seed", 1, "--match-rounds", 2, "--matches"]
     for tables in ("all", "none"):
         cli(*words, sized(30, soak=100), "--out", tables, "--tables", tables, "--no-report")
-        getattr(manpan, kind)(out=tables, resume=True, matches=sized(200, soak=600), no_report=False)
+        getattr(manpan, kind)(
+            out=tables, resume=True, matches=sized(200 if "--until-decided" in words else 50, soak=600), no_report=False
+        )
     found = manpan.write_report("none")
     assert figures(found) == figures(manpan.write_report("all"))
     assert not list(Path("none").rglob("*.parquet"))

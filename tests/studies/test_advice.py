@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import EVERY_GAME, cases, cli, cli_json, quick_run, table
+from helpers import EVERY_GAME, cases, cli, cli_json, quick_run, some_games, table
 
 import manpan
 from manpan.analysis.playouts import mean_of
@@ -10,7 +10,7 @@ from manpan.analysis.playouts import mean_of
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("matgo", "hoola")
 def test_following_the_chart_beats_always_giving_the_safe_answer(game):
     found = manpan.chart(players="heuristic", game=game, matches=500, seed=1).data
     name, cells = next(iter(found["charts"].items()))

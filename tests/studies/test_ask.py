@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, snapshot, table
+from helpers import cli, cli_json, quick_run, snapshot, some_games, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -59,7 +59,7 @@ def test_the_share_of_hands_with_a_joker():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("gostop")
 def test_every_listed_column_can_be_asked_of(game):
     quick_run("out", game=game, matches=3, match_rounds=3)
     names = [each["name"] for each in cli_json("ask", "out")["columns"]]

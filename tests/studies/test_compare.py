@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, each_once, is_a_little_wider, sized, table
+from helpers import EVERY_GAME, cli, cli_json, each_once, is_a_little_wider, sized, some_games, table
 from scipy import stats
 
 import manpan
@@ -17,7 +17,6 @@ def pairs(*players, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.soak
 @pytest.mark.parametrize(("game", "spec"), each_once(EVERY_GAME, ["search:rollouts=4", "heuristic", "random"]))
 def test_a_strategy_against_itself_has_an_edge_of_exactly_zero(game, spec):
     for pair in pairs(spec, spec, game=game, rounds=None, matches=12, match_rounds=10):
@@ -126,7 +125,6 @@ def test_a_ranking_claims_no_order_that_it_cannot_show():
     assert clear[0].startswith("greedy ranks first") and "greedy > random" in clear[1] and " ? random" in clear[1]
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
     found = [
@@ -139,7 +137,7 @@ def test_parts_and_win_rates_vary_from_seed_to_seed_as_their_intervals_say():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["matgo", "hoola"])
+@some_games("hoola")
 def test_a_gauntlet_plays_the_first_against_each_and_its_ratings_restate_the_edges(game):
     words = "compare", "greedy", "random", "heuristic", "--game", game, "--rounds", 400, "--seed", 1, "--no-report"
     found, everyone = cli_json(*words, "--gauntlet", "--out", "out"), cli_json(*words)

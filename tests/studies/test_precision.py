@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import cli, cli_json, quick_run, same_rows, write
+from helpers import cli, cli_json, quick_run, same_rows, sized, write
 
 import manpan
 from manpan.stats.decisions import looks
@@ -48,7 +48,7 @@ def test_resuming_ends_where_an_unbroken_run_does(tables, monkeypatch):
     assert not manpan.verify("out").complete
     assert manpan.run(out="out", resume=True).data == whole.data
     assert "already that narrow" in cli("run", "--resume", "--out", "out", "--rounds", "2e6").stderr
-    tighter = {"precision": {"mean_points": 0.1}}
+    tighter = {"precision": {"mean_points": sized(0.22, soak=0.1)}}
     again = manpan.run(out="out", resume=True, **tighter)
     assert again.data == quick_run("fresh", rounds=10**6, tables=tables, **tighter).data
     size = again.data["matches"] + 7

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, forge, quick_run, sized, table
+from helpers import EVERY_GAME, cli, cli_json, forge, quick_run, sized, some_games, table
 
 import manpan
 from manpan.replays import answers
@@ -22,7 +22,6 @@ def few_playouts(monkeypatch):
     monkeypatch.setattr(measure, "PLAYOUTS", 100)
 
 
-@pytest.mark.soak
 @pytest.mark.slow
 @pytest.mark.parametrize("game", sized(["matgo"], soak=EVERY_GAME))
 def test_review_ranks_the_built_in_players_as_compare_does(game):
@@ -68,7 +67,7 @@ def test_a_review_is_the_same_without_events_and_however_it_is_cut(monkeypatch):
 
 
 @pytest.mark.slow
-@every_game
+@some_games("matgo", "hoola")
 def test_export_has_every_answer_with_the_view_that_a_strategy_gets(game):
     options = {"game": game, "rules": {"bankroll": 3000, "refills": 1}, "seed": 3, "match_rounds": 6}
     quick_run("out", players="random", matches=4, events=2, **options)

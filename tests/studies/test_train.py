@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, quick_run, sized, without_intervals, write
+from helpers import cli, cli_json, quick_run, sized, some_games, without_intervals, write
 
 import manpan
 from manpan.games.registry import find_game
@@ -16,17 +16,16 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts", "few_r
 
 @pytest.fixture(autouse=True)
 def few_fresh_deals(monkeypatch):
-    monkeypatch.setattr(study, "_CHEAP_SECONDS", 0.008)
+    monkeypatch.setattr(study, "_CHEAP_SECONDS", sized(0.002, soak=0.008))
 
 
 def weights(result):
     return (result.folder / "weights.npz").read_bytes()
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize(("game", "least"), [("matgo", -6), *sized([], soak=[("hoola", 0)])])
+@pytest.mark.parametrize(("game", "least"), sized([("matgo", -25)], soak=[("matgo", -6), ("hoola", 0)]))
 def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
-    found = cli_json("train", "--game", game, "--rounds", 25_000, "--seed", 1, "--out", "out")
+    found = cli_json("train", "--game", game, "--rounds", sized(6000, soak=25_000), "--seed", 1, "--out", "out")
     assert found["edge"]["value"] > least and found["edge"]["low"] > found["curve"][0]["edge"]["value"]
     assert Path("out/report/learning_curve.png").exists() and not Path("out/checkpoint.npz").exists()
     Path("out").rename("moved")
@@ -37,11 +36,11 @@ def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
     assert manpan.write_report("moved").data["edge"] == found["edge"] and manpan.verify("moved").ok
 
 
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("matgo")
 def test_a_seed_repeats_on_any_number_of_cores(game, monkeypatch):
     monkeypatch.setattr("manpan.optimise.training._RULE_SETS", 64)  # Drawing all 4,096 takes longer than training.
     one, three, other = (
-        weights(manpan.train(game=game, any_rules=True, rounds=1000, seed=seed, jobs=jobs))
+        weights(manpan.train(game=game, any_rules=True, rounds=sized(300, soak=1000), seed=seed, jobs=jobs))
         for seed, jobs in ((1, 1), (1, 3), (2, 1))
     )
     assert one == three != other
@@ -118,7 +117,9 @@ def test_refusals(flags, cause):
 
 
 def test_retuning_trains_the_baseline_equally_and_with_several_seeds():
-    found = manpan.balance(vary={"target_score": [7, 3]}, players="expert", retune=True, rounds=1500, seed=1, out="out")
+    found = manpan.balance(
+        vary={"target_score": [7, 3]}, players="expert", retune=True, rounds=sized(200, soak=1500), seed=1, out="out"
+    )
     same, other = found.data["variants"]
     assert list(same["changes_with"]) == ["retuned", "retuned-2", "retuned-3"]
     assert {each["money_per_round"]["value"] for each in same["changes_with"].values()} == {0}
@@ -126,7 +127,9 @@ def test_retuning_trains_the_baseline_equally_and_with_several_seeds():
     assert other["training_spread"]["money_per_round"] == max(changes) - min(changes) > 0
     assert "training seeds" in " ".join(found.findings)
     assert len(list(Path("out/weights").iterdir())) == 1 + 2 * 3
-    played = quick_run("again", players="out/tuned/variant-002-3.toml", rules={"target_score": 3}, rounds=1500)
+    played = quick_run(
+        "again", players="out/tuned/variant-002-3.toml", rules={"target_score": 3}, rounds=sized(200, soak=1500)
+    )
     assert played.metrics == manpan.write_report("out/arms/variant-002-retuned-3").metrics
     assert manpan.verify("out").ok and manpan.balance(out="out", resume=True).data == found.data
 
@@ -153,8 +156,7 @@ def test_luck_is_taken_off_and_the_plain_figure_stays():
     assert abs(adjusted["edge"]["value"] - plain["edge"]["value"]) < width(plain["edge"])
 
 
-@pytest.mark.soak
-@pytest.mark.parametrize("game", EVERY_GAME)
+@some_games("matgo")
 def test_luck_follows_any_play_under_any_preset_and_a_comparison_extends(game):
     presets = list(find_game(game).presets)
     for preset in sized(presets[-1:], soak=presets):

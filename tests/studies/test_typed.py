@@ -4,7 +4,7 @@ import random
 import shlex
 
 import pytest
-from helpers import EVERY_GAME, cli, cli_json, rule_sets, sized
+from helpers import EVERY_GAME, cli, cli_json, rule_sets, sized, some_games
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -145,9 +145,8 @@ def positions(game, rules, seed, rounds):
         match.play(dice.choice(match.view.moves) if dice.random() < 0.4 else match.suggest("heuristic"))
 
 
-@pytest.mark.soak
 @pytest.mark.slow
-@every_game
+@some_games("gostop", "hoola")
 @settings(max_examples=sized(4, soak=8))
 @given(data=st.data())
 def test_a_typed_position_has_the_values_of_its_scenario_under_any_rules(game, data):
