@@ -4,7 +4,7 @@ import operator
 
 import numpy as np
 import pytest
-from helpers import is_a_little_wider
+from helpers import is_a_little_wider, quick_run, table
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
@@ -53,6 +53,16 @@ def test_a_heavy_tailed_mean_is_covered_at_any_size(size, rate):
     samples = np.rint(1000 * dice.lognormal(0, 1.2, (400, size)) * (dice.random((400, size)) < rate)).astype(np.int64)
     found = [ratio(Moments.of((each, np.ones(size, np.int64)), skew=True)).estimate().ends for each in samples]
     assert np.mean([low <= 1000 * rate * np.exp(0.72) <= high for low, high in found]) >= 0.93
+
+
+@pytest.mark.slow
+def test_a_few_dozen_wins_of_go_stop_cover_their_mean():
+    """Its wins have the longest tail of any game's."""
+    quick_run("out", game="gostop", players="heuristic", rounds=60_000, events="none")
+    points = table("out", "rounds").drop_nulls("winner")["points"].to_numpy()
+    samples = np.random.default_rng(1).choice(points, (3000, 33))
+    ends = [ratio(Moments.of((each, np.ones_like(each)), skew=True)).estimate().ends for each in samples]
+    assert np.mean([low <= points.mean() <= high for low, high in ends]) >= 0.94
 
 
 def test_an_amount_that_few_units_bear_on_has_no_interval_and_says_what_it_needs():

@@ -21,7 +21,7 @@ FEW_UNITS = 30
 """An amount that rests on fewer units than this gets no interval, since nothing bounds the amounts not yet seen."""
 ENOUGH_UNITS = 45
 """A sample that is expected to hold this many relevant units is almost certain to hold at least FEW_UNITS."""
-_PER_SKEW, _PER_UNIT, _USUAL_SKEW = 2.0, 6.0, 10.0
+_PER_SKEW, _PER_UNIT, _SMALL_SAMPLE, _USUAL_SKEW = 2.0, 6.0, 45.0, 10.0
 
 Ratios = Mapping[tuple[int, int], Fraction | int]
 """A linear combination of ratios. Each key gives the columns (y, x) of a ratio, and its value is the coefficient."""
@@ -80,9 +80,10 @@ class Statistic:
     def _unseen(self) -> float:
         """Extra half-width, in standard errors, in case the sample has missed a heavy tail.
 
-        Such a sample understates both the variance and the skewness.
+        Such a sample understates both the variance and the skewness. The second term matters only below about 100
+        units, where Go-Stop's large wins are often missed altogether.
         """
-        return _PER_UNIT / math.sqrt(self.support)
+        return _PER_UNIT / math.sqrt(self.support) + (_SMALL_SAMPLE / self.support) ** 2
 
     @property
     def z(self) -> float:
