@@ -51,7 +51,10 @@ def brief_timings(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def python_strategies_on_a_thread(monkeypatch, request):
-    """A worker process takes seconds to start, and every refusal ends it. Tasks are still pickled, as for a process."""
+    """A worker process takes seconds to start, and every refusal ends it. Tasks are still pickled, as for a process.
+
+    A training against a Python opponent must be marked `processes`, since it keeps this process's strategies to itself.
+    """
     from helpers import sized
 
     from manpan.players.connection import close_idle_programs

@@ -134,7 +134,7 @@ def test_no_peeking(game):
     specs = "random greedy heuristic search:rollouts=30 expert expert:mistakes=0.5 expert:rollouts=30"
     players = [parse_player(found, spec) for spec in specs.split()]
     assert {player.strategy.base for player in players} == set(found.strategies)
-    for seed in range(sized(15, soak=40)):
+    for seed in range(sized(8, soak=40)):
         rules = dict(dice.choice(list(found.presets.values())))
         state = dealt(game, seed, rules)
         moves = [found.state.copy_of(state)]
@@ -233,12 +233,13 @@ def test_no_index_is_ever_out_of_bounds(game):
 import sys, manpan
 game = sys.argv[1]
 sizes = {"random": 200, "heuristic": 200, "expert:mistakes=1": 30, "search:rollouts=8": 5, "expert:rollouts=8": 5}
-for preset in manpan.rules(game)["presets"]:
+for preset in sys.argv[2:]:
     for player, matches in sizes.items():
         manpan.run(game=game, preset=preset, players=player, matches=matches, seed=1, no_report=True, jobs=1)
 """
+    presets = list(find_game(game).presets)
     done = subprocess.run(
-        [sys.executable, "-c", script, game],
+        [sys.executable, "-c", script, game, *sized(presets[-1:], soak=presets)],
         env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,
         text=True,

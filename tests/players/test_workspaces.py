@@ -99,7 +99,7 @@ def has_the_rows_of(pick, rounds, out="out"):
     return same_rows(out, expected, ["rounds", "events"])
 
 
-@pytest.mark.parametrize("kind", HEADS)
+@pytest.mark.parametrize("kind", sized(["an import", "a compiled one", "an import during play", "data"], soak=HEADS))
 def test_an_edit_is_seen_by_the_next_job_and_refused_by_resume(kind):
     spec = bot("mine", kind, 0)
     quick_run("out", players=spec, rounds=10)

@@ -86,6 +86,7 @@ def test_an_older_total_is_checked_by_its_biggest_rounds():
     refused_and_then_resumed("run")
 
 
+@pytest.mark.processes
 def test_a_training_goes_on_only_against_the_same_opponent(monkeypatch):
     def stop(*_):
         raise KeyboardInterrupt

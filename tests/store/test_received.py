@@ -76,7 +76,7 @@ def test_a_program_among_a_studys_styles_is_never_started():
     [
         "run --player bot.py:f --no-report",
         "compare bot.py:f greedy --no-report",
-        "train --opponent bot.py:f",
+        pytest.param("train --opponent bot.py:f", marks=pytest.mark.processes),
     ],
 )
 def test_naming_the_code_or_allowing_it_resumes(words, monkeypatch):

@@ -86,6 +86,7 @@ def test_it_finds_the_weakness_of_an_opponent_and_says_what_it_is():
     assert goes["opponent"]["value"] == 0 < goes["trained"]["low"]
 
 
+@pytest.mark.processes
 def test_a_python_opponent_is_learnt_against_and_its_failure_is_saved():
     write(
         Path("bot.py"),

@@ -2,6 +2,7 @@
 
 import contextlib
 import contextvars
+import gc
 import multiprocessing.connection
 import multiprocessing.util
 import os
@@ -42,6 +43,7 @@ class _End:
 
 
 def _start_process(parent: int) -> None:
+    gc.set_threshold(100_000)  # As in the command: the imports that follow make many objects and little garbage.
     follow(parent)
     signal.signal(signal.SIGTERM, lambda *_: end())
     os.dup2(2, 1)  # A strategy's prints must stay out of --json.
