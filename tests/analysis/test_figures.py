@@ -82,7 +82,10 @@ def test_the_interval_counts_matches_not_rounds():
     found = quick_run("out", players="heuristic", matches=400, match_rounds=50).metrics["mean_points"]
     units = table("out", "rounds").group_by("match").agg(y=pl.col("points").sum(), x=pl.col("winner").count())
     error = (units["y"] - found.value * units["x"]).std() / np.sqrt(400) / units["x"].mean()
-    assert (found.n, found.value - found.low) == (400, pytest.approx((1.966 + 6 / 400**0.5) * error, rel=1e-3))
+    assert (found.n, found.value - found.low) == (
+        400,
+        pytest.approx((1.966 + 6 / 400**0.5 + (45 / 400) ** 2) * error, rel=1e-3),
+    )
 
 
 @pytest.mark.slow

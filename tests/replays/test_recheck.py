@@ -107,7 +107,11 @@ def test_an_edit_to_a_module_that_is_run_is_refused_even_if_it_has_not_shown_yet
 
 @pytest.mark.parametrize(
     ("dice", "tables"),
-    [("random.SystemRandom()", "all"), ("random.SystemRandom()", "none"), ("random.Random(1)", "all")],
+    [
+        ("random.SystemRandom()", "all"),
+        ("random.SystemRandom()", "none"),
+        pytest.param("random.Random(1)", "all", marks=pytest.mark.processes),
+    ],
 )
 def test_a_strategy_that_does_not_repeat_is_no_damage(dice, tables):
     write(Path("bot.py"), f"import random\nDICE = {dice}\ndef f(view, rng):\n    return DICE.choice(view.moves)")
