@@ -14,7 +14,7 @@ from manpan.engine.core.columns import CommonTables, PlayoutTables
 from manpan.engine.core.control import Control, Parameters, Slot
 from manpan.engine.core.fields import Numbers, fields_of
 from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView, Moves
-from manpan.engine.learning.practice import Drill, Example, Lesson, Step
+from manpan.engine.learning.practice import Choice, Drill, Example, Lesson, Step
 from manpan.kernel.jit import fixed, unchecked
 from manpan.kernel.record import Record, Stream
 
@@ -61,6 +61,13 @@ class CompiledGame:
             self.state, Drill, Slot, Step, Lesson, Example, self.view
         )
         arrays = slot[::1], step[::1], lesson[::1], example[:, ::1], view[::1]
+        return cast(Callable[..., None], fixed(function, state, drill, self._strategy_type, *arrays))
+
+    @cached_property
+    def teach(self) -> Callable[..., None]:
+        function = self.template("teaching").teach
+        state, drill, slot, lesson, choice, view = _kinds(self.state, Drill, Slot, Lesson, Choice, self.view)
+        arrays = slot[::1], lesson[::1], choice[:, ::1], view[::1]
         return cast(Callable[..., None], fixed(function, state, drill, self._strategy_type, *arrays))
 
     @property

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, TypeVar
 from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.state import CommonState, CommonView, Moves
-from manpan.engine.learning.records import Options, Position
+from manpan.engine.learning.records import Options, Position, Sketch
 from manpan.engine.notation.calculation import Calculation
 from manpan.engine.notation.entries import Entry
 from manpan.engine.notation.scene import Area
@@ -105,8 +105,20 @@ class Inputs(Protocol[V]):
     BEGINNER: float
     """How far a beginner misjudges a move's value, as a share of what is at stake."""
 
-    def offer_options(self, view: V, options: Options) -> int:
-        """Fill `options` with the moves worth weighing and return 0, or return an obvious move to play at once."""
+    EVER_PRESENT: tuple[str, ...]
+    """The settings that bear on nearly every move. Only these are given rows of their own in training.
+
+    Such a row is added to every position, so it changes close choices even in rounds where its rule never comes up.
+    """
+
+    def list_moves(self, view: V, moves: Moves, inputs_version: int) -> int:
+        """List the moves worth weighing and return 0, or return an obvious move to play at once."""
+
+    def sketch_moves(self, view: V, moves: Moves, sketch: Sketch) -> None:
+        """Describe the question and these moves to the policy."""
+
+    def offer_options(self, view: V, moves: Moves, options: Options) -> None:
+        """Fill `options` with the positions that these moves lead to. A move may lead to several."""
 
     def after_turn(self, view: V, seat: int, hand: int, position: Position) -> bool:
         """Fill in the position of a seat that is not being asked. Return False if the net cannot value it."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from manpan.engine.learning.records import (
     BIAS_ROW,
     FEE_BITS,
     INPUT_ROWS,
+    MARGIN_ROW,
+    POLICY_WIDTH,
     ROWS,
     ROWS_A_SETTING,
     RULE_ROWS,
@@ -30,10 +32,9 @@ from manpan.engine.learning.records import (
     net_of,
 )
 from manpan.engine.settings.setting import RuleSet, Setting, Value
-from manpan.engine.settings.stakes import STAKES
 from manpan.kernel.record import address_of
 
-INPUTS_VERSION = 1
+INPUTS_VERSION = 2
 """Rises when a game gains an input. Older weights play as before, since they hold zeros in the new input's rows."""
 SUFFIX = ".npz"
 _BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
@@ -42,7 +43,15 @@ _BANDS = (0, 0.5, 0.75, 1, 1.5, 2, 4)
 Each edge closes a band that has a row of weights, and one more row serves all values beyond the last edge.
 """
 
-Matrix = NDArray[np.int16]
+_KEYS = {"table": "", "policy": "policy-"}
+"""For each net, the name of its table in the file, and the prefix of the names of its rows for settings."""
+
+
+class Tables(NamedTuple):
+    value: NDArray[np.int16]
+    policy: NDArray[np.int16]
+    """All zeros if the weights have no policy."""
+    inputs_version: int = INPUTS_VERSION
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class Weights:
     @classmethod
     def read(cls, game: Game, path: Path) -> Self:
         data = read_bytes(path, limits.WEIGHTS_BYTES)
-        _table_in(game, data, path)
+        _tables_in(game, data, path)
         return cls.of(data)
 
     @classmethod
@@ -66,15 +75,17 @@ class Weights:
         return cls.of((files(f"manpan.games.{game.name}") / "expert" / f"weights{SUFFIX}").read_bytes())
 
     @classmethod
-    def from_table(cls, game: Game, table: Matrix) -> Self:
-        """Pack a table of weights.
+    def from_tables(cls, game: Game, tables: Tables) -> Self:
+        """Pack the tables of both nets.
 
         Each setting's rows are stored under its name, so that a later release can add settings in any order.
         """
-        rest, rules = table.copy(), {name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
-        rest[RULE_ROWS:INPUT_ROWS] = 0
-        rest = rest[: np.flatnonzero(rest.any(axis=1))[-1] + 1]
-        arrays = {"game": game.name, "inputs_version": INPUTS_VERSION, "table": rest, **rules}
+        arrays: dict[str, object] = {"game": game.name, "inputs_version": tables.inputs_version}
+        for (key, prefix), table in zip(_KEYS.items(), tables[:2], strict=True):
+            arrays |= {prefix + name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
+            rest = table.copy()
+            rest[RULE_ROWS:INPUT_ROWS] = 0
+            arrays[key] = rest[: np.flatnonzero(rest.any(axis=1)).max(initial=0) + 1]
         np.savez_compressed(file := io.BytesIO(), **arrays)  # type: ignore[arg-type]
         return cls.of(file.getvalue())
 
@@ -101,8 +112,8 @@ class Weights:
             source=self.source,
         )
 
-    def table(self, game: Game) -> Matrix:
-        return _table_in(
+    def tables(self, game: Game) -> Tables:
+        return _tables_in(
             game, self.content(game), Text("The weights file {sha256}", "가중치 {sha256}").filled(sha256=self.sha256)
         )
 
@@ -111,16 +122,17 @@ class Weights:
 
         The mind holds only the net's address, so keep the net alive for as long as the mind is used.
         """
-        net = _net(game, self)
-        return mind_under(game, rules, net), net
+        net, version = _net(game, self)
+        return mind_under(game, rules, net, version), net
 
 
 @lru_cache(maxsize=8)
-def _net(game: Game, weights: Weights) -> Net:
-    return net_of(weights.table(game))
+def _net(game: Game, weights: Weights) -> tuple[Net, int]:
+    value, policy, version = weights.tables(game)
+    return net_of(value, policy), version
 
 
-def _table_in(game: Game, data: bytes, name: object) -> Matrix:
+def _tables_in(game: Game, data: bytes, name: object) -> Tables:
     damaged = InputError(
         Text(
             "{name} is damaged, or does not hold manpan's weights. Restore it from a copy, or train again.",
@@ -135,7 +147,7 @@ def _table_in(game: Game, data: bytes, name: object) -> Matrix:
             # Reading a member to its end checks its CRC.
             members = {Path(member).stem: io.BytesIO(archive.read(member)) for member in archive.namelist()}
         arrays = {key: np.load(member, allow_pickle=False) for key, member in members.items()}
-        made_for, version, rest = str(arrays.pop("game")), int(arrays.pop("inputs_version")), arrays.pop("table")
+        made_for, version = str(arrays.pop("game")), int(arrays.pop("inputs_version"))
     except Exception:  # A damaged archive can raise almost anything.
         raise damaged from None
     if made_for != game.name:
@@ -149,7 +161,11 @@ def _table_in(game: Game, data: bytes, name: object) -> Matrix:
             made_for=quoted(made_for),
             game=game.name,
         )
-    places = _rule_rows(game)
+    tables = Tables(np.zeros((ROWS, WIDTH), np.int16), np.zeros((ROWS, POLICY_WIDTH), np.int16), version)
+    places = {}
+    for (key, prefix), table in zip(_KEYS.items(), tables[:2], strict=True):
+        places[key] = table[: np.size(arrays.get(key, ())) // table.shape[1]]
+        places |= {prefix + name: table[rows] for name, rows in _rule_rows(game).items()}
     if version > INPUTS_VERSION or not arrays.keys() <= places.keys():
         raise InputError(
             Text(
@@ -162,14 +178,13 @@ def _table_in(game: Game, data: bytes, name: object) -> Matrix:
             version=version,
             known=INPUTS_VERSION,
         )
-    table = np.zeros((ROWS, WIDTH), np.int16)
-    for rows, values in ((slice(np.size(rest) // WIDTH), rest), *((places[key], each) for key, each in arrays.items())):
-        if np.shape(values) != table[rows].shape or values.dtype.str[1:] != "i2":
+    for key in (key for key in places if key in arrays):
+        if arrays[key].shape != places[key].shape or arrays[key].dtype.str[1:] != "i2":
             raise damaged
-        table[rows] = values
-    if table[0].any() or not table[BIAS_ROW].any():
+        places[key][:] = arrays[key]
+    if tables.value[0].any() or not tables.value[BIAS_ROW].any() or tables.policy[MARGIN_ROW, 0] < 0:
         raise damaged
-    return table
+    return tables
 
 
 def _rule_rows(game: Game) -> dict[str, slice]:
@@ -183,13 +198,20 @@ def _band(setting: Setting, value: Value) -> int:
     return sum(float(value) > edge * setting.usual for edge in _BANDS)
 
 
-def mind_under(game: Game, rules: RuleSet, net: Net) -> Mind:
+def untrained_rows(game: Game) -> list[slice]:
+    """The rows of the settings that training leaves at zero. Weights from manpan 0.1 have rows for every setting."""
+    return [rows for name, rows in _rule_rows(game).items() if name not in game.parts.inputs.EVER_PRESENT]
+
+
+def mind_under(game: Game, rules: RuleSet, net: Net, inputs_version: int) -> Mind:
     """A learned player's parameters for these rules, with the rows that tell the net which settings are changed."""
-    declared, places = game.rules.declared(), _rule_rows(game)
-    # The stakes get no rows, since the net's inputs already say how much each seat can win and lose.
-    changed = {name: value for name, value in game.differences(rules).items() if name not in STAKES}
-    rows = [BIAS_ROW, *(places[name].start + _band(declared[name], value) for name, value in changed.items())]
-    mind = Mind.new()
+    declared, places, table = game.rules.declared(), _rule_rows(game), net["table"]
+    changed = {
+        name: places[name].start + _band(declared[name], value) for name, value in game.differences(rules).items()
+    }
+    told = (row for name, row in changed.items() if name in game.parts.inputs.EVER_PRESENT or table[row].any())
+    mind, rows = Mind.new(), [BIAS_ROW, *told]
     mind.net, mind.context_length, mind.context[: len(rows)] = address_of(net), len(rows), rows
+    mind.inputs_version = inputs_version
     mind.fee = round(rules["fee_percent"] / 100 * (1 << FEE_BITS))
     return mind

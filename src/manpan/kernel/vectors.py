@@ -158,31 +158,33 @@ def roots(values: Vector) -> Vector:
 def _total(_: object, kind: _Kind) -> object:
     def build(builder: ir.IRBuilder, values: ir.Value) -> ir.Value:
         while (half := values.type.count // 2) > 0:
-            values = builder.add(_pick(builder, values, range(half)), _pick(builder, values, range(half, 2 * half)))
+            add = builder.fadd if kind.real else builder.add
+            values = add(_pick(builder, values, range(half)), _pick(builder, values, range(half, 2 * half)))
         return builder.extract_element(values, _I32(0))
 
     return _built(kind.dtype(kind), build)
 
 
 @lowered(_total)
-def total(values: Vector) -> int:
+def total(values: Vector) -> Any:
     raise NotImplementedError
 
 
-def _pair_products(_: object, kind: _Kind, pair: types.Type) -> object:
+def _pair_products(_: object, kind: _Kind, other: types.Type) -> object:
     def build(builder: ir.IRBuilder, values: ir.Value, factors: ir.Value) -> ir.Value:
-        wide, repeated = ir.VectorType(_I32, kind.length), _repeat(builder, factors, kind.length // 2)
-        each = builder.mul(builder.sext(values, wide), builder.sext(builder.bitcast(repeated, kind.llvm), wide))
+        factors = factors if other == kind else builder.bitcast(_repeat(builder, factors, kind.length // 2), kind.llvm)
+        wide = ir.VectorType(_I32, kind.length)
+        each = builder.mul(builder.sext(values, wide), builder.sext(factors, wide))
         return builder.add(*(_pick(builder, each, range(start, kind.length, 2)) for start in (0, 1)))
 
-    return _built(_Kind(types.int32, kind.length // 2)(kind, types.int32), build)
+    return _built(_Kind(types.int32, kind.length // 2)(kind, kind if other == kind else types.int32), build)
 
 
 @lowered(_pair_products)
-def pair_products(values: Vector, pair: int) -> Vector:
-    """Compute a × x + b × y for each two neighbouring 16-bit values a and b, where `pair` packs x and y.
+def pair_products(values: Vector, factors: Vector | int) -> Vector:
+    """Multiply two vectors of 16-bit values, and add each two neighbouring products. On x86 this is one instruction.
 
-    On x86 this is a single instruction.
+    `factors` may also be one pair of 16-bit values, packed in an integer, which then applies to every pair of `values`.
     """
     raise NotImplementedError
 

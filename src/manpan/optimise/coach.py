@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import cast
@@ -13,12 +13,27 @@ from numpy.typing import NDArray
 from manpan.engine.core.control import Slot
 from manpan.engine.core.state import MOST_SEATS
 from manpan.engine.learning.descent import descend
-from manpan.engine.learning.practice import MOST_EXAMPLES, MOST_STEPS, Drill, Example, Lesson, Step
+from manpan.engine.learning.imitation import imitate, mean_regret
+from manpan.engine.learning.practice import (
+    MOST_CHOICES,
+    MOST_EXAMPLES,
+    MOST_STEPS,
+    Choice,
+    Drill,
+    Example,
+    Lesson,
+    Step,
+)
 from manpan.engine.learning.records import (
     BIAS_ROW,
+    INPUT_ROWS,
     LAST_ROW,
+    MARGIN_ROW,
     NARROW,
+    POLICY_BITS,
+    POLICY_WIDTH,
     ROWS,
+    SCORE_ROW,
     SECOND_LAYER,
     UNIT_BITS,
     WIDTH,
@@ -27,7 +42,7 @@ from manpan.engine.learning.records import (
     arrange,
     net_of,
 )
-from manpan.engine.weights import Matrix, Weights, mind_under
+from manpan.engine.weights import INPUTS_VERSION, Tables, Weights, mind_under, untrained_rows
 from manpan.kernel.record import address_of
 from manpan.optimise.training import BATCH, Training
 from manpan.players.connection import close_idle_programs
@@ -36,26 +51,43 @@ from manpan.simulate.failure import failure_of
 from manpan.simulate.workers import Workers
 
 Memory = Mapping[str, NDArray[np.generic]]
-REMEMBERED = ("table", "squares", "updates")
+REMEMBERED = ("table", "squares", "updates", "policy", "policy_squares")
 _FEWEST_ROUNDS = 2
 """The fewest rounds that each thread plays in one step."""
+_DENSE_HASTE = 0.6
+_MARGINS = np.geomspace(0.04, 15, 40)
+_MOST_REGRET, _CALIBRATING_STEPS = 0.002, 32
+"""The policy gets the narrowest margin with which a choice loses at most this share of the stake, on fresh rounds."""
 
 
-def _first_table(training: Training) -> NDArray[np.float32]:
+def _first_tables(training: Training) -> Memory:
     """Return the weights that the training starts from.
 
-    In a new net the inputs' rows start at 0, so an input that never comes up has no effect.
+    In a new value net the inputs' rows start at 0, so an input that never comes up has no effect.
     """
+    game, dice = training.plan.game, training.dice("weights")
+    table, policy = np.zeros((ROWS, WIDTH)), training.dice("policy").uniform(-0.1, 0.1, (ROWS, POLICY_WIDTH))
+    policy[:INPUT_ROWS], policy[SCORE_ROW] = 0, np.resize((-2, 2), POLICY_WIDTH) / POLICY_WIDTH**0.5
     if training.start and training.start.weights:
-        return training.start.weights.table(training.plan.game).astype(np.float32) / np.float32(1 << UNIT_BITS)
-    table, dice = np.zeros((ROWS, WIDTH), np.float32), training.dice("weights")
-    table[BIAS_ROW] = dice.normal(0.05, 0.05, WIDTH)
-    table[SECOND_LAYER:LAST_ROW] = dice.normal(0, (2 / WIDTH) ** 0.5, (NARROW, WIDTH))
-    biases, *outputs, their_biases = table[LAST_ROW].reshape(4, NARROW)
-    biases[:], their_biases[:2] = 0.05, -0.5
-    for weights in outputs:
-        weights[:] = dice.normal(0, 0.1, NARROW)
-    return table
+        start = training.start.weights.tables(game)
+        table = start.value / (1 << UNIT_BITS)
+        policy = start.policy / (1 << POLICY_BITS) if training.has_a_policy else policy
+        for rows in untrained_rows(game):
+            table[rows] = policy[rows] = 0
+    else:
+        table[BIAS_ROW] = dice.normal(0.05, 0.05, WIDTH)
+        table[SECOND_LAYER:LAST_ROW] = dice.normal(0, (2 / WIDTH) ** 0.5, (NARROW, WIDTH))
+        biases, *outputs, their_biases = table[LAST_ROW].reshape(4, NARROW)
+        biases[:], their_biases[:2] = 0.05, -0.5
+        for weights in outputs:
+            weights[:] = dice.normal(0, 0.1, NARROW)
+    haste = np.where(table.any(axis=1), 1, training.haste_of_new_rows)
+    haste[SECOND_LAYER : LAST_ROW + 1] = _DENSE_HASTE
+    return {"table": table, "policy": policy, "haste": haste}
+
+
+def _rounded(table: NDArray[np.float32], bits: int) -> NDArray[np.int16]:
+    return np.rint(table * (1 << bits)).clip(-32767, 32767).astype(np.int16)  # type: ignore[no-any-return]
 
 
 class _Thread:
@@ -72,15 +104,14 @@ class _Thread:
         for seat, slot in enumerate(self.slots):
             slot.seat = seat
             self.opponents.append(training.opponent.seat(plan.game, plan.rules, slot, self.state))
-        self._practise = plan.game.compiled.practise
         self.drill = drill = Drill.new()
         drill.control.seed, drill.learner, drill.part, drill.parts = plan.seed, address_of(learner), part, parts
         drill.opposed, drill.short_stacks = training.opposed, training.short_stacks
 
-    def practise(self, *batch: object) -> None:
+    def play(self, loop: Callable[..., None], *batch: object) -> None:
         error = None
         try:
-            self._practise(self.state, self.drill, self.opponents[0].choose, self.slots, self.steps, *batch)
+            loop(self.state, self.drill, self.opponents[0].choose, self.slots, *batch)
         except Exception as raised:
             error = raised
         if error or self.drill.control.failed:
@@ -93,13 +124,14 @@ class Coach:
         """To resume a training, pass the `memory` of the earlier coach."""
         self._training, game = training, training.plan.game
         self._learner = Learner.aligned()
-        for name, values in (memory or {"table": _first_table(training)}).items():
-            self._learner[name] = values
-        self._net = net_of(self._rounded())
+        for name, values in {**_first_tables(training), **(memory or {})}.items():
+            self._learner[name][: len(values)] = values
+        self._net = net_of(_rounded(self._learner["table"], UNIT_BITS), np.zeros(POLICY_WIDTH, np.int16))
         rule_sets = training.rule_sets()
-        self._minds = np.array([mind_under(game, rules, self._net) for rules in rule_sets], Mind.dtype)
+        self._minds = np.array([mind_under(game, rules, self._net, INPUTS_VERSION) for rules in rule_sets], Mind.dtype)
         self._views = np.array([game.new_state(rules, 1).visible for rules in rule_sets], game.view.dtype)
         self._lessons, self._examples = np.zeros(BATCH, Lesson.dtype), np.zeros((BATCH, MOST_EXAMPLES), Example.dtype)
+        self._choices = np.zeros((BATCH, MOST_CHOICES), Choice.dtype)
         self._parts = 1 if training.plan.runs_python else min(workers.local_jobs, BATCH // _FEWEST_ROUNDS)
         # Each row of the net is updated by one thread, its owner. The dense layers are much work, so their owner gets
         # fewer of the other rows.
@@ -110,13 +142,15 @@ class Coach:
 
     def _prepare(self) -> None:
         self._threads = [_Thread(self._training, self._learner, part, self._parts) for part in range(self._parts)]
+        compiled = self._training.plan.game.compiled
+        self._practise, self._teach = compiled.practise, compiled.teach
         self._descend(self._parts, 0.0)
-
-    def _rounded(self) -> Matrix:
-        return np.rint(self._learner["table"] * (1 << UNIT_BITS)).clip(-32767, 32767).astype(np.int16)  # type: ignore[no-any-return]
+        self._imitate(0.0)
+        mean_regret(*self._taught)
 
     def weights(self) -> Weights:
-        return Weights.from_table(self._training.plan.game, self._rounded())
+        """The weights as they stand. They have a policy only once the last step is done."""
+        return Weights.from_tables(self._training.plan.game, Tables(self._net["table"], self._net["policy"]))
 
     def memory(self) -> Memory:
         return {name: self._learner[name] for name in REMEMBERED}
@@ -124,6 +158,13 @@ class Coach:
     def _descend(self, part: int, rate: float) -> None:
         batch = cast(list[Lesson], self._lessons), cast(list[list[Example]], self._examples)
         descend(address_of(self._learner), address_of(self._net), *batch, self._owners, part, rate)
+
+    @property
+    def _taught(self) -> tuple[list[Lesson], list[list[Choice]]]:
+        return cast(list[Lesson], self._lessons), cast(list[list[Choice]], self._choices)
+
+    def _imitate(self, rate: float) -> None:
+        imitate(address_of(self._learner), *self._taught, rate)
 
     def learn(self, steps: range) -> Iterator[int]:
         """Run these steps. After each one, yield the number of steps that are done."""
@@ -137,6 +178,8 @@ class Coach:
                 for step in steps:
                     self._step(pool, step)
                     yield step + 1
+                if steps.stop == self._training.all_steps:
+                    self._finish_policy(pool)
         except BaseException:
             for thread in self._threads:
                 thread.drill.control.halted = True
@@ -149,11 +192,38 @@ class Coach:
             opponent.leave()
         close_idle_programs()
 
-    def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
+    def _play(self, pool: ThreadPoolExecutor, step: int) -> None:
+        """Play a step's rounds: for the value net to learn from at first, and for the policy afterwards."""
         turn = np.arange(step * BATCH, (step + 1) * BATCH) % len(self._views)
-        self._lessons["mind"], views, rate = self._minds[turn], self._views[turn], self._training.rate(step)
-        for thread in self._threads:
+        self._lessons["mind"], views = self._minds[turn], self._views[turn]
+
+        def play(thread: _Thread) -> None:
             thread.drill.first_round, thread.drill.pairing = step * BATCH, step >= self._training.unpaired_steps
-        list(pool.map(lambda thread: thread.practise(self._lessons, self._examples, views), self._threads))
-        list(pool.map(lambda part: self._descend(part, rate), range(self._parts)))
-        arrange(self._net)
+            if step < self._training.steps:
+                thread.play(self._practise, thread.steps, self._lessons, self._examples, views)
+            else:
+                thread.play(self._teach, self._lessons, self._choices, views)
+
+        list(pool.map(play, self._threads))
+
+    def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
+        self._play(pool, step)
+        rate = self._training.rate(step)
+        if step < self._training.steps:
+            list(pool.map(lambda part: self._descend(part, rate), range(self._parts)))
+            arrange(self._net)
+        else:
+            self._imitate(rate)
+
+    def _finish_policy(self, pool: ThreadPoolExecutor) -> None:
+        """Put the policy into the net, and choose its margin. A policy that has learnt little gets a wide one."""
+        policy, margins = self._net["policy"], _rounded(_MARGINS, POLICY_BITS)
+        policy[:], regrets = _rounded(self._learner["policy"], POLICY_BITS), np.zeros(len(margins))
+        if not self._training.has_a_policy:  # Rows that never came up still hold their random start.
+            policy[self._learner["policy_squares"] == 0] = 0
+        for step in range(_CALIBRATING_STEPS):
+            self._play(pool, self._training.all_steps + step)
+            for place, policy[MARGIN_ROW, 0] in enumerate(margins):
+                regrets[place] += mean_regret(*self._taught) / _CALIBRATING_STEPS
+        self.regrets = regrets
+        policy[MARGIN_ROW, 0] = margins[regrets <= _MOST_REGRET].min(initial=margins[-1])

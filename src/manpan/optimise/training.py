@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from manpan.engine.game import EXPERT
-from manpan.engine.settings.lists import ListSetting
-from manpan.engine.settings.setting import RuleSet, Setting, Value
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.weights import Weights
-from manpan.games.rulebook import preset_rules
+from manpan.games.random_rules import any_preset, any_rules
 from manpan.jobs.design import CARRIED_OVER, Design, StoredPlayer
 from manpan.players.learned import Learned
 from manpan.players.player import Player
@@ -23,12 +23,14 @@ LABEL, WEIGHTS_FILE = "trained", "weights.npz"
 
 _RATE, _AT_STEPS = 1.5e-3, 5000
 """The initial learning rate of a training of up to _AT_STEPS steps. A longer training does better with a lower rate."""
-_RATE_GOING_ON = 2e-4
+_RATE_GOING_ON, _RATE_GOING_ON_UNDER_ANY_RULES = 2e-4, 5e-5
+"""Extreme rules make for noisy gradients, which at the higher rate would blur what the net knows of usual ones."""
+_POLICY_RATE, _POLICY_RATE_GOING_ON, _MOST_TEACHING = 0.05, 0.01, 32_000
 _WARM_UP = 20
 _MOST_UNPAIRED = 40_000
 _PAIRED_COST = 3.5
 _SHORT_STACKS = 0.1
-_RULE_SETS, _OWN_SHARE, _PRESET_SHARE, _CHANGES = 4096, 0.35, 0.3, 4
+_MOST_RULE_SETS, _OWN_SHARE, _PRESET_SHARE = 8192, 0.25, 0.15
 
 
 @dataclass(kw_only=True)
@@ -64,36 +66,53 @@ class Training(Design):
         """
         return 0 if self.start else min(self.steps * 3 // 5, _MOST_UNPAIRED)
 
+    @property
+    def all_steps(self) -> int:
+        """The value net's `steps`, and after them the steps in which the policy learns to imitate it."""
+        return self.steps + min(self.steps, _MOST_TEACHING)
+
+    @cached_property
+    def has_a_policy(self) -> bool:
+        """Whether the training starts from weights that already have a policy."""
+        return bool(self.start and self.start.weights and self.start.weights.tables(self.plan.game).policy.any())
+
     def progress(self, step: int) -> float:
-        """Estimate the share of the CPU time that is spent before this step."""
+        """Estimate the share of the value net's CPU time that is spent before this step."""
         spent, whole = (each + (_PAIRED_COST - 1) * max(each - self.unpaired_steps, 0) for each in (step, self.steps))
         return spent / whole
 
+    @property
+    def _first_rate(self) -> float:
+        if self.start:
+            return _RATE_GOING_ON_UNDER_ANY_RULES if self.any_rules else _RATE_GOING_ON
+        return float(_RATE * min((_AT_STEPS / self.steps) ** 0.25, 1))
+
+    @property
+    def haste_of_new_rows(self) -> float:
+        """The factor on the learning rate of the inputs that the starting weights have never seen."""
+        return _RATE / self._first_rate if self.start else 1
+
     def rate(self, step: int) -> float:
-        first = _RATE_GOING_ON if self.start else _RATE * min((_AT_STEPS / self.steps) ** 0.25, 1)
+        if step >= self.steps:
+            left = (self.all_steps - step) / (self.all_steps - self.steps)
+            return left * (_POLICY_RATE_GOING_ON if self.has_a_policy else _POLICY_RATE)
         warmth = min((step + 1) / min(_WARM_UP, self.steps / 10), 1)
-        return float(first * warmth * (1 - self.progress(step)))
+        return float(self._first_rate * warmth * (1 - self.progress(step)))
 
     def dice(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng(self.plan.reseeded(purpose).seed)
 
     def rule_sets(self) -> list[RuleSet]:
         """Return the rule sets to practise under. The rounds take them in turn."""
-        dice = self.dice("rules")
-        return [self._drawn(dice) for _ in range(_RULE_SETS)] if self.any_rules else [self.plan.rules]
+        dice, sets = self.dice("rules"), min(self.steps * BATCH // 16, _MOST_RULE_SETS)
+        drawn = [self._drawn(dice) for _ in range(sets)] if self.any_rules else [self.plan.rules]
+        return list(map(_in_whole_points, drawn))
 
     def _drawn(self, dice: np.random.Generator) -> RuleSet:
-        game, kind = self.plan.game, dice.random()
+        kind = dice.random()
         if kind < _OWN_SHARE:
             return self.plan.rules
-        declared, presets = game.rules.declared(), list(game.presets)
-        rules = preset_rules(game, presets[dice.integers(len(presets))])
-        varied = kind > _OWN_SHARE + _PRESET_SHARE
-        drawn = [name for name, setting in declared.items() if not isinstance(setting, ListSetting)]
-        changed: list[str] = list(dice.choice(drawn, dice.poisson(_CHANGES))) if varied else []
-        for name in (*changed, *{"players"} & declared.keys()):
-            rules[str(name)] = _any_value(declared[name], dice)
-        return rules
+        return (any_preset if kind < _OWN_SHARE + _PRESET_SHARE else any_rules)(self.plan.game, dice)
 
     def player(self, weights: Weights, file: str = WEIGHTS_FILE) -> Player:
         """Make the trained player. Its dials are left at their defaults, since they played no part in the training."""
@@ -106,9 +125,7 @@ class Training(Design):
         return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
 
 
-def _any_value(setting: Setting, dice: np.random.Generator) -> Value:
-    values: list[Value] = [*setting.choices] or [False, True]
-    if setting.numeric:
-        numbers = np.clip(setting.usual * np.array([0, 0.45, 0.7, 1, 1.3, 2, 3, 5]), setting.low, setting.high)
-        values = sorted({round(each) if isinstance(setting.default, int) else float(each) for each in numbers})
-    return values[dice.integers(len(values))]
+def _in_whole_points(rules: RuleSet) -> RuleSet:
+    """Round the caps on a payment up to whole points, as the net's inputs do."""
+    point = rules["point_value"]
+    return {**rules, **{name: -(-rules[name] // point) * point for name in ("bankroll", "money_limit")}}

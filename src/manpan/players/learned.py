@@ -12,7 +12,7 @@ from manpan.base.text import Text
 from manpan.engine.core.control import Parameters, Slot
 from manpan.engine.core.state import CommonState
 from manpan.engine.game import EXPERT, Game
-from manpan.engine.settings.parameters import Dials
+from manpan.engine.settings.parameters import ENDGAME, Dials
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.built_in import BuiltIn
@@ -20,6 +20,13 @@ from manpan.players.strategy import Loaded, Seated, Strategy
 from manpan.players.withheld import without_folder
 
 _FILE = re.compile(rf"(?P<file>.*?\{SUFFIX})(:(?P<rest>.*))?", re.IGNORECASE | re.DOTALL)
+_CHOOSERS = {
+    (False, False): "learned",
+    (True, False): "learned_search",
+    (False, True): "endgame.player",
+    (True, True): "endgame.searching",
+}
+"""The module that chooses the moves, by whether the player has `rollouts` and whether it has an `endgame`."""
 
 
 @dataclass(frozen=True)
@@ -87,5 +94,6 @@ class Learned(BuiltIn):
         mind, net = self.weights.mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
+        mind.endgame = int(parameters.get(ENDGAME, 0))
         slot.built_in, slot.parameters = True, Parameters.copy_of(mind)
-        return Seated(game.compiled.strategy("learned_search" if mind.rollouts else "learned"), kept=net)
+        return Seated(game.compiled.strategy(_CHOOSERS[bool(mind.rollouts), bool(mind.endgame)]), kept=net)

@@ -15,6 +15,7 @@ from manpan.base.values import spelled, whole
 from manpan.engine.core.control import CHART_SHAPE, Slot
 from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
+from manpan.engine.settings.parameters import ENDGAME
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.weights import Weights
@@ -79,9 +80,10 @@ class Player:
 
     def behaviour(self) -> dict[str, object]:
         """Everything that decides how the player plays, except for its secrets and the other files that it reads."""
-        return {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters} | (
-            {"its bankroll": self.bankroll} if self.bankroll else {}
-        )
+        behaviour = {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters}
+        if self.is_learned and not behaviour.get(ENDGAME):  # So it is the same player as one stored before that dial.
+            behaviour.pop(ENDGAME, None)
+        return behaviour | ({"its bankroll": self.bankroll} if self.bankroll else {})
 
     def to_json(self) -> Json:
         stored = {name: getattr(self, name) for name in _STORED} | _COMMON_KEYS | self.strategy.to_json()

@@ -2,7 +2,7 @@
 
 import math
 
-from manpan.engine.learning.net import first_layer, outputs
+from manpan.engine.learning.net import first_layer, outputs, with_extras
 from manpan.engine.learning.practice import Example, Lesson
 from manpan.engine.learning.records import (
     BIAS_ROW,
@@ -18,21 +18,21 @@ from manpan.engine.learning.records import (
     Net,
     Position,
 )
-from manpan.kernel.intrinsics import at
+from manpan.kernel.intrinsics import at, copy
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 from manpan.kernel.vectors import Vector, as_reals, load, roots, rounded, store, where_positive
 
 _UNIT = 1 << UNIT_BITS
 _MEMORY, _FLOOR = 0.99, 1e-3
-_DENSE_RATE = 0.6
 
 
 @compiled
 def predict(mind: Mind, position: Position, example: Example) -> tuple[float, float]:
     """Return a position's expected win and loss, in points. The activations are kept in `example`, for `correct`."""
-    store(example.rows, 0, load(position.rows, 0))
-    win, loss = outputs(mind, first_layer(mind, position.rows), example.layers)
+    copy(example.position, position)
+    summed = with_extras(mind, first_layer(mind, position.rows), position.extras, position.extra_count)
+    win, loss = outputs(mind, summed, example.layers)
     return win * position.win_scale / (1 << POINT_BITS), loss * position.loss_scale / (1 << POINT_BITS)
 
 
@@ -65,9 +65,10 @@ def _gather(learner: Learner, lesson: Lesson, examples: list[Example], owners: I
     for place in range(lesson.length):
         example = examples[place]
         summed = summed + load(example.first, 0)
-        for slot in range(SLOTS):
-            if owners[example.rows[slot]] == part:
-                _add(learner, example.rows[slot], load(example.first, 0))
+        for slot in range(SLOTS + example.position.extra_count):
+            row = example.position.rows[slot] if slot < SLOTS else example.position.extras[slot - SLOTS]
+            if owners[row] == part:
+                _add(learner, row, load(example.first, 0))
         if owners[LAST_ROW] == part:
             _add(learner, LAST_ROW, load(example.last, 0))
             first = as_reals(load(example.layers.first, 0)) * (1 / _UNIT)
@@ -100,8 +101,7 @@ def descend(
             gradient = load(learner.gradient, row)
             # The tiny term stops an idle weight's mean square from decaying into subnormal numbers, which are slow.
             squares = load(learner.squares, row) * _MEMORY + gradient * gradient * (1 - _MEMORY) + 1e-20
-            step = rate * math.sqrt(1 - _MEMORY ** float(learner.updates[row]))
-            step *= _DENSE_RATE if SECOND_LAYER <= row <= LAST_ROW else 1.0
+            step = rate * learner.haste[row] * math.sqrt(1 - _MEMORY ** float(learner.updates[row]))
             weights = load(learner.table, row) - gradient * step / (roots(squares) + _FLOOR)
             store(learner.squares, row, squares)
             store(learner.table, row, weights)

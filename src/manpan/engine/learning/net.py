@@ -39,6 +39,13 @@ def first_layer(mind: Mind, rows: Ints) -> Vector:
 
 
 @compiled(inline=True)
+def with_extras(mind: Mind, summed: Vector, extras: Ints, count: int) -> Vector:
+    for place in range(count):
+        summed = summed + load(at(mind.net, Net).table, extras[place])
+    return summed
+
+
+@compiled(inline=True)
 def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
     """The expected win, after the fee, and the expected loss, both for a position whose scales are one point."""
     net, pairs = at(mind.net, Net), recast(layers, _Pairs)
@@ -79,6 +86,7 @@ def weigh(mind: Mind, options: Options) -> None:
                 slot = unsigned(first(changed))
                 summed = summed + load(table, options.rows[place, slot]) - load(table, options.rows[model, slot])
                 changed &= changed - 1
+            summed = with_extras(mind, summed, options.extras[place, :], options.extra_counts[place])
             win, loss = outputs(mind, summed, layers)
             options.wins[place] += win * options.win_scales[place]
             options.losses[place] = loss * options.loss_scales[place]

@@ -4,7 +4,8 @@ import numpy as np
 
 from manpan.engine.core.money import most_payable
 from manpan.engine.core.state import CommonView
-from manpan.engine.learning.records import POINT_BITS, Options, Position
+from manpan.engine.learning.records import MOVE_SLOTS, POINT_BITS, SLOTS, Options, Position, Sketch, Slots
+from manpan.kernel.bits import unsigned
 from manpan.kernel.intrinsics import leading_zeros
 from manpan.kernel.jit import compiled
 from manpan.kernel.vectors import load, store
@@ -28,7 +29,7 @@ def cell(one: Fact, two: Fact = (0, 1), three: Fact = (0, 1), four: Fact = (0, 1
 
 
 @compiled(inline=True)
-def note(position: Position, fact: Fact) -> None:
+def note(position: Slots, fact: Fact) -> None:
     """Put a fact in the position's next slot, as the row of weights for its category.
 
     Each slot's rows follow those of the slot before. A new input must therefore go last, where older weights hold
@@ -37,6 +38,26 @@ def note(position: Position, fact: Fact) -> None:
     position.rows[position.slot] = position.first_row + _within(fact[0], fact[1])
     position.slot += 1
     position.first_row += fact[1]
+
+
+@compiled(inline=True)
+def note_extra(position: Position, applies: bool, fact: Fact) -> None:
+    """Add a fact to the position only if it `applies`, so that it costs nothing and changes nothing where it does not.
+
+    The fact takes the next rows either way. To let several facts share their rows, set `first_row` back between them.
+    """
+    if applies and position.extra_count < SLOTS:
+        position.extras[position.extra_count] = position.first_row + _within(fact[0], fact[1])
+        position.extra_count += 1
+    position.first_row += fact[1]
+
+
+@compiled(inline=True)
+def note_move(sketch: Sketch, place: int, first_row: int, facts: tuple[Fact, Fact, Fact, Fact, Fact, Fact]) -> None:
+    """Fill the slots of the move at `place`. Their rows follow from `first_row` on, and each fact must be in range."""
+    for slot in range(MOVE_SLOTS):
+        sketch.moves[unsigned(place), slot] = first_row + facts[slot][0]
+        first_row += facts[slot][1]
 
 
 @compiled(inline=True)
@@ -81,4 +102,7 @@ def offer_position(options: Options, move: int, position: Position) -> None:
     place = options.length
     offer_certain(options, move, 0)
     store(options.rows, place, load(position.rows, 0))
+    options.extra_counts[place] = position.extra_count
+    if position.extra_count:
+        store(options.extras, place, load(position.extras, 0))
     options.win_scales[place], options.loss_scales[place] = max(position.win_scale, 1), max(position.loss_scale, 1)

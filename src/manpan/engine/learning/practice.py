@@ -1,13 +1,14 @@
 """The records of the practice loop, which plays the rounds that the net learns from (`templates/practice.py`)."""
 
 from manpan.engine.core.control import Control
-from manpan.engine.learning.records import SLOTS, WIDTH, Layers, Mind, Position
-from manpan.kernel.record import Floats, Ints, Record, array
+from manpan.engine.learning.records import MOST_OPTIONS, WIDTH, Layers, Mind, Position, Sketch
+from manpan.kernel.record import Floats, Record, array
 
 HORIZON = 3
 """How many of the seat's own turns are played after a rival move, to compare it with the move that was chosen."""
 MOST_STEPS = MOST_EXAMPLES = 256
 """The most steps and examples that are kept from one round. Any more are left out."""
+MOST_CHOICES = 64
 
 
 class Drill(Record):
@@ -59,11 +60,21 @@ class Example(Record):
     first: Floats = array(WIDTH, "f4")
     last: Floats = array(WIDTH, "f4")
     """The gradient for LAST_ROW, in that row's layout."""
-    rows: Ints = array(SLOTS, "u2")
+    position: Position
+
+
+class Choice(Record):
+    """One question that the policy learns from, with the teacher's opinion of each of its `length` moves."""
+
+    sketch: Sketch
+    length: int
+    losses: Floats = array(MOST_OPTIONS, "f4")
+    """How much each move loses against the best, as a share of what is at stake."""
+    weight: float
 
 
 class Lesson(Record):
-    """The rules of one practice round, as a `Mind`, and how many examples the round gave.
+    """The rules of one practice round, as a `Mind`, and how many examples or choices the round gave.
 
     Each round's examples lie in their own row of the batch's array, so no sum depends on which thread played the round.
     """

@@ -1,9 +1,15 @@
-"""The net's shape, and the records that it works on.
+"""The shapes of the two nets, and the records that they work on.
 
-A position is described by up to SLOTS categorical inputs, each of which picks one row of a table of weights. The sum of
-those rows is the first layer, which has WIDTH units. A second layer of NARROW units follows, and then two outputs.
-These are the logarithms of the points that the seat will win and will lose, each divided by a known scale.
+The value net values a position. A position is described by SLOTS categorical inputs, and under unusual rules by up to
+SLOTS more. Each input picks one row of a table of weights. The sum of those rows is the first layer, which has WIDTH
+units. A second layer of NARROW units follows, and then two outputs. These are the logarithms of the points that the
+seat will win and will lose, each divided by a known scale.
+
+The policy net ranks the moves at a question, from a much cheaper sketch. It sums a few rows for the question and
+MOVE_SLOTS rows for each move, in one layer of POLICY_WIDTH units. A move's score is a weighted sum of those units.
 """
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +33,13 @@ They are the second layer's biases, the win output's weights, the loss output's 
 """
 RULE_ROWS, ROWS_A_SETTING, MOST_SETTINGS = 64, 8, 96
 INPUT_ROWS = RULE_ROWS + ROWS_A_SETTING * MOST_SETTINGS
-ROWS = 12_288
+ROWS = 16_384
+
+POLICY_WIDTH, QUESTION_SLOTS, MOVE_SLOTS = 64, 32, 6
+POLICY_BITS = 8
+"""A weight of the policy is a whole number of 1/256ths. Its table has the same bias row and rows for settings."""
+SCORE_ROW, MARGIN_ROW = 2, 3
+"""The weights of a move's score, and a row whose first number is the margin within which a move counts as close."""
 
 MOST_OPTIONS = 32
 KINDS_OF_LUCK = 8
@@ -40,6 +52,8 @@ class Net(Record):
     pairs: Ints = array((WIDTH // 2, 2 * NARROW), "i2")
     """A copy of the second layer, arranged by pairs of first-layer units. Likewise, `last` is a copy of LAST_ROW."""
     last: Ints = array((4, NARROW), "i4")
+    policy: Ints = array((ROWS, POLICY_WIDTH), "i2")
+    """All zeros in weights that have no policy. The value net then weighs every move."""
 
 
 def arrange(net: Net) -> None:
@@ -49,26 +63,48 @@ def arrange(net: Net) -> None:
     net["last"] = table[LAST_ROW].reshape(4, NARROW).astype(np.int32) << np.array([[UNIT_BITS], [0], [0], [UNIT_BITS]])
 
 
-def net_of(table: NDArray[np.int16]) -> Net:
+def net_of(table: NDArray[np.int16], policy: NDArray[np.int16]) -> Net:
     net = Net.aligned()
-    net["table"] = table
+    net["table"], net["policy"] = table, policy
     arrange(net)
     return net
 
 
-class Position(Record):
-    """What one seat knows, encoded as the net's inputs: a row of weights for each slot."""
+class Slots(Record):
+    """A net's inputs: a row of weights for each slot."""
 
-    rows: Ints = array(SLOTS, "u2")
     slot: Index
     """The next slot for `note` to fill. `first_row` is the first of that slot's rows."""
     first_row: int
+
+    if TYPE_CHECKING:  # Each subclass declares this, with its own size.
+        rows: Ints
+
+
+class Position(Slots):
+    """What one seat knows, encoded as the value net's inputs."""
+
+    rows: Ints = array(SLOTS, "u2")
+    extras: Ints = array(SLOTS, "u2")
+    """The inputs that only unusual rules give, in any order. The first `extra_count` are in use."""
+    extra_count: Index
     win_scale: int
     """A rough size for a win, in points, with every multiplier that is already known.
 
     The net's output is multiplied by it, so the net need only learn the rest. `loss_scale` does the same for a loss.
     """
     loss_scale: int
+
+
+class Sketch(Slots):
+    """A question and its moves, encoded as the policy's inputs."""
+
+    rows: Ints = array(QUESTION_SLOTS, "u2")
+    moves: Ints = array((MOST_OPTIONS, MOVE_SLOTS), "u2")
+    doubts: int
+    """A bit for each move that the value net must weigh, because it hangs on something that the sketch leaves out."""
+    doublings: int
+    """Roughly how often the stake has doubled in this round. The more it has, the more moves count as close."""
 
 
 class Options(Record):
@@ -79,6 +115,8 @@ class Options(Record):
     """How many turns the seat has had. It lets two lines of play be compared at the same turn."""
     moves: Ints = array(MOST_OPTIONS)
     rows: Ints = array((MOST_OPTIONS, SLOTS), "u2")
+    extras: Ints = array((MOST_OPTIONS, SLOTS), "u2")
+    extra_counts: Ints = array(MOST_OPTIONS)
     win_scales: Ints = array(MOST_OPTIONS)
     loss_scales: Ints = array(MOST_OPTIONS)
     planned: Ints = array(MOST_OPTIONS)
@@ -99,13 +137,15 @@ class Mind(Record):
     doubt: float
     mistakes: float
     bias: float
+    endgame: int
+    inputs_version: int
     fee: int
     """The share of a win that the house takes, in 1/16384ths. The net itself values a win before the fee."""
     net: int
     """The address of the `Net`."""
     context_length: int
     context: Ints = array(1 + MOST_SETTINGS, "u2")
-    """The rows that are added to every position: the bias, and one for each setting that is not at its default."""
+    """The rows that are added to every position: the bias, and those of the settings that are not at their defaults."""
 
 
 class Layers(Record):
@@ -122,4 +162,9 @@ class Learner(Record):
     squares: Floats = array((ROWS, WIDTH), "f4")
     gradient: Floats = array((ROWS, WIDTH), "f4")
     updates: Ints = array(ROWS, "i4")
+    haste: Floats = array(ROWS, "f4")
+    """The factor on each row's learning rate."""
     touched: Ints = array(ROWS, "i4")
+    policy: Floats = array((ROWS, POLICY_WIDTH), "f4")
+    policy_squares: Floats = array(ROWS, "f4")
+    """For each row of the policy, a slowly fading sum of its squared gradients."""

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 from manpan.base.text import Text
 from manpan.engine.settings.setting import Settings, Value, number
 
+ENDGAME = "endgame"
+"""The name of the dial that a learned player has in a game whose endgame can be solved."""
+
 
 class Dice(Settings):
     dice: int = number(

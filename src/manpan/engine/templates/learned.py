@@ -1,10 +1,13 @@
-"""A learned player, such as `expert`: it values each option with the net, and takes the best."""
+"""A learned player, such as `expert`. Its policy net settles the clear choices, and its value net the close ones."""
 
 from manpan.engine.core.control import CHART_SIDE, Parameters
-from manpan.engine.core.state import OVER, CommonState, CommonView
+from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
+from manpan.engine.core.steps import offer
 from manpan.engine.learning.net import weigh, worth
+from manpan.engine.learning.policy import close_moves, has_policy
 from manpan.engine.learning.positions import value_of
-from manpan.engine.learning.records import Mind, Options
+from manpan.engine.learning.records import Mind, Options, Sketch
+from manpan.kernel.bits import first, unsigned
 from manpan.kernel.intrinsics import copy, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -46,12 +49,39 @@ def _as_dialled(view: CommonView, mind: Mind, options: Options, dice: Stream) ->
     return choice
 
 
+@compiled
+def offer_all(view: CommonView, mind: Mind, options: Options) -> int:
+    """Fill `options` with all that is worth weighing and return 0, or return an obvious move to play at once."""
+    moves = local(Moves)
+    obvious = inputs.list_moves(view, moves, mind.inputs_version)
+    if not obvious:
+        inputs.offer_options(view, moves, options)
+    return obvious
+
+
+@compiled
+def list_close_moves(view: CommonView, mind: Mind, moves: Moves) -> int:
+    """List the moves between which the policy cannot choose and return 0, or return an obvious move."""
+    obvious, sketch = inputs.list_moves(view, moves, mind.inputs_version), local(Sketch)
+    # `mistakes` can turn any move into the best, so it needs the value of each.
+    if not obvious and moves.length > 1 and has_policy(mind) and not mind.mistakes:
+        inputs.sketch_moves(view, moves, sketch)
+        close, moves.length = close_moves(mind, sketch, moves.length), 0
+        while close:
+            offer(moves, moves.moves[unsigned(first(close))])
+            close &= close - 1
+    return obvious
+
+
 @compiled(entry=True)
 def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
-    mind, options = recast(parameters, Mind), local(Options)
-    obvious = inputs.offer_options(view, options)
-    if obvious or options.length == 1:
-        return obvious or options.moves[0]
+    mind, moves, options = recast(parameters, Mind), local(Moves), local(Options)
+    obvious = list_close_moves(view, mind, moves)
+    if obvious or (moves.length == 1 and not mind.mistakes):
+        return obvious or moves.moves[0]
+    inputs.offer_options(view, moves, options)
+    if options.length == 1:
+        return options.moves[0]
     weigh(mind, options)
     return _as_dialled(view, mind, options, dice) if mind.mistakes or mind.bias else options.moves[options.best]
 
@@ -64,11 +94,12 @@ def apply(state: CommonState, move: int) -> None:
 
 @compiled(entry=True)
 def play_to_options(state: CommonState, mind: Mind, options: Options) -> bool:
-    """Make the obvious moves, then weigh the options at the next question. Return False once the round is over."""
-    view = state.visible
+    """Make the obvious moves, then weigh the close options at the next question. Return False if the round is over."""
+    view, moves = state.visible, local(Moves)
     while view.question != OVER:
-        move = engine.closing_move(view) or inputs.offer_options(view, options)
+        move = engine.closing_move(view) or list_close_moves(view, mind, moves)
         if not move:
+            inputs.offer_options(view, moves, options)
             weigh(mind, options)
             return True
         apply(state, move)
@@ -81,7 +112,7 @@ def play_to_options(state: CommonState, mind: Mind, options: Options) -> bool:
 @compiled
 def is_near_best(view: CommonView, move: int, parameters: Parameters) -> bool:
     options, near = local(Options), False
-    if not inputs.offer_options(view, options):
+    if not offer_all(view, recast(parameters, Mind), options):
         weigh(recast(parameters, Mind), options)
         least = worth(options, options.best) - (options.wins[options.best] + options.losses[options.best]) // _NEAR
         for place in range(options.length):
@@ -94,7 +125,7 @@ def look_ahead(world: CommonState, move: int, parameters: Parameters, dice: Stre
     """The value of `move` to the asked seat: its gain over the next few turns, plus its position's value by then."""
     state, options, mind, seat = local(State), local(Options), recast(parameters, Mind), world.visible.seat
     copy(state, world)
-    inputs.offer_options(state.visible, options)
+    offer_all(state.visible, mind, options)
     last_turn, value = options.turn + _TURNS_AHEAD, 0
     apply(state, move)
     while play_to_options(state, mind, options):

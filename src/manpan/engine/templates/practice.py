@@ -28,7 +28,7 @@ Seating = tuple[Drill, Mind, Chooser[CommonView], list[Slot]]
 """The drill, the learner's mind, the opponent's strategy, and the opponent's slot for each seat."""
 
 _POINT = 1 << POINT_BITS
-_EXPLORING, _PLAYING_ON = 0.03, 0.5
+EXPLORING, _PLAYING_ON = 0.03, 0.5
 """The chance of making a random move, and the chance of also playing on from a position where the learner stopped."""
 _TRACE, _GAP_TRACE = 0.4, 0.7
 """λ for a position's value, and for the gap to a rival move. The higher it is, the further ahead a target looks."""
@@ -48,14 +48,14 @@ def _banked(state: CommonState, seat: int) -> float:
 
 
 @compiled
-def _next_choice(state: CommonState, seating: Seating, options: Options) -> bool:
+def next_choice(state: CommonState, seating: Seating, options: Options) -> bool:
     """Play on until the learner has options, and weigh them. Return False if the round is over or play must stop."""
     view, (drill, mind, opponent, slots) = state.visible, seating
     while view.question != OVER and not drill.control.failed | drill.control.halted:
         if engine.closing_move(view):
             move = engine.closing_move(view)
         elif drill.seat == NOBODY or drill.seat == view.seat:
-            move = inputs.offer_options(view, options)
+            move = learned.offer_all(view, mind, options)
             if not move:
                 weigh(mind, options)
                 return True
@@ -70,6 +70,8 @@ def _next_choice(state: CommonState, seating: Seating, options: Options) -> bool
 @compiled(inline=True)
 def _keep(position: Position, options: Options, place: int) -> None:
     store(position.rows, 0, load(options.rows, place))
+    store(position.extras, 0, load(options.extras, place))
+    position.extra_count = options.extra_counts[place]
     position.win_scale, position.loss_scale = options.win_scales[place], options.loss_scales[place]
 
 
@@ -96,7 +98,7 @@ def _try_rival(state: CommonState, seating: Seating, move: int, step: Step) -> N
     before, options, turn, seen = local(State), local(Options), step.turn, 0
     copy(before, state)
     learned.apply(state, move)
-    while seen < HORIZON and _next_choice(state, seating, options):
+    while seen < HORIZON and next_choice(state, seating, options):
         if state.visible.seat == step.seat and options.turn > turn:
             step.ahead[seen] = _banked(state, step.seat) + worth(options, options.best) / _POINT
             turn, seen = options.turn, seen + 1
@@ -119,7 +121,7 @@ def _play(
     """
     drill, options = seating[0], local(Options)
     forced, branch.visible.question = not length, OVER
-    while _next_choice(state, seating, options):
+    while next_choice(state, seating, options):
         step, best = steps[min(length, MOST_STEPS - 1)], options.best
         step.seat, step.turn, step.banked = state.visible.seat, options.turn, _banked(state, state.visible.seat)
         step.win, step.loss = options.wins[best] / _POINT, options.losses[best] / _POINT
@@ -128,7 +130,7 @@ def _play(
             chosen, forced = _rival(options, dice), False
         elif not options.win_scales[best]:
             copy(branch, state)
-        elif uniform(dice) < _EXPLORING:
+        elif uniform(dice) < EXPLORING:
             chosen = below(dice, options.length)
             chosen = chosen if options.win_scales[chosen] else best
         elif drill.pairing:
@@ -217,6 +219,23 @@ def _learn(
             loss_target = trace * loss_target + (1 - trace) * step.loss
 
 
+@compiled
+def sit_down(state: CommonState, drill: Drill, slots: list[Slot], number: int, dice: Stream) -> None:
+    """Set up the seats, the money and the dice for this round of the batch, up to the shuffle."""
+    view = state.visible
+    state.match = drill.first_round + number
+    state.match_key = flow.key_of_match(drill.control.seed, state.match)
+    flow.open_match(state)
+    dice.counter = round_key(state, Purpose.PRACTICE)
+    for seat in range(view.seats):
+        slots[seat].dice.counter = flow.dice_of(state, seat)
+    if uniform(dice) < drill.short_stacks:
+        poor = below(dice, view.seats)
+        points = view.balance[poor] // view.rules.point_value
+        view.balance[poor] = max(points >> below(dice, 8), 1) * view.rules.point_value
+    drill.seat = state.match % view.seats if drill.opposed else NOBODY
+
+
 @compiled(entry=True)
 def practise(
     state: CommonState,
@@ -233,16 +252,7 @@ def practise(
     for number in range(drill.part, len(lessons), drill.parts):
         lesson = lessons[number]
         copy(view, views[number])
-        state.match = drill.first_round + number
-        state.match_key = flow.key_of_match(drill.control.seed, state.match)
-        flow.open_match(state)
-        dice.counter = round_key(state, Purpose.PRACTICE)
-        for seat in range(view.seats):
-            slots[seat].dice.counter = flow.dice_of(state, seat)
-        if uniform(dice) < drill.short_stacks:
-            poor = below(dice, view.seats)
-            view.balance[poor] = max(view.balance[poor] >> below(dice, 8), 1)
-        drill.seat = state.match % view.seats if drill.opposed else NOBODY
+        sit_down(state, drill, slots, number, dice)
         opening, lesson.length = steps[0], 0
         inputs.before_deal(view, opening.position)
         opening.win, opening.loss = predict(lesson.mind, opening.position, examples[number][0])

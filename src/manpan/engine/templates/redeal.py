@@ -57,20 +57,30 @@ def _make_pack(view: CommonView, dice: Stream, state: CommonState) -> None:
     _put(unseen & ~view.hand, places, state.pack, dice)
 
 
+@compiled
+def deal_a_pack(view: CommonView, dice: Stream, state: CommonState) -> None:
+    """Deal the view's round again, from one random pack that agrees with what the seat has seen."""
+    copy(state.visible, view)
+    for seat in range(view.seats):
+        state.visible.balance[seat] = view.opening_balance[seat]
+    state.match_key = draw(dice)
+    _make_pack(view, dice, state)
+    flow.open_round(state)
+
+
+@compiled(inline=True)
+def has_reached(now: CommonView, view: CommonView) -> bool:
+    return now.history_length == view.history_length and now.seat == view.seat and now.question == view.question
+
+
 @compiled(entry=True)
 def try_a_pack(view: CommonView, dice: Stream, state: CommonState) -> bool:
     """Make one random pack, and return whether replaying the history on it reaches the view's question.
 
     Even if it does, the caller must check that the new view equals the old one.
     """
-    now = state.visible
-    copy(now, view)
-    for seat in range(view.seats):
-        now.balance[seat] = view.opening_balance[seat]
-    state.match_key = draw(dice)
-    _make_pack(view, dice, state)
-    flow.open_round(state)
-    while now.history_length != view.history_length or now.seat != view.seat or now.question != view.question:
-        if not stepping.follow(state, view.history[now.history_length : view.history_length]):
+    deal_a_pack(view, dice, state)
+    while not has_reached(state.visible, view):
+        if not stepping.follow(state, view.history[state.visible.history_length : view.history_length]):
             return False
     return True

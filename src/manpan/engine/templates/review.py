@@ -10,7 +10,7 @@ from manpan.kernel.record import Stream
 from manpan.kernel.streams import derive
 
 from . import learned
-from .parts import State, engine, hidden, inputs
+from .parts import State, engine, hidden
 
 _WORLDS = 4
 
@@ -19,7 +19,7 @@ _WORLDS = 4
 def _judged(view: CommonView, move: int, parameters: Parameters, dice: Stream) -> tuple[int, int]:
     """The best move, and how much less `move` is worth."""
     options, world = local(Options), local(State)
-    best = inputs.offer_options(view, options)
+    best = learned.offer_all(view, recast(parameters, Mind), options)
     if not best:
         weigh(recast(parameters, Mind), options)
         best, own = options.moves[options.best], -1

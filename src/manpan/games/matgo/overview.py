@@ -1,6 +1,6 @@
 """Matgo's inputs to the net, apart from those for the months, which are in `hwatu/expert/inputs.py`.
 
-The shipped weights depend on every number here, and all 64 slots are in use.
+The shipped weights depend on every number here. All 64 slots are in use, so new inputs go in `extras.py`.
 """
 
 from typing import TYPE_CHECKING

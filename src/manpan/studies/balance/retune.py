@@ -26,7 +26,7 @@ from manpan.studies.balance.design import BASELINE, Balance, tuned_name
 _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
 _MOST_TRAINING = 200_000
-_TRAINING_COST = 7
+_TRAINING_COST = 16
 """One round of training takes about as long as this many rounds of play."""
 
 
@@ -63,7 +63,7 @@ def work_left(design: Balance) -> list[Plan]:
 
     def rounds(name: str, panel: str) -> int:
         if plan.players[0].is_learned:
-            return _training(design, name, panel).steps * BATCH * _TRAINING_COST
+            return _training(design, name, panel).all_steps * BATCH * _TRAINING_COST
         return _tuning(design, name).rounds
 
     searches = (rounds(name, panel) for name in design.all_variants for panel in design.untuned(name))
@@ -76,8 +76,8 @@ def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner
     if player.is_learned:
         training = _training(design, name, panel)
         coach = Coach(training, runner.workers)
-        with progress_bar(PLAYING, training.plan.rounds) as advance:
-            for _ in coach.learn(range(training.steps)):
+        with progress_bar(PLAYING, training.all_steps * BATCH * _TRAINING_COST) as advance:
+            for _ in coach.learn(range(training.all_steps)):
                 advance(BATCH * _TRAINING_COST)
         weights = keep(folder, game, coach.weights())
         base = f"../{WEIGHTS}/{weights.sha256}{SUFFIX}"

@@ -152,10 +152,10 @@ def _learn(training: Training, folder: Path, runner: Runner) -> tuple[Weights, l
         told = Text("After {rounds:,} rounds: {edge}", "{rounds:,}판 학습: {edge}")
         notice(told(rounds=curve[-1].rounds, edge=Amount(edge.estimate(), Unit.POINTS, change=True)))
 
-    with progress_bar(Text("Training", "학습"), (training.steps - done) * BATCH) as advance:
+    with progress_bar(Text("Training", "학습"), (training.all_steps - done) * BATCH) as advance:
         if training.start and not done:
             measure(0)
-        for step in coach.learn(range(done, training.steps)):
+        for step in coach.learn(range(done, training.all_steps)):
             advance(BATCH)
             if step in marks:
                 measure(step)

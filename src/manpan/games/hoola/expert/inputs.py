@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from manpan.engine.core.state import MOST_SEATS
 from manpan.engine.core.steps import seat_after
-from manpan.engine.learning.positions import Fact, affordable, cell, digits, level, note
+from manpan.engine.learning.positions import Fact, affordable, cell, digits, level, note, note_extra
 from manpan.engine.learning.records import INPUT_ROWS, Position
 from manpan.games.hoola.cards import RANKS, SEVENS
 from manpan.games.hoola.core.melds import (
@@ -24,7 +24,9 @@ from manpan.games.hoola.core.moves import fewest_cards
 from manpan.games.hoola.core.state import HAND_SIZE, View
 from manpan.games.hoola.core.turn import may_stop
 from manpan.games.hoola.core.view_fields import hidden_cards
+from manpan.games.hoola.settings.rules import StopBak
 from manpan.games.hoola.strategies.hidden import likely_cards
+from manpan.games.hoola.strategies.layout import best_layout
 from manpan.kernel.bits import count, first, lowest
 from manpan.kernel.intrinsics import clear
 from manpan.kernel.jit import compiled
@@ -38,6 +40,8 @@ _HAND_ROWS = _TABLE_ROWS + 1536
 _USUAL_BASES = (4, 24, 2)
 """A loser's typical penalty before multipliers, for each value of `Scoring`."""
 _SURE = 1 << 12
+_SMALL_TOTAL = 12
+"""The highest total of a stop that the usual inputs describe well."""
 
 
 class Phase(IntEnum):
@@ -66,6 +70,11 @@ class TableFacts(Record):
     disliked: int
     """The cards of the rank that the next seat last discarded, and that card's neighbours in its suit."""
     position: Position
+
+
+@compiled
+def layout_of(view: View) -> tuple[int, int]:
+    return best_layout(view, 0)
 
 
 @compiled(inline=True)
@@ -156,6 +165,36 @@ def _total(points: int) -> Fact:
 
 
 @compiled
+def _lead_in_a_showdown(view: View, unseen: int, own: int) -> int:
+    """How far `own` lies below the lowest total that is expected of another seat, in thirds of a standard deviation."""
+    lead = 1 << 10
+    for seat in range(view.seats):
+        size, pool = view.board.hand_size[seat], likely_cards(view, seat, unseen)
+        if seat != view.seat and pool:
+            # A card's rank has a standard deviation near 4, and (size + 2) / 3.5 is near the root of the size.
+            lead = min(lead, (total(view.rules, pool) * size // count(pool) - own) * 21 // (8 * (size + 2)))
+    return lead
+
+
+@compiled(inline=True)
+def _note_extras(view: View, table: TableFacts, hand: int, pairs: int, phase: int, position: Position) -> None:
+    """Add the inputs for unusual rules: stops with large hands, a sole payer's multiplier, and the last rank."""
+    rules, points, stopping = view.rules, total(view.rules, hand), (phase == Phase.STOP, 2)
+    position.extra_count, sole = 0, level(rules.sole_payer_multiplier)
+    can_stop = may_stop(rules, hand) and phase != Phase.DEAL
+    large = can_stop and (points > _SMALL_TOTAL or count(hand) > 3)
+    lead = max(_lead_in_a_showdown(view, table.unseen, points) + 8, 0) if large else 0
+    note_extra(position, large, cell((lead, 20), stopping, (rules.stop_bak, 3)))
+    note_extra(position, large, cell((lead >> 1, 10), stopping, (view.seats - 2, 4), (view.board.turns[view.seat], 5)))
+    note_extra(position, large, cell((lead >> 1, 10), stopping, (table.fewest, 8), (table.registered, 2)))
+    pays_all = can_stop and rules.stop_bak == StopBak.PAYS_ALL and sole[0] > 0
+    note_extra(position, pays_all, cell(sole, stopping, (table.fewest, 8), (points >> 1, 8)))
+    note_extra(position, rules.thank_you_bak and pairs > 0 and sole[0] > 0, cell(sole, (pairs, 7), (table.fewest, 8)))
+    last = rules.unregistered_last and not table.registered
+    note_extra(position, last, cell((rules.scoring, 3), (table.unregistered_others, 5), (table.fewest, 8)))
+
+
+@compiled
 def note_hand(
     view: View, table: TableFacts, cards: int, loose: int, thrown: int, phase: int, position: Position
 ) -> None:
@@ -201,3 +240,4 @@ def note_hand(
     note(position, cell((rank_sum(thrown), 14), (thrown & table.ends != 0, 2), (thrown & table.near != 0, 2)))
     waiting = (view.seat + view.seats - board.discarder) % view.seats if phase == Phase.PASS else 0
     note(position, cell((table.unregistered_others, 5), (waiting == 1, 2), size))
+    _note_extras(view, table, hand, pairs, phase, position)

@@ -1,35 +1,35 @@
 """The moves that a learned player weighs, each with the position that it leads to at the end of the turn."""
 
-from manpan.engine.core.state import NOBODY
-from manpan.engine.core.steps import move_of
+from manpan.engine.core.state import NOBODY, Moves
+from manpan.engine.core.steps import cards_of, kind_of, move_of, offer, offer_each
 from manpan.engine.learning.positions import offer_position
 from manpan.engine.learning.records import Options, Position
 from manpan.games.hoola.core.moves import apply
 from manpan.games.hoola.core.state import Move, Question, State, View
 from manpan.games.hoola.core.turn import may_blast
-from manpan.games.hoola.expert.inputs import Phase, TableFacts, note_hand, note_table
-from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
+from manpan.games.hoola.expert.inputs import Phase, TableFacts, layout_of, note_hand, note_table
+from manpan.games.hoola.expert.sketch import sketch_moves as sketch_moves
+from manpan.games.hoola.strategies.layout import best_claim, next_step
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 
 BEGINNER = 0.2
+EVER_PRESENT = (
+    *("players", "ace", "battle", "stop_limit", "stop_cards", "seven_value", "scoring"),
+    *("unregistered_multiplier", "seven_multiplier", "hoola_multiplier"),
+)
 
 
 @compiled
-def _layout(view: View) -> tuple[int, int]:
-    return best_layout(view, 0)
-
-
-@compiled
-def _offer_discards(view: View, cards: int, loose: int, first_move: int, options: Options) -> None:
-    table, rest = local(TableFacts), loose
+def _offer_discards(view: View, cards: int, loose: int, discards: int, first_move: int, options: Options) -> None:
+    table = local(TableFacts)
     note_table(view, table)
-    while rest:
-        note_hand(view, table, cards, loose, lowest(rest), Phase.DISCARD, table.position)
-        offer_position(options, first_move or move_of(Move.DISCARD, lowest(rest)), table.position)
+    while discards:
+        note_hand(view, table, cards, loose, lowest(discards), Phase.DISCARD, table.position)
+        offer_position(options, first_move or move_of(Move.DISCARD, lowest(discards)), table.position)
         options.planned[options.length - 1] = first_move != 0
-        rest &= rest - 1
+        discards &= discards - 1
 
 
 @compiled
@@ -43,17 +43,17 @@ def _offer_laying(view: View, first_move: int, options: Options) -> None:
     state.hands[view.seat], state.logged = view.hand, 0
     while move:
         apply(state, move)
-        loose, triple = _layout(state.visible)
+        loose, triple = layout_of(state.visible)
         move = next_step(state.visible, triple) if loose != state.visible.hand else 0
-    _offer_discards(state.visible, view.hand, state.visible.hand, first_move, options)
+    _offer_discards(state.visible, view.hand, state.visible.hand, state.visible.hand, first_move, options)
 
 
 @compiled
 def _offer_waiting(view: View, phase: int, move: int, options: Options) -> None:
     table = local(TableFacts)
     note_table(view, table)
-    note_hand(view, table, view.hand, _layout(view)[0], 0, phase, table.position)
-    offer_position(options, move_of(move, 0), table.position)
+    note_hand(view, table, view.hand, layout_of(view)[0], 0, phase, table.position)
+    offer_position(options, move, table.position)
 
 
 @compiled
@@ -73,30 +73,47 @@ def after_turn(view: View, seat: int, hand: int, position: Position) -> bool:
     return False
 
 
-@compiled
-def offer_options(view: View, options: Options) -> int:
-    options.length, options.turn = 0, view.board.turns[view.seat]
+@compiled(inline=True)
+def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
+    """A move that lays cards stands for the whole of the best layout, and comes first."""
+    moves.length = 0
     if view.question == Question.LAY:
-        loose, triple = _layout(view)
+        loose, triple = layout_of(view)
         if loose != view.hand:
             # Holding cards back gains nothing once the seat is registered, as trials showed.
             if count(loose) <= 1 or view.board.registered_turn[view.seat]:
                 return next_step(view, triple)
-            _offer_laying(view, next_step(view, triple), options)
+            offer(moves, next_step(view, triple))
         elif count(loose) == 1:
             return move_of(Move.DISCARD, loose)
-        _offer_discards(view, view.hand, loose, 0, options)
+        offer_each(moves, move_of(Move.DISCARD, 0), loose)
     elif view.question == Question.CLAIM:
         claim, loose = best_claim(view)
         if count(loose) <= 1:
             return claim
-        _offer_laying(view, claim, options)
-        _offer_waiting(view, Phase.PASS, Move.PASS, options)
+        offer(moves, claim)
+        offer(moves, move_of(Move.PASS, 0))
     elif may_blast(view):
         return move_of(Move.BLAST, 0)
     elif view.question == Question.STOP:
-        _offer_waiting(view, Phase.DRAW, Move.DRAW, options)
-        _offer_waiting(view, Phase.STOP, Move.STOP, options)
+        offer(moves, move_of(Move.DRAW, 0))
+        offer(moves, move_of(Move.STOP, 0))
     else:
         return move_of(Move.DRAW, 0)
     return 0
+
+
+@compiled
+def offer_options(view: View, moves: Moves, options: Options) -> None:
+    options.length, options.turn, discards = 0, view.board.turns[view.seat], 0
+    for place in range(moves.length):
+        move, kind = moves.moves[place], kind_of(moves.moves[place])
+        if kind == Move.DISCARD:
+            discards |= cards_of(move)
+        elif cards_of(move):
+            _offer_laying(view, move, options)
+        else:
+            phase = Phase.PASS if kind == Move.PASS else Phase.DRAW if kind == Move.DRAW else Phase.STOP
+            _offer_waiting(view, phase, move, options)
+    if discards:
+        _offer_discards(view, view.hand, layout_of(view)[0], discards, 0, options)

@@ -31,7 +31,7 @@ from ..variant import SEATS
 from .outlook import Outlook, multiplied
 
 MONTHS = 12
-_HINTS = 28
+HINTS = 28
 
 
 def _month_tables() -> tuple[np.ndarray, np.ndarray, int]:
@@ -47,15 +47,15 @@ def _month_tables() -> tuple[np.ndarray, np.ndarray, int]:
         # For each card: 0 is captured, 1 in hand, 2 on the floor and 3 unseen.
         places = [code >> card & 1 | code >> card + 3 & 2 for card in range(4)]
         if places.count(0) % 2 == 0:
-            shapes[code] = counts.setdefault(tuple(sorted(places)), len(counts)) * _HINTS
+            shapes[code] = counts.setdefault(tuple(sorted(places)), len(counts)) * HINTS
             for month in range(MONTHS):
                 twins = SINGLE_PI >> 4 * month & 0b1100 == 0b1100
                 pattern = (month, *places[:2], *(sorted(places[2:]) if twins else places[2:]))
                 rows[month, code] = INPUT_ROWS + patterns.setdefault(pattern, len(patterns))
-    return rows, shapes + INPUT_ROWS + len(patterns), INPUT_ROWS + len(patterns) + len(counts) * _HINTS
+    return rows, shapes + INPUT_ROWS + len(patterns), INPUT_ROWS + len(patterns) + len(counts) * HINTS
 
 
-_MONTH_ROWS, _SHAPE_ROWS, OVERVIEW_ROWS = _month_tables()
+MONTH_ROWS, SHAPE_ROWS, OVERVIEW_ROWS = _month_tables()
 
 
 @compiled(inline=True)
@@ -91,8 +91,8 @@ def note_months(view: View, outlook: Outlook, months: int, position: Position) -
                 of_opponents(board.piles, outlook.seat) & cards != 0
             )
             hint = 20 + 2 * owners + (board.buried[month] != 0)
-        position.rows[month] = _MONTH_ROWS[month, code]
-        position.rows[month + unsigned(MONTHS)] = _SHAPE_ROWS[code] + hint
+        position.rows[month] = MONTH_ROWS[month, code]
+        position.rows[month + unsigned(MONTHS)] = SHAPE_ROWS[code] + hint
         months &= ~cards
 
 

@@ -115,26 +115,34 @@ def set_limits(view: View, outlook: Outlook) -> None:
         outlook.most_lost = max(outlook.most_lost, lost)
 
 
-@compiled
-def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
-    """Fill `outlook` with the present position, as known to `seat`, which holds `hand`."""
+@compiled(inline=True)
+def glance(view: View, seat: int, hand: int, outlook: Outlook) -> None:
+    """Fill in the part of `outlook` that is about the cards: where they lie, and the hints about the other hands."""
     board, after, before = view.board, opponent(seat, 0), opponent(seat, OPPONENTS - 1)
-    outlook.seat, outlook.phase, outlook.hand, outlook.floor = seat, Phase.FLIP, hand, board.floor
+    outlook.seat, outlook.hand, outlook.floor = seat, hand, board.floor
     outlook.mine, outlook.buried = board.captured[seat], buried_jokers(view)
-    outlook.multiplier = _multiplier(view, seat)
     for place in range(OPPONENTS):
         outlook.theirs[place] = board.captured[opponent(seat, place)]
-        outlook.their_multipliers[place] = _multiplier(view, opponent(seat, place))
     seen = hand | board.floor | of_all(board.captured) | outlook.buried | board.played | board.flipped
     outlook.unseen = cards_in_pack(view) & ~seen
-    outlook.claims, outlook.gukjin, outlook.flips = board.claims, board.gukjin, board.flips[seat]
-    outlook.goes, outlook.go_score = board.goes[seat], board.go_score[seat]
-    outlook.led = outlook.met = 0
     outlook.shown = months_with(of_opponents(board.shown, seat) & ~of_opponents(board.led, seat), 1)
     outlook.passed = months_with(board.passed[after], 1) & months_with(board.passed[before], 1)
     outlook.played = months_with(board.led[after] if OPPONENTS == 1 else board.passed[after], 1)
-    set_limits(view, outlook)
     _read_leads(view, outlook)
+
+
+@compiled
+def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
+    """Fill `outlook` with the present position, as known to `seat`, which holds `hand`."""
+    board = view.board
+    glance(view, seat, hand, outlook)
+    outlook.phase, outlook.multiplier = Phase.FLIP, _multiplier(view, seat)
+    for place in range(OPPONENTS):
+        outlook.their_multipliers[place] = _multiplier(view, opponent(seat, place))
+    outlook.claims, outlook.gukjin, outlook.flips = board.claims, board.gukjin, board.flips[seat]
+    outlook.goes, outlook.go_score = board.goes[seat], board.go_score[seat]
+    outlook.led = outlook.met = 0
+    set_limits(view, outlook)
 
 
 @compiled(inline=True)

@@ -1,8 +1,7 @@
-"""Allowing for the rules that the net has no inputs for.
+"""Allowing in the stake for the listed combinations, baks and missions, and for the mission's card multiplier.
 
-These are the listed combinations, baks and missions, and the multiplier for each single card of the mission. The net
-values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, given a rough
-chance that each card ends up with the winner.
+The net values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, given
+a rough chance that each card ends up with the winner.
 """
 
 from manpan.kernel.bits import count, lowest
@@ -19,7 +18,7 @@ from ..settings.rules import Gukjin
 from .outlook import Outlook
 
 _BITS = 12
-_SURE = 1 << _BITS
+SURE = 1 << _BITS
 _MOST_STAKE = 1 << 30
 _MOST_MISSING = 48
 # The chances, in percent, that the winner captures a card: one that this seat is likely to capture, one that is idle in
@@ -29,7 +28,7 @@ _AS_LOSER = 60
 """A loser's chances of capturing a card, as a percentage of a winner's."""
 
 
-class _Side(Record):
+class Side(Record):
     """One seat's captures, and its chances of capturing more."""
 
     held: int
@@ -45,7 +44,7 @@ class _Counts(Record):
 
 @compiled(inline=True)
 def is_familiar(view: View) -> bool:
-    """Whether the mission needs all of three cards, which is the only kind that the net has inputs for."""
+    """Whether the mission needs all of three cards, which is the only kind that the overview describes."""
     return count(view.mission.cards) == view.mission.need == 3
 
 
@@ -58,36 +57,36 @@ def has_prospects(view: View) -> bool:
 
 
 @compiled(inline=True)
-def _fill(side: _Side, view: View, outlook: Outlook, likely: int, mine: bool, rival: int, percent: int) -> None:
+def fill_side(side: Side, view: View, outlook: Outlook, likely: int, mine: bool, rival: int, percent: int) -> None:
     side.held, side.likely, side.idle = outlook.mine if mine else outlook.theirs[rival], likely, outlook.hand & ~likely
     side.open = outlook.hand | outlook.floor | outlook.unseen
     # The chances shrink with the turns that are left. Few rounds last to the end, so at most seven turns count.
     time = min(TURNS + 1 - view.board.turns[outlook.seat], 7)
     for place in range(3):
-        side.chances[place] = _SURE * (_IF_I_WIN if mine else _IF_THEY_WIN)[place] * percent * time // 70_000
+        side.chances[place] = SURE * (_IF_I_WIN if mine else _IF_THEY_WIN)[place] * percent * time // 70_000
 
 
 @compiled(inline=True)
-def _chance(side: _Side, card: int) -> int:
+def _chance(side: Side, card: int) -> int:
     return side.chances[0 if card & side.likely else 1 if card & side.idle else 2]
 
 
 @compiled
-def _chance_of_more(side: _Side, cards: int, missing: int, by_pi: bool) -> int:
-    """The chance, out of _SURE, that the side captures at least `missing` more of `cards`.
+def chance_of_more(side: Side, cards: int, missing: int, by_pi: bool) -> int:
+    """The chance, out of SURE, that the side captures at least `missing` more of `cards`.
 
     With `by_pi`, each card counts for its value in pi.
     """
     if not 0 < missing <= _MOST_MISSING:
-        return _SURE * (missing <= 0)
-    short, cards, chance = local(_Counts).chances, cards & side.open, _SURE
+        return SURE * (missing <= 0)
+    short, cards, chance = local(_Counts).chances, cards & side.open, SURE
     for gained in range(missing):
-        short[gained] = _SURE * (gained == 0)
+        short[gained] = SURE * (gained == 0)
     while cards:
         taken, worth = _chance(side, lowest(cards)), pi_value(lowest(cards), True) if by_pi else 1
         for gained in range(missing - 1, -1, -1):
             before = short[gained - worth] if gained >= worth else 0
-            short[gained] += (before - short[gained]) * taken + _SURE // 2 >> _BITS
+            short[gained] += (before - short[gained]) * taken + SURE // 2 >> _BITS
         cards &= cards - 1
     for gained in range(missing):
         chance -= short[gained]
@@ -102,34 +101,34 @@ def _raised(factor: int, chance: int, gain: int, base: int = 1) -> int:
 
 @compiled
 def with_prospects(view: View, outlook: Outlook, likely: int, stake: int, score: int, mine: bool, rival: int) -> int:
-    """Raise a stake by what the rules without inputs are expected to add.
+    """Raise a stake by what these rules are expected to add.
 
     If `mine`, it is the stake of this seat's win over the opponent at place `rival`. Otherwise it is the stake of that
     opponent's win.
     """
     rules, mission, sets, baks = view.rules, view.mission, view.rules.combinations, view.rules.baks
-    winner, loser, factor = local(_Side), local(_Side), _SURE
-    _fill(winner, view, outlook, likely, mine, rival, 100)
-    _fill(loser, view, outlook, likely, not mine, rival, _AS_LOSER)
+    winner, loser, factor = local(Side), local(Side), SURE
+    fill_side(winner, view, outlook, likely, mine, rival, 100)
+    fill_side(loser, view, outlook, likely, not mine, rival, _AS_LOSER)
     usual, as_pi = max(score, rules.target_score), outlook.gukjin != Gukjin.ANIMAL
     for place in range(sets.length):
         missing = sets.need[place] - count(winner.held & sets.cards[place])
-        chance = _chance_of_more(winner, sets.cards[place], missing, False)
+        chance = chance_of_more(winner, sets.cards[place], missing, False)
         factor = _raised(factor, chance, sets.multiplier[place] - 1)
         factor = _raised(factor, chance, sets.points[place] * (missing > 0), usual)
     for place in range(baks.length):
         kind, cards = baks.kind[place], cards_of_kind(baks.kind[place], as_pi)
         rich = baks.winner[place] - count_of_kind(kind, winner.held, as_pi)
         safe = baks.loser[place] + 1 - count_of_kind(kind, loser.held, as_pi)
-        chance = _chance_of_more(winner, cards, rich, kind == Kind.PI)
-        chance = chance * (_SURE - _chance_of_more(loser, cards, safe, kind == Kind.PI)) >> _BITS
+        chance = chance_of_more(winner, cards, rich, kind == Kind.PI)
+        chance = chance * (SURE - chance_of_more(loser, cards, safe, kind == Kind.PI)) >> _BITS
         factor = _raised(factor, chance, baks.multiplier[place] - 1)
     cards = mission.cards & MONTH_CARDS
     if cards and not is_familiar(view) and not holds_mission(view, winner.held):
-        chance = _chance_of_more(winner, cards, mission.need - count(winner.held & cards), False)
+        chance = chance_of_more(winner, cards, mission.need - count(winner.held & cards), False)
         factor = _raised(_raised(factor, chance, mission.multiplier - 1), chance, 2 * mission.points, usual)
     while cards:
         card = lowest(cards)
-        chance = _SURE if card & winner.held else _chance(winner, card) * (card & winner.open != 0)
+        chance = SURE if card & winner.held else _chance(winner, card) * (card & winner.open != 0)
         factor, cards = _raised(factor, chance, rules.mission_card_multiplier - 1), cards ^ card
     return min(stake, _MOST_STAKE) * factor >> _BITS

@@ -16,7 +16,7 @@ from ..core.state import OPPONENTS, Move, Question, State, View
 from ..core.view_fields import hidden_cards, shown_by_opponent, still_shown
 from ..settings.rules import BothChongtong
 
-_UNLIKELY = 0.1
+UNLIKELY = 0.1
 """The relative chance that an opponent holds a joker that it has not played, or a month that it left on the floor."""
 _ATTEMPTS = 10_000
 """The most deals to try.
@@ -39,7 +39,7 @@ def worth_trying(view: View, move: int) -> bool:
 
 
 @compiled(inline=True)
-def _would_have_shown(view: View, other: int, hand: int) -> bool:
+def would_have_shown(view: View, other: int, hand: int) -> bool:
     """Whether an opponent, holding `hand` now, was dealt a chongtong that must have ended the round."""
     led = view.board.led[other]
     earlier = seats_after(view.dealer, other) < seats_after(view.dealer, view.seat)
@@ -51,12 +51,17 @@ def _would_have_shown(view: View, other: int, hand: int) -> bool:
 
 
 @compiled(inline=True)
+def unlikely_cards(view: View, other: int) -> int:
+    return months_with(view.board.passed[other], 1) | (JOKERS if view.board.turns[other] else 0)
+
+
+@compiled(inline=True)
 def _likely_hand(view: View, other: int, stock: int, dice: Stream) -> int:
     hand = still_shown(view, other)
-    unlikely = months_with(view.board.passed[other], 1) | (JOKERS if view.board.turns[other] else 0)
+    unlikely = unlikely_cards(view, other)
     while count(hand) < view.board.hand_size[other]:
         card = pick(dice, stock & ~hand)
-        if not card & unlikely or uniform(dice) < _UNLIKELY:
+        if not card & unlikely or uniform(dice) < UNLIKELY:
             hand |= card
     return hand
 
@@ -76,7 +81,7 @@ def deal_hidden_cards(view: View, dice: Stream, state: State) -> None:
         for place in range(OPPONENTS):
             other = opponent(view.seat, place)
             state.hands[other], state.continued[other] = _likely_hand(view, other, stock, dice), False
-            stock, fits = stock & ~state.hands[other], fits and not _would_have_shown(view, other, state.hands[other])
+            stock, fits = stock & ~state.hands[other], fits and not would_have_shown(view, other, state.hands[other])
         if fits:
             break
     state.pack_size = shuffle_into(dice, state.pack, stock)

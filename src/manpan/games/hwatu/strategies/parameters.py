@@ -169,3 +169,14 @@ class Dials(parameters.Dials):
     go_bias: float = parameters.bias(
         Text("Above 0 it calls go more often, and below 0 less", "0보다 크면 고를 더 자주, 작으면 덜 부름")
     )
+    endgame: int = number(
+        0,
+        0,
+        6 if SEATS == 2 else 5,
+        Text(
+            "Reads the other hands and solves the round exactly once this many flips are left; 0 is off",
+            "뒤집을 패가 이만큼 남으면 상대 패를 읽고 판을 끝까지 정확히 계산함. 0이면 하지 않음",
+        ),
+        tuned=False,
+        fitted=False,
+    )

@@ -1,0 +1,1 @@
+from manpan.engine.templates.learned import *  # noqa: F403

@@ -1,0 +1,1 @@
+from manpan.engine.templates.learned_search import *  # noqa: F403

@@ -1,0 +1,1 @@
+from manpan.engine.templates.redeal import *  # noqa: F403

@@ -1,0 +1,1 @@
+from manpan.engine.templates.stepping import *  # noqa: F403
