@@ -1,4 +1,4 @@
-"""Where compiled code is kept between runs."""
+"""Where compiled code, and anything else that is slow to make, is kept between runs."""
 
 import atexit
 import contextlib
@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -50,6 +50,24 @@ def cache_folder(key: str) -> Path | None:
         return None
     _prune_at_exit(folder.parent)
     return folder
+
+
+def kept(recipe: object, make: Callable[[], bytes]) -> bytes:
+    """The bytes that `make` returns, now or in an earlier run. The `recipe`'s repr must hold all that decides them."""
+    if not (folder := cache_folder(_digest(repr(recipe).encode()))):
+        return make()
+    for file in folder.glob("*.kept"):
+        with contextlib.suppress(OSError):
+            if _digest(data := file.read_bytes()) == file.stem:  # It may be damaged, or still being written.
+                return data
+    data = make()
+    with contextlib.suppress(OSError):
+        (folder / f"{_digest(data)}.kept").write_bytes(data)
+    return data
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 @contextlib.contextmanager

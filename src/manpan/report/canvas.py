@@ -1,19 +1,22 @@
 """The size, style and axes that all pictures share, and their rendering as PNG files with a title and a source line."""
 
-import io
 import math
+import struct
 import textwrap
 import warnings
+import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from manpan.base.text import Text, Words
 from manpan.report.document import Picture
 from manpan.report.font import FAMILY, LATIN, legible, register_font
-from manpan.report.numbers import Amount, compact, plain
+from manpan.report.numbers import Amount
 
 if TYPE_CHECKING:
-    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
 
 WIDTH, DPI = 5.2, 160
 """The width is in inches. When a picture is scaled to fit a phone, its type is about 10 pixels high."""
@@ -21,10 +24,13 @@ WIDTH, DPI = 5.2, 160
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 INK, SOFT = "#1c2127", "#56606b"
 _LONGEST_WORD = 28
+_PAD = 0.06
+"""The space around the parts of a picture, in inches."""
 _STYLE: Any = {
     "font.family": [LATIN, FAMILY],
     "font.size": 10,
     "text.parse_math": False,  # A strategy may be called $x$.
+    "text.hinting": "no_hinting",  # Hinting is slow, and is lost when a page scales the picture.
     "text.color": INK,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -32,15 +38,9 @@ _STYLE: Any = {
     "axes.labelcolor": SOFT,
     "axes.labelsize": 9.5,
     "axes.titlesize": 10,
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "grid.color": "#e9ecef",
+    "axes.titley": 1,  # Otherwise both axes are measured again, to keep the title clear of them.
     "legend.frameon": False,
     "legend.fontsize": 9.5,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    "xtick.minor.size": 0,
-    "ytick.minor.size": 0,
 }
 
 Series = Mapping[str, Mapping[Any, Amount]]
@@ -61,28 +61,58 @@ def render(picture: Picture, source: str) -> Image:
     import matplotlib.style
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-    from matplotlib.transforms import Bbox
 
     register_font()
     title, source = wrapped(picture.title, 50), wrapped(source, 88)
     above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "constrained_layout not applied")
-        layout = ConstrainedLayoutEngine()
-        figure = Figure((WIDTH, picture.height), DPI, layout=layout)
+    height = below + picture.height + above
+    with matplotlib.style.context(["default", _STYLE]):
+        canvas = FigureCanvasAgg(figure := Figure((WIDTH, height), DPI))
         picture.draw(figure)
-        # Run the layout here, because savefig would draw the whole figure an extra time to do so.
-        FigureCanvasAgg(figure)
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-        for legend in figure.legends:  # An unanchored legend would move to the edge of the larger saved image.
-            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
-        figure.text(0.015, 1 + 0.06 / picture.height, title, va="bottom", fontsize=11.5)
-        figure.text(0.015, -0.06 / picture.height, source, va="top", fontsize=7, color=SOFT)
-        image, whole = io.BytesIO(), Bbox([[0, -below], [WIDTH, picture.height + above]])
-        figure.savefig(image, format="png", bbox_inches=whole, metadata={"Software": None})
-    return Image(image.getvalue(), WIDTH / picture.height, above / (above + below))
+        _lay_out(figure, below / height, 1 - above / height)
+        figure.text(0.015, 1 - (above - 0.06) / height, title, va="bottom", fontsize=11.5)
+        figure.text(0.015, (below - 0.06) / height, source, va="top", fontsize=7, color=SOFT)
+        canvas.draw()
+    return Image(_png(canvas.buffer_rgba()), WIDTH / picture.height, above / (above + below))
+
+
+def _lay_out(figure: "Figure", bottom: float, top: float) -> None:
+    """Fit the legend, the axes and any caption under them between two heights, given as shares of the figure's.
+
+    The tight layout measures everything once. The constrained layout would do so twice, and take as long as drawing.
+    """
+    from matplotlib.layout_engine import TightLayoutEngine
+
+    for legend in figure.legends:
+        legend.set_bbox_to_anchor((0, bottom, 1, top - bottom))
+        top = legend.get_window_extent().y0 / figure.bbox.height
+    for caption in figure.texts:
+        caption.set_y(bottom + _PAD / figure.get_figheight())
+        bottom = caption.get_window_extent().y1 / figure.bbox.height
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Tight layout not applied")
+        pad = _PAD * 72 / _STYLE["font.size"]
+        TightLayoutEngine(pad=pad, h_pad=2 * pad, w_pad=2 * pad, rect=(0, bottom, 1, top)).execute(figure)
+
+
+def _png(pixels: memoryview) -> bytes:
+    """Encode RGBA pixels as an opaque PNG file, without filters.
+
+    Pillow always tries every filter on every row, which takes three times as long and makes a chart's file larger.
+    """
+    rgba = np.asarray(pixels)
+    height, width, _ = rgba.shape
+    rows = np.zeros((height, 1 + 3 * width), np.uint8)  # A row starts with the number of its filter.
+    for channel in range(3):
+        rows[:, 1 + channel :: 3] = rgba[..., channel]
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBxxx", width, height, 8, 2),
+        b"pHYs" + struct.pack(">IIB", *[round(DPI / 0.0254)] * 2, 1),
+        b"IDAT" + zlib.compress(rows.data, 3),
+        b"IEND",
+    )
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def letters_wide(text: str) -> int:
@@ -96,13 +126,6 @@ def wrapped(label: object, width: int = 28) -> str:
     width = width * len(text) // max(letters_wide(text), 1)
     width = max(width, *(len(word) for word in text.split() if len(word) <= _LONGEST_WORD), 1)
     return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False))
-
-
-def plain_ticks(axis: "Axis") -> None:
-    from matplotlib.ticker import NullFormatter
-
-    axis.set_major_formatter(lambda x, _: (compact if max(map(abs, axis.get_view_interval())) >= 1e4 else plain)(x))
-    axis.set_minor_formatter(NullFormatter())
 
 
 def described(title: Words, series: Series) -> str:

@@ -1,10 +1,12 @@
 """Playing cards on a page. Each face is defined once as an SVG symbol, and is then referred to by name."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from manpan.base.text import in_language, language
 from manpan.engine.game import Game
 from manpan.engine.notation.pack import Pack
 
@@ -26,13 +28,24 @@ def symbols(game: Game) -> Markup:
     return Markup(f'<svg class="symbols" aria-hidden="true">{"".join(drawn)}</svg>')
 
 
+@cache
+def _labels(pack: Pack, lang: str) -> dict[str, str]:
+    with in_language(lang):
+        return {name: pack.show(pack.card(name)) for name in pack.names}
+
+
+@cache
+def _pictures(pack: Pack, lang: str) -> dict[str, str]:
+    picture = Markup('<svg class="card" role="img" aria-label="{}"><use href="#card-{}"/></svg>')
+    return {label: picture.format(label, name) for name, label in _labels(pack, lang).items()}
+
+
 def cards_in(pack: Pack, cards: int, marked: int) -> list[Card]:
-    return [Card(name, pack.show(pack.card(name)), bool(pack.card(name) & marked)) for name in pack.spell(cards)]
+    labels = _labels(pack, language())
+    return [Card(name, labels[name], bool(pack.card(name) & marked)) for name in pack.spell(cards)]
 
 
 def with_cards(line: object, game: Game) -> Markup:
     """Turn a line of text into HTML, replacing each card's name with a picture of the card."""
-    names = {game.pack.show(game.pack.card(name)): name for name in game.pack.names}
-    picture = Markup('<svg class="card" role="img" aria-label="{}"><use href="#card-{}"/></svg>')
-    words = re.split(r"(\w+)", str(line))
-    return Markup().join(picture.format(word, names[word]) if word in names else escape(word) for word in words)
+    pictures = _pictures(game.pack, language())
+    return Markup().join(pictures.get(word, word) for word in re.split(r"(\w+)", str(line)))

@@ -6,6 +6,9 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
+from manpan.base.version import source_hash
+from manpan.kernel.cache import kept
+
 LATIN, FAMILY = "DejaVu Sans", "Manpan Hangul"
 FILE = Path(__file__).parent / "fonts" / "ManpanHangul.ttf"
 
@@ -18,10 +21,10 @@ def register_font() -> None:
 
 
 @cache
-def _drawable() -> frozenset[str]:
+def _drawable(letter: str) -> bool:
     from matplotlib.font_manager import findfont, get_font
 
-    return frozenset(chr(code) for file in (findfont(LATIN), FILE) for code in get_font(file).get_charmap())
+    return any(get_font(file).get_char_index(ord(letter)) for file in (findfont(LATIN), FILE))
 
 
 def legible(text: str) -> str:
@@ -30,22 +33,32 @@ def legible(text: str) -> str:
     Such a character becomes its plain (NFKC) form if that can be drawn, and otherwise its code, such as [U+1F3B4].
     """
 
+    if text.isascii() and text.isprintable():
+        return text
+
     def shown(letter: str) -> str:
         forms = (letter, " " if letter.isspace() else unicodedata.normalize("NFKC", letter))
-        return next((form for form in forms if _drawable().issuperset(form)), f"[U+{ord(letter):04X}]")
+        return next((form for form in forms if all(map(_drawable, form))), f"[U+{ord(letter):04X}]")
 
     return "".join(map(shown, unicodedata.normalize("NFC", text)))  # macOS splits the syllables of a file's name.
 
 
 def web_font(text: str) -> bytes:
     """Make a WOFF font with only the Hangul and Hanja in `text`. It takes a few dozen kilobytes, not megabytes."""
+    import fontTools
+
+    letters = sorted(ord(letter) for letter in set(text) if letter >= "\u3131")
+    return kept((letters, source_hash("report"), FILE.stat().st_size, fontTools.version), lambda: _subset(letters))
+
+
+def _subset(letters: list[int]) -> bytes:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     font = TTFont(FILE, recalcTimestamp=False)
     subsetter = subset.Subsetter(subset.Options(name_IDs=["*"]))
-    subsetter.populate(unicodes=[ord(letter) for letter in set(text) if letter >= "\u3131"])
+    subsetter.populate(unicodes=letters)
     subsetter.subset(font)
     font.flavor = "woff"
     data = io.BytesIO()

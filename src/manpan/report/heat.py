@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from manpan.base.text import Words
-from manpan.report.canvas import INK, described, letters_wide, plain_ticks, wrapped
+from manpan.report.canvas import INK, described, letters_wide, wrapped
 from manpan.report.document import Picture
 from manpan.report.numbers import Amount, compact
+from manpan.report.ticks import draw_ticks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -95,14 +96,12 @@ def heat_map(
         _draw_boundaries(axes, grid)
         image = axes.imshow(values, cmap="RdBu", vmin=-deepest, vmax=deepest, aspect="auto")
         crowded = max(map(letters_wide, grid.columns)) * len(grid.columns) > 34
-        slanted: dict[str, Any] = {"rotation": 35, "ha": "right"} if crowded else {}
-        axes.set_xticks(range(len(grid.columns)), [wrapped(column, 16) for column in grid.columns], **slanted)
-        axes.set_yticks(range(len(grid.rows)), [wrapped(row, 16) for row in grid.rows])
         axes.set(title=wrapped(grid.title, 44), xlabel=wrapped(across, 44), ylabel=wrapped(down, 32))
-        axes.grid(visible=False)
-        plain_ticks(figure.colorbar(image, label=wrapped(axis, 32), extend="both", aspect=30, pad=0.02).ax.yaxis)
+        draw_ticks(axes, "bottom", {x: wrapped(column, 16) for x, column in enumerate(grid.columns)}, slanted=crowded)
+        draw_ticks(axes, "left", {y: wrapped(row, 16) for y, row in enumerate(grid.rows)})
+        draw_ticks(figure.colorbar(image, label=wrapped(axis, 32), extend="both", aspect=30, pad=0.02).ax, "right")
         if grid.boundaries:
-            figure.legend(loc="outside upper center", ncols=2, borderpad=0)
+            figure.legend(loc="upper center", ncols=2, borderpad=0)
 
     series = {"": {f"{down} {row}, {across} {column}": amount for (row, column), amount in known.items()}}
     height = 0.7 + 0.3 * bool(grid.title or grid.boundaries) + (0.32 if with_margins else 0.2) * len(grid.rows)

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from manpan.base.text import Words
-from manpan.report.canvas import COLOURS, INK, SOFT, Series, described, letters_wide, plain_ticks, wrapped
+from manpan.report.canvas import COLOURS, INK, SOFT, Series, described, letters_wide, wrapped
 from manpan.report.document import Picture
 from manpan.report.numbers import Amount
+from manpan.report.ticks import draw_ticks
 from manpan.stats.moments import Values
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class _Legend:
         if self._names:
             handles = [Line2D([], [], linestyle="", **_look(number)) for number in range(len(self._names))]
             tight: dict[str, Any] = {"handletextpad": 0, "columnspacing": 0.8, "borderpad": 0}
-            figure.legend(handles, self._names, loc="outside upper center", ncols=self._columns, **tight)
+            figure.legend(handles, self._names, loc="upper center", ncols=self._columns, **tight)
 
 
 def _amounts(series: Series) -> list[Amount]:
@@ -87,13 +88,12 @@ def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
             else:
                 axes.errorbar(value, places, xerr=error, linestyle="", markersize=5, capsize=2, **_look(number))
         axes.axvline(0, color=SOFT, linewidth=0.8)
-        axes.set_yticks(range(len(labels)), [wrapped(label, _LABEL) for label in labels])
         axes.set(ylim=(len(labels) - 0.5, -0.5))
         axes.spines["left"].set_visible(False)
-        axes.grid(axis="y", visible=len(series) > 1)
         axes.locator_params("x", nbins=4)
-        plain_ticks(axes.xaxis)
-        figure.supxlabel(wrapped(axis, 64), fontsize=9.5, color=SOFT)
+        draw_ticks(axes, "bottom", grid=True)
+        draw_ticks(axes, "left", {place: wrapped(x, _LABEL) for place, x in enumerate(labels)}, grid=len(series) > 1)
+        figure.text(0.5, 0, wrapped(axis, 64), ha="center", va="bottom", fontsize=9.5, color=SOFT)
         legend.draw(figure)
 
     lines_of_text = max((wrapped(label, _LABEL).count("\n") + 1 for label in labels), default=1)
@@ -105,16 +105,13 @@ def _labelled_bars(axes: "Axes", line: Mapping[str, Amount], value: Values, erro
     colours = [COLOURS[int(each < 0)] for each in value]
     axes.barh(range(len(line)), value, 0.62, xerr=error, color=colours, alpha=0.8, error_kw={"elinewidth": 1})
     axes.use_sticky_edges = False
-    values = axes.secondary_yaxis("right")
-    values.set_ticks(range(len(line)), [each.rounded[0] for each in line.values()])
-    values.spines["right"].set_visible(False)
+    draw_ticks(axes, "right", {place: each.rounded[0] for place, each in enumerate(line.values())})
 
 
-def _named_ticks(axes: "Axes", ticks: Mapping[Any, str], room: int) -> None:
-    """Label evenly spaced ticks on the x axis, as many as fit in a width of `room` letters."""
-    step = math.ceil(len(ticks) * (max(map(letters_wide, ticks.values())) + 1) / room)
-    spaced = list(ticks)[::-step]
-    axes.set_xticks(spaced, [ticks[x] for x in spaced])
+def _spaced(names: Mapping[Any, str], room: int) -> dict[Any, str]:
+    """Choose evenly spaced labels for the x axis, as many as fit in a width of `room` letters."""
+    step = math.ceil(len(names) * (max(map(letters_wide, names.values())) + 1) / room)
+    return {x: names[x] for x in list(names)[::-step]}
 
 
 @dataclass(frozen=True)
@@ -175,10 +172,8 @@ def curves(
                 xlabel=wrapped(across, 56 // columns),
                 ylabel=wrapped(panel.axis, 30 - 6 * (columns > 1)),
             )
-            plain_ticks(axes.xaxis)
-            plain_ticks(axes.yaxis)
-            if ticks:
-                _named_ticks(axes, ticks, 46 // columns)
+            draw_ticks(axes, "bottom", _spaced(ticks, 46 // columns) if ticks else None, grid=True)
+            draw_ticks(axes, "left", grid=True)
         legend.draw(figure)
 
     height = legend.height + (2.8 if columns == 1 else 2.4 * math.ceil(len(panels) / 2))
@@ -197,10 +192,10 @@ def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> l
             places = np.arange(len(line)) + (number - (len(series) - 1) / 2) * width
             axes.bar(places, value, width, color=_look(number)["color"], alpha=0.8)
             axes.errorbar(places, value, error, ls="", markersize=marker, ecolor=INK, elinewidth=1, **_look(number))
-            _named_ticks(axes, dict(enumerate(line)), 54)
         axes.set(xlabel=str(across), ylabel=wrapped(axis, 30))
-        axes.grid(axis="x", visible=False)
-        plain_ticks(axes.yaxis)
+        axes.locator_params("y", nbins=8)
+        draw_ticks(axes, "bottom", _spaced(dict(enumerate([*series.values()][-1])), 54))
+        draw_ticks(axes, "left", grid=True)
         legend.draw(figure)
 
     return _picture(name, title, series, 2.8 + legend.height, draw)
