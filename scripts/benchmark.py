@@ -4,7 +4,7 @@
 
 Every figure is for a whole process with a warm cache, unless it says otherwise. A shared machine's speed drifts,
 so each is the median of the repeats, with the range beside it. With --against, that commit is installed too, and
-takes turns with this checkout in the sections `runs` and `report`.
+takes turns with this checkout in the sections `runs`, `report`, `small-run` and `first-run`.
 """
 
 import argparse
@@ -24,11 +24,12 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measured import LocalCluster, Usage, installed, manpan
+from measured import ROOT, LocalCluster, Usage, file_at, installed, manpan
 
 ROUNDS = 5_000_000
 OTHER: dict[str, str] = {}
 """The environment variables that run the commit of --against, if one is given."""
+MAIN_JOB, OTHER_MAIN_JOB = "configs/main.toml", Path("other-main.toml")
 BOTS = """
 from manpan import fast
 
@@ -270,6 +271,42 @@ def waiting() -> Iterator[Row]:
     yield "Ctrl-C to exit, slowest of three strategies: seconds", slowest, ".2f"
 
 
+def waited(title: str, other: Usage | None, used: Usage) -> Iterator[Row]:
+    yield f"{title}: seconds", used.wall, ".2f"
+    yield f"{title}: CPU seconds", used.cpu, ".2f"
+    yield f"{title}: peak MB", used.megabytes, ".0f"
+    if other:
+        yield f"{title}: the other commit's seconds", other.wall, ".2f"
+        yield f"{title}: the other commit's peak MB", other.megabytes, ".0f"
+        yield f"{title}: seconds against the other commit's", used.wall / other.wall, ".2f"
+
+
+def afresh(*words: object, **settings: str) -> Usage:
+    shutil.rmtree("out", ignore_errors=True)
+    return manpan("run", *words, "--out", "out", **settings)
+
+
+def small_run() -> Iterator[Row]:
+    """Each commit seats its own default player. Each run has a new seed, as a user's would."""
+
+    def second(**settings: str) -> Usage:
+        return [afresh("--rounds", 1000, **settings) for _ in range(2)][-1]
+
+    yield from waited("`run --rounds 1000` with its report", second(**OTHER) if OTHER else None, second())
+
+
+def first_run() -> Iterator[Row]:
+    """Each commit runs its own main job, as `scripts/run.sh` does once manpan is installed."""
+
+    def cold(job: Path, settings: dict[str, str]) -> Usage:
+        afresh("--rounds", 1, "--player", "random", **settings)  # This leaves the bytecode, as installing does.
+        with tempfile.TemporaryDirectory() as cache:
+            return afresh(job, **settings | {"MANPAN_CACHE_DIR": cache})
+
+    other = cold(OTHER_MAIN_JOB, OTHER) if OTHER else None
+    yield from waited("The main job with an empty cache", other, cold(ROOT / MAIN_JOB, {}))
+
+
 def balance() -> Iterator[Row]:
     for game in ("matgo", "hoola"):
         warmed(1, "--game", game, player="heuristic")
@@ -333,6 +370,8 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "bots": bots,
     "learning": learning,
     "waiting": waiting,
+    "small-run": small_run,
+    "first-run": first_run,
     "balance": balance,
     "forecasts": forecasts,
     "long-match": long_match,
@@ -356,7 +395,9 @@ if __name__ == "__main__":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path("bytecode").absolute()))
         Path("bots.py").write_text(BOTS)
-        OTHER.update(installed(options.against) if options.against else {})
+        if options.against:
+            OTHER.update(installed(options.against))
+            OTHER_MAIN_JOB.write_bytes(file_at(options.against, MAIN_JOB))
         for section in options.sections or SECTIONS:
             for rows in zip(*(list(SECTIONS[section]()) for _ in range(options.repeats)), strict=True):
                 (measure, _, form), values = rows[0], [row[1] for row in rows]

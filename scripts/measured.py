@@ -9,11 +9,15 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import psutil
+
 HOST = "127.0.0.1"
+ROOT = Path(__file__).resolve().parent.parent
 
 
 @dataclass(frozen=True)
@@ -25,28 +29,45 @@ class Usage:
 
 
 def manpan(*words: object, **settings: str) -> Usage:
-    """The CPU time includes worker processes, which the command waits for."""
+    """The CPU time includes worker processes, which the command waits for. So does the memory."""
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
         process = subprocess.Popen(
             [sys.executable, "-m", "manpan", *map(str, words)], stdout=log, stderr=log, env=os.environ | settings
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - started, status
+        with ThreadPoolExecutor() as watcher:
+            together = watcher.submit(_peak_bytes, process.pid)
+            _, status, usage = os.wait4(process.pid, 0)
+            wall, process.returncode = time.perf_counter() - started, status
         log.seek(0)
         said = log.read().decode()
     if status:
         sys.exit(said)
-    return Usage(
-        wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), said
-    )
+    largest = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Usage(wall, usage.ru_utime + usage.ru_stime, max(largest, together.result() / 1e6), said)
+
+
+def _peak_bytes(pid: int) -> int:
+    """Watch the summed memory of a process and its children. The system itself records only the largest one's."""
+    peak = 0
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running():
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
+            time.sleep(0.25)
+    return peak
+
+
+def file_at(commit: str, path: str) -> bytes:
+    return subprocess.check_output(["git", "show", f"{commit}:{path}"], cwd=ROOT)
 
 
 def installed(commit: str) -> dict[str, str]:
     """Install a commit of this repository on the same libraries, and give the environment variables that run it."""
     home = Path("other").absolute()
     source, target = f"{home}.tar.gz", str(home / "installed")
-    subprocess.run(["git", "archive", "-o", source, commit], cwd=Path(__file__).resolve().parent.parent, check=True)
+    subprocess.run(["git", "archive", "-o", source, commit], cwd=ROOT, check=True)
     subprocess.run([sys.executable, "-m", "pip", "install", "-qq", "--no-deps", "--target", target, source], check=True)
     settings = {"PYTHONPATH": target, "MANPAN_CACHE_DIR": str(home / "cache")}
     asked = [sys.executable, "-c", "import manpan; print(manpan.__file__)"]
@@ -88,8 +109,6 @@ class LocalCluster:
         return client, *(now - then for now, then in zip(self._spent(), before, strict=True))
 
     def _spent(self) -> tuple[float, float, int]:
-        import psutil  # It comes with Dask.
-
         scheduler, *workers = (
             sum(psutil.Process(each.pid).cpu_times()[:2]) for each in (self._scheduler, *self._workers)
         )

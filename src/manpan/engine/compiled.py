@@ -15,7 +15,7 @@ from manpan.engine.core.control import Control, Parameters, Slot
 from manpan.engine.core.fields import Numbers, fields_of
 from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView, Moves
 from manpan.engine.learning.practice import Drill, Example, Lesson, Step
-from manpan.kernel.jit import fixed, unchecked
+from manpan.kernel.jit import fixed, is_awaited, unchecked
 from manpan.kernel.record import Record, Stream
 
 
@@ -75,8 +75,13 @@ class CompiledGame:
     def loop(self, charting: bool) -> Callable[..., None]:
         strategies = types.UniTuple(self._strategy_type, MOST_SEATS)
         state, control, slot, tables = _kinds(self.state, Control, Slot, PlayoutTables if charting else self.tables)
-        function: Callable[..., None] = self._loop.play_both_answers if charting else self._loop.play
-        return fixed(function, state, control, strategies, slot[::1], tables)
+        return fixed(self._loop_for(charting), state, control, strategies, slot[::1], tables)
+
+    def awaits_loop(self, charting: bool) -> bool:
+        return is_awaited(self._loop_for(charting))
+
+    def _loop_for(self, charting: bool) -> Callable[..., None]:
+        return cast(Callable[..., None], self._loop.play_both_answers if charting else self._loop.play)
 
     # Python calls these at every move. They take records as bare bytes, which skips numba's slow type check.
 

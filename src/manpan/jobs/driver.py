@@ -88,7 +88,7 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
             _check_disk(design, folder, open_arms(folder, arms))
             findings = study.play(design, job)
         study.finish(design, job)
-        return study.publish(findings, folder, design.reported)
+        return study.publish(findings, folder, design.reported, request[JOBS])
 
 
 def _check_disk(design: Design, folder: Path | None, held: Mapping[str, RunFolder]) -> None:
@@ -120,7 +120,7 @@ def report_on(folder: Path) -> Result:
         study = study_of(kind)
     study = read_manifest(folder, study.chosen_by)
     try:
-        return _shown(study.publish(study.recall(folder), folder, reported=True))
+        return _shown(study.publish(study.recall(folder), folder, reported=True, jobs=None))
     except OSError as error:
         raise ManpanError(
             Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),

@@ -88,8 +88,9 @@ class Study(ABC, Generic[D, F]):
     def finish(self, design: D, job: Job) -> None:
         design.write(job.folder, self.kind, complete=True)
 
-    def publish(self, findings: F, folder: Path, reported: bool) -> Result:
-        return (publish if reported else unpublished)(self.page(findings, folder, reported), folder)
+    def publish(self, findings: F, folder: Path, reported: bool, jobs: int | None) -> Result:
+        page = self.page(findings, folder, reported)
+        return publish(page, folder, jobs=jobs) if reported else unpublished(page, folder)
 
     def nothing_to_report(self, folder: Path) -> InputError:
         return InputError(
@@ -159,7 +160,7 @@ class StudyWithRecord(Study[D, R]):
             raise self.nothing_to_report(folder)
         return self.record.read(folder)
 
-    def publish(self, findings: R, folder: Path, reported: bool) -> Result:
+    def publish(self, findings: R, folder: Path, reported: bool, jobs: int | None) -> Result:
         page = self.page(findings, folder, reported)
         page = page._replace(data=read_manifest(folder, dict) | page.data)
-        return (publish if reported else unpublished)(page, folder)
+        return publish(page, folder, jobs=jobs) if reported else unpublished(page, folder)

@@ -88,6 +88,11 @@ def text_compared_with_numbers(function: object, exempt: Container[str]) -> Iter
     return internals.text_compared_with_numbers(function, exempt) if internals else ()
 
 
+def is_awaited(entry: object) -> bool:
+    """Whether this entry has yet to be compiled, and the cache can pass it from one process to another."""
+    return bool(internals and internals.is_awaited(entry))
+
+
 def fixed(function: F, *arguments: types.Type) -> F:
     """Compile or load `function` for these argument types alone."""
     dispatcher = cast(Any, function)

@@ -3,24 +3,27 @@
 import contextlib
 import copy
 import operator
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 
 import llvmlite.binding as llvm
 import numba
 from numba import types
-from numba.core import event
+from numba.core import event, ir, typed_passes, untyped_passes
 from numba.core.base import BaseContext
 from numba.core.caching import IndexDataCacheFile, NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.dispatcher import Dispatcher
+from numba.core.lowering import Lower
 
 from manpan.base.progress import notice
+from manpan.base.stack import with_room
 from manpan.base.text import Text
 from manpan.kernel.cache import cache_folder, compiling_alone
 from manpan.kernel.fingerprint import fingerprint
@@ -58,6 +61,13 @@ class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_final_module(self) -> None:
         pass
+
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        """As numba does, but without setting up the passes for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in (each for each in module.functions if not each.is_declaration):
+            passes, builder = self._codegen._function_pass_manager()
+            passes.run(function, builder)
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
@@ -108,7 +118,65 @@ def _compiler(kind: type[JITCodeLibrary]) -> type[Compiler]:
             made.enable_object_caching()
             super().__init__(typing, target, made, *more)
 
+        def define_pipelines(self) -> list[PassManager]:
+            (usual,), needless = super().define_pipelines(), _needless_passes(self.state.func_id.code)
+            passes = PassManager(usual.pipeline_name)
+            for each, description in usual.passes:
+                if each not in needless:
+                    passes.add_pass(_Lowering if each is typed_passes.NativeLowering else each, description)
+            passes.finalize()
+            return [passes]
+
     return Into
+
+
+def _needless_passes(code: CodeType) -> set[type]:
+    """numba's passes that have nothing to do in this function, but would each analyse all of it to find that out.
+
+    They serve `with` blocks, `inline="always"`, expressions of whole arrays and closures.
+    """
+    needless = {untyped_passes.WithLifting, untyped_passes.InlineInlinables, typed_passes.NopythonRewrites}
+    if not any(isinstance(each, CodeType) for each in code.co_consts):
+        needless.add(untyped_passes.InlineClosureLikes)
+    return needless
+
+
+class _Lower(Lower):  # type: ignore[misc]
+    def lower_binop(self, kind: types.Type, step: ir.Expr, function: object) -> object:
+        """numba first looks, three times over, for a version that takes a constant operand. Only `**` has one."""
+        if function in (operator.pow, operator.ipow):
+            return super().lower_binop(kind, step, function)
+        context, typed = self.context, self.fndesc.calltypes[step]
+        operands = [self._cast_var(each, wanted) for each, wanted in zip((step.lhs, step.rhs), typed.args, strict=True)]
+        function = context.typing_context.resolve_value_type(function)
+        code = context.get_function(function, function.get_call_type(context.typing_context, typed.args, {}))
+        return context.cast(self.builder, code(self.builder, operands), typed.return_type, kind)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name, lowering_class = "manpan_lowering", _Lower
+
+
+_resolve_call = types.BaseFunction.get_call_type
+
+
+@cache
+def _resolve_arithmetic(function: types.BaseFunction, context: object, operands: tuple[types.Type, ...]) -> object:
+    return _resolve_call(function, context, operands, {})
+
+
+def _call_type(function: types.BaseFunction, context: object, args: Sequence[types.Type], kws: object) -> object:
+    is_operator = getattr(function.typing_key, "__module__", None) == "_operator"
+    if is_operator and not kws and all(isinstance(each, types.Number | types.Boolean) for each in args):
+        return _resolve_arithmetic(function, context, tuple(args))
+    return _resolve_call(function, context, args, kws)
+
+
+# numba works out the same two things again and again: the type of each sum or comparison, by trying all of NumPy's
+# rules first, and the description of each record, for a log of its passes. Remembering them changes no result.
+types.BaseFunction.get_call_type = _call_type
+types.Record.__repr__ = cache(types.Record.__repr__)
 
 
 @dataclass
@@ -130,13 +198,18 @@ class _Cache(NullCache):  # type: ignore[misc]
     def _files(self) -> IndexDataCacheFile:
         return IndexDataCacheFile(str(self._folder), "code", source_stamp=None)
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether there is a folder for the code, and no code in it yet."""
+        return self._folder is not None and not any(self._folder.glob("*.nbc"))
+
     def compile_once(self, compile_or_load: Callable[[object], object], signature: object) -> object:
         """If another process is compiling this function, wait for it and load its work."""
-        if not self._folder or any(self._folder.glob("*.nbc")):
-            return compile_or_load(signature)
+        if not (self._folder and self.is_awaited):
+            return with_room(compile_or_load, signature)
         # Take numba's lock first, because that is the order when this function is compiled as another's callee.
         with global_compiler_lock, compiling_alone(self._folder):
-            return compile_or_load(signature)
+            return with_room(compile_or_load, signature)
 
     def load_overload(self, signature: object, context: BaseContext) -> object:
         if not self._folder:
@@ -156,6 +229,10 @@ class _Cache(NullCache):  # type: ignore[misc]
         if self._folder and not result.library.has_dynamic_globals:
             with contextlib.suppress(Exception):
                 self._files.save(signature, result._reduce())
+
+
+def is_awaited(function: Dispatcher) -> bool:
+    return not function.overloads and function._cache.is_awaited
 
 
 def entry_point(function: Dispatcher, arguments: tuple[types.Type, ...]) -> object:

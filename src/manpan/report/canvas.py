@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from manpan.base.text import Text, Words
+from manpan.base.text import Text, Words, in_language
 from manpan.report.document import Picture
 from manpan.report.font import FAMILY, LATIN, legible, register_font
 from manpan.report.numbers import Amount
@@ -74,6 +74,12 @@ def render(picture: Picture, source: str) -> Image:
         figure.text(0.015, (below - 0.06) / height, source, va="top", fontsize=7, color=SOFT)
         canvas.draw()
     return Image(_png(canvas.buffer_rgba()), WIDTH / picture.height, above / (above + below))
+
+
+def render_named(name: str, picture: Picture, source: str, lang: str) -> tuple[str, Image]:
+    """`render` as the task of a worker process."""
+    with in_language(lang):
+        return name, render(picture, source)
 
 
 def _lay_out(figure: "Figure", bottom: float, top: float) -> None:

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from manpan.base.version import source_hash
-from manpan.kernel.cache import kept
 
 LATIN, FAMILY = "DejaVu Sans", "Manpan Hangul"
 FILE = Path(__file__).parent / "fonts" / "ManpanHangul.ttf"
@@ -46,6 +45,8 @@ def legible(text: str) -> str:
 def web_font(text: str) -> bytes:
     """Make a WOFF font with only the Hangul and Hanja in `text`. It takes a few dozen kilobytes, not megabytes."""
     import fontTools
+
+    from manpan.kernel.cache import kept  # It loads numba, which a process that only draws can do without.
 
     letters = sorted(ord(letter) for letter in set(text) if letter >= "\u3131")
     return kept((letters, source_hash("report"), FILE.stat().st_size, fontTools.version), lambda: _subset(letters))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from manpan.base.text import Text, language
-from manpan.engine.metrics.measures import PERCENTAGES, Unit
+from manpan.engine.metrics.unit import PERCENTAGES, Unit
 from manpan.stats.estimate import Estimate
 
 _UNITS = {

@@ -65,13 +65,16 @@ class Page(NamedTuple):
     """The tables that the terminal shows."""
 
 
-def publish(page: Page, folder: Path, write: bool = True) -> Result:
-    """Write a job's report and return its result. Pass `write=False` if the report is already there."""
+def publish(page: Page, folder: Path, write: bool = True, jobs: int | None = 1) -> Result:
+    """Write a job's report and return its result. Pass `write=False` if the report is already there.
+
+    Up to `jobs` processes draw the pictures. None stands for every core.
+    """
     findings = page.document.sentences
     if write:
         from manpan.report.write import write_report
 
-        write_report(folder / REPORT, page.document, {**page.data, "findings": findings, "lang": language()})
+        write_report(folder / REPORT, page.document, {**page.data, "findings": findings, "lang": language()}, jobs)
     return Result(page.data, findings, folder, folder / REPORT / PAGE, page.tables)
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from manpan.base.errors import WorkerDied
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
+from manpan.simulate.ahead import compiling_ahead
 from manpan.simulate.crash import explain_crash
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.halt import Halt
@@ -44,9 +45,11 @@ class Runner:
         """The audition for each piece of the user's code."""
 
     def prepare(self, arms: Iterable[Plan], charting: bool = False) -> None:
-        """Compile what the arms need once in this process, so that the workers do not each compile it."""
+        """Compile what the arms need once, before play, so that the workers do not each compile it."""
         if self.workers.is_local:
-            self.workers.call(lambda: all(RoundLoop(arm, range(0), charting) for arm in arms))
+            plans = list(arms)
+            with compiling_ahead(plans, charting, self.workers.spare):
+                self.workers.call(lambda: all(RoundLoop(arm, range(0), charting) for arm in plans))
 
     def play(self, work: Work[R], spans: Sequence[range] | None = None) -> Iterator[Shard[R]]:
         """Play these spans of matches, or by default all the matches, and yield the shards in any order."""

@@ -105,6 +105,14 @@ class Workers:
         return self._cluster.threads if self._cluster else self.local_jobs
 
     @property
+    def spare(self) -> int:
+        """How many processes may help this one to compile or to draw.
+
+        With two workers there are none. A second process would barely repay its start, and would pass 500 MB.
+        """
+        return self.local_jobs - 1 if self.local_jobs > 2 else 0
+
+    @property
     def is_local(self) -> bool:
         return self._cluster is None
 

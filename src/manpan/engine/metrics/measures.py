@@ -3,33 +3,15 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 import polars as pl
 
 from manpan.base.text import Text
+from manpan.engine.metrics.unit import PERCENTAGES as PERCENTAGES
+from manpan.engine.metrics.unit import Unit as Unit
 from manpan.stats import counts, ratios
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
-
-
-class Unit(Enum):
-    SHARE = auto()
-    """Successes among trials."""
-    FREQUENCY = auto()
-    """Events that can happen several times in one trial."""
-    PORTION = auto()
-    """A part of an amount."""
-    POINTS = auto()
-    WON = auto()
-    TURNS = auto()
-    ROUNDS = auto()
-    TIMES = auto()
-    NUMBER = auto()
-    """A mean of a user's own expression."""
-
-
-PERCENTAGES = (Unit.SHARE, Unit.PORTION)
 
 
 @dataclass(frozen=True, eq=False)

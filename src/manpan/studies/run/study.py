@@ -92,10 +92,10 @@ class RunStudy(Study[Run, Findings]):
     def page(self, findings: Findings, folder: Path, drawn: bool) -> Page:
         return run_page(findings.folder, findings.summary, drawn)
 
-    def publish(self, findings: Findings, folder: Path, reported: bool) -> Result:
+    def publish(self, findings: Findings, folder: Path, reported: bool, jobs: int | None) -> Result:
         if not reported:
             return headline_alone(findings.folder, findings.summary)
-        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new)
+        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new, jobs)
 
 
 STUDY = RunStudy()
