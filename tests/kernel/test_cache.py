@@ -7,6 +7,7 @@ from collections import namedtuple
 from enum import Enum, IntEnum
 from types import FunctionType
 
+import numba
 import numpy as np
 import pytest
 from helpers import ROOT, cli, only_in_a_soak, quick_run, same_rows, start, write
@@ -15,6 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from manpan.kernel import cache
 from manpan.kernel.fingerprint import fingerprint
+from manpan.kernel.jit import compiled, is_awaited
 
 _READ = None
 _KEYS = """
@@ -88,6 +90,30 @@ def test_another_processor_gets_another_folder(home, monkeypatch):
     monkeypatch.setattr(cache.binding, "get_host_cpu_name", lambda: "other")
     monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
     assert cache.cache_folder("0" * 16) not in (here, None)
+
+
+def test_kept_bytes_are_made_again_only_if_damaged_or_homeless(home, monkeypatch):
+    makes = iter([b"first", b"other", b"second", b"third"])
+    assert [cache.kept(recipe, makes.__next__) for recipe in "aab"] == [b"first", b"first", b"other"]
+    for file in home.glob("*/*.kept"):
+        file.write_bytes(b"fir")
+    assert [cache.kept("a", makes.__next__) for _ in range(2)] == [b"second"] * 2
+    monkeypatch.setenv("MANPAN_CACHE_DIR", str(write(home / "a file", "")))
+    assert cache.kept("a", makes.__next__) == b"third"
+
+
+@pytest.mark.slow
+def test_the_shorter_pipeline_compiles_what_numba_does(home):
+    def sums(whole, part):
+        def twice(number):
+            return number + number
+
+        return whole**-2.0, part**3, twice(whole) // 3, np.uint8(whole) << 7, part / 0, whole < part
+
+    entry = compiled(entry=True)(sums)
+    assert is_awaited(entry)
+    assert entry(200, 0.1) == numba.njit(sums, error_model="numpy")(200, 0.1)
+    assert not is_awaited(entry) and not is_awaited(compiled(entry=True)(sums))
 
 
 def test_only_our_own_keys_unused_for_thirty_days_are_pruned(home):

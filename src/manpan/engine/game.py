@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
+from manpan.base.interpreter import importing
 from manpan.base.text import Text
 from manpan.engine.contract import Engine, Notation, Parts
 from manpan.engine.core.columns import CommonTables
@@ -148,9 +149,10 @@ class Game:
 
     @cached_property
     def compiled(self) -> "CompiledGame":
-        from manpan.engine.compiled import CompiledGame
+        with importing():
+            from manpan.engine.compiled import CompiledGame
 
-        return CompiledGame(self.name, self.parts, self.state, self.view, self.tables)
+            return CompiledGame(self.name, self.parts, self.state, self.view, self.tables)
 
     def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
         return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)

@@ -22,8 +22,8 @@ from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.dispatcher import Dispatcher
 from numba.core.lowering import Lower
 
+from manpan.base.interpreter import with_room
 from manpan.base.progress import notice
-from manpan.base.stack import with_room
 from manpan.base.text import Text
 from manpan.kernel.cache import cache_folder, compiling_alone
 from manpan.kernel.fingerprint import fingerprint

@@ -3,17 +3,20 @@
 import math
 import struct
 import textwrap
-import warnings
 import zlib
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from manpan.base.interpreter import importing
 from manpan.base.text import Text, Words, in_language
 from manpan.report.document import Picture
 from manpan.report.font import FAMILY, LATIN, legible, register_font
 from manpan.report.numbers import Amount
+from manpan.stats.moments import Values
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,17 +60,24 @@ class Image(NamedTuple):
     """The share of the cropped-away height that lies above the picture, where the title is."""
 
 
+@cache
+def _load_matplotlib() -> None:
+    with importing():
+        import_module("matplotlib.figure")
+        register_font()
+
+
 def render(picture: Picture, source: str) -> Image:
+    _load_matplotlib()
     import matplotlib.style
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    register_font()
     title, source = wrapped(picture.title, 50), wrapped(source, 88)
     above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
     height = below + picture.height + above
     with matplotlib.style.context(["default", _STYLE]):
-        canvas = FigureCanvasAgg(figure := Figure((WIDTH, height), DPI))
+        canvas: Any = FigureCanvasAgg(figure := Figure((WIDTH, height), DPI))
         picture.draw(figure)
         _lay_out(figure, below / height, 1 - above / height)
         figure.text(0.015, 1 - (above - 0.06) / height, title, va="bottom", fontsize=11.5)
@@ -85,20 +95,41 @@ def render_named(name: str, picture: Picture, source: str, lang: str) -> tuple[s
 def _lay_out(figure: "Figure", bottom: float, top: float) -> None:
     """Fit the legend, the axes and any caption under them between two heights, given as shares of the figure's.
 
-    The tight layout measures everything once. The constrained layout would do so twice, and take as long as drawing.
+    matplotlib's own layouts measure everything twice, which takes as long as drawing it.
     """
-    from matplotlib.layout_engine import TightLayoutEngine
-
     for legend in figure.legends:
         legend.set_bbox_to_anchor((0, bottom, 1, top - bottom))
-        top = legend.get_window_extent().y0 / figure.bbox.height
+        top = max(legend.get_window_extent().y0 / figure.bbox.height, (bottom + top) / 2)
     for caption in figure.texts:
         caption.set_y(bottom + _PAD / figure.get_figheight())
         bottom = caption.get_window_extent().y1 / figure.bbox.height
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Tight layout not applied")
-        pad = _PAD * 72 / _STYLE["font.size"]
-        TightLayoutEngine(pad=pad, h_pad=2 * pad, w_pad=2 * pad, rect=(0, bottom, 1, top)).execute(figure)
+
+    # How far the labels in each cell of the grid reach beyond it, to the left, below, to the right and above.
+    plots: list[Any] = figure.axes
+    cells = [axes.get_subplotspec().get_topmost_subplotspec() for axes in plots]  # A colour bar shares its map's cell.
+    margins = np.zeros((*cells[0].get_gridspec().get_geometry(), 4))
+    for axes, cell in zip(plots, cells, strict=True):
+        labelled = axes.get_tightbbox(for_layout_only=True).transformed(figure.transFigure.inverted())
+        beyond = (labelled.extents - cell.get_position(figure).extents) * (-1, -1, 1, 1)
+        place = cell.rowspan.start, cell.colspan.start
+        margins[place] = np.maximum(margins[place], beyond)
+    margins += np.tile(_PAD / figure.get_size_inches(), 2)
+    columns, rows = margins.max(axis=0)[:, ::2], margins.max(axis=1)[::-1, 1::2]
+    (left, right, wspace), (bottom, top, hspace) = _fitted(0, 1, columns), _fitted(bottom, top, rows)
+    figure.subplots_adjust(left, bottom, right, top, wspace, hspace)
+
+
+def _fitted(start: float, end: float, margins: Values) -> tuple[float, float, float]:
+    """Fit a line of equal cells, given the margins before and after each.
+
+    Return where the first starts, where the last ends, and the gap as a share of a cell. Margins that would leave
+    hardly any room are narrowed.
+    """
+    gaps, gap = len(margins) - 1, max(margins[:-1, 1] + margins[1:, 0], default=0)
+    before, after = margins[0, 0], margins[-1, 1]
+    scale = min(1, 0.9 * (end - start) / (before + gaps * gap + after))
+    start, end, gap = start + scale * before, end - scale * after, scale * gap
+    return start, end, gap * len(margins) / (end - start - gaps * gap)
 
 
 def _png(pixels: memoryview) -> bytes:

@@ -1,13 +1,18 @@
 """Filling in the HTML and Markdown templates. A page is a single file that loads nothing from the network."""
 
 import base64
+import marshal
 import re
 from collections.abc import Mapping
+from functools import partial
 from itertools import groupby
+from typing import Any
 
 import jinja2
 
 from manpan.base.text import Text, language
+from manpan.base.version import source_hash
+from manpan.kernel.cache import kept
 from manpan.report import cards
 from manpan.report.document import Cards, Command, Picture, Table, Tile
 from manpan.report.font import FAMILY, web_font
@@ -61,7 +66,15 @@ def _number_columns(table: Table) -> set[int]:
     }
 
 
-_TEMPLATES = jinja2.Environment(
+class _Environment(jinja2.Environment):
+    def compile(self, *given: Any, **options: Any) -> Any:
+        """Keep compiled templates between runs. Jinja's own cache would raise if its files were damaged or stuck."""
+        make = partial(super().compile, *given, **options)
+        recipe = given, options, source_hash("report"), jinja2.__version__
+        return marshal.loads(kept(recipe, lambda: marshal.dumps(make())))
+
+
+_TEMPLATES = _Environment(
     loader=jinja2.PackageLoader("manpan.report"),
     autoescape=jinja2.select_autoescape(),
     trim_blocks=True,

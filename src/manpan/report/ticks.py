@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from manpan.report.font import LATIN
 from manpan.report.numbers import compact, plain
 
 if TYPE_CHECKING:
@@ -55,6 +56,8 @@ def draw_ticks(
 
     look: dict[str, Any] = {"ha": _ALIGNED[side][0], "va": _ALIGNED[side][1], "transform": along + outwards(_GAP)}
     look |= {"rotation": 35, "ha": "right"} if slanted else {}
+    if "".join(shown.values()).isascii():
+        look["family"] = LATIN  # A second font is looked up whenever a text is measured or drawn.
     labels = [axes.text(*point(place, edge), name, color="black", **look) for place, name in shown.items()]
     depth = max((label.get_window_extent().size[int(not upright)] for label in labels), default=0) / axes.figure.dpi
     axis.set_label_coords(*point(0.5, edge), axes.transAxes + outwards(depth + 2 * _GAP))

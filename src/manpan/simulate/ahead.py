@@ -1,8 +1,8 @@
 """Compiling the built-in strategies in other processes, while this one compiles the round loop.
 
 numba compiles one function at a time in each process. The code comes back through the compile cache, so if a process
-fails or is late, the strategy is simply compiled here. The workers' pool is of no use, since its processes would hold on
-to the compiler's memory for the rest of the job.
+fails or is late, the strategy is simply compiled here. The workers' pool is of no use, since its processes would hold
+on to the compiler's memory for the rest of the job.
 """
 
 import contextlib
