@@ -99,7 +99,9 @@ def heat_map(
         axes.set(title=wrapped(grid.title, 44), xlabel=wrapped(across, 44), ylabel=wrapped(down, 32))
         draw_ticks(axes, "bottom", {x: wrapped(column, 16) for x, column in enumerate(grid.columns)}, slanted=crowded)
         draw_ticks(axes, "left", {y: wrapped(row, 16) for y, row in enumerate(grid.rows)})
-        draw_ticks(figure.colorbar(image, label=wrapped(axis, 32), extend="both", aspect=30, pad=0.02).ax, "right")
+        scale = figure.colorbar(image, label=wrapped(axis, 32), extend="both", aspect=30, pad=0.02).ax
+        scale.locator_params("y", nbins=5)
+        draw_ticks(scale, "right")
         if grid.boundaries:
             figure.legend(loc="upper center", ncols=2, borderpad=0)
 
