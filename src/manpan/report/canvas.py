@@ -1,19 +1,25 @@
 """The size, style and axes that all pictures share, and their rendering as PNG files with a title and a source line."""
 
-import io
 import math
+import struct
 import textwrap
-import warnings
+import zlib
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from manpan.base.text import Text, Words
+import numpy as np
+
+from manpan.base.interpreter import importing
+from manpan.base.text import Text, Words, in_language
 from manpan.report.document import Picture
 from manpan.report.font import FAMILY, LATIN, legible, register_font
-from manpan.report.numbers import Amount, compact, plain
+from manpan.report.numbers import Amount
+from manpan.stats.moments import Values
 
 if TYPE_CHECKING:
-    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
 
 WIDTH, DPI = 5.2, 160
 """The width is in inches. When a picture is scaled to fit a phone, its type is about 10 pixels high."""
@@ -21,10 +27,13 @@ WIDTH, DPI = 5.2, 160
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 INK, SOFT = "#1c2127", "#56606b"
 _LONGEST_WORD = 28
+_PAD = 0.06
+"""The space around the parts of a picture, in inches."""
 _STYLE: Any = {
     "font.family": [LATIN, FAMILY],
     "font.size": 10,
     "text.parse_math": False,  # A strategy may be called $x$.
+    "text.hinting": "no_hinting",  # Hinting is slow, and is lost when a page scales the picture.
     "text.color": INK,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -32,15 +41,9 @@ _STYLE: Any = {
     "axes.labelcolor": SOFT,
     "axes.labelsize": 9.5,
     "axes.titlesize": 10,
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "grid.color": "#e9ecef",
+    "axes.titley": 1,  # Otherwise both axes are measured again, to keep the title clear of them.
     "legend.frameon": False,
     "legend.fontsize": 9.5,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    "xtick.minor.size": 0,
-    "ytick.minor.size": 0,
 }
 
 Series = Mapping[str, Mapping[Any, Amount]]
@@ -57,32 +60,96 @@ class Image(NamedTuple):
     """The share of the cropped-away height that lies above the picture, where the title is."""
 
 
+@cache
+def _load_matplotlib() -> None:
+    with importing():
+        import_module("matplotlib.figure")
+        register_font()
+
+
 def render(picture: Picture, source: str) -> Image:
+    _load_matplotlib()
     import matplotlib.style
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-    from matplotlib.transforms import Bbox
 
-    register_font()
     title, source = wrapped(picture.title, 50), wrapped(source, 88)
     above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "constrained_layout not applied")
-        layout = ConstrainedLayoutEngine()
-        figure = Figure((WIDTH, picture.height), DPI, layout=layout)
+    height = below + picture.height + above
+    with matplotlib.style.context(["default", _STYLE]):
+        canvas: Any = FigureCanvasAgg(figure := Figure((WIDTH, height), DPI))
         picture.draw(figure)
-        # Run the layout here, because savefig would draw the whole figure an extra time to do so.
-        FigureCanvasAgg(figure)
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-        for legend in figure.legends:  # An unanchored legend would move to the edge of the larger saved image.
-            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
-        figure.text(0.015, 1 + 0.06 / picture.height, title, va="bottom", fontsize=11.5)
-        figure.text(0.015, -0.06 / picture.height, source, va="top", fontsize=7, color=SOFT)
-        image, whole = io.BytesIO(), Bbox([[0, -below], [WIDTH, picture.height + above]])
-        figure.savefig(image, format="png", bbox_inches=whole, metadata={"Software": None})
-    return Image(image.getvalue(), WIDTH / picture.height, above / (above + below))
+        _lay_out(figure, below / height, 1 - above / height)
+        figure.text(0.015, 1 - (above - 0.06) / height, title, va="bottom", fontsize=11.5)
+        figure.text(0.015, (below - 0.06) / height, source, va="top", fontsize=7, color=SOFT)
+        canvas.draw()
+    return Image(_png(canvas.buffer_rgba()), WIDTH / picture.height, above / (above + below))
+
+
+def render_named(name: str, picture: Picture, source: str, lang: str) -> tuple[str, Image]:
+    """`render` as the task of a worker process."""
+    with in_language(lang):
+        return name, render(picture, source)
+
+
+def _lay_out(figure: "Figure", bottom: float, top: float) -> None:
+    """Fit the legend, the axes and any caption under them between two heights, given as shares of the figure's.
+
+    matplotlib's own layouts measure everything twice, which takes as long as drawing it.
+    """
+    for legend in figure.legends:
+        legend.set_bbox_to_anchor((0, bottom, 1, top - bottom))
+        top = max(legend.get_window_extent().y0 / figure.bbox.height, (bottom + top) / 2)
+    for caption in figure.texts:
+        caption.set_y(bottom + _PAD / figure.get_figheight())
+        bottom = caption.get_window_extent().y1 / figure.bbox.height
+
+    # How far the labels in each cell of the grid reach beyond it, to the left, below, to the right and above.
+    plots: list[Any] = figure.axes
+    cells = [axes.get_subplotspec().get_topmost_subplotspec() for axes in plots]  # A colour bar shares its map's cell.
+    margins = np.zeros((*cells[0].get_gridspec().get_geometry(), 4))
+    for axes, cell in zip(plots, cells, strict=True):
+        labelled = axes.get_tightbbox(for_layout_only=True).transformed(figure.transFigure.inverted())
+        beyond = (labelled.extents - cell.get_position(figure).extents) * (-1, -1, 1, 1)
+        place = cell.rowspan.start, cell.colspan.start
+        margins[place] = np.maximum(margins[place], beyond)
+    margins += np.tile(_PAD / figure.get_size_inches(), 2)
+    columns, rows = margins.max(axis=0)[:, ::2], margins.max(axis=1)[::-1, 1::2]
+    (left, right, wspace), (bottom, top, hspace) = _fitted(0, 1, columns), _fitted(bottom, top, rows)
+    figure.subplots_adjust(left, bottom, right, top, wspace, hspace)
+
+
+def _fitted(start: float, end: float, margins: Values) -> tuple[float, float, float]:
+    """Fit a line of equal cells, given the margins before and after each.
+
+    Return where the first starts, where the last ends, and the gap as a share of a cell. Margins that would leave
+    hardly any room are narrowed.
+    """
+    gaps, gap = len(margins) - 1, max(margins[:-1, 1] + margins[1:, 0], default=0)
+    before, after = margins[0, 0], margins[-1, 1]
+    scale = min(1, 0.9 * (end - start) / (before + gaps * gap + after))
+    start, end, gap = start + scale * before, end - scale * after, scale * gap
+    return start, end, gap * len(margins) / (end - start - gaps * gap)
+
+
+def _png(pixels: memoryview) -> bytes:
+    """Encode RGBA pixels as an opaque PNG file, without filters.
+
+    Pillow always tries every filter on every row, which takes three times as long and makes a chart's file larger.
+    """
+    rgba = np.asarray(pixels)
+    height, width, _ = rgba.shape
+    rows = np.zeros((height, 1 + 3 * width), np.uint8)  # A row starts with the number of its filter.
+    for channel in range(3):
+        rows[:, 1 + channel :: 3] = rgba[..., channel]
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBxxx", width, height, 8, 2),
+        b"pHYs" + struct.pack(">IIB", *[round(DPI / 0.0254)] * 2, 1),
+        b"IDAT" + zlib.compress(rows.data, 3),
+        b"IEND",
+    )
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def letters_wide(text: str) -> int:
@@ -96,13 +163,6 @@ def wrapped(label: object, width: int = 28) -> str:
     width = width * len(text) // max(letters_wide(text), 1)
     width = max(width, *(len(word) for word in text.split() if len(word) <= _LONGEST_WORD), 1)
     return "\n".join(textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False))
-
-
-def plain_ticks(axis: "Axis") -> None:
-    from matplotlib.ticker import NullFormatter
-
-    axis.set_major_formatter(lambda x, _: (compact if max(map(abs, axis.get_view_interval())) >= 1e4 else plain)(x))
-    axis.set_minor_formatter(NullFormatter())
 
 
 def described(title: Words, series: Series) -> str:
