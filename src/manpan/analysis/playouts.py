@@ -1,4 +1,4 @@
-"""Playing out each legal move, in imagined worlds that are consistent with what the seat can see."""
+"""What each legal move gains, from what the seat can see: by playouts in imagined worlds, or exactly in an endgame."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from manpan.base.progress import progress_bar
-from manpan.engine.core.control import Slot
+from manpan.engine.core.control import Parameters, Slot
 from manpan.engine.core.state import Moves
+from manpan.engine.settings.parameters import ENDGAME, Dials
 from manpan.engine.stepper import Stepper
 from manpan.kernel.record import Stream
 from manpan.players.player import Player
@@ -18,6 +19,8 @@ from manpan.stats.moments import Moments, Values
 from manpan.stats.ratios import FEW_UNITS, Statistic, combination
 
 _TASK_ROLLOUTS = 2000
+_DECIMALS = 6
+"""Solved gains are rounded, so that equal moves do not differ by the last bits of a sum of floats."""
 _EXHAUSTIVE = 1000
 """The number of playouts that is taken to cover nearly every way in which the hidden cards can lie.
 
@@ -25,10 +28,37 @@ This applies when the playouts end alike, which happens only when few cards are 
 """
 
 
+def _listed(codes: Sequence[int]) -> Moves:
+    moves = Moves.new()
+    moves.length, moves.moves[: len(codes)] = len(codes), codes
+    return moves
+
+
+def solved_gains(position: Stepper, policy: Player) -> list[float] | None:
+    """Return the money that each legal move makes on average, or None if this is no endgame that the policy solves.
+
+    A learned player solves the longest endgame that can be solved, unless its own dials say how it plays.
+    """
+    game, dials = position.game, policy.parameters
+    if not (policy.is_learned and game.longest_endgame):
+        return None
+    is_dialled = ENDGAME in policy.written or dials["mistakes"] or Dials.bias_in(dials)
+    mind, _net = policy.strategy.weights_under(game, position.rules).mind(game, position.rules)
+    mind.endgame = int(dials[ENDGAME]) if is_dialled else game.longest_endgame
+    endgame, asked = game.compiled.template("endgame.player"), (position.view, Parameters.copy_of(mind))
+    gains = np.full(len(position.codes), np.nan)
+    with Workers() as workers:
+        workers.call(lambda: endgame.is_endgame(*asked) and endgame.appraise(*asked, _listed(position.codes), gains))
+    return None if np.isnan(gains[0]) else [round(gain, _DECIMALS) + 0.0 for gain in gains.tolist()]
+
+
+def known(gain: float) -> Statistic:
+    return Statistic(gain, 0, 1, exact=True)
+
+
 def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: Sequence[int]) -> Values:
     """Return the money that each move makes, with a column for each move and a row for each imagined world."""
-    compiled, view, moves = position.game.compiled, position.view, Moves.new()
-    moves.length, moves.moves[: len(codes)] = len(codes), codes
+    compiled, view, moves = position.game.compiled, position.view, _listed(codes)
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
     search = compiled.template("learned_search" if policy.is_learned else "search")
     appraise, parameters = search.appraise, slot.parameters

@@ -45,6 +45,15 @@ class _Shared(NamedTuple):
 _MOST_ADVISERS = 64
 
 
+def _loaded(shared: _Shared, spec: Spec) -> Player:
+    player = parse_player(shared.game, spec, for_workers=False)
+    if (adapted := player.strategy.adapted) is None or not adapted.lack(shared.game, shared.rules):
+        return player
+    from manpan.training.soundness import sound  # It is slow to import, and seldom needed.
+
+    return sound(shared.game, shared.rules, player)
+
+
 @lru_cache(maxsize=32)
 def _under_written(game: Game, rules: bytes) -> _Shared:
     resolved = marshal.loads(rules)
@@ -280,7 +289,7 @@ class Match:
         if known := shared.get(key) or self._advisers.get((key, seat)):
             return known
         if key not in self._players:
-            self._players[key] = parse_player(self._shared.game, player, for_workers=False)
+            self._players[key] = _loaded(self._shared, player)
         adviser = Adviser(self._players[key], self._stepper)
         if isinstance(player, str) and player.partition(":")[0] in self._shared.game.strategies:
             if len(shared) >= _MOST_ADVISERS:

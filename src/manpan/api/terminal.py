@@ -14,6 +14,7 @@ from manpan.base.options import Spec
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
 from manpan.engine.notation.entries import SEAT
+from manpan.engine.settings.parameters import ENDGAME
 from manpan.engine.stepper import Stepper
 from manpan.players.spec import parse_player
 from manpan.replays import story
@@ -170,7 +171,8 @@ class TerminalMatch:
             if typed.lower() in _QUIT:
                 raise EOFError
             if typed.lower() in _HINT:
-                move = self._match.suggest(EXPERT)
+                flips = self._game.longest_endgame
+                move = self._match.suggest(f"{EXPERT}:{ENDGAME}={flips}" if flips else EXPERT)
                 hint = Text("expert would choose [{number}] {move}", "expert의 선택: [{number}] {move}")
                 self._tell([hint(number=position.moves.index(move) + 1, move=self._game.said(move))])
                 continue

@@ -15,7 +15,7 @@ from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import CHART_SIDE, Parameters
 from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.notation.pack import Pack
-from manpan.engine.settings.parameters import Dice
+from manpan.engine.settings.parameters import ENDGAME, Dice
 from manpan.engine.settings.setting import RuleSet, Settings, Value, names_of
 from manpan.engine.settings.stakes import GameRules
 
@@ -66,8 +66,17 @@ def usual_strategies(
         "greedy": StrategyInfo(greedy, greed),
         HEURISTIC: StrategyInfo(heuristic, weights, lambda _: 2e-6),
         "search": StrategyInfo(search, budget, lambda parameters: 1e-5 * float(parameters["rollouts"])),
-        EXPERT: StrategyInfo(expert, dials, lambda parameters: 2e-5 + 3e-5 * float(parameters["rollouts"])),
+        EXPERT: StrategyInfo(expert, dials, _expert_seconds),
     }
+
+
+def _expert_seconds(dials: Mapping[str, Value]) -> float:
+    """`mistakes` needs the value of every move, and each flip makes an endgame about ten times as long."""
+    return (
+        (2e-5 if dials["mistakes"] else 6e-6)
+        + 2e-5 * float(dials["rollouts"])
+        + 2e-8 * 10 ** float(dials.get(ENDGAME, 0))
+    )
 
 
 @dataclass(frozen=True)
@@ -153,6 +162,12 @@ class Game:
             from manpan.engine.compiled import CompiledGame
 
             return CompiledGame(self.name, self.parts, self.state, self.view, self.tables)
+
+    @property
+    def longest_endgame(self) -> int:
+        """The most flips that a learned player can solve exactly, or 0 if the game has no such endgame."""
+        dial = self.strategies[EXPERT].parameters.declared().get(ENDGAME)
+        return int(dial.high) if dial else 0
 
     def new_state(self, rules: RuleSet, match_rounds: int) -> CommonState:
         return self.state.under(self.rules.record(rules), self.seats(rules), match_rounds)

@@ -71,9 +71,12 @@ class Design:
         """Whether the study checks for disk space itself, because it may need far less than its plan's size."""
         return False
 
+    def own_players(self) -> list[Player]:
+        """The plan's players, and those in the design's other fields."""
+        return [*self.plan.players, *(value for value in vars(self).values() if isinstance(value, Player))]
+
     def every_player(self) -> list[Player]:
-        seated = (player for plan in (self.plan, *self.arms().values()) for player in plan.players)
-        return [*seated, *(value for value in vars(self).values() if isinstance(value, Player))]
+        return [*self.own_players(), *(player for plan in self.arms().values() for player in plan.players)]
 
     def to_json(self) -> Json:
         own, arms = as_json(self), list(self.arms())

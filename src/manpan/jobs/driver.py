@@ -34,6 +34,7 @@ from manpan.store.arms import open_arms
 from manpan.store.claim import check_disk, claimed
 from manpan.store.folder import RunFolder
 from manpan.store.manifest import MANIFEST, is_complete, kind_of, read_manifest
+from manpan.training.soundness import make_sound
 
 D = TypeVar("D", bound=Design)
 F = TypeVar("F")
@@ -78,10 +79,12 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
         claimed(out, f"{study.kind}-{design.plan.game.name}".removeprefix("run-"), bool(stored)) as folder,
         explaining_interruptions(folder, study.kind, study.resumes),
     ):
-        job = Job(study.kind, folder, Runner(workers), stored.plan.matches if stored and is_complete(folder) else None)
+        runner = Runner(workers, lambda plan: make_sound(workers, plan.game, plan.rules, plan.players))
+        job = Job(study.kind, folder, runner, stored.plan.matches if stored and is_complete(folder) else None)
         check_resumed(job.runner, folder, resumed)
         opening = Text("Seed {seed}. Writing to {folder}", "시드 {seed}. 저장 위치: {folder}")
         notice(opening(seed=design.plan.seed, folder=folder))
+        job.make_sound(design)
         findings = study.play(design, job)
         while size := design.sizing.next_size(design.plan.matches, study.needs(findings)):
             design.plan = replace(design.plan, matches=size)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -11,17 +11,20 @@ from typing import Any, Generic, TypeVar
 from manpan.analysis.measuring import Read
 from manpan.analysis.summary import Summary
 from manpan.base.errors import InputError
+from manpan.base.files import Json
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text, command_line
 from manpan.jobs.asked import Asked
 from manpan.jobs.design import Design
 from manpan.jobs.forecast import forecast
+from manpan.report.about import adapted_caution
 from manpan.report.result import Page, Result, publish, unpublished
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.arms import Arms
-from manpan.store.manifest import is_complete, read_manifest
+from manpan.store.manifest import game_of, is_complete, players_of, read_manifest
 from manpan.store.weights import keep_weights
+from manpan.training.soundness import make_sound
 
 D = TypeVar("D", bound=Design)
 F = TypeVar("F")
@@ -40,8 +43,15 @@ class Job:
     finished: int | None
     """The number of matches at which the job was finished earlier, if it was."""
 
+    def make_sound(self, design: Design) -> None:
+        """Adapt the design's players to the rules that they will play under, before anything stores them."""
+        make_sound(self.runner.workers, design.plan.game, design.plan.rules, design.own_players())
+        for plan in design.arms().values():
+            self.runner.make_sound(plan)
+
     def save(self, design: Design) -> None:
         """Store the design, so that the job can be resumed from here. A finished job stays so unless it grows."""
+        self.make_sound(design)
         design.write(self.folder, self.kind, complete=design.plan.matches == self.finished)
         keep_weights(self.folder, design.plan.game, design.every_player())
 
@@ -88,8 +98,14 @@ class Study(ABC, Generic[D, F]):
     def finish(self, design: D, job: Job) -> None:
         design.write(job.folder, self.kind, complete=True)
 
+    def stored_data(self, folder: Path) -> Json:
+        """What `--json` prints besides the page's own figures."""
+        return {}
+
     def publish(self, findings: F, folder: Path, reported: bool, jobs: int | None) -> Result:
-        page = self.page(findings, folder, reported)
+        document, data, tables = self.page(findings, folder, reported)
+        cautions = [*document.cautions, *adapted_caution(game_of(folder), players_of(folder))]
+        page = Page(replace(document, cautions=cautions), self.stored_data(folder) | data, tables)
         return publish(page, folder, jobs=jobs) if reported else unpublished(page, folder)
 
     def nothing_to_report(self, folder: Path) -> InputError:
@@ -160,7 +176,5 @@ class StudyWithRecord(Study[D, R]):
             raise self.nothing_to_report(folder)
         return self.record.read(folder)
 
-    def publish(self, findings: R, folder: Path, reported: bool, jobs: int | None) -> Result:
-        page = self.page(findings, folder, reported)
-        page = page._replace(data=read_manifest(folder, dict) | page.data)
-        return publish(page, folder, jobs=jobs) if reported else unpublished(page, folder)
+    def stored_data(self, folder: Path) -> Json:
+        return read_manifest(folder, dict)

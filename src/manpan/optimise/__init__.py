@@ -1,1 +1,1 @@
-"""Private. The searches: tuning, fitting, solving and training. They play in memory, and keep no tables."""
+"""Private. The searches: tuning, fitting and solving. They play in memory, and keep no tables."""

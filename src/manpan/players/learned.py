@@ -15,6 +15,7 @@ from manpan.engine.game import EXPERT, Game
 from manpan.engine.settings.parameters import ENDGAME, Dials
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import SUFFIX, Weights
+from manpan.players.adaptations import Adaptations
 from manpan.players.built_in import BuiltIn
 from manpan.players.strategy import Loaded, Seated, Strategy
 from manpan.players.withheld import without_folder
@@ -34,11 +35,13 @@ class Learned(BuiltIn):
     weights: Weights = field()  # Without field(), the base class's None would be its default.
     file: str | None = None
     """The file that the weights were read from, or None for the weights that ship with manpan."""
+    adapted: Adaptations | None = field(default=None, compare=False)
+    """Only the shipped weights are adapted. A user's file plays as it is, as does the `expert` of manpan 0.1."""
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
         if (built_in := BuiltIn.load(game, spec, folder)) and built_in.strategy.base == EXPERT:
-            return built_in._replace(strategy=cls(EXPERT, Weights.shipped(game)))
+            return built_in._replace(strategy=cls(EXPERT, Weights.shipped(game), adapted=Adaptations()))
         if not (parts := _FILE.fullmatch(spec)):
             return None
         path = user_path(parts["file"], folder)
@@ -49,12 +52,18 @@ class Learned(BuiltIn):
     def restore(cls, stored: Json, kept: Path) -> Self | None:
         if not (weights := stored.get("weights")):
             return None
-        if not re.fullmatch("[0-9a-f]{64}", sha256 := weights["sha256"]):
-            raise InputError(Text("A hash of weights is not one.", "가중치의 해시가 올바르지 않습니다."))
-        return cls(EXPERT, Weights(sha256, kept / f"{sha256}{SUFFIX}"), weights["file"])
+
+        def kept_as(sha256: str) -> Weights:
+            if not re.fullmatch("[0-9a-f]{64}", sha256):
+                raise InputError(Text("A hash of weights is not one.", "가중치의 해시가 올바르지 않습니다."))
+            return Weights(sha256, kept / f"{sha256}{SUFFIX}")
+
+        adapted = Adaptations.from_json(weights["adapted"], kept_as) if "adapted" in weights else None
+        return cls(EXPERT, kept_as(weights["sha256"]), weights["file"], adapted)
 
     def to_json(self) -> Json:
-        return super().to_json() | {"weights": {"sha256": self.weights.sha256, "file": self.file}}
+        adapted = {} if self.adapted is None else {"adapted": self.adapted.to_json()}
+        return super().to_json() | {"weights": {"sha256": self.weights.sha256, "file": self.file, **adapted}}
 
     @property
     def base(self) -> str:
@@ -84,14 +93,15 @@ class Learned(BuiltIn):
         return {"strategy": EXPERT, "the hash of its weights": self.file and self.weights.sha256}
 
     def continuing(self, earlier: Strategy) -> Self:
-        if isinstance(earlier, Learned) and not (self.file or earlier.file) and earlier.weights != self.weights:
-            return replace(self, weights=earlier.weights)
+        if isinstance(earlier, Learned) and not (self.file or earlier.file):
+            weights = self.weights if earlier.weights == self.weights else earlier.weights
+            return replace(self, weights=weights, adapted=earlier.adapted)
         return self
 
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
-        mind, net = self.weights.mind(game, rules)
+        mind, net = self.weights_under(game, rules).mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
         mind.endgame = int(parameters.get(ENDGAME, 0))

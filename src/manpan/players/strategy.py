@@ -14,6 +14,7 @@ from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
+from manpan.players.adaptations import Adaptations, rules_key
 from manpan.players.withheld import without_folder
 
 
@@ -82,6 +83,8 @@ class Strategy(ABC):
     """Whether the strategy was given to the API as an object, so that no SPEC can find it again."""
     weights: Weights | None = None
     """The weights of its neural net, if it has one. Training can start from them, and a run folder keeps a copy."""
+    adapted: Adaptations | None = None
+    """The weights that replace those under certain rules. It is None for a strategy that is never adapted."""
 
     # Required
 
@@ -172,6 +175,12 @@ class Strategy(ABC):
     def without_folders(self) -> Self:
         """A copy for reports, which holds no absolute path and so cannot be played."""
         return self
+
+    # For a kind with weights
+
+    def weights_under(self, game: Game, rules: RuleSet) -> Weights:
+        assert self.weights
+        return (self.adapted and self.adapted.get(rules_key(game, rules))) or self.weights
 
     # For reports and forecasts
 

@@ -1,6 +1,6 @@
 """The parts that open and close every report: the size, rules, strategies and seed, and the command to repeat it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from manpan.base.text import Text
@@ -110,6 +110,17 @@ def unfinished(done: int, planned: int) -> str:
         "끝나지 않은 실행입니다. 매치 {planned:,}번 가운데 {done:,}번만 반영했습니다. "
         "--resume 옵션으로 마저 실행하세요.",
     )(done=done, planned=planned)
+
+
+def adapted_caution(game: Game, players: Iterable[Player]) -> list[str]:
+    text = Text(
+        "expert was behind heuristic under some of the rules, so it first practised under them and then played with "
+        "the adapted weights: {rules}.",
+        "expert가 heuristic에 뒤지는 규칙이 있어서, 그 규칙으로 먼저 연습한 뒤 적응한 가중치로 쳤습니다: {rules}.",
+    )
+    made = (each for player in players if player.strategy.adapted for each in player.strategy.adapted.made())
+    named = dict.fromkeys(rules_in_words(game, game.rules.defaults() | dict(rules)) for rules, _ in made)
+    return when(named, text(rules="; ".join(named)))
 
 
 def heuristic_caution(plan: Plan) -> list[str]:

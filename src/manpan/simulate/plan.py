@@ -18,6 +18,7 @@ from manpan.engine.core.state import NOBODY
 from manpan.games.dataset import DataSet
 from manpan.games.registry import find_game
 from manpan.games.rulebook import changed_rules
+from manpan.players.adaptations import rules_key
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
 from manpan.simulate.options import TABLES_KEPT
@@ -218,6 +219,9 @@ class Plan(DataSet):
                 n=len(plan.players),
                 seats=plan.seats,
             )
+        # A plan is checked before it is stored. A later release might judge otherwise, which would change the rows.
+        for adapted in (each.strategy.adapted for each in plan.players if each.strategy.adapted is not None):
+            adapted.setdefault(rules_key(game, plan.rules))
         return plan
 
 

@@ -1,7 +1,7 @@
 """`Runner`, which cuts work into shards and plays them on the workers."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import TypeVar
 
@@ -37,17 +37,19 @@ def _numbered(
 
 
 class Runner:
-    def __init__(self, workers: Workers) -> None:
-        self.workers = workers
+    def __init__(self, workers: Workers, make_sound: Callable[[Plan], None] = lambda _: None) -> None:
+        """`make_sound` adapts a plan's players to its rules. Without it, they play as they were stored."""
+        self.workers, self.make_sound = workers, make_sound
         self._seconds: dict[Hashable, float] = {}
         """The CPU time of one round, keyed by who plays and by whether they are charting."""
         self._auditions: dict[Hashable, Audition] = {}
         """The audition for each piece of the user's code."""
 
     def prepare(self, arms: Iterable[Plan], charting: bool = False) -> None:
-        """Compile what the arms need once, before play, so that the workers do not each compile it."""
+        """Adapt the arms' players and compile what they need, once, so that the workers do not each do it."""
+        for plan in (plans := list(arms)):
+            self.make_sound(plan)
         if self.workers.is_local:
-            plans = list(arms)
             with compiling_ahead(plans, charting, self.workers.spare):
                 self.workers.call(lambda: all(RoundLoop(arm, range(0), charting) for arm in plans))
 

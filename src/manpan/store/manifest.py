@@ -11,6 +11,7 @@ from manpan.base.files import Json, json_values, read_text
 from manpan.base.text import Text, language
 from manpan.base.version import __version__
 from manpan.engine.core.columns import FORMAT_VERSION
+from manpan.engine.game import Game
 from manpan.games.registry import find_game
 from manpan.players.player import Player, stored_players
 from manpan.players.spec import code_behind
@@ -78,6 +79,10 @@ def kind_of(folder: Path) -> str:
     return read_manifest(folder, lambda stored: str(stored["kind"]))
 
 
+def game_of(folder: Path) -> Game:
+    return read_manifest(folder, lambda stored: find_game(stored["game"]))
+
+
 def is_complete(folder: Path) -> bool:
     return read_manifest(folder, lambda stored: bool(stored["status"] == "complete"))
 
@@ -88,7 +93,7 @@ def players_of(folder: Path) -> list[Player]:
 
 def code_of(folder: Path) -> list[str]:
     """List the user's code that resuming the folder would run."""
-    return code_behind(read_manifest(folder, lambda stored: find_game(stored["game"])), players_of(folder))
+    return code_behind(game_of(folder), players_of(folder))
 
 
 def arm_folder(study: Path, name: str) -> Path:

@@ -26,7 +26,8 @@ def weights_folder(folder: Path) -> Path:
 
 
 def keep_weights(folder: Path, game: Game, players: Iterable[Player]) -> None:
-    for weights in filter(None, {player.weights for player in players}):
+    every = {each for player in players for each in (player.weights, *(player.strategy.adapted or {}).values())}
+    for weights in filter(None, every):
         keep(folder, game, weights)
 
 

@@ -45,5 +45,8 @@ def judge(answers: list[Answer], views: list[CommonView], parameters: Parameters
         if moves.length > 1:
             dice.counter = derive(derive(answer.match, answer.round), answer.seq)
             judgement.best, judgement.loss = _judged(view, answer.move, parameters, dice)
+            # The policy sometimes passes over the value net's best move, and the judge's own answer is no mistake.
+            if judgement.best != answer.move and answer.move == learned.choose(view, parameters, dice):
+                judgement.best, judgement.loss = answer.move, 0
             judgement.kind = engine.reviewed_kind(view, answer.move)
             judgement.best_kind = engine.reviewed_kind(view, judgement.best)

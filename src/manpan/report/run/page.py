@@ -11,7 +11,7 @@ from manpan.base.files import Json
 from manpan.base.text import Text, Words, command_line
 from manpan.engine.metrics.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
-from manpan.report.about import about, contest_title, heuristic_caution, subtitle
+from manpan.report.about import about, adapted_caution, contest_title, heuristic_caution, subtitle
 from manpan.report.canvas import Series
 from manpan.report.document import Cell, Command, Document, Part, Picture, Section, Table, Tile, when
 from manpan.report.labels import FIGURE, OUT_OF, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label, percentile
@@ -75,7 +75,7 @@ class RunReport:
             sections,
             catalogue.glossary,
             warnings(self._folder, widths),
-            [*cautions(figures, widths), *heuristic_caution(plan)],
+            [*cautions(figures, widths), *adapted_caution(plan.game, plan.players), *heuristic_caution(plan)],
         )
 
     # Tables and pictures. When the players differ, each strategy gets its own column or line.
@@ -310,8 +310,9 @@ def run_page(folder: RunFolder, summary: Summary, drawn: bool) -> Page:
 
 
 def headline_alone(folder: RunFolder, summary: Summary) -> Result:
-    figures, widths = Headline(folder.plan, summary), _widths(folder, summary)
-    sentences = [*warnings(folder, widths), *cautions(figures, widths)]
+    plan = folder.plan
+    figures, widths = Headline(plan, summary), _widths(folder, summary)
+    sentences = [*warnings(folder, widths), *cautions(figures, widths), *adapted_caution(plan.game, plan.players)]
     return Result(
         _data(folder, figures, widths), sentences, folder.path, None, [headline_table(figures, folder.rounds)]
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from manpan.analysis.playouts import mean_of
+from manpan.analysis.playouts import known, mean_of
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.engine.core.packing import split_move
@@ -17,23 +17,38 @@ from manpan.report.result import Result
 from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Values
+from manpan.stats.ratios import Statistic
 
 _SETTLING = ("stop", "settle")
 _TYPED = {
     "position": Text("The position:", "입력한 상황:"),
     "assumed": Text("Not stated, so assumed:", "입력하지 않아 가정한 것:"),
 }
+_EQUAL = Text("These moves are worth just as much: {moves}.", "기대 금액이 똑같은 수: {moves}.")
+_SOLVED = Text(
+    "So few flips are left that the round was solved, and no playouts or seed were needed. The amounts are exact if "
+    "the others play as {player} does: their hands were read from their play, and every order of the stock was tried.",
+    "뒤집을 패가 얼마 남지 않아 쳐 보기나 시드 없이 판을 끝까지 계산했습니다. 상대가 {player} 전략처럼 친다고 할 때 "
+    "정확한 금액입니다. 상대의 손패는 지금까지의 수에서 읽었고, 더미의 모든 순서를 따져 보았습니다.",
+)
 
 
-def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Callable[[], Document]]:
+def advice(
+    position: Stepper, gains: Values, stated: Json, cautions: list[str]
+) -> tuple[Result, Callable[[], Document]]:
     """Return the result, and a function that makes its page.
 
-    `gains` holds the money made in each playout (rows) by each legal move (columns). `stated` describes the request.
+    `gains` holds the money made in each playout (rows) by each legal move (columns).
+    A solved position has one row, of averages. `stated` describes the request.
     """
-    moves, seat = [*map(position.game.said, position.moves)], position.seat
-    money = [mean_of(column, certain=move in _SETTLING) for move, column in zip(position.moves, gains.T, strict=True)]
+    moves, seat, solved = [*map(position.game.said, position.moves)], position.seat, stated["solved"]
+
+    def mean(column: Values, certain: bool) -> Statistic:
+        return known(float(column[0])) if solved else mean_of(column, certain=certain)
+
+    money = [mean(column, move in _SETTLING) for move, column in zip(position.moves, gains.T, strict=True)]
     order = sorted(range(len(moves)), key=lambda place: -(money[place].value or 0))
-    behind = [mean_of(column - gains[:, order[0]], certain=place == order[0]) for place, column in enumerate(gains.T)]
+    behind = [mean(column - gains[:, order[0]], place == order[0]) for place, column in enumerate(gains.T)]
     # The best move was picked from these same playouts, so Holm's correction must count every pair of moves.
     pairs = len(moves) * (len(moves) - 1) // 2
     adjusted = holm([behind[place].p_value for place in order[1:]] + [1.0] * (pairs - len(moves) + 1))
@@ -62,6 +77,8 @@ def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Call
         "{rollouts:,}번 확인했습니다. 구간은 이 표집 오차만 반영합니다. 우열은 모든 짝을 비교하는 것을 감안해 더 "
         "엄격하게 가립니다.",
     )
+    if solved:
+        close, method = _EQUAL, _SOLVED
     findings = [
         best(seat=SEAT(seat=seat), move=rows[0][0], money=rows[0][1].brief),
         *when(rivals, close(moves=", ".join(rivals))),
@@ -80,13 +97,15 @@ def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Call
     table = Table("moves", Text("Each legal move", "가능한 수"), head, rows)
     data = {"kind": "advise", "seat": seat, "best": listed[0]["move"], "moves": listed, **stated}
     warnings = [*filter(None, [stated.get("warning")])]
-    result = Result(data, [*warnings, *findings, method(**stated), *typed], _tables=[table])
+    result = Result(data, [*warnings, *findings, *cautions, method(**stated), *typed], _tables=[table])
 
     def document() -> Document:
         game, line = position.game, {move: own for move, own, _ in rows}
         sizes = [
             Tile(Text("Legal moves", "가능한 수"), len(rows)),
-            Tile(Text("Playouts of each", "수마다 쳐 본 횟수"), len(gains)),
+            Tile(Text("Method", "방법"), Text("solved", "끝까지 계산")())
+            if solved
+            else Tile(Text("Playouts of each", "수마다 쳐 본 횟수"), len(gains)),
         ]
         tiles = [
             *(Tile(move, own) for move, own in list(line.items())[:4]),
@@ -104,6 +123,7 @@ def advice(position: Stepper, gains: Values, stated: Json) -> tuple[Result, Call
             [Section(Text("The cards", "패"), [drawn, table])],
             game.catalogue(position.rules).glossary,
             warnings,
+            cautions,
             methods=[method(**stated)],
         )
 

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from manpan.analysis.playouts import move_gains
+from manpan.analysis.playouts import move_gains, solved_gains
 from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.files import Json
@@ -22,11 +23,13 @@ from manpan.games.rulebook import asked_rules
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import Source, block_of, match_range, read_source, stored_matches
+from manpan.report.about import adapted_caution
 from manpan.report.document import Document
 from manpan.report.result import Result
 from manpan.store.folder import RunFolder
 from manpan.store.tables import reading
 from manpan.studies.advise.findings import advice
+from manpan.training.soundness import sound
 
 _DEFAULT_ROLLOUTS = 20_000
 Number = int | str | None
@@ -56,15 +59,17 @@ def advise_on(
             ),
             player=HEURISTIC,
         )
-    gains = move_gains(position, policy, size, seed, position.codes)
+    solved = solved_gains(position, sound(position.game, position.rules, policy))
+    gains = np.array([solved]) if solved else move_gains(position, policy, size, seed, position.codes)
     stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}
+    stated |= {"solved": bool(solved)}
     if question.assumed is not None:
         stated |= {
             "position": position.game.notation.seen(position.view),
             "assumed": question.assumed.defaults,
             "warning": question.assumed.warning,
         }
-    return advice(position, gains, stated)
+    return advice(position, gains, stated, adapted_caution(position.game, [policy]))
 
 
 def typed_question(name: str, typed: Mapping[str, object]) -> Question:

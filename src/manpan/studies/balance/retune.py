@@ -12,9 +12,7 @@ from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
 from manpan.engine.weights import SUFFIX
-from manpan.optimise.coach import Coach
 from manpan.optimise.space import Space
-from manpan.optimise.training import BATCH, Training
 from manpan.optimise.tuning import Tuning
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
@@ -22,6 +20,8 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.weights import WEIGHTS, keep
 from manpan.studies.balance.design import BASELINE, Balance, tuned_name
+from manpan.training.coach import Coach
+from manpan.training.course import BATCH, Course
 
 _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
@@ -37,10 +37,10 @@ def _tuning(design: Balance, name: str) -> Tuning:
     return Tuning(plan=deals, space=Space.of(plan.game, player, None), opponent=player, generations=_GENERATIONS)
 
 
-def _training(design: Balance, name: str, panel: str) -> Training:
+def _training(design: Balance, name: str, panel: str) -> Course:
     plan = design.plan_of(design.variant(name)).reseeded(panel)
     matches = max(min(plan.rounds, _MOST_TRAINING) // plan.match_rounds, 1)
-    return Training(plan=replace(plan, matches=matches), start=plan.players[0])
+    return Course(plan=replace(plan, matches=matches), start=plan.players[0])
 
 
 def check_retunable(design: Balance) -> None:
@@ -75,11 +75,9 @@ def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner
     game, player, base = design.plan.game, design.plan.players[0], None
     if player.is_learned:
         training = _training(design, name, panel)
-        coach = Coach(training, runner.workers)
         with progress_bar(PLAYING, training.all_steps * BATCH * _TRAINING_COST) as advance:
-            for _ in coach.learn(range(training.all_steps)):
-                advance(BATCH * _TRAINING_COST)
-        weights = keep(folder, game, coach.weights())
+            trained = Coach(training, runner.workers).train(lambda rounds: advance(rounds * _TRAINING_COST))
+        weights = keep(folder, game, trained)
         base = f"../{WEIGHTS}/{weights.sha256}{SUFFIX}"
         strategy = training.player(weights, f"{weights.source!s}").strategy
         player = replace(player, label=_TUNED, strategy=strategy, spec="")

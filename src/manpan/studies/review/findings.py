@@ -8,16 +8,16 @@ from manpan.base.text import Text, command_line
 from manpan.engine.core.packing import split_move
 from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import Unit
-from manpan.players.spec import parse_player
+from manpan.players.player import Player
 from manpan.report import pictures
-from manpan.report.about import subtitle
+from manpan.report.about import adapted_caution, subtitle
 from manpan.report.document import Cards, Command, Document, Section, Table, Tile, when
 from manpan.report.labels import ROUNDS_PLAYED, STRATEGY
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.estimate import Estimate
 from manpan.store.folder import RunFolder
-from manpan.studies.review.measure import PLAYOUTS, Decision, Losses, Topic
+from manpan.studies.review.measure import PLAYOUTS, Checked, Decision, Losses, Topic
 
 _QUESTION, _LOSS = Text("Question", "선택"), Text("Loss a round", "판당 손실")
 _MISTAKES = Text("Mistakes", "실수")
@@ -28,14 +28,14 @@ _LISTED_SWAPS = 8
 
 class Findings:
     def __init__(
-        self, folder: RunFolder, matches: range, losses: Losses, worst: Sequence[tuple[Decision, Estimate]]
+        self, folder: RunFolder, matches: range, losses: Losses, worst: Sequence[Checked], judge: Player
     ) -> None:
         self._folder, self._plan, self._matches, self._losses = folder, folder.plan, matches, losses
         self._questions, self._kinds = folder.plan.game.names["question"], folder.plan.game.notation.REVIEWED_KINDS
-        self._decisions, self._worst = [each for each, _ in worst], [self._decision(*pair) for pair in worst]
+        self._decisions, self._worst = [each.decision for each in worst], [self._decision(*each) for each in worst]
         self._said, plan = folder.plan.game.said, folder.plan
-        judge = parse_player(plan.game, EXPERT).behaviour()
-        alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge)
+        self._cautions = adapted_caution(plan.game, [judge])
+        alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge.behaviour())
         self._judges = {plan.labels.index(each.label) for each in alike}
 
     def _under(self, topic: Topic, length: int) -> list[Topic]:
@@ -57,7 +57,7 @@ class Findings:
             "mistakes": losses.mistakes(topic),
         }
 
-    def _decision(self, decision: Decision, checked: Estimate) -> Json:
+    def _decision(self, decision: Decision, checked: Estimate, solved: bool) -> Json:
         plan, position = self._plan, decision.position(self._plan)
         where = {"match": decision.match, "round": decision.round, "seq": decision.seq}
         flags = [word for name, number in where.items() for word in (f"--{name}", number)]
@@ -71,6 +71,7 @@ class Findings:
             "best": str(position.spell(decision.best)),
             "loss": checked.value,
             "playouts": checked.to_json(),
+            "solved": solved,
             "judged_loss": decision.judged,
             "position": plan.game.notation.seen(position.view),
             "view": position.seen().to_json(),
@@ -142,9 +143,9 @@ class Findings:
     def _method(self) -> str:
         return Text(
             "That is expert's opinion of {rounds:,} rounds, from what each seat could see. Each decision below was "
-            "then played out {playouts:,} times.",
+            "then played out {playouts:,} times, or solved exactly if it was in an endgame.",
             "각 자리가 볼 수 있던 정보만으로 expert가 {rounds:,}판을 평가한 값입니다. 아래의 수는 각각 "
-            "{playouts:,}번씩 끝까지 쳐서 확인했습니다.",
+            "{playouts:,}번씩 끝까지 쳐서 확인했고, 끝내기에 속한 수는 정확히 계산했습니다.",
         )(rounds=self._losses.rounds, playouts=PLAYOUTS)
 
     def _mistake(self, each: Json) -> str:
@@ -159,7 +160,7 @@ class Findings:
         told = [
             [f"{_WHERE(**each)}: {self._mistake(each)}", *each["position"], each["command"]] for each in self._worst
         ]
-        return [*self._totals(), *when(told, self._method()), *map("\n    ".join, told)]
+        return [*self._totals(), *self._cautions, *when(told, self._method()), *map("\n    ".join, told)]
 
     def document(self) -> Document:
         plan, losses, strategies = self._plan, self._losses, self._under((), 1)
@@ -195,6 +196,7 @@ class Findings:
                 Section(_MISTAKES, self._tables()),
             ],
             plan.catalogue.glossary,
+            cautions=self._cautions,
         )
 
     def result(self) -> Result:

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manpan.analysis.playouts import mean_of, move_gains
+from manpan.analysis.playouts import known, mean_of, move_gains, solved_gains
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.engine.core.control import Judgement, Parameters
-from manpan.engine.game import EXPERT
 from manpan.engine.learning.records import POINT_BITS
 from manpan.engine.stepper import Stepper
-from manpan.engine.weights import Weights
-from manpan.players.spec import parse_player
+from manpan.players.player import Player
 from manpan.replays.answers import answers_in
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
@@ -94,9 +92,9 @@ def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
     return [decision for own in kept.values() for decision in own[:each]]
 
 
-def losses_in(block: Block, strategies: list[int]) -> Losses:
+def losses_in(block: Block, strategies: list[int], judge: Player) -> Losses:
     plan, game, candidates, size = block.plan, block.plan.game, list[Decision](), len(block.matches)
-    mind, _net = Weights.shipped(game).mind(game, plan.rules)
+    mind, _net = judge.strategy.weights_under(game, plan.rules).mind(game, plan.rules)
     parameters, rounds = Parameters.copy_of(mind), np.zeros(size, np.int64)
     # For each topic and match: the loss, the mistakes and the choices.
     by_match: dict[Topic, Values] = defaultdict(lambda: np.zeros((size, 3), np.int64))
@@ -133,28 +131,41 @@ def losses_in(block: Block, strategies: list[int]) -> Losses:
     return Losses(Summary([block.matches], parts), candidates, int(rounds.sum()))
 
 
-def worst_of(plan: Plan, candidates: Sequence[Decision]) -> list[tuple[Decision, Estimate]]:
+class Checked(NamedTuple):
+    decision: Decision
+    loss: Estimate
+    solved: bool
+
+
+def _checked(plan: Plan, judge: Player, decision: Decision, playouts: int) -> Checked:
+    """Measure a decision's loss in points. In an endgame the loss is exact, and the solver names the best move."""
+    position, point = decision.position(plan), plan.rules["point_value"]
+    if solved := solved_gains(position, judge):
+        gains = dict(zip(position.codes, solved, strict=True))
+        best = max((decision.best, *gains), key=gains.__getitem__)
+        return Checked(
+            decision._replace(best=best), known((gains[best] - gains[decision.move]) / point).estimate(), True
+        )
+    better, own = move_gains(position, judge, playouts, playouts, [decision.best, decision.move]).T
+    return Checked(decision, mean_of(better - own, point).estimate(), False)
+
+
+def _costliest_first(checked: Iterable[Checked]) -> list[Checked]:
+    return sorted(checked, key=lambda each: -(each.loss.value or 0))
+
+
+def worst_of(plan: Plan, candidates: Sequence[Decision], judge: Player) -> list[Checked]:
     """Pick the worst decisions among the candidates, and estimate the loss of each.
 
     A few playouts do the picking, and fresh playouts do the measuring, so that the estimates have no selection bias.
     """
-    expert, each = (
-        parse_player(plan.game, EXPERT),
-        max(WORST // (len({one.strategy for one in candidates}) or 1), _FEWEST_WORST),
+    each = max(WORST // (len({one.strategy for one in candidates}) or 1), _FEWEST_WORST)
+    ordered = _costliest_first(
+        _checked(plan, judge, one, _SCREENING) for one in _largest(candidates, each * _CANDIDATES)
     )
-
-    def played_out(decision: Decision, size: int) -> Estimate:
-        best, own = move_gains(decision.position(plan), expert, size, size, [decision.best, decision.move]).T
-        return mean_of(best - own, plan.rules["point_value"]).estimate()
-
-    screened = {
-        decision: played_out(decision, _SCREENING).value or 0 for decision in _largest(candidates, each * _CANDIDATES)
-    }
-    ordered = sorted(screened, key=screened.__getitem__, reverse=True)
-    picked = [
-        decision
+    picked = (
+        one if one.solved else _checked(plan, judge, one.decision, PLAYOUTS)
         for code in range(len(plan.labels))
-        for decision in [one for one in ordered if one.strategy == code][:each]
-    ]
-    checked = [(decision, played_out(decision, PLAYOUTS)) for decision in picked]
-    return sorted((pair for pair in checked if (pair[1].value or 0) > 0), key=lambda pair: -(pair[1].value or 0))
+        for one in [one for one in ordered if one.decision.strategy == code][:each]
+    )
+    return _costliest_first(one for one in picked if (one.loss.value or 0) > 0)

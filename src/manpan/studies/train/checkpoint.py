@@ -12,9 +12,9 @@ from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.engine.learning.records import ROWS, Learner
 from manpan.jobs.design import as_json, from_json
-from manpan.optimise.coach import REMEMBERED, Memory
 from manpan.simulate.checksums import Sample
 from manpan.studies.train.design import CurvePoint
+from manpan.training.coach import REMEMBERED, Memory
 
 CHECKPOINT = "checkpoint.npz"
 

@@ -1,9 +1,18 @@
-"""The record that a finished training keeps. The study's design is `Training`, in `optimise/training.py`."""
+"""The design of a training, and the record that a finished one keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
-from manpan.jobs.design import StoredEstimate
-from manpan.optimise.training import Training
+from pydantic import Field
+
+from manpan.jobs.design import CARRIED_OVER, Design, StoredEstimate, StoredPlayer
+from manpan.training.course import Course
+
+
+@dataclass(kw_only=True)
+class Training(Design, Course):
+    start: Annotated[StoredPlayer | None, Field(alias="from")] = field(default=None, metadata=CARRIED_OVER)
+    opposed: bool = field(default=False, metadata=CARRIED_OVER)
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,6 @@ from manpan.engine.weights import Weights
 from manpan.jobs.asked import Asked
 from manpan.jobs.resolve import player_for
 from manpan.jobs.study import Job, StudyWithRecord
-from manpan.optimise.coach import Coach
-from manpan.optimise.training import BATCH, WEIGHTS_FILE, Training
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
@@ -26,10 +24,12 @@ from manpan.simulate.runner import PLAYING, Runner
 from manpan.simulate.samples import check_sample, not_repeating, sample_of, tell
 from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
 from manpan.studies.train.command import ANY_RULES, RIVAL, START
-from manpan.studies.train.design import CurvePoint, Trained
+from manpan.studies.train.design import CurvePoint, Trained, Training
 from manpan.studies.train.findings import FILE, KIND, Findings
 from manpan.studies.train.measure import differences
 from manpan.studies.train.page import training_page
+from manpan.training.coach import Coach
+from manpan.training.course import BATCH, WEIGHTS_FILE
 
 _DEFAULT_ROUNDS = 1_000_000
 _CURVE_POINTS, _SAVING_SECONDS = 10, 5

@@ -15,7 +15,7 @@ from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 
 BEGINNER = 0.2
-EVER_PRESENT = (
+EVER_PRESENT: tuple[str, ...] = (
     *("players", "ace", "battle", "stop_limit", "stop_cards", "seven_value", "scoring"),
     *("unregistered_multiplier", "seven_multiplier", "hoola_multiplier"),
 )

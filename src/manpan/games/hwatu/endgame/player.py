@@ -24,7 +24,7 @@ _TIE = 1e-9
 """Moves whose gains differ by less than this share are taken to be equal, since sums of floats are not exact."""
 
 
-@compiled(inline=True)
+@compiled(entry=True)
 def is_endgame(view: View, parameters: Parameters) -> bool:
     """Whether at most `endgame` flips are left. A push is about later rounds, so it is no part of the endgame."""
     flips = SEATS * TURNS - summed(view.board.turns) + (view.question == Question.LEAD)
@@ -45,14 +45,12 @@ def _begin(view: View, parameters: Parameters, search: Search) -> bool:
 
 
 @compiled(entry=True)
-def appraise(view: View, parameters: Parameters, moves: Moves, gains: NDArray[np.float64]) -> bool:
-    """Fill `gains` with what each move is expected to gain, in won. Return False if the view cannot be solved."""
+def appraise(view: View, parameters: Parameters, moves: Moves, gains: NDArray[np.float64]) -> None:
+    """Fill `gains` with what each move of an endgame is expected to gain, in won, unless no hand fits the view."""
     search = local(Search)
-    if not (is_endgame(view, parameters) and _begin(view, parameters, search)):
-        return False
-    for place in range(moves.length):
-        gains[place] = expected_gain(search, moves.moves[place])
-    return True
+    if _begin(view, parameters, search):
+        for place in range(moves.length):
+            gains[place] = expected_gain(search, moves.moves[place])
 
 
 @compiled

@@ -44,7 +44,7 @@ def has_prizes(view: View) -> bool:
     changed = rules.rain_gwang_points ^ _RAIN | rules.three_gwang_points ^ _THREE | rules.four_gwang_points ^ _FOUR
     changed |= rules.five_gwang_points ^ _FIVE | rules.godori_points ^ _GODORI | rules.dan_points ^ _DAN
     odd = (mission.points > _MODEST_MISSION) | (mission.number != 0) | (rules.mission_card_multiplier > 1)
-    return (changed | rules.combinations.length != 0) | odd
+    return bool((changed | rules.combinations.length != 0) | odd)
 
 
 @compiled(inline=True)

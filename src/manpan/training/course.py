@@ -1,18 +1,14 @@
-"""The design of a training: the rules that it practises under, and its learning rate at each step."""
+"""The course of a training: the rules that it practises under, and its learning rate at each step."""
 
 import math
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Annotated
+from dataclasses import dataclass, replace
 
 import numpy as np
-from pydantic import Field
 
-from manpan.engine.game import EXPERT
+from manpan.engine.game import EXPERT, Game
 from manpan.engine.settings.setting import RuleSet
-from manpan.engine.weights import Weights
+from manpan.engine.weights import Tables, Weights
 from manpan.games.random_rules import any_preset, any_rules
-from manpan.jobs.design import CARRIED_OVER, Design, StoredPlayer
 from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
@@ -34,11 +30,12 @@ _MOST_RULE_SETS, _OWN_SHARE, _PRESET_SHARE = 8192, 0.25, 0.15
 
 
 @dataclass(kw_only=True)
-class Training(Design):
+class Course:
     """The plan's size is the length of the training, and the plan's players are the opponent to measure against."""
 
-    start: Annotated[StoredPlayer | None, Field(alias="from")] = field(default=None, metadata=CARRIED_OVER)
-    opposed: bool = field(default=False, metadata=CARRIED_OVER)
+    plan: Plan
+    start: Player | None = None
+    opposed: bool = False
     """Whether the net also learns by playing that opponent, instead of by self-play."""
     any_rules: bool = False
 
@@ -71,10 +68,10 @@ class Training(Design):
         """The value net's `steps`, and after them the steps in which the policy learns to imitate it."""
         return self.steps + min(self.steps, _MOST_TEACHING)
 
-    @cached_property
-    def has_a_policy(self) -> bool:
-        """Whether the training starts from weights that already have a policy."""
-        return bool(self.start and self.start.weights and self.start.weights.tables(self.plan.game).policy.any())
+    def first_tables(self) -> Tables | None:
+        """The tables of the player that the training goes on from, as it plays under these rules."""
+        game = self.plan.game
+        return self.start.strategy.weights_under(game, self.plan.rules).tables(game) if self.start else None
 
     def progress(self, step: int) -> float:
         """Estimate the share of the value net's CPU time that is spent before this step."""
@@ -92,10 +89,11 @@ class Training(Design):
         """The factor on the learning rate of the inputs that the starting weights have never seen."""
         return _RATE / self._first_rate if self.start else 1
 
+    def policy_rate(self, step: int, is_new: bool) -> float:
+        left = (self.all_steps - step) / (self.all_steps - self.steps)
+        return left * (_POLICY_RATE if is_new else _POLICY_RATE_GOING_ON)
+
     def rate(self, step: int) -> float:
-        if step >= self.steps:
-            left = (self.all_steps - step) / (self.all_steps - self.steps)
-            return left * (_POLICY_RATE_GOING_ON if self.has_a_policy else _POLICY_RATE)
         warmth = min((step + 1) / min(_WARM_UP, self.steps / 10), 1)
         return float(self._first_rate * warmth * (1 - self.progress(step)))
 
@@ -115,14 +113,17 @@ class Training(Design):
         return (any_preset if kind < _OWN_SHARE + _PRESET_SHARE else any_rules)(self.plan.game, dice)
 
     def player(self, weights: Weights, file: str = WEIGHTS_FILE) -> Player:
-        """Make the trained player. Its dials are left at their defaults, since they played no part in the training."""
         label = LABEL if self.opponent.label != LABEL else f"{LABEL} #2"
-        dials = self.plan.game.strategies[EXPERT].parameters.defaults()
-        return Player(label, Learned(EXPERT, weights, file), dials)
+        return replace(trained_player(self.plan.game, weights, file), label=label)
 
     def deals(self, purpose: str, rounds: int) -> Plan:
         """Return a plan of about this many rounds, on deals that the training never saw."""
         return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
+
+
+def trained_player(game: Game, weights: Weights, file: str = WEIGHTS_FILE) -> Player:
+    """Make a player of these weights. Its dials are left at their defaults, since they play no part in a training."""
+    return Player(LABEL, Learned(EXPERT, weights, file), game.strategies[EXPERT].parameters.defaults())
 
 
 def _in_whole_points(rules: RuleSet) -> RuleSet:

@@ -44,11 +44,11 @@ from manpan.engine.learning.records import (
 )
 from manpan.engine.weights import INPUTS_VERSION, Tables, Weights, mind_under, untrained_rows
 from manpan.kernel.record import address_of
-from manpan.optimise.training import BATCH, Training
 from manpan.players.connection import close_idle_programs
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of
 from manpan.simulate.workers import Workers
+from manpan.training.course import BATCH, Course
 
 Memory = Mapping[str, NDArray[np.generic]]
 REMEMBERED = ("table", "squares", "updates", "policy", "policy_squares")
@@ -60,18 +60,17 @@ _MOST_REGRET, _CALIBRATING_STEPS = 0.002, 32
 """The policy gets the narrowest margin with which a choice loses at most this share of the stake, on fresh rounds."""
 
 
-def _first_tables(training: Training) -> Memory:
+def _first_tables(course: Course, start: Tables | None) -> Memory:
     """Return the weights that the training starts from.
 
     In a new value net the inputs' rows start at 0, so an input that never comes up has no effect.
     """
-    game, dice = training.plan.game, training.dice("weights")
-    table, policy = np.zeros((ROWS, WIDTH)), training.dice("policy").uniform(-0.1, 0.1, (ROWS, POLICY_WIDTH))
+    game, dice = course.plan.game, course.dice("weights")
+    table, policy = np.zeros((ROWS, WIDTH)), course.dice("policy").uniform(-0.1, 0.1, (ROWS, POLICY_WIDTH))
     policy[:INPUT_ROWS], policy[SCORE_ROW] = 0, np.resize((-2, 2), POLICY_WIDTH) / POLICY_WIDTH**0.5
-    if training.start and training.start.weights:
-        start = training.start.weights.tables(game)
+    if start:
         table = start.value / (1 << UNIT_BITS)
-        policy = start.policy / (1 << POLICY_BITS) if training.has_a_policy else policy
+        policy = start.policy / (1 << POLICY_BITS) if start.policy.any() else policy
         for rows in untrained_rows(game):
             table[rows] = policy[rows] = 0
     else:
@@ -81,20 +80,20 @@ def _first_tables(training: Training) -> Memory:
         biases[:], their_biases[:2] = 0.05, -0.5
         for weights in outputs:
             weights[:] = dice.normal(0, 0.1, NARROW)
-    haste = np.where(table.any(axis=1), 1, training.haste_of_new_rows)
+    haste = np.where(table.any(axis=1), 1, course.haste_of_new_rows)
     haste[SECOND_LAYER : LAST_ROW + 1] = _DENSE_HASTE
     return {"table": table, "policy": policy, "haste": haste}
 
 
-def _rounded(table: NDArray[np.float32], bits: int) -> NDArray[np.int16]:
-    return np.rint(table * (1 << bits)).clip(-32767, 32767).astype(np.int16)  # type: ignore[no-any-return]
+def _rounded(table: NDArray[np.floating], bits: int) -> NDArray[np.int16]:
+    return np.rint(table * (1 << bits)).clip(-32767, 32767).astype(np.int16)
 
 
 class _Thread:
     """The game state, opponents and buffers that one thread practises with."""
 
-    def __init__(self, training: Training, learner: Learner, part: int, parts: int) -> None:
-        self.plan = plan = replace(training.plan.reseeded("practice"), match_rounds=1)
+    def __init__(self, course: Course, learner: Learner, part: int, parts: int) -> None:
+        self.plan = plan = replace(course.plan.reseeded("practice"), match_rounds=1)
         self.state, self.slots, self.steps = (
             plan.game.new_state(plan.rules, 1),
             Slot.many(MOST_SEATS),
@@ -103,10 +102,10 @@ class _Thread:
         self.opponents = []
         for seat, slot in enumerate(self.slots):
             slot.seat = seat
-            self.opponents.append(training.opponent.seat(plan.game, plan.rules, slot, self.state))
+            self.opponents.append(course.opponent.seat(plan.game, plan.rules, slot, self.state))
         self.drill = drill = Drill.new()
         drill.control.seed, drill.learner, drill.part, drill.parts = plan.seed, address_of(learner), part, parts
-        drill.opposed, drill.short_stacks = training.opposed, training.short_stacks
+        drill.opposed, drill.short_stacks = course.opposed, course.short_stacks
 
     def play(self, loop: Callable[..., None], *batch: object) -> None:
         error = None
@@ -120,19 +119,20 @@ class _Thread:
 
 
 class Coach:
-    def __init__(self, training: Training, workers: Workers, memory: Memory | None = None) -> None:
+    def __init__(self, course: Course, workers: Workers, memory: Memory | None = None) -> None:
         """To resume a training, pass the `memory` of the earlier coach."""
-        self._training, game = training, training.plan.game
-        self._learner = Learner.aligned()
-        for name, values in {**_first_tables(training), **(memory or {})}.items():
+        self._course, game = course, course.plan.game
+        self._learner, start = Learner.aligned(), course.first_tables()
+        self._policy_is_new = not (start and start.policy.any())
+        for name, values in {**_first_tables(course, start), **(memory or {})}.items():
             self._learner[name][: len(values)] = values
         self._net = net_of(_rounded(self._learner["table"], UNIT_BITS), np.zeros(POLICY_WIDTH, np.int16))
-        rule_sets = training.rule_sets()
+        rule_sets = course.rule_sets()
         self._minds = np.array([mind_under(game, rules, self._net, INPUTS_VERSION) for rules in rule_sets], Mind.dtype)
         self._views = np.array([game.new_state(rules, 1).visible for rules in rule_sets], game.view.dtype)
         self._lessons, self._examples = np.zeros(BATCH, Lesson.dtype), np.zeros((BATCH, MOST_EXAMPLES), Example.dtype)
         self._choices = np.zeros((BATCH, MOST_CHOICES), Choice.dtype)
-        self._parts = 1 if training.plan.runs_python else min(workers.local_jobs, BATCH // _FEWEST_ROUNDS)
+        self._parts = 1 if course.plan.runs_python else min(workers.local_jobs, BATCH // _FEWEST_ROUNDS)
         # Each row of the net is updated by one thread, its owner. The dense layers are much work, so their owner gets
         # fewer of the other rows.
         self._owners = (np.arange(ROWS) % (2 * self._parts - 1) + 1) // 2
@@ -141,8 +141,8 @@ class Coach:
         workers.call(self._prepare)
 
     def _prepare(self) -> None:
-        self._threads = [_Thread(self._training, self._learner, part, self._parts) for part in range(self._parts)]
-        compiled = self._training.plan.game.compiled
+        self._threads = [_Thread(self._course, self._learner, part, self._parts) for part in range(self._parts)]
+        compiled = self._course.plan.game.compiled
         self._practise, self._teach = compiled.practise, compiled.teach
         self._descend(self._parts, 0.0)
         self._imitate(0.0)
@@ -150,7 +150,7 @@ class Coach:
 
     def weights(self) -> Weights:
         """The weights as they stand. They have a policy only once the last step is done."""
-        return Weights.from_tables(self._training.plan.game, Tables(self._net["table"], self._net["policy"]))
+        return Weights.from_tables(self._course.plan.game, Tables(self._net["table"], self._net["policy"]))
 
     def memory(self) -> Memory:
         return {name: self._learner[name] for name in REMEMBERED}
@@ -171,14 +171,14 @@ class Coach:
         pool = ThreadPoolExecutor(self._parts)
         try:
             with contextlib.ExitStack() as python:
-                if self._training.plan.runs_python:
+                if self._course.plan.runs_python:
                     python.callback(self._dismiss_opponents)
                     python.enter_context(Workspace.taking_turns())
                     python.enter_context(contextlib.redirect_stdout(sys.stderr))
                 for step in steps:
                     self._step(pool, step)
                     yield step + 1
-                if steps.stop == self._training.all_steps:
+                if steps.stop == self._course.all_steps:
                     self._finish_policy(pool)
         except BaseException:
             for thread in self._threads:
@@ -186,6 +186,12 @@ class Coach:
             raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def train(self, advance: Callable[[int], None] = lambda _: None) -> Weights:
+        """Run every step, and return the weights. `advance` is told the number of rounds after each step."""
+        for _ in self.learn(range(self._course.all_steps)):
+            advance(BATCH)
+        return self.weights()
 
     def _dismiss_opponents(self) -> None:
         for opponent in self._threads[0].opponents:
@@ -198,8 +204,8 @@ class Coach:
         self._lessons["mind"], views = self._minds[turn], self._views[turn]
 
         def play(thread: _Thread) -> None:
-            thread.drill.first_round, thread.drill.pairing = step * BATCH, step >= self._training.unpaired_steps
-            if step < self._training.steps:
+            thread.drill.first_round, thread.drill.pairing = step * BATCH, step >= self._course.unpaired_steps
+            if step < self._course.steps:
                 thread.play(self._practise, thread.steps, self._lessons, self._examples, views)
             else:
                 thread.play(self._teach, self._lessons, self._choices, views)
@@ -208,22 +214,21 @@ class Coach:
 
     def _step(self, pool: ThreadPoolExecutor, step: int) -> None:
         self._play(pool, step)
-        rate = self._training.rate(step)
-        if step < self._training.steps:
+        if step < self._course.steps:
+            rate = self._course.rate(step)
             list(pool.map(lambda part: self._descend(part, rate), range(self._parts)))
             arrange(self._net)
         else:
-            self._imitate(rate)
+            self._imitate(self._course.policy_rate(step, self._policy_is_new))
 
     def _finish_policy(self, pool: ThreadPoolExecutor) -> None:
         """Put the policy into the net, and choose its margin. A policy that has learnt little gets a wide one."""
         policy, margins = self._net["policy"], _rounded(_MARGINS, POLICY_BITS)
         policy[:], regrets = _rounded(self._learner["policy"], POLICY_BITS), np.zeros(len(margins))
-        if not self._training.has_a_policy:  # Rows that never came up still hold their random start.
+        if self._policy_is_new:  # Rows that never came up still hold their random start.
             policy[self._learner["policy_squares"] == 0] = 0
         for step in range(_CALIBRATING_STEPS):
-            self._play(pool, self._training.all_steps + step)
+            self._play(pool, self._course.all_steps + step)
             for place, policy[MARGIN_ROW, 0] in enumerate(margins):
                 regrets[place] += mean_regret(*self._taught) / _CALIBRATING_STEPS
-        self.regrets = regrets
         policy[MARGIN_ROW, 0] = margins[regrets <= _MOST_REGRET].min(initial=margins[-1])

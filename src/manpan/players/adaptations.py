@@ -1,0 +1,41 @@
+"""`Adaptations`: the weights with which `expert` plays under rules that its own weights play badly."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Self
+
+from manpan.base.files import Json
+from manpan.engine.game import Game
+from manpan.engine.settings.setting import RuleSet
+from manpan.engine.weights import Weights
+from manpan.games.rulebook import preset_rules
+
+
+def rules_key(game: Game, rules: RuleSet) -> str:
+    """Name a rule set by its changed settings, so that the name stays the same when a release adds a setting."""
+    return json.dumps(game.differences(rules), sort_keys=True)
+
+
+class Adaptations(dict[str, Weights | None]):
+    """For each `rules_key` that has been checked, the adapted weights, or None if the player's own will do.
+
+    `training/soundness.py` fills it in before play. All the copies of a player in one job share it.
+    """
+
+    def lack(self, game: Game, rules: RuleSet) -> bool:
+        """Whether these rules have yet to be checked. A preset needs no check, even with more money."""
+        if rules_key(game, rules) in self:
+            return False
+        presets = (preset_rules(game, name) for name in game.presets)
+        return all(rules != each | {"bankroll": max(each["bankroll"], rules["bankroll"])} for each in presets)
+
+    def made(self) -> Iterator[tuple[RuleSet, Weights]]:
+        """Yield the changed settings and the weights of each adaptation."""
+        return ((json.loads(key), weights) for key, weights in self.items() if weights)
+
+    def to_json(self) -> list[Json]:
+        return [{"rules": rules, "sha256": weights.sha256} for rules, weights in self.made()]
+
+    @classmethod
+    def from_json(cls, stored: list[Json], weights: Callable[[str], Weights]) -> Self:
+        return cls({json.dumps(each["rules"], sort_keys=True): weights(each["sha256"]) for each in stored})

@@ -1,0 +1,1 @@
+"""Private. Training a learned player, and keeping `expert` sound under unusual rules."""

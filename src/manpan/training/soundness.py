@@ -1,0 +1,90 @@
+"""Keeping `expert` sound: checking it against `heuristic` under unusual rules, and training it on if it is behind.
+
+The check and the training have seeds of their own, so the outcome depends only on the weights and the rules.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from manpan.analysis.edge import edge_work
+from manpan.base.progress import notice, without_bar
+from manpan.base.text import Text
+from manpan.base.version import __version__
+from manpan.engine.game import HEURISTIC, Game
+from manpan.engine.settings.setting import RuleSet
+from manpan.engine.weights import Weights
+from manpan.kernel.cache import kept
+from manpan.players.adaptations import rules_key
+from manpan.players.player import Player
+from manpan.players.spec import parse_player
+from manpan.simulate.plan import Plan
+from manpan.simulate.runner import Runner
+from manpan.simulate.workers import Workers
+from manpan.stats.moments import Moments
+from manpan.stats.ratios import Statistic, ratio
+from manpan.training.coach import Coach
+from manpan.training.course import Course, trained_player
+
+_LOOKS, _CLEAR = (2000, 6000, 20_000, 60_000), 3.0
+"""The numbers of deals after which the check looks, and the standard errors from 0 at which it stops early."""
+_STAGES = (20_000, 40_000, 80_000, 160_000, 320_000)
+"""The rounds of each stage of training. The player is checked again after each."""
+_BEHIND = Text(
+    "Under these rules expert is behind heuristic by {points:,.2f} points a round, so it practises for {rounds:,} "
+    "rounds first. This is done once for each rule set.",
+    "이 규칙에서는 expert가 heuristic에 판당 {points:,.2f}점 뒤지므로 먼저 {rounds:,}판을 연습합니다. 규칙마다 한 번만 "
+    "합니다.",
+)
+
+
+def make_sound(workers: Workers, game: Game, rules: RuleSet, players: Iterable[Player]) -> None:
+    """Fill in the adaptations for these rules, for each of the players that is `expert` and lacks them."""
+    key = rules_key(game, rules)
+    for player in players:
+        if player.weights and (adapted := player.strategy.adapted) is not None and adapted.lack(game, rules):
+            recipe = __version__, player.weights.sha256, key, _LOOKS, _STAGES
+            data = kept(recipe, partial(_adapted, workers, game, rules, player.weights))
+            adapted[key] = Weights.of(data) if data else None
+
+
+def sound(game: Game, rules: RuleSet, player: Player, jobs: int | None = None) -> Player:
+    """Return the player, made sound outside a job."""
+    with Workers(jobs) as workers:
+        make_sound(workers, game, rules, [player])
+    return player
+
+
+def _edge(runner: Runner, deals: Plan, player: Player) -> Statistic:
+    """Measure the player's edge over the plan's players, on as few deals as show its sign."""
+    work, parts = edge_work(deals, player, deals.players[0]), list[Moments]()
+    for start, end in zip((0, *_LOOKS), _LOOKS, strict=False):
+        parts += (shard.result for shard in runner.play(work, [range(start, end)]))
+        if (edge := ratio(sum(parts[1:], parts[0]))).z > _CLEAR:
+            break
+    return edge
+
+
+def _adapted(workers: Workers, game: Game, rules: RuleSet, shipped: Weights) -> bytes:
+    """Return the file of the adapted weights, or no bytes if the shipped weights are not behind."""
+    deals = Plan(
+        game=game,
+        rules=rules,
+        match_rounds=1,
+        behaviour=game.behaviour,
+        players=(parse_player(game, HEURISTIC),) * game.seats(rules),
+        seed=0,
+        matches=_LOOKS[-1],
+        events=0,
+        fixed_seats=False,
+    )
+    runner, weights = Runner(workers), shipped
+    with without_bar():
+        for rounds in _STAGES:
+            player = trained_player(game, weights)
+            if (points := _edge(runner, deals.reseeded(f"check {rounds}"), player).value or 0) >= 0:
+                break
+            notice(_BEHIND(points=-points, rounds=rounds))
+            course = Course(plan=replace(deals.reseeded(f"adapt {rounds}"), matches=rounds), start=player)
+            weights = Coach(course, workers).train()
+    return b"" if weights == shipped else weights.content(game)
