@@ -11,6 +11,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 import typer.testing
@@ -19,6 +20,8 @@ from hypothesis import strategies as st
 import manpan
 from manpan.cli.main import app
 from manpan.engine.core.state import Moves
+from manpan.engine.learning import records
+from manpan.engine.weights import Tables, Weights
 from manpan.games.registry import GAMES, find_game
 
 ROOT = Path(__file__).parent.parent
@@ -149,6 +152,17 @@ def dealt(game, seed, rules=None):
     engine.shuffle(state)
     flow.open_round(state)
     return state
+
+
+def damaged_weights(game):
+    """The shipped weights without their policy and half of their inputs, which play badly."""
+    table = Weights.shipped(game).tables(game).value
+    table[records.INPUT_ROWS :: 2] = 0
+    return value_net_alone(game, table)
+
+
+def value_net_alone(game, table):
+    return Weights.from_tables(game, Tables(table, np.zeros((records.ROWS, records.POLICY_WIDTH), np.int16)))
 
 
 def legal_moves(game, view):

@@ -132,6 +132,7 @@ def test_no_peeking(game):
     found, dice = find_game(game), random.Random(1)
     compared = 0
     specs = "random greedy heuristic search:rollouts=30 expert expert:mistakes=0.5 expert:rollouts=30"
+    specs += " expert:endgame=4" if found.longest_endgame else ""
     players = [parse_player(found, spec) for spec in specs.split()]
     assert {player.strategy.base for player in players} == set(found.strategies)
     for seed in range(sized(8, soak=40)):

@@ -8,12 +8,27 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
-from helpers import EVERY_GAME, ROOT, cli, cli_json, dealt, quick_run, same_rows, without_intervals, write
+from helpers import (
+    EVERY_GAME,
+    ROOT,
+    cli,
+    cli_json,
+    damaged_weights,
+    dealt,
+    quick_run,
+    same_rows,
+    table,
+    value_net_alone,
+    without_intervals,
+    write,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
 import manpan
+from manpan.base import limits
 from manpan.engine.learning import records
 from manpan.engine.weights import Weights
 from manpan.games.registry import find_game
@@ -31,12 +46,6 @@ def altered(**changes):
     return file.getvalue()
 
 
-def other_weights():
-    table = Weights.shipped(MATGO).table(MATGO)
-    table[records.INPUT_ROWS :: 2] = 0
-    return Weights.from_table(MATGO, table)
-
-
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_shipped_weights_are_small_and_come_from_a_config(game):
     assert len(shipped(game)) <= 2_000_000
@@ -48,32 +57,67 @@ def test_the_shipped_weights_are_small_and_come_from_a_config(game):
 def test_the_integers_agree_with_the_same_net_in_floating_point(game):
     found, options, compared = find_game(game), records.Options.new(), 0
     rules = found.rules.defaults() | dict(list(found.presets.values())[-1])
-    (mind, _net), table = Weights.shipped(found).mind(found, rules), Weights.shipped(found).table(found) / 1024
+    (mind, _net), table = Weights.shipped(found).mind(found, rules), Weights.shipped(found).tables(found).value / 1024
     biases, *outputs, their_biases = table[records.LAST_ROW].reshape(4, -1)
     for seed in range(20):
         state = dealt(game, seed, rules)
         while state.visible.question:
             if found.compiled.template("learned").play_to_options(state, mind, options):
                 for place in np.flatnonzero(options.win_scales[: options.length]):
-                    first = table[[*options.rows[place], *mind.context[: mind.context_length]]].sum(axis=0).clip(0)
+                    extras = options.extras[place, : options.extra_counts[place]]
+                    rows = [*options.rows[place], *extras, *mind.context[: mind.context_length]]
+                    first = table[rows].sum(axis=0).clip(0)
                     second = (table[records.SECOND_LAYER : records.LAST_ROW] @ first + biases).clip(0)
                     loss = 2 ** (outputs[1] @ second + their_biases[1]) * options.loss_scales[place]
                     assert options.losses[place] / 2**16 == pytest.approx(loss, rel=0.02, abs=0.01)
                     compared += 1
                 found.engine.apply(state, int(options.moves[options.best]))
-    assert compared > 500
+    assert compared > 300
 
 
 def test_a_unit_far_below_zero_stays_off():
     """Once it wrapped round to its highest, and a long training ran away."""
-    table, state, options = Weights.shipped(MATGO).table(MATGO), dealt("matgo", 1), records.Options.new()
+    table, state, options = Weights.shipped(MATGO).tables(MATGO).value, dealt("matgo", 1), records.Options.new()
     values = []
     for weight in (-400, -700):
         table[records.INPUT_ROWS :, 0], table[records.BIAS_ROW, 0] = weight, 0
-        mind, _net = Weights.from_table(MATGO, table).mind(MATGO, MATGO.rules.defaults())
+        mind, _net = value_net_alone(MATGO, table).mind(MATGO, MATGO.rules.defaults())
         assert MATGO.compiled.template("learned").play_to_options(state, mind, options)
         values.append(options.wins[: options.length].tolist())
     assert values[0] == values[1]
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_the_policy_settles_most_choices_and_leaves_the_best_move_open(game):
+    found, options = find_game(game), records.Options.new()
+    (mind, _net), learned = (
+        Weights.shipped(found).mind(found, found.rules.defaults()),
+        found.compiled.template("learned"),
+    )
+    alone, _value_net = value_net_alone(found, Weights.shipped(found).tables(found).value).mind(
+        found, found.rules.defaults()
+    )
+    settled, kept = [], []
+    for seed in range(40):
+        state = dealt(game, seed)
+        while learned.play_to_options(state, alone, options):
+            best = options.moves[options.best]
+            if len({*options.moves[: options.length]}) > 1:
+                learned.play_to_options(state, mind, close := records.Options.new())
+                settled.append(len({*close.moves[: close.length]}) == 1)
+                kept.append(best in close.moves[: close.length])
+            found.engine.apply(state, int(best))
+    assert np.mean(settled) > 0.4 and np.mean(kept) > 0.8
+
+
+@pytest.mark.parametrize("rule", [{"three_ppeok_points": 20}, {"push": "off"}, {"chongtong_points": 3}])
+def test_a_rule_that_never_comes_up_changes_no_move(rule):
+    leads = []
+    for name, rules in (("usual", {}), ("changed", rule)):
+        quick_run(name, players="expert", rounds=300, rules=rules)
+        played = table(name, "events").filter(event="play").group_by("match").agg(pl.col("card").head(6))
+        leads.append(dict(played.iter_rows()))
+    assert sum(leads[0][match] != leads[1].get(match) for match in leads[0]) < 10
 
 
 def rate(game, spec, metric):
@@ -98,7 +142,7 @@ def test_a_run_goes_on_with_its_own_weights_when_better_ones_ship(monkeypatch):
     stored = json.loads(Path("bare/run.json").read_text())["strategies"][0]["weights"]["sha256"]
     assert stored == Weights.shipped(MATGO).sha256 and Path(f"bare/weights/{stored}.npz").read_bytes() == shipped()
 
-    better = other_weights()
+    better = damaged_weights(MATGO)
     monkeypatch.setattr(Weights, "shipped", lambda game: better)
     manpan.run(out="bare", resume=True, rounds=400)
     quick_run("restated", players=["expert", "mine.toml"], rounds=400, events="none", resume=True)
@@ -115,7 +159,7 @@ def test_a_study_keeps_one_copy_and_goes_on_with_it(monkeypatch):
     whole = manpan.compare(["expert", "greedy"], rounds=200, seed=1).data["pairs"]
     manpan.compare(["expert", "greedy"], rounds=100, seed=1, out="part")
     assert len(list(Path("part").rglob("*.npz"))) == 1
-    better = other_weights()
+    better = damaged_weights(MATGO)
     monkeypatch.setattr(Weights, "shipped", lambda game: better)
     extended = manpan.compare(["expert", "greedy"], rounds=200, out="part", resume=True).data["pairs"]
     assert without_intervals(extended) == without_intervals(whole)
@@ -126,7 +170,7 @@ def test_a_run_outlives_its_weights_file_but_notices_another():
     Path("mine.npz").write_bytes(shipped())
     quick_run("whole", players="expert", rounds=200)
     quick_run("out", players="mine.npz", rounds=100)
-    Path("mine.npz").write_bytes(other_weights().content(MATGO))
+    Path("mine.npz").write_bytes(damaged_weights(MATGO).content(MATGO))
     assert "weights" in cli("run", "--resume", "--out", "out", "--player", "mine.npz", code=2).stderr
     Path("mine.npz").unlink()
     Path("out").rename("moved")
@@ -135,7 +179,7 @@ def test_a_run_outlives_its_weights_file_but_notices_another():
 
 
 def test_kept_weights_reach_a_worker_that_cannot_see_them():
-    Path("kept.npz").write_bytes((weights := other_weights()).content(MATGO))
+    Path("kept.npz").write_bytes((weights := damaged_weights(MATGO)).content(MATGO))
     sent = pickle.dumps(Weights(weights.sha256, Path("kept.npz")))
     Path("kept.npz").unlink()
     assert pickle.loads(sent).content(MATGO) == weights.content(MATGO)
@@ -158,7 +202,7 @@ def bomb():
         (lambda: altered(table=np.ones((100, 128))), "damaged"),
         (lambda: altered(table=np.ones((20_000, 128), np.int16)), "damaged"),
         (bomb, "damaged"),
-        (lambda: bytes(2**23 + 1), "limit"),
+        (lambda: bytes(limits.WEIGHTS_BYTES + 1), "limit"),
         (lambda: shipped("hoola"), "'hoola', not matgo"),
         (lambda: altered(inputs_version=99), "newer manpan"),
         (lambda: altered(unheard_of=np.zeros((8, 128), np.int16)), "newer manpan"),
@@ -177,11 +221,11 @@ def test_a_flipped_bit_is_refused_or_harmless(place, bit):
     data[place % len(data)] ^= 1 << bit
     Path("flipped.npz").write_bytes(data)
     try:
-        table = Weights.read(MATGO, Path("flipped.npz")).table(MATGO)
+        table = Weights.read(MATGO, Path("flipped.npz")).tables(MATGO).value
     except manpan.InputError as error:
         assert "flipped.npz" in str(error)
     else:
-        assert np.array_equal(table, Weights.shipped(MATGO).table(MATGO))
+        assert np.array_equal(table, Weights.shipped(MATGO).tables(MATGO).value)
 
 
 def test_it_gives_advice_and_plays_out_a_chart(without_charts):

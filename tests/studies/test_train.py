@@ -8,8 +8,8 @@ from helpers import cli, cli_json, quick_run, sized, some_games, without_interva
 
 import manpan
 from manpan.games.registry import find_game
-from manpan.optimise import coach
 from manpan.studies.train import study
+from manpan.training import coach
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts", "few_replays")]
 
@@ -38,7 +38,7 @@ def test_it_learns_from_nothing_and_its_file_plays_as_measured(game, least):
 
 @some_games("matgo")
 def test_a_seed_repeats_on_any_number_of_cores(game, monkeypatch):
-    monkeypatch.setattr("manpan.training.course._RULE_SETS", 64)  # Drawing all 4,096 takes longer than training.
+    monkeypatch.setattr("manpan.training.course._MOST_RULE_SETS", 64)  # Drawing them takes longer than training.
     one, three, other = (
         weights(manpan.train(game=game, any_rules=True, rounds=sized(300, soak=1000), seed=seed, jobs=jobs))
         for seed, jobs in ((1, 1), (1, 3), (2, 1))
