@@ -114,6 +114,9 @@ class Inputs(Protocol[V]):
     def list_moves(self, view: V, moves: Moves, inputs_version: int) -> int:
         """List the moves worth weighing and return 0, or return an obvious move to play at once."""
 
+    def is_weighty(self, view: V) -> bool:
+        """Whether the value net answers this question alone, because it is rare, decides much, or has a bias dial."""
+
     def sketch_moves(self, view: V, moves: Moves, sketch: Sketch) -> None:
         """Describe the question and these moves to the policy."""
 

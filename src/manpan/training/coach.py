@@ -200,7 +200,7 @@ class Coach:
 
     def _play(self, pool: ThreadPoolExecutor, step: int) -> None:
         """Play a step's rounds: for the value net to learn from at first, and for the policy afterwards."""
-        turn = np.arange(step * BATCH, (step + 1) * BATCH) % len(self._views)
+        turn = self._course.turns(step, len(self._views))
         self._lessons["mind"], views = self._minds[turn], self._views[turn]
 
         def play(thread: _Thread) -> None:

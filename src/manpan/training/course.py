@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from manpan.engine.game import EXPERT, Game
 from manpan.engine.settings.setting import RuleSet
@@ -22,6 +23,8 @@ _RATE, _AT_STEPS = 1.5e-3, 5000
 _RATE_GOING_ON, _RATE_GOING_ON_UNDER_ANY_RULES = 2e-4, 5e-5
 """Extreme rules make for noisy gradients, which at the higher rate would blur what the net knows of usual ones."""
 _POLICY_RATE, _POLICY_RATE_GOING_ON, _MOST_TEACHING = 0.05, 0.01, 32_000
+_OWN_STEPS = 3
+"""Of this many steps of the policy, only one has the drawn rule sets."""
 _WARM_UP = 20
 _MOST_UNPAIRED = 40_000
 _PAIRED_COST = 3.5
@@ -101,10 +104,20 @@ class Course:
         return np.random.default_rng(self.plan.reseeded(purpose).seed)
 
     def rule_sets(self) -> list[RuleSet]:
-        """Return the rule sets to practise under. The rounds take them in turn."""
+        """Return the rule sets to practise under. The last is the plan's own."""
         dice, sets = self.dice("rules"), min(self.steps * BATCH // 16, _MOST_RULE_SETS)
-        drawn = [self._drawn(dice) for _ in range(sets)] if self.any_rules else [self.plan.rules]
-        return list(map(_in_whole_points, drawn))
+        drawn = [self._drawn(dice) for _ in range(sets)] if self.any_rules else []
+        return list(map(_in_whole_points, [*drawn, self.plan.rules]))
+
+    def turns(self, step: int, rule_sets: int) -> NDArray[np.int64]:
+        """Say which rule set each round of a step has. The rounds take the drawn sets in turn.
+
+        The policy is too small to serve all rules well, so it mostly learns the plan's own, and gets its margin there.
+        """
+        if rule_sets == 1 or step >= self.all_steps or (step >= self.steps and step % _OWN_STEPS):
+            return np.full(BATCH, -1)
+        turn = step if step < self.steps else step // _OWN_STEPS
+        return np.arange(turn * BATCH, (turn + 1) * BATCH) % (rule_sets - 1)
 
     def _drawn(self, dice: np.random.Generator) -> RuleSet:
         kind = dice.random()

@@ -80,7 +80,8 @@ def _imitate(learner: Learner, mind: Mind, choice: Choice, rate: float) -> None:
     size = _size(on_question)
     for slot in range(sketch.slot + mind.context_length):
         row = sketch.rows[slot] if slot < sketch.slot else mind.context[slot - sketch.slot]
-        _step(learner, row, on_question, size, rate * _QUESTION_RATE)
+        if row:  # Row 0 stands for a slot that is not in use, and must stay zero.
+            _step(learner, row, on_question, size, rate * _QUESTION_RATE)
     _step(learner, SCORE_ROW, on_score, _size(on_score), rate * _SCORE_RATE)
 
 

@@ -18,7 +18,7 @@ from manpan.kernel.vectors import load, pair_products, total, where_positive
 SCORE_UNIT = 1 << 2 * POLICY_BITS
 TEMPERATURE = 0.06
 """The policy aims to make a move e times less likely for each such share of the stake that the move loses."""
-_MOST_DOUBLINGS = 6
+_MOST_CAUTION = 6
 _LOWEST = -(1 << 40)
 
 
@@ -54,7 +54,7 @@ def close_moves(mind: Mind, sketch: Sketch, length: int) -> int:
     score_moves(mind, sketch, length, scores)
     for place in range(length):
         top = max(top, either(sketch.doubts >> place & 1 != 0, _LOWEST, scores[place]))
-    margin = at(mind.net, Net).policy[MARGIN_ROW, 0] * (2 + min(sketch.doublings, _MOST_DOUBLINGS)) << POLICY_BITS - 1
+    margin = at(mind.net, Net).policy[MARGIN_ROW, 0] * (2 + min(sketch.caution, _MOST_CAUTION)) << POLICY_BITS - 1
     for place in range(length):
         close |= (scores[place] >= top - margin) << place
     return close

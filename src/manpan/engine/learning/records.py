@@ -103,8 +103,8 @@ class Sketch(Slots):
     moves: Ints = array((MOST_OPTIONS, MOVE_SLOTS), "u2")
     doubts: int
     """A bit for each move that the value net must weigh, because it hangs on something that the sketch leaves out."""
-    doublings: int
-    """Roughly how often the stake has doubled in this round. The more it has, the more moves count as close."""
+    caution: int
+    """By how many halves the margin is widened, because much is at stake or the policy often errs at such questions."""
 
 
 class Options(Record):

@@ -64,7 +64,7 @@ def list_close_moves(view: CommonView, mind: Mind, moves: Moves) -> int:
     """List the moves between which the policy cannot choose and return 0, or return an obvious move."""
     obvious, sketch = inputs.list_moves(view, moves, mind.inputs_version), local(Sketch)
     # `mistakes` can turn any move into the best, so it needs the value of each.
-    if not obvious and moves.length > 1 and has_policy(mind) and not mind.mistakes:
+    if not obvious and moves.length > 1 and has_policy(mind) and not mind.mistakes and not inputs.is_weighty(view):
         inputs.sketch_moves(view, moves, sketch)
         close, moves.length = close_moves(mind, sketch, moves.length), 0
         while close:

@@ -57,6 +57,7 @@ def teach(
                 choice = choices[number][lesson.length]
                 lesson.length += 1
                 inputs.sketch_moves(view, moves, choice.sketch)
+                choice.sketch.doubts |= (1 << moves.length) - 1 if inputs.is_weighty(view) else 0
                 _note_losses(moves, options, stake, choice)
                 choice.weight = min(math.sqrt(stake / first_stake), _MOST_WEIGHT)
             chosen = below(dice, options.length) if uniform(dice) < practice.EXPLORING else options.best

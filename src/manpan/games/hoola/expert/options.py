@@ -103,6 +103,11 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
     return 0
 
 
+@compiled(inline=True)
+def is_weighty(view: View) -> bool:
+    return view.question == Question.STOP
+
+
 @compiled
 def offer_options(view: View, moves: Moves, options: Options) -> None:
     options.length, options.turn, discards = 0, view.board.turns[view.seat], 0

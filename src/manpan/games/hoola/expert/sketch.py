@@ -23,6 +23,8 @@ from manpan.kernel.record import Record
 _KINDS = len(Move)
 _DISCARD_ROWS, _OTHER_ROWS = 4096, 12_288
 """The first rows for discards, and for all other moves."""
+_WHETHER_TO_LAY = 6
+"""Most of what the policy loses, it loses in choosing between laying cards down and holding them back."""
 
 
 class _Standing(Record):
@@ -66,7 +68,6 @@ def _note_question(view: View, standing: _Standing, sketch: Sketch) -> None:
             fewest,
         ),
     )
-    sketch.doublings = 0
 
 
 @compiled(inline=True)
@@ -122,7 +123,11 @@ def _note_other(view: View, standing: _Standing, move: int, place: int, sketch: 
 @compiled
 def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
     rules, board, standing, after = view.rules, view.board, local(_Standing), seat_after(view, view.seat)
-    standing.loose, standing.unseen, standing.fewest = layout_of(view)[0], hidden_cards(view), fewest_cards(view)
+    discards = 0
+    for place in range(moves.length):
+        discards |= cards_of(moves.moves[place]) * (kind_of(moves.moves[place]) == Move.DISCARD)
+    standing.loose = discards or layout_of(view)[0]  # Where there are discards, they are all the loose cards.
+    standing.unseen, standing.fewest = hidden_cards(view), fewest_cards(view)
     standing.registered = board.registered_turn[view.seat] != 0
     runs = board.run_ends | beyond(rules, view.hand & ~standing.loose)
     standing.ends, standing.near = runs | board.set_ends | SEVENS, beyond(rules, (runs | SEVENS) & standing.unseen)
@@ -142,5 +147,4 @@ def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
             _note_discard(view, standing, cards_of(moves.moves[place]), place, sketch)
         else:
             _note_other(view, standing, moves.moves[place], place, sketch)
-    # A stop decides the round, is seldom asked for, and is what `stop_bias` acts on.
-    sketch.doubts = 0b11 * (view.question == Question.STOP)
+    sketch.doubts, sketch.caution = 0, _WHETHER_TO_LAY * (kind_of(moves.moves[0]) != Move.DISCARD)

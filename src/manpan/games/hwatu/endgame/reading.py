@@ -85,7 +85,7 @@ def _chance_of(view: View, mind: Mind, move: int) -> float:
     moves, sketch, scores = local(Moves), local(Sketch), local(Scores).scores
     if inputs.list_moves(view, moves, mind.inputs_version) or moves.length == 1:
         return 1.0
-    if has_policy(mind) and view.question <= Question.TAKE:
+    if has_policy(mind) and not inputs.is_weighty(view):
         inputs.sketch_moves(view, moves, sketch)
         score_moves(mind, sketch, moves.length, scores)
     else:

@@ -201,6 +201,11 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
     return 0
 
 
+@compiled(inline=True)
+def is_weighty(view: View) -> bool:
+    return view.question > Question.TAKE
+
+
 @compiled
 def offer_options(view: View, moves: Moves, options: Options) -> None:
     """A question that is answered in words always gets both of its options."""

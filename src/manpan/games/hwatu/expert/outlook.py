@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from manpan.engine.core.steps import unpacked
 from manpan.engine.learning.positions import affordable
-from manpan.kernel.bits import count, lowest
+from manpan.kernel.bits import count, lowest, unsigned
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
 
@@ -18,6 +18,9 @@ from ..core.state import OPPONENTS, Event, View
 from ..core.turn import first_to_steal, pile_steals
 from ..core.view_fields import buried_jokers
 from ..settings.rules import MOST_POINTS
+
+_ARRIVALS = 1 << Event.FLIP | 1 << Event.PLAY | 1 << Event.SHAKE
+_LEADS = 1 << Event.PLAY | 1 << Event.SHAKE | 1 << Event.BOMB | 1 << Event.SPEND_FLIP
 
 
 class Phase(IntEnum):
@@ -91,17 +94,15 @@ def _multiplier(view: View, seat: int) -> int:
 @compiled(inline=True)
 def _read_leads(view: View, outlook: Outlook) -> None:
     """Set `ignored` and `ignored_twice` by reading the history backwards to the opponents' last two leads."""
-    arrived = leads = outlook.ignored = outlook.ignored_twice = 0
-    for place in range(view.history_length, 0, -1):
-        event, seat, card, _ = unpacked(view.history[place - 1])
-        if event == Event.FLIP or event == Event.PLAY or event == Event.SHAKE:
-            arrived |= card
-        if seat != outlook.seat and Event.PLAY <= event <= Event.SPEND_FLIP and not card & JOKERS:
-            leads += 1
-            if leads == 2:
-                outlook.ignored_twice = outlook.floor & ~arrived
-                return
-            outlook.ignored = outlook.floor & ~arrived
+    place, arrived, leads, ignored = view.history_length, 0, 0, 0
+    while place > 0 and leads < 2:  # The body has no branch, since the processor could not predict one.
+        place -= 1
+        event, seat, card, _ = unpacked(view.history[unsigned(place)])
+        arrived |= card * (_ARRIVALS >> event & 1)
+        is_lead = _LEADS >> event & (seat != outlook.seat) & (card & JOKERS == 0)
+        ignored |= ~arrived * (is_lead & (leads == 0))
+        leads += is_lead
+    outlook.ignored, outlook.ignored_twice = outlook.floor & ignored, outlook.floor & ~arrived * (leads == 2)
 
 
 @compiled(inline=True)

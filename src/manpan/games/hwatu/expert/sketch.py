@@ -178,7 +178,7 @@ def _note_question(view: View, outlook: Outlook, standing: _Standing, sketch: Sk
     note(sketch, cell((standing.pi + pi_value(likely, as_pi), 20), (pi_value(exposed, as_pi), 12)))
     odds, room = (max(_doublings(view, seat) - their_doublings + 2, 0), 5), (_room(view, after, seat), 4)
     note(sketch, cell(odds, room, (_room(view, seat, after), 4), (view.mission.cards & MONTH_CARDS != 0, 2)))
-    sketch.doublings = digits(board.carry - 1) + max(_doublings(view, seat), their_doublings) + summed(board.goes)
+    sketch.caution = digits(board.carry - 1) + max(_doublings(view, seat), their_doublings) + summed(board.goes)
 
 
 @compiled(inline=True)
@@ -242,8 +242,7 @@ def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
             _note_card(view, outlook, standing, moves.moves[place], place, sketch)
         else:
             _note_word(view, standing, moves.moves[place], place, sketch)
-    # An answer in words decides much, is seldom asked for, and is what `go_bias` acts on.
-    sketch.doubts = 0b11 * (view.question > Question.TAKE)
+    sketch.doubts = 0
     if has_prizes(view) | (view.rules.baks.length != 0):
         contested = months_with(contested_cards(view, outlook), 1)
         for place in range(moves.length):
