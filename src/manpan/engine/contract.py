@@ -105,6 +105,9 @@ class Inputs(Protocol[V]):
     BEGINNER: float
     """How far a beginner misjudges a move's value, as a share of what is at stake."""
 
+    MOST_REGRET: float
+    """The share of the stake that the policy may lose in an average choice. A higher share makes play faster."""
+
     EVER_PRESENT: tuple[str, ...]
     """The settings that bear on nearly every move. Only these are given rows of their own in training.
 

@@ -53,6 +53,19 @@ def leading_zeros(bits: int) -> int:
     raise NotImplementedError
 
 
+def _prefetch(builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
+    pointer, hints = builder.inttoptr(address, _BYTE.as_pointer()), [ir.IntType(32)(hint) for hint in (0, 3, 1)]
+    kind = ir.FunctionType(ir.VoidType(), [each.type for each in (pointer, *hints)])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind), [pointer, *hints])
+    return address
+
+
+@lowered(_on_bits(_prefetch))
+def prefetch(address: int) -> int:
+    """Start to bring the memory at this address into the processor's cache. A wrong address does no harm."""
+    raise NotImplementedError
+
+
 def _either(_: object, flag: types.Type, one: types.Type, other: types.Type) -> object:
     def of_integers(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
         chosen = builder.select(*args)

@@ -56,8 +56,8 @@ _FEWEST_ROUNDS = 2
 """The fewest rounds that each thread plays in one step."""
 _DENSE_HASTE = 0.6
 _MARGINS = np.geomspace(0.04, 15, 40)
-_MOST_REGRET, _CALIBRATING_STEPS = 0.002, 32
-"""The policy gets the narrowest margin with which a choice loses at most this share of the stake, on fresh rounds."""
+_CALIBRATING_STEPS = 128
+"""The policy gets the narrowest margin that keeps to the game's MOST_REGRET, in up to this many more steps."""
 
 
 def _first_tables(course: Course, start: Tables | None) -> Memory:
@@ -227,8 +227,9 @@ class Coach:
         policy[:], regrets = _rounded(self._learner["policy"], POLICY_BITS), np.zeros(len(margins))
         if self._policy_is_new:  # Rows that never came up still hold their random start.
             policy[self._learner["policy_squares"] == 0] = 0
-        for step in range(_CALIBRATING_STEPS):
+        for step in range(steps := min(self._course.steps, _CALIBRATING_STEPS)):
             self._play(pool, self._course.all_steps + step)
             for place, policy[MARGIN_ROW, 0] in enumerate(margins):
-                regrets[place] += mean_regret(*self._taught) / _CALIBRATING_STEPS
-        policy[MARGIN_ROW, 0] = margins[regrets <= _MOST_REGRET].min(initial=margins[-1])
+                regrets[place] += mean_regret(*self._taught) / steps
+        most = self._course.plan.game.parts.inputs.MOST_REGRET
+        policy[MARGIN_ROW, 0] = margins[regrets <= most].min(initial=margins[-1])

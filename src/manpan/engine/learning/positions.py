@@ -4,12 +4,13 @@ import numpy as np
 
 from manpan.engine.core.money import most_payable
 from manpan.engine.core.state import CommonView
-from manpan.engine.learning.records import MOVE_SLOTS, POINT_BITS, SLOTS, Options, Position, Sketch, Slots
+from manpan.engine.learning.records import MOVE_SLOTS, POINT_BITS, POLICY_WIDTH, SLOTS, Options, Position, Sketch, Slots
 from manpan.kernel.bits import unsigned
-from manpan.kernel.intrinsics import leading_zeros
+from manpan.kernel.intrinsics import leading_zeros, prefetch
 from manpan.kernel.jit import compiled
 from manpan.kernel.vectors import load, store
 
+_POLICY_ROW_BYTES = 2 * POLICY_WIDTH
 Fact = tuple[int, int]
 """A categorical input: a value from 0 up, and the number of categories. Higher values fall in the last category."""
 _LARGEST_SCALE, _LARGEST_SUM = 1 << 30, 1 << 62 - POINT_BITS
@@ -53,10 +54,24 @@ def note_extra(position: Position, applies: bool, fact: Fact) -> None:
 
 
 @compiled(inline=True)
+def _fetch(sketch: Sketch, row: int) -> None:
+    for line in range(0, _POLICY_ROW_BYTES, 64):
+        prefetch(sketch.table + row * _POLICY_ROW_BYTES + line)
+
+
+@compiled(inline=True)
+def fetch_question(sketch: Sketch) -> None:
+    """Have the question's rows of weights fetched from memory while the moves are being sketched."""
+    for slot in range(sketch.slot):
+        _fetch(sketch, sketch.rows[slot])
+
+
+@compiled(inline=True)
 def note_move(sketch: Sketch, place: int, first_row: int, facts: tuple[Fact, Fact, Fact, Fact, Fact, Fact]) -> None:
     """Fill the slots of the move at `place`. Their rows follow from `first_row` on, and each fact must be in range."""
     for slot in range(MOVE_SLOTS):
         sketch.moves[unsigned(place), slot] = first_row + facts[slot][0]
+        _fetch(sketch, first_row + facts[slot][0])
         first_row += facts[slot][1]
 
 

@@ -9,7 +9,7 @@ The policy net ranks the moves at a question, from a much cheaper sketch. It sum
 MOVE_SLOTS rows for each move, in one layer of POLICY_WIDTH units. A move's score is a weighted sum of those units.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,9 @@ class Net(Record):
     last: Ints = array((4, NARROW), "i4")
     policy: Ints = array((ROWS, POLICY_WIDTH), "i2")
     """All zeros in weights that have no policy. The value net then weighs every move."""
+
+
+POLICY_OFFSET: int = cast(Any, Net.dtype.fields)["policy"][1]
 
 
 def arrange(net: Net) -> None:
@@ -101,6 +104,8 @@ class Sketch(Slots):
 
     rows: Ints = array(QUESTION_SLOTS, "u2")
     moves: Ints = array((MOST_OPTIONS, MOVE_SLOTS), "u2")
+    table: int
+    """The address of the policy's weights, so that rows can be fetched as soon as they are known."""
     doubts: int
     """A bit for each move that the value net must weigh, because it hangs on something that the sketch leaves out."""
     caution: int

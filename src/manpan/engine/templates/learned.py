@@ -6,7 +6,7 @@ from manpan.engine.core.steps import offer
 from manpan.engine.learning.net import weigh, worth
 from manpan.engine.learning.policy import close_moves, has_policy
 from manpan.engine.learning.positions import value_of
-from manpan.engine.learning.records import Mind, Options, Sketch
+from manpan.engine.learning.records import POLICY_OFFSET, Mind, Options, Sketch
 from manpan.kernel.bits import first, unsigned
 from manpan.kernel.intrinsics import copy, local, recast
 from manpan.kernel.jit import compiled
@@ -65,6 +65,7 @@ def list_close_moves(view: CommonView, mind: Mind, moves: Moves) -> int:
     obvious, sketch = inputs.list_moves(view, moves, mind.inputs_version), local(Sketch)
     # `mistakes` can turn any move into the best, so it needs the value of each.
     if not obvious and moves.length > 1 and has_policy(mind) and not mind.mistakes and not inputs.is_weighty(view):
+        sketch.table = mind.net + POLICY_OFFSET
         inputs.sketch_moves(view, moves, sketch)
         close, moves.length = close_moves(mind, sketch, moves.length), 0
         while close:

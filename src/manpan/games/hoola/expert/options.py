@@ -14,7 +14,7 @@ from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 
-BEGINNER = 0.2
+BEGINNER, MOST_REGRET = 0.2, 0.0019
 EVER_PRESENT: tuple[str, ...] = (
     *("players", "ace", "battle", "stop_limit", "stop_cards", "seven_value", "scoring"),
     *("unregistered_multiplier", "seven_multiplier", "hoola_multiplier"),

@@ -5,7 +5,7 @@ The shipped weights depend on every number here.
 
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of, kind_of, seat_after
-from manpan.engine.learning.positions import cell, digits, note, note_move
+from manpan.engine.learning.positions import cell, digits, fetch_question, note, note_move
 from manpan.engine.learning.records import INPUT_ROWS, Sketch
 from manpan.games.hoola.cards import RANKS, SEVENS
 from manpan.games.hoola.core.melds import beyond, claiming_pairs, completers, paired, rank_sum, same_rank, total
@@ -142,6 +142,7 @@ def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
         )
     standing.claimants = digits(pairs)
     _note_question(view, standing, sketch)
+    fetch_question(sketch)
     for place in range(moves.length):
         if kind_of(moves.moves[place]) == Move.DISCARD:
             _note_discard(view, standing, cards_of(moves.moves[place]), place, sketch)

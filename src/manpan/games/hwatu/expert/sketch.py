@@ -10,7 +10,7 @@ import numpy as np
 from manpan.engine.core.money import most_payable
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of, kind_of
-from manpan.engine.learning.positions import cell, digits, level, note, note_move
+from manpan.engine.learning.positions import cell, digits, fetch_question, level, note, note_move
 from manpan.engine.learning.records import INPUT_ROWS, Sketch
 from manpan.kernel.bits import count, first, unsigned
 from manpan.kernel.intrinsics import either, local, recast
@@ -237,6 +237,7 @@ def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
     outlook, standing = local(Outlook), local(_Standing)
     glance(view, view.seat, view.hand, outlook)
     _note_question(view, outlook, standing, sketch)
+    fetch_question(sketch)
     for place in range(moves.length):
         if moves.moves[place] & MONTH_CARDS:
             _note_card(view, outlook, standing, moves.moves[place], place, sketch)
