@@ -4,7 +4,8 @@
 
 Every figure is for a whole process with a warm cache, unless it says otherwise. A shared machine's speed drifts,
 so each is the median of the repeats, with the range beside it. With --against, that commit is installed too, and
-takes turns with this checkout in the sections `runs`, `report`, `small-run` and `first-run`.
+takes turns with this checkout in the sections `runs`, `expert`, `widths`, `report`, `small-run` and `first-run`.
+To measure with AVX2 alone, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2.
 """
 
 import argparse
@@ -126,10 +127,38 @@ def runs() -> Iterator[Row]:
             ("`greedy`, all events", ROUNDS, (), {"events": "all"}),
             ("`greedy`, `--tables none` and a report", ROUNDS, ("--tables", "none"), {"report": True}),
             ("`heuristic`, no events", ROUNDS, (), {"player": "heuristic"}),
-            ("`expert`, no events", ROUNDS // 20, (), {"player": "expert"}),
+            ("`expert`, no events", ROUNDS // 5, (), {"player": "expert"}),
         ):
             measure = partial(warmed, rounds, "--game", game, *words, **options)
             yield from compared(f"{game.title()} {title}", measure, rounds)
+
+
+def expert() -> Iterator[Row]:
+    for game in ("matgo", "gostop", "hoola"):
+        measure = partial(warmed, 300_000, "--game", game, player="expert", events="all")
+        yield from compared(f"{game.title()} `expert`, 300,000 rounds with all events", measure, 300_000)
+    for game, seats in (("matgo", 2), ("gostop", 3)):
+        used = warmed(30_000, "--game", game, *["--player", "expert"] * (seats - 1), player="expert:endgame=4")
+        yield f"{game.title()}, one `expert:endgame=4` among experts: rounds per CPU-second", 30_000 / used.cpu, ",.0f"
+
+
+def widths() -> Iterator[Row]:
+    """The CPU time for an interval of a given width goes as the time taken, times the square of the width reached."""
+
+    def costs(**settings: str) -> dict[str, float]:
+        for rounds in (100, 40_000):  # The first study fills the cache.
+            shutil.rmtree("out", ignore_errors=True)
+            size = ("--rounds", rounds, "--seed", 1, "--no-report", "--out", "out")
+            used = manpan("balance", "--player", "expert", *size, "--json", **settings)
+        variants = json.JSONDecoder().raw_decode(used.said[used.said.index("{") :])[0]["variants"]
+        money = {json.dumps(each["rules"]): each["changes"]["money_per_round"] for each in variants}
+        bounded = {name: each for name, each in money.items() if each["low"] is not None and each["low"] < each["high"]}
+        return {name: used.cpu * (each["high"] - each["low"]) ** 2 for name, each in bounded.items()}
+
+    if OTHER:
+        other, own = costs(**OTHER), costs()
+        gain = median(other[name] / own[name] for name in own.keys() & other.keys())
+        yield "A bare study: times less CPU time for the same width of a change in money, median variant", gain, ".1f"
 
 
 def report() -> Iterator[Row]:
@@ -361,6 +390,8 @@ def scale() -> Iterator[Row]:
 
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "runs": runs,
+    "expert": expert,
+    "widths": widths,
     "report": report,
     "ask": ask,
     "engine": engine,

@@ -33,7 +33,8 @@ if __name__ == "__main__":
             found = manpan.compare(["expert", "heuristic"], game=game.name, rules=rules, out=out, **size).data
         edge = manpan.Estimate(**found["pairs"][0]["edge"])
         verdict = "behind" if edge.ends[1] < 0 else "ahead" if edge.ends[0] > 0 else "level"
-        adapted = "adapted" if found["strategies"][0]["weights"]["adapted"] else "as shipped"
+        made = found["strategies"][0]["weights"]["adapted"]
+        adapted = "as shipped" if not made else "heuristic stands in" if made[0]["stand_in"] else "adapted"
         counts.update([verdict, adapted])
         shown = json.dumps(rules) if verdict == "behind" else f"{len(rules)} settings changed"
         seconds = time.process_time() - started

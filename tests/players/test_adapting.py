@@ -9,20 +9,23 @@ from helpers import cli, cli_json, damaged_weights, quick_run, same_rows, table
 import manpan
 from manpan.engine.weights import Weights
 from manpan.games.registry import find_game
+from manpan.stats.ratios import Statistic
 from manpan.training import soundness
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts", "few_replays")]
 
 MATGO, ODD = find_game("matgo"), {"target_score": 9}
-SAID = "practised under them"
+SAID, AHEAD = "practised under them", Statistic(1.0, 0.1, 2000)
 
 
 @pytest.fixture
 def behind(monkeypatch):
     """An `expert` that is behind under any rules, practises only briefly, and has nothing cached."""
-    weights, cache = damaged_weights(MATGO), {}
+    weights, cache, edge = damaged_weights(MATGO), {}, soundness._edge
     monkeypatch.setattr(Weights, "shipped", lambda game: weights)
     monkeypatch.setattr(soundness, "_STAGES", (1280,))
+    # So little practice leaves it behind, but here it counts as caught up.
+    monkeypatch.setattr(soundness, "_edge", lambda *given: edge(*given) if given[-1].weights == weights else AHEAD)
     monkeypatch.setattr(soundness, "kept", lambda recipe, make: cache.get(recipe) or cache.setdefault(recipe, make()))
     return cache
 
@@ -59,7 +62,7 @@ def test_a_run_adapts_it_repeatably_and_says_so(behind):
 def test_a_stored_run_goes_on_as_it_began(behind, monkeypatch):
     for name, rounds in (("whole", 400), ("part", 200)):
         expert_run(name, rounds=rounds, events="none")
-    monkeypatch.setattr(soundness, "kept", lambda *_: b"")
+    monkeypatch.setattr(soundness, "kept", lambda *_: b"sound")
     for name, rounds in (("whole-unadapted", 400), ("part-unadapted", 200)):
         expert_run(name, rounds=rounds, events="none")
     monkeypatch.setattr(soundness, "kept", never)
@@ -88,6 +91,18 @@ def test_the_judge_the_adviser_and_a_match_have_the_adapted_player(behind):
         move = match.suggest()
         assert move == match.suggest(f"out/weights/{adaptations('out')[0]['sha256']}.npz")
         match.play(move)
+
+
+def test_heuristic_stands_in_where_practice_does_not_help(behind, monkeypatch):
+    monkeypatch.setattr(soundness, "_edge", lambda *_: Statistic(-1.0, 0.1, 2000))
+    found = expert_run("out", players="expert", rounds=100)
+    assert "stayed behind" in " ".join(found.findings) and manpan.verify("out").ok
+    manpan.run(out="out", resume=True, rounds=200)
+    for spec in ("heuristic", "expert:go_bias=0.1"):
+        expert_run(spec[:4], players=spec, rounds=200)
+    assert same_rows("out", "heur", ["events"]) and not same_rows("out", "expe", ["events"])
+    match = manpan.Match(rules=ODD, seed=1, match_rounds=1)
+    assert "stayed behind" in " ".join(manpan.advise(match.scenario(), rollouts=20).findings)
 
 
 def test_a_preset_is_not_checked_even_with_more_money(monkeypatch):

@@ -9,9 +9,11 @@ import numpy as np
 from manpan.base.progress import progress_bar
 from manpan.engine.core.control import Parameters, Slot
 from manpan.engine.core.state import Moves
+from manpan.engine.game import EXPERT
 from manpan.engine.settings.parameters import ENDGAME, Dials
 from manpan.engine.stepper import Stepper
 from manpan.kernel.record import Stream
+from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.simulate.runner import PLAYING
 from manpan.simulate.workers import Workers
@@ -43,7 +45,7 @@ def solved_gains(position: Stepper, policy: Player) -> list[float] | None:
     if not (policy.is_learned and game.longest_endgame):
         return None
     is_dialled = ENDGAME in policy.written or dials["mistakes"] or Dials.bias_in(dials)
-    mind, _net = policy.strategy.weights_under(game, position.rules).mind(game, position.rules)
+    mind, _net = policy.strategy.under(game, position.rules).weights.mind(game, position.rules)
     mind.endgame = int(dials[ENDGAME]) if is_dialled else game.longest_endgame
     endgame, asked = game.compiled.template("endgame.player"), (position.view, Parameters.copy_of(mind))
     gains = np.full(len(position.codes), np.nan)
@@ -61,6 +63,9 @@ def move_gains(position: Stepper, policy: Player, size: int, seed: int, codes: S
     compiled, view, moves = position.game.compiled, position.view, _listed(codes)
     gains, slot = np.zeros((size, moves.length), np.int64), Slot.new()
     search = compiled.template("learned_search" if policy.is_learned else "search")
+    if policy.is_learned:  # The playouts need its net, even where `heuristic` stands in for it.
+        weights = policy.strategy.under(position.game, position.rules).weights
+        policy = replace(policy, strategy=Learned(EXPERT, weights))
     appraise, parameters = search.appraise, slot.parameters
     seated = []  # This reference keeps a learned player's net alive.
 

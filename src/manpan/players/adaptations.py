@@ -1,12 +1,12 @@
-"""`Adaptations`: the weights with which `expert` plays under rules that its own weights play badly."""
+"""`Adaptations`: how `expert` plays under rules that its own weights play badly."""
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple, Self
 
 from manpan.base.files import Json
 from manpan.engine.game import Game
-from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import Weights
 from manpan.games.rulebook import preset_rules
 
@@ -16,8 +16,14 @@ def rules_key(game: Game, rules: RuleSet) -> str:
     return json.dumps(game.differences(rules), sort_keys=True)
 
 
-class Adaptations(dict[str, Weights | None]):
-    """For each `rules_key` that has been checked, the adapted weights, or None if the player's own will do.
+class Adaptation(NamedTuple):
+    weights: Weights
+    stand_in: Mapping[str, Value] | None = None
+    """The parameters with which `heuristic` plays in `expert`'s place, if even these weights are behind it."""
+
+
+class Adaptations(dict[str, Adaptation | None]):
+    """For each `rules_key` that has been checked, the adaptation, or None if the player's own weights will do.
 
     `training/soundness.py` fills it in before play. All the copies of a player in one job share it.
     """
@@ -29,13 +35,18 @@ class Adaptations(dict[str, Weights | None]):
         presets = (preset_rules(game, name) for name in game.presets)
         return all(rules != each | {"bankroll": max(each["bankroll"], rules["bankroll"])} for each in presets)
 
-    def made(self) -> Iterator[tuple[RuleSet, Weights]]:
-        """Yield the changed settings and the weights of each adaptation."""
-        return ((json.loads(key), weights) for key, weights in self.items() if weights)
+    def made(self) -> Iterator[tuple[RuleSet, Adaptation]]:
+        """Yield each adaptation, after the changed settings that it is for."""
+        return ((json.loads(key), each) for key, each in self.items() if each)
 
     def to_json(self) -> list[Json]:
-        return [{"rules": rules, "sha256": weights.sha256} for rules, weights in self.made()]
+        return [
+            {"rules": rules, "sha256": each.weights.sha256, "stand_in": each.stand_in} for rules, each in self.made()
+        ]
 
     @classmethod
     def from_json(cls, stored: list[Json], weights: Callable[[str], Weights]) -> Self:
-        return cls({json.dumps(each["rules"], sort_keys=True): weights(each["sha256"]) for each in stored})
+        return cls(
+            (json.dumps(each["rules"], sort_keys=True), Adaptation(weights(each["sha256"]), each["stand_in"]))
+            for each in stored
+        )

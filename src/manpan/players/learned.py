@@ -11,7 +11,7 @@ from manpan.base.files import Json, user_path
 from manpan.base.text import Text
 from manpan.engine.core.control import Parameters, Slot
 from manpan.engine.core.state import CommonState
-from manpan.engine.game import EXPERT, Game
+from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.settings.parameters import ENDGAME, Dials
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import SUFFIX, Weights
@@ -101,7 +101,10 @@ class Learned(BuiltIn):
     def seat(
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
-        mind, net = self.weights_under(game, rules).mind(game, rules)
+        weights, stand_in = self.under(game, rules)
+        if stand_in and parameters == game.strategies[EXPERT].parameters.defaults():  # Only a net can follow dials.
+            return BuiltIn(HEURISTIC).seat(game, rules, stand_in, slot, state)
+        mind, net = weights.mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
         mind.endgame = int(parameters.get(ENDGAME, 0))

@@ -14,7 +14,7 @@ from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet, Setting, Value
 from manpan.engine.weights import Weights
-from manpan.players.adaptations import Adaptations, rules_key
+from manpan.players.adaptations import Adaptation, Adaptations, rules_key
 from manpan.players.withheld import without_folder
 
 
@@ -84,7 +84,7 @@ class Strategy(ABC):
     weights: Weights | None = None
     """The weights of its neural net, if it has one. Training can start from them, and a run folder keeps a copy."""
     adapted: Adaptations | None = None
-    """The weights that replace those under certain rules. It is None for a strategy that is never adapted."""
+    """What replaces those weights under certain rules. It is None for a strategy that is never adapted."""
 
     # Required
 
@@ -178,9 +178,10 @@ class Strategy(ABC):
 
     # For a kind with weights
 
-    def weights_under(self, game: Game, rules: RuleSet) -> Weights:
+    def under(self, game: Game, rules: RuleSet) -> Adaptation:
+        """How it plays under these rules: as it was adapted to them, or else with its own weights."""
         assert self.weights
-        return (self.adapted and self.adapted.get(rules_key(game, rules))) or self.weights
+        return (self.adapted and self.adapted.get(rules_key(game, rules))) or Adaptation(self.weights)
 
     # For reports and forecasts
 

@@ -113,14 +113,25 @@ def unfinished(done: int, planned: int) -> str:
 
 
 def adapted_caution(game: Game, players: Iterable[Player]) -> list[str]:
-    text = Text(
-        "expert was behind heuristic under some of the rules, so it first practised under them and then played with "
-        "the adapted weights: {rules}.",
-        "expert가 heuristic에 뒤지는 규칙이 있어서, 그 규칙으로 먼저 연습한 뒤 적응한 가중치로 쳤습니다: {rules}.",
+    practised = Text(
+        "expert was behind heuristic under these rules, so it first practised under them and was adapted: {rules}.",
+        "다음 규칙에서는 expert가 heuristic에 뒤져서, 먼저 그 규칙으로 연습해 적응했습니다: {rules}.",
     )
-    made = (each for player in players if player.strategy.adapted for each in player.strategy.adapted.made())
-    named = dict.fromkeys(rules_in_words(game, game.rules.defaults() | dict(rules)) for rules, _ in made)
-    return when(named, text(rules="; ".join(named)))
+    replaced = Text(
+        "Even after it practised under them, expert stayed behind heuristic under these rules: {rules}. There, "
+        "heuristic makes the moves of any expert without dials, and expert's opinions are not to be relied on.",
+        "다음 규칙에서는 연습한 뒤에도 expert가 heuristic에 뒤졌습니다: {rules}. 이 규칙에서는 조절 값이 없는 expert "
+        "대신 heuristic이 수를 고르며, expert의 평가는 믿을 수 없습니다.",
+    )
+    named = {
+        rules_in_words(game, game.rules.defaults() | dict(rules)): replaced if made.stand_in else practised
+        for player in players
+        if player.strategy.adapted
+        for rules, made in player.strategy.adapted.made()
+    }
+    return [
+        text(rules="; ".join(name for name in named if named[name] is text)) for text in dict.fromkeys(named.values())
+    ]
 
 
 def heuristic_caution(plan: Plan) -> list[str]:

@@ -26,8 +26,9 @@ def weights_folder(folder: Path) -> Path:
 
 
 def keep_weights(folder: Path, game: Game, players: Iterable[Player]) -> None:
-    every = {each for player in players for each in (player.weights, *(player.strategy.adapted or {}).values())}
-    for weights in filter(None, every):
+    strategies = [player.strategy for player in players]
+    adapted = (made.weights for each in strategies if each.adapted for _, made in each.adapted.made())
+    for weights in filter(None, {*(each.weights for each in strategies), *adapted}):
         keep(folder, game, weights)
 
 

@@ -20,8 +20,8 @@ LABEL, WEIGHTS_FILE = "trained", "weights.npz"
 
 _RATE, _AT_STEPS = 1.5e-3, 5000
 """The initial learning rate of a training of up to _AT_STEPS steps. A longer training does better with a lower rate."""
-_RATE_GOING_ON, _RATE_GOING_ON_UNDER_ANY_RULES = 2e-4, 5e-5
-"""Extreme rules make for noisy gradients, which at the higher rate would blur what the net knows of usual ones."""
+_RATE_CATCHING_UP, _RATE_GOING_ON, _RATE_GOING_ON_UNDER_ANY_RULES = 8e-4, 2e-4, 5e-5
+"""Extreme rules make for noisy gradients, which at a higher rate would blur what the net knows of usual ones."""
 _POLICY_RATE, _POLICY_RATE_GOING_ON, _MOST_TEACHING = 0.05, 0.01, 32_000
 _OWN_STEPS = 3
 """Of this many steps of the policy, only one has the drawn rule sets."""
@@ -74,7 +74,7 @@ class Course:
     def first_tables(self) -> Tables | None:
         """The tables of the player that the training goes on from, as it plays under these rules."""
         game = self.plan.game
-        return self.start.strategy.weights_under(game, self.plan.rules).tables(game) if self.start else None
+        return self.start.strategy.under(game, self.plan.rules).weights.tables(game) if self.start else None
 
     def progress(self, step: int) -> float:
         """Estimate the share of the value net's CPU time that is spent before this step."""
@@ -132,6 +132,14 @@ class Course:
     def deals(self, purpose: str, rounds: int) -> Plan:
         """Return a plan of about this many rounds, on deals that the training never saw."""
         return replace(self.plan.reseeded(purpose), matches=max(rounds // self.plan.match_rounds, 20))
+
+
+class CatchingUp(Course):
+    """A short course for a player that plays these rules badly, and so has more to learn than to lose."""
+
+    @property
+    def _first_rate(self) -> float:
+        return _RATE_CATCHING_UP
 
 
 def trained_player(game: Game, weights: Weights, file: str = WEIGHTS_FILE) -> Player:

@@ -15,7 +15,7 @@ from manpan.engine.game import HEURISTIC, Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.engine.weights import Weights
 from manpan.kernel.cache import kept
-from manpan.players.adaptations import rules_key
+from manpan.players.adaptations import Adaptation, rules_key
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
 from manpan.simulate.plan import Plan
@@ -24,16 +24,17 @@ from manpan.simulate.workers import Workers
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import Statistic, ratio
 from manpan.training.coach import Coach
-from manpan.training.course import Course, trained_player
+from manpan.training.course import CatchingUp, trained_player
 
 _LOOKS, _CLEAR = (2000, 6000, 20_000, 60_000), 3.0
 """The numbers of deals after which the check looks, and the standard errors from 0 at which it stops early."""
-_STAGES = (20_000, 40_000, 80_000, 160_000, 320_000)
+_STAGES = (20_000, 40_000, 100_000)
 """The rounds of each stage of training. The player is checked again after each."""
-_BEHIND = Text(
-    "Under these rules expert is behind heuristic by {points:,.2f} points a round, so it practises for {rounds:,} "
+_SOUND, _STILL_BEHIND = b"sound", b"behind"
+_PRACTISING = Text(
+    "Under these rules expert is behind heuristic by {points:.3g} points a round, so it practises for {rounds:,} "
     "rounds first. This is done once for each rule set.",
-    "이 규칙에서는 expert가 heuristic에 판당 {points:,.2f}점 뒤지므로 먼저 {rounds:,}판을 연습합니다. 규칙마다 한 번만 "
+    "이 규칙에서는 expert가 heuristic에 판당 {points:.3g}점 뒤지므로 먼저 {rounds:,}판을 연습합니다. 규칙마다 한 번만 "
     "합니다.",
 )
 
@@ -44,8 +45,9 @@ def make_sound(workers: Workers, game: Game, rules: RuleSet, players: Iterable[P
     for player in players:
         if player.weights and (adapted := player.strategy.adapted) is not None and adapted.lack(game, rules):
             recipe = __version__, player.weights.sha256, key, _LOOKS, _STAGES
-            data = kept(recipe, partial(_adapted, workers, game, rules, player.weights))
-            adapted[key] = Weights.of(data) if data else None
+            verdict, _, data = kept(recipe, partial(_adapted, workers, game, rules, player.weights)).partition(b" ")
+            stand_in = parse_player(game, HEURISTIC).parameters if verdict == _STILL_BEHIND else None
+            adapted[key] = Adaptation(Weights.of(data), stand_in) if data else None
 
 
 def sound(game: Game, rules: RuleSet, player: Player, jobs: int | None = None) -> Player:
@@ -66,7 +68,7 @@ def _edge(runner: Runner, deals: Plan, player: Player) -> Statistic:
 
 
 def _adapted(workers: Workers, game: Game, rules: RuleSet, shipped: Weights) -> bytes:
-    """Return the file of the adapted weights, or no bytes if the shipped weights are not behind."""
+    """Return a verdict in one word, and after it the file of the weights if they had to be adapted."""
     deals = Plan(
         game=game,
         rules=rules,
@@ -80,11 +82,14 @@ def _adapted(workers: Workers, game: Game, rules: RuleSet, shipped: Weights) -> 
     )
     runner, weights = Runner(workers), shipped
     with without_bar():
-        for rounds in _STAGES:
+        for rounds in (*_STAGES, 0):
             player = trained_player(game, weights)
-            if (points := _edge(runner, deals.reseeded(f"check {rounds}"), player).value or 0) >= 0:
+            points = _edge(runner, deals.reseeded(f"check {rounds}"), player).value or 0
+            if points >= 0 or not rounds:
                 break
-            notice(_BEHIND(points=-points, rounds=rounds))
-            course = Course(plan=replace(deals.reseeded(f"adapt {rounds}"), matches=rounds), start=player)
+            notice(_PRACTISING(points=-points, rounds=rounds))
+            course = CatchingUp(plan=replace(deals.reseeded(f"adapt {rounds}"), matches=rounds), start=player)
             weights = Coach(course, workers).train()
-    return b"" if weights == shipped else weights.content(game)
+    return (
+        _SOUND if weights == shipped else b" ".join([_SOUND if points >= 0 else _STILL_BEHIND, weights.content(game)])
+    )

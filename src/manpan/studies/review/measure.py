@@ -94,7 +94,7 @@ def _largest(decisions: Iterable[Decision], each: int) -> list[Decision]:
 
 def losses_in(block: Block, strategies: list[int], judge: Player) -> Losses:
     plan, game, candidates, size = block.plan, block.plan.game, list[Decision](), len(block.matches)
-    mind, _net = judge.strategy.weights_under(game, plan.rules).mind(game, plan.rules)
+    mind, _net = judge.strategy.under(game, plan.rules).weights.mind(game, plan.rules)
     parameters, rounds = Parameters.copy_of(mind), np.zeros(size, np.int64)
     # For each topic and match: the loss, the mistakes and the choices.
     by_match: dict[Topic, Values] = defaultdict(lambda: np.zeros((size, 3), np.int64))
