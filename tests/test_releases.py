@@ -13,6 +13,7 @@ import pytest
 from helpers import OF_INTERVALS, ROOT, TABLES, cli, cli_json, same_rows, sized
 
 import manpan
+from manpan.engine.weights import Weights
 
 RECORDER = runpy.run_path(str(ROOT / "scripts/record_release.py"))
 RELEASES = {folder.name: folder for folder in sorted(ROOT.glob("tests/cases/release-*"))}
@@ -51,6 +52,7 @@ def interface(release):
 
 
 def upgraded(release, job):
+    job += ":endgame=0" if job.startswith("advise") and job.endswith("--player expert") else ""
     return shlex.split(f"{job.replace('--out ', '--out new-')} {UPGRADES.get((release, job.split()[0]), '')}")
 
 
@@ -112,7 +114,12 @@ def test_a_stored_folder_gives_its_figures(release, name, stored):
 @pytest.mark.parametrize(
     ("release", "job"), sized([each for each in PRINTED if each[0] == max(RELEASES)], soak=PRINTED)
 )
-def test_a_command_prints_what_it_did(release, job, stored):
+def test_a_command_prints_what_it_did(release, job, stored, monkeypatch):
+    def weights_of_the_release(game):
+        (file,) = RELEASES["release-2"].glob(f"{game.name}-expert/weights/*.npz")
+        return Weights.of(file.read_bytes())
+
+    monkeypatch.setattr(Weights, "shipped", weights_of_the_release)
     # Searches and training use floating point, so the processor's BLAS kernel moves their results. So do intervals.
     searched = job.startswith(("tune", "train")) or "--solve" in job
     varying = ["fits", "fits_differ_in", "other_strategy_files", "differences", "solve"] if searched else []

@@ -97,13 +97,13 @@ def test_the_solver_agrees_with_brute_force(game, preset, changes):
 @pytest.mark.parametrize("game", ["matgo", "gostop"])
 def test_it_changes_only_the_last_flips(game):
     rounds = [manpan.Match(game, seed=seed, match_rounds=1) for seed in range(150)]
-    flips = []
+    turns = []
     for match in rounds:
         while not match.over:
             if (move := match.suggest("expert")) != match.suggest("expert:endgame=4"):
-                flips.append(sum(match.view.turns_left))
+                turns.append(match.view.turns_left)
             match.play(move)
-    assert flips and max(flips) <= 4
+    assert turns and max(turns) <= 2
 
 
 def test_it_beats_expert(without_charts):

@@ -6,6 +6,7 @@ import shutil
 import warnings
 from pathlib import Path
 
+import matplotlib
 import openpyxl
 import pytest
 from helpers import cli, quick_run, sized, strict_json, visit, write
@@ -15,7 +16,7 @@ from matplotlib.figure import Figure
 import manpan
 from manpan.engine.metrics.measures import Unit
 from manpan.games.registry import GAMES, find_game
-from manpan.report import canvas, pictures
+from manpan.report import canvas, font, pictures
 from manpan.report.numbers import Amount
 
 pytestmark = pytest.mark.slow
@@ -60,7 +61,8 @@ def render_each_kind_once(picture, source):
     if kind not in DRAWN:
         DRAWN[kind] = canvas.render(picture, source)
         return DRAWN[kind]
-    picture.draw(Figure())
+    with matplotlib.rc_context({"font.family": [font.LATIN, font.FAMILY]}):
+        picture.draw(Figure())
     return DRAWN[kind]._replace(shape=canvas.WIDTH / picture.height)
 
 
@@ -135,14 +137,14 @@ def names_that_stay_english():
 
 @pytest.mark.parametrize("job", sized(["compare"], soak=["run", "compare", "balance"]))
 def test_users_text_stays_text(job, browser, tmp_path, monkeypatch):
-    names, drawn, save = HOSTILE[: 4 if job == "run" else None], set(), Figure.savefig
+    names, drawn, draw = HOSTILE[: 4 if job == "run" else None], set(), Figure.draw
 
     def recording(figure, *arguments, **options):
-        save(figure, *arguments, **options)
+        draw(figure, *arguments, **options)
         texts = [text for text in figure.findobj() if hasattr(text, "get_parse_math") and text.get_text() in names]
         drawn.update(text.get_text() for text in texts if not text.get_parse_math())
 
-    monkeypatch.setattr(Figure, "savefig", recording)
+    monkeypatch.setattr(Figure, "draw", recording)
     files = [
         write(tmp_path / f"{n}.toml", f"base = 'random:dice={n}'\nname = '{name}'") for n, name in enumerate(names)
     ]

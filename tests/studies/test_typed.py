@@ -151,9 +151,10 @@ def positions(game, rules, seed, rounds):
 @given(data=st.data())
 def test_a_typed_position_has_the_values_of_its_scenario_under_any_rules(game, data):
     rules, seed = data.draw(rule_sets(game)), data.draw(st.integers(0, 10**9))
+    by_playouts = "expert" if game == "hoola" else "expert:endgame=0"  # The solver reads a scenario's history.
     for number, match in enumerate(positions(game, rules, seed, 2), seed):
         if number % 3 == 0 or match.view.question not in ("lead", "lay", "draw"):
-            check(game, rules, match, {0: "expert", 6: "heuristic"}.get(number % 12))
+            check(game, rules, match, {0: by_playouts, 6: "heuristic"}.get(number % 12))
 
 
 @pytest.mark.slow
