@@ -72,6 +72,14 @@ def python_strategies_on_a_thread(monkeypatch, request):
     close_idle_programs()
 
 
+@pytest.fixture(autouse=True)
+def drawing_in_this_process(monkeypatch):
+    """Tests replace and watch the drawing, which they could not do in a painter's process."""
+    from manpan.report.painters import Painters
+
+    monkeypatch.setattr("manpan.jobs.driver.Painters", lambda most: Painters())
+
+
 @pytest.fixture(scope="session", autouse=True)
 def other_games_first(worker_id):
     """With a cold cache, the workers would all wait for the first game. So all but one begin with the others."""
@@ -91,7 +99,7 @@ def without_charts(monkeypatch, request):
 
     if not request.node.get_closest_marker("workbook"):
         monkeypatch.setattr("manpan.report.write.workbook", lambda tables: b"")
-    monkeypatch.setattr("manpan.report.write.render", lambda picture, source: Image(b"", 1, 0))
+    monkeypatch.setattr("manpan.report.painters.render", lambda picture, source: Image(b"", 1, 0))
     monkeypatch.setattr("manpan.report.notables._drawn", lambda *given: [])
     monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")
 

@@ -1,16 +1,17 @@
 import io
+import shutil
 from dataclasses import replace
-from types import SimpleNamespace
 
 import matplotlib.image
 import numpy as np
 import pytest
+from helpers import quick_run
 from matplotlib.figure import Figure
 
 from manpan import Estimate
 from manpan.base.text import Text, in_language
 from manpan.engine.metrics.unit import Unit
-from manpan.report import canvas, font, heat, pictures, write
+from manpan.report import canvas, font, heat, painters, pictures
 from manpan.report.numbers import Amount
 from manpan.report.ticks import draw_ticks
 
@@ -63,17 +64,27 @@ def test_ticks_are_the_round_numbers_in_view_or_else_widen_it():
     assert axes.get_ylim() == (1, 3)
 
 
-@pytest.mark.processes
-def test_processes_draw_the_same_pictures(monkeypatch):
-    document = SimpleNamespace(title="제목", subtitle="", parts=lambda _: every_kind()[1:4])
-    monkeypatch.setattr(write, "_PICTURES_A_PROCESS", 1)
-    monkeypatch.setattr(write, "_FEWEST_PROCESSES", 2)
+def test_painters_draw_the_same_pictures_and_may_fail(monkeypatch):
+    monkeypatch.setattr(painters, "_PICTURES_EACH", 1)
+    monkeypatch.setattr(painters, "_FEWEST", 2)
+    asked = {each.name: each for each in every_kind()[1:4]}, "제목"
     with in_language("ko"):
-        with monkeypatch.context() as patched:
-            patched.delattr(write, "render_named")
-            alone = write._images(document, jobs=2)
-        monkeypatch.delattr(write, "render")
-        assert list(write._images(document, jobs=3).items()) == list(alone.items())
+        alone = list(painters.Painters().draw(*asked)().items())
+        with monkeypatch.context() as patched, painters.Painters(2) as two:
+            patched.delattr(painters, "render")
+            assert list(two.draw(*asked)().items()) == alone
+        for broken in ("no-such-python", shutil.which("false")):
+            monkeypatch.setattr("sys.executable", broken)
+            with painters.Painters(2) as two:
+                assert list(two.draw(*asked)().items()) == alone
+
+
+@pytest.mark.parametrize(("options", "starts"), [({}, 1), ({"no_report": True}, 0), ({"rounds": 20_001}, 0)])
+def test_a_painter_gets_ready_only_for_a_small_report(options, starts, monkeypatch, without_charts):
+    calls = []
+    monkeypatch.setattr(painters.Painters, "get_ready", lambda _: calls.append(1))
+    quick_run("out", **{"rounds": 10, "no_report": False} | options)
+    assert len(calls) == starts
 
 
 def test_a_font_is_made_once_for_the_same_letters(monkeypatch, tmp_path):

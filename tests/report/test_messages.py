@@ -21,7 +21,6 @@ STAYS_ENGLISH = {
     "fast.py": "below",  # Compiled code raises only constants.
     "report/heat.py": "outside upper center",  # matplotlib's name for a place.
     "report/pictures.py": "outside upper center",
-    "simulate/ahead.py": "import ",  # A line of Python.
     "report/run/page.py": "winner is not null",
     # The manual's tables.
     "games/hoola/core/view_fields.py": "",

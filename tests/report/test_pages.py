@@ -75,7 +75,7 @@ def report(request, tmp_path_factory):
     job, lang = request.param
     with warnings.catch_warnings(), pytest.MonkeyPatch.context() as patch:
         warnings.filterwarnings("error", ".*Glyph.*missing")
-        patch.setattr("manpan.report.write.render", sized(render_each_kind_once, soak=canvas.render))
+        patch.setattr("manpan.report.painters.render", sized(render_each_kind_once, soak=canvas.render))
         return JOBS[job](seed=1, lang=lang, out=tmp_path_factory.mktemp("out")).report, lang
 
 

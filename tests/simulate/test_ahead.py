@@ -5,6 +5,7 @@ import pytest
 from helpers import quick_run
 
 from manpan import run
+from manpan.base import assistant
 from manpan.engine.compiled import CompiledGame
 from manpan.jobs.request import Request
 from manpan.jobs.resolve import plan_for
@@ -23,7 +24,7 @@ def started(monkeypatch):
         processes.append(subprocess.Popen(*given, **options))
         return processes[-1]
 
-    monkeypatch.setattr(ahead, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": start}))
+    monkeypatch.setattr(assistant, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": start}))
     return processes
 
 
@@ -49,11 +50,11 @@ def test_ctrl_c_ends_the_processes(cold, started):
     assert [bool(process.returncode) for process in started] == [True, True]
 
 
-@pytest.mark.parametrize(("jobs", "is_cold", "starts"), [(1, True, 0), (2, True, 0), (3, True, 1), (3, False, 0)])
+@pytest.mark.parametrize(("jobs", "is_cold", "starts"), [(1, True, 0), (2, True, 1), (2, False, 0)])
 def test_only_a_first_run_with_spare_workers_starts_one(jobs, is_cold, starts, monkeypatch):
     quick_run("warm", rounds=1, jobs=1)
     seats = set()
-    monkeypatch.setattr(ahead, "_start", lambda seat, _: seats.add(seat))
+    monkeypatch.setattr(ahead, "hand_over", lambda _, seat: seats.add(seat))
     if is_cold:
         monkeypatch.setattr(CompiledGame, "awaits_loop", lambda *_: True)
     quick_run("out", rounds=1, jobs=jobs)

@@ -24,6 +24,7 @@ from manpan.jobs.start import starting
 from manpan.jobs.study import Job, Study
 from manpan.players.player import with_players_shown
 from manpan.replays.recheck import check_resumed
+from manpan.report.painters import Painters
 from manpan.report.result import Result
 from manpan.simulate.failure import SavedFailure
 from manpan.simulate.forecast import guessed_bytes
@@ -40,6 +41,8 @@ D = TypeVar("D", bound=Design)
 F = TypeVar("F")
 
 _STUDIES = "manpan.studies"
+_SMALL_JOB = 20_000
+"""A job of up to this many rounds leaves enough of its 500 MB for a process that draws."""
 
 
 def study_of(kind: str) -> Study[Any, Any]:
@@ -78,7 +81,10 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
         Workers(request[JOBS], request[SCHEDULER]) as workers,
         claimed(out, f"{study.kind}-{design.plan.game.name}".removeprefix("run-"), bool(stored)) as folder,
         explaining_interruptions(folder, study.kind, study.resumes),
+        Painters(workers.spare) as painters,
     ):
+        if design.reported and design.plan.rounds * max(len(arms), 1) <= _SMALL_JOB:
+            painters.get_ready()
         runner = Runner(workers, lambda plan: make_sound(workers, plan.game, plan.rules, plan.players))
         job = Job(study.kind, folder, runner, stored.plan.matches if stored and is_complete(folder) else None)
         check_resumed(job.runner, folder, resumed)
@@ -91,7 +97,7 @@ def _carry_out(study: Study[D, F], design: D, asked: Asked[D]) -> Result:
             _check_disk(design, folder, open_arms(folder, arms))
             findings = study.play(design, job)
         study.finish(design, job)
-        return study.publish(findings, folder, design.reported, request[JOBS])
+        return study.publish(findings, folder, design.reported, painters)
 
 
 def _check_disk(design: Design, folder: Path | None, held: Mapping[str, RunFolder]) -> None:
@@ -123,7 +129,8 @@ def report_on(folder: Path) -> Result:
         study = study_of(kind)
     study = read_manifest(folder, study.chosen_by)
     try:
-        return _shown(study.publish(study.recall(folder), folder, reported=True, jobs=None))
+        with Painters(Workers().spare) as painters:
+            return _shown(study.publish(study.recall(folder), folder, True, painters))
     except OSError as error:
         raise ManpanError(
             Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),

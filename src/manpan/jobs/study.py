@@ -18,6 +18,7 @@ from manpan.jobs.asked import Asked
 from manpan.jobs.design import Design
 from manpan.jobs.forecast import forecast
 from manpan.report.about import adapted_caution
+from manpan.report.painters import Painters
 from manpan.report.result import Page, Result, publish, unpublished
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
@@ -102,11 +103,11 @@ class Study(ABC, Generic[D, F]):
         """What `--json` prints besides the page's own figures."""
         return {}
 
-    def publish(self, findings: F, folder: Path, reported: bool, jobs: int | None) -> Result:
+    def publish(self, findings: F, folder: Path, reported: bool, painters: Painters) -> Result:
         document, data, tables = self.page(findings, folder, reported)
         cautions = [*document.cautions, *adapted_caution(game_of(folder), players_of(folder))]
         page = Page(replace(document, cautions=cautions), self.stored_data(folder) | data, tables)
-        return publish(page, folder, jobs=jobs) if reported else unpublished(page, folder)
+        return publish(page, folder, painters=painters) if reported else unpublished(page, folder)
 
     def nothing_to_report(self, folder: Path) -> InputError:
         return InputError(

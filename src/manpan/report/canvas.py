@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from manpan.base.interpreter import importing
-from manpan.base.text import Text, Words, in_language
+from manpan.base.text import Text, Words
 from manpan.report.document import Picture
 from manpan.report.font import FAMILY, LATIN, legible, register_font
 from manpan.report.numbers import Amount
@@ -61,14 +61,14 @@ class Image(NamedTuple):
 
 
 @cache
-def _load_matplotlib() -> None:
+def load_matplotlib() -> None:
     with importing():
         import_module("matplotlib.figure")
         register_font()
 
 
 def render(picture: Picture, source: str) -> Image:
-    _load_matplotlib()
+    load_matplotlib()
     import matplotlib.style
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
@@ -84,12 +84,6 @@ def render(picture: Picture, source: str) -> Image:
         figure.text(0.015, (below - 0.06) / height, source, va="top", fontsize=7, color=SOFT)
         canvas.draw()
     return Image(_png(canvas.buffer_rgba()), WIDTH / picture.height, above / (above + below))
-
-
-def render_named(name: str, picture: Picture, source: str, lang: str) -> tuple[str, Image]:
-    """`render` as the task of a worker process."""
-    with in_language(lang):
-        return name, render(picture, source)
 
 
 def _lay_out(figure: "Figure", bottom: float, top: float) -> None:

@@ -4,13 +4,16 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from manpan.base.files import Json
 from manpan.base.progress import notice
 from manpan.base.text import Text, language
 from manpan.report.document import FIGURES, PAGE, REPORT, Document, Table
 from manpan.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from manpan.report.painters import Painters
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,18 @@ class Page(NamedTuple):
     """The tables that the terminal shows."""
 
 
-def publish(page: Page, folder: Path, write: bool = True, jobs: int | None = 1) -> Result:
-    """Write a job's report and return its result. Pass `write=False` if the report is already there.
-
-    Up to `jobs` processes draw the pictures. None stands for every core.
-    """
+def publish(page: Page, folder: Path, write: bool = True, painters: "Painters | None" = None) -> Result:
+    """Write a job's report and return its result. Pass `write=False` if the report is already there."""
     findings = page.document.sentences
     if write:
         from manpan.report.write import write_report
 
-        write_report(folder / REPORT, page.document, {**page.data, "findings": findings, "lang": language()}, jobs)
+        write_report(
+            folder / REPORT,
+            page.document,
+            {**page.data, "findings": findings, "lang": language()},
+            painters,
+        )
     return Result(page.data, findings, folder, folder / REPORT / PAGE, page.tables)
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from manpan.base.disk import json_bytes, trouble_with, write_together, write_whole
@@ -12,31 +12,22 @@ from manpan.base.options import path
 from manpan.base.text import LANGUAGES, Text, language
 from manpan.base.version import __version__
 from manpan.players.player import with_players_shown
-from manpan.report.canvas import Image, render, render_named
+from manpan.report.canvas import Image
 from manpan.report.document import FIGURES, PAGE, Cards, Document, Picture, Table
 from manpan.report.html import data_url, filled, with_font
+from manpan.report.painters import Painters
 from manpan.report.sheets import csv_file, workbook
 from manpan.report.stepping import stepping_page
-from manpan.simulate.workers import Workers
 
 WORKBOOK = "tables.xlsx"
-_PICTURES_A_PROCESS, _FEWEST_PROCESSES = 3, 3
-"""With less work than this, starting the processes takes longer than they save."""
 _GENERATOR = b'<meta name="generator" content="manpan">'
 _REPLACEABLE = _GENERATOR + b'<meta name="manpan" content="--html">'
 """The mark of a page that --html wrote and may overwrite. A report, or a saved copy of one, lacks this mark."""
 
 
-def _images(document: Document, jobs: int | None = 1) -> dict[str, Image]:
+def _drawing(document: Document, painters: Painters | None = None) -> Callable[[], dict[str, Image]]:
     source = f"manpan {__version__} · {document.title} · {document.subtitle}"
-    pictures = {each.name: each for each in document.parts(Picture)}
-    processes = min(Workers(jobs).spare, len(pictures) // _PICTURES_A_PROCESS)
-    if processes < _FEWEST_PROCESSES:
-        return {name: render(each, source) for name, each in pictures.items()}
-    with Workers(processes) as workers:
-        tasks = [(name, each, source, language()) for name, each in pictures.items()]
-        images = dict(workers.map(render_named, tasks, isolated=True))
-    return {name: images[name] for name in pictures}
+    return (painters or Painters()).draw({each.name: each for each in document.parts(Picture)}, source)
 
 
 def _page(document: Document, images: Mapping[str, Image]) -> str:
@@ -67,7 +58,7 @@ def page_file(typed: object) -> Path:
 
 def write_page(file: Path, page: Document | str, replaceable: bool = True) -> None:
     """Write a single page, without the other files of a report."""
-    html = page if isinstance(page, str) else _page(page, _images(page))
+    html = page if isinstance(page, str) else _page(page, _drawing(page)())
     data = with_font({PAGE: html})[PAGE]
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -76,14 +67,17 @@ def write_page(file: Path, page: Document | str, replaceable: bool = True) -> No
         raise InputError(trouble_with(error, file)) from None
 
 
-def write_report(target: Path, document: Document, figures: Mapping[str, object], jobs: int | None) -> None:
-    images, tables = _images(document, jobs), document.parts(Table)
+def write_report(target: Path, document: Document, figures: Mapping[str, object], painters: Painters | None) -> None:
+    drawn, tables = _drawing(document, painters), document.parts(Table)
     rounds = {each.file: stepping_page(each.round.name, [each.round]) for each in document.parts(Cards) if each.round}
     files = {
-        **{f"{name}.png": image.png for name, image in images.items()},
         **{f"tables/{table.name}.csv": csv_file(table) for table in tables},
         WORKBOOK: workbook(tables),
         "report.md": filled("report.md", document=document).encode(errors="replace"),
+    }
+    images = drawn()
+    files |= {
+        **{f"{name}.png": image.png for name, image in images.items()},
         **with_font({**rounds, PAGE: _page(document, images)}),
         FIGURES: json_bytes(with_players_shown(dict(figures))),  # Last, as it marks the report as complete.
     }

@@ -106,11 +106,8 @@ class Workers:
 
     @property
     def spare(self) -> int:
-        """How many processes may help this one to compile or to draw.
-
-        With two workers there are none. A second process would barely repay its start, and would pass 500 MB.
-        """
-        return self.local_jobs - 1 if self.local_jobs > 2 else 0
+        """How many processes may help this one to compile or to draw."""
+        return self.local_jobs - 1
 
     @property
     def is_local(self) -> bool:

@@ -14,6 +14,7 @@ from manpan.base.progress import notice
 from manpan.base.text import Text, command_line
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, Study
+from manpan.report.painters import Painters
 from manpan.report.result import Page, Result, publish, reported_matches
 from manpan.report.run.figures import Headline
 from manpan.report.run.page import headline_alone, run_page
@@ -92,10 +93,10 @@ class RunStudy(Study[Run, Findings]):
     def page(self, findings: Findings, folder: Path, drawn: bool) -> Page:
         return run_page(findings.folder, findings.summary, drawn)
 
-    def publish(self, findings: Findings, folder: Path, reported: bool, jobs: int | None) -> Result:
+    def publish(self, findings: Findings, folder: Path, reported: bool, painters: Painters) -> Result:
         if not reported:
             return headline_alone(findings.folder, findings.summary)
-        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new, jobs)
+        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new, painters)
 
 
 STUDY = RunStudy()
