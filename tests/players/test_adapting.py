@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import cli, cli_json, damaged_weights, quick_run, same_rows, table
+from helpers import EVERY_GAME, cli, cli_json, damaged_weights, quick_run, same_rows, table
 
 import manpan
 from manpan.engine.weights import Weights
@@ -116,3 +116,12 @@ def test_a_preset_is_not_checked_even_with_more_money(monkeypatch):
 def test_the_shipped_weights_need_no_adapting_to_odd_stakes(rules):
     expert_run("out", rules=rules, rounds=1)
     assert adaptations("out") == []
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_the_shipped_weights_are_ahead_under_every_preset(game):
+    """That is why a preset needs no check."""
+    for preset in find_game(game).presets:
+        size = {"rounds": 10_000, "seed": 1, "tables": "none", "no_report": True}
+        found = manpan.compare(["expert", "heuristic"], game=game, preset=preset, **size)
+        assert found.data["pairs"][0]["edge"]["low"] > 0, preset

@@ -7,6 +7,8 @@ import pytest
 from helpers import cli, cli_json, quick_run, sized, some_games, without_intervals, write
 
 import manpan
+from manpan.engine.learning import records
+from manpan.engine.weights import Weights
 from manpan.games.registry import find_game
 from manpan.studies.train import study
 from manpan.training import coach
@@ -44,6 +46,15 @@ def test_a_seed_repeats_on_any_number_of_cores(game, monkeypatch):
         for seed, jobs in ((1, 1), (1, 3), (2, 1))
     )
     assert one == three != other
+
+
+def test_a_trained_player_has_a_policy_whose_empty_row_stays_zero(monkeypatch):
+    """Months that are used up select that row. When it was trained, the other rows drifted until they overflowed."""
+    coaches, weights_of = [], coach.Coach.weights
+    monkeypatch.setattr(coach.Coach, "weights", lambda self: coaches.append(self) or weights_of(self))
+    policy = Weights.of(weights(manpan.train(rounds=1300, seed=1))).tables(find_game("matgo")).policy
+    assert policy[records.MARGIN_ROW, 0] > 0 and policy[records.INPUT_ROWS :].any()
+    assert not coaches[-1].memory()["policy"][0].any()
 
 
 def test_an_interrupted_training_ends_as_an_unbroken_one(monkeypatch):

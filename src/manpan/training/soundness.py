@@ -90,6 +90,5 @@ def _adapted(workers: Workers, game: Game, rules: RuleSet, shipped: Weights) -> 
             notice(_PRACTISING(points=-points, rounds=rounds))
             course = CatchingUp(plan=replace(deals.reseeded(f"adapt {rounds}"), matches=rounds), start=player)
             weights = Coach(course, workers).train()
-    return (
-        _SOUND if weights == shipped else b" ".join([_SOUND if points >= 0 else _STILL_BEHIND, weights.content(game)])
-    )
+    verdict = _SOUND if points >= 0 else _STILL_BEHIND
+    return verdict if weights == shipped else b" ".join([verdict, weights.content(game)])
