@@ -135,6 +135,22 @@ def test_advice_is_exact_in_an_endgame_unless_the_player_says_otherwise():
         assert not manpan.advise(match.scenario(), player=player, rollouts=50).data["solved"]
 
 
+def test_a_typed_position_is_not_solved_if_cards_are_left_out():
+    typed = {
+        "hand": "4r 11p2",
+        "floor": "2p2 4a 5a 6a 6r 6p1",
+        "opponent_captured": "1g 1r 3g 3p2 7a 7r 7p1 7p2 8g 8a 8p1 8p2 9r 9p1 12g 12a 12r 12d j3",
+    }
+    captured = "1p1 1p2 2r 2p1 3r 3p1 4p1 4p2 5p1 5p2 9a 9p2 10p1 10p2 j2"
+    found = [manpan.advise("matgo", **typed, captured=captured + more, rollouts=50).data for more in ("", " 10a 10r")]
+    assert [(each["solved"], each["rollouts"]) for each in found] == [(False, 50), (True, 0)]
+
+
+def test_review_warns_that_it_cannot_judge_a_solver():
+    quick_run("out", players=["expert:endgame=3", "expert"], rounds=20)
+    assert "compare instead: expert:endgame=3." in " ".join(cli_json("review", "out")["findings"])
+
+
 def test_review_solves_its_worst_decisions_in_an_endgame():
     quick_run("out", players="random", rounds=300, rules={"target_score": 25})
     worst = cli_json("review", "out")["worst"]

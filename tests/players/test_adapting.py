@@ -1,5 +1,6 @@
 """`expert` is checked against `heuristic` under unusual rules, and adapted where it is behind."""
 
+import io
 import json
 from pathlib import Path
 
@@ -83,7 +84,9 @@ def test_a_study_adapts_it_for_each_variant_that_needs_it(behind):
 
 def test_the_judge_the_adviser_and_a_match_have_the_adapted_player(behind):
     expert_run("out", rounds=50)
+    behind.clear()
     review = cli_json("review", "out")
+    assert manpan.advise("out", match=1, rollouts=20).data["best"] and not behind  # Both use the folder's weights.
     assert review["by_strategy"]["expert"]["mistakes"] == 0 and SAID in " ".join(review["findings"])
     match = manpan.Match(rules=ODD, seed=1, match_rounds=1)
     assert SAID in " ".join(manpan.advise(match.scenario(), rollouts=20).findings)
@@ -91,6 +94,12 @@ def test_the_judge_the_adviser_and_a_match_have_the_adapted_player(behind):
         move = match.suggest()
         assert move == match.suggest(f"out/weights/{adaptations('out')[0]['sha256']}.npz")
         match.play(move)
+
+
+def test_play_says_why_it_makes_the_user_wait(behind, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\nquit\n"))
+    manpan.play(rules=ODD, seed=1)
+    assert "so it practises" in capsys.readouterr().err
 
 
 def test_heuristic_stands_in_where_practice_does_not_help(behind, monkeypatch):

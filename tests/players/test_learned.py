@@ -120,6 +120,17 @@ def test_a_rule_that_never_comes_up_changes_no_move(rule):
     assert sum(leads[0][match] != leads[1].get(match) for match in leads[0]) < 10
 
 
+@pytest.mark.parametrize("game", ["matgo", "gostop"])
+def test_it_keeps_a_joker_only_where_jokers_steal(game):
+    """A net that is not told of this rule loses over three points a round by it."""
+    first_leads = []
+    for name, changes in (("usual", {}), ("steals", {"joker_steals": True})):
+        quick_run(name, game=game, players="expert", rounds=500, rules=changes)
+        leads = table(name, "events").filter(event="play").group_by("match").agg(pl.col("card").first().cast(str))
+        first_leads.append(leads["card"].str.starts_with("j").sum())
+    assert first_leads[1] < first_leads[0] / 2
+
+
 def rate(game, spec, metric):
     return quick_run(None, game=game, players=spec, rounds=3000, events="none").metrics[metric].value
 

@@ -11,6 +11,7 @@ from manpan.base import limits
 from manpan.base.disk import json_bytes, trouble_with, write_whole
 from manpan.base.errors import InputError, Interrupted, quoted
 from manpan.base.options import Spec
+from manpan.base.progress import showing
 from manpan.base.text import Text, command_line
 from manpan.engine.game import EXPERT
 from manpan.engine.notation.entries import SEAT
@@ -113,7 +114,7 @@ class TerminalMatch:
         self._save(file)
         try:
             self._tell([f"{self._game.title} · {rules} · {Text('seed {seed}', '시드 {seed}')(seed=seed)}", seats, _HOW])
-            with contextlib.suppress(EOFError):
+            with contextlib.suppress(EOFError), showing(True):  # Compiling or adapting makes the user wait.
                 self._play(file)
         except KeyboardInterrupt:
             raise Interrupted(saved) from None

@@ -50,8 +50,11 @@ def make_sound(workers: Workers, game: Game, rules: RuleSet, players: Iterable[P
             adapted[key] = Adaptation(Weights.of(data), stand_in) if data else None
 
 
-def sound(game: Game, rules: RuleSet, player: Player, jobs: int | None = None) -> Player:
-    """Return the player, made sound outside a job."""
+def sound(game: Game, rules: RuleSet, player: Player, stored: Iterable[Player] = (), jobs: int | None = None) -> Player:
+    """Return the player, made sound outside a job. It takes over what any `stored` player of the same weights found."""
+    for other in stored:
+        if player.strategy.adapted is not None and other.weights == player.weights:
+            player.strategy.adapted.update(other.strategy.adapted or {})
     with Workers(jobs) as workers:
         make_sound(workers, game, rules, [player])
     return player

@@ -18,7 +18,8 @@ from manpan.kernel.vectors import load, pair_products, total, where_positive
 SCORE_UNIT = 1 << 2 * POLICY_BITS
 TEMPERATURE = 0.06
 """The policy aims to make a move e times less likely for each such share of the stake that the move loses."""
-_MOST_CAUTION = 6
+_MOST_CAUTION, _UNUSUAL_RULES = 6, 3
+"""The policy has seen less of the rules that give it rows for settings, so it takes more caution under them."""
 _LOWEST = -(1 << 40)
 
 
@@ -54,7 +55,8 @@ def close_moves(mind: Mind, sketch: Sketch, length: int) -> int:
     score_moves(mind, sketch, length, scores)
     for place in range(length):
         top = max(top, either(sketch.doubts >> place & 1 != 0, _LOWEST, scores[place]))
-    margin = at(mind.net, Net).policy[MARGIN_ROW, 0] * (2 + min(sketch.caution, _MOST_CAUTION)) << POLICY_BITS - 1
+    caution = min(sketch.caution, _MOST_CAUTION) + _UNUSUAL_RULES * (mind.context_length > 1)
+    margin = at(mind.net, Net).policy[MARGIN_ROW, 0] * (2 + caution) << POLICY_BITS - 1
     for place in range(length):
         close |= (scores[place] >= top - margin) << place
     return close

@@ -27,9 +27,10 @@ _TYPED = {
 _EQUAL = Text("These moves are worth just as much: {moves}.", "기대 금액이 똑같은 수: {moves}.")
 _SOLVED = Text(
     "So few flips are left that the round was solved, and no playouts or seed were needed. The amounts are exact if "
-    "the others play as {player} does: every order of the stock was tried, with the hands that fit what was seen.",
-    "뒤집을 패가 얼마 남지 않아 쳐 보기나 시드 없이 판을 끝까지 계산했습니다. 상대가 {player} 전략처럼 친다고 할 때 "
-    "정확한 금액입니다. 지금까지 본 것에 들어맞는 상대 손패마다 더미의 모든 순서를 따져 보았습니다.",
+    "the others play as {player} does without dials: every order of the stock was tried, with the hands that fit "
+    "what was seen.",
+    "뒤집을 패가 얼마 남지 않아 쳐 보기나 시드 없이 판을 끝까지 계산했습니다. 상대가 조절 값 없는 {player} 전략처럼 "
+    "친다고 할 때 정확한 금액입니다. 지금까지 본 것에 들어맞는 상대 손패마다 더미의 모든 순서를 따져 보았습니다.",
 )
 
 

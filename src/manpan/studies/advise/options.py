@@ -21,8 +21,8 @@ POLICY = word(
     "player",
     "SPEC",
     Text(
-        "Who plays them out: expert (the default) or heuristic.",
-        "끝까지 쳐 볼 플레이어: expert(기본값) 또는 heuristic.",
+        "Who plays them out: expert (the default), another learned player, or heuristic.",
+        "끝까지 쳐 볼 플레이어: expert(기본값), 그 밖의 학습한 플레이어, 또는 heuristic.",
     ),
 )
 DICE = count(

@@ -1,6 +1,6 @@
 """`advise`: estimating what each legal move is worth, using only what the seat to move can see."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from manpan.engine.notation.typed import Assumed
 from manpan.engine.stepper import Stepper
 from manpan.games.registry import find_game
 from manpan.games.rulebook import asked_rules
+from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import Source, block_of, match_range, read_source, stored_matches
@@ -41,6 +42,8 @@ class Question(NamedTuple):
     """The move that was actually made, if the position comes from a run."""
     assumed: Assumed | None = None
     """The defaults that filled in whatever the user left out, if the position was typed in."""
+    players: Sequence[Player] = ()
+    """The run's players, if the position comes from a run."""
 
 
 def advise_on(
@@ -59,10 +62,12 @@ def advise_on(
             ),
             player=HEURISTIC,
         )
-    solved = solved_gains(position, sound(position.game, position.rules, policy))
+    sound(position.game, position.rules, policy, question.players)
+    is_incomplete = question.assumed and question.assumed.warning  # No amount is exact if cards were left out.
+    solved = None if is_incomplete else solved_gains(position, policy)
     gains = np.array([solved]) if solved else move_gains(position, policy, size, seed, position.codes)
-    stated: Json = {"player": policy.label, "seed": seed, "rollouts": size, "played": question.played}
-    stated |= {"solved": bool(solved)}
+    stated: Json = {"player": policy.label, "seed": seed, "played": question.played}
+    stated |= {"rollouts": 0 if solved else size, "solved": bool(solved)}
     if question.assumed is not None:
         stated |= {
             "position": position.game.notation.seen(position.view),
@@ -138,4 +143,4 @@ def find_question(source: Source, match: Number, index: Number, seq: Number, run
     scenario = stored.scenario()
     moves = scenario["rounds"][-1]["moves"]
     scenario["rounds"][-1]["moves"] = moves[: answered_at.index(place)]
-    return _at_the_end(scenario, moves[answered_at.index(place)])
+    return _at_the_end(scenario, moves[answered_at.index(place)])._replace(players=folder.plan.players)

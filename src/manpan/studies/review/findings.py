@@ -8,6 +8,7 @@ from manpan.base.text import Text, command_line
 from manpan.engine.core.packing import split_move
 from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import Unit
+from manpan.engine.settings.parameters import ENDGAME
 from manpan.players.player import Player
 from manpan.report import pictures
 from manpan.report.about import adapted_caution, subtitle
@@ -23,7 +24,17 @@ _QUESTION, _LOSS = Text("Question", "선택"), Text("Loss a round", "판당 손�
 _MISTAKES = Text("Mistakes", "실수")
 _BY_QUESTION = Text("Loss by kind of question", "선택 종류별 손실")
 _WHERE = Text("Match {match}, round {round}", "{match}번 매치 {round}번 판")
+_STRONGER = Text(
+    "A player that searches or solves sees further than the judge, which counts its better moves as mistakes. Measure "
+    "it with compare instead: {names}.",
+    "탐색하거나 끝까지 계산하는 플레이어는 평가자보다 멀리 보므로, 더 나은 수도 실수로 셉니다. 다음 전략은 compare "
+    "명령으로 재세요: {names}.",
+)
 _LISTED_SWAPS = 8
+
+
+def _looks_further(player: Player) -> bool:
+    return bool(player.parameters["rollouts"] or player.parameters.get(ENDGAME))
 
 
 class Findings:
@@ -34,7 +45,11 @@ class Findings:
         self._questions, self._kinds = folder.plan.game.names["question"], folder.plan.game.notation.REVIEWED_KINDS
         self._decisions, self._worst = [each.decision for each in worst], [self._decision(*each) for each in worst]
         self._said, plan = folder.plan.game.said, folder.plan
-        self._cautions = adapted_caution(plan.game, [judge])
+        stronger = [each.label for each in plan.players if each.is_learned and _looks_further(each)]
+        self._cautions = [
+            *adapted_caution(plan.game, [judge]),
+            *when(stronger, _STRONGER(names=", ".join(dict.fromkeys(stronger)))),
+        ]
         alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge.behaviour())
         self._judges = {plan.labels.index(each.label) for each in alike}
 
@@ -153,7 +168,8 @@ class Findings:
             "{strategy} chose {move}, where {best} was better by {gap}.",
             "{strategy} 전략은 ‘{move}’ 수를 골랐지만 ‘{best}’ 수가 {gap} 더 나았습니다.",
         )
-        gap = Amount(Estimate(**each["playouts"]), Unit.POINTS)
+        amount = Amount(Estimate(**each["playouts"]), Unit.POINTS)
+        gap = Text("exactly {gap}", "정확히 {gap}")(gap=amount.brief) if each["solved"] else amount
         return text(strategy=each["strategy"], move=self._said(each["move"]), best=self._said(each["best"]), gap=gap)
 
     def _sentences(self) -> list[str]:

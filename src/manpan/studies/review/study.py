@@ -26,7 +26,7 @@ def review_run(
     if label not in (None, *labels):
         raise unknown(Text("strategy of this run", "전략"), label, labels)
     strategies = [code for code, each in enumerate(labels) if label in (None, each)]
-    judge = sound(plan.game, plan.rules, parse_player(plan.game, EXPERT), jobs)
+    judge = sound(plan.game, plan.rules, parse_player(plan.game, EXPERT), plan.players, jobs)
     rounds = len(matches) * plan.match_rounds
     with reading(folder), Workers(jobs) as workers, progress_bar(Text("Reviewing", "복기"), rounds) as advance:
         for wave in waves_of_blocks(folder, matches, run_code):

@@ -243,7 +243,8 @@ def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
             _note_card(view, outlook, standing, moves.moves[place], place, sketch)
         else:
             _note_word(view, standing, moves.moves[place], place, sketch)
-    sketch.doubts = 0
+    # A joker that steals is often worth keeping for later, which the sketch cannot judge. It is the last move listed.
+    sketch.doubts = (view.rules.joker_steals & (view.hand & JOKERS != 0)) << moves.length - 1
     if has_prizes(view) | (view.rules.baks.length != 0):
         contested = months_with(contested_cards(view, outlook), 1)
         for place in range(moves.length):
