@@ -28,7 +28,7 @@ from .inputs import note_months, score
 from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, settle_card, steal
 from .sketch import sketch_moves as sketch_moves
 
-BEGINNER, MOST_REGRET = 0.25, 0.00355 if OPPONENTS == 1 else 0.0023
+BEGINNER, MOST_REGRET = 0.25, 0.0033 if OPPONENTS == 1 else 0.0023
 EVER_PRESENT: tuple[str, ...] = ("target_score", "joker_steals", "joker_buried", "double_jokers", "bombs")
 _SHAKEN, _BOMBED, _FLIPPED = 5, 6, 7
 """The values of `Outlook.met` for a shake, a bomb and a spent flip. A plain play has 1 plus the cards that it met."""
