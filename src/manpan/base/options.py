@@ -6,13 +6,16 @@ parameters.
 
 import inspect
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar, cast, get_args
 
-from manpan.base import values
+from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.text import Text, Words
 
@@ -65,6 +68,24 @@ def path(value: object, name: str) -> str:
                 "{name} 값이 비어 있거나 경로가 아닙니다. 값을 적거나 아예 빼세요.",
             ),
             name=name,
+        )
+    return typed
+
+
+def line(value: object, name: Words) -> str:
+    """Parse a name or a title. It is trimmed, and its Hangul is composed, since macOS may hand over separate jamo."""
+    typed = unicodedata.normalize("NFC", str(value)).strip() if isinstance(value, str) or type(value) is int else ""
+    if not 0 < len(typed) <= limits.NAME_CHARACTERS or any(
+        unicodedata.category(each) in ("Cc", "Cs") for each in typed
+    ):
+        raise InputError(
+            Text(
+                "{name} must be one line of text, of 1 to {most} characters, not {value}.",
+                "{name} 값은 1~{most}자로 된 한 줄이어야 합니다. 받은 값: {value}.",
+            ),
+            name=name,
+            most=limits.NAME_CHARACTERS,
+            value=quoted(value),
         )
     return typed
 
@@ -136,6 +157,17 @@ def options_of(function: Callable[..., object]) -> dict[str, Option[object]]:
         packed = get_args(parameter.annotation) if parameter.kind is parameter.VAR_KEYWORD else ()
         hints |= packed[0].__annotations__ if packed else {name: parameter.annotation}
     return {name: part for name, hint in hints.items() for part in get_args(hint) if isinstance(part, Option)}
+
+
+def split_name(typed: str, folder: Path) -> tuple[str, str]:
+    """Split NAME=WHAT, by which users name a player or a preset. The name is empty if there is none.
+
+    The = of a parameter comes after a colon, and a file whose name has an = is taken as that file.
+    """
+    named = re.fullmatch(r"(?s)([^=:/\\]+)=(.+)", typed)
+    if not named or os.path.isfile(folder / typed.partition(":")[0]):  # noqa: PTH113 (never raises)
+        return "", typed
+    return line(named[1], Text("A name", "이름")), named[2].strip()
 
 
 def keywords_of(function: Callable[..., object]) -> list[inspect.Parameter]:

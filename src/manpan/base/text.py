@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from manpan.base import korean
+
 LANGUAGES = ("en", "ko")
 VARIABLE = "MANPAN_LANG"
 _language: ContextVar[str | None] = ContextVar("language", default=None)
@@ -23,7 +25,7 @@ class Text:
 
     def __call__(self, /, **values: object) -> str:
         """The text in the current language, with its {fields} filled in."""
-        return str(self).format(**values)
+        return korean.fill(self.ko, values) if _language.get() == "ko" else self.en.format(**values)
 
     def filled(self, /, **values: object) -> "Text":
         """Fill in the {fields} in both languages, for text that is kept until a language has been chosen."""

@@ -59,6 +59,9 @@ class Engine(Protocol[S, V, T]):
     def charted(self, view: V) -> tuple[int, int, int]:
         """This question's chart cell (-1 if it is not charted), its bold answer and its safe answer."""
 
+    def price_question(self, view: V) -> None:
+        """Work out again whatever the view says that an answer would pay, after its rules have been replaced."""
+
     # Reading a log, or the public history.
     def logged_move(self, view: V, log: Ints) -> int:
         """The move that these log entries begin with.

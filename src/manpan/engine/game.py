@@ -2,7 +2,7 @@
 
 import pkgutil
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 
 EXPERT, HEURISTIC = "expert", "heuristic"
+KOREAN_STRATEGIES = {"random": "무작위", "greedy": "탐욕형", HEURISTIC: "중수", "search": "탐색형", EXPERT: "고수"}
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,8 @@ class Game:
     """For each column that holds names, the enum that gives their codes."""
     carried: Mapping[str, tuple[int, int]]
     """The view's fields that pass from round to round, with their ranges. Money and the dealer are not listed."""
+    payouts: Collection[str]
+    """The settings that decide only what a round pays. No legal move depends on them."""
     strategies: Mapping[str, StrategyInfo]
     styles: Mapping[str, Mapping[str, Value]]
     """The heuristic's parameters for cautious play and for bold play."""

@@ -17,6 +17,7 @@ from manpan.engine.game import Game
 from manpan.engine.notation.entries import log_of
 from manpan.engine.notation.scene import Scene
 from manpan.engine.scenario import written_match, written_round
+from manpan.engine.settings.bonuses import STREAKS
 from manpan.engine.settings.setting import RuleSet
 from manpan.engine.view import Move, View
 from manpan.kernel.record import memory_of
@@ -207,6 +208,7 @@ class Stepper:
         view = self.view
         start = {"round": int(view.round_index), "dealer": int(view.dealer), "balances": self.opening_balances}
         start |= {name: int(view[name]) for name in self.game.carried}
+        start |= {name: view[name][: view.seats].tolist() for name in STREAKS if view[name].any()}
         return start | ({"refills_used": view.refills_used[: view.seats].tolist()} if self.rules["refills"] else {})
 
     def scenario(self) -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from manpan.engine.game import Game
+from manpan.engine.settings.bonuses import LOSER, Condition
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import Setting, Value
 from manpan.games.rulebook import changed_rules, preset_rules
@@ -13,6 +14,7 @@ from manpan.games.rulebook import changed_rules, preset_rules
 _CHANGED_SHARES = (0.05, 0.05, 0.1, 0.2, 1.0)
 """The share of the settings that a rule set changes. One of these is drawn for each rule set."""
 _LIST_CHANCE = 0.25
+_SIGNS = (">=", ">=", ">=", ">", "=", "!=", "<", "<=")
 _NEAR_USUAL = (0, 0.45, 0.7, 1, 1.3, 2, 3, 5)
 _CARD_COUNTS = (1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6, 8, 12)
 
@@ -40,11 +42,21 @@ def any_rules(game: Game, dice: np.random.Generator) -> dict[str, Any]:
 
 def _any_entry(game: Game, setting: ListSetting, number: int, dice: np.random.Generator) -> dict[str, object]:
     keys = setting.entry.declared()
-    entry: dict[str, object] = {key: _any_value(each, dice) for key, each in keys.items() if key != "cards"}
+    entry: dict[str, object] = {
+        key: _any_value(each, dice) for key, each in keys.items() if key not in ("cards", "when")
+    }
+    if isinstance(condition := keys.get("when"), Condition):
+        entry["when"] = " and ".join(_any_comparison(condition, dice) for _ in range(min(dice.geometric(0.6), 4)))
     if "cards" in keys:
         cards = dice.choice([name for name in game.pack.names if name[0].isdigit()], dice.choice(_CARD_COUNTS), False)
         entry |= {"cards": " ".join(cards), "need": max(len(cards) + 1 - int(dice.geometric(0.4)), 1)}
     return {"name": str(number), **entry}
+
+
+def _any_comparison(condition: Condition, dice: np.random.Generator) -> str:
+    fact, sign = str(dice.choice(list(condition.facts))), dice.choice(_SIGNS)
+    most = 1 if fact == "is_dealer" else 20 if fact in ("turns", "score", "pi", "total") else 4
+    return f"{LOSER * (fact != 'turns' and dice.random() < 0.3)}{fact} {sign} {dice.integers(most + 1)}"
 
 
 def _any_value(setting: Setting, dice: np.random.Generator) -> Value:

@@ -16,8 +16,24 @@ from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import game_name, other_games, refuse_resizing
 
+PRESET_TITLES = {
+    name: Text(name, korean)
+    for name, korean in {
+        "standard": "표준",
+        "basic": "입문",
+        "plain": "단순",
+        "hangame-like": "한게임식",
+        "netmarble-like": "넷마블식",
+        "pmang-like": "피망식",
+        "battle": "전투",
+        "ranked": "등수",
+    }.items()
+}
+"""What a sentence calls the built-in presets of all the games."""
+
 
 class _PresetFile(Model):
+    name: object = None
     game: str | None = None
     preset: str = "standard"
     rules: dict[str, object] = {}
@@ -73,11 +89,16 @@ def changed_rules(game: Game, changes: Mapping[str, object], base: RuleSet | Non
     return {**(base or game.rules.defaults()), **parse_rules(game, changes)}
 
 
-def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0) -> dict[str, Any]:
+def preset_rules(game: Game, preset: str, folder: Path = Path()) -> dict[str, Any]:
     """Every setting under a preset. `preset` is a built-in preset's name, or a file's path relative to `folder`."""
+    return named_preset(game, preset, folder)[1]
+
+
+def named_preset(game: Game, preset: str, folder: Path, depth: int = 0) -> tuple[str, dict[str, Any]]:
+    """The name that a preset's file gives it, which may be empty, and every setting under the preset."""
     for name, differences in game.presets.items():
-        if folded(name) == folded(preset):
-            return game.rules.defaults() | dict(differences)
+        if folded(preset) in (folded(name), PRESET_TITLES[name].ko):
+            return "", game.rules.defaults() | dict(differences)
     if not re.search(r"[./\\]", preset):
         refuse_if_foreign(game, Text("preset", "프리셋"), preset, lambda each: each.presets)
         raise unknown(Text("{game} preset", "{game} 프리셋").filled(game=game.name), preset, game.presets)
@@ -106,7 +127,8 @@ def preset_rules(game: Game, preset: str, folder: Path = Path(), depth: int = 0)
                 )
             )
         own = parse_rules(game, file.rules)
-    return preset_rules(game, file.preset, path.parent, depth + 1) | own
+        name = "" if file.name is None else options.line(file.name, "name")
+    return name, named_preset(game, file.preset, path.parent, depth + 1)[1] | own
 
 
 def asked_rules(game: Game, preset: object, changes: object) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from manpan.engine.settings.parameters import ENDGAME
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.weights import Weights
+from manpan.kernel.record import address_of
 from manpan.players.kinds import KINDS
 from manpan.players.strategy import Seated, Strategy
 from manpan.players.withheld import WITHHELD, seal_of, without_folder
@@ -48,12 +49,19 @@ class Player:
     """The player's own starting balance, if it overrides the `bankroll` setting."""
     shown_spec: str = ""
     """The SPEC as reports show it, with no absolute path."""
+    name: str = ""
+    """The label, if the user gave it as NAME=SPEC."""
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The words that may be secrets. Every other field withholds them, and the strategy gets them as parameters."""
     seal: str = ""
     """A salted hash of the secrets, which a run folder stores instead of the secrets themselves."""
     old_label: str = ""
     """The label in the tables of an older folder, if that label holds a secret or an absolute path."""
+    believes: RuleSet = field(default_factory=dict)
+    """Values of some of the game's `payouts` that the player takes to hold, whatever the rules are.
+
+    It is never stored.
+    """
     restored: bool = False
     """Whether the player was read from a run folder. If so, it may not run the user's code until it is `reloaded`."""
 
@@ -83,10 +91,12 @@ class Player:
         behaviour = {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters}
         if self.is_learned and not behaviour.get(ENDGAME):  # So it is the same player as one stored before that dial.
             behaviour.pop(ENDGAME, None)
+        behaviour |= {"believes": self.believes} if self.believes else {}
         return behaviour | ({"its bankroll": self.bankroll} if self.bankroll else {})
 
     def to_json(self) -> Json:
         stored = {name: getattr(self, name) for name in _STORED} | _COMMON_KEYS | self.strategy.to_json()
+        stored |= {"name": self.name} if self.name else {}
         if self.old_label:  # The folder's tables already show the secrets, in the old label.
             return stored | {"old_label": self.old_label, "secrets": self.secrets}
         if self.withholds and (self.seal or self.secrets):
@@ -112,6 +122,7 @@ class Player:
             stored["written"],
             bankroll,
             stored["shown_spec"],
+            stored.get("name", ""),
             dict(stored.get("secrets", {})),
             str(seal),
             stored.get("old_label", ""),
@@ -128,20 +139,22 @@ class Player:
 
         A strategy file is spelled out where possible, so that the SPEC works without the file.
         """
-        base = without_folder(self.strategy.base)
+        base, name = without_folder(self.strategy.base), f"{self.name}=" if self.name else ""
         if self.strategy.own_file or self.chart or (base != self.strategy.base and self.shown_spec):
-            return self.shown_spec
+            return name + self.shown_spec
         defaults = {name: setting.default for name, setting in self.strategy.settings(game).items()}
         changed = [f"{key}={spelled(value)}" for key, value in self.parameters.items() if value != defaults.get(key)]
-        return f"{base}:{','.join(changed)}" if changed else base
+        return name + (f"{base}:{','.join(changed)}" if changed else base)
 
     def with_parameters(self, changes: Mapping[str, Value], label: str) -> Self:
-        return replace(self, label=label, parameters={**self.parameters, **changes}, spec="", shown_spec="")
+        return replace(self, label=label, parameters={**self.parameters, **changes}, spec="", shown_spec="", name="")
 
     def continuing(self, stored: "Player") -> Self:
         """This player, with what it must take over to continue the run of a `stored` player that plays the same way."""
         strategy = self.strategy.continuing(stored.strategy)
-        return replace(self, label=stored.label, old_label=stored.old_label, seal=stored.seal, strategy=strategy)
+        return replace(
+            self, label=stored.label, name=stored.name, old_label=stored.old_label, seal=stored.seal, strategy=strategy
+        )
 
     def check_loaded(self) -> None:
         if self.restored and self.strategy.own_file:
@@ -164,7 +177,12 @@ class Player:
                 cells[place] = -1
                 for box in self.chart[chart.name]:
                     cells[place][tuple(slice(box[axis.name][0], box[axis.name][1] + 1) for axis in chart.axes)] = 1
-        return self.strategy.seat(game, rules, {**self.parameters, **self.secrets}, slot, state)
+        seated = self.strategy.seat(game, rules, {**self.parameters, **self.secrets}, slot, state)
+        if not self.believes:
+            return seated
+        believed = game.new_state({**rules, **self.believes}, 1)
+        slot.believed = address_of(believed)
+        return seated._replace(kept=(seated.kept, believed))
 
 
 def _code_in(stored: Json) -> Json:

@@ -11,9 +11,9 @@ from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown, words_of
 from manpan.base.files import user_path
 from manpan.base.models import located
-from manpan.base.options import Spec
+from manpan.base.options import Spec, split_name
 from manpan.base.text import Text
-from manpan.engine.game import EXPERT, Game
+from manpan.engine.game import EXPERT, KOREAN_STRATEGIES, Game
 from manpan.engine.settings.setting import Value
 from manpan.players.compiled import CompiledFunction
 from manpan.players.kinds import KINDS
@@ -40,7 +40,9 @@ def told_apart(players: Sequence[Player]) -> list[Player]:
 
 def parse_player(game: Game, spec: Spec, folder: Path = Path(), for_workers: bool = True) -> Player:
     if isinstance(spec, str):
-        return _checked(_parsed(game, spec.strip(), folder, 0, lambda code: None))
+        name, spec = split_name(spec.strip(), folder)
+        player = _checked(_parsed(game, spec, folder, 0, lambda code: None))
+        return replace(player, label=name or player.label, name=name)
     kind = CompiledFunction if hasattr(spec, "py_func") else PythonFunction
     return _checked(_player(game, kind.given(spec, for_workers)))
 
@@ -79,7 +81,9 @@ def reloaded(game: Game, stored: Player) -> Player:
         current = _checked(_parsed(game, stored.spec, Path(), 0, check_trusted))
         # If the file is unchanged, keep the stored parameters, even though the defaults may have improved since.
         kept = replace(current, parameters=stored.parameters) if current.written == stored.written else current
-        return replace(kept, label=stored.label, bankroll=stored.bankroll, shown_spec=stored.shown_spec)
+        return replace(
+            kept, label=stored.label, name=stored.name, bankroll=stored.bankroll, shown_spec=stored.shown_spec
+        )
     if stored.lacks_secrets:
         raise Withheld(
             Text(
@@ -121,6 +125,8 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Cal
             characters=limits.SPEC_CHARACTERS,
             files=limits.NESTING,
         )
+    head, colon, parameters = spec.partition(":")
+    spec = next((name + colon + parameters for name, korean in KOREAN_STRATEGIES.items() if korean == head), spec)
     for kind in KINDS:
         if code := kind.code_in(spec, folder):
             before_running(code)

@@ -48,12 +48,13 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
     when = Text("hearing the result", "결과를 받을 때") if match.round_over else Text("to answer", "답할 차례")
     place = Text(
         "Position: seed {seed}, match {match}, round {index}, seat {seat} {when}.",
-        "상황: 시드 {seed}, {match}번 매치, {index}번 판, {seat}번 자리가 {when}.",
+        "상황: 시드 {seed}, {match}번 매치, {nth}번째 판, {seat}번 자리가 {when}.",
     )
 
     def lines() -> Iterator[str]:
         yield told(label=player.label, complaint=complaint)
-        yield place(seed=plan.seed, match=state.match, index=state.visible.round_index, seat=seat, when=when)
+        index = state.visible.round_index
+        yield place(seed=plan.seed, match=state.match, index=index, nth=index + 1, seat=seat, when=when)
         yield from (f"  {line}" for line in plan.game.notation.position(state))
         if not match.round_over:
             yield Text("  Legal moves: {moves}", "  할 수 있는 수: {moves}")(moves=match.moves_in_words())

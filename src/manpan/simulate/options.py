@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
-from manpan.base.options import Option, Shape, count, each, path, spec, switch, table, texts, word
+from manpan.base.options import Option, Shape, count, each, line, path, spec, switch, table, texts, word
 from manpan.base.text import OR, Text, joined
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
@@ -143,6 +143,7 @@ MOVE_SECONDS = Option(
 OUT = Option(
     "out", path, "DIR", Text("The folder to write (a new one under runs/).", "저장할 폴더 (runs/ 아래의 새 폴더).")
 )
+TITLE = Option("title", line, "TEXT", Text("The title of the report.", "보고서의 제목."))
 LANG = word(
     "lang",
     "en|ko",
@@ -154,9 +155,10 @@ PLAYERS = Option(
     partial(each, spec),
     "SPEC",
     Text(
-        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (expert).",
+        "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME or exec:COMMAND; once for all seats, or once for each (expert). "
+        "To name the player, put LABEL= in front.",
         "NAME[:KEY=VALUE,...], FILE.toml, FILE.py:NAME, exec:COMMAND 가운데 하나. 한 번 주면 모든 자리에 앉고, "
-        "자리마다 한 번씩 줄 수도 있습니다 (expert).",
+        "자리마다 한 번씩 줄 수도 있습니다 (expert). 앞에 '이름='을 붙이면 그 이름으로 부릅니다.",
     ),
     Shape.WORDS,
     "--player",
@@ -243,6 +245,7 @@ class LocalOptions(TypedDict, total=False):
     jobs: Annotated[int | str | None, JOBS]
     move_seconds: Annotated[float | str | None, MOVE_SECONDS]
     out: Annotated[str | Path | None, OUT]
+    title: Annotated[str | None, TITLE]
     lang: Annotated[str | None, LANG]
     progress: Annotated[bool, PROGRESS]
 

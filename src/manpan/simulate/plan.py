@@ -11,6 +11,7 @@ import numpy as np
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
+from manpan.base.options import line
 from manpan.base.text import Text, command_line, joined
 from manpan.base.values import spelled, spelled_list, whole
 from manpan.engine.core.columns import FORMAT_VERSION, TABLES
@@ -25,6 +26,7 @@ from manpan.simulate.options import TABLES_KEPT
 from manpan.stats.moments import Values, read_only
 
 EVERY_ROUND = range(limits.MATCH_ROUNDS)
+CAPTIONS = ("title", "rules_name")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +48,9 @@ class Plan(DataSet):
     """
     tables: bool = True
     """Whether the rows are stored. A plan that stores no rows logs no events either."""
+    title: str = ""
+    rules_name: str = ""
+    """What the user calls the report, and the rules. They decide no row."""
 
     @property
     def rounds(self) -> int:
@@ -168,6 +173,7 @@ class Plan(DataSet):
             else ("--matches", self.matches, "--match-rounds", self.match_rounds)
         )
         words = (*size, "--seed", self.seed, *(() if self.tables else ("--tables", "none")))
+        words += (f"--title={self.title}",) * bool(self.title)
         return ["--game", self.game.name, *repeated("--rule", rules), *map(str, words)]
 
     def command(self) -> str:
@@ -195,6 +201,7 @@ class Plan(DataSet):
             "fixed_seats": self.fixed_seats,
             "table_format": self.table_format,
             "tables": "all" if self.tables else "none",
+            **{key: getattr(self, key) for key in CAPTIONS if getattr(self, key)},
         }
 
     @classmethod
@@ -212,6 +219,7 @@ class Plan(DataSet):
             fixed_seats=bool(stored["fixed_seats"]),
             table_format=whole(stored["table_format"], "table_format", 1, FORMAT_VERSION),
             tables=TABLES_KEPT.parse(stored["tables"], "tables"),
+            **{key: line(stored[key], key) for key in CAPTIONS if key in stored},
         )
         if len(plan.players) != plan.seats:
             raise InputError(
@@ -255,6 +263,7 @@ def differences_between(was: Mapping[str, object], now: Mapping[str, object], wh
 
 def _changes(was: Player, now: Player) -> Iterator[Text]:
     yield from now.strategy.edits_since(was.strategy)
+    yield from differences_between({"name": was.name}, {"name": now.name or was.name}, Text("its name", "이름"))
     same_secrets = was.withholds and now.has_secrets_of(was)
     yield from differences_between(was.behaviour(), (now.continuing(was) if same_secrets else now).behaviour())
     if was.withholds and not same_secrets:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from manpan.engine.settings.bonuses import MOST_BONUSES
 from manpan.engine.settings.setting import RuleSet
 from manpan.kernel.record import Array, Index, Ints, Record
 
@@ -45,6 +46,11 @@ ROOM_FOR_A_ROUND = 1000
 
 def column(length: int | tuple[int, int], kind: str = "i4", **more: Any) -> Any:
     return Column(length, kind, **more)
+
+
+def bonus_flags(length: int) -> Any:
+    """Declare a true-or-false column for each entry of the `bonuses` setting."""
+    return column((MOST_BONUSES, length), FLAG, listed="bonuses")
 
 
 class Rows(Record):

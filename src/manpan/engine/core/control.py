@@ -22,6 +22,8 @@ class Slot(Record):
     seat: int
     listener: int
     """The address of a C function to call after each round, or 0 for none. The function returns 0 if it failed."""
+    believed: int
+    """The address of a state whose rules the strategy is shown in place of the true ones, or 0 for none."""
     built_in: bool
     """Whether the strategy is built in. If so, the loop makes forced moves without asking it."""
     charted: bool

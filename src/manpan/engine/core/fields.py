@@ -17,6 +17,8 @@ class Shown(Enum):
     """How a field's numbers are turned into plain Python values."""
 
     PLAIN = auto()
+    UNOBSERVED = auto()
+    """Plain too, but left out of `env`'s observation, whose layout users' trained models depend on."""
     CARDS = auto()
     """A set of bits becomes a tuple of names."""
     SEAT = auto()
@@ -31,7 +33,7 @@ class Numbers(Record):
     From its `start`, each field has one number, or a sequence's length and then its items.
     """
 
-    values: Ints = array(160)
+    values: Ints = array(208)
 
 
 class Field(NamedTuple):

@@ -1,10 +1,16 @@
 """All the code that moves money, for every game: side payments, the settlement with its caps and fee, and refills."""
 
 from manpan.engine.core.state import CommonState, CommonView
-from manpan.engine.settings.stakes import MOST_OWED
+from manpan.engine.settings.stakes import MOST_OWED, MOST_POINTS
 from manpan.kernel.jit import compiled
 
 _HUNDRED_PERCENT = 10_000
+
+
+@compiled(inline=True)
+def times(points: int, multiplier: int) -> int:
+    """Multiply, saturating at MOST_POINTS."""
+    return MOST_POINTS if float(points) * multiplier > MOST_POINTS else points * multiplier
 
 
 @compiled(inline=True)

@@ -69,6 +69,22 @@ def worth(options: Options, place: int) -> int:
     return options.wins[place] - options.losses[place]
 
 
+@compiled(inline=True)
+def stake_of(options: Options) -> int:
+    """What is at stake between weighed options: the best one's expected win plus its expected loss."""
+    return max(options.wins[options.best] + options.losses[options.best], 1)
+
+
+@compiled(inline=True)
+def loss_by(options: Options, move: int) -> float:
+    """How much less a move is worth than the best of some weighed options, as a share of the stake, up to 1."""
+    loss = 1.0
+    for place in range(options.length):
+        if options.moves[place] == move:
+            loss = min(loss, (worth(options, options.best) - worth(options, place)) / stake_of(options))
+    return loss
+
+
 @compiled
 def weigh(mind: Mind, options: Options) -> None:
     """Value each option, and set `options.best`.
@@ -88,7 +104,7 @@ def weigh(mind: Mind, options: Options) -> None:
                 changed &= changed - 1
             summed = with_extras(mind, summed, options.extras[place, :], options.extra_counts[place])
             win, loss = outputs(mind, summed, layers)
-            options.wins[place] += win * options.win_scales[place]
-            options.losses[place] = loss * options.loss_scales[place]
+            options.wins[place] += int(win * options.win_scales[place])
+            options.losses[place] = int(loss * options.loss_scales[place])
         if worth(options, place) > worth(options, options.best):
             options.best = place

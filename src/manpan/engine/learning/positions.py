@@ -120,4 +120,4 @@ def offer_position(options: Options, move: int, position: Position) -> None:
     options.extra_counts[place] = position.extra_count
     if position.extra_count:
         store(options.extras, place, load(position.extras, 0))
-    options.win_scales[place], options.loss_scales[place] = max(position.win_scale, 1), max(position.loss_scale, 1)
+    options.win_scales[place], options.loss_scales[place] = max(position.win_scale, 1.0), max(position.loss_scale, 1.0)

@@ -91,12 +91,12 @@ class Position(Slots):
     extras: Ints = array(SLOTS, "u2")
     """The inputs that only unusual rules give, in any order. The first `extra_count` are in use."""
     extra_count: Index
-    win_scale: int
+    win_scale: float
     """A rough size for a win, in points, with every multiplier that is already known.
 
     The net's output is multiplied by it, so the net need only learn the rest. `loss_scale` does the same for a loss.
     """
-    loss_scale: int
+    loss_scale: float
 
 
 class Sketch(Slots):
@@ -122,8 +122,8 @@ class Options(Record):
     rows: Ints = array((MOST_OPTIONS, SLOTS), "u2")
     extras: Ints = array((MOST_OPTIONS, SLOTS), "u2")
     extra_counts: Ints = array(MOST_OPTIONS)
-    win_scales: Ints = array(MOST_OPTIONS)
-    loss_scales: Ints = array(MOST_OPTIONS)
+    win_scales: Floats = array(MOST_OPTIONS, "f8")
+    loss_scales: Floats = array(MOST_OPTIONS, "f8")
     planned: Ints = array(MOST_OPTIONS)
     """Set if the position lies several of the seat's own moves ahead. It is offered again when play gets there."""
     wins: Ints = array(MOST_OPTIONS)

@@ -67,6 +67,8 @@ class Catalogue:
     """What a sentence calls each headline figure. The first figure that is the game's own is shown large."""
     findings: Sequence[Text]
     """Sentences for a run's report. Each {field} in them is the name of a figure."""
+    deeds: Mapping[str, Text]
+    """For the figures that show how somebody plays: what a player does {more} often, as the end of a sentence."""
     oddities: Sequence[Oddity]
     glossary: Mapping[Text, Text]
     single_rounds_omit: Text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.engine.metrics.unit import PERCENTAGES as PERCENTAGES
 from manpan.engine.metrics.unit import Unit as Unit
 from manpan.stats import counts, ratios
@@ -113,9 +113,12 @@ class Group:
     by: Bands | None = None
     naming: Text | None = None
     """A template that turns a figure's {title} into one that makes sense outside this group."""
-    rows: Sequence[str] = ()
+    rows: Sequence[Words] = ()
     """The name of each row, if the figures form a grid. `measures` then runs row by row, through `columns`."""
     columns: Sequence[Text] = ()
+
+    def row(self, place: int) -> Sequence[Measure]:
+        return self.measures[place * len(self.columns) : (place + 1) * len(self.columns)]
 
     def standing_alone(self) -> list[Measure]:
         if (naming := self.naming) is None:

@@ -1,6 +1,6 @@
 """What `score` returns, and how it answers a flag that the rules forbid or make idle."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from manpan.base.errors import InputError
@@ -40,16 +40,22 @@ def ruled_out(flag: str, rule: str, fix: str) -> InputError:
     )
 
 
-def noting_idle(calculation: Calculation, rules: RuleSet, given: Mapping[str, object]) -> Calculation:
-    """Add a note for each multiplier that the flags call on but the rules set to 1.
+def noting_idle(
+    calculation: Calculation,
+    settings: type[GameRules],
+    rules: RuleSet,
+    given: Mapping[str, object],
+    more: Sequence[str],
+) -> Calculation:
+    """Add the notes `more`, and one for each multiplier that the flags call on but the rules set to 1.
 
     That can happen in real play, so it is not an error. Another note names any stakes, such as a fee, that the amount
     leaves out.
     """
     note = Text("({name} is 1, so it changes nothing)", "({name} 설정이 1이므로 점수에 영향 없음)")
-    notes = [note(name=name) for name, flag in given.items() if flag and rules[name] == 1]
+    notes = [*more, *(note(name=settings.called(name)) for name, flag in given.items() if flag and rules[name] == 1)]
     defaults = GameRules.defaults()
     if stakes := [name for name in STAKES if name != "point_value" and rules[name] != defaults[name]]:
         before = Text("(This is what is owed, before {names} apply)", "({names} 설정을 적용하기 전의 금액)")
-        notes.append(before(names=", ".join(stakes)))
+        notes.append(before(names=", ".join(map(settings.called, stakes))))
     return Calculation(calculation.figures, [*notes, *calculation.lines])

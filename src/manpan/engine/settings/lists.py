@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from manpan.base import limits, values
+from manpan.base import values
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json, json_values
 from manpan.base.models import located
 from manpan.base.names import squeezed
+from manpan.base.options import line
 from manpan.base.text import Text
 from manpan.engine.settings.setting import RuleSet, Setting, Settings
 from manpan.kernel.record import Record
@@ -104,6 +105,9 @@ class ListSetting(Setting):
     def shown(self, value: Any) -> str:
         return " + ".join(entry["name"] for entry in value) or Text("none", "없음")()
 
+    def worded(self, value: Any) -> str:
+        return ", ".join(f"“{entry['name']}”" for entry in value) or self.shown(value)
+
     def range(self) -> str:
         return Text("up to {n} entries", "{n}개까지")(n=self.high)
 
@@ -129,14 +133,4 @@ def _named(given: object) -> tuple[str, dict[str, object]]:
                 "'name' 키가 없거나 두 번 나옵니다. 한 번만 적으세요.",
             )
         )
-    name = clean_name(str(names[0])) if isinstance(names[0], str) or type(names[0]) is int else ""
-    if not 0 < len(name) <= limits.NAME_CHARACTERS or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
-        raise InputError(
-            Text(
-                "name must be one line of text, of 1 to {most} characters, not {value}.",
-                "name 값은 1~{most}자로 된 한 줄이어야 합니다. 받은 값: {value}.",
-            ),
-            most=limits.NAME_CHARACTERS,
-            value=quoted(names[0]),
-        )
-    return name, {key: value for key, value in given.items() if squeezed(str(key)) not in _NAME_KEYS}
+    return line(names[0], "name"), {key: value for key, value in given.items() if squeezed(str(key)) not in _NAME_KEYS}

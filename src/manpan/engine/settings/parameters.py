@@ -27,6 +27,7 @@ def rollouts(default: int) -> Any:
         1,
         10**6,
         Text("Playouts for each question", "질문 하나에 끝까지 쳐 보는 횟수"),
+        "탐색 횟수",
         tuned=False,
         fitted=False,
     )
@@ -64,6 +65,7 @@ class Dials(Settings):
         0,
         1,
         Text("From its best play, 0, to a beginner's, 1", "0이면 최선을 다하고 1이면 초보자 수준"),
+        "실수",
         tuned=False,
     )
     rollouts: int = number(
@@ -74,6 +76,7 @@ class Dials(Settings):
             "Playouts with which to search each question; 0 is no search",
             "질문 하나에 미리 쳐 보는 횟수. 0이면 탐색하지 않음",
         ),
+        "탐색 횟수",
         tuned=False,
         fitted=False,
     )
@@ -96,4 +99,4 @@ class Dials(Settings):
 
 def bias(help: Text) -> Any:
     """Declare a bias: a share of what is at stake, which is added to the value of the bold answer."""
-    return number(0.0, -1, 1, help)
+    return number(0.0, -1, 1, help, "과감함")

@@ -4,6 +4,7 @@ Each is declared once, and its checks, its place in a record and its row in the 
 declaration.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -82,6 +83,18 @@ class Setting:
             if isinstance(value, bool)
             else values.spelled(value)
         )
+
+    def worded(self, value: Any) -> str:
+        """The value for a sentence, with its unit."""
+        if self.off == 0 and not value:
+            return Text("off", "없음")()
+        if isinstance(value, bool):
+            return str(Text("on", "켬") if value else Text("off", "끔"))
+        if self.choices:
+            return self.shown(value).replace("_", " ")
+        if self.unit == values.PERCENT:
+            return f"{value * (100 if self.high == 1 else 1):.10g}%"
+        return Text("{n:,}" + " won" * (self.unit == WON), "{n:,}" + "".join(self.unit[:1]))(n=value)
 
     @property
     def step(self) -> float:
@@ -169,6 +182,17 @@ class Settings(Record):
         """Change some settings' defaults, or any other field of `Setting`. A game's variant does this as it loads."""
         for name, changed in changes.items():
             setattr(cls, name, replace(getattr(cls, name), **changed))
+
+    @classmethod
+    def called(cls, name: str) -> str:
+        """A setting's name as users type it in the current language."""
+        return Text(name, getattr(cls, name).korean or name)()
+
+    @classmethod
+    def title_of(cls, name: str) -> Text:
+        """A setting's name in words."""
+        english = re.sub(r"(?<=[a-z])_?bak(?=_|$)", "-bak", name).removesuffix("_percent").replace("_", " ")
+        return Text(english, getattr(cls, name).korean or english)
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:

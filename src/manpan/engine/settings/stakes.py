@@ -11,6 +11,8 @@ from manpan.engine.settings.setting import TIMES, WON, Setting, Settings, number
 MOST_WON = 10**12
 """The largest bankroll or refill, in won."""
 MOST_REFILLS = 1000
+MOST_POINTS = 10**12
+"""The most points that one loser can owe."""
 MOST_OWED = 10**18
 
 

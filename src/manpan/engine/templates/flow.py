@@ -8,7 +8,7 @@ from manpan.engine.core.control import Slot
 from manpan.engine.core.money import earned, refill
 from manpan.engine.core.state import NOBODY, OVER, CommonState, CommonView
 from manpan.engine.core.steps import round_key
-from manpan.kernel.intrinsics import copy, local
+from manpan.kernel.intrinsics import at, copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.streams import Purpose, derive
 
@@ -23,7 +23,7 @@ def open_match(state: CommonState) -> None:
     view.round_index = view.dealer = 0
     for seat in range(view.seats):
         view.balance[seat] = state.bankroll[seat] or view.rules.bankroll
-        view.refills_used[seat] = state.refill[seat] = 0
+        view.refills_used[seat] = state.refill[seat] = view.wins_before[seat] = view.losses_before[seat] = 0
     engine.open_match(view)
 
 
@@ -44,7 +44,12 @@ def close_round(state: CommonState) -> bool:
     view = state.visible
     view.dealer = engine.next_dealer(state)
     view.round_index += 1
-    return view.round_index < view.match_rounds and refill(state)
+    if view.round_index >= view.match_rounds or not refill(state):
+        return False
+    for seat in range(view.seats if state.winner != NOBODY else 0):
+        view.wins_before[seat] = (view.wins_before[seat] + 1) * (seat == state.winner)
+        view.losses_before[seat] = (view.losses_before[seat] + 1) * (seat != state.winner)
+    return True
 
 
 @compiled(inline=True)
@@ -74,9 +79,20 @@ def unasked_move(view: CommonView, slot: Slot) -> int:
     return 0
 
 
+@compiled
+def _as_believed(view: CommonView, slot: Slot, believed: CommonView) -> None:
+    copy(believed, view)
+    copy(believed.rules, at(slot.believed, State).visible.rules)
+    engine.price_question(believed)
+
+
 @compiled(inline=True)
 def answer(view: CommonView, strategy: Chooser[CommonView], slot: Slot) -> int:
     """A seated player's move, or 0 if its strategy failed."""
+    if slot.believed:
+        believed = local(State).visible
+        _as_believed(view, slot, believed)
+        view = believed
     return unasked_move(view, slot) or strategy(view, slot.parameters, slot.dice)
 
 

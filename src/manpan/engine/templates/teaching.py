@@ -5,7 +5,7 @@ import math
 from manpan.engine.contract import Chooser
 from manpan.engine.core.control import Slot
 from manpan.engine.core.state import CommonState, CommonView, Moves
-from manpan.engine.learning.net import worth
+from manpan.engine.learning.net import loss_by, stake_of
 from manpan.engine.learning.practice import MOST_CHOICES, Choice, Drill, Lesson
 from manpan.engine.learning.records import Options
 from manpan.kernel.intrinsics import copy, local
@@ -17,17 +17,6 @@ from . import flow, learned, practice
 from .parts import engine, inputs
 
 _MOST_WEIGHT = 3.0
-
-
-@compiled(inline=True)
-def _note_losses(moves: Moves, options: Options, stake: int, choice: Choice) -> None:
-    choice.length = moves.length
-    for move in range(moves.length):
-        loss = 1.0
-        for place in range(options.length):
-            if options.moves[place] == moves.moves[move]:
-                loss = min(loss, (worth(options, options.best) - worth(options, place)) / stake)
-        choice.losses[move] = loss
 
 
 @compiled(entry=True)
@@ -50,7 +39,7 @@ def teach(
         flow.open_round(state)
         lesson.length = 0
         while practice.next_choice(state, (drill, lesson.mind, opponent, slots), options):
-            stake = max(options.wins[options.best] + options.losses[options.best], 1)
+            stake = stake_of(options)
             first_stake = first_stake or stake
             inputs.list_moves(view, moves, lesson.mind.inputs_version)
             if moves.length > 1 and lesson.length < MOST_CHOICES:
@@ -58,7 +47,9 @@ def teach(
                 lesson.length += 1
                 inputs.sketch_moves(view, moves, choice.sketch)
                 choice.sketch.doubts |= (1 << moves.length) - 1 if inputs.is_weighty(view) else 0
-                _note_losses(moves, options, stake, choice)
+                choice.length = moves.length
+                for place in range(moves.length):
+                    choice.losses[place] = loss_by(options, moves.moves[place])
                 choice.weight = min(math.sqrt(stake / first_stake), _MOST_WEIGHT)
             chosen = below(dice, options.length) if uniform(dice) < practice.EXPLORING else options.best
             learned.apply(state, options.moves[chosen])

@@ -93,7 +93,7 @@ def note_overview(view: state.View, outlook: Outlook, position: Position) -> Non
     their_stake = 0
     for place in range(2):
         their_stake = max(their_stake, _note_opponent(view, outlook, place, likely, position))
-    position.win_scale, position.loss_scale = min(stake, outlook.most_won), min(their_stake, outlook.most_lost)
+    prospects.set_scales(view, outlook, likely, stake, their_stake, position)
     # The turn, and the flip that is to come.
     note(position, cell(turn, (seats.seats_after(view.dealer, seat), 3), (outlook.phase, 6)))
     inputs.note_flip(outlook, position)

@@ -7,6 +7,7 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.engine.notation.calculation import Calculation
+from manpan.engine.notation.facts import ScoredFacts
 from manpan.engine.notation.typed import items_of
 from manpan.engine.settings.setting import RuleSet
 
@@ -35,6 +36,7 @@ def score(
     mission: calculator.NamedMission = None,
     counter_go: calculator.CounterGo = False,
     continued: calculator.Continued = False,
+    fact: ScoredFacts = None,
 ) -> Calculation:
     """Work out what a stop in Go-Stop pays."""
     if not isinstance(loser, list | tuple) or len(loser) != 2:
@@ -54,5 +56,5 @@ def score(
             went=quoted(went),
         )
     return calculator.calculate(
-        rules, [winner, *loser], goers, go, shakes, bombs, carry, mission, counter_go, continued
+        rules, [winner, *loser], goers, go, shakes, bombs, carry, mission, counter_go, continued, fact
     )

@@ -3,7 +3,7 @@
 from manpan.games.hoola.core.logs import cards_shown_by, logged_move, reviewed_kind
 from manpan.games.hoola.core.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from manpan.games.hoola.core.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
-from manpan.games.hoola.core.settlement import next_dealer
+from manpan.games.hoola.core.settlement import next_dealer, price_question
 from manpan.games.hoola.core.state import HAND_SIZE, Event
 from manpan.games.hoola.core.turn import cards_in_pack, deal, open_match, shuffle
 from manpan.games.hoola.core.view_fields import show_to, view_fields
@@ -15,6 +15,6 @@ STOCK: int = Event.STOCK
 __all__ = [
     "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "cards_shown_by", "charted", "closing_move", "deal",
     "fill_decision", "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "logged_move",
-    "next_dealer", "open_match", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "view_fields",
+    "next_dealer", "open_match", "price_question", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "view_fields",
 ]
 # fmt: on

@@ -67,6 +67,10 @@ GAME = Game(
     catalogue=_catalogue,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome},
     carried={},
+    payouts=[
+        *(name for name in Rules.fields if name.endswith("_multiplier")),
+        *("scoring", "seven_penalty", "stop_bak", "thank_you_bak", "unregistered_last", "bonuses"),
+    ],
     strategies=usual_strategies(
         Settings,
         Text(

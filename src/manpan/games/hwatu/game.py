@@ -6,12 +6,13 @@ from manpan.base.text import Text
 from manpan.engine.contract import Parts
 from manpan.engine.game import Axis, Chart, Game, usual_strategies
 from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.stakes import MOST_POINTS
 
 from . import variant
 from .cards import PACK
 from .core.state import Event, MissionKind, Move, Outcome, Question, State, View
 from .core.tables import Tables
-from .settings.rules import MOST_CARRY, MOST_POINTS, Rules
+from .settings.rules import MOST_CARRY, Rules
 from .strategies.parameters import Budget, Dials, Greed, Priorities
 
 if TYPE_CHECKING:
@@ -44,6 +45,10 @@ _PUSH_CHART = Chart(
         Axis("points", Text("Points before the carry", "배판을 곱하기 전 점수"), (0, 8, 10, 13, 17, 23, 31)),
         Axis("carry", Text("Carry", "배판"), (1, 2, 4, 8)),
     ),
+)
+_OTHER_PAYOUTS = (
+    *("go_bonus_limit", "go_double_from", "go_bonus_when_doubled", "pibak_limit", "pibak_spares_zero"),
+    *("meongbak_animals", "points_limit", "dokbak", "combinations", "baks", "bonuses"),
 )
 
 
@@ -81,6 +86,7 @@ GAME = Game(
     catalogue=_catalogue,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome, "mission": MissionKind},
     carried={"carry": (1, MOST_CARRY)} | ({"pot": (0, 10 * MOST_POINTS)} if variant.PUSHES else {}),
+    payouts=[name for name in Rules.fields if name.endswith(("_points", "_multiplier")) or name in _OTHER_PAYOUTS],
     strategies=usual_strategies(
         Greed,
         Text(

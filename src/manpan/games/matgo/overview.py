@@ -57,7 +57,7 @@ def note_overview(view: state.View, outlook: Outlook, position: Position) -> Non
         stake = prospects.with_prospects(view, outlook, likely, stake, points, True, 0)
         their_stake = prospects.with_prospects(view, outlook, likely, their_stake, their_points, False, 0)
 
-    position.win_scale, position.loss_scale = min(stake, outlook.most_won), min(their_stake, outlook.most_lost)
+    prospects.set_scales(view, outlook, likely, stake, their_stake, position)
     position.slot, position.first_row = 2 * inputs.MONTHS, inputs.OVERVIEW_ROWS
     # The turn, and the flip that is to come.
     note(position, cell(turn, (seat == view.dealer, 2), (outlook.phase, 6)))

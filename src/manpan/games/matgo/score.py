@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from manpan.base.text import Text
 from manpan.engine.notation.calculation import Calculation
+from manpan.engine.notation.facts import ScoredFacts
 from manpan.engine.settings.setting import RuleSet
 
 if TYPE_CHECKING:
@@ -25,8 +26,9 @@ def score(
     mission: calculator.NamedMission = None,
     counter_go: calculator.CounterGo = False,
     continued: calculator.Continued = False,
+    fact: ScoredFacts = None,
 ) -> Calculation:
     """Work out what a stop in Matgo pays."""
     return calculator.calculate(
-        rules, [winner, loser], [1] if gobak else [], go, shakes, bombs, carry, mission, counter_go, continued
+        rules, [winner, loser], [1] if gobak else [], go, shakes, bombs, carry, mission, counter_go, continued, fact
     )

@@ -2,6 +2,7 @@
 
 from manpan.engine.core.state import NOBODY
 from manpan.games.hoola.cards import SEVENS
+from manpan.games.hoola.core.facts import turns_taken
 from manpan.games.hoola.core.melds import total
 from manpan.games.hoola.core.moves import fewest_cards
 from manpan.games.hoola.core.state import Event, Question, State, View
@@ -13,14 +14,16 @@ from manpan.kernel.jit import compiled
 @compiled(inline=True)
 def fill_round(tables: Tables, row: int, state: State) -> None:
     rows = tables.rounds
-    has_winner, turns = state.winner != NOBODY, 0
-    for seat in range(state.visible.seats):
-        turns += state.visible.board.turns[seat]
-    rows.turns[row] = turns
+    has_winner = state.winner != NOBODY
+    rows.turns[row] = turns_taken(state.visible)
     rows.hoola_multiplier[row] = state.bill.hoola_multiplier if has_winner else 1
     rows.blast_multiplier[row] = state.bill.blast_multiplier if has_winner else 1
     rows.sole_payer[row] = state.bill.sole_payer if has_winner else NOBODY
     rows.sole_payer_multiplier[row] = state.bill.sole_payer_multiplier if has_winner else 1
+    for place in range(state.visible.rules.bonuses.length):
+        rows.bonus[place, row] = 0
+        for seat in range(state.visible.seats):
+            rows.bonus[place, row] |= has_winner & state.bill.bonuses[seat] >> place
 
 
 @compiled(inline=True)
@@ -43,6 +46,8 @@ def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
     rows.seven_multiplier[row] = bill.seven_multiplier[seat] if has_winner else 1
     rows.stop_bak_multiplier[row] = bill.stop_bak_multiplier[seat] if has_winner else 1
     rows.penalty[row] = bill.penalty[seat] if has_winner else 0
+    for place in range(state.visible.rules.bonuses.length):
+        rows.own_bonus[place, row] = has_winner & bill.bonuses[seat] >> place
 
 
 @compiled(inline=True)

@@ -1,13 +1,16 @@
 """How a round ends, and who owes what."""
 
-from manpan.engine.core.money import collect, pay_winner
+from manpan.engine.core.bonuses import LOSER, WINNER, Facts, bonuses_met, terms_of
+from manpan.engine.core.money import collect, pay_winner, times
 from manpan.engine.core.state import NOBODY, OVER
 from manpan.engine.core.steps import log_public, seat_after
 from manpan.games.hoola.cards import SEVENS
+from manpan.games.hoola.core.facts import note_facts
 from manpan.games.hoola.core.melds import total
-from manpan.games.hoola.core.state import Event, Outcome, State
+from manpan.games.hoola.core.state import Event, Outcome, State, View
 from manpan.games.hoola.settings.rules import NextDealer, Scoring, SevenPenalty, StockEnd, StopBak
 from manpan.kernel.bits import count
+from manpan.kernel.intrinsics import local
 from manpan.kernel.jit import compiled
 
 _STOP_BAK_MULTIPLIER = 2
@@ -65,6 +68,17 @@ def _base(state: State, loser: int) -> int:
     return rank
 
 
+@compiled
+def _with_bonuses(state: State, loser: int, multiplier: int) -> int:
+    """Write a loser's bonuses into the bill, and return its penalty, given the product of its other multipliers."""
+    view, bill, facts = state.visible, state.bill, local(Facts)
+    note_facts(facts, view, state.winner, WINNER, state.hands[state.winner])
+    note_facts(facts, view, loser, LOSER, state.hands[loser])
+    bill.bonuses[loser] = bonuses_met(view.rules.bonuses, facts)
+    points, by_bonuses = terms_of(view.rules.bonuses, bill.bonuses[loser])
+    return times((bill.base[loser] + points) * multiplier, by_bonuses)
+
+
 @compiled(inline=True)
 def _reckon(state: State, blamed: int) -> None:
     view, rules, bill = state.visible, state.visible.rules, state.bill
@@ -85,8 +99,10 @@ def _reckon(state: State, blamed: int) -> None:
         bill.unregistered_multiplier[seat] = unregistered
         bill.seven_multiplier[seat] = by_sevens
         bill.stop_bak_multiplier[seat] = stop_bak
-        own = bill.base[seat] * unregistered * by_sevens * stop_bak
-        bill.penalty[seat] = own * bill.hoola_multiplier * bill.blast_multiplier
+        multiplier = unregistered * by_sevens * stop_bak * bill.hoola_multiplier * bill.blast_multiplier
+        bill.penalty[seat], bill.bonuses[seat] = bill.base[seat] * multiplier, 0
+        if rules.bonuses.length and lost:
+            bill.penalty[seat] = _with_bonuses(state, seat, multiplier)
         state.points += bill.penalty[seat]
     bill.sole_payer_multiplier = 1 if bill.sole_payer == NOBODY else rules.sole_payer_multiplier
     state.points *= bill.sole_payer_multiplier
@@ -113,6 +129,11 @@ def win(state: State, winner: int, outcome: int, blamed: int) -> None:
     pay_winner(state, collected)
     log_public(state, Event.WIN, winner, 0, state.points)
     view.question = OVER
+
+
+@compiled(inline=True)
+def price_question(view: View) -> None:
+    """A view shows no price, since what a stop pays depends on the hidden hands."""
 
 
 @compiled(inline=True)

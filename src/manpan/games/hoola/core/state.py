@@ -69,6 +69,8 @@ class Bill(Record):
     unregistered_multiplier: Ints = array(MOST_SEATS)
     seven_multiplier: Ints = array(MOST_SEATS)
     stop_bak_multiplier: Ints = array(MOST_SEATS)
+    bonuses: Ints = array(MOST_SEATS)
+    """A bit for each entry of the `bonuses` setting that applies to the seat."""
     penalty: Ints = array(MOST_SEATS)
     hoola_multiplier: int
     blast_multiplier: int

@@ -1,7 +1,16 @@
 """The columns that Hoola adds to the four tables. docs/reference/tables.md explains each."""
 
 from manpan.engine.core import columns
-from manpan.engine.core.columns import DECISION_ROWS, EVENT_ROWS, MEDIUM, ROUND_ROWS, SEAT_ROWS, SMALL, column
+from manpan.engine.core.columns import (
+    DECISION_ROWS,
+    EVENT_ROWS,
+    MEDIUM,
+    ROUND_ROWS,
+    SEAT_ROWS,
+    SMALL,
+    bonus_flags,
+    column,
+)
 from manpan.kernel.record import Ints
 
 
@@ -10,6 +19,7 @@ class RoundRows(columns.CommonRoundRows):
     blast_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
     sole_payer: Ints = column(ROUND_ROWS, SMALL, nullable=True)
     sole_payer_multiplier: Ints = column(ROUND_ROWS, MEDIUM)
+    bonus: Ints = bonus_flags(ROUND_ROWS)
 
 
 class SeatRows(columns.CommonSeatRows):
@@ -29,6 +39,7 @@ class SeatRows(columns.CommonSeatRows):
     seven_multiplier: Ints = column(SEAT_ROWS)
     stop_bak_multiplier: Ints = column(SEAT_ROWS, MEDIUM)
     penalty: Ints = column(SEAT_ROWS, "i8")
+    own_bonus: Ints = bonus_flags(SEAT_ROWS)
 
 
 class DecisionRows(columns.CommonDecisionRows):

@@ -37,6 +37,13 @@ class ViewFields(NamedTuple):
     round: Annotated[int, Shown.PLAIN, "The round's number in the match, from 0"]
     meld_owners: Annotated[Ints, Shown.SEAT, "The seat that laid each meld", MOST_MELDS]
     discarder: Annotated[int, Shown.SEAT, "The seat that discarded last, or None"]
+    wins_before: Annotated[Ints, Shown.UNOBSERVED, "By seat: wins in a row, before this round"]
+    losses_before: Annotated[Ints, Shown.UNOBSERVED, "By seat: losses in a row, before this round"]
+    sets: Annotated[Ints, Shown.UNOBSERVED, "Sets laid, by seat"]
+    runs: Annotated[Ints, Shown.UNOBSERVED, "Runs laid, by seat"]
+    lone_sevens: Annotated[Ints, Shown.UNOBSERVED, "Lone sevens laid, by seat"]
+    layoffs: Annotated[Ints, Shown.UNOBSERVED, "Cards laid off, by seat"]
+    claims: Annotated[Ints, Shown.UNOBSERVED, "Discards claimed, by seat"]
 
 
 @compiled(inline=True)
@@ -71,6 +78,13 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         round=view.round_index,
         meld_owners=read_only(board.meld_owners[: board.meld_count]),
         discarder=board.discarder,
+        wins_before=read_only(view.wins_before[: view.seats]),
+        losses_before=read_only(view.losses_before[: view.seats]),
+        sets=read_only(board.sets[: view.seats]),
+        runs=read_only(board.runs[: view.seats]),
+        lone_sevens=read_only(board.lone_sevens[: view.seats]),
+        layoffs=read_only(board.layoffs[: view.seats]),
+        claims=read_only(board.claims[: view.seats]),
     )
 
 

@@ -5,6 +5,7 @@ The shipped weights depend on every number here, so add new inputs at the end.
 
 from enum import IntEnum
 
+from manpan.engine.core.bonuses import LOSER, WINNER
 from manpan.engine.core.state import MOST_SEATS
 from manpan.engine.core.steps import seat_after
 from manpan.engine.learning.positions import Fact, affordable, cell, digits, level, note, note_extra
@@ -25,6 +26,7 @@ from manpan.games.hoola.core.state import HAND_SIZE, View
 from manpan.games.hoola.core.turn import may_stop
 from manpan.games.hoola.core.view_fields import hidden_cards
 from manpan.games.hoola.settings.rules import StopBak
+from manpan.games.hoola.strategies.forecast import USUAL_BASES, bonus_factor
 from manpan.games.hoola.strategies.hidden import likely_cards
 from manpan.games.hoola.strategies.layout import best_layout
 from manpan.kernel.bits import count, first, lowest
@@ -37,8 +39,6 @@ _TABLE_SLOT, _HAND_SLOT = 2 * _PLACES, 2 * _PLACES + 16
 _SHAPE_ROWS = INPUT_ROWS + RANKS * 6
 _TABLE_ROWS = _SHAPE_ROWS + 6 * 4 * 4 * 3 * 3
 _HAND_ROWS = _TABLE_ROWS + 1536
-_USUAL_BASES = (4, 24, 2)
-"""A loser's typical penalty before multipliers, for each value of `Scoring`."""
 _SURE = 1 << 12
 _SMALL_TOTAL = 12
 """The highest total of a stop that the usual inputs describe well."""
@@ -69,6 +69,11 @@ class TableFacts(Record):
     """How many pairs of cards there are in the hands of the seats that may claim this seat's discard."""
     disliked: int
     """The cards of the rank that the next seat last discarded, and that card's neighbours in its suit."""
+    win_scale: int
+    loss_scale: int
+    """The scales of a position before any bonus. The caps allow at most `most_won` and `most_lost`."""
+    most_won: int
+    most_lost: int
     position: Position
 
 
@@ -103,11 +108,14 @@ def note_table(view: View, table: TableFacts) -> None:
     table.registered = board.registered_turn[view.seat] != 0
     thrown = board.last_discard[seat_after(view, view.seat)]
     table.disliked = same_rank(thrown) | beyond(rules, thrown)
-    usual, win_limit, loss_limit = _USUAL_BASES[rules.scoring], 0, 0
+    usual, win_limit, most_won, most_lost = USUAL_BASES[rules.scoring], 0, 0, 0
     for seat in range(view.seats):
+        most_won += affordable(view, seat, view.seat) * (seat != view.seat)
+        most_lost = max(most_lost, affordable(view, view.seat, seat) * (seat != view.seat))
         win_limit += min(affordable(view, seat, view.seat), 4 * usual) * (seat != view.seat)
-        loss_limit = max(loss_limit, min(affordable(view, view.seat, seat), 4 * usual) * (seat != view.seat))
-    position.win_scale, position.loss_scale = (win_limit + 3) // 4, (loss_limit + 3) // 4
+    loss_limit = min(most_lost, 4 * usual)
+    table.win_scale, table.loss_scale = (win_limit + 3) // 4, (loss_limit + 3) // 4
+    table.most_won, table.most_lost = most_won, most_lost
     position.slot, position.first_row = _TABLE_SLOT, _TABLE_ROWS
     _note_others(view, table)
     fewest, registered, unregistered = (table.fewest, 8), (table.registered, 2), (table.unregistered_others, 5)
@@ -241,3 +249,9 @@ def note_hand(
     waiting = (view.seat + view.seats - board.discarder) % view.seats if phase == Phase.PASS else 0
     note(position, cell((table.unregistered_others, 5), (waiting == 1, 2), size))
     _note_extras(view, table, hand, pairs, phase, position)
+    position.win_scale, position.loss_scale = table.win_scale, table.loss_scale
+    if rules.bonuses.length:
+        win = bonus_factor(view, WINNER, hand, phase == Phase.STOP, 0)
+        loss = bonus_factor(view, LOSER, hand, phase == Phase.STOP, 0)
+        position.win_scale = min(table.win_scale * win, table.most_won)
+        position.loss_scale = min(table.loss_scale * loss, table.most_lost)

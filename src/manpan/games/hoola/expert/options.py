@@ -4,6 +4,7 @@ from manpan.engine.core.state import NOBODY, Moves
 from manpan.engine.core.steps import cards_of, kind_of, move_of, offer, offer_each
 from manpan.engine.learning.positions import offer_position
 from manpan.engine.learning.records import Options, Position
+from manpan.games.hoola.core.facts import Fact
 from manpan.games.hoola.core.moves import apply
 from manpan.games.hoola.core.state import Move, Question, State, View
 from manpan.games.hoola.core.turn import may_blast
@@ -105,7 +106,8 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
 
 @compiled(inline=True)
 def is_weighty(view: View) -> bool:
-    return view.question == Question.STOP
+    """The policy knows nothing of bonuses. No move bears on the common facts."""
+    return (view.question == Question.STOP) | (view.rules.bonuses.named >> 2 * Fact.CARDS != 0)
 
 
 @compiled

@@ -1,5 +1,7 @@
 """What Hoola's reports measure."""
 
+import math
+
 import polars as pl
 
 from manpan.base.text import Text
@@ -13,6 +15,7 @@ from manpan.engine.metrics.catalogue import (
     Oddity,
     rare_events,
 )
+from manpan.engine.metrics.listed import columns_of_kind, lasting_bonuses, listed_deeds, listed_group
 from manpan.engine.metrics.measures import (
     HAS_WINNER,
     IS_WINNER,
@@ -29,6 +32,7 @@ from manpan.engine.metrics.measures import (
 )
 from manpan.engine.metrics.seating import seating
 from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.games.hoola.core.tables import RoundRows
 from manpan.games.hoola.metrics.dealt import hand_facts
 from manpan.games.hoola.terms import GLOSSARY, MULTIPLIERS, OUTCOMES, SOLE_PAYER
@@ -40,6 +44,17 @@ _SUBJECTS = {
     "hoola_rate": Text("hoola", "훌라 비율"),
     "stop_call_rate": Text("calling stop", "스톱 비율"),
     "mean_turns": Text("a round's length", "판의 길이"),
+}
+_DEEDS = {
+    "stop_call_rate": Text("calls stop {more} often", "스톱을 {more} 자주 부릅니다"),
+    "claim_rate": Text("claims a discard {more} often", "땡큐를 {more} 자주 합니다"),
+    "set_per_round": Text("lays sets {more} often", "트리플을 {more} 자주 내려놓습니다"),
+    "run_per_round": Text("lays runs {more} often", "스트레이트를 {more} 자주 내려놓습니다"),
+    "seven_per_round": Text("lays a lone seven {more} often", "세븐을 {more} 자주 단독으로 등록합니다"),
+    "layoff_per_round": Text("lays off {more} often", "붙이기를 {more} 자주 합니다"),
+    "registered_on_turn_1": Text("registers on its first turn {more} often", "첫 차례에 {more} 자주 등록합니다"),
+    "never_registered": Text("stays unregistered to the end {more} often", "끝까지 등록하지 않는 일이 {more} 잦습니다"),
+    "seven_penalty_rate": Text("is caught with a seven {more} often", "7을 들고 지는 일이 {more} 잦습니다"),
 }
 
 
@@ -127,16 +142,38 @@ def _decisions() -> list[Group]:
     ]
 
 
+def _owed(rules: RuleSet, penalty: pl.Expr) -> pl.Expr:
+    """What a loser's penalty adds to the round's points."""
+    return penalty * pl.col("sole_payer_multiplier") if rules["sole_payer_multiplier"] > 1 else penalty
+
+
+def _penalties(rules: RuleSet) -> Basis:
+    return Basis("seats", _owed(rules, pl.col("penalty")), measures.POINTS.name, "winner")
+
+
 def _multipliers(rules: RuleSet) -> Group:
-    shared = rules["sole_payer_multiplier"] > 1
-    owed = pl.col("penalty") * pl.col("sole_payer_multiplier") if shared else pl.col("penalty")
-    penalties = Basis("seats", owed, measures.POINTS.name, "winner")
+    penalties = _penalties(rules)
 
     def without(name: str) -> tuple[Basis, pl.Expr]:
         basis = measures.POINTS if f"{name}_multiplier" in RoundRows.fields else penalties
         return basis, measures.rounded_down(basis.x / pl.col(f"{name}_multiplier"))
 
-    return measures.contributions(MULTIPLIERS | ({"sole_payer": SOLE_PAYER} if shared else {}), without)
+    shared = {"sole_payer": SOLE_PAYER} if rules["sole_payer_multiplier"] > 1 else {}
+    return measures.contributions(MULTIPLIERS | shared, without)
+
+
+def _bonuses(rules: RuleSet) -> list[Group]:
+    bonuses = columns_of_kind(rules, "bonus")
+
+    def added(name: str) -> pl.Expr:
+        base = pl.col("base").cast(pl.Float64)
+        factor = math.prod((pl.col(f"{each}_multiplier") for each in MULTIPLIERS), start=pl.lit(1.0, pl.Float64))
+        for column, entry in (each for each in bonuses.items() if each[0] != name):
+            base += pl.col(f"own_{column}") * entry["points"]
+            factor *= pl.when(f"own_{column}").then(float(entry["multiplier"])).otherwise(1)
+        return _owed(rules, pl.col("penalty") - measures.rounded_down((base * factor).clip(upper_bound=MOST_POINTS)))
+
+    return listed_group(rules, "bonus", WINS, _penalties(rules), {name: added(name) for name in bonuses})
 
 
 def _rare() -> list[Group]:
@@ -173,8 +210,9 @@ def _off(rules: RuleSet) -> list[str]:
 
 
 def catalogue(rules: RuleSet) -> Catalogue:
+    lasting = lasting_bonuses(rules)
     return Catalogue(
-        scoring=_scoring(),
+        scoring=[*_bonuses(rules), *_scoring()],
         decisions_title=Text("Decisions", "선택"),
         decisions=_decisions(),
         settlements=[
@@ -210,6 +248,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
                 "진 사람의 {unregistered_rate}는 등록도 못 하고 집니다.",
             ),
         ],
+        deeds=_DEEDS | listed_deeds(rules),
         oddities=[
             Oddity(Text("Most turns", "가장 긴 판"), "rounds", pl.col("turns")),
             Oddity(Text("Largest single penalty", "가장 큰 한 사람의 벌점"), "seats", pl.col("penalty")),
@@ -217,11 +256,16 @@ def catalogue(rules: RuleSet) -> Catalogue:
         ],
         off=_off(rules),
         least_rounds=COMMON_LEAST_ROUNDS,
-        lasting=COMMON_LASTING,
+        lasting=(
+            *COMMON_LASTING,
+            *lasting,
+            *(f"own_{each}" for each in lasting),
+            *(["points", "penalty"] if lasting else []),
+        ),
         glossary=COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
-            "Each match is a single round, so the deal never passes, "
+            "Each match is a single round, so the deal never passes, no streak builds up, "
             "and a bust needs one loss as large as the bankroll.",
-            "매치마다 한 판만 치므로 선이 바뀌지 않고, 한 판에 밑천을 다 잃어야만 파산합니다.",
+            "매치마다 한 판만 치므로 선이 바뀌지 않고 연승·연패도 없으며, 한 판에 밑천을 다 잃어야만 파산합니다.",
         ),
     )

@@ -9,14 +9,19 @@ from manpan.base.text import Text
 from manpan.base.values import folded, whole
 from manpan.engine.core.state import MOST_SEATS, NOBODY
 from manpan.engine.notation.calculation import Calculation, noting_idle, ruled_out
+from manpan.engine.notation.facts import ScoredFacts, state_scored
+from manpan.engine.settings.bonuses import bonus_points, facts_in
 from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.stakes import MOST_OWED
 from manpan.games.hoola.cards import PACK
 from manpan.games.hoola.core.settlement import owed_points, win
 from manpan.games.hoola.core.state import HAND_SIZE, Outcome, State
-from manpan.games.hoola.settings.rules import Rules
+from manpan.games.hoola.settings.rules import BONUSES, Rules
 from manpan.games.hoola.spelling import SPELLING
 from manpan.games.hoola.terms import MULTIPLIERS, OUTCOMES, SOLE_PAYER
 
+_STATED = ("registered_turn", "sets", "runs", "lone_sevens", "layoffs", "claims")
+"""The facts of this game that no other flag of `score` gives."""
 _BASES = (Text("cards {n}", "카드 {n}장"), Text("total {n}", "합 {n}"), Text("rank {n}", "등수 {n}"))
 
 
@@ -51,6 +56,14 @@ def score(
         int | None,
         Text("The loser whose discard the winner claimed to go out.", "승자가 땡큐해서 난 카드를 버린 패자."),
     ] = None,
+    winner: Annotated[
+        str | None,
+        Text(
+            "The cards left in the winner's hand, for a bonus that asks about them.",
+            "승자의 손에 남은 카드. 보너스 조건에 쓰입니다.",
+        ),
+    ] = None,
+    fact: ScoredFacts = None,
 ) -> Calculation:
     """Work out each loser's penalty in Hoola."""
     hands = [SPELLING.parse(hand) for hand in ([loser] if isinstance(loser, str) else loser)]
@@ -63,7 +76,8 @@ def score(
             losers=MOST_SEATS - 1,
             cards=HAND_SIZE,
         )
-    SPELLING.parse(name for hand in hands for name in PACK.spell(hand))
+    kept = SPELLING.parse(winner or ())
+    SPELLING.parse(name for hand in (kept, *hands) for name in PACK.spell(hand))
     if rules["players"] not in (Rules.defaults()["players"], len(hands) + 1):
         raise InputError(
             Text(
@@ -74,7 +88,7 @@ def score(
             n=len(hands),
         )
     state = State.under(Rules.record(rules), len(hands) + 1, 1)
-    state.hands[1 : len(hands) + 1] = hands
+    state.hands[: len(hands) + 1] = [kept, *hands]
     seats = _numbers(registered, len(hands))
     for seat in seats:
         state.visible.board.registered_turn[seat] = 1
@@ -88,13 +102,43 @@ def score(
         )
     ending = _outcome(outcome)
     _check_allowed(ending, rules)
+    _check_winners_hand(ending, kept, rules)
+    registered_turn = state.visible.board.registered_turn
+    registered_turn[0] = ending != Outcome.BLAST
+    notes = state_scored(state.visible, rules, fact, BONUSES.condition, _STATED)
+    if [seat for seat in range(1, len(hands) + 1) if registered_turn[seat]] != sorted({*seats}):
+        raise InputError(
+            Text(
+                "--fact loser_registered_turn must be above 0 for just the losers that --registered names. Make the "
+                "two agree.",
+                "패자의 등록 차례는 --registered 옵션으로 적은 패자만 1 이상이어야 합니다. 둘을 맞추세요.",
+            )
+        )
     win(state, 0, ending.value, _blamed(ending, caller, discarder, len(hands)))
     given = {
         "unregistered_multiplier": seats,
         "hoola_multiplier": ending == Outcome.HOOLA,
         "blast_multiplier": ending == Outcome.BLAST,
     }
-    return noting_idle(account(state, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat)), rules, given)
+    calculation = account(state, rules, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat))
+    return noting_idle(calculation, Rules, rules, given, notes)
+
+
+def _check_winners_hand(outcome: Outcome, hand: int, rules: RuleSet) -> None:
+    went_out, asked = (
+        outcome in (Outcome.OUT, Outcome.HOOLA),
+        {"cards", "total", "sevens"} & {*facts_in(rules["bonuses"])},
+    )
+    if hand.bit_count() > (0 if went_out else HAND_SIZE) or (asked and not (went_out or hand)):
+        raise InputError(
+            Text(
+                "A winner who went out has no cards, and any other has 1 to {cards}. Make --winner agree with "
+                "--outcome.",
+                "털어서 난 승자는 남은 카드가 없고, 그 밖의 승자는 1~{cards}장입니다. --winner 옵션을 --outcome 옵션에 "
+                "맞추세요.",
+            ),
+            cards=HAND_SIZE,
+        )
 
 
 def _numbers(registered: str | Sequence[int], losers: int) -> Sequence[int]:
@@ -141,8 +185,8 @@ def _blamed(outcome: Outcome, caller: int | None, discarder: int | None, losers:
     return NOBODY if number is None else whole(number, Text("A loser's number", "패자의 번호"), 1, losers)
 
 
-def account(state: State, name_of: Callable[[int], str]) -> Calculation:
-    rules = state.visible.rules
+def account(state: State, rules: RuleSet, name_of: Callable[[int], str]) -> Calculation:
+    titles: dict[str, object] = {**MULTIPLIERS, **{f"bonus:{each['name']}": each["name"] for each in rules["bonuses"]}}
     bill = state.bill  # `base` is read by key below, since a NumPy record has an attribute of that name.
     losers, lines = [], []
     for seat in range(state.visible.seats):
@@ -150,26 +194,34 @@ def account(state: State, name_of: Callable[[int], str]) -> Calculation:
             continue
         times = {name: bill[f"{name}_multiplier"] for name in MULTIPLIERS}
         multipliers = {name: int(value[seat] if value.ndim else value) for name, value in times.items()}
+        added = bonus_points(rules, bill.bonuses[seat])
+        multipliers |= {
+            f"bonus:{each['name']}": each["multiplier"] ** (each["name"] in added) for each in rules["bonuses"]
+        }
         base, penalty, owed = int(bill["base"][seat]), int(bill.penalty[seat]), owed_points(state, seat)
         losers.append(
             {
                 "hand": list(PACK.spell(state.hands[seat])),
                 "registered": bool(state.visible.board.registered_turn[seat]),
                 "base": base,
+                "bonuses": added,
                 "multipliers": multipliers,
                 "penalty": penalty,
                 "owes": owed,
-                "amount": owed * int(rules.point_value),
+                "amount": min(owed * rules["point_value"], MOST_OWED),
             }
         )
-        factors = "".join(f" × {value} ({MULTIPLIERS[name]})" for name, value in multipliers.items() if value > 1)
-        lines.append(
-            f"{name_of(seat)} ({PACK.show(state.hands[seat])}): {_BASES[rules.scoring](n=base)}{factors} = {penalty:,}"
-        )
-    points, amount = int(state.points), int(state.points * rules.point_value)
+        factors = "".join(f" × {value} ({titles[name]})" for name, value in multipliers.items() if value != 1)
+        terms = [
+            _BASES[state.visible.rules.scoring](n=base),
+            *(f"{points} ({name})" for name, points in added.items() if points),
+        ]
+        summed = f"({' + '.join(terms)})" if factors and terms[1:] else " + ".join(terms)
+        lines.append(f"{name_of(seat)} ({PACK.show(state.hands[seat])}): {summed}{factors} = {penalty:,}")
+    points, amount = int(state.points), min(int(state.points) * rules["point_value"], MOST_OWED)
     if (sole := int(bill.sole_payer_multiplier)) > 1:
         lines.append(f"{SOLE_PAYER}: ×{sole}")
-    total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,}원")
+    total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,d}원")
     lines.append(total(points=points, amount=amount))
     if bill.sole_payer != NOBODY:
         lines.append(Text("{payer} pays all of it", "{payer} 독박")(payer=name_of(bill.sole_payer)))

@@ -168,5 +168,5 @@ def narrate(log: Sequence[Entry], before: State | None, after: State, rules: Rul
         lines.append(
             Text("{outcome}. {seat} wins.", "{outcome}. {seat} 승리.")(outcome=outcome, seat=SEAT(seat=after.winner))
         )
-        lines += [f"  {line}" for line in account(after, lambda seat: SEAT(seat=seat)).lines]
+        lines += [f"  {line}" for line in account(after, rules, lambda seat: SEAT(seat=seat)).lines]
     return lines

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from manpan.base.text import Text
+from manpan.engine.settings.bonuses import Bonuses, FactName, bonus_list
 from manpan.engine.settings.setting import CARDS, POINTS, TIMES, Value, choice, multiplier, number, switch
 from manpan.engine.settings.stakes import GameRules
 
@@ -38,6 +39,21 @@ class StopBak(IntEnum):
 class NextDealer(IntEnum):
     WINNER = 0
     NEXT = 1
+
+
+BONUSES = bonus_list(
+    {
+        "cards": FactName(Text("number of cards left", "남은 카드"), "남은 카드, 장수, 카드 수"),
+        "total": FactName(Text("total", "합"), "합, 합계"),
+        "sevens": FactName(Text("number of sevens left", "남은 세븐"), "남은 세븐, 세븐"),
+        "registered_turn": FactName(Text("turn of registering", "등록한 차례"), "등록 차례, 등록한 차례"),
+        "sets": FactName(Text("number of sets", "트리플"), "트리플"),
+        "runs": FactName(Text("number of runs", "스트레이트"), "스트레이트"),
+        "lone_sevens": FactName(Text("number of lone sevens", "세븐 단독 등록"), "세븐 단독 등록, 세븐 등록"),
+        "layoffs": FactName(Text("number of lay-offs", "붙이기"), "붙이기, 붙이기 횟수"),
+        "claims": FactName(Text("number of claims", "땡큐"), "땡큐, 땡큐 횟수"),
+    }
+)
 
 
 class Rules(GameRules):
@@ -203,6 +219,7 @@ class Rules(GameRules):
         {"winner": "승자, 이긴 사람", "next": "차례로, 다음 사람, 순서대로"},
         instead="next",
     )
+    bonuses: Bonuses = BONUSES
 
 
 PRESETS: dict[str, dict[str, Value]] = {

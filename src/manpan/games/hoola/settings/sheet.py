@@ -2,6 +2,7 @@
 
 from manpan.base.text import Text
 from manpan.engine.settings.sheet import Sheet, Wording, off_or_on, unless
+from manpan.games.hoola.settings.rules import BONUSES
 
 
 def _multiplier(case: Text) -> Wording:
@@ -89,6 +90,7 @@ SHEET: Sheet = {
         },
         "hoola_multiplier": _multiplier(Text("Losing to a hoola", "훌라에 질 때")),
         "blast_multiplier": _multiplier(Text("Losing to a blast", "뻥에 질 때")),
+        "bonuses": BONUSES.sentences,
         "stop_bak": {
             "none": Text("A failed stop costs nothing extra.", "스톱에 실패해도 따로 벌칙은 없습니다."),
             "double": Text("A failed stop doubles its caller's penalty.", "스톱에 실패하면 벌점이 두 배입니다."),

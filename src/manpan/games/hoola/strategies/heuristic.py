@@ -6,9 +6,11 @@ card that would complete a meld.
 
 import math
 
+from manpan.engine.core.bonuses import WINNER
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.steps import move_of, seat_after
 from manpan.games.hoola.cards import RANKS, SEVENS
+from manpan.games.hoola.core.facts import Fact
 from manpan.games.hoola.core.melds import (
     above,
     beneath,
@@ -27,18 +29,32 @@ from manpan.games.hoola.core.state import Move, Question, View
 from manpan.games.hoola.core.turn import may_blast, may_stop
 from manpan.games.hoola.core.view_fields import hidden_cards
 from manpan.games.hoola.settings.rules import StopBak
+from manpan.games.hoola.strategies.forecast import bonus_factor, bonus_odds
 from manpan.games.hoola.strategies.hidden import likely_cards
 from manpan.games.hoola.strategies.layout import best_claim, best_layout, next_step
 from manpan.games.hoola.strategies.parameters import Priorities
 from manpan.kernel.bits import count, first, lowest
-from manpan.kernel.intrinsics import either, recast
+from manpan.kernel.intrinsics import copy, either, local, recast
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
 
 _RANK_SPREAD = 0.53
 """The standard deviation of a card's rank, divided by the mean rank."""
+_KEENNESS = 4.0
+"""The outs or loose cards that a factor of e in `bonus_odds` is worth."""
+_WORTH_A_CLAIM = 1.5
+"""The factor on `bonus_odds` that alone decides for a claim. None decides against one: passes lose too many rounds."""
 _LOGISTIC_SCALE = 1.7
 """The factor that makes the logistic function approximate the normal distribution function."""
+
+
+@compiled
+def _gain_by_registering(view: View) -> float:
+    """The logarithm of the factor by which laying down now would improve the seat's `bonus_odds`."""
+    after = local(View)
+    copy(after, view)
+    after.board.registered_turn[view.seat] = max(view.board.turns[view.seat], 1)
+    return math.log(bonus_odds(after, best_layout(view, 0)[0], False, 0) / bonus_odds(view, view.hand, False, 0))
 
 
 @compiled(inline=True)
@@ -56,6 +72,8 @@ def _holds_back(view: View, priorities: Priorities, loose: int) -> bool:
     # The parameters are tuned for a hoola that doubles three penalties, at the risk of doubling the seat's own. The
     # logarithm of these odds adjusts for other rules.
     odds = (rules.hoola_multiplier - 1) * (view.seats - 1) / (rules.unregistered_multiplier + 1)
+    if rules.bonuses.length:
+        allowed -= _KEENNESS * _gain_by_registering(view)
     return loose <= allowed + math.log(odds)
 
 
@@ -96,6 +114,8 @@ def _discard(view: View, priorities: Priorities, loose: int) -> int:
         rating -= priorities.near_layoff * count(card & near_layoff) + priorities.near_seven * count(card & near_seven)
         rating -= priorities.later_layoff * count(card & (board.run_ends | board.set_ends))
         rating -= feed * claiming_pairs(rules, card, unseen)
+        if rules.bonuses.length:
+            rating += _KEENNESS * math.log(bonus_odds(view, view.hand ^ card, False, 0))
         choice, best = either(rating > best, card, choice), max(best, rating)
         cards ^= card
     return choice
@@ -128,6 +148,9 @@ def _should_stop(view: View, priorities: Priorities) -> bool:
             by_discard = _chance_above(likely_cards(view, seat, unseen), cards, own)
             trust = priorities.read_discards if cards == 1 else priorities.read_discards * priorities.read_pairs
             chance *= trust * by_discard + (1 - trust) * _chance_above(unseen, cards, own)
+    if view.rules.bonuses.length:
+        now, later = bonus_factor(view, WINNER, view.hand, True, 0), bonus_factor(view, WINNER, view.hand, False, 0)
+        chance *= math.sqrt((now + 0.1) / (later + 0.1))
     pays_all = view.rules.stop_bak == StopBak.PAYS_ALL
     needed = priorities.stop_bak_confidence if pays_all else priorities.stop_confidence
     return chance >= needed + priorities.stop_outs * _chance_to_go_out(view, unseen) + priorities.stop_wait * (
@@ -139,6 +162,10 @@ def _should_stop(view: View, priorities: Priorities) -> bool:
 def _claim_or_pass(view: View, priorities: Priorities) -> int:
     claim, left = best_claim(view)
     loose = best_layout(view, 0)[0]
+    if view.rules.bonuses.length:
+        odds = bonus_odds(view, view.hand, False, 0)
+        if bonus_odds(view, view.hand, False, Fact.CLAIMS) > _WORTH_A_CLAIM * odds:
+            return claim
     # Passing can keep a hoola possible, or save a meld that the claim would break up. The draw that follows adds one
     # loose card.
     if count(left) > 1 and (count(left) > count(loose) or _holds_back(view, priorities, count(loose) + 1)):

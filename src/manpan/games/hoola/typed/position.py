@@ -8,6 +8,7 @@ from manpan.base.options import texts
 from manpan.base.text import Text
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of
+from manpan.engine.notation.facts import TypedFacts, state_typed
 from manpan.engine.notation.spelling import Names
 from manpan.engine.notation.typed import Assumed, Balances, Count, Counts, Facts, Switch, check_apart
 from manpan.engine.settings.setting import RuleSet
@@ -15,6 +16,7 @@ from manpan.games.hoola.cards import PACK, SEVENS
 from manpan.games.hoola.core.melds import completers, ends_of, offer_triples
 from manpan.games.hoola.core.state import Question, State, View
 from manpan.games.hoola.core.turn import extend_meld, may_stop
+from manpan.games.hoola.settings.rules import BONUSES
 from manpan.games.hoola.spelling import SPELLING
 from manpan.games.hoola.typed.hands import size_hands
 from manpan.games.hoola.typed.turns import count_turns, note_claim, note_last_discards
@@ -141,6 +143,7 @@ def position(
         ),
     ] = None,
     balances: Balances = None,
+    fact: TypedFacts = None,
 ) -> Assumed:
     """Give each legal move's expected money in a position of Hoola."""
     facts = Facts(locals())
@@ -190,4 +193,5 @@ def position(
     note_claim(view, facts, thrown)
     note_last_discards(view, facts, thrown)
     facts.state_balances(view)
+    state_typed(view, rules, facts, BONUSES.condition, ("sets", "runs", "lone_sevens", "layoffs", "claims"))
     return facts.assumed(unnamed)

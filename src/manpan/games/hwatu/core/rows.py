@@ -8,16 +8,16 @@ from manpan.kernel.record import Ints
 
 from ..cards import GWANG, RIBBONS
 from ..variant import PUSHES, SEATS
+from .facts import OF_A_LOSERS_GUKJIN
 from .missions import meets_mission
 from .scoring import (
     animal_count,
     best_opponents_score,
-    gain_by_rereading,
     pi_value,
-    readings,
     score_as,
     score_of,
     score_parts,
+    scores_best_as_pi,
 )
 from .seats import seats_after, summed
 from .settlement import stake
@@ -57,6 +57,9 @@ def _fill_losers(rows: RoundRows, row: int, state: State) -> None:
         rows.last_gobak_multiplier[row],
         rows.last_baks[row],
     ) = _of_loser(bill, 1, stopped)
+    for place in range(state.visible.rules.bonuses.length):
+        rows.next_bonus[place, row] = stopped & bill.bonuses[0] >> place
+        rows.last_bonus[place, row] = stopped & bill.bonuses[1] >> place
 
 
 @compiled(inline=True)
@@ -102,6 +105,8 @@ def fill_round(tables: Tables, row: int, state: State) -> None:
         rows.combination[place, row] = stopped & bill.combinations >> place
     for place in range(view.rules.baks.length):
         rows.bak[place, row] = stopped & (bill.baks[0] | bill.baks[OPPONENTS - 1]) >> place
+    for place in range(view.rules.bonuses.length):
+        rows.bonus[place, row] = stopped & (bill.bonuses[0] | bill.bonuses[OPPONENTS - 1]) >> place
     if SEATS > 2:
         _fill_losers(rows, row, state)
 
@@ -112,8 +117,9 @@ def fill_seat(tables: Tables, row: int, state: State, seat: int) -> None:
     view, board = state.visible, state.visible.board
     cards = board.captured[seat]
     stopped = (seat == state.winner) & (state.outcome == Outcome.STOP)
-    best = readings(board)[0] | (gain_by_rereading(board, cards) > 0)
-    as_pi = either(stopped, board.bill.gukjin_as_pi, best) != 0
+    as_pi = either(stopped, board.bill.gukjin_as_pi, scores_best_as_pi(board, cards)) != 0
+    if view.rules.bonuses.named & OF_A_LOSERS_GUKJIN and state.outcome == Outcome.STOP and not stopped:
+        as_pi = board.bill.losers_gukjin_as_pi[seats_after(state.winner, seat) - 1] != 0
     rows.side_payments[row] = board.side_payments[seat]
     rows.score[row] = score_as(view, cards, as_pi)
     rows.gwang[row] = count(cards & GWANG)

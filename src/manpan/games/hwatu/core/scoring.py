@@ -129,6 +129,12 @@ def gain_by_rereading(board: Board, cards: int) -> int:
     return max(other_animals + other_pi - animals - pi, 0)
 
 
+@compiled(inline=True)
+def scores_best_as_pi(board: Board, cards: int) -> bool:
+    """Whether gukjin counts as pi in the score of these cards. If both readings score the same, it is an animal."""
+    return readings(board)[0] | (gain_by_rereading(board, cards) > 0)
+
+
 @compiled(entry=True, inline=True)
 def score_of(view: View, cards: int) -> int:
     return score_as(view, cards, readings(view.board)[0]) + gain_by_rereading(view.board, cards)

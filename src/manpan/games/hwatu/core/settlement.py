@@ -1,15 +1,18 @@
 """How a round ends: the points of a win, push or settle, and the carry."""
 
-from manpan.engine.core.money import collect, pay_winner
+from manpan.engine.core.bonuses import LOSER, WINNER, Facts, bonuses_met, terms_of
+from manpan.engine.core.money import collect, pay_winner, times
 from manpan.engine.core.state import NOBODY, OVER
 from manpan.engine.core.steps import ask, log_public
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.kernel.bits import count
 from manpan.kernel.intrinsics import clear, copy, local
 from manpan.kernel.jit import compiled
 
 from ..cards import GUKJIN, GWANG
-from ..settings.rules import MOST_POINTS, Push, Rules
+from ..settings.rules import Push, Rules
 from ..variant import PUSHES, SEATS
+from .facts import note_facts
 from .missions import meets_mission
 from .scoring import (
     SCORING_PI,
@@ -19,25 +22,20 @@ from .scoring import (
     pi_value,
     readings,
     score_as,
+    scores_best_as_pi,
 )
 from .seats import opponent
 from .state import OPPONENTS, Bill, Event, Outcome, Question, State, View
 
 
 @compiled(inline=True)
-def power(base: int, times: int) -> int:
-    """`base ** times`, for results up to 10 ** 12. The `**` operator would compile to a function call."""
+def power(base: int, exponent: int) -> int:
+    """`base ** exponent`, for results up to 10 ** 12. The `**` operator would compile to a function call."""
     result = 1
-    while times:
-        result *= base if times & 1 else 1
-        base, times = base * base, times >> 1
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
     return result
-
-
-@compiled(inline=True)
-def _times(points: int, multiplier: int) -> int:
-    """Multiply, saturating at MOST_POINTS."""
-    return MOST_POINTS if float(points) * multiplier > MOST_POINTS else points * multiplier
 
 
 @compiled(inline=True)
@@ -76,10 +74,22 @@ def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
     first = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, one)
     second = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, other)
     product, bill.pibak_multiplier[place], bill.baks[place] = second if second[0] < first[0] else first
+    as_pi = scores_best_as_pi(board, loser_cards) if first[0] == second[0] else second[0] < first[0]
+    bill.losers_gukjin_as_pi[place] = as_pi
     gwangbak = (count(winner_cards & GWANG) >= 3) & (loser_cards & GWANG == 0)
     bill.gwangbak_multiplier[place] = rules.gwangbak_multiplier if gwangbak else 1
     bill.gobak_multiplier[place] = rules.gobak_multiplier if board.goes[loser] else 1
     return product * bill.gwangbak_multiplier[place] * bill.gobak_multiplier[place]
+
+
+@compiled
+def _note_bonuses(bill: Bill, view: View, winner: int, place: int) -> tuple[int, int]:
+    """Write one loser's bonuses into the bill, and return their points and their multiplier."""
+    facts, loser, captured = local(Facts), opponent(winner, place), view.board.captured
+    note_facts(facts, view, winner, WINNER, captured[winner], bill.gukjin_as_pi)
+    note_facts(facts, view, loser, LOSER, captured[loser], bill.losers_gukjin_as_pi[place] != 0)
+    bill.bonuses[place] = bonuses_met(view.rules.bonuses, facts)
+    return terms_of(view.rules.bonuses, bill.bonuses[place])
 
 
 @compiled
@@ -103,22 +113,28 @@ def _reckon_as(bill: Bill, view: View, winner: int, gukjin_as_pi: bool) -> None:
     bill.continue_multiplier = rules.chongtong_continue_multiplier if view.continued else 1
     bill.counter_go_multiplier = rules.counter_go_multiplier if board.counter_goes[winner] else 1
 
-    base = (bill.score + bill.go_bonus + bill.mission_bonus) * bill.meongbak_multiplier
-    points = base * bill.mission_multiplier * bill.continue_multiplier * bill.counter_go_multiplier
-    points = _times(_times(_times(points, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
-    points, bill.combinations = _times(points, bill.mission_card_multiplier), 0
+    base = bill.score + bill.go_bonus + bill.mission_bonus
+    factor = bill.meongbak_multiplier * bill.mission_multiplier * bill.continue_multiplier * bill.counter_go_multiplier
+    factor = times(times(times(factor, bill.go_multiplier), bill.shake_multiplier), bill.bomb_multiplier)
+    factor, bill.combinations = times(factor, bill.mission_card_multiplier), 0
     for place in range(rules.combinations.length):
         if holds_combination(rules, place, captured):
-            points = _times(points, rules.combinations.multiplier[place])
+            factor = times(factor, rules.combinations.multiplier[place])
             bill.combinations |= 1 << place
-    bill.points = baks = 0
+
+    bill.points = bill.points_before_bonuses = baks = 0
     for place in range(OPPONENTS):
         loser_baks = _note_baks(bill, view, winner, place)
-        bill.shares[place] = with_carry(view, _times(points, loser_baks))
-        bill.points, baks = bill.points + bill.shares[place], baks + loser_baks
-    # Matgo compares the readings by what is paid. With more losers, they are compared by the sum before any limit,
-    # leaving out the factors that both readings share.
-    bill.merit = -1 if bill.score < rules.target_score else bill.points if SEATS == 2 else base * baks
+        share = with_carry(view, times(times(factor, loser_baks), base))
+        bill.points_before_bonuses, baks = bill.points_before_bonuses + share, baks + loser_baks
+        if rules.bonuses.length:
+            points, multiplier = _note_bonuses(bill, view, winner, place)
+            share = with_carry(view, times(times(times(factor, loser_baks), base + points), multiplier))
+        bill.shares[place], bill.points = share, bill.points + share
+    # The readings are compared without the bonuses. Matgo compares them by what is paid. With more losers, they are
+    # compared by the sum before any limit, leaving out the factors that both readings share.
+    merit = bill.points_before_bonuses if SEATS == 2 else base * bill.meongbak_multiplier * baks
+    bill.merit = -1 if bill.score < rules.target_score else merit
 
 
 @compiled(inline=True)
@@ -156,6 +172,12 @@ def reckon(bill: Bill, view: View, winner: int) -> None:
     for place in range(OPPONENTS):
         alone = bill.points * (opponent(winner, place) == bill.dokbak)
         bill.payments[place] = bill.shares[place] if bill.dokbak == NOBODY else alone
+
+
+@compiled(inline=True)
+def price_question(view: View) -> None:
+    if view.question == Question.GO:
+        reckon(view.board.bill, view, view.seat)
 
 
 @compiled(inline=True)

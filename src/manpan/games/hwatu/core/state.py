@@ -97,6 +97,7 @@ class Bill(Record):
     """
 
     gukjin_as_pi: bool
+    losers_gukjin_as_pi: Ints = array(OPPONENTS, "u1")
     score: int
     go_bonus: int
     mission_bonus: int
@@ -115,6 +116,9 @@ class Bill(Record):
     """A bit for each entry of the `combinations` setting that the winner holds."""
     baks: Ints = array(OPPONENTS)
     """For each loser, a bit for each entry of the `baks` setting that applies."""
+    bonuses: Ints = array(OPPONENTS)
+    """For each loser, a bit for each entry of the `bonuses` setting that applies."""
+    points_before_bonuses: int
     merit: int
     """The number by which the two readings of gukjin are compared. The winner takes the higher."""
     shares: Ints = array(OPPONENTS)

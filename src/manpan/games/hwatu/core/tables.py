@@ -1,7 +1,17 @@
 """The columns that these games add to the four tables. docs/reference/tables.md explains each."""
 
 from manpan.engine.core import columns
-from manpan.engine.core.columns import DECISION_ROWS, EVENT_ROWS, FLAG, MEDIUM, ROUND_ROWS, SEAT_ROWS, SMALL, column
+from manpan.engine.core.columns import (
+    DECISION_ROWS,
+    EVENT_ROWS,
+    FLAG,
+    MEDIUM,
+    ROUND_ROWS,
+    SEAT_ROWS,
+    SMALL,
+    bonus_flags,
+    column,
+)
 from manpan.kernel.record import Ints
 
 from ..settings.own_rules import MOST_BAKS, MOST_COMBINATIONS
@@ -55,6 +65,10 @@ class RoundRows(columns.CommonRoundRows):
     mission_name: Ints = column(ROUND_ROWS, SMALL, nullable=True, listed="missions")
     combination: Ints = column((MOST_COMBINATIONS, ROUND_ROWS), FLAG, listed="combinations")
     bak: Ints = column((MOST_BAKS, ROUND_ROWS), FLAG, listed="baks")
+    bonus: Ints = bonus_flags(ROUND_ROWS)
+    if SEATS > 2:
+        next_bonus: Ints = bonus_flags(ROUND_ROWS)
+        last_bonus: Ints = bonus_flags(ROUND_ROWS)
 
 
 class SeatRows(columns.CommonSeatRows):

@@ -60,6 +60,13 @@ class ViewFields(NamedTuple):
     gukjin_as_pi: Annotated[bool, Shown.PLAIN, "Whether gukjin is fixed as 2 pi, by the rules or by a choice"]
     last_goes: Annotated[Ints, Shown.PLAIN, "By seat: which of the round's goes was its last, from 1; or 0"]
     shown_by: Annotated[tuple[int, ...], Shown.CARDS, "By seat: the cards that it shook and still holds"]
+    wins_before: Annotated[Ints, Shown.UNOBSERVED, "By seat: wins in a row, before this round"]
+    losses_before: Annotated[Ints, Shown.UNOBSERVED, "By seat: losses in a row, before this round"]
+    turns: Annotated[Ints, Shown.UNOBSERVED, "Turns begun, by seat"]
+    jjoks: Annotated[Ints, Shown.UNOBSERVED, "Jjoks, by seat"]
+    ttadaks: Annotated[Ints, Shown.UNOBSERVED, "Ttadaks, by seat"]
+    sweeps: Annotated[Ints, Shown.UNOBSERVED, "Sweeps, by seat"]
+    steals: Annotated[Ints, Shown.UNOBSERVED, "Pi cards stolen, by seat"]
 
 
 @compiled(inline=True)
@@ -156,6 +163,13 @@ def view_fields(view: View, moves: Moves) -> ViewFields:
         gukjin_as_pi=board.gukjin == Gukjin.PI,
         last_goes=read_only(board.last_go[:SEATS]),
         shown_by=_by_seat(still_shown, view),
+        wins_before=read_only(view.wins_before[: view.seats]),
+        losses_before=read_only(view.losses_before[: view.seats]),
+        turns=read_only(board.turns[:SEATS]),
+        jjoks=read_only(board.jjoks[:SEATS]),
+        ttadaks=read_only(board.ttadaks[:SEATS]),
+        sweeps=read_only(board.sweeps[:SEATS]),
+        steals=read_only(board.steals[:SEATS]),
     )
 
 

@@ -9,7 +9,7 @@ moves.
 from manpan.engine.core.control import Parameters
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of, kind_of, unpacked
-from manpan.engine.learning.net import weigh, worth
+from manpan.engine.learning.net import loss_by, weigh
 from manpan.engine.learning.policy import SCORE_UNIT, TEMPERATURE, Scores, has_policy, score_moves
 from manpan.engine.learning.records import Mind, Options, Sketch
 from manpan.kernel.bits import count
@@ -70,13 +70,8 @@ def _score_by_value(view: View, mind: Mind, moves: Moves, scores: Ints) -> None:
     options = local(Options)
     inputs.offer_options(view, moves, options)
     weigh(mind, options)
-    stake = max(options.wins[options.best] + options.losses[options.best], 1)
-    for move in range(moves.length):
-        loss = 1.0
-        for place in range(options.length):
-            if options.moves[place] == moves.moves[move]:
-                loss = min(loss, (worth(options, options.best) - worth(options, place)) / stake)
-        scores[move] = -int(loss / TEMPERATURE * SCORE_UNIT)
+    for place in range(moves.length):
+        scores[place] = -int(loss_by(options, moves.moves[place]) / TEMPERATURE * SCORE_UNIT)
 
 
 @compiled

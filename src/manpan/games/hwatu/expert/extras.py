@@ -129,7 +129,7 @@ def _note_unusual(view: View, outlook: Outlook, windfall: int, position: Positio
     likely, first_row = likely_captures(outlook.hand, outlook.floor, outlook.unseen), position.first_row
     _note_race(view, outlook, likely, position)
     unseen = count(outlook.unseen & month_of(outlook.led))
-    size = digits(windfall * 2 // max(position.win_scale, 1)), 7
+    size = digits(windfall * 2 // max(int(position.win_scale), 1)), 7
     note_extra(position, windfall > _LARGE_PAYMENT and unseen > 0, cell(size, (outlook.met, 4), (unseen, 4)))
     position.first_row = first_row + _RACE_ROWS
     _note_baks(view, outlook, position)

@@ -23,6 +23,7 @@ from ..core.settlement import with_carry
 from ..core.state import OPPONENTS, Move, Question, View
 from ..overview import note_overview
 from ..settings.rules import Gukjin, TwoCardBomb
+from ..strategies.forecast import leads_bear_on_bonuses, pays_to_shake
 from .extras import note_extras
 from .inputs import note_months, score
 from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, settle_card, steal
@@ -52,6 +53,7 @@ def _offer(view: View, now: _Present, then: Outlook, move: int, options: Options
     """Offer `move`, which leads to `then`. Only the months that the move changed are encoded again."""
     position = local(Position)
     store(position.rows, 0, load(now.position.rows, 0))
+    then.move = move
     steal(view, then)
     note_months(view, then, ((now.outlook.hand ^ then.hand) | (now.outlook.floor ^ then.floor)) & MONTH_CARDS, position)
     _note_all_but_months(view, then, position)
@@ -182,7 +184,7 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
     if view.question == Question.LEAD:
         twins = view.hand & SINGLE_PI & ~named_cards(view)
         cards = view.hand & MONTH_CARDS & ~(twins & twins << 1)
-        shakes = shakeable(view) * (view.rules.shake_multiplier > 1)
+        shakes = shakeable(view) * pays_to_shake(view)
         while cards:
             offer(moves, move_of(Move.PLAY, lowest(cards)))
             if lowest(cards) & shakes:
@@ -203,7 +205,8 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
 
 @compiled(inline=True)
 def is_weighty(view: View) -> bool:
-    return view.question > Question.TAKE
+    """The policy knows nothing of bonuses."""
+    return (view.question > Question.TAKE) | leads_bear_on_bonuses(view)
 
 
 @compiled

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from manpan.engine.core.steps import unpacked
 from manpan.engine.learning.positions import affordable
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.kernel.bits import count, lowest, unsigned
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
@@ -17,7 +18,6 @@ from ..core.settlement import power, shares_at_risk
 from ..core.state import OPPONENTS, Event, View
 from ..core.turn import first_to_steal, pile_steals
 from ..core.view_fields import buried_jokers
-from ..settings.rules import MOST_POINTS
 
 _ARRIVALS = 1 << Event.FLIP | 1 << Event.PLAY | 1 << Event.SHAKE
 _LEADS = 1 << Event.PLAY | 1 << Event.SHAKE | 1 << Event.BOMB | 1 << Event.SPEND_FLIP
@@ -61,6 +61,10 @@ class Outlook(Record):
     most_won: int
     most_lost: int
     """The most points that the seat can win, and can lose, under the caps and the points limit."""
+    move: int
+    """The move that leads to this position, or 0."""
+    steals: int
+    """The pi cards that the move steals."""
     led: int
     """The card that was led, whose month the flip may meet."""
     met: int
@@ -142,7 +146,7 @@ def look(view: View, seat: int, hand: int, outlook: Outlook) -> None:
         outlook.their_multipliers[place] = _multiplier(view, opponent(seat, place))
     outlook.claims, outlook.gukjin, outlook.flips = board.claims, board.gukjin, board.flips[seat]
     outlook.goes, outlook.go_score = board.goes[seat], board.go_score[seat]
-    outlook.led = outlook.met = 0
+    outlook.move = outlook.steals = outlook.led = outlook.met = 0
     set_limits(view, outlook)
 
 
@@ -177,5 +181,6 @@ def steal(view: View, outlook: Outlook) -> None:
             card = first_to_steal(outlook.theirs[place], outlook.gukjin)
             outlook.theirs[place] ^= card
             outlook.mine |= card
+            outlook.steals += card != 0
             owed -= max(pi_value(card, True), 1) if view.rules.steal_by_value else 1
     outlook.claims = 0

@@ -1,20 +1,25 @@
-"""Allowing in the stake for the listed combinations, baks and missions, and for the mission's card multiplier.
+"""Allowing in the stake for the rules in the four lists, and for the mission's card multiplier.
 
 The net values a win as a multiple of the stake. So the stake is raised by what each such rule is expected to add, given
 a rough chance that each card ends up with the winner.
 """
 
+from manpan.engine.core.bonuses import LOSER, WINNER, Facts, expect
+from manpan.engine.learning.records import Position
 from manpan.kernel.bits import count, lowest
-from manpan.kernel.intrinsics import local
+from manpan.kernel.intrinsics import clear, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints, Record, array
 
 from ..cards import MONTH_CARDS
+from ..core.facts import Fact
 from ..core.missions import holds_mission
 from ..core.scoring import cards_of_kind, count_of_kind, pi_value
-from ..core.state import TURNS, View
+from ..core.seats import opponent
+from ..core.state import OPPONENTS, TURNS, View
 from ..settings.own_rules import Kind
 from ..settings.rules import Gukjin
+from ..strategies.forecast import factor_of, forecast, foresee
 from .outlook import Outlook
 
 _BITS = 12
@@ -24,6 +29,8 @@ _MOST_MISSING = 48
 # The chances, in percent, that the winner captures a card: one that this seat is likely to capture, one that is idle in
 # this seat's hand, and any other.
 _IF_I_WIN, _IF_THEY_WIN = (85, 55, 40), (10, 35, 50)
+_LIKELY = 0.7
+"""The chance that this seat captures a likely card before the round ends, whoever wins."""
 _AS_LOSER = 60
 """A loser's chances of capturing a card, as a percentage of a winner's."""
 
@@ -132,3 +139,32 @@ def with_prospects(view: View, outlook: Outlook, likely: int, stake: int, score:
         chance = SURE if card & winner.held else _chance(winner, card) * (card & winner.open != 0)
         factor, cards = _raised(factor, chance, rules.mission_card_multiplier - 1), cards ^ card
     return min(stake, _MOST_STAKE) * factor >> _BITS
+
+
+@compiled
+def _bonus_factor(view: View, outlook: Outlook, likely: int, side: int) -> float:
+    """The mean factor that the bonuses are expected to put on this seat's win, or on its loss if `side` is LOSER."""
+    facts, left, total = local(Facts), (outlook.hand | outlook.floor | outlook.unseen) & ~likely, 0.0
+    for place in range(OPPONENTS):
+        clear(facts)
+        forecast(facts, view, outlook.seat, side, outlook.mine, left)
+        forecast(facts, view, opponent(outlook.seat, place), 1 - side, outlook.theirs[place], left)
+        foresee(facts, view, side, outlook.move, outlook.hand, outlook.unseen)
+        facts.known[Fact.STEALS, side] += outlook.steals
+        for kind in range(Kind.PI + 1):
+            waiting = count_of_kind(kind, likely, False)
+            expect(facts, Fact.GWANG + kind, side, waiting * _LIKELY, waiting)
+        total += factor_of(view, facts)
+    return total / OPPONENTS
+
+
+@compiled(inline=True)
+def set_scales(view: View, outlook: Outlook, likely: int, win: int, loss: int, position: Position) -> None:
+    """Scale a position by these stakes, with the bonuses and under the caps.
+
+    The bonuses stay out of the stakes that the net is told of, which it would take for a sign of other multipliers.
+    """
+    position.win_scale, position.loss_scale = min(win, outlook.most_won), min(loss, outlook.most_lost)
+    if view.rules.bonuses.length:
+        position.win_scale = min(win * _bonus_factor(view, outlook, likely, WINNER), outlook.most_won)
+        position.loss_scale = min(loss * _bonus_factor(view, outlook, likely, LOSER), outlook.most_lost)

@@ -12,6 +12,7 @@ from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of, kind_of
 from manpan.engine.learning.positions import cell, digits, fetch_question, level, note, note_move
 from manpan.engine.learning.records import INPUT_ROWS, Sketch
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.kernel.bits import count, first, unsigned
 from manpan.kernel.intrinsics import either, local, recast
 from manpan.kernel.jit import compiled
@@ -33,7 +34,7 @@ from ..core.months import months_with
 from ..core.scoring import pi_value, score_as
 from ..core.seats import opponent, seats_after, summed
 from ..core.state import OPPONENTS, Move, Question, View
-from ..settings.rules import MOST_POINTS, Gukjin
+from ..settings.rules import Gukjin
 from .inputs import HINTS, MONTH_ROWS, MONTHS, OVERVIEW_ROWS, SHAPE_ROWS, exposed_cards, likely_captures
 from .outlook import Outlook, glance
 from .prizes import contested_cards, has_prizes

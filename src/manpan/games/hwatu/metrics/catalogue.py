@@ -13,6 +13,7 @@ from manpan.engine.metrics.catalogue import (
     Oddity,
     rare_events,
 )
+from manpan.engine.metrics.listed import lasting_bonuses, listed_deeds
 from manpan.engine.metrics.measures import IS_WINNER, ROUNDS, WINS, Bands, Basis, Group, Measure, Unit, per_round, share
 from manpan.engine.metrics.seating import seat_gains, seating
 from manpan.engine.settings.setting import RuleSet
@@ -50,6 +51,30 @@ _SUBJECTS = {
     "ttadak_per_round": Text("the number of ttadaks a round", "한 판의 따닥 횟수"),
     "sweep_per_round": Text("the number of sweeps a round", "한 판의 쓸 횟수"),
 }
+_DEEDS = {
+    "go_rate": Text("calls go {more} often", "고를 {more} 자주 부릅니다"),
+    "shake_per_round": Text("shakes {more} often", "{more} 자주 흔듭니다"),
+    "bomb_per_round": Text("bombs {more} often", "폭탄을 {more} 자주 합니다"),
+    "jjok_per_round": Text("plays for a jjok {more} often", "쪽을 {more} 자주 노립니다"),
+    "ppeok_per_round": Text("makes a ppeok {more} often", "뻑을 {more} 자주 쌉니다"),
+    "ttadak_per_round": Text("makes a ttadak {more} often", "따닥을 {more} 자주 합니다"),
+    "sweep_per_round": Text("sweeps the floor {more} often", "쓸을 {more} 자주 합니다"),
+    "steal_per_round": Text("steals pi {more} often", "피를 {more} 자주 뺏습니다"),
+    **{
+        f"{name}_rate": Text(
+            f"scores with {title.en.lower()} {{more}} often", f"{title.ko} 점수를 {{more}} 자주 냅니다"
+        )
+        for name, title in SCORE_PARTS.items()
+    },
+    **{
+        f"{name}_rate": Text(
+            f"wins with {MULTIPLIERS[name].en.lower()} {{more}} often",
+            f"{MULTIPLIERS[name].ko}을 {{more}} 자주 씌웁니다",
+        )
+        for name in _BAKS
+    },
+}
+
 _OF_THREE_SEATS = (
     Text(
         "The second seat makes {next_seat_net} a round, and the last {last_seat_net}.",
@@ -309,6 +334,7 @@ def catalogue(rules: RuleSet) -> Catalogue:
             Text("{nagari_rate} of rounds are a nagari, with no winner.", "전체 판의 {nagari_rate}는 나가리입니다."),
             *(_OF_THREE_SEATS if three_seats else ()),
         ],
+        deeds=_DEEDS | listed_deeds(rules),
         oddities=[
             Oddity(Text("Most goes", "가장 많은 고"), "seats", pl.col("goes")),
             Oddity(Text("Most pi cards stolen", "가장 많이 뺏은 피"), "seats", pl.col("steals")),
@@ -319,17 +345,19 @@ def catalogue(rules: RuleSet) -> Catalogue:
         carried=_carried(rules),
         off=_off(rules),
         least_rounds=COMMON_LEAST_ROUNDS | dict.fromkeys(("push_rate", "carry_rate", "carry_contribution"), 2),
-        lasting=(*COMMON_LASTING, *_LASTING),
+        lasting=(*COMMON_LASTING, *_LASTING, *lasting_bonuses(rules)),
         glossary=COMMON_GLOSSARY | GLOSSARY,
         single_rounds_omit=Text(
-            "Each match is a single round, so nobody pushes, no carry builds up, the deal never passes, "
+            "Each match is a single round, so nobody pushes, no carry or streak builds up, the deal never passes, "
             "and a bust needs one loss as large as the bankroll.",
-            "매치마다 한 판만 치므로 밀기와 배판이 없고 선도 바뀌지 않으며, 한 판에 밑천을 다 잃어야만 파산합니다.",
+            "매치마다 한 판만 치므로 밀기, 배판, 연승·연패가 없고 선도 바뀌지 않으며, 한 판에 밑천을 다 잃어야만 "
+            "파산합니다.",
         )
         if PUSHES
         else Text(
-            "Each match is a single round, so no carry builds up, the deal never passes, "
+            "Each match is a single round, so no carry or streak builds up, the deal never passes, "
             "and a bust needs one loss as large as the bankroll.",
-            "매치마다 한 판만 치므로 배판이 없고 선도 바뀌지 않으며, 한 판에 밑천을 다 잃어야만 파산합니다.",
+            "매치마다 한 판만 치므로 배판과 연승·연패가 없고 선도 바뀌지 않으며, 한 판에 밑천을 다 잃어야만 "
+            "파산합니다.",
         ),
     )

@@ -4,16 +4,18 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Any
 
 from manpan.base.errors import InputError, unknown, words_of
 from manpan.base.files import Json
 from manpan.base.text import Text
 from manpan.base.values import folded, whole
 from manpan.engine.notation.calculation import Calculation, noting_idle, ruled_out
+from manpan.engine.notation.facts import state_scored
+from manpan.engine.settings.bonuses import bonus_points
 from manpan.engine.settings.lists import clean_name
 from manpan.engine.settings.setting import RuleSet
-from manpan.engine.settings.stakes import MOST_OWED
+from manpan.engine.settings.stakes import MOST_OWED, MOST_POINTS
 
 from ..cards import GUKJIN, JOKERS, PACK
 from ..core.deal import cards_in_pack
@@ -21,13 +23,17 @@ from ..core.missions import set_mission
 from ..core.scoring import score_parts
 from ..core.settlement import reckon
 from ..core.state import UNCONDITIONAL, Bill, State, View
-from ..settings.rules import MOST_CARRY, MOST_POINTS, Rules
+from ..settings.own_rules import BONUSES
+from ..settings.rules import MOST_CARRY, Rules
 from ..spelling import SPELLING
 from ..terms import MULTIPLIERS, OWN_BAKS, SCORE_PARTS
 from ..variant import SEATS
 
 Cards = str | Sequence[str]
 _MOST_GOES, _MOST_SHAKES = 20, 10
+_STATED = ("loser_goes", "loser_shakes", "bombs", "ppeoks", "jjoks", "ttadaks", "sweeps", "steals")
+"""The facts of this game that no other flag of `score` gives."""
+_LISTS = {"combination": "combinations", "bak": "baks", "bonus": "bonuses"}
 _POINTS, _SHARE = Text("Points: {sum}", "최종 점수: {sum}"), Text("Owes: {sum}", "낼 점수: {sum}")
 
 
@@ -115,6 +121,7 @@ def calculate(
     mission: Cards | None,
     counter_go: bool,
     continued: bool,
+    fact: object,
 ) -> Calculation:
     """Work out a stop by seat 0.
 
@@ -138,13 +145,29 @@ def calculate(
     for order, loser in enumerate(went, 1):
         board.goes[loser], board.last_go[loser] = 1, order
     board.shakes[0] = whole(shakes, "shakes", 0, _MOST_SHAKES)
-    board.counted_bombs[0] = whole(bombs, "bombs", 0, _MOST_SHAKES)
+    board.bombs[0] = board.counted_bombs[0] = whole(bombs, "bombs", 0, _MOST_SHAKES)
     if board.counted_bombs[0] and not rules["bombs"]:
         raise ruled_out("--bombs", "bombs=false", "bombs=true")
     board.carry = whole(carry, "carry", 1, MOST_CARRY)
     board.gukjin = view.rules.gukjin
     board.counter_goes[0], view.continued = bool(counter_go), bool(continued)
     state_mission(view, mission, rules)
+    notes = state_scored(view, rules, fact, BONUSES.condition, _STATED)
+    if [bool(goes) for goes in board.goes[1:]] != [seat in went for seat in range(1, SEATS)]:
+        raise InputError(
+            Text(
+                "--fact loser_goes must be above 0 for just the losers that {flag} names. Make the two agree.",
+                "패자의 고 횟수는 {flag} 옵션으로 적은 패자만 1 이상이어야 합니다. 둘을 맞추세요.",
+            ),
+            flag="--gobak" if SEATS == 2 else "--went",
+        )
+    if board.bombs[0] < board.counted_bombs[0]:
+        raise InputError(
+            Text(
+                "--fact bombs counts every bomb, so it cannot be below --bombs.",
+                "--fact 옵션의 폭탄은 모든 폭탄을 세므로 --bombs 값보다 작을 수 없습니다.",
+            )
+        )
     bill = Bill.new()
     reckon(bill, view, 0)
     given = {
@@ -155,15 +178,16 @@ def calculate(
         "counter_go_multiplier": counter_go,
         "chongtong_continue_multiplier": continued,
     }
-    return noting_idle(account(view, bill, 0, rules, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat)), rules, given)
+    calculation = account(view, bill, 0, rules, lambda seat: Text("Loser {n}", "패자 {n}")(n=seat))
+    return noting_idle(calculation, Rules, rules, given, notes)
 
 
 def _multipliers(view: View, bill: Bill, place: int, rules: RuleSet) -> dict[str, int]:
     """Every multiplier on the share of the loser at `place`, by name."""
     fields = {name: bill[f"{name}_multiplier"] for name in MULTIPLIERS if name != "carry"}
     multipliers = {name: int(times[place] if name in OWN_BAKS else times) for name, times in fields.items()}
-    for kind, held in (("combination", bill.combinations), ("bak", bill.baks[place])):
-        for number, entry in enumerate(rules[f"{kind}s"]):
+    for kind, held in zip(_LISTS, (bill.combinations, bill.baks[place], bill.bonuses[place]), strict=True):
+        for number, entry in enumerate(rules[_LISTS[kind]]):
             multipliers[f"{kind}:{entry['name']}"] = entry["multiplier"] ** (int(held) >> number & 1)
     return multipliers | {"carry": int(view.board.carry)}
 
@@ -173,9 +197,7 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
     parts = dict(zip(SCORE_PARTS, score_parts(view, cards, bool(bill.gukjin_as_pi)), strict=True))
     for place, entry in enumerate(rules["combinations"]):
         parts[f"combination:{entry['name']}"] = (int(bill.combinations) >> place & 1) * entry["points"]
-    titles = {
-        f"{kind}:{entry['name']}": entry["name"] for kind in ("combination", "bak") for entry in rules[f"{kind}s"]
-    }
+    titles = {f"{kind}:{entry['name']}": entry["name"] for kind, key in _LISTS.items() for entry in rules[key]}
     by_loser = [_multipliers(view, bill, place, rules) for place in range(len(losers))]
     multipliers = {name: max(each[name] for each in by_loser) for name in by_loser[0]}
     figures: Json = {
@@ -190,10 +212,13 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
         "mission_name": rules["missions"][view.mission.number - 1]["name"] if view.mission.number else None,
     }
     base = figures["score"] + figures["go_bonus"] + figures["mission_bonus"]
-    shares = [
-        {"multipliers": each, "points": points, "limited": base * math.prod(each.values()) > points}
-        for each, points in zip(by_loser, bill.shares.tolist(), strict=True)
+    shares: list[dict[str, Any]] = [
+        {"multipliers": each, "points": points, "bonuses": added}
+        | {"limited": (base + sum(added.values())) * math.prod(each.values()) > points}
+        for each, points, met in zip(by_loser, bill.shares.tolist(), bill.bonuses, strict=True)
+        for added in [bonus_points(rules, met)]
     ]
+    figures["bonuses"] = {name: points for share in shares for name, points in share["bonuses"].items()}
     figures["limited"] = any(share["limited"] for share in shares)
     lines = _lines(figures, view, titles, dict(zip(map(name_of, losers), shares, strict=True)))
     if SEATS > 2:
@@ -205,7 +230,7 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
                 "Dok-bak: {loser} called go last, and pays it all", "독박: 마지막으로 고를 부른 {loser} 혼자 모두 냄"
             )
             lines.append(dokbak(loser=name_of(int(bill.dokbak))))
-    amount = Text("Amount: {points:,} × {value:,} = {amount:,} won", "금액: {points:,} × {value:,} = {amount:,}원")
+    amount = Text("Amount: {points:,} × {value:,} = {amount:,} won", "금액: {points:,} × {value:,} = {amount:,d}원")
     return Calculation(figures, [*lines, amount(value=view.rules.point_value, **figures)])
 
 
@@ -231,10 +256,11 @@ def _lines(figures: Json, view: View, own: Mapping[str, object], shares: Mapping
         Text("Mission, again", "미션 추가 점수"): figures["mission_bonus"],
     }
     lines += [f"{title}: +{points}" for title, points in bonuses.items() if points]
-    terms = [figures["score"], *filter(None, bonuses.values())]
     for loser, share in shares.items():
-        applied = {name: times for name, times in share["multipliers"].items() if times > 1}
-        told = [f"{multipliers[name]}: ×{times}" for name, times in applied.items()]
+        terms = [figures["score"], *filter(None, (*bonuses.values(), *share["bonuses"].values()))]
+        applied = {name: times for name, times in share["multipliers"].items() if times != 1}
+        told = [f"{name}: +{points}" for name, points in share["bonuses"].items() if points]
+        told += [f"{multipliers[name]}: ×{times}" for name, times in applied.items()]
         formula = " + ".join(map(str, terms))
         formula = " × ".join([f"({formula})" if applied and len(terms) > 1 else formula, *map(str, applied.values())])
         product = sum(terms) * math.prod(applied.values())

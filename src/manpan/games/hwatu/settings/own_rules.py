@@ -1,4 +1,4 @@
-"""The user's own rules: the settings `combinations`, `baks` and `missions`, which are lists of named entries."""
+"""The user's own rules: `combinations`, `baks`, `missions` and `bonuses`, which are lists of named entries."""
 
 from enum import IntEnum
 from typing import Any
@@ -8,6 +8,7 @@ from manpan.base.files import Json
 from manpan.base.models import located
 from manpan.base.text import Text
 from manpan.base.values import folded
+from manpan.engine.settings.bonuses import FactName, bonus_list
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import CARDS, POINTS, RuleSet, Setting, Settings, choice, multiplier, number
 from manpan.kernel.record import Index, Ints, Record, array
@@ -159,4 +160,21 @@ MISSIONS: Any = ListSetting(
     required=("cards",),
     completed=_mission,
     under=mission_under,
+)
+BONUSES = bonus_list(
+    {
+        "score": FactName(Text("score", "점수"), "점수, 판단 점수"),
+        "gwang": FactName(Text("number of gwang", "광"), "광"),
+        "animals": FactName(Text("number of animals", "열끗"), "열끗, 멍"),
+        "ribbons": FactName(Text("number of ribbons", "띠"), "띠"),
+        "pi": FactName(Text("pi", "피"), "피"),
+        "goes": FactName(Text("number of goes", "고"), "고, 고 횟수"),
+        "shakes": FactName(Text("number of shakes", "흔들기"), "흔들기, 흔들기 횟수, 흔듦"),
+        "bombs": FactName(Text("number of bombs", "폭탄"), "폭탄, 폭탄 횟수"),
+        "ppeoks": FactName(Text("number of ppeoks", "뻑"), "뻑, 뻑 횟수"),
+        "jjoks": FactName(Text("number of jjoks", "쪽"), "쪽, 쪽 횟수"),
+        "ttadaks": FactName(Text("number of ttadaks", "따닥"), "따닥, 따닥 횟수"),
+        "sweeps": FactName(Text("number of sweeps", "쓸"), "쓸, 쓸 횟수, 싹쓸이"),
+        "steals": FactName(Text("number of pi cards stolen", "뺏은 피"), "뺏은 피, 피 뺏기"),
+    }
 )

@@ -5,13 +5,13 @@ from typing import Any
 
 from manpan.base.text import Text
 from manpan.base.values import PERCENT
+from manpan.engine.settings.bonuses import Bonuses
 from manpan.engine.settings.setting import CARDS, POINTS, TIMES, choice, multiplier, number, switch
-from manpan.engine.settings.stakes import GameRules
+from manpan.engine.settings.stakes import MOST_POINTS, GameRules
 
 from ..variant import PUSHES, SEATS, SETTINGS
-from .own_rules import BAKS, COMBINATIONS, MISSIONS, Baks, Combinations, Missions
+from .own_rules import BAKS, BONUSES, COMBINATIONS, MISSIONS, Baks, Combinations, Missions
 
-MOST_POINTS = 10**12
 MOST_CARRY = 1024
 _PI, _GOES = (*CARDS, "피"), ("고", "번", "회")
 
@@ -436,6 +436,7 @@ class Rules(GameRules):
     combinations: Combinations = COMBINATIONS
     baks: Baks = BAKS
     missions: Missions = MISSIONS
+    bonuses: Bonuses = BONUSES
 
 
 Rules.amend(SETTINGS)

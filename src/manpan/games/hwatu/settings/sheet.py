@@ -9,7 +9,7 @@ from manpan.engine.settings.sheet import Sheet, Wording, off_or_on, unless
 
 from ..cards import PACK
 from ..variant import SEATS
-from .own_rules import mission_under
+from .own_rules import BONUSES, mission_under
 from .rules import Rules
 
 _KINDS = {
@@ -287,6 +287,7 @@ _EVERY_SETTING: Sheet = {
             Text("for a stop by a player who played on with a chongtong", "총통을 들고 계속 쳐서 나면"),
         ),
         "baks": _baks,
+        "bonuses": BONUSES.sentences,
         "dokbak": off_or_on(
             Text("Each loser pays their own share.", "패자는 각자 자기 몫만 냅니다."),
             Text(

@@ -16,6 +16,8 @@ from ..core.state import OPPONENTS, Move, Question, View
 from ..core.turn import pile_steals
 from ..core.view_fields import shown_by_opponent
 from ..variant import SEATS
+from .bonuses import bonus_gain
+from .forecast import leads_bear_on_bonuses, pays_to_shake
 from .parameters import Priorities
 from .stakes import should_go, should_push, wants_gukjin_as_animal
 from .worth import SINGLE, Worth, assess, worth_of, worth_of_all
@@ -82,6 +84,11 @@ def _rate_discard(view: View, priorities: Priorities, worth: Worth, card: int, u
 
 
 @compiled(inline=True)
+def _with_bonuses(view: View, move: int, rating: float) -> float:
+    return rating + bonus_gain(view, view.seat, move, 0) if leads_bear_on_bonuses(view) else rating
+
+
+@compiled(inline=True)
 def _better(move: int, best: float, other: int, rating: float) -> tuple[int, float]:
     """The better of two moves, and its rating. Among equal ratings, a flip comes first and then the lowest card."""
     beats = (rating > best) | (rating == best) & (cards_of(other) < cards_of(move))
@@ -100,18 +107,22 @@ def _lead(view: View, priorities: Priorities) -> int:
     cards = matching = view.hand & months_with(board.floor, 1)
     while cards:
         card, cards = lowest(cards), cards & cards - 1
-        move, best = _better(move, best, move_of(Move.PLAY, card), _rate_capture(view, priorities, worth, card, unseen))
-    shakes = shakeable(view) if priorities.shake >= 0 and rules.shake_multiplier > 1 else 0
+        lead, rating = move_of(Move.PLAY, card), _rate_capture(view, priorities, worth, card, unseen)
+        move, best = _better(move, best, lead, _with_bonuses(view, lead, rating))
+    shakes = shakeable(view) if priorities.shake >= 0 and pays_to_shake(view) else 0
     # A discard that an opponent could take rates at most the higher of `bait` and 0. Usually a capture has beaten that
     # already, and such discards need not be rated.
-    beaten = (best > max(priorities.bait, 0.0)) & (priorities.wait >= 0)
+    beaten = (best > max(priorities.bait, 0.0)) & (priorities.wait >= 0) & (not leads_bear_on_bonuses(view))
     cards = view.hand & ~matching & ~either(beaten, months_with(unseen, 1) & ~shakes, 0)
     while cards:
         card, cards = lowest(cards), cards & cards - 1
-        rating = _rate_discard(view, priorities, worth, card, unseen) + either(
-            card & shakes != 0, priorities.shake, 0.0
+        rating = _rate_discard(view, priorities, worth, card, unseen)
+        if card & shakes:
+            shake = move_of(Move.SHAKE, card)
+            move, best = _better(move, best, shake, _with_bonuses(view, shake, rating + priorities.shake))
+        move, best = _better(
+            move, best, move_of(Move.PLAY, card), _with_bonuses(view, move_of(Move.PLAY, card), rating)
         )
-        move, best = _better(move, best, move_of(Move.SHAKE if card & shakes else Move.PLAY, card), rating)
     cards = bombable(view)
     while cards:
         card = lowest(cards)
@@ -119,6 +130,7 @@ def _lead(view: View, priorities: Priorities) -> int:
             _rate_whole_month(view, priorities, worth, card, OPPONENTS)
             + priorities.bomb * min(rules.bomb_multiplier, 2) / 2
         )
+        rating = _with_bonuses(view, move_of(Move.BOMB, card), rating)
         if rating > best:
             move, best = move_of(Move.BOMB, card), rating
         cards ^= card

@@ -11,7 +11,7 @@ from ..variant import HEURISTIC, PUSHES, SEATS
 
 
 class Greed(Settings):
-    goes: int = number(0, 0, 100, Text("Goes to call before stopping", "스톱하기 전에 부를 고의 횟수"))
+    goes: int = number(0, 0, 100, Text("Goes to call before stopping", "스톱하기 전에 부를 고의 횟수"), "고 횟수")
 
 
 class Priorities(Settings):
@@ -177,6 +177,7 @@ class Dials(parameters.Dials):
             "Reads the other hands and solves the round exactly once this many flips are left; 0 is off",
             "뒤집을 패가 이만큼 남으면 상대 패를 읽고 판을 끝까지 정확히 계산함. 0이면 하지 않음",
         ),
+        "끝내기",
         tuned=False,
         fitted=False,
     )

@@ -2,7 +2,10 @@
 
 import math
 
+from manpan.engine.core.bonuses import LOSER, WINNER
 from manpan.engine.core.money import in_won, kept_share, most_payable
+from manpan.engine.core.steps import move_of
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.kernel.bits import count
 from manpan.kernel.jit import compiled
 
@@ -10,11 +13,12 @@ from ..cards import ANIMALS, GWANG, MISSION_SETS, MONTH_CARDS, RIBBONS
 from ..core.scoring import SCORING_CARDS, SCORING_PI, pi_value, score_as, score_of
 from ..core.seats import of_opponents, opponent, summed
 from ..core.settlement import go_bonus, pushes_to_pot, shares_at_risk
-from ..core.state import OPPONENTS, TURNS, View
-from ..settings.rules import MOST_POINTS
+from ..core.state import OPPONENTS, TURNS, Move, View
 from ..variant import PUSHES
+from .bonuses import bonus_factor
 from .parameters import Priorities
 
+_EARLY_LEAD = 0.1 / OPPONENTS**2
 _DEALER_LEAD = 0.15
 """How much more often the dealer wins the next settled round than loses it."""
 
@@ -57,7 +61,7 @@ def should_go(view: View, priorities: Priorities) -> bool:
     score, goes = score_of(view, board.captured[seat]), board.goes[seat]
 
     # One more go adds its point, may double, and is followed by at least one more point of score.
-    grown = stake * (score + 1 + go_bonus(rules, goes + 1)) / (score + go_bonus(rules, goes))
+    grown = board.bill.points_before_bonuses * (score + 1 + go_bonus(rules, goes + 1)) / (score + go_bonus(rules, goes))
     grown *= rules.counter_go_multiplier if summed(board.goes) > goes and not board.counter_goes[seat] else 1
     grown *= (2 if board.goes[seat] + 1 >= rules.go_double_from else 1) * (1 + priorities.go_growth * turns)
     most, danger, raised, affordable = 0.0, 0.0, 0, 0.0
@@ -70,8 +74,14 @@ def should_go(view: View, priorities: Priorities) -> bool:
         affordable = max(affordable, most_payable(view, seat, rival) / rules.point_value)
     lose = 1 - math.exp(-danger)
     win = (1 - lose) * (1 - (1 - priorities.go_chance) ** turns)
-    loss = min(priorities.go_loss * rules.gobak_multiplier * board.carry * (1 + raised), limit)
-    loss = min(loss * shares_at_risk(rules), affordable)
+    loss = priorities.go_loss * rules.gobak_multiplier * board.carry * (1 + raised)
+    if rules.bonuses.length:
+        # This estimate looks only one go ahead, so it undervalues an early lead. That matters only against a bonus
+        # that pays for stopping now.
+        later, now = bonus_factor(view, seat, WINNER, move_of(Move.GO, 0), 0), stake / board.bill.points_before_bonuses
+        grown *= max(later, min(now, later * (1 + _EARLY_LEAD * turns * turns)))
+        loss *= bonus_factor(view, seat, LOSER, move_of(Move.GO, 0), 0)
+    loss = min(min(loss, limit) * shares_at_risk(rules), affordable)
     if_winning, if_stopped = min(grown + view.pot, most + view.pot), min(stake + view.pot, most + view.pot)
     kept = kept_share(view)
     return priorities.calls_go and kept * win * if_winning - lose * (loss + view.pot) > kept * if_stopped

@@ -19,12 +19,14 @@ from ..cards import (
     SINGLE_PI,
     TRIPLE_PI,
 )
+from ..core.facts import Fact
 from ..core.scoring import SCORING_CARDS, SCORING_PI, animal_count, count_of_kind, pi_value
 from ..core.seats import of_opponents, opponent
 from ..core.state import OPPONENTS, View
 from ..settings.own_rules import MOST_COMBINATIONS, Kind
 from ..settings.rules import Gukjin
 from ..variant import SEATS
+from .bonuses import bonus_gain
 from .parameters import Priorities
 
 _KINDS = (GWANG & ~RAIN_GWANG, RAIN_GWANG, ANIMALS & ~GUKJIN, GUKJIN, RIBBONS, SINGLE_PI, DOUBLE_PI, TRIPLE_PI)
@@ -110,6 +112,12 @@ def _most_of(view: View, seat: int, kind: int, as_pi: bool) -> int:
     return most
 
 
+@compiled(inline=True)
+def _add_to_kind(worth: Worth, kind: int, as_pi: bool, extra: float) -> None:
+    for each in range(len(_KINDS)):
+        worth.kinds[each] += extra * count_of_kind(kind, lowest(_KINDS[each]), as_pi)
+
+
 @compiled
 def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, weight: float) -> None:
     own, other = view.board.captured[seat], of_opponents(view.board.captured, seat)
@@ -128,8 +136,9 @@ def _add_own_rules(worth: Worth, view: View, priorities: Priorities, seat: int, 
         threat = (theirs <= poor and mine < rich) * _nearness(mine, max(rich, 1)) ** 2
         extra = weight * (baks.multiplier[place] - 1) * (escape + threat)
         extra *= priorities.pibak if kind == Kind.PI else priorities.gwangbak
-        for each in range(len(_KINDS)):
-            worth.kinds[each] += extra * count_of_kind(kind, lowest(_KINDS[each]), as_pi)
+        _add_to_kind(worth, kind, as_pi, extra)
+    for kind in range(Kind.PI + 1 if view.rules.bonuses.length else 0):
+        _add_to_kind(worth, kind, as_pi, weight * bonus_gain(view, seat, 0, Fact.GWANG + kind))
 
 
 @compiled(inline=True)
@@ -173,7 +182,7 @@ def _add_side(worth: Worth, view: View, priorities: Priorities, seat: int, weigh
             weight * points * _towards_any(priorities, mission.cards & MONTH_CARDS, mission.need, own, other)
         )
         worth.mission += weight * priorities.combination * _as_points(view, rules.mission_card_multiplier)
-    if rules.combinations.length | rules.baks.length:
+    if rules.combinations.length | rules.baks.length | rules.bonuses.length:
         _add_own_rules(worth, view, priorities, seat, weight)
 
 

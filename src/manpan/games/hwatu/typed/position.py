@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from manpan.base.text import OR, Text, joined
+from manpan.engine.notation.facts import TypedFacts, state_typed
 from manpan.engine.notation.typed import Assumed, Balances, Count, Counts, Facts, Switch
 from manpan.engine.settings.setting import RuleSet
 
 from ..core.state import Outcome, Question, State
 from ..notation.calculator import Cards, state_mission
+from ..settings.own_rules import BONUSES
 from ..variant import PUSHES, SEATS
 from .goes import choose_gukjin, count_goes, guess_mission
 from .hints import note_hints, note_recent_turns
@@ -192,6 +194,7 @@ def position(
     ] = None,
     carry: Annotated[Count, Text("The round's carry (1).", "이 판의 배판 배수 (1).")] = None,
     balances: Balances = None,
+    fact: TypedFacts = None,
     pot: Annotated[Count, _if_pushes(Text("Points in the pot (0).", "밀어서 쌓인 점수 (0)."))] = None,
     outcome: Annotated[
         str | None,
@@ -240,6 +243,7 @@ def position(
     state_stakes(view, facts)
     note_hints(view, facts)
     note_recent_turns(view, facts, account.done)
+    state_typed(view, rules, facts, BONUSES.condition, ("jjoks", "ttadaks", "sweeps", "steals"))
     price_win(state, win)
     notes = {
         Text("There is no mission.", "미션은 없습니다."): mission is None and not view.mission.cards,

@@ -4,12 +4,13 @@ from manpan.base import limits
 from manpan.base.text import Text
 from manpan.engine.core.state import OVER
 from manpan.engine.notation.typed import A_SEAT, Facts, misfit
+from manpan.engine.settings.stakes import MOST_POINTS
 from manpan.kernel.jit import compiled
 
 from ..core.scoring import score_of
 from ..core.settlement import reckon, win_by_stop, win_fixed
 from ..core.state import TURNS, Outcome, Question, State, View
-from ..settings.rules import MOST_CARRY, MOST_POINTS, FloorFour, Push
+from ..settings.rules import MOST_CARRY, FloorFour, Push
 from ..variant import FLOOR_SIZE, PUSHES, SEATS
 from .table import MOST_TIMES, WINNING_PPEOKS, months_holding
 from .turns import Phase, cards_out
