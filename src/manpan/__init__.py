@@ -26,6 +26,7 @@ from manpan.base.version import __version__
 from manpan.studies.balance.command import balance
 from manpan.studies.chart.command import chart
 from manpan.studies.compare.command import compare
+from manpan.studies.diff.command import diff
 from manpan.studies.run.command import run
 from manpan.studies.train.command import train
 from manpan.studies.tune.command import tune
@@ -42,8 +43,8 @@ if _TYPE_CHECKING:
 # fmt: off
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
-    "Verification", "View", "__version__", "advise", "ask", "balance", "chart", "compare", "env", "export", "play",
-    "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train", "tune", "verify",
+    "Verification", "View", "__version__", "advise", "ask", "balance", "chart", "compare", "diff", "env", "export",
+    "play", "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train", "tune", "verify",
     "write_report",
 ]
 # fmt: on

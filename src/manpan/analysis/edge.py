@@ -17,7 +17,7 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
 from manpan.stats.moments import Moments, Values, accumulate
-from manpan.stats.ratios import Statistic, ratio
+from manpan.stats.ratios import Statistic, change, ratio
 
 RESULT_COLUMNS = {"rounds": ("match", "winner", "fee"), "seats": ("net",)}
 
@@ -95,3 +95,21 @@ def edges(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Playe
     for number, shard in runner.play_each([edge_work(plan, player, opponent) for player in players]):
         accumulate(totals, number, shard.result)
     return [edge_of(totals[number], [player, opponent]) for number, player in enumerate(players)]
+
+
+def _two_edges(batches: Sequence[Batch]) -> Moments:
+    one, other = Results.in_turn(batches[: len(batches) // 2]), Results.in_turn(batches[len(batches) // 2 :])
+    return Moments.of((one.net, one.worth, other.net, other.worth), skew=True)
+
+
+def edge_and_gain(
+    runner: Runner, plan: Plan, player: Player, start: Player | None, opponent: Player
+) -> tuple[Statistic, Statistic | None]:
+    """Measure a player's edge over `opponent`, and by how much it exceeds any `start`'s edge on the same deals."""
+    if start is None:
+        return edges(runner, plan, [player], opponent)[0], None
+    arms = [arm for each in (player, start) for arm in edge_work(plan, each, opponent).arms]
+    moments = reduce(
+        Moments.__add__, (shard.result for shard in runner.play(Work(arms, Measuring(RESULT_COLUMNS, _two_edges))))
+    )
+    return edge_of(moments, [player, opponent]), change(moments)

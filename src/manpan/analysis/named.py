@@ -1,7 +1,7 @@
 """Figures as users name them, in targets and in --precision."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,14 +9,32 @@ from manpan.analysis.points import SHAPES, Points
 from manpan.analysis.summary import Key, Summary
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted, unknown, words_of
+from manpan.base.names import squeezed
 from manpan.base.text import Text
+from manpan.engine.game import KOREAN_STRATEGIES
 from manpan.engine.metrics.measures import PERCENTAGES, Measure
 from manpan.games.dataset import DataSet
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS
 
-_OF_A_PLAYER = re.compile(r"\s*(?P<metric>[\w-]+|.+:\w+)\s*\[(?P<player>.*)\]")
+_LONGEST = 4 * limits.NAME_CHARACTERS
+_KOREAN = {
+    "bust_rate": ("파산 확률", "파산율", "파산 비율", "올인 확률"),
+    "own_bust_rate": ("개인 파산 확률",),
+    "zero_rate": ("잔액 0 확률", "잔액이 0이 될 확률"),
+    "money_per_round": ("판당 오가는 돈", "오가는 돈"),
+    "fee_per_round": ("판당 수수료",),
+    "refill_per_round": ("판당 충전액",),
+    "money_growth_per_round": ("판당 머니 증가", "머니 증가"),
+    "net_per_round": ("판당 손익", "손익"),
+    "dealer_win_rate": ("선 승률",),
+    "mean_turns": ("판의 길이", "판 길이"),
+    "go_rate": ("고율",),
+    "skill_share": ("실력 보상", "실력의 몫"),
+    "skill_edge": ("실력 우위",),
+}
+"""Short Korean names for the figures that are typed most often. Every figure also goes by its title."""
 
 
 class Figure(NamedTuple):
@@ -27,9 +45,16 @@ class Figure(NamedTuple):
     @classmethod
     def parse(cls, typed: str, metrics: Mapping[str, Measure], dataset: DataSet) -> "Figure":
         """Parse NAME or NAME[PLAYER]."""
-        of_player = _OF_A_PLAYER.fullmatch(typed) if len(typed) < 4 * limits.NAME_CHARACTERS else None
-        measure = metrics[find_metric(of_player["metric"] if of_player else typed, metrics)]
-        if of_player and (measure.y is None or not measure.basis.whose):
+        # A listed rule's name and a player's label may hold brackets too, so each place to split is tried.
+        splits = [
+            (typed[: each.start()], typed.rstrip()[each.end() : -1]) for each in re.finditer(r"\[", typed[:_LONGEST])
+        ]
+        splits = splits if typed.rstrip().endswith("]") else []
+        name, of_player = next(
+            (each for each in splits if _matching(each[0], metrics)), splits[0] if splits else (typed, None)
+        )
+        measure = metrics[find_metric(name, metrics)]
+        if of_player is not None and (measure.y is None or not measure.basis.whose):
             hint = (
                 Text(" Use own_bust_rate.", " own_bust_rate 지표를 쓰세요.")
                 if measure.name == "bust_rate"
@@ -43,7 +68,7 @@ class Figure(NamedTuple):
                 measure=measure.name,
                 hint=hint,
             )
-        player = _player_named(of_player["player"].strip(), dataset) if of_player else None
+        player = None if of_player is None else _player_named(of_player.strip(), dataset)
         if player and dataset.pools_unlike_players(dataset.lineup[player - 1]):
             raise InputError(
                 Text(
@@ -62,6 +87,7 @@ class Figure(NamedTuple):
 
 def _player_named(typed: str, dataset: DataSet) -> int:
     labels = dataset.lineup
+    typed = next((name for name, korean in KOREAN_STRATEGIES.items() if korean == typed and typed not in labels), typed)
     if typed in labels:
         return labels.index(typed) + 1
     if typed.isdecimal() and 1 <= int(typed) <= len(labels):
@@ -78,12 +104,31 @@ def measures_of(dataset: DataSet) -> dict[str, Measure]:
     return dataset.catalogue.scalars | {each.name: each for each in dataset.catalogue.players.measures} | SHAPES
 
 
-def find_metric(typed: str, metrics: Iterable[str]) -> str:
-    for alike in (str.strip, values.folded):
-        for name in metrics:
-            if alike(name) == alike(typed):
-                return name
-    raise unknown(Text("metric", "지표"), typed, metrics)
+def _korean_names(measure: Measure) -> tuple[str, ...]:
+    return (*_KOREAN.get(measure.name, ()), measure.title.ko)
+
+
+def _loosely(name: str) -> str:
+    return re.sub("[“”\"':]", "", squeezed(name))
+
+
+def _matching(typed: str, metrics: Mapping[str, Measure]) -> list[str]:
+    exact = ([name for name in metrics if alike(name) == alike(typed)] for alike in (str.strip, values.folded))
+    titled = (
+        name
+        for name, each in metrics.items()
+        if _loosely(typed) in map(_loosely, (each.title.en, *_korean_names(each)))
+    )
+    return next(filter(None, exact), None) or list(titled)
+
+
+def find_metric(typed: str, metrics: Mapping[str, Measure]) -> str:
+    """Find a figure by its name, its title in either language, or a short Korean name."""
+    if not (names := _matching(typed, metrics)):
+        raise unknown(
+            Text("metric", "지표"), typed, metrics, {name: _korean_names(each) for name, each in metrics.items()}
+        )
+    return names[0]
 
 
 def value_for(measure: Measure, typed: object) -> float:
@@ -114,6 +159,13 @@ def value_for(measure: Measure, typed: object) -> float:
 def strategy_of(dataset: DataSet, player: int | None) -> int | None:
     """Return the `Key.of` under which a summary keeps this player's figures."""
     return None if player is None or len(dataset.labels) == 1 else dataset.labels.index(dataset.lineup[player - 1])
+
+
+def is_even_by_definition(measure: Measure, dataset: DataSet) -> bool:
+    """Whether a figure, taken over all the players, is known without play, as their win rate is."""
+    return measure.name in ("win_rate", "edge_per_round") or (
+        measure.name == "net_per_round" and not dataset.rules["fee_percent"]
+    )
 
 
 def estimate_in(

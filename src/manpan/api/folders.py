@@ -12,11 +12,22 @@ from manpan.base.language import speaking
 from manpan.base.options import Option, path, word
 from manpan.base.progress import showing
 from manpan.base.text import Text
-from manpan.base.values import whole
-from manpan.jobs.parameters import Folder, Html, Lang, NoReport, PlayersAgain, Progress, RunCode, Source
+from manpan.base.values import folded, whole
+from manpan.jobs.parameters import (
+    Folder,
+    Html,
+    Lang,
+    NoReport,
+    PlayersAgain,
+    Progress,
+    RunCode,
+    Source,
+    Title,
+    title_of,
+)
 from manpan.simulate.options import JOBS
 from manpan.studies.advise.options import DICE, MATCH, POLICY, ROLLOUTS, ROUND, SEQ
-from manpan.studies.ask.options import BY, MEASURE, PAGE_FOLDER, WHERE
+from manpan.studies.ask.options import BY, MEASURE, PAGE_FOLDER, QUANTILE, WHERE
 
 if TYPE_CHECKING:
     from manpan.base.files import Json
@@ -28,6 +39,14 @@ Number = int | str | None
 Matches = Annotated[
     Number, word("match", "N[-M]", Text("Only these matches, counted from 0.", "이 매치만 다룹니다. 0부터 셉니다."))
 ]
+TABLE = word(
+    "table",
+    "NAME",
+    Text(
+        "rounds, seats, decisions, events or, for Parquet, moves (rounds, or moves for Parquet).",
+        "rounds, seats, decisions, events 가운데 하나. Parquet라면 moves도 됩니다 (rounds, Parquet는 moves).",
+    ),
+)
 Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 폴더."), positional=True)]
 
 
@@ -40,10 +59,10 @@ Run = Annotated[str | Path, word("folder", "DIR", Text("A run folder.", "실행 
     ),
     name="report",
 )
-def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = False) -> "Result":
+def write_report(folder: Folder, *, title: Title = None, lang: Lang = None, progress: Progress = False) -> "Result":
     """Write the report of a stored run or study again, using only its folder.
 
-    Use this to get the report in another language, or after a run with `no_report`.
+    Use this to get the report in another language or under another title, or after a run with `no_report`.
 
     >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
     >>> manpan.write_report(run.folder, lang="ko").report.name
@@ -52,7 +71,7 @@ def write_report(folder: Folder, *, lang: Lang = None, progress: Progress = Fals
     from manpan.jobs.driver import report_on
 
     with speaking(lang), showing(progress):
-        return report_on(Path(folder))
+        return report_on(Path(folder), title_of(title))
 
 
 @command(
@@ -168,7 +187,10 @@ def replay(
 
 @command(
     Purpose.SIMULATE,
-    Text("Work out any mean or rate of a run, by any grouping.", "실행에서 원하는 평균이나 비율을 그룹별로 구합니다."),
+    Text(
+        "Work out any mean, rate or quantile of a run, by any grouping.",
+        "실행에서 원하는 평균, 비율, 분위수를 그룹별로 구합니다.",
+    ),
     Example("runs/first", Text("List the columns that you can ask about.", "물어볼 수 있는 열을 봅니다.")),
     Example(
         "runs/first --measure wins --by dealt_jokers",
@@ -181,13 +203,15 @@ def ask(
     by: Annotated[str | Sequence[str] | None, BY] = None,
     where: Annotated[str | None, WHERE] = None,
     *,
+    quantile: Annotated[float | str | Sequence[float | str] | None, QUANTILE] = None,
+    title: Title = None,
     out: Annotated[str | Path | None, PAGE_FOLDER] = None,
     no_report: NoReport = None,
     jobs: Annotated[Number, JOBS] = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
-    """Work out any mean or rate of a run, by any grouping, with confidence intervals.
+    """Work out any mean, rate or quantile of a run, by any grouping, with confidence intervals.
 
     `measure`, `by` and `where` are SQL expressions over the run's columns. Without a measure, the result lists those
     columns. This example gives the win rate of the dealer and of the other seat.
@@ -202,23 +226,26 @@ def ask(
 
     with speaking(lang), showing(progress):
         opened, groupings = RunFolder.open(Path(folder)), BY.parse(() if by is None else by, "--by")
-        if measure is None and not groupings and where is None and out is None:
+        if measure is None and not groupings and (where, quantile, title, out) == (None,) * 4:
             return list_columns(opened)
         if measure is None:
             raise InputError(
                 Text("Say what to measure, as in --measure wins.", "--measure wins처럼 무엇을 잴지 적으세요.")
             )
-        if no_report and out is not None:
+        if no_report and (out is not None or title is not None):
             raise InputError(
                 Text(
-                    "--out is for the page, which --no-report leaves out. Give one of them.",
-                    "--out 옵션은 페이지를 쓸 곳인데 --no-report 옵션을 주면 쓰지 않습니다. 하나만 주세요.",
+                    "--out and --title are for the page, which --no-report leaves out. Give one or the other.",
+                    "--out, --title 옵션은 페이지에 쓰이는데 --no-report 옵션을 주면 페이지를 쓰지 않습니다. 한쪽만 "
+                    "주세요.",
                 )
             )
         condition = None if where is None else WHERE.parse(where, "--where")
-        question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition)
+        question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition, quantile)
         place = None if out is None else user_path(PAGE_FOLDER.parse(out, "--out"), Path())
-        return answer(question, place, not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name))
+        return answer(
+            question, place, title_of(title), not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name)
+        )
 
 
 @command(
@@ -272,49 +299,61 @@ def review(
 @command(
     Purpose.SIMULATE,
     Text(
-        "Write every move of a run as Parquet, for machine learning.",
-        "실행의 모든 수를 머신러닝에 쓸 Parquet 파일로 내보냅니다.",
+        "Write a run's rounds for Excel, or its moves for machine learning.",
+        "실행의 판을 엑셀용으로, 또는 모든 수를 머신러닝용으로 내보냅니다.",
     ),
+    Example("runs/first --out rounds.csv", Text("Write a row for each round.", "판마다 한 행씩 저장합니다.")),
     Example(
         "runs/first --match 0-9 --out moves.parquet",
-        Text("Export the first ten matches.", "처음 열 매치를 내보냅니다."),
+        Text("Export the moves of the first ten matches.", "처음 열 매치의 수를 내보냅니다."),
     ),
     details=Text(
-        "Each row holds what the player saw, the legal moves, the move chosen and the result.",
-        "행마다 플레이어가 본 상황, 할 수 있던 수, 고른 수, 결과가 들어 있습니다.",
+        "A row of the moves holds what the player saw, the legal moves, the move chosen and the result.",
+        "수의 표에는 행마다 플레이어가 본 상황, 할 수 있던 수, 고른 수, 결과가 들어 있습니다.",
     ),
 )
 def export(
     folder: Run,
-    out: Annotated[str | Path, Option("out", path, "FILE.parquet", Text("The file to write.", "저장할 파일."))],
+    out: Annotated[
+        str | Path,
+        Option(
+            "out",
+            path,
+            "FILE",
+            Text("The .csv, .xlsx or .parquet file to write.", "저장할 .csv, .xlsx, .parquet 파일."),
+        ),
+    ],
     match: Matches = None,
     *,
+    table: Annotated[str | None, TABLE] = None,
     run_code: RunCode = False,
     players: PlayersAgain = None,
     lang: Lang = None,
     progress: Progress = False,
 ) -> "Result":
-    """Write every move of a run to a Parquet file, for machine learning.
+    """Write one table of a run to a CSV, Excel or Parquet file, as the name `out` says.
 
-    Each row holds the player's view, the legal moves, the move chosen and the result of the round.
+    The table is `rounds` by default. For Parquet it is `moves`, in which each row holds a player's view, the legal
+    moves, the move chosen and the result of the round.
 
     >>> run = manpan.run(players="greedy", rounds=10, seed=1, no_report=True)
     >>> manpan.export(run.folder, "moves.parquet", match="0-4").findings
     ['Wrote 76 answers from 5 matches to moves.parquet']
     """
-    from manpan.replays.export import export_answers
+    from manpan.api.export import MOVES, export_file
     from manpan.replays.stored import open_run
     from manpan.report.result import Result
 
     wrote = Text(
-        "Wrote {rows:,} answers from {matches:,} matches to {file}",
-        "매치 {matches:,}번의 선택 {rows:,}개를 저장했습니다: {file}",
+        "Wrote {rows:,} {what} from {matches:,} matches to {file}",
+        "매치 {matches:,}번의 {what} {rows:,}개를 저장했습니다: {file}",
     )
     with speaking(lang), showing(progress):
         file = user_path(path(out, "out"), Path())
-        matches, rows = export_answers(open_run(Path(folder), players), file, match, run_code)
-        data = {"file": str(file), "matches": len(matches), "rows": rows}
-        return Result({"kind": "export", **data}, [wrote(**data)])
+        wanted = None if table is None else folded(TABLE.parse(table, "--table"))
+        data = export_file(open_run(Path(folder), players), file, wanted, match, run_code)
+        rows = Text("answers", "선택") if data["table"] == MOVES else Text("rows", "행")
+        return Result({"kind": "export", **data}, [wrote(what=rows, **data)])
 
 
 @command(

@@ -20,7 +20,7 @@ from manpan.engine.stepper import Stepper
 from manpan.players.spec import parse_player
 from manpan.replays import story
 from manpan.replays.scenario import played_through
-from manpan.report.about import rules_in_words
+from manpan.report.names import rules_in_words
 from manpan.report.result import Result
 from manpan.store.claim import check_unused, new_folder
 

@@ -11,7 +11,7 @@ from manpan.games.registry import DEFAULT_GAME, find_game
 
 if TYPE_CHECKING:
     from manpan.base.files import Json
-    from manpan.engine.settings.setting import Setting
+    from manpan.engine.settings.setting import Setting, Settings
 
 _DEFAULT, _RANGE, _MEANING = Text("Default", "기본값"), Text("Range", "범위"), Text("Meaning", "뜻")
 
@@ -20,14 +20,14 @@ def _settings_rows(settings: Mapping[str, "Setting"]) -> list[tuple[str, object,
     return [(name, each.marked(each.shown(each.default)), each.range(), each.help) for name, each in settings.items()]
 
 
-def _changes(declared: Mapping[str, "Setting"], changes: Mapping[str, object]) -> str:
+def _changes(settings: type["Settings"], changes: Mapping[str, object]) -> str:
     """Write changed settings in the form that --rule accepts."""
     return ", ".join(
-        f"{Text(name, declared[name].korean)}={declared[name].shown(value)}" for name, value in changes.items()
+        f"{settings.called(name)}={getattr(settings, name).shown(value)}" for name, value in changes.items()
     )
 
 
-def _sheet(title: Text, stated: "Json") -> Iterator[object]:
+def _sheet(title: Text, settings: type["Settings"], stated: "Json") -> Iterator[object]:
     """Yield the lines that describe a rule set in words, marking where it differs from the standard."""
     yield f"{title}: {stated['preset']}"
     standard = Text("Standard: {text}", "표준: {text}")
@@ -35,9 +35,8 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
         yield f"\n{section}"
         for line in lines:
             differs = line["standard"] is not None
-            yield (
-                f"  * {line['text']} [{line['setting']}]" if differs else f"    {line['text']}{' †' * line['assumed']}"
-            )
+            changed = f"  * {line['text']} [{settings.called(line['setting'])}]"
+            yield changed if differs else f"    {line['text']}{' †' * line['assumed']}"
             if line["standard"]:
                 yield f"        {standard(text=line['standard'])}"
     yield ""
@@ -50,14 +49,14 @@ def _sheet(title: Text, stated: "Json") -> Iterator[object]:
 def rules(game: str = DEFAULT_GAME, lang: str | None = None, json: bool = False, **chosen: Any) -> None:
     stated, definition = manpan.rules(game, lang=lang, **chosen), find_game(game)
     if json or chosen:
-        print_json(stated) if json else print_lines(_sheet(definition.title, stated))
+        print_json(stated) if json else print_lines(_sheet(definition.title, definition.rules, stated))
         return
     declared = definition.rules.declared()
     rows = [(f"{name}\n{', '.join(declared[name].korean_names)}", *rest) for name, *rest in _settings_rows(declared)]
     print_table(definition.title, (Text("Setting", "설정"), _DEFAULT, _RANGE, _MEANING), rows)
     print_lines([Text("† This project's own assumption.", "† 이 프로젝트가 임의로 정한 값입니다.")])
     presets = [
-        (name, definition.preset_help[name], _changes(declared, changes))
+        (name, definition.preset_help[name], _changes(definition.rules, changes))
         for name, changes in definition.presets.items()
     ]
     print_table(

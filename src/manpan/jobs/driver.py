@@ -123,14 +123,14 @@ def _draw(failure: SavedFailure) -> None:
     write_page(file, album.page(failure.headline), replaceable=False)
 
 
-def report_on(folder: Path) -> Result:
+def report_on(folder: Path, title: str) -> Result:
     kind = kind_of(folder)
     with located(folder / MANIFEST):
         study = study_of(kind)
     study = read_manifest(folder, study.chosen_by)
     try:
         with Painters(Workers().spare) as painters:
-            return _shown(study.publish(study.recall(folder), folder, True, painters))
+            return _shown(study.publish(study.recall(folder), folder, True, painters, title))
     except OSError as error:
         raise ManpanError(
             Text("{trouble} The report is as it was.", "{trouble} 보고서는 그대로 두었습니다."),

@@ -9,14 +9,14 @@ from manpan.base.errors import InputError, Interrupted, ManpanError, words_of
 from manpan.base.progress import is_shown
 from manpan.base.text import Text, Words, command_line, joined
 from manpan.simulate.failure import StrategyFailure
-from manpan.store.manifest import MANIFEST, code_of, players_of
+from manpan.store.manifest import MANIFEST, code_of, described, read_manifest
 
 
 def _how_to_carry_on(folder: Path, kind: str, resumes: bool) -> Text:
     if not (resumes and (folder / MANIFEST).exists()):
         return Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
     code, lines = code_of(folder), list[Words]()
-    if any(player.lacks_secrets or player.strategy.passed for player in players_of(folder)):
+    if any(player.lacks_secrets or player.strategy.passed for player in read_manifest(folder, described).players):
         first = Text(
             "What was finished is kept. To carry on, add the same players as before to:",
             "끝난 부분은 저장해 두었습니다. 이어서 실행하려면 다음 명령에 전과 같은 플레이어를 더하세요:",

@@ -16,6 +16,7 @@ Events = Annotated[int | str | None, options.EVENTS]
 FixedSeats = Annotated[bool | None, options.FIXED_SEATS]
 NoReport = Annotated[bool | None, options.NO_REPORT]
 Resume = Annotated[bool | None, options.RESUME]
+Title = Annotated[str | None, options.TITLE]
 Lang = Annotated[str | None, options.LANG]
 Progress = Annotated[bool, options.PROGRESS]
 Html = Annotated[
@@ -48,3 +49,7 @@ PlayersAgain = Annotated[
         ),
     ),
 ]
+
+
+def title_of(typed: object) -> str:
+    return "" if typed is None else options.TITLE.parse(typed, options.TITLE.name)

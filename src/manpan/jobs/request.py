@@ -124,7 +124,7 @@ class Request:
         return bool(
             self.config
             or self.flags.keys()
-            - {"resume", "run_code", "out", "jobs", "scheduler", "move_seconds", "lang", "progress"}
+            - {"resume", "run_code", "out", "jobs", "scheduler", "move_seconds", "title", "lang", "progress"}
         )
 
 

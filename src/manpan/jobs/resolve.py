@@ -18,7 +18,7 @@ from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.engine.settings.stakes import GameRules
 from manpan.games.registry import DEFAULT_GAME, find_game
-from manpan.games.rulebook import changed_rules, preset_rules
+from manpan.games.rulebook import changed_rules, named_preset, preset_rules
 from manpan.jobs.request import Request
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player, told_apart
@@ -35,6 +35,7 @@ from manpan.simulate.options import (
     RULES,
     SEED,
     TABLES_KEPT,
+    TITLE,
 )
 from manpan.simulate.plan import Plan, differences_between, refuse_differences
 
@@ -130,6 +131,8 @@ def plan_for(
         events=default_events if events is None else events if isinstance(events, int) else None,
         fixed_seats=bool(request[FIXED_SEATS]),
         tables=tables,
+        title=request[TITLE] or (stored.title if stored else ""),
+        rules_name=stored.rules_name if stored else _rules_name(request, game, rules),
     )
     return _resumed(request, plan, stored) if stored else plan
 
@@ -169,6 +172,12 @@ def _rules(request: Request, game: Game, stored: Plan | None) -> RuleSet:
         with located(source):
             rules = changed_rules(game, given, rules)
     return rules
+
+
+def _rules_name(request: Request, game: Game, rules: RuleSet) -> str:
+    """Return the name that a preset file gives its rules, unless the request changes them."""
+    name, own = named_preset(game, request[PRESET] or "standard", request.folder_of(PRESET))
+    return name if own == rules else ""
 
 
 def _size(request: Request, default_matches: int, stored: Plan | None) -> tuple[int, int]:

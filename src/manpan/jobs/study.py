@@ -23,7 +23,7 @@ from manpan.report.result import Page, Result, publish, unpublished
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.arms import Arms
-from manpan.store.manifest import game_of, is_complete, players_of, read_manifest
+from manpan.store.manifest import described, is_complete, read_manifest
 from manpan.store.weights import keep_weights
 from manpan.training.soundness import make_sound
 
@@ -103,10 +103,12 @@ class Study(ABC, Generic[D, F]):
         """What `--json` prints besides the page's own figures."""
         return {}
 
-    def publish(self, findings: F, folder: Path, reported: bool, painters: Painters) -> Result:
-        document, data, tables = self.page(findings, folder, reported)
-        cautions = [*document.cautions, *adapted_caution(game_of(folder), players_of(folder))]
-        page = Page(replace(document, cautions=cautions), self.stored_data(folder) | data, tables)
+    def publish(self, findings: F, folder: Path, reported: bool, painters: Painters, title: str = "") -> Result:
+        """Write the report if it is to be `reported`. `title` takes the place of any that the folder keeps."""
+        (document, data, tables), stored = self.page(findings, folder, reported), read_manifest(folder, described)
+        cautions = [*document.cautions, *adapted_caution(stored.game, stored.players)]
+        document = replace(document, cautions=cautions).titled(title or stored.title)
+        page = Page(document, self.stored_data(folder) | data, tables)
         return publish(page, folder, painters=painters) if reported else unpublished(page, folder)
 
     def nothing_to_report(self, folder: Path) -> InputError:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.names import squeezed
 from manpan.base.text import Text
@@ -23,7 +24,9 @@ class Variant:
     rules: dict[str, Any]
     """The settings that the variant changes."""
     name: str | None = None
-    """The user's name for the variant, or the name of its preset."""
+    """The user's name for the variant, or its preset as it was typed."""
+    is_preset: bool = False
+    """Whether `name` is a preset, and so is for programs and not for readers."""
 
     def __str__(self) -> str:
         return ", ".join(f"{name}={spelled(value)}" for name, value in self.rules.items())
@@ -44,7 +47,9 @@ class Variant:
             )
         seated = players if seats == len(players) else players[:1] * seats
         others = tuple(replace(player, bankroll=each.bankroll) for each in seated) if player else seated
-        return replace(plan, rules=rules, players=others)
+        own = "" if self.is_preset else " ".join((self.name or "").split())[: limits.NAME_CHARACTERS]
+        name = plan.rules_name if rules == plan.rules else own if own.isprintable() else ""
+        return replace(plan, rules=rules, players=others, title="", rules_name=name)
 
 
 def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:

@@ -1,16 +1,20 @@
-"""How a trained player's habits differ from its opponent's."""
+"""How a player's habits differ from its opponent's, in figures and in words."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.summary import Summary
 from manpan.analysis.tally import tally, uses_of
+from manpan.base.text import Text
 from manpan.engine.metrics.catalogue import Catalogue
 from manpan.engine.metrics.measures import Measure
+from manpan.jobs.design import StoredEstimate
 from manpan.players.player import Player
+from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
@@ -18,7 +22,54 @@ from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA
 from manpan.stats.moments import Moments
 from manpan.stats.ratios import FEW_UNITS, Statistic, ratio
-from manpan.studies.train.design import Difference
+
+_MORE, _LESS = Text("more", "더"), Text("less", "덜")
+_WORTH_TELLING = 0.05
+"""A habit is told only if the two players differ in it by this share."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A figure in which a player clearly differs from its opponent, overall or in one band of a breakdown."""
+
+    metric: str
+    by: str | None
+    band: int | None
+    trained: StoredEstimate
+    opponent: StoredEstimate
+
+
+class Habit(NamedTuple):
+    title: str
+    trained: Amount
+    opponent: Amount
+    is_choice: bool
+    """Whether the figure measures a choice that the player makes, as opposed to an outcome of its choices."""
+    is_overall: bool
+    deed: Text | None
+    """What the player does, with a {more} for the word "more" or "less", if the game has words for it."""
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, difference: Difference) -> "Habit":
+        (measure,) = (
+            m for m in habits_in(catalogue) if (m.name, m.by and m.by.name) == (difference.metric, difference.by)
+        )
+        where = f" ({str(measure.by.title).lower()} {measure.by.label(difference.band or 0)})" if measure.by else ""
+        trained, opponent = (Amount(each, measure.unit) for each in (difference.trained, difference.opponent))
+        is_choice = any(each.name == measure.name for each in choices_in(catalogue))
+        deed = None if measure.by else catalogue.deeds.get(measure.name)
+        return cls(f"{measure.title}{where}", trained, opponent, is_choice, not measure.by, deed)
+
+
+def tricks(catalogue: Catalogue, found: Iterable[Difference], most: int = 4) -> list[str]:
+    """Say what the player does differently, with a sentence for each of its clearest habits."""
+    text, told = Text("It {deed}: {own} against {other}.", "{deed}({own} 대 {other})."), []
+    for habit in (Habit.of(catalogue, each) for each in found):
+        own, other = habit.trained.scaled[0], habit.opponent.scaled[0]
+        if habit.deed and abs(own - other) >= _WORTH_TELLING * max(own, other):
+            deed = habit.deed(more=_MORE if own > other else _LESS)
+            told.append(text(deed=deed, own=habit.trained.brief, other=habit.opponent.brief))
+    return told[:most]
 
 
 def choices_in(catalogue: Catalogue) -> list[Measure]:

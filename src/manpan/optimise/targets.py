@@ -9,6 +9,9 @@ from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Measure
+from manpan.report.document import Name
+from manpan.report.names import player_name
+from manpan.report.numbers import Amount
 from manpan.simulate.plan import Plan
 from manpan.stats.estimate import Estimate
 
@@ -32,7 +35,7 @@ class Target:
     @classmethod
     def parse(cls, text: str, metrics: Mapping[str, Measure], plan: Plan) -> "Target":
         parts = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
-        if not parts or values.amount(parts["bound"].replace("%", "").replace("원", "")) is None:
+        if not parts or values.amount(re.sub("[%원점]", "", parts["bound"])) is None:
             raise InputError(
                 Text(
                     '{text} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.',
@@ -53,6 +56,19 @@ class Target:
 
     def __str__(self) -> str:
         return f"{self.name}{'<=' if self.at_most else '>='}{self.bound:.12g}"
+
+    def in_words(self, measure: Measure, plan: Plan) -> Name:
+        text = (
+            Text("{title} at most {bound}", "{title} {bound} 이하")
+            if self.at_most
+            else Text("{title} at least {bound}", "{title} {bound} 이상")
+        )
+        return Name.of(text(title=self.title(measure, plan), bound=Amount.exactly(self.bound, measure.unit)), str(self))
+
+    def title(self, measure: Measure, plan: Plan) -> Name:
+        """The title of the target's figure, with the player's name if it is one player's."""
+        whose = f" ({player_name(plan.game, plan.lineup[self.player - 1])})" if self.player else ""
+        return Name.of(f"{measure.title}{whose}", self.name)
 
     def judge(self, estimate: Estimate) -> str:
         """A target is met or missed only if the whole interval is on one side of it.

@@ -1,24 +1,18 @@
-"""`export`: a run's answers as one Parquet file, for training."""
+"""A run's answers as a table, each with the view in which it was given, for `export`."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from manpan.base.disk import PARTIAL, new_file, rename, trouble_with
-from manpan.base.errors import InputError, ManpanError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
-from manpan.engine.core.columns import TABLES
 from manpan.engine.core.fields import Field, Numbers, Shown
 from manpan.engine.core.packing import split_move
 from manpan.engine.core.state import NOBODY, Moves
 from manpan.engine.game import Game
-from manpan.replays.answers import Answers, answers_in, chosen_matches, waves_of_blocks
+from manpan.replays.answers import Answers, answers_in, waves_of_blocks
 from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder
 from manpan.store.tables import reading
@@ -27,54 +21,7 @@ Ints = NDArray[np.int64]
 _GROUP_ROWS = 32_768
 
 
-def export_answers(folder: RunFolder, out: Path, match: int | str | None, run_code: bool) -> tuple[range, int]:
-    """Write the file, and return the matches and the number of their answers. The file appears whole or not at all."""
-    matches, partial, rows = chosen_matches(folder, match), out.with_name(out.name + PARTIAL), 0
-    if out.suffix.lower() not in (".parquet", ".pq"):
-        raise InputError(
-            Text(
-                "export writes Parquet, so {out} would be misnamed. Give --out a name such as answers.parquet.",
-                "export 명령은 Parquet 파일을 쓰므로 {out} 이름은 맞지 않습니다. --out 옵션에 answers.parquet 같은 "
-                "이름을 주세요.",
-            ),
-            out=out,
-        )
-    if out.exists():
-        raise InputError(
-            Text(
-                "{out} already exists. Give --out another name, or remove it.",
-                "{out} 파일이 이미 있습니다. --out 옵션에 다른 이름을 주거나 그 파일을 지우세요.",
-            ),
-            out=out,
-        )
-    if out.parent.resolve() in ((folder.path / table).resolve() for table in TABLES):
-        raise InputError(
-            Text(
-                "{out} would lie among the run's own tables. Give --out another folder.",
-                "{out} 파일이 실행의 표 사이에 섞이게 됩니다. --out 옵션에 다른 폴더를 주세요.",
-            ),
-            out=out,
-        )
-    try:
-        with contextlib.ExitStack() as stack:
-            writer = None
-            for group in _row_groups(folder, matches, run_code):
-                if writer is None:
-                    out.parent.mkdir(parents=True, exist_ok=True)
-                    file = stack.enter_context(new_file(partial))
-                    writer = stack.enter_context(pq.ParquetWriter(file, group.schema, compression="zstd"))
-                writer.write_table(group)
-                rows += len(group)
-        rename(partial, out)
-    except OSError as error:
-        raise ManpanError(trouble_with(error, out)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
-    return matches, rows
-
-
-def _row_groups(folder: RunFolder, matches: range, run_code: bool) -> Iterator[pa.Table]:
+def answer_rows(folder: RunFolder, matches: range, run_code: bool) -> Iterator[pa.Table]:
     plan, waiting = folder.plan, []
     with reading(folder), progress_bar(Text("Exporting", "내보내기"), len(matches) * plan.match_rounds) as advance:
         for wave in waves_of_blocks(folder, matches, run_code):

@@ -10,6 +10,7 @@ from manpan.base.files import Json, json_values, read_text
 from manpan.base.models import Model, located
 from manpan.base.text import Text
 from manpan.base.values import fold_keys, whole
+from manpan.engine.settings.bonuses import STREAKS
 from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.stepper import Stepper
 from manpan.games.registry import DEFAULT_GAME, find_game
@@ -81,7 +82,7 @@ def played_through(
         )
     match, going = _opened(scenario), True
     for written in scenario.rounds:
-        with located(Text("Round {n}", "{n}번 판").filled(n=match.view.round_index + (result.next is not None))):
+        with located(story.round_title(match.view.round_index + (result.next is not None))):
             if not going:
                 why = (
                     Text("the one before is unfinished", "앞 판이 끝나지 않았는데")
@@ -121,6 +122,7 @@ def _opened(scenario: _Scenario) -> Stepper:
     by_seat = {
         "balances": ("balance", 1, seats * MOST_WON * (1 + match.rules["refills"])),
         "refills_used": ("refills_used", 0, match.rules["refills"]),
+        **{name: (name, 0, limits.MATCH_ROUNDS) for name in STREAKS},
     }
     for key, value in fold_keys(scenario.start).items():
         if key in ranges:
@@ -134,7 +136,7 @@ def _opened(scenario: _Scenario) -> Stepper:
         else:
             raise InputError(
                 Text(
-                    "start.{key} must be a list of {seats} amounts, one for each seat.",
+                    "start.{key} must be a list of {seats} numbers, one for each seat.",
                     "start.{key} 값은 자리마다 하나씩 숫자 {seats}개의 목록이어야 합니다.",
                 ),
                 key=key,

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +20,7 @@ from manpan.engine.core.columns import CommonEventRows
 from manpan.engine.core.state import NOBODY
 from manpan.engine.notation.entries import Entry
 from manpan.engine.scenario import written_match, written_round
+from manpan.engine.settings.bonuses import STREAKS
 from manpan.players.program import forget_programs
 from manpan.players.spec import code_behind, parse_player
 from manpan.players.trust import trusting
@@ -253,7 +254,19 @@ def _starts(block: Block) -> dict[int, dict[str, object]]:
     opening = (pl.col("balance") - pl.col("net")).filter(pl.col("round") == first).first()
     money = seats.agg(balances=opening, refills_used=(pl.col("refill") > 0).sum())
     balances = money.group_by("match").agg(pl.col("balances", *when_refilled).sort_by("seat"))
-    return {start.pop("match"): start for start in facts.join(balances, on="match").collect().to_dicts()}
+    winners = so_far.filter(pl.col("round") < first).group_by("match").agg(pl.col("winner").drop_nulls())
+    starts = facts.join(balances, on="match").join(winners, on="match").collect().to_dicts()
+    return {start.pop("match"): _streaks(start.pop("winner"), plan.seats) | start for start in starts}
+
+
+def _streaks(winners: Sequence[int], seats: int) -> dict[str, object]:
+    """Give each seat's wins and losses in a row after rounds with these winners, as a scenario's `start` does."""
+
+    def in_a_row(seat: int, won: bool) -> int:
+        return sum(1 for _ in takewhile(lambda winner: (winner == seat) == won, reversed(winners)))
+
+    kinds = zip(STREAKS, (True, False), strict=True)
+    return {name: [in_a_row(seat, won) for seat in range(seats)] for name, won in kinds if winners}
 
 
 def _logs(block: Block) -> Iterator[tuple[int, list[Log]]]:

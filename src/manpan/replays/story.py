@@ -46,11 +46,16 @@ class Round(NamedTuple):
         return cls(name, game, frames, seats)
 
 
+def round_title(index: int) -> Text:
+    """Name a round. English gives the number that --round takes, and Korean counts from 1, as 번째 must."""
+    return Text(f"Round {index}", f"{index + 1}번째 판")
+
+
 def heading(match: Stepper) -> list[str]:
-    title = Text("Round {round}. {seat} deals.", "{round}번 판. 선은 {seat}.")
+    title = Text("{round}. {seat} deals.", "{round}. 선은 {seat}.")
     refilled = Text("{seat} is refilled with {won:,} won.", "{seat} {won:,}원 충전.")
     refills = [refilled(seat=SEAT(seat=seat), won=won) for seat, won in enumerate(match.state.refill) if won]
-    return ["", title(round=match.view.round_index, seat=SEAT(seat=match.view.dealer)), *refills]
+    return ["", title(round=round_title(match.view.round_index), seat=SEAT(seat=match.view.dealer)), *refills]
 
 
 def opening(match: Stepper) -> list[str]:
@@ -77,10 +82,10 @@ def ending(match: Stepper) -> list[str]:
         "{won:,} won stays unpaid, since nobody pays more than their balance.",
         "잔액을 넘는 {won:,}원은 내지 않습니다.",
     )
-    if caps := [name for name in ("money_limit", "win_cap") if match.rules[name]]:
+    if caps := [match.game.rules.called(name) for name in ("money_limit", "win_cap") if match.rules[name]]:
         unpaid = Text(
             "{won:,} won stays unpaid, since a payment is capped by the balance and by {caps}.",
-            "잔액과 {caps} 한도를 넘는 {won:,}원은 내지 않습니다.",
+            "잔액과 {caps}을 넘는 {won:,}원은 내지 않습니다.",
         )
     fee = Text("The house takes {won:,} won, or {rate:g}%.", "수수료 {rate:g}%: {won:,}원.")
     sums = {unpaid: match.state.unpaid, fee: match.state.fee}

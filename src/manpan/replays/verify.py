@@ -150,8 +150,8 @@ def _replay_biggest(total: Total, arms: Mapping[str, RunFolder], outcome: Verifi
                 outcome.problems.append(
                     Text(
                         "The seed does not give round {index} of match {match} as {file} has it",
-                        "시드로 다시 친 {match}번 매치의 {index}번 판이 {file} 파일의 기록과 다릅니다",
-                    )(index=index, match=match, file=total.file)
+                        "시드로 다시 친 {match}번 매치의 {nth}번째 판이 {file} 파일의 기록과 다릅니다",
+                    )(index=index, nth=index + 1, match=match, file=total.file)
                 )
     outcome.replayed += len(replayed)
 

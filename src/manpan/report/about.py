@@ -7,11 +7,11 @@ from manpan.base.text import Text
 from manpan.base.values import spelled
 from manpan.base.version import __version__
 from manpan.engine.game import HEURISTIC, Game
-from manpan.engine.settings.setting import RuleSet, Setting
-from manpan.games.rulebook import preset_rules
+from manpan.engine.settings.setting import Setting
 from manpan.players.player import Player
-from manpan.report.document import Cell, Command, Section, Table, when
+from manpan.report.document import Cell, Command, Name, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
+from manpan.report.names import player_name, rules_in_words
 from manpan.simulate.plan import Plan
 
 
@@ -24,23 +24,6 @@ def size_in_words(plan: Plan, matches: int | None = None) -> str:
     return (one if n == 1 else many)(n=n, length=plan.match_rounds)
 
 
-def rules_in_words(game: Game, rules: RuleSet) -> str:
-    """Describe the rules as the nearest preset, followed by the settings that differ from that preset."""
-    presets = {name: preset_rules(game, name) for name in game.presets}
-    gaps = {name: {key: value for key, value in rules.items() if value != each[key]} for name, each in presets.items()}
-    name = min(gaps, key=lambda each: len(gaps[each]))
-    return ", ".join(
-        [Text("{name} rules", "{name} 규칙")(name=name), *when(gaps[name], settings_in_words(game, gaps[name]))]
-    )
-
-
-def settings_in_words(game: Game, settings: RuleSet) -> str:
-    declared = game.rules.declared()
-    return ", ".join(
-        f"{Text(name, declared[name].korean)}={declared[name].shown(value)}" for name, value in settings.items()
-    )
-
-
 def contest_title(game: Game, names: Sequence[str]) -> str:
     if len(names) > 3:
         return Text("{game}: {n} strategies", "{game}: 전략 {n}개")(game=game.title, n=len(names))
@@ -48,7 +31,7 @@ def contest_title(game: Game, names: Sequence[str]) -> str:
 
 
 def subtitle(plan: Plan, matches: int | None = None) -> str:
-    return f"{size_in_words(plan, matches)} · {rules_in_words(plan.game, plan.rules)} · " + Text(
+    return f"{size_in_words(plan, matches)} · {plan.rules_name or rules_in_words(plan.game, plan.rules)} · " + Text(
         "seed {seed}", "시드 {seed}"
     )(seed=plan.seed)
 
@@ -57,7 +40,9 @@ def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
     parameters = ", ".join(f"{name}={spelled(value)}" for name, value in player.parameters.items())
     charted = Text(" (Follows a chart.)", " (차트를 따름)") if player.chart else ""
     bankroll = Text(" (Starts with {won:,} won.)", " (밑천 {won:,}원)")(won=player.bankroll) if player.bankroll else ""
-    return player.label, f"{player.shown().strategy.description(game)}{charted}{bankroll}", parameters
+    name = player_name(game, player.label)
+    named = Name.of(f"{name} ({player.label})" if name != player.label else name, player.label)
+    return named, f"{player.shown().strategy.description(game)}{charted}{bankroll}", parameters
 
 
 def _cell(setting: Setting, value: Any) -> Cell:
@@ -70,7 +55,7 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
     game, declared = plan.game, plan.game.rules.declared()
     rules = [
         (
-            setting.marked(name),
+            Name.of(setting.marked(game.rules.called(name)), setting.marked(name)),
             _cell(setting, plan.rules[name]),
             "" if plan.rules[name] == setting.default else _cell(setting, setting.default),
             setting.help,
@@ -115,13 +100,13 @@ def unfinished(done: int, planned: int) -> str:
 def adapted_caution(game: Game, players: Iterable[Player]) -> list[str]:
     practised = Text(
         "expert was behind heuristic under these rules, so it first practised under them and was adapted: {rules}.",
-        "다음 규칙에서는 expert가 heuristic에 뒤져서, 먼저 그 규칙으로 연습해 적응했습니다: {rules}.",
+        "다음 규칙에서는 고수 전략이 중수 전략에 뒤져서, 먼저 그 규칙으로 연습해 적응했습니다: {rules}.",
     )
     replaced = Text(
         "Even after it practised under them, expert stayed behind heuristic under these rules: {rules}. There, "
         "heuristic makes the moves of any expert without dials, and expert's opinions are not to be relied on.",
-        "다음 규칙에서는 연습한 뒤에도 expert가 heuristic에 뒤졌습니다: {rules}. 이 규칙에서는 조절 값이 없는 expert "
-        "대신 heuristic이 수를 고르며, expert의 평가는 믿을 수 없습니다.",
+        "다음 규칙에서는 연습한 뒤에도 고수 전략이 중수 전략에 뒤졌습니다: {rules}. 이 규칙에서는 조절 값이 없는 고수 "
+        "전략 대신 중수 전략이 수를 고르며, 고수 전략의 평가는 믿을 수 없습니다.",
     )
     named = {
         rules_in_words(game, game.rules.defaults() | dict(rules)): replaced if made.stand_in else practised
@@ -138,7 +123,7 @@ def heuristic_caution(plan: Plan) -> list[str]:
     text = Text(
         "Who plays moves these figures more than their intervals do, and heuristic is far from the best. "
         "To check them with stronger play, repeat the command with --player expert.",
-        "이 수치는 구간의 폭보다 누가 치느냐에 더 크게 좌우되며, heuristic은 최선의 전략과 거리가 있습니다. "
+        "이 수치는 구간의 폭보다 누가 치느냐에 더 크게 좌우되며, 중수 전략은 최선의 전략과 거리가 있습니다. "
         "더 잘 치는 전략으로 확인하려면 --player expert 옵션으로 다시 실행하세요.",
     )
     return when(all(player.strategy.base == HEURISTIC for player in plan.players), str(text))

@@ -4,7 +4,6 @@ import math
 import struct
 import textwrap
 import zlib
-from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,20 +12,22 @@ import numpy as np
 
 from manpan.base.interpreter import importing
 from manpan.base.text import Text, Words
-from manpan.report.document import Picture
+from manpan.report.document import Picture, Series
 from manpan.report.font import FAMILY, LATIN, legible, register_font
-from manpan.report.numbers import Amount
 from manpan.stats.moments import Values
 
 if TYPE_CHECKING:
+    import PIL.Image
     from matplotlib.figure import Figure
 
-WIDTH, DPI = 5.2, 160
-"""The width is in inches. When a picture is scaled to fit a phone, its type is about 10 pixels high."""
+WIDTH, DPI = 5.2, 370
+"""The width is in inches. A file is as wide as a Full HD slide, and on a phone its type is about 10 pixels high."""
+_PAGE_DPI, _TALLEST_SLIDE = DPI // 2, 12
+"""A page embeds a copy at this resolution. A picture of more inches than a slide can show is drawn only at that."""
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 INK, SOFT = "#1c2127", "#56606b"
-_LONGEST_WORD = 28
+_LONGEST_WORD, _ROW_ABOVE = 28, 2
 _PAD = 0.06
 """The space around the parts of a picture, in inches."""
 _STYLE: Any = {
@@ -46,14 +47,12 @@ _STYLE: Any = {
     "legend.fontsize": 9.5,
 }
 
-Series = Mapping[str, Mapping[Any, Amount]]
-"""The data of a picture. Each named line maps positions on an axis, either labels or numbers, to amounts."""
-
 
 class Image(NamedTuple):
     """A rendered picture. A page crops away the title and the source line, and adds a heading of its own."""
 
     png: bytes
+    embedded: bytes
     shape: float
     """The aspect ratio (width over height) of the cropped picture."""
     above: float
@@ -70,20 +69,25 @@ def load_matplotlib() -> None:
 def render(picture: Picture, source: str) -> Image:
     load_matplotlib()
     import matplotlib.style
+    import PIL.Image
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
     title, source = wrapped(picture.title, 50), wrapped(source, 88)
     above, below = 0.15 + 0.2 * len(title.splitlines()), 0.125 + 0.125 * len(source.splitlines())
     height = below + picture.height + above
+    dpi = DPI if height <= _TALLEST_SLIDE else _PAGE_DPI
     with matplotlib.style.context(["default", _STYLE]):
-        canvas: Any = FigureCanvasAgg(figure := Figure((WIDTH, height), DPI))
+        canvas: Any = FigureCanvasAgg(figure := Figure((WIDTH, height), dpi))
         picture.draw(figure)
         _lay_out(figure, below / height, 1 - above / height)
         figure.text(0.015, 1 - (above - 0.06) / height, title, va="bottom", fontsize=11.5)
         figure.text(0.015, (below - 0.06) / height, source, va="top", fontsize=7, color=SOFT)
         canvas.draw()
-    return Image(_png(canvas.buffer_rgba()), WIDTH / picture.height, above / (above + below))
+    full = PIL.Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
+    return Image(
+        _png(full, dpi), _png(full.reduce(dpi // _PAGE_DPI), _PAGE_DPI), WIDTH / picture.height, above / (above + below)
+    )
 
 
 def _lay_out(figure: "Figure", bottom: float, top: float) -> None:
@@ -126,20 +130,21 @@ def _fitted(start: float, end: float, margins: Values) -> tuple[float, float, fl
     return start, end, gap * len(margins) / (end - start - gaps * gap)
 
 
-def _png(pixels: memoryview) -> bytes:
-    """Encode RGBA pixels as an opaque PNG file, without filters.
+def _png(image: "PIL.Image.Image", dpi: int) -> bytes:
+    """Encode an image as an opaque PNG file, with each row stored as its difference from the row above.
 
-    Pillow always tries every filter on every row, which takes three times as long and makes a chart's file larger.
+    Most of a chart is then runs of zeros. Pillow tries every filter on every row, which takes several times as long.
     """
-    rgba = np.asarray(pixels)
-    height, width, _ = rgba.shape
-    rows = np.zeros((height, 1 + 3 * width), np.uint8)  # A row starts with the number of its filter.
-    for channel in range(3):
-        rows[:, 1 + channel :: 3] = rgba[..., channel]
+    width, height = image.size
+    pixels = np.frombuffer(image.tobytes("raw", "RGB"), np.uint8).reshape(height, -1)
+    rows = np.empty((height, 1 + 3 * width), np.uint8)
+    rows[:, 0], rows[0, 1:] = _ROW_ABOVE, pixels[0]  # A row starts with the number of its filter.
+    np.subtract(pixels[1:], pixels[:-1], out=rows[1:, 1:])
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
     chunks = (
         b"IHDR" + struct.pack(">IIBBxxx", width, height, 8, 2),
-        b"pHYs" + struct.pack(">IIB", *[round(DPI / 0.0254)] * 2, 1),
-        b"IDAT" + zlib.compress(rows.data, 3),
+        b"pHYs" + struct.pack(">IIB", *[round(dpi / 0.0254)] * 2, 1),
+        b"IDAT" + packer.compress(rows.data) + packer.flush(),
         b"IEND",
     )
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

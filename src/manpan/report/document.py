@@ -6,7 +6,7 @@ Every string here is plain text. The writer of each format escapes it.
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from manpan.base.text import Text, Words, language
 from manpan.report.numbers import Amount
@@ -26,6 +26,18 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Command:
     text: str
+
+
+class Name(str):
+    """A name in words for readers, with the `key` that programs know it by. A CSV file gets the key."""
+
+    key: str
+
+    @classmethod
+    def of(cls, words: str, key: str) -> "Name":
+        name = cls(words)
+        name.key = key
+        return name
 
 
 Cell = Words | int | float | Amount | Command
@@ -48,6 +60,8 @@ class Table:
     note: Words | None = None
     folded: bool = True
     """Whether a page keeps the table collapsed until the reader opens it."""
+    blank: bool = False
+    """Whether the table has nothing to tell. It is still written to a file, but the page leaves it out."""
 
     def shown(self) -> "Table":
         """Return the table as a page shows it, without empty columns or figures that the rules switch off.
@@ -62,6 +76,21 @@ class Table:
         return replace(self, head=[self.head[p] for p in kept], rows=[[row[p] for p in kept] for row in rows])
 
 
+Series = Mapping[str, Mapping[Any, Amount]]
+"""The data of a picture. Each named line maps positions on an axis, either labels or numbers, to amounts."""
+
+
+class Plotted(NamedTuple):
+    """What a picture, or one of its panels, plots. The workbook makes a chart of its own from it."""
+
+    kind: Literal["bar", "column", "scatter", "cells"]
+    title: Words
+    across: Words
+    axis: Words
+    series: Series
+    log: tuple[bool, bool] = (False, False)
+
+
 @dataclass(frozen=True)
 class Picture:
     name: str
@@ -72,7 +101,11 @@ class Picture:
     draw: "Callable[[Figure], None]"
     """A function that draws the picture on an empty matplotlib figure."""
     blank: bool = False
-    """Whether every value is 0. A blank picture is still written to a file, but the page leaves it out."""
+    """Whether there is nothing to compare: every value is 0, or there is only one.
+
+    A blank picture is still written to a file, but the page leaves it out.
+    """
+    plotted: Sequence[Plotted] = ()
 
 
 @dataclass(frozen=True)
@@ -137,6 +170,12 @@ class Document:
     """Sentences that are shown beneath the findings."""
     methods: Sequence[str] = ()
     """Sentences on how the figures were obtained. A page keeps them collapsed."""
+    decision: Table | None = None
+    """A table of `Judged` figures, with a row for each variant. The first screen shows it after any tiles."""
+
+    def titled(self, title: str | None) -> "Document":
+        """Put the user's title, if there is one, in the place of the usual one, which then opens the subtitle."""
+        return replace(self, title=title, subtitle=f"{self.title} · {self.subtitle}") if title else self
 
     @property
     def sentences(self) -> list[str]:
@@ -154,7 +193,7 @@ class Document:
         def is_shown(part: Part) -> bool:
             if isinstance(part, Picture):
                 return not (part.blank or (self.lead and part.name == self.lead.name))
-            return bool(part.rows if isinstance(part, Table) else part)
+            return bool(part.rows and not part.blank if isinstance(part, Table) else part)
 
         sections = (
             replace(
@@ -166,7 +205,7 @@ class Document:
 
     def terms(self) -> list[tuple[str, str]]:
         """List the glossary's terms that occur in this document, each with its meaning."""
-        sections = [Section(self.subtitle, [*self.sentences, *self.tiles]), *self.shown_sections()]
+        sections = [Section(self.subtitle, [*self.sentences, *self.tiles, self.decision or ""]), *self.shown_sections()]
         text = " ".join(str(words) for section in sections for words in section.words() if isinstance(words, Words))
         return [
             (str(Text(f"{term.en} ({term.ko})", term.ko)), str(meaning))

@@ -9,7 +9,7 @@ import numpy as np
 
 from manpan.base.text import Words
 from manpan.report.canvas import INK, described, letters_wide, wrapped
-from manpan.report.document import Picture
+from manpan.report.document import Picture, Plotted
 from manpan.report.numbers import Amount, compact
 from manpan.report.ticks import draw_ticks
 
@@ -108,8 +108,9 @@ def heat_map(
     series = {"": {f"{down} {row}, {across} {column}": amount for (row, column), amount in known.items()}}
     height = 0.7 + 0.3 * bool(grid.title or grid.boundaries) + (0.32 if with_margins else 0.2) * len(grid.rows)
     blank = all(each.is_zero for each in known.values())
-    return (
-        [Picture(name, title, described(title, series), round(min(max(height, 2.6), 30), 1), draw, blank)]
-        if known
-        else []
-    )
+    columns = {
+        column: {row: known[row, column] for row in grid.rows if (row, column) in known} for column in grid.columns
+    }
+    plotted = [Plotted("cells", title, f"{down} / {across}", axis, columns)]
+    height = round(min(max(height, 2.6), 30), 1)
+    return [Picture(name, title, described(title, series), height, draw, blank, plotted)] if known else []

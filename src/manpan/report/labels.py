@@ -26,14 +26,9 @@ def percentile(level: float) -> str:
     return low(level=100 * level) if level < 0.5 else high(level=100 * (1 - level if language() == "ko" else level))
 
 
-def as_subject(words: Words) -> str:
-    """Make words the subject in the middle of a sentence.
-
-    English lowers the first letter. Korean adds the particle 이 after a final consonant, and 가 otherwise.
-    """
-    text = str(words)
-    ends_in_consonant = "가" <= text[-1] <= "힣" and (ord(text[-1]) - ord("가")) % 28
-    return str(Text(text[0].lower() + text[1:], text + ("이" if ends_in_consonant else "가")))
+def uncapitalised(words: Words) -> str:
+    """Make a title fit the middle of a sentence."""
+    return str(words)[:1].lower() + str(words)[1:]
 
 
 def axis_title(amount: Amount, basis: Words) -> str:

@@ -13,6 +13,7 @@ from manpan.base.text import Text, command_line
 from manpan.replays.scenario import played_through
 from manpan.replays.stored import stored_matches
 from manpan.report.document import Cards, Command, Section, Table, when
+from manpan.report.names import player_name
 from manpan.report.stepping import Album
 from manpan.simulate.forecast import guessed_seconds
 from manpan.store.folder import RunFolder
@@ -31,7 +32,7 @@ def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list
             return []
         with without_bar():
             (stored,) = stored_matches(folder, range(match, match + 1), False, range(index, index + 1))
-        album = Album([plan.player_at(match, seat).label for seat in range(plan.seats)])
+        album = Album([player_name(plan.game, plan.player_at(match, seat).label) for seat in range(plan.seats)])
         played_through(stored.scenario(), True, None, album)
     except InputError:
         return []

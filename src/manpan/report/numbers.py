@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from manpan.base.korean import MYRIAD, before_unit, in_myriads
 from manpan.base.text import Text, language
 from manpan.engine.metrics.unit import PERCENTAGES, Unit
 from manpan.stats.estimate import Estimate
@@ -72,6 +73,10 @@ def more_play(estimates: Mapping[Any, Estimate]) -> list[str]:
     return [text(titles=listed, needed=matches_needed(estimates.values()))] if titles else []
 
 
+def _is_in_myriads(number: float, unit: Unit) -> bool:
+    return language() == "ko" and unit is Unit.WON and abs(number) >= MYRIAD
+
+
 @dataclass(frozen=True)
 class Amount:
     """An estimate together with its unit, ready to be shown."""
@@ -83,10 +88,16 @@ class Amount:
     off: bool = False
     """Whether the rules make this figure 0, in which case a page leaves it out."""
 
+    exact: bool = False
+    """Whether the figure has its value by definition, so that an interval would mean nothing."""
+
     @staticmethod
     def exactly(number: float, unit: Unit) -> str:
         """Format a number that the user gave, which therefore has no interval."""
-        return f"{number * 100:.10g}%" if unit in PERCENTAGES else f"{number:,.12g}{_UNITS.get(unit, '')}"
+        if unit in PERCENTAGES:
+            return f"{number * 100:.10g}%"
+        whole = _is_in_myriads(number, unit) and number == round(number)
+        return before_unit(in_myriads(round(number)) if whole else f"{number:,.12g}") + str(_UNITS.get(unit, ""))
 
     @property
     def scaled(self) -> tuple[float, float, float]:
@@ -108,6 +119,8 @@ class Amount:
         else:
             margin = (high - low) / 2 if high > low else abs(value) / 10 or 1
             digits = min(max(-math.floor(math.log10(margin / 3)), 0), most_digits)
+        if _is_in_myriads(number, self.unit):
+            return "+" * (sign and number > 0) + in_myriads(round(number))
         return "?" if math.isnan(number) else f"{number:{'+' if sign and round(number, digits) else ''}z,.{digits}f}"
 
     def _suffix(self, long: bool) -> str:
@@ -123,7 +136,7 @@ class Amount:
     def value(self) -> str:
         if self.estimate.value is None:
             return self._missing
-        return self._number(self.scaled[0], self.change) + self._suffix(False)
+        return before_unit(self._number(self.scaled[0], self.change)) + self._suffix(False)
 
     @property
     def rounded(self) -> tuple[str, str]:
@@ -131,8 +144,8 @@ class Amount:
         if self.estimate.value is None:
             return self._missing, ""
         number = self.scaled[0]
-        if abs(number) >= 1e6:
-            return ("+" if self.change and number > 0 else "") + compact(number, 3), self._suffix(False)
+        if abs(number) >= 1e6 or _is_in_myriads(number, self.unit):
+            return "+" * (self.change and number > 0) + before_unit(compact(number, 3)), self._suffix(False)
         digits = max(2 - math.floor(math.log10(abs(number) or 100)), 0)
         if self.unit in PERCENTAGES:
             digits = max(digits - 1, int(abs(number) < 100)) if number else 0
@@ -157,7 +170,7 @@ class Amount:
 
     @property
     def interval(self) -> str:
-        if self.estimate.value is None:
+        if self.estimate.value is None or self.exact:
             return ""
         _, low, high = self.scaled
         ends = Text("{low} to {high}", "{low}~{high}")(
@@ -169,6 +182,18 @@ class Amount:
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
+
+
+@dataclass(frozen=True)
+class Judged(Amount):
+    """A variant's figure in a decision, with what has become of it."""
+
+    verdict: str = ""
+    trend: int = 0
+    """1 or -1 if the figure clearly rose or fell by enough to matter, and otherwise 0."""
+
+    def __str__(self) -> str:
+        return f"{self.brief} ({self.verdict})" if self.verdict else self.brief
 
 
 _ONE_IN = Text("1 in {n}", "{n}번에 1번")

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from manpan.base.text import Words
-from manpan.report.canvas import COLOURS, INK, SOFT, Series, described, letters_wide, wrapped
-from manpan.report.document import Picture
+from manpan.report.canvas import COLOURS, INK, SOFT, described, letters_wide, wrapped
+from manpan.report.document import Picture, Plotted, Series
 from manpan.report.numbers import Amount
 from manpan.report.ticks import draw_ticks
 from manpan.stats.moments import Values
@@ -64,10 +64,10 @@ def _amounts(series: Series) -> list[Amount]:
     return [amount for line in series.values() for amount in line.values() if amount.estimate.value is not None]
 
 
-def _picture(name: str, title: Words, series: Series, height: float, draw: Any) -> list[Picture]:
-    amounts = _amounts(series)
-    blank = all(each.is_zero for each in amounts)
-    return [Picture(name, title, described(title, series), round(height, 1), draw, blank)] if amounts else []
+def _picture(name: str, title: Words, plotted: Sequence[Plotted], height: float, draw: Any) -> list[Picture]:
+    values = [each.estimate.value for plot in plotted for each in _amounts(plot.series)]
+    alt, blank = described(title, plotted[0].series), len(values) < 2 or not any(values)
+    return [Picture(name, title, alt, round(height, 1), draw, blank, plotted)] if values else []
 
 
 def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
@@ -98,7 +98,7 @@ def rows(name: str, title: Words, series: Series, axis: Words) -> list[Picture]:
 
     lines_of_text = max((wrapped(label, _LABEL).count("\n") + 1 for label in labels), default=1)
     height = 0.7 + len(labels) * max(0.26, 0.17 * lines_of_text, 0.12 * len(series)) + legend.height
-    return _picture(name, title, series, min(max(height, 1.6), 60), draw)
+    return _picture(name, title, [Plotted("bar", title, "", axis, series)], min(max(height, 1.6), 60), draw)
 
 
 def _labelled_bars(axes: "Axes", line: Mapping[str, Amount], value: Values, error: Values) -> None:
@@ -177,7 +177,10 @@ def curves(
         legend.draw(figure)
 
     height = legend.height + (2.8 if columns == 1 else 2.4 * math.ceil(len(panels) / 2))
-    return _picture(name, title, panels[0].series, height, draw)
+    plotted = [
+        Plotted("scatter", each.title or title, across, each.axis, each.series, (log or wide, log)) for each in panels
+    ]
+    return _picture(name, title, plotted, height, draw)
 
 
 def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> list[Picture]:
@@ -198,4 +201,4 @@ def bars(name: str, title: Words, across: Words, series: Series, axis: str) -> l
         draw_ticks(axes, "left", grid=True)
         legend.draw(figure)
 
-    return _picture(name, title, series, 2.8 + legend.height, draw)
+    return _picture(name, title, [Plotted("column", title, across, axis, series)], 2.8 + legend.height, draw)

@@ -10,7 +10,7 @@ from manpan.base import limits
 from manpan.base.errors import InputError
 from manpan.base.text import Text, Words
 from manpan.base.values import fold_keys
-from manpan.replays.story import Round, Step
+from manpan.replays.story import Round, Step, round_title
 from manpan.report.html import filled
 
 _WORDS = {
@@ -53,7 +53,7 @@ class Album:
     def __call__(self, name: str | None, steps: list[Step]) -> None:
         if ours := re.fullmatch(r"match (\d+)(, round \d+)?", name or ""):
             name = Text("match {n}", "{n}번 매치")(n=ours[1])
-        number = Text("round {n}", "{n}번 판")(n=steps[0].after.view.round_index)
+        number = str(round_title(steps[0].after.view.round_index)).lower()
         self.rounds.append(Round.of(f"{name} · {number}" if name else number, steps, self._players))
 
     def page(self, warning: Words = "") -> str:

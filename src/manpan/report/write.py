@@ -16,8 +16,9 @@ from manpan.report.canvas import Image
 from manpan.report.document import FIGURES, PAGE, Cards, Document, Picture, Table
 from manpan.report.html import data_url, filled, with_font
 from manpan.report.painters import Painters
-from manpan.report.sheets import csv_file, workbook
+from manpan.report.sheets import csv_file
 from manpan.report.stepping import stepping_page
+from manpan.report.workbook import workbook
 
 WORKBOOK = "tables.xlsx"
 _GENERATOR = b'<meta name="generator" content="manpan">'
@@ -31,7 +32,7 @@ def _drawing(document: Document, painters: Painters | None = None) -> Callable[[
 
 
 def _page(document: Document, images: Mapping[str, Image]) -> str:
-    sources = {name: data_url("image/png", image.png) for name, image in images.items()}
+    sources = {name: data_url("image/png", image.embedded) for name, image in images.items()}
     return filled("report.html", document=document, images=images, sources=sources, cards=document.parts(Cards))
 
 
@@ -72,7 +73,7 @@ def write_report(target: Path, document: Document, figures: Mapping[str, object]
     rounds = {each.file: stepping_page(each.round.name, [each.round]) for each in document.parts(Cards) if each.round}
     files = {
         **{f"tables/{table.name}.csv": csv_file(table) for table in tables},
-        WORKBOOK: workbook(tables),
+        WORKBOOK: workbook(tables, document.parts(Picture)),
         "report.md": filled("report.md", document=document).encode(errors="replace"),
     }
     images = drawn()

@@ -59,6 +59,15 @@ class Estimate:
         low, high = (None if end is None else min(max(end, least), most) for end in (self.low, self.high))
         return replace(self, low=low, high=high)
 
+    def scaled(self, factor: float) -> "Estimate":
+        """Multiply the value and its interval by a positive number.
+
+        >>> manpan.Estimate(0.5, 0.25, 0.75, 400).scaled(100)
+        Estimate(value=50.0, low=25.0, high=75.0, n=400)
+        """
+        value, low, high = (None if end is None else end * factor for end in (self.value, self.low, self.high))
+        return Estimate(value, low, high, self.n, self.needs)
+
     def __neg__(self) -> "Estimate":
         value, high, low = (None if end is None else -end for end in (self.value, self.low, self.high))
         return Estimate(value, low, high, self.n, self.needs)

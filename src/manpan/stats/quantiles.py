@@ -1,8 +1,9 @@
-"""Exact quantiles of integers, from a histogram of how often each one occurs."""
+"""Exact quantiles, from a histogram of how often each value occurs."""
 
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -40,11 +41,11 @@ class Histogram:
     def size(self) -> int:
         return int(self.counts.sum())
 
-    def quantile(self, level: float) -> int | None:
+    def quantile(self, level: float) -> Any:
         """The smallest value such that a share of at least `level` of the sample is at or below it."""
         if not self.size or not 0 < level <= 1:
             return None
-        return int(self.values[np.searchsorted(self.counts.cumsum(), math.ceil(Fraction(str(level)) * self.size))])
+        return self.values[np.searchsorted(self.counts.cumsum(), math.ceil(Fraction(str(level)) * self.size))].item()
 
     def distance_from(self, other: "Histogram", least: int) -> int:
         """A lower bound on how many values of `least` or more differ between the two samples."""

@@ -152,8 +152,43 @@ def change_in_count(moments: Moments, active: int) -> Statistic:
     if statistic.value is None:
         return statistic
     rate = max(float(sums[(y,)] / sums[(y + 1,)]) for y in (0, 2))
-    # The events in a busy trial: the mean plus one Poisson standard deviation, and at least 1.
-    events = max(rate + math.sqrt(rate), 1.0)
-    return replace(
-        statistic, grain=events / float(active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)]))
+    trials = active if moments.differing < FEW_UNITS else min(sums[(1,)], sums[(3,)])
+    return replace(statistic, grain=_events_in_a_busy_trial(rate) / float(trials))
+
+
+def _events_in_a_busy_trial(rate: float) -> float:
+    """The mean plus one Poisson standard deviation, and at least 1."""
+    return max(rate + math.sqrt(rate), 1.0)
+
+
+def difference(one: Statistic, other: Statistic, related: bool = False) -> Statistic:
+    """The first statistic less the second, from samples that cannot be paired.
+
+    The samples are independent unless they are `related`. The standard error is then the largest that any correlation
+    could give.
+    """
+    units, sampled = min(one.units, other.units), [each for each in (one, other) if not each.exact]
+    if one.value is None or other.value is None:
+        return Statistic(None, None, units)
+    value, support = one.value - other.value, min((each.support for each in sampled), default=units)
+    if any(each.error is None for each in sampled):
+        return Statistic(value, None, units, support)
+    first, second = one.error or 0.0, other.error or 0.0
+    error = first + second if related else math.hypot(first, second)
+    # The second's upward skew is the difference's downward skew.
+    down, up = (
+        (own * first**3 + theirs * second**3) / math.hypot(first, second) ** 3 if error else 0.0
+        for own, theirs in zip(one.skews, other.skews[::-1], strict=True)
     )
+    return Statistic(value, error, units, support, (down, up), exact=not sampled)
+
+
+def difference_in_count(one: Moments, other: Moments, related: bool = False) -> Statistic:
+    """Like `change_in_count`, for two shares or two frequencies from samples that cannot be paired."""
+    first, second = (combination(each, {(0, 1): 1}) for each in (one, other))
+    if first.value is None or second.value is None:
+        return difference(first, second)
+    few = min(one.nonzero, other.nonzero) < FEW_UNITS
+    trials = min(each.active if few else each.sums[(1,)] for each in (one, other))
+    events = _events_in_a_busy_trial(max(first.value, second.value))
+    return replace(difference(first, second, related), grain=events / float(trials))

@@ -11,7 +11,7 @@ import json
 import operator
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import count, product
 from pathlib import Path
 
@@ -175,6 +175,22 @@ class RunFolder:
             path=self.path,
         )
 
+    def check_has_tables(self, command: str) -> None:
+        if not self.plan.tables:
+            raise InputError(
+                Text(
+                    "{name} reads tables, and {path} was played with --tables none. This plays the same rounds with "
+                    "them:\n  {command}",
+                    "{name} 명령은 표를 읽는데, {path} 폴더는 --tables none 옵션으로 쳤습니다. 같은 판을 표와 함께 "
+                    "치는 명령:\n  {command}",
+                ),
+                name=command,
+                path=self.path,
+                command=replace(self.plan, tables=True).command(),
+            )
+        if not self.played:
+            raise self.holds_nothing()
+
     def save(self) -> None:
         self.total = self._read_total()
         self.complete = not self.gaps()
@@ -312,7 +328,7 @@ def set_aside(folder: Path, path: Path) -> None:
 def _identity(plan: Plan) -> str:
     """Hash the plan, to tell this run's receipts from another's. The size is left out, since a run can be extended."""
     stated = {
-        **plan.to_json(),
+        **replace(plan, title="", rules_name="").to_json(),
         "matches": None,
         "strategies": [(each.label, each.behaviour()) for each in plan.players],
     }

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from manpan.base.disk import inside, json_bytes, refuse_links, write_whole
 from manpan.base.errors import InputError, words_of
@@ -79,21 +79,27 @@ def kind_of(folder: Path) -> str:
     return read_manifest(folder, lambda stored: str(stored["kind"]))
 
 
-def game_of(folder: Path) -> Game:
-    return read_manifest(folder, lambda stored: find_game(stored["game"]))
-
-
 def is_complete(folder: Path) -> bool:
     return read_manifest(folder, lambda stored: bool(stored["status"] == "complete"))
 
 
-def players_of(folder: Path) -> list[Player]:
-    return read_manifest(folder, lambda stored: list(map(Player.from_json, stored_players(stored))))
+class Described(NamedTuple):
+    """What the manifest of every kind of job has."""
+
+    game: Game
+    players: list[Player]
+    title: str
+
+
+def described(stored: Json) -> Described:
+    players = list(map(Player.from_json, stored_players(stored)))
+    return Described(find_game(stored["game"]), players, str(stored.get("title", "")))
 
 
 def code_of(folder: Path) -> list[str]:
     """List the user's code that resuming the folder would run."""
-    return code_behind(game_of(folder), players_of(folder))
+    game, players, _ = read_manifest(folder, described)
+    return code_behind(game, players)
 
 
 def arm_folder(study: Path, name: str) -> Path:

@@ -47,6 +47,19 @@ def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
         yield from cut(range(start, end), most)
 
 
+def summarised(
+    folders: Mapping[str, RunFolder], spans: Sequence[range], summarise: Summarise, jobs: int | None = None
+) -> Summary:
+    """Summarise these matches of some runs from their tables, a piece at a time."""
+
+    def read(name: str, matches: range, columns: Columns) -> Batch:
+        return read_batch(folders[name], matches, columns)
+
+    longest = max(folders.values(), key=lambda each: each.plan.match_rounds)
+    with readers(jobs) as workers:
+        return sum(workers.map(summarise, [(read, piece) for piece in pieces_of(longest, spans)]), Summary())
+
+
 @dataclass(frozen=True)
 class KeptSummary:
     file: Path
@@ -61,16 +74,10 @@ class KeptSummary:
         summary, stored = known or Summary(), self._read()
         if not without(stored.matches, without(wanted, summary.matches)):
             summary += stored
-        first, *_ = self.folders.values()
-        pieces = [(self._batch, piece) for piece in pieces_of(first, without(wanted, summary.matches))]
-        with readers(jobs) as workers:
-            summary = sum(workers.map(self.summarise, pieces), summary)
+        summary += summarised(self.folders, without(wanted, summary.matches), self.summarise, jobs)
         if summary.size > stored.size:
             self._write(summary)
         return summary
-
-    def _batch(self, name: str, matches: range, columns: Columns) -> Batch:
-        return read_batch(self.folders[name], matches, columns)
 
     def _seal(self, matches: Sequence[range]) -> str:
         """Hash the tables' checksums and manpan's source code, so that a change to either invalidates the cache."""

@@ -6,7 +6,7 @@ A `strategy` is a position in the data set's labels, and None stands for all the
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manpan.analysis.named import estimate_in
+from manpan.analysis.named import estimate_in, is_even_by_definition
 from manpan.analysis.notables import notables
 from manpan.analysis.over_time import balances, checkpoints, survival
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
@@ -17,6 +17,8 @@ from manpan.base.names import distinct
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Measure, Unit
 from manpan.games.dataset import DataSet
+from manpan.report.document import Name
+from manpan.report.names import player_names
 from manpan.report.numbers import Amount, Odds, matches_needed
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments
@@ -35,9 +37,10 @@ class Headline:
         def moments_of(each: Measure) -> Moments | None:
             return self.summary.get(Moments, Key(each.key, strategy, each.by.name if each.by else None, band))
 
-        return Amount(
-            estimate_in(self.catalogue.scalars, moments_of, measure), measure.unit, measure.signed, measure.off
-        )
+        estimate = estimate_in(self.catalogue.scalars, moments_of, measure)
+        if exact := strategy is None and not measure.by and is_even_by_definition(measure, self.dataset):
+            estimate = replace(estimate, low=estimate.value, high=estimate.value, needs=None)
+        return Amount(estimate, measure.unit, measure.signed, measure.off, exact)
 
     def unbounded(self) -> dict[Measure, Estimate]:
         """Return the headline figures whose sample is too small for a confidence interval."""
@@ -64,6 +67,8 @@ class Figures(Headline):
     def __init__(self, dataset: DataSet, summary: Summary) -> None:
         super().__init__(dataset, summary)
         self.strategies = strategies_of(self.dataset)
+        labels = distinct([*dataset.labels, Text("All", "전체")()])
+        self._labels = player_names(dataset.game, labels)
         self.points = {strategy: Points(summary, strategy) for strategy in self.strategies}
         self.bands = point_bands(self.points[None])
         self.checkpoints = checkpoints(self.dataset.match_rounds)
@@ -83,8 +88,8 @@ class Figures(Headline):
             rules[name] for name in ("fee_percent", "refills", "win_cap", "money_limit")
         )
 
-    def label(self, strategy: int | None) -> str:
-        return distinct([*self.dataset.labels, Text("All", "전체")()])[-1 if strategy is None else strategy]
+    def label(self, strategy: int | None) -> Name:
+        return self._labels[-1 if strategy is None else strategy]
 
     def bands_of(self, measure: Measure) -> list[int]:
         assert measure.by
@@ -157,7 +162,7 @@ class Figures(Headline):
         return {
             **super().to_json(),
             **self._figures_of(None),
-            "by_strategy": {self.label(strategy): self._figures_of(strategy) for strategy in self.strategies[1:]},
+            "by_strategy": {self.label(strategy).key: self._figures_of(strategy) for strategy in self.strategies[1:]},
             "notable_rounds": [
                 {"title": each.title.en, "value": each.value, "match": each.match, "round": each.round}
                 for each in self.notables

@@ -1,13 +1,15 @@
 """The findings of a run, as sentences and as tiles."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
-from manpan.base.text import Text
+from manpan.base.text import AND, Text, joined
 from manpan.engine.metrics.catalogue import COMMON_SUBJECTS
 from manpan.engine.metrics.measures import PERCENTAGES
 from manpan.engine.metrics.seating import ZERO_RATE
+from manpan.engine.settings.stakes import STAKES
 from manpan.report.about import unfinished
 from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF
@@ -79,13 +81,15 @@ def ranked(figures: Figures) -> list[int | None]:
 def _players(figures: Figures) -> list[str]:
     catalogue, rules = figures.catalogue, figures.dataset.rules
     result = Text(
-        "{name} makes {net_per_round} a round, and wins {win_rate} of those that have a winner.",
-        "{name} 전략의 판당 손익은 {net_per_round}, 승률은 {win_rate}입니다.",
+        "{name} makes {net_per_round} a round against {others}, and wins {win_rate} of those that have a winner.",
+        "{others} 상대로 {name} 전략의 판당 손익은 {net_per_round}, 승률은 {win_rate}입니다.",
     )
     if rules["fee_percent"]:
         result = Text(
-            "{name} makes {net_per_round} a round after fees, with an edge of {edge_per_round}.",
-            "{name} 전략의 판당 손익은 수수료를 빼고 {net_per_round}, 우위는 {edge_per_round}입니다.",
+            "{name} makes {net_per_round} a round against {others} after fees, with an edge of {edge_per_round}, and "
+            "wins {win_rate} of those that have a winner.",
+            "{others} 상대로 {name} 전략의 판당 손익은 수수료를 빼고 {net_per_round}, 우위는 {edge_per_round}, 승률은 "
+            "{win_rate}입니다.",
         )
     bust = Text(
         "{name} ends {own_bust_rate} of its matches bust.", "{name} 전략은 매치의 {own_bust_rate}에서 파산합니다."
@@ -105,7 +109,12 @@ def _players(figures: Figures) -> list[str]:
         line
         for sentence in order
         for s in (by_risk if sentence is refilled[0] else own)
-        for line in _told([sentence], own[s], name=figures.label(s))
+        for line in _told(
+            [sentence],
+            own[s],
+            name=figures.label(s),
+            others=joined((figures.label(each) for each in own if each != s), AND),
+        )
     ]
 
 
@@ -117,22 +126,37 @@ def _told(sentences: Iterable[Text], amounts: Mapping[str, Amount], **words: obj
 
 
 def _own_rules(figures: Figures) -> list[str]:
-    """State the first figure of each listed rule. A listed rule is a row in a group of measures that is a grid."""
-    firsts = (
-        each for group in figures.catalogue.groups() if group.rows for each in group.measures[:: len(group.columns)]
+    """Say what each listed rule does. A listed rule is a row in a group of measures that is a grid."""
+    adds = Text(
+        "“{name}” applies in {rate} of {basis}, and makes up {contribution} of all points.",
+        "“{name}” 규칙은 {basis}의 {rate}에서 적용되고, 전체 점수에서의 몫은 {contribution}입니다.",
     )
-    return [f"{each.title}: {figures.amount(each).brief}." for each in firsts][:_RULES_TOLD]
+    takes = Text(
+        "“{name}” applies in {rate} of {basis}, and changes the points paid by {contribution}.",
+        "“{name}” 규칙은 {basis}의 {rate}에서 적용되고, 그에 따른 전체 점수의 변화는 {contribution}입니다.",
+    )
+    drawn = Text(
+        "The mission “{name}” is drawn in {drawn} of rounds, and met in {rate} of those.",
+        "“{name}” 미션은 전체 판의 {drawn}에 걸리고, 그 가운데 {rate}에서 승자가 채웁니다.",
+    )
+    lines = []
+    for group in figures.catalogue.groups():
+        for place, name in enumerate(group.rows):
+            row = {each.name.rpartition(":")[2]: each for each in group.row(place)}
+            amounts = {key: replace(figures.amount(each), change=False) for key, each in row.items()}
+            text = drawn if "drawn" in row else takes if row["contribution"].signed else adds
+            lines += _told([text], amounts, name=name, basis=row["rate"].basis.name)
+    return lines[:_RULES_TOLD]
 
 
-_FEE = (
-    Text(
-        "The house takes {fee_per_round} a round, so a player needs an edge of {break_even_edge} to break even.",
-        "수수료는 한 판에 {fee_per_round}이어서, 판당 {break_even_edge}은 앞서야 본전입니다.",
-    ),
-    Text(
-        "Refills make {refill_per_round} a round, so the room's money changes by {money_growth_per_round}.",
-        "충전으로 한 판에 {refill_per_round}이 풀려, 방 안의 돈은 {money_growth_per_round}씩 달라집니다.",
-    ),
+_FEE = Text("The house takes {fee_per_round} a round.", "수수료는 한 판에 {fee_per_round}입니다.")
+_BREAK_EVEN = Text(
+    "To break even after the fee, a player needs an edge of {break_even_edge} a round.",
+    "수수료를 내고도 본전이 되려면 판당 {break_even_edge}의 우위가 필요합니다.",
+)
+_REFILLS = Text(
+    "Refills make {refill_per_round} a round, so the room's money changes by {money_growth_per_round}.",
+    "충전으로 한 판에 {refill_per_round}이 풀려, 방 안의 돈은 {money_growth_per_round}씩 달라집니다.",
 )
 _COMMON = (
     Text(
@@ -168,23 +192,27 @@ def findings(figures: Figures) -> list[str]:
     def told(*sentences: Text) -> list[str]:
         return _told(sentences, amounts, even=1 / dataset.seats, length=dataset.match_rounds)
 
+    # What the user set up comes first: players who differ, rules of their own, refills, or nothing but a fee.
+    room = told(*when(rules["fee_percent"], _FEE, _BREAK_EVEN), *when(rules["refills"], _REFILLS))
+    about_the_room = rules["refills"] or dataset.game.differences(rules).keys() <= {*STAKES}
+    usual = told(*_COMMON, *when(dataset.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings)
     return [
         *_players(figures),
-        *told(
-            *when(rules["refills"], _REACHES_ZERO),
-            *when(rules["fee_percent"], _FEE[0]),
-            *when(rules["refills"], _FEE[1]),
-        ),
-        *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
-        *told(*_COMMON, *when(dataset.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings),
         *_own_rules(figures),
+        *told(*when(rules["refills"], _REACHES_ZERO)),
+        *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
+        *([*room, *usual] if about_the_room else [*usual, *room]),
     ]
 
 
 def tiles(figures: Figures) -> list[Tile]:
     catalogue, order = figures.catalogue, ranked(figures)
     net = catalogue.net
-    ends = [Tile(figures.label(s), figures.amount(net, s), Text("a round", "판당")) for s in (*order[:1], *order[-1:])]
+    wins, note = catalogue.players.measures[0], Text("a round · wins {rate}", "판당 · 승률 {rate}")
+    ends = [
+        Tile(figures.label(s), figures.amount(net, s), note(rate=figures.amount(wins, s).brief))
+        for s in (*order[:1], *order[-1:])
+    ]
     own = [name for name in catalogue.headline if name not in COMMON_SUBJECTS]
     refilled = figures.dataset.rules["refills"]
     long = when(figures.dataset.match_rounds > 1 and not refilled, "bust_rate")

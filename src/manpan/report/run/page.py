@@ -12,8 +12,7 @@ from manpan.base.text import Text, Words, command_line
 from manpan.engine.metrics.measures import MATCHES, SEAT_MATCHES, WINS, Group, Measure, Unit
 from manpan.report import pictures
 from manpan.report.about import about, adapted_caution, contest_title, heuristic_caution, subtitle
-from manpan.report.canvas import Series
-from manpan.report.document import Cell, Command, Document, Part, Picture, Section, Table, Tile, when
+from manpan.report.document import Cell, Command, Document, Part, Picture, Section, Series, Table, Tile, when
 from manpan.report.labels import FIGURE, OUT_OF, POINTS, STRATEGY, TAIL, VALUE, axis_title, band_label, percentile
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
@@ -61,7 +60,7 @@ class RunReport:
             sections.insert(0, Section(Text("The room's economy", "방의 경제"), self._economy()))
         elif self._mixed:
             sections.insert(0, Section(Text("The strategies", "전략별 성적"), self._group(catalogue.players)))
-        title = contest_title(plan.game, plan.labels)
+        title = contest_title(plan.game, [figures.label(s) for s in range(len(plan.labels))])
         opening = subtitle(plan, self._folder.played)
         if plan.match_rounds > 1:
             opening += Text(" · {n:,} rounds played", " · 모두 {n:,}판")(n=self._folder.rounds)
@@ -152,9 +151,8 @@ class RunReport:
         ]
 
     def _grid(self, group: Group) -> list[Part]:
-        amount, width = self._figures.amount, len(group.columns)
-        lines = {name: group.measures[place * width : (place + 1) * width] for place, name in enumerate(group.rows)}
-        first = group.measures[:width]
+        amount, first = self._figures.amount, group.row(0)
+        lines = {str(name): group.row(place) for place, name in enumerate(group.rows)}
         head = [
             Text("Name", "이름"),
             *when(self._mixed, STRATEGY),
@@ -279,14 +277,12 @@ class RunReport:
             "모든 매치의 모든 사람이 대상이며, 끝난 매치는 마지막 잔액을 그대로 씁니다.",
         )
         survivors = [((after,), partial(figures.surviving, after)) for after in times]
+        plot = pictures.Plot("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)
+        table = self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else "")
+        nobody_busts = figures.surviving(times[-1], None).estimate.value == 1
         return [
-            *pictures.curves(
-                "survival",
-                survival,
-                _AFTER,
-                [pictures.Plot("", axis_title(figures.surviving(times[0], None), MATCHES.name), lines)],
-            ),
-            self._table("survival", survival, (_AFTER,), survivors, note=own if self._mixed else ""),
+            *(replace(each, blank=nobody_busts) for each in pictures.curves("survival", survival, _AFTER, [plot])),
+            replace(table, blank=nobody_busts),
             *pictures.curves("balances", spread, _AFTER, panels),
             Table("balances", spread, [_AFTER, *when(self._mixed, STRATEGY), *levels.values()], rows, kept),
         ]

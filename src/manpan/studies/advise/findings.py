@@ -10,8 +10,8 @@ from manpan.engine.metrics.measures import Unit
 from manpan.engine.notation.entries import SEAT
 from manpan.engine.stepper import Stepper
 from manpan.report import pictures
-from manpan.report.about import rules_in_words
 from manpan.report.document import Cards, Document, Section, Table, Tile, when
+from manpan.report.names import rules_in_words
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.decisions import holm

@@ -1,6 +1,6 @@
 """The columns that a question may name. Together they form a table with one row for each seat in each round."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -10,9 +10,25 @@ from manpan.analysis.derived import FLAGS, derived_columns
 from manpan.base.text import Text
 from manpan.engine.core.columns import FLAG
 from manpan.engine.metrics.measures import IS_WINNER
+from manpan.engine.settings.bonuses import BonusList
 from manpan.games.dataset import DataSet
 
 _SHARED = ("match", "round")
+_KOREAN = {
+    "wins": "승률, 승리",
+    "net": "손익",
+    "balance": "잔액",
+    "points": "정산 점수",
+    "money": "오가는 돈",
+    "fee": "수수료",
+    "outcome": "끝난 방식",
+    "strategy": "전략",
+    "mission": "미션",
+    "carry": "배판",
+    "penalty": "벌점",
+    "seat": "자리",
+}
+"""The Korean names of the commonest columns. The facts of a hand and of a bonus have their own."""
 
 
 class Column(NamedTuple):
@@ -24,6 +40,8 @@ class Column(NamedTuple):
     money: bool = False
     values: Collection[str] = ()
     """The names that the column may hold. This is empty unless it is a column of names."""
+    korean: Sequence[str] = ()
+    """The column's Korean names. Pages use the first."""
 
     @property
     def dtype(self) -> type[pl.DataType]:
@@ -47,7 +65,14 @@ def columns_of(dataset: DataSet) -> dict[str, Column]:
     columns["wins"] = Column("seats", IS_WINNER.cast(pl.Int32), wins)
     columns["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
     derived = derived_columns(dataset).items()
-    return columns | {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
+    columns |= {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
+    bonuses = dataset.game.rules.declared()["bonuses"]
+    assert isinstance(bonuses, BonusList)
+    korean = {name: each.title.ko for name, each in dataset.catalogue.hand_facts.items()}
+    korean |= {name: each.korean for name, each in bonuses.condition.facts.items()} | _KOREAN
+    return {
+        name: each._replace(korean=korean[name].split(", ") if name in korean else ()) for name, each in columns.items()
+    }
 
 
 def stored_columns(dataset: DataSet, table: str, columns: Collection[Column]) -> dict[str, set[str]]:

@@ -12,7 +12,9 @@ import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
-from manpan.base.text import Text
+from manpan.base.names import squeezed
+from manpan.base.text import Text, language
+from manpan.report.document import Name
 from manpan.studies.ask.columns import Column
 from manpan.studies.ask.grammar import KEYWORDS, Reader, Token
 from manpan.studies.ask.operations import FUNCTIONS, Operand
@@ -48,6 +50,19 @@ class Expression(NamedTuple):
         parsed.of(pl.DataFrame(schema={name: each.dtype for name, each in parsed.columns.items()}))
         return parsed
 
+    @property
+    def in_words(self) -> Name:
+        """The expression for a reader, with each column called by its name in the current language."""
+
+        def called(word: re.Match[str]) -> str:
+            name = word[0].strip('"')
+            if name not in self.columns:
+                return word[0]
+            korean = self.columns[name].korean if language() == "ko" else ()
+            return korean[0] if korean else name.partition(":")[2] or name.replace("_", " ")
+
+        return Name.of(re.sub(r"""'[^']*'|"[^"]*"|\w+""", called, self.typed), self.typed)
+
     def of(self, rows: pl.DataFrame) -> Operand:
         return Reader(self.tokens, self.columns, rows).whole()
 
@@ -81,6 +96,7 @@ def _tokens(typed: str) -> list[Token]:
 def _resolved(tokens: list[Token], known: Mapping[str, Column]) -> Iterator[Token]:
     """Resolve each word to a keyword, a function or a column's exact name, and refuse any other word."""
     folded = {name.lower(): name for name in known}
+    korean = {squeezed(each): name for name, column in reversed([*known.items()]) for each in column.korean}
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         word = token.text.lower()
         if token.kind not in ("word", "name"):
@@ -91,8 +107,10 @@ def _resolved(tokens: list[Token], known: Mapping[str, Column]) -> Iterator[Toke
             if word in _AGGREGATES:
                 raise InputError(
                     Text(
-                        "Leave {name}() out: ask takes the mean itself, of a value for each row.",
-                        "{name}() 함수는 빼세요. 행마다의 값을 적으면 ask가 평균을 냅니다.",
+                        "Leave {name}() out: ask takes the mean itself, of a value for each row. For a median, add "
+                        "--quantile 0.5.",
+                        "{name}() 함수는 빼세요. 행마다의 값을 적으면 ask가 평균을 냅니다. 중앙값은 --quantile 0.5 "
+                        "옵션으로 구합니다.",
                     ),
                     name=word,
                 )
@@ -101,6 +119,8 @@ def _resolved(tokens: list[Token], known: Mapping[str, Column]) -> Iterator[Toke
             yield Token("word", word)
         elif token.text in known or word in folded:
             yield Token("name", token.text if token.text in known else folded[word])
+        elif squeezed(word) in korean:
+            yield Token("name", korean[squeezed(word)])
         elif any(token.text in column.values for column in known.values()):
             raise InputError(
                 Text(
@@ -110,4 +130,10 @@ def _resolved(tokens: list[Token], known: Mapping[str, Column]) -> Iterator[Toke
                 name=token.text,
             )
         else:
-            raise unknown(Text("column", "열"), token.text, known, command="manpan ask DIR")
+            raise unknown(
+                Text("column", "열"),
+                token.text,
+                known,
+                {name: each.korean for name, each in known.items()},
+                command="manpan ask DIR",
+            )

@@ -1,6 +1,6 @@
 """The answer to a question: each group's estimate, in sentences and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,15 +10,23 @@ from manpan.analysis.derived import OF_THE_MATCH
 from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.names import distinct
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.engine.metrics.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
-from manpan.report.document import when
+from manpan.report.document import Name, when
+from manpan.report.labels import percentile, uncapitalised
+from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play
-from manpan.stats.moments import Moments
+from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.ask.measure import BEYOND_0_AND_1, GROUP, NEGATIVE, Question
+from manpan.studies.ask.expression import Expression
+from manpan.studies.ask.measure import ABOVE, BEYOND_0_AND_1, GROUP, NEGATIVE, Question
 
 Value = bool | int | float | str | None
+_MISSIONS = {
+    "none": Text("none", "없음"),
+    "conditional": Text("conditional", "조건"),
+    "unconditional": Text("unconditional", "무조건"),
+}
 
 
 class Group(NamedTuple):
@@ -28,9 +36,10 @@ class Group(NamedTuple):
     rows: int
     thin: bool
     """Whether the group has rows in too few matches for its estimate to be relied on."""
+    quantiles: Mapping[float, Amount]
 
 
-def shown(value: Value) -> str:
+def _shown(value: Value) -> str:
     if value is None or isinstance(value, bool):
         return {None: Text("none", "없음"), True: Text("yes", "예"), False: Text("no", "아니요")}[value]()
     return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else f"{value:,.15g}"
@@ -58,22 +67,64 @@ def _measure(question: Question, summary: Summary) -> Measure:
 
 
 class Findings:
-    def __init__(self, question: Question, groups: pl.DataFrame, summary: Summary) -> None:
+    def __init__(
+        self, question: Question, groups: pl.DataFrame, summary: Summary, histograms: Sequence[Histogram]
+    ) -> None:
+        self._summary, self._histograms = summary, histograms
         self.question, self.measure = question, _measure(question, summary)
         keys = groups.rows() if question.by else [()]
-        labelled = [self._group(key, summary.moments(Key(GROUP, place))) for place, key in enumerate(keys)]
+        labelled = [self._group(key, place) for place, key in enumerate(keys)]
         labels = distinct(each.label for each in labelled)
         self.groups = [each._replace(label=label) for each, label in zip(labelled, labels, strict=True)]
         self.rows = sum(each.rows for each in self.groups)
         where = Text("{measure}, where {where}", "{measure} ({where}일 때)")
-        typed = question.measure.typed
-        self.subject = where(measure=typed, where=question.where.typed) if question.where else typed
+        typed = question.measure.in_words
+        self.subject = where(measure=typed, where=question.where.in_words) if question.where else typed
 
-    def _group(self, key: Sequence[Value], moments: Moments) -> Group:
+    def _group(self, key: Sequence[Value], place: int) -> Group:
+        moments, unit = self._summary.moments(Key(GROUP, place)), self.measure.unit
+        quantiles = {
+            level: Amount(
+                self._histograms[place].estimate(level, self._summary.moments(Key(GROUP, place, ABOVE, number))),
+                unit if self.measure.is_amount else Unit.NUMBER,
+            )
+            for number, level in enumerate(self.question.levels)
+        }
         by = [int(each) if isinstance(each, float) and each.is_integer() else each for each in key]
         amount = Amount(self.measure.estimate(moments), self.measure.unit, self.measure.signed)
-        label = ", ".join(map(shown, by)) or Text("All", "전체")()
-        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS)
+        label = ", ".join(map(self.shown, self.question.by, by)) or Text("All", "전체")()
+        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS, quantiles)
+
+    def shown(self, by: Expression, value: Value) -> str:
+        """Show a group's value, with a player, an outcome or a kind of mission called as pages call them."""
+        plan, column = self.question.folder.plan, by.tokens[0].text if len(by.tokens) == 1 else ""
+        names: Mapping[Value, Words] = {}
+        if column == "strategy":
+            names = dict(zip(plan.labels, player_names(plan.game, plan.labels), strict=True))
+        elif column == "outcome":
+            (outcomes,) = (each for each in plan.catalogue.scoring if each.name == "outcomes")
+            names = {each.name.removesuffix("_rate"): each.title for each in outcomes.measures}
+        elif column == "mission":
+            names = dict(_MISSIONS.items())
+        return Name.of(str(names[value]), str(value)) if value in names else _shown(value)
+
+    def _quantiles(self) -> list[str]:
+        one = Text("The {level} of {subject} is {value}.", "{subject}의 {level}은 {value}입니다.")
+        span = Text(
+            "The {level} of {subject} runs from {low} ({lowest}) to {high} ({highest}).",
+            "{subject}의 {level}은 {low}({lowest})에서 {high}({highest})까지 달라집니다.",
+        )
+        sentences, groups = [], [each for each in self.groups if not each.thin] or self.groups
+        for level in self.question.levels if self.rows else ():
+            low, *_, high = sorted([*groups, *groups], key=lambda each: each.quantiles[level].scaled[0])
+            words = {"level": uncapitalised(percentile(level)), "subject": self.subject, "value": low.quantiles[level]}
+            ends = {"low": low.quantiles[level].brief, "high": high.quantiles[level].brief}
+            several = span(**words, **ends, lowest=self.named(low), highest=self.named(high))
+            sentences.append(several if len(self.groups) > 1 else one(**words))
+        return sentences
+
+    def sentences(self) -> list[str]:
+        return [*self._quantiles(), *self._means()]
 
     def ends(self) -> list[Group]:
         """Return the groups with the highest and the lowest mean.
@@ -84,7 +135,7 @@ class Findings:
         ordered = sorted(solid if len(solid) > 1 else self.groups, key=lambda each: each.amount.estimate.value or 0)
         return [ordered[-1], ordered[0]] if len(ordered) > 1 else ordered
 
-    def sentences(self) -> list[str]:
+    def _means(self) -> list[str]:
         if not self.rows:
             return [
                 Text(
@@ -119,7 +170,7 @@ class Findings:
 
     def named(self, group: Group) -> str:
         pairs = zip(self.question.by, group.by, strict=True)
-        return ", ".join(f"{each.typed}: {shown(value)}" for each, value in pairs) or self.subject
+        return ", ".join(f"{each.in_words}: {self.shown(each, value)}" for each, value in pairs) or self.subject
 
     def cautions(self) -> list[str]:
         played = self.question.folder.played  # A group's own n counts only the matches in which it occurs.
@@ -143,6 +194,11 @@ class Findings:
                     "thin": each.thin,
                     "too_skewed": each.amount.estimate.is_open,
                 }
+                | (
+                    {"quantiles": {str(level): q.estimate.to_json() for level, q in each.quantiles.items()}}
+                    if each.quantiles
+                    else {}
+                )
                 for each in self.groups
             ],
         }

@@ -27,6 +27,7 @@ GROUP, NEGATIVE, BEYOND_0_AND_1 = "group", Key("negative"), Key("beyond_0_and_1"
 Each group's moments are kept under GROUP and the group's position. NEGATIVE is present only if some row's value is
 negative, and BEYOND_0_AND_1 only if some row's value is neither 0 nor 1.
 """
+ABOVE, _VALUE, _ROWS = "above", "value", "rows"
 _LARGEST = 1e30
 
 
@@ -36,6 +37,8 @@ class Question:
     measure: Expression
     by: Sequence[Expression]
     where: Expression | None
+    levels: Sequence[float] = ()
+    """The levels of the quantiles to give besides the mean."""
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -59,12 +62,14 @@ class Question:
         keys = {str(place): _evaluated(rows, "--by", each, _key) for place, each in enumerate(self.by)}
         return rows["match"].to_numpy(), values, counts, pl.DataFrame(keys)
 
-    def groups_in(self, matches: range) -> pl.DataFrame:
-        _, _, counts, keys = self._rows(matches)
-        return within_the_limit(keys.filter(counts))
+    def census(self, matches: range) -> pl.DataFrame:
+        """Count the rows of each group, or of each value in each group if quantiles are wanted."""
+        _, values, counts, keys = self._rows(matches)
+        rows = pl.DataFrame([*keys, *([values.cast(pl.Float64).alias(_VALUE)] if self.levels else [])]).filter(counts)
+        return merged(pl.DataFrame(), rows.with_columns(pl.lit(1, pl.Int64).alias(_ROWS)))
 
-    def tally(self, matches: range, groups: pl.DataFrame) -> Summary:
-        """Sum each group's values by match.
+    def tally(self, matches: range, groups: pl.DataFrame, histograms: Sequence[Histogram]) -> Summary:
+        """Sum each group's values by match, and also its rows above each quantile of its histogram.
 
         As in a run's report, a match is a sampling unit of a group even if none of its rows in that group are counted.
         """
@@ -90,12 +95,43 @@ class Question:
         parts: dict[Key, Part] = {
             Key(GROUP, place): moments_of(y[span], x[span], None, skew=True) for place, span in units.groups.items()
         }
+        for rank, level in enumerate(self.levels):
+            quantiles = np.array([*(each.quantile(level) or 0 for each in histograms), 0], float)
+            above = units.sums(((ys > quantiles[0 if places is None else places]) & counts.to_numpy()).astype(np.int64))
+            for place, span in units.groups.items():
+                parts[Key(GROUP, place, ABOVE, rank)] = moments_of(above[span], x[span], None, skew=False)
         kinds = {NEGATIVE: ys < 0, BEYOND_0_AND_1: (ys != 0) & (ys != 1)}
         return Summary([matches], parts | {key: Histogram() for key, rows in kinds.items() if rows.any()})
 
 
-def within_the_limit(keys: pl.DataFrame) -> pl.DataFrame:
-    """Return the distinct rows of group keys, sorted. Refuse them if there are too many groups."""
+def merged(census: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
+    """Add two results of `Question.census`. Refuse them if there are too many groups or values."""
+    both = pl.concat([census, more]) if census.width else more
+    within_the_limit(both := both.group_by(pl.exclude(_ROWS)).sum())
+    if len(both) > limits.DISTINCT_VALUES:
+        raise InputError(
+            Text(
+                "--quantile takes at most {most:,} different values. Round the measure, as in 'round(net, -3)'.",
+                "--quantile 옵션은 서로 다른 값을 {most:,}개까지만 다룹니다. 'round(net, -3)'처럼 식을 반올림하세요.",
+            ),
+            most=limits.DISTINCT_VALUES,
+        )
+    return both
+
+
+def histograms_of(census: pl.DataFrame, groups: pl.DataFrame) -> list[Histogram]:
+    """Split a census into a histogram of the values of each group."""
+    parts = (
+        census.sort(_VALUE).partition_by(groups.columns, as_dict=True) if groups.width else {(): census.sort(_VALUE)}
+    )
+    keys = groups.rows() if groups.width else [()]
+    return [Histogram(parts[key][_VALUE].to_numpy(), parts[key][_ROWS].to_numpy()) for key in keys]
+
+
+def within_the_limit(census: pl.DataFrame) -> pl.DataFrame:
+    """Return the distinct rows of a census's group keys, sorted. Refuse them if there are too many groups."""
+    if not (keys := census.drop(_VALUE, _ROWS, strict=False)).width:
+        return pl.DataFrame()
     if len(distinct := keys.unique()) > limits.GROUPS:
         raise InputError(
             Text(

@@ -12,6 +12,14 @@ BY = words(
     "by", "EXPR", Text("Group the rows by this. Repeatable.", "이 식의 값으로 나눕니다. 여러 번 줄 수 있습니다.")
 )
 WHERE = word("where", "EXPR", Text("Count only the rows where this holds.", "이 조건에 맞는 행만 셉니다."))
+QUANTILE = words(
+    "quantile",
+    "LEVEL,...",
+    Text(
+        "Also give these quantiles, as in 0.5,0.99 or median or 90%. Repeatable.",
+        "이 분위수도 구합니다. 예: 0.5,0.99 또는 중앙값 또는 90%. 여러 번 줄 수 있습니다.",
+    ),
+)
 PAGE_FOLDER = Option(
     "out",
     path,

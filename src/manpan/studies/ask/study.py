@@ -1,21 +1,22 @@
-"""`ask`: the mean of a user's expression over a run's tables, by group."""
+"""`ask`: the mean and the quantiles of a user's expression over a run's tables, by group."""
 
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from manpan.analysis.summary import Summary
-from manpan.base import limits
+from manpan.base import limits, options
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.models import located
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import joined
-from manpan.base.text import Text
+from manpan.base.text import Text, language
+from manpan.base.values import PERCENT, amount, folded
+from manpan.engine.notation.typed import items_of
 from manpan.report.document import Table
 from manpan.report.result import Page, Result, publish
 from manpan.store.claim import check_unused
@@ -25,7 +26,7 @@ from manpan.store.tables import reading
 from manpan.studies.ask.columns import columns_of
 from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.findings import Findings
-from manpan.studies.ask.measure import Question, within_the_limit
+from manpan.studies.ask.measure import Question, histograms_of, merged, within_the_limit
 from manpan.studies.ask.page import document_of, table_of
 
 ASKED = "asked"
@@ -36,7 +37,11 @@ def list_columns(folder: RunFolder) -> Result:
     alike: dict[str, list[str]] = {}
     for name, each in columns.items():
         alike.setdefault(", ".join(map(repr, each.values)) or str(each.meaning), []).append(name)
-    rows = [(", ".join(names), meaning) for meaning, names in alike.items()]
+    called = {
+        name: f"{name} ({each.korean[0]})" if each.korean and language() == "ko" else name
+        for name, each in columns.items()
+    }
+    rows = [(", ".join(map(called.__getitem__, names)), meaning) for meaning, names in alike.items()]
     head = (Text("Columns", "열"), Text("Meaning, or values", "뜻 또는 값"))
     example = Text(
         "Ask of them in SQL, as in: --measure wins --by is_dealer",
@@ -47,7 +52,25 @@ def list_columns(folder: RunFolder) -> Result:
     return Result({"kind": "ask", "columns": listed}, [str(example)], _tables=[table])
 
 
-def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str | None) -> Question:
+def _levels(typed: object) -> list[float]:
+    given = options.each(lambda item, _: items_of(item), () if typed is None else typed, "--quantile")
+    levels = set()
+    for word in (word for words in given for word in words):
+        level = 0.5 if folded(str(word)) in ("median", "중앙값") else amount(word, PERCENT)
+        if level is None or not 0 < float(level) < 1:
+            raise InputError(
+                Text(
+                    "--quantile must lie between 0 and 1, as 0.5 and 99% do, not {word}.",
+                    "--quantile 값은 0.5나 99%처럼 0과 1 사이여야 합니다. 받은 값: {word}.",
+                ),
+                word=quoted(word),
+            )
+        levels.add(float(level))
+    check_count("--quantile", levels, limits.QUANTILES)
+    return sorted(levels)
+
+
+def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str | None, quantiles: object) -> Question:
     check_count("--by", by, limits.GROUPINGS)
     known = columns_of(folder.plan)
 
@@ -56,60 +79,49 @@ def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str |
             return Expression.parse(typed, known)
 
     condition = None if where is None else parsed("--where", where)
-    return Question(folder, parsed("--measure", measure), [parsed("--by", each) for each in by], condition)
-
-
-def _check_tables(folder: RunFolder) -> None:
-    if not folder.plan.tables:
-        raise InputError(
-            Text(
-                "ask reads tables, and {path} was played with --tables none. This plays the same rounds with them:\n"
-                "  {command}",
-                "ask 명령은 표를 읽는데, {path} 폴더는 --tables none 옵션으로 쳤습니다. 같은 판을 표와 함께 치는 "
-                "명령:\n  {command}",
-            ),
-            path=folder.path,
-            command=replace(folder.plan, tables=True).command(),
-        )
-    if not folder.played:
-        raise folder.holds_nothing()
+    return Question(
+        folder, parsed("--measure", measure), [parsed("--by", each) for each in by], condition, _levels(quantiles)
+    )
 
 
 def _findings(question: Question, jobs: int | None) -> Findings:
     """Read the run and estimate each group's mean.
 
-    A first pass only lists the groups, so that the figures do not depend on how the run is cut into pieces.
+    A first pass only lists the groups, and counts the values if quantiles are wanted. The figures then do not depend on
+    how the run is cut into pieces.
     """
-    folder, groups, summary = question.folder, pl.DataFrame(), Summary()
-    pieces = list(pieces_of(folder, joined(folder.spans)))
-    passes = 2 if question.by else 1
+    folder, counted, summary = question.folder, pl.DataFrame(), Summary()
+    pieces, twice = list(pieces_of(folder, joined(folder.spans))), bool(question.by or question.levels)
     with (
         reading(folder),
         readers(jobs) as workers,
-        progress_bar(Text("Reading", "읽는 중"), passes * folder.rounds) as advance,
+        progress_bar(Text("Reading", "읽는 중"), (1 + twice) * folder.rounds) as advance,
     ):
-        for more in workers.map(question.groups_in, ((piece,) for piece in pieces if question.by)):
-            groups = within_the_limit(pl.concat([groups, more]) if groups.width else more)
+        for more in workers.map(question.census, ((piece,) for piece in pieces if twice)):
+            counted = merged(counted, more)
             advance(folder.rounds // len(pieces))
-        for part in workers.map(question.tally, ((piece, groups) for piece in pieces)):
+        groups = within_the_limit(counted)
+        histograms = histograms_of(counted, groups) if question.levels else []
+        for part in workers.map(question.tally, ((piece, groups, histograms) for piece in pieces)):
             summary += part
             advance(folder.rounds // len(pieces))
-    return Findings(question, groups, summary)
+    return Findings(question, groups, summary, histograms)
 
 
 def _folder_name(question: Question) -> str:
     """Name the folder of a question's page. The name is safe in a path, and the same question always gets it."""
     typed = [each.typed if each else "" for each in (question.measure, *question.by, question.where)]
+    typed += map(str, question.levels)
     words = "-".join(re.findall(r"[a-z0-9_]+", " ".join(typed).lower()))[:60]
     return f"{words}-{hashlib.sha256(ascii(typed).encode()).hexdigest()[:6]}".lstrip("-")
 
 
-def answer(question: Question, out: Path | None, reported: bool, jobs: int | None) -> Result:
-    _check_tables(question.folder)
+def answer(question: Question, out: Path | None, title: str, reported: bool, jobs: int | None) -> Result:
+    question.folder.check_has_tables("ask")
     if out:
         check_unused(out)
     findings = _findings(question, jobs)
-    document, data, tables = document_of(findings), findings.to_json(), [table_of(findings)]
+    document, data, tables = document_of(findings).titled(title), findings.to_json(), [table_of(findings)]
     if reported:
         place = out or question.folder.path / ASKED / _folder_name(question)
         try:

@@ -24,7 +24,10 @@ GRID = switch("grid", Text("Try every combination of the --vary values.", "--var
 AGAINST = words(
     "against",
     "NAME|FILE",
-    Text("Try a whole preset. Repeatable.", "프리셋 하나를 통째로 시험합니다. 여러 번 줄 수 있습니다."),
+    Text(
+        "Try a whole preset. To name it, put LABEL= in front. Repeatable.",
+        "프리셋 하나를 통째로 시험합니다. 앞에 '이름='을 붙이면 그 이름으로 부릅니다. 여러 번 줄 수 있습니다.",
+    ),
 )
 VARIANTS = Option("variants", table, shape=Shape.PAIRS)
 TARGET = words(
@@ -50,8 +53,8 @@ ROBUST = switch(
 RETUNE = switch(
     "retune",
     Text(
-        "Repeat with the player tuned, or if learned trained on, for each variant.",
-        "변형마다 플레이어를 다시 조정해서(학습한 플레이어는 더 학습시켜서) 되풀이합니다.",
+        "Let the player learn each variant, and measure what it then wins from one who has not.",
+        "변형마다 플레이어가 그 규칙을 익히게 하고, 익히지 않은 상대에게서 얼마를 따는지 잽니다.",
     ),
 )
 STRONGER = player(

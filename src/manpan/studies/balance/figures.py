@@ -1,6 +1,7 @@
 """Every figure of a balance study, and its JSON."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from manpan.analysis.notables import notables
@@ -12,7 +13,13 @@ from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.metrics.measures import Unit
 from manpan.engine.metrics.seating import ZERO_RATE
-from manpan.report.about import settings_in_words
+from manpan.games.rulebook import preset_rules
+from manpan.jobs.design import as_json
+from manpan.jobs.variants import Variant
+from manpan.optimise.targets import Target
+from manpan.report.changes import MONEY
+from manpan.report.document import Name
+from manpan.report.names import preset_in_words, settings_as_typed, settings_in_words
 from manpan.report.numbers import Amount, matches_needed
 from manpan.stats.decisions import needed
 from manpan.stats.estimate import Estimate
@@ -22,7 +29,8 @@ from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, named_measures, 
 from manpan.studies.balance.ranking import ranks, size_of
 from manpan.studies.balance.solution import Solution
 
-MONEY = "money_per_round"
+_SETTINGS_IN_A_NAME = 3
+_MUCH_SMALLER = 1 / 3
 
 
 class Figures:
@@ -44,12 +52,30 @@ class Figures:
         self.solution = Solution(design, design.solved, self.measures) if design.solved else None
 
     @cached_property
-    def labels(self) -> dict[str, str]:
-        own = (each.name or settings_in_words(self.design.plan.game, each.rules) for each in self.variants.values())
-        return dict(zip(self.variants, distinct([Text("baseline", "기준")(), *list(own)[1:]]), strict=True))
+    def labels(self) -> dict[str, Name]:
+        """Each variant's name in words, with its name in the JSON as the key."""
+        game, (_, *variants) = self.design.plan.game, self.variants.values()
+        baseline = Text("baseline", "기준")()
+        keys = distinct([baseline, *(each.name or settings_as_typed(game, each.rules) for each in variants)])
+        words = distinct([self.design.plan.rules_name or baseline, *map(self._in_words, range(1, len(keys)), variants)])
+        return dict(zip(self.variants, map(Name.of, words, keys), strict=True))
 
-    def label(self, name: str) -> str:
+    def _in_words(self, number: int, variant: Variant) -> str:
+        game = self.design.plan.game
+        if variant.name and not variant.is_preset:
+            return variant.name
+        for preset in game.presets if variant.name else ():
+            if {**self.design.plan.rules, **variant.rules} == preset_rules(game, preset):
+                return preset_in_words(preset)
+        if variant.name and not 0 < len(variant.rules) <= _SETTINGS_IN_A_NAME:
+            return Text("variant {n}", "변형 {n}")(n=number)
+        return settings_in_words(game, variant.rules)
+
+    def label(self, name: str) -> Name:
         return self.labels[name]
+
+    def _keys(self, names: Iterable[str]) -> list[str]:
+        return [self.label(name).key for name in names]
 
     def amount(self, name: str, key: str, player: int | None = None) -> Amount:
         measure = self.measures[key]
@@ -87,6 +113,30 @@ class Figures:
             if key in self.main[name].clear
             and (self.main[name].changes[key].value or 0) * (effects[name].changes[key].value or 0) < 0
         ]
+
+    def disputing(self, name: str, key: str) -> str | None:
+        """Name a panel whose players clearly disagree with a clear change: with them it is reversed, or much smaller.
+
+        Each panel's change is taken as a share of that panel's own figure, since other players move other sums.
+        """
+        own = self.main[name]
+        if key not in own.clear:
+            return None
+        sign, (low, high) = math.copysign(1, own.changes[key].value or 0), own.change(key).ends
+        least = min(sign * low, sign * high) / (own.level(key) or 1)
+        for panel, effects in self.panels.items():
+            most = max(sign * end for end in effects[name].change(key).ends) / (effects[name].level(key) or 1)
+            if most < _MUCH_SMALLER * least and (effects[name].level(key) or most < 0):
+                return panel
+        return None
+
+    def disputing_target(self, name: str, target: Target) -> str | None:
+        """Name a panel with whose players the variant clearly gets the opposite verdict."""
+        verdicts = {
+            panel: target.judge(effects[name].estimate(*target.figure)) for panel, effects in self.panels.items()
+        }
+        opposed = (panel for panel, each in verdicts.items() if {each, verdicts[MAIN]} == {"meets", "misses"})
+        return None if target.player and len(self.design.plan.labels) > 1 else next(opposed, None)
 
     def training_spread(self, name: str) -> dict[str, float]:
         """For each headline figure, give the range (highest less lowest) of its change over the training seeds."""
@@ -126,7 +176,7 @@ class Figures:
             "points_quantiles": {str(level): effects.points.quantile(level).to_json() for level in LEVELS},
             "targets": self.judged(name),
             "skill_rank": self.by_skill[name].best,
-            "skill_tied_with": list(map(self.label, self.by_skill[name].overlapping)),
+            "skill_tied_with": self._keys(self.by_skill[name].overlapping),
             "by_strategy": {
                 label: {key: each.to_json() for key, each in own.items()}
                 for label, own in effects.by_strategy().items()
@@ -136,13 +186,18 @@ class Figures:
     def _changes_json(self, name: str, keys: Sequence[str], panel: str = MAIN) -> Json:
         return {key: self.change(name, key, panel).estimate.to_json() for key in keys}
 
+    def _adapting_json(self, name: str) -> Json:
+        if not (adapting := self.design.adapting.get(name)):
+            return {}
+        return {"adapting_gain": adapting.gain.to_json(), "adapting_habits": list(map(as_json, adapting.differences))}
+
     def to_json(self, finding: Callable[[str], str]) -> Json:
         # --robust lists all its players, and the study's own may be one of them.
         own = dict.fromkeys({*self.design.plan.labels} & {HEURISTIC, EXPERT}, MAIN) if self.design.styles else {}
         others = own | {panel: panel for panel in self.panels if panel != MAIN}
         variants = [
             {
-                "name": self.label(name),
+                "name": self.label(name).key,
                 "rules": variant.rules,
                 **self._own_json(name),
                 "changes": self._changes_json(name, self.headline),
@@ -150,7 +205,7 @@ class Figures:
                     name, [key for key in self.main[name].changes if key not in self.headline]
                 ),
                 "rank": self.ranked.index(name) + 1,
-                "tied_with": list(map(self.label, self.by_money[name].overlapping)),
+                "tied_with": self._keys(self.by_money[name].overlapping),
                 "status": self.status(name),
                 "finding": finding(name),
                 "clear": sorted(self.main[name].clear),
@@ -161,6 +216,10 @@ class Figures:
                 },
                 "training_spread": self.training_spread(name),
                 "sign_changes": self.sign_changes(name),
+                "disputed": {
+                    key: panel for key in sorted(self.main[name].clear) if (panel := self.disputing(name, key))
+                },
+                **self._adapting_json(name),
             }
             for name in self.order
             for variant in [self.variants[name]]

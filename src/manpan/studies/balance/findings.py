@@ -1,29 +1,31 @@
 """What a balance study found, in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from manpan.base.text import Text
+from manpan.base.text import Text, language
 from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.metrics.measures import Unit
 from manpan.jobs.sizing import EXTENDED
-from manpan.optimise.targets import VERDICTS
+from manpan.optimise.habits import tricks
+from manpan.optimise.targets import Target
 from manpan.report.about import size_in_words
-from manpan.report.document import when
-from manpan.report.labels import as_subject
-from manpan.report.numbers import Amount, matches_needed, more_play
+from manpan.report.changes import CORRECTED, MONEY, from_to, movement
+from manpan.report.document import Name, when
+from manpan.report.names import player_names
+from manpan.report.numbers import Amount, Judged, matches_needed, more_play
 from manpan.stats.ratios import ENOUGH_UNITS
 from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED
-from manpan.studies.balance.figures import MONEY, Figures
+from manpan.studies.balance.figures import Figures
 from manpan.studies.balance.measure import SKILLS
 
 PANELS = {
     MAIN: Text("as given", "기본"),
     "cautious": Text("cautious players", "신중한 전략"),
     "bold": Text("bold players", "과감한 전략"),
-    HEURISTIC: Text("heuristic players", "heuristic 전략"),
-    EXPERT: Text("expert players", "expert 전략"),
+    HEURISTIC: Text("heuristic players", "중수 전략"),
+    EXPERT: Text("expert players", "고수 전략"),
     RETUNED: Text("retuned players", "다시 조정한 전략"),
     **{
         panel: Text("retuned players (seed {n})", "다시 조정한 전략(시드 {n})").filled(n=number)
@@ -34,27 +36,26 @@ _CHANGES_TOLD, _VARIANTS_TOLD, _NAMED = 5, 10, 30
 
 
 class Findings(Figures):
-    def _size(self, name: str, key: str) -> float:
-        """Measure a change relative to the larger of the baseline's and the variant's value."""
-        was, now = (self.amount(each, key).estimate.value or 0 for each in (BASELINE, name))
-        return abs(now - was) / (max(abs(was), abs(now)) or 1)
-
     def told(self, name: str) -> list[str]:
-        """List the figures whose clear changes deserve a sentence, with the largest change first.
+        """List the figures whose changes matter and deserve a sentence. The settled come first, and then the largest.
 
-        These are the headline figures, the risk of running out, and the figures that the variant's settings act on. If
-        none of those changed clearly, the single most significant change is told instead.
+        These are the figures of the headline and of the decision, and those that the variant's settings act on. If
+        none of those changed, the single most significant change is told instead.
         """
         effects, declared = self.main[name], self.design.plan.game.rules.declared()
-        clear = effects.clear - SKILLS.keys()
+        clear = set(filter(effects.matters, effects.clear - SKILLS.keys()))
         clear = {key for key in clear if not effects.measures[key].off} or clear  # Skip what the rules switch off.
-        wanted = clear & {*self.headline, self.risk, *(declared[each].shown_by for each in self.variants[name].rules)}
+        acted_on = (declared[each].shown_by for each in self.variants[name].rules)
+        wanted = clear & {*self.headline, self.risk, "mean_turns", *acted_on}
         if MONEY in wanted:
             wanted -= {"mean_points"}  # The change in money says the same.
         if self.risk in wanted:
             wanted -= {"bust_rate"} - {self.risk}  # With refills, bust_rate understates how many run out.
         chosen = sorted(wanted) or sorted(clear, key=lambda key: (-effects.changes[key].z, key))[:1]
-        return sorted(chosen, key=lambda key: -self._size(name, key))[:_CHANGES_TOLD]
+        return sorted(chosen, key=lambda key: self._precedence(name, key))[:_CHANGES_TOLD]
+
+    def _precedence(self, name: str, key: str) -> tuple[bool, float]:
+        return bool(self.disputing(name, key)), -self.main[name].size(key)
 
     def largest(self) -> list[tuple[str, str]]:
         """Choose the (variant, figure) pairs that the findings describe.
@@ -63,43 +64,47 @@ class Findings(Figures):
         """
         if len(self.order) > _VARIANTS_TOLD:
             changed = [(name, told) for name in self.ranked if (told := self.told(name))][:_VARIANTS_TOLD]
-            return [(name, MONEY if MONEY in self.main[name].clear else told[0]) for name, told in changed]
+            pairs = [(name, MONEY if self.main[name].matters(MONEY) else told[0]) for name, told in changed]
+            return sorted(pairs, key=lambda pair: bool(self.disputing(*pair)))
         each = _VARIANTS_TOLD // len(self.order)
         pairs = [(name, key) for name in self.order for key in self.told(name)[:each]]
-        return sorted(pairs, key=lambda pair: -self._size(*pair))
-
-    def _ends(self, name: str, key: str) -> dict[str, str]:
-        was, now = self.amount(BASELINE, key), self.amount(name, key)
-        return {"was": was.value, "now": now.value} if was.brief == now.brief else {"was": was.brief, "now": now.brief}
+        return sorted(pairs, key=lambda pair: self._precedence(*pair))
 
     def _moved(self, name: str, key: str) -> str:
-        measure, plan = self.measures[key], self.design.plan
-        rises, falls = (
-            Text(
-                "With {name}, {subject} rises from {was} to {now}{more}.",
-                "{name}: {subject} {was}에서 {now}까지 오릅니다{more}.",
-            ),
-            Text(
-                "With {name}, {subject} falls from {was} to {now}{more}.",
-                "{name}: {subject} {was}에서 {now}까지 내려갑니다{more}.",
-            ),
+        plan, of_dealer = self.design.plan, key == "dealer_win_rate"
+        moved = movement(
+            plan.catalogue, self.measures[key], self.amount(BASELINE, key), self.amount(name, key), not of_dealer
         )
-        more = Text(" of {basis}", "({basis} 기준)")(basis=measure.basis.name) if measure.unit is Unit.SHARE else ""
-        if key == "dealer_win_rate":
-            more = Text(
+        if of_dealer:
+            moved += Text(
                 " against a fair {even:.0%}, and the dealer's gain goes from {was} to {now}",
                 "(공평하면 {even:.0%}, 선의 손익은 {was}에서 {now})",
-            )(even=1 / plan.game.seats({**plan.rules, **self.variants[name].rules}), **self._ends(name, "dealer_net"))
-        subject = as_subject(plan.catalogue.subjects.get(key, measure.title))
-        text = rises if (self.change(name, key).estimate.value or 0) > 0 else falls
-        return text(name=self.label(name), subject=subject, more=more, **self._ends(name, key))
+            )(
+                even=1 / plan.game.seats({**plan.rules, **self.variants[name].rules}),
+                **from_to(self.amount(BASELINE, "dealer_net"), self.amount(name, "dealer_net")),
+            )
+        if not (panel := self.disputing(name, key)):
+            return Text("With {name}, {moved}.", "{name}: {moved}.")(name=self.label(name), moved=moved)
+        theirs = self.change(name, key, panel)
+        reverses = Text(
+            "With {name}, {moved}, but that depends on who plays: it changes sign with {players}, to {theirs}.",
+            "{name}: {moved}. 다만 누가 치느냐에 달려 있어, {players}에서는 부호가 바뀝니다({theirs}).",
+        )
+        shrinks = Text(
+            "With {name}, {moved}, but that depends on who plays: with {players} the change is only {theirs}.",
+            "{name}: {moved}. 다만 누가 치느냐에 달려 있어, {players}에서는 변화가 {theirs}에 그칩니다.",
+        )
+        is_reversed = key in self.panels[panel][name].clear and theirs.scaled[0] * self.change(name, key).scaled[0] < 0
+        text = reverses if is_reversed else shrinks
+        return text(name=self.label(name), moved=moved, players=PANELS[panel], theirs=theirs.brief)
 
     def _unmoved(self, name: str) -> list[str]:
         text = Text(
             "With {name}, the change in money moved, {money}, is too small to see among so many comparisons.",
             "{name}: 오가는 돈의 변화는 {money}이지만, 비교 횟수를 감안하면 우연과 구별할 수 없습니다.",
         )
-        blurred = MONEY not in self.main[name].clear and self.main[name].changes[MONEY].is_bounded
+        effects = self.main[name]
+        blurred = MONEY not in effects.clear and not effects.stays(MONEY) and effects.changes[MONEY].is_bounded
         return when(blurred, text(name=self.label(name), money=self.change(name, MONEY)))
 
     def sentence(self, name: str) -> str:
@@ -111,9 +116,13 @@ class Findings(Figures):
             "n": effects.differing,
             "needed": matches_needed([effects.change(MONEY)]) or plan.matches * ENOUGH_UNITS,
         }
-        if status == "changed":
-            return " ".join([*(self._moved(name, key) for key in self.told(name)), *self._unmoved(name)])
+        if told := self.told(name):
+            return " ".join([*(self._moved(name, key) for key in told), *self._unmoved(name)])
         sentences = {
+            "changed": Text(
+                "{name} makes little difference: no clear change reaches 2% of its figure.",
+                "{name}: 차이가 거의 없습니다. 분명한 변화는 모두 그 수치의 2%가 안 됩니다.",
+            ),
             "same_as_baseline": Text(
                 "{name} is the baseline's own rule: no difference in {size}.",
                 "{name}: 기준과 같은 규칙이며 {size}에서 차이가 없습니다.",
@@ -150,7 +159,7 @@ class Findings(Figures):
 
     def _own_rules(self) -> list[str]:
         """Say how often the listed rules that only a variant has come up. The baseline has no figure for them."""
-        text = Text("With {name}: {title} is {value}.", "{name}: {title} 값은 {value}입니다.")
+        text = Text("With {name}: {title} is {value}.", "{name}: {title}은 {value}입니다.")
         new = (
             (name, key)
             for name in self.order
@@ -162,31 +171,52 @@ class Findings(Figures):
             for name, key in islice(new, _CHANGES_TOLD)
         ]
 
-    def _dependence(self) -> list[str]:
-        if len(self.panels) == 1:
-            return []
-        flip = Text(
-            "{name}: the change in “{title}” changes sign with {players}, from {was} to {now}.",
-            "{name}: {players}에서는 “{title}” 변화의 부호가 바뀝니다({was} → {now}).",
-        )
-        flips = [
-            flip(
-                name=self.label(name),
-                title=self.main[name].measures[reversal["metric"]].title,
-                players=PANELS[reversal["players"]],
-                was=self.change(name, reversal["metric"]).brief,
-                now=self.change(name, reversal["metric"], reversal["players"]).brief,
-            )
+    def _dependence(self, told: Collection[tuple[str, str]]) -> list[str]:
+        """Tell the disputed headline findings that have no sentence yet, or else say that none is disputed."""
+        disputed = [
+            (name, key)
             for name in self.order
-            for reversal in self.sign_changes(name)
-            if reversal["clear"] or len(self.order) <= _VARIANTS_TOLD
+            for key in self.headline
+            if self.main[name].matters(key) and self.disputing(name, key)
         ]
-        others = ", ".join(str(PANELS[panel]) for panel in self.panels if panel != MAIN)
         none = Text(
-            "No headline finding clearly changes sign with {others}.",
-            "{others}에서도 부호가 분명히 바뀌는 주요 결과는 없습니다.",
+            "No headline finding clearly changes sign or fades with {others}.",
+            "{others}에서도 부호가 분명히 바뀌거나 사라지는 주요 결과는 없습니다.",
         )
-        return flips or [none(others=others)]
+        others = ", ".join(str(PANELS[panel]) for panel in self.panels if panel != MAIN)
+        untold = [self._moved(*pair) for pair in disputed if pair not in told]
+        return untold[:_VARIANTS_TOLD] if disputed else when(others, none(others=others))
+
+    def adapting_gain(self, name: str) -> Judged:
+        gain = self.design.adapting[name].gain
+        is_clear = gain.ends[0] > 0
+        verdict = Text("can be abused", "악용 가능") if is_clear else Text("none found", "찾지 못함")
+        return Judged(gain, Unit.POINTS, True, verdict=str(verdict), trend=int(is_clear))
+
+    def _abuse(self) -> list[str]:
+        """Say whether learning each variant pays, with the largest gain first, and what the learner does."""
+        pays = Text(
+            "With {name}, a player who has learnt the rule wins {gain} a round from one who has not.",
+            "{name}: 이 규칙을 익힌 사람은 익히지 않은 사람에게서 판당 {gain}을 땁니다.",
+        )
+        nothing = Text(
+            "With {name}, learning the rule brought no clear gain: {gain} a round. A person may still find a way.",
+            "{name}: 규칙을 익혀도 분명한 이득은 없었습니다. 판당 {gain}입니다. 사람이 다른 방법을 찾아낼 수는 "
+            "있습니다.",
+        )
+        no_habit = Text("No single habit explains it.", "어느 한 가지 습관으로 설명되지는 않습니다.")
+        adapted = [name for name in self.order if name in self.design.adapting and not self.main[name].is_as_baseline]
+        sentences = []
+        for name in sorted(adapted, key=lambda name: -self.design.adapting[name].gain.ends[0])[:_VARIANTS_TOLD]:
+            gain, catalogue = self.adapting_gain(name), self.design.plan_of(self.variants[name]).catalogue
+            how = tricks(catalogue, self.design.adapting[name].differences) or [str(no_habit)]
+            size = Amount(gain.estimate, gain.unit, not gain.trend)
+            sentences.append(
+                " ".join([pays(name=self.label(name), gain=size.brief), *how])
+                if gain.trend
+                else nothing(name=self.label(name), gain=size)
+            )
+        return sentences
 
     def _retraining(self) -> list[str]:
         text = Text(
@@ -206,20 +236,42 @@ class Findings(Figures):
                 sentences.append(text(name=self.label(name), title=title, first=first, others=listed, spread=moved))
         return sentences
 
-    def _targets(self) -> list[str]:
-        sentences = []
-        for target in map(str, self.design.targets):
-            named = {
-                verdict: [name for name in self.variants if self.judged(name)[target] == verdict]
-                for verdict in VERDICTS
-            }
-            text = Text("Target {target}. {verdict}: {names}.", "목표 {target}. {verdict}: {names}.")
-            sentences += [
-                text(target=target, verdict=str(VERDICTS[verdict]).capitalize(), names=self._some(names))
-                for verdict, names in named.items()
-                if names
-            ]
-        return sentences
+    def target_in_words(self, target: Target) -> Name:
+        return target.in_words(self.measures[target.metric], self.design.plan)
+
+    def _against(self, target: Target) -> str:
+        """Say which variants meet a target. Those on which the players disagree are set apart."""
+        named: dict[str, list[str]] = {}
+        for name in (*self.order, BASELINE):
+            named.setdefault(self.judged(name)[str(target)], []).append(name)
+        verdicts = {
+            "meets": Text("met by {names}", "충족하는 것은 {names}"),
+            "misses": Text("missed by {names}", "충족하지 못하는 것은 {names}"),
+            "undecided": Text("undecided for {names}", "판정할 수 없는 것은 {names}"),
+        }
+        listed = Text("; ", ", ")().join(
+            text(names=self._some(named[key])) for key, text in verdicts.items() if key in named
+        )
+        text = Text("The target “{target}” is {listed}{doubt}.", "목표 “{target}”를 {listed}입니다{doubt}.")
+        return text(target=self.target_in_words(target), listed=listed, doubt=self._doubt(self.variants, [target]))
+
+    def _doubt(self, names: Iterable[str], targets: Sequence[Target]) -> str:
+        """The end of a sentence on targets, if other players give some variants the opposite verdict."""
+        disputed = {name: panel for name in names for each in targets if (panel := self.disputing_target(name, each))}
+        text = Text(
+            ", but that depends on who plays: {players} give the opposite verdict on {names}",
+            ". 다만 누가 치느냐에 달려 있어, {players}에서는 {names}의 판정이 반대입니다",
+        )
+        players = ", ".join(str(PANELS[panel]) for panel in dict.fromkeys(disputed.values()))
+        return text(players=players, names=self._some(list(disputed))) if disputed else ""
+
+    def _answer(self) -> list[str]:
+        """Answer what the user asked about targets, if anything."""
+        if not self.solution:
+            return list(map(self._against, self.design.targets))
+        first, *rest = self.solution.sentences()
+        doubt = self._doubt(self.order, self.design.targets)
+        return [f"{first.removesuffix('.')}{doubt}." if doubt else first, *rest]
 
     def _skill(self) -> list[str]:
         places, unclear = list(self.by_skill), self.by_skill[BASELINE].overlapping
@@ -239,7 +291,7 @@ class Findings(Figures):
         return [text(names=self._some(names)) for text, names in apart.items() if names] or [str(none)]
 
     def _some(self, names: Sequence[str]) -> str:
-        labels, more = [self.label(name) for name in names[:_NAMED]], len(names) - _NAMED
+        labels, more = [str(self.label(name)) for name in names[:_NAMED]], len(names) - _NAMED
         listed = ", ".join(f"({label})" if "," in label else label for label in labels)
         return listed + (Text(" and {n} more", " 외 {n}개")(n=more) if more > 0 else "")
 
@@ -268,14 +320,16 @@ class Findings(Figures):
             for status, text in rest.items():
                 names = [name for name in left if self.status(name) == status]
                 changes += when(names, text(names=self._some(names)))
+        is_abused = any(self.adapting_gain(name).trend for name in self.order if name in self.design.adapting)
         return [
-            *(self.solution.sentences() if self.solution else []),
+            *self._answer(),
+            *when(is_abused, *self._abuse()),
             *changes,
             *self._own_rules(),
-            *when(not self.solution, *self._targets()),
+            *when(not is_abused, *self._abuse()),
             *self._skill(),
             *self._retraining(),
-            *self._dependence(),
+            *self._dependence(largest),
         ]
 
     def methods(self) -> list[str]:
@@ -283,13 +337,17 @@ class Findings(Figures):
             "These findings hold for the players used ({names}). --robust repeats the study with others.",
             "이 결과는 사용한 전략({names})에 대한 것입니다. --robust 옵션을 주면 다른 전략으로도 확인합니다.",
         )
-        corrected = Text(
-            "Findings are corrected for {n:,} comparisons by Holm's method.",
-            "결과는 비교 {n:,}개에 대해 홀름 방법으로 보정했습니다.",
+        checked = Text(
+            "The findings were checked with heuristic players on {size}. --robust repeats the study with more.",
+            "중수 전략으로도 {size}을 쳐서 결과를 확인했습니다. --robust 옵션을 주면 더 많은 전략으로 확인합니다.",
         )
+        plan = self.design.plan
+        typed = [f"{each} ({each.key})" for name in self.order if (each := self.label(name)) != each.key]
         return [
-            *when(len(self.panels) == 1, players(names=", ".join(self.design.plan.labels))),
-            corrected(n=sum(len(self.main[name].tested) for name in self.order)),
+            *when(len(self.panels) == 1, players(names=", ".join(player_names(plan.game, plan.labels)))),
+            *when(self.design.second_opinion, checked(size=size_in_words(plan, self.design.side_matches))),
+            *when(language() == "en" and 0 < len(typed) <= _VARIANTS_TOLD, f"The variants are {'; '.join(typed)}."),
+            CORRECTED(n=sum(len(self.main[name].tested) for name in self.order)),
             *([EXTENDED(was=was)] if (was := self.design.sizing.extended_from) else []),
         ]
 
@@ -297,7 +355,7 @@ class Findings(Figures):
         change = Text("the change in money with {name}", "돈의 변화({name})")
         changes = {change(name=self.label(name)): self.main[name].change(MONEY) for name in self.order}
         targets = {
-            each.name: max(
+            each.title(self.measures[each.metric], self.design.plan): max(
                 (effects.estimate(*each.figure) for effects in self.main.values()), key=lambda one: one.needs or 0
             )
             for each in self.design.targets

@@ -8,25 +8,27 @@ from functools import reduce
 import numpy as np
 
 from manpan.analysis.batch import Batch, columns_for
+from manpan.analysis.changes import UNMEASURED, Changes, Pairing, mark_clear
 from manpan.analysis.edge import RESULT_COLUMNS, Results, parts_of_a_won
 from manpan.analysis.in_memory import measured
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure, estimate_in, measures_of, strategy_of
 from manpan.analysis.notables import notable_parts, notable_uses
-from manpan.analysis.points import POINTS_USES, SHAPES, Points, Wins
+from manpan.analysis.points import POINTS_USES, SHAPES
 from manpan.analysis.summary import Key, Part, Summary
-from manpan.analysis.tally import by_match, tally, uses_of
+from manpan.analysis.tally import tally, uses_of
 from manpan.base.text import Text
+from manpan.engine.game import HEURISTIC
 from manpan.engine.metrics.measures import SEAT_ROUNDS, Measure, Unit
 from manpan.jobs.variants import Variant
 from manpan.optimise.solving import Estimates
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
-from manpan.stats.decisions import holm, trials_to_lead
-from manpan.stats.estimate import ALPHA, Estimate, Z
-from manpan.stats.moments import Adder, Moments, largest
-from manpan.stats.ratios import Statistic, change, change_in_count, ratio
+from manpan.stats.decisions import trials_to_lead
+from manpan.stats.estimate import Estimate, Z
+from manpan.stats.moments import Moments, largest
+from manpan.stats.ratios import ratio
 from manpan.store.manifest import ARMS
 from manpan.studies.balance.design import BASELINE, MAIN, Balance
 
@@ -48,7 +50,6 @@ SKILL_SHARE = Measure(
 )
 SKILLS = {each.name: each for each in (SKILL, SKILL_SHARE)}
 _PLAYER = "player"
-_UNMEASURED = Statistic(None, None, 0)
 
 
 def compared_measures(plan: Plan) -> dict[str, Measure]:
@@ -61,46 +62,39 @@ def named_measures(plans: Iterable[Plan]) -> dict[str, Measure]:
     return {name: each for plan in plans for name, each in measures_of(plan).items()} | SKILLS
 
 
-def summarise(design: Balance, names: Sequence[str], read: Read, matches: range) -> Summary:
-    """Summarise some matches of the named variants, in every panel. The baseline must be named first.
+def _measures_in(plan: Plan, panel: str) -> dict[str, Measure]:
+    """Return a panel's figures. `heuristic` has all the plain ones, so that any finding can be checked against it."""
+    if panel in (MAIN, HEURISTIC):
+        return compared_measures(plan) if panel == MAIN else plan.catalogue.scalars
+    return {each.name: each for each in plan.catalogue.headline_measures()}
 
-    A figure is a ratio of sums, y over x. Its moments cover the variant's y and x together with the baseline's, because
-    the interval of a paired difference needs their covariance.
-    """
+
+def summarise(design: Balance, names: Sequence[str], panels: Sequence[str], read: Read, matches: range) -> Summary:
+    """Summarise some matches of the named variants, in these panels. The baseline must be named first."""
     parts: dict[Key, Part] = {}
-    for panel in design.panel_arms(BASELINE):
-        parts |= panel_parts(dict(design.panel_arms(name)[panel] for name in names), panel == MAIN, read, matches)
+    for panel in panels:
+        parts |= panel_parts(dict(design.panel_arms(name)[panel] for name in names), panel, read, matches)
     return Summary([matches], parts)
 
 
-def panel_parts(arms: Mapping[str, Plan], in_full: bool, read: Read, matches: range) -> dict[Key, Part]:
-    """Sum one panel's arms, the baseline's first. Unless `in_full`, only the headline figures are measured."""
-    parts: dict[Key, Part] = {}
-    baseline, baseline_wins = None, None
+def panel_parts(arms: Mapping[str, Plan], panel: str, read: Read, matches: range) -> dict[Key, Part]:
+    """Sum one panel's arms, the baseline's first."""
+    parts, pairing = dict[Key, Part](), Pairing()
     for arm, plan in arms.items():
-        catalogue = plan.catalogue
-        measures = list(catalogue.scalars.values()) if in_full else catalogue.headline_measures()
-        split, named = (
-            in_full and len(plan.labels) > 1,
-            [*measures, *catalogue.players.measures] if in_full else measures,
+        catalogue, split = plan.catalogue, panel == MAIN and len(plan.labels) > 1
+        if panel != MAIN:
+            measures = list(_measures_in(plan, panel).values())
+            parts |= pairing.parts(arm, read(arm, matches, columns_for(plan, uses_of(measures))), measures)
+            continue
+        measures = [*catalogue.scalars.values(), *catalogue.players.measures]
+        batch = read(
+            arm, matches, columns_for(plan, [*uses_of(measures, split), *POINTS_USES, *notable_uses(catalogue)])
         )
-        batch = read(arm, matches, columns_for(plan, [*uses_of(named, split), *POINTS_USES, *notable_uses(catalogue)]))
-        own, adder = by_match(batch, named), Adder()
-        baseline = baseline or own
-        for each in named:
-            y, x = own[each.name]
-            # A figure that the baseline lacks has no change. Pairing it with zeros keeps its moments the same
-            # shape as those in a stored total.
-            paired = baseline.get(each.name) or (np.zeros_like(y), x)
-            parts[Key(each.key, arm)] = adder.moments((y, x, *paired), skew=each.is_amount)
-        for key, moments in tally(batch, named, split=True).items() if split else ():
+        parts |= pairing.parts(arm, batch, measures) | pairing.shapes(arm, batch)
+        parts |= notable_parts(batch, catalogue, f"{ARMS}/{arm}", apart=arm != BASELINE)
+        for key, moments in tally(batch, measures, split=True).items() if split else ():
             if isinstance(key.of, int):
                 parts[Key(key.name, arm, _PLAYER, key.of)] = moments
-        if in_full:
-            wins = Wins.of(batch)
-            baseline_wins = baseline_wins or wins
-            parts |= wins.parts(arm, baseline_wins)
-            parts |= notable_parts(batch, catalogue, f"{ARMS}/{arm}", apart=arm != BASELINE)
     return parts
 
 
@@ -154,68 +148,27 @@ def target_figures(runner: Runner, design: Balance, key: str, deals: Plan, value
     return [[each[figure] for figure in figures] for each in estimates]
 
 
-class Effects:
+class Effects(Changes):
     """A variant's figures and their changes from the baseline, in one panel. Only the main panel has every figure."""
 
     def __init__(
-        self, summary: Summary, arm: str, plan: Plan, baseline: "Effects | None", in_full: bool, z: float = Z
+        self, summary: Summary, arm: str, plan: Plan, baseline: "Effects | None", panel: str, z: float = Z
     ) -> None:
-        """`z` is the critical value of the confidence intervals, in standard errors of a normal distribution."""
-        self._summary, self._arm, self._plan, self._z = summary, arm, plan, z
-        self._baseline = baseline or self
-        self.measures = (
-            compared_measures(plan) if in_full else {each.name: each for each in plan.catalogue.headline_measures()}
-        )
-        self._named, self.points = named_measures([plan]), Points(summary, arm)
-        self.changes = {name: self._change(each) for name, each in self.measures.items()}
-        self.clear: set[str] = set()
-        """The figures whose change is still significant after Holm's correction."""
-
-    def _moments(self, measure: Measure, strategy: int | None = None) -> Moments | None:
-        key = Key(measure.key, self._arm) if strategy is None else Key(measure.key, self._arm, _PLAYER, strategy)
-        return self._summary.get(Moments, key)
-
-    @property
-    def is_as_baseline(self) -> bool:
-        return self._plan.rules == self._baseline._plan.rules
-
-    def _change(self, measure: Measure) -> Statistic:
-        if (theirs := self._baseline.measures.get(measure.name)) is None:
-            return _UNMEASURED
-        if measure.name in SHAPES:
-            statistic = self.points.change(measure, self._baseline.points, self._change(self.measures["mean_points"]))
-        else:
-            statistic = self._paired(measure, theirs)
-        if part := self.measures.get(measure.rests_on or theirs.rests_on):
-            rare = self._change(part)
-            statistic = statistic if rare.is_bounded else statistic.resting_on(rare.support)
-        return replace(statistic, exact=not statistic.value and (self.is_as_baseline or (measure.off and theirs.off)))
-
-    def _paired(self, measure: Measure, theirs: Measure) -> Statistic:
-        paired, before = self._moments(measure), self._baseline._moments(theirs)
-        # A stored total may cover different matches for the two arms' figures, and then they cannot be paired.
-        if not (paired and before and (paired.units, paired.sums[(2,)]) == (before.units, before.sums[(0,)])):
-            return _UNMEASURED
-        active = min(paired.active, before.active)
-        return change(paired).resting_on(active) if measure.is_amount else change_in_count(paired, active)
-
-    @property
-    def tested(self) -> list[str]:
-        """The figures whose change is tested for significance. Undefined and exactly known changes are not."""
-        return [name for name, statistic in self.changes.items() if statistic.value is not None and not statistic.exact]
-
-    def change(self, name: str) -> Estimate:
-        """Estimate a figure's change from the baseline. It is undefined unless both arms measure the figure."""
-        delta = self.changes.get(name, _UNMEASURED).estimate(self._z)
-        return delta.within(-1.0, 1.0) if name in self.measures and self.measures[name].unit is Unit.SHARE else delta
+        self._plan, self._named = plan, named_measures([plan])
+        is_as_baseline = not baseline or plan.rules == baseline._plan.rules
+        super().__init__(summary, arm, _measures_in(plan, panel), baseline, is_as_baseline, z)
 
     def estimate(self, name: str, player: int | None = None) -> Estimate:
-        if name in SHAPES:
-            return self.points.estimate(SHAPES[name], self._z)
-        if (measure := self._named.get(name)) is None:
-            return _UNMEASURED.estimate()
+        if name in SHAPES or name not in self._named:
+            return super().estimate(name)
         strategy = strategy_of(self._plan, player)
-        return estimate_in(self._named, lambda each: self._moments(each, strategy), measure, self._z)
+        whose = () if strategy is None else (_PLAYER, strategy)
+        return estimate_in(
+            self._named,
+            lambda each: self._summary.get(Moments, Key(each.key, self._arm, *whose)),
+            self._named[name],
+            self._z,
+        )
 
     def by_strategy(self) -> dict[str, dict[str, Estimate]]:
         own = [name for name, each in self._named.items() if each.y is not None and each.basis.whose]
@@ -245,7 +198,7 @@ class Effects:
             return Estimate(None, None, None, edge.n)
         rounds = trials_to_lead(edge.value, variance)
         squares = self._summary.get(Moments, Key("luck_squared", self._arm))
-        spread = ratio(squares).estimate(self._z) if squares else _UNMEASURED.estimate()
+        spread = ratio(squares).estimate(self._z) if squares else UNMEASURED.estimate()
         if not spread.value:
             return Estimate(rounds, None, None, edge.n)
         # The variance is taken to have the same relative error as the mean square. Each end of the interval allows
@@ -263,13 +216,9 @@ def panel_effects(design: Balance, summary: Summary, names: Sequence[str], panel
     Holm's correction is applied once, over all the changes of all these variants.
     """
     effects, sequence = dict[str, Effects](), design.sizing.sequence
-    z = sequence.width(design.plan.matches) if sequence else Z
     for name in names:
-        effects[name] = Effects(summary, *design.panel_arms(name)[panel], effects.get(BASELINE), panel == MAIN, z)
-    tested = [(effects[name], key) for name in names[1:] for key in effects[name].tested]
-    statistics = (each.changes[key] for each, key in tested)
-    adjusted = holm([sequence.p_value(statistic) if sequence else statistic.p_value for statistic in statistics])
-    for (each, key), p_value in zip(tested, adjusted, strict=True):
-        if p_value < ALPHA:
-            each.clear.add(key)
+        arm, plan = design.panel_arms(name)[panel]
+        z = sequence.width(plan.matches) if sequence else Z
+        effects[name] = Effects(summary, arm, plan, effects.get(BASELINE), panel, z)
+    mark_clear((effects[name] for name in names[1:]), sequence)
     return effects

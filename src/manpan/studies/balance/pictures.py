@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 from manpan.analysis.points import point_bands
 from manpan.base.text import Text
-from manpan.base.values import spelled
 from manpan.engine.metrics.measures import WINS, Unit
+from manpan.jobs.variants import Variant
 from manpan.report import heat, pictures
-from manpan.report.about import settings_in_words
-from manpan.report.document import Picture, when
+from manpan.report.changes import MONEY
+from manpan.report.document import Picture, Series, when
 from manpan.report.labels import POINTS, TAIL, axis_title
+from manpan.report.names import settings_in_words
 from manpan.report.numbers import Amount
 from manpan.studies.balance.design import BASELINE
-from manpan.studies.balance.figures import MONEY
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 
@@ -113,7 +113,7 @@ class Pictures:
                 )
                 for key in (*self.pictured[:4], SKILL.name, *self.pictured[4:])
             ]
-            title = Text(setting, declared[setting].korean)
+            title = self._plan.game.rules.title_of(setting)
             cut = Text("{title} (the first {n} of {all:,} lines)", "{title} (선 {all:,}개 가운데 처음 {n}개)")
             heading = _title_noting_cut(f"{title}: {declared[setting].help}", cut, _MOST_LINES, len(lines))
             parts += pictures.curves(f"sweep_{setting}", heading, title, panels)
@@ -124,13 +124,17 @@ class Pictures:
         if not self._design.grid or len(sweeps) < 2:
             return []
         *downs, across = sweeps
+
+        def worded(variant: Variant, setting: str) -> str:
+            return game.rules.declared()[setting].worded(variant.rules[setting])
+
         placed = {
-            (", ".join(spelled(variant.rules[setting]) for setting in downs), spelled(variant.rules[across])): name
+            (", ".join(worded(variant, setting) for setting in downs), worded(variant, across)): name
             for name, variant in findings.variants.items()
             if variant.name is None and name != BASELINE
         }
         rows, columns = (list(dict.fromkeys(places)) for places in zip(*placed, strict=True))
-        titles = {setting: str(Text(setting, game.rules.declared()[setting].korean)) for setting in sweeps}
+        titles = {setting: str(game.rules.title_of(setting)) for setting in sweeps}
         parts: list[Picture] = []
         for key in self.pictured:
             cells = {place: findings.change(name, key) for place, name in placed.items()}
@@ -145,7 +149,7 @@ class Pictures:
     def tails(self) -> list[Picture]:
         findings = self._findings
         steps = [band.start for band in point_bands(*(each.points for each in findings.main.values()))]
-        series = {
+        series: Series = {
             findings.label(name): {
                 step: Amount(findings.main[name].points.at_least(step), Unit.SHARE) for step in steps
             }

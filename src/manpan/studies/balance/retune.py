@@ -1,31 +1,40 @@
 """`--retune`: letting the player adapt to each variant, and equally to the baseline.
 
 A learned player adapts as in `train`, and any other as in `tune`. Every variant practises on the same deals, so a
-variant that equals the baseline gets the same player as the baseline.
+variant that equals the baseline gets the same player as the baseline. The two players then meet under the variant, to
+show whether it can be abused.
 """
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
+from manpan.analysis.edge import edge_work
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
+from manpan.engine.settings.setting import RuleSet
 from manpan.engine.weights import SUFFIX
+from manpan.optimise.habits import differences
 from manpan.optimise.space import Space
 from manpan.optimise.tuning import Tuning
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
+from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING, Runner
+from manpan.stats.moments import Moments, accumulate
+from manpan.stats.ratios import Statistic, ratio
 from manpan.store.weights import WEIGHTS, keep
-from manpan.studies.balance.design import BASELINE, Balance, tuned_name
+from manpan.studies.balance.design import BASELINE, Adapting, Balance, tuned_name
 from manpan.training.coach import Coach
 from manpan.training.course import BATCH, Course
 
 _TUNED = "tuned"
 _GENERATIONS, _TUNING_SHARE, _MOST_DEALS = 15, 20, 10_000
 _MOST_TRAINING = 200_000
+_DUEL_SECONDS, _DUEL_ROUNDS = 0.5, 30_000
 _TRAINING_COST = 16
 """One round of training takes about as long as this many rounds of play."""
 
@@ -54,6 +63,12 @@ def check_retunable(design: Balance) -> None:
     _tuning(design, BASELINE)
 
 
+def _duel_matches(plan: Plan) -> int:
+    """Choose how many deals measure the gain from adapting: the study's own number, or more if play is fast."""
+    cheap = min(_DUEL_SECONDS / guessed_seconds(plan), _DUEL_ROUNDS)
+    return max(plan.matches, math.ceil(cheap / plan.match_rounds))
+
+
 def work_left(design: Balance) -> list[Plan]:
     """For the time forecast, give a stand-in plan for each player that has yet to be retuned.
 
@@ -67,7 +82,11 @@ def work_left(design: Balance) -> list[Plan]:
         return _tuning(design, name).rounds
 
     searches = (rounds(name, panel) for name in design.all_variants for panel in design.untuned(name))
-    return [replace(plan, matches=each // plan.match_rounds + plan.matches) for each in searches]
+    duels = [name for name in design.all_variants if design.lacks_adapting(name)]
+    return [
+        *(replace(plan, matches=each // plan.match_rounds + plan.matches) for each in searches),
+        *(replace(plan, matches=_duel_matches(plan) * (2 * plan.seats + 2)) for _ in duels),
+    ]
 
 
 def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner) -> Player:
@@ -87,3 +106,51 @@ def retuned(design: Balance, name: str, panel: str, folder: Path, runner: Runner
     text = strategy_file(game, player, f"Tuned for {name}.", base)
     write_whole(folder / _TUNED / f"{tuned_name(name, panel)}.toml", text.encode())
     return player
+
+
+def _rivals(design: Balance, name: str, panel: str, rules: RuleSet) -> tuple[Player, Player]:
+    """Return the players who have learnt a variant and only the baseline, ready to meet under `rules`.
+
+    A strategy reads the rules from its view, so the second is shown the baseline's payouts in place of the true ones.
+    """
+    plan, (adapted, naive) = design.plan, (design.tuned[tuned_name(each, panel)] for each in (name, BASELINE))
+    believes = {key: plan.rules[key] for key in plan.game.payouts if plan.rules[key] != rules[key]}
+    return replace(adapted, label="adapted", bankroll=None), replace(
+        naive, label="naive", bankroll=None, believes=believes
+    )
+
+
+def _duel(design: Balance, name: str, under: str, runner: Runner) -> Statistic:
+    """Measure the first rival's edge under one variant's rules. Each training seed plays its share of fresh deals."""
+    plan, panels, totals = design.plan_of(design.variant(under)), design.retuned_panels, dict[str, Moments]()
+    matches, pairs = (
+        math.ceil(_duel_matches(plan) / len(panels)),
+        [_rivals(design, name, each, plan.rules) for each in panels],
+    )
+    works = [
+        edge_work(replace(plan.reseeded(f"duel {each}"), matches=matches), *pair)
+        for each, pair in zip(panels, pairs, strict=True)
+    ]
+    for _, shard in runner.play_each(works):
+        accumulate(totals, name, shard.result)
+    return ratio(totals[name])
+
+
+def adapting(design: Balance, name: str, runner: Runner) -> Adapting:
+    """Measure what learning a variant gains, and the habits that the gain comes from.
+
+    Learning is partly luck, so the variant's player may simply be the better one. Whatever lead it also has under the
+    baseline's rules, counted in standard errors, is therefore added to the doubt.
+    """
+    plan, gain = design.plan_of(design.variant(name)), _duel(design, name, name, runner)
+    adapted, naive = _rivals(design, name, design.retuned_panels[0], plan.rules)
+    if not gain.error:
+        return Adapting(replace(gain, exact=adapted.behaviour() == naive.behaviour()).estimate(), [])
+    anyway = _duel(design, name, BASELINE, runner)
+    luck = anyway.z if (anyway.value or 0) * (gain.value or 0) > 0 else 0
+    deals = replace(
+        plan.seating(naive, 0, naive).reseeded("habits"), matches=_duel_matches(plan), events=0, fixed_seats=False
+    )
+    return Adapting(
+        replace(gain, error=gain.error * math.hypot(1, luck)).estimate(), differences(runner, deals, adapted)
+    )

@@ -1,6 +1,7 @@
 """What `--solve` found, in sentences and on the page."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from manpan.base.files import Json
 from manpan.base.text import Text
@@ -10,8 +11,8 @@ from manpan.optimise.solving import WIDE, Confirmation, Solved, Trial
 from manpan.optimise.targets import VERDICTS, Target
 from manpan.report import pictures
 from manpan.report.about import size_in_words
-from manpan.report.document import Part, Picture, Table, Tile, when
-from manpan.report.labels import axis_title
+from manpan.report.document import Name, Part, Picture, Table, Tile, when
+from manpan.report.labels import axis_title, uncapitalised
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
 from manpan.studies.balance.design import Balance
@@ -22,7 +23,15 @@ _TRIED = Text("The values tried, on common deals", "같은 패로 시험한 값"
 class Solution:
     def __init__(self, design: Balance, solved: Solved, measures: Mapping[str, Measure]) -> None:
         self._design, self._solved, self._measures = design, solved, measures
-        self._key = Text(solved.key, design.plan.game.rules.declared()[solved.key].korean)
+        rules = design.plan.game.rules
+        self._key = Name.of(str(rules.title_of(solved.key)), rules.called(solved.key))
+        self._worded = replace(rules.declared()[solved.key], off=None).worded
+
+    def _title(self, target: Target) -> Name:
+        return target.title(self._measures[target.metric], self._design.plan)
+
+    def _in_words(self, target: Target) -> Name:
+        return target.in_words(self._measures[target.metric], self._design.plan)
 
     @property
     def _is_unconfirmed(self) -> bool:
@@ -37,18 +46,21 @@ class Solution:
         return Amount(row.targets[str(target)].got, measure.unit)
 
     def _figures(self, row: Trial) -> str:
-        return ", ".join(f"{target.name} {self._amount(row, target)}" for target in self._design.targets)
+        return ", ".join(
+            f"{uncapitalised(self._title(target))} {self._amount(row, target)}" for target in self._design.targets
+        )
 
     def sentences(self) -> list[str]:
         solved, plan = self._solved, self._design.plan
-        span = Text("{low:,} to {high:,}", "{low:,}~{high:,}")
+        span = Text("{low} to {high}", "{low}~{high}")
         words = {
             "key": self._key,
-            "value": f"{solved.value:,}",
-            "span": span(low=solved.low, high=solved.high),
-            "targets": ", ".join(map(str, self._design.targets)),
+            "value": self._worded(solved.value),
+            "span": span(low=self._worded(solved.low), high=self._worded(solved.high)),
+            "targets": ", ".join(f"“{self._in_words(each)}”" for each in self._design.targets),
             "meeting": Text(" and ", " 및 ")().join(
-                span(low=low, high=high) if low < high else f"{low:,}" for low, high in solved.meeting
+                span(low=self._worded(low), high=self._worded(high)) if low < high else self._worded(low)
+                for low, high in solved.meeting
             ),
             "figures": self._figures(next(row for row in solved.tried if row.value == solved.value)),
             "size": size_in_words(plan, solved.matches),
@@ -56,20 +68,20 @@ class Solution:
         }
         answers = {
             "found": Text(
-                "The answer is {key}={value}: the value nearest the boundary that meets {targets}.",
-                "답은 {key}={value}입니다. 목표({targets})를 충족하면서 경계에 가장 가까운 값입니다.",
+                "The answer is {key} {value}: the value nearest the boundary that meets {targets}.",
+                "답은 {key} {value}입니다. 목표 {targets}를 충족하면서 경계에 가장 가까운 값입니다.",
             ),
             "every": Text(
                 "Every value tried of {key}, from {span}, meets {targets}{unsure}. {value} comes nearest to missing; "
                 "widen the range to find the boundary.",
-                "{key}: {span} 범위에서 시험한 모든 값이 목표({targets})를 충족합니다{unsure}. "
+                "{key}: {span} 범위에서 시험한 모든 값이 목표 {targets}를 충족합니다{unsure}. "
                 "가장 아슬아슬한 값은 {value}입니다. "
                 "경계를 찾으려면 범위를 넓히세요.",
             ),
             "none": Text(
                 "No value of {key} from {span} surely meets {targets}. The closest was {value}, with {figures}. "
                 "Widen the range, ease a target, or play more if its interval is what fails.",
-                "{key}: {span} 범위에는 목표({targets})를 확실히 충족하는 값이 없습니다. "
+                "{key}: {span} 범위에는 목표 {targets}를 확실히 충족하는 값이 없습니다. "
                 "가장 가까운 값은 {value}입니다({figures}). "
                 "범위를 넓히거나 목표를 낮추고, 구간이 넓어서라면 판 수를 늘리세요.",
             ),
@@ -77,7 +89,7 @@ class Solution:
         unconfirmed = Text(
             "No value of {key} is confirmed to meet {targets}. The best candidate, {value}, met it in the search, "
             "but not clearly on fresh seeds. To settle it, solve again with more matches.",
-            "{key}: 목표({targets})를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
+            "{key}: 목표 {targets}를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
             "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 새로 찾아보세요.",
         )
         meeting = Text(
@@ -95,24 +107,27 @@ class Solution:
             "{key} 값에 따른 {names} 변화는 단조롭지 않아 오르기도 하고 내리기도 합니다. "
             "시험한 값 사이에 다른 경계가 있을 수 있으니 그림을 확인하세요.",
         )
+        unsteady = (f"“{self._title(each)}”" for each in self._design.targets if each.name in solved.not_monotone)
         return [
             (unconfirmed if self._is_unconfirmed else answers[solved.status])(**words),
             *when(solved.status == "found", meeting(**words)),
             *map(self._check, solved.fresh),
             *when(plan.matches > solved.matches, not_repeated(**words)),
-            *when(solved.not_monotone, turning(names=", ".join(solved.not_monotone), **words)),
+            *when(solved.not_monotone, turning(names=", ".join(unsteady), **words)),
         ]
 
     def _check(self, row: Confirmation) -> str:
         confirmed = Text(
-            "{key}={value:,} is confirmed on fresh seeds: {figures}.",
-            "{key}={value:,}: 새 시드에서도 확인했습니다({figures}).",
+            "With {key} {value}, it is confirmed on fresh seeds: {figures}.",
+            "{key} {value}: 새 시드에서도 확인했습니다({figures}).",
         )
         doubtful = Text(
-            "{key}={value:,} was not confirmed on fresh seeds: {figures}.",
-            "{key}={value:,}: 새 시드에서는 확인되지 않았습니다({figures}).",
+            "With {key} {value}, it was not confirmed on fresh seeds: {figures}.",
+            "{key} {value}: 새 시드에서는 확인되지 않았습니다({figures}).",
         )
-        return (confirmed if row.confirmed else doubtful)(key=self._key, value=row.value, figures=self._figures(row))
+        return (confirmed if row.confirmed else doubtful)(
+            key=self._key, value=self._worded(row.value), figures=self._figures(row)
+        )
 
     def _table(self, name: str, title: Text, rows: Sequence[Trial]) -> Table:
         targets = self._design.targets
@@ -130,7 +145,7 @@ class Solution:
         return Table(
             name,
             title,
-            [self._key, *(words for each in targets for words in (each.name, str(each)))],
+            [self._key, *(words for each in targets for words in (self._title(each), self._in_words(each)))],
             cells,
         )
 
@@ -140,10 +155,11 @@ class Solution:
         closest = Text("the closest", "가장 가까운 값") if solved.status == "none" else ""
         note = Text("not confirmed", "확인되지 않음") if self._is_unconfirmed else closest
         figures = (
-            Tile(self._measures[each.metric].title, self._amount(row, each), str(each)) for each in self._design.targets
+            Tile(self._title(each), self._amount(row, each), self._in_words(each).removeprefix(self._title(each)))
+            for each in self._design.targets
         )
         return [
-            Tile(self._key, solved.value if isinstance(solved.value, int) else f"{solved.value:,}", note),
+            Tile(self._key, self._worded(solved.value), note),
             *figures,
         ]
 
@@ -151,7 +167,7 @@ class Solution:
         solved = self._solved
         panels = [
             pictures.Plot(
-                str(target),
+                self._in_words(target),
                 axis_title(self._amount(solved.tried[0], target), self._measures[target.metric].basis.name),
                 {"": {row.value: self._amount(row, target) for row in solved.tried}},
                 level=Amount(Estimate(target.bound, None, None, 0), self._measures[target.metric].unit),

@@ -10,6 +10,7 @@ from manpan.base.disk import write_whole
 from manpan.base.errors import InputError, check_count
 from manpan.base.progress import notice
 from manpan.base.text import Text
+from manpan.engine.game import HEURISTIC
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, Study
 from manpan.jobs.variants import Variant, asked_sweeps
@@ -22,8 +23,8 @@ from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, tuned_n
 from manpan.studies.balance.findings import Findings
 from manpan.studies.balance.measure import named_measures, summarise, summarise_skill, target_figures
 from manpan.studies.balance.page import balance_page
-from manpan.studies.balance.retune import check_retunable, retuned, work_left
-from manpan.studies.balance.variants import asked_variants, styled_players, survey
+from manpan.studies.balance.retune import adapting, check_retunable, retuned, work_left
+from manpan.studies.balance.variants import asked_variants, second_opinion, styled_players, survey
 
 _WEAKER = "greedy"
 _VARIANT_SECONDS, _ROUND_SECONDS, _MORE_PAGE_SECONDS = 0.15, 2e-6, 2.5
@@ -59,6 +60,7 @@ class BalanceStudy(Study[Balance, Findings]):
             weaker=asked.player(WEAKER, _WEAKER),
             robust=asked.value(ROBUST, False),
             styles=styled_players(plan) if request[ROBUST] else {},
+            second_opinion=None if request[ROBUST] else second_opinion(plan),
             retune=asked.value(RETUNE, False),
             unsolved=None if asked.stored else span,
         )
@@ -86,6 +88,9 @@ class BalanceStudy(Study[Balance, Findings]):
                 untuned = [(name, panel) for name in names for panel in design.untuned(name)]
                 for name, panel in untuned:
                     design.tuned[tuned_name(name, panel)] = retuned(design, name, panel, job.folder, job.runner)
+                    job.save(design)
+                for name in (name for name in names if design.lacks_adapting(name)):
+                    design.adapting[name] = adapting(design, name, job.runner)
                     job.save(design)
                 for arms in _arms(design, job.folder, names):
                     arms.play(job.runner, arms.matches)
@@ -141,12 +146,19 @@ def _targets(asked: Asked[Balance], design: Balance) -> list[Target]:
 
 
 def _arms(design: Balance, folder: Path, names: Sequence[str]) -> list[Arms]:
-    """Group the variants' arms in two: the panels' arms, and the skill arms, which have fewer matches."""
-    panels = {arm: plan for name in names for arm, plan in design.panel_arms(name).values()}
+    """Group the variants' arms: those of the full panels, then those of skill and of any second opinion."""
+
+    def of_panels(file: str, panels: Sequence[str]) -> Arms:
+        plans = dict(design.panel_arms(name)[panel] for name in names for panel in panels)
+        return Arms.of(folder, file, plans, partial(summarise, design, names, panels))
+
+    ready = [panel for panel in design.panel_arms(names[0]) if all(panel in design.panel_arms(each) for each in names)]
+    checking = [HEURISTIC] if design.second_opinion else []
     skill = {arm: plan for name in names for arm, plan in design.skill_arms(name).items()}
     return [
-        Arms.of(folder, "report", panels, partial(summarise, design, names)),
+        of_panels("report", [panel for panel in ready if panel not in checking]),
         Arms.of(folder, "skill", skill, partial(summarise_skill, design, names)),
+        *(of_panels(panel, [panel]) for panel in checking),
     ]
 
 
@@ -160,8 +172,8 @@ def _batches(design: Balance) -> list[list[str]]:
 
 
 def _findings(design: Balance, folder: Path, names: Sequence[str]) -> Findings:
-    panels, skill = (arms.summary(arms.matches) for arms in _arms(design, folder, names))
-    return Findings(design, panels + replace(skill, matches=()), names)
+    panels, *others = (arms.summary(arms.matches) for arms in _arms(design, folder, names))
+    return Findings(design, sum((replace(each, matches=()) for each in others), panels), names)
 
 
 STUDY = BalanceStudy()

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.models import located
-from manpan.base.options import table
+from manpan.base.options import split_name, table
 from manpan.base.text import Text, duration
 from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.settings.setting import RuleSet, Value
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.rulebook import named_preset, parse_rules
 from manpan.jobs.request import Request
 from manpan.jobs.variants import Variant
 from manpan.players.player import Player
-from manpan.players.spec import parse_player
+from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
 from manpan.studies.balance.command import AGAINST, GRID, VARIANTS
@@ -26,6 +27,13 @@ def styled_players(plan: Plan) -> dict[str, Player]:
     game, usual = plan.game, parse_player(plan.game, HEURISTIC)
     styles = {name: usual.with_parameters(changes, name) for name, changes in game.styles.items()}
     return styles | {name: parse_player(game, name) for name in (HEURISTIC, EXPERT) if plan.labels != [name]}
+
+
+def second_opinion(plan: Plan) -> Player | None:
+    """Return the player with whom a study checks its findings, if it is played by the default player alone."""
+    usual = parse_player(plan.game, DEFAULT_PLAYER)
+    is_default = all(replace(each, bankroll=None).behaviour() == usual.behaviour() for each in plan.players)
+    return parse_player(plan.game, HEURISTIC) if is_default else None
 
 
 def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
@@ -56,9 +64,10 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
         variants = [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
     else:
         variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
-    for preset in presets:
-        rules = preset_rules(plan.game, preset, request.folder_of(AGAINST))
-        variants.append(Variant({name: value for name, value in rules.items() if value != plan.rules[name]}, preset))
+    for given, preset in (split_name(each, request.folder_of(AGAINST)) for each in presets):
+        own, rules = named_preset(plan.game, preset, request.folder_of(AGAINST))
+        changes = {name: value for name, value in rules.items() if value != plan.rules[name]}
+        variants.append(Variant(changes, given or own or preset, is_preset=not (given or own)))
     for name, settings in named.items():
         with located(Text("The variant {name}", "{name} 변형").filled(name=quoted(name))):
             variants.append(Variant(parse_rules(plan.game, table(settings, "It")), name))

@@ -7,9 +7,10 @@ from manpan.base.text import Text
 from manpan.engine.core.control import CHART_SIDE
 from manpan.engine.game import Chart
 from manpan.engine.metrics.measures import Unit
-from manpan.report.about import settings_in_words, size_in_words
+from manpan.report.about import size_in_words
 from manpan.report.document import Tile, when
 from manpan.report.labels import STRATEGY_FILE, band_label
+from manpan.report.names import settings_in_words
 from manpan.report.numbers import Amount
 from manpan.studies.chart.design import Cell, Charted
 
@@ -125,7 +126,7 @@ class Findings:
     def sentences(self, folder: Path) -> list[str]:
         follower = Text(
             "Following these charts gains {edge} a round on always answering {safe}, in {fresh} with a fresh seed.",
-            "이 차트를 따르면 늘 {safe}만 고를 때보다 판당 {edge} 앞섭니다(새 시드의 {fresh}).",
+            "이 차트를 따르면 늘 {safe}만 고를 때보다 판당 손익이 {edge} 달라집니다(새 시드의 {fresh}).",
         )
         safe = Text(" or ", "·")().join(str(chart.safe) for chart, _ in self.charted)
         followed = follower(fresh=size_in_words(self.plan, self.edge.estimate.n), edge=self.edge, safe=safe)

@@ -8,10 +8,11 @@ from manpan.base.text import Text, command_line
 from manpan.base.values import spelled_list
 from manpan.engine.game import Chart
 from manpan.games.registry import GAMES
-from manpan.report import heat, pictures
+from manpan.report import heat
 from manpan.report.about import about, heuristic_caution, subtitle
 from manpan.report.document import Document, Picture, Section, Table
-from manpan.report.labels import EDGE, EDGE_AXIS, NOTE
+from manpan.report.labels import NOTE
+from manpan.report.names import player_names
 from manpan.report.result import Page
 from manpan.simulate.plan import repeated
 from manpan.studies.chart.design import Cell
@@ -121,7 +122,6 @@ def chart_page(findings: Findings, folder: Path) -> Page:
     leads = [
         *(picture for chart, name, _, _ in findings.shifts()[:1] for picture in pictures_of[chart].lead(name)),
         *(picture for each in pictures_of.values() for picture in each.lead("")),
-        *pictures.rows("answer", EDGE, {"": {plan.players[0].label: findings.edge}}, EDGE_AXIS),
     ]
     sections = [each.section(name) for each in pictures_of.values() for name in ("", *findings.variants)]
     caution = Text(
@@ -136,7 +136,7 @@ def chart_page(findings: Findings, folder: Path) -> Page:
         leads,
         [*sections, about(plan, plan.players, command)],
         plan.catalogue.glossary,
-        cautions=[caution(names=", ".join(plan.labels)), *heuristic_caution(plan)],
+        cautions=[caution(names=", ".join(player_names(game, plan.labels))), *heuristic_caution(plan)],
         methods=[_METHOD(thin=THIN)],
     )
     return Page(document, {"strategy_file": str(folder / FOLLOWER)})

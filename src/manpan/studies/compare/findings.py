@@ -1,6 +1,5 @@
 """What a comparison found, in sentences and as JSON."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from manpan.base.files import Json
@@ -10,6 +9,7 @@ from manpan.engine.metrics.measures import Unit
 from manpan.jobs.sizing import EXTENDED
 from manpan.report.about import size_in_words
 from manpan.report.document import when
+from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play, roughly
 from manpan.studies.compare.design import Pair
 from manpan.studies.compare.measure import PARTS, Standings
@@ -27,9 +27,10 @@ class Findings:
     def __init__(self, standings: Standings) -> None:
         self.standings, self._design, self._plan = standings, standings.comparison, standings.comparison.plan
         labels = [player.label for player in self._design.players]
-        self.names = distinct(
-            f"{label} #{number + 1}" if labels.count(label) > 1 else label for number, label in enumerate(labels)
+        numbered = (
+            f"{label} #{number}" if labels.count(label) > 1 else label for number, label in enumerate(labels, 1)
         )
+        self.names = player_names(self._plan.game, distinct(numbered))
 
     def edge(self, who: Pair | int) -> Amount:
         return Amount(self.standings.edge(who), Unit.POINTS, change=True)
@@ -43,8 +44,21 @@ class Findings:
     def part(self, pair: Pair, name: str) -> Amount:
         return Amount(self.standings.parts(pair)[name], Unit.POINTS, change=True)
 
-    def win_rate(self, pair: Pair) -> Amount:
-        return Amount(self.standings.win_rate(pair), Unit.SHARE)
+    def win_rate(self, who: Pair | int) -> Amount:
+        return Amount(self.standings.win_rate(who), Unit.SHARE)
+
+    def money(self, pair: Pair) -> Amount:
+        """A pair's edge in won."""
+        edge, value = self.standings.edge(pair), self._plan.rules["point_value"]
+        return Amount(edge.scaled(value), Unit.WON, change=True)
+
+    def opponents(self, number: int) -> str:
+        """Name those that a strategy has played."""
+        if not self._design.gauntlet:
+            others = [name for place, name in enumerate(self.names) if place != number]
+        else:
+            others = self.names[:1] if number else self.names[1:]
+        return ", ".join(others)
 
     def title(self, pair: Pair) -> str:
         return Text("{a} against {b}", "{a} 대 {b}")(a=self.names[pair[0]], b=self.names[pair[1]])
@@ -55,20 +69,28 @@ class Findings:
             "a": self.names[pair[0]],
             "b": self.names[pair[1]],
             "edge": self.edge(pair),
-            "size": replace(self.edge(pair), change=False).brief.lstrip("-"),
+            "size": self.edge(pair).brief.lstrip("+-"),
+            "money": self.money(pair).brief.lstrip("+-"),
+            "wins": self.win_rate(pair).brief,
         }
         if plan.seats > 2:
             words["b"] = Text("a table of {b}", "{b} {n}명")(n=plan.seats - 1, **words)
         if (winner := self.standings.winner(pair)) is not None:
-            ahead = Text("{a} beats {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 앞섭니다.")
-            behind = Text("{a} loses to {b} by {size} a round.", "{a} 쪽이 {b}보다 판당 {size} 뒤집니다.")
+            ahead = Text(
+                "{a} beats {b} by {size} ({money}) a round, with a win rate of {wins}.",
+                "{a} 쪽이 {b}보다 판당 {size}({money}) 앞서며, 승률은 {wins}입니다.",
+            )
+            behind = Text(
+                "{a} loses to {b} by {size} ({money}) a round, with a win rate of {wins}.",
+                "{a} 쪽이 {b}보다 판당 {size}({money}) 뒤지며, 승률은 {wins}입니다.",
+            )
             return (ahead if winner == pair[0] else behind)(**words)
         if statistic.error == 0 and statistic.value == 0:
             same = Text("{a} and {b} showed no difference in {size}.", "{a}, {b}: {size}에서 차이가 전혀 없었습니다.")
             return same(**words | {"size": size_in_words(plan, self.standings.matches)})
         unclear = Text(
-            "Cannot tell {a} from {b}: the edge is {edge} a round.",
-            "{a}, {b}: 우열을 가릴 수 없습니다. 판당 우위는 {edge}입니다.",
+            "Cannot tell {a} from {b}: the edge is {edge} a round, and the win rate {wins}.",
+            "{a}, {b}: 우열을 가릴 수 없습니다. 판당 우위는 {edge}, 승률은 {wins}입니다.",
         )
         needed = Text(
             " If that edge is real, about {rounds:,} more rounds in each seating would show it.",
@@ -91,16 +113,11 @@ class Findings:
         )
         return text(plain=self.plain_edge(pair).brief)
 
-    def standing(self, number: int) -> Amount:
-        """Return the figure by which strategies are ranked: the rating in a gauntlet, and otherwise the mean edge."""
-        rated = self._design.gauntlet and self.standings.ratings
-        return Amount(rated[number], Unit.POINTS, change=True) if rated else self.edge(number)
-
     def _ranking(self) -> list[str]:
         order = self.standings.ranking()
         first = Text(
-            "{name} ranks first of {n}, at {standing} a round.",
-            "{n}개 가운데 1위는 {name} 전략으로, 판당 {standing}입니다.",
+            "{name} ranks first of {n}, at {standing} a round and a win rate of {wins} against {others}.",
+            "{n}개 가운데 1위는 {name} 전략으로, {others} 상대로 판당 {standing}, 승률 {wins}입니다.",
         )
         unclear = Text(
             "Cannot tell which of {n} ranks first: it could be {names}.",
@@ -115,23 +132,37 @@ class Findings:
         return [
             unclear(n=len(order), names=", ".join(rivals))
             if rivals[1:]
-            else first(name=self.names[order[0]], n=len(order), standing=self.standing(order[0]).brief),
+            else first(
+                name=self.names[order[0]],
+                n=len(order),
+                standing=self.edge(order[0]).brief,
+                wins=self.win_rate(order[0]).brief,
+                others=self.opponents(order[0]),
+            ),
             f"{_BY_RATING if self._design.gauntlet else _BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
         ]
 
+    def _gauntlet(self) -> str:
+        """Say how the first strategy fares against each of the others."""
+        verdicts = {
+            0: Text("beats {names}", "이기는 상대는 {names}"),
+            1: Text("loses to {names}", "지는 상대는 {names}"),
+            None: Text("cannot be told from {names}", "우열을 가릴 수 없는 상대는 {names}"),
+        }
+        winners = {self.names[b]: self.standings.winner((a, b)) for a, b in self._design.pairs()}
+        named = {key: [name for name, each in winners.items() if (each and 1) == key] for key in verdicts}
+        listed = Text("; ", ", ")().join(verdicts[key](names=", ".join(names)) for key, names in named.items() if names)
+        return Text("{name} {listed}.", "{name} 전략이 {listed}입니다.")(name=self.names[0], listed=listed)
+
     def sentences(self) -> list[str]:
-        sentences = self._ranking() if len(self.names) > 2 else []
+        sentences = [*when(self._design.gauntlet, self._gauntlet()), *self._ranking()] if len(self.names) > 2 else []
         net = Text("After fees, {a} makes {net} a round.", "수수료를 빼면 {a} 쪽의 판당 순수익은 {net}입니다.")
-        wins = Text(
-            "{a} wins {wins} of the rounds that have a winner, against a fair {even:.0%}.",
-            "승자가 있는 판에서 {a} 쪽의 승률은 {wins}입니다(공평하면 {even:.0%}).",
-        )
         for pair in sorted(self._design.pairs(), key=lambda pair: -abs(self.edge(pair).estimate.value or 0)):
             a = self.names[pair[0]]
             sentences += [self._verdict(pair), *when(self._design.adjust_luck, self._luck(pair))]
             sentences += when(self._plan.rules["fee_percent"], net(a=a, net=self.net(pair).brief))
             if len(self.names) == 2 and self.standings.winner(pair) is not None:
-                sentences += [wins(a=a, wins=self.win_rate(pair).brief, even=1 / self._plan.seats), self._source(pair)]
+                sentences.append(self._source(pair))
         return sentences
 
     def methods(self) -> list[str]:
@@ -195,9 +226,15 @@ class Findings:
             "matches_played": standings.matches,
             "pairs": [self._pair_json(pair) for pair in self._design.pairs()],
             "ranking": [
-                {"strategy": players[n].label, "edge": standings.edge(n).to_json()}
+                {
+                    "strategy": players[n].label,
+                    "edge": standings.edge(n).to_json(),
+                    "win_rate": standings.win_rate(n).to_json(),
+                }
                 | ({"rating": standings.ratings[n].to_json()} if standings.ratings else {})
                 for n in standings.ranking()
             ],
-            "cpu_seconds_per_round": dict(zip(self.names, self._design.cpu_seconds, strict=False)),
+            "cpu_seconds_per_round": dict(
+                zip((each.key for each in self.names), self._design.cpu_seconds, strict=False)
+            ),
         }

@@ -36,7 +36,7 @@ def summarise(design: Comparison, read: Read, matches: range) -> Summary:
     columns = columns_for(plan, [*uses, *notable_uses(catalogue)])
     columns |= event_columns(plan) if design.adjust_luck else {}
     parts: dict[Key, Part] = {}
-    overall: dict[int, Values] = defaultdict(lambda: np.zeros((2, len(matches)), np.int64))
+    overall: dict[int, Values] = defaultdict(lambda: np.zeros((4, len(matches)), np.int64))
     notable, edges = Summary(), {}
     for a, b in design.pairs():
         batches = {name: read(name, matches, columns) for name in design.arms_of((a, b))}
@@ -48,14 +48,17 @@ def summarise(design: Comparison, read: Read, matches: range) -> Summary:
             luck_moments(plan, list(batches.values()), results) if design.adjust_luck else ()
         ):
             parts[Key("luck", pair_name((a, b)), "fold", fold)] = moments
-        overall[a] = overall[a] + np.stack([results.net, results.worth])
+        decided, others = results.wins + results.losses, plan.seats - 1
+        overall[a] = overall[a] + np.stack([results.net, results.worth, results.wins, decided])
         if design.mirrored:
-            overall[b] = overall[b] + np.stack([-results.net, results.worth * (plan.seats - 1)])
+            overall[b] = overall[b] + np.stack([-results.net, results.worth * others, results.losses, decided * others])
         edges[a, b] = results.net, results.worth
     adder = Adder()
     for number, weights in enumerate(design.rating_weights):
         parts[Key("rating", number)] = adder.moments([column for pair in weights for column in edges[pair]])
-    parts |= {Key("edge", number): Moments.of(list(both), skew=True) for number, both in overall.items()}
+    for number, columns_of_one in overall.items():
+        parts[Key("edge", number)] = Moments.of(list(columns_of_one[:2]), skew=True)
+        parts[Key("win_rate", number)] = Moments.of(list(columns_of_one[2:]))
     return Summary([matches], parts) + notable
 
 
@@ -150,8 +153,10 @@ class Standings:
         )
         return statistic.estimate(self._width)
 
-    def win_rate(self, pair: Pair) -> Estimate:
-        return paired_share(self._moments("win_rate", pair), self._width)
+    def win_rate(self, who: Pair | int) -> Estimate:
+        """A total from an earlier release has the win rates of its pairs alone."""
+        moments = self.summary.get(Moments, Key("win_rate", who if isinstance(who, int) else pair_name(who)))
+        return paired_share(moments, self._width) if moments else Estimate(None, None, None, 0)
 
     def parts(self, pair: Pair) -> dict[str, Estimate]:
         statistics = parts_of(

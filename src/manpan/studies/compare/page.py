@@ -1,5 +1,6 @@
 """The report on a comparison."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from manpan.analysis.notables import notables
@@ -13,10 +14,12 @@ from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Page
 from manpan.simulate.plan import bankroll_flags
+from manpan.studies.compare.design import Pair
 from manpan.studies.compare.findings import PART_TITLES, Findings
 from manpan.studies.compare.measure import PARTS, Standings
 
 _OPPONENT, _NET = Text("Opponent", "상대"), Text("Net after fees", "수수료를 뺀 순수익")
+_WIN_RATE = Text("Win rate", "승률")
 _LEAD_ROWS = 7
 _ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("Edge as played", "실제 판당 우위")
 
@@ -37,6 +40,7 @@ class _Page:
                 self._findings.edge(pair),
                 *([self._findings.plain_edge(pair)] if self._design.adjust_luck else []),
                 *when(charged, self._findings.net(pair)),
+                self._findings.money(pair),
                 self._findings.win_rate(pair),
                 undecided
                 if (winner := self._findings.standings.winner(pair)) is None
@@ -50,7 +54,8 @@ class _Page:
             _OPPONENT,
             *edges,
             *when(charged, _NET),
-            Text("Win rate", "승률"),
+            Text("Edge in won", "판당 우위(원)"),
+            _WIN_RATE,
             Text("Better", "더 나은 쪽"),
         )
         note = Text(
@@ -72,6 +77,8 @@ class _Page:
                 findings.names[number],
                 *([Amount(ratings[number], Unit.POINTS, change=True)] if ratings else []),
                 *when(not mixed, findings.edge(number)),
+                findings.win_rate(number),
+                findings.opponents(number),
                 *([_cpu_time(timed[number])] if timed else []),
             )
             for rank, number in enumerate(findings.standings.ranking(), 1)
@@ -81,6 +88,8 @@ class _Page:
             STRATEGY,
             *when(ratings, Text("Rating", "레이팅")),
             *when(not mixed, Text("Mean edge over the others", "다른 전략들에 대한 평균 우위")),
+            _WIN_RATE,
+            _OPPONENT,
             *when(timed, Text("CPU time a round", "판당 연산 시간")),
         )
         rating = Text(
@@ -94,9 +103,27 @@ class _Page:
         note = " ".join(map(str, (*when(ratings, rating), *when(timed, timing))))
         return Table("ranking", Text("Each strategy", "전략별 성적"), head, rows, note)
 
+    def _by_opponent(
+        self, name: str, title: Text, of: Callable[[Pair], Amount], axis: Text, most: int | None = None
+    ) -> list[Picture]:
+        """Draw a gauntlet as a bar for each opponent of the first strategy."""
+        names, heading = (
+            self._findings.names,
+            Text("{title}: {name} against each opponent", "{title}: {name} 전략의 상대별 성적"),
+        )
+        line = {names[pair[1]]: of(pair) for pair in self._design.pairs()[:most]}
+        return pictures.rows(name, heading(title=title, name=names[0]), {"": line}, axis)
+
     def _matrix(self) -> list[Part]:
+        if self._design.gauntlet:
+            wins = Text("%, out of {wins}", "% ({wins} 가운데)").filled(wins=WINS.name)
+            return [
+                *self._by_opponent("gauntlet", EDGE, self._findings.edge, EDGE_AXIS),
+                *self._by_opponent("win_rates", _WIN_RATE, self._findings.win_rate, wins),
+            ]
         order = self._findings.standings.ranking()
-        cells, doubtful = {}, set()
+        cells: dict[heat.Place, Amount] = {}
+        doubtful: set[heat.Place] = set()
         for a, b in self._design.pairs():
             own = self._findings.edge((a, b))
             mirrored = {(b, a): Amount(-own.estimate, own.unit, change=True)} if self._plan.seats == 2 else {}
@@ -140,13 +167,22 @@ class _Page:
 
     def _opening(self) -> tuple[list[Tile], list[Picture]]:
         findings, design = self._findings, self._design
+        against, note = Text("Against {name}", "{name} 상대"), Text("a round · wins {rate}", "판당 · 승률 {rate}")
+        deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), findings.standings.matches)
+        if len(findings.names) > 2 and design.gauntlet:
+            tiles = [
+                Tile(
+                    against(name=findings.names[pair[1]]), findings.edge(pair), note(rate=findings.win_rate(pair).brief)
+                )
+                for pair in design.pairs()[:4]
+            ]
+            name = "answer" if len(design.pairs()) > _LEAD_ROWS else "gauntlet"
+            lead = self._by_opponent(name, EDGE, findings.edge, EDGE_AXIS, _LEAD_ROWS)
+            return [*tiles, Tile(_WIN_RATE, findings.win_rate(0), findings.names[0]), deals], lead
         if len(findings.names) > 2:
-            line = {
-                findings.names[number]: findings.standing(number)
-                for number in findings.standings.ranking()[:_LEAD_ROWS]
-            }
-            tiles = [Tile(name, amount, Text("a round", "판당")) for name, amount in line.items()]
-            deals = Tile(Text("Matches in each seating", "자리마다 친 매치"), findings.standings.matches)
+            ranked = findings.standings.ranking()[:_LEAD_ROWS]
+            line = {findings.names[number]: findings.edge(number) for number in ranked}
+            tiles = [Tile(findings.names[n], findings.edge(n), note(rate=findings.win_rate(n).brief)) for n in ranked]
             return [*tiles[:5], deals], pictures.rows("answer", Text("The ranking", "순위"), {"": line}, EDGE_AXIS)
         pair = design.pairs()[0]
         parts = {
@@ -154,13 +190,13 @@ class _Page:
             for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         }
         tiles = [
-            Tile(_ADJUSTED if design.adjust_luck else EDGE, findings.edge(pair), findings.names[pair[0]]),
-            Tile(Text("Win rate", "승률"), findings.win_rate(pair), FAIR(share=1 / self._plan.seats)),
+            Tile(_ADJUSTED if design.adjust_luck else EDGE, findings.edge(pair), findings.title(pair)),
+            Tile(_WIN_RATE, findings.win_rate(pair), FAIR(share=1 / self._plan.seats)),
             *when(self._plan.rules["fee_percent"], Tile(_NET, findings.net(pair))),
             *(Tile(title, amount) for title, amount in parts.items()),
         ]
-        line = {str(_PLAIN if design.adjust_luck else EDGE): findings.plain_edge(pair), **parts}
-        return tiles, pictures.rows("answer", Text("The edge and its parts", "우위와 그 내역"), {"": line}, EDGE_AXIS)
+        whole = {str(_PLAIN if design.adjust_luck else EDGE): findings.plain_edge(pair), **parts}
+        return tiles, pictures.rows("answer", Text("The edge and its parts", "우위와 그 내역"), {"": whole}, EDGE_AXIS)
 
     def document(self, folder: Path, complete: bool, drawn: bool) -> Document:
         plan, design = self._plan, self._design

@@ -10,10 +10,12 @@ from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import Unit
 from manpan.engine.settings.parameters import ENDGAME
 from manpan.players.player import Player
+from manpan.replays.story import round_title
 from manpan.report import pictures
 from manpan.report.about import adapted_caution, subtitle
-from manpan.report.document import Cards, Command, Document, Section, Table, Tile, when
+from manpan.report.document import Cards, Command, Document, Section, Series, Table, Tile, when
 from manpan.report.labels import ROUNDS_PLAYED, STRATEGY
+from manpan.report.names import player_names
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.estimate import Estimate
@@ -23,7 +25,6 @@ from manpan.studies.review.measure import PLAYOUTS, Checked, Decision, Losses, T
 _QUESTION, _LOSS = Text("Question", "선택"), Text("Loss a round", "판당 손실")
 _MISTAKES = Text("Mistakes", "실수")
 _BY_QUESTION = Text("Loss by kind of question", "선택 종류별 손실")
-_WHERE = Text("Match {match}, round {round}", "{match}번 매치 {round}번 판")
 _STRONGER = Text(
     "A player that searches or solves sees further than the judge, which counts its better moves as mistakes. Measure "
     "it with compare instead: {names}.",
@@ -35,6 +36,11 @@ _LISTED_SWAPS = 8
 
 def _looks_further(player: Player) -> bool:
     return bool(player.parameters["rollouts"] or player.parameters.get(ENDGAME))
+
+
+def _where(decision: Json) -> str:
+    where = Text("Match {match}, {round}", "{match}번 매치 {round}")
+    return where(match=decision["match"], round=str(round_title(decision["round"])).lower())
 
 
 class Findings:
@@ -51,6 +57,7 @@ class Findings:
             *when(stronger, _STRONGER(names=", ".join(dict.fromkeys(stronger)))),
         ]
         alike = (each for each in plan.players if replace(each, bankroll=None).behaviour() == judge.behaviour())
+        self._names = player_names(plan.game, plan.labels)
         self._judges = {plan.labels.index(each.label) for each in alike}
 
     def _under(self, topic: Topic, length: int) -> list[Topic]:
@@ -94,7 +101,7 @@ class Findings:
         }
 
     def _tables(self) -> list[Table]:
-        labels, losses, strategies = self._plan.labels, self._losses, self._under((), 1)
+        labels, losses, strategies = self._names, self._losses, self._under((), 1)
         by_question = [
             (
                 labels[topic[0]],
@@ -146,7 +153,7 @@ class Findings:
         )
         lines = []
         for topic in self._under((), 1):
-            name = self._plan.labels[topic[0]]
+            name = self._names[topic[0]]
             if self._losses.mistakes(topic):
                 largest = self._under(topic, 2)[0]
                 lines.append(total(name=name, loss=self._amount(topic)))
@@ -173,28 +180,26 @@ class Findings:
         return text(strategy=each["strategy"], move=self._said(each["move"]), best=self._said(each["best"]), gap=gap)
 
     def _sentences(self) -> list[str]:
-        told = [
-            [f"{_WHERE(**each)}: {self._mistake(each)}", *each["position"], each["command"]] for each in self._worst
-        ]
+        told = [[f"{_where(each)}: {self._mistake(each)}", *each["position"], each["command"]] for each in self._worst]
         return [*self._totals(), *self._cautions, *when(told, self._method()), *map("\n    ".join, told)]
 
     def document(self) -> Document:
         plan, losses, strategies = self._plan, self._losses, self._under((), 1)
         tiles = [
-            *(Tile(plan.labels[topic[0]], self._amount(topic), _LOSS) for topic in strategies[:3]),
+            *(Tile(self._names[topic[0]], self._amount(topic), _LOSS) for topic in strategies[:3]),
             Tile(Text("Choices", "선택 횟수"), sum(losses.choices(topic) for topic in strategies)),
             Tile(_MISTAKES, sum(losses.mistakes(topic) for topic in strategies)),
             Tile(ROUNDS_PLAYED, losses.rounds),
         ]
-        series = {
-            plan.labels[own[0]]: {
+        series: Series = {
+            self._names[own[0]]: {
                 self._said(self._questions[topic[1]]): self._amount(topic) for topic in self._under(own, 2)
             }
             for own in strategies
         }
         drawn = [
             Cards(
-                _WHERE(**each),
+                _where(each),
                 plan.game,
                 decision.position(plan).scene(False, split_move(decision.best)[1]),
                 [self._mistake(each), Command(each["command"])],

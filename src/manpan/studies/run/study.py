@@ -68,7 +68,8 @@ class RunStudy(Study[Run, Findings]):
             notice(_NARROW_ALREADY if matches < design.plan.matches else _FINISHED_ALREADY)
         if covered not in (None, matches) and not reported:
             notice(Text("The report in this folder covers only part of it.", "이 폴더의 보고서는 일부만 다룹니다."))
-        return Findings(folder, summary, covered != matches or design.precision != (stored and stored.precision))
+        as_before = stored and (design.precision, design.plan.title) == (stored.precision, stored.plan.title)
+        return Findings(folder, summary, covered != matches or not as_before)
 
     def needs(self, findings: Findings) -> Iterable[float | None]:
         return () if findings.folder.precision else Headline(findings.folder.plan, findings.summary).needs()
@@ -93,10 +94,12 @@ class RunStudy(Study[Run, Findings]):
     def page(self, findings: Findings, folder: Path, drawn: bool) -> Page:
         return run_page(findings.folder, findings.summary, drawn)
 
-    def publish(self, findings: Findings, folder: Path, reported: bool, painters: Painters) -> Result:
+    def publish(self, findings: Findings, folder: Path, reported: bool, painters: Painters, title: str = "") -> Result:
         if not reported:
             return headline_alone(findings.folder, findings.summary)
-        return publish(self.page(findings, folder, findings.is_new), folder, findings.is_new, painters)
+        page = self.page(findings, folder, findings.is_new)
+        page = page._replace(document=page.document.titled(title or findings.folder.plan.title))
+        return publish(page, folder, findings.is_new, painters)
 
 
 STUDY = RunStudy()

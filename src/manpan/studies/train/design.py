@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from manpan.jobs.design import CARRIED_OVER, Design, StoredEstimate, StoredPlayer
+from manpan.optimise.habits import Difference
 from manpan.training.course import Course
 
 
@@ -21,20 +22,11 @@ class CurvePoint:
     edge: StoredEstimate
 
 
-@dataclass(frozen=True)
-class Difference:
-    """A figure in which the trained player clearly differs from its opponent, overall or in one band of a breakdown."""
-
-    metric: str
-    by: str | None
-    band: int | None
-    trained: StoredEstimate
-    opponent: StoredEstimate
-
-
 @dataclass(kw_only=True)
 class Trained(Training):
     edge: StoredEstimate
+    gain: StoredEstimate | None = None
+    """The edge less that of the player that the training went on from, on the same deals."""
     fresh_seed: int
     curve: list[CurvePoint]
     differences: list[Difference]

@@ -1,29 +1,20 @@
 """What a training found, in sentences."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
+from manpan.optimise.habits import Habit
 from manpan.report.about import size_in_words
 from manpan.report.document import when
 from manpan.report.labels import STRATEGY_FILE
+from manpan.report.names import player_name
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
-from manpan.studies.train.design import Difference, Trained
-from manpan.studies.train.measure import choices_in, habits_in
+from manpan.studies.train.design import Trained
 
 KIND, FILE = "train", "strategy.toml"
 _TOLD = 3
-
-
-class Habit(NamedTuple):
-    title: str
-    trained: Amount
-    opponent: Amount
-    is_choice: bool
-    """Whether the figure measures a choice that the player makes, as opposed to an outcome of its choices."""
-    is_overall: bool
 
 
 def _edge(estimate: Estimate) -> Amount:
@@ -34,21 +25,13 @@ class Findings:
     def __init__(self, training: Trained) -> None:
         self.training = training
         self.edge, self.curve = _edge(training.edge), {point.rounds: _edge(point.edge) for point in training.curve}
-        habits = map(self._habit, training.differences)
+        self.rival = player_name(training.plan.game, training.opponent.label)
+        self.gain = _edge(training.gain) if training.gain else None
+        habits = (Habit.of(training.plan.catalogue, each) for each in training.differences)
         self.habits = sorted(habits, key=lambda habit: (not habit.is_choice, not habit.is_overall))
 
-    def _habit(self, difference: Difference) -> Habit:
-        catalogue = self.training.plan.catalogue
-        (measure,) = (
-            m for m in habits_in(catalogue) if (m.name, m.by and m.by.name) == (difference.metric, difference.by)
-        )
-        where = f" ({str(measure.by.title).lower()} {measure.by.label(difference.band or 0)})" if measure.by else ""
-        trained, opponent = (Amount(each, measure.unit) for each in (difference.trained, difference.opponent))
-        is_choice = any(each.name == measure.name for each in choices_in(catalogue))
-        return Habit(f"{measure.title}{where}", trained, opponent, is_choice, not measure.by)
-
     def _exploit(self) -> str:
-        rival, low = self.training.opponent.label, self.edge.estimate.low
+        rival, low = self.rival, self.edge.estimate.low
         beaten = Text(
             "So {rival} can be beaten by at least {low:.2f} points a round. That is a lower bound: "
             "more training, or another way of playing, may win more.",
@@ -63,14 +46,25 @@ class Findings:
         )
         return (beaten if low and low > 0 else none)(rival=rival, low=low)
 
+    def _gain(self) -> str:
+        if not (gain := self.gain):
+            return ""
+        clear = Text(
+            " The training itself gained {gain} over where it started.",
+            " 시작할 때에 견주어 학습으로 얻은 것은 {gain}입니다.",
+        )
+        unclear = Text(
+            " That is no clear gain over where it started: {gain}.",
+            " 시작할 때보다 분명히 나아지지는 않았습니다: {gain}.",
+        )
+        return clear(gain=gain.brief) if gain.estimate.ends[0] > 0 else unclear(gain=gain)
+
     def _differences(self) -> list[str]:
         text = Text(
             "{title}: {own} for it, and {other} for {rival}.", "{title}: 학습한 전략은 {own}, {rival} 전략은 {other}."
         )
         sentences = [
-            text(
-                title=each.title, own=each.trained.brief, other=each.opponent.brief, rival=self.training.opponent.label
-            )
+            text(title=each.title, own=each.trained.brief, other=each.opponent.brief, rival=self.rival)
             for is_choice in (True, False)
             for each in [habit for habit in self.habits if habit.is_choice == is_choice][:_TOLD]
         ]
@@ -88,7 +82,7 @@ class Findings:
         )
         fresh = size_in_words(plan, self.edge.estimate.n)
         return [
-            edge(rounds=plan.rounds, rival=self.training.opponent.label, edge=self.edge.brief),
+            edge(rounds=plan.rounds, rival=self.rival, edge=self.edge.brief) + self._gain(),
             method(fresh=fresh, edge=self.edge),
             *when(self.training.opposed, self._exploit()),
             *self._differences(),

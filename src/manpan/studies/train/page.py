@@ -14,9 +14,7 @@ _ROUNDS = Text("Rounds of training", "학습한 판 수")
 
 
 def _curve(findings: Findings) -> Section:
-    title = Text("The edge over {rival}, as it learns", "학습하는 동안의 {rival} 상대 우위")(
-        rival=findings.training.opponent.label
-    )
+    title = Text("The edge over {rival}, as it learns", "학습하는 동안의 {rival} 상대 우위")(rival=findings.rival)
     note = Text(
         "Every point is measured on the same deals, which are neither the training's nor the final figure's.",
         "모든 점은 같은 패에서 쟀으며, 그 패는 학습에도 최종 수치에도 쓰지 않았습니다.",
@@ -29,7 +27,7 @@ def _curve(findings: Findings) -> Section:
 
 
 def _habits(findings: Findings) -> Section:
-    rival = findings.training.opponent.label
+    rival = findings.rival
     note = Text(
         "Each plays against {rival}. Only differences that stand after Holm's correction are listed.",
         "둘 다 {rival} 상대로 친 결과입니다. 홀름 보정 뒤에도 남는 차이만 적었습니다.",
@@ -56,16 +54,15 @@ def training_page(findings: Findings, folder: Path) -> Page:
         if training.opposed
         else Text("{game}: learning by self-play", "{game}: 자기 자신과 치며 학습")
     )
-    heading = title(game=game.title, rival=training.opponent.label)
+    heading = title(game=game.title, rival=findings.rival)
     tiles = [
-        Tile(EDGE, findings.edge, Text("over {rival}", "{rival} 상대")(rival=training.opponent.label)),
-        Tile(Text("At the curve's first point", "학습 곡선의 첫 점"), next(iter(findings.curve.values()))),
+        Tile(EDGE, findings.edge, Text("over {rival}", "{rival} 상대")(rival=findings.rival)),
+        Tile(Text("Gain over where it started", "시작할 때보다 얻은 것"), findings.gain)
+        if findings.gain
+        else Tile(Text("At the curve's first point", "학습 곡선의 첫 점"), next(iter(findings.curve.values()))),
         Tile(_ROUNDS, plan.rounds),
         Tile(Text("Habits that differ", "달라진 습관"), len(findings.habits)),
-        *(
-            Tile(each.title, each.trained, f"{training.opponent.label}: {each.opponent.brief}")
-            for each in findings.habits[:2]
-        ),
+        *(Tile(each.title, each.trained, f"{findings.rival}: {each.opponent.brief}") for each in findings.habits[:2]),
     ]
     curve = [part for part in sections[0].parts if isinstance(part, Picture)]
     document = Document(

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from manpan.analysis.edge import edges
+from manpan.analysis.edge import edge_and_gain, edges
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar, without_bar
@@ -14,6 +14,7 @@ from manpan.engine.weights import Weights
 from manpan.jobs.asked import Asked
 from manpan.jobs.resolve import player_for
 from manpan.jobs.study import Job, StudyWithRecord
+from manpan.optimise.habits import differences
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
@@ -26,7 +27,6 @@ from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
 from manpan.studies.train.command import ANY_RULES, RIVAL, START
 from manpan.studies.train.design import CurvePoint, Trained, Training
 from manpan.studies.train.findings import FILE, KIND, Findings
-from manpan.studies.train.measure import differences
 from manpan.studies.train.page import training_page
 from manpan.training.coach import Coach
 from manpan.training.course import BATCH, WEIGHTS_FILE
@@ -75,8 +75,8 @@ class TrainStudy(StudyWithRecord[Training, Trained]):
         job.save(design)
         plan, (weights, curve) = design.plan, _learn(design, job.folder, job.runner)
         player, fresh = design.player(weights), design.deals("fresh", _fresh_rounds(design))
-        with progress_bar(PLAYING, (plan.seats + 2) * fresh.rounds):
-            (edge,) = edges(job.runner, fresh, [player], design.opponent)
+        with progress_bar(PLAYING, (plan.seats * (1 + bool(design.start)) + 2) * fresh.rounds):
+            edge, gain = edge_and_gain(job.runner, fresh, player, design.start, design.opponent)
             habits = differences(job.runner, fresh.reseeded("habits"), player)
         write_whole(job.folder / WEIGHTS_FILE, weights.content(plan.game))
         comment = f"Trained for {plan.rounds:,} rounds with seed {plan.seed}. Keep {WEIGHTS_FILE} beside this file."
@@ -84,6 +84,7 @@ class TrainStudy(StudyWithRecord[Training, Trained]):
         return Trained(
             **vars(design),
             edge=edge.estimate(),
+            gain=gain.estimate() if gain else None,
             fresh_seed=fresh.seed,
             curve=curve,
             differences=habits,

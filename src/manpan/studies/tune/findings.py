@@ -6,6 +6,7 @@ from manpan.base.text import Text
 from manpan.engine.metrics.measures import Unit
 from manpan.report.about import size_in_words
 from manpan.report.labels import STRATEGY_FILE
+from manpan.report.names import player_name
 from manpan.report.numbers import Amount
 from manpan.studies.tune.design import Tuned
 
@@ -31,9 +32,10 @@ class Findings:
             "On {fresh} that the search never saw, its edge over {rival} is {after}.",
             "탐색에 쓰지 않은 {fresh}에서 {rival} 상대 판당 우위는 {after}입니다.",
         )
+        rival = player_name(self.plan.game, self.rival.label)
         unchanged = self.record.parameters == self.start.parameters
         return [
-            str(kept) if unchanged else edge(rival=self.rival.label, after=self.after.brief, before=self.before.brief),
-            fresh(rival=self.rival.label, after=self.after, fresh=size_in_words(self.plan, self.after.estimate.n)),
+            str(kept) if unchanged else edge(rival=rival, after=self.after.brief, before=self.before.brief),
+            fresh(rival=rival, after=self.after, fresh=size_in_words(self.plan, self.after.estimate.n)),
             STRATEGY_FILE(file=folder / FILE),
         ]

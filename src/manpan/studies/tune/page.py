@@ -7,6 +7,7 @@ from manpan.report import pictures
 from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Section, Table, Tile
 from manpan.report.labels import EDGE, EDGE_AXIS, MEANING, STRATEGY
+from manpan.report.names import player_name
 from manpan.report.result import Page
 from manpan.simulate.plan import repeated
 from manpan.studies.tune.design import KIND
@@ -48,7 +49,7 @@ def tuning_page(tuned: Findings, folder: Path) -> Page:
         Section(Text("The search", "탐색"), [results, *curve, parameters]),
         about(plan, [start, rival], command_line(KIND, start.stated(game), *flags, *chosen)),
     ]
-    title = Text("{game}: tuning {name}", "{game}: {name} 조정")(game=game.title, name=start.label)
+    title = Text("{game}: tuning {name}", "{game}: {name} 조정")(game=game.title, name=player_name(game, start.label))
     tiles = [
         Tile(was, tuned.before, EDGE),
         Tile(now, tuned.after, EDGE),

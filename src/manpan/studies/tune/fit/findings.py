@@ -6,7 +6,7 @@ from manpan.analysis.named import measures_of
 from manpan.base.text import Text
 from manpan.optimise.fitting import STARTS, TOLERANCE, is_clear
 from manpan.report.about import size_in_words
-from manpan.report.document import when
+from manpan.report.document import Name, when
 from manpan.report.labels import STRATEGY_FILE
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
@@ -32,6 +32,9 @@ class Findings:
     def amount(self, name: str, estimate: Estimate) -> Amount:
         return Amount(estimate, self.measures[name].unit)
 
+    def title(self, name: str) -> Name:
+        return Name.of(str(self.measures[name].title), name)
+
     def target(self, name: str) -> str:
         return Amount.exactly(self.record.fit[name].target, self.measures[name].unit)
 
@@ -55,18 +58,19 @@ class Findings:
         return {name: pair for name, (gap, pair) in ranked if gap >= _QUITE_DIFFERENT}
 
     def _figure(self, name: str) -> str:
-        met = Text("{name} is {got}, which meets the target of {target}.", "{name}: {got}, 목표 {target} 충족.")
+        met = Text("{name}: {got}, which meets the target of {target}.", "{name}: {got}, 목표 {target} 충족.")
         missed = Text(
-            "{name}={target} is out of reach: the closest fit from {starts} starts gives {got}.",
-            "{name}={target} 목표에는 닿지 못했습니다. 출발점 {starts}곳에서 가장 가까이 맞춘 값은 {got}입니다.",
+            "{name}: the target of {target} is out of reach. The closest fit from {starts} starts gives {got}.",
+            "{name}: {target} 목표에는 닿지 못했습니다. 출발점 {starts}곳에서 가장 가까이 맞춘 값은 {got}입니다.",
         )
         unclear = Text(
-            "{name}={target} is not confirmed: the closest fit gives {got}, and so little play cannot tell more.",
-            "{name}={target} 목표는 확인되지 않았습니다. 가장 가까이 맞춘 값은 {got}이며, 판 수가 적어 더는 알 수 "
+            "{name}: the target of {target} is not confirmed. The closest fit gives {got}, and so little play cannot "
+            "tell more.",
+            "{name}: {target} 목표는 확인되지 않았습니다. 가장 가까이 맞춘 값은 {got}이며, 판 수가 적어 더는 알 수 "
             "없습니다.",
         )
         text = {"met": met, "missed": missed, "unclear": unclear}[self.verdict(name)]
-        return text(name=name, got=self.fits[0][name].brief, target=self.target(name), starts=STARTS)
+        return text(name=self.title(name), got=self.fits[0][name].brief, target=self.target(name), starts=STARTS)
 
     def _others(self, folder: Path) -> list[str]:
         files = ", ".join(str(folder / file_name(number)) for number in range(1, len(self.fits)))
@@ -77,7 +81,7 @@ class Findings:
             )
             return when(files, alike(files=files))
         gaps = ", ".join(
-            f"{name} {self.fits[low][name].value} / {self.fits[high][name].value}"
+            f"{self.title(name)} {self.fits[low][name].value} / {self.fits[high][name].value}"
             for name, (low, high) in list(apart.items())[:3]
         )
         different = Text(
@@ -86,7 +90,7 @@ class Findings:
             "서로 꽤 다른 전략들이 이 수치에 똑같이 잘 맞습니다({gaps}). 규칙을 바꿨을 때의 영향도 다를 수 있으니 "
             "--fit {name}=… 옵션을 더해 가려내거나, 다음 전략으로도 같은 실험을 해 보세요: {files}",
         )
-        return [different(gaps=gaps, name=next(iter(apart)), files=files)]
+        return [different(gaps=gaps, name=Text(first := next(iter(apart)), self.measures[first].title.ko), files=files)]
 
     def sentences(self, folder: Path) -> list[str]:
         missed = not all(each.met for each in self.record.fit.values())

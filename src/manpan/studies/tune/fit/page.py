@@ -9,6 +9,7 @@ from manpan.report import pictures
 from manpan.report.about import about, subtitle
 from manpan.report.document import Document, Picture, Section, Table, Tile
 from manpan.report.labels import FIGURE, MEANING
+from manpan.report.names import player_name
 from manpan.report.numbers import Amount
 from manpan.report.result import Page
 from manpan.simulate.plan import repeated
@@ -26,7 +27,7 @@ def _gaps(fit: Findings) -> list[Picture]:
 
     targets = {name: each.target for name, each in fit.record.fit.items() if each.target}
     series = {
-        str(title): {name: gap(figures[name], target) for name, target in targets.items()}
+        str(title): {fit.title(name): gap(figures[name], target) for name, target in targets.items()}
         for title, figures in ((_BEFORE, fit.before), (_AFTER, fit.fits[0]))
     }
     title, axis = (
@@ -44,7 +45,7 @@ def fit_page(fit: Findings, folder: Path) -> Page:
         "unclear": Text("not confirmed", "확인되지 않음"),
     }
     rows = [
-        (name, fit.target(name), fit.before[name], fit.fits[0][name], verdicts[fit.verdict(name)])
+        (fit.title(name), fit.target(name), fit.before[name], fit.fits[0][name], verdicts[fit.verdict(name)])
         for name in record.fit
     ]
     head = (FIGURE, Text("Target", "목표"), _BEFORE, _AFTER, Text("Result", "결과"))
@@ -79,7 +80,9 @@ def fit_page(fit: Findings, folder: Path) -> Page:
         Section(Text("The fit", "맞춘 결과"), [*_gaps(fit), results, figures, parameters]),
         about(plan, [start], command_line(KIND, start.stated(game), *flags)),
     ]
-    title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(game=game.title, name=start.label)
+    title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(
+        game=game.title, name=player_name(game, start.label)
+    )
     notes = {name: Text("target {target}", "목표 {target}")(target=fit.target(name)) for name in record.fit}
     shown = [name for name in {**notes, **fit.fits[0]} if name in notes or not fit.measures[name].off][:6]
     tiles = [Tile(fit.measures[name].title, fit.fits[0][name], notes.get(name, "")) for name in shown]

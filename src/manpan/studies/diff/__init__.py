@@ -1,0 +1,1 @@
+"""Private. How do two saved runs differ?"""
