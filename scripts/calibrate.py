@@ -1,13 +1,15 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
-    python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [--repeats 1000]
+    python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [diffs] [quantiles]
+        [--repeats 1000]
 
 Each repeat has deals of its own, and the truth is the figure from all the deals together. An end or a row that is
-missing excludes nothing, so it covers. Play and estimators are the product's own, without its files.
+missing excludes nothing, so it covers. Play and estimators are the product's own.
 """
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,10 +22,12 @@ import joblib
 import manpan
 from manpan.analysis import edge
 from manpan.analysis.batch import Batch
+from manpan.analysis.changes import IndependentChanges, mark_clear
 from manpan.analysis.edge import RESULT_COLUMNS, Results, edge_work
 from manpan.analysis.in_memory import measured
 from manpan.analysis.measuring import Measuring, Read
 from manpan.analysis.named import Figure
+from manpan.analysis.points import SHAPES
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
@@ -42,7 +46,7 @@ from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.ratios import Statistic, ratio
-from manpan.studies.balance.design import BASELINE, Balance
+from manpan.studies.balance.design import BASELINE, MAIN, Balance
 from manpan.studies.balance.measure import Effects, panel_parts, summarise_skill
 from manpan.studies.compare import measure as compare
 from manpan.studies.compare.design import Comparison
@@ -161,10 +165,10 @@ def a_change(plan: Plan, rules: dict[str, object]) -> Job:
     arms = {BASELINE: plan, "variant": replace(plan, rules={**plan.rules, **rules})}
 
     def estimates(summary: Summary) -> Estimates:
-        effects = Effects(summary, "variant", arms["variant"], Effects(summary, BASELINE, plan, None, True), True)
+        effects = Effects(summary, "variant", arms["variant"], Effects(summary, BASELINE, plan, None, MAIN), MAIN)
         return {name: effects.change(name) for name in effects.changes}
 
-    return lambda matches: Summary([matches], panel_parts(arms, True, reader(arms), matches)), estimates
+    return lambda matches: Summary([matches], panel_parts(arms, MAIN, reader(arms), matches)), estimates
 
 
 def changes(repeats: int) -> None:
@@ -200,7 +204,7 @@ def skill(plan: Plan) -> Job:
     study = Balance(plan=plan, variants=[], stronger=stronger, weaker=weaker)
 
     def estimates(summary: Summary) -> Estimates:
-        effects = Effects(summary, BASELINE, plan, None, True)
+        effects = Effects(summary, BASELINE, plan, None, MAIN)
         return {"rounds_to_be_ahead": effects.rounds_to_lead(), "skill_share": effects.estimate("skill_share")}
 
     return partial(summarise_skill, study, [BASELINE], reader(study.skill_arms(BASELINE))), estimates
@@ -306,8 +310,48 @@ def precision(repeats: int) -> None:
         print(f"| {game.title()}, `{name}={half_width}` | {length} | {taken:,.0f} | {share} |", flush=True)
 
 
+def finds_a_change(plan: Plan) -> bool:
+    """Whether `diff` calls any change clear between this run and one with another seed."""
+    measures, before = plan.catalogue.scalars | SHAPES, None
+    for each in (plan, replace(plan, seed=plan.seed + FIRST_SEED)):
+        before = IndependentChanges(played(Work([each], measuring_everything(each))), measures, before, False)
+    mark_clear([before])
+    return bool(before.clear)
+
+
+def diffs(repeats: int) -> None:
+    print("| `diff` of two seeds | Matches | Tries that find a change |\n|---|--:|--:|")
+    room = {"fee_percent": 5, "refills": 1, "bankroll": 20_000}
+    for title, plan, sizes in (
+        ("Matgo, single rounds", sized(1), (50, 1000, 10_000)),
+        ("Matgo with a fee and a refill, matches of 10", sized(10, rules=room), (50, 1000)),
+        ("Go-Stop, single rounds", sized(1, game="gostop"), (3000,)),
+        ("Hoola, matches of 10", sized(10, game="hoola"), (300,)),
+    ):
+        for size in sizes:
+            found = repeat(replace(plan, matches=size), finds_a_change, repeats)
+            print(f"| {title} | {size:,} | {fmean(found):.1%} |", flush=True)
+
+
+def asked_quantiles(seed: int, matches: int) -> Estimates:
+    with tempfile.TemporaryDirectory() as folder:
+        given = {"matches": matches, "match_rounds": 10, "events": "none", "jobs": 1, "no_report": True}
+        run = manpan.run(players="heuristic", seed=seed, out=f"{folder}/run", **given)
+        asked = manpan.ask(run.folder, measure="net", by="is_dealer", quantile=[0.1, 0.5, 0.99], jobs=1, no_report=True)
+    return {name: each for name, each in leaves(asked.data) if "quantiles" in name}
+
+
+def quantiles(repeats: int) -> None:
+    print("| `ask --quantile`: matches of 10 | Mean coverage | Lowest coverage |\n|--:|--:|--:|")
+    truths = asked_quantiles(0, 300_000)
+    for size in (30, 500):
+        found = joblib.Parallel(-1)(joblib.delayed(asked_quantiles)(FIRST_SEED + n, size) for n in range(repeats))
+        shares = [coverage([each[name] for each in found], truth.value) for name, truth in truths.items()]
+        print(f"| {size} | {fmean(shares):.1%} | {min(shares):.1%} |", flush=True)
+
+
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (figures, changes, edges, luck, looks, precision)}
+    checks = {check.__name__: check for check in (figures, changes, edges, luck, looks, precision, diffs, quantiles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

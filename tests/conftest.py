@@ -98,8 +98,8 @@ def without_charts(monkeypatch, request):
     from manpan.report.canvas import Image
 
     if not request.node.get_closest_marker("workbook"):
-        monkeypatch.setattr("manpan.report.write.workbook", lambda tables: b"")
-    monkeypatch.setattr("manpan.report.painters.render", lambda picture, source: Image(b"", 1, 0))
+        monkeypatch.setattr("manpan.report.write.workbook", lambda *given: b"")
+    monkeypatch.setattr("manpan.report.painters.render", lambda picture, source: Image(b"", b"", 1, 0))
     monkeypatch.setattr("manpan.report.notables._drawn", lambda *given: [])
     monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")
 

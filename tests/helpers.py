@@ -180,6 +180,18 @@ def _sets_of_cards(**more):
     )
 
 
+def _bonuses(setting):
+    facts = [*setting.condition.facts, *(f"loser_{each}" for each in setting.condition.facts if each != "turns")]
+    comparison = st.builds(
+        lambda fact, sign, n: f"{fact} {sign} {n % 2 if fact.endswith('is_dealer') else n}",
+        st.sampled_from(facts),
+        st.sampled_from([">=", "<", "!=", "<=", ">", "="]),
+        st.integers(0, 3) | st.integers(0, 20),
+    )
+    when = st.lists(comparison, min_size=1, max_size=4).map(" and ".join)
+    return st.fixed_dictionaries({"when": when, "points": st.integers(0, 100), "multiplier": st.integers(0, 10)})
+
+
 def values_of(name, setting):
     if isinstance(setting.default, list):
         counts = {"winner": st.integers(0, 12), "loser": st.integers(0, 12), "multiplier": st.integers(1, 10)}
@@ -189,7 +201,7 @@ def values_of(name, setting):
             "combinations": _sets_of_cards(),
             "missions": _sets_of_cards(weight=st.integers(1, 1000)),
         }
-        listed = st.lists(entries[name], max_size=setting.high)
+        listed = st.lists(_bonuses(setting) if name == "bonuses" else entries[name], max_size=setting.high)
         return listed.map(lambda each: [{"name": f"={{{place}}}", **entry} for place, entry in enumerate(each)])
     if not setting.numeric:
         return st.sampled_from(setting.choices or (False, True))

@@ -104,7 +104,7 @@ def test_a_failure_shows_its_position(browser, tmp_path):
 
 
 def test_a_reports_biggest_round_is_drawn_without_tables_too(browser, monkeypatch):
-    monkeypatch.setattr("manpan.report.painters.render", lambda picture, source: Image(b"", 1, 0))
+    monkeypatch.setattr("manpan.report.painters.render", lambda picture, source: Image(b"", b"", 1, 0))
     result = manpan.run(matches=20, match_rounds=20, seed=1, tables="none", out="out")
     page, _ = visit(browser, result.report)
     page.locator("article a").first.click()

@@ -18,7 +18,7 @@ from manpan.kernel.record import Floats, Ints, Record, array
 
 WINNER, LOSER = 0, 1
 _PLACE_MASK = (1 << NUMBER_SHIFT - FACT_SHIFT) - 1
-_NEARLY_SURE = 0.95
+_NEARLY_SURE, _REMOTE = 0.95, 0.05
 
 
 class CommonFact(IntEnum):
@@ -125,3 +125,13 @@ def expected_factor(bonuses: Bonuses, facts: Facts, base: float) -> float:
         points += chance * bonuses.points[place]
         factor *= 1 + chance * (bonuses.multiplier[place] - 1)
     return factor * points / base
+
+
+@compiled(inline=True)
+def at_play(win_factor: float, loss_factor: float) -> bool:
+    """Whether bonuses with these expected factors are worth leaving a policy for, which knows nothing of them.
+
+    While they are remote, a learned player moves as it would without them. So a study of a rare bonus measures the
+    bonus, and not a change in how the player thinks.
+    """
+    return max(abs(win_factor - 1), abs(loss_factor - 1)) > _REMOTE

@@ -27,8 +27,8 @@ class CommonView(Record):
     opening_balance: Ints = array(MOST_SEATS)
     """Each seat's balance when the round was dealt."""
     refills_used: Ints = array(MOST_SEATS)
-    wins_before: Ints = array(MOST_SEATS, "i4")
-    losses_before: Ints = array(MOST_SEATS, "i4")
+    wins_before: Ints = array(MOST_SEATS)
+    losses_before: Ints = array(MOST_SEATS)
     """Each seat's wins, and its losses, in a row before this round. A round without a winner leaves both alone."""
     history_length: Index
     """How many entries `history`, the public part of the log, holds."""

@@ -21,7 +21,7 @@ from manpan.studies.balance.figures import Figures
 from manpan.studies.balance.measure import SKILLS
 
 PANELS = {
-    MAIN: Text("as given", "기본"),
+    MAIN: Text("the study's players", "본 실험의 전략"),
     "cautious": Text("cautious players", "신중한 전략"),
     "bold": Text("bold players", "과감한 전략"),
     HEURISTIC: Text("heuristic players", "중수 전략"),
@@ -91,8 +91,8 @@ class Findings(Figures):
             "{name}: {moved}. 다만 누가 치느냐에 달려 있어, {players}에서는 부호가 바뀝니다({theirs}).",
         )
         shrinks = Text(
-            "With {name}, {moved}, but that depends on who plays: with {players} the change is only {theirs}.",
-            "{name}: {moved}. 다만 누가 치느냐에 달려 있어, {players}에서는 변화가 {theirs}에 그칩니다.",
+            "With {name}, {moved}, but that depends on who plays: with {players} the change is {theirs}.",
+            "{name}: {moved}. 다만 누가 치느냐에 달려 있어, {players}에서는 변화가 {theirs}입니다.",
         )
         is_reversed = key in self.panels[panel][name].clear and theirs.scaled[0] * self.change(name, key).scaled[0] < 0
         text = reverses if is_reversed else shrinks
@@ -159,7 +159,10 @@ class Findings(Figures):
 
     def _own_rules(self) -> list[str]:
         """Say how often the listed rules that only a variant has come up. The baseline has no figure for them."""
-        text = Text("With {name}: {title} is {value}.", "{name}: {title}은 {value}입니다.")
+        text = Text(
+            "With {name}, “{rule}” applies in {value} of {basis}.",
+            "{name}: “{rule}” 규칙은 {basis}의 {value}에서 적용됩니다.",
+        )
         new = (
             (name, key)
             for name in self.order
@@ -167,7 +170,12 @@ class Findings(Figures):
             if key.endswith(":rate") and key not in (*self.main[BASELINE].measures, "mission:unconditional:rate")
         )
         return [
-            text(name=self.label(name), title=self.measures[key].title, value=self.amount(name, key).brief)
+            text(
+                name=self.label(name),
+                rule=key.partition(":")[2].removesuffix(":rate"),
+                value=self.amount(name, key).brief,
+                basis=self.measures[key].basis.name,
+            )
             for name, key in islice(new, _CHANGES_TOLD)
         ]
 
@@ -220,7 +228,7 @@ class Findings(Figures):
 
     def _retraining(self) -> list[str]:
         text = Text(
-            "{name}, once both sides of the comparison have trained on: “{title}” changes by {first}. "
+            "With {name}, once both sides have trained on, “{title}” changes by {first}. "
             "Other training seeds give {others}, so this finding moves by {spread} between them.",
             "{name}: 기준과 변형 모두 더 학습한 뒤 “{title}”의 변화는 {first}입니다. "
             "다른 학습 시드에서는 {others}로, 시드에 따라 {spread}만큼 달라집니다.",
@@ -253,6 +261,11 @@ class Findings(Figures):
             text(names=self._some(named[key])) for key, text in verdicts.items() if key in named
         )
         text = Text("The target “{target}” is {listed}{doubt}.", "목표 “{target}”를 {listed}입니다{doubt}.")
+        if set(named) == {"misses"}:
+            text = Text(
+                "Neither the baseline nor any variant meets the target “{target}”{doubt}.",
+                "기준도 어느 변형도 목표 “{target}”를 충족하지 못합니다{doubt}.",
+            )
         return text(target=self.target_in_words(target), listed=listed, doubt=self._doubt(self.variants, [target]))
 
     def _doubt(self, names: Iterable[str], targets: Sequence[Target]) -> str:

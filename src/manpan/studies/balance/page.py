@@ -207,7 +207,7 @@ class _Page:
         ]
         note = Text(
             "A variant meets or misses a target only if its whole interval does.",
-            "구간 전체가 목표 안이나 밖에 있을 때만 충족 또는 미달로 봅니다.",
+            "구간 전체가 목표 안이나 밖에 있을 때만 충족 또는 미충족으로 봅니다.",
         )
         return (
             [

@@ -1,7 +1,10 @@
 """How two runs differ, in sentences and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from manpan.analysis.changes import Changes
+from manpan.analysis.named import is_even_by_definition
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text
@@ -10,6 +13,7 @@ from manpan.report.changes import CORRECTED, DECIDING, MONEY, movement
 from manpan.report.document import when
 from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play
+from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder
 from manpan.studies.diff.measure import Compared
 
@@ -34,8 +38,19 @@ class Findings:
         """A figure in the first run, the same in the second, and the change."""
         measure = self.measures[key]
         off = all(key in each.measures and each.measures[key].off for each in (self.before, self.after))
-        was, now = (Amount(each.estimate(key), measure.unit, measure.signed, off) for each in (self.before, self.after))
+        was, now = (
+            Amount(each.estimate(key), measure.unit, measure.signed, off, self._is_known(key, each, plan))
+            for each, plan in zip((self.before, self.after), self.plans, strict=True)
+        )
         return was, now, Amount(self.after.change(key), measure.unit, True, off)
+
+    @staticmethod
+    def _is_known(key: str, changes: Changes, plan: Plan) -> bool:
+        """Whether a figure needs no interval in one run, because its rules or its equal players decide it."""
+        if not (measure := changes.measures.get(key)):
+            return False
+        of_all = len(plan.labels) == 1 or not key.endswith("]")
+        return measure.off or (of_all and is_even_by_definition(replace(measure, name=key.partition("[")[0]), plan))
 
     @property
     def players_differ(self) -> bool:
@@ -44,19 +59,19 @@ class Findings:
             return any(each not in other for own, other in (plays, plays[::-1]) for each in own)
         return plays[0] != plays[1]
 
-    def setups(self) -> list[tuple[Text, str, str]]:
+    def setups(self) -> list[tuple[str, ...]]:
         """List what differs in how the runs were played: each thing's title, and its value in each run."""
         rules = self.plans[0].game.rules
-        rows = [(rules.title_of(key), *(self._setting(key, each) for each in range(2))) for key in self.rules]
+        rows = [(str(rules.title_of(key)), *(self._setting(key, each) for each in range(2))) for key in self.rules]
         lineups = [", ".join(player_names(each.game, each.labels)) for each in self.plans]
         if lineups[0] == lineups[1]:
             lineups[1] += Text(" (changed)", "(바뀜)")()
-        rows += when(self.players_differ, (Text("players", "플레이어"), *lineups))
+        rows += when(self.players_differ, (Text("players", "플레이어")(), *lineups))
         lengths = [Text("{n:,} rounds", "{n:,}판")(n=each.match_rounds) for each in self.plans]
-        rows += when(lengths[0] != lengths[1], (Text("match length", "매치 길이"), *lengths))
+        rows += when(lengths[0] != lengths[1], (Text("match length", "매치 길이")(), *lengths))
         seats = [str(Text("fixed", "고정") if each.fixed_seats else Text("rotating", "순환")) for each in self.plans]
-        rows += when(seats[0] != seats[1], (Text("seats", "자리"), *seats))
-        return rows  # type: ignore[return-value]
+        rows += when(seats[0] != seats[1], (Text("seats", "자리")(), *seats))
+        return rows
 
     def _setting(self, key: str, run: int) -> str:
         setting, values = self.plans[0].game.rules.declared()[key], self.rules[key]

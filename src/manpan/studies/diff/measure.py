@@ -45,7 +45,7 @@ def _players_measures(datasets: Sequence[DataSet], own: DataSet) -> dict[str, tu
     measures, text = {}, Text("{title} (player {n}, {name})", "{title}({n}번 플레이어, {name})")
     lineups = list(zip(*(each.lineup for each in datasets), strict=True))
     for number, (labels, label) in enumerate(zip(lineups, own.lineup, strict=True), 1):
-        is_own = pl.col("strategy") == label
+        is_own = (pl.col("strategy") == label).cast(pl.Int8)
         name = Text.of(partial(_named, own, labels))
         for each in own.catalogue.players.measures if lineups.index(labels) == number - 1 else ():
             assert each.y is not None

@@ -1,5 +1,6 @@
 """The moves that a learned player weighs, each with the position that it leads to at the end of the turn."""
 
+from manpan.engine.core.bonuses import LOSER, WINNER, at_play
 from manpan.engine.core.state import NOBODY, Moves
 from manpan.engine.core.steps import cards_of, kind_of, move_of, offer, offer_each
 from manpan.engine.learning.positions import offer_position
@@ -10,6 +11,7 @@ from manpan.games.hoola.core.state import Move, Question, State, View
 from manpan.games.hoola.core.turn import may_blast
 from manpan.games.hoola.expert.inputs import Phase, TableFacts, layout_of, note_hand, note_table
 from manpan.games.hoola.expert.sketch import sketch_moves as sketch_moves
+from manpan.games.hoola.strategies.forecast import bonus_factor
 from manpan.games.hoola.strategies.layout import best_claim, next_step
 from manpan.kernel.bits import count, lowest
 from manpan.kernel.intrinsics import clear, copy, local
@@ -106,8 +108,9 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
 
 @compiled(inline=True)
 def is_weighty(view: View) -> bool:
-    """The policy knows nothing of bonuses. No move bears on the common facts."""
-    return (view.question == Question.STOP) | (view.rules.bonuses.named >> 2 * Fact.CARDS != 0)
+    if view.question == Question.STOP or not view.rules.bonuses.named >> 2 * Fact.CARDS:  # No move bears on the rest.
+        return view.question == Question.STOP
+    return at_play(bonus_factor(view, WINNER, view.hand, False, 0), bonus_factor(view, LOSER, view.hand, False, 0))
 
 
 @compiled

@@ -3,6 +3,7 @@
 Each is offered with its afterstate: the position after its capture and before the flip.
 """
 
+from manpan.engine.core.bonuses import LOSER, WINNER, at_play
 from manpan.engine.core.money import fee_on, in_won, most_payable
 from manpan.engine.core.state import Moves
 from manpan.engine.core.steps import cards_of, kind_of, move_of, offer, offer_each
@@ -23,6 +24,7 @@ from ..core.settlement import with_carry
 from ..core.state import OPPONENTS, Move, Question, View
 from ..overview import note_overview
 from ..settings.rules import Gukjin, TwoCardBomb
+from ..strategies.bonuses import bonus_factor
 from ..strategies.forecast import leads_bear_on_bonuses, pays_to_shake
 from .extras import note_extras
 from .inputs import note_months, score
@@ -205,8 +207,9 @@ def list_moves(view: View, moves: Moves, inputs_version: int) -> int:
 
 @compiled(inline=True)
 def is_weighty(view: View) -> bool:
-    """The policy knows nothing of bonuses."""
-    return (view.question > Question.TAKE) | leads_bear_on_bonuses(view)
+    if view.question > Question.TAKE or not leads_bear_on_bonuses(view):
+        return view.question > Question.TAKE
+    return at_play(bonus_factor(view, view.seat, WINNER, 0, 0), bonus_factor(view, view.seat, LOSER, 0, 0))
 
 
 @compiled
