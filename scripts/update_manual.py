@@ -43,6 +43,12 @@ def presets(game: str) -> str:
     return table(("Preset", "What it is", "Differences"), rows)
 
 
+def facts(game: str) -> str:
+    named = find_game(game).rules.declared()["bonuses"].condition.facts
+    rows = ((f"`{name}`", each.korean, each.title) for name, each in named.items())
+    return table(("Fact", "Korean", "Meaning"), rows)
+
+
 def view(game: str) -> str:
     return table(
         ("Field", "Meaning"), ((f"`{name}`", field.meaning) for name, field in find_game(game).compiled.fields.items())
@@ -55,7 +61,7 @@ def file(path: str) -> str:
 
 
 def updated(page: str) -> str:
-    makers = {maker.__name__: maker for maker in (settings, differences, presets, view, file)}
+    makers = {maker.__name__: maker for maker in (settings, differences, presets, facts, view, file)}
     block = re.compile(r"(<!-- (\w+) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return block.sub(lambda found: found[1] + makers[found[2]](found[3]) + found[4], page)
 
