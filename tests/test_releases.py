@@ -91,13 +91,16 @@ def leaves(value, path=()):
         yield path, value
 
 
+MAY_CHANGE = ("format_version", "korean")
+
+
 def assert_keeps(was, now, may_differ=(), numbers=True):
     """Sentences may be reworded, and intervals corrected with what follows from them. Every key stays."""
     renamed, now = NEW_LABELS | (NEW_WITH_A_FEE if was.get("rules", {}).get("fee_percent") else {}), dict(leaves(now))
     starts = {path[:length] for path in now for length in range(1, len(path) + 1)}
     for path, value in leaves(was):
         path = tuple(renamed.get(key, key) for key in path)
-        loose = [place for place, key in enumerate(path) if key in {*OF_INTERVALS, "format_version", *may_differ}]
+        loose = [place for place, key in enumerate(path) if key in {*OF_INTERVALS, *MAY_CHANGE, *may_differ}]
         assert (path[: loose[0] + 1] if loose else path) in starts
         if numbers and not loose and not isinstance(value, str):
             assert now[path] == pytest.approx(value), path

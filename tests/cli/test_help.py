@@ -74,6 +74,8 @@ def test_the_examples_work(name, small_sizes):
     """The examples of `score GAME` and `advise GAME` are among those of `score` and `advise`."""
     if name != "run" and any("runs/first" in example for example in examples_of(name)):
         cli(*shlex.split(examples_of("run")[0]), "--no-report")
+    if name == "diff":
+        cli("run", "--rule", "pibak_limit=5", "--out", "runs/second", "--no-report")
     for example in examples_of(name):
         without_redirection = re.split(" [>|] ", example)[0]
         printed = cli(*shlex.split(f"{without_redirection} {SMALL.get(name, '')}")).stdout

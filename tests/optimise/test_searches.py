@@ -55,7 +55,7 @@ def test_a_fit_meets_the_figures_of_a_known_player():
         1,
     )
     assert (found["fit"]["go_rate"]["met"], found["fit"]["chongtong_rate"]["met"]) == (True, False)
-    assert "chongtong_rate=50% is out of reach" in " ".join(found["findings"])
+    assert "Chongtong rate: the target of 50% is out of reach" in " ".join(found["findings"])
     comment = Path(found["strategy_file"]).read_text(encoding="utf-8").partition("\n")[0]
     assert "It misses chongtong_rate=0.5" in comment and "Fitted to" not in comment
     again = quick_run("again", players=found["strategy_file"], rounds=30_000, events=0, seed=2).metrics["go_rate"]

@@ -79,7 +79,7 @@ def test_a_stored_run_goes_on_as_it_began(behind, monkeypatch):
 def test_a_study_adapts_it_for_each_variant_that_needs_it(behind):
     found = cli_json("balance", "--vary", "target_score=9", "--rounds", 300, "--seed", 1, "--out", "out")
     assert [each["rules"] for each in adaptations("out")] == [ODD]
-    assert any(SAID in each and "target_score=9" in each for each in found["findings"]) and manpan.verify("out").ok
+    assert any(SAID in each and "target score 9" in each for each in found["findings"]) and manpan.verify("out").ok
 
 
 def test_the_judge_the_adviser_and_a_match_have_the_adapted_player(behind):

@@ -33,7 +33,7 @@ def fields(text):
 
 def test_every_translation_has_the_fields_of_its_english():
     assert len(texts()) > 400
-    assert [text for text in texts() if fields(text[1]) - fields(text[2])] == []
+    assert [text for text in texts() if fields(text[1]) - fields(text[2].replace("{nth}", "{index}"))] == []
 
 
 def test_the_fonts_that_come_with_it_have_every_letter():

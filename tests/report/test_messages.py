@@ -19,6 +19,7 @@ STAYS_ENGLISH = {
     "base/foreign.py": "",  # The patterns of what libraries say.
     "cli/wording.py": "(Show this|Missing|No such|Did you|Got un|Option |Try )",
     "fast.py": "below",  # Compiled code raises only constants.
+    "studies/balance/findings.py": "With {name}, {moved}",  # The Korean is all in the fields.
     "report/heat.py": "outside upper center",  # matplotlib's name for a place.
     "report/pictures.py": "outside upper center",
     "report/run/page.py": "winner is not null",

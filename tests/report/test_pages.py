@@ -84,8 +84,8 @@ def test_a_page_stands_alone_and_answers_on_its_first_screen(report, width, brow
     width = width or {"ko": 390, "en": 1280}[report[1]]
     page, trouble = visit(browser, Path(shutil.copy(report[0], tmp_path)), width)
     bottoms = "all => all.map(each => each.getBoundingClientRect().bottom)"
-    tiles, chart = (page.locator(f"header {name}").evaluate_all(bottoms) for name in (".tile", "img"))
-    assert 4 <= len(tiles) <= 6 and len(chart) == 1 and max(*tiles, *chart) <= 800
+    tiles, chart = (page.locator(f"header {name}").evaluate_all(bottoms) for name in (":is(.tile, td)", "img"))
+    assert len(tiles) >= 4 and len(chart) == 1 and max(*tiles, *chart) <= 800
     assert all(page.locator(link.get_attribute("href")).count() for link in page.locator("nav a").all())
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true); document.fonts.ready")
     images = page.evaluate(
@@ -114,7 +114,7 @@ def test_markdown_csv_json_and_a_workbook_lie_beside_it(report):
     assert all((folder / name).exists() for name in re.findall(r"\]\(([\w/]+\.(?:png|html))\)", markdown))
     assert "```\nmanpan " in markdown and strict_json((folder / "report.json").read_text(encoding="utf-8"))["findings"]
     book = openpyxl.load_workbook(folder / "tables.xlsx")
-    assert len(book.sheetnames) == 1 + len(list((folder / "tables").iterdir()))
+    assert len(book.sheetnames) == len(["contents", "charts", *(folder / "tables").iterdir()])
     for file in (folder / "tables").iterdir():
         rows = list(csv.reader(file.read_text(encoding="utf-8-sig").splitlines()))
         assert file.read_bytes().startswith(b"\xef\xbb\xbf") and len({len(row) for row in rows}) == 1

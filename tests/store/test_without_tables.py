@@ -127,7 +127,7 @@ def test_an_interrupted_run_carries_on(number):
     ],
 )
 def test_a_study_gives_the_figures_of_its_tables_however_it_is_extended(study, monkeypatch):
-    monkeypatch.setattr("manpan.studies.balance.design._SKILL_MATCHES", 10)
+    monkeypatch.setattr("manpan.studies.balance.design._SIDE_MATCHES", 10)
     monkeypatch.setattr(measuring, "rounds_in_memory", lambda seats: 300)
     kind, *_ = words = [*shlex.split(study), "--seed", 1, "--match-rounds", 2, "--matches"]
     for tables in ("all", "none"):

@@ -36,7 +36,7 @@ def test_solve_finds_a_window_between_the_values_swept():
 @pytest.mark.slow
 def test_solve_says_when_there_is_no_single_boundary():
     none, every = (solved("fee_percent=0..10", f"fee_per_round{bound}", rounds=1000) for bound in (">=1e6", "<=1e6"))
-    assert none.data["solution"] is None and none.findings[0].startswith("No value of fee_percent")
+    assert none.data["solution"] is None and none.findings[0].startswith("No value of fee")
     assert every.data["solution"]["value"] == 10 and every.findings[0].startswith("Every value")
     turning = solved("money_limit=0..5000", "money_per_round<=500", rounds=1000, preset="plain")
     assert "is not monotone" in " ".join(turning.findings)
@@ -51,7 +51,7 @@ def test_a_value_that_fails_its_confirmation_is_not_called_the_answer(monkeypatc
         solved("mission_rate=0..1", "mission_round_rate<=0.3", rounds=500, seed=n, no_report=True) for n in range(9)
     )
     found = next(each for each in studies if each.data["solution"] and not each.data["solution"]["confirmed"])
-    assert found.findings[0].startswith("No value of mission_rate is confirmed")
+    assert found.findings[0].startswith("No value of mission rate is confirmed")
     assert "The answer is" not in " ".join(found.findings)
 
 
@@ -123,7 +123,8 @@ def test_a_charts_variant_is_the_chart_under_that_rule():
     assert variant["charts"] == manpan.chart(rules={"gobak_multiplier": 10}, out="alone", **size).data["charts"]
     assert varied.data["charts"] == manpan.chart(out="plain", **size).data["charts"] != variant["charts"]
     assert (
-        varied.findings[0].startswith("With gobak_multiplier=10,") and manpan.write_report("varied").data == varied.data
+        varied.findings[0].startswith("With go-bak multiplier 10,")
+        and manpan.write_report("varied").data == varied.data
     )
     with pytest.raises(manpan.InputError, match="limit of 12"):
         manpan.chart(vary={"target_score": range(3, 16)})

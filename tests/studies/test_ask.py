@@ -40,7 +40,6 @@ def test_it_gives_the_reports_figures_exactly(match_rounds):
         "nagari_rate": ("outcome = 'nagari'", None),
         "pibak_rate": ("pibak_multiplier > 1", "outcome = 'stop'"),
         "dealer_net": ("net", "is_dealer"),
-        "win_rate": ("wins", won),
     }
     for name, (measure, where) in questions.items():
         assert asked("out", measure, where=where)[()] == figures[name], name

@@ -257,7 +257,10 @@ def test_a_picture_with_too_many_variants_says_so_and_keeps_both_extremes(monkey
     html = Path("out/report/index.html").read_text(encoding="utf-8")
     ranked = sorted(found["variants"], key=lambda variant: variant["changes"]["money_per_round"]["value"])
     alt = re.search(r'alt="(Change: Money moved per round \(the 4 highest and lowest of 9 variants.*?)"', html)[1]
-    assert f"Highest: {ranked[-1]['name']}:" in alt and re.search("Lowest: point_value=\\d+, bankroll=10:", alt)
+    assert ranked[-1]["rules"] == {"point_value": 200, "bankroll": 10**8}
+    assert "Highest: point value 200 won, bankroll 100,000,000 won:" in alt and re.search(
+        "Lowest: .*bankroll 10 won:", alt
+    )
     assert "(the first 2 of 3 lines)" in html and "(the 5 of 9 variants" in html
 
 

@@ -133,7 +133,7 @@ def test_retuning_trains_the_baseline_equally_and_with_several_seeds():
         vary={"target_score": [7, 3]}, players="expert", retune=True, rounds=sized(200, soak=1500), seed=1, out="out"
     )
     same, other = found.data["variants"]
-    assert list(same["changes_with"]) == ["retuned", "retuned-2", "retuned-3"]
+    assert list(same["changes_with"]) == ["heuristic", "retuned", "retuned-2", "retuned-3"]
     assert {each["money_per_round"]["value"] for each in same["changes_with"].values()} == {0}
     changes = [each["money_per_round"]["value"] for each in other["changes_with"].values()]
     assert other["training_spread"]["money_per_round"] == max(changes) - min(changes) > 0

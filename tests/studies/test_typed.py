@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from helpers import EVERY_GAME, cli, cli_json, rule_sets, sized, some_games
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import manpan
@@ -24,6 +24,7 @@ RARE = {
     "target_score": 2,
     "bankroll": 9000,
 }
+COUNTED = ("jjoks", "ttadaks", "sweeps", "steals")
 ROOMS = {
     "matgo": RARE | {"push": "pot", "floor_four": "dealer_wins", "refills": 2},
     "gostop": RARE,
@@ -120,6 +121,12 @@ def check(game, rules, match, player):
     """With a player, compare the values too."""
     view, cards = match.view, visible(game, match.view)
     stated = cards | (all_of_hoola if game == "hoola" else all_of_hwatu)(match)
+    counted = ("sets", "runs", "lone_sevens", "layoffs", "claims") if game == "hoola" else COUNTED
+    stated["fact"] = {
+        key: value
+        for name in ("wins_before", "losses_before", *counted)
+        for key, value in sides(name, from_seat(view, getattr(view, name))).items()
+    }
     stated["balances"] = from_seat(view, view.balances)
     cards["rules"] = rules
     guessed = typed_question(game, cards)
@@ -147,7 +154,7 @@ def positions(game, rules, seed, rounds):
 
 @pytest.mark.slow
 @some_games("gostop", "hoola")
-@settings(max_examples=sized(4, soak=8))
+@settings(max_examples=sized(4, soak=8), phases=[Phase.generate])  # Shrinking a whole match takes minutes.
 @given(data=st.data())
 def test_a_typed_position_has_the_values_of_its_scenario_under_any_rules(game, data):
     rules, seed = data.draw(rule_sets(game)), data.draw(st.integers(0, 10**9))

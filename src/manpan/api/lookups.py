@@ -107,7 +107,7 @@ def rules(
     {'target_score': 3}
     """
     from manpan.engine.settings.sheet import lines_of
-    from manpan.games.rulebook import asked_rules
+    from manpan.games.rulebook import asked_rules, named_preset
 
     with speaking(lang):
         definition = find_game(game)
@@ -123,6 +123,7 @@ def rules(
         sheet = [line._asdict() for line in lines_of(definition.sheet(), definition.rules, resolved)]
         return listed | {
             "preset": name,
+            "name": named_preset(definition, name, Path())[0],
             "rules": resolved,
             "differences": definition.differences(resolved),
             "sheet": sheet,

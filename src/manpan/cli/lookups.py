@@ -29,7 +29,7 @@ def _changes(settings: type["Settings"], changes: Mapping[str, object]) -> str:
 
 def _sheet(title: Text, settings: type["Settings"], stated: "Json") -> Iterator[object]:
     """Yield the lines that describe a rule set in words, marking where it differs from the standard."""
-    yield f"{title}: {stated['preset']}"
+    yield f"{title}: {stated['name'] or stated['preset']}"
     standard = Text("Standard: {text}", "표준: {text}")
     for section, lines in groupby(stated["sheet"], lambda line: line["section"]):
         yield f"\n{section}"

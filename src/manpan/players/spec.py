@@ -133,7 +133,8 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Cal
         if loaded := kind.load(game, spec, folder):
             return _player(game, loaded)
     if not (parts := _FILE.fullmatch(spec)):
-        cause = unknown(Text("strategy", "전략"), values.folded(spec.partition(":")[0]), game.strategies)
+        korean = {name: [each] for name, each in KOREAN_STRATEGIES.items()}
+        cause = unknown(Text("strategy", "전략"), values.folded(spec.partition(":")[0]), game.strategies, korean)
         raise InputError(
             Text(
                 "{cause} Your own is given as FILE.toml, FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.",

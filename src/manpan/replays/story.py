@@ -77,7 +77,8 @@ def ending(match: Stepper) -> list[str]:
         asked = question(seat=SEAT(seat=match.seat), moves=match.moves_in_words())
         return [*match.game.notation.position(match.state), asked]
     ends = zip(match.balances, match.opening_balances, strict=True)
-    balances = Text("Balances: {won}", "잔액: {won}")(won=", ".join(f"{now:,} ({now - was:+,})" for now, was in ends))
+    each = Text("{now:,} ({net:+,})", "{now:,}원({net:+,}원)")
+    balances = Text("Balances: {won}", "잔액: {won}")(won=", ".join(each(now=now, net=now - was) for now, was in ends))
     unpaid = Text(
         "{won:,} won stays unpaid, since nobody pays more than their balance.",
         "잔액을 넘는 {won:,}원은 내지 않습니다.",

@@ -26,14 +26,15 @@ CORRECTED = Text(
     "적었습니다.",
 )
 _SAME, _UNCLEAR = Text("much the same", "거의 같음"), Text("unclear", "불분명")
+_NEVER = Text("never seen", "한 번도 없음")
 
 
 def judged(changes: Changes, name: str, measure: Measure) -> Judged:
     """A figure with a few words on its change. A share's change is in percentage points, and an amount's in percent."""
     now, delta = changes.estimate(name), changes.change(name).value or 0
     if not changes.matters(name):
-        never = not now.value and not delta
-        return Judged(now, measure.unit, verdict=str(_SAME if changes.stays(name) or never else _UNCLEAR))
+        verdict = _SAME if changes.stays(name) else _UNCLEAR if now.value or delta else _NEVER
+        return Judged(now, measure.unit, verdict=str(verdict))
     was = (now.value or 0) - delta
     size = Amount(changes.change(name), measure.unit, True).brief.lstrip("+-")
     size = f"{abs(delta / was):,.0%}" if was > 0 and measure.unit not in PERCENTAGES else size

@@ -177,7 +177,7 @@ class Amount:
             low=self._number(low, self.change), high=self._number(high, self.change)
         )
         known = str(Text("no interval", "구간 없음")) if math.isnan(low) and math.isnan(high) else ends
-        more = Text("; needs {times}× the play", ", 약 {times}배를 쳐야 함")
+        more = Text("; needs {times}× the play", ", 판 수가 약 {times}배 필요")
         return known + (more(times=plain(roughly(self.estimate.needs))) if self.estimate.needs else "")
 
     def __str__(self) -> str:

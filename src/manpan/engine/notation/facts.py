@@ -63,9 +63,9 @@ def _parsed(
             why = why if wanted > 1 else Text("{name} takes one number.", "{name} 항목에는 숫자 하나를 적으세요.")
         else:
             most = 1 if base == "is_dealer" else limits.MATCH_ROUNDS if base in STREAKS else _MOST_COUNT
-            stated[name] = [whole(each, name, 0, most) for each in numbers]
+            stated[name] = [whole(each, str(key), 0, most) for each in numbers]
             continue
-        raise InputError(why, name=name, wanted=wanted)
+        raise InputError(why, name=key, wanted=wanted)
     return stated
 
 
@@ -98,8 +98,8 @@ def _counts(view: CommonView, fact: str) -> Any:
     return view[fact] if fact in STREAKS else view["board"][fact]
 
 
-def _assumed(view: CommonView, rules: RuleSet, prefix: str, free: Collection[str], stated: Stated) -> list[str]:
-    """List, as KEY=VALUE, the facts that a bonus asks about and that were left to their defaults."""
+def _assumed(view: CommonView, rules: RuleSet, prefix: str, free: Collection[str], stated: Stated) -> dict[str, str]:
+    """Give the values of the facts that a bonus asks about and that were left to their defaults."""
     (first, *others), assumed = seats_from(view), {}
     for name in facts_in(rules["bonuses"]):
         fact = name.removeprefix(LOSER)
@@ -109,7 +109,7 @@ def _assumed(view: CommonView, rules: RuleSet, prefix: str, free: Collection[str
             if key not in stated and (fact in free or key in free):
                 seats = others if key.startswith(prefix) else [first]
                 assumed[key] = spelled_list(int((values or _counts(view, fact))[seat]) for seat in seats)
-    return [f"{key}={value}" for key, value in assumed.items()]
+    return assumed
 
 
 def state_scored(
@@ -122,11 +122,11 @@ def state_scored(
     free = [*free, *STREAKS, "is_dealer", "turns"]
     stated = _state(view, typed, condition, LOSER, "패자", free)
     notes = {
-        Text(
-            "(Assumed, unless stated with --fact: {facts})", "(--fact 옵션으로 적지 않아 가정한 값: {facts})"
-        ): _assumed(view, rules, LOSER, free, stated),
+        Text("(Assumed, unless stated with --fact: {facts})", "(--fact 옵션으로 적지 않아 가정한 값: {facts})"): [
+            f"{condition.called(name)}={value}" for name, value in _assumed(view, rules, LOSER, free, stated).items()
+        ],
         Text("(No bonus asks about {facts})", "(어느 보너스도 쓰지 않는 항목: {facts})"): [
-            name for name in stated if name not in facts_in(rules["bonuses"])
+            condition.called(name) for name in stated if name not in facts_in(rules["bonuses"])
         ],
     }
     return [note(facts=", ".join(names)) for note, names in notes.items() if names]
@@ -136,4 +136,4 @@ def state_typed(view: CommonView, rules: RuleSet, facts: Facts, condition: Condi
     """State the facts of a typed position, of which the `free` ones and the streaks may be typed."""
     free = [*free, *STREAKS]
     stated = _state(view, facts["fact"], condition, _OPPONENT, "상대", free)
-    facts.take("fact", *_assumed(view, rules, _OPPONENT, free, stated))
+    facts.take("fact", *(f"{name}={value}" for name, value in _assumed(view, rules, _OPPONENT, free, stated).items()))

@@ -109,6 +109,11 @@ class Condition(Setting):
                 return name
         raise unknown(Text("fact", "조건 항목"), typed.strip(), names, names)
 
+    def called(self, fact: str) -> str:
+        """A fact's name, as a reader of the current language would type it."""
+        korean = self.facts[fact.removeprefix(LOSER)].korean.partition(",")[0]
+        return str(Text(fact, "패자 " * fact.startswith(LOSER) + korean))
+
     def parse(self, name: str, value: object) -> str:
         is_text = isinstance(value, str) and len(value) <= limits.EXPRESSION_CHARACTERS
         typed = unicodedata.normalize("NFKC", str(value)) if is_text else ""
@@ -118,8 +123,8 @@ class Condition(Setting):
                 Text(
                     '{name} must be 1 to {most} comparisons joined by "and", such as "wins_before >= 3 and '
                     'is_dealer = 1", not {value}. For "or", write two bonuses.',
-                    '{name} 값은 "연승 >= 3 and 선 = 1"처럼 비교 1~{most}개를 and로 이은 것이어야 합니다. 받은 값: '
-                    '{value}. "또는"이 필요하면 보너스를 둘로 나누어 적으세요.',
+                    '{name} 값은 "연승 >= 3 그리고 선 = 1"처럼 부호로 쓴 비교 1~{most}개를 "그리고"로 이은 것이어야 '
+                    '합니다. 받은 값: {value}. "또는"이 필요하면 보너스를 둘로 나누어 적으세요.',
                 ),
                 name=name,
                 most=MOST_COMPARISONS,
@@ -131,7 +136,10 @@ class Condition(Setting):
     def _comparison(self, fact: str, sign: str, number: str) -> Comparison:
         fact = self.fact_named(fact)
         most = 1 if fact.endswith("is_dealer") else _LARGEST_TYPED
-        return Comparison(fact, _OTHER_SIGNS.get(sign, sign), values.whole(number, fact, 0, most, _COUNTERS))
+        what = Text("The number to compare {fact} with", "{fact}과 비교할").filled(
+            fact=Text.of(lambda: self.called(fact))
+        )
+        return Comparison(fact, _OTHER_SIGNS.get(sign, sign), values.whole(number, what, 0, most, _COUNTERS))
 
     def place_of(self, fact: str) -> int:
         """A fact's place in the record `Facts`, where each of the winner's is followed by the loser's."""

@@ -92,7 +92,8 @@ def _players(figures: Figures) -> list[str]:
             "{win_rate}입니다.",
         )
     bust = Text(
-        "{name} ends {own_bust_rate} of its matches bust.", "{name} 전략은 매치의 {own_bust_rate}에서 파산합니다."
+        "{name} ends {own_bust_rate} of its matches bust.",
+        "{name} 전략이 한 매치에서 파산할 확률은 {own_bust_rate}입니다.",
     )
     refilled = (
         Text(
@@ -172,7 +173,7 @@ _COMMON = (
 )
 _BUST = Text(
     "{bust_rate} of {length:,}-round matches end in a bust.",
-    "{length:,}판짜리 매치의 {bust_rate}에서 누군가 파산합니다.",
+    "{length:,}판짜리 매치가 누군가의 파산으로 끝날 확률은 {bust_rate}입니다.",
 )
 _REACHES_ZERO = Text(
     "A player reaches 0 in {zero_rate} of {length:,}-round matches. Despite refills, {bust_rate} of matches end with "

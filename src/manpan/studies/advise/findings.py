@@ -11,7 +11,7 @@ from manpan.engine.notation.entries import SEAT
 from manpan.engine.stepper import Stepper
 from manpan.report import pictures
 from manpan.report.document import Cards, Document, Section, Table, Tile, when
-from manpan.report.names import rules_in_words
+from manpan.report.names import player_name, rules_in_words
 from manpan.report.numbers import Amount
 from manpan.report.result import Result
 from manpan.stats.decisions import holm
@@ -98,7 +98,8 @@ def advice(
     table = Table("moves", Text("Each legal move", "가능한 수"), head, rows)
     data = {"kind": "advise", "seat": seat, "best": listed[0]["move"], "moves": listed, **stated}
     warnings = [*filter(None, [stated.get("warning")])]
-    result = Result(data, [*warnings, *findings, *cautions, method(**stated), *typed], _tables=[table])
+    how = method(**stated | {"player": player_name(position.game, stated["player"])})
+    result = Result(data, [*warnings, *findings, *cautions, how, *typed], _tables=[table])
 
     def document() -> Document:
         game, line = position.game, {move: own for move, own, _ in rows}
@@ -125,7 +126,7 @@ def advice(
             game.catalogue(position.rules).glossary,
             warnings,
             cautions,
-            methods=[method(**stated)],
+            methods=[how],
         )
 
     return result, document

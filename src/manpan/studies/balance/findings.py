@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from manpan.base.text import Text, language
+from manpan.base.text import Text
 from manpan.engine.game import EXPERT, HEURISTIC
 from manpan.engine.metrics.measures import Unit
 from manpan.jobs.sizing import EXTENDED
@@ -189,7 +189,7 @@ class Findings(Figures):
         ]
         none = Text(
             "No headline finding clearly changes sign or fades with {others}.",
-            "{others}에서도 부호가 분명히 바뀌거나 사라지는 주요 결과는 없습니다.",
+            "{others}으로 쳐 보아도 방향이 분명히 바뀌거나 사라지는 주요 결과는 없습니다.",
         )
         others = ", ".join(str(PANELS[panel]) for panel in self.panels if panel != MAIN)
         untold = [self._moved(*pair) for pair in disputed if pair not in told]
@@ -355,11 +355,9 @@ class Findings(Figures):
             "중수 전략으로도 {size}을 쳐서 결과를 확인했습니다. --robust 옵션을 주면 더 많은 전략으로 확인합니다.",
         )
         plan = self.design.plan
-        typed = [f"{each} ({each.key})" for name in self.order if (each := self.label(name)) != each.key]
         return [
             *when(len(self.panels) == 1, players(names=", ".join(player_names(plan.game, plan.labels)))),
             *when(self.design.second_opinion, checked(size=size_in_words(plan, self.design.side_matches))),
-            *when(language() == "en" and 0 < len(typed) <= _VARIANTS_TOLD, f"The variants are {'; '.join(typed)}."),
             CORRECTED(n=sum(len(self.main[name].tested) for name in self.order)),
             *([EXTENDED(was=was)] if (was := self.design.sizing.extended_from) else []),
         ]

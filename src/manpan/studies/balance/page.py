@@ -83,7 +83,7 @@ class _Page:
             if isinstance(cell, Judged):
                 verdict = cell.verdict.replace(" *", str(Text(", by who plays", ", 전략에 따라 다름")))
                 before = [WAS(was=was.brief)] if isinstance(was, Judged) else []
-                tiles.append(Tile(title, cell, " · ".join([verdict, *before])))
+                tiles.append(Tile(title, replace(cell, verdict=""), " · ".join([verdict, *before])))
             else:
                 tiles.append(Tile(title, str(cell).replace(" *", str(Text(", by who plays", ", 전략에 따라 다름")))))
         return tiles, None

@@ -92,6 +92,11 @@ class Solution:
             "{key}: 목표 {targets}를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
             "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 새로 찾아보세요.",
         )
+        if solved.fresh[1:]:
+            answers["found"] = Text(
+                "The answer is {key} {value}, which meets {targets}. Values nearer the boundary were not confirmed.",
+                "답은 {key} {value}입니다. 목표 {targets}를 충족하며, 경계에 더 가까운 값은 확인되지 않았습니다.",
+            )
         meeting = Text(
             "In {size}, these values met it{unsure}: {meeting}.", "{size}에서 목표를 충족한 값{unsure}: {meeting}."
         )

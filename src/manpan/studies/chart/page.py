@@ -103,7 +103,7 @@ class _Pictures:
             for cell in self._cells[name]
         ]
         head = (*(each.title for each in chart.axes), self._axis, Text("Positions", "상황 수"), NOTE)
-        table = Table(self._stem(name), Text("Every cell", "모든 칸"), head, listed)
+        table = Table(self._stem(name), Text("Every cell: {of}", "모든 칸: {of}")(of=name or chart.title), head, listed)
         drawn = [picture for panel in self._panels for picture in self.picture(name, panel)]
         return Section(f"{chart.title}: {name}" if name else chart.title, [*drawn, table] if listed else [])
 

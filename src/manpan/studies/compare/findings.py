@@ -102,7 +102,7 @@ class Findings:
         parts = ", ".join(
             f"{title} {self.part(pair, name).brief}" for name, title in zip(PARTS[:3], PART_TITLES, strict=False)
         )
-        text = Text("Where the edge of {a} comes from{how}: {parts}.", "{a} 쪽 우위의 내역{how}: {parts}.")
+        text = Text("Where the edge of {a} comes from{how}: {parts}.", "{a} 쪽 판당 손익의 내역{how}: {parts}.")
         how = Text(", as played", "(실제로 친 그대로)") if self._design.adjust_luck else ""
         return text(a=self.names[pair[0]], how=how, parts=parts)
 
@@ -129,6 +129,12 @@ class Findings:
         key = Text(
             " A ? marks an order that this much play cannot show.", " ?는 이 판 수로는 순서를 가릴 수 없다는 뜻입니다."
         )
+        if self._design.gauntlet:
+            unmet = Text(
+                " The others did not play each other, so their order follows from their results against {name}.",
+                " 나머지끼리는 치지 않았으므로, 그 순서는 {name} 상대 성적으로 정했습니다.",
+            )
+            return [f"{_BY_RATING}: {listed}.{unmet(name=self.names[0])}{key if ' ? ' in signs else ''}"]
         return [
             unclear(n=len(order), names=", ".join(rivals))
             if rivals[1:]
@@ -139,7 +145,7 @@ class Findings:
                 wins=self.win_rate(order[0]).brief,
                 others=self.opponents(order[0]),
             ),
-            f"{_BY_RATING if self._design.gauntlet else _BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
+            f"{_BY_EDGE}: {listed}.{key if ' ? ' in signs else ''}",
         ]
 
     def _gauntlet(self) -> str:

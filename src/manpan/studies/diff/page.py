@@ -42,7 +42,9 @@ def diff_page(findings: Findings, title: str) -> Page:
     cells = {key: judged(findings.after, key, measures[key]) for key in keys}
     tiles = [
         Tile(
-            DECIDING.get(key, measures[key].title), cell, f"{cell.verdict} · {WAS(was=findings.amounts(key)[0].brief)}"
+            DECIDING.get(key, measures[key].title),
+            replace(cell, verdict=""),
+            f"{cell.verdict} · {WAS(was=findings.amounts(key)[0].brief)}",
         )
         for key, cell in cells.items()
     ]

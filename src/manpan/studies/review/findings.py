@@ -143,14 +143,12 @@ class Findings:
     def _totals(self) -> list[str]:
         total = Text(
             "{name} loses {loss} a round against expert's answers.",
-            "{name} 전략은 expert의 수에 비해 판당 {loss} 손해입니다.",
+            "{name} 전략은 고수의 수에 비해 판당 {loss} 손해입니다.",
         )
         most = Text(
             "The largest part is at “{question}” questions: {loss}.", "가장 큰 부분은 ‘{question}’ 선택의 {loss}입니다."
         )
-        none = Text(
-            "expert finds nothing to improve in {name}.", "{name} 전략에서는 expert가 고칠 점을 찾지 못했습니다."
-        )
+        none = Text("expert finds nothing to improve in {name}.", "{name} 전략에서는 고수가 고칠 점을 찾지 못했습니다.")
         lines = []
         for topic in self._under((), 1):
             name = self._names[topic[0]]
@@ -166,7 +164,7 @@ class Findings:
         return Text(
             "That is expert's opinion of {rounds:,} rounds, from what each seat could see. Each decision below was "
             "then played out {playouts:,} times, or solved exactly if it was in an endgame.",
-            "각 자리가 볼 수 있던 정보만으로 expert가 {rounds:,}판을 평가한 값입니다. 아래의 수는 각각 "
+            "각 자리가 볼 수 있던 정보만으로 고수가 {rounds:,}판을 평가한 값입니다. 아래의 수는 각각 "
             "{playouts:,}번씩 끝까지 쳐서 확인했고, 끝내기에 속한 수는 정확히 계산했습니다.",
         )(rounds=self._losses.rounds, playouts=PLAYOUTS)
 
@@ -177,7 +175,14 @@ class Findings:
         )
         amount = Amount(Estimate(**each["playouts"]), Unit.POINTS)
         gap = Text("exactly {gap}", "정확히 {gap}")(gap=amount.brief) if each["solved"] else amount
-        return text(strategy=each["strategy"], move=self._said(each["move"]), best=self._said(each["best"]), gap=gap)
+        if amount.estimate.ends[0] <= 0 and not each["solved"]:
+            text = Text(
+                "{strategy} chose {move}. expert prefers {best}, but the playouts cannot confirm that: {gap}.",
+                "{strategy} 전략은 ‘{move}’ 수를 골랐습니다. 고수는 ‘{best}’ 수를 고르지만, 더 나은지는 분명하지 "
+                "않습니다: {gap}.",
+            )
+        strategy = self._names[self._plan.labels.index(each["strategy"])]
+        return text(strategy=strategy, move=self._said(each["move"]), best=self._said(each["best"]), gap=gap)
 
     def _sentences(self) -> list[str]:
         told = [[f"{_where(each)}: {self._mistake(each)}", *each["position"], each["command"]] for each in self._worst]

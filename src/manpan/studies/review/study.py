@@ -5,7 +5,7 @@ from collections.abc import Callable
 from manpan.base.errors import unknown
 from manpan.base.progress import progress_bar, without_bar
 from manpan.base.text import Text
-from manpan.engine.game import EXPERT
+from manpan.engine.game import EXPERT, KOREAN_STRATEGIES
 from manpan.players.spec import parse_player
 from manpan.replays.answers import chosen_matches, waves_of_blocks
 from manpan.report.document import Document
@@ -23,6 +23,7 @@ def review_run(
 ) -> tuple[Result, Callable[[], Document]]:
     matches, losses = chosen_matches(folder, match), Losses()
     plan, labels = folder.plan, folder.plan.labels
+    label = label if label in labels else {ko: name for name, ko in KOREAN_STRATEGIES.items()}.get(label or "", label)
     if label not in (None, *labels):
         raise unknown(Text("strategy of this run", "전략"), label, labels)
     strategies = [code for code, each in enumerate(labels) if label in (None, each)]

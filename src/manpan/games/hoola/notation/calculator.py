@@ -221,7 +221,7 @@ def account(state: State, rules: RuleSet, name_of: Callable[[int], str]) -> Calc
     points, amount = int(state.points), min(int(state.points) * rules["point_value"], MOST_OWED)
     if (sole := int(bill.sole_payer_multiplier)) > 1:
         lines.append(f"{SOLE_PAYER}: ×{sole}")
-    total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,d}원")
+    total = Text("Points: {points:,}, or {amount:,} won", "합계: {points:,}점, {amount:,}원")
     lines.append(total(points=points, amount=amount))
     if bill.sole_payer != NOBODY:
         lines.append(Text("{payer} pays all of it", "{payer} 독박")(payer=name_of(bill.sole_payer)))

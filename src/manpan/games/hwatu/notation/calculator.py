@@ -230,7 +230,7 @@ def account(view: View, bill: Bill, winner: int, rules: RuleSet, name_of: Callab
                 "Dok-bak: {loser} called go last, and pays it all", "독박: 마지막으로 고를 부른 {loser} 혼자 모두 냄"
             )
             lines.append(dokbak(loser=name_of(int(bill.dokbak))))
-    amount = Text("Amount: {points:,} × {value:,} = {amount:,} won", "금액: {points:,} × {value:,} = {amount:,d}원")
+    amount = Text("Amount: {points:,} × {value:,} = {amount:,} won", "금액: {points:,} × {value:,} = {amount:,}원")
     return Calculation(figures, [*lines, amount(value=view.rules.point_value, **figures)])
 
 
