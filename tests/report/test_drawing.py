@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import matplotlib.image
 import numpy as np
+import PIL.Image
 import pytest
 from helpers import quick_run
 from matplotlib.figure import Figure
@@ -38,7 +39,7 @@ def every_kind():
 
 def test_the_png_file_holds_the_pixels():
     pixels = np.random.default_rng(1).integers(0, 256, (5, 7, 4), np.uint8)
-    read = matplotlib.image.imread(io.BytesIO(canvas._png(pixels.data, 100)))
+    read = matplotlib.image.imread(io.BytesIO(canvas._png(PIL.Image.fromarray(pixels), 100)))
     assert np.array_equal((read * 255).round(), pixels[..., :3])
 
 

@@ -113,8 +113,8 @@ def as_keywords(flags):
     words, typed = shlex.split(flags), {}
     for flag, value in zip(words[::2], words[1::2], strict=True):
         name = flag[2:].replace("-", "_")
-        typed[name] = [typed[name], value] if name in typed else value
-    return typed
+        typed.setdefault(name, []).append(value)
+    return {name: values if values[1:] else values[0] for name, values in typed.items()}
 
 
 def check(game, rules, match, player):

@@ -74,8 +74,9 @@ def _note_baks(bill: Bill, view: View, winner: int, place: int) -> int:
     first = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, one)
     second = _baks_as_read(rules, winner_cards, bill.gukjin_as_pi, loser_cards, other)
     product, bill.pibak_multiplier[place], bill.baks[place] = second if second[0] < first[0] else first
-    as_pi = scores_best_as_pi(board, loser_cards) if first[0] == second[0] else second[0] < first[0]
-    bill.losers_gukjin_as_pi[place] = as_pi
+    if rules.bonuses.length:
+        as_pi = scores_best_as_pi(board, loser_cards) if first[0] == second[0] else second[0] < first[0]
+        bill.losers_gukjin_as_pi[place] = as_pi
     gwangbak = (count(winner_cards & GWANG) >= 3) & (loser_cards & GWANG == 0)
     bill.gwangbak_multiplier[place] = rules.gwangbak_multiplier if gwangbak else 1
     bill.gobak_multiplier[place] = rules.gobak_multiplier if board.goes[loser] else 1
