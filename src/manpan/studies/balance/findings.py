@@ -32,7 +32,7 @@ PANELS = {
         for number, panel in enumerate(RETRAINED[1:], 2)
     },
 }
-_CHANGES_TOLD, _VARIANTS_TOLD, _NAMED = 5, 10, 30
+_CHANGES_TOLD, _VARIANTS_TOLD, _TRICKS_TOLD, _NAMED = 5, 10, 2, 30
 
 
 class Findings(Figures):
@@ -220,7 +220,7 @@ class Findings(Figures):
             how = tricks(catalogue, self.design.adapting[name].differences) or [str(no_habit)]
             size = Amount(gain.estimate, gain.unit, not gain.trend)
             sentences.append(
-                " ".join([pays(name=self.label(name), gain=size.brief), *how])
+                " ".join([pays(name=self.label(name), gain=size.brief), *how[:_TRICKS_TOLD]])
                 if gain.trend
                 else nothing(name=self.label(name), gain=size)
             )
