@@ -10,6 +10,7 @@ To measure with AVX2 alone, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+a
 
 import argparse
 import json
+import multiprocessing
 import os
 import platform
 import re
@@ -21,10 +22,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+import mock_service
+import polars as pl
 from measured import ROOT, LocalCluster, Usage, file_at, installed, manpan
 
 ROUNDS = 5_000_000
@@ -388,6 +392,40 @@ def scale() -> Iterator[Row]:
         yield f"100 million rounds with {title}: MB on disk", folder_size("out") / 1e6, ",.1f"
 
 
+def _write_log(rounds: int, kinds: tuple[str, ...]) -> None:
+    """Write a log of Matgo, a file for each shard of a run.
+
+    It takes a process of its own, whose memory is not counted.
+    """
+    rules = {"bankroll": 10**8, "fee_percent": 5}
+    flags = [word for each in rules.items() for word in ("--rule", "=".join(map(str, each)))]
+    shutil.rmtree("played", ignore_errors=True)
+    size = ("--matches", rounds // 10, "--match-rounds", 10, "--events", "all", "--seed", 1)
+    manpan("run", "--player", "heuristic", *flags, *size, "--no-report", "--out", "played")
+    for kind in kinds:
+        shutil.rmtree(kind, ignore_errors=True)
+        Path(kind).mkdir()
+        for file in Path("played/rounds").iterdir():
+            results, events = mock_service.of_run(Path("played"), file.stem)
+            for name, rows in (("rounds", mock_service.with_accounts(results, 2, rounds // 200)), ("events", events)):
+                getattr(pl.DataFrame, f"write_{kind}")(rows, f"{kind}/{name}-{file.stem}.{kind}")
+        mock_service.describe(Path(kind), rules=rules, files={name: f"{name}-*" for name in ("rounds", "events")})
+
+
+def logs() -> Iterator[tuple[str, float, str]]:
+    """Set LOG_ROUNDS for another size than a million, and LOG_KINDS=parquet to leave CSV out."""
+    rounds, kinds = int(os.environ.get("LOG_ROUNDS", 10**6)), os.environ.get("LOG_KINDS", "csv parquet").split()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as writer:
+        writer.submit(_write_log, rounds, tuple(kinds)).result()
+    jobs = {f"Import from {kind}": ("import", f"{kind}/log.toml", "--out", "live") for kind in kinds}
+    for title, words in (*jobs.items(), ("Audit", ("audit", "live"))):
+        shutil.rmtree("live/audit" if title == "Audit" else "live", ignore_errors=True)
+        used = manpan(*words)
+        yield f"{title}, {rounds:,} rounds with events: seconds", used.wall, ".0f"
+        yield "The same: CPU seconds", used.cpu, ".0f"
+        yield "The same: peak MB", used.megabytes, ".0f"
+
+
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "runs": runs,
     "expert": expert,
@@ -407,6 +445,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "forecasts": forecasts,
     "long-match": long_match,
     "memory": memory,
+    "logs": logs,
     "scale": scale,
 }
 

@@ -1,7 +1,7 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
     python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [diffs] [quantiles]
-        [--repeats 1000]
+        [audits] [planted] [--repeats 1000]
 
 Each repeat has deals of its own, and the truth is the figure from all the deals together. An end or a row that is
 missing excludes nothing, so it covers. Play and estimators are the product's own.
@@ -15,9 +15,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from operator import itemgetter
+from pathlib import Path
 from statistics import fmean, median, variance
 
 import joblib
+import mock_service
 
 import manpan
 from manpan.analysis import edge
@@ -350,8 +352,72 @@ def quantiles(repeats: int) -> None:
         print(f"| {size} | {fmean(shares):.1%} | {min(shares):.1%} |", flush=True)
 
 
+def audited(log: mock_service.Log, game: str, rules: dict[str, object]) -> dict:
+    with tempfile.TemporaryDirectory() as folder:
+        description = mock_service.save(Path(folder), *log, game=game, rules=rules)
+        live = manpan.import_log(description, out=f"{folder}/live", no_report=True, jobs=1)
+        return manpan.audit(live.folder, no_report=True, jobs=1).data
+
+
+def alarms_in(data: dict) -> tuple[bool, bool, bool]:
+    """Whether the audit finds fault with the settlements, the shuffle and a pair."""
+    settlement = [data["settlement"][name] for name in ("wrong", "not_replayed", "balance_gaps")]
+    return any(settlement), data["shuffle"]["biased"], bool(data["pairs"])
+
+
+def honest(game: str, seats: int, sittings: int, seed: int) -> tuple[float, ...]:
+    """Sixteen accounts of mixed skill, who meet at random."""
+    rules = {"bankroll": 10**7, "fee_percent": 5}
+    data = audited(
+        mock_service.played(game, rules, mock_service.population(sittings, 16, seats, seed), 10, seed), game, rules
+    )
+    return alarms_in(data)
+
+
+def skill_covered(game: str, seats: int, seed: int) -> float:
+    """Every account is the same player, and the first deal goes to any of them, so each one's true skill is 0."""
+    rules = {"bankroll": 10**7}
+    with tempfile.TemporaryDirectory() as folder:
+        given = {"matches": 100, "match_rounds": 10, "events": "all", "jobs": 1, "no_report": True}
+        run = manpan.run(game=game, rules=rules, players="heuristic", seed=seed, out=f"{folder}/run", **given)
+        rounds, events = mock_service.of_run(run.folder)
+    accounts = audited((mock_service.with_accounts(rounds, seats, 30), events), game, rules)["accounts"]["busiest"]
+    return coverage([Estimate(**each["skill"]) for each in accounts], 0)
+
+
+def audits(repeats: int) -> None:
+    print("| Honest log | Rounds | Settlements | Shuffle | Pairs | Coverage of skill |\n|---|--:|--:|--:|--:|--:|")
+    for game, seats, sittings in (("matgo", 2, 200), ("gostop", 3, 60), ("hoola", 4, 30)):
+        seeds = range(FIRST_SEED, FIRST_SEED + repeats)
+        rung = joblib.Parallel(-1)(joblib.delayed(honest)(game, seats, sittings, seed) for seed in seeds)
+        skills = joblib.Parallel(-1)(joblib.delayed(skill_covered)(game, seats, seed) for seed in seeds[::5])
+        shares = [*map(fmean, zip(*rung, strict=True)), fmean(skills)]
+        print(f"| {game} | {10 * sittings:,} | {' | '.join(f'{each:.1%}' for each in shares)} |", flush=True)
+
+
+def found_alone(fault: str, seed: int) -> bool:
+    rules, place = {"bankroll": 10**7}, ("setting", "joker", "pair").index(fault)
+    tables = mock_service.population(400 if fault == "setting" else 1000, 60, 2, seed, dumps=12 * (fault == "pair"))
+    rig = mock_service.joker_to_the_poorest(0.06) if fault == "joker" else None
+    served = rules | ({"pibak_limit": 6} if fault == "setting" else {})
+    data = audited(mock_service.played("matgo", served, tables, 10, seed, rig), "matgo", rules)
+    named = data["settlement"]["explained_by"], [(each["from"], each["to"]) for each in data["pairs"]]
+    truth = {"setting": ({"pibak_limit": 6}, []), "joker": (None, []), "pair": (None, [("user0", "user1")])}[fault]
+    return named == truth and alarms_in(data) == tuple(each == place for each in range(3))
+
+
+def planted(repeats: int) -> None:
+    print("| Planted fault | Found, and nothing else |\n|---|--:|")
+    for fault in ("setting", "joker", "pair"):
+        found = joblib.Parallel(-1)(joblib.delayed(found_alone)(fault, FIRST_SEED + n) for n in range(repeats))
+        print(f"| {fault} | {sum(found)} of {repeats} |", flush=True)
+
+
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (figures, changes, edges, luck, looks, precision, diffs, quantiles)}
+    checks = {
+        check.__name__: check
+        for check in (figures, changes, edges, luck, looks, precision, diffs, quantiles, audits, planted)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))
     parser.add_argument("--repeats", type=int, default=1000)

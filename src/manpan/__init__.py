@@ -23,10 +23,12 @@ from manpan.api.lookups import rules, score, strategies
 from manpan.api.stepping import env, play
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
+from manpan.studies.audit.command import audit
 from manpan.studies.balance.command import balance
 from manpan.studies.chart.command import chart
 from manpan.studies.compare.command import compare
 from manpan.studies.diff.command import diff
+from manpan.studies.importing.command import import_log
 from manpan.studies.run.command import run
 from manpan.studies.train.command import train
 from manpan.studies.tune.command import tune
@@ -43,9 +45,9 @@ if _TYPE_CHECKING:
 # fmt: off
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
-    "Verification", "View", "__version__", "advise", "ask", "balance", "chart", "compare", "diff", "env", "export",
-    "play", "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train", "tune", "verify",
-    "write_report",
+    "Verification", "View", "__version__", "advise", "ask", "audit", "balance", "chart", "compare", "diff", "env",
+    "export", "import_log", "play", "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train",
+    "tune", "verify", "write_report",
 ]
 # fmt: on
 

@@ -1,6 +1,6 @@
 """`Batch`: some whole matches of one data set in memory, from either the engine's buffers or Parquet files."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from manpan.analysis.derived import derived_columns, fortunes
+from manpan.engine.core.columns import HAND
 from manpan.engine.core.state import NOBODY
 from manpan.games.dataset import DataSet
 from manpan.stats.moments import Values
@@ -23,19 +24,29 @@ _JOINED = {"seats": ("rounds",), "decisions": ("rounds", "seats")}
 _KEYS = {"rounds": {"match"}, "seats": {"match"}, "decisions": {"match", "round", "seat"}}
 
 
+def sources_of(
+    dataset: DataSet, table: str, expressions: Iterable[pl.Expr], fields: Callable[[str], Collection[str]]
+) -> set[tuple[str, str]]:
+    """Find the stored columns behind some expressions over a table, each with the table that has it among its `fields`.
+
+    A column that no table has is put down to `table`.
+    """
+    named, derived = {name for each in expressions for name in each.meta.root_names()}, derived_columns(dataset)
+    stored = {source for each in named - {"seats"} for source in (derived[each].sources if each in derived else [each])}
+    tables = {each: fields(each) for each in (table, *_JOINED.get(table, ()))}
+    return {(next((each for each in tables if name in tables[each]), table), name) for name in stored}
+
+
 def columns_for(dataset: DataSet, uses: Iterable[tuple[str, pl.Expr]]) -> dict[str, set[str]]:
     """Return the stored columns that must be read to evaluate these expressions, each over its own table."""
-    columns = {"rounds": set(_KEYS["rounds"])}
-    fields, derived = {table: dataset.columns(table) for table in _KEYS}, derived_columns(dataset)
+    columns, by_table = {"rounds": set(_KEYS["rounds"])}, dict[str, list[pl.Expr]]()
     for table, expression in uses:
-        named = {*expression.meta.root_names(), *_KEYS[table]} - {"seats"}
-        for name in {source for each in named for source in (derived[each].sources if each in derived else [each])}:
-            if name == "round" and table == "seats":  # `rounds` has the same values in fewer rows.
-                columns["rounds"].add(name)
-                continue
-            homes = [each for each in (table, *_JOINED.get(table, ())) if name in fields[each]]
-            assert homes, f"A measure of {table} uses {name}, which is not one of its columns."
-            columns.setdefault(homes[0], set()).add(name)
+        by_table.setdefault(table, [*map(pl.col, _KEYS[table])]).append(expression)
+    for table, expressions in by_table.items():
+        for home, name in sources_of(dataset, table, expressions, dataset.columns):
+            assert name in dataset.columns(home), f"A measure of {table} uses {name}, which is not one of its columns."
+            # `rounds` has the same values of `round` in fewer rows.
+            columns.setdefault("rounds" if (home, name) == ("seats", "round") else home, set()).add(name)
     return columns
 
 
@@ -61,12 +72,18 @@ class Batch:
 
     @cached_property
     def hands(self) -> Values:
+        if HAND in self.tables["seats"].columns:
+            return self.column("seats", HAND)
         return self.dataset.dealt_hands(*(self.column("rounds", name) for name in ("match", "round", "dealer")))
 
     @cached_property
     def fortunes(self) -> Values:
-        money = self.column("seats", "balance"), self.column("seats", "net")
-        return fortunes(self.first_rounds, self.column("rounds", "winner"), *money, self.dataset.seats)
+        """Each fact is right only if its own sources were read. Zeros stand in for the others."""
+        winners, balances, nets = (
+            self.column(table, name) if name in self.tables[table] else np.zeros(len(self.tables[table]), np.int64)
+            for table, name in (("rounds", "winner"), ("seats", "balance"), ("seats", "net"))
+        )
+        return fortunes(self.first_rounds, winners, balances, nets, self.dataset.seats)
 
     def evaluate(self, table: str, expressions: Mapping[K, pl.Expr]) -> dict[K, Values]:
         """Evaluate each expression for every row of a table, in one pass.

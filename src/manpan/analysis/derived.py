@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from manpan.base.text import Text
+from manpan.engine.core.columns import HAND
 from manpan.engine.core.state import NOBODY
 from manpan.engine.metrics.catalogue import HandFact
 from manpan.games.dataset import DataSet
@@ -51,16 +52,19 @@ class Derived(NamedTuple):
 
 
 def derived_columns(dataset: DataSet) -> dict[str, Derived]:
-    facts = dataset.catalogue.hand_facts if dataset.knows_hands else {}
-    dealt = {name: Derived(fact.title, ("round", "dealer"), partial(_of_hands, fact)) for name, fact in facts.items()}
-    return dealt | {
-        name: Derived(meaning, ("winner", "balance", "net"), partial(_of_the_match, name))
-        for name, meaning in OF_THE_MATCH.items()
-    }
+    facts = dataset.whole_catalogue.hand_facts if dataset.knows_hands else {}
+    of_hands = (HAND,) if HAND in dataset.columns("seats") else ("round", "dealer")
+    derived = {name: Derived(fact.title, of_hands, partial(_of_hands, fact)) for name, fact in facts.items()}
+    for name, meaning in OF_THE_MATCH.items():
+        table, sources = ("seats", ("balance", "net")) if name in FLAGS else ("rounds", ("winner",))
+        if all(dataset.is_whole(table, each) for each in sources):  # These facts run through the whole match.
+            derived[name] = Derived(meaning, sources, partial(_of_the_match, name))
+    return derived
 
 
 def _of_hands(fact: HandFact, batch: Matches) -> pl.Series:
-    return pl.Series(fact.of(batch.hands), dtype=pl.Int32)
+    facts, unknown = pl.Series(fact.of(batch.hands), dtype=pl.Int32), batch.hands == NOBODY
+    return facts.set(pl.Series(unknown), None) if unknown.any() else facts
 
 
 def _of_the_match(name: str, batch: Matches) -> pl.Series:

@@ -7,6 +7,7 @@ import polars as pl
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.summary import Key, Part, Summary
+from manpan.games.dataset import DataSet
 from manpan.stats import counts
 from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments, Values
@@ -17,16 +18,17 @@ BALANCE_USES = [("seats", pl.col("balance"))]
 _CHECKPOINTS = 10
 
 
-def checkpoints(match_rounds: int) -> list[int]:
+def checkpoints_of(dataset: DataSet) -> list[int]:
     """Return the numbers of rounds after which a match is measured. A match of one round has no checkpoints."""
-    steps = range(1, _CHECKPOINTS + 1) if match_rounds > 1 else ()
-    return sorted({-(-match_rounds * step // _CHECKPOINTS) for step in steps})
+    rounds = dataset.match_rounds
+    steps = range(1, _CHECKPOINTS + 1) if rounds > 1 and dataset.is_whole("seats", "balance") else ()
+    return sorted({-(-rounds * step // _CHECKPOINTS) for step in steps})
 
 
 def _rounded_down(balances: Values) -> Values:
     """Round balances down to four significant digits.
 
-    With a fee nearly every balance is different, so their histogram would otherwise grow with the run.
+    If nearly every balance is different, their histogram would otherwise grow with the run.
     """
     units = 10 ** np.searchsorted(10 ** np.arange(4, 19), balances, "right")
     return np.asarray(balances // units * units)
@@ -40,12 +42,12 @@ def over_time(batch: Batch, strategies: Iterable[int | None]) -> dict[Key, Part]
     """
     parts: dict[Key, Part] = {}
     seats, matches = batch.dataset.seats, np.arange(batch.matches.start, batch.matches.stop)
-    for after in checkpoints(batch.dataset.match_rounds):
+    for after in checkpoints_of(batch.dataset):
         by_round, starts = batch.column("seats", "balance").reshape(-1, seats), batch.first_rounds
         ends = np.append(starts[1:], len(by_round))
         held = by_round[np.minimum(starts + after, ends) - 1]
         solvent = (held > 0) | (starts + after < ends)[:, None]
-        held = _rounded_down(held) if batch.dataset.rules["fee_percent"] else held
+        held = _rounded_down(held) if batch.dataset.has_odd_balances else held
         for strategy in strategies:
             if strategy is None:
                 own, alive = held, (solvent.all(axis=1), np.ones(len(held), bool))

@@ -43,6 +43,7 @@ class Wins(NamedTuple):
     def of(cls, batch: Batch, strategy: int | None = None) -> "Wins":
         match, winner, points = (batch.column("rounds", name) for name in ("match", "winner", "points"))
         is_win = winner != NOBODY if strategy is None else batch.dataset.strategy_in(match, winner) == strategy
+        is_win = is_win & (points >= 0)  # A log may lack the points of a win.
         return cls(Cells.of(match[is_win], points[is_win]), Histogram.of(points[is_win]))
 
     def parts(self, of: int | str | None, baseline: "Wins | None" = None) -> dict[Key, Part]:

@@ -6,7 +6,7 @@ from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.derived import derived_columns
 from manpan.analysis.measuring import Measuring
 from manpan.analysis.notables import notable_parts, notable_uses
-from manpan.analysis.over_time import BALANCE_USES, over_time
+from manpan.analysis.over_time import BALANCE_USES, checkpoints_of, over_time
 from manpan.analysis.points import POINTS_USES, Wins
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import tally, uses_of
@@ -31,11 +31,14 @@ def _headline(batches: Sequence[Batch]) -> Summary:
 def measuring_everything(dataset: DataSet) -> Measuring[Summary]:
     uses = [
         *uses_of(_measures(dataset), len(dataset.labels) > 1),
-        *POINTS_USES,
-        *BALANCE_USES,
-        *notable_uses(dataset.catalogue),
+        *(POINTS_USES + notable_uses(dataset.catalogue) if has_points(dataset) else ()),
+        *(BALANCE_USES if checkpoints_of(dataset) else ()),
     ]
     return Measuring(columns_for(dataset, uses), _everything, in_full=True)
+
+
+def has_points(dataset: DataSet) -> bool:
+    return dataset.catalogue.scalars["mean_points"].y is not None
 
 
 def hand_groups(dataset: DataSet) -> list[Group]:
@@ -56,6 +59,8 @@ def _everything(batches: Sequence[Batch]) -> Summary:
     (batch,) = batches
     dataset, strategies = batch.dataset, strategies_of(batch.dataset)
     parts: dict[Key, Part] = {**tally(batch, _measures(dataset), len(strategies) > 1), **over_time(batch, strategies)}
-    for strategy in strategies:
-        parts |= Wins.of(batch, strategy).parts(strategy)
-    return Summary([batch.matches], parts | notable_parts(batch, dataset.catalogue))
+    if has_points(dataset):
+        for strategy in strategies:
+            parts |= Wins.of(batch, strategy).parts(strategy)
+        parts |= notable_parts(batch, dataset.catalogue)
+    return Summary([batch.matches], parts)

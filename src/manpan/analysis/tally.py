@@ -44,7 +44,7 @@ def _expressions(measures: Iterable[Measure], split: bool) -> dict[int | str, pl
 
 def _by_table(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
     by_table = defaultdict(list)
-    for measure in measures:
+    for measure in (each for each in measures if each.y is not None):
         by_table[measure.basis.table].append(measure)
     return by_table
 

@@ -18,7 +18,7 @@ from manpan.base.text import Text
 from manpan.engine.core.columns import TABLES
 from manpan.replays.answer_rows import answer_rows
 from manpan.replays.answers import chosen_matches
-from manpan.report.sheets import inert
+from manpan.report.csv_files import write_csv
 from manpan.report.workbook import new_book, write_row
 from manpan.store.folder import RunFolder
 from manpan.store.summaries import pieces_of
@@ -41,21 +41,7 @@ def _parquet(file: BinaryIO, pieces: Iterable[pa.Table], table: str) -> int:
 
 
 def _csv(file: BinaryIO, pieces: Iterable[pa.Table], table: str) -> int:
-    """Write as a report's CSV files are: UTF-8 with a byte order mark, and no text that a spreadsheet would run."""
-    rows = 0
-    for number, frame in enumerate(map(pl.DataFrame, pieces)):
-        texts = (
-            pl.col(name).replace({each: inert(each) for each in frame[name].unique().drop_nulls()})
-            for name in frame.columns
-            if frame[name].dtype == pl.String
-        )
-        file.write(
-            frame.with_columns(texts)
-            .write_csv(include_header=not number, line_terminator="\r\n")
-            .encode("utf-8" if number else "utf-8-sig")
-        )
-        rows += len(frame)
-    return rows
+    return write_csv(file, map(pl.DataFrame, pieces))
 
 
 def _xlsx(file: BinaryIO, pieces: Iterable[pa.Table], table: str) -> int:

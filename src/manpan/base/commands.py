@@ -27,6 +27,7 @@ class Purpose(Enum):
 
     SIMULATE = Text("Simulate matches and read the results", "매치를 시뮬레이션하고 결과 보기")
     RULES = Text("Study the rules", "규칙 살펴보기")
+    LIVE = Text("Check a live service", "실제 서비스 살펴보기")
     STRATEGIES = Text("Compare and improve strategies", "전략을 비교하고 개선하기")
     MOVES = Text("Find the best move", "가장 좋은 수 찾기")
     PLAY = Text("Play and watch", "직접 치거나 다시 보기")

@@ -77,6 +77,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
     data = read_bytes(path, limit)
+    text = data.decode(encoding_of(data, path))
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def encoding_of(data: bytes, path: Path) -> str:
     # Any finite threshold for messy text would reject some valid settings files because of their punctuation.
     matches = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda each: ("\0" in str(each), _ENCODINGS[each.encoding]), default=None)
@@ -89,7 +94,7 @@ def read_text(path: Path, limit: int = limits.SETTINGS_FILE_BYTES) -> str:
             ),
             path=path,
         )
-    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return match.encoding
 
 
 def read_toml(path: Path) -> Json:

@@ -12,7 +12,7 @@ import manpan
 from manpan.base.errors import InputError
 from manpan.base.files import read_toml
 from manpan.base.options import switch
-from manpan.base.text import Text, command_line
+from manpan.base.text import Text
 from manpan.base.values import fold_keys
 from manpan.cli.output import harmless, print_json, print_lines, print_result
 from manpan.games.registry import GAMES, game_name
@@ -114,7 +114,7 @@ def verify(folder: str, run_code: bool = False, progress: bool = False, json: bo
         "It is unfinished. To finish it: {command}", "아직 끝나지 않았습니다. 이어서 실행하는 명령: {command}"
     )
     verification = manpan.verify(folder, run_code=run_code, progress=progress)
-    repair = command_line(verification.kind, "--resume", "--out", folder)
+    repair = verification._repair
     if json:
         print_json(verification.to_json())
     elif not verification.ok:

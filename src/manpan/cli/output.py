@@ -95,5 +95,5 @@ def print_result(result: "Result", as_json: bool) -> None:
         print_lines(["", *(f"- {finding}" for finding in result.findings)])
         if result.folder:
             print_lines(["", Text("Folder: {path}", "폴더: {path}")(path=result.folder)])
-        if result.report:
-            print_lines([Text("Report: {path}", "보고서: {path}")(path=result.report)])
+        for page in filter(None, (result.report, *result._more_pages)):
+            print_lines([Text("Report: {path}", "보고서: {path}")(path=page)])

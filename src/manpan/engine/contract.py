@@ -9,6 +9,7 @@ from typing import Generic, Protocol, TypeVar
 
 from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import Parameters
+from manpan.engine.core.logged import LoggedRound
 from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.learning.records import Options, Position, Sketch
 from manpan.engine.notation.calculation import Calculation
@@ -37,6 +38,10 @@ class Engine(Protocol[S, V, T]):
     DEAL: int
     STOCK: int
     """The event codes for a card that is dealt to a hand, and for a card that is never drawn from the stock."""
+    LAST_ANSWER: int
+    """The events from 1 to this code are answers, each under the code of its kind of move."""
+    NEEDLESS_ANSWERS: int
+    """A bit for each answer that a service may log where these rules do not ask, such as a stop on a last turn."""
 
     def cards_in_pack(self, view: V) -> int: ...
     def open_match(self, view: V) -> None: ...
@@ -69,6 +74,15 @@ class Engine(Protocol[S, V, T]):
         The public history leaves out secret answers, such as a pass in Hoola. If the entries hold no answer to the
         view's question, return its secret answer, or 0 if it has none.
         """
+
+    def fits_log(self, view: V, move: int, log: Ints) -> bool:
+        """Whether these entries may begin with this legal move. Several fit if the entries leave their values out."""
+
+    def take_up(self, view: V, told: LoggedRound, log: Ints) -> None:
+        """Before a logged round is dealt, set whatever else it starts from, such as its carry and its mission."""
+
+    def pass_on(self, state: S, told: LoggedRound, log: Ints) -> None:
+        """Set what a logged round passes to the next. `state` is as before the deal, but has the round's result."""
 
     def cards_shown_by(self, entry: int) -> tuple[int, bool]:
         """The cards that an entry shows, even if they were seen before, and whether it takes the stock's top card."""

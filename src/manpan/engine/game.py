@@ -22,10 +22,13 @@ from manpan.engine.settings.stakes import GameRules
 if TYPE_CHECKING:
     from manpan.engine.compiled import CompiledGame
     from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.metrics.checks import Checks
     from manpan.engine.settings.sheet import Sheet
 
 
 EXPERT, HEURISTIC = "expert", "heuristic"
+LIVE = "live"
+"""The label of the players in an imported log."""
 KOREAN_STRATEGIES = {"random": "무작위", "greedy": "탐욕형", HEURISTIC: "중수", "search": "탐색형", EXPERT: "고수"}
 
 
@@ -122,7 +125,8 @@ class Game:
     tables: type[CommonTables]
     load_parts: Callable[[], Parts[Any, Any, Any]]
     catalogue: "Callable[[RuleSet], Catalogue]"
-    """`load_parts` and `catalogue` are functions that import on demand, since numba and Polars are slow to load."""
+    checks: "Callable[[RuleSet], Checks]"
+    """These three are functions that import on demand, since numba and Polars are slow to load."""
     codes: Mapping[str, type[IntEnum]]
     """For each column that holds names, the enum that gives their codes."""
     carried: Mapping[str, tuple[int, int]]

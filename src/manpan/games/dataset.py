@@ -37,7 +37,10 @@ class DataSet(ABC):
     @property
     @abstractmethod
     def knows_hands(self) -> bool:
-        """Whether `dealt_hands` may be called. Without it, the figures on starting hands are left out."""
+        """Whether `seats` has the column HAND, or else `dealt_hands` may be called.
+
+        If not, the figures on starting hands are left out.
+        """
 
     @abstractmethod
     def dealt_hands(self, matches: Values, rounds: Values, dealers: Values) -> Values:
@@ -57,6 +60,11 @@ class DataSet(ABC):
         return [self.rules["bankroll"]] * self.seats
 
     @property
+    def has_odd_balances(self) -> bool:
+        """Whether nearly every balance is different, as it is under a fee."""
+        return bool(self.rules["fee_percent"])
+
+    @property
     def seats(self) -> int:
         return self.game.seats(self.rules)
 
@@ -72,17 +80,30 @@ class DataSet(ABC):
 
     @property
     def catalogue(self) -> "Catalogue":
+        return self.whole_catalogue
+
+    @property
+    def whole_catalogue(self) -> "Catalogue":
+        """Every figure of the game, whether or not these tables can give it."""
         return _catalogue(self.game, json.dumps(dict(self.rules)), self.match_rounds, self.remembers)
 
     def columns(self, table: str) -> dict[str, Column]:
         return columns_of(self.game.tables, table, self.rules)
 
+    def is_whole(self, table: str, name: str) -> bool:
+        """Whether a stored column is there, and is known in every row."""
+        return name in self.columns(table)
+
     @property
     def names(self) -> dict[str, Sequence[str]]:
         """For each column that holds names, the name that each of its codes stands for."""
-        listed = {name: column.listed for name, column in self.columns("rounds").items() if column.place is None}
-        entries = {name: [entry["name"] for entry in self.rules[key]] for name, key in listed.items() if key}
-        return {**self.game.names, **entries, "strategy": self.labels}
+        return coded_names(self.game, self.rules) | {"strategy": self.labels}
+
+
+def coded_names(game: Game, rules: RuleSet) -> dict[str, Sequence[str]]:
+    declared = columns_of(game.tables, "rounds", rules)
+    listed = {name: column.listed for name, column in declared.items() if column.place is None}
+    return {**game.names, **{name: [entry["name"] for entry in rules[key]] for name, key in listed.items() if key}}
 
 
 @lru_cache(maxsize=16)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+from manpan.base.errors import InputError
+from manpan.base.files import user_path
 from manpan.base.options import Spec, word
 from manpan.base.text import Text
 from manpan.simulate import options
@@ -53,3 +55,16 @@ PlayersAgain = Annotated[
 
 def title_of(typed: object) -> str:
     return "" if typed is None else options.TITLE.parse(typed, options.TITLE.name)
+
+
+def page_folder(out: object, title: object, no_report: object) -> Path | None:
+    """Resolve --out for a command that writes nothing but pages."""
+    if no_report and (out or title):
+        raise InputError(
+            Text(
+                "--out and --title are for the page, which --no-report leaves out. Give one or the other.",
+                "--out, --title 옵션은 페이지에 쓰이는데 --no-report 옵션을 주면 페이지를 쓰지 않습니다. 한쪽만 "
+                "주세요.",
+            )
+        )
+    return None if out is None else user_path(options.OUT.parse(out, "--out"), Path())

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from manpan.base import limits
@@ -13,14 +12,13 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, without_bar
 from manpan.base.spans import cut
 from manpan.base.text import Text
-from manpan.engine.core.columns import CommonEventRows
-from manpan.engine.core.control import Answer, Reading, Slot
-from manpan.engine.core.packing import NO_CARD, join_entry
-from manpan.engine.core.state import MOST_SEATS, NOBODY
-from manpan.engine.game import Game
+from manpan.engine.core.control import Answer
+from manpan.engine.core.state import CommonState
+from manpan.replays.logged import Logged, chain_of
 from manpan.replays.stored import match_range, played_again, with_events
-from manpan.simulate.round_loop import control_for
+from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 from manpan.store.tables import Block
 
 _BLOCK_ROUNDS, _WAVE_ROUNDS, _ANSWERS = 2500, 50_000, 4096
@@ -59,55 +57,45 @@ def waves_of_blocks(folder: RunFolder, matches: range, run_code: bool) -> Iterat
     logged = matches[: max(plan.logged_matches - matches.start, 0)]
     rest = matches[len(logged) :]
     again = with_events(folder, rest, run_code) if rest else plan
-    for wave in cut(logged, _WAVE_ROUNDS // plan.match_rounds):
-        yield [Block.of_folder(folder, span) for span in cut(wave, _BLOCK_ROUNDS // plan.match_rounds)]
-    for wave in cut(rest, _WAVE_ROUNDS // plan.match_rounds):
+    for wave in cut(logged, _WAVE_ROUNDS // plan.usual_rounds):
+        yield [Block.of_folder(folder, span) for span in cut(wave, _BLOCK_ROUNDS // plan.usual_rounds)]
+    for wave in cut(rest, _WAVE_ROUNDS // plan.usual_rounds):
         with without_bar():
             shards = played_again(again, wave)
         yield [
             replace(shard, matches=span, clipped=True)
             for shard in shards
-            for span in cut(shard.matches, _BLOCK_ROUNDS // plan.match_rounds)
+            for span in cut(shard.matches, _BLOCK_ROUNDS // plan.usual_rounds)
         ]
 
 
-def log_in(events: pl.DataFrame, game: Game) -> NDArray[np.int64]:
-    """Rebuild the engine's log of every round from the events table, as one array.
-
-    The `event` and `card` columns must be enums, in the game's order.
-    """
-    event, seat, card = (pl.col(name).to_physical().cast(pl.Int64) for name in ("event", "seat", "card"))
-    value = pl.sum_horizontal(pl.exclude(list(CommonEventRows.fields)).cast(pl.Int64))
-    parts = events.select(event, seat.fill_null(NOBODY), card.fill_null(NO_CARD), value.alias("value"))
-    logged = parts.filter((event != int(game.engine.DEAL)) & (event != int(game.engine.STOCK)))
-    return join_entry(*(column.to_numpy() for column in logged.iter_columns()))
+def answers_of(plan: Plan, logged: Logged, chain: CommonState) -> Iterator[Answers]:
+    rows, views, left = np.zeros(_ANSWERS, Answer.dtype), np.zeros(_ANSWERS, plan.game.view.dtype), logged.rounds
+    while len(left):
+        done, size = plan.game.compiled.template("answers").follow(chain, left, logged.log, rows, views)
+        read, left, own = left[:done], left[done:], rows[:size]
+        own["strategy"] = plan.strategy_in(own["match"], own["seat"])
+        yield Answers(own, views[:size], read["match"][read["fault"] == 0])
 
 
 def answers_in(block: Block) -> Iterator[Answers]:
-    plan, game = block.plan, block.plan.game
-    state, control = game.new_state(plan.rules, plan.match_rounds), control_for(plan, block.matches)
-    state.match, slots, read = block.matches.start, Slot.many(MOST_SEATS), Reading.new()
-    rows, views = np.zeros(_ANSWERS, Answer.dtype), np.zeros(_ANSWERS, game.view.dtype)
-    coded = [pl.col(name).cast(pl.String).cast(pl.Enum(game.names[name])) for name in ("event", "card")]
-    # This loop repeats only for a very long match, which then has the block to itself.
-    for rounds in cut(range(plan.match_rounds), _BLOCK_ROUNDS):
-        if state.match not in block.matches:
+    """Yield the answers of a block. A service's rounds that cannot be replayed are passed over."""
+    plan, chain = block.plan, chain_of(block.plan)
+    # Only a very long match is cut by round, and it then has the block to itself.
+    for rounds in cut(range(plan.match_rounds), _BLOCK_ROUNDS) if len(block.matches) == 1 else [EVERY_ROUND]:
+        logged = Logged.of_block(replace(block, rounds=rounds))
+        if not len(logged.rounds):
             break
-        log = log_in(replace(block, rounds=rounds).table("events").with_columns(coded).collect(), game)
-        read.entries = 0
-        while read.entries < len(log):
-            if not game.compiled.template("answers").follow(state, control, slots, log, read, rows, views):
-                raise _unfit(int(state.match))
-            yield Answers(rows[: read.answers], views[: read.answers], np.asarray(read.match_of[: read.rounds]))
-    if state.match != block.matches.stop:
-        raise _unfit(int(state.match))
+        yield from answers_of(plan, logged, chain)
+        if (faulty := logged.rounds["match"][logged.rounds["fault"] > 0]).size and not isinstance(plan, Imported):
+            raise _unfit(int(faulty[0]))
 
 
 def _unfit(match: int) -> InputError:
     return InputError(
         Text(
-            "The events of match {match} do not follow from the seed. `manpan verify` says what is damaged.",
-            "{match}번 매치의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.",
+            "The events of match {match} do not follow the rules. `manpan verify` says what is damaged.",
+            "{match}번 매치의 이벤트가 규칙과 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.",
         ),
         match=match,
     )

@@ -28,6 +28,13 @@ class _Scenario(Model):
     expect: object = None
 
 
+class _Restart(Model):
+    """The keys with which a round sets aside what the rounds before it left, as the rounds of a service's log do."""
+
+    match_rounds: object = None
+    start: dict[str, object] = {}
+
+
 class _Round(Model):
     deck: list[str] | str
     moves: list[str] = []
@@ -81,7 +88,11 @@ def played_through(
             )
         )
     match, going = _opened(scenario), True
-    for written in scenario.rounds:
+    for written in map(fold_keys, scenario.rounds):
+        if ("start" in written or "match_rounds" in written) and result.next is None:
+            restart = _Restart.read({key: written.pop(key) for key in _Restart.model_fields if key in written})
+            _start(match, restart.start, restart.match_rounds or match.view.match_rounds)
+            going, match.state.refill[:] = True, 0
         with located(story.round_title(match.view.round_index + (result.next is not None))):
             if not going:
                 why = (
@@ -94,7 +105,7 @@ def played_through(
                     why=why,
                 )
             wanted = only in (None, match.view.round_index)
-            steps = _play_round(match, fold_keys(written), told and wanted)
+            steps = _play_round(match, written, told and wanted)
         result.story += [line for step in steps for line in step.lines]
         if watch and steps:
             watch(result.name, steps)
@@ -117,14 +128,19 @@ def played_through(
 def _opened(scenario: _Scenario) -> Stepper:
     game = find_game(scenario.game)
     match = Stepper.opened(game, changed_rules(game, scenario.rules), 0)
+    _start(match, scenario.start, scenario.match_rounds, max(len(scenario.rounds), 1))
+    return match
+
+
+def _start(match: Stepper, start: Mapping[str, object], match_rounds: object, listed: int = 1) -> None:
     view, seats = match.view, int(match.view.seats)
-    ranges = {"round": (0, limits.MATCH_ROUNDS - 1), "dealer": (0, seats - 1), **game.carried}
+    ranges = {"round": (0, limits.MATCH_ROUNDS - 1), "dealer": (0, seats - 1), **match.game.carried}
     by_seat = {
-        "balances": ("balance", 1, seats * MOST_WON * (1 + match.rules["refills"])),
+        "balances": ("balance", 1, max(seats * MOST_WON * (1 + match.rules["refills"]), 2 * limits.LOGGED_WON)),
         "refills_used": ("refills_used", 0, match.rules["refills"]),
         **{name: (name, 0, limits.MATCH_ROUNDS) for name in STREAKS},
     }
-    for key, value in fold_keys(scenario.start).items():
+    for key, value in fold_keys(start).items():
         if key in ranges:
             view["round_index" if key == "round" else key] = whole(value, f"start.{key}", *ranges[key])
         elif key not in by_seat:
@@ -142,10 +158,8 @@ def _opened(scenario: _Scenario) -> Stepper:
                 key=key,
                 seats=seats,
             )
-    listed = view.round_index + max(len(scenario.rounds), 1)
-    stated = listed if scenario.match_rounds is None else scenario.match_rounds
+    stated = view.round_index + listed if match_rounds is None else match_rounds
     view.match_rounds = whole(stated, "match_rounds", int(view.round_index) + 1, limits.MATCH_ROUNDS)
-    return match
 
 
 def _play_round(match: Stepper, written: Mapping[str, object], told: bool) -> list[story.Step]:

@@ -13,6 +13,7 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.files import Json
 from manpan.base.models import located
 from manpan.base.options import Spec
+from manpan.base.progress import notice
 from manpan.base.spans import overlap
 from manpan.base.text import Text
 from manpan.base.values import whole
@@ -24,6 +25,7 @@ from manpan.engine.settings.bonuses import STREAKS
 from manpan.players.program import forget_programs
 from manpan.players.spec import code_behind, parse_player
 from manpan.players.trust import trusting
+from manpan.replays.logged import Logged, reason_for
 from manpan.replays.scenario import read_scenarios
 from manpan.simulate.checksums import Checksums, Sample, sample_size, sampled_columns
 from manpan.simulate.options import PLAYERS
@@ -33,6 +35,7 @@ from manpan.simulate.samples import check_sample, repeats
 from manpan.simulate.shard import Work, into
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 from manpan.store.shard_files import ParquetSink
 from manpan.store.tables import Block, read_batch, reading
 
@@ -52,9 +55,14 @@ class StoredMatch:
     start: Mapping[str, object]
     """The state of the match before the first of these rounds. It is empty if that round opens the match."""
     logs: Sequence[Log]
+    retraced: list[Json] | None = None
+    """The rounds of an imported log as a scenario lists them. Each has a start of its own."""
 
     def scenario(self) -> Json:
-        plan, rounds = self.plan, [written_round(self.plan.game, self.plan.rules, log) for log in self.logs]
+        plan = self.plan
+        if self.retraced is not None:
+            return written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, self.retraced)
+        rounds = [written_round(plan.game, plan.rules, log) for log in self.logs]
         written = written_match(plan.game, plan.rules, f"match {self.number}", plan.match_rounds, rounds)
         bankrolls = [plan.player_at(self.number, seat).bankroll for seat in range(plan.seats)]
         start = self.start or ({"balances": bankrolls} if any(bankrolls) else {})
@@ -77,7 +85,7 @@ def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.R
         first,
         (whole(end, Text("The end of --match", "--match의 끝"), first, folder.plan.matches - 1) if dash else first) + 1,
     )
-    if len(matches) * folder.plan.match_rounds > most_rounds:
+    if len(matches) * folder.plan.usual_rounds > most_rounds:
         raise InputError(
             Text(
                 "That is past the limit of {most:,} replayed rounds. Ask for fewer matches.",
@@ -202,7 +210,28 @@ def _check_replayable(plan: Plan, sample: Sample, match: int) -> None:
 
 
 def logged_matches(folder: RunFolder, matches: range, rounds: range) -> list[StoredMatch]:
-    return _matches_in(replace(Block.of_folder(folder, matches), rounds=rounds))
+    block = replace(Block.of_folder(folder, matches), rounds=rounds)
+    return _retraced(block) if isinstance(folder.plan, Imported) else _matches_in(block)
+
+
+def _retraced(block: Block) -> list[StoredMatch]:
+    """Take the matches of an imported log.
+
+    A round that cannot be replayed is left out, or refused if it stands alone.
+    """
+    plan, logs, written = block.plan, dict(_logs(block)), dict[int, list[Json]]()
+    logged = Logged.of_block(replace(block, rounds=range(block.rounds.stop)))
+    for told, listed in logged.scenario_rounds(plan, block.rounds.start):
+        written.setdefault(int(told["match"]), []).extend([listed] if listed else [])
+        if not listed:
+            fault = Text(
+                "Round {index} of match {match} cannot be replayed. {reason}.",
+                "{match}번 매치의 {nth}번째 판은 다시 쳐 볼 수 없습니다. 까닭: {reason}.",
+            ).filled(match=told["match"], index=told["round"], nth=told["round"] + 1, reason=reason_for(told))
+            if len(block.rounds) == 1:
+                raise InputError(fault)
+            notice(fault)
+    return [StoredMatch(plan, match, {}, logs.get(match, []), written.get(match, [])) for match in block.matches]
 
 
 def playable_again(plan: Plan, run_code: bool) -> Plan:

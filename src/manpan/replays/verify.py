@@ -13,18 +13,21 @@ from manpan.analysis.notables import biggest_rounds
 from manpan.base.disk import write_whole
 from manpan.base.errors import words_of
 from manpan.base.progress import without_bar
-from manpan.base.text import Text
+from manpan.base.text import Text, command_line
 from manpan.engine.core.columns import TABLES
 from manpan.players.spec import code_behind
 from manpan.players.withheld import Withheld
+from manpan.replays.logged import Logged
 from manpan.replays.recheck import gives_points, recheck, totals_of
 from manpan.replays.scenario import play_scenario
 from manpan.replays.stored import logged_matches, playable_again, played_again
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import EVERY_ROUND, Plan
 from manpan.simulate.runner import Runner
+from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RECEIPTS, Receipt, RunFolder
+from manpan.store.imported import FAULT, Imported
 from manpan.store.manifest import ARMS, MANIFEST, arm_folder, is_complete, kind_of, read_manifest
 from manpan.store.tables import Block
 from manpan.store.total import TOTALS, Total
@@ -33,6 +36,7 @@ from manpan.store.upgrade import forget_rejections
 _SAMPLE_MATCHES, _SAMPLE_ROUNDS, _SAMPLE_SECONDS = 20, 2000, 10
 _PIECE_ROUNDS = 50_000
 _ROUND = ["match", "round"]
+_MISCOUNTED = Text("the tables do not hold what the receipt counts", "표의 내용이 검증 기록에 적힌 개수와 다릅니다")
 
 
 @dataclass
@@ -54,21 +58,22 @@ class Verification:
     complete: bool = True
     notes: list[str] = field(default_factory=list)
     """What could not be checked. It is no damage."""
+    _repair: str = field(default="", repr=False)
 
     @property
     def ok(self) -> bool:
         return not self.problems
 
     def to_json(self) -> dict[str, object]:
-        return {"ok": self.ok, **vars(self)}
+        return {"ok": self.ok, **{name: value for name, value in vars(self).items() if name != "_repair"}}
 
 
 def verify_folder(path: Path, run_code: bool) -> Verification:
     """Verify a run, or every arm of a study."""
-    outcome = Verification(kind_of(path))
+    outcome = Verification(kind := kind_of(path), _repair=command_line(kind, "--resume", "--out", path))
     if outcome.kind == "run":
         folder = RunFolder.open(path)
-        outcome.complete = not folder.gaps()
+        outcome.complete, outcome._repair = not folder.gaps(), folder.plan.repair(path)
         _verify_run(folder, outcome)
         _replay_biggest(folder.total, {"": folder}, outcome)
         _replay_code({"": folder}, [folder.total], run_code, outcome)
@@ -103,7 +108,7 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
 
 def _from_seed(plan: Plan) -> bool:
     """Whether the plan's seed is sure to give its rows again. The user's code may have changed, or may not repeat."""
-    return plan.behaviour == plan.game.behaviour and not plan.own_files
+    return plan.behaviour == plan.game.behaviour and not plan.own_files and not isinstance(plan, Imported)
 
 
 def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_code: bool, outcome: Verification) -> None:
@@ -167,7 +172,9 @@ def _verify_run(folder: RunFolder, outcome: Verification, share: float = 1.0) ->
     broken = {path for fault in faults for path in fault.paths}
     sound = [receipt for receipt in folder.receipts if folder.receipt_file(receipt.first) not in broken]
     plan = folder.plan
-    size = min(_SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / guessed_seconds(plan)) / plan.match_rounds)
+    size = min(
+        _SAMPLE_MATCHES, min(_SAMPLE_ROUNDS, _SAMPLE_SECONDS / (guessed_seconds(plan) or 1e-6)) / plan.usual_rounds
+    )
     sample = set(np.linspace(0, plan.matches - 1, max(int(size * share), 1)).astype(int).tolist())
     from_seed = _from_seed(plan)
     again = replace(playable_again(plan, False), events=0) if from_seed and sound else None
@@ -204,6 +211,10 @@ def _pieces(block: Block) -> Iterator[Block]:
 
 def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[Text]:
     block, plan = Block.of_folder(folder, receipt.span), folder.plan
+    if isinstance(plan, Imported):  # Wrong money is a finding about the service, and no damage to the folder.
+        sizes = [block.table(name).select(pl.len()).collect().item() for name in ("rounds", "seats")]
+        yield from [_MISCOUNTED] if sizes != [receipt.rounds, receipt.rounds * plan.seats] else []
+        return
     for piece in _pieces(block):
         offenders = _offenders(piece, "events" in receipt.files)
         yield from (problem for problem, rows in offenders.items() if rows.select(pl.len()).collect().item())
@@ -225,7 +236,7 @@ def _disagreements(folder: RunFolder, receipt: Receipt) -> Iterator[Text]:
     if ended.select(pl.len()).collect().item():
         yield Text("a match does not end when its refills run out", "어떤 매치가 충전을 다 쓴 때에 끝나지 않습니다")
     if counts != [receipt.rounds, receipt.matches]:
-        yield Text("the tables do not hold what the receipt counts", "표의 내용이 검증 기록에 적힌 개수와 다릅니다")
+        yield _MISCOUNTED
 
 
 def _offenders(block: Block, has_events: bool) -> dict[Text, pl.LazyFrame]:
@@ -269,7 +280,11 @@ def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Itera
     if match < folder.plan.logged_matches:
         every, half = range(stored.table("rounds").select(pl.len()).collect().item()), _SAMPLE_ROUNDS // 2
         ends = [every] if len(every) <= _SAMPLE_ROUNDS else [every[:half], every[-half:]]
-        if not all(_events_give_results(folder, replace(stored, rounds=rounds)) for rounds in ends):
+        if isinstance(folder.plan, Imported):
+            agree = _replays_as_on_import(stored)
+        else:
+            agree = all(_events_give_results(folder, replace(stored, rounds=rounds)) for rounds in ends)
+        if not agree:
             yield Text(
                 "the events of match {match} do not give its results",
                 "{match}번 매치의 이벤트가 그 결과와 맞지 않습니다",
@@ -283,6 +298,13 @@ def _replay_problems(folder: RunFolder, match: int, again: Plan | None) -> Itera
                     "the seed does not give the {table} of match {match}",
                     "{match}번 매치의 {table} 표가 시드와 맞지 않습니다",
                 ).filled(table=table, match=match)
+
+
+def _replays_as_on_import(block: Block) -> bool:
+    logged = Logged.of_block(block)
+    logged.replay(block.plan, Discard(block.plan, block.matches))
+    faults = block.table("rounds").select(FAULT).collect()[FAULT]
+    return not logged.rounds["fault"][faults.is_null().to_numpy()].any()
 
 
 def _events_give_results(folder: RunFolder, block: Block) -> bool:

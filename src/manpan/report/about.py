@@ -13,6 +13,7 @@ from manpan.report.document import Cell, Command, Name, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.report.names import player_name, rules_in_words
 from manpan.simulate.plan import Plan
+from manpan.store.imported import Imported
 
 
 def size_in_words(plan: Plan, matches: int | None = None) -> str:
@@ -31,9 +32,9 @@ def contest_title(game: Game, names: Sequence[str]) -> str:
 
 
 def subtitle(plan: Plan, matches: int | None = None) -> str:
-    return f"{size_in_words(plan, matches)} · {plan.rules_name or rules_in_words(plan.game, plan.rules)} · " + Text(
-        "seed {seed}", "시드 {seed}"
-    )(seed=plan.seed)
+    origin = Text("from a log", "로그에서 가져옴") if isinstance(plan, Imported) else Text("seed {seed}", "시드 {seed}")
+    rules = plan.rules_name or rules_in_words(plan.game, plan.rules)
+    return f"{size_in_words(plan, matches)} · {rules} · {origin(seed=plan.seed)}"
 
 
 def _strategy_row(game: Game, player: Player) -> tuple[str, str, str]:
@@ -70,6 +71,11 @@ def about(plan: Plan, players: Sequence[Player], command: str) -> Section:
         "Seed {seed}; manpan {version}, behaviour version {behaviour}. This command gives the same figures:",
         "시드 {seed}, manpan {version}, 동작 버전 {behaviour}. 다음 명령으로 같은 결과를 얻습니다.",
     )
+    if isinstance(plan, Imported):
+        made = Text(
+            "From a service's log; manpan {version}. This command gives the same figures:",
+            "서비스의 로그, manpan {version}. 다음 명령으로 같은 결과를 얻습니다.",
+        )
     head = (SETTING, VALUE, Text("Default, if different", "기본값(다를 때)"), MEANING)
     strategies = list(dict.fromkeys(_strategy_row(game, player) for player in players))
     return Section(
@@ -126,4 +132,4 @@ def heuristic_caution(plan: Plan) -> list[str]:
         "이 수치는 구간의 폭보다 누가 치느냐에 더 크게 좌우되며, 중수 전략은 최선의 전략과 거리가 있습니다. "
         "더 잘 치는 전략으로 확인하려면 --player expert 옵션으로 다시 실행하세요.",
     )
-    return when(all(player.strategy.base == HEURISTIC for player in plan.players), str(text))
+    return when({player.strategy.base for player in plan.players} == {HEURISTIC}, str(text))

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from manpan.base.names import distinct, squeezed
 from manpan.base.text import Text, language
-from manpan.engine.game import KOREAN_STRATEGIES, Game
+from manpan.engine.game import KOREAN_STRATEGIES, LIVE, Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.games.rulebook import PRESET_TITLES, preset_rules
 from manpan.report.document import Name
@@ -34,6 +34,8 @@ def _spoken(game: Game, spec: str, fully: bool) -> str:
     head, _, rest = spec.partition(":")
     if head in game.strategies:
         return f"{Text(head, KOREAN_STRATEGIES[head])}{_parameters(game, head, rest)}"
+    if spec == LIVE:
+        return Text("live play", "실제 이용자")()
     if head == "exec":
         files = [word for word in rest.split() if "." in word] or rest.split() or [head]
         return _words(rest if fully else PurePosixPath(files[0]).name)

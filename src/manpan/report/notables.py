@@ -6,6 +6,8 @@ The first round of each kind is drawn, and every round is listed with the comman
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from manpan.analysis.notables import Notable
 from manpan.base.errors import InputError
 from manpan.base.progress import without_bar
@@ -32,7 +34,8 @@ def _drawn(notable: Notable, label: str | None, path: Path, number: int) -> list
             return []
         with without_bar():
             (stored,) = stored_matches(folder, range(match, match + 1), False, range(index, index + 1))
-        album = Album([player_name(plan.game, plan.player_at(match, seat).label) for seat in range(plan.seats)])
+        seated = plan.strategy_in(np.array(match), np.arange(plan.seats))
+        album = Album([player_name(plan.game, plan.labels[place]) for place in seated])
         played_through(stored.scenario(), True, None, album)
     except InputError:
         return []

@@ -184,6 +184,11 @@ class Amount:
         return f"{self.value} ({self.interval})" if self.interval else self.value
 
 
+def counted(number: float, unit: Unit) -> Amount:
+    """An amount that was counted and not estimated, and so has no interval."""
+    return Amount(Estimate(number, number, number, 1), unit, exact=True)
+
+
 @dataclass(frozen=True)
 class Judged(Amount):
     """A variant's figure in a decision, with what has become of it."""

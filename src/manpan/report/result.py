@@ -36,6 +36,7 @@ class Result:
     """The page to open, if one was written."""
     _tables: Sequence[Table] = field(default=(), repr=False)
     _lang: str = field(default_factory=language, repr=False)
+    _more_pages: Sequence[Path] = field(default=(), repr=False)
 
     @property
     def metrics(self) -> dict[str, Estimate]:

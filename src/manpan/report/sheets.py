@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 
 from manpan.base.text import Text
@@ -11,6 +12,8 @@ from manpan.report.numbers import Amount
 
 Field = str | int | float
 
+FORMULA = r"^(\s*[-=+@]|[\t\r])"
+"""The start of a text that a spreadsheet would run."""
 _ENDS = (Text("low", "하한"), Text("high", "상한"), Text("unit", "단위"), Text("matches", "매치 수"))
 
 
@@ -48,4 +51,4 @@ def inert(field: Field) -> Field:
     """Format a field for CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if not isinstance(field, str):
         return f"{field:.10g}" if isinstance(field, float) else field
-    return f"'{field}" if field.lstrip().startswith(("=", "+", "-", "@")) or field.startswith(("\t", "\r")) else field
+    return f"'{field}" if re.match(FORMULA, field) else field

@@ -28,7 +28,9 @@ def new_book(file: Any, **options: bool) -> Any:
     return book
 
 
-def write_row(sheet: Any, row: int, fields: Sequence[Field | None], style: Any = None, first: int = 0) -> None:
+def write_row(
+    sheet: Any, row: int, fields: Sequence[Field | datetime | None], style: Any = None, first: int = 0
+) -> None:
     """Write numbers as numbers, and text as text that can never be taken for a formula."""
     for column, field in enumerate(fields, first):
         if isinstance(field, str):
@@ -37,6 +39,8 @@ def write_row(sheet: Any, row: int, fields: Sequence[Field | None], style: Any =
                 sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
             elif text:
                 sheet.write_string(row, column, text, style)
+        elif isinstance(field, datetime):
+            sheet.write_string(row, column, field.isoformat(" "))
         elif isinstance(field, bool):
             sheet.write_boolean(row, column, field)
         elif field is not None and math.isfinite(field):

@@ -58,6 +58,11 @@ class Plan(DataSet):
         return self.matches * self.match_rounds
 
     @property
+    def usual_rounds(self) -> int:
+        """The rounds to allow for in each match, when matches are read a batch at a time."""
+        return self.match_rounds
+
+    @property
     def logged_matches(self) -> int:
         return self.matches if self.events is None else min(self.events, self.matches)
 
@@ -180,6 +185,10 @@ class Plan(DataSet):
         events = () if self.events is None or not self.tables else ("--events", self.events or "none")
         return command_line("run", *self.flags(), *self.player_flags(), *events)
 
+    def repair(self, folder: Path) -> str:
+        """Return the command that rebuilds whatever a damaged folder of this plan has lost."""
+        return command_line("run", "--resume", "--out", folder)
+
     def player_flags(self) -> list[str]:
         specs = [player.stated(self.game) for player in self.players]
         return [
@@ -205,9 +214,9 @@ class Plan(DataSet):
         }
 
     @classmethod
-    def from_json(cls, stored: Json, kept: Path = Path()) -> "Plan":
+    def read(cls, stored: Json, kept: Path) -> "Plan":
         game = find_game(stored["game"])
-        plan = cls(
+        return cls(
             game=game,
             behaviour=stored["behaviour_version"],
             rules=changed_rules(game, stored["rules"]),
@@ -221,6 +230,10 @@ class Plan(DataSet):
             tables=TABLES_KEPT.parse(stored["tables"], "tables"),
             **{key: line(stored[key], key) for key in CAPTIONS if key in stored},
         )
+
+    @classmethod
+    def from_json(cls, stored: Json, kept: Path = Path()) -> "Plan":
+        plan = cls.read(stored, kept)
         if len(plan.players) != plan.seats:
             raise InputError(
                 Text("It lists {n} strategies for {seats} seats.", "자리는 {seats}개인데 전략이 {n}개 적혀 있습니다."),
@@ -229,7 +242,7 @@ class Plan(DataSet):
             )
         # A plan is checked before it is stored. A later release might judge otherwise, which would change the rows.
         for adapted in (each.strategy.adapted for each in plan.players if each.strategy.adapted is not None):
-            adapted.setdefault(rules_key(game, plan.rules))
+            adapted.setdefault(rules_key(plan.game, plan.rules))
         return plan
 
 

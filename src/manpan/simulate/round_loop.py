@@ -14,7 +14,7 @@ from manpan.simulate.halt import Halt
 from manpan.simulate.plan import EVERY_ROUND, Plan
 
 
-def control_for(plan: Plan, matches: range, rounds: range = EVERY_ROUND) -> Control:
+def _control_for(plan: Plan, matches: range, rounds: range) -> Control:
     control = Control.new()
     control.seed, control.last_match, control.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
     control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
@@ -38,7 +38,7 @@ class RoundLoop:
         if shared:
             shared.write_bytes(self._state.tobytes())
             self._state = np.memmap(shared, self._state.dtype, "r+").view(np.ndarray)[0]
-        self.control = control_for(plan, matches, rounds)
+        self.control = _control_for(plan, matches, rounds)
         self._slots = Slot.many(MOST_SEATS)
         self._seated = [
             player.seat(game, plan.rules, slot, self._state)

@@ -14,7 +14,7 @@ from manpan.base.text import Text, disk_size
 from manpan.store.manifest import LOCK, MANIFEST
 
 
-def check_unused(folder: Path) -> None:
+def check_unused(folder: Path, resumable: bool = True) -> None:
     leftovers = {LOCK, MANIFEST + PARTIAL}
     try:
         used = folder.exists() and (not folder.is_dir() or any(item.name not in leftovers for item in files_in(folder)))
@@ -30,7 +30,7 @@ def check_unused(folder: Path) -> None:
     if used:
         resume = (
             Text(", or add --resume to carry on in it", " 이 폴더에서 이어서 하려면 --resume 옵션을 더하세요.")
-            if (folder / MANIFEST).exists()
+            if resumable and (folder / MANIFEST).exists()
             else ""
         )
         raise InputError(

@@ -20,10 +20,11 @@ from manpan.base.disk import files_in, json_bytes, rename, write_durably
 from manpan.base.errors import InputError
 from manpan.base.files import Json
 from manpan.base.spans import without
-from manpan.base.text import Text, Words, command_line
+from manpan.base.text import Text, Words
 from manpan.engine.core.columns import TABLES
 from manpan.simulate.plan import Plan
 from manpan.simulate.shard import Shard
+from manpan.store.imported import Imported
 from manpan.store.manifest import ARMS, kind_of, read_manifest, write_manifest
 from manpan.store.shard_files import File, new_writer
 from manpan.store.total import Total, total_file
@@ -90,7 +91,7 @@ class RunFolder:
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
         def interpret(stored: Json) -> "RunFolder":
-            plan = Plan.from_json(stored, weights_folder(path))
+            plan = (Imported if "log" in stored else Plan).from_json(stored, weights_folder(path))
             precision = Precision.from_json(asked, plan) if (asked := stored.get("precision")) else None
             return cls(path, plan, stored["id"], stored["status"] == "complete", stored["report"], precision)
 
@@ -213,7 +214,7 @@ class RunFolder:
             set_aside(self.path, path)
         self.receipts = [receipt for receipt in self.receipts if self.receipt_file(receipt.first).exists()]
         self._bad_receipts = []
-        self._keep_tables_readable()
+        self.keep_tables_readable()
         self.save()
         return faults
 
@@ -245,9 +246,9 @@ class RunFolder:
         shutil.rmtree(self.path / STAGING, ignore_errors=True)
         if unfinished:
             with contextlib.suppress(OSError):
-                self._keep_tables_readable()
+                self.keep_tables_readable()
 
-    def _keep_tables_readable(self) -> None:
+    def keep_tables_readable(self) -> None:
         """Give each table an empty first file until the real one replaces it, since Polars raises on an empty glob."""
         for table in self._tables:
             if not self.file(table, 0).exists():
@@ -315,7 +316,7 @@ class RunFolder:
             ),
             path=self.path,
             cause=cause,
-            command=command_line("run", "--resume", "--out", self.path),
+            command=self.plan.repair(self.path),
         )
 
 

@@ -36,7 +36,7 @@ def pieces_of(folder: RunFolder, spans: Sequence[range]) -> Iterator[range]:
 
     Pieces end where shards end, so that each file is read only once, unless a single shard is too large.
     """
-    most = rounds_in_memory(folder.plan.seats) // folder.plan.match_rounds
+    most = rounds_in_memory(folder.plan.seats) // folder.plan.usual_rounds
     for span in spans:
         start = end = span.start
         for stop in (min(receipt.span.stop, span.stop) for receipt in folder.receipts_of(span)):

@@ -32,6 +32,13 @@ class Column(Array):
 
 FLAG = "u1"
 """The type of a true-or-false column. numba has no arrays of bool inside records."""
+TEXT, TIME = "text", "time"
+"""The types of columns that only an imported log has. The engine has no buffers for them."""
+HAND = "dealt"
+"""An imported log's column of `seats` with the hand as it was dealt, as a bit set.
+
+A run's hands follow from its seed.
+"""
 SMALL, MEDIUM = "i1", "i2"
 """Narrow integer types, which make the buffers quick.
 

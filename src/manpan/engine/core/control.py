@@ -69,17 +69,6 @@ class Answer(Record):
     """The seat's net for the whole round, in won."""
 
 
-class Reading(Record):
-    """How far `templates/answers.py` has followed a log."""
-
-    entries: int
-    answers: int
-    """How many answers the latest call wrote. Likewise, `rounds` counts the rounds that it finished."""
-    rounds: int
-    match_of: Ints = array(1024)
-    """The match to which each of those rounds belongs."""
-
-
 class Judgement(Record):
     """How an answer compares with a learned player's best move. `best` is 0 if only one move was legal."""
 

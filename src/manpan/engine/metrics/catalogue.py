@@ -86,6 +86,8 @@ class Catalogue:
     """
     remembering: bool = False
     """Whether some player may remember earlier rounds, so that no round is independent of them."""
+    own_hands: Sequence[Group] = ()
+    """What `hands` gives, if that is not the usual."""
     scalars: dict[str, Measure] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -117,7 +119,7 @@ class Catalogue:
 
     def hands(self) -> list[Group]:
         """The players' results, broken down by each reported fact about the hand that they were dealt."""
-        return [
+        return [*self.own_hands] or [
             self.players.broken_down(Bands(name, fact.title, pl.col(name), fact.reported_up_to), fact.title)
             for name, fact in self.hand_facts.items()
             if fact.reported_up_to
@@ -136,11 +138,22 @@ class Catalogue:
             by_round = each.basis.table == "rounds" or each.basis is ANY_SEAT
             return replace(each, off=off, trials_a_round=int(by_round and self.is_fresh(columns)))
 
+        return self._changed(fitted)
+
+    def _changed(self, change: Callable[[Measure], Measure]) -> Self:
         changed = {
-            name: [replace(group, measures=[*map(fitted, group.measures)]) for group in getattr(self, name)]
+            name: [replace(group, measures=[*map(change, group.measures)]) for group in getattr(self, name)]
             for name in _GROUPS
         }
         return replace(self, **changed)  # type: ignore[arg-type]
+
+    def with_measures(self, change: Callable[[Measure], Measure]) -> Self:
+        """This catalogue with every measure changed, those of the players and of their hands too."""
+        players, hands = (
+            [replace(group, measures=[*map(change, group.measures)]) for group in groups]
+            for groups in ([self.players], self.hands())
+        )
+        return replace(self._changed(change), players=players[0], own_hands=hands)
 
 
 def count_of(cards: Values) -> Values:

@@ -38,7 +38,7 @@ class Measure:
     name: str
     title: Text
     y: pl.Expr | None
-    """The numerator's expression. It is None for the few figures that are not sums over a table's rows."""
+    """The numerator's expression. It is None if the figure is no sum over rows, or if a log lacks its columns."""
     basis: Basis
     unit: Unit = Unit.SHARE
     signed: bool = False
@@ -76,7 +76,8 @@ class Measure:
         if not self.is_amount:
             rounds = int(moments.sums[(1,)]) // self.trials_a_round if self.trials_a_round else 0
             return (counts.share if self.unit is Unit.SHARE else counts.frequency)(moments, rounds, z)
-        return self.interval(replace(ratios.ratio(moments), exact=self.off), z)
+        statistic = ratios.ratio(moments)  # A service may pay what its rules rule out.
+        return self.interval(replace(statistic, exact=self.off and not statistic.value), z)
 
     def interval(self, statistic: ratios.Statistic, z: float = Z) -> Estimate:
         """An amount's estimate, with its interval clipped to the values that the amount can take."""

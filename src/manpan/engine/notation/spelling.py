@@ -28,6 +28,20 @@ class Spelling:
     def parse(self, names: Names) -> int:
         return sum(self.in_order(names))
 
+    def one(self, name: str) -> int:
+        """The one card that a name means, whatever other cards are named."""
+        if (cards := self._read(name))[1:] or not cards:
+            raise InputError(
+                Text("{name} is not a card. {example}", "패가 아닙니다: {name}. {example}"),
+                name=quoted(name),
+                example=self._grammar.example,
+            )
+        if cards[0].bit_count() > 1:
+            raise InputError(
+                Text("{name} {why}", "{name}: {why}"), name=quoted(name), why=self._pack.ambiguous(cards[0])
+            )
+        return cards[0]
+
     def piles(self, *piles: Names) -> list[int]:
         """One set of cards for each pile. A name that fits twins takes a twin that no pile names otherwise."""
         choices = [self._read(pile) for pile in piles]

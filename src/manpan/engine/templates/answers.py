@@ -1,59 +1,40 @@
 """Replaying a run's logs, to recover each answer together with the view in which it was given."""
 
 from manpan.engine.core.columns import ROOM_FOR_A_ROUND
-from manpan.engine.core.control import Answer, Control, Reading, Slot
+from manpan.engine.core.control import Answer
 from manpan.engine.core.fields import Numbers
-from manpan.engine.core.state import OVER, CommonState, CommonView, Moves
-from manpan.kernel.intrinsics import copy
+from manpan.engine.core.logged import LoggedRound, Trace
+from manpan.engine.core.state import CommonState, CommonView, Moves
+from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
-from . import loop, stepping
-from .parts import engine
+from . import flow, retrace, stepping
+from .parts import State, engine
 
 
 @compiled(entry=True)
 def follow(
-    state: CommonState,
-    control: Control,
-    slots: list[Slot],
-    log: Ints,
-    read: Reading,
-    answers: list[Answer],
-    views: list[CommonView],
-) -> bool:
-    """Replay whole rounds until the log ends or the buffers are full.
-
-    Return False if the log and the deals disagree.
-    """
+    chain: CommonState, rounds: list[LoggedRound], log: Ints, answers: list[Answer], views: list[CommonView]
+) -> tuple[int, int]:
+    """Replay rounds until the buffers are full. Return how many rounds were read, and how many answers written."""
+    state, trace, moves, done, written = local(State), local(Trace), local(Moves), 0, 0
     view = state.visible
-    read.answers = read.rounds = 0
-    while (
-        read.entries < len(log) and read.answers + ROOM_FOR_A_ROUND <= len(answers) and read.rounds < len(read.match_of)
-    ):
-        loop.start_round(state, control, slots)
-        first, entries = read.answers, log[read.entries :]
-        while view.question != OVER:
-            answer = answers[read.answers]
-            answer.match, answer.round = state.match, view.round_index
+    while done < len(rounds) and written + ROOM_FOR_A_ROUND <= len(answers):
+        told, done = rounds[done], done + 1
+        retrace.retrace(chain, told, log, state, trace)
+        if told.fault:
+            continue
+        flow.open_round(state)
+        for move in trace.moves[: trace.length]:
+            answer = answers[written]
+            answer.match, answer.round, answer.move, answer.net = told.match, told.round, move, told.net[view.seat]
             answer.seq = view.seats * engine.HAND_SIZE + state.logged
             answer.seat, answer.question = view.seat, view.question
-            answer.strategy = control.label_of[control.slot_of[view.seat]]
-            copy(views[read.answers], view)
-            answer.move = stepping.follow(state, entries[state.logged :])
-            if not answer.move:
-                return False
-            read.answers += 1
-        for place in range(state.logged):
-            if place >= len(entries) or entries[place] != state.log[place]:
-                return False
-        for answer in answers[first : read.answers]:
-            answer.net = view.balance[answer.seat] - view.opening_balance[answer.seat]
-        read.entries += state.logged
-        read.match_of[read.rounds] = state.match
-        read.rounds += 1
-        loop.finish_round(state, control, slots)
-    return True
+            copy(views[written], view)
+            stepping.step(state, move, moves)
+            written += 1
+    return done, written
 
 
 @compiled(entry=True)

@@ -38,6 +38,14 @@ def open_round(state: CommonState) -> None:
     engine.deal(state)
 
 
+@compiled(inline=True)
+def note_streaks(state: CommonState) -> None:
+    view = state.visible
+    for seat in range(view.seats if state.winner != NOBODY else 0):
+        view.wins_before[seat] = (view.wins_before[seat] + 1) * (seat == state.winner)
+        view.losses_before[seat] = (view.losses_before[seat] + 1) * (seat != state.winner)
+
+
 @compiled(entry=True)
 def close_round(state: CommonState) -> bool:
     """Pass the deal on, and return whether the match has another round."""
@@ -46,9 +54,7 @@ def close_round(state: CommonState) -> bool:
     view.round_index += 1
     if view.round_index >= view.match_rounds or not refill(state):
         return False
-    for seat in range(view.seats if state.winner != NOBODY else 0):
-        view.wins_before[seat] = (view.wins_before[seat] + 1) * (seat == state.winner)
-        view.losses_before[seat] = (view.losses_before[seat] + 1) * (seat != state.winner)
+    note_streaks(state)
     return True
 
 

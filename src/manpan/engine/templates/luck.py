@@ -33,51 +33,53 @@ _OTHER_DEALS = 24
 
 
 @compiled(inline=True)
-def _add_view(state: CommonState, seat: int, whose: int, options: Options, weight: float, luck: Luck) -> None:
-    """Add what `seat` stands to win and to lose, and the square roots of both, each multiplied by `weight`.
+def _add_view(state: CommonState, whose: int, options: Options, weight: float, kind: int, luck: Luck) -> None:
+    """Add what each seat stands to win and to lose, and the square roots of both, each multiplied by `weight`.
 
-    `options` belong to the seat `whose`. If that is another seat, its opponents are taken to share its result equally.
+    `options` belong to the seat `whose`, whose opponents are taken to share its result equally.
     """
-    view, win, loss = state.visible, 0.0, 0.0
-    if view.question != OVER:
-        win, loss = options.wins[options.best] / _POINT, options.losses[options.best] / _POINT
-        win, loss = (win, loss) if whose == seat else (loss / (view.seats - 1), win / (view.seats - 1))
-    banked = (view.balance[seat] - view.opening_balance[seat]) / view.rules.point_value
-    win, loss = win + max(banked, 0.0), loss + max(-banked, 0.0)
-    for place, value in enumerate((win, loss, math.sqrt(win), math.sqrt(loss))):
-        luck[place] += weight * value
+    view = state.visible
+    for seat in range(view.seats):
+        win = loss = 0.0
+        if view.question != OVER:
+            win, loss = options.wins[options.best] / _POINT, options.losses[options.best] / _POINT
+            win, loss = (win, loss) if whose == seat else (loss / (view.seats - 1), win / (view.seats - 1))
+        banked = (view.balance[seat] - view.opening_balance[seat]) / view.rules.point_value
+        win, loss = win + max(banked, 0.0), loss + max(-banked, 0.0)
+        for place, value in enumerate((win, loss, math.sqrt(win), math.sqrt(loss))):
+            luck[seat, kind + place] += weight * value
 
 
 @compiled
-def _add_values(state: CommonState, mind: Mind, seat: int, weight: float, luck: Luck) -> None:
+def add_values(state: CommonState, mind: Mind, weight: float, luck: Luck) -> None:
     """Add the position's values to the seat that is asked next, and then to the seat before that one.
 
-    This plays moves on `state`, so pass a copy.
+    `luck` has a row for each seat. This plays moves on `state`, so pass a copy.
     """
     view, options, position = state.visible, local(Options), local(Position)
     playing, whose = learned.play_to_options(state, mind, options), int(view.seat)
-    _add_view(state, seat, whose, options, weight, luck)
+    _add_view(state, whose, options, weight, 0, luck)
     other = (whose + view.seats - 1) % view.seats
     if playing and inputs.after_turn(view, other, state.hands[other], position):
         options.length, whose = 0, other
         offer_position(options, 0, position)
         weigh(mind, options)
-    _add_view(state, seat, whose, options, weight, luck[KINDS_OF_LUCK // 2 :])
+    _add_view(state, whose, options, weight, KINDS_OF_LUCK // 2, luck)
 
 
 @compiled
-def _add_card(state: CommonState, move: int, mind: Mind, seat: int, luck: Luck) -> None:
+def _add_card(state: CommonState, move: int, mind: Mind, luck: Luck) -> None:
     """Add the luck of the card that `move` takes from the stock, against every card that could have been on top."""
     other, share = local(State), 1 / (state.pack_size - state.top)
     for place in range(state.top, state.pack_size):
         copy(other, state)
         other.pack[state.top], other.pack[place] = state.pack[place], state.pack[state.top]
         learned.apply(other, move)
-        _add_values(other, mind, seat, (place == state.top) - share, luck)
+        add_values(other, mind, (place == state.top) - share, luck)
 
 
 @compiled
-def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
+def _add_deal(state: CommonState, mind: Mind, luck: Luck) -> None:
     """Add the deal's luck. There are too many deals to list, so this one is compared with a random sample of others."""
     other = local(State)
     for number in range(_OTHER_DEALS + 1):
@@ -85,12 +87,12 @@ def _add_deal(state: CommonState, mind: Mind, seat: int, luck: Luck) -> None:
         other.match_key = derive(round_key(state, Purpose.PRACTICE), number) if number else state.match_key
         engine.shuffle(other)
         flow.open_round(other)
-        _add_values(other, mind, seat, -1 / _OTHER_DEALS if number else 1.0, luck)
+        add_values(other, mind, -1 / _OTHER_DEALS if number else 1.0, luck)
 
 
 @compiled(entry=True)
-def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: Ints, luck: Luck) -> bool:
-    """Replay the logs of the matches from `state.match` on, and add up the seat's luck in each match.
+def retrace(state: CommonState, seed: int, mind: Mind, log: Ints, luck: Luck) -> bool:
+    """Replay the logs of the matches from `state.match` on, and add up each seat's luck in each match.
 
     Return False if the logs and the deals disagree.
     """
@@ -99,7 +101,7 @@ def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: Ints, luc
         state.match_key, playing = flow.key_of_match(seed, state.match + match), True
         flow.open_match(state)
         while playing:
-            _add_deal(state, mind, seat, luck[match])
+            _add_deal(state, mind, luck[match])
             engine.shuffle(state)
             flow.open_round(state)
             while state.visible.question != OVER:
@@ -108,7 +110,7 @@ def retrace(state: CommonState, seed: int, mind: Mind, seat: int, log: Ints, luc
                 if not move:
                     return False
                 if state.top > before.top:
-                    _add_card(before, move, mind, seat, luck[match])
+                    _add_card(before, move, mind, luck[match])
             read += state.logged
             playing = flow.close_round(state)
     return read == len(log)

@@ -7,6 +7,7 @@ from manpan.engine.core.columns import (
     ROUND_ROWS,
     SEAT_ROWS,
     CommonDecisionRows,
+    CommonEventRows,
     CommonRoundRows,
     CommonSeatRows,
     CommonTables,
@@ -40,7 +41,7 @@ def have_room(tables: CommonTables) -> bool:
 
 
 @compiled(inline=True)
-def _new_row(rows: CommonRoundRows | CommonSeatRows | CommonDecisionRows, state: CommonState) -> int:
+def _new_row(rows: CommonRoundRows | CommonSeatRows | CommonDecisionRows | CommonEventRows, state: CommonState) -> int:
     row = rows.length
     rows.length += 1
     rows.match[row] = state.match
@@ -119,3 +120,13 @@ def write_events(tables: CommonTables, state: CommonState) -> None:
         rows.match[row], rows.round[row], rows.seq[row] = match, index, seq
         _write_event(tables, row, entries[seq])
     rows.length += size
+
+
+@compiled
+def write_entries(tables: CommonTables, state: CommonState, entries: Ints) -> None:
+    """Write a round's events just as a log has them."""
+    rows = tables.events
+    for seq in range(len(entries)):
+        row = _new_row(rows, state)
+        rows.seq[row] = seq
+        _write_event(tables, row, entries[seq])

@@ -14,6 +14,7 @@ from manpan.games.hoola.strategies.parameters import Budget, Dials, Priorities
 
 if TYPE_CHECKING:
     from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.metrics.checks import Checks
     from manpan.engine.settings.sheet import Sheet
 
 _STOP_CHART = Chart(
@@ -41,6 +42,12 @@ def _catalogue(rules: RuleSet) -> "Catalogue":
     return catalogue(rules)
 
 
+def _checks(rules: RuleSet) -> "Checks":
+    from manpan.games.hoola.metrics.checks import checks
+
+    return checks(rules)
+
+
 def _sheet() -> "Sheet":
     from manpan.games.hoola.settings.sheet import SHEET
 
@@ -65,6 +72,7 @@ GAME = Game(
     tables=Tables,
     load_parts=_parts,
     catalogue=_catalogue,
+    checks=_checks,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome},
     carried={},
     payouts=[

@@ -1,7 +1,7 @@
 """The rules, gathered into the one module that `engine.contract.Engine` describes."""
 
 from .core.deal import cards_in_pack, deal, open_match, shuffle
-from .core.logs import cards_shown_by, logged_move, reviewed_kind
+from .core.logs import cards_shown_by, fits_log, logged_move, pass_on, reviewed_kind, take_up
 from .core.moves import apply, charted, closing_move, forced_move, legal, rounds_ahead
 from .core.rows import fill_decision, fill_event, fill_round, fill_seat, is_decision
 from .core.settlement import next_dealer, price_question
@@ -11,11 +11,14 @@ from .variant import HAND_SIZE
 
 DEAL: int = Event.DEAL
 STOCK: int = Event.STOCK
+LAST_ANSWER: int = Event.SETTLE
+NEEDLESS_ANSWERS: int = 1 << Event.STOP | 1 << Event.SETTLE
 
 # fmt: off
 __all__ = [
-    "DEAL", "HAND_SIZE", "STOCK", "apply", "cards_in_pack", "cards_shown_by", "charted", "closing_move", "deal",
-    "fill_decision", "fill_event", "fill_round", "fill_seat", "forced_move", "is_decision", "legal", "logged_move",
-    "next_dealer", "open_match", "price_question", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "view_fields",
+    "DEAL", "HAND_SIZE", "LAST_ANSWER", "NEEDLESS_ANSWERS", "STOCK", "apply", "cards_in_pack", "cards_shown_by",
+    "charted", "closing_move", "deal", "fill_decision", "fill_event", "fill_round", "fill_seat", "fits_log",
+    "forced_move", "is_decision", "legal", "logged_move", "next_dealer", "open_match", "pass_on", "price_question",
+    "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "take_up", "view_fields",
 ]
 # fmt: on

@@ -17,6 +17,7 @@ from .strategies.parameters import Budget, Dials, Greed, Priorities
 
 if TYPE_CHECKING:
     from manpan.engine.metrics.catalogue import Catalogue
+    from manpan.engine.metrics.checks import Checks
     from manpan.engine.settings.sheet import Sheet
 
 _THEIR_SCORE = (
@@ -64,6 +65,12 @@ def _catalogue(rules: RuleSet) -> "Catalogue":
     return catalogue(rules)
 
 
+def _checks(rules: RuleSet) -> "Checks":
+    from .metrics.checks import checks
+
+    return checks(rules)
+
+
 def _sheet() -> "Sheet":
     from .settings.sheet import SHEET
 
@@ -84,6 +91,7 @@ GAME = Game(
     tables=Tables,
     load_parts=_parts,
     catalogue=_catalogue,
+    checks=_checks,
     codes={"question": Question, "answer": Move, "event": Event, "outcome": Outcome, "mission": MissionKind},
     carried={"carry": (1, MOST_CARRY)} | ({"pot": (0, 10 * MOST_POINTS)} if variant.PUSHES else {}),
     payouts=[name for name in Rules.fields if name.endswith(("_points", "_multiplier")) or name in _OTHER_PAYOUTS],

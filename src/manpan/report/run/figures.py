@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from manpan.analysis.named import estimate_in, is_even_by_definition
 from manpan.analysis.notables import notables
-from manpan.analysis.over_time import balances, checkpoints, survival
+from manpan.analysis.over_time import balances, checkpoints_of, survival
 from manpan.analysis.points import LEVELS, SPREAD, TOP_SHARE, Points, point_bands
-from manpan.analysis.runs import hand_groups, strategies_of
+from manpan.analysis.runs import hand_groups, has_points, strategies_of
 from manpan.analysis.summary import Key, Summary
 from manpan.base.files import Json
 from manpan.base.names import distinct
@@ -38,9 +38,14 @@ class Headline:
             return self.summary.get(Moments, Key(each.key, strategy, each.by.name if each.by else None, band))
 
         estimate = estimate_in(self.catalogue.scalars, moments_of, measure)
-        if exact := strategy is None and not measure.by and is_even_by_definition(measure, self.dataset):
+        if (
+            exact := measure.y is not None
+            and strategy is None
+            and not measure.by
+            and is_even_by_definition(measure, self.dataset)
+        ):
             estimate = replace(estimate, low=estimate.value, high=estimate.value, needs=None)
-        return Amount(estimate, measure.unit, measure.signed, measure.off, exact)
+        return Amount(estimate, measure.unit, measure.signed, measure.off and not estimate.value, exact)
 
     def unbounded(self) -> dict[Measure, Estimate]:
         """Return the headline figures whose sample is too small for a confidence interval."""
@@ -50,7 +55,7 @@ class Headline:
         return [each.needs for each in self.unbounded().values()]
 
     def estimates(self, measures: Iterable[Measure], strategy: int | None = None, band: int | None = None) -> Json:
-        own = (measure for measure in measures if strategy is None or measure.basis.whose)
+        own = (each for each in measures if each.y is not None and (strategy is None or each.basis.whose))
         return {measure.name: self.amount(measure, strategy, band).estimate.to_json() for measure in own}
 
     def to_json(self) -> Json:
@@ -71,7 +76,7 @@ class Figures(Headline):
         self._labels = player_names(dataset.game, labels)
         self.points = {strategy: Points(summary, strategy) for strategy in self.strategies}
         self.bands = point_bands(self.points[None])
-        self.checkpoints = checkpoints(self.dataset.match_rounds)
+        self.checkpoints = checkpoints_of(dataset)
         self.notables = notables(summary, self.catalogue)
         self.hands = [group for group in hand_groups(self.dataset) if self.bands_of(group.measures[0])]
         self.rare = [
@@ -125,8 +130,8 @@ class Figures(Headline):
         others = (each for name, each in self.catalogue.scalars.items() if name not in self.catalogue.headline)
         details = self.estimates(others, strategy)
         details |= self.estimates(self.catalogue.players.measures, strategy)
-        points = self.points[strategy]
-        details |= {measure.name: points.estimate(measure).to_json() for measure in (SPREAD, TOP_SHARE)}
+        points, shapes = self.points[strategy], (SPREAD, TOP_SHARE) if has_points(self.dataset) else ()
+        details |= {measure.name: points.estimate(measure).to_json() for measure in shapes}
         return {
             "metrics": self.estimates(self.headline, strategy),
             "details": details,

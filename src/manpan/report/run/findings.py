@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from manpan.analysis.points import TOP_SHARE
 from manpan.analysis.precision import Width
+from manpan.analysis.runs import has_points
 from manpan.base.text import AND, Text, joined
 from manpan.engine.metrics.catalogue import COMMON_SUBJECTS
 from manpan.engine.metrics.measures import PERCENTAGES
@@ -14,15 +15,17 @@ from manpan.report.about import unfinished
 from manpan.report.document import Table, Tile, when
 from manpan.report.labels import FAIR, FIGURE, OUT_OF
 from manpan.report.numbers import Amount, more_play, roughly
+from manpan.report.run import imported
 from manpan.report.run.figures import Figures, Headline
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 
 _RULES_TOLD = 6
 
 
 def headline_table(figures: Headline, rounds: int) -> Table:
     rows = [
-        (measure.title, figures.amount(measure), measure.basis.name) for measure in figures.headline if not measure.off
+        (each.title, amount, each.basis.name) for each in figures.headline if not (amount := figures.amount(each)).off
     ]
     title = Text("Headline figures, from {rounds:,} rounds", "주요 수치 ({rounds:,}판)")(rounds=rounds)
     return Table(
@@ -68,6 +71,8 @@ def _width_in_words(width: Width, matches: int) -> str:
 
 def cautions(figures: Headline, widths: Sequence[Width]) -> list[str]:
     omitted = [str(figures.catalogue.single_rounds_omit)] if figures.dataset.match_rounds == 1 else []
+    if isinstance(figures.dataset, Imported):
+        omitted = imported.cautions(figures.dataset)
     reached = [_width_in_words(each, figures.summary.size) for each in widths if each.met]
     return [*reached, *omitted, *more_play({each.title: estimate for each, estimate in figures.unbounded().items()})]
 
@@ -175,6 +180,7 @@ _BUST = Text(
     "{bust_rate} of {length:,}-round matches end in a bust.",
     "{length:,}판짜리 매치가 누군가의 파산으로 끝날 확률은 {bust_rate}입니다.",
 )
+_LIVE_BUST = Text("{bust_rate} of sittings end in a bust.", "매치가 누군가의 파산으로 끝나는 비율은 {bust_rate}입니다.")
 _REACHES_ZERO = Text(
     "A player reaches 0 in {zero_rate} of {length:,}-round matches. Despite refills, {bust_rate} of matches end with "
     "a player at 0.",
@@ -196,14 +202,18 @@ def findings(figures: Figures) -> list[str]:
     # What the user set up comes first: players who differ, rules of their own, refills, or nothing but a fee.
     room = told(*when(rules["fee_percent"], _FEE, _BREAK_EVEN), *when(rules["refills"], _REFILLS))
     about_the_room = rules["refills"] or dataset.game.differences(rules).keys() <= {*STAKES}
-    usual = told(*_COMMON, *when(dataset.match_rounds > 1 and not rules["refills"], _BUST), *figures.catalogue.findings)
+    is_live = isinstance(dataset, Imported)
+    bust = when(dataset.match_rounds > 1 and not rules["refills"], _LIVE_BUST if is_live else _BUST)
+    usual = told(*_COMMON, *bust, *figures.catalogue.findings)
     return [
         *_players(figures),
         *_own_rules(figures),
         *told(*when(rules["refills"], _REACHES_ZERO)),
-        *when(not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()),
-        *([*room, *usual] if about_the_room else [*usual, *room]),
-    ]
+        *when(
+            has_points(dataset) and not figures.bands, Text("No round had a winner.", "승자가 있는 판이 없었습니다.")()
+        ),
+        *([*room, *usual] if about_the_room and not is_live else [*usual, *room]),
+    ] or [str(Text("The log has too few columns for a finding.", "로그의 열이 너무 적어 요약할 결과가 없습니다."))]
 
 
 def tiles(figures: Figures) -> list[Tile]:
@@ -233,4 +243,4 @@ def tiles(figures: Figures) -> list[Tile]:
     risk = catalogue.risk_of_zero
     riskiest = max(order or [None], key=lambda s: figures.amount(risk, s).estimate.value or 0)
     first = Tile(risk.title, figures.amount(risk, riskiest), figures.label(riskiest) if order else "")
-    return [*when(refilled, first), *ends, *usual][:6]
+    return [*when(refilled and risk.y is not None, first), *ends, *usual][:6]

@@ -17,9 +17,11 @@ from manpan.report.labels import FIGURE, OUT_OF, POINTS, STRATEGY, TAIL, VALUE, 
 from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount
 from manpan.report.result import Page, Result
+from manpan.report.run import imported
 from manpan.report.run.figures import BALANCE_LEVELS, Figures, Headline
 from manpan.report.run.findings import cautions, findings, headline_table, ranked, tiles, warnings
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 
 _AFTER = Text("Rounds played", "진행한 판 수")
 _FROM = Text("Points (the start of each band)", "점수 (구간의 시작)")
@@ -56,6 +58,8 @@ class RunReport:
             notables_section(figures.notables, self._folder.path, drawn),
             about(plan, plan.players, plan.command()),
         ]
+        if isinstance(plan, Imported):
+            sections[-2:-1] = [*sections[-2:-1] * bool(plan.log.events), imported.section(self._folder, plan)]
         if figures.has_economy:
             sections.insert(0, Section(Text("The room's economy", "방의 경제"), self._economy()))
         elif self._mixed:
@@ -195,8 +199,8 @@ class RunReport:
     def _breakdown(self, group: Group) -> list[Part]:
         figures, by = self._figures, group.by
         assert by
-        bands = figures.bands_of(group.measures[0])
-        if not bands:
+        group = replace(group, measures=[each for each in group.measures if each.y is not None])
+        if not (bands := figures.bands_of(group.measures[0]) if group.measures else []):
             return []
 
         def panel(measure: Measure) -> pictures.Plot:
@@ -293,8 +297,9 @@ def _widths(folder: RunFolder, summary: Summary) -> list[Width]:
 
 
 def _data(folder: RunFolder, figures: Headline, widths: Sequence[Width]) -> Json:
-    progress = {"complete": not folder.gaps(), "matches_played": folder.played, "rounds_played": folder.rounds}
+    progress: Json = {"complete": not folder.gaps(), "matches_played": folder.played, "rounds_played": folder.rounds}
     precision = {"precision": {str(each.figure): each.to_json() for each in widths}} if widths else {}
+    progress |= imported.to_json(folder.plan) if isinstance(folder.plan, Imported) else {}
     return {"kind": "run", **folder.plan.to_json(), **progress, **figures.to_json(), **precision}
 
 

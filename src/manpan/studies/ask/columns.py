@@ -8,10 +8,11 @@ import polars as pl
 from manpan.analysis.batch import Batch, columns_for
 from manpan.analysis.derived import FLAGS, derived_columns
 from manpan.base.text import Text
-from manpan.engine.core.columns import FLAG
+from manpan.engine.core.columns import FLAG, HAND, TEXT, TIME
 from manpan.engine.metrics.measures import IS_WINNER
 from manpan.engine.settings.bonuses import BonusList
 from manpan.games.dataset import DataSet
+from manpan.store.imported import ACCOUNT, FAULT, PSEUDONYM
 
 _SHARED = ("match", "round")
 _KOREAN = {
@@ -27,6 +28,9 @@ _KOREAN = {
     "carry": "배판",
     "penalty": "벌점",
     "seat": "자리",
+    ACCOUNT: "계정",
+    "day": "날짜",
+    "hour": "시, 시간대",
 }
 """The Korean names of the commonest columns. The facts of a hand and of a bonus have their own."""
 
@@ -42,11 +46,12 @@ class Column(NamedTuple):
     """The names that the column may hold. This is empty unless it is a column of names."""
     korean: Sequence[str] = ()
     """The column's Korean names. Pages use the first."""
+    text: bool = False
 
     @property
     def dtype(self) -> type[pl.DataType]:
         """The type that expressions see. Integers of every width become Int64, and names become plain text."""
-        return pl.String if self.values else pl.Boolean if self.flag else pl.Int64
+        return pl.String if self.values or self.text else pl.Boolean if self.flag else pl.Int64
 
 
 def columns_of(dataset: DataSet) -> dict[str, Column]:
@@ -57,13 +62,24 @@ def columns_of(dataset: DataSet) -> dict[str, Column]:
     columns, clashing = dict[str, Column](), dataset.columns("seats").keys() - _SHARED
     for table, home in homes.items():
         for name, stored in dataset.columns(table).items():
+            if stored.kind == TIME or name == HAND:
+                continue
             known = f"round_{name}" if table == "rounds" and name in clashing else name
             columns[known] = columns.get(known) or Column(
-                table, pl.col(name), home, stored.kind == FLAG, stored.money, dataset.names.get(name, ())
+                table,
+                pl.col(PSEUDONYM if name == ACCOUNT else name),  # An answer must not show real ids.
+                home,
+                stored.kind == FLAG,
+                stored.money,
+                dataset.names.get(name, ()),
+                text=stored.kind == TEXT,
             )
     wins, dealt = Text("1 if the seat won, else 0", "이겼으면 1, 아니면 0"), Text("Whether the seat dealt", "선인지")
-    columns["wins"] = Column("seats", IS_WINNER.cast(pl.Int32), wins)
-    columns["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
+    if "winner" in columns:
+        won = IS_WINNER if dataset.is_whole("rounds", "winner") else pl.when(pl.col(FAULT).is_null()).then(IS_WINNER)
+        columns["wins"] = Column("seats", won.cast(pl.Int32), wins)
+    if "dealer" in columns:
+        columns["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
     derived = derived_columns(dataset).items()
     columns |= {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
     bonuses = dataset.game.rules.declared()["bonuses"]

@@ -5,7 +5,7 @@ Every word must be a column, a keyword or a known function, so an expression can
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import polars as pl
@@ -62,6 +62,16 @@ class Expression(NamedTuple):
             return korean[0] if korean else name.partition(":")[2] or name.replace("_", " ")
 
         return Name.of(re.sub(r"""'[^']*'|"[^"]*"|\w+""", called, self.typed), self.typed)
+
+    def with_texts(self, replacements: Callable[[list[str]], Mapping[str, str]]) -> str:
+        """The expression as typed, with some of its quoted texts replaced. The function is given them all."""
+        new = replacements([each.text for each in self.tokens if each.kind == "text"])
+
+        def replaced(token: re.Match[str]) -> str:
+            text = (token["text"] or "").replace("''", "'")
+            return f" '{new[text]}'" if text in new else token[0]
+
+        return _TOKEN.sub(replaced, unicodedata.normalize("NFC", self.typed).translate(_PLAIN_QUOTES))
 
     def of(self, rows: pl.DataFrame) -> Operand:
         return Reader(self.tokens, self.columns, rows).whole()

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -21,8 +22,9 @@ from manpan.report.document import Table
 from manpan.report.result import Page, Result, publish
 from manpan.store.claim import check_unused
 from manpan.store.folder import RunFolder
+from manpan.store.imported import ACCOUNT, PSEUDONYM
 from manpan.store.summaries import pieces_of, readers
-from manpan.store.tables import reading
+from manpan.store.tables import Block, reading
 from manpan.studies.ask.columns import columns_of
 from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.findings import Findings
@@ -70,13 +72,23 @@ def _levels(typed: object) -> list[float]:
     return sorted(levels)
 
 
+def _pseudonyms(folder: RunFolder, texts: list[str]) -> dict[str, str]:
+    """Look up the pseudonyms of those texts that are real ids, so that the question itself can be shown."""
+    with reading(folder):
+        seats = Block.of_folder(folder, range(folder.plan.matches)).table("seats").select(ACCOUNT, PSEUDONYM)
+        return dict(seats.filter(pl.col(ACCOUNT).is_in(texts)).unique().collect().iter_rows()) if texts else {}
+
+
 def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str | None, quantiles: object) -> Question:
     check_count("--by", by, limits.GROUPINGS)
     known = columns_of(folder.plan)
 
     def parsed(flag: str, typed: str) -> Expression:
         with located(f"{flag} {quoted(typed)}"):
-            return Expression.parse(typed, known)
+            expression = Expression.parse(typed, known)
+        if ACCOUNT in expression.columns:
+            return Expression.parse(expression.with_texts(partial(_pseudonyms, folder)), known)
+        return expression
 
     condition = None if where is None else parsed("--where", where)
     return Question(
@@ -119,7 +131,7 @@ def _folder_name(question: Question) -> str:
 def answer(question: Question, out: Path | None, title: str, reported: bool, jobs: int | None) -> Result:
     question.folder.check_has_tables("ask")
     if out:
-        check_unused(out)
+        check_unused(out, resumable=False)
     findings = _findings(question, jobs)
     document, data, tables = document_of(findings).titled(title), findings.to_json(), [table_of(findings)]
     if reported:

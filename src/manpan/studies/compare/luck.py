@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from manpan.analysis.batch import Batch
@@ -11,7 +12,7 @@ from manpan.base.errors import InputError
 from manpan.base.text import Text
 from manpan.engine.learning.records import KINDS_OF_LUCK
 from manpan.engine.weights import Weights
-from manpan.replays.answers import log_in
+from manpan.replays.logged import entries_of
 from manpan.simulate.plan import Plan
 from manpan.stats.controls import in_folds
 from manpan.stats.moments import Moments
@@ -26,20 +27,19 @@ def event_columns(plan: Plan) -> dict[str, set[str]]:
 
 def _luck(plan: Plan, batch: Batch, seat: int) -> NDArray[np.float64]:
     """Return one seat's luck, with a row for each match and a column for each kind of luck."""
-    game, luck = plan.game, np.zeros((len(batch.matches), KINDS_OF_LUCK))
+    game, luck = plan.game, np.zeros((len(batch.matches), plan.seats, KINDS_OF_LUCK))
     plan.check_behaviour()
     state, (mind, _net) = game.new_state(plan.rules, plan.match_rounds), Weights.shipped(game).mind(game, plan.rules)
     state.match, state.bankroll[: plan.seats] = batch.matches.start, batch.dataset.bankrolls
-    if not game.compiled.template("luck").retrace(
-        state, plan.seed, mind, seat, log_in(batch.tables["events"], game), luck
-    ):
+    events = batch.tables["events"].filter(~pl.col("event").is_in(["deal", "stock"]))
+    if not game.compiled.template("luck").retrace(state, plan.seed, mind, entries_of(events), luck):
         raise InputError(
             Text(
                 "The events of this comparison do not follow from its seed. `manpan verify` says what is damaged.",
                 "이 비교의 이벤트가 시드와 맞지 않습니다. `manpan verify` 명령으로 손상된 곳을 확인하세요.",
             )
         )
-    return luck
+    return luck[:, seat]
 
 
 def luck_moments(plan: Plan, batches: Sequence[Batch], results: Results) -> list[Moments]:

@@ -9,7 +9,7 @@ from manpan.base.language import speaking
 from manpan.base.options import Option, path
 from manpan.base.progress import showing
 from manpan.base.text import Text
-from manpan.jobs.parameters import Lang, NoReport, Progress, Title, title_of
+from manpan.jobs.parameters import Lang, NoReport, Progress, Title, page_folder, title_of
 from manpan.simulate.options import OUT
 
 if TYPE_CHECKING:
@@ -57,5 +57,4 @@ def diff(
         folders = [
             user_path(option.parse(each, option.name), Path()) for option, each in ((FIRST, first), (SECOND, second))
         ]
-        place = None if out is None else user_path(OUT.parse(out, "--out"), Path())
-        return compare_runs(folders, place, title_of(title), not no_report)
+        return compare_runs(folders, page_folder(out, title, no_report), title_of(title), not no_report)

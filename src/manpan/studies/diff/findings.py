@@ -15,6 +15,7 @@ from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play
 from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 from manpan.studies.diff.measure import Compared
 
 _CHANGES_TOLD = 8
@@ -25,6 +26,9 @@ class Findings:
         self.folders, self.compared, self.plans = folders, compared, [each.plan for each in folders]
         self.before, self.after, (first, second) = compared.before, compared.after, self.plans
         self.measures = {**self.before.measures, **self.after.measures}
+        self.shared = [key for key in self.after.measures if key in self.before.measures]
+        self.deciding = [key for key in DECIDING if key in self.shared] or self.shared[:1]
+        self._are_played = not any(isinstance(each, Imported) for each in self.plans)
         self.rules = {
             key: [value, second.rules[key]] for key, value in first.rules.items() if value != second.rules[key]
         }
@@ -55,6 +59,8 @@ class Findings:
     @property
     def players_differ(self) -> bool:
         plays = [[(each.behaviour(), each.seal) for each in plan.players] for plan in self.plans]
+        if not all(plays):  # A log has no strategies.
+            return any(plays)
         if len(plays[0]) != len(plays[1]):  # The table's size is a rule, so only the kinds of player count.
             return any(each not in other for own, other in (plays, plays[::-1]) for each in own)
         return plays[0] != plays[1]
@@ -68,9 +74,9 @@ class Findings:
             lineups[1] += Text(" (changed)", "(바뀜)")()
         rows += when(self.players_differ, (Text("players", "플레이어")(), *lineups))
         lengths = [Text("{n:,} rounds", "{n:,}판")(n=each.match_rounds) for each in self.plans]
-        rows += when(lengths[0] != lengths[1], (Text("match length", "매치 길이")(), *lengths))
+        rows += when(self._are_played and lengths[0] != lengths[1], (Text("match length", "매치 길이")(), *lengths))
         seats = [str(Text("fixed", "고정") if each.fixed_seats else Text("rotating", "순환")) for each in self.plans]
-        rows += when(seats[0] != seats[1], (Text("seats", "자리")(), *seats))
+        rows += when(self._are_played and seats[0] != seats[1], (Text("seats", "자리")(), *seats))
         return rows
 
     def _setting(self, key: str, run: int) -> str:
@@ -110,6 +116,7 @@ class Findings:
         setups = "; ".join(f"{title} {was} → {now}" for title, was, now in self.setups())
         differs = Text("What differs: {setups}.", "다른 점: {setups}.")
         same = Text("The rules and the players are the same.", "규칙과 플레이어는 같습니다.")
+        same = same if self._are_played else Text("The rules are the same.", "규칙은 같습니다.")
         return [
             *(each[:1].upper() + each[1:] for each in (first, differs(setups=setups) if setups else str(same))),
             *(f"{each[:1].upper()}{each[1:]}." for each in moves[1:]),
@@ -128,7 +135,7 @@ class Findings:
         return [
             *when(self.rules and self.players_differ, str(both)),
             *when(self.compared.related and not self.compared.paired, str(unpaired)),
-            *more_play({self.measures[key].title: self.after.change(key) for key in DECIDING}),
+            *more_play({self.measures[key].title: self.after.change(key) for key in self.deciding}),
         ]
 
     def methods(self) -> list[str]:
@@ -143,19 +150,18 @@ class Findings:
         matches, related = self.compared.paired, self.compared.related
         return [
             *when(matches, paired(size=size_in_words(self.plans[0], matches))),
-            *when(not related, str(apart)),
+            *when(self._are_played and not related, str(apart)),
             CORRECTED(n=len(self.after.tested)),
         ]
 
     def to_json(self) -> Json:
-        common = [key for key in self.after.changes if key in self.before.measures]
         return {
             "kind": "diff",
             "game": self.plans[0].game.name,
             "paired": bool(self.compared.paired),
             "rules": self.rules,
             "players": [each.lineup for each in self.plans] if self.players_differ else [],
-            "changes": {key: self.after.change(key).to_json() for key in common},
+            "changes": {key: self.after.change(key).to_json() for key in self.shared},
             "clear": sorted(self.after.clear),
             **{
                 name: {

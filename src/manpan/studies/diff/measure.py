@@ -11,7 +11,7 @@ from manpan.analysis.batch import columns_for
 from manpan.analysis.changes import Changes, IndependentChanges, Pairing, mark_clear
 from manpan.analysis.measuring import Read
 from manpan.analysis.points import POINTS_USES, SHAPES
-from manpan.analysis.runs import measuring_everything
+from manpan.analysis.runs import has_points, measuring_everything
 from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.tally import uses_of
 from manpan.base.spans import joined, without
@@ -21,6 +21,7 @@ from manpan.games.dataset import DataSet
 from manpan.report.names import player_name
 from manpan.store.arms import Arms
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 from manpan.store.summaries import summarised
 
 _ARMS = ("first", "second")
@@ -48,7 +49,8 @@ def _players_measures(datasets: Sequence[DataSet], own: DataSet) -> dict[str, tu
         is_own = (pl.col("strategy") == label).cast(pl.Int8)
         name = Text.of(partial(_named, own, labels))
         for each in own.catalogue.players.measures if lineups.index(labels) == number - 1 else ():
-            assert each.y is not None
+            if each.y is None:
+                continue
             basis, title = (
                 replace(each.basis, x=each.basis.x * is_own),
                 text.filled(title=each.title, n=number, name=name),
@@ -63,7 +65,8 @@ def _named(dataset: DataSet, labels: Sequence[str]) -> str:
 
 
 def _summed(datasets: Sequence[DataSet], own: DataSet) -> dict[str, Measure]:
-    return own.catalogue.scalars | {name: each for name, (each, _) in _players_measures(datasets, own).items()}
+    known = {name: each for name, each in own.catalogue.scalars.items() if each.y is not None}
+    return known | {name: each for name, (each, _) in _players_measures(datasets, own).items()}
 
 
 def _paired_summary(datasets: Sequence[DataSet], read: Read, matches: range) -> Summary:
@@ -97,8 +100,9 @@ def _plays_alike(first: RunFolder, second: RunFolder) -> bool:
 def compared(first: RunFolder, second: RunFolder) -> Compared:
     """Compare two runs of one game. They are paired, on the matches that both have, if they have the same deals."""
     datasets = first.plan, second.plan
-    was, now = (_summed(datasets, each) | SHAPES for each in datasets)
+    was, now = (_summed(datasets, each) | (SHAPES if has_points(each) else {}) for each in datasets)
     related = (first.plan.seed, first.plan.behaviour) == (second.plan.seed, second.plan.behaviour)
+    related &= not any(isinstance(each, Imported) for each in datasets)
     shared = without(joined(first.spans), without(first.spans, second.spans))
     if related and shared and first.plan.tables and second.plan.tables:
         summary = summarised(dict(zip(_ARMS, (first, second), strict=True)), shared, partial(_paired_summary, datasets))

@@ -38,7 +38,7 @@ def _relative(findings: Findings, keys: list[str]) -> list[Picture]:
 
 def diff_page(findings: Findings, title: str) -> Page:
     (first, _), measures, told = findings.plans, findings.measures, findings.told()
-    keys = list(dict.fromkeys([*told[:2], *DECIDING]))
+    keys = list(dict.fromkeys([*told[:2], *findings.deciding]))
     cells = {key: judged(findings.after, key, measures[key]) for key in keys}
     tiles = [
         Tile(
@@ -54,12 +54,12 @@ def diff_page(findings: Findings, title: str) -> Page:
     setups = Table(
         "setups", Text("What differs", "다른 점"), (SETTING, *findings.names), findings.setups(), folded=False
     )
-    shown = list(dict.fromkeys([*told, *DECIDING]))
+    shown = list(dict.fromkeys([*told, *findings.deciding]))
     main = _table(
         findings, "changes", Text("The main figures, and those that change", "주요 수치와 달라진 수치"), shown, False
     )
     every = _table(findings, "figures", Text("Every figure", "전체 수치"), list(measures), False)
-    played = Text("{name} is played by:", "{name}을 친 명령:")
+    played = Text("{name} is made by:", "{name}을 만든 명령:")
     commands = [
         part
         for name, plan in zip(findings.names, findings.plans, strict=True)

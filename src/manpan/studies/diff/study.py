@@ -15,15 +15,7 @@ from manpan.studies.diff.measure import compared
 from manpan.studies.diff.page import diff_page
 
 
-def _check(folders: Sequence[RunFolder], out: Path | None, title: str, reported: bool) -> None:
-    if not reported and (out or title):
-        raise InputError(
-            Text(
-                "--out and --title are for the page, which --no-report leaves out. Give one or the other.",
-                "--out, --title 옵션은 페이지에 쓰이는데 --no-report 옵션을 주면 페이지를 쓰지 않습니다. 한쪽만 "
-                "주세요.",
-            )
-        )
+def _check(folders: Sequence[RunFolder], out: Path | None) -> None:
     if folders[0].plan.game is not folders[1].plan.game:
         raise InputError(
             Text(
@@ -37,14 +29,22 @@ def _check(folders: Sequence[RunFolder], out: Path | None, title: str, reported:
         if not folder.played:
             raise folder.holds_nothing()
     if out:
-        check_unused(out)
+        check_unused(out, resumable=False)
 
 
 def compare_runs(paths: Sequence[Path], out: Path | None, title: str, reported: bool) -> Result:
     first, second = folders = [RunFolder.open(each) for each in paths]
-    _check(folders, out, title, reported)
+    _check(folders, out)
     with reading(first), reading(second):
-        page = diff_page(Findings(folders, compared(first, second)), title)
+        findings = Findings(folders, compared(first, second))
+    if not findings.shared:
+        raise InputError(
+            Text(
+                "These runs have no figure in common. Import more of the log's columns.",
+                "두 실행에 함께 있는 수치가 없습니다. 로그의 열을 더 가져오세요.",
+            )
+        )
+    page = diff_page(findings, title)
     if not reported:
         return Result(page.data, page.document.sentences, _tables=page.tables)
     try:

@@ -122,7 +122,7 @@ def losses_in(block: Block, strategies: list[int], judge: Player) -> Losses:
                     )
                 )
         candidates = _largest(candidates, WORST * _CANDIDATES)
-    seats = Counter(plan.labels.index(player.label) for player in plan.players)
+    seats = Counter(map(plan.labels.index, plan.lineup))
     parts: dict[Key, Part] = {}
     for topic in {*by_match, *((strategy,) for strategy in strategies)}:
         lost, mistakes, choices = by_match[topic].T

@@ -8,6 +8,7 @@ from manpan.analysis.precision import Precision
 from manpan.jobs.design import Design
 from manpan.simulate.plan import Plan
 from manpan.store.folder import RunFolder
+from manpan.store.imported import Imported
 
 
 @dataclass(kw_only=True)
@@ -31,4 +32,6 @@ class Run(Design):
     @classmethod
     def read(cls, folder: Path) -> Self:
         stored = RunFolder.open(folder)
+        if isinstance(stored.plan, Imported):
+            stored.plan.playable()
         return cls(plan=stored.plan, reported=stored.reported, precision=stored.precision)

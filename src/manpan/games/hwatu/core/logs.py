@@ -1,13 +1,18 @@
 """Reading a round back from its log, or from its public history."""
 
+from manpan.engine.core.logged import UNCONDITIONAL_MISSION, UNSTATED, LoggedRound
+from manpan.engine.core.state import NOBODY
 from manpan.engine.core.steps import cards_of, kind_of, move_of, unpacked
 from manpan.kernel.bits import lowest
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Ints
 
 from ..cards import JOKERS
+from ..settings.rules import MOST_CARRY
+from .missions import set_mission
 from .months import month_of
-from .state import Event, Move, Question, View
+from .settlement import double_carry, push
+from .state import UNCONDITIONAL, Event, Move, Outcome, Question, State, View
 
 
 @compiled(inline=True)
@@ -35,3 +40,37 @@ def reviewed_kind(view: View, move: int) -> int:
     if kind_of(move) != Move.PLAY:
         return kind_of(move)
     return Move.SETTLE + (1 if cards_of(move) & JOKERS else 2 if view.board.floor & month_of(cards_of(move)) else 3)
+
+
+@compiled(inline=True)
+def fits_log(view: View, move: int, log: Ints) -> bool:
+    return move == logged_move(view, log)
+
+
+@compiled
+def take_up(view: View, told: LoggedRound, log: Ints) -> None:
+    view.carry = view.carry if told.carry == UNSTATED else min(max(told.carry, 1), MOST_CARRY)
+    listed, cards, number = view.rules.missions, 0, 0
+    for entry in log:
+        event, _, card, value = unpacked(entry)
+        if event == Event.MISSION:
+            cards, number = cards | (card or UNCONDITIONAL), value
+    if told.mission == UNCONDITIONAL_MISSION and not cards:
+        cards = UNCONDITIONAL
+    number = max(told.mission, number if number <= listed.length else 0)
+    for place in range(listed.length):
+        number = number or (place + 1) * (listed.cards[place] == cards)
+    set_mission(view, min(cards, UNCONDITIONAL), number)
+
+
+@compiled
+def pass_on(state: State, told: LoggedRound, log: Ints) -> None:
+    pushed = told.pushed == 1
+    for entry in log:
+        pushed |= unpacked(entry)[0] == Event.PUSH
+    if state.outcome == Outcome.NAGARI or (state.outcome == UNSTATED and told.winner == NOBODY):
+        double_carry(state.visible)
+    elif pushed:
+        push(state)
+    elif state.outcome != Outcome.VOID:
+        state.visible.carry, state.visible.pot = 1, 0

@@ -250,14 +250,14 @@ def push(state: State) -> None:
     if pushes_to_pot(view.rules):
         view.pot += state.points
     view.board.pushed = True
-    _double_carry(view)
+    double_carry(view)
 
 
 @compiled
 def nagari(state: State) -> None:
     state.outcome = Outcome.NAGARI
     log_public(state, Event.NAGARI, NOBODY, 0, 0)
-    _double_carry(state.visible)
+    double_carry(state.visible)
 
 
 @compiled
@@ -268,7 +268,7 @@ def void(state: State) -> None:
 
 
 @compiled(inline=True)
-def _double_carry(view: View) -> None:
+def double_carry(view: View) -> None:
     view.carry = min(2 * view.carry, view.rules.carry_limit)
     view.question = OVER
 

@@ -43,7 +43,7 @@ def _factors(rules: RuleSet, loser: str) -> dict[str, pl.Expr]:
     return {name: factor.cast(pl.Float64) for name, factor in factors.items()}
 
 
-def _without(rules: RuleSet, name: str) -> pl.Expr:
+def points_without(rules: RuleSet, name: str) -> pl.Expr:
     """A row's points if the multiplier or the listed rule `name` had not applied."""
     # The product is worked out afresh. The row's points may have been cut to a limit, which could apply even without
     # this multiplier.
@@ -67,7 +67,7 @@ def _without(rules: RuleSet, name: str) -> pl.Expr:
 
 def multipliers(rules: RuleSet) -> Group:
     titles = {name: MULTIPLIERS[name] for name in _factors(rules, "") if name in MULTIPLIERS}
-    return measures.contributions(titles, lambda name: (POINTS, _without(rules, name)))
+    return measures.contributions(titles, lambda name: (POINTS, points_without(rules, name)))
 
 
 def _missions(rules: RuleSet) -> Group:
@@ -96,6 +96,6 @@ def _missions(rules: RuleSet) -> Group:
 
 
 def own_rules(rules: RuleSet) -> list[Group]:
-    added = {column: pl.col("points") - _without(rules, column) for column in _listed(rules)}
+    added = {column: pl.col("points") - points_without(rules, column) for column in _listed(rules)}
     groups = [group for kind in _LISTS for group in listed_group(rules, kind, STOPS, POINTS, added)]
     return [*groups, _missions(rules)] if rules["missions"] else groups

@@ -1,0 +1,1 @@
+"""Private. Does a live service pay, shuffle and play as it should?"""

@@ -1,0 +1,1 @@
+"""Private. What did a live service play? Its log becomes a run folder."""
