@@ -99,12 +99,18 @@ class Imported(Plan):
     def strategy_in(self, matches: Values, seats: Values) -> Values:
         return np.where(seats == NOBODY, -1, 0)
 
+    @cached_property
+    def _own_columns(self) -> dict[str, dict[str, Column]]:
+        found = {}
+        for table, kinds in self.log.columns.items():
+            declared = columns_of(self.game.tables, table, self.rules)
+            found[table] = {
+                name: replace(declared.get(name, Column(0, kind)), kind=kind) for name, kind in kinds.items()
+            }
+        return found
+
     def columns(self, table: str) -> dict[str, Column]:
-        declared = super().columns(table)
-        if table not in self.log.columns:
-            return declared
-        own = self.log.columns[table].items()
-        return {name: replace(declared.get(name, Column(0, kind)), kind=kind) for name, kind in own}
+        return self._own_columns.get(table) or super().columns(table)
 
     def is_whole(self, table: str, name: str) -> bool:
         return super().is_whole(table, name) and name not in self.log.holes.get(table, ())

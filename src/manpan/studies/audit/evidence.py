@@ -18,7 +18,7 @@ from manpan.store.tables import read_batch
 
 T = TypeVar("T")
 IDS, LOG_IDS = ("match", "round"), ("log_match", "log_round")
-_PIECE_ROUNDS, _WAVE = 20_000, 4
+_PIECE_ROUNDS, _WAVE = 10_000, 4
 
 
 def given_in(plan: Plan) -> Mapping[str, Sequence[str]]:

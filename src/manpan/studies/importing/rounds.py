@@ -21,7 +21,7 @@ from manpan.studies.importing.columns import IDS, PLAYER
 from manpan.studies.importing.description import Description
 from manpan.studies.importing.sources import KEPT, Source
 
-SHARD_ROUNDS = 16_000
+SHARD_ROUNDS = 8_000
 _BUCKET_BYTES, _MOST_BUCKETS = 2**21, 1024
 _SEATS = ("dealer", "winner", "dokbak", "sole_payer")
 _PLACE = ("order", "source", "row")
