@@ -118,7 +118,7 @@ SAVED = {
     "gzip": ("tsv.gz", lambda rows: gzip.compress(rows.write_csv(separator="\t").encode())),
     "twice": ("csv", lambda rows: (rows.write_csv() + rows.head(3).write_csv()).encode()),
     "json": ("jsonl", lambda rows: rows.write_ndjson().encode()),
-    "floats": ("csv", lambda rows: rows.cast({"winner": float, "points": float}).write_csv().encode()),
+    "floats": ("csv", lambda rows: rows.cast({"match": float, "winner": float, "points": float}).write_csv().encode()),
 }
 
 
@@ -176,6 +176,7 @@ def _changed(rows, row, **values):
         (lambda r, e: (_changed(r, 3, outcome="quit"), e), "[values]"),
         (lambda r, e: (_changed(r, 3, player_0="1.23E+15"), e), "Excel"),
         (lambda r, e: (_changed(r, 3, round="2"), e), "different rows for one round"),
+        (lambda r, e: (_changed(r, 3, match=""), e), "a total or a note"),
         (lambda r, e: (r.drop("net_1"), e), "net_1"),
         (lambda r, e: (r.head(0), e), "no rows"),
         (lambda r, e: (r, _changed(e, 7, event="chat")), "`ignore`"),

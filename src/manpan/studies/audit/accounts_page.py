@@ -135,8 +135,9 @@ def _findings(found: Accounts, verdict: Verdict) -> list[str]:
         for each in found.pairs[:3]
     ]
     luck = Text(
-        "The luck that could be measured accounts for {share:.0%} of how much the sittings' results vary.",
-        "매치 결과의 차이 가운데 {share:.0%}는 잴 수 있는 패 운으로 설명됩니다.",
+        "Measured luck accounts for {share:.0%} of how much the sittings' results vary. The rest is skill, and luck "
+        "that could not be measured.",
+        "매치 결과의 차이 가운데 {share:.0%}는 잴 수 있는 패 운으로 설명됩니다. 나머지는 실력과 재지 못한 운입니다.",
     )
     favoured = Text("The account with the most unusual cards is {name}.", "패가 가장 유별난 계정: {name}.")
     by_account = verdict.answers.get(Question.ACCOUNT)
@@ -170,7 +171,10 @@ def _leads(found: Accounts) -> Section:
         part
         for each in found.pairs[:1]
         for part in (
-            Text("This shows the first of those rounds, move by move:", "그 가운데 첫 판을 한 수씩 보는 명령:"),
+            Text(
+                "This command shows the costliest round of the first lead, move by move:",
+                "첫 번째 짝에서 가장 많이 잃은 판을 한 수씩 보는 명령:",
+            ),
             Command(
                 command_line(
                     "replay",
@@ -219,7 +223,7 @@ def accounts_page(found: Accounts, verdict: Verdict) -> Page:
             counted(-sum(each["net"] for each in found.pairs), Unit.WON) if judged else unknown,
         ),
         Tile(
-            Text("Luck's share of the results", "결과에서 운의 몫"),
+            Text("Explained by measured luck", "잴 수 있는 운의 몫"),
             counted(pool.explained, Unit.PORTION) if pool and judged else unknown,
         ),
     ]

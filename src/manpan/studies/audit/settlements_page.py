@@ -84,7 +84,7 @@ def _side(rows: Sequence[Row], side: str) -> str:
         shown = "-" if value is None else f"{int(value):,}" if value.lstrip("-").isdecimal() else value
         return f"{seat}{_TITLES.get(row['column'], row['column'])} {shown}"
 
-    return "; ".join(map(figure, rows))
+    return " · ".join(map(figure, rows))
 
 
 def _arithmetic(folder: RunFolder, match: int, index: int, changes: Sequence[Change]) -> list[str]:
@@ -99,7 +99,8 @@ def _arithmetic(folder: RunFolder, match: int, index: int, changes: Sequence[Cha
             )
         except InputError:
             return ""
-        return " ".join(Round.of("", steps).frames[-1].told)
+        _move, *lines = Round.of("", steps).frames[-1].told
+        return " · ".join(line.rstrip(".") for line in lines)
 
     return [told(dict(change)) for change in ([], *([each] for each in changes))]
 
@@ -226,7 +227,7 @@ def _cautions(found: Settlements) -> list[str]:
 def settlements_page(found: Settlements) -> Page:
     plan = found.folder.plan
     counts = {_WRONG: found.wrong, _UNREPLAYED: found.unreplayed.size, _GAPS: found.gaps.size}
-    line = {str(title): counted(n, Unit.TIMES) for title, n in counts.items()}
+    line = {str(title): counted(n, Unit.TIMES) for title, n in counts.items() if n}
     tiles = [
         Tile(Text("Rounds checked", "검사한 판"), found.checked),
         Tile(_WRONG, found.wrong),

@@ -48,8 +48,8 @@ def _smallest(verdict: Verdict) -> list[str]:
         "어떤 패가 한 사람에게 제 몫보다 {share}% 더 자주 들어왔다면 찾아냈을 것입니다.",
     )
     seat = Text(
-        "They would have found one more card for {seat} in {share}% of rounds ({what}).",
-        "{seat}에게 전체 판의 {share}%에서 한 장을 더 주었다면 찾아냈을 것입니다({what}).",
+        "They would have found one more card for {seat} in {share}% of that player's rounds ({what}).",
+        "{seat}에게 그런 판의 {share}%에서 한 장을 더 주었다면 찾아냈을 것입니다({what}).",
     )
     return [
         card(share=plain(roughly(100 * verdict.smallest_for_a_card))),

@@ -37,9 +37,10 @@ class Cells(NamedTuple):
         coded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
         words = pl.Series("", coded.dictionary)
         if words.dtype.is_float() or words.dtype == pl.Decimal:
-            words = words.cast(pl.Float64).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+            words = words.cast(pl.Float64).fill_nan(None)
         # Excel's users keep the leading zeros of an id by writing it as ="007".
         words = words.cast(pl.String).str.normalize("NFC").str.replace(r'^="(.*)"$', "$1").str.strip_chars()
+        words = words.str.replace(r"^(-?\d+)\.0$", "$1")  # pandas writes 12 as 12.0 if its column has an empty cell.
         codes = coded.indices.cast(pa.int32()).fill_null(len(words)).to_numpy()
         return cls(words.replace("", None).extend_constant(None, 1), codes)
 
@@ -83,8 +84,11 @@ class Chunk:
         is_bad = parsed.is_null() & (required | ~words.str.to_lowercase().is_in(BLANKS).fill_null(True))
         if is_bad.any() and (rows := is_bad.to_numpy()[codes]).any():
             word = words[int(codes[row := int(rows.argmax())])]
-            cause = Text("{word} is not {wanted}", "{wanted} 받은 값: {word}.")
-            cause = Text("an empty cell is not {wanted}", "{wanted} 칸이 비어 있습니다.") if word is None else cause
+            empty = Text(
+                "the cell is empty. Fill it in, or remove the row if it is a total or a note.",
+                "칸이 비어 있습니다. 채우거나, 합계나 메모를 적은 행이라면 지우세요.",
+            )
+            cause = empty if word is None else Text("{word} is not {wanted}", "{wanted} 받은 값: {word}.")
             raise self.refusal(name, row, cause.filled(word=quoted(word), wanted=wanted))
         return parsed
 
