@@ -91,7 +91,7 @@ def leaves(value, path=()):
         yield path, value
 
 
-MAY_CHANGE = ("format_version", "korean")
+MAY_CHANGE = ("format_version", "korean", "korean_names")
 
 
 def assert_keeps(was, now, may_differ=(), numbers=True):

@@ -2,12 +2,13 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import unicodedata
 
 import pytest
-from helpers import EVERY_GAME, cli
+from helpers import EVERY_GAME, ROOT, cli
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -74,6 +75,10 @@ def test_the_examples_work(name, small_sizes):
     """The examples of `score GAME` and `advise GAME` are among those of `score` and `advise`."""
     if name != "run" and any("runs/first" in example for example in examples_of(name)):
         cli(*shlex.split(examples_of("run")[0]), "--no-report")
+    if name in ("import", "audit"):
+        shutil.copytree(ROOT / "configs/log", "configs/log")
+    if name == "audit":
+        cli("import", *shlex.split(examples_of("import")[-1])[1:], "--no-report")
     if name == "diff":
         cli("run", "--rule", "pibak_limit=5", "--out", "runs/second", "--no-report")
     for example in examples_of(name):

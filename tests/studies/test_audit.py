@@ -11,7 +11,7 @@ from mock_service import joker_to_the_poorest, of_run, played, population, save,
 import manpan
 from manpan.stats.surprise import Sum, either_way
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 RICH = {"bankroll": 10**7}
 
 
@@ -80,6 +80,15 @@ def test_one_wrong_payment_is_listed_with_its_money(with_events):
     assert alarms(data) == {"wrong"} and data["settlement"]["explained_by"] is None
     assert (data["settlement"]["wrong"], data["settlement"]["at_stake"]) == (1, 12_345)
     assert pl.read_csv("live/audit/settlements/wrong_rounds.csv").select("match", "round").row(0) == (row // 10, 9)
+    assert "'" not in Path("live/audit/settlements/wrong_rounds.csv").read_text()
+
+
+def test_a_carry_that_the_log_cannot_show_is_no_fault():
+    rounds, events = (
+        each.with_columns(round=pl.col("match") * 10 + pl.col("round")).drop("match") for each in log_of(**RICH)
+    )
+    data = audited(rounds, events)
+    assert not alarms(data) and 0.7 * len(rounds) < data["settlement"]["checked"] < len(rounds)
 
 
 def test_results_alone_show_another_fee():

@@ -18,7 +18,7 @@ import manpan
 from manpan.store.imported import KEY_FILE
 from manpan.studies.importing.cells import times, wholes
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 SAMPLE = ROOT / "configs/log"
 
 
@@ -160,6 +160,11 @@ def test_ids_keep_their_zeros_and_times_order_the_rounds(log):
     assert table("live", "seats")["account"][0] == "007"
 
 
+def test_rounds_with_the_same_time_go_by_their_numbers(log):
+    imported(save(Path(), log[0].with_columns(time=pl.lit("2026-03-02")).reverse(), None))
+    assert table("live", "rounds")["log_round"].cast(int).equals(table("live", "rounds")["round"])
+
+
 def _changed(rows, row, **values):
     cells = {
         name: pl.when(pl.int_range(pl.len()) == row).then(pl.lit(value)).otherwise(pl.col(name).cast(str))
@@ -259,6 +264,10 @@ def test_accounts_get_pseudonyms_and_a_logs_text_stays_text(log):
     manpan.audit("live")
     telling = [file for file, (data, _) in snapshot("live").items() if b"secret" in data and file.suffix != ".parquet"]
     assert telling == [Path("live", KEY_FILE)]
+    assert (
+        "already read"
+        in cli("import", save(Path(), log[0].rename({"player_0": "유저0"}), None, keep=["유저0"]), code=2).output
+    )
     assert ",'=secret" in telling[0].read_text()
 
 
@@ -267,4 +276,13 @@ def test_a_first_description_lists_what_the_files_hold():
     text = Path("log.toml").read_text()
     assert '"net_1" = "손익2"' in text and '"lay" = ""' in text and '"스톱" = ""' in text
     assert "already exists" in cli("import", SAMPLE / "rounds.csv", code=2).output
-    assert "[values]" in cli("import", "log.toml", code=2).output
+    assert "'lay'" in cli("import", "log.toml", code=2).output
+
+
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_a_first_description_of_our_own_tables_needs_no_editing(game):
+    quick_run("run", game=game, matches=8, match_rounds=2, events="all")
+    for name in ("rounds", "events"):
+        manpan.export("run", out=f"{name}.csv", table=name)
+    assert manpan.import_log(["rounds.csv", "events.csv"]).data["game"] == game
+    assert imported("log.toml").data["not_replayed"] == 0

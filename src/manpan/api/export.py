@@ -21,6 +21,7 @@ from manpan.replays.answers import chosen_matches
 from manpan.report.csv_files import write_csv
 from manpan.report.workbook import new_book, write_row
 from manpan.store.folder import RunFolder
+from manpan.store.imported import WITHOUT_EVENTS, Imported
 from manpan.store.summaries import pieces_of
 from manpan.store.tables import Block, read_batch, reading
 
@@ -92,6 +93,8 @@ def _stored_matches(folder: RunFolder, table: str, match: int | str | None) -> r
     folder.check_has_tables("export")
     matches = chosen_matches(folder, match)
     if table == "events" and matches.stop > folder.plan.logged_matches:
+        if isinstance(folder.plan, Imported):
+            raise InputError(WITHOUT_EVENTS)
         raise InputError(
             Text(
                 "This run has events for its first {n:,} matches only. Choose among them with --match, or export the "

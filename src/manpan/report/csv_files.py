@@ -13,9 +13,12 @@ def write_csv(file: BinaryIO, frames: Iterable[pl.DataFrame]) -> int:
     rows = 0
     for frame in frames:
         is_first = not file.tell()
-        inert = frame.with_columns(pl.col(pl.String).str.replace(FORMULA, "'$0"))
+        text = pl.col(pl.String)
+        inert = frame.with_columns(
+            pl.when(text.str.contains(r"^-\d+$")).then(text).otherwise(text.str.replace(FORMULA, "'$0"))
+        )
         inert.columns = pl.Series(frame.columns).str.replace(FORMULA, "'$0").to_list()
-        text = inert.write_csv(include_header=is_first, line_terminator="\r\n", datetime_format="%F %T")
-        file.write(text.encode("utf-8-sig" if is_first else "utf-8"))
+        lines = inert.write_csv(include_header=is_first, line_terminator="\r\n", datetime_format="%F %T")
+        file.write(lines.encode("utf-8-sig" if is_first else "utf-8"))
         rows += len(frame)
     return rows

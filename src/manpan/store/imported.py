@@ -29,6 +29,11 @@ PSEUDONYM_FORM = "P{}"
 KEY_FILE = "accounts-personal-data.csv"
 DTYPES: Mapping[str, pl.DataType] = {TEXT: pl.String(), TIME: pl.Datetime("us"), FLAG: pl.Boolean(), "i8": pl.Int64()}
 """The type of each kind of column. Every other kind has 32 bits."""
+WITHOUT_EVENTS = Text(
+    "This run was imported from a log, so it cannot be played again. To follow its rounds, import the log with its "
+    "events.",
+    "이 실행은 로그에서 가져온 것이라 다시 칠 수 없습니다. 판의 진행을 보려면 이벤트가 있는 로그를 가져오세요.",
+)
 ByTable = Mapping[str, Sequence[str]]
 _FEW_ROUNDS = 100_000
 
@@ -148,14 +153,7 @@ class Imported(Plan):
         return replace(usual.with_measures(self._limited), oddities=oddities)
 
     def playable(self) -> Plan:
-        raise InputError(
-            Text(
-                "This run was imported from a log, so it cannot be played again. To follow its rounds, import the log "
-                "with its events.",
-                "이 실행은 로그에서 가져온 것이라 다시 칠 수 없습니다. 판의 진행을 보려면 이벤트가 있는 로그를 "
-                "가져오세요.",
-            )
-        )
+        raise InputError(WITHOUT_EVENTS)
 
     def command(self) -> str:
         return command_line("import", self.log.description)

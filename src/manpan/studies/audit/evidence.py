@@ -13,7 +13,7 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.workers import Workers
 from manpan.stats.moments import Values
 from manpan.store.folder import RunFolder
-from manpan.store.imported import Imported
+from manpan.store.imported import PSEUDONYM, Imported
 from manpan.store.tables import read_batch
 
 T = TypeVar("T")
@@ -66,6 +66,11 @@ class Evidence:
     def by_seat(self, column: pl.Expr) -> Values:
         """Evaluate an expression over `seats`, as an array with a row for each round."""
         return self.seats.select(column).to_series().to_numpy().reshape(-1, self.plan.seats)
+
+    @property
+    def company(self) -> Values:
+        """For each round, a hash of the accounts at its table, whichever seats they have."""
+        return np.asarray(self.by_seat(pl.col(PSEUDONYM if PSEUDONYM in self.seats else "seat").hash()).sum(axis=1))
 
     def named(self, rows: Values) -> pl.DataFrame:
         """The numbers of these rounds, and the log's own ids for them."""

@@ -45,7 +45,7 @@ def _sittings(evidence: Evidence, measured: Mapping[str, Values]) -> pl.DataFram
     if PSEUDONYM not in evidence.seats or "net" not in evidence.seats:
         return None
     seats, lost = evidence.plan.seats, pl.col("lost")
-    company = evidence.by_seat(pl.col(PSEUDONYM).hash()).sum(axis=1)
+    company = evidence.company
     begins = (evidence.rounds["round"] == 0).to_numpy() | (company != np.roll(company, 1))
     rows = evidence.seats.select(
         "match", "round", ACCOUNT, pl.col(PSEUDONYM).str.slice(1).cast(int), "net"

@@ -12,8 +12,9 @@ from manpan.engine.core.logged import Fault
 from manpan.engine.core.packing import NO_CARD, split_entry
 from manpan.engine.core.state import NOBODY
 from manpan.engine.settings.setting import names_of
+from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
-from manpan.store.imported import PSEUDONYM
+from manpan.store.imported import PSEUDONYM, Imported
 from manpan.studies.audit.evidence import Evidence, given_in
 from manpan.studies.audit.money import money_in
 
@@ -71,6 +72,22 @@ def _from_rows(evidence: Evidence, unreplayed: Values) -> Iterator[tuple[Values,
             yield own, _differences(name, rows[own], seats[own], *both, (paid - due)[own])
 
 
+def loses_the_carry(plan: Plan) -> bool:
+    """Whether the log gives neither the carry nor the sittings through which it could be followed."""
+    has_neither = "log_match" not in plan.columns("rounds") and "carry" not in given_in(plan)["rounds"]
+    return isinstance(plan, Imported) and bool(plan.log.events) and "carry" in plan.game.carried and has_neither
+
+
+def _may_have_a_carry(evidence: Evidence) -> Values:
+    """Mark the rounds whose carry is unknown, since the same players' last round may have left one."""
+    rounds = evidence.rounds
+    if not loses_the_carry(evidence.plan):
+        return np.zeros(len(rounds), bool)
+    leaves = pl.col("winner").is_null() | (pl.col("pushed") if "pushed" in rounds else False)
+    after = leaves.shift().over("company").fill_null(rounds["match"][0] > 0)
+    return rounds.with_columns(company=evidence.company).select(after).to_series().to_numpy()
+
+
 @dataclass(frozen=True)
 class Checked:
     evidence: Evidence
@@ -88,7 +105,9 @@ class Checked:
         covered = faults == 0 if evidence.logged else np.zeros(size, bool)
         for own, more in _from_rows(evidence, ~covered):
             covered, found = covered | own, [*found, more]
-        return cls(evidence, covered, faults, pl.concat(found).sort("row", maintain_order=True))
+        differences = pl.concat(found).sort("row", maintain_order=True)
+        excused = _may_have_a_carry(evidence) & (np.bincount(differences["row"], minlength=size) > 0)
+        return cls(evidence, covered & ~excused, faults, differences.filter(~excused[differences["row"].to_numpy()]))
 
     @property
     def wrong(self) -> Values:

@@ -26,6 +26,7 @@ from manpan.store.imported import PSEUDONYM
 from manpan.studies.audit.evidence import LOG_IDS, given_in
 from manpan.studies.audit.explain import Change
 from manpan.studies.audit.listing import Listing
+from manpan.studies.audit.settlements import loses_the_carry
 
 Row = Mapping[str, Any]
 IN_THE_LOG, ACCOUNT_NAME = Text("Id in the log", "로그의 식별자"), Text("Account", "계정")
@@ -154,7 +155,7 @@ def _gaps_table(found: Settlements) -> Table:
     ]
     amounts = (
         Text("After the round before", "앞 판 뒤 잔액"),
-        Text("Before this round", "이 판 전 잔액"),
+        Text("This balance less the net", "이 판의 잔액에서 손익을 뺀 값"),
         Text("Gap", "차액"),
     )
     head = (MATCH, ROUND, IN_THE_LOG, ACCOUNT_NAME, *amounts)
@@ -186,12 +187,16 @@ def _findings(found: Settlements) -> list[str]:
         broken = Text("{n:,} rounds do not follow the rules. ", "규칙대로 진행되지 않은 판이 {n:,}판 있습니다. ")
         sentences[0] = (f"{sentences[0]} " if found.wrong else broken(n=found.unreplayed.size)) + plays
     also = Text("These would explain them as well: {settings}.", "다음 설정으로도 설명됩니다: {settings}.")
+    most = Text(
+        "When most rounds differ, the description is the likelier culprit. Check its rules and its columns.",
+        "대부분의 판이 다르다면 설명 파일이 틀렸을 가능성이 큽니다. 규칙과 열을 확인하세요.",
+    )
     unexplained = Text("No single setting explains them all.", "설정 하나만으로는 모두 설명되지 않습니다.")
     unreplayed = Text("Rounds that cannot be replayed: {reasons}.", "다시 쳐 볼 수 없는 판: {reasons}.")
     reasons = "; ".join(f"{FAULTS[name]} ({n:,})" for name, n in found.faults.most_common())
     gaps = Text(
-        "Times that a player starts a round with other money than the round before left: {n:,}.",
-        "앞 판이 끝났을 때와 다른 잔액으로 판을 시작한 경우: {n:,}번.",
+        "Balances that do not follow from the round before and the net: {n:,}.",
+        "앞 판의 잔액에 손익을 더한 값과 맞지 않는 잔액: {n:,}번.",
     )
     return [
         *sentences,
@@ -199,6 +204,7 @@ def _findings(found: Settlements) -> list[str]:
             found.explained_by[1:], also(settings=", ".join(_setting(found, each) for each in found.explained_by[1:]))
         ),
         *when(found.wrong and not found.explained_by, str(unexplained)),
+        *when(found.wrong > found.checked / 2 and not found.explained_by, str(most)),
         *when(found.faults, unreplayed(reasons=reasons)),
         *when(found.gaps.size, gaps(n=found.gaps.size)),
     ]
@@ -218,7 +224,14 @@ def _cautions(found: Settlements) -> list[str]:
         "로그에 손익과 잔액이 모두 있지는 않아 잔액이 어긋난 곳은 알 수 없고, 잔액이 모자라 덜 낸 판이 틀린 것으로 "
         "보일 수 있습니다.",
     )
+    no_carry = Text(
+        "The log has neither `match` nor `carry`, so a round after a nagari or a push may go unchecked, and a bonus "
+        "for a streak may look wrong.",
+        "로그에 `match` 열도 `carry` 열도 없어, 나가리나 밀기 다음 판은 검사하지 못할 수 있고 연승 보너스는 틀린 "
+        "것으로 보일 수 있습니다.",
+    )
     return [
+        *when(loses_the_carry(plan), str(no_carry)),
         *when(found.faults or plan.logged_matches < plan.matches, str(rows_alone)),
         *when(not {"net", "balance"} <= {*given_in(plan)["seats"]}, str(no_money)),
     ]

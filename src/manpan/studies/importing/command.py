@@ -43,7 +43,9 @@ _OUT = replace(
 )
 _GAME = replace(
     GAME,
-    help=Text("The game of a first description (by the number of seats).", "설명의 초안에 적을 게임 (자리 수로 추측)."),
+    help=Text(
+        "The game of a first description (guessed from the files).", "설명의 초안에 적을 게임 (파일을 보고 추측)."
+    ),
 )
 
 

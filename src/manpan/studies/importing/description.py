@@ -68,6 +68,21 @@ def _paths(typed: object, folder: Path, name: str) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
+def _refuse_blanks(written: _Written) -> None:
+    """Name every entry of a first description that is still to be filled in."""
+    tables = (written.values, *written.values.values(), written.cards)
+    ignored = {*map(squeezed, options.each(_word, written.ignore, "ignore"))}
+    entries = (entry for table in tables if isinstance(table, dict) for entry in table.items())
+    if blank := [quoted(word) for word, ours in entries if ours == "" and squeezed(word) not in ignored]:
+        raise InputError(
+            Text(
+                "These words under [values] or [cards] have no meaning yet: {words}. Fill each in, or remove it.",
+                "[values]나 [cards]에서 아직 뜻을 적지 않은 말: {words}. 채우거나 지우세요.",
+            ),
+            words=", ".join(blank),
+        )
+
+
 def _refuse_misplaced(table: Mapping[str, object]) -> None:
     for name, inner in table.items():
         for key in inner.keys() & {"ignore", "keep", "first_seat", "day_first"} if isinstance(inner, dict) else ():
@@ -105,6 +120,7 @@ class Description:
         with located(path):
             _refuse_misplaced(table)
             written = _Written.read(table)
+            _refuse_blanks(written)
             game = find_game(written.game)
             name, preset = named_preset(game, written.preset, path.parent)
             rules = changed_rules(game, written.rules, preset)
@@ -211,6 +227,17 @@ def _headings(game: Game, rules: RuleSet, written: Mapping[str, object]) -> dict
     names = {squeezed(each): name for name, spelled in reversed([*usual.items()]) for each in spelled}
     found: dict[str, list[str]] = {}
     for key, headings in written.items():
+        if key not in usual and f"{key.rpartition('_')[0]}_0" in usual and key.rpartition("_")[2].isdecimal():
+            raise InputError(
+                Text(
+                    "{key} is past the last seat of {game}. These names count the seats from 0. Check them, and "
+                    "`game`.",
+                    "{key} 항목은 {game}의 마지막 자리를 넘습니다. 이 이름에서는 자리를 0부터 셉니다. 이름과 `game`을 "
+                    "확인하세요.",
+                ),
+                key=quoted(key),
+                game=game.title,
+            )
         if key not in usual and squeezed(key) not in names:
             raise unknown(Text("name in [columns]", "[columns]의 이름"), key, usual, usual)
         name = key if key in usual else names[squeezed(key)]
@@ -229,6 +256,6 @@ def _words(written: Mapping[str, object]) -> dict[tuple[str, str], str]:
 
 
 def _card(game: Game, key: str, ours: object) -> int:
-    with located(f"cards.{quoted(key)}"):
+    with located(Text("{word} under [cards]", "[cards]의 {word}").filled(word=quoted(key))):
         name = _word(ours, "cards")
         return NO_CARD if name.lower() in BLANKS else game.notation.CARDS.one(name).bit_length() - 1

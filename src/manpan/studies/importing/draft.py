@@ -12,6 +12,7 @@ from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError
 from manpan.base.names import squeezed
 from manpan.base.text import Text, command_line
+from manpan.engine.core.state import MOST_SEATS
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import DEFAULT_GAME, GAMES, find_game
@@ -68,13 +69,19 @@ def _numbered(headings: Iterable[str], stems: set[str]) -> list[str]:
     return sorted((h for h in own if own[h]), key=lambda h: int(re.findall(r"\d+", h)[0]))
 
 
-def _game_for(seats: int, typed: str | None) -> tuple[Game, dict[str, int]]:
-    """Choose the game, and any setting that gives it this many seats."""
-    games = [find_game(name) for name in ([typed] if typed else GAMES)]
-    alike = (each for each in games if each.seats(each.rules.defaults()) == seats)
-    game = next(alike, None) or next((g for g in games if seats and "players" in g.rules.fields), None)
-    game = game or find_game(typed or DEFAULT_GAME)
-    resized = seats and "players" in game.rules.fields and game.seats(game.rules.defaults()) != seats
+def _game_for(found: Mapping[str, list[_Found]], typed: str | None) -> tuple[Game, dict[str, int]]:
+    """Choose the game whose words and seats fit the files best, and any setting that gives it that many seats."""
+    columns = [column for own in found.values() for each in own for column in each.words.items()]
+    seated = [len({*words} - {"-1"}) for heading, words in columns if squeezed(heading) in _likely("seat")]
+    numbered = (len(_numbered(found["rounds"][0].words, _likely(name))) for name in (PLAYER, "net", "balance"))
+    seats, words = max(numbered) or max(seated, default=0), {word for _, own in columns for word in own}
+
+    def fit(game: Game) -> tuple[int, bool, bool]:
+        known = words & {*game.pack.names, *game.names["event"], *game.names["outcome"]}
+        return len(known), seats in (0, game.seats(game.rules.defaults())), seats > 3 and "players" in game.rules.fields
+
+    game = find_game(typed) if typed else max(map(find_game, (DEFAULT_GAME, *GAMES)), key=fit)
+    resized = 1 < seats <= MOST_SEATS and "players" in game.rules.fields and not fit(game)[1]
     return game, {"players": seats} if resized else {}
 
 
@@ -118,11 +125,8 @@ def _is_a_card(game: Game, word: str) -> bool:
         return False
 
 
-def _lines(found: Mapping[str, list[_Found]], folder: Path, typed: str | None) -> Iterator[object]:
-    headings = found["rounds"][0].words
-    seats = max(len(_numbered(headings, _likely(name))) for name in (PLAYER, "net", "balance"))
-    game, resized = _game_for(seats, typed)
-    rules = game.rules.defaults() | resized
+def _lines(found: Mapping[str, list[_Found]], folder: Path, game: Game, resized: Mapping[str, int]) -> Iterator[object]:
+    rules = {**game.rules.defaults(), **resized}
     guessed = {table: _guessed(game, rules, table, each[0]) for table, each in found.items() if each}
 
     def words(table: str, name: str) -> list[str]:
@@ -162,7 +166,7 @@ def _lines(found: Mapping[str, list[_Found]], folder: Path, typed: str | None) -
         yield from ("\n[cards]", f"# {' '.join(game.pack.names)}", *_entries(cards, ()))
 
 
-def draft(paths: Sequence[Path], out: Path, game: str | None) -> Result:
+def draft(paths: Sequence[Path], out: Path, typed: str | None) -> Result:
     sheets = [each for path in paths for each in _look_at(path) if each.rows]
     are_events = [all(_likely(name) & {*map(squeezed, each.words)} for name in EVENT_COLUMNS[1:]) for each in sheets]
     if not any(are_events) and len({tuple(each.words) for each in sheets}) == 2:  # The longer is then the events.
@@ -179,7 +183,8 @@ def draft(paths: Sequence[Path], out: Path, game: str | None) -> Result:
                 "판마다 한 행씩 적힌 파일이 없습니다. 결과 파일도 함께 주세요.",
             )
         )
-    text = "".join(f"{line}\n" for line in _lines(found, out.parent, game))
+    game, resized = _game_for(found, typed)
+    text = "".join(f"{line}\n" for line in _lines(found, out.parent, game, resized))
     try:
         with out.open("x", encoding="utf-8", errors="backslashreplace") as file:
             file.write(text)
@@ -194,8 +199,9 @@ def draft(paths: Sequence[Path], out: Path, game: str | None) -> Result:
     except OSError as error:
         raise InputError(trouble_with(error, out)) from None
     wrote = Text(
-        "Wrote a first description to {out}. Check its guesses, fill in its blanks and your rules, and then run: "
-        "{command}",
-        "설명의 초안을 {out} 파일에 썼습니다. 추측을 확인하고 빈칸과 규칙을 채운 뒤 실행하세요: {command}",
-    )
-    return Result({"kind": "description", "file": str(out)}, [wrote(out=out, command=command_line("import", out))])
+        "Wrote a first description to {out}, for {game}. (--game chooses another game.) Check its guesses, fill in its "
+        "blanks and your rules, and then run: {command}",
+        "{game} 로그로 보고 설명의 초안을 {out} 파일에 썼습니다(다른 게임이면 --game 옵션을 주세요). 추측을 확인하고 "
+        "빈칸과 규칙을 채운 뒤 실행하세요: {command}",
+    )(out=out, game=game.title, command=command_line("import", out))
+    return Result({"kind": "description", "game": game.name, "file": str(out)}, [wrote])

@@ -190,7 +190,10 @@ class Rounds:
             if len(twice := rows.filter(pl.col("key").is_duplicated())):
                 one, other = twice.filter(key=twice["key"][0]).head(2).iter_rows(named=True)
                 raise self._one_id(one, other)
-        return rows.sort("instant", "order").with_columns(round=pl.int_range(pl.len(), dtype=pl.Int32).over("sitting"))
+        # A coarse time, such as a date alone, leaves ties. The rounds' numbers then know better than the file's order.
+        numbers = [pl.col("log_round").cast(pl.Int64, strict=False)] * ({"time", "log_round"} <= {*rows.columns})
+        in_order = rows.sort("instant", *numbers, "order")
+        return in_order.with_columns(round=pl.int_range(pl.len(), dtype=pl.Int32).over("sitting"))
 
     def _one_id(self, *rows: Mapping[str, object]) -> InputError:
         place = Text("{source}, row {row:,}", "{source} {row:,}행")

@@ -88,6 +88,14 @@ def _with_kept(description: Description, source: Source) -> Source:
                 ),
                 heading=quoted(heading),
             )
+        if headings.index(squeezed(heading)) in source.places.values():  # It may hold the accounts' real ids.
+            raise InputError(
+                Text(
+                    "keep: {heading} is already read as one of manpan's columns. Leave it out of `keep`.",
+                    "keep: {heading} 열은 이미 manpan의 열로 읽고 있습니다. `keep`에서 빼세요.",
+                ),
+                heading=quoted(heading),
+            )
         places[KEPT + heading] = headings.index(squeezed(heading))
     return source._replace(places=places)
 
@@ -102,16 +110,12 @@ def sources_of(description: Description) -> tuple[list[Source], list[Source]]:
     for source in events:
         for name in sorted(({*IDS, *EVENT_COLUMNS} - unused | stated) - source.places.keys()):
             raise _lacks(source, name, description)
-    unread = {
-        heading: None
-        for sheet, places in (*rounds, *events)
-        for place, heading in enumerate(sheet.headings)
-        if heading and place not in places.values()
-    }
-    if unread:
-        text = Text(
-            "These columns are not read: {headings}. To read one, name it under [columns] or in `keep`.",
-            "읽지 않는 열: {headings}. 읽으려면 [columns]나 `keep`에 적으세요.",
-        )
-        notice(text(headings=", ".join(map(quoted, unread))))
+    text = Text(
+        "These columns of {table} are not read: {headings}. To read one, name it under [columns] or in `keep`.",
+        "{table} 파일에서 읽지 않는 열: {headings}. 읽으려면 [columns]나 `keep`에 적으세요.",
+    )
+    for table, own in (("rounds", rounds), ("events", events)):
+        unread = (each for sheet, places in own for at, each in enumerate(sheet.headings) if at not in places.values())
+        if headings := ", ".join(map(quoted, dict.fromkeys(filter(None, unread)))):
+            notice(text(table=table, headings=headings))
     return rounds, events
