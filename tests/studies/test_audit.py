@@ -1,5 +1,6 @@
 """`audit`: each planted fault is found, and nothing else."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -163,3 +164,27 @@ def test_rare_counts_are_not_overstated():
     for level in (0.01, 0.001):
         assert np.mean([either_way(each) < level for each in z]) <= 1.3 * level
     assert either_way(Sum.of_count(5, 0.05, 1).z) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "spoil"),
+    [
+        ("matgo", {"double_jokers": 0, "triple_jokers": 0}, lambda r, e: (r, e)),
+        ("hoola", {"players": 2, "upcard": False}, lambda r, e: (r.drop("^player.*$"), e)),
+        ("matgo", {}, lambda r, e: (r.head(1), e)),
+        ("matgo", {}, lambda r, e: (r, e.filter(pl.col("event") != "deal"))),
+        ("matgo", {}, lambda r, e: (r, e.filter(pl.col("event") == "deal"))),
+        ("gostop", {}, lambda r, e: (r.select("match", "round", "^player.*$"), e.filter(pl.col("match") != 2))),
+        (
+            "matgo",
+            {},
+            lambda r, e: (r.with_columns(player_0=None, net_1=pl.when(pl.col("round") > 1).then("net_1")), e),
+        ),
+    ],
+)
+def test_odd_logs_get_their_pages_and_no_false_alarm(game, rules, spoil, monkeypatch):
+    monkeypatch.setattr("manpan.studies.audit.study.sound", lambda game, rules, player, *more: player)
+    monkeypatch.setattr("manpan.studies.audit.study.explanations", lambda *given: [])
+    data = audited(*spoil(*log_of(game, 12, **RICH, **rules)), game=game, rules=RICH | rules)
+    assert alarms(data) <= {"faults"} and json.dumps(data, allow_nan=False)
+    assert manpan.write_report("live").findings

@@ -29,7 +29,7 @@ def imported(description, out="live", **options):
 def same_tables(run, log, tables=("rounds", "seats", "decisions", "events")):
     for name in tables:
         ours, theirs = table(run, name).drop("strategy", strict=False), table(log, name)
-        if name == "events":
+        if name == "events" and "stock" not in theirs["event"]:
             ours = ours.filter(pl.col("event") != "stock")
         assert theirs.select(ours.columns).rows() == ours.rows(), name
 
@@ -52,8 +52,8 @@ def clean(log, tmp_path_factory):
 @pytest.mark.parametrize("game", EVERY_GAME)
 def test_a_run_comes_back_with_the_same_tables_and_figures_and_a_clean_audit(game):
     @settings(max_examples=sized(6, soak=150), phases=[Phase.generate])
-    @given(rule_sets(game), st.sampled_from(["random", "heuristic"]))
-    def check(rules, player):
+    @given(rule_sets(game), st.sampled_from(["random", "heuristic"]), st.booleans())
+    def check(rules, player, tells_all):
         with tempfile.TemporaryDirectory() as name:
             folder, options = Path(name), {"game": game, "rules": rules, "matches": 40, "match_rounds": 6}
             run = quick_run(folder / "run", players=player, events="all", **options)
@@ -63,6 +63,9 @@ def test_a_run_comes_back_with_the_same_tables_and_figures_and_a_clean_audit(gam
                 events = events.with_columns(
                     table(run.folder, "events").filter(pl.col("event").is_in(events["event"].implode()))["meld"]
                 )
+            if tells_all:
+                of_rounds, of_seats = (table(run.folder, name).drop(IDS).columns for name in ("rounds", "seats"))
+                rounds, events = of_run(run.folder, "*", of_rounds, of_seats[2:])[0], table(run.folder, "events")
             live = imported(save(folder, rounds, events, game=game, rules=rules), folder / "live")
             assert live.data["not_replayed"] == 0
             same_tables(run.folder, live.folder)

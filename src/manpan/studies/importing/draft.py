@@ -114,8 +114,9 @@ def _quoted(text: object) -> str:
 
 
 def _entries(words: Iterable[str], ours: Sequence[str]) -> list[str]:
-    """An entry to fill in for each word that is not one of ours."""
-    return [f'{_quoted(word)} = ""' for word in words if squeezed(word) not in (*map(squeezed, ours), *BLANKS)]
+    """An entry for each word that is not exactly one of ours. It is left to be filled in, unless it is nearly ours."""
+    alike, own = {squeezed(each): each for each in ours}, (each for each in words if each.lower() not in BLANKS)
+    return [f"{_quoted(word)} = {_quoted(alike.get(squeezed(word), ''))}" for word in own if word not in ours]
 
 
 def _is_a_card(game: Game, word: str) -> bool:

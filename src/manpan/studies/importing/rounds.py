@@ -12,7 +12,7 @@ from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
 from manpan.base.values import switch
 from manpan.engine.core.columns import FLAG, Column, columns_of
-from manpan.engine.settings.stakes import MOST_POINTS
+from manpan.engine.settings.stakes import MOST_OWED, MOST_POINTS
 from manpan.stats.moments import Values
 from manpan.store.imported import ACCOUNT, DTYPES, PSEUDONYM, names_of_logs
 from manpan.store.spill import Spill
@@ -136,6 +136,7 @@ class Rounds:
         if column.kind == FLAG:
             return chunk.meanings(name, partial(_flag, name)).cast(pl.Boolean)
         high = limits.LOGGED_WON if column.money else 10 * MOST_POINTS if column.kind == "i8" else 2**30
+        high = MOST_OWED if name == "unpaid" else high
         return chunk.wholes(name, -high * (family in ("net", "fee")), high).cast(DTYPES.get(column.kind, pl.Int32))
 
     def _seat(self, chunk: Chunk, name: str, accounts: Sequence[pl.Series]) -> pl.Series:
