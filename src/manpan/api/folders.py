@@ -23,6 +23,7 @@ from manpan.jobs.parameters import (
     RunCode,
     Source,
     Title,
+    page_folder,
     title_of,
 )
 from manpan.simulate.options import JOBS
@@ -232,17 +233,9 @@ def ask(
             raise InputError(
                 Text("Say what to measure, as in --measure wins.", "--measure wins처럼 무엇을 잴지 적으세요.")
             )
-        if no_report and (out is not None or title is not None):
-            raise InputError(
-                Text(
-                    "--out and --title are for the page, which --no-report leaves out. Give one or the other.",
-                    "--out, --title 옵션은 페이지에 쓰이는데 --no-report 옵션을 주면 페이지를 쓰지 않습니다. 한쪽만 "
-                    "주세요.",
-                )
-            )
+        place = page_folder(out, title, no_report)
         condition = None if where is None else WHERE.parse(where, "--where")
         question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition, quantile)
-        place = None if out is None else user_path(PAGE_FOLDER.parse(out, "--out"), Path())
         return answer(
             question, place, title_of(title), not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name)
         )

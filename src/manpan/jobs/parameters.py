@@ -59,7 +59,7 @@ def title_of(typed: object) -> str:
 
 def page_folder(out: object, title: object, no_report: object) -> Path | None:
     """Resolve --out for a command that writes nothing but pages."""
-    if no_report and (out or title):
+    if no_report and (out is not None or title is not None):
         raise InputError(
             Text(
                 "--out and --title are for the page, which --no-report leaves out. Give one or the other.",

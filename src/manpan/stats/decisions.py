@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from manpan.stats.estimate import ALPHA, NORMAL, Z
 from manpan.stats.ratios import ENOUGH_UNITS, Statistic
 
-_POWER, _LEAST_GROWTH = 0.8, 1.5
+POWER, _LEAST_GROWTH = 0.8, 1.5
 _LATER_ALPHA, _USUAL_EXTENSION = 0.01, 4
 _FIRST_LOOK_ROUNDS, _FIRST_LOOK_MATCHES = 1000, 100
 
@@ -76,7 +76,7 @@ def units_to_tell(statistic: Statistic, width: float = Z) -> int | None:
     """The number of further units that would detect an effect of the measured size with 80% power."""
     if not statistic.z:
         return None
-    growth = max(((width + NORMAL.inv_cdf(_POWER)) / statistic.z) ** 2, statistic.estimate().needs or 0, _LEAST_GROWTH)
+    growth = max(((width + NORMAL.inv_cdf(POWER)) / statistic.z) ** 2, statistic.estimate().needs or 0, _LEAST_GROWTH)
     return math.ceil(statistic.units * (growth - 1))
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from manpan.stats.decisions import POWER
 from manpan.stats.estimate import NORMAL, Z
 from manpan.stats.moments import Values
-
-_POWER = 0.8
 
 
 def deviate(excess: Any, variance: Any, step: Any) -> Any:
@@ -93,7 +92,7 @@ class Sum:
 
     def smallest_seen(self, p: float) -> float:
         """The bias, for each trial, that a test at the level `p` finds four times in five."""
-        return float((threshold(p) + NORMAL.inv_cdf(_POWER)) * np.sqrt(np.max(self.spread)) / self.trials)
+        return float((threshold(p) + NORMAL.inv_cdf(POWER)) * np.sqrt(np.max(self.spread)) / self.trials)
 
     @property
     def usual_range(self) -> tuple[int, int]:

@@ -26,6 +26,8 @@ from manpan.stats.moments import Values
 FAULT, ACCOUNT, PSEUDONYM = "fault", "account", "pseudonym"
 """Why a round was not replayed; the real id of the account in a seat; and what pages call that account."""
 PSEUDONYM_FORM = "P{}"
+AS_PSEUDONYM = pl.format(PSEUDONYM_FORM, PSEUDONYM).alias(PSEUDONYM)
+"""Turns the column of accounts' numbers into their pseudonyms."""
 KEY_FILE = "accounts-personal-data.csv"
 DTYPES: Mapping[str, pl.DataType] = {TEXT: pl.String(), TIME: pl.Datetime("us"), FLAG: pl.Boolean(), "i8": pl.Int64()}
 """The type of each kind of column. Every other kind has 32 bits."""

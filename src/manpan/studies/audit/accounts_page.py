@@ -16,7 +16,7 @@ from manpan.report.numbers import Amount, counted
 from manpan.report.result import Page
 from manpan.stats.estimate import Estimate
 from manpan.store.folder import RunFolder
-from manpan.store.imported import ACCOUNT, KEY_FILE, PSEUDONYM, PSEUDONYM_FORM
+from manpan.store.imported import ACCOUNT, AS_PSEUDONYM, KEY_FILE, PSEUDONYM, PSEUDONYM_FORM
 from manpan.studies.audit.accounts import Favour, Pool
 from manpan.studies.audit.listing import Listing
 from manpan.studies.audit.pairs import FEWEST_ROUNDS, LEAST_RATIO
@@ -35,7 +35,7 @@ def listed_accounts(accounts: pl.DataFrame, pool: Pool) -> pl.DataFrame:
     """The rows of the CSV file. Without events there is no luck to take off."""
     skill, margin = pl.col("skill"), pl.col("margin")
     rows = accounts.select(
-        pl.format(PSEUDONYM_FORM, PSEUDONYM).alias(PSEUDONYM),
+        AS_PSEUDONYM,
         "sittings",
         "rounds",
         "net",

@@ -26,13 +26,13 @@ from manpan.simulate.workers import Workers
 from manpan.store.arms import Arms
 from manpan.store.claim import check_unused, claimed
 from manpan.store.folder import RECEIPTS, STAGING, RunFolder
-from manpan.store.imported import ACCOUNT, KEY_FILE, PSEUDONYM, Imported, Log
+from manpan.store.imported import ACCOUNT, AS_PSEUDONYM, KEY_FILE, PSEUDONYM, Imported, Log
 from manpan.store.summaries import readers
 from manpan.studies.importing.description import Description
 from manpan.studies.importing.events import Events
 from manpan.studies.importing.rounds import Rounds
 from manpan.studies.importing.sources import Source, sources_of
-from manpan.studies.importing.tables import RESULTS, made, pseudonym_of
+from manpan.studies.importing.tables import RESULTS, made
 
 _SCRATCH = ".sorting"
 _NOTHING_KEPT = Text("Nothing was kept; repeat the command.", "저장된 것이 없습니다. 명령을 다시 실행하세요.")
@@ -58,9 +58,7 @@ def _whole_or_nothing(out: Path | None, name: str) -> Iterator[Path]:
 
 def _write_key(folder: Path, accounts: pl.DataFrame) -> None:
     heading = Text("account (personal data: do not share this file)", "계정(개인정보이므로 이 파일을 공유하지 마세요)")
-    key = accounts.select(
-        pseudonym_of(pl.col(PSEUDONYM)).alias(Text(PSEUDONYM, "가명")()), pl.col(ACCOUNT).alias(str(heading))
-    )
+    key = accounts.select(AS_PSEUDONYM.alias(Text(PSEUDONYM, "가명")()), pl.col(ACCOUNT).alias(str(heading)))
     with new_file(folder / KEY_FILE) as file:
         write_csv(file, key.iter_slices(100_000))
 

@@ -14,7 +14,7 @@ from manpan.engine.game import LIVE
 from manpan.replays.logged import Logged
 from manpan.simulate.sinks import both
 from manpan.stats.moments import Values
-from manpan.store.imported import ACCOUNT, DTYPES, FAULT, PSEUDONYM, PSEUDONYM_FORM, Imported
+from manpan.store.imported import ACCOUNT, AS_PSEUDONYM, DTYPES, FAULT, PSEUDONYM, Imported
 from manpan.store.shard_files import File, ParquetSink
 from manpan.studies.importing.columns import IDS, PLAYER
 from manpan.studies.importing.events import Events
@@ -36,10 +36,6 @@ class Made(NamedTuple):
     faults: Counter[str]
     orphaned: int
     repeated: int
-
-
-def pseudonym_of(number: pl.Expr) -> pl.Expr:
-    return pl.format(PSEUDONYM_FORM, number)
 
 
 def _by_seat(logged: pl.DataFrame, seats: int, families: Collection[str]) -> pl.DataFrame:
@@ -73,7 +69,7 @@ def _seats(plan: Imported, given: pl.DataFrame, engine: pl.DataFrame) -> pl.Data
         refill = pl.when(was_bust).then((_BALANCE - _NET).clip(0)).otherwise(0)
         seats = seats.with_columns(refill=pl.coalesce("refill", refill) if "refill" in seats else refill)
     if PLAYER in seats:
-        seats = seats.rename({PLAYER: ACCOUNT}).with_columns(pseudonym_of(pl.col(PSEUDONYM)).alias(PSEUDONYM))
+        seats = seats.rename({PLAYER: ACCOUNT}).with_columns(AS_PSEUDONYM)
     return seats if "strategy" in seats else seats.with_columns(strategy=pl.lit(LIVE))
 
 
