@@ -185,5 +185,13 @@ def write_sample(folder: Path) -> None:
     (folder / "events.csv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
+def write_next_season(folder: Path) -> None:
+    """The same people play on, and five points are now enough to stop. Only the results are logged."""
+    rules = {"mission_rate": 0, "push": "off", "fee_percent": 5, "bankroll": 500_000, "target_score": 5}
+    rounds, _ = played("matgo", rules, population(250, 8, 2, seed=2), 8, seed=2)
+    rounds.select("match", "round", "dealer", "outcome", "winner", "points").write_csv(folder / "next-season.csv")
+
+
 if __name__ == "__main__":
     write_sample(Path(sys.argv[1]))
+    write_next_season(Path(sys.argv[1]))

@@ -56,7 +56,7 @@ def view(game: str) -> str:
 
 
 def file(path: str) -> str:
-    opening = {".py": "python", ".js": "js", ".toml": f"toml\n# {path}"}[Path(path).suffix]
+    opening = {".py": "python", ".js": "js", ".mjs": "js", ".toml": f"toml\n# {path}"}[Path(path).suffix]
     return f"```{opening}\n{(ROOT / path).read_text(encoding='utf-8')}```\n"
 
 

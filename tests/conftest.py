@@ -63,7 +63,7 @@ def python_strategies_on_a_thread(monkeypatch, request):
     def on_a_thread(workers, work, tasks, isolated=False):
         if not (isolated and workers.is_local):
             return in_workers(workers, work, tasks, isolated)
-        return workers._in_background(lambda: (work(*pickle.loads(cloudpickle.dumps(task))) for task in tasks))
+        return workers.in_background(lambda: (work(*pickle.loads(cloudpickle.dumps(task))) for task in tasks))
 
     if sized(not request.node.get_closest_marker("processes"), soak=False):
         in_workers = Workers.map

@@ -32,6 +32,7 @@ SMALL = {
     "studies.balance.retune._GENERATIONS": 1,
     "studies.review.measure.PLAYOUTS": 10,
     "studies.review.measure._SCREENING": 10,
+    "studies.train.imitate.study._MOST_SELF_PLAYED": 100,
     "studies.train.study._CHEAP_SECONDS": 0,
     "studies.tune.fit.study._DEFAULT_STEPS": 1,
 }
@@ -59,6 +60,8 @@ def small_sizes(monkeypatch, without_charts):
 @pytest.fixture
 def without_files(monkeypatch):
     """A report is still composed, but is not rendered. The tutorial's test renders its reports."""
+    import manpan.studies.audit.study  # noqa: F401 (if it were first imported now, it would keep the stand-in for ever)
+
     monkeypatch.setattr("manpan.report.write.write_report", lambda *arguments: None)
 
 
@@ -80,7 +83,7 @@ def follow(page):
 def made_small(line):
     """Shrink the sizes that a command states itself. A fit probes each parameter, so it gets only one."""
     line = re.sub(r"(--generations |worlds=|rollouts=)\d+", r"\g<1>1", line)
-    return line.replace("--fit", "--parameter go_risk --fit", 1)
+    return line if "tune expert" in line else line.replace("--fit", "--parameter go_risk --fit", 1)
 
 
 def is_tried(line):

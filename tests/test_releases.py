@@ -91,7 +91,8 @@ def leaves(value, path=()):
         yield path, value
 
 
-MAY_CHANGE = ("format_version", "korean", "korean_names")
+MAY_GROW = ("korean", "korean_names")
+MAY_CHANGE = ("format_version", *MAY_GROW)
 
 
 def assert_keeps(was, now, may_differ=(), numbers=True):
@@ -102,6 +103,8 @@ def assert_keeps(was, now, may_differ=(), numbers=True):
         path = tuple(renamed.get(key, key) for key in path)
         loose = [place for place, key in enumerate(path) if key in {*OF_INTERVALS, *MAY_CHANGE, *may_differ}]
         assert (path[: loose[0] + 1] if loose else path) in starts
+        if loose and path[loose[0]] in MAY_GROW and value:
+            assert value in (each for at, each in now.items() if at[: loose[0]] == path[: loose[0]]), path
         if numbers and not loose and not isinstance(value, str):
             assert now[path] == pytest.approx(value), path
 

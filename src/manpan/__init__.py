@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from manpan.api.folders import advise, ask, export, replay, review, scenarios, verify, write_report
 from manpan.api.lookups import rules, score, strategies
-from manpan.api.stepping import env, play
+from manpan.api.stepping import bot, env, gym, play
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__
 from manpan.studies.audit.command import audit
@@ -45,9 +45,9 @@ if _TYPE_CHECKING:
 # fmt: off
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
-    "Verification", "View", "__version__", "advise", "ask", "audit", "balance", "chart", "compare", "diff", "env",
-    "export", "import_log", "play", "replay", "review", "rules", "run", "scenarios", "score", "strategies", "train",
-    "tune", "verify", "write_report",
+    "Verification", "View", "__version__", "advise", "ask", "audit", "balance", "bot", "chart", "compare", "diff",
+    "env", "export", "gym", "import_log", "play", "replay", "review", "rules", "run", "scenarios", "score",
+    "strategies", "train", "tune", "verify", "write_report",
 ]
 # fmt: on
 

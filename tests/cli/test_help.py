@@ -84,7 +84,7 @@ def test_the_examples_work(name, small_sizes):
     for example in examples_of(name):
         without_redirection = re.split(" [>|] ", example)[0]
         printed = cli(*shlex.split(f"{without_redirection} {SMALL.get(name, '')}")).stdout
-        assert printed and "incomplete" not in printed
+        assert (printed or name == "bot") and "incomplete" not in printed
 
 
 def test_a_function_on_the_package_becomes_a_command(monkeypatch):

@@ -32,7 +32,9 @@ def test_tuning_mends_a_bad_parameter_and_writes_a_file_that_plays():
 
 
 def test_a_wide_interval_does_not_make_a_distant_figure_a_fit():
-    assert is_met(0.4, Estimate(0.385, 0.37, 0.4, 9)) and not is_met(0.4, Estimate(0.3, 0.1, 0.5, 9))
+    assert is_met("go_rate", 0.4, Estimate(0.385, 0.37, 0.4, 9)) and not is_met(
+        "go_rate", 0.4, Estimate(0.3, 0.1, 0.5, 9)
+    )
 
 
 @pytest.mark.slow

@@ -37,6 +37,7 @@ STAYS_ENGLISH = {
     "studies/balance/retune.py": "Tuned for",
     "studies/chart/study.py": "following the chart",
     "studies/tune/fit/study.py": "Fitted to|it gives|It meets|The closest player|no cases",
+    "studies/train/imitate/study.py": "An imitation",
     "studies/train/study.py": "Trained for",
     "studies/tune/study.py": "Tuned against",
 }

@@ -9,13 +9,18 @@ import numpy as np
 
 from manpan.analysis.batch import Batch
 from manpan.analysis.measuring import Measuring
+from manpan.analysis.summary import Key, Summary
 from manpan.analysis.units import Units
+from manpan.base.text import Text
 from manpan.engine.core.state import NOBODY
+from manpan.engine.metrics.measures import SEAT_ROUNDS, Measure, Unit
 from manpan.games.dataset import DataSet
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
+from manpan.stats import counts
+from manpan.stats.estimate import Estimate
 from manpan.stats.moments import Moments, Values, accumulate
 from manpan.stats.ratios import Statistic, change, ratio
 
@@ -113,3 +118,29 @@ def edge_and_gain(
         Moments.__add__, (shard.result for shard in runner.play(Work(arms, Measuring(RESULT_COLUMNS, _two_edges))))
     )
     return edge_of(moments, [player, opponent]), change(moments)
+
+
+EDGE = Measure("edge", Text("Edge per round", "판당 우위"), None, SEAT_ROUNDS, Unit.POINTS, signed=True)
+WIN_RATE = "win_rate"
+STRENGTH = (WIN_RATE, EDGE.name)
+
+
+def _strength(batches: Sequence[Batch]) -> Summary:
+    results = Results.in_turn(batches)
+    wins = Moments.of((results.wins, results.wins + results.losses))
+    return Summary([batches[0].matches], {Key(WIN_RATE): wins, Key(EDGE.name): results.edge()})
+
+
+def strengths(runner: Runner, plan: Plan, players: Sequence[Player], opponent: Player) -> list[dict[str, Estimate]]:
+    """Measure each player's win rate and edge against `opponent`, as `edges` does."""
+    works = [Work(edge_work(plan, each, opponent).arms, Measuring(RESULT_COLUMNS, _strength)) for each in players]
+    totals = [Summary()] * len(players)
+    for number, shard in runner.play_each(works):
+        totals[number] += shard.result
+    return [
+        {
+            WIN_RATE: counts.share(total.moments(Key(WIN_RATE))),
+            EDGE.name: edge_of(total.moments(Key(EDGE.name)), [player, opponent]).estimate(),
+        }
+        for player, total in zip(players, totals, strict=True)
+    ]

@@ -31,9 +31,8 @@ def _summarise(names: Sequence[str], split: bool, batches: Sequence[Batch]) -> S
     return Summary([batch.matches], parts | Wins.of(batch).parts(None) if SHAPES.keys() & names else parts)
 
 
-def measured(runner: Runner, plans: Sequence[Plan], figures: Sequence[Figure]) -> list[Mapping[Figure, Estimate]]:
-    """Play each plan, and estimate these figures for it. The plans must all be of the same size."""
-    names, split = [each.metric for each in figures], any(each.player for each in figures) and len(plans[0].labels) > 1
+def summaries(runner: Runner, plans: Sequence[Plan], names: Sequence[str], split: bool = False) -> list[Summary]:
+    """Play each plan, and sum the figures of these names for it. The plans must all be of the same size."""
     works = [
         Work([replace(plan, events=0)], Measuring(columns_for(plan, uses), partial(_summarise, names, split)))
         for plan in plans
@@ -42,6 +41,13 @@ def measured(runner: Runner, plans: Sequence[Plan], figures: Sequence[Figure]) -
     totals = [Summary()] * len(plans)
     for number, shard in runner.play_each(works):
         totals[number] += shard.result
+    return totals
+
+
+def measured(runner: Runner, plans: Sequence[Plan], figures: Sequence[Figure]) -> list[Mapping[Figure, Estimate]]:
+    """Play each plan, and estimate these figures for it."""
+    split = any(each.player for each in figures) and len(plans[0].labels) > 1
+    totals = summaries(runner, plans, [each.metric for each in figures], split)
     return [
         {each: estimate_of(plan, total, each) for each in figures} for plan, total in zip(plans, totals, strict=True)
     ]

@@ -44,7 +44,7 @@ def solved_gains(position: Stepper, policy: Player) -> list[float] | None:
     game, dials = position.game, policy.parameters
     if not (policy.is_learned and game.longest_endgame):
         return None
-    is_dialled = ENDGAME in policy.written or dials["mistakes"] or Dials.bias_in(dials)
+    is_dialled = ENDGAME in policy.written or Dials.distort(dials)
     mind, _net = policy.strategy.under(game, position.rules).weights.mind(game, position.rules)
     mind.endgame = int(dials[ENDGAME]) if is_dialled else game.longest_endgame
     endgame, asked = game.compiled.template("endgame.player"), (position.view, Parameters.copy_of(mind))

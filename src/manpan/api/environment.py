@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from manpan.api import observation
@@ -17,7 +18,12 @@ from manpan.base.values import whole
 from manpan.engine.view import Move
 
 _RENDER_MODES = ["ansi", "human"]
-_MOST_SKIPPED = 10_000
+_ON_ILLEGAL = ("raise", "forfeit")
+MOST_SKIPPED = 10_000
+EPISODE_OVER = Text(
+    "The episode is over. Call reset() to start the next.",
+    "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요.",
+)
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -30,10 +36,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         rules: Mapping[str, object] | None,
         match_rounds: int,
         render_mode: str | None,
+        illegal: str,
     ) -> None:
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown(Text("render_mode", "render_mode 값"), render_mode, _RENDER_MODES)
+        if illegal not in _ON_ILLEGAL:
+            raise unknown(Text("value of illegal", "illegal 값"), illegal, _ON_ILLEGAL)
+        self._forfeits = illegal == "forfeit"
         self._model = Match(game, preset, rules, 0, 0, match_rounds)
         definition, self._rules = self._model._stepper.game, self._model._stepper.rules
         self.render_mode, self.possible_agents = (
@@ -153,7 +163,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seed, self._next = whole(seed, "seed", 0, 2**64 - 1) & limits.SEED, 0
         # An episode must start with an agent to act, so a match that ends before any question is passed over.
-        for _ in range(_MOST_SKIPPED):
+        for _ in range(MOST_SKIPPED):
             self._match, self._next = self._model._another(self._seed, self._next), self._next + 1
             if not self._match.over:
                 break
@@ -164,7 +174,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self.match._stepper.seat]
 
     def step(self, action: int) -> None:
-        """Take an action for the agent whose turn it is. An illegal action raises InputError.
+        """Take an action for the agent whose turn it is. An illegal action raises InputError, or forfeits.
 
         >>> env = manpan.env("matgo", preset="plain")
         >>> env.reset(seed=1)
@@ -174,27 +184,32 @@ class Environment(AECEnv):  # type: ignore[misc]
         """
         match = self.match
         if not self.agents:
-            raise InputError(
-                Text(
-                    "The episode is over. Call reset() to start the next.",
-                    "에피소드가 끝났습니다. reset()을 호출해 다음 에피소드를 시작하세요.",
-                )
-            )
+            raise InputError(EPISODE_OVER)
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             # A wrapper may end the episode for one agent only, but the others cannot play on without that agent.
             self.truncations |= {agent: True for agent in self.agents if not self.terminations[agent]}
             self._was_dead_step(action)
             return
-        match.play(self.move_of(action))
-        self._cumulative_rewards[self.agent_selection] = 0.0
+        mover, forfeited, point = self.agent_selection, False, self._rules["point_value"]
+        try:
+            move = self.move_of(action)
+        except InputError:
+            if not (forfeited := self._forfeits):
+                raise
+        else:
+            match.play(move)
+        self._cumulative_rewards[mover] = 0.0
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        if len(match._finished) > self._paid:
+        if forfeited:  # The round's side payments have not been rewarded yet.
+            self.rewards[mover] -= match._stepper.opening_balances[self._seats[mover]] / point
+            self.infos[mover] = {"forfeited": True}
+        if forfeited or len(match._finished) > self._paid:
             for finished in match._finished[self._paid :]:
                 for agent, net in zip(self.agents, finished.nets, strict=True):
-                    self.rewards[agent] += net / self._rules["point_value"]
+                    self.rewards[agent] += net / point
             self._paid = len(match._finished)
             self._accumulate_rewards()
-        if match.over:
+        if forfeited or match.over:
             self.terminations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.possible_agents[match._stepper.seat]
         if self.render_mode == "human":
@@ -211,12 +226,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         """
         if agent not in self._seats:
             raise unknown(Text("agent", "에이전트"), agent, self._seats)
+        seat = self._seats[agent]
+        return {"observation": self._observer.observe(self.match._stepper, seat), "action_mask": self._mask_of(seat)}
+
+    def _mask_of(self, seat: int) -> NDArray[np.int8]:
         stepper, mask = self.match._stepper, np.zeros(len(self.actions), np.int8)
-        if self._seats[agent] == stepper.seat:
+        if seat == stepper.seat:
             marks = mask.data
             for code in stepper.codes:
                 marks[self._numbers[code]] = 1
-        return {"observation": self._observer.observe(stepper, self._seats[agent]), "action_mask": mask}
+        return mask
 
     def render(self) -> str | None:
         """Describe the position as the acting agent sees it. The "human" mode prints the text, and others return it.

@@ -235,10 +235,9 @@ def ask(
             )
         place = page_folder(out, title, no_report)
         condition = None if where is None else WHERE.parse(where, "--where")
-        question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition, quantile)
-        return answer(
-            question, place, title_of(title), not no_report, None if jobs is None else JOBS.parse(jobs, JOBS.name)
-        )
+        threads = None if jobs is None else JOBS.parse(jobs, JOBS.name)
+        question = question_of(opened, MEASURE.parse(measure, "--measure"), groupings, condition, quantile, threads)
+        return answer(question, place, title_of(title), not no_report, threads)
 
 
 @command(

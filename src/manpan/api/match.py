@@ -45,13 +45,12 @@ class _Shared(NamedTuple):
 _MOST_ADVISERS = 64
 
 
-def _loaded(shared: _Shared, spec: Spec) -> Player:
-    player = parse_player(shared.game, spec, for_workers=False)
-    if (adapted := player.strategy.adapted) is None or not adapted.lack(shared.game, shared.rules):
+def made_sound(game: Game, rules: RuleSet, player: Player) -> Player:
+    if (adapted := player.strategy.adapted) is None or not adapted.lack(game, rules):
         return player
     from manpan.training.soundness import sound  # It is slow to import, and seldom needed.
 
-    return sound(shared.game, shared.rules, player)
+    return sound(game, rules, player)
 
 
 @lru_cache(maxsize=32)
@@ -119,6 +118,7 @@ class Match:
         """Start a new match with the same rules and length."""
         other = object.__new__(type(self))
         other._open(self._shared, _seed(seed), match, self._stepper.view_fields["match_rounds"])
+        other._players = self._players
         return other
 
     def _take_up(self, shared: _Shared, state: bytes, name: str) -> None:
@@ -284,13 +284,17 @@ class Match:
         self._suggested = {seat: dice}
         return stepper.moves[stepper.codes.index(code)]
 
+    def _player(self, player: Spec) -> Player:
+        if (key := _key_of(player)) not in self._players:
+            game, rules = self._shared[:2]
+            self._players[key] = made_sound(game, rules, parse_player(game, player, for_workers=False))
+        return self._players[key]
+
     def _adviser(self, player: Spec, seat: int) -> Adviser:
-        shared, key = self._shared.advisers, player if isinstance(player, Hashable) else id(player)
+        shared, key = self._shared.advisers, _key_of(player)
         if known := shared.get(key) or self._advisers.get((key, seat)):
             return known
-        if key not in self._players:
-            self._players[key] = _loaded(self._shared, player)
-        adviser = Adviser(self._players[key], self._stepper)
+        adviser = Adviser(self._player(player), self._stepper)
         if isinstance(player, str) and player.partition(":")[0] in self._shared.game.strategies:
             if len(shared) >= _MOST_ADVISERS:
                 shared.clear()
@@ -376,6 +380,10 @@ class Match:
         game, rules, state, name, kept = pickled
         self._take_up(_under(game, rules), state, name)
         self._start, self._finished, self._dice, self._suggested = kept
+
+
+def _key_of(player: Spec) -> object:
+    return player if isinstance(player, Hashable) else id(player)
 
 
 def _seed(seed: int | None) -> int:

@@ -116,7 +116,7 @@ def _refusal(value: object, name: Words, wanted: Text, units: Sequence[str]) -> 
 
 
 def whole(value: object, name: Words, low: int, high: int, units: Sequence[str] = ()) -> int:
-    number = amount(value, units)
+    number = value if type(value) is int else amount(value, units)
     if number is None or not low <= number <= high or number != int(number):
         raise _refusal(
             value,

@@ -133,3 +133,8 @@ def play(json: bool = False, **arguments: Any) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     print_result(manpan.play(**arguments, tell=aside if json else print_lines), json)
+
+
+def bot(json: bool = False, **arguments: Any) -> None:
+    for reply in manpan.bot(**arguments):
+        print_json(reply)

@@ -35,6 +35,7 @@ _ABOUT = Text(
 _VERSION = Text("Print the version.", "버전을 보여 줍니다.")
 _HANDLERS: dict[object, Callable[..., None]] = {
     completion: completion,
+    manpan.bot: commands.bot,
     manpan.play: commands.play,
     manpan.rules: lookups.rules,
     manpan.strategies: lookups.strategies,

@@ -119,6 +119,11 @@ class CompiledGame:
         return unchecked(self.template("redeal").try_a_pack, *_kinds(self.view, Stream, self.state))
 
     @cached_property
+    def rebuild(self) -> Callable[[object, object, bool, object], tuple[int, int]]:
+        state, view, stream = _kinds(self.state, self.view, Stream)
+        return unchecked(self.template("serving").rebuild, state, view, types.boolean, stream)
+
+    @cached_property
     def dice_of(self) -> Callable[[object, int], int]:
         return unchecked(self.flow.dice_of, *_kinds(self.state), types.int64)
 

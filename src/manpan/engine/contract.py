@@ -38,6 +38,8 @@ class Engine(Protocol[S, V, T]):
     DEAL: int
     STOCK: int
     """The event codes for a card that is dealt to a hand, and for a card that is never drawn from the stock."""
+    SECRET_ANSWER: int
+    """The event of the answer that the other seats do not see, such as a pass."""
     LAST_ANSWER: int
     """The events from 1 to this code are answers, each under the code of its kind of move."""
     NEEDLESS_ANSWERS: int
@@ -139,6 +141,12 @@ class Inputs(Protocol[V]):
 
     def sketch_moves(self, view: V, moves: Moves, sketch: Sketch) -> None:
         """Describe the question and these moves to the policy."""
+
+    def sketch_traits(self, view: V, moves: Moves, sketch: Sketch) -> None:
+        """Describe the question and any legal moves to an imitation: as `sketch_moves` does, and by their traits."""
+
+    def looks_natural(self, view: V, move: int) -> bool:
+        """Whether a beginner might make this move at a glance, so that it would not strike an opponent as absurd."""
 
     def offer_options(self, view: V, moves: Moves, options: Options) -> None:
         """Fill `options` with the positions that these moves lead to. A move may lead to several."""

@@ -15,7 +15,7 @@ from manpan.engine.core.columns import CommonTables
 from manpan.engine.core.control import CHART_SIDE, Parameters
 from manpan.engine.core.state import CommonState, CommonView
 from manpan.engine.notation.pack import Pack
-from manpan.engine.settings.parameters import ENDGAME, Dice
+from manpan.engine.settings.parameters import ENDGAME, HANDICAP, Dice
 from manpan.engine.settings.setting import RuleSet, Settings, Value, names_of
 from manpan.engine.settings.stakes import GameRules
 
@@ -75,9 +75,9 @@ def usual_strategies(
 
 
 def _expert_seconds(dials: Mapping[str, Value]) -> float:
-    """`mistakes` needs the value of every move, and each flip makes an endgame about ten times as long."""
+    """An erring player needs the value of every move, and each flip makes an endgame about ten times as long."""
     return (
-        (2e-5 if dials["mistakes"] else 6e-6)
+        (2e-5 if dials["mistakes"] or dials.get(HANDICAP) else 6e-6)
         + 2e-5 * float(dials["rollouts"])
         + 2e-8 * 10 ** float(dials.get(ENDGAME, 0))
     )

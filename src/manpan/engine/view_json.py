@@ -140,7 +140,7 @@ def _layout_of(game: Game) -> _Layout:
     return layout
 
 
-def json_writer(game: Game) -> Callable[[bytes, Sequence[str]], bytes]:
+def json_writer(game: Game) -> Callable[..., bytes]:
     """Make a function that turns a view's bytes and its legal moves into JSON.
 
     The function reuses its buffers, so only one thread may use it.
@@ -156,10 +156,10 @@ def json_writer(game: Game) -> Callable[[bytes, Sequence[str]], bytes]:
     )
     history, length = view["history"][0], view["history_length"]
 
-    def json_of(data: bytes, moves: Sequence[str]) -> bytes:
+    def json_of(data: bytes, moves: Sequence[str], with_history: bool = True) -> bytes:
         written[:] = data
         write_view(memory, numbers)
-        fields = letters[: write(text, layout, numbers, history[: length.item()])]
+        fields = letters[: write(text, layout, numbers, history[: length.item() * with_history])]
         listed = '"' + '","'.join(moves) + '"' if moves else ""  # A move's text needs no escaping.
         return b'{"moves":[%b],%b}' % (listed.encode(), fields)
 

@@ -22,6 +22,7 @@ from manpan.engine.learning.records import (
     FEE_BITS,
     INPUT_ROWS,
     MARGIN_ROW,
+    POLICY_ROWS,
     POLICY_WIDTH,
     ROWS,
     ROWS_A_SETTING,
@@ -52,6 +53,8 @@ class Tables(NamedTuple):
     policy: NDArray[np.int16]
     """All zeros if the weights have no policy."""
     inputs_version: int = INPUTS_VERSION
+    imitates: bool = False
+    """Whether the policy was fitted to other players' answers, and not to the value net."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class Weights:
         Each setting's rows are stored under its name, so that a later release can add settings in any order.
         """
         arrays: dict[str, object] = {"game": game.name, "inputs_version": tables.inputs_version}
+        arrays |= {"imitates": True} if tables.imitates else {}
         for (key, prefix), table in zip(_KEYS.items(), tables[:2], strict=True):
             arrays |= {prefix + name: table[rows] for name, rows in _rule_rows(game).items() if table[rows].any()}
             rest = table.copy()
@@ -128,7 +132,7 @@ class Weights:
 
 @lru_cache(maxsize=8)
 def _net(game: Game, weights: Weights) -> tuple[Net, int]:
-    value, policy, version = weights.tables(game)
+    value, policy, version, _ = weights.tables(game)
     return net_of(value, policy), version
 
 
@@ -148,6 +152,7 @@ def _tables_in(game: Game, data: bytes, name: object) -> Tables:
             members = {Path(member).stem: io.BytesIO(archive.read(member)) for member in archive.namelist()}
         arrays = {key: np.load(member, allow_pickle=False) for key, member in members.items()}
         made_for, version = str(arrays.pop("game")), int(arrays.pop("inputs_version"))
+        imitates = bool(arrays.pop("imitates", False))
     except Exception:  # A damaged archive can raise almost anything.
         raise damaged from None
     if made_for != game.name:
@@ -161,7 +166,9 @@ def _tables_in(game: Game, data: bytes, name: object) -> Tables:
             made_for=quoted(made_for),
             game=game.name,
         )
-    tables = Tables(np.zeros((ROWS, WIDTH), np.int16), np.zeros((ROWS, POLICY_WIDTH), np.int16), version)
+    tables = Tables(
+        np.zeros((ROWS, WIDTH), np.int16), np.zeros((POLICY_ROWS, POLICY_WIDTH), np.int16), version, imitates
+    )
     places = {}
     for (key, prefix), table in zip(_KEYS.items(), tables[:2], strict=True):
         places[key] = table[: np.size(arrays.get(key, ())) // table.shape[1]]

@@ -61,8 +61,8 @@ def study_of(kind: str) -> Study[Any, Any]:
 def conduct(study: Study[Any, Any], request: Request) -> Result:
     study = study.chosen_by({key: value for key, value in (*request.written.items(), *request.flags.items()) if value})
     try:
-        with starting(request, study.kind) as earlier:
-            asked = Asked(request, study.design.read(earlier) if earlier else None)
+        with starting(request, study.kind, study.reads_a_run) as earlier:
+            asked = Asked(request, study.design.read(earlier) if earlier and study.resumes else None)
             return _shown(_carry_out(study, asked.completed(study.resolve(asked)), asked))
     except SavedFailure as failure:
         with speaking(failure._lang), contextlib.suppress(InputError):  # An error in drawing must not hide the failure.

@@ -18,7 +18,7 @@ from manpan.store.manifest import MANIFEST, code_of, kind_of, read_manifest
 
 
 @contextmanager
-def starting(request: Request, kind: str) -> Iterator[Path | None]:
+def starting(request: Request, kind: str, reads_a_run: bool = False) -> Iterator[Path | None]:
     """Set up the request's language, progress, time limit and trust in the user's code.
 
     Yield the folder to resume, or None to start afresh.
@@ -33,7 +33,7 @@ def starting(request: Request, kind: str) -> Iterator[Path | None]:
         waiting(request[MOVE_SECONDS]),
         trusting(bool(request[RUN_CODE]), code_of(earlier) if earlier else ()),
     ):
-        if request[RUN_CODE] and not request[RESUME]:
+        if request[RUN_CODE] and not (request[RESUME] or reads_a_run):
             notice(
                 Text(
                     "Note: --run-code matters only with --resume. Code that the command names needs no flag.",

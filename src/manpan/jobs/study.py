@@ -71,6 +71,8 @@ class Study(ABC, Generic[D, F]):
     """The name of the study's function and of its folder in `studies/`. It is recorded in `run.json`."""
     design: type[D]
     resumes = True
+    reads_a_run = False
+    """Whether the study learns from another folder, whose code `--run-code` then allows."""
 
     @abstractmethod
     def resolve(self, asked: Asked[D]) -> D:

@@ -1,4 +1,4 @@
-"""Finding parameters with which a strategy's self-play gives some target figures.
+"""Finding parameters with which a strategy gives some target figures, in self-play or against an opponent.
 
 Each parameter is probed up and down, and a step blends the probes that would close the gaps to the targets. There are
 far more parameters than figures, so the smallest such blend is taken, which keeps the player near its start. Searches
@@ -12,8 +12,10 @@ from itertools import product
 
 import numpy as np
 
+from manpan.analysis.edge import EDGE, STRENGTH, strengths
 from manpan.analysis.in_memory import measured
-from manpan.analysis.named import Figure
+from manpan.analysis.named import Figure, measures_of
+from manpan.engine.metrics.measures import Measure
 from manpan.jobs.design import Design
 from manpan.optimise.space import Space
 from manpan.players.player import Player
@@ -24,6 +26,7 @@ from manpan.stats.moments import Values
 
 TOLERANCE, _VAGUE = 0.02, 0.15
 """Two shares of the target: how far a figure may be from it, and a margin of error that is too wide to judge by."""
+_LEAST_EDGE = 5
 STARTS = 3
 LARGE = 5
 """The last stage plays this many times the plan's deals."""
@@ -42,17 +45,34 @@ def _margin(got: Estimate) -> float:
     return min(abs(end - (got.value or 0)) for end in got.ends)
 
 
-def is_clear(target: float, got: Estimate) -> bool:
+def _size(name: str, figure: float) -> float:
+    """The size that a figure's tolerance is a share of. An edge near 0 is no more delicate than any other."""
+    return max(abs(figure), _LEAST_EDGE if name == EDGE.name else 0)
+
+
+def is_clear(name: str, target: float, got: Estimate) -> bool:
     """Whether the figure is known well enough to call it met or missed."""
-    return _margin(got) < (_VAGUE * max(abs(target), abs(got.value or 0)) if target else math.inf)
+    size = _size(name, target)
+    return _margin(got) < (_VAGUE * max(size, abs(got.value or 0)) if size else math.inf)
 
 
-def tolerance(target: float, got: Estimate) -> float:
-    return TOLERANCE * abs(target) + (_margin(got) if is_clear(target, got) else 0)
+def tolerance(name: str, target: float, got: Estimate) -> float:
+    """An edge is so noisy that the search's own error counts too, which comes from half as many deals."""
+    margin = _margin(got) * (math.sqrt(3) if name == EDGE.name else 1)
+    return TOLERANCE * _size(name, target) + (margin if is_clear(name, target, got) else 0)
 
 
-def is_met(target: float, got: Estimate) -> bool:
-    return got.value is not None and is_clear(target, got) and abs(got.value - target) <= tolerance(target, got)
+def is_met(name: str, target: float, got: Estimate) -> bool:
+    return (
+        got.value is not None
+        and is_clear(name, target, got)
+        and abs(got.value - target) <= tolerance(name, target, got)
+    )
+
+
+def fittable(plan: Plan) -> dict[str, Measure]:
+    """The figures that a fit may name. Under a fee, EDGE takes the place of the catalogue's own edge."""
+    return {name: each for name, each in measures_of(plan).items() if name != "edge_per_round"} | {EDGE.name: EDGE}
 
 
 @dataclass(kw_only=True)
@@ -62,20 +82,45 @@ class Fitting(Design):
     space: Space
     targets: Mapping[str, float]
     steps: int
+    opponent: Player | None = None
 
     @property
     def rounds(self) -> int:
         """About how many rounds the whole search plays."""
         every = 2 * len(self.space.searched)
         tries = (size * self.steps * min(probes or every, every) / 2 + every * (size <= 1) for size, probes in _STAGES)
-        return int(STARTS * self.plan.rounds * sum(tries))
+        return int(self.searches * self.rounds_of(self.plan) * sum(tries))
+
+    @property
+    def searches(self) -> int:
+        """How many starts are tried. An opponent to order need not be like anybody, so one that fits is enough."""
+        return 1 if self.opponent else STARTS
+
+    def rounds_of(self, deals: Plan) -> int:
+        return deals.rounds * (deals.seats if self.opponent else 1)
 
     def figures(
         self, runner: Runner, deals: Plan, players: Sequence[Player], names: Sequence[str]
     ) -> list[dict[str, Estimate]]:
-        plans = [deals.seating(player, 0, player) for player in players]
-        estimates = measured(runner, plans, list(map(Figure, names)))
-        return [{figure.metric: estimate for figure, estimate in each.items()} for each in estimates]
+        """Measure each player. Against an opponent, a figure is the player's own, unless it is the whole table's."""
+        found: list[dict[str, Estimate]] = [{} for _ in players]
+        if not (rival := self.opponent):
+            plans, figures = [deals.seating(player, 0, player) for player in players], list(map(Figure, names))
+        else:
+            found, known = (
+                strengths(runner, deals, players, rival) if {*STRENGTH} & {*names} else found,
+                fittable(deals),
+            )
+            tables = ((replace(each, label=f"{rival.label}+"), *[rival] * (deals.seats - 1)) for each in players)
+            plans = [replace(deals, players=table) for table in tables]
+            figures = [
+                Figure(name, 1 if known[name].y is not None and known[name].basis.whose else None)
+                for name in names
+                if name not in STRENGTH
+            ]
+        for own, estimates in zip(found, measured(runner, plans, figures) if figures else (), strict=False):
+            own |= {figure.metric: estimate for figure, estimate in estimates.items()}
+        return [{name: own[name] for name in names} for own in found]
 
     def starts(self) -> list[Values]:
         """Return three starting points: the player as given, and two points that lie far to either side of it."""
@@ -88,7 +133,7 @@ class Fitting(Design):
 
         A misfit below 1 means that every figure is within its tolerance.
         """
-        return [_Descent(self, runner, start).run() for start in self.starts()]
+        return [_Descent(self, runner, start).run() for start in self.starts()[: self.searches]]
 
     def gaps(self, runner: Runner, deals: Plan, points: Sequence[Values]) -> tuple[Values, Values]:
         """Return the gap to the target for each point and figure, and each figure's mean standard error.
@@ -102,14 +147,16 @@ class Fitting(Design):
     def _gap(self, name: str, got: Estimate) -> tuple[float, float]:
         """Return a figure's gap to its target and its standard error, in tolerances.
 
-        The scale is logarithmic except near 0, because most figures respond in proportion to their size. A figure that
-        never comes up counts as 0.
+        Except for an edge, the scale is logarithmic away from 0, because most figures respond in proportion to their
+        size. A figure that never comes up counts as 0.
         """
         target = self.targets[name]
         knee = abs(target) / 4 or 1 / (TOLERANCE * self.plan.rounds**0.5)
 
         def scaled(value: float | None) -> float:
-            return math.asinh((value or 0) / knee) / TOLERANCE
+            return (
+                (value or 0) / _size(name, target) if name == EDGE.name else math.asinh((value or 0) / knee)
+            ) / TOLERANCE
 
         # Heavy tails stretch an interval's far side well beyond the noise between two candidates.
         noise = min(abs(scaled(end) - scaled(got.value)) for end in got.ends) / Z

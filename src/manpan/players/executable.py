@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +34,8 @@ from manpan.players.withheld import WITHHELD, without_folder
 from manpan.players.workspace import digest
 
 _PREFIX, _MOVE_SECONDS = "exec:", 10.0
+_OWN_BOT_SECONDS = 600.0
+"""The default for `manpan bot`, which may first have to compile, or to adapt `expert` to the rules."""
 _MOST_UNSENT = 2**15
 WHOLE = "command"
 """The key in `Player.secrets` that holds the whole command, with no word withheld."""
@@ -103,7 +106,8 @@ class Executable(Strategy):
         if not spec.lower().startswith(_PREFIX):
             return None
         words = _words(spec[len(_PREFIX) :])
-        return cls._read(words, Path.cwd(), _MOVE_SECONDS).loaded(words)
+        is_ours = any((Path(word).stem, after) == ("manpan", "bot") for word, after in pairwise(words))
+        return cls._read(words, Path.cwd(), _OWN_BOT_SECONDS if is_ours else _MOVE_SECONDS).loaded(words)
 
     def loaded(self, words: list[str]) -> Loaded:
         """Describe this strategy as loaded. `words` is the whole command, which becomes the player's secret."""

@@ -12,7 +12,7 @@ from manpan.base.text import Text
 from manpan.engine.core.control import Parameters, Slot
 from manpan.engine.core.state import CommonState
 from manpan.engine.game import EXPERT, HEURISTIC, Game
-from manpan.engine.settings.parameters import ENDGAME, Dials
+from manpan.engine.settings.parameters import ENDGAME, HANDICAP, Dials
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.weights import SUFFIX, Weights
 from manpan.players.adaptations import Adaptations
@@ -37,6 +37,7 @@ class Learned(BuiltIn):
     """The file that the weights were read from, or None for the weights that ship with manpan."""
     adapted: Adaptations | None = field(default=None, compare=False)
     """Only the shipped weights are adapted. A user's file plays as it is, as does the `expert` of manpan 0.1."""
+    imitates: bool = False
 
     @classmethod
     def load(cls, game: Game, spec: str, folder: Path) -> Loaded | None:
@@ -45,7 +46,8 @@ class Learned(BuiltIn):
         if not (parts := _FILE.fullmatch(spec)):
             return None
         path = user_path(parts["file"], folder)
-        strategy = cls(EXPERT, Weights.read(game, path.absolute()), str(path.absolute()))
+        weights = Weights.read(game, path.absolute())
+        strategy = cls(EXPERT, weights, str(path.absolute()), imitates=weights.tables(game).imitates)
         return Loaded.of_file(strategy, spec, parts["file"], path, parts["rest"] or "")
 
     @classmethod
@@ -59,11 +61,12 @@ class Learned(BuiltIn):
             return Weights(sha256, kept / f"{sha256}{SUFFIX}")
 
         adapted = Adaptations.from_json(weights["adapted"], kept_as) if "adapted" in weights else None
-        return cls(EXPERT, kept_as(weights["sha256"]), weights["file"], adapted)
+        return cls(EXPERT, kept_as(weights["sha256"]), weights["file"], adapted, bool(weights.get("imitates")))
 
     def to_json(self) -> Json:
-        adapted = {} if self.adapted is None else {"adapted": self.adapted.to_json()}
-        return super().to_json() | {"weights": {"sha256": self.weights.sha256, "file": self.file, **adapted}}
+        more: Json = {} if self.adapted is None else {"adapted": self.adapted.to_json()}
+        more |= {"imitates": True} if self.imitates else {}
+        return super().to_json() | {"weights": {"sha256": self.weights.sha256, "file": self.file, **more}}
 
     @property
     def base(self) -> str:
@@ -71,17 +74,27 @@ class Learned(BuiltIn):
 
     def description(self, game: Game) -> str:
         weights = Text("{help}. Weights: {hash}", "{help}. 가중치: {hash}")
-        return weights(help=super().description(game), hash=self.weights.sha256[:12])
+        imitation = Text("An imitation of the players in a log or a run", "로그나 실행 속 플레이어를 흉내 낸 전략")
+        return weights(help=imitation if self.imitates else super().description(game), hash=self.weights.sha256[:12])
 
     def without_folders(self) -> Self:
         return replace(self, file=self.file and without_folder(self.file))
 
     def check(self, parameters: Mapping[str, Value]) -> None:
-        if parameters["rollouts"] and (parameters["mistakes"] or Dials.bias_in(parameters)):
+        if self.imitates and (parameters["rollouts"] or parameters.get(ENDGAME)):
             raise InputError(
                 Text(
-                    "A search would correct expert's mistakes and its bias. Leave out either them or rollouts.",
-                    "탐색을 하면 expert의 실수와 성향이 바로잡혀 버립니다. 그 둘을 빼거나 rollouts 매개변수를 빼세요.",
+                    "An imitation plays as its models did, and looks no further. Leave out rollouts and endgame.",
+                    "흉내 낸 전략은 본뜬 플레이어처럼 칠 뿐 수를 더 내다보지 않습니다. rollouts와 endgame 매개변수를 "
+                    "빼세요.",
+                )
+            )
+        if parameters["rollouts"] and Dials.distort(parameters):
+            raise InputError(
+                Text(
+                    "A search would correct expert's mistakes, handicap and bias. Leave out either them or rollouts.",
+                    "탐색을 하면 expert의 실수와 봐주기, 성향이 바로잡혀 버립니다. 그것들을 빼거나 rollouts 매개변수를 "
+                    "빼세요.",
                 )
             )
 
@@ -102,11 +115,12 @@ class Learned(BuiltIn):
         self, game: Game, rules: RuleSet, parameters: Mapping[str, Value], slot: Slot, state: CommonState
     ) -> Seated:
         weights, stand_in = self.under(game, rules)
-        if stand_in and parameters == game.strategies[EXPERT].parameters.defaults():  # Only a net can follow dials.
+        if stand_in and parameters.items() <= game.strategies[EXPERT].parameters.defaults().items():  # It has no dials.
             return BuiltIn(HEURISTIC).seat(game, rules, stand_in, slot, state)
         mind, net = weights.mind(game, rules)
         mind.rollouts, mind.doubt = int(parameters["rollouts"]), float(parameters["doubt"])
         mind.mistakes, mind.bias = float(parameters["mistakes"]), Dials.bias_in(parameters)
-        mind.endgame = int(parameters.get(ENDGAME, 0))
+        mind.endgame, mind.handicap = int(parameters.get(ENDGAME, 0)), float(parameters.get(HANDICAP, 0))
         slot.built_in, slot.parameters = True, Parameters.copy_of(mind)
-        return Seated(game.compiled.strategy(_CHOOSERS[bool(mind.rollouts), bool(mind.endgame)]), kept=net)
+        chooser = "imitator" if self.imitates else _CHOOSERS[bool(mind.rollouts), bool(mind.endgame)]
+        return Seated(game.compiled.strategy(chooser), kept=net)

@@ -15,7 +15,7 @@ from manpan.base.values import spelled, whole
 from manpan.engine.core.control import CHART_SHAPE, Slot
 from manpan.engine.core.state import CommonState
 from manpan.engine.game import Game
-from manpan.engine.settings.parameters import ENDGAME
+from manpan.engine.settings.parameters import ENDGAME, HANDICAP
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.engine.settings.stakes import MOST_WON
 from manpan.engine.weights import Weights
@@ -72,8 +72,8 @@ class Player:
 
     @property
     def is_learned(self) -> bool:
-        """Whether the player plays by a neural net, and so can be trained further."""
-        return self.weights is not None
+        """Whether the player makes the moves that a neural net values most, and so can be trained further."""
+        return self.weights is not None and not self.strategy.imitates
 
     @property
     def withholds(self) -> bool:
@@ -89,8 +89,9 @@ class Player:
     def behaviour(self) -> dict[str, object]:
         """Everything that decides how the player plays, except for its secrets and the other files that it reads."""
         behaviour = {**self.strategy.fingerprint(), "chart": self.chart, **self.parameters}
-        if self.is_learned and not behaviour.get(ENDGAME):  # So it is the same player as one stored before that dial.
-            behaviour.pop(ENDGAME, None)
+        for dial in (ENDGAME, HANDICAP):
+            if self.weights and not behaviour.get(dial):  # So it is the same player as one stored before that dial.
+                behaviour.pop(dial, None)
         behaviour |= {"believes": self.believes} if self.believes else {}
         return behaviour | ({"its bankroll": self.bankroll} if self.bankroll else {})
 

@@ -83,6 +83,8 @@ class Strategy(ABC):
     """Whether the strategy was given to the API as an object, so that no SPEC can find it again."""
     weights: Weights | None = None
     """The weights of its neural net, if it has one. Training can start from them, and a run folder keeps a copy."""
+    imitates: bool = False
+    """Whether those weights are an imitation, which draws its moves from its policy and cannot value them."""
     adapted: Adaptations | None = None
     """What replaces those weights under certain rules. It is None for a strategy that is never adapted."""
 

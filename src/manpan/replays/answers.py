@@ -12,8 +12,10 @@ from manpan.base.errors import InputError
 from manpan.base.progress import notice, without_bar
 from manpan.base.spans import cut
 from manpan.base.text import Text
-from manpan.engine.core.control import Answer
+from manpan.engine.core.control import Answer, Judgement, Parameters
 from manpan.engine.core.state import CommonState
+from manpan.engine.learning.records import POINT_BITS
+from manpan.players.player import Player
 from manpan.replays.logged import Logged, chain_of
 from manpan.replays.stored import match_range, played_again, with_events
 from manpan.simulate.plan import EVERY_ROUND, Plan
@@ -89,6 +91,17 @@ def answers_in(block: Block) -> Iterator[Answers]:
         yield from answers_of(plan, logged, chain)
         if (faulty := logged.rounds["match"][logged.rounds["fault"] > 0]).size and not isinstance(plan, Imported):
             raise _unfit(int(faulty[0]))
+
+
+def seats_losses(plan: Plan, logged: Logged, judge: Player) -> NDArray[np.float64]:
+    """For each round and seat, sum what its answers lose against the judge's, in points, as `review` does."""
+    mind, _net = judge.strategy.under(plan.game, plan.rules).weights.mind(plan.game, plan.rules)
+    lost, parameters = np.zeros((len(logged.rounds), plan.seats)), Parameters.copy_of(mind)
+    for rows, views, _ in answers_of(plan, logged, chain_of(plan)):
+        judged = np.zeros(len(rows), Judgement.dtype)
+        plan.game.compiled.template("review").judge(rows, views, parameters, judged)
+        np.add.at(lost, (logged.rows_of(rows), rows["seat"]), judged["loss"] / 2**POINT_BITS)
+    return lost.clip(0)
 
 
 def _unfit(match: int) -> InputError:

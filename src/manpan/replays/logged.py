@@ -1,7 +1,9 @@
 """`Logged`: some rounds as tables tell them, in the form that the engine can retrace without a seed."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -49,7 +51,8 @@ def _stated(dataset: DataSet, rounds: pl.DataFrame) -> Iterator[pl.Expr]:
     yield from [pl.coalesce(listed).alias("mission")] if listed else []
 
 
-class Logged(NamedTuple):
+@dataclass(frozen=True)
+class Logged:
     rounds: NDArray[np.void]
     """A `LoggedRound` for each round, in order. Retracing writes its findings into them."""
     log: Entries
@@ -84,6 +87,14 @@ class Logged(NamedTuple):
             for table, names in (("rounds", OF_ROUNDS), ("seats", OF_SEATS))
         )
         return cls.of_tables(block.plan, rounds, seats, block.table("events").with_columns(coded).collect())
+
+    @cached_property
+    def _matches(self) -> NDArray[np.int64]:
+        return np.ascontiguousarray(self.rounds["match"])
+
+    def rows_of(self, answers: NDArray[np.void]) -> NDArray[np.int64]:
+        """The place in `rounds` of each answer's round."""
+        return np.asarray(np.searchsorted(self._matches, answers["match"]) + answers["round"])
 
     def replay(self, dataset: DataSet, sink: Sink[Any], with_events: bool = False) -> None:
         """Give the sink the engine's rows for each round that can be replayed, and note the faults of the others."""

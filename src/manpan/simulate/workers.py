@@ -134,7 +134,7 @@ class Workers:
 
     def call(self, function: Callable[[], object]) -> None:
         """Run one function on a background thread of this process, so that Ctrl-C need not wait for it."""
-        list(self._in_background(lambda: [function()]))
+        list(self.in_background(lambda: [function()]))
 
     def map(
         self, function: Callable[..., T], tasks: Iterable[tuple[object, ...]], isolated: bool = False
@@ -144,11 +144,11 @@ class Workers:
         Tasks that run Python code must be `isolated`, which gives them processes instead of threads.
         """
         if cluster := self._cluster:
-            yield from self._in_background(lambda: cluster.map(function, tasks))
+            yield from self.in_background(lambda: cluster.map(function, tasks))
             return
         self._processes |= isolated
         try:
-            yield from self._in_background(lambda: self._waves(function, iter(tasks), isolated))
+            yield from self.in_background(lambda: self._waves(function, iter(tasks), isolated))
         except BrokenExecutor:
             raise WorkerDied from None
 
@@ -185,7 +185,8 @@ class Workers:
             for first in tasks:
                 yield from parallel(joblib.delayed(function)(*task) for task in chain([first], islice(tasks, wave - 1)))
 
-    def _in_background(self, produce: Callable[[], Iterable[T]]) -> Iterator[T]:
+    def in_background(self, produce: Callable[[], Iterable[T]]) -> Iterator[T]:
+        """Yield the items in order, while a thread of this process works out the next ones."""
         results: queue.Queue[T | BaseException | _End] = queue.Queue(maxsize=2)
 
         def hand_over(item: T | BaseException | _End) -> bool:

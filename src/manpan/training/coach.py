@@ -31,6 +31,7 @@ from manpan.engine.learning.records import (
     MARGIN_ROW,
     NARROW,
     POLICY_BITS,
+    POLICY_ROWS,
     POLICY_WIDTH,
     ROWS,
     SCORE_ROW,
@@ -66,7 +67,7 @@ def _first_tables(course: Course, start: Tables | None) -> Memory:
     In a new value net the inputs' rows start at 0, so an input that never comes up has no effect.
     """
     game, dice = course.plan.game, course.dice("weights")
-    table, policy = np.zeros((ROWS, WIDTH)), course.dice("policy").uniform(-0.1, 0.1, (ROWS, POLICY_WIDTH))
+    table, policy = np.zeros((ROWS, WIDTH)), course.dice("policy").uniform(-0.1, 0.1, (POLICY_ROWS, POLICY_WIDTH))
     policy[:INPUT_ROWS], policy[SCORE_ROW] = 0, np.resize((-2, 2), POLICY_WIDTH) / POLICY_WIDTH**0.5
     if start:
         table = start.value / (1 << UNIT_BITS)
@@ -85,7 +86,7 @@ def _first_tables(course: Course, start: Tables | None) -> Memory:
     return {"table": table, "policy": policy, "haste": haste}
 
 
-def _rounded(table: NDArray[np.floating], bits: int) -> NDArray[np.int16]:
+def as_integers(table: NDArray[np.floating], bits: int) -> NDArray[np.int16]:
     return np.rint(table * (1 << bits)).clip(-32767, 32767).astype(np.int16)
 
 
@@ -126,7 +127,7 @@ class Coach:
         self._policy_is_new = not (start and start.policy.any())
         for name, values in {**_first_tables(course, start), **(memory or {})}.items():
             self._learner[name][: len(values)] = values
-        self._net = net_of(_rounded(self._learner["table"], UNIT_BITS), np.zeros(POLICY_WIDTH, np.int16))
+        self._net = net_of(as_integers(self._learner["table"], UNIT_BITS), np.zeros(POLICY_WIDTH, np.int16))
         rule_sets = course.rule_sets()
         self._minds = np.array([mind_under(game, rules, self._net, INPUTS_VERSION) for rules in rule_sets], Mind.dtype)
         self._views = np.array([game.new_state(rules, 1).visible for rules in rule_sets], game.view.dtype)
@@ -223,8 +224,8 @@ class Coach:
 
     def _finish_policy(self, pool: ThreadPoolExecutor) -> None:
         """Put the policy into the net, and choose its margin. A policy that has learnt little gets a wide one."""
-        policy, margins = self._net["policy"], _rounded(_MARGINS, POLICY_BITS)
-        policy[:], regrets = _rounded(self._learner["policy"], POLICY_BITS), np.zeros(len(margins))
+        policy, margins = self._net["policy"], as_integers(_MARGINS, POLICY_BITS)
+        policy[:], regrets = as_integers(self._learner["policy"], POLICY_BITS), np.zeros(len(margins))
         if self._policy_is_new:  # Rows that never came up still hold their random start.
             policy[self._learner["policy_squares"] == 0] = 0
         for step in range(steps := min(self._course.steps, _CALIBRATING_STEPS)):

@@ -16,6 +16,7 @@ NO_CARD = 64
 """The card number of an entry that has no card. It is what `bits.first` gives for an empty set."""
 _PLACE_SHIFT, _KIND_SHIFT = 52, 58
 _SEAT_SHIFT, _CARD_SHIFT, _VALUE_SHIFT = 6, 9, 16
+EVENT_MASK = (1 << _SEAT_SHIFT) - 1
 
 Whole = TypeVar("Whole", int, NDArray[np.int64])
 
@@ -37,4 +38,4 @@ def split_entry(entry: Whole) -> tuple[Whole, Whole, Whole, Whole]:
     """A log entry's event, seat, card number and value."""
     seat = ((entry & ((1 << _CARD_SHIFT) - 1)) >> _SEAT_SHIFT) - 1
     card_number = (entry & ((1 << _VALUE_SHIFT) - 1)) >> _CARD_SHIFT
-    return entry & ((1 << _SEAT_SHIFT) - 1), seat, card_number, entry >> _VALUE_SHIFT
+    return entry & EVENT_MASK, seat, card_number, entry >> _VALUE_SHIFT

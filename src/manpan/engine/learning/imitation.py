@@ -4,7 +4,17 @@ import math
 
 from manpan.engine.learning.policy import TEMPERATURE, close_moves
 from manpan.engine.learning.practice import Choice, Lesson
-from manpan.engine.learning.records import MOST_OPTIONS, MOVE_SLOTS, POLICY_WIDTH, SCORE_ROW, Learner, Mind
+from manpan.engine.learning.records import (
+    MOST_OPTIONS,
+    MOVE_SLOTS,
+    POLICY_BITS,
+    POLICY_WIDTH,
+    SCORE_ROW,
+    TRAIT_SLOTS,
+    TRUST_ROW,
+    Learner,
+    Mind,
+)
 from manpan.kernel.intrinsics import at, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Floats, Record, array
@@ -12,6 +22,8 @@ from manpan.kernel.vectors import Vector, load, store, total, where_positive
 
 _MEMORY, _FLOOR = 0.999, 1e-3
 _QUESTION_RATE, _SCORE_RATE = 0.5, 0.1
+_MOVE_RATES = (1.0,) * MOVE_SLOTS + (2.0,) * TRAIT_SLOTS + (5.0, 1.0)
+"""The factor on the rate for each of a move's slots. The plainer a fact, the sooner it should explain an answer."""
 _NEGLIGIBLE = 0.004
 
 
@@ -44,10 +56,11 @@ def _find_errors(learner: Learner, mind: Mind, choice: Choice, work: _Work) -> N
         question = question + load(table, sketch.rows[slot])
     for place in range(choice.length):
         summed = question
-        for slot in range(MOVE_SLOTS):
+        for slot in range(choice.slots):
             summed = summed + load(table, sketch.moves[place, slot])
         store(work.units, place, where_positive(summed, summed))
         work.errors[place] = total(load(work.units, place) * load(table, SCORE_ROW))
+        work.errors[place] += table[TRUST_ROW, sketch.question] * sketch.leads[place] / (1 << POLICY_BITS)
         top = max(top, work.errors[place])
     given = wanted = 0.0
     for place in range(choice.length):
@@ -75,8 +88,8 @@ def _imitate(learner: Learner, mind: Mind, choice: Choice, rate: float) -> None:
             gradient = where_positive(load(work.units, place), load(learner.policy, SCORE_ROW) * work.errors[place])
             on_question, on_score = on_question + gradient, on_score + load(work.units, place) * work.errors[place]
             size = _size(gradient)
-            for slot in range(MOVE_SLOTS):
-                _step(learner, sketch.moves[place, slot], gradient, size, rate)
+            for slot in range(choice.slots):
+                _step(learner, sketch.moves[place, slot], gradient, size, rate * _MOVE_RATES[slot])
     size = _size(on_question)
     for slot in range(sketch.slot + mind.context_length):
         row = sketch.rows[slot] if slot < sketch.slot else mind.context[slot - sketch.slot]

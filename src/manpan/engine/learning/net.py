@@ -18,7 +18,7 @@ class _Pairs(Record):
 
 
 @compiled(inline=True)
-def _two_to_the(output: int) -> int:
+def two_to_the(output: int) -> int:
     """Raise 2 to the power of a raw output, in fixed point. The net's outputs are base-2 logarithms."""
     power = min(max(output >> 2 * UNIT_BITS - POINT_BITS, _LEAST), _MOST) - _LEAST
     part = power & _ONE - 1
@@ -59,8 +59,8 @@ def outputs(mind: Mind, summed: Vector, layers: Layers) -> tuple[int, int]:
     second = where_positive(second, second) >> UNIT_BITS
     store(layers.second, 0, second)
     win, loss = total(second * load(net.last, 1)), total(second * load(net.last, 2))
-    win = _two_to_the(win + net.last[3, 0])
-    return win - (win * mind.fee >> FEE_BITS), _two_to_the(loss + net.last[3, 1])
+    win = two_to_the(win + net.last[3, 0])
+    return win - (win * mind.fee >> FEE_BITS), two_to_the(loss + net.last[3, 1])
 
 
 @compiled(inline=True)

@@ -33,7 +33,7 @@ def has_policy(mind: Mind) -> bool:
 
 
 @compiled(inline=True)
-def score_moves(mind: Mind, sketch: Sketch, length: int, scores: Ints) -> None:
+def score_moves(mind: Mind, sketch: Sketch, length: int, scores: Ints, slots: int = MOVE_SLOTS) -> None:
     """Score each of the `length` moves. A score is the logarithm of a relative chance, times SCORE_UNIT."""
     table = at(mind.net, Net).policy
     question = load(table, mind.context[0])
@@ -43,7 +43,7 @@ def score_moves(mind: Mind, sketch: Sketch, length: int, scores: Ints) -> None:
         question = question + load(table, sketch.rows[slot])
     for place in range(length):
         summed = question
-        for slot in range(MOVE_SLOTS):
+        for slot in range(slots):
             summed = summed + load(table, sketch.moves[place, slot])
         scores[place] = total(pair_products(where_positive(summed, summed), load(table, SCORE_ROW)))
 

@@ -4,7 +4,17 @@ import numpy as np
 
 from manpan.engine.core.money import most_payable
 from manpan.engine.core.state import CommonView
-from manpan.engine.learning.records import MOVE_SLOTS, POINT_BITS, POLICY_WIDTH, SLOTS, Options, Position, Sketch, Slots
+from manpan.engine.learning.records import (
+    MOVE_SLOTS,
+    POINT_BITS,
+    POLICY_WIDTH,
+    SLOTS,
+    TRAIT_SLOTS,
+    Options,
+    Position,
+    Sketch,
+    Slots,
+)
 from manpan.kernel.bits import unsigned
 from manpan.kernel.intrinsics import leading_zeros, prefetch
 from manpan.kernel.jit import compiled
@@ -71,6 +81,15 @@ def note_move(sketch: Sketch, place: int, first_row: int, facts: tuple[Fact, Fac
     """Fill the slots of the move at `place`. Their rows follow from `first_row` on, and each fact must be in range."""
     for slot in range(MOVE_SLOTS):
         sketch.moves[unsigned(place), slot] = first_row + facts[slot][0]
+        _fetch(sketch, first_row + facts[slot][0])
+        first_row += facts[slot][1]
+
+
+@compiled(inline=True)
+def note_traits(sketch: Sketch, place: int, first_row: int, facts: tuple[Fact, Fact, Fact, Fact]) -> None:
+    """Fill the slots for the traits of the move at `place`, as `note_move` fills the others."""
+    for slot in range(TRAIT_SLOTS):
+        sketch.moves[unsigned(place), MOVE_SLOTS + slot] = first_row + facts[slot][0]
         _fetch(sketch, first_row + facts[slot][0])
         first_row += facts[slot][1]
 

@@ -68,6 +68,8 @@ class Choice(Record):
 
     sketch: Sketch
     length: int
+    slots: int
+    """How many of each move's slots the sketch fills."""
     losses: Floats = array(MOST_OPTIONS, "f4")
     """How much each move loses against the best, as a share of what is at stake."""
     weight: float

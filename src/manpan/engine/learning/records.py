@@ -7,6 +7,9 @@ seat will win and will lose, each divided by a known scale.
 
 The policy net ranks the moves at a question, from a much cheaper sketch. It sums a few rows for the question and
 MOVE_SLOTS rows for each move, in one layer of POLICY_WIDTH units. A move's score is a weighted sum of those units.
+
+An imitation is a policy that was fitted to other players' answers. It also sums a few rows for each move's traits: the
+plain facts that people go by, and at a weighty question the value net's opinion.
 """
 
 from typing import TYPE_CHECKING, Any, cast
@@ -36,10 +39,17 @@ INPUT_ROWS = RULE_ROWS + ROWS_A_SETTING * MOST_SETTINGS
 ROWS = 16_384
 
 POLICY_WIDTH, QUESTION_SLOTS, MOVE_SLOTS = 64, 32, 6
+TRAIT_SLOTS = 4
+OPINION_SLOT = MOVE_SLOTS + TRAIT_SLOTS
+IMITATION_SLOTS = OPINION_SLOT + 2
+OPINION_ROWS, TRAIT_ROWS, POLICY_ROWS = ROWS, ROWS + 1024, ROWS + 8192
+"""The first rows for the value net's opinion and for a game's traits, and the size of the policy's table."""
 POLICY_BITS = 8
 """A weight of the policy is a whole number of 1/256ths. Its table has the same bias row and rows for settings."""
 SCORE_ROW, MARGIN_ROW = 2, 3
 """The weights of a move's score, and a row whose first number is the margin within which a move counts as close."""
+TRUST_ROW = 4
+"""In an imitation, for each question: the score that a move gains if the value net puts it a whole stake ahead."""
 
 MOST_OPTIONS = 32
 KINDS_OF_LUCK = 8
@@ -52,7 +62,7 @@ class Net(Record):
     pairs: Ints = array((WIDTH // 2, 2 * NARROW), "i2")
     """A copy of the second layer, arranged by pairs of first-layer units. Likewise, `last` is a copy of LAST_ROW."""
     last: Ints = array((4, NARROW), "i4")
-    policy: Ints = array((ROWS, POLICY_WIDTH), "i2")
+    policy: Ints = array((POLICY_ROWS, POLICY_WIDTH), "i2")
     """All zeros in weights that have no policy. The value net then weighs every move."""
 
 
@@ -103,13 +113,16 @@ class Sketch(Slots):
     """A question and its moves, encoded as the policy's inputs."""
 
     rows: Ints = array(QUESTION_SLOTS, "u2")
-    moves: Ints = array((MOST_OPTIONS, MOVE_SLOTS), "u2")
+    moves: Ints = array((MOST_OPTIONS, IMITATION_SLOTS), "u2")
     table: int
     """The address of the policy's weights, so that rows can be fetched as soon as they are known."""
     doubts: int
     """A bit for each move that the value net must weigh, because it hangs on something that the sketch leaves out."""
     caution: int
     """By how many halves the margin is widened, because much is at stake or the policy often errs at such questions."""
+    question: int
+    leads: Ints = array(MOST_OPTIONS, "i2")
+    """For an imitation: how far the value net puts each move ahead of the best other, in 1/256ths of the stake."""
 
 
 class Options(Record):
@@ -141,6 +154,7 @@ class Mind(Record):
     rollouts: int
     doubt: float
     mistakes: float
+    handicap: float
     bias: float
     endgame: int
     inputs_version: int
@@ -170,6 +184,6 @@ class Learner(Record):
     haste: Floats = array(ROWS, "f4")
     """The factor on each row's learning rate."""
     touched: Ints = array(ROWS, "i4")
-    policy: Floats = array((ROWS, POLICY_WIDTH), "f4")
-    policy_squares: Floats = array(ROWS, "f4")
+    policy: Floats = array((POLICY_ROWS, POLICY_WIDTH), "f4")
+    policy_squares: Floats = array(POLICY_ROWS, "f4")
     """For each row of the policy, a slowly fading sum of its squared gradients."""

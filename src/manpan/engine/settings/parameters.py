@@ -8,6 +8,7 @@ from manpan.engine.settings.setting import Settings, Value, number
 
 ENDGAME = "endgame"
 """The name of the dial that a learned player has in a game whose endgame can be solved."""
+HANDICAP = "handicap"
 
 
 class Dice(Settings):
@@ -68,6 +69,18 @@ class Dials(Settings):
         "실수",
         tuned=False,
     )
+    handicap: float = number(
+        0.0,
+        0,
+        1,
+        Text(
+            "From its best play, 0, to an easy opponent's, 1, by errors that look natural",
+            "0이면 최선을 다하고 1이면 쉬운 상대. 자연스러워 보이는 실수만 함",
+        ),
+        "봐주기",
+        tuned=False,
+        fitted=False,
+    )
     rollouts: int = number(
         0,
         0,
@@ -95,6 +108,11 @@ class Dials(Settings):
     @staticmethod
     def bias_in(parameters: Mapping[str, Value]) -> float:
         return next(float(value) for name, value in parameters.items() if name.endswith("_bias"))
+
+    @staticmethod
+    def distort(parameters: Mapping[str, Value]) -> bool:
+        """Whether these dials ever make the player pass over its best move."""
+        return bool(parameters["mistakes"] or parameters.get(HANDICAP) or Dials.bias_in(parameters))
 
 
 def bias(help: Text) -> Any:

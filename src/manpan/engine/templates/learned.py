@@ -17,7 +17,8 @@ from .parts import State, engine, inputs
 
 _NEAR, _TURNS_AHEAD = 16, 2
 """A search tries the moves whose values are within 1/_NEAR of the stake of the best, and plays _TURNS_AHEAD turns."""
-_DIAL_BITS = 12
+DIAL_BITS = 12
+_DOUBT, _BLINDNESS, _OUT_OF_THE_QUESTION = 2.0, 3.0, 8 << DIAL_BITS
 _BYTE = 255
 
 
@@ -28,24 +29,40 @@ def _misjudgement(dice: Stream) -> int:
     return (bits & _BYTE) + (bits >> 8 & _BYTE) + (bits >> 16 & _BYTE) - 3 * _BYTE // 2
 
 
+@compiled(inline=True)
+def errs(mind: Mind) -> bool:
+    """Whether the dials can turn any move into the best, so that each needs its value."""
+    return mind.mistakes + mind.handicap != 0
+
+
+@compiled
+def distortion(view: CommonView, mind: Mind, move: int, loss: int, dice: Stream) -> int:
+    """What the dials add to the value of a move that loses `loss` against the best.
+
+    Both figures are shares of what is at stake, with DIAL_BITS bits. `mistakes` is noise, so cheap mistakes are the
+    commonest. `handicap` is noise too, but only among the moves that look natural. It also hides more and more of what
+    those moves lose, until at last the worse ones seem the better. `bias` adds to the first chart's bold answer.
+    """
+    # Floats are safe here: a product of two doubles is the same on every processor.
+    beginners, (cell, bold, _) = inputs.BEGINNER * (1 << DIAL_BITS), engine.charted(view)
+    share = int(mind.mistakes * beginners) * _misjudgement(dice) >> 7
+    if mind.handicap and inputs.looks_natural(view, move):
+        share += int(min(_DOUBT * mind.handicap, 1.0) * beginners) * _misjudgement(dice) >> 7
+        share += int(_BLINDNESS * mind.handicap * min(loss, 1 << DIAL_BITS))
+    elif mind.handicap and loss:
+        share -= _OUT_OF_THE_QUESTION
+    return share + (int(mind.bias * (1 << DIAL_BITS)) if 0 <= cell < CHART_SIDE**3 and move == bold else 0)
+
+
 @compiled
 def _as_dialled(view: CommonView, mind: Mind, options: Options, dice: Stream) -> int:
-    """The best move after the `mistakes` and `bias` parameters have distorted the values.
-
-    `mistakes` adds noise to every value, so the less a mistake costs, the more often it is made. `bias` adds to the
-    value of the first chart's bold answer.
-    """
-    # Both parameters are shares of what is at stake. Floats are safe here: a product of two doubles is the same on
-    # every processor.
-    stake = options.wins[options.best] + options.losses[options.best] >> _DIAL_BITS
-    spread, lean = int(mind.mistakes * (inputs.BEGINNER * (1 << _DIAL_BITS))), int(mind.bias * (1 << _DIAL_BITS))
-    cell, bold, _ = engine.charted(view)
-    choice, best = 0, 0
+    """The best move after the dials have distorted the values."""
+    stake, choice, best = options.wins[options.best] + options.losses[options.best] >> DIAL_BITS, 0, 0
     for place in range(options.length):
-        share = spread * _misjudgement(dice) >> 7
-        share += lean if 0 <= cell < CHART_SIDE**3 and options.moves[place] == bold else 0
-        if not place or worth(options, place) + stake * share > best:
-            choice, best = options.moves[place], worth(options, place) + stake * share
+        loss = (worth(options, options.best) - worth(options, place)) // max(stake, 1)
+        seeming = worth(options, place) + stake * distortion(view, mind, options.moves[place], loss, dice)
+        if not place or seeming > best:
+            choice, best = options.moves[place], seeming
     return choice
 
 
@@ -63,8 +80,7 @@ def offer_all(view: CommonView, mind: Mind, options: Options) -> int:
 def list_close_moves(view: CommonView, mind: Mind, moves: Moves) -> int:
     """List the moves between which the policy cannot choose and return 0, or return an obvious move."""
     obvious, sketch = inputs.list_moves(view, moves, mind.inputs_version), local(Sketch)
-    # `mistakes` can turn any move into the best, so it needs the value of each.
-    if not obvious and moves.length > 1 and has_policy(mind) and not mind.mistakes and not inputs.is_weighty(view):
+    if not obvious and moves.length > 1 and has_policy(mind) and not errs(mind) and not inputs.is_weighty(view):
         sketch.table = mind.net + POLICY_OFFSET
         inputs.sketch_moves(view, moves, sketch)
         close, moves.length = close_moves(mind, sketch, moves.length), 0
@@ -78,13 +94,13 @@ def list_close_moves(view: CommonView, mind: Mind, moves: Moves) -> int:
 def choose(view: CommonView, parameters: Parameters, dice: Stream) -> int:
     mind, moves, options = recast(parameters, Mind), local(Moves), local(Options)
     obvious = list_close_moves(view, mind, moves)
-    if obvious or (moves.length == 1 and not mind.mistakes):
+    if obvious or (moves.length == 1 and not errs(mind)):
         return obvious or moves.moves[0]
     inputs.offer_options(view, moves, options)
     if options.length == 1:
         return options.moves[0]
     weigh(mind, options)
-    return _as_dialled(view, mind, options, dice) if mind.mistakes or mind.bias else options.moves[options.best]
+    return _as_dialled(view, mind, options, dice) if errs(mind) or mind.bias else options.moves[options.best]
 
 
 @compiled

@@ -25,17 +25,17 @@ def _stated(value: int, otherwise: int) -> int:
 
 
 @compiled(inline=True)
-def _is_answer(event: int) -> bool:
+def is_answer(event: int) -> bool:
     return 0 < event <= engine.LAST_ANSWER
 
 
 @compiled(inline=True)
-def _first_to_move(log: Ints, seats: int, otherwise: int) -> int:
+def first_to_move(log: Ints, seats: int, otherwise: int) -> int:
     """The seat that plays the first card, or else the seat that is dealt the first."""
     dealt = NOBODY
     for entry in log:
         event, seat, card, _ = unpacked(entry)
-        if 0 <= seat < seats and card and _is_answer(event):
+        if 0 <= seat < seats and card and is_answer(event):
             return seat
         if 0 <= seat < seats and event == engine.DEAL and dealt == NOBODY:
             dealt = seat
@@ -49,7 +49,7 @@ def _take_up(chain: CommonState, told: LoggedRound, log: Ints) -> None:
     if told.round == 0:
         flow.open_match(chain)
     chain.match, chain.match_key, view.round_index = told.match, flow.key_of_match(0, told.match), told.round
-    view.dealer = told.dealer = _stated(told.dealer, _first_to_move(log, view.seats, view.dealer))
+    view.dealer = told.dealer = _stated(told.dealer, first_to_move(log, view.seats, view.dealer))
     for seat in range(view.seats):
         held, net = view.balance[seat], told.net[seat]
         if net == UNSTATED or told.balance[seat] == UNSTATED:
@@ -72,7 +72,7 @@ def _lay_pack(chain: CommonState, told: LoggedRound, log: Ints, trace: Trace) ->
         told.hands[seat] = 0
     for place in range(len(log)):
         (event, seat, card, _), told.at = unpacked(log[place]), place
-        if _is_answer(event):
+        if is_answer(event):
             trace.answers[trace.answer_count], trace.places[trace.answer_count] = log[place], place
             trace.answer_count += 1
         from_top = engine.cards_shown_by(log[place])[1]
@@ -102,12 +102,12 @@ def _lay_pack(chain: CommonState, told: LoggedRound, log: Ints, trace: Trace) ->
 
 
 @compiled
-def _stray(state: CommonState, log: Ints) -> int:
+def stray(state: CommonState, log: Ints) -> int:
     """The place of an entry that should follow from the play but does not, or -1. This wipes the state's own log."""
     own = 0
     for place in range(len(log)):
         event, seat, card, _ = unpacked(log[place])
-        if _is_answer(event) or event in (engine.DEAL, engine.STOCK):
+        if is_answer(event) or event in (engine.DEAL, engine.STOCK):
             continue
         for tried in range(state.logged + 1):
             if tried == state.logged:
@@ -151,7 +151,7 @@ def _play(state: CommonState, told: LoggedRound, log: Ints, trace: Trace) -> int
         elif not ended or state.top < trace.drawn:
             return Fault.LEFT_OVER
         else:
-            told.at = _stray(state, log)
+            told.at = stray(state, log)
             return Fault.NONE if told.at < 0 else Fault.STRAY_EVENT
     told.at = len(log)
     return Fault.CUT_SHORT

@@ -7,7 +7,7 @@ from manpan.engine.core.control import Slot
 from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.learning.net import loss_by, stake_of
 from manpan.engine.learning.practice import MOST_CHOICES, Choice, Drill, Lesson
-from manpan.engine.learning.records import Options
+from manpan.engine.learning.records import MOVE_SLOTS, Options
 from manpan.kernel.intrinsics import copy, local
 from manpan.kernel.jit import compiled
 from manpan.kernel.record import Stream
@@ -47,7 +47,7 @@ def teach(
                 lesson.length += 1
                 inputs.sketch_moves(view, moves, choice.sketch)
                 choice.sketch.doubts |= (1 << moves.length) - 1 if inputs.is_weighty(view) else 0
-                choice.length = moves.length
+                choice.length, choice.slots = moves.length, MOVE_SLOTS
                 for place in range(moves.length):
                     choice.losses[place] = loss_by(options, moves.moves[place])
                 choice.weight = min(math.sqrt(stake / first_stake), _MOST_WEIGHT)

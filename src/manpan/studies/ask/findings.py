@@ -12,13 +12,13 @@ from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text, Words
 from manpan.engine.metrics.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
+from manpan.queries.expression import Expression
 from manpan.report.document import Name, when
 from manpan.report.labels import percentile, uncapitalised
 from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play
 from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.ask.expression import Expression
 from manpan.studies.ask.measure import ABOVE, BEYOND_0_AND_1, GROUP, NEGATIVE, Question
 
 Value = bool | int | float | str | None

@@ -1,6 +1,6 @@
 """Summing a question's moments for each group, over one piece of the run at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,15 +11,14 @@ from manpan.analysis.summary import Key, Part, Summary
 from manpan.analysis.units import Units, moments_of
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
-from manpan.base.models import located
 from manpan.base.text import Text
+from manpan.queries.columns import Column, rows_of, stored_columns
+from manpan.queries.expression import Expression
+from manpan.queries.operations import Operand, number, tidied, truth
 from manpan.stats.moments import Values
 from manpan.stats.quantiles import Histogram
 from manpan.store.folder import RunFolder
 from manpan.store.tables import read_batch
-from manpan.studies.ask.columns import Column, rows_of, stored_columns
-from manpan.studies.ask.expression import Expression
-from manpan.studies.ask.operations import Operand, number, tidied, truth
 
 GROUP, NEGATIVE, BEYOND_0_AND_1 = "group", Key("negative"), Key("beyond_0_and_1")
 """The keys of a question's summary.
@@ -55,11 +54,11 @@ class Question:
         """Return four columns: each row's match, its value, whether it is counted, and the keys of its group."""
         stored = stored_columns(self.folder.plan, self.table, self.columns.values())
         rows = rows_of(read_batch(self.folder, matches, stored), self.table, self.columns)
-        values = _evaluated(rows, "--measure", self.measure, number)
+        values = self.measure.values(rows, "--measure", number)
         counts = values.is_not_null()
         if self.where:
-            counts &= _evaluated(rows, "--where", self.where, truth).fill_null(False)
-        keys = {str(place): _evaluated(rows, "--by", each, _key) for place, each in enumerate(self.by)}
+            counts &= self.where.values(rows, "--where", truth).fill_null(False)
+        keys = {str(place): each.values(rows, "--by", _key) for place, each in enumerate(self.by)}
         return rows["match"].to_numpy(), values, counts, pl.DataFrame(keys)
 
     def census(self, matches: range) -> pl.DataFrame:
@@ -147,10 +146,3 @@ def within_the_limit(census: pl.DataFrame) -> pl.DataFrame:
 
 def _key(given: Operand) -> pl.Series:
     return number(given) if given.values.dtype == pl.Null else tidied(given.values)
-
-
-def _evaluated(
-    rows: pl.DataFrame, flag: str, expression: Expression, read: Callable[[Operand], pl.Series]
-) -> pl.Series:
-    with located(f"{flag} {quoted(expression.typed)}"):
-        return read(expression.of(rows))

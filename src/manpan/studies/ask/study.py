@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -12,21 +11,19 @@ from manpan.analysis.summary import Summary
 from manpan.base import limits, options
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, check_count, quoted
-from manpan.base.models import located
 from manpan.base.progress import notice, progress_bar
 from manpan.base.spans import joined
 from manpan.base.text import Text, language
 from manpan.base.values import PERCENT, amount, folded
 from manpan.engine.notation.typed import items_of
+from manpan.queries.columns import columns_of
+from manpan.queries.parser import Parser
 from manpan.report.document import Table
 from manpan.report.result import Page, Result, publish
 from manpan.store.claim import check_unused
 from manpan.store.folder import RunFolder
-from manpan.store.imported import ACCOUNT, PSEUDONYM
 from manpan.store.summaries import pieces_of, readers
-from manpan.store.tables import Block, reading
-from manpan.studies.ask.columns import columns_of
-from manpan.studies.ask.expression import Expression
+from manpan.store.tables import reading
 from manpan.studies.ask.findings import Findings
 from manpan.studies.ask.measure import Question, histograms_of, merged, within_the_limit
 from manpan.studies.ask.page import document_of, table_of
@@ -72,28 +69,13 @@ def _levels(typed: object) -> list[float]:
     return sorted(levels)
 
 
-def _pseudonyms(folder: RunFolder, texts: list[str]) -> dict[str, str]:
-    """Look up the pseudonyms of those texts that are real ids, so that the question itself can be shown."""
-    with reading(folder):
-        seats = Block.of_folder(folder, range(folder.plan.matches)).table("seats").select(ACCOUNT, PSEUDONYM)
-        return dict(seats.filter(pl.col(ACCOUNT).is_in(texts)).unique().collect().iter_rows()) if texts else {}
-
-
-def question_of(folder: RunFolder, measure: str, by: Sequence[str], where: str | None, quantiles: object) -> Question:
+def question_of(
+    folder: RunFolder, measure: str, by: Sequence[str], where: str | None, quantiles: object, jobs: int | None
+) -> Question:
     check_count("--by", by, limits.GROUPINGS)
-    known = columns_of(folder.plan)
-
-    def parsed(flag: str, typed: str) -> Expression:
-        with located(f"{flag} {quoted(typed)}"):
-            expression = Expression.parse(typed, known)
-        if ACCOUNT in expression.columns:
-            return Expression.parse(expression.with_texts(partial(_pseudonyms, folder)), known)
-        return expression
-
+    parsed, levels = Parser(folder, jobs).parsed, _levels(quantiles)
     condition = None if where is None else parsed("--where", where)
-    return Question(
-        folder, parsed("--measure", measure), [parsed("--by", each) for each in by], condition, _levels(quantiles)
-    )
+    return Question(folder, parsed("--measure", measure), [parsed("--by", each) for each in by], condition, levels)
 
 
 def _findings(question: Question, jobs: int | None) -> Findings:

@@ -55,7 +55,7 @@ class Cards:
     def of(cls, evidence: Evidence) -> "Cards":
         """The evidence must have been retraced. A round with an illegal move counts, or the sample could be biased."""
         assert evidence.logged
-        plan, (told, log) = evidence.plan, evidence.logged
+        plan, told, log = evidence.plan, evidence.logged.rounds, evidence.logged.log
         checks, names = plan.game.checks(plan.rules), plan.game.names["event"]
         event, seat, number, _ = split_entry(log)
         card, row = (number != NO_CARD) << number, np.arange(len(told)).repeat(told["end"] - told["first"])

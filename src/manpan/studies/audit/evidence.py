@@ -53,11 +53,11 @@ class Evidence:
 
     def under(self, changes: Mapping[str, object]) -> "Evidence":
         """The same rounds under other rules, ready to be retraced afresh."""
-        logged = self.logged and self.logged._replace(rounds=self.logged.rounds.copy())
+        logged = self.logged and replace(self.logged, rounds=self.logged.rounds.copy())
         return replace(self, plan=replace(self.plan, rules={**self.plan.rules, **changes}), logged=logged)
 
     def where(self, kept: Values) -> "Evidence":
-        logged = self.logged and self.logged._replace(rounds=self.logged.rounds[kept])
+        logged = self.logged and replace(self.logged, rounds=self.logged.rounds[kept])
         return Evidence(self.plan, self.rounds.filter(kept), self.seats.filter(kept.repeat(self.plan.seats)), logged)
 
     def gives(self, table: str, *names: str) -> bool:

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from manpan.engine.core.control import Judgement, Parameters
-from manpan.engine.learning.records import POINT_BITS
 from manpan.players.player import Player
-from manpan.replays.answers import answers_of
+from manpan.replays.answers import seats_losses
 from manpan.replays.logged import chain_of
 from manpan.stats.moments import Values
 from manpan.store.imported import ACCOUNT, PSEUDONYM
@@ -26,18 +24,6 @@ class Examined(NamedTuple):
     deals: Values
     """A fingerprint of each deal that can be trusted."""
     sittings: pl.DataFrame | None
-
-
-def _losses(evidence: Evidence, parameters: Parameters) -> Values:
-    """Sum what each seat's answers lose against `expert`'s, in points, as `review` does."""
-    assert evidence.logged
-    plan, lost = evidence.plan, np.zeros((len(evidence.rounds), evidence.plan.seats))
-    for rows, views, _ in answers_of(plan, evidence.logged, chain_of(plan)):
-        plan.game.compiled.template("review").judge(
-            rows, views, parameters, judged := np.zeros(len(rows), Judgement.dtype)
-        )
-        np.add.at(lost, (evidence.rows_of(rows["match"], rows["round"]), rows["seat"]), judged["loss"] / 2**POINT_BITS)
-    return lost.clip(0)
 
 
 def _sittings(evidence: Evidence, measured: Mapping[str, Values]) -> pl.DataFrame | None:
@@ -84,7 +70,9 @@ def examined(evidence: Evidence, judge: Player | None, others: int, ranks_count:
         return Examined({}, np.zeros(0, np.uint64), _sittings(evidence, measured))
     mind, _net = judge.strategy.under(plan.game, plan.rules).weights.mind(plan.game, plan.rules)
     luck = np.zeros((*shape, 3))
-    plan.game.compiled.template("logged_luck").measure(chain_of(plan), *evidence.logged, mind, others, luck)
+    plan.game.compiled.template("logged_luck").measure(
+        chain_of(plan), evidence.logged.rounds, evidence.logged.log, mind, others, luck
+    )
     cards, sums, replayed = Cards.of(evidence), Sums(), evidence.logged.rounds["fault"] == 0
     measured["luck"] = luck[..., 0]
     if ranks_count:
@@ -97,5 +85,5 @@ def examined(evidence: Evidence, judge: Player | None, others: int, ranks_count:
         ranks = {DEAL_WORTH: luck[cards.sound, :, 1], STOCK_WORTH: luck[cards.sound, :, 2]} if ranks_count else {}
         sums = sums_of(evidence, cards, facts | ranks)
     if PSEUDONYM in evidence.seats:
-        measured["lost"][replayed] = _losses(evidence, Parameters.copy_of(mind))[replayed]
+        measured["lost"][replayed] = seats_losses(plan, evidence.logged, judge)[replayed]
     return Examined(sums, fingerprints(cards), _sittings(evidence, measured))

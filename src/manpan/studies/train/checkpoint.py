@@ -10,7 +10,7 @@ import numpy as np
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.text import Text
-from manpan.engine.learning.records import ROWS, Learner
+from manpan.engine.learning.records import Learner
 from manpan.jobs.design import as_json, from_json
 from manpan.simulate.checksums import Sample
 from manpan.studies.train.design import CurvePoint
@@ -40,7 +40,10 @@ class Checkpoint(NamedTuple):
             with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 # A checkpoint from manpan 0.1 has fewer rows, and no policy.
                 kept = (name for name in REMEMBERED if name in arrays or not name.startswith("policy"))
-                memory = {name: arrays[name].reshape(-1, *Learner.dtype[name].shape[1:])[:ROWS] for name in kept}
+                memory = {
+                    name: arrays[name].reshape(-1, *Learner.dtype[name].shape[1:])[: Learner.dtype[name].shape[0]]
+                    for name in kept
+                }
                 sample = dict(json.loads(str(arrays.get("sample", "[]"))))
                 curve = [from_json(CurvePoint, each) for each in json.loads(str(arrays["curve"]))]
                 return cls(int(arrays["step"]), curve, memory, sample)

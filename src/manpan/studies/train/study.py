@@ -1,21 +1,22 @@
 """`train`: a player that learns, measured on fresh seeds and written as a strategy file."""
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from manpan.analysis.edge import edge_and_gain, edges
 from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
-from manpan.engine.game import EXPERT, HEURISTIC, Game
+from manpan.engine.game import HEURISTIC
 from manpan.engine.metrics.measures import Unit
 from manpan.engine.weights import Weights
 from manpan.jobs.asked import Asked
 from manpan.jobs.resolve import player_for
-from manpan.jobs.study import Job, StudyWithRecord
+from manpan.jobs.study import Job, Study, StudyWithRecord
 from manpan.optimise.habits import differences
-from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.report.numbers import Amount
 from manpan.report.result import Page
@@ -24,10 +25,12 @@ from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.runner import PLAYING, Runner
 from manpan.simulate.samples import check_sample, not_repeating, sample_of, tell
 from manpan.studies.train.checkpoint import CHECKPOINT, Checkpoint
-from manpan.studies.train.command import ANY_RULES, RIVAL, START
+from manpan.studies.train.command import ANY_RULES, IMITATE, RIVAL, WHERE
 from manpan.studies.train.design import CurvePoint, Trained, Training
 from manpan.studies.train.findings import FILE, KIND, Findings
+from manpan.studies.train.imitate.study import ImitateStudy
 from manpan.studies.train.page import training_page
+from manpan.studies.train.start import start_of
 from manpan.training.coach import Coach
 from manpan.training.course import BATCH, WEIGHTS_FILE
 
@@ -39,9 +42,19 @@ _FRESH_SHARE, _MOST_FRESH, _CHEAP_SECONDS = 10, 400_000, 0.05
 class TrainStudy(StudyWithRecord[Training, Trained]):
     kind, design, record, resumes = KIND, Training, Trained, True
 
+    def chosen_by(self, keys: Mapping[str, object]) -> Study[Any, Any]:
+        return ImitateStudy() if IMITATE.name in keys else self
+
     def resolve(self, asked: Asked[Training]) -> Training:
         request, stored, game = asked.request, asked.stored, asked.game
-        start = _learned(game, player_for(request, game, START)) if request[START] is not None else None
+        if request[WHERE] is not None:
+            raise InputError(
+                Text(
+                    "--where picks the players to imitate. Add --imitate DIR, or leave it out.",
+                    "--where 옵션은 흉내 낼 플레이어를 고릅니다. --imitate DIR 옵션을 더하거나 이 옵션을 빼세요.",
+                )
+            )
+        start = start_of(request, game)
         opposed, any_rules = request[RIVAL] is not None, asked.value(ANY_RULES, False)
         rival = player_for(request, game, RIVAL, HEURISTIC)
         asked.must_agree("--from", bool(start) or None, lambda stored: bool(stored.start))
@@ -96,28 +109,6 @@ class TrainStudy(StudyWithRecord[Training, Trained]):
 
     def page(self, findings: Trained, folder: Path, drawn: bool) -> Page:
         return training_page(Findings(findings), folder)
-
-
-def _learned(game: Game, player: Player) -> Player:
-    if not player.is_learned:
-        raise InputError(
-            Text(
-                "--from takes a learned player, and {label} is not one. Give {expert}, or a file that train wrote.",
-                "--from 옵션에는 학습한 플레이어가 필요한데, {label} 전략은 그렇지 않습니다. {expert} 전략이나 train "
-                "명령이 만든 파일을 주세요.",
-            ),
-            label=player.label,
-            expert=EXPERT,
-        )
-    if player.chart or player.parameters != game.strategies[EXPERT].parameters.defaults():
-        raise InputError(
-            Text(
-                "Training goes on from weights alone, and would drop the dials or chart of {label}. Leave them out.",
-                "학습은 가중치만 이어받으므로 {label} 전략의 조절 값과 차트는 사라집니다. 그것들을 빼세요.",
-            ),
-            label=player.label,
-        )
-    return player
 
 
 def _fresh_rounds(training: Training) -> int:

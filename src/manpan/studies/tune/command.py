@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 TUNED = player(
     "player", Text("The strategy to start from (expert).", "출발점으로 삼을 전략 (expert)."), positional=True
 )
-OPPONENT = player("opponent", Text("Whom to beat (expert).", "이겨야 할 상대 (expert)."))
+OPPONENT = player(
+    "opponent",
+    Text(
+        "Whom to beat (expert), or whom to play under --fit (itself).",
+        "이겨야 할 상대 (expert), 또는 --fit 옵션을 줄 때 붙을 상대 (자기 자신).",
+    ),
+)
 FIT = Option(
     "fit",
     table,
@@ -58,6 +64,13 @@ GENERATIONS = count(
             "greedy를 이기도록 heuristic이 고를 부르는 기준을 조정합니다.",
         ),
     ),
+    Example(
+        "expert --opponent heuristic --fit win_rate=0.4 --seed 1",
+        Text(
+            "Make an opponent that wins 40% of its rounds against heuristic.",
+            "heuristic 상대로 40%를 이기는 상대를 만듭니다.",
+        ),
+    ),
     details=Text(
         "The result is a strategy file, which --player accepts. By default each candidate plays 20,000 deals.",
         "결과는 --player 옵션에 줄 수 있는 전략 파일입니다. 기본은 후보마다 20,000판입니다.",
@@ -76,8 +89,9 @@ def tune(
     """Search for a strategy's best parameters, and write them to a strategy file.
 
     The search tries to beat `opponent`. With `fit`, it instead makes the strategy reproduce figures that you give, such
-    as a go rate. `parameters` limits the search to some of the parameters. By default each candidate plays 20,000
-    deals, far more than in this example. Pass the file's path wherever a player is wanted.
+    as a go rate, or a `win_rate` and an `edge` against `opponent`. `parameters` limits the search to some of the
+    parameters. By default each candidate plays 20,000 deals, far more than in this example. Pass the file's path
+    wherever a player is wanted.
 
     >>> result = manpan.tune(
     ...     "heuristic", opponent="greedy", parameters=["go_*"], generations=1, rounds=20, seed=1, out="tuned"

@@ -1,8 +1,9 @@
 """What `tune` searches, with or without `--fit`, and the record that it keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from manpan.engine.settings.parameters import HANDICAP
 from manpan.jobs.asked import Asked
 from manpan.jobs.design import Design, StoredEstimate, StoredPlayer
 from manpan.optimise.space import Space
@@ -15,9 +16,13 @@ KIND = "tune"
 _COMPILED_DEALS, _PYTHON_DEALS = 20_000, 1000
 
 
-def space_and_plan(asked: Asked[D], fitting: bool) -> tuple[Space, Plan]:
+def space_and_plan(asked: Asked[D], fitting: bool, opposed: bool = False) -> tuple[Space, Plan]:
     """Resolve the parameters to search, and the deals that each candidate gets."""
-    space = Space.of(asked.game, asked.player(TUNED), asked.request[PARAMETERS], fitting)
+    player, typed = asked.player(TUNED), asked.request[PARAMETERS]
+    if opposed and player.weights and not typed:  # People will see its errors, so they should look natural.
+        space = replace(Space.of(asked.game, player, [HANDICAP, "*_bias"]), typed=())
+    else:
+        space = Space.of(asked.game, player, typed, fitting)
     deals = _PYTHON_DEALS if space.start.strategy.runs_python else _COMPILED_DEALS
     return space, asked.plan_of_rounds(deals, space.start)
 

@@ -120,13 +120,18 @@ def _note_other(view: View, standing: _Standing, move: int, place: int, sketch: 
     note_move(sketch, place, _OTHER_ROWS, facts)
 
 
-@compiled
+@compiled(inline=True)
 def sketch_moves(view: View, moves: Moves, sketch: Sketch) -> None:
-    rules, board, standing, after = view.rules, view.board, local(_Standing), seat_after(view, view.seat)
-    discards = 0
+    discards = 0  # Where the learned player has discards, they are all the loose cards.
     for place in range(moves.length):
         discards |= cards_of(moves.moves[place]) * (kind_of(moves.moves[place]) == Move.DISCARD)
-    standing.loose = discards or layout_of(view)[0]  # Where there are discards, they are all the loose cards.
+    sketch_hand(view, moves, discards or layout_of(view)[0], sketch)
+
+
+@compiled
+def sketch_hand(view: View, moves: Moves, loose: int, sketch: Sketch) -> None:
+    rules, board, standing, after = view.rules, view.board, local(_Standing), seat_after(view, view.seat)
+    standing.loose = loose
     standing.unseen, standing.fewest = hidden_cards(view), fewest_cards(view)
     standing.registered = board.registered_turn[view.seat] != 0
     runs = board.run_ends | beyond(rules, view.hand & ~standing.loose)

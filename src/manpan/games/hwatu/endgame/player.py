@@ -39,7 +39,7 @@ def _begin(view: View, parameters: Parameters, search: Search) -> bool:
     """Set up the search, and return whether any world fits. The opponents are taken to play with no dials."""
     copy(search.parameters, parameters)
     mind = recast(search.parameters, Mind)
-    mind.mistakes = mind.bias = 0.0
+    mind.mistakes = mind.handicap = mind.bias = 0.0
     set_up(view, search)
     return search.length > 0
 

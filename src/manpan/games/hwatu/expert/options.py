@@ -30,6 +30,8 @@ from .extras import note_extras
 from .inputs import note_months, score
 from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, settle_card, steal
 from .sketch import sketch_moves as sketch_moves
+from .traits import looks_natural as looks_natural
+from .traits import sketch_traits as sketch_traits
 
 BEGINNER, MOST_REGRET = 0.25, 0.0033 if OPPONENTS == 1 else 0.0023
 EVER_PRESENT: tuple[str, ...] = ("target_score", "joker_steals", "joker_buried", "double_jokers", "bombs")

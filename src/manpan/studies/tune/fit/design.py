@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from manpan.jobs.design import StoredEstimate
+from manpan.jobs.design import StoredEstimate, StoredPlayer
 from manpan.studies.tune.design import Searched
 
 
@@ -27,6 +27,7 @@ class Fit:
 class Fitted(Searched):
     fit: dict[str, Outcome]
     """The outcome for each target, keyed by the figure's name."""
+    opponent: StoredPlayer | None = None
     steps: int
     before: dict[str, StoredEstimate]
     fits: list[Fit]

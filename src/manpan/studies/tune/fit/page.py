@@ -71,14 +71,16 @@ def fit_page(fit: Findings, folder: Path) -> Page:
             for name in record.searched
         ],
     )
+    rivals = [record.opponent] if record.opponent else []
     flags = [
+        *repeated("--opponent", (each.stated(game) for each in rivals)),
         *repeated("--fit", (f"{name}={each.target!r}" for name, each in record.fit.items())),
         *repeated("--parameter", record.chosen),
         *("--generations", record.steps, *plan.flags()),
     ]
     sections = [
         Section(Text("The fit", "맞춘 결과"), [*_gaps(fit), results, figures, parameters]),
-        about(plan, [start], command_line(KIND, start.stated(game), *flags)),
+        about(plan, [start, *rivals], command_line(KIND, start.stated(game), *flags)),
     ]
     title = Text("{game}: fitting {name}", "{game}: {name} 맞추기")(
         game=game.title, name=player_name(game, start.label)

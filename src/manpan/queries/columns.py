@@ -12,9 +12,10 @@ from manpan.engine.core.columns import FLAG, HAND, TEXT, TIME
 from manpan.engine.metrics.measures import IS_WINNER
 from manpan.engine.settings.bonuses import BonusList
 from manpan.games.dataset import DataSet
-from manpan.store.imported import ACCOUNT, FAULT, PSEUDONYM
+from manpan.store.imported import ACCOUNT, FAULT, PSEUDONYM, Imported
 
 _SHARED = ("match", "round")
+SKILL = "skill"
 _KOREAN = {
     "wins": "승률, 승리",
     "net": "손익",
@@ -29,10 +30,13 @@ _KOREAN = {
     "penalty": "벌점",
     "seat": "자리",
     ACCOUNT: "계정",
+    SKILL: "실력",
     "day": "날짜",
     "hour": "시, 시간대",
 }
 """The Korean names of the commonest columns. The facts of a hand and of a bonus have their own."""
+UNRANKED = pl.col(PSEUDONYM)
+"""Stands for the source of SKILL. Ranking the accounts takes long, so `Parser` does that only if the column is used."""
 
 
 class Column(NamedTuple):
@@ -80,6 +84,12 @@ def columns_of(dataset: DataSet) -> dict[str, Column]:
         columns["wins"] = Column("seats", won.cast(pl.Int32), wins)
     if "dealer" in columns:
         columns["is_dealer"] = Column("seats", pl.col("seat") == pl.col("dealer"), dealt, flag=True)
+    if ACCOUNT in columns and isinstance(dataset, Imported) and dataset.log.events:
+        rank = Text(
+            "The account's rank from 0, the weakest, to 99, by how little its moves lose against expert's",
+            "고수 전략의 수에 견주어 얼마나 덜 잃는지로 매긴 계정의 순위. 0이 가장 약하고 99가 가장 강함",
+        )
+        columns.setdefault(SKILL, Column("seats", UNRANKED, rank))
     derived = derived_columns(dataset).items()
     columns |= {name: Column("seats", pl.col(name), each.meaning, name in FLAGS) for name, each in derived}
     bonuses = dataset.game.rules.declared()["bonuses"]

@@ -12,12 +12,13 @@ import polars as pl
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted, unknown
+from manpan.base.models import located
 from manpan.base.names import squeezed
 from manpan.base.text import Text, language
+from manpan.queries.columns import Column
+from manpan.queries.grammar import KEYWORDS, Reader, Token
+from manpan.queries.operations import FUNCTIONS, Operand
 from manpan.report.document import Name
-from manpan.studies.ask.columns import Column
-from manpan.studies.ask.grammar import KEYWORDS, Reader, Token
-from manpan.studies.ask.operations import FUNCTIONS, Operand
 
 _AGGREGATES = ("avg", "count", "max", "mean", "median", "min", "sum")
 _TOKEN = re.compile(
@@ -75,6 +76,11 @@ class Expression(NamedTuple):
 
     def of(self, rows: pl.DataFrame) -> Operand:
         return Reader(self.tokens, self.columns, rows).whole()
+
+    def values(self, rows: pl.DataFrame, flag: str, read: Callable[[Operand], pl.Series]) -> pl.Series:
+        """Evaluate the expression, and `read` the result as numbers or as truths. An error names the `flag`."""
+        with located(f"{flag} {quoted(self.typed)}"):
+            return read(self.of(rows))
 
 
 def _tokens(typed: str) -> list[Token]:

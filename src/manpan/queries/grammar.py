@@ -13,8 +13,8 @@ import polars as pl
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
-from manpan.studies.ask.columns import Column
-from manpan.studies.ask.operations import (
+from manpan.queries.columns import Column
+from manpan.queries.operations import (
     BINARY,
     CASTS,
     COMPARISONS,

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import manpan
-from manpan.studies.ask.columns import Column
-from manpan.studies.ask.expression import Expression
+from manpan.queries.columns import Column
+from manpan.queries.expression import Expression
 
 SAMPLE_ROWS = pl.DataFrame(list(product([None, 0, 1, 2, -3, 7, 49, -250], repeat=2)), ["a", "b"], orient="row")
 KNOWN = {name: Column("seats", pl.col(name), None) for name in SAMPLE_ROWS.columns}

@@ -1,0 +1,1 @@
+"""Private. Users' SQL expressions over a run's tables."""
