@@ -50,7 +50,7 @@ def row(game, hidden, scratch):
     def each_rule_set(player):
         return [figures(game, player, rules, out=tempfile.mkdtemp(dir=scratch)) for rules in ({}, *CHANGES[game])]
 
-    truth, cells = each_rule_set(hidden), {}
+    truth, cells = each_rule_set(hidden), []
     for name, player in stand_ins(game, hidden, scratch).items():
         errors = [
             {key: got[key] / true[key] - 1 for key in true}
@@ -58,7 +58,7 @@ def row(game, hidden, scratch):
         ]
         print(f"  {name}:", [{key: f"{error:+.1%}" for key, error in each.items()} for each in errors], file=sys.stderr)
         same, *changed = (max(map(abs, each.values())) for each in errors)
-        cells[name] = f"{same:.1%} / {max(changed):.1%}"
+        cells.append(f"{same:.1%}, {max(changed):.1%}")
     return cells
 
 
@@ -66,4 +66,4 @@ if __name__ == "__main__":
     for game in sys.argv[1:] or FIGURES:
         for hidden in HIDDEN[game]:
             with tempfile.TemporaryDirectory() as scratch:
-                print(f"| {game} | `{hidden}` |", row(game, hidden, Path(scratch)), flush=True)
+                print(f"| {game}, `{hidden}` |", " | ".join(row(game, hidden, Path(scratch))), "|", flush=True)

@@ -95,6 +95,9 @@ def fifth_view():
         (lambda view: b"{nope", "not JSON"),
         (lambda view: b"\xff\xfe", "not JSON"),
         (lambda view: b"[]", "JSON object"),
+        (lambda view: {"type": "qestion", "id": 3}, "'question'"),
+        (lambda view: question(view, seat=1 - view["seat"]), "different seats"),
+        (lambda view: question(view | {"history": [view["history"][0], {"at": 1}]}), 'history[1] {"at": 1}'),
         (lambda view: b" " * 2**20 + b"{}", "limit"),
         (lambda view: question(view, rule={}), "'rules'"),
         (lambda view: question(view, rules={"target_scor": 3}), "target_score"),
@@ -108,7 +111,7 @@ def fifth_view():
         (lambda view: question(bare(view) | {"hand": view["hand"][1:]}), "hand is not"),
         (lambda view: question(bare(view) | {"history": bare(view)["history"][:-1]}), "no move or flip is missing"),
         (lambda view: question(view | {"history": view["history"] * 2}), "comes twice"),
-        (lambda view: question(view | {"history": [3]}), "Each event"),
+        (lambda view: question(view | {"history": [3]}), "history[0] 3 must be a list"),
         (lambda view: question(view | {"scores": [9, 9]}), "gives scores as [9, 9]"),
     ],
 )
@@ -120,7 +123,7 @@ def test_a_bad_question_gets_an_error_and_the_next_an_answer(spoil, cause):
 
 def test_bad_rules_in_a_match_message_are_told_at_the_question():
     (reply,) = replies({"type": "match", "rules": {"target_score": "many"}}, question(fifth_view()))
-    assert "target_score" in reply["error"]
+    assert "target_score" in reply["error"] and "match message" in reply["error"]
 
 
 @pytest.mark.slow

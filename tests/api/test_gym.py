@@ -82,3 +82,10 @@ def test_an_illegal_action_raises_or_forfeits_the_balance():
 def test_bad_arguments_are_refused_at_once(options):
     with pytest.raises(manpan.InputError):
         manpan.gym(**options)
+
+
+def test_a_loop_over_seeds_meets_every_seat_and_an_option_is_not_ignored():
+    gym = manpan.gym("gostop", opponents="greedy")
+    assert {gym.reset(seed=seed)[1]["seat"] for seed in range(6)} == {0, 1, 2}
+    with pytest.raises(manpan.InputError, match="seat"):
+        gym.reset(options={"seat": 1})

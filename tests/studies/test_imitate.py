@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import mock_service
@@ -6,6 +7,7 @@ import pytest
 from helpers import cli, cli_json, same_rows, some_games
 
 import manpan
+from manpan.studies.train.imitate.study import _held_back
 from manpan.training.mimic import _slope
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
@@ -140,3 +142,22 @@ def test_the_slope_of_a_logistic_regression_is_recovered_and_stays_finite():
     leads = dice.uniform(-1, 1, 20_000)
     assert _slope(leads, 1.0 * (dice.random(len(leads)) < 1 / (1 + np.exp(1 - 4 * leads)))) == pytest.approx(4, abs=0.2)
     assert 50 < _slope(leads, 1.0 * (leads > 0)) < 1e4
+
+
+def test_going_on_from_an_imitation_holds_back_only_what_that_one_never_saw():
+    order, held = _held_back(np.arange(80), afresh=True)
+    part, few = _held_back(np.arange(0, 80, 3), afresh=False)
+    assert held == 16 and 1 < few < 5 and set(part[:few]) < set(order[:held])
+
+
+def test_choosing_by_results_is_refused():
+    assert "result" in cli("train", "--imitate", logged("greedy", rounds=40), "--where", "net > 0", code=2).stderr
+
+
+def test_a_tuned_imitation_can_be_moved_without_the_original():
+    first = manpan.train(imitate=logged("heuristic", rounds=200), seed=1)
+    tuned = manpan.tune(first.data["strategy_file"], opponent="greedy", fit={"win_rate": 0.4}, rounds=200, seed=1)
+    shutil.rmtree(first.folder)
+    tuned.folder.rename("moved")
+    assert manpan.run(players="moved/strategy.toml", rounds=5, seed=1, no_report=True).data["rounds_played"] == 5
+    assert "moved/strategy.toml" in cli("bot", "moved", code=2).stderr

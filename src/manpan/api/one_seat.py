@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from manpan.api.environment import EPISODE_OVER, MOST_SKIPPED, Environment
 from manpan.api.match import Match
-from manpan.base.errors import InputError
+from manpan.base.errors import InputError, unknown
 from manpan.base.options import Spec
 from manpan.base.text import Text
 from manpan.base.values import whole
@@ -38,6 +38,7 @@ class OneSeat(Env):  # type: ignore[misc]
         for each in opponents:
             table._model._player(each)
         self._fixed = None if seat is None else whole(seat, "seat", 0, others)
+        self._first_seat = 0
         self.seat = self._fixed or 0
         """The learner's seat in this episode."""
         self.actions, self.layout, self.render_mode = table.actions, table.layout, table.render_mode
@@ -74,10 +75,15 @@ class OneSeat(Env):  # type: ignore[misc]
         self, *, seed: int | None = None, options: Mapping[str, object] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Start an episode, and play up to the learner's first move. A match in which it has none is passed over."""
-        super().reset(seed=None if seed is None else whole(seed, "seed", 0, 2**64 - 1))
+        for key in options or ():
+            raise unknown(Text("option of reset", "reset 옵션"), key, ())
+        if seed is not None:  # A loop that gives each episode a seed must also meet every seat.
+            self._first_seat = seed = whole(seed, "seed", 0, 2**64 - 1)
+        super().reset(seed=seed)
         for tried in range(MOST_SKIPPED):
             self._table.reset(None if tried else seed)
-            self.seat = (self._table._next - 1) % len(self._agents) if self._fixed is None else self._fixed
+            in_turn = (self._first_seat + self._table._next - 1) % len(self._agents)
+            self.seat = in_turn if self._fixed is None else self._fixed
             self._owed = 0.0
             self._let_others_play()
             if not self._is_over:

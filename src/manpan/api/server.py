@@ -14,13 +14,14 @@ from manpan.api.told import Positions
 from manpan.base import limits
 from manpan.base.errors import InputError, ManpanError, quoted, unknown
 from manpan.base.files import Json
+from manpan.base.models import located
 from manpan.base.options import Spec
 from manpan.base.text import Text
 from manpan.base.values import whole
 from manpan.engine.game import Game
 from manpan.engine.settings.setting import RuleSet
 from manpan.games.registry import GAMES, find_game
-from manpan.games.rulebook import changed_rules, preset_rules
+from manpan.games.rulebook import OtherGame, changed_rules, preset_rules
 from manpan.players.adviser import Adviser
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
@@ -108,7 +109,7 @@ class Server:
                 refusals.append(refusal)
             else:
                 return game
-        raise refusals[0]
+        raise min(refusals, key=lambda each: isinstance(each, OtherGame))
 
     def _rules_of(self, game: Game, setup: Json) -> RuleSet:
         preset = setup.get("preset")
@@ -156,10 +157,20 @@ class Server:
         for key in question.keys() - _KEYS:
             raise unknown(Text("key", "키"), key, _KEYS)
         view = {key: question[key] for key in ("seat",) if key in question} | _object(question.get("view"), "view")
+        if view.get("seat") != question.get("seat", view.get("seat")):
+            raise InputError(
+                Text(
+                    "The question and its view name different seats. Keep one.",
+                    "질문과 뷰의 seat 값이 다릅니다. 하나만 남기세요.",
+                )
+            )
         question |= {key: view.pop(key) for key in _SETUP if key in view}
         seed = question.get("seed")
         dice = secrets.randbelow(limits.SEED) if seed is None else whole(seed, "seed", 0, limits.SEED)
-        return self._room(self._setup_of(question)).move(view, dice)
+        setup = self._setup_of(question)
+        with located(None if question.keys() & _SETUP else Text("The table's match message", "테이블의 match 메시지")):
+            room = self._room(setup)
+        return room.move(view, dice)
 
     def replies(self, lines: Iterable[bytes | str]) -> Iterator[Json]:
         """Yield one reply for each question, and for each line that may have been meant as one."""
@@ -168,9 +179,11 @@ class Server:
             try:
                 message = _message(line)
                 echo = {key: message[key] for key in _ECHOED if key in message}
-                if message.get("type") == "match":
+                if (kind := message.get("type", "question")) == "match":
                     self._note_match(message)
-                elif message.get("type") == "question" or "type" not in message or "view" in message:
+                elif kind == "question":
                     yield echo | {"move": self._move(message)}
+                elif message.keys() & {"id", "view"}:  # Its sender awaits a reply. Other messages only inform.
+                    raise unknown(Text("type of message", "메시지 종류"), kind, ("question", "match"))
             except ManpanError as error:
                 yield echo | {"error": str(error)}

@@ -1,5 +1,6 @@
 """Reading the position that a game server describes in a question to `manpan bot`."""
 
+import json
 from collections.abc import Mapping
 from functools import lru_cache, partial
 from typing import Any
@@ -23,6 +24,7 @@ from manpan.engine.view_json import json_writer
 
 _NEEDED = ("seat", "hand", "history")
 _EVENT_KEYS = ("event", "seat", "card", "value")
+_CARD_LEFT_OUT = Text("A card came up that no event shows", "이벤트에 없는 패가 나옴")
 _ROUNDS_LEFT = 99
 _MOST_TRIES = 100
 """A field can differ by chance, since the events do not say when the seat drew which card."""
@@ -40,7 +42,7 @@ def _list(value: object, name: str) -> list[Any]:
 
 def _card(game: Game, name: object) -> int:
     if not isinstance(name, str) or name not in game.pack.bits:
-        raise unknown(Text("card", "패"), name, game.pack.names)
+        raise unknown(Text("card of {game}", "{game} 게임의 패").filled(game=game.name), name, game.pack.names)
     return game.pack.bits[name]
 
 
@@ -53,6 +55,10 @@ def _entry(game: Game, seats: int, event: object, seat: object = None, card: obj
         NO_CARD if card is None else _card(game, card).bit_length() - 1,
         whole(value or 0, "value", 0, MOST_POINTS),
     )
+
+
+def _event_at(history: list[Any], place: int) -> str:
+    return f"history[{place}] {json.dumps(history[place], ensure_ascii=False)[:100]}"
 
 
 def _is_same(told: object, found: object) -> bool:
@@ -77,16 +83,17 @@ class Positions:
         self._hidden = {int(each) for each in (self._secret, game.engine.DEAL, game.engine.STOCK)}
 
     def _entries(self, history: list[Any]) -> list[int]:
-        entry = self._entry
+        entry, entries = self._entry, list[int]()
         try:
-            return [entry(**each) if type(each) is dict else entry(*each) for each in history]
+            entries += (entry(**each) if type(each) is dict else entry(*each) for each in history)
+            return entries
         except TypeError:
             raise InputError(
                 Text(
-                    'Each event of the history must be a list such as ["play", 0, "1g", 0], or an object with the keys '
-                    "{keys}.",
-                    'history의 이벤트는 ["play", 0, "1g", 0] 같은 목록이거나, 키가 {keys}인 객체여야 합니다.',
+                    '{event} must be a list such as ["play", 0, "1g", 0], or an object with no keys but {keys}.',
+                    '{event} 이벤트는 ["play", 0, "1g", 0] 같은 목록이거나, 키가 {keys}뿐인 객체여야 합니다.',
                 ),
+                event=_event_at(history, len(entries)),
                 keys=", ".join(_EVENT_KEYS),
             ) from None
 
@@ -115,32 +122,34 @@ class Positions:
                 raise unknown(Text("question", "질문"), question, questions[1:])
             told["question"] = questions.index(question)
 
-    def _fault(self, fault: int, event: object) -> InputError:
+    def _fault(self, fault: int, event: str | None) -> InputError:
         if fault == Fault.BAD_DEAL:
             return InputError(
                 Text(
-                    "The hand is not what the history leaves this seat. Give the cards that it holds now.",
-                    "hand 값이 history와 맞지 않습니다. 이 자리가 지금 들고 있는 패를 주세요.",
+                    "The hand is not what the history leaves this seat. Give each card that it holds now once, and "
+                    "check that no draw is missing from the history.",
+                    "hand 값이 history와 맞지 않습니다. 이 자리가 지금 들고 있는 패를 한 번씩 적고, history에 빠진 "
+                    "draw가 없는지 확인하세요.",
                 )
             )
         if event is None:
             return InputError(
                 Text(
-                    "The history does not lead to this question for this seat. Check the seat, the rules, and that no "
-                    "move or flip is missing.",
-                    "history대로 치면 이 자리에 이 질문이 오지 않습니다. 자리와 규칙, 그리고 빠진 수나 뒤집은 패가 "
-                    "없는지 확인하세요.",
+                    "The history does not lead to this question for this seat. Check the seat, the dealer, the "
+                    "question and the rules, and that no move or flip is missing.",
+                    "history대로 치면 이 자리에 이 질문이 오지 않습니다. 자리와 선, 질문, 규칙, 그리고 빠진 수나 "
+                    "뒤집은 패가 없는지 확인하세요.",
                 )
             )
         return InputError(
             Text(
-                "The history breaks the rules at {event}. {reason}. Check the rules, and that no move or flip is "
-                "missing.",
-                "history가 {event}에서 규칙과 어긋납니다. 까닭: {reason}. 규칙과, 빠진 수나 뒤집은 패가 없는지 "
+                "The history breaks the rules at {event}, or before it. {reason}. Check the rules, and that no move or "
+                "flip is missing.",
+                "{event} 또는 그 앞에서 규칙과 어긋납니다. 까닭: {reason}. 규칙과, 빠진 수나 뒤집은 패가 없는지 "
                 "확인하세요.",
             ),
-            event=quoted(event),
-            reason=FAULTS[names_of(Fault)[fault]],
+            event=event,
+            reason=_CARD_LEFT_OUT if fault == Fault.CUT_SHORT else FAULTS[names_of(Fault)[fault]],
         )
 
     def take_up(self, view: Mapping[str, Any]) -> None:
@@ -158,7 +167,7 @@ class Positions:
         given = self._entries(history := _list(view["history"], "history"))
         public = [place for place, entry in enumerate(given) if entry & EVENT_MASK not in self._hidden]
         if len(public) > len(told["history"]):
-            raise self._fault(Fault.LEFT_OVER, history[public[len(told["history"])]])
+            raise self._fault(Fault.LEFT_OVER, _event_at(history, public[len(told["history"])]))
         told["history"][: len(public)], told["history_length"] = [given[place] for place in public], len(public)
         since = given[public[-1] + 1 if public else 0 :]
         declined, dice = (
@@ -168,7 +177,7 @@ class Positions:
         for _ in range(_MOST_TRIES):
             fault, place = game.compiled.rebuild(stepper.memory, self._memory, declined, dice)
             if fault:
-                raise self._fault(fault, history[public[place]] if place < len(public) else None)
+                raise self._fault(fault, _event_at(history, public[place]) if place < len(public) else None)
             stepper.look()
             found = pydantic_core.from_json(self._json_of(stepper.view_memory.tobytes(), stepper.moves, False))
             differing = [
@@ -180,9 +189,10 @@ class Positions:
                 return
         raise InputError(
             Text(
-                "The view gives {name} as {told}, but the rules and the history make it {found}. Check the rules, or "
-                "leave the field out.",
-                "뷰의 {name} 값은 {told}인데, 규칙과 history로는 {found}입니다. 규칙을 확인하거나 이 필드를 빼세요.",
+                "The view gives {name} as {told}, but the rules and the history make it {found}. Check the rules "
+                "and the field's type, or leave the field out.",
+                "뷰의 {name} 값은 {told}인데, 규칙과 history로는 {found}입니다. 규칙과 값의 자료형을 확인하거나 이 "
+                "필드를 빼세요.",
             ),
             name=differing[0],
             told=quoted(view[differing[0]]),

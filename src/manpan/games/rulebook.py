@@ -59,12 +59,17 @@ def refuse_if_foreign(game: Game, what: Text, name: str, names_in: Callable[[Gam
             )
 
 
+class OtherGame(InputError):
+    pass
+
+
 def check_game(game: Game, stated: str | None) -> None:
     if stated is not None and (name := game_name(stated)) != game.name:
-        raise InputError(
+        raise OtherGame(
             Text(
-                "This file is for {name}, not {game}. Add --game {name}, or use another file.",
-                "이 파일은 {game} 게임이 아니라 {name} 게임용입니다. --game {name} 옵션을 더하거나 다른 파일을 쓰세요.",
+                "This file is for {name}, not {game}. Use another file, or play {name}, as with --game {name}.",
+                "이 파일은 {game} 게임이 아니라 {name} 게임용입니다. 다른 파일을 쓰거나 --game {name} 옵션 등으로 그 "
+                "게임을 고르세요.",
             ),
             name=name,
             game=game.name,

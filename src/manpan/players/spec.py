@@ -133,6 +133,15 @@ def _parsed(game: Game, spec: str, folder: Path, depth: int, before_running: Cal
         if loaded := kind.load(game, spec, folder):
             return _player(game, loaded)
     if not (parts := _FILE.fullmatch(spec)):
+        if os.path.isfile(folder / (inside := f"{head.rstrip('/')}/strategy.toml")):  # noqa: PTH113 (never raises)
+            raise InputError(
+                Text(
+                    "{head} is a folder. Give its file, {file}.",
+                    "{head} 경로는 폴더입니다. 그 안의 {file} 파일을 주세요.",
+                ),
+                head=head,
+                file=inside,
+            )
         korean = {name: [each] for name, each in KOREAN_STRATEGIES.items()}
         cause = unknown(Text("strategy", "전략"), values.folded(spec.partition(":")[0]), game.strategies, korean)
         raise InputError(

@@ -6,15 +6,17 @@ from typing import NamedTuple
 import tomli_w
 
 from manpan.base import values
+from manpan.base.disk import write_whole
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml
 from manpan.base.models import Model, located
 from manpan.base.text import Text
 from manpan.engine.core.control import CHART_SIDE
-from manpan.engine.game import Game
+from manpan.engine.game import EXPERT, Game
 from manpan.games.rulebook import check_game
 from manpan.players.player import Box, Player
 
+WEIGHTS_FILE = "weights.npz"
 _PASSED = "# The strategy was passed to the API as an object. For this to load, `base` must name it in a .py file."
 
 
@@ -72,3 +74,11 @@ def strategy_file(game: Game, player: Player, comment: str, base: str | None = N
     comments = [f"# {' '.join(comment.split())}", *([_PASSED] if player.strategy.passed else [])]
     table = {"game": game.name, "base": base or player.strategy.base, "parameters": player.parameters}
     return "\n".join([*comments, tomli_w.dumps(table | ({"chart": player.chart} if player.chart else {}))])
+
+
+def write_strategy(path: Path, game: Game, player: Player, comment: str) -> None:
+    """Write a strategy file. Weights of the user's own are copied beside it, so that the folder can be moved."""
+    base = None
+    if (weights := player.weights) and player.strategy.base != EXPERT:
+        write_whole(path.with_name(base := WEIGHTS_FILE), weights.content(game))
+    write_whole(path, strategy_file(game, player, comment, base).encode())

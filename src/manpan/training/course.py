@@ -12,11 +12,12 @@ from manpan.engine.weights import Tables, Weights
 from manpan.games.random_rules import any_preset, any_rules
 from manpan.players.learned import Learned
 from manpan.players.player import Player
+from manpan.players.strategy_file import WEIGHTS_FILE
 from manpan.simulate.plan import Plan
 
 BATCH = 64
 """The number of rounds in a step. The net is updated between steps."""
-LABEL, WEIGHTS_FILE = "trained", "weights.npz"
+LABEL = "trained"
 
 _RATE, _AT_STEPS = 1.5e-3, 5000
 """The initial learning rate of a training of up to _AT_STEPS steps. A longer training does better with a lower rate."""

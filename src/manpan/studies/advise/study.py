@@ -56,9 +56,9 @@ def advise_on(
         raise InputError(
             Text(
                 "Moves are played out by {player}, or by a learned player such as expert. Give one of them, or a file "
-                "based on one, with no chart and no rollouts of its own.",
+                "based on one, with no chart and no rollouts of its own. An imitation cannot value moves.",
                 "끝까지 쳐 보는 것은 {player} 전략이나 expert 같은 학습한 플레이어만 할 수 있습니다. 그 가운데 하나나 "
-                "그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요.",
+                "그것을 바탕으로 한 파일을 차트와 rollouts 없이 주세요. 흉내 낸 전략은 수의 가치를 매기지 못합니다.",
             ),
             player=HEURISTIC,
         )

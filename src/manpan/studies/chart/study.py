@@ -5,12 +5,11 @@ from pathlib import Path
 
 from manpan.analysis.edge import edges
 from manpan.base import limits
-from manpan.base.disk import write_whole
 from manpan.base.errors import check_count
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, StudyWithRecord
 from manpan.jobs.variants import Variant, asked_sweeps
-from manpan.players.strategy_file import strategy_file
+from manpan.players.strategy_file import write_strategy
 from manpan.report.result import Page
 from manpan.studies.chart.design import Charted, ChartedVariant, Charting
 from manpan.studies.chart.findings import FOLLOWER, Findings
@@ -43,7 +42,7 @@ class ChartStudy(StudyWithRecord[Charting, Charted]):
         fresh = replace(plan.reseeded("fresh"), matches=-(-plan.matches // plan.seats))
         (edge,) = edges(runner, fresh, [follower], timid)
         comment = f"{plan.players[0].label}, following the chart made with seed {plan.seed}."
-        write_whole(job.folder / FOLLOWER, strategy_file(plan.game, follower, comment).encode())
+        write_strategy(job.folder / FOLLOWER, plan.game, follower, comment)
         variants = [
             ChartedVariant(str(each), each.rules, measure_cells(runner, each.of(plan))) for each in design.variants
         ]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from manpan.analysis.edge import edge_and_gain, edges
-from manpan.base.disk import write_whole
 from manpan.base.errors import InputError
 from manpan.base.progress import notice, progress_bar, without_bar
 from manpan.base.text import Text
@@ -17,7 +16,7 @@ from manpan.jobs.asked import Asked
 from manpan.jobs.resolve import player_for
 from manpan.jobs.study import Job, Study, StudyWithRecord
 from manpan.optimise.habits import differences
-from manpan.players.strategy_file import strategy_file
+from manpan.players.strategy_file import WEIGHTS_FILE, write_strategy
 from manpan.report.numbers import Amount
 from manpan.report.result import Page
 from manpan.simulate.checksums import SAMPLED_ROUNDS, Sample
@@ -32,7 +31,7 @@ from manpan.studies.train.imitate.study import ImitateStudy
 from manpan.studies.train.page import training_page
 from manpan.studies.train.start import start_of
 from manpan.training.coach import Coach
-from manpan.training.course import BATCH, WEIGHTS_FILE
+from manpan.training.course import BATCH
 
 _DEFAULT_ROUNDS = 1_000_000
 _CURVE_POINTS, _SAVING_SECONDS = 10, 5
@@ -91,9 +90,8 @@ class TrainStudy(StudyWithRecord[Training, Trained]):
         with progress_bar(PLAYING, (plan.seats * (1 + bool(design.start)) + 2) * fresh.rounds):
             edge, gain = edge_and_gain(job.runner, fresh, player, design.start, design.opponent)
             habits = differences(job.runner, fresh.reseeded("habits"), player)
-        write_whole(job.folder / WEIGHTS_FILE, weights.content(plan.game))
         comment = f"Trained for {plan.rounds:,} rounds with seed {plan.seed}. Keep {WEIGHTS_FILE} beside this file."
-        write_whole(job.folder / FILE, strategy_file(plan.game, player, comment, WEIGHTS_FILE).encode())
+        write_strategy(job.folder / FILE, plan.game, player, comment)
         return Trained(
             **vars(design),
             edge=edge.estimate(),

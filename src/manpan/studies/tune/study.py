@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from manpan.analysis.edge import edges
-from manpan.base.disk import write_whole
 from manpan.base.progress import progress_bar
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, Study, StudyWithRecord
 from manpan.optimise.tuning import Tuning
-from manpan.players.strategy_file import strategy_file
+from manpan.players.strategy_file import write_strategy
 from manpan.report.result import Page
 from manpan.simulate.runner import PLAYING
 from manpan.studies.tune.command import FIT, GENERATIONS, OPPONENT
@@ -43,7 +42,7 @@ class TuneStudy(StudyWithRecord[Tuning, Tuned]):
             best, history = design.run(job.runner)
             before, after = edges(job.runner, fresh, [start, best], rival)
         comment = f"Tuned against {rival.label} with seed {plan.seed}."
-        write_whole(job.folder / FILE, strategy_file(plan.game, best, comment).encode())
+        write_strategy(job.folder / FILE, plan.game, best, comment)
         return Tuned(
             plan=plan,
             opponent=rival,

@@ -92,7 +92,7 @@ class Findings:
     def methods(self) -> list[str]:
         held = Text(
             "The agreement is {agreement}, over the unforced answers in {held:,} matches that were held back from the "
-            "training. Players who vary their play keep it well below 100%, even for a perfect imitation.",
+            "training. If the players vary their play, even a perfect imitation stays below 100%.",
             "일치율은 {agreement}이며, 학습에 쓰지 않고 남겨 둔 매치 {held:,}번에서 고를 수 있었던 답만 세었습니다. "
             "플레이어가 같은 상황에서도 다르게 친다면 완벽하게 흉내 내도 100%에 한참 못 미칩니다.",
         )

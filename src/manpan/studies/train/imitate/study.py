@@ -8,7 +8,6 @@ import numpy as np
 
 from manpan.analysis.summary import Summary
 from manpan.base import limits
-from manpan.base.disk import write_whole
 from manpan.base.errors import InputError, quoted
 from manpan.base.files import user_path
 from manpan.base.progress import progress_bar
@@ -24,8 +23,9 @@ from manpan.jobs.study import Job, StudyWithRecord
 from manpan.players.learned import Learned
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
-from manpan.players.strategy_file import strategy_file
+from manpan.players.strategy_file import WEIGHTS_FILE, write_strategy
 from manpan.players.withheld import without_folder
+from manpan.queries.expression import Expression
 from manpan.queries.parser import Parser
 from manpan.report.result import Page
 from manpan.simulate import options
@@ -44,13 +44,14 @@ from manpan.studies.train.imitate.measure import agreements, likenesses
 from manpan.studies.train.imitate.page import imitation_page
 from manpan.studies.train.imitate.sample import Sample, sampled
 from manpan.studies.train.start import start_of
-from manpan.training.course import WEIGHTS_FILE
 from manpan.training.mimic import PASSES, Mimic
 
 _USUAL_ROUNDS = 200_000
 _FEWEST_SELF_PLAYED, _MOST_SELF_PLAYED, _SELF_PLAYED_MATCHES = 10_000, 400_000, 200
 """Self-play has four times the log's rounds, within these bounds, so that most of the doubt is the log's own."""
 _OPINION_BATCHES = 200
+_HELD_BACK, _GOLDEN_RATIO = 0.1, (5**0.5 - 1) / 2
+_RESULTS = {"wins", "winner", "net", "points", "money", "outcome", "fee", "unpaid", "bust"}
 _MIXED = 0.95
 """The chosen players sat with others if they had less than this share of the seats in their rounds."""
 _FOR_PRACTICE = (options.PRESET, options.RULES, options.MATCHES, options.MATCH_ROUNDS, options.RESUME, RIVAL, ANY_RULES)
@@ -78,7 +79,16 @@ def _opened(request: Request) -> RunFolder:
             ),
             flag=option.flag or f"--{option.name.replace('_', '-')}",
         )
-    folder = RunFolder.open(user_path(str(request[IMITATE]), request.folder_of(IMITATE)))
+    if (path := user_path(str(request[IMITATE]), request.folder_of(IMITATE))).is_file():
+        raise InputError(
+            Text(
+                "{path} is a file. Give --imitate a run folder, or the folder that `manpan import` makes of a log.",
+                "{path} 경로는 파일입니다. --imitate 옵션에는 실행 폴더나, `manpan import` 명령이 로그로 만든 폴더를 "
+                "주세요.",
+            ),
+            path=path,
+        )
+    folder = RunFolder.open(path)
     if (game := request[options.GAME]) and find_game(game) is not folder.plan.game:
         raise InputError(
             Text(
@@ -96,16 +106,40 @@ def _checked(parts: list[Sample], where: str | None) -> Sample:
     if parts and len((sample := Sample.joined(parts)).sittings) > 1:
         return sample
     few = Text(
-        "--where {where} holds in fewer than two sittings, and one is held back as a check. Widen it. `manpan ask` "
-        "counts where it holds.",
-        "--where {where} 조건에 맞는 매치가 둘이 안 되는데, 하나는 확인용으로 남겨 둡니다. 조건을 넓히세요. 어디서 "
-        "맞는지는 `manpan ask` 명령으로 볼 수 있습니다.",
+        "--where {where} holds in fewer than two sittings, and one is held back as a check. Check its spelling, or "
+        "widen it. `manpan ask` lists a column's values with --by.",
+        "--where {where} 조건에 맞는 매치가 둘이 안 되는데, 하나는 확인용으로 남겨 둡니다. 철자를 확인하거나 조건을 "
+        "넓히세요. 열에 어떤 값이 있는지는 `manpan ask` 명령의 --by 옵션으로 볼 수 있습니다.",
     )
     single = Text(
         "The folder has only one match, and one is held back as a check. Give a run or a log with many.",
         "폴더에 매치가 하나뿐인데, 하나는 확인용으로 남겨 둡니다. 매치가 많은 실행이나 로그를 주세요.",
     )
     raise InputError(few if where else single, where=quoted(where))
+
+
+def _held_back(sittings: Values, afresh: bool) -> tuple[Values, int]:
+    """Order the sittings so that those to hold back come first, and count those.
+
+    The same tenth of a log is always held back, so an imitation that goes on from another has seen none of it. Only one
+    that starts `afresh` may hold back more of a small log.
+    """
+    places = (sittings + 1) * _GOLDEN_RATIO % 1
+    least = min(len(sittings) // 5, FEW_UNITS) if afresh else 0
+    return sittings[np.argsort(places)], min(max(int((places < _HELD_BACK).sum()), least, 1), len(sittings) - 1)
+
+
+def _check_segment(where: Expression) -> None:
+    for name in where.columns.keys() & _RESULTS:
+        raise InputError(
+            Text(
+                "--where must not choose by a round's result, such as {name}: the imitation would learn that bold "
+                "moves always come off. Choose by skill, account, strategy or a column of your own.",
+                "--where 조건에는 {name} 같은 판의 결과를 쓸 수 없습니다. 과감한 수가 늘 통한다고 배우게 됩니다. "
+                "skill, account, strategy 열이나 로그에 있는 다른 열로 고르세요.",
+            ),
+            name=name,
+        )
 
 
 def _learnt(sample: Sample, start: Weights, dice: np.random.Generator, workers: Workers) -> tuple[Weights, Values]:
@@ -149,6 +183,8 @@ class ImitateStudy(StudyWithRecord[Imitating, Imitated]):
         start, expert = start_of(request, log.game), parse_player(log.game, EXPERT)
         plan = Asked(replace(request, flags={**request.flags, options.GAME.name: log.game.name})).plan(players=[expert])
         where = None if typed is None else Parser(folder, request[options.JOBS]).parsed("--where", typed)
+        if where:
+            _check_segment(where)
         parts, summary = sampled(folder, where, most, _dice(plan, "sample"), bool(request[options.RUN_CODE]))
         sample = _checked(parts, where and where.typed)
         rounds = min(max(4 * len(sample.chosen), _FEWEST_SELF_PLAYED), _MOST_SELF_PLAYED)
@@ -166,8 +202,7 @@ class ImitateStudy(StudyWithRecord[Imitating, Imitated]):
 
     def search(self, design: Imitating, job: Job) -> Imitated:
         plan, sample, dice, expert = design.plan, design.sample, _dice(design.plan, "imitate"), design.plan.players[0]
-        game, sittings = plan.game, dice.permutation(sample.sittings)
-        held = max(len(sittings) // 10, min(len(sittings) // 5, FEW_UNITS), 1)
+        game, (sittings, held) = plan.game, _held_back(sample.sittings, design.start is None)
         taught = sample.of(sittings[held:])
         start, judge = (each.strategy.under(game, plan.rules).weights for each in (design.start or expert, expert))
         weights, asked = _learnt(taught, start, dice, job.runner.workers)
@@ -177,9 +212,8 @@ class ImitateStudy(StudyWithRecord[Imitating, Imitated]):
             plans = [replace(plan, players=(player,) * plan.seats), plan]
             figures = likenesses(job.runner, sample.plan, design.summary, plans)
         rounds, overall = int(taught.seats.sum()) // plan.seats, by_question.pop("")
-        write_whole(job.folder / WEIGHTS_FILE, weights.content(game))
         comment = f"An imitation, learnt from {rounds:,} rounds. Keep {WEIGHTS_FILE} beside this file."
-        write_whole(job.folder / FILE, strategy_file(game, player, comment, WEIGHTS_FILE).encode())
+        write_strategy(job.folder / FILE, game, player, comment)
         return Imitated(
             plan=plan,
             imitate=design.source,

@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from manpan.analysis.edge import STRENGTH
-from manpan.base.disk import write_whole
 from manpan.base.progress import progress_bar
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, StudyWithRecord
 from manpan.optimise.fitting import LARGE, Fitting, is_met, tolerance
-from manpan.players.strategy_file import strategy_file
+from manpan.players.strategy_file import write_strategy
 from manpan.report.result import Page
 from manpan.simulate.options import JOBS
 from manpan.simulate.runner import PLAYING, Runner
@@ -84,8 +83,7 @@ class FitStudy(StudyWithRecord[Fitting, Fitted]):
             if all(is_met(name, target, figures[name]) for name, target in targets.items())
         ]
         for number, (player, figures) in enumerate(fits):
-            text = strategy_file(plan.game, player, _comment(design, figures))
-            write_whole(job.folder / file_name(number), text.encode())
+            write_strategy(job.folder / file_name(number), plan.game, player, _comment(design, figures))
         return Fitted(
             plan=plan,
             opponent=design.opponent,
