@@ -37,6 +37,7 @@ from manpan.engine.game import Game
 from manpan.jobs.request import Request
 from manpan.jobs.resolve import plan_for
 from manpan.jobs.sizing import Sizing
+from manpan.optimise.varied import BASELINE
 from manpan.players.player import Player
 from manpan.players.spec import parse_player
 from manpan.report.run.figures import Figures
@@ -48,7 +49,7 @@ from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.ratios import Statistic, ratio
-from manpan.studies.balance.design import BASELINE, MAIN, Balance
+from manpan.studies.balance.design import MAIN, Balance
 from manpan.studies.balance.measure import Effects, panel_parts, summarise_skill
 from manpan.studies.compare import measure as compare
 from manpan.studies.compare.design import Comparison

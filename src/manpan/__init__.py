@@ -28,6 +28,7 @@ from manpan.studies.balance.command import balance
 from manpan.studies.chart.command import chart
 from manpan.studies.compare.command import compare
 from manpan.studies.diff.command import diff
+from manpan.studies.economy.command import economy
 from manpan.studies.importing.command import import_log
 from manpan.studies.run.command import run
 from manpan.studies.train.command import train
@@ -46,7 +47,7 @@ if _TYPE_CHECKING:
 __all__ = [
     "Calculation", "Estimate", "InputError", "ManpanError", "Match", "Move", "Replay", "Result", "StrategyError",
     "Verification", "View", "__version__", "advise", "ask", "audit", "balance", "bot", "chart", "compare", "diff",
-    "env", "export", "gym", "import_log", "play", "replay", "review", "rules", "run", "scenarios", "score",
+    "economy", "env", "export", "gym", "import_log", "play", "replay", "review", "rules", "run", "scenarios", "score",
     "strategies", "train", "tune", "verify", "write_report",
 ]
 # fmt: on

@@ -13,7 +13,7 @@ from manpan.base.errors import unknown
 from manpan.base.names import squeezed
 from manpan.base.values import amount
 from manpan.games.registry import find_game
-from manpan.games.rulebook import parse_rules, preset_rules
+from manpan.games.rulebook import parse_rules, preset_rules, rule_knob
 from manpan.jobs.variants import parse_sweeps
 
 MATGO = {
@@ -129,7 +129,9 @@ def test_files_flags_and_sweeps():
     assert game.differences(preset_rules(game, "house.toml")) == {"point_value": 5000, "bombs": False}
     write(Path("plain.toml"), 'preset = "plain"')
     assert preset_rules(game, "plain.toml") == preset_rules(game, "plain")
-    assert parse_sweeps(game, {"흔들기": "없음, 두 배,3배"}) == {"shake_multiplier": [1, 2, 3]}
+    assert parse_sweeps(lambda typed: rule_knob(game, typed), {"흔들기": "없음, 두 배,3배"}) == {
+        "shake_multiplier": [1, 2, 3]
+    }
     assert (
         cli_json("score", "matgo", "--winner", "1g 3g 8g", "--loser", "11g", "--rule", "점당=5백원")["amount"] == 1500
     )

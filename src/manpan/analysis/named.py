@@ -13,6 +13,7 @@ from manpan.base.names import squeezed
 from manpan.base.text import Text
 from manpan.engine.game import KOREAN_STRATEGIES
 from manpan.engine.metrics.measures import PERCENTAGES, Measure
+from manpan.engine.settings.setting import POINTS, WON
 from manpan.games.dataset import DataSet
 from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments
@@ -45,6 +46,8 @@ class Figure(NamedTuple):
     @classmethod
     def parse(cls, typed: str, metrics: Mapping[str, Measure], dataset: DataSet) -> "Figure":
         """Parse NAME or NAME[PLAYER]."""
+        if whole := _matching(typed[:_LONGEST], metrics):  # The figures of an economy's groups have brackets.
+            return cls(whole[0])
         # A listed rule's name and a player's label may hold brackets too, so each place to split is tried.
         splits = [
             (typed[: each.start()], typed.rstrip()[each.end() : -1]) for each in re.finditer(r"\[", typed[:_LONGEST])
@@ -54,6 +57,8 @@ class Figure(NamedTuple):
             (each for each in splits if _matching(each[0], metrics)), splits[0] if splits else (typed, None)
         )
         measure = metrics[find_metric(name, metrics)]
+        if of_player is not None and any(each.startswith(f"{measure.name}[") for each in metrics):
+            raise unknown(Text("metric", "지표"), typed, (each for each in metrics if each.startswith(measure.name)))
         if of_player is not None and (measure.y is None or not measure.basis.whose):
             hint = (
                 Text(" Use own_bust_rate.", " own_bust_rate 지표를 쓰세요.")
@@ -109,7 +114,7 @@ def _korean_names(measure: Measure) -> tuple[str, ...]:
 
 
 def _loosely(name: str) -> str:
-    return re.sub("[“”\"':]", "", squeezed(name))
+    return re.sub(r"""[“”"':()[\]]""", "", squeezed(name))
 
 
 def _matching(typed: str, metrics: Mapping[str, Measure]) -> list[str]:
@@ -136,7 +141,7 @@ def value_for(measure: Measure, typed: object) -> float:
     is_share = measure.unit in PERCENTAGES
     # An amount takes no percentage, since 5% of some points is not 0.05 points.
     percent = values.PERCENT if is_share or not measure.is_amount else ()
-    number = values.amount(typed, (*percent, "원", "won", "점", "points"))
+    number = values.amount(typed, (*percent, *WON, *POINTS))
     if number is None or abs(number) > 10**30:
         raise InputError(
             Text("{measure} needs a number, not {typed}.", "{measure} 지표에는 숫자가 필요합니다. 받은 값: {typed}."),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from manpan.base import limits
 from manpan.base.commands import Example, Purpose, command
@@ -118,11 +118,10 @@ def scenarios(
     >>> [scenario["name"] for scenario in manpan.scenarios(run.folder, "0-1")]
     ['match 0', 'match 1']
     """
-    from manpan.replays.stored import match_range, open_run, stored_matches
+    from manpan.replays.stored import read_source
 
     with speaking(None), showing(progress):
-        opened = open_run(Path(folder), players)
-        return [each.scenario() for each in stored_matches(opened, match_range(opened, match), run_code)]
+        return cast("list[Json]", read_source(folder, match, run_code, players=players))
 
 
 @command(
@@ -222,11 +221,11 @@ def ask(
     >>> [(group["by"], group["estimate"]["value"]) for group in answer.data["groups"]]
     [([False], 0.466), ([True], 0.53)]
     """
-    from manpan.store.folder import RunFolder
+    from manpan.store.worlds import open_folder
     from manpan.studies.ask.study import answer, list_columns, question_of
 
     with speaking(lang), showing(progress):
-        opened, groupings = RunFolder.open(Path(folder)), BY.parse(() if by is None else by, "--by")
+        opened, groupings = open_folder(Path(folder)), BY.parse(() if by is None else by, "--by")
         if measure is None and not groupings and (where, quantile, title, out) == (None,) * 4:
             return list_columns(opened)
         if measure is None:

@@ -48,6 +48,8 @@ class Option(Generic[T]):
     flag: str = ""
     """The flag, if it is not simply the name with hyphens."""
     positional: bool = False
+    korean: tuple[str, ...] = ()
+    """Its other names as a key of a file."""
 
 
 def text(value: object, name: Words) -> str:

@@ -13,7 +13,7 @@ from manpan.engine.contract import Chooser, Parts
 from manpan.engine.core.columns import CommonTables, PlayoutTables
 from manpan.engine.core.control import Control, Parameters, Slot
 from manpan.engine.core.fields import Numbers, fields_of
-from manpan.engine.core.state import MOST_SEATS, CommonState, CommonView, Moves
+from manpan.engine.core.state import CommonState, CommonView, Moves
 from manpan.engine.learning.practice import Choice, Drill, Example, Lesson, Step
 from manpan.kernel.jit import fixed, is_awaited, unchecked
 from manpan.kernel.record import Record, Stream
@@ -80,9 +80,12 @@ class CompiledGame:
         return cast(Chooser[CommonView], fixed(self._loop.ask_python, *self.strategy_arguments))
 
     def loop(self, charting: bool) -> Callable[..., None]:
-        strategies = types.UniTuple(self._strategy_type, MOST_SEATS)
         state, control, slot, tables = _kinds(self.state, Control, Slot, PlayoutTables if charting else self.tables)
-        return fixed(self._loop_for(charting), state, control, strategies, slot[::1], tables)
+        return unchecked(self._loop_for(charting), state, control, slot[::1], tables)
+
+    @cached_property
+    def give_strategy(self) -> Callable[[object, Chooser[CommonView]], None]:
+        return unchecked(self._loop.give_strategy, *_kinds(Slot), self._strategy_type)
 
     def awaits_loop(self, charting: bool) -> bool:
         return is_awaited(self._loop_for(charting))

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from manpan.base import limits, options
 from manpan.base.errors import InputError, quoted, unknown
 from manpan.base.files import read_toml, user_path
 from manpan.base.models import Model, located
 from manpan.base.names import squeezed
-from manpan.base.text import Text
+from manpan.base.text import Text, Words
 from manpan.base.values import folded
 from manpan.engine.game import Game
-from manpan.engine.settings.setting import RuleSet
+from manpan.engine.settings.setting import RuleSet, Setting
 from manpan.games.registry import game_name, other_games, refuse_resizing
 
 PRESET_TITLES = {
@@ -87,6 +87,26 @@ def parse_rules(game: Game, given: Mapping[str, object]) -> dict[str, Any]:
             refuse_resizing(game, str(name))
             refuse_if_foreign(game, Text("setting", "설정"), str(name), lambda each: each.rules.spellings())
         raise
+
+
+class Knob(NamedTuple):
+    """Something that --vary and --solve can turn: a rule setting, or a setting of a service."""
+
+    name: str
+    setting: Setting
+    title: Words
+    called: str
+    """Its name as users type it in the current language."""
+
+    def parse(self, value: object) -> Any:
+        return self.setting.parse(self.name, value)
+
+
+def rule_knob(game: Game, typed: str) -> Knob:
+    rules = game.rules
+    if (name := rules.spellings().get(squeezed(typed))) is None:
+        (name,) = parse_rules(game, {typed: None})  # This raises the error that best explains the name.
+    return Knob(name, rules.declared()[name], rules.title_of(name), rules.called(name))
 
 
 def changed_rules(game: Game, changes: Mapping[str, object], base: RuleSet | None = None) -> dict[str, Any]:

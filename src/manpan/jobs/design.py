@@ -1,7 +1,7 @@
 """`Design`: what a study plays, as a dataclass that is stored in the folder's `run.json` and read back from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -74,6 +74,10 @@ class Design:
     def own_players(self) -> list[Player]:
         """The plan's players, and those in the design's other fields."""
         return [*self.plan.players, *(value for value in vars(self).values() if isinstance(value, Player))]
+
+    def tables(self) -> list[Plan]:
+        """Plans that between them have every player under every rule set that it will meet."""
+        return [replace(self.plan, players=tuple(self.own_players())), *self.arms().values()]
 
     def every_player(self) -> list[Player]:
         return [*self.own_players(), *(player for plan in self.arms().values() for player in plan.players)]

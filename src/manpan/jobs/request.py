@@ -131,7 +131,8 @@ class Request:
 def _checked(
     job: Callable[..., object], options: Mapping[str, Option[object]], given: Mapping[str, object]
 ) -> dict[str, object]:
-    folded = fold_keys(given)
+    korean = {squeezed(each): name for name, option in options.items() for each in option.korean}
+    folded = fold_keys((korean.get(squeezed(str(key)), key), value) for key, value in given.items())
     for key in (key for key in folded if key not in options):
         if key in _OF_OTHER_JOBS:
             raise InputError(
@@ -157,5 +158,5 @@ def _checked(
                 ),
                 key=key,
             )
-        raise unknown(Text("key", "키"), key, options)
+        raise unknown(Text("key", "키"), key, options, {name: option.korean for name, option in options.items()})
     return {key: options[key].parse(value, key) for key, value in folded.items()}

@@ -52,14 +52,14 @@ def game_for(request: Request, stored: Plan | None = None) -> Game:
 
 
 def player_for(request: Request, game: Game, option: Option[Spec], default: str = DEFAULT_PLAYER) -> Player:
-    return _named(request, game, [request[option] or default], request.folder_of(option))[0]
+    return named_players(request, game, [request[option] or default], request.folder_of(option))[0]
 
 
 def players_for(request: Request, game: Game) -> list[Player]:
-    return _named(request, game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
+    return named_players(request, game, request[PLAYERS] or [DEFAULT_PLAYER], request.folder_of(PLAYERS))
 
 
-def _named(request: Request, game: Game, specs: Sequence[Spec], folder: Path) -> list[Player]:
+def named_players(request: Request, game: Game, specs: Sequence[Spec], folder: Path) -> list[Player]:
     request.named.extend(parse_player(game, spec, folder) for spec in specs)
     return told_apart(request.named)[-len(specs) :]
 

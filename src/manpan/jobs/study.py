@@ -25,7 +25,6 @@ from manpan.simulate.runner import PLAYING, Runner
 from manpan.store.arms import Arms
 from manpan.store.manifest import described, is_complete, read_manifest
 from manpan.store.weights import keep_weights
-from manpan.training.soundness import make_sound
 
 D = TypeVar("D", bound=Design)
 F = TypeVar("F")
@@ -46,8 +45,7 @@ class Job:
 
     def make_sound(self, design: Design) -> None:
         """Adapt the design's players to the rules that they will play under, before anything stores them."""
-        make_sound(self.runner.workers, design.plan.game, design.plan.rules, design.own_players())
-        for plan in design.arms().values():
+        for plan in design.tables():
             self.runner.make_sound(plan)
 
     def save(self, design: Design) -> None:

@@ -1,21 +1,21 @@
 """A variant of the rules, and the values that `--vary` asks to try."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
-from manpan.base.names import squeezed
 from manpan.base.text import Text
 from manpan.base.values import spelled, split_list
-from manpan.engine.game import Game
 from manpan.engine.settings.lists import ListSetting
 from manpan.engine.settings.setting import Value
-from manpan.games.rulebook import parse_rules
+from manpan.games.rulebook import Knob
 from manpan.jobs.request import Request
 from manpan.players.player import Player
-from manpan.simulate.options import VARY
+from manpan.simulate.options import GRID, VARY
 from manpan.simulate.plan import Plan
 
 
@@ -52,10 +52,10 @@ class Variant:
         return replace(plan, rules=rules, players=others, title="", rules_name=name)
 
 
-def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value]]:
+def parse_sweeps(knob_of: Callable[[str], Knob], vary: Mapping[str, object]) -> dict[str, list[Value]]:
     sweeps: dict[str, list[Value]] = {}
     for key, typed in vary.items():
-        setting = game.rules.declared().get(game.rules.spellings().get(squeezed(key), ""))
+        name, setting, *_ = knob = knob_of(key)
         if isinstance(typed, str) and isinstance(setting, ListSetting):
             raise InputError(
                 Text(
@@ -66,7 +66,7 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
                 ),
                 key=key,
             )
-        most = setting.high if setting and setting.numeric else 0
+        most = setting.high if setting.numeric else 0
         listed = split_list(typed, f"--vary {key}={typed}", most) if isinstance(typed, str) else typed
         given = listed if isinstance(listed, list | tuple | range) else [listed]
         if not given:
@@ -78,8 +78,6 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
                 name=quoted(key),
                 key=key,
             )
-        parsed = [parse_rules(game, {key: value}) for value in given]
-        (name,) = parsed[0]
         if name in sweeps:
             raise InputError(
                 Text(
@@ -88,14 +86,41 @@ def parse_sweeps(game: Game, vary: Mapping[str, object]) -> dict[str, list[Value
                 ),
                 name=quoted(name),
             )
-        sweeps[name] = [each[name] for each in parsed]
+        sweeps[name] = list(map(knob.parse, given))
     return sweeps
 
 
-def asked_sweeps(request: Request, game: Game) -> dict[str, list[Value]]:
+def _dotted(table: Mapping[str, object], prefix: str = "") -> dict[str, object]:
+    """TOML reads the key daily.gift as a table inside a table. Join such keys again."""
+    parts = (
+        _dotted(each, f"{prefix}{key}.") if isinstance(each, Mapping) and each else {prefix + key: each}
+        for key, each in table.items()
+    )
+    return {key: value for part in parts for key, value in part.items()}
+
+
+def asked_sweeps(request: Request, plan: Plan) -> dict[str, list[Value]]:
     """Merge the sweeps of the config file and the flags. A flag replaces the file's values for the same setting."""
     sweeps: dict[str, list[Value]] = {}
     for _, given in request.layers(VARY):
-        parsed = parse_sweeps(game, given)
+        parsed = parse_sweeps(plan.knob, _dotted(given))
         sweeps = {name: values for name, values in sweeps.items() if name not in parsed} | parsed
     return sweeps
+
+
+def count_swept(request: Request, sweeps: Mapping[str, list[Value]]) -> int:
+    """Count the variants that `swept` would make."""
+    if request[GRID] and not sweeps:
+        raise InputError(
+            Text(
+                "--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting.",
+                "--grid 옵션은 --vary 값을 조합하는데, 그 값이 없습니다. 설정마다 --vary KEY=V1,V2 옵션을 더하세요.",
+            )
+        )
+    return math.prod(map(len, sweeps.values())) if request[GRID] else sum(map(len, sweeps.values()))
+
+
+def swept(request: Request, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
+    if request[GRID]:
+        return [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
+    return [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 from numba.extending import intrinsic, typeof_impl
 
-from manpan.kernel.record import Ints, N, Record, RecordClass
+from manpan.kernel.record import Function, Ints, N, Record, RecordClass
 
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
@@ -146,6 +146,35 @@ def _at(_: object, address: types.Type, kind: types.Type) -> object:
 @lowered(_at)
 def at(address: int, kind: type[R]) -> R:
     """The record that lies at an address."""
+    raise NotImplementedError
+
+
+def _keep_function(_: object, room: types.Type, function: types.Type) -> object:
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> None:
+        assert context.get_abi_sizeof(args[1].type) <= room.size
+        builder.store(args[1], builder.bitcast(args[0], args[1].type.as_pointer()))
+
+    return types.void(room, function), generate
+
+
+@lowered(_keep_function)
+def keep_function(room: Function, function: Callable[..., int]) -> None:
+    """Store a first-class function in a record. Passing one from Python at every call would take 0.1 ms each time."""
+    raise NotImplementedError
+
+
+def _function_in(_: object, room: types.Type, arguments: types.BaseTuple) -> object:
+    kind = types.FunctionType(types.int64(*arguments))
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]) -> ir.Value:
+        return builder.load(builder.bitcast(args[0], context.get_value_type(kind).as_pointer()))
+
+    return kind(room, arguments), generate
+
+
+@lowered(_function_in)
+def function_in(room: Function, arguments: tuple[object, ...]) -> Callable[..., int]:
+    """The function that `keep_function` stored. It takes arguments of the same types as these."""
     raise NotImplementedError
 
 

@@ -109,6 +109,12 @@ def address_of(record: Record) -> int:
     return memory_of(record, np.uint8).ctypes.data
 
 
+class Function(Record):
+    """Room for a compiled function's addresses; see `intrinsics.keep_function`."""
+
+    words: Ints = array(4)
+
+
 class Stream(Record):
     """A random stream; see `streams`."""
 

@@ -9,15 +9,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, pairwise
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from manpan.base.errors import InputError, quoted
 from manpan.base.progress import progress_bar
 from manpan.base.text import Text
-from manpan.engine.game import Game
-from manpan.games.rulebook import parse_rules
 from manpan.jobs.design import StoredEstimate
 from manpan.optimise.targets import Target
 from manpan.simulate.plan import Plan
@@ -33,7 +31,7 @@ _FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
 
 Estimates = Sequence[Estimate]
 """One estimate for each target."""
-Measure = Callable[[Plan, Sequence[float]], list[Estimates]]
+Measuring = Callable[[Any, Sequence[float]], list[Estimates]]
 """A function that plays a plan's deals once with each of these values of the setting."""
 
 
@@ -44,7 +42,7 @@ class Span:
     high: int | float
 
     @classmethod
-    def parse(cls, game: Game, text: str) -> Self:
+    def parse(cls, plan: Plan, text: str) -> Self:
         if not (parts := _RANGE.fullmatch(text.strip()[:1000])):
             raise InputError(
                 Text(
@@ -53,8 +51,9 @@ class Span:
                 ),
                 text=quoted(text),
             )
-        ((key, low),), ((_, high),) = (parse_rules(game, {parts["key"]: parts[end]}).items() for end in ("low", "high"))
-        if not game.rules.declared()[key].numeric:
+        knob = plan.knob(parts["key"])
+        key, low, high = knob.name, knob.parse(parts["low"]), knob.parse(parts["high"])
+        if not knob.setting.numeric:
             raise InputError(
                 Text(
                     "{key} is not a number, so it has no boundary. Try its values with --vary.",
@@ -109,6 +108,8 @@ class Solved(Span):
     matches: int
     tried: list[Trial]
     fresh: list[Confirmation]
+    round: Confirmation | None = None
+    """The nearest round number that meets the targets too."""
 
 
 def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
@@ -122,9 +123,9 @@ def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
 class _Search:
     """The sweep and the bisection. A `place` is a value of the setting, counted in the setting's own steps."""
 
-    def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> None:
+    def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring) -> None:
         self._plan, self._span, self._targets, self._measure = plan, span, targets, measure
-        self._step = plan.game.rules.declared()[span.key].step
+        self._step = plan.knob(span.key).setting.step
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
@@ -184,6 +185,21 @@ class _Search:
         lone = [stretch[0] for stretch in self.meeting(caution) if len(stretch) == 1]
         return min([*inner, *lone] or ends, key=self.slack, default=None)
 
+    def round_numbers(self, place: int) -> list[int]:
+        """List the round numbers in the stretch of places that meet the targets around this one, nearest first."""
+        stretch = next((each for each in self.meeting() if place in each), [place])
+        numbers = {0, *range(1, 10), *(digits * 10**power for digits in range(10, 100, 5) for power in range(20))}
+        return sorted(
+            (each for each in numbers if stretch[0] <= each <= stretch[-1]), key=lambda each: abs(each - place)
+        )
+
+    def confirmed(self, place: int, purpose: str) -> Confirmation:
+        fresh = replace(self._plan.reseeded(purpose), matches=self._plan.matches * _FRESH_SIZE)
+        judged = _judged(self._targets, self._measure(fresh, [self.value(place)])[0])
+        return Confirmation(
+            self.value(place), judged, fresh.seed, all(each.verdict == "meets" for each in judged.values())
+        )
+
     def turns(self, number: int) -> bool:
         """Whether a target's figure clearly rises somewhere and clearly falls somewhere, so that it is not monotone."""
         pairs = list(combinations((estimates[number] for estimates in self.tried.values()), 2))
@@ -194,19 +210,19 @@ def _judged(targets: Sequence[Target], estimates: Estimates) -> dict[str, Judged
     return {str(each): Judged(got, each.judge(got)) for each, got in zip(targets, estimates, strict=True)}
 
 
-def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -> Solved:
-    with progress_bar(PLAYING, plan.rounds * (_SWEPT + _USUAL_BISECTIONS + _FRESH_SIZE)):
-        search, checks = _Search(plan, span, targets, measure), dict[int, Confirmation]()
+def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring) -> Solved:
+    with progress_bar(PLAYING, plan.rounds * (_SWEPT + _USUAL_BISECTIONS + 2 * _FRESH_SIZE)):
+        search, checks, rounded = _Search(plan, span, targets, measure), dict[int, Confirmation](), None
         # A value that only just meets a target may have been lucky. If it fails on fresh deals, a safer one is tried.
         for caution in range(_CONFIRMATIONS):
             search.close_in(caution)
             if (place := search.nearest(caution)) is None or place in checks:
                 continue
-            fresh = replace(plan.reseeded(f"fresh {caution}"), matches=plan.matches * _FRESH_SIZE)
-            judged = _judged(targets, measure(fresh, [search.value(place)])[0])
-            confirmed = all(each.verdict == "meets" for each in judged.values())
-            checks[place] = Confirmation(search.value(place), judged, fresh.seed, confirmed)
-            if confirmed:
+            checks[place] = search.confirmed(place, f"fresh {caution}")
+            if checks[place].confirmed:
+                numbers = search.round_numbers(place)[:_CONFIRMATIONS]
+                tries = (checks.get(each) or search.confirmed(each, f"round {each}") for each in numbers)
+                rounded = next((each for each in tries if each.confirmed), None)
                 break
     last, meeting = next(reversed(checks.values()), None), search.meeting()
     refuted = last is None or any(each.verdict == "misses" for each in last.targets.values())
@@ -220,4 +236,5 @@ def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measure) -
         matches=plan.matches,
         tried=[Trial(search.value(place), _judged(targets, each)) for place, each in search.tried.items()],
         fresh=list(checks.values()),
+        round=rounded,
     )

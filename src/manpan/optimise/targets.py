@@ -35,7 +35,7 @@ class Target:
     @classmethod
     def parse(cls, text: str, metrics: Mapping[str, Measure], plan: Plan) -> "Target":
         parts = _TARGET.fullmatch(text) if len(text) < 4 * limits.NAME_CHARACTERS else None
-        if not parts or values.amount(re.sub("[%원점]", "", parts["bound"])) is None:
+        if not parts or values.amount(re.sub("[%원냥점]", "", parts["bound"])) is None:
             raise InputError(
                 Text(
                     '{text} is not a target. Write one like "dealer_win_rate<=0.55", in quotes.',

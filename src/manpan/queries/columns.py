@@ -12,6 +12,7 @@ from manpan.engine.core.columns import FLAG, HAND, TEXT, TIME
 from manpan.engine.metrics.measures import IS_WINNER
 from manpan.engine.settings.bonuses import BonusList
 from manpan.games.dataset import DataSet
+from manpan.simulate.service.plan import SITTINGS, Service
 from manpan.store.imported import ACCOUNT, FAULT, PSEUDONYM, Imported
 
 _SHARED = ("match", "round")
@@ -58,7 +59,33 @@ class Column(NamedTuple):
         return pl.String if self.values or self.text else pl.Boolean if self.flag else pl.Int64
 
 
+def _of_sittings(service: Service) -> dict[str, Column]:
+    home = Text("From the table sittings", "sittings 표의 열")
+    numbers = {
+        "world": "세계",
+        "day": "날",
+        "slot": "시간대",
+        "table": "테이블",
+        "match": "매치",
+        "seat": "자리",
+        ACCOUNT: "계정",
+    }
+    numbers |= {"rounds": "판 수", "most_rounds": "최대 판 수", "all_in": "올인", "group": "그룹", "channel": "채널"}
+    money = {"opening": "처음 잔액", "closing": "끝 잔액", "fees": "수수료"}
+    names = {"group": service.groups, "channel": service.channels}
+    columns = {
+        name: Column(SITTINGS, pl.col(name), home, name == "all_in", name in money, names.get(name, ()), [korean])
+        for name, korean in (numbers | money).items()
+    }
+    net = Text("closing less opening", "끝 잔액에서 처음 잔액을 뺀 값")
+    return columns | {
+        "net": Column(SITTINGS, pl.col("closing") - pl.col("opening"), net, money=True, korean=[_KOREAN["net"]])
+    }
+
+
 def columns_of(dataset: DataSet) -> dict[str, Column]:
+    if isinstance(dataset, Service):
+        return _of_sittings(dataset)
     homes = {
         "rounds": Text("From the table rounds", "rounds 표의 열"),
         "seats": Text("From the table seats", "seats 표의 열"),

@@ -10,7 +10,7 @@ from manpan.queries.columns import SKILL, UNRANKED, columns_of
 from manpan.queries.expression import Expression
 from manpan.queries.skill import skills
 from manpan.store.folder import RunFolder
-from manpan.store.imported import ACCOUNT, PSEUDONYM
+from manpan.store.imported import ACCOUNT, PSEUDONYM, Imported
 from manpan.store.tables import Block, reading
 
 
@@ -32,7 +32,7 @@ class Parser:
     def parsed(self, flag: str, typed: str) -> Expression:
         with located(f"{flag} {quoted(typed)}"):
             expression = Expression.parse(typed, self._known)
-        if ACCOUNT in expression.columns:
+        if ACCOUNT in expression.columns and isinstance(self._folder.plan, Imported):
             expression = Expression.parse(expression.with_texts(self._pseudonyms), self._known)
         if (skill := expression.columns.get(SKILL)) and skill.source is UNRANKED:
             expression.columns[SKILL] = skill._replace(source=self._skill)

@@ -1,15 +1,16 @@
 """Turning a run's matches into scenarios, from their events if those were logged, or else by playing the seed again."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, takewhile
+from itertools import chain, groupby, islice, takewhile
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
 from manpan.base import limits
-from manpan.base.errors import InputError, quoted
+from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.files import Json
 from manpan.base.models import located
 from manpan.base.options import Spec
@@ -27,19 +28,24 @@ from manpan.players.spec import code_behind, parse_player
 from manpan.players.trust import trusting
 from manpan.replays.logged import Logged, reason_for
 from manpan.replays.scenario import read_scenarios
+from manpan.replays.sittings import as_a_match, code_changed, last_number, sittings_in
 from manpan.simulate.checksums import Checksums, Sample, sample_size, sampled_columns
 from manpan.simulate.options import PLAYERS
 from manpan.simulate.plan import EVERY_ROUND, Plan, player_differences, refuse_differences
 from manpan.simulate.runner import Runner
 from manpan.simulate.samples import check_sample, repeats
+from manpan.simulate.service.plan import SITTINGS
 from manpan.simulate.shard import Work, into
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RunFolder
 from manpan.store.imported import Imported
 from manpan.store.shard_files import ParquetSink
 from manpan.store.tables import Block, read_batch, reading
+from manpan.store.worlds import WorldsFolder, open_folder
 
+P = TypeVar("P", bound=Plan)
 Log = list[Entry]
+_MOST_SITTINGS = 100
 _QUICK = 0.1
 """The share of the usual sampling time that a replay spends on checking a strategy."""
 Source = str | Path | Mapping[str, object]
@@ -69,8 +75,8 @@ class StoredMatch:
         return {**written, "start": start} if start else written
 
 
-def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.REPLAYED_ROUNDS) -> range:
-    """Parse the matches that --match names as N or N-M."""
+def _numbers(typed: int | str, last: int) -> range:
+    """Parse N or N-M."""
     start, dash, end = str(typed).partition("-")
     if not start.strip():
         raise InputError(
@@ -80,19 +86,25 @@ def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.R
             ),
             typed=quoted(typed),
         )
-    first = whole(start, "--match", 0, folder.plan.matches - 1)
-    matches = range(
-        first,
-        (whole(end, Text("The end of --match", "--match의 끝"), first, folder.plan.matches - 1) if dash else first) + 1,
+    first = whole(start, "--match", 0, last)
+    return range(first, (whole(end, Text("The end of --match", "--match의 끝"), first, last) if dash else first) + 1)
+
+
+def _too_many(most: int) -> InputError:
+    return InputError(
+        Text(
+            "That is past the limit of {most:,} replayed rounds. Ask for fewer matches.",
+            "다시 볼 수 있는 한도인 {most:,}판을 넘습니다. 매치 수를 줄이세요.",
+        ),
+        most=most,
     )
+
+
+def match_range(folder: RunFolder, typed: int | str, most_rounds: int = limits.REPLAYED_ROUNDS) -> range:
+    """Parse the matches that --match names."""
+    matches = _numbers(typed, folder.plan.matches - 1)
     if len(matches) * folder.plan.usual_rounds > most_rounds:
-        raise InputError(
-            Text(
-                "That is past the limit of {most:,} replayed rounds. Ask for fewer matches.",
-                "다시 볼 수 있는 한도인 {most:,}판을 넘습니다. 매치 수를 줄이세요.",
-            ),
-            most=most_rounds,
-        )
+        raise _too_many(most_rounds)
     if folder.plan.tables and any(overlap(gap, matches) for gap in folder.gaps()):
         raise InputError(
             Text(
@@ -129,7 +141,10 @@ def read_source(
                 source=quoted(source),
             )
         return [source] if isinstance(source, Mapping) else read_scenarios(Path(source))
-    folder = open_run(Path(source), players)
+    folder = open_run(Path(source), players, open_folder)
+    rounds = EVERY_ROUND[: most_rounds + 1] if only is None else range(only, only + 1)
+    if isinstance(folder, WorldsFolder):
+        return [each.scenario() for each in _sittings(folder, match, run_code, rounds)]
     if match is None:
         raise InputError(
             Text(
@@ -138,13 +153,35 @@ def read_source(
             ),
             last=folder.plan.matches - 1,
         )
-    rounds = EVERY_ROUND[: most_rounds + 1] if only is None else range(only, only + 1)
     left, longest, read = match_range(folder, match), min(len(rounds), folder.plan.match_rounds), list[StoredMatch]()
     while left and (room := most_rounds - sum(len(each.logs) for each in read)) >= 0:
         size = room // longest + 1  # A bust can end a match early, so its length is known only once it is read.
         read += stored_matches(folder, left[:size], run_code, rounds)
         left = left[size:]
     return [each.scenario() for each in read]
+
+
+def _sittings(folder: WorldsFolder, typed: int | str | None, run_code: bool, rounds: range) -> Iterator[StoredMatch]:
+    """Play again the sittings of an economy that --match names."""
+    folder.check_finished()
+    service = playable_again(folder.plan, run_code)
+    numbers = range(0) if typed is None else _numbers(typed, last_number(service))
+    if not (sittings := list(islice(sittings_in(folder, service, numbers) if numbers else (), _MOST_SITTINGS + 1))):
+        raise InputError(
+            Text(
+                "Name a sitting with --match N, where N is a value of the column match in {path}.",
+                "--match N 옵션으로 매치를 고르세요. N은 {path} 표의 match 열에 있는 값입니다.",
+            ),
+            path=folder.path / SITTINGS,
+        )
+    check_count("--match", sittings, _MOST_SITTINGS)
+    for seats in sittings:
+        (plan, match), played = as_a_match(service, seats), range(seats["rounds"][0])
+        (block,) = played_again(plan, range(match, match + 1), played)
+        if not block.table("seats").select("balance").tail(plan.seats).collect()["balance"].equals(seats["closing"]):
+            raise code_changed()
+        (stored,) = _matches_in(replace(block, rounds=overlap(rounds, played) or range(0)))
+        yield replace(stored, number=seats["match"][0])
 
 
 def stored_matches(folder: RunFolder, matches: range, run_code: bool, rounds: range = EVERY_ROUND) -> list[StoredMatch]:
@@ -234,7 +271,7 @@ def _retraced(block: Block) -> list[StoredMatch]:
     return [StoredMatch(plan, match, {}, logs.get(match, []), written.get(match, [])) for match in block.matches]
 
 
-def playable_again(plan: Plan, run_code: bool) -> Plan:
+def playable_again(plan: P, run_code: bool) -> P:
     """Load the user's code for a stored plan, so that its matches can be played again.
 
     The folder holds all of a strategy file except its secrets, so the file is read again only if secrets are missing.
@@ -245,9 +282,11 @@ def playable_again(plan: Plan, run_code: bool) -> Plan:
         return replace(plan, players=players, tables=True).playable()
 
 
-def open_run(path: Path, specs: Spec | Sequence[Spec] | None) -> RunFolder:
+def open_run(
+    path: Path, specs: Spec | Sequence[Spec] | None, opening: Callable[[Path], RunFolder] = RunFolder.open
+) -> RunFolder:
     """Open a run folder, with the players that `specs` names again loaded and ready to play."""
-    folder = RunFolder.open(path)
+    folder = opening(path)
     plan, players = folder.plan, list(folder.plan.players)
     forget_programs()
     for named in (parse_player(plan.game, spec) for spec in ([] if specs is None else PLAYERS.parse(specs, "players"))):

@@ -20,6 +20,7 @@ from manpan.players.withheld import Withheld
 from manpan.replays.logged import Logged
 from manpan.replays.recheck import gives_points, recheck, totals_of
 from manpan.replays.scenario import play_scenario
+from manpan.replays.sittings import bookkeeping_faults, check_same_code, first_day, stored_day
 from manpan.replays.stored import logged_matches, playable_again, played_again
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import EVERY_ROUND, Plan
@@ -28,14 +29,21 @@ from manpan.simulate.sinks import Discard
 from manpan.simulate.workers import Workers
 from manpan.store.folder import RECEIPTS, Receipt, RunFolder
 from manpan.store.imported import FAULT, Imported
-from manpan.store.manifest import ARMS, MANIFEST, arm_folder, is_complete, kind_of, read_manifest
+from manpan.store.manifest import ARMS, MANIFEST, arm_folder, is_complete, kind_of, read_manifest, variant_name
 from manpan.store.tables import Block
 from manpan.store.total import TOTALS, Total
 from manpan.store.upgrade import forget_rejections
+from manpan.store.worlds import ECONOMY, WorldsFolder
 
 _SAMPLE_MATCHES, _SAMPLE_ROUNDS, _SAMPLE_SECONDS = 20, 2000, 10
 _PIECE_ROUNDS = 50_000
 _ROUND = ["match", "round"]
+_NO_FOLDER = Text("{path} is missing", "{path} 폴더가 없습니다")
+_IN_FILE = Text("In the shard of {file}, {problem}", "{file} 파일의 조각에서 {problem}")
+_UNREPLAYED = Text(
+    "Matches are played again from their seed only with --run-code, which would run: {code}",
+    "매치를 시드로 다시 치려면 --run-code 옵션이 필요하며, 그러면 이 코드를 실행합니다: {code}",
+)
 _MISCOUNTED = Text("the tables do not hold what the receipt counts", "표의 내용이 검증 기록에 적힌 개수와 다릅니다")
 
 
@@ -78,15 +86,14 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
         _replay_biggest(folder.total, {"": folder}, outcome)
         _replay_code({"": folder}, [folder.total], run_code, outcome)
         return outcome
+    if kind == ECONOMY:
+        _verify_economy(path, run_code, outcome)
+        return outcome
     complete = is_complete(path)
     names = read_manifest(path, lambda stored: {name: arm_folder(path, name) for name in stored["arms"]})
     arms = {name: RunFolder.open(arm) for name, arm in names.items() if (arm / MANIFEST).exists()}
     outcome.complete = complete and not any(arm.plan.tables and arm.gaps() for arm in arms.values())
-    outcome.problems += [
-        Text("{path} is missing", "{path} 폴더가 없습니다")(path=path / ARMS / name)
-        for name in names
-        if complete and name not in arms
-    ]
+    outcome.problems += [_NO_FOLDER(path=path / ARMS / name) for name in names if complete and name not in arms]
     for arm in arms.values():
         _verify_run(arm, outcome, share=1 / len(names))
     summed: dict[str, int] = {}
@@ -106,6 +113,44 @@ def verify_folder(path: Path, run_code: bool) -> Verification:
     return outcome
 
 
+def _verify_economy(path: Path, run_code: bool, outcome: Verification) -> None:
+    """Check the files and the books of the service and of each variant, and play the first day of each again."""
+    outcome.complete = is_complete(path)
+    variants = read_manifest(path, lambda stored: range(1, len(stored["variants"]) + 1))
+    for each in (path, *(arm_folder(path, variant_name(number)) for number in variants)):
+        if (each / MANIFEST).exists():
+            _verify_worlds(WorldsFolder.open(each), run_code, outcome)
+        elif outcome.complete:
+            outcome.problems.append(_NO_FOLDER(path=each))
+
+
+def _verify_worlds(folder: WorldsFolder, run_code: bool, outcome: Verification) -> None:
+    faults, service = [str(fault.message) for fault in folder.faults(hashing=True)], folder.plan
+    outcome.problems += faults
+    outcome.shards += len(folder.receipts)
+    if faults:
+        return
+    found = [(each, fault) for each in folder.receipts for fault in bookkeeping_faults(folder, each)]
+    outcome.matches += sum(int(folder.read("days", each)["sittings"].sum()) for each in folder.receipts)
+    if service.own_files and not run_code:
+        outcome.notes.append(_UNREPLAYED(code=", ".join(code_behind(service.game, service.players))))
+    elif folder.receipts and service.behaviour == service.game.behaviour:
+        with Workers() as workers:
+            runner, first, again = Runner(workers), folder.receipts[0], playable_again(service, run_code)
+            check_same_code(runner, folder, again)
+            if not service.own_files and first_day(runner, folder, again, first) != stored_day(folder, first):
+                found.append((first, Text("the seed does not give its first day", "첫날이 시드와 맞지 않습니다")))
+        outcome.replayed += folder.read("days", first)["sittings"][0]
+    for receipt, problem in found:
+        _reject(folder, receipt, _IN_FILE(file=folder.file("days", receipt.first), problem=problem), outcome)
+
+
+def _reject(folder: RunFolder, receipt: Receipt, message: str, outcome: Verification) -> None:
+    outcome.problems.append(message)
+    with contextlib.suppress(OSError):  # The checksums agree, so --resume needs this mark to find the shard.
+        write_whole(folder.receipt_file(receipt.first).with_suffix(".rejected"), message.encode())
+
+
 def _from_seed(plan: Plan) -> bool:
     """Whether the plan's seed is sure to give its rows again. The user's code may have changed, or may not repeat."""
     return plan.behaviour == plan.game.behaviour and not plan.own_files and not isinstance(plan, Imported)
@@ -122,12 +167,8 @@ def _replay_code(arms: Mapping[str, RunFolder], totals: Sequence[Total], run_cod
     if not (own and outcome.ok):
         return
     if not run_code:
-        unreplayed = Text(
-            "Matches are played again from their seed only with --run-code, which would run: {code}",
-            "매치를 시드로 다시 치려면 --run-code 옵션이 필요하며, 그러면 이 코드를 실행합니다: {code}",
-        )
         code = {each for arm in own.values() for each in code_behind(arm.plan.game, arm.plan.players)}
-        outcome.notes.append(unreplayed(code=", ".join(sorted(code))))
+        outcome.notes.append(_UNREPLAYED(code=", ".join(sorted(code))))
         return
     try:
         playable = {name: (arm, playable_again(arm.plan, True)) for name, arm in own.items()}
@@ -197,9 +238,7 @@ def _verify_run(folder: RunFolder, outcome: Verification, share: float = 1.0) ->
             message = Text(
                 "In the shard of matches {first} to {last}, {problem}", "{first}~{last}번 매치의 조각에서 {problem}"
             )(first=receipt.first, last=receipt.span.stop - 1, problem=problems[0])
-            outcome.problems.append(message)
-            with contextlib.suppress(OSError):  # The checksums agree, so --resume needs this mark to find the shard.
-                write_whole(folder.receipt_file(receipt.first).with_suffix(".rejected"), message.encode())
+            _reject(folder, receipt, message, outcome)
 
 
 def _pieces(block: Block) -> Iterator[Block]:

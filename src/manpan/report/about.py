@@ -13,11 +13,19 @@ from manpan.report.document import Cell, Command, Name, Section, Table, when
 from manpan.report.labels import MEANING, SETTING, STRATEGY, VALUE
 from manpan.report.names import player_name, rules_in_words
 from manpan.simulate.plan import Plan
+from manpan.simulate.service.plan import Service
 from manpan.store.imported import Imported
 
 
 def size_in_words(plan: Plan, matches: int | None = None) -> str:
     n = plan.matches if matches is None else matches
+    if isinstance(plan, Service):
+        worlds = (
+            Text("1 world of {days:,} days", "{days:,}일짜리 세계 1개")
+            if n == 1
+            else Text("{n:,} worlds of {days:,} days", "{days:,}일짜리 세계 {n:,}개")
+        )
+        return worlds(n=n, days=plan.days)
     if plan.match_rounds == 1:
         return (Text("1 deal", "1판") if n == 1 else Text("{n:,} deals", "{n:,}판"))(n=n)
     one = Text("1 match of up to {length:,} rounds", "최대 {length:,}판짜리 매치 1번")

@@ -79,14 +79,15 @@ def _failure_in(work: Work[object], matches: range) -> StrategyFailure | None:
             if (folder / "state").exists() and (line := int(np.fromfile(folder / "line", np.int64)[0])):
                 state = plan.game.state.copy_of((folder / "state").read_bytes())
                 seat = int(state.visible.seat)
-                if (strategy := plan.player_at(state.match, seat).strategy).own_file:
+                if (player := plan.player_at(state.match, seat)).strategy.own_file:
                     return failure_at(
                         plan,
                         state,
                         seat,
+                        player,
                         Text(
                             "died with its worker process\n  at {place}",
                             "워커 프로세스와 함께 죽었습니다\n  위치: {place}",
-                        ).filled(place=strategy.place(line)),
+                        ).filled(place=player.strategy.place(line)),
                     )
     return None

@@ -9,6 +9,7 @@ from manpan.base.files import Json
 from manpan.base.text import Text, command_line
 from manpan.engine.core.state import CommonState
 from manpan.engine.stepper import Stepper
+from manpan.players.player import Player
 from manpan.players.strategy import Seated
 from manpan.simulate.plan import Plan
 
@@ -42,8 +43,8 @@ class StrategyFailure(StrategyError):
         return saved
 
 
-def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> StrategyFailure:
-    match, player = Stepper(plan.game, plan.rules, state), plan.player_at(state.match, seat)
+def failure_at(plan: Plan, state: CommonState, seat: int, player: Player, complaint: Text) -> StrategyFailure:
+    match = Stepper(plan.game, plan.rules, state)
     told = Text("The strategy {label} {complaint}", "{label} 전략이 {complaint}")
     when = Text("hearing the result", "결과를 받을 때") if match.round_over else Text("to answer", "답할 차례")
     place = Text(
@@ -67,8 +68,10 @@ def failure_at(plan: Plan, state: CommonState, seat: int, complaint: Text) -> St
     return failure
 
 
-def failure_of(plan: Plan, state: CommonState, seat: int, seated: Seated, error: Exception | None) -> Exception:
+def failure_of(
+    plan: Plan, state: CommonState, seat: int, player: Player, seated: Seated, error: Exception | None
+) -> Exception:
     """Return the exception that explains why the strategy that was last called failed."""
     if seated.complaint is None:
         return error or RuntimeError("A built-in strategy gave no move.")
-    return failure_at(plan, state, seat, seated.complaint(error))
+    return failure_at(plan, state, seat, player, seated.complaint(error))

@@ -1,13 +1,14 @@
 """The options that are shared by the jobs that play matches."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, TypedDict
 
 from manpan.base import limits, values
 from manpan.base.errors import InputError, quoted
-from manpan.base.options import Option, Shape, count, each, line, path, spec, switch, table, texts, word
+from manpan.base.options import Option, Shape, count, each, line, path, spec, switch, table, text, texts, word, words
 from manpan.base.text import OR, Text, joined
 from manpan.games.registry import DEFAULT_GAME, GAMES
 
@@ -87,12 +88,14 @@ CONFIG = word(
         "A TOML file of the same settings; flags override it.", "같은 설정을 적은 TOML 파일. 명령줄 옵션이 우선합니다."
     ),
 )
-GAME = word(
+GAME = Option(
     "game",
+    text,
     "GAME",
     Text("{default} (the default) or {others}.", "{default}(기본값) 또는 {others}.").filled(
         default=DEFAULT_GAME, others=joined((name for name in GAMES if name != DEFAULT_GAME), OR)
     ),
+    korean=("게임",),
 )
 PRESET = Option(
     "preset",
@@ -102,6 +105,7 @@ PRESET = Option(
         "A preset from `manpan rules`, or a TOML file of rules.",
         "`manpan rules`에 나오는 프리셋, 또는 규칙을 적은 TOML 파일.",
     ),
+    korean=("프리셋",),
 )
 RULES = Option(
     "rules",
@@ -110,6 +114,7 @@ RULES = Option(
     Text("Change one setting. Repeatable.", "설정 하나를 바꿉니다. 여러 번 줄 수 있습니다."),
     Shape.PAIRS,
     "--rule",
+    korean=("규칙",),
 )
 ROUNDS = count(
     "rounds", "N", Text("Play N matches of one round each.", "한 판짜리 매치를 N번 칩니다."), 1, limits.ROUNDS
@@ -118,8 +123,11 @@ MATCHES = count("matches", "N", Text("Play N matches.", "매치를 N번 칩니�
 MATCH_ROUNDS = count(
     "match_rounds", "K", Text("Rounds in a match (100).", "매치 하나의 판 수 (100)."), 1, limits.MATCH_ROUNDS
 )
-SEED = count(
-    "seed", "S", Text("Picked and printed if left out.", "시드. 빼면 임의로 골라서 알려 줍니다."), 0, limits.SEED
+SEED = replace(
+    count(
+        "seed", "S", Text("Picked and printed if left out.", "시드. 빼면 임의로 골라서 알려 줍니다."), 0, limits.SEED
+    ),
+    korean=("시드",),
 )
 JOBS = count(
     "jobs",
@@ -143,7 +151,7 @@ MOVE_SECONDS = Option(
 OUT = Option(
     "out", path, "DIR", Text("The folder to write (a new one under runs/).", "저장할 폴더 (runs/ 아래의 새 폴더).")
 )
-TITLE = Option("title", line, "TEXT", Text("The title of the report.", "보고서의 제목."))
+TITLE = Option("title", line, "TEXT", Text("The title of the report.", "보고서의 제목."), korean=("제목",))
 LANG = word(
     "lang",
     "en|ko",
@@ -230,6 +238,22 @@ VARY = Option(
     ),
     Shape.PAIRS,
 )
+GRID = switch("grid", Text("Try every combination of the --vary values.", "--vary 값의 모든 조합을 시험합니다."))
+TARGET = words(
+    "target",
+    "METRIC<=X",
+    Text(
+        "A bound on a figure; METRIC[2] is the second player's. Repeatable.",
+        "지표가 지켜야 할 한계. METRIC[2]는 두 번째 플레이어의 지표입니다. 여러 번 줄 수 있습니다.",
+    ),
+)
+SOLVE = word(
+    "solve",
+    "KEY=LOW..HIGH",
+    Text("Find the value of one setting at the boundary of the targets.", "목표를 겨우 만족하는 설정 값을 찾습니다."),
+)
+SERVICE_PARTS = {"daily": ("하루", "매일", "일일"), "channels": ("채널",), "groups": ("그룹", "집단")}
+"""The parts of a service, with their Korean names."""
 
 
 class LocalOptions(TypedDict, total=False):

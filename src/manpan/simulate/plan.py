@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from manpan.engine.core.columns import FORMAT_VERSION, TABLES
 from manpan.engine.core.state import NOBODY
 from manpan.games.dataset import DataSet
 from manpan.games.registry import find_game
-from manpan.games.rulebook import changed_rules
+from manpan.games.rulebook import Knob, changed_rules, rule_knob
 from manpan.players.adaptations import rules_key
 from manpan.players.player import Player
 from manpan.players.spec import reloaded
@@ -32,6 +33,9 @@ CAPTIONS = ("title", "rules_name")
 @dataclass(frozen=True, kw_only=True)
 class Plan(DataSet):
     """A data set that can be played: its hands come from the seed, and its seating from the rotation of its players."""
+
+    unit: ClassVar[Text] = Text("matches", "매치")
+    """What `matches` counts."""
 
     behaviour: int
     players: tuple[Player, ...]
@@ -127,6 +131,9 @@ class Plan(DataSet):
     def seatings(self, player: Player, others: Player) -> list["Plan"]:
         return [self.seating(player, seat, others) for seat in range(self.seats)]
 
+    def knob(self, typed: str) -> Knob:
+        return rule_knob(self.game, typed)
+
     def check_behaviour(self) -> None:
         if self.behaviour != self.game.behaviour:
             raise InputError(
@@ -142,12 +149,12 @@ class Plan(DataSet):
                 now=self.game.behaviour,
             )
 
-    def playable(self) -> "Plan":
+    def playable(self) -> Self:
         """Return this stored plan with the user's code loaded. Refuse if the code has changed since it was stored."""
         self.check_behaviour()
         return replace(self, players=tuple(reloaded(self.game, player) for player in self.players)).continuing(self)
 
-    def continuing(self, stored: "Plan") -> "Plan":
+    def continuing(self, stored: "Plan") -> Self:
         """Adapt this plan to continue a stored one. Refuse if the two plans would give different rows."""
         refuse_differences(stored.differences(self))
         players = tuple(map(Player.continuing, self.players, stored.players))
@@ -161,7 +168,7 @@ class Plan(DataSet):
         was, now = ({name: plan.to_json()[name] for name in fields} for plan in (self, other))
         yield from differences_between(was, now)
 
-    def reseeded(self, purpose: str) -> "Plan":
+    def reseeded(self, purpose: str) -> Self:
         """Return the same plan with a seed derived for `purpose`.
 
         Its deals are independent of this plan's deals, and of those for any other purpose.
@@ -240,10 +247,16 @@ class Plan(DataSet):
                 n=len(plan.players),
                 seats=plan.seats,
             )
-        # A plan is checked before it is stored. A later release might judge otherwise, which would change the rows.
-        for adapted in (each.strategy.adapted for each in plan.players if each.strategy.adapted is not None):
-            adapted.setdefault(rules_key(plan.game, plan.rules))
+        plan.take_as_checked()
         return plan
+
+    def take_as_checked(self) -> None:
+        """A plan's players are made sound before it is stored.
+
+        A later release might judge otherwise, and change the rows.
+        """
+        for adapted in (each.strategy.adapted for each in self.players if each.strategy.adapted is not None):
+            adapted.setdefault(rules_key(self.game, self.rules))
 
 
 def repeated(flag: str, values: Iterable[str]) -> list[str]:

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from manpan.engine.core.control import Control, Slot
-from manpan.engine.core.state import MOST_SEATS
-from manpan.kernel.record import Record
+from manpan.kernel.record import Record, memory_of
 from manpan.players.workspace import Workspace
 from manpan.simulate.failure import failure_of
 from manpan.simulate.halt import Halt
@@ -19,8 +18,8 @@ def _control_for(plan: Plan, matches: range, rounds: range) -> Control:
     control.seed, control.last_match, control.logged_matches = plan.seed, matches.stop - 1, plan.logged_matches
     control.first_logged_round, control.last_round = rounds.start, rounds.stop - 1
     control.rotating = not plan.fixed_seats
-    control.label_of[: plan.seats] = [plan.labels.index(player.label) for player in plan.players]
-    control.bankroll_of[: plan.seats] = plan.bankrolls
+    control.label_of[: len(plan.players)] = [plan.labels.index(player.label) for player in plan.players]
+    control.bankroll_of[: plan.seats] = plan.bankrolls[: plan.seats]
     return control
 
 
@@ -39,31 +38,38 @@ class RoundLoop:
             shared.write_bytes(self._state.tobytes())
             self._state = np.memmap(shared, self._state.dtype, "r+").view(np.ndarray)[0]
         self.control = _control_for(plan, matches, rounds)
-        self._slots = Slot.many(MOST_SEATS)
+        self._slots = Slot.many(len(plan.players))
         self._seated = [
             player.seat(game, plan.rules, slot, self._state)
-            for player, slot in zip(plan.players, self._slots, strict=False)
+            for player, slot in zip(plan.players, self._slots, strict=True)
         ]
-        self._strategies = tuple(seated.choose for seated in (self._seated * MOST_SEATS)[:MOST_SEATS])
+        for slot, seated in zip(self._slots, self._seated, strict=True):
+            game.compiled.give_strategy(memory_of(slot, np.uint8), seated.choose)
+        self._arguments = memory_of(self._state, np.uint8), memory_of(self.control, np.uint8), np.asarray(self._slots)
+        self._turns = Workspace.taking_turns if plan.runs_python else contextlib.nullcontext
+
+    def take_on(self, sittings: int, matches: range, seed: int) -> None:
+        """Play these matches next. Each is a `Sitting` in the array at the address `sittings`."""
+        control, self._state["match"] = self.control, matches.start
+        control["sittings"], control["first_sitting"], control["last_match"] = sittings, matches.start, matches.stop - 1
+        control["seed"] = seed
 
     @property
     def finished(self) -> bool:
-        return bool(self._state.match > self.control.last_match)
+        return bool(self._state["match"] > self.control["last_match"])
 
     def fill(self, tables: Record, halt: Halt) -> None:
         """Play on until one of the tables is full, or until all the matches have been played."""
         error = None
-        with (
-            halt.watching(self.control),
-            Workspace.taking_turns() if self._plan.runs_python else contextlib.nullcontext(),
-        ):
+        with halt.watching(self.control), self._turns():
             try:
-                self._loop(self._state, self.control, self._strategies, self._slots, tables)
+                self._loop(*self._arguments, memory_of(tables, np.uint8))
             except Exception as raised:
                 error = raised
-        if error or self.control.failed:
+        if error or self.control["failed"]:
             called = self.control.called
-            raise failure_of(self._plan, self._state, int(self._slots[called].seat), self._seated[called], error)
+            seat, player = int(self._slots[called].seat), self._plan.players[called]
+            raise failure_of(self._plan, self._state, seat, player, self._seated[called], error)
 
     def leave(self) -> float:
         """Unseat the players, and return the CPU time that they spent outside this process."""

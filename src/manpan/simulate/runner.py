@@ -28,12 +28,14 @@ _CLUSTER_SECONDS, _ARM_SECONDS = 5.0, 0.2
 PLAYING = Text("Playing", "진행")
 
 
-def _numbered(
-    number: int, work: Work[R], matches: range, halt: Halt, auditions: Iterable[Audition]
-) -> tuple[int, Shard[R]]:
+def _numbered(number: int, work: Work[R], matches: range, halt: Halt) -> tuple[int, Shard[R]]:
+    return number, play_shard(work, matches, halt)
+
+
+def _auditioned(function: Callable[..., R], task: Sequence[object], halt: Halt, auditions: Iterable[Audition]) -> R:
     for audition in auditions:
         audition.hold(halt)
-    return number, play_shard(work, matches, halt)
+    return function(*task, halt)
 
 
 class Runner:
@@ -70,7 +72,6 @@ class Runner:
             return
         arms = [arm for work in works for arm in work.arms]
         self.prepare(arms, works[0].charting)
-        auditions = [] if self.workers.is_local else self._auditions_for(arms)
         who, length = (first.seated, works[0].charting), first.match_rounds * len(works[0].arms)
         self._seconds.setdefault(who, guessed_seconds(first))
         started: list[tuple[int, range]] = []
@@ -80,15 +81,13 @@ class Runner:
                 while span:
                     size = self._shard_matches(work, matches, length, self._seconds[who])
                     started.append((number, span[:size]))
-                    yield number, work, span[:size], self.workers.halt, auditions
+                    yield number, work, span[:size]
                     span = span[size:]
 
-        isolated = any(arm.runs_python for arm in arms)
-        players = (player for arm in arms for player in arm.players)
-        self.workers.keep_programs |= any(player.strategy.starts_programs for player in players)
+        shards = self.map(_numbered, tasks(), arms)
         with progress_bar(PLAYING, matches * length) as advance:
             try:
-                for number, shard in self.workers.map(_numbered, tasks(), isolated):
+                for number, shard in shards:
                     started.remove((number, shard.matches))
                     self._seconds[who] = max(shard.seconds / shard.rounds, 1e-7)
                     yield number, shard
@@ -96,6 +95,13 @@ class Runner:
             except WorkerDied as death:
                 suspects = [(works[number], span) for number, span in started[: 2 * self.workers.jobs]]
                 raise explain_crash(death, suspects) from None
+
+    def map(self, function: Callable[..., R], tasks: Iterable[Sequence[object]], arms: Sequence[Plan]) -> Iterator[R]:
+        """Call `function` with each task's arguments and a `Halt`, on workers that are fit to play these arms."""
+        auditions = [] if self.workers.is_local else self._auditions_for(arms)
+        self.workers.keep_programs |= any(player.strategy.starts_programs for arm in arms for player in arm.players)
+        calls = ((function, task, self.workers.halt, auditions) for task in tasks)
+        return self.workers.map(_auditioned, calls, isolated=any(arm.runs_python for arm in arms))
 
     def _auditions_for(self, arms: Iterable[Plan]) -> list[Audition]:
         """Return one audition for each piece of the user's code, whatever its numeric parameters are."""

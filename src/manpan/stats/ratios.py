@@ -104,6 +104,18 @@ class Statistic:
         return both_tails(t, self.support) if t > 0 else 1.0
 
 
+def of_large_units(statistic: Statistic, grain: float) -> Statistic:
+    """Give an interval to a statistic over a few units that are each a sum of very many rounds, as worlds are.
+
+    Such sums are nearly normal, so Student's t holds without FEW_UNITS of them. The interval is widened for any skew
+    that they show, and for one more event of the size `grain`. If that is 0, nothing is left to chance.
+    """
+    if not (grain or statistic.error):
+        return replace(statistic, exact=True)
+    error = statistic.error and statistic.error * (1 + max(statistic.skews))
+    return replace(statistic, error=error, grain=grain or math.ulp(1.0))
+
+
 def leaning(skew: float) -> tuple[float, float]:
     return min(max(-skew, 0.0), 1.0), min(max(skew, 0.0), 1.0)
 

@@ -104,8 +104,8 @@ def check_disk(folder: Path | None, size: float, logging: bool) -> None:
             )
             if logging
             else Text(
-                "Even with --events none it is too large. Keep only the summaries with --tables none, play less,",
-                "--events none 옵션을 주어도 너무 큽니다. --tables none 옵션으로 요약만 남기거나, 판 수를 줄이거나,",
+                "Keep only the summaries with --tables none, play less,",
+                "--tables none 옵션으로 요약만 남기거나, 판 수를 줄이거나,",
             )
         )
         raise InputError(

@@ -79,8 +79,7 @@ class RunFolder:
         precision: Precision | None = None,
     ) -> None:
         self.path, self.plan, self.complete, self.reported, self.precision = path, plan, complete, reported, precision
-        self.identity = identity or _identity(plan)
-        self._tables = TABLES if plan.tables else ()
+        self.identity = identity or identity_of(plan)
         self.total = self._read_total()
         """The summary that takes the place of tables and receipts under --tables none."""
         self.receipts: list[Receipt] = []
@@ -98,12 +97,12 @@ class RunFolder:
         if (kind := kind_of(path)) != "run":
             which = (
                 Text("one of the folders in {path}", "{path} 안의 폴더 가운데 하나").filled(path=path / ARMS)
-                if (path / ARMS).is_dir()
+                if (path / ARMS).is_dir() and kind != "economy"
                 else Text("a folder from `manpan run`", "`manpan run` 명령이 만든 폴더")
             )
             raise InputError(
                 Text(
-                    "{path} holds a {kind} study, not a run. Give {which}.",
+                    "{path} holds a study by `manpan {kind}`, not a run. Give {which}.",
                     "{path} 폴더에 든 것은 실행이 아니라 {kind} 실험입니다. {which}를 주세요.",
                 ),
                 path=path,
@@ -112,18 +111,27 @@ class RunFolder:
             )
         return read_manifest(path, interpret)
 
+    @property
+    def _tables(self) -> tuple[str, ...]:
+        return TABLES if self.plan.tables else ()
+
+    @property
+    def _size(self) -> int:
+        """Where the spans of the shards end."""
+        return self.plan.matches
+
     def _read_total(self) -> Total:
         return Total.read(total_file(self.path), {"": self.identity}, 0 if self._tables else self.plan.matches)
 
     def _read_receipt(self, file: Path) -> None:
         try:
             receipt = Receipt(**json.loads(file.read_bytes()))
-            sound = receipt.rounds > 0 and all(
+            sound = receipt.rounds >= 0 and all(
                 entry["bytes"] > 0 and entry["sha256"] for entry in receipt.files.values()
             )
             tables = self.plan.tables_from(receipt.first)
             after = self.receipts[-1].span.stop if self.receipts else 0
-            fits = after <= receipt.first < receipt.span.stop <= self.plan.matches and file.stem == _name(receipt.first)
+            fits = after <= receipt.first < receipt.span.stop <= self._size and file.stem == _name(receipt.first)
             problem = (
                 ""
                 if sound and fits and tuple(receipt.files) == tables
@@ -165,7 +173,7 @@ class RunFolder:
         return self.receipts[start : bisect.bisect_left(self.receipts, matches.stop, key=_first)]
 
     def gaps(self) -> list[range]:
-        return without([range(self.plan.matches)], self.spans)
+        return without([range(self._size)], self.spans)
 
     def holds_nothing(self) -> InputError:
         return InputError(
@@ -236,7 +244,10 @@ class RunFolder:
     def _in_flight(self) -> list[Path]:
         staged = (int(file.stem) for file in (self.path / STAGING).glob("*.json") if file.stem.isdigit())
         return [
-            self.file(table, first) for first in staged if not self.receipt_file(first).exists() for table in TABLES
+            self.file(table, first)
+            for first in staged
+            if not self.receipt_file(first).exists()
+            for table in self._tables
         ]
 
     def roll_back(self) -> None:
@@ -277,15 +288,7 @@ class RunFolder:
                 if problem := _problem_with(path, entry, hashing):
                     yield self.shard_fault(receipt, _said_of(path, problem))
         if self.complete:
-            yield from (
-                Fault(
-                    Text(
-                        "The shard of matches {first} to {last} is missing", "{first}~{last}번 매치의 조각이 없습니다"
-                    ).filled(first=gap.start, last=gap.stop - 1),
-                    (),
-                )
-                for gap in self.gaps()
-            )
+            yield from (Fault(self._missing(gap), ()) for gap in self.gaps())
         for table in self._tables if hashing else ():
             for path in sorted(set(files_in(self.path / table, "[!.]*")) - expected):
                 if path != self.file(table, 0) or not _is_empty(path):
@@ -298,6 +301,10 @@ class RunFolder:
                     )
             if self.complete and self.file(table, 0) not in expected and not self.file(table, 0).exists():
                 yield Fault(_said_of(self.file(table, 0), _MISSING), ())
+
+    def _missing(self, gap: range) -> Text:
+        text = Text("The shard of matches {first} to {last} is missing", "{first}~{last}번 매치의 조각이 없습니다")
+        return text.filled(first=gap.start, last=gap.stop - 1)
 
     def check_readable(self) -> None:
         for fault in self.faults(hashing=False):
@@ -326,7 +333,7 @@ def set_aside(folder: Path, path: Path) -> None:
     rename(path, next(name for name in names if not name.exists()), held=path)
 
 
-def _identity(plan: Plan) -> str:
+def identity_of(plan: Plan) -> str:
     """Hash the plan, to tell this run's receipts from another's. The size is left out, since a run can be extended."""
     stated = {
         **replace(plan, title="", rules_name="").to_json(),

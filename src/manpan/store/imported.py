@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -154,7 +155,7 @@ class Imported(Plan):
         oddities = [each for each in usual.oddities if not self.lacks(each.table, each.value)]
         return replace(usual.with_measures(self._limited), oddities=oddities)
 
-    def playable(self) -> Plan:
+    def playable(self) -> Self:
         raise InputError(WITHOUT_EVENTS)
 
     def command(self) -> str:

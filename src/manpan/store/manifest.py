@@ -19,7 +19,7 @@ from manpan.store.upgrade import upgrade_manifest
 
 T = TypeVar("T")
 
-MANIFEST, LOCK, ARMS = "run.json", ".lock", "arms"
+MANIFEST, LOCK, ARMS, VARIANT = "run.json", ".lock", "arms", "variant-"
 _MANIFEST_BYTES = 2**26
 
 
@@ -104,6 +104,10 @@ def code_of(folder: Path) -> list[str]:
 
 def arm_folder(study: Path, name: str) -> Path:
     return inside(study / ARMS, name)
+
+
+def variant_name(number: int) -> str:
+    return f"{VARIANT}{number:03d}"
 
 
 def write_manifest(folder: Path, kind: str, complete: bool, content: Mapping[str, object]) -> None:

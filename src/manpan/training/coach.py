@@ -116,7 +116,9 @@ class _Thread:
             error = raised
         if error or self.drill.control.failed:
             seat = int(self.state.visible.seat)
-            raise failure_of(self.plan, self.state, seat, self.opponents[seat], error)
+            raise failure_of(
+                self.plan, self.state, seat, self.plan.player_at(self.state.match, seat), self.opponents[seat], error
+            )
 
 
 class Coach:

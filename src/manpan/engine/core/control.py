@@ -1,7 +1,8 @@
 """The records through which Python directs the compiled loops: who plays, how far to go, and what came back."""
 
+from manpan.base import limits
 from manpan.engine.core.state import MOST_SEATS
-from manpan.kernel.record import Ints, Record, Stream, array
+from manpan.kernel.record import Function, Ints, Record, Stream, array
 
 CHART_SIDE = 32
 CHARTS = 2
@@ -17,6 +18,7 @@ class Parameters(Record):
 class Slot(Record):
     """What the round loop keeps for one player. A player keeps its slot while it moves from seat to seat."""
 
+    strategy: Function
     parameters: Parameters
     dice: Stream
     seat: int
@@ -29,6 +31,25 @@ class Slot(Record):
     charted: bool
     chart: Ints = array(CHARTS * CHART_SIDE**3, "i1")
     """Answers that override the strategy, indexed by `chart_cell`: 1 is bold, -1 is safe, and 0 asks the strategy."""
+
+
+class Sitting(Record):
+    """A match whose players, balances and length are its own. The loop also sums its rounds here."""
+
+    key: int
+    """It picks the deals, as the number of any other match does."""
+    rounds: int
+    slot_of: Ints = array(MOST_SEATS)
+    balance: Ints = array(MOST_SEATS)
+    """Each seat's balance at first, and then after each round."""
+    floor: Ints = array(MOST_SEATS)
+    """The sitting ends once a round leaves a seat with less than this."""
+    fees: Ints = array(MOST_SEATS)
+    played: int
+    wins: int
+    dealer_wins: int
+    payouts: float
+    points: float
 
 
 class Control(Record):
@@ -44,9 +65,12 @@ class Control(Record):
     rotating: bool
     in_match: bool
     slot_of: Ints = array(MOST_SEATS)
-    label_of: Ints = array(MOST_SEATS)
+    label_of: Ints = array(MOST_SEATS * limits.SERVICE_GROUPS)
     """For each slot, the code of its strategy in the seats table."""
     bankroll_of: Ints = array(MOST_SEATS)
+    sittings: int
+    first_sitting: int
+    """The address of an array of sittings to play, or 0 for none, and the number of the match that is its first."""
     halted: bool
     """Another thread sets this to stop the loop, because compiled code cannot see Ctrl-C."""
     failed: bool

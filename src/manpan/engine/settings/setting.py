@@ -22,7 +22,7 @@ RuleSet = Mapping[str, Any]
 """Every setting of a game, by name. Each holds a Value, or its entries if the setting is a list."""
 
 # The units that users may type after a number. The first spelling of each is the one shown.
-WON = ("원", "won", "₩")
+WON = ("원", "won", "₩", "냥")
 POINTS = ("점", "points", "point")
 TIMES = ("배", "×", "x")
 CARDS = ("장", "개", "cards", "card")

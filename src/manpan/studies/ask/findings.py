@@ -8,20 +8,23 @@ import polars as pl
 
 from manpan.analysis.derived import OF_THE_MATCH
 from manpan.analysis.summary import Key, Summary
+from manpan.analysis.worlds import WorldMeasure
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.text import Text, Words
-from manpan.engine.metrics.measures import ROUNDS, SEAT_ROUNDS, Measure, Unit
+from manpan.engine.metrics.measures import ONE, ROUNDS, SEAT_ROUNDS, Basis, Measure, Unit
 from manpan.queries.expression import Expression
 from manpan.report.document import Name, when
 from manpan.report.labels import percentile, uncapitalised
 from manpan.report.names import player_names
 from manpan.report.numbers import Amount, more_play
+from manpan.simulate.service.plan import SITTINGS, Service
 from manpan.stats.quantiles import Histogram
 from manpan.stats.ratios import FEW_UNITS
 from manpan.studies.ask.measure import ABOVE, BEYOND_0_AND_1, GROUP, NEGATIVE, Question
 
 Value = bool | int | float | str | None
+_SEATS, _FEW_SEATS = Basis(SITTINGS, ONE, Text("seats of sittings", "앉은 자리")), 300
 _MISSIONS = {
     "none": Text("none", "없음"),
     "conditional": Text("conditional", "조건"),
@@ -53,6 +56,9 @@ def _measure(question: Question, summary: Summary) -> Measure:
     plan, asked = question.folder.plan, question.measure
     catalogue, lone = plan.catalogue, len(asked.tokens) == 1
     unit, signed = Unit.NUMBER if BEYOND_0_AND_1 in summary.parts else Unit.SHARE, NEGATIVE in summary.parts
+    if isinstance(plan, Service):
+        is_money = lone and any(each.money for each in asked.columns.values())
+        return WorldMeasure("", Text(asked.typed, asked.typed), None, _SEATS, Unit.WON if is_money else unit, signed)
     for column in asked.columns.values() if lone else ():
         unit = Unit.WON if column.money else unit
         for each in (*catalogue.scalars.values(), *catalogue.players.measures):
@@ -93,7 +99,9 @@ class Findings:
         by = [int(each) if isinstance(each, float) and each.is_integer() else each for each in key]
         amount = Amount(self.measure.estimate(moments), self.measure.unit, self.measure.signed)
         label = ", ".join(map(self.shown, self.question.by, by)) or Text("All", "전체")()
-        return Group(by, label, amount, int(moments.sums[(1,)]), moments.active < FEW_UNITS, quantiles)
+        rows = int(moments.sums[(1,)])
+        thin = rows < _FEW_SEATS if isinstance(self.measure, WorldMeasure) else moments.active < FEW_UNITS
+        return Group(by, label, amount, rows, thin, quantiles)
 
     def shown(self, by: Expression, value: Value) -> str:
         """Show a group's value, with a player, an outcome or a kind of mission called as pages call them."""

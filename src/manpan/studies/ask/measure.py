@@ -12,13 +12,13 @@ from manpan.analysis.units import Units, moments_of
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
 from manpan.base.text import Text
-from manpan.queries.columns import Column, rows_of, stored_columns
+from manpan.queries.columns import Column
 from manpan.queries.expression import Expression
 from manpan.queries.operations import Operand, number, tidied, truth
 from manpan.stats.moments import Values
 from manpan.stats.quantiles import Histogram
 from manpan.store.folder import RunFolder
-from manpan.store.tables import read_batch
+from manpan.studies.ask.rows import parts_of, table_for
 
 GROUP, NEGATIVE, BEYOND_0_AND_1 = "group", Key("negative"), Key("beyond_0_and_1")
 """The keys of a question's summary.
@@ -47,32 +47,51 @@ class Question:
 
     @property
     def table(self) -> str:
-        """The table whose rows are counted. A question about rounds alone counts each round once, not once a seat."""
-        return "rounds" if all(each.table == "rounds" for each in self.columns.values()) else "seats"
+        return table_for(self.folder, self.columns)
 
-    def _rows(self, matches: range) -> tuple[Values, pl.Series, pl.Series, pl.DataFrame]:
-        """Return four columns: each row's match, its value, whether it is counted, and the keys of its group."""
-        stored = stored_columns(self.folder.plan, self.table, self.columns.values())
-        rows = rows_of(read_batch(self.folder, matches, stored), self.table, self.columns)
+    def _evaluated(self, rows: pl.DataFrame) -> tuple[pl.Series, pl.Series, pl.DataFrame]:
+        """Return each row's value, whether it is counted, and the keys of its group."""
         values = self.measure.values(rows, "--measure", number)
         counts = values.is_not_null()
         if self.where:
             counts &= self.where.values(rows, "--where", truth).fill_null(False)
         keys = {str(place): each.values(rows, "--by", _key) for place, each in enumerate(self.by)}
-        return rows["match"].to_numpy(), values, counts, pl.DataFrame(keys)
+        return values, counts, pl.DataFrame(keys)
 
-    def census(self, matches: range) -> pl.DataFrame:
+    def census(self, piece: range) -> pl.DataFrame:
         """Count the rows of each group, or of each value in each group if quantiles are wanted."""
-        _, values, counts, keys = self._rows(matches)
-        rows = pl.DataFrame([*keys, *([values.cast(pl.Float64).alias(_VALUE)] if self.levels else [])]).filter(counts)
-        return merged(pl.DataFrame(), rows.with_columns(pl.lit(1, pl.Int64).alias(_ROWS)))
+        census = pl.DataFrame()
+        for _, part in parts_of(self.folder, piece, self.columns):
+            values, counts, keys = self._evaluated(part)
+            rows = pl.DataFrame([*keys, *([values.cast(pl.Float64).alias(_VALUE)] if self.levels else [])]).filter(
+                counts
+            )
+            census = merged(census, rows.with_columns(pl.lit(1, pl.Int64).alias(_ROWS)))
+        return census
 
-    def tally(self, matches: range, groups: pl.DataFrame, histograms: Sequence[Histogram]) -> Summary:
-        """Sum each group's values by match, and also its rows above each quantile of its histogram.
+    def tally(self, piece: range, groups: pl.DataFrame, histograms: Sequence[Histogram]) -> Summary:
+        """Sum each group's values by unit, and also its rows above each quantile of its histogram.
 
         As in a run's report, a match is a sampling unit of a group even if none of its rows in that group are counted.
         """
-        match, values, counts, keys = self._rows(matches)
+        totals, parts = dict[int, list[Values]](), dict[Key, Part]()
+        for unit, rows in parts_of(self.folder, piece, self.columns):
+            sums, kinds = self._sums(unit, rows, groups, histograms)
+            parts |= dict.fromkeys(kinds, Histogram())
+            for place, own in sums.items():  # Several parts are all of one unit.
+                totals[place] = list(np.add(totals[place], own, dtype=float)) if place in totals else own
+        for place, (y, x, *above) in totals.items():
+            parts[Key(GROUP, place)] = moments_of(y, x, None, skew=True)
+            parts |= {
+                Key(GROUP, place, ABOVE, rank): moments_of(each, x, None, skew=False) for rank, each in enumerate(above)
+            }
+        return Summary([piece], parts)
+
+    def _sums(
+        self, unit: Values, rows: pl.DataFrame, groups: pl.DataFrame, histograms: Sequence[Histogram]
+    ) -> tuple[dict[int, list[Values]], list[Key]]:
+        """Return each group's sums by unit, and the kinds of value that occur."""
+        values, counts, keys = self._evaluated(rows)
         ys = values.zip_with(counts, pl.Series([0])).to_numpy()
         if not np.abs(ys).max(initial=0) < _LARGEST:
             raise InputError(
@@ -89,22 +108,22 @@ class Question:
             numbered = groups.with_row_index("place")
             placed = keys.join(numbered, keys.columns, "left", nulls_equal=True, maintain_order="left")
             places = placed["place"].fill_null(len(groups)).to_numpy()
-        units = Units(match, places)
-        y, x = (units.sums(each) for each in (ys, counts.cast(pl.Int64).to_numpy()))
-        parts: dict[Key, Part] = {
-            Key(GROUP, place): moments_of(y[span], x[span], None, skew=True) for place, span in units.groups.items()
-        }
-        for rank, level in enumerate(self.levels):
+        units = Units(unit, places)
+        sums = [units.sums(each) for each in (ys, counts.cast(pl.Int64).to_numpy())]
+        for level in self.levels:
             quantiles = np.array([*(each.quantile(level) or 0 for each in histograms), 0], float)
-            above = units.sums(((ys > quantiles[0 if places is None else places]) & counts.to_numpy()).astype(np.int64))
-            for place, span in units.groups.items():
-                parts[Key(GROUP, place, ABOVE, rank)] = moments_of(above[span], x[span], None, skew=False)
+            sums.append(
+                units.sums(((ys > quantiles[0 if places is None else places]) & counts.to_numpy()).astype(np.int64))
+            )
         kinds = {NEGATIVE: ys < 0, BEYOND_0_AND_1: (ys != 0) & (ys != 1)}
-        return Summary([matches], parts | {key: Histogram() for key, rows in kinds.items() if rows.any()})
+        by_group = {place: [each[span] for each in sums] for place, span in units.groups.items()}
+        return by_group, [key for key, found in kinds.items() if found.any()]
 
 
 def merged(census: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
     """Add two results of `Question.census`. Refuse them if there are too many groups or values."""
+    if not more.width:
+        return census
     both = pl.concat([census, more]) if census.width else more
     within_the_limit(both := both.group_by(pl.exclude(_ROWS)).sum())
     if len(both) > limits.DISTINCT_VALUES:

@@ -10,7 +10,11 @@ from manpan.simulate.plan import repeated
 from manpan.studies.ask.findings import Findings
 
 _LEAD_ROWS, _MOST_ROWS, _MOST_LINES = 8, 60, 6
-_COUNTED = {"seats": Text("Players' rounds counted", "센 판(사람별)"), "rounds": Text("Rounds counted", "센 판")}
+_COUNTED = {
+    "seats": Text("Players' rounds counted", "센 판(사람별)"),
+    "rounds": Text("Rounds counted", "센 판"),
+    "sittings": Text("Seats counted", "센 자리"),
+}
 
 
 def table_of(findings: Findings) -> Table:
@@ -88,7 +92,7 @@ def document_of(findings: Findings) -> Document:
         ),
         Tile(_COUNTED[question.table], findings.rows),
         Tile(ROUNDS_PLAYED, folder.rounds),
-        *when(len(findings.groups) < 2, Tile(Text("Matches", "매치"), folder.played)),
+        *when(len(findings.groups) < 2, Tile(str(plan.unit).capitalize(), folder.played)),
         *when(not findings.groups, Tile(Text("Groups", "묶음"), 0)),
     ]
     lead = _pictures(findings, "answer", _LEAD_ROWS)

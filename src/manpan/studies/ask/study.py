@@ -12,7 +12,6 @@ from manpan.base import limits, options
 from manpan.base.disk import trouble_with
 from manpan.base.errors import InputError, check_count, quoted
 from manpan.base.progress import notice, progress_bar
-from manpan.base.spans import joined
 from manpan.base.text import Text, language
 from manpan.base.values import PERCENT, amount, folded
 from manpan.engine.notation.typed import items_of
@@ -22,11 +21,13 @@ from manpan.report.document import Table
 from manpan.report.result import Page, Result, publish
 from manpan.store.claim import check_unused
 from manpan.store.folder import RunFolder
-from manpan.store.summaries import pieces_of, readers
+from manpan.store.summaries import readers
 from manpan.store.tables import reading
+from manpan.store.worlds import WorldsFolder
 from manpan.studies.ask.findings import Findings
 from manpan.studies.ask.measure import Question, histograms_of, merged, within_the_limit
 from manpan.studies.ask.page import document_of, table_of
+from manpan.studies.ask.rows import pieces_in
 
 ASKED = "asked"
 
@@ -47,7 +48,14 @@ def list_columns(folder: RunFolder) -> Result:
         "SQL 식으로 물어보세요. 예: --measure wins --by is_dealer",
     )
     listed = [{"name": name, "meaning": each.meaning.en, "values": [*each.values]} for name, each in columns.items()]
-    table = Table("columns", Text("One row for each seat in a round", "판마다 자리 하나에 한 행"), head, rows)
+    title = Text("One row for each seat in a round", "판마다 자리 하나에 한 행")
+    if isinstance(folder, WorldsFolder):
+        title = Text("One row for each seat of a sitting", "매치마다 자리 하나에 한 행")
+        example = Text(
+            "Ask of them in SQL, as in: --measure all_in --by channel",
+            "SQL 식으로 물어보세요. 예: --measure all_in --by channel",
+        )
+    table = Table("columns", title, head, rows)
     return Result({"kind": "ask", "columns": listed}, [str(example)], _tables=[table])
 
 
@@ -85,7 +93,7 @@ def _findings(question: Question, jobs: int | None) -> Findings:
     how the run is cut into pieces.
     """
     folder, counted, summary = question.folder, pl.DataFrame(), Summary()
-    pieces, twice = list(pieces_of(folder, joined(folder.spans))), bool(question.by or question.levels)
+    pieces, twice = pieces_in(folder), bool(question.by or question.levels)
     with (
         reading(folder),
         readers(jobs) as workers,

@@ -9,7 +9,7 @@ from manpan.base.options import Option, Shape, Spec, player, switch, table, word
 from manpan.base.text import Text
 from manpan.jobs.call import conducted
 from manpan.jobs.parameters import Bankrolls, Events, FixedSeats, NoReport, Players, Resume
-from manpan.simulate.options import RUN_CODE, VARY, Options
+from manpan.simulate.options import GRID, RUN_CODE, SOLVE, TARGET, VARY, Options
 
 if TYPE_CHECKING:
     from manpan.report.result import Result
@@ -20,7 +20,6 @@ STUDY = word(
     Text("A file of the same settings, and named variants.", "같은 설정과 이름 붙인 변형을 적은 파일."),
     positional=True,
 )
-GRID = switch("grid", Text("Try every combination of the --vary values.", "--vary 값의 모든 조합을 시험합니다."))
 AGAINST = words(
     "against",
     "NAME|FILE",
@@ -30,19 +29,6 @@ AGAINST = words(
     ),
 )
 VARIANTS = Option("variants", table, shape=Shape.PAIRS)
-TARGET = words(
-    "target",
-    "METRIC<=X",
-    Text(
-        "A bound on a figure; METRIC[2] is the second player's. Repeatable.",
-        "지표가 지켜야 할 한계. METRIC[2]는 두 번째 플레이어의 지표입니다. 여러 번 줄 수 있습니다.",
-    ),
-)
-SOLVE = word(
-    "solve",
-    "KEY=LOW..HIGH",
-    Text("Find the value of one setting at the boundary of the targets.", "목표를 겨우 만족하는 설정 값을 찾습니다."),
-)
 ROBUST = switch(
     "robust",
     Text(

@@ -7,27 +7,23 @@ one stored run. Each variant has an arm for each panel, and an arm for each seat
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
 
 import tomli_w
-from pydantic import Field
 
 from manpan.analysis.edge import seating_arms
 from manpan.engine.game import HEURISTIC
-from manpan.jobs.design import CARRIED_OVER, Design, StoredEstimate, StoredPlayer
+from manpan.jobs.design import CARRIED_OVER, StoredEstimate, StoredPlayer
 from manpan.jobs.variants import Variant
 from manpan.optimise.habits import Difference
-from manpan.optimise.solving import Solved, Span
-from manpan.optimise.targets import Target
+from manpan.optimise.varied import BASELINE, Varied
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan
 
 STUDY_FILE = "variants.toml"
-BASELINE, MAIN, RETUNED = "baseline", "main", "retuned"
+MAIN, RETUNED = "main", "retuned"
 RETRAINED = (RETUNED, f"{RETUNED}-2", f"{RETUNED}-3")
 """The panels of a retuned learned player. Training is random, so there is a panel for each of several seeds."""
 _SIDE_MATCHES = 500
-_NUMBERED = "variant-"
 
 
 def tuned_name(variant: str, panel: str) -> str:
@@ -43,12 +39,7 @@ class Adapting:
 
 
 @dataclass(kw_only=True)
-class Balance(Design):
-    """The design of a balance study. Its `plan` is the baseline."""
-
-    variants: list[Variant] = field(metadata=CARRIED_OVER)
-    sweeps: dict[str, list[Any]] = field(default_factory=dict, metadata=CARRIED_OVER)
-    grid: bool = field(default=False, metadata=CARRIED_OVER)
+class Balance(Varied):
     survey: bool = field(default=False, metadata=CARRIED_OVER)
     """Whether the study tries every rule in turn, which it does when the user asks for no variant."""
     stronger: StoredPlayer
@@ -63,23 +54,6 @@ class Balance(Design):
     """The players of `--retune`, keyed by `tuned_name`. Each is added as soon as its tuning ends."""
     adapting: dict[str, Adapting] = field(default_factory=dict, metadata=CARRIED_OVER)
     """What `--retune` found for each variant, keyed by the name of its main arm."""
-    targets: list[Target] = field(default_factory=list)
-    unsolved: Annotated[Span | None, Field(exclude=True)] = None
-    """The range that `--solve` has yet to search."""
-    solved: Annotated[Solved | None, Field(alias="solve")] = field(default=None, metadata=CARRIED_OVER)
-    """The result of `--solve`. The value that it found becomes the study's only variant."""
-
-    @property
-    def all_variants(self) -> dict[str, Variant]:
-        """The baseline and then each variant, keyed by the name of its main arm."""
-        names = (BASELINE, *(f"{_NUMBERED}{number:03d}" for number in range(1, len(self.variants) + 1)))
-        return {name: self.variant(name) for name in names}
-
-    def variant(self, name: str) -> Variant:
-        return Variant({}) if name == BASELINE else self.variants[int(name.removeprefix(_NUMBERED)) - 1]
-
-    def solved_ends(self) -> list[Variant]:
-        return [Variant({span.key: end}) for end in (span.low, span.high)] if (span := self.solved) else []
 
     def plan_of(self, variant: Variant, player: Player | None = None) -> Plan:
         return variant.of(self.plan, player)

@@ -16,7 +16,9 @@ from manpan.engine.metrics.seating import ZERO_RATE
 from manpan.games.rulebook import preset_rules
 from manpan.jobs.design import as_json
 from manpan.jobs.variants import Variant
+from manpan.optimise.solution import Solution
 from manpan.optimise.targets import Target
+from manpan.optimise.varied import BASELINE
 from manpan.report.changes import MONEY
 from manpan.report.document import Name
 from manpan.report.names import preset_in_words, settings_as_typed, settings_in_words
@@ -24,10 +26,9 @@ from manpan.report.numbers import Amount, matches_needed
 from manpan.stats.decisions import needed
 from manpan.stats.estimate import Estimate
 from manpan.stats.ratios import FEW_UNITS
-from manpan.studies.balance.design import BASELINE, MAIN, Balance
+from manpan.studies.balance.design import MAIN, Balance
 from manpan.studies.balance.measure import SKILL_SHARE, SKILLS, named_measures, panel_effects
 from manpan.studies.balance.ranking import ranks, size_of
-from manpan.studies.balance.solution import Solution
 
 _SETTINGS_IN_A_NAME = 3
 _MUCH_SMALLER = 1 / 3

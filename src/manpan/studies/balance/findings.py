@@ -10,13 +10,14 @@ from manpan.engine.metrics.measures import Unit
 from manpan.jobs.sizing import EXTENDED
 from manpan.optimise.habits import tricks
 from manpan.optimise.targets import Target
+from manpan.optimise.varied import BASELINE
 from manpan.report.about import size_in_words
 from manpan.report.changes import CORRECTED, MONEY, from_to, movement
 from manpan.report.document import Name, when
 from manpan.report.names import player_names
 from manpan.report.numbers import Amount, Judged, matches_needed, more_play
 from manpan.stats.ratios import ENOUGH_UNITS
-from manpan.studies.balance.design import BASELINE, MAIN, RETRAINED, RETUNED
+from manpan.studies.balance.design import MAIN, RETRAINED, RETUNED
 from manpan.studies.balance.figures import Figures
 from manpan.studies.balance.measure import SKILLS
 

@@ -22,6 +22,7 @@ from manpan.engine.game import HEURISTIC
 from manpan.engine.metrics.measures import SEAT_ROUNDS, Measure, Unit
 from manpan.jobs.variants import Variant
 from manpan.optimise.solving import Estimates
+from manpan.optimise.varied import BASELINE
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.shard import Work
@@ -30,7 +31,7 @@ from manpan.stats.estimate import Estimate, Z
 from manpan.stats.moments import Moments, largest
 from manpan.stats.ratios import ratio
 from manpan.store.manifest import ARMS
-from manpan.studies.balance.design import BASELINE, MAIN, Balance
+from manpan.studies.balance.design import MAIN, Balance
 
 SKILL = Measure(
     "skill_edge",

@@ -11,6 +11,7 @@ from manpan.engine.game import EXPERT
 from manpan.engine.metrics.measures import WINS, Unit
 from manpan.optimise.habits import Habit
 from manpan.optimise.targets import VERDICTS
+from manpan.optimise.varied import BASELINE
 from manpan.report import pictures
 from manpan.report.about import about, heuristic_caution, size_in_words, subtitle
 from manpan.report.changes import CHANGE, DECIDING, MONEY, WAS, judged, mark_of
@@ -21,7 +22,7 @@ from manpan.report.notables import notables_section
 from manpan.report.numbers import Amount, Judged
 from manpan.report.result import Page
 from manpan.simulate.plan import repeated
-from manpan.studies.balance.design import BASELINE, STUDY_FILE
+from manpan.studies.balance.design import STUDY_FILE
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 from manpan.studies.balance.pictures import Pictures

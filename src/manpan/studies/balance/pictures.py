@@ -6,13 +6,13 @@ from manpan.analysis.points import point_bands
 from manpan.base.text import Text
 from manpan.engine.metrics.measures import WINS, Unit
 from manpan.jobs.variants import Variant
+from manpan.optimise.varied import BASELINE
 from manpan.report import heat, pictures
 from manpan.report.changes import MONEY
 from manpan.report.document import Picture, Series, when
 from manpan.report.labels import POINTS, TAIL, axis_title
 from manpan.report.names import settings_in_words
 from manpan.report.numbers import Amount
-from manpan.studies.balance.design import BASELINE
 from manpan.studies.balance.findings import PANELS, Findings
 from manpan.studies.balance.measure import SKILL, SKILL_SHARE
 

@@ -19,6 +19,7 @@ from manpan.engine.weights import SUFFIX
 from manpan.optimise.habits import differences
 from manpan.optimise.space import Space
 from manpan.optimise.tuning import Tuning
+from manpan.optimise.varied import BASELINE
 from manpan.players.player import Player
 from manpan.players.strategy_file import strategy_file
 from manpan.simulate.forecast import guessed_seconds
@@ -27,7 +28,7 @@ from manpan.simulate.runner import PLAYING, Runner
 from manpan.stats.moments import Moments, accumulate
 from manpan.stats.ratios import Statistic, ratio
 from manpan.store.weights import WEIGHTS, keep
-from manpan.studies.balance.design import BASELINE, Adapting, Balance, tuned_name
+from manpan.studies.balance.design import Adapting, Balance, tuned_name
 from manpan.training.coach import Coach
 from manpan.training.course import BATCH, Course
 

@@ -5,21 +5,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from manpan.base import limits
 from manpan.base.disk import write_whole
-from manpan.base.errors import InputError, check_count
+from manpan.base.errors import InputError
 from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.engine.game import HEURISTIC
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, Study
-from manpan.jobs.variants import Variant, asked_sweeps
-from manpan.optimise.solving import Span, solve
-from manpan.optimise.targets import Target
+from manpan.jobs.variants import asked_sweeps
+from manpan.optimise.varied import BASELINE, asked_span, asked_targets, ends_of
 from manpan.report.result import Page
+from manpan.simulate.options import GRID
 from manpan.store.arms import Arms
-from manpan.studies.balance.command import GRID, RETUNE, ROBUST, SOLVE, STRONGER, TARGET, WEAKER
-from manpan.studies.balance.design import BASELINE, STUDY_FILE, Balance, tuned_name
+from manpan.studies.balance.command import RETUNE, ROBUST, STRONGER, WEAKER
+from manpan.studies.balance.design import STUDY_FILE, Balance, tuned_name
 from manpan.studies.balance.findings import Findings
 from manpan.studies.balance.measure import named_measures, summarise, summarise_skill, target_figures
 from manpan.studies.balance.page import balance_page
@@ -35,24 +34,12 @@ class BalanceStudy(Study[Balance, Findings]):
     kind, design = "balance", Balance
 
     def resolve(self, asked: Asked[Balance]) -> Balance:
-        request, plan, sweeps = asked.request, asked.plan(), asked_sweeps(asked.request, asked.game)
-        variants = asked_variants(request, plan, sweeps)
-        span = None if (typed := request[SOLVE]) is None else Span.parse(plan.game, typed)
-        if span and (variants or not (request[TARGET] or asked.stored)):
-            raise InputError(
-                Text(
-                    "--solve takes the place of variants, and needs a target. Give it alone, with one like --target "
-                    '"bust_rate<=0.05".',
-                    '--solve 옵션은 변형 대신 쓰며 목표가 필요합니다. 변형은 빼고 --target "bust_rate<=0.05" 같은 '
-                    "목표와 함께 주세요.",
-                )
-            )
-        asked.must_agree("variants", _listed(variants) or None, lambda stored: _listed(stored.variants))
-        asked.must_agree("solve", span and str(span), lambda stored: stored.solved and str(stored.solved))
-        ends = [Variant({span.key: end}) for end in (span.low, span.high)] if span else []
+        request, plan = asked.request, asked.plan()
+        variants = asked_variants(request, plan, sweeps := asked_sweeps(request, plan))
+        span = asked_span(asked, plan, variants, "bust_rate<=0.05")
         design = Balance(
             plan=plan,
-            variants=ends or variants or list(survey(plan.game, plan.rules)),
+            variants=ends_of(span) or variants or list(survey(plan.game, plan.rules)),
             sweeps=sweeps,
             grid=bool(request[GRID]),
             survey=not (variants or span),
@@ -66,16 +53,15 @@ class BalanceStudy(Study[Balance, Findings]):
         )
         design = asked.completed(design)
         _check(design)
-        design.targets = _targets(asked, design)
+        metrics = named_measures(map(design.plan_of, [*design.all_variants.values(), *design.solved_ends()]))
+        design.targets = asked_targets(asked, design, metrics)
         if not span:
             notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
         return design
 
     def play(self, design: Balance, job: Job) -> Findings:
         if span := design.unsolved:
-            measure = partial(target_figures, job.runner, design, span.key)
-            design.solved = solve(design.plan, span, design.targets, measure)
-            design.variants, design.unsolved = [Variant({span.key: design.solved.value})], None
+            design.solve(span, partial(target_figures, job.runner, design, span.key))
         job.save(design)
         if any(variant.name for variant in design.variants):
             write_whole(job.folder / STUDY_FILE, design.study_file().encode())
@@ -116,10 +102,6 @@ class BalanceStudy(Study[Balance, Findings]):
         return balance_page(findings, folder, drawn)
 
 
-def _listed(items: Iterable[object]) -> str:
-    return "; ".join(map(str, items))
-
-
 def _check(design: Balance) -> None:
     if design.plan.players[0].bankroll and any("bankroll" in each.rules for each in design.variants):
         raise InputError(
@@ -131,18 +113,6 @@ def _check(design: Balance) -> None:
         )
     if design.retune:
         check_retunable(design)
-
-
-def _targets(asked: Asked[Balance], design: Balance) -> list[Target]:
-    """Resolve the targets. A resumed study may be given new ones, unless `--solve` searched for the old ones."""
-    if (typed := asked.request[TARGET]) is None:
-        return asked.stored.targets if asked.stored else []
-    check_count("--target", typed, limits.TARGETS)
-    metrics = named_measures(map(design.plan_of, [*design.all_variants.values(), *design.solved_ends()]))
-    targets = [Target.parse(text, metrics, design.plan) for text in typed]
-    if design.solved:
-        asked.must_agree("targets", _listed(targets), lambda stored: _listed(stored.targets))
-    return targets
 
 
 def _arms(design: Balance, folder: Path, names: Sequence[str]) -> list[Arms]:

@@ -1,9 +1,7 @@
 """Turning a request into the variants and the extra players of a balance study."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import product
 
 from manpan.base import limits
 from manpan.base.errors import InputError, quoted
@@ -14,12 +12,12 @@ from manpan.engine.game import EXPERT, HEURISTIC, Game
 from manpan.engine.settings.setting import RuleSet, Value
 from manpan.games.rulebook import named_preset, parse_rules
 from manpan.jobs.request import Request
-from manpan.jobs.variants import Variant
+from manpan.jobs.variants import Variant, count_swept, swept
 from manpan.players.player import Player
 from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.simulate.forecast import guessed_seconds
 from manpan.simulate.plan import Plan
-from manpan.studies.balance.command import AGAINST, GRID, VARIANTS
+from manpan.studies.balance.command import AGAINST, VARIANTS
 
 
 def styled_players(plan: Plan) -> dict[str, Player]:
@@ -37,17 +35,9 @@ def second_opinion(plan: Plan) -> Player | None:
 
 
 def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value]]) -> list[Variant]:
-    grid, presets = request[GRID], request[AGAINST] or []
+    presets = request[AGAINST] or []
     named = {name: settings for _, given in request.layers(VARIANTS) for name, settings in given.items()}
-    if grid and not sweeps:
-        raise InputError(
-            Text(
-                "--grid crosses the values of --vary, and none is given. Add --vary KEY=V1,V2 for each setting.",
-                "--grid 옵션은 --vary 값을 조합하는데, 그 값이 없습니다. 설정마다 --vary KEY=V1,V2 옵션을 더하세요.",
-            )
-        )
-    count = math.prod(map(len, sweeps.values())) if grid else sum(map(len, sweeps.values()))
-    if (count := count + len(presets) + len(named)) > limits.VARIANTS:
+    if (count := count_swept(request, sweeps) + len(presets) + len(named)) > limits.VARIANTS:
         seconds = min(count, 10**18) * plan.rounds * guessed_seconds(plan) * (1 + plan.seats / 4)
         raise InputError(
             Text(
@@ -60,10 +50,7 @@ def asked_variants(request: Request, plan: Plan, sweeps: Mapping[str, list[Value
             time=Text.of(lambda: duration(seconds)),
             most=limits.VARIANTS,
         )
-    if grid:
-        variants = [Variant(dict(zip(sweeps, chosen, strict=True))) for chosen in product(*sweeps.values())]
-    else:
-        variants = [Variant({name: value}) for name, chosen in sweeps.items() for value in chosen]
+    variants = swept(request, sweeps)
     for given, preset in (split_name(each, request.folder_of(AGAINST)) for each in presets):
         own, rules = named_preset(plan.game, preset, request.folder_of(AGAINST))
         changes = {name: value for name, value in rules.items() if value != plan.rules[name]}

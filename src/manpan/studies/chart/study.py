@@ -23,7 +23,8 @@ class ChartStudy(StudyWithRecord[Charting, Charted]):
     kind, design, record = "chart", Charting, Charted
 
     def resolve(self, asked: Asked[Charting]) -> Charting:
-        plan, sweeps = asked.plan(_DEFAULT_MATCHES), asked_sweeps(asked.request, asked.game)
+        plan = asked.plan(_DEFAULT_MATCHES)
+        sweeps = asked_sweeps(asked.request, plan)
         variants = [Variant({name: value}) for name, values in sweeps.items() for value in values]
         check_count("--vary", variants, limits.CHARTED_VARIANTS)
         for variant in variants:

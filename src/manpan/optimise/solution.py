@@ -9,23 +9,22 @@ from manpan.engine.metrics.measures import Measure
 from manpan.jobs.design import as_json
 from manpan.optimise.solving import WIDE, Confirmation, Solved, Trial
 from manpan.optimise.targets import VERDICTS, Target
+from manpan.optimise.varied import Varied
 from manpan.report import pictures
 from manpan.report.about import size_in_words
 from manpan.report.document import Name, Part, Picture, Table, Tile, when
 from manpan.report.labels import axis_title, uncapitalised
 from manpan.report.numbers import Amount
 from manpan.stats.estimate import Estimate
-from manpan.studies.balance.design import Balance
 
 _TRIED = Text("The values tried, on common deals", "같은 패로 시험한 값")
 
 
 class Solution:
-    def __init__(self, design: Balance, solved: Solved, measures: Mapping[str, Measure]) -> None:
+    def __init__(self, design: Varied, solved: Solved, measures: Mapping[str, Measure]) -> None:
         self._design, self._solved, self._measures = design, solved, measures
-        rules = design.plan.game.rules
-        self._key = Name.of(str(rules.title_of(solved.key)), rules.called(solved.key))
-        self._worded = replace(rules.declared()[solved.key], off=None).worded
+        knob = design.plan.knob(solved.key)
+        self._key, self._worded = Name.of(str(knob.title), knob.called), replace(knob.setting, off=None).worded
 
     def _title(self, target: Target) -> Name:
         return target.title(self._measures[target.metric], self._design.plan)
@@ -63,6 +62,7 @@ class Solution:
                 for low, high in solved.meeting
             ),
             "figures": self._figures(next(row for row in solved.tried if row.value == solved.value)),
+            "units": plan.unit,
             "size": size_in_words(plan, solved.matches),
             "unsure": Text(", though some have no interval", "(일부는 구간 없음)") if self._has_unbounded else "",
         }
@@ -88,9 +88,9 @@ class Solution:
         }
         unconfirmed = Text(
             "No value of {key} is confirmed to meet {targets}. The best candidate, {value}, met it in the search, "
-            "but not clearly on fresh seeds. To settle it, solve again with more matches.",
+            "but not clearly on fresh seeds. To settle it, solve again with more {units}.",
             "{key}: 목표 {targets}를 충족한다고 확인된 값이 없습니다. 가장 유력한 후보({value})는 탐색에서는 "
-            "충족했지만 새 시드에서는 분명하지 않았습니다. 매치 수를 늘려 새로 찾아보세요.",
+            "충족했지만 새 시드에서는 분명하지 않았습니다. {units} 수를 늘려 새로 찾아보세요.",
         )
         if solved.fresh[1:]:
             answers["found"] = Text(
@@ -101,10 +101,10 @@ class Solution:
             "In {size}, these values met it{unsure}: {meeting}.", "{size}에서 목표를 충족한 값{unsure}: {meeting}."
         )
         not_repeated = Text(
-            "The search had {size}, and the later matches only measure its value again. For a value nearer the "
-            "boundary, solve again with more matches in a new folder.",
-            "탐색은 {size}에서 했고, 그 뒤의 매치는 찾은 값을 다시 잴 뿐입니다. 경계에 더 가까운 값은 새 폴더에서 매치 "
-            "수를 늘려 찾으세요.",
+            "The search had {size}, and the later {units} only measure its value again. For a value nearer the "
+            "boundary, solve again with more {units} in a new folder.",
+            "탐색은 {size}에서 했고, 그 뒤의 {units}는 찾은 값을 다시 잴 뿐입니다. 경계에 더 가까운 값은 새 폴더에서 "
+            "{units} 수를 늘려 찾으세요.",
         )
         turning = Text(
             "The response of {names} to {key} is not monotone: it both rises and falls. "
@@ -117,6 +117,7 @@ class Solution:
             (unconfirmed if self._is_unconfirmed else answers[solved.status])(**words),
             *when(solved.status == "found", meeting(**words)),
             *map(self._check, solved.fresh),
+            *(self._round_number(each) for each in [solved.round] if each and each.value != solved.value),
             *when(plan.matches > solved.matches, not_repeated(**words)),
             *when(solved.not_monotone, turning(names=", ".join(unsteady), **words)),
         ]
@@ -133,6 +134,12 @@ class Solution:
         return (confirmed if row.confirmed else doubtful)(
             key=self._key, value=self._worded(row.value), figures=self._figures(row)
         )
+
+    def _round_number(self, row: Confirmation) -> str:
+        return Text(
+            "The nearest round number that does so too is {value}: {figures}.",
+            "목표를 충족하는 가장 가까운 어림수는 {value}입니다({figures}).",
+        )(value=self._worded(row.value), figures=self._figures(row))
 
     def _table(self, name: str, title: Text, rows: Sequence[Trial]) -> Table:
         targets = self._design.targets
@@ -192,5 +199,6 @@ class Solution:
 
     def to_json(self) -> Json:
         solved = self._solved
-        solution = {"key": solved.key, "value": solved.value, "confirmed": solved.confirmed}
+        solution: Json = {"key": solved.key, "value": solved.value, "confirmed": solved.confirmed}
+        solution["round_value"] = solved.round.value if solved.round else None
         return {"solution": None if solved.status == "none" else solution, "solve": as_json(solved)}

@@ -1,0 +1,1 @@
+"""A whole service: its description, the seating of its accounts, and the playing of its days."""

@@ -1,0 +1,1 @@
+"""`economy`: a whole service of channels and accounts, played day by day."""
