@@ -35,6 +35,7 @@ ROUNDS = 5_000_000
 OTHER: dict[str, str] = {}
 """The environment variables that run the commit of --against, if one is given."""
 MAIN_JOB, OTHER_MAIN_JOB = "configs/main.toml", Path("other-main.toml")
+SERVICE = ROOT / "configs/economy/service.toml"
 BOTS = """
 from manpan import fast
 
@@ -426,6 +427,44 @@ def logs() -> Iterator[tuple[str, float, str]]:
         yield "The same: peak MB", used.megabytes, ".0f"
 
 
+def _economy(accounts: int, days: int, worlds: int, player: str) -> tuple[Usage, int]:
+    """The example service with one kind of player, and the rounds that it played."""
+    shutil.rmtree("out", ignore_errors=True)
+    shares = {"beginner": 0.6, "regular": 0.3, "shark": 0.1}
+    rules = [
+        f"groups.{name}.{each}"
+        for name, share in shares.items()
+        for each in (f"count={accounts * share:.0f}", f"player={player}")
+    ]
+    flags = ["--days", days, "--worlds", worlds, "--no-report", "--out", "out", *(f"--rule={each}" for each in rules)]
+    return manpan("economy", SERVICE, *flags), pl.read_parquet("out/days")["rounds"].sum()
+
+
+def economy() -> Iterator[Row]:
+    for player, worlds in (("greedy", 20), ("heuristic", 10), ("expert", 4)):
+        _economy(100, 1, 1, player)
+        used, rounds = _economy(1000, 30, worlds, player)
+        size = ["--matches", rounds // 12, "--match-rounds", 12, "--events", "none", "--no-report", "--seed", 1]
+        rules = ["--preset", "plain", "--rule", "win_cap=1", "--rule", "fee_percent=7", "--rule", "bankroll=1억"]
+        shutil.rmtree("out")
+        yield f"Economy of 1,000 accounts, `{player}`: rounds per CPU-second", rounds / used.cpu, ",.0f"
+        yield (
+            "The same, as a share of `run`'s rate",
+            manpan("run", *size, *rules, "--player", player, "--out", "out").cpu / used.cpu,
+            ".0%",
+        )
+    for days in (2, 8):
+        used, rounds = _economy(100_000, days, 2, "greedy")
+        yield (
+            f"Economy of 100,000 accounts, `greedy`, {rounds:,} rounds: rounds per CPU-second",
+            rounds / used.cpu,
+            ",.0f",
+        )
+        yield "The same: peak MB", used.megabytes, ".0f"
+    shutil.rmtree("out")
+    yield "The example service, with its report: seconds", manpan("economy", SERVICE, "--out", "out").wall, ".0f"
+
+
 SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "runs": runs,
     "expert": expert,
@@ -446,6 +485,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "long-match": long_match,
     "memory": memory,
     "logs": logs,
+    "economy": economy,
     "scale": scale,
 }
 

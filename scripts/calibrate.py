@@ -1,7 +1,7 @@
 """Check that the intervals cover the truth as often as they claim, and print Markdown tables.
 
     python scripts/calibrate.py [figures] [changes] [edges] [luck] [looks] [precision] [diffs] [quantiles]
-        [audits] [planted] [--repeats 1000]
+        [audits] [planted] [economies] [--repeats 1000]
 
 Each repeat has deals of its own, and the truth is the figure from all the deals together. An end or a row that is
 missing excludes nothing, so it covers. Play and estimators are the product's own.
@@ -20,6 +20,8 @@ from statistics import fmean, median, variance
 
 import joblib
 import mock_service
+import numpy as np
+import polars as pl
 
 import manpan
 from manpan.analysis import edge
@@ -33,7 +35,9 @@ from manpan.analysis.points import SHAPES
 from manpan.analysis.precision import Precision
 from manpan.analysis.runs import measuring_everything, measuring_headline
 from manpan.analysis.summary import Key, Summary
+from manpan.analysis.worlds import Books, measures_of
 from manpan.engine.game import Game
+from manpan.jobs.asked import Asked
 from manpan.jobs.request import Request
 from manpan.jobs.resolve import plan_for
 from manpan.jobs.sizing import Sizing
@@ -44,9 +48,12 @@ from manpan.report.run.figures import Figures
 from manpan.simulate.halt import Halt
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
+from manpan.simulate.service.plan import BOOKS, Service
+from manpan.simulate.service.world import play_days
 from manpan.simulate.shard import Work, play_shard
 from manpan.simulate.workers import Workers
 from manpan.stats.controls import controlled_ratio
+from manpan.stats.decisions import holm
 from manpan.stats.estimate import ALPHA, Estimate
 from manpan.stats.ratios import Statistic, ratio
 from manpan.studies.balance.design import MAIN, Balance
@@ -55,6 +62,7 @@ from manpan.studies.compare import measure as compare
 from manpan.studies.compare.design import Comparison
 from manpan.studies.compare.luck import event_columns, luck_moments
 from manpan.studies.compare.measure import Standings, yardstick_work
+from manpan.studies.economy.service import asked_service
 
 FIRST_SEED = 1_000_000
 
@@ -414,10 +422,71 @@ def planted(repeats: int) -> None:
         print(f"| {fault} | {sum(found)} of {repeats} |", flush=True)
 
 
+SERVICES = {
+    "the example, a tenth as large, with `heuristic` and `greedy`": {
+        "groups.beginner": {"count": 60, "joining": 1, "player": "greedy"},
+        "groups.regular": {"count": 30},
+        "groups.shark": {"count": 10, "player": "heuristic"},
+    },
+    "16 accounts, no cap on wins, and rare refills": {
+        "groups.beginner": {"count": 8, "joining": 0, "player": "greedy", "bankroll": "200만"},
+        "groups.regular": {"count": 4, "bankroll": "300만"},
+        "groups.shark": {"count": 4, "player": "heuristic"},
+        "rules": {"win_cap": 0, "mission_rate": 0.5},
+    },
+}
+
+
+def economies(repeats: int) -> None:
+    """Each repeat has the default ten worlds, of ten days. The variant doubles the fee of the middle channel."""
+    print("| Service | Figures: mean, and lowest | Changes: mean, and lowest | False findings |\n|---|--:|--:|--:|")
+    for title, changes in SERVICES.items():
+        rules = {f"{place}.{key}": value for place, own in changes.items() for key, value in own.items()}
+        given = {"config": Path(__file__).parent.parent / "configs/economy/service.toml", "rules": rules, "days": 10}
+        service = replace(asked_service(Asked(Request.of(manpan.economy, given))), tables=False, seed=FIRST_SEED)
+        arms = service, service.changed({"channels.middle.fee_percent": 14}, {})
+        measures = measures_of(service)
+        base, other = (
+            {
+                name: [np.concatenate(each) for each in zip(*(part[name] for part in parts), strict=True)]
+                for name in measures
+            }
+            for parts in (
+                joblib.Parallel(-1)(joblib.delayed(world_sums)(arm, n) for n in range(repeats)) for arm in arms
+            )
+        )
+        levels, deltas, false = {}, {}, np.zeros((repeats, len(measures)))
+        for place, (name, measure) in enumerate(measures.items()):
+            tens = [list(zip(*(each.reshape(-1, 10) for each in arm[name]), strict=True)) for arm in (base, other)]
+            was, now = (arm[name][0].sum() / (arm[name][1].sum() or 1) for arm in (base, other))
+            levels[name] = coverage(list(map(measure.of, tens[0])), was)
+            paired = [measure.change(after, before) for before, after in zip(*tens, strict=True)]
+            deltas[name] = coverage([each.estimate() for each in paired], now - was)
+            false[:, place] = [
+                measure.change(*pair).p_value for pair in zip(tens[0], [*tens[0][1:], tens[0][0]], strict=True)
+            ]
+        cells = (
+            f"{fmean(each.values()):.1%}, {min(each.values()):.1%} (`{min(each, key=each.get)}`)"
+            for each in (levels, deltas)
+        )
+        print(
+            f"| {title} |",
+            " | ".join(cells),
+            f"| {fmean(min(holm(each)) < ALPHA for each in false.tolist()):.1%} |",
+            flush=True,
+        )
+
+
+def world_sums(service: Service, repeat: int) -> dict:
+    worlds = [play_days(service, 10 * repeat + n, range(service.days), None, Halt()).result for n in range(10)]
+    books = Books(service, {name: pl.concat(each[name] for each in worlds) for name in BOOKS})
+    return {name: books.sums(each) for name, each in measures_of(service).items()}
+
+
 if __name__ == "__main__":
     checks = {
         check.__name__: check
-        for check in (figures, changes, edges, luck, looks, precision, diffs, quantiles, audits, planted)
+        for check in (figures, changes, edges, luck, looks, precision, diffs, quantiles, audits, planted, economies)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=", ".join(checks))

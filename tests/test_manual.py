@@ -55,6 +55,10 @@ def small_sizes(monkeypatch, without_charts):
     for constant, value in SMALL.items():
         monkeypatch.setattr(f"manpan.{constant}", value)
     shutil.copytree(ROOT / "configs", "configs")
+    service = Path("configs/economy/service.toml")
+    service.write_text(
+        re.sub(r"(?m)^(days|worlds) = .*", r"\1 = 2", re.sub(r"(count = \d+)0", r"\1", text(service))), "utf-8"
+    )
 
 
 @pytest.fixture

@@ -21,8 +21,10 @@ from manpan.studies.train import study as train
 
 COMMANDS = list(get_command(main.app).commands)
 TYPED = [f"{name} {game}" for name in ("score", "advise") for game in EVERY_GAME]
+GROUPS = ("beginner", "regular", "shark")
 SMALL = {
     "tune": "--generations 1",
+    "economy": "--days 1 --worlds 2 --no-report " + " ".join(f"--rule groups.{name}.count=9" for name in GROUPS),
     "advise": "--rollouts 10 --player heuristic",
     **dict.fromkeys(["balance", "go-chart", "stop-chart"], "--player heuristic"),
 }
@@ -77,6 +79,8 @@ def test_the_examples_work(name, small_sizes):
         cli(*shlex.split(examples_of("run")[0]), "--no-report")
     if name in ("import", "audit"):
         shutil.copytree(ROOT / "configs/log", "configs/log")
+    if name == "economy":
+        shutil.copytree(ROOT / "configs/economy", "configs/economy")
     if name == "audit":
         cli("import", *shlex.split(examples_of("import")[-1])[1:], "--no-report")
     if name == "diff":

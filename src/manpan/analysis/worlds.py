@@ -131,6 +131,7 @@ def _declared(
     )
     yield "sgc", WorldMeasure("waiting_rate", Text("Left waiting", "상대가 없어 기다린 비율"), col("waited"), queued)
     yield "sgc", count("seats_per_day", Text("Seats taken a day", "하루에 앉은 자리"), col("sat"), days)
+    yield "sc", count("waiting_per_day", Text("Left waiting a day", "하루에 기다린 횟수"), col("waited"), days)
     yield "sc", count("rounds_per_day", Text("Rounds a day", "하루 판 수"), col("rounds"), days)
     seats = basis(col("sat"), Text("seats taken", "앉은 자리"))
     yield (
@@ -152,7 +153,12 @@ def _declared(
         level("median_balance", Text("Median balance", "잔액의 중앙값"), col("median_balance"), days, Unit.WON, 1),
     )
     staying = level(
-        "survival_rate", Text("Still there", "남아 있는 비율"), col("founders"), first, Unit.SHARE, quitting
+        "survival_rate",
+        Text("First accounts still there", "처음 계정 중 남은 비율"),
+        col("founders"),
+        first,
+        Unit.SHARE,
+        quitting,
     )
     yield "sg", replace(staying, off=not quitting)
     lasted = count(
@@ -163,7 +169,7 @@ def _declared(
         "sg",
         level(
             "never_all_in_rate",
-            Text("Never all-in", "올인을 겪지 않은 비율"),
+            Text("First accounts never all-in", "처음 계정 중 올인을 겪지 않은 비율"),
             col("never_all_in"),
             first,
             Unit.SHARE,

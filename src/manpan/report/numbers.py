@@ -29,7 +29,7 @@ _AXES = {
     Unit.TIMES: Text("times", "번"),
 }
 _PERCENTAGE_POINTS = Text(" percentage points", "%p")
-_TITLES, _VAGUE_SHARE = 10, 0.05
+_TITLES, _VAGUE_SHARE, _VAGUE_WON = 10, 0.05, 100_000
 NO_CASES = Text("no cases", "해당 없음")
 _SCALES = {
     "en": {1e12: "T", 1e9: "B", 1e6: "M", 1e3: "k"},
@@ -114,6 +114,12 @@ class Amount:
 
     def _number(self, number: float, sign: bool, most_digits: int = 6) -> str:
         value, low, high = self.scaled
+        if (
+            self.unit is Unit.WON and high - low >= _VAGUE_WON and abs(number) >= _VAGUE_WON
+        ):  # Its last digits are noise.
+            return "+" * (sign and number > 0) + compact(
+                number, max(math.ceil(math.log10(abs(number) / (high - low))) + 1, 3)
+            )
         if all(math.isnan(x) or x == round(x) for x in self.scaled):
             digits = 0
         else:

@@ -64,8 +64,10 @@ class _Page:
         return pictures.curves(name, title, _DAY, [pictures.Plot("", str(axis or first.axis), series)])
 
     def _by_day(self, name: str, title: Words, lines: Mapping[str, WorldMeasure], axis: Words = "") -> list[Picture]:
-        series = {label: self._arm.curve(self._findings.books, each) for label, each in lines.items() if not each.off}
-        return self._curves(name, title, series, axis) if series else []
+        if all(each.off for each in lines.values()):
+            return []
+        series = {label: self._arm.curve(self._findings.books, each) for label, each in lines.items()}
+        return self._curves(name, title, series, axis)
 
     def _each_by_day(self, kind: str, key: str, axis: Words = "") -> list[Picture]:
         lines = {name: own[key] for name, own in self._of(kind).items()}
@@ -109,7 +111,9 @@ class _Page:
         ]
 
     def _money(self) -> list[Part]:
-        flows = {str(name): self._measures[key] for key, name in (SOURCES | SINKS).items()}
+        flows = {
+            str(name): self._measures[key] for key, name in (SOURCES | SINKS).items() if not self._measures[key].off
+        }
         return [
             *self.lead()[-1:],
             *self._by_day(
@@ -125,11 +129,17 @@ class _Page:
             group: {name: self._arm.shown(each := seats_in(group, name), books.sums(each)) for name in service.channels}
             for group in service.groups
         }
+        panels = [
+            pictures.Plot(
+                name, str(seats), {group: self._arm.curve(books, seats_in(group, name)) for group in service.groups}
+            )
+            for name in service.channels
+        ]
         who = Text("Who sits in which channel", "어느 그룹이 어느 채널에 앉는가")
         return [
             *self._each_by_day("channel", "seats_per_day", seats),
-            *pictures.rows("seating", who, sitting, seats),
             *self._each_by_day("channel", "waiting_rate"),
+            *pictures.curves("seating", who, _DAY, panels),
             self._side_by_side("channel", Text("Each channel", "채널별 수치")),
             Table(
                 "seating",
