@@ -26,15 +26,19 @@ PAGES = ROOT / "scripts/findings"
 
 
 class Job:
-    def __init__(self, function: str, config: str, work: Path) -> None:
-        self._config, folder, path = config, work / config, ROOT / "configs/findings" / f"{config}.toml"
+    def __init__(self, function: str, config: str, work: Path, name: str = "", **more: object) -> None:
+        self._config, folder, path = (
+            name or config,
+            work / (name or config),
+            ROOT / "configs/findings" / f"{config}.toml",
+        )
         if function == "chart" and (folder / "run.json").exists():
             result = manpan.write_report(folder)
         elif function == "chart":
             result = manpan.chart(config=path, out=folder, progress=True)
         else:
             source = {"study" if function == "balance" else "config": path}
-            result = getattr(manpan, function)(**source, out=folder, resume=True, progress=True)
+            result = getattr(manpan, function)(**source, **more, out=folder, resume=True, progress=True)
         self.folder = folder
         self.data, self._findings, self._report = result.data, result.findings, result.report.parent
         self.figures = {
@@ -84,7 +88,11 @@ def build(topic: str, work: Path) -> None:
             manpan.Estimate(**estimate), unit, signed
         )
     pages.filters["odds"] = lambda estimate: Odds(manpan.Estimate(**estimate), Unit.SHARE)
-    job = cache(lambda function, config: Job(function, config, work))
+    plain = cache(lambda function, config: Job(function, config, work))
+
+    def job(function: str, config: str, name: str = "", **more: object) -> Job:
+        return Job(function, config, work, name, **more) if name else plain(function, config)
+
     (target / "README.md").write_text(
         pages.get_template(f"{topic}.md").render(job=job, target=target), encoding="utf-8"
     )

@@ -478,7 +478,7 @@ def economies(repeats: int) -> None:
 
 
 def world_sums(service: Service, repeat: int) -> dict:
-    worlds = [play_days(service, 10 * repeat + n, range(service.days), None, Halt()).result for n in range(10)]
+    worlds = [play_days(service, 10 * repeat + n, range(service.days), None, Halt()).result.books for n in range(10)]
     books = Books(service, {name: pl.concat(each[name] for each in worlds) for name in BOOKS})
     return {name: books.sums(each) for name, each in measures_of(service).items()}
 

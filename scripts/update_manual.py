@@ -6,6 +6,7 @@ from pathlib import Path
 
 from manpan.base.values import spelled
 from manpan.games.registry import find_game
+from manpan.simulate.service.settings import REQUIRED, Channel, Daily, Group
 
 ROOT = Path(__file__).parent.parent
 
@@ -28,6 +29,20 @@ def settings(game: str, unlike: str = "") -> str:
         if usual.get(name) != each.default
     )
     return table(("Setting", "Korean", "Default", "Range", "Meaning"), rows)
+
+
+def service(part: str) -> str:
+    rows = (
+        (
+            f"`{name}`",
+            ", ".join(each.korean_names),
+            "Required" if name in REQUIRED else each.default,
+            each.range(),
+            each.help,
+        )
+        for name, each in {"daily": Daily, "channel": Channel, "group": Group}[part].declared().items()
+    )
+    return table(("Key", "Korean", "Default", "Range", "Meaning"), rows)
 
 
 def differences(game: str) -> str:
@@ -61,7 +76,7 @@ def file(path: str) -> str:
 
 
 def updated(page: str) -> str:
-    makers = {maker.__name__: maker for maker in (settings, differences, presets, facts, view, file)}
+    makers = {maker.__name__: maker for maker in (settings, service, differences, presets, facts, view, file)}
     block = re.compile(r"(<!-- (\w+) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return block.sub(lambda found: found[1] + makers[found[2]](found[3]) + found[4], page)
 

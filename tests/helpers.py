@@ -28,6 +28,9 @@ ROOT = Path(__file__).parent.parent
 TABLES = ("rounds", "seats", "decisions", "events")
 COMMAND = (sys.executable, "-m", "manpan")
 EVERY_GAME = list(GAMES)
+SMALL_SERVICE = "--days 1 --worlds 2 --slots 3" + "".join(
+    f" --rule groups.{each}.count=9" for each in ("beginner", "regular", "shark")
+)
 OF_INTERVALS = {
     *("low", "high", "half_width", "p_value", "more_rounds_needed", "matches_needed", "extended_from"),
     *("too_skewed", "unreliable", "thin", "clear", "winner", "verdict", "finding", "findings", "status"),

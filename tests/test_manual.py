@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_GAME, ROOT, TABLES, cli
+from helpers import EVERY_GAME, ROOT, SMALL_SERVICE, TABLES, cli
 
 import manpan
 from manpan import fast
@@ -55,10 +55,6 @@ def small_sizes(monkeypatch, without_charts):
     for constant, value in SMALL.items():
         monkeypatch.setattr(f"manpan.{constant}", value)
     shutil.copytree(ROOT / "configs", "configs")
-    service = Path("configs/economy/service.toml")
-    service.write_text(
-        re.sub(r"(?m)^(days|worlds) = .*", r"\1 = 2", re.sub(r"(count = \d+)0", r"\1", text(service))), "utf-8"
-    )
 
 
 @pytest.fixture
@@ -87,6 +83,8 @@ def follow(page):
 def made_small(line):
     """Shrink the sizes that a command states itself. A fit probes each parameter, so it gets only one."""
     line = re.sub(r"(--generations |worlds=|rollouts=)\d+", r"\g<1>1", line)
+    if line.startswith("manpan economy"):
+        return f"{line.partition('#')[0]} {SMALL_SERVICE}"
     return line if "tune expert" in line else line.replace("--fit", "--parameter go_risk --fit", 1)
 
 

@@ -8,7 +8,7 @@ import sys
 import unicodedata
 
 import pytest
-from helpers import EVERY_GAME, ROOT, cli
+from helpers import EVERY_GAME, ROOT, SMALL_SERVICE, cli
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -21,10 +21,9 @@ from manpan.studies.train import study as train
 
 COMMANDS = list(get_command(main.app).commands)
 TYPED = [f"{name} {game}" for name in ("score", "advise") for game in EVERY_GAME]
-GROUPS = ("beginner", "regular", "shark")
 SMALL = {
     "tune": "--generations 1",
-    "economy": "--days 1 --worlds 2 --no-report " + " ".join(f"--rule groups.{name}.count=9" for name in GROUPS),
+    "economy": SMALL_SERVICE,
     "advise": "--rollouts 10 --player heuristic",
     **dict.fromkeys(["balance", "go-chart", "stop-chart"], "--player heuristic"),
 }

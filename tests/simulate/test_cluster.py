@@ -176,6 +176,10 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(free_address,
     summed = {"players": "greedy", "seed": 1, "matches": sized(300, soak=5000), "tables": "none"}
     assert manpan.run(scheduler=free_address, **summed).data == manpan.run(**summed).data
 
+    service = {"config": ROOT / "configs/economy/service.toml", "days": 2, "worlds": 2, "no_report": True}
+    here, there = (manpan.economy(scheduler=each, **service).folder for each in (None, free_address))
+    assert same_rows(here, there, ("days", "sittings"))
+
     # The strategy's file deletes itself once read, so the workers can only have got it with the plan.
     source = (
         "import pathlib\npathlib.Path(__file__).unlink(missing_ok=True)\n"

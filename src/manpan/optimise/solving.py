@@ -20,13 +20,17 @@ from manpan.jobs.design import StoredEstimate
 from manpan.optimise.targets import Target
 from manpan.simulate.plan import Plan
 from manpan.simulate.runner import PLAYING
+from manpan.simulate.service.plan import Service
 from manpan.stats.estimate import Estimate
 
 _RANGE = re.compile(r"(?P<key>[^=]+)=(?P<low>.+?)(\.\.|~)(?P<high>[^.].*)")
 _SWEPT, _ALL_IF_FEWER, WIDE = 9, 13, 50
 """If a range's upper end is at least WIDE times its lower end, the sweep is spaced geometrically."""
-_FINENESS = 500
-"""Bisection stops at a relative precision of 1 / _FINENESS."""
+_FINENESS, _OF_WORLDS = 500, 50
+"""Bisection stops at a relative precision of 1 / _FINENESS.
+
+Worlds drift apart, so they cannot tell such close values.
+"""
 _FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
 
 Estimates = Sequence[Estimate]
@@ -126,6 +130,7 @@ class _Search:
     def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring) -> None:
         self._plan, self._span, self._targets, self._measure = plan, span, targets, measure
         self._step = plan.knob(span.key).setting.step
+        self._fineness = _OF_WORLDS if isinstance(plan, Service) else _FINENESS
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
@@ -156,7 +161,9 @@ class _Search:
         """
         ends = self._met(low, caution), self._met(high, caution)
         return (
-            high - low > max(low // _FINENESS, 1) and all(map(any, zip(*ends, strict=True))) and not all(map(all, ends))
+            high - low > max(low // self._fineness, 1)
+            and all(map(any, zip(*ends, strict=True)))
+            and not all(map(all, ends))
         )
 
     def close_in(self, caution: int) -> None:

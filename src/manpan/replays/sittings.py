@@ -11,22 +11,22 @@ from manpan.simulate.plan import Plan
 from manpan.simulate.runner import Runner
 from manpan.simulate.samples import not_repeating, tell
 from manpan.simulate.service.plan import MOST_TABLES, SITTINGS, Service
-from manpan.simulate.service.world import Tables, all_accounts, play_days, steps
+from manpan.simulate.service.world import all_accounts, steps
 from manpan.simulate.workers import Workers
 from manpan.store.folder import Receipt
-from manpan.store.worlds import WorldsFolder
+from manpan.store.worlds import WorldsFolder, play_into_files
 
 
-def _played(runner: Runner, folder: WorldsFolder, service: Service, span: range) -> Tables:
-    """Play some days again, from the start of a shard."""
+def _played(runner: Runner, folder: WorldsFolder, service: Service, span: range, table: str) -> pl.DataFrame:
+    """Play some days again, from the start of a shard, and return one of their tables."""
     runner.prepare(tables := service.every_table())
-    (shard,) = runner.map(play_days, [(service, *folder.task(span))], tables)
-    return shard.result
+    (shard,) = runner.map(play_into_files, [(service, *folder.task(span))], tables)
+    return pl.read_parquet(shard.result[table].data)
 
 
 def first_day(runner: Runner, folder: WorldsFolder, service: Service, receipt: Receipt) -> tuple[object, ...]:
     """Play a shard's first day again, and return the figures that `stored_day` gives."""
-    return _played(runner, folder, replace(service, tables=False), receipt.span[:1])["days"].select(_TELLING).row(0)
+    return _played(runner, folder, replace(service, tables=False), receipt.span[:1], "days").select(_TELLING).row(0)
 
 
 _TELLING = ("money", "fees", "rounds", "payouts", "points")
@@ -87,7 +87,7 @@ def sittings_in(folder: WorldsFolder, service: Service, numbers: range) -> Itera
             seats = folder.read(SITTINGS, receipt)
         else:
             with Workers() as workers:
-                seats = _played(Runner(workers), folder, service, receipt.span[: last + 1 - receipt.first])[SITTINGS]
+                seats = _played(Runner(workers), folder, service, receipt.span[: last + 1 - receipt.first], SITTINGS)
         yield from seats.filter(pl.col("match").is_between(numbers[0], numbers[-1])).partition_by("match")
 
 

@@ -18,6 +18,10 @@ class File(NamedTuple):
     data: bytes
     sha256: str
 
+    @classmethod
+    def of(cls, data: bytes) -> "File":
+        return cls(data, hashlib.sha256(data).hexdigest())
+
 
 def new_writer(plan: Plan, table: str) -> parquet.Writer:
     names, money_step = stored_names(plan), math.gcd(plan.rules["point_value"], *plan.bankrolls)
@@ -46,5 +50,4 @@ class ParquetSink:
             self._writers[table].write(columns, len(columns["match"]))
 
     def result(self) -> dict[str, File]:
-        files = {table: writer.close() for table, writer in self._writers.items()}
-        return {table: File(data, hashlib.sha256(data).hexdigest()) for table, data in files.items()}
+        return {table: File.of(writer.close()) for table, writer in self._writers.items()}

@@ -4,7 +4,6 @@ A shard is some days of one world, and spans count days through all the worlds. 
 balance, from which the next one starts. Receipts and repairs are those of any run.
 """
 
-import hashlib
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,8 +16,10 @@ from manpan.base.spans import without
 from manpan.base.text import Text
 from manpan.simulate.halt import Halt
 from manpan.simulate.service.plan import BALANCES, Service
+from manpan.simulate.service.tables import Columns
 from manpan.simulate.service.world import play_days
 from manpan.simulate.shard import Shard
+from manpan.store import parquet
 from manpan.store.folder import Receipt, RunFolder
 from manpan.store.manifest import kind_of, read_manifest
 from manpan.store.shard_files import File
@@ -122,14 +123,33 @@ def open_folder(path: Path) -> RunFolder:
     return (WorldsFolder if kind_of(path) == ECONOMY else RunFolder).open(path)
 
 
-def _encoded(table: pl.DataFrame) -> File:
-    table.write_parquet(file := io.BytesIO(), compression_level=1)
-    return File(data := file.getvalue(), hashlib.sha256(data).hexdigest())
+def _books_file(table: pl.DataFrame) -> File:
+    table.write_parquet(file := io.BytesIO())
+    return File.of(file.getvalue())
+
+
+def _rows_file(service: Service, columns: Columns) -> File:
+    """Polars' writer would take twice the memory."""
+    names = {"group": [*service.groups], "channel": [*service.channels]}
+    kinds = {"bool": parquet.BOOLEAN, "int64": parquet.INT64}
+    writer = parquet.Writer(
+        [
+            parquet.Field(
+                name,
+                parquet.STRING if name in names else kinds.get(values.dtype.name, parquet.INT32),
+                names=names.get(name, ()),
+            )
+            for name, values in columns.items()
+        ]
+    )
+    writer.write(columns, len(columns["world"]))
+    return File.of(writer.close())
 
 
 def play_into_files(
     service: Service, world: int, days: range, before: pl.DataFrame | None, halt: Halt
 ) -> Shard[dict[str, File]]:
     shard = play_days(service, world, days, before, halt)
-    files = {name: _encoded(shard.result[name]) for name in service.tables_from(0)}
+    files = {name: _books_file(each) for name, each in shard.result.books.items()}
+    files |= {name: _rows_file(service, each) for name, each in shard.result.rows.items()}
     return Shard(shard.matches, shard.rounds, shard.seconds, (), files)

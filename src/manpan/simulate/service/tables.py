@@ -9,6 +9,8 @@ from manpan.simulate.service.lobby import ChannelBooks, GroupBooks, Seat, Seatin
 from manpan.simulate.service.plan import MOST_TABLES, Service
 from manpan.stats.moments import Values
 
+Columns = dict[str, Values]
+"""A large table, with each group and channel as its place in the service."""
 _RICHEST = 10
 """The richest accounts are one in this many."""
 
@@ -58,22 +60,19 @@ def books_tables(
     }
 
 
-def balances_table(service: Service, world: int, day: int, accounts: Values) -> pl.DataFrame:
+def balances_table(world: int, day: int, accounts: Values) -> Columns:
     numbers = np.arange(len(accounts), dtype=np.int32)
     keys = {"world": np.full_like(numbers, world), "day": np.full_like(numbers, day), "account": numbers}
-    own = {name: np.ascontiguousarray(accounts[name]) for name in ("balance", "all_ins", "left")}
-    return pl.DataFrame(keys | {"group": _named(accounts["group"], service.groups)} | own)
+    return keys | {name: np.ascontiguousarray(accounts[name]) for name in ("group", "balance", "all_ins", "left")}
 
 
-def sittings_table(service: Service, first: int, slots: Sequence[Values]) -> pl.DataFrame:
+def sittings_table(service: Service, first: int, slots: Sequence[Values]) -> Columns:
     """`slots` holds the bytes of each slot's seats in turn, and `first` numbers the first slot's first sitting."""
     seats, sizes = np.concatenate(slots).view(Seat.dtype), [len(each) // Seat.dtype.itemsize for each in slots]
-    slot = (first // MOST_TABLES + np.arange(len(slots))).repeat(sizes)
-    when = np.unravel_index(slot, (slot.max(initial=0) + 1, service.days, service.slots))
-    columns: dict[str, Values | pl.Series] = {"match": slot * MOST_TABLES + seats["table"]}
-    columns |= {name: each.astype(np.int32) for name, each in zip(("world", "day", "slot"), when, strict=True)}
+    numbers = first // MOST_TABLES + np.arange(len(slots))
+    when = np.unravel_index(numbers, (service.matches, service.days, service.slots))
+    columns = {"match": (numbers * MOST_TABLES).repeat(sizes) + seats["table"]}
     columns |= {
-        name: seats[name].astype(np.int32 if kind == "u4" else seats[name].dtype) for name, kind in Seat.fields.items()
+        name: each.astype(np.int32).repeat(sizes) for name, each in zip(("world", "day", "slot"), when, strict=True)
     }
-    names = {"group": _named(seats["group"], service.groups), "channel": _named(seats["channel"], service.channels)}
-    return pl.DataFrame(columns | names)
+    return columns | {name: np.ascontiguousarray(seats[name]) for name in Seat.fields}

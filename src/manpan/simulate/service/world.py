@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,11 +22,17 @@ from manpan.simulate.round_loop import RoundLoop
 from manpan.simulate.service import lobby
 from manpan.simulate.service.lobby import Account, Books, Seat, Terms
 from manpan.simulate.service.plan import BALANCES, MOST_TABLES, SITTINGS, Service
-from manpan.simulate.service.tables import balances_table, books_tables, inequality, sittings_table
+from manpan.simulate.service.tables import Columns, balances_table, books_tables, inequality, sittings_table
 from manpan.simulate.shard import Shard
 from manpan.stats.moments import Values
 
 Tables = Mapping[str, pl.DataFrame]
+
+
+class Days(NamedTuple):
+    books: Tables
+    rows: Mapping[str, Columns]
+    """The table of balances, and that of sittings if the service keeps it."""
 
 
 @compiled(entry=True)
@@ -141,14 +147,14 @@ def first_sitting(service: Service, world: int, day: int, slot: int = 0) -> int:
     return ((world * service.days + day) * service.slots + slot) * MOST_TABLES
 
 
-def play_days(service: Service, world: int, days: range, before: pl.DataFrame | None, halt: Halt) -> Shard[Tables]:
+def play_days(service: Service, world: int, days: range, before: pl.DataFrame | None, halt: Halt) -> Shard[Days]:
     """Play these days of a world. `before` is its table of balances after the day before, if there was one.
 
     The shard's span counts days through all the worlds.
     """
     started, accounts = time.thread_time(), all_accounts(service, days[-1])
-    for name in ("balance", "all_ins", "left") if before is not None else ():
-        accounts[name][: len(before)] = before[name].to_numpy()  # type: ignore[arg-type, index]
+    for column in () if before is None else before.select("balance", "all_ins", "left"):
+        accounts[column.name][: len(column)] = column.to_numpy()
     books, spreads, seated = np.zeros(len(days), Books.dtype), [], []
     with contextlib.ExitStack() as leaving:
         loops = [RoundLoop(service.table(channel, service.players), range(0), False) for channel in service.channels]
@@ -159,10 +165,11 @@ def play_days(service: Service, world: int, days: range, before: pl.DataFrame | 
             present = accounts[: sum(service.accounts_by(day))]
             seated += played.play_day(day, books[place : place + 1].view(np.uint8), present)
             spreads.append(inequality(present["balance"][~present["left"]]))
-    tables = books_tables(service, world, days, books, spreads) | {
-        BALANCES: balances_table(service, world, days[-1], accounts)
-    }
+    tables, rows = (
+        books_tables(service, world, days, books, spreads),
+        {BALANCES: balances_table(world, days[-1], accounts)},
+    )
     if service.tables:
-        tables[SITTINGS] = sittings_table(service, first_sitting(service, world, days.start), seated)
+        rows[SITTINGS] = sittings_table(service, first_sitting(service, world, days.start), seated)
     span = range(world * service.days + days.start, world * service.days + days.stop)
-    return Shard(span, int(tables["days"]["rounds"].sum()), time.thread_time() - started, (), tables)
+    return Shard(span, int(tables["days"]["rounds"].sum()), time.thread_time() - started, (), Days(tables, rows))

@@ -20,7 +20,7 @@ from manpan.store.shard_files import File
 from manpan.store.worlds import WorldsFolder, play_into_files
 from manpan.studies.economy.design import Economy
 
-_SHARD_SECONDS, _SHARD_SEATS = 2.0, 400_000
+_SHARD_SECONDS, _SHARD_SEATS = 2.0, 200_000
 """A shard has as many days as fit in about this time, and in memory."""
 _SEAT_BYTES, _PAGE_SECONDS = 25, 5
 
@@ -81,8 +81,7 @@ def fill(runner: Runner, design: Economy, folders: Sequence[WorldsFolder]) -> No
 
 
 def _whole_world(place: int, service: Service, world: int, halt: Halt) -> tuple[int, Tables]:
-    tables = play_days(service, world, range(service.days), None, halt).result
-    return place, {name: tables[name] for name in BOOKS}
+    return place, play_days(service, world, range(service.days), None, halt).result.books
 
 
 def target_figures(
