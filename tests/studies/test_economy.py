@@ -318,7 +318,7 @@ def test_solving_finds_the_gift_that_makes_up_for_the_fees_and_a_round_number():
     data = played(**service, solve="daily.gift=0..5000", target=["money_growth_per_day>=0"]).data
     solution, fees = data["solution"], data["baseline"]["metrics"]["fees_per_day"]["value"] / 20
     assert solution["confirmed"] and fees < solution["value"] < 1.2 * fees
-    assert solution["value"] <= solution["round_value"] < solution["value"] + 50 and solution["round_value"] % 50 == 0
+    assert abs(solution["round_value"] - solution["value"]) < 50 and solution["round_value"] % 50 == 0
     assert data["variants"][0]["metrics"]["gifts_per_day"]["value"] == 20 * solution["value"]
 
 
@@ -333,6 +333,26 @@ def test_it_says_whether_it_has_settled(gift, days, settled):
         worlds=8,
     ).data
     assert data["settled"] is settled and ("money" in data["still_moving"]) == bool(gift)
+
+
+def test_few_worlds_get_fitting_words_and_possible_intervals():
+    assert "the play" not in " ".join(played(worlds=1).findings)
+    assert played(worlds=2, days=1, groups=[WEAK | {"count": 4}]).metrics["gini"].high <= 1
+    result = played(worlds=4, vary={"daily.gift": ["1만", "2만", "3만"]})
+    assert all("money_growth_per_day" in each["clear"] for each in result.data["variants"])
+
+
+def test_what_a_file_states_to_no_effect_is_pointed_out():
+    unused = "[rules]\nfee_percent = 9\nbankroll = 9\n[daily]\nrefill_amount = 900\n"
+    text = FILE.replace("entry = 700", "entry = 700\nrules = { fee_percent = 1 }") + unused
+    said = cli("economy", write(Path("s.toml"), text), "--no-report").stderr
+    assert all(each in said for each in ("own fee_percent", "groups.NAME.bankroll", "daily.refills is 0"))
+
+
+def test_a_seed_keeps_its_rows():
+    """A stored economy must extend with the same rows in every later release."""
+    seats = table(played(days=2, worlds=2).folder, "sittings")
+    assert seats.select(pl.len(), (pl.col("closing") * pl.col("account")).sum()).row(0) == (338, 240520630)
 
 
 def test_ask_counts_worlds_and_reads_them_in_parts(short_shards):
@@ -396,6 +416,9 @@ def test_a_file_may_be_in_korean():
         ("", "", "--rule bankroll=1", "groups.NAME.bankroll"),
         ("", "", "--rule groups.all.joining=999999", "accounts"),
         ("", "", "--rule groups.all.count=20000 --rule groups.all.bankroll=1조", "won in bankrolls"),
+        ("", "", "--rule gift=1", "daily.gift"),
+        ("count = 10", "count = 10\nloss_limit = 9", "", "daily.loss_limit"),
+        ("", "", "--vary daily.refill_amount=900", "daily.refills is 0"),
         ("", "", "--days 3651", "3,650"),
         ("", "", "--vary channels.lwo.entry=1", "'low'"),
         ("", "", "--vary channels.low=1", "channels.NAME.KEY"),

@@ -32,6 +32,11 @@ _USUAL_WIN = 10
 """In points."""
 
 
+def world_estimate(statistic: Statistic, z: float) -> Estimate:
+    """A missing interval needs a second world, and not the many more units that an amount usually does."""
+    return replace(statistic.estimate(z), needs=None)
+
+
 @dataclass(frozen=True, eq=False)
 class WorldMeasure(Measure):
     step: float = 1
@@ -51,8 +56,8 @@ class WorldMeasure(Measure):
     def estimate(self, moments: Moments | None, z: float = Z) -> Estimate:
         if moments is None:
             return super().estimate(None)
-        most = 1.0 if self.unit in PERCENTAGES else math.inf
-        return self.statistic(moments).estimate(z).within(-math.inf if self.signed else 0.0, most)
+        most = 1.0 if self.unit in PERCENTAGES or self.name == "gini" else math.inf
+        return world_estimate(self.statistic(moments), z).within(-math.inf if self.signed else 0.0, most)
 
     def of(self, sums: Sums, z: float = Z) -> Estimate:
         return self.estimate(Moments.of(sums, skew=True), z)
@@ -80,9 +85,9 @@ def _declared(
         return Basis("days", x, name, None)
 
     days = basis(col("day") >= 0, Text("days", "전체 날"))
-    playing = basis(col("playing"), Text("accounts' days with a sitting", "한 번이라도 친 계정·일"))
+    playing = basis(col("playing"), Text("accounts' days with a sitting", "계정이 게임한 날"))
     queued = basis(col("sat") + col("waited"), Text("places in a queue", "줄을 선 횟수"))
-    wishes = basis(queued.x + col("shut_out"), Text("wishes to play", "치러 온 횟수"))
+    wishes = basis(queued.x + col("shut_out"), Text("wishes to play", "게임하려던 횟수"))
     first = basis(days.x.cast(pl.Int64) * founders, Text("the first accounts", "처음부터 있던 계정"))
     rounds, wins = (
         basis(col("rounds"), Text("all rounds", "전체 판")),
@@ -107,7 +112,13 @@ def _declared(
     late = Text("Money growth a day, in the last quarter", "마지막 4분의 1 기간의 하루 머니 증가")
     yield (
         "s",
-        replace(growing, name="late_growth_per_day", title=late, y=growth * lately, basis=replace(days, x=lately)),
+        replace(
+            growing,
+            name="late_growth_per_day",
+            title=late,
+            y=growth * lately,
+            basis=basis(lately, Text("the last quarter of the days", "마지막 4분의 1 기간")),
+        ),
     )
     yield "sgc", flow("fees", Text("Fees a day", "하루 수수료"), col("fees"), fee)
     yield "sg", flow("refills", Text("Refills a day", "하루 충전액"), col("refills"), refill)

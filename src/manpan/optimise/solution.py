@@ -68,8 +68,8 @@ class Solution:
         }
         answers = {
             "found": Text(
-                "The answer is {key} {value}: the value nearest the boundary that meets {targets}.",
-                "답은 {key} {value}입니다. 목표 {targets}를 충족하면서 경계에 가장 가까운 값입니다.",
+                "The answer is {key} {value}: the value nearest the boundary that surely meets {targets}.",
+                "답은 {key} {value}입니다. 목표 {targets}를 확실히 충족하면서 경계에 가장 가까운 값입니다.",
             ),
             "every": Text(
                 "Every value tried of {key}, from {span}, meets {targets}{unsure}. {value} comes nearest to missing; "

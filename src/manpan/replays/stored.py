@@ -169,8 +169,9 @@ def _sittings(folder: WorldsFolder, typed: int | str | None, run_code: bool, rou
     if not (sittings := list(islice(sittings_in(folder, service, numbers) if numbers else (), _MOST_SITTINGS + 1))):
         raise InputError(
             Text(
-                "Name a sitting with --match N, where N is a value of the column match in {path}.",
-                "--match N 옵션으로 매치를 고르세요. N은 {path} 표의 match 열에 있는 값입니다.",
+                "--match must name a sitting. Their numbers have gaps, and are in the column match of {path}.",
+                "--match 옵션에는 실제로 있는 매치의 번호를 주세요. 번호는 이어져 있지 않으며 {path} 표의 match 열에 "
+                "있습니다.",
             ),
             path=folder.path / SITTINGS,
         )

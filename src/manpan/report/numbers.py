@@ -114,12 +114,9 @@ class Amount:
 
     def _number(self, number: float, sign: bool, most_digits: int = 6) -> str:
         value, low, high = self.scaled
-        if (
-            self.unit is Unit.WON and high - low >= _VAGUE_WON and abs(number) >= _VAGUE_WON
-        ):  # Its last digits are noise.
-            return "+" * (sign and number > 0) + compact(
-                number, max(math.ceil(math.log10(abs(number) / (high - low))) + 1, 3)
-            )
+        if self.unit is Unit.WON and high - low >= _VAGUE_WON and number:  # Its last digits are noise.
+            digits = max(math.ceil(math.log10(abs(number) / (high - low))) + 1, 3)
+            return "+" * (sign and number > 0) + compact(round(number), digits)
         if all(math.isnan(x) or x == round(x) for x in self.scaled):
             digits = 0
         else:

@@ -18,7 +18,7 @@ from manpan.engine.settings.stakes import MOST_WON
 from manpan.games.rulebook import Knob, parse_rules, rule_knob
 from manpan.players.player import Player
 from manpan.simulate.plan import Plan, differences_between
-from manpan.simulate.service.settings import KOREAN, PLAYER, Channel, Daily, Group
+from manpan.simulate.service.settings import KOREAN, PLAYER, Channel, Daily, Group, refuse_misplaced
 
 BOOKS = ("days", "groups", "channels", "seating", "flows")
 BALANCES, SITTINGS = "balances", "sittings"
@@ -35,6 +35,7 @@ def english(typed: object) -> str:
 
 
 def _setting_knob(kind: type[Settings], place: str, whose: str, typed: str) -> Knob:
+    refuse_misplaced(typed, kind)
     if (name := kind.spellings().get(squeezed(typed))) is None:
         korean = {name: each.korean_names for name, each in kind.declared().items()}
         raise unknown(Text("setting of {place}", "{place} 설정").filled(place=place), typed, korean, korean)
@@ -115,6 +116,7 @@ class Service(Plan):
         """Find a shared rule, daily.KEY, channels.NAME.KEY or groups.NAME.KEY."""
         head, dot, rest = typed.strip().partition(".")
         if not dot:
+            refuse_misplaced(typed, self.game.rules)
             return rule_knob(self.game, typed)
         if (kind := english(head)) == "rules":
             return rule_knob(self.game, rest)

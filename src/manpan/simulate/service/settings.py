@@ -1,6 +1,8 @@
 """The settings of a service's days, of its channels and of its groups of accounts."""
 
 from manpan.base import limits, options
+from manpan.base.errors import InputError, quoted
+from manpan.base.names import squeezed
 from manpan.base.options import Spec
 from manpan.base.text import Text
 from manpan.engine.settings.setting import TIMES, WON, Setting, Settings, number
@@ -78,7 +80,9 @@ class Group(Settings):
         0.0,
         0,
         limits.SLOTS,
-        Text("How often an account wants to sit down in a day, on average", "한 계정이 하루에 평균 몇 번 치러 오는지"),
+        Text(
+            "How often an account wants to sit down in a day, on average", "한 계정이 하루에 평균 몇 번 게임하려 하는지"
+        ),
         "하루 매치 수, 매치 수, 접속 횟수",
         unit=_OCCASIONS,
     )
@@ -95,8 +99,8 @@ class Group(Settings):
         0,
         10**6,
         Text(
-            "An account chooses a channel only if it has this many times the entry",
-            "입장 금액의 이 배수만큼 가져야 그 채널을 고름",
+            "An account moves up to a channel only once it has this many times the entry",
+            "입장 금액의 이 배수만큼 가져야 그 채널로 올라감",
         ),
         "여유 배수, 여유",
         unit=TIMES,
@@ -141,3 +145,19 @@ KOREAN = {
     "player": PLAYER.korean_names,
 }
 """The Korean names of the keys that are no settings."""
+
+
+def refuse_misplaced(typed: str, here: type[Settings]) -> None:
+    """Refuse a key that `here` lacks and another part of a service has, and say which."""
+    homes = {Daily: "daily", Channel: "channels.NAME", Group: "groups.NAME"}
+    for kind, home in homes.items() if squeezed(typed) not in here.spellings() else ():
+        if name := kind.spellings().get(squeezed(typed)):
+            raise InputError(
+                Text(
+                    "{typed} belongs elsewhere: it is {home}.{name}.",
+                    "{typed} 항목은 여기가 아니라 {home}.{name} 자리에 적습니다.",
+                ),
+                typed=quoted(typed),
+                home=home,
+                name=name,
+            )

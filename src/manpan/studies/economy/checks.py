@@ -44,6 +44,7 @@ def _faults(service: Service) -> Iterator[Text]:
             "충전 금액(daily.refill_amount) {amount:,}원은 가장 낮은 입장 금액인 {lowest:,}원에 못 미칩니다. 충전 "
             "금액을 올리거나 입장 금액을 낮추세요.",
         ).filled(amount=daily["refill_amount"], lowest=lowest)
+    gift = Text(" and the daily gift", "(출석 보상 별도)") if daily["gift"] else ""
     for name, group in service.groups.items():
         if group["sittings"] > service.slots:
             yield Text(
@@ -54,11 +55,11 @@ def _faults(service: Service) -> Iterator[Text]:
             ).filled(name=quoted(name), sittings=group["sittings"], slots=service.slots)
         if not _is_ever_admitted(service, group["bankroll"]):
             yield Text(
-                "No channel admits the group {name}, with its bankroll of {bankroll:,} won. Change the bankroll, or a "
-                "channel's entry or ceiling.",
-                "밑천이 {bankroll:,}원인 {name} 그룹이 들어갈 수 있는 채널이 없습니다. 밑천이나, 채널의 입장 금액 또는 "
-                "입장 상한을 바꾸세요.",
-            ).filled(name=quoted(name), bankroll=group["bankroll"])
+                "No channel admits the group {name}, with its bankroll of {bankroll:,} won{gift}. Change the bankroll, "
+                "or a channel's entry or ceiling.",
+                "밑천이 {bankroll:,}원{gift}인 {name} 그룹이 들어갈 수 있는 채널이 없습니다. 밑천이나, 채널의 입장 "
+                "금액 또는 입장 상한을 바꾸세요.",
+            ).filled(name=quoted(name), bankroll=group["bankroll"], gift=gift)
     sizes = zip(service.accounts_by(service.days - 1), service.groups.values(), strict=True)
     if (playing := sum(size for size, group in sizes if group["sittings"])) < service.fewest_seats:
         yield Text(

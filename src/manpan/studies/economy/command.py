@@ -10,6 +10,7 @@ from manpan.base import limits
 from manpan.base.commands import Example, Purpose, command
 from manpan.base.options import Option, count, each, table, word
 from manpan.base.text import Text
+from manpan.base.values import whole
 from manpan.jobs.call import conducted
 from manpan.jobs.parameters import Lang, NoReport, Progress, Resume, Title
 from manpan.simulate import options as common
@@ -23,8 +24,12 @@ FILE = word(
     Text("The service: its channels and groups.", "채널과 그룹을 적은 서비스 파일."),
     positional=True,
 )
-DAYS = replace(
-    count("days", "N", Text("The days to play (30).", "칠 날수 (30)."), 1, limits.DAYS), korean=("일수", "날수", "기간")
+DAYS = Option(
+    "days",
+    partial(whole, low=1, high=limits.DAYS, units=("일", "days")),
+    "N",
+    Text("The days to play (30).", "칠 날수 (30)."),
+    korean=("일수", "날수", "기간"),
 )
 WORLDS = replace(
     count(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from manpan.analysis.worlds import Books, Sums, WorldMeasure, measures_of, winnings_between
+from manpan.analysis.worlds import Books, Sums, WorldMeasure, measures_of, winnings_between, world_estimate
 from manpan.base.files import Json
 from manpan.base.names import distinct
 from manpan.base.spans import cut
@@ -77,7 +77,7 @@ class Arm:
             for name, each in self.measures.items()
             if each.plain_name == "seats_per_day" and each.scope[:1] and each.scope[0][0] == "channel"
         )
-        watched = [self.measures[name] for name in (MONEY, "gini", ALL_IN, *seats)]
+        watched = [self.measures[name] for name in (MONEY, "accounts", "gini", ALL_IN, *seats)]
         sums = [books.by_period(each, [range(end - 2 * size, end - size), range(end - size, end)]) for each in watched]
         changes = [each.change(after, before) for each, (before, after) in zip(watched, sums, strict=True)]
         drifts = {}
@@ -89,7 +89,7 @@ class Arm:
                 before.estimate.value or 0, after.estimate.value or 0, _SMALL_SHARE * (measure.unit in PERCENTAGES)
             )
             level = max(level, _SMALL_SHARE * (self.amount("seats_per_day").estimate.value or 0) * bool(measure.scope))
-            estimate = change.estimate(self._z)
+            estimate = world_estimate(change, self._z)
             moves = p_value < ALPHA and abs(estimate.value or 0) > MOVED * level
             stays = estimate.value is None or max(map(abs, estimate.ends)) <= STAYED * level
             drifts[measure.name] = Drift(
@@ -117,7 +117,9 @@ class Arm:
 class Figures:
     def __init__(self, design: Economy, folders: Mapping[str, WorldsFolder]) -> None:
         # As in `balance`, verdicts must hold however often a user adds worlds after seeing them.
-        self.sequence = design.sizing.sequence if design.variants or design.targets else None
+        self.sequence = (
+            design.sizing.sequence if (design.variants or design.targets) and design.sizing.extended_from != 1 else None
+        )
         self.design, self._z = design, self.sequence.width(design.plan.matches) if self.sequence else Z
         self.arms: dict[str, Arm] = {}
         for name, folder in reversed(list(folders.items())):
@@ -126,43 +128,47 @@ class Figures:
             self.arms = {name: Arm(self.books, self._z), **self.arms}
         self.baseline, self.rounds = self.arms[BASELINE], folders[BASELINE].rounds
         self.variants, self.measures = list(self.arms)[1:], self.baseline.measures
-        self.changes = {
-            name: {key: self._change(self.arms[name], key) for key in self.measures} for name in self.variants
-        }
+        self.changes = {name: self._changes(self.arms[name]) for name in self.variants}
         self.clear = self._clear()
         self.solution = Solution(design, design.solved, self.measures) if design.solved else None
         pairs = winnings_between(design.plan).items()
         self.won_from = {pair: self.baseline.shown(each, self.books.sums(each)) for pair, each in pairs}
 
-    def is_as_baseline(self, arm: Arm) -> bool:
-        return not any(self.design.plan.differences(arm.service))
-
-    def _change(self, arm: Arm, key: str) -> Statistic:
-        change = arm.measures[key].change(arm.sums[key], self.baseline.sums[key], self.measures[key].step)
-        return replace(change, exact=True) if not change.value and self._same[id(arm)] else change
-
-    @cached_property
-    def _same(self) -> dict[int, bool]:
-        return {id(arm): self.is_as_baseline(arm) for arm in self.arms.values()}
+    def _changes(self, arm: Arm) -> dict[str, Statistic]:
+        is_as_baseline = not any(self.design.plan.differences(arm.service))
+        changes = {
+            key: each.change(arm.sums[key], self.baseline.sums[key], self.measures[key].step)
+            for key, each in arm.measures.items()
+        }
+        return {
+            key: replace(each, exact=True) if is_as_baseline and not each.value else each
+            for key, each in changes.items()
+        }
 
     def _clear(self) -> dict[str, list[str]]:
-        """For each variant, the figures whose change is significant after Holm's correction over all the variants."""
-        tested = [
-            (name, key, each)
-            for name, own in self.changes.items()
-            for key, each in own.items()
-            if each.value is not None
-        ]
-        tested = [(name, key, each) for name, key, each in tested if each.value or not each.exact]
-        p_values = holm([self.sequence.p_value(each) if self.sequence else each.p_value for *_, each in tested])
-        clear = [(name, key) for (name, key, _), p_value in zip(tested, p_values, strict=True) if p_value < ALPHA]
-        self.comparisons = len(tested)
-        return {variant: [key for name, key in clear if name == variant] for variant in self.variants}
+        """For each variant, the figures whose change is significant after Holm's correction over all the variants.
+
+        The two figures that the findings tell of are corrected apart, since ten worlds could not carry all the others.
+        """
+        changes = [(name, key, each) for name, own in self.changes.items() for key, each in own.items()]
+        clear: dict[str, list[str]] = {name: [] for name in self.variants}
+        for is_told in (True, False):
+            tested = [
+                (name, key, each)
+                for name, key, each in changes
+                if (key in (GROWTH, ALL_IN)) == is_told and (each.value or not each.exact)
+            ]
+            p_values = holm([self.sequence.p_value(each) if self.sequence else each.p_value for *_, each in tested])
+            for (name, key, _), p_value in zip(tested, p_values, strict=True):
+                clear[name] += [key] * (p_value < ALPHA)
+        return clear
 
     def change(self, name: str, key: str) -> Amount:
         measure, change = self.measures[key], self.changes[name][key]
         estimate = (
-            change.estimate(self._z).within(-1.0, 1.0) if measure.unit in PERCENTAGES else change.estimate(self._z)
+            world_estimate(change, self._z).within(-1.0, 1.0)
+            if measure.unit in PERCENTAGES
+            else world_estimate(change, self._z)
         )
         return Amount(estimate, measure.unit, True, measure.off and self.arms[name].measures[key].off, change.exact)
 

@@ -38,7 +38,7 @@ def _growth(arm: Arm, key: str = GROWTH) -> str:
         return Text("money neither enters nor leaves", "들어오는 돈도 나가는 돈도 없습니다")()
     return Text(
         "money neither clearly grows nor drains: it changes by {amount} a day",
-        "돈이 느는지 주는지 분명하지 않습니다. 하루 변화는 {amount}입니다",
+        "돈이 늘어나는지 줄어드는지 분명하지 않습니다. 하루 변화는 {amount}입니다",
     )(amount=growth)
 
 
@@ -63,7 +63,10 @@ class Findings(Figures):
         )
         return [
             (given if self.variants else whole)(growth=_growth(arm)),
-            *when(ins or outs, course(days=service.days, **from_to(start, arm.amount(MONEY)))),
+            *when(
+                start.brief != arm.amount(MONEY).brief,
+                course(days=service.days, was=start.brief, now=arm.amount(MONEY).brief),
+            ),
             *when(arm.drifts and self._has_turned, lately(n=arm.quarter, growth=_growth(arm, _LATE))),
             *when(ins, Text("Money in, each day: {ins}.", "하루에 들어오는 돈: {ins}.")(ins=ins)),
             *when(outs, Text("Money out, each day: {outs}.", "하루에 나가는 돈: {outs}.")(outs=outs)),
@@ -77,7 +80,7 @@ class Findings(Figures):
                 "{days}일이 안 되는 기간으로는 안정되었는지 알 수 없습니다.",
             )(days=FEWEST_DAYS)
         named = [
-            Text("“{title}” went from {was} to {now}", "{title} {was} → {now}")(
+            Text("“{title}” went from {was} to {now}", "{title} {was}에서 {now}으로")(
                 title=self.measures[key].title, **from_to(each.before, each.after)
             )
             for key, each in arm.drifts.items()
@@ -106,9 +109,10 @@ class Findings(Figures):
         rates = {name: arm.amount(f"{ALL_IN}[{name}]") for name in groups}
         worst = max(rates, key=lambda name: rates[name].estimate.value or 0)
         all_in = Text(
-            "An account goes all-in on {rate} of the days on which it plays.", "치러 온 날의 {rate}에 올인을 당합니다."
+            "An account goes all-in on {rate} of the days on which it plays.",
+            "계정이 게임한 날 중 올인을 당한 날은 {rate}입니다.",
         )(rate=arm.amount(ALL_IN).telling)
-        most = Text(" The highest rate is {rate}, in {name}.", " 가장 높은 그룹은 {name}({rate})입니다.")
+        most = Text(" The highest rate is {rate}, in {name}.", " {name} 그룹이 {rate}으로 가장 높습니다.")
         said = [
             all_in
             + (most(rate=rates[worst].telling, name=worst) if len(groups) > 1 and not rates[worst].is_zero else "")
@@ -137,11 +141,15 @@ class Findings(Figures):
 
     def of_variant(self, name: str) -> str:
         arm, words = self.arms[name], {"label": self.labels[name]}
-        unclear = Text(" That is not clearly different from the baseline.", " 기준과 분명히 다르지는 않습니다.")
+        clear = Text(" The change from the baseline is {change}.", " 기준과의 차이는 {change}입니다.")
+        unclear = Text(
+            " The change from the baseline, {change}, may be chance.", " 기준과의 차이인 {change}은 우연일 수 있습니다."
+        )
+        change = self.change(name, GROWTH)
         all_ins = Text(" The all-in rate goes from {was} to {now}.", " 올인 비율은 {was}에서 {now}으로 바뀝니다.")
         return (
-            Text("With {label}, {growth}.", "{label}: {growth}.")(growth=_growth(arm), **words)
-            + ("" if GROWTH in self.clear[name] else str(unclear))
+            Text("With {label}, {growth}.", "{label}일 때는 {growth}.")(growth=_growth(arm), **words)
+            + (clear if GROWTH in self.clear[name] or change.exact else unclear)(change=change)
             + (
                 all_ins(**from_to(self.baseline.amount(ALL_IN), arm.amount(ALL_IN)))
                 if ALL_IN in self.clear[name]
@@ -192,11 +200,11 @@ class Findings(Figures):
         )
         shut_out = Text(
             "No channel admits the account in {share} of the times that one wants to play.",
-            "치러 온 횟수의 {share}는 들어갈 채널이 없어 치지 못합니다.",
+            "게임하려던 횟수 중 {share}는 들어갈 채널이 없었습니다.",
         )
         few = Text(
-            "With {n} worlds the intervals are wide or missing. Add some with --resume and --worlds 10.",
-            "세계가 {n}개뿐이라 구간이 넓거나 없습니다. --resume 옵션과 --worlds 10 옵션으로 늘리세요.",
+            "With so few worlds, the intervals are wide or missing. Play it again with --worlds 10.",
+            "세계 수가 적어 구간이 넓거나 없습니다. --worlds 10 옵션으로 새로 실행하세요.",
         )
         extended = Text(
             "This was extended from {was:,} worlds after its result could be seen. Its intervals are wider than usual, "
@@ -209,14 +217,14 @@ class Findings(Figures):
             *when(empty, unused(names=", ".join(empty))),
             *when(thin, waiting(names=", ".join(thin))),
             *when((locked.estimate.value or 0) > 0.01, shut_out(share=locked.brief)),
-            *when(service.matches < _FEW_WORLDS, few(n=service.matches)),
+            *when(service.matches < _FEW_WORLDS, str(few)),
             *when(self.sequence, extended(was=self.design.sizing.extended_from or 0)),
         ]
 
     def methods(self) -> list[str]:
         worlds = Text(
-            "The figures are for one service. The intervals come from {n:,} independent copies of it, called worlds, "
-            "which played {rounds:,} rounds.",
+            "The figures are for one service. The intervals come from independent copies of it, called worlds. "
+            "There were {n:,} of those, with {rounds:,} rounds in all.",
             "수치는 서비스 하나의 값입니다. 구간은 서로 독립인 사본(세계) {n:,}개에서 구했으며, 모두 {rounds:,}판을 "
             "쳤습니다.",
         )
@@ -225,12 +233,12 @@ class Findings(Figures):
             "머니를 사는 사람은 없고, 올인을 거듭해 떠나는 것 말고는 잃었다고 행동을 바꾸는 사람도 없다고 가정합니다.",
         )
         paired = Text(
-            "Variants are paired by world. A change is clear if it stays so after Holm's correction for {n:,} "
-            "comparisons.",
-            "변형은 같은 세계끼리 짝지어 견줍니다. 비교 {n:,}개에 대한 홀름 보정 뒤에도 남는 변화만 분명하다고 봅니다.",
+            "Variants are paired by world. A change is clear if it stays so after Holm's correction over all the "
+            "variants.",
+            "변형은 같은 세계끼리 짝지어 견줍니다. 모든 변형에 대한 홀름 보정 뒤에도 남는 변화만 분명하다고 봅니다.",
         )
         return [
             worlds(n=self.design.plan.matches, rounds=self.rounds),
             str(left_out),
-            *when(self.variants, paired(n=self.comparisons)),
+            *when(self.variants, str(paired)),
         ]

@@ -25,6 +25,7 @@ from manpan.studies.economy.figures import ALL_IN, GROWTH, MONEY
 from manpan.studies.economy.findings import SINKS, SOURCES, Findings
 
 _DAY, _FIGURE, _VARIANT = Text("Day", "날"), Text("Figure", "지표"), Text("Variant", "변형")
+_LAST_DAY = Text("the last day", "마지막 날")
 _KINDS = {"group": Text("Group", "그룹"), "channel": Text("Channel", "채널")}
 _KEY_FIGURES = (GROWTH, "fees_per_day", "refills_per_day", ALL_IN)
 _MOST_LINES, _OPENING_VARIANTS, _MOST_PAIRS = 7, 4, 20
@@ -75,16 +76,12 @@ class _Page:
 
     def whole(self) -> Table:
         rows = [
-            (self._title(each), self._arm.amount(key), each.basis.name)
+            (self._title(each), self._arm.amount(key), _LAST_DAY if each.last_day else each.basis.name)
             for key, each in self._measures.items()
             if not each.scope
         ]
         head = (_FIGURE, Text("Value (95% interval)", "값 (95% 구간)"), Text("Out of, or over", "기준"))
-        note = Text(
-            "Balances, accounts and the spread of the money are those of the last day.",
-            "잔액과 계정 수, 돈의 쏠림은 마지막 날의 값입니다.",
-        )
-        return Table("service", Text("The whole service", "서비스 전체"), head, rows, note)
+        return Table("service", Text("The whole service", "서비스 전체"), head, rows)
 
     def _side_by_side(self, kind: str, title: Text) -> Table:
         parts = self._of(kind)
@@ -165,7 +162,7 @@ class _Page:
         }
         pairs = sorted(turned, key=lambda pair: -(turned[pair].estimate.value or 0))
         label, title = (
-            Text("{winner} from {loser}", "{loser} → {winner}"),
+            Text("{winner} from {loser}", "{loser}에서 {winner}으로"),
             Text("Won a day, before fees", "하루에 딴 돈(수수료를 떼기 전)"),
         )
         line = {label(winner=winner, loser=loser): turned[winner, loser] for winner, loser in pairs[:_MOST_PAIRS]}
@@ -325,9 +322,8 @@ class _Page:
     def _tiles(self) -> list[Tile]:
         findings = self._findings
         keys = (*_KEY_FIGURES, MONEY, "richest_tenth_share")
-        last = Text("on the last day", "마지막 날")
         own = [
-            Tile(each.title, self._arm.amount(key), last if each.last_day else "")
+            Tile(each.title, self._arm.amount(key), _LAST_DAY if each.last_day else "")
             for key in keys
             if not (each := self._measures[key]).off
         ]

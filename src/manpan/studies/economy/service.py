@@ -1,6 +1,6 @@
 """Turning a request into a service, and refusing one that cannot work."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from manpan.players.spec import DEFAULT_PLAYER, parse_player
 from manpan.simulate.options import GAME, PRESET, RULES, SEED, TABLES_KEPT, TITLE
 from manpan.simulate.plan import Plan
 from manpan.simulate.service.plan import Service, english
-from manpan.simulate.service.settings import PLAYER, REQUIRED, Channel, Daily, Group
+from manpan.simulate.service.settings import PLAYER, REQUIRED, Channel, Daily, Group, refuse_misplaced
 from manpan.studies.economy.command import CHANNELS, DAILY, DAYS, GROUPS, SLOTS, WORLDS
 from manpan.studies.economy.design import Economy
 
@@ -35,6 +35,8 @@ _CHANNEL, _GROUP = Text("The channel {name}", "{name} 채널"), Text("The group 
 
 
 def _settings(kind: type[Settings], given: Mapping[str, object]) -> Json:
+    for key in given:
+        refuse_misplaced(key, kind)
     parsed = kind.parse(given, Text("key", "키"), "")
     for key in (key for key in kind.fields if key in REQUIRED and key not in parsed):
         raise InputError(
@@ -140,7 +142,7 @@ def with_labels(
     return [each.label for each in named]
 
 
-def check_turnable(service: Service, knobs: Iterable[str]) -> None:
+def check_turnable(service: Service, knobs: Collection[str]) -> None:
     """Refuse to vary what plays no part, and say where a shared rule does not reach."""
     for knob in knobs:
         if not knob.startswith(("daily.", "groups.")) and (key := knob.rpartition(".")[2]) in _REPLACED:
@@ -152,12 +154,43 @@ def check_turnable(service: Service, knobs: Iterable[str]) -> None:
                 key=key,
                 instead=_REPLACED[key],
             )
+        if knob == "daily.refill_amount" and not (service.daily["refills"] or "daily.refills" in knobs):
+            raise InputError(
+                Text(
+                    "daily.refill_amount plays no part while daily.refills is 0. Give some refills too.",
+                    "충전 횟수(daily.refills)가 0이면 충전 금액은 쓰이지 않습니다. 충전 횟수도 함께 주세요.",
+                )
+            )
         if 0 < len(own := service.overriding(knob)) < len(service.channels):
             kept = Text(
                 "Note: these channels keep their own {rule}: {names}.",
                 "참고: 다음 채널은 자기 {rule} 값을 그대로 씁니다: {names}.",
             )
             notice(kept(rule=knob, names=", ".join(own)))
+
+
+def _note_unused(request: Request, service: Service, changed: Container[str]) -> None:
+    """Point out what the file states to no effect."""
+    shared = {rule_knob(service.game, key).name for source, given in request.layers(RULES) if source for key in given}
+    for key in _REPLACED.keys() & {*shared, *(key for each in service.channels.values() for key in each["rules"])}:
+        replaced = Text(
+            "Note: a service takes {instead} in place of the rule {key}.",
+            "참고: 서비스에서는 {key} 규칙 대신 {instead} 값을 씁니다.",
+        )
+        notice(replaced(key=key, instead=_REPLACED[key]))
+    for key in (key for key in shared if key not in changed and len(service.overriding(key)) == len(service.channels)):
+        overridden = Text(
+            "Note: every channel has its own {key}, so the one under [rules] plays no part.",
+            "참고: 모든 채널에 자기 {key} 값이 있어 [rules] 아래의 값은 쓰이지 않습니다.",
+        )
+        notice(overridden(key=key))
+    if service.daily["refill_amount"] and not service.daily["refills"]:
+        notice(
+            Text(
+                "Note: daily.refills is 0, so refill_amount plays no part in the service as it stands.",
+                "참고: 충전 횟수(daily.refills)가 0이라 지금 설정에서는 충전 금액이 쓰이지 않습니다.",
+            )
+        )
 
 
 def asked_service(asked: Asked[Economy]) -> Service:
@@ -168,14 +201,7 @@ def asked_service(asked: Asked[Economy]) -> Service:
     changes = {
         knob: with_labels(request, service, knob, [value], Path(), players)[0] for knob, value in changes.items()
     }
-    service = service.changed(changes, players)
-    written = [rule_knob(service.game, key).name for source, given in request.layers(RULES) if source for key in given]
-    for key in _REPLACED.keys() & {*written, *(key for each in service.channels.values() for key in each["rules"])}:
-        unused = Text(
-            "Note: a service takes {instead} in place of the rule {key}.",
-            "참고: 서비스에서는 {key} 규칙 대신 {instead} 값을 씁니다.",
-        )
-        notice(unused(key=key, instead=_REPLACED[key]))
+    _note_unused(request, service := service.changed(changes, players), changes)
     if not (stored := asked.stored.plan if asked.stored else None):
         return service
     stored.check_behaviour()
