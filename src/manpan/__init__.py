@@ -18,8 +18,9 @@ function or class. Only `play` prints anything, unless you pass `progress=True`.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from manpan.api.folders import advise, ask, export, replay, review, scenarios, verify, write_report
+from manpan.api.folders import ask, export, review, verify, write_report
 from manpan.api.lookups import rules, score, strategies
+from manpan.api.positions import advise, replay, scenarios
 from manpan.api.stepping import bot, env, gym, play
 from manpan.base.errors import InputError, ManpanError, StrategyError
 from manpan.base.version import __version__

@@ -11,6 +11,7 @@ from manpan.base.options import Spec, word
 from manpan.base.text import Text
 from manpan.simulate import options
 
+Number = int | str | None
 Config = Annotated[str | Path | None, options.CONFIG]
 Players = Annotated[Spec | Sequence[Spec] | None, options.PLAYERS]
 Bankrolls = Annotated[str | Sequence[int | str] | None, options.BANKROLLS]

@@ -31,6 +31,7 @@ _FINENESS, _OF_WORLDS = 500, 50
 
 Worlds drift apart, so they cannot tell such close values.
 """
+_ROUNDER = 0.05
 _FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
 
 Estimates = Sequence[Estimate]
@@ -193,12 +194,17 @@ class _Search:
         return min([*inner, *lone] or ends, key=self.slack, default=None)
 
     def round_numbers(self, place: int) -> list[int]:
-        """List the round numbers in the stretch of places that meet the targets around this one, nearest first."""
+        """List the round numbers in the stretch of places that meet the targets around this one, nearest first.
+
+        A round number has two digits. One that ends in 0 or 5 goes first, even if it is a little farther.
+        """
         stretch = next((each for each in self.meeting() if place in each), [place])
-        numbers = {0, *range(1, 10), *(digits * 10**power for digits in range(10, 100, 5) for power in range(20))}
-        return sorted(
-            (each for each in numbers if stretch[0] <= each <= stretch[-1]), key=lambda each: abs(each - place)
-        )
+        distances = {
+            digits * 10**power: abs(digits * 10**power - place) - _ROUNDER * place * (digits % 5 == 0)
+            for power in range(18)
+            for digits in range(10 * bool(power), 100)
+        }
+        return sorted((each for each in distances if stretch[0] <= each <= stretch[-1]), key=distances.__getitem__)
 
     def confirmed(self, place: int, purpose: str) -> Confirmation:
         fresh = replace(self._plan.reseeded(purpose), matches=self._plan.matches * _FRESH_SIZE)

@@ -24,7 +24,7 @@ from manpan.studies.economy.design import Economy
 
 GROWTH, MONEY, ALL_IN = "money_growth_per_day", "money", "all_in_rate"
 _PLOTTED_DAYS, FEWEST_DAYS = 40, 8
-MOVED, STAYED, _SMALL_SHARE = 0.05, 0.1, 0.1
+MOVED, STAYED, _SMALL_SHARE = 0.02, 0.1, 0.1
 """A figure still moves if its clear change is over MOVED of it, and has settled if its change is surely under STAYED.
 
 A share that is smaller than _SMALL_SHARE is judged as if it were that large.

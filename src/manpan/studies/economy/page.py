@@ -199,8 +199,8 @@ class _Page:
             NOTE,
         )
         note = Text(
-            "A figure still moves if it clearly changed by over 5%, and has settled if it surely changed by under 10%.",
-            "5% 넘게 분명히 달라졌으면 변하는 중으로, 달라진 폭이 확실히 10% 안이면 안정된 것으로 봅니다.",
+            "A figure still moves if it clearly changed by over 2%, and has settled if it surely changed by under 10%.",
+            "2% 넘게 분명히 달라졌으면 변하는 중으로, 달라진 폭이 확실히 10% 안이면 안정된 것으로 봅니다.",
         )
         return [
             self._findings.settling(),
