@@ -424,12 +424,12 @@ def planted(repeats: int) -> None:
 
 SERVICES = {
     "the example, a tenth as large, with `heuristic` and `greedy`": {
-        "groups.beginner": {"count": 60, "joining": 1, "player": "greedy"},
+        "groups.beginner": {"count": 60, "joining": 1, "player": "greedy", "cushion": 100},
         "groups.regular": {"count": 30},
         "groups.shark": {"count": 10, "player": "heuristic"},
     },
     "16 accounts, no cap on wins, and rare refills": {
-        "groups.beginner": {"count": 8, "joining": 0, "player": "greedy", "bankroll": "200만"},
+        "groups.beginner": {"count": 8, "joining": 0, "player": "greedy", "bankroll": "200만", "cushion": 100},
         "groups.regular": {"count": 4, "bankroll": "300만"},
         "groups.shark": {"count": 4, "player": "heuristic"},
         "rules": {"win_cap": 0, "mission_rate": 0.5},
