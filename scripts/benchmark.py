@@ -453,7 +453,7 @@ def economy() -> Iterator[Row]:
             manpan("run", *size, *rules, "--player", player, "--out", "out").cpu / used.cpu,
             ".0%",
         )
-    for days in (2, 8):
+    for days in (4, 16):
         used, rounds = _economy(100_000, days, 2, "greedy")
         yield (
             f"Economy of 100,000 accounts, `greedy`, {rounds:,} rounds: rounds per CPU-second",

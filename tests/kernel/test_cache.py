@@ -75,13 +75,14 @@ print(double(21), len(double.stats.cache_misses))
     assert sorted(process.communicate()[0] for process in started) == ["42 0\n", "42 0\n", "42 1\n"]
 
 
-def test_an_arguments_type_is_not_looked_up_while_another_thread_compiles(monkeypatch):
+def test_an_arguments_type_is_not_looked_up_while_another_thread_compiles(home, monkeypatch):
     """Compiling registers types, and numba raises if its registry grows during a look-up."""
     look_up, locked = dispatcher.typeof, []
     monkeypatch.setattr(
         dispatcher, "typeof", lambda *given: locked.append(global_compiler_lock.is_locked()) or look_up(*given)
     )
-    quick_run("out", rounds=5)
+    # numba's quick look-up does not know a function, which is what a training passes.
+    assert compiled(entry=True)(lambda function: 1)(compiled(lambda: 0)) == 1
     assert locked and all(locked)
 
 

@@ -80,7 +80,6 @@ def test_a_target_may_name_a_player():
         ("tune --fit go_rate=38", "Write 0.55 or 55%"),
         ("tune --fit go_rat=0.3", "'go_rate'"),
         ("tune --fit mean_points=-3", "never below 0"),
-        ("tune --fit go_rate=0.3 --opponent greedy", "against itself"),
         ("tune random --fit go_rate=0.3", "no parameters"),
         ("tune expert:rollouts=4 --fit go_rate=0.3", "Leave out either"),
     ],

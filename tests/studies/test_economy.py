@@ -318,7 +318,7 @@ def test_solving_finds_the_gift_that_makes_up_for_the_fees_and_a_round_number():
     data = played(**service, solve="daily.gift=0..5000", target=["money_growth_per_day>=0"]).data
     solution, fees = data["solution"], data["baseline"]["metrics"]["fees_per_day"]["value"] / 20
     assert solution["confirmed"] and fees < solution["value"] < 1.2 * fees
-    assert abs(solution["round_value"] - solution["value"]) < 50 and solution["round_value"] % 10 == 0
+    assert abs(data["solve"]["round"]["value"] - solution["value"]) < 50 and data["solve"]["round"]["value"] % 10 == 0
     assert data["variants"][0]["metrics"]["gifts_per_day"]["value"] == 20 * solution["value"]
 
 

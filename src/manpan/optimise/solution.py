@@ -199,6 +199,5 @@ class Solution:
 
     def to_json(self) -> Json:
         solved = self._solved
-        solution: Json = {"key": solved.key, "value": solved.value, "confirmed": solved.confirmed}
-        solution["round_value"] = solved.round.value if solved.round else None
+        solution = {"key": solved.key, "value": solved.value, "confirmed": solved.confirmed}
         return {"solution": None if solved.status == "none" else solution, "solve": as_json(solved)}
