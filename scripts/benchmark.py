@@ -267,6 +267,26 @@ def bots() -> Iterator[Row]:
         )
 
 
+def serving() -> Iterator[Row]:
+    """One `manpan bot` for each seat answers a run on one worker.
+
+    Start-up is left out, as a long run less a short one.
+    """
+    spec = f"exec:{shlex.quote(sys.executable)} -m manpan bot expert"
+    for game in ("matgo", "gostop", "hoola"):
+        short, long = (run(rounds, "--game", game, "--jobs", 1, player=spec, events="all") for rounds in (20, 2020))
+        manpan("export", "out", "--out", "out/moves.parquet")
+        answers = len(pl.read_parquet("out/moves.parquet").filter(pl.col("match") >= 20))
+        yield f"{game.title()}, `exec:manpan bot expert`: answers a second", answers / (long.wall - short.wall), ",.0f"
+    run(200_000, player="heuristic", events="all")
+    shutil.rmtree("imitation", ignore_errors=True)
+    used = manpan("train", "--imitate", "out", "--seed", 1, "--out", "imitation")
+    yield "Imitating 200,000 rounds: seconds", used.wall, ".0f"
+    yield "The same: peak MB", used.megabytes, ".0f"
+    own, experts = (warmed(300_000, player=each).cpu for each in ("imitation/strategy.toml", "expert"))
+    yield "The imitation's speed, as a share of `expert`'s", experts / own, ".0%"
+
+
 def learning() -> Iterator[Row]:
     for game, preset, rounds in (("matgo", "plain", 500_000), ("hoola", "standard", 600_000)):
         used = warmed(500_000, "--game", game, player="expert")
@@ -476,6 +496,7 @@ SECTIONS: dict[str, Callable[[], Iterator[Row]]] = {
     "gostop": gostop,
     "strategies": strategies,
     "bots": bots,
+    "serving": serving,
     "learning": learning,
     "waiting": waiting,
     "small-run": small_run,
