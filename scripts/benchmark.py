@@ -274,7 +274,7 @@ def serving() -> Iterator[Row]:
     """
     spec = f"exec:{shlex.quote(sys.executable)} -m manpan bot expert"
     for game in ("matgo", "gostop", "hoola"):
-        short, long = (run(rounds, "--game", game, "--jobs", 1, player=spec, events="all") for rounds in (20, 2020))
+        _, short, long = (run(n, "--game", game, "--jobs", 1, player=spec, events="all") for n in (20, 20, 2020))
         manpan("export", "out", "--out", "out/moves.parquet")
         answers = len(pl.read_parquet("out/moves.parquet").filter(pl.col("match") >= 20))
         yield f"{game.title()}, `exec:manpan bot expert`: answers a second", answers / (long.wall - short.wall), ",.0f"

@@ -104,6 +104,14 @@ def without_charts(monkeypatch, request):
     monkeypatch.setattr("manpan.report.html.web_font", lambda text: b"")
 
 
+@pytest.fixture(scope="module")
+def without_adapting():
+    """Checking and training `expert` under each random rule set takes far longer than the test of those rules."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("manpan.players.adaptations.Adaptations.lack", lambda *arguments: False)
+        yield
+
+
 @pytest.fixture
 def few_replays(monkeypatch):
     """For tests that ask `verify` whether the files are sound. It would also play twenty matches again, one by one."""

@@ -34,6 +34,7 @@ SPECS = [
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("without_adapting")
 @every_game
 @settings(max_examples=sized(15, soak=40))
 @given(data=st.data())

@@ -156,6 +156,7 @@ def positions(game, rules, seed, rounds):
 @some_games("gostop", "hoola")
 @settings(max_examples=sized(4, soak=8), phases=[Phase.generate])  # Shrinking a whole match takes minutes.
 @given(data=st.data())
+@pytest.mark.usefixtures("without_adapting")
 def test_a_typed_position_has_the_values_of_its_scenario_under_any_rules(game, data):
     rules, seed = data.draw(rule_sets(game)), data.draw(st.integers(0, 10**9))
     by_playouts = "expert" if game == "hoola" else "expert:endgame=0"  # The solver reads a scenario's history.
