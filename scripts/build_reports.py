@@ -27,11 +27,9 @@ PAGES = ROOT / "scripts/findings"
 
 class Job:
     def __init__(self, function: str, config: str, work: Path, name: str = "", **more: object) -> None:
-        self._config, folder, path = (
-            name or config,
-            work / (name or config),
-            ROOT / "configs/findings" / f"{config}.toml",
-        )
+        self._config = name or config
+        folder = work / (name or config)
+        path = ROOT / "configs/findings" / f"{config}.toml"
         if function == "chart" and (folder / "run.json").exists():
             result = manpan.write_report(folder)
         elif function == "chart":

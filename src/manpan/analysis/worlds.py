@@ -89,10 +89,8 @@ def _declared(
     queued = basis(col("sat") + col("waited"), Text("places in a queue", "줄을 선 횟수"))
     wishes = basis(queued.x + col("shut_out"), Text("wishes to play", "게임하려던 횟수"))
     first = basis(days.x.cast(pl.Int64) * founders, Text("the first accounts", "처음부터 있던 계정"))
-    rounds, wins = (
-        basis(col("rounds"), Text("all rounds", "전체 판")),
-        basis(col("wins"), Text("rounds with a winner", "승자가 있는 판")),
-    )
+    rounds = basis(col("rounds"), Text("all rounds", "전체 판"))
+    wins = basis(col("wins"), Text("rounds with a winner", "승자가 있는 판"))
     accounts = basis(col("accounts"), Text("accounts", "전체 계정"))
 
     def flow(name: str, title: Text, y: pl.Expr, step: float, signed: bool = False) -> WorldMeasure:

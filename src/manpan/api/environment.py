@@ -46,10 +46,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._forfeits = illegal == "forfeit"
         self._model = Match(game, preset, rules, 0, 0, match_rounds)
         definition, self._rules = self._model._stepper.game, self._model._stepper.rules
-        self.render_mode, self.possible_agents = (
-            render_mode,
-            [f"seat_{seat}" for seat in range(definition.seats(self._rules))],
-        )
+        self.render_mode = render_mode
+        self.possible_agents = [f"seat_{seat}" for seat in range(definition.seats(self._rules))]
         self.metadata = {
             "name": f"{definition.name}_v{observation.VERSION}",
             "observation_version": observation.VERSION,

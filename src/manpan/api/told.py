@@ -170,10 +170,8 @@ class Positions:
             raise self._fault(Fault.LEFT_OVER, _event_at(history, public[len(told["history"])]))
         told["history"][: len(public)], told["history_length"] = [given[place] for place in public], len(public)
         since = given[public[-1] + 1 if public else 0 :]
-        declined, dice = (
-            any(split_entry(each)[:2] == (self._secret, told["seat"]) for each in since),
-            np.zeros(1, np.int64),
-        )
+        declined = any(split_entry(each)[:2] == (self._secret, told["seat"]) for each in since)
+        dice = np.zeros(1, np.int64)
         for _ in range(_MOST_TRIES):
             fault, place = game.compiled.rebuild(stepper.memory, self._memory, declined, dice)
             if fault:

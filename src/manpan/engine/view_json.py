@@ -149,11 +149,9 @@ def json_writer(game: Game) -> Callable[..., bytes]:
     write, write_view = unchecked(_write, *kinds, types.int64[::1]), game.compiled.write_view
     layout, text = memory_of(_layout_of(game), np.uint8), np.empty(_Text.dtype.itemsize, np.uint8)
     memory, numbers = np.empty(game.view.dtype.itemsize, np.uint8), np.empty(Numbers.dtype.itemsize, np.uint8)
-    written, view, letters = (
-        memory.data,
-        np.frombuffer(memory, game.view.dtype),
-        np.frombuffer(text, _Text.dtype)["letters"][0].data,
-    )
+    written = memory.data
+    view = np.frombuffer(memory, game.view.dtype)
+    letters = np.frombuffer(text, _Text.dtype)["letters"][0].data
     history, length = view["history"][0], view["history_length"]
 
     def json_of(data: bytes, moves: Sequence[str], with_history: bool = True) -> bytes:

@@ -107,10 +107,8 @@ class Fitting(Design):
         if not (rival := self.opponent):
             plans, figures = [deals.seating(player, 0, player) for player in players], list(map(Figure, names))
         else:
-            found, known = (
-                strengths(runner, deals, players, rival) if {*STRENGTH} & {*names} else found,
-                fittable(deals),
-            )
+            found = strengths(runner, deals, players, rival) if {*STRENGTH} & {*names} else found
+            known = fittable(deals)
             tables = ((replace(each, label=f"{rival.label}+"), *[rival] * (deals.seats - 1)) for each in players)
             plans = [replace(deals, players=table) for table in tables]
             figures = [

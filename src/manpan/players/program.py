@@ -121,10 +121,8 @@ class Program:
 
     def arguments(self, name: str, parameters: Mapping[str, object]) -> tuple[object, ...]:
         """The arguments that a function takes after (view, rng), or that a class is built with, including defaults."""
-        function, rule = (
-            self.function(name),
-            Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다"),
-        )
+        function = self.function(name)
+        rule = Text("It must take (view, rng), then its parameters", "(view, rng) 다음에 매개변수를 받아야 합니다")
         try:
             if built := class_of(function):
                 rule = Text(

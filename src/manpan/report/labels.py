@@ -12,10 +12,8 @@ EDGE_AXIS = Text("points a round (net less the mean net, ÷ point value)", "판�
 TAIL = Text("The tail: wins of at least so many points", "그 점수 이상으로 난 판")
 POINTS = Text("Points", "점수")
 FAIR = Text("a fair share is {share:.0%}", "공평하면 {share:.0%}")
-ROUNDS_PLAYED, STRATEGY_FILE = (
-    Text("Rounds played", "친 판 수"),
-    Text("The strategy file is {file}", "전략 파일: {file}"),
-)
+ROUNDS_PLAYED = Text("Rounds played", "친 판 수")
+STRATEGY_FILE = Text("The strategy file is {file}", "전략 파일: {file}")
 
 
 def percentile(level: float) -> str:
@@ -32,10 +30,8 @@ def uncapitalised(words: Words) -> str:
 
 
 def axis_title(amount: Amount, basis: Words) -> str:
-    share, mean = (
-        Text("{unit}, out of {basis}", "{unit} ({basis} 가운데)"),
-        Text("{unit}, over {basis}", "{unit} ({basis} 평균)"),
-    )
+    share = Text("{unit}, out of {basis}", "{unit} ({basis} 가운데)")
+    mean = Text("{unit}, over {basis}", "{unit} ({basis} 평균)")
     return (share if amount.unit in (Unit.SHARE, Unit.PORTION) else mean)(unit=amount.axis, basis=basis)
 
 

@@ -95,11 +95,9 @@ class _Thread:
 
     def __init__(self, course: Course, learner: Learner, part: int, parts: int) -> None:
         self.plan = plan = replace(course.plan.reseeded("practice"), match_rounds=1)
-        self.state, self.slots, self.steps = (
-            plan.game.new_state(plan.rules, 1),
-            Slot.many(MOST_SEATS),
-            Step.many(MOST_STEPS),
-        )
+        self.state = plan.game.new_state(plan.rules, 1)
+        self.slots = Slot.many(MOST_SEATS)
+        self.steps = Step.many(MOST_STEPS)
         self.opponents = []
         for seat, slot in enumerate(self.slots):
             slot.seat = seat

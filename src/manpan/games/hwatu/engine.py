@@ -18,9 +18,8 @@ NEEDLESS_ANSWERS: int = 1 << Event.STOP | 1 << Event.SETTLE
 # fmt: off
 __all__ = [
     "DEAL", "HAND_SIZE", "LAST_ANSWER", "NEEDLESS_ANSWERS", "SECRET_ANSWER", "STOCK", "apply", "cards_in_pack",
-    "cards_shown_by",
-    "charted", "closing_move", "deal", "fill_decision", "fill_event", "fill_round", "fill_seat", "fits_log",
-    "forced_move", "is_decision", "legal", "logged_move", "next_dealer", "open_match", "pass_on", "price_question",
-    "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "take_up", "view_fields",
+    "cards_shown_by", "charted", "closing_move", "deal", "fill_decision", "fill_event", "fill_round", "fill_seat",
+    "fits_log", "forced_move", "is_decision", "legal", "logged_move", "next_dealer", "open_match", "pass_on",
+    "price_question", "reviewed_kind", "rounds_ahead", "show_to", "shuffle", "take_up", "view_fields",
 ]
 # fmt: on

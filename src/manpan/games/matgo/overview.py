@@ -46,10 +46,8 @@ def note_overview(view: state.View, outlook: Outlook, position: Position) -> Non
     pi, their_pi = scoring.pi_value(mine, as_pi), scoring.pi_value(theirs, as_pi)
     points, their_points = inputs.score(view, outlook, mine), inputs.score(view, outlook, theirs)
     goes, their_goes = outlook.goes, board.goes[other]
-    needed, they_need = (
-        max(rules.target_score, outlook.go_score + 1),
-        max(rules.target_score, board.go_score[other] + 1),
-    )
+    needed = max(rules.target_score, outlook.go_score + 1)
+    they_need = max(rules.target_score, board.go_score[other] + 1)
     stake = inputs.likely_stake(view, outlook.multiplier, mine, points, goes, their_goes)
     their_stake = inputs.likely_stake(view, outlook.their_multipliers[0], theirs, their_points, their_goes, goes)
     mission = view.mission.cards if prospects.is_familiar(view) else 0

@@ -252,12 +252,12 @@ class RunReport:
         figures, times = self._figures, self._figures.checkpoints
         if not times:
             return []
-        survival, spread = (
+        survival = (
             Text("Still playing, with the help of refills", "충전을 받아 가며 아직 치고 있는 비율")
             if self._plan.rules["refills"]
-            else Text("Survival: no bust so far", "아직 파산하지 않은 비율"),
-            Text("The spread of balances", "잔액의 분포"),
+            else Text("Survival: no bust so far", "아직 파산하지 않은 비율")
         )
+        spread = Text("The spread of balances", "잔액의 분포")
         lines = {self._name(s): {after: figures.surviving(after, s) for after in times} for s in self._strategies}
         own = Text(
             "All: out of {all}. A strategy: out of {own}.", "전체는 {all}, 전략별로는 {own} 가운데의 비율입니다."

@@ -153,10 +153,8 @@ def _channel_for(terms: Terms, account: Account, key: int) -> int:
     for channel in range(terms.channels):
         entry, ceiling = terms.entry[channel], terms.ceiling[channel]
         if entry <= account.balance <= (ceiling or account.balance):
-            rank, lot = (
-                entry if account.balance >= terms.wanted[account.group, channel] else -entry,
-                derive(key, channel),
-            )
+            rank = entry if account.balance >= terms.wanted[account.group, channel] else -entry
+            lot = derive(key, channel)
             if best < 0 or rank > best_rank or (rank == best_rank and lot > best_lot):
                 best, best_rank, best_lot = channel, rank, lot
     return best

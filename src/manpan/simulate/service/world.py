@@ -76,10 +76,8 @@ def _terms(service: Service) -> Terms:
     for name, value in service.daily.items():
         terms[name] = value
     terms.seats[: len(channels)] = [service.game.seats(service.rules_of(name)) for name in channels]
-    terms.entry[: len(channels)], terms.ceiling[: len(channels)] = (
-        entries,
-        [each["ceiling"] for each in channels.values()],
-    )
+    terms.entry[: len(channels)] = entries
+    terms.ceiling[: len(channels)] = [each["ceiling"] for each in channels.values()]
     for place, group in enumerate(groups):
         terms.chance[place], cushion = group["sittings"] / service.slots, Fraction(str(group["cushion"]))
         terms.wanted[place, : len(channels)] = [
@@ -93,20 +91,14 @@ def _terms(service: Service) -> Terms:
 class _World:
     def __init__(self, service: Service, world: int, accounts: Values, loops: list[RoundLoop], halt: Halt) -> None:
         self._service, self._world, self._loops, self._halt = service, world, loops, halt
-        self._steps, self._terms, self._buffers = (
-            steps(),
-            memory_of(_terms(service), np.uint8),
-            service.game.tables.new(),
-        )
+        self._steps = steps()
+        self._terms = memory_of(_terms(service), np.uint8)
+        self._buffers = service.game.tables.new()
         self._tickets, self._ends = np.empty(len(accounts), np.int64), np.zeros(len(loops), np.int64)
-        self._sittings, self._seats = (
-            np.zeros(len(accounts) // 2 + 1, Sitting.dtype),
-            np.zeros(len(accounts), Seat.dtype),
-        )
-        self._address, self._rows = (
-            self._sittings.ctypes.data,
-            [self._buffers[name] for name in service.game.tables.fields],
-        )
+        self._sittings = np.zeros(len(accounts) // 2 + 1, Sitting.dtype)
+        self._seats = np.zeros(len(accounts), Seat.dtype)
+        self._address = self._sittings.ctypes.data
+        self._rows = [self._buffers[name] for name in service.game.tables.fields]
 
     def _play(self, loop: RoundLoop, tables: range, first: int, seed: int) -> None:
         loop.take_on(
@@ -124,10 +116,8 @@ class _World:
         service, step, shared, seated = self._service, self._steps, (self._terms, books, accounts), []
         step.open_day(*shared, day)
         for slot in range(service.slots):
-            seed, first = (
-                step.seed_of(service.seed, self._world, day, slot),
-                first_sitting(service, self._world, day, slot),
-            )
+            seed = step.seed_of(service.seed, self._world, day, slot)
+            first = first_sitting(service, self._world, day, slot)
             queued = self._tickets[: step.queue_up(*shared, seed, self._tickets)]
             queued.sort()
             seats = self._seats[: step.fill_tables(*shared, queued, self._sittings, self._seats, self._ends)]
@@ -165,10 +155,8 @@ def play_days(service: Service, world: int, days: range, before: pl.DataFrame | 
             present = accounts[: sum(service.accounts_by(day))]
             seated += played.play_day(day, books[place : place + 1].view(np.uint8), present)
             spreads.append(inequality(present["balance"][~present["left"]]))
-    tables, rows = (
-        books_tables(service, world, days, books, spreads),
-        {BALANCES: balances_table(world, days[-1], accounts)},
-    )
+    tables = books_tables(service, world, days, books, spreads)
+    rows = {BALANCES: balances_table(world, days[-1], accounts)}
     if service.tables:
         rows[SITTINGS] = sittings_table(service, first_sitting(service, world, days.start), seated)
     span = range(world * service.days + days.start, world * service.days + days.stop)

@@ -102,10 +102,8 @@ class Favour:
     squares: dict[str, float] = field(default_factory=lambda: dict.fromkeys(CARD_FACTS, 0.0))
 
     def add(self, accounts: pl.DataFrame) -> None:
-        sizes, regulars = (
-            np.abs(accounts.select(CARD_FACTS).to_numpy()).max(axis=1),
-            accounts.filter(_ROUNDS >= _FEWEST_ROUNDS),
-        )
+        sizes = np.abs(accounts.select(CARD_FACTS).to_numpy()).max(axis=1)
+        regulars = accounts.filter(_ROUNDS >= _FEWEST_ROUNDS)
         self.largest, self.pseudonym = max(
             (self.largest, self.pseudonym), (sizes.max(), accounts[PSEUDONYM][int(sizes.argmax())])
         )

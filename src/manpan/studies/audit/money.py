@@ -49,10 +49,8 @@ def _may_run_out(evidence: Evidence, nets: Values, side: int) -> tuple[Values, V
 def money_in(evidence: Evidence, checks: Checks) -> Money:
     plan, view = evidence.plan, chain_of(evidence.plan).visible
     rules, value, others = plan.rules, plan.rules["point_value"], plan.seats - 1
-    nets, known = (
-        evidence.by_seat(pl.col("net").fill_null(0)),
-        np.asarray(evidence.by_seat(pl.col("net").is_not_null()).all(axis=1)),
-    )
+    nets = evidence.by_seat(pl.col("net").fill_null(0))
+    known = np.asarray(evidence.by_seat(pl.col("net").is_not_null()).all(axis=1))
     sides = {others * own - sum(rest) for own, *rest in product(checks.side_points, repeat=plan.seats)}
     side, points, winner = max(sides) * value, _column(evidence, "points", -1), _column(evidence, "winner", NOBODY)
     if not evidence.gives("rounds", "winner"):

@@ -18,10 +18,8 @@ from manpan.studies.audit.cards import Cards
 from manpan.studies.audit.evidence import Evidence
 
 _STREAK = 2
-DEAL_WORTH, STOCK_WORTH = (
-    Text("How good the deal is", "받은 패의 좋고 나쁨"),
-    Text("How good the stock cards are", "더미에서 나온 패의 좋고 나쁨"),
-)
+DEAL_WORTH = Text("How good the deal is", "받은 패의 좋고 나쁨")
+STOCK_WORTH = Text("How good the stock cards are", "더미에서 나온 패의 좋고 나쁨")
 
 
 class Question(Enum):
@@ -160,10 +158,8 @@ def _standings(evidence: Evidence, cards: Cards) -> Iterator[tuple[Question, Tex
             yield Question.STREAK, seat.filled(n=n), facts[name].reshape(-1, seats)[sound] >= n
 
 
-_POOREST, _RICHEST = (
-    Text("the player with the least money", "돈이 가장 적은 사람"),
-    Text("the player with the most money", "돈이 가장 많은 사람"),
-)
+_POOREST = Text("the player with the least money", "돈이 가장 적은 사람")
+_RICHEST = Text("the player with the most money", "돈이 가장 많은 사람")
 _BEHIND = Text("the player who is furthest behind in the sitting", "그 매치에서 가장 많이 잃고 있는 사람")
 _AHEAD = Text("the player who is furthest ahead in the sitting", "그 매치에서 가장 많이 따고 있는 사람")
 

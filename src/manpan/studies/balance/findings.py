@@ -311,10 +311,8 @@ class Findings(Figures):
 
     def sentences(self) -> list[str]:
         largest = self.largest()
-        changes, left = (
-            [self._moved(*pair) for pair in largest],
-            [name for name in self.ranked if name not in dict(largest)],
-        )
+        changes = [self._moved(*pair) for pair in largest]
+        left = [name for name in self.ranked if name not in dict(largest)]
         if len(self.order) <= _VARIANTS_TOLD:
             changes += [*(line for name in dict(largest) for line in self._unmoved(name)), *map(self.sentence, left)]
         else:

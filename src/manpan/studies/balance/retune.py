@@ -124,10 +124,8 @@ def _rivals(design: Balance, name: str, panel: str, rules: RuleSet) -> tuple[Pla
 def _duel(design: Balance, name: str, under: str, runner: Runner) -> Statistic:
     """Measure the first rival's edge under one variant's rules. Each training seed plays its share of fresh deals."""
     plan, panels, totals = design.plan_of(design.variant(under)), design.retuned_panels, dict[str, Moments]()
-    matches, pairs = (
-        math.ceil(_duel_matches(plan) / len(panels)),
-        [_rivals(design, name, each, plan.rules) for each in panels],
-    )
+    matches = math.ceil(_duel_matches(plan) / len(panels))
+    pairs = [_rivals(design, name, each, plan.rules) for each in panels]
     works = [
         edge_work(replace(plan.reseeded(f"duel {each}"), matches=matches), *pair)
         for each, pair in zip(panels, pairs, strict=True)

@@ -26,11 +26,9 @@ _ADJUSTED, _PLAIN = Text("Edge, less luck", "운을 뺀 판당 우위"), Text("E
 
 class _Page:
     def __init__(self, findings: Findings) -> None:
-        self._findings, self._design, self._plan = (
-            findings,
-            findings.standings.comparison,
-            findings.standings.comparison.plan,
-        )
+        self._findings = findings
+        self._design = findings.standings.comparison
+        self._plan = findings.standings.comparison.plan
 
     def pairs_table(self) -> Table:
         undecided, charged = Text("cannot tell", "판정 불가"), self._plan.rules["fee_percent"]
@@ -107,10 +105,8 @@ class _Page:
         self, name: str, title: Text, of: Callable[[Pair], Amount], axis: Text, most: int | None = None
     ) -> list[Picture]:
         """Draw a gauntlet as a bar for each opponent of the first strategy."""
-        names, heading = (
-            self._findings.names,
-            Text("{title}: {name} against each opponent", "{title}: {name} 전략의 상대별 성적"),
-        )
+        names = self._findings.names
+        heading = Text("{title}: {name} against each opponent", "{title}: {name} 전략의 상대별 성적")
         line = {names[pair[1]]: of(pair) for pair in self._design.pairs()[:most]}
         return pictures.rows(name, heading(title=title, name=names[0]), {"": line}, axis)
 

@@ -51,10 +51,8 @@ def _players_measures(datasets: Sequence[DataSet], own: DataSet) -> dict[str, tu
         for each in own.catalogue.players.measures if lineups.index(labels) == number - 1 else ():
             if each.y is None:
                 continue
-            basis, title = (
-                replace(each.basis, x=each.basis.x * is_own),
-                text.filled(title=each.title, n=number, name=name),
-            )
+            basis = replace(each.basis, x=each.basis.x * is_own)
+            title = text.filled(title=each.title, n=number, name=name)
             measure = replace(each, name=f"{each.name}[{number}]", title=title, y=each.y * is_own, basis=basis)
             measures[measure.name] = measure, own.labels.index(label)
     return measures

@@ -9,10 +9,8 @@ from manpan.simulate.service.plan import Service
 
 def _is_ever_admitted(service: Service, bankroll: int) -> bool:
     """Whether an account that has never played comes to a balance that some channel admits."""
-    daily, ranges = (
-        service.daily,
-        list(zip(service.entries, (each["ceiling"] for each in service.channels.values()), strict=True)),
-    )
+    daily = service.daily
+    ranges = list(zip(service.entries, (each["ceiling"] for each in service.channels.values()), strict=True))
     gifts = [daily["gift"] * day for day in range(service.days + 1)]
     balances = {bankroll + each for each in gifts[1:]}
     if daily["refills"] and min(balances) < min(service.entries):

@@ -53,10 +53,8 @@ def _played(
 
 def fill(runner: Runner, design: Economy, folders: Sequence[WorldsFolder]) -> None:
     """Play in waves. Each takes every unfinished world one shard further, since a day needs the day before."""
-    lengths, left = (
-        [_days_in_a_shard(each.plan) for each in folders],
-        sum(_expected(each.plan, each.gaps()) for each in folders),
-    )
+    lengths = [_days_in_a_shard(each.plan) for each in folders]
+    left = sum(_expected(each.plan, each.gaps()) for each in folders)
     seats = sum(sum(map(len, each.gaps())) * sum(each.plan.seats_on(each.plan.days / 2)) for each in folders)
     check_disk(folders[0].path, size := seats * _SEAT_BYTES * design.plan.tables, logging=False)
     has_forecast = False

@@ -44,12 +44,10 @@ _GLOSSARY = {
 
 class _Page:
     def __init__(self, findings: Findings) -> None:
-        self._findings, self._arm, self._service, self._measures = (
-            findings,
-            findings.baseline,
-            findings.design.plan,
-            findings.measures,
-        )
+        self._findings = findings
+        self._arm = findings.baseline
+        self._service = findings.design.plan
+        self._measures = findings.measures
 
     def _of(self, kind: str) -> dict[str, dict[str, WorldMeasure]]:
         """The measures of each group, or of each channel."""
@@ -161,10 +159,8 @@ class _Page:
             for pair, each in self._findings.won_from.items()
         }
         pairs = sorted(turned, key=lambda pair: -(turned[pair].estimate.value or 0))
-        label, title = (
-            Text("{winner} from {loser}", "{loser}에서 {winner}으로"),
-            Text("Won a day, before fees", "하루에 딴 돈(수수료를 떼기 전)"),
-        )
+        label = Text("{winner} from {loser}", "{loser}에서 {winner}으로")
+        title = Text("Won a day, before fees", "하루에 딴 돈(수수료를 떼기 전)")
         line = {label(winner=winner, loser=loser): turned[winner, loser] for winner, loser in pairs[:_MOST_PAIRS]}
         head = (Text("Winner", "딴 그룹"), Text("Loser", "잃은 그룹"), title)
         return [

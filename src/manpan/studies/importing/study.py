@@ -82,11 +82,9 @@ def _fill(
         rules_name=description.rules_name,
         log=Log(description.path.name, rounds.count),
     )
-    folder, faults, holes = (
-        RunFolder(path, plan, secrets.token_hex(8)),
-        Counter[str](),
-        {each: set[str]() for each in RESULTS},
-    )
+    folder = RunFolder(path, plan, secrets.token_hex(8))
+    faults = Counter[str]()
+    holes = {each: set[str]() for each in RESULTS}
     for name in (*TABLES, RECEIPTS):
         (path / name).mkdir()
     with (

@@ -118,11 +118,9 @@ def made(plan: Imported, rounds: Rounds, events: Events | None, shard: int) -> M
         table: [name for name in wanted[table] if name in rows]
         for table, rows in zip(RESULTS, (own, seats), strict=True)
     }
-    sink, orphaned, repeated = (
-        both(_EngineTables, lambda *at: Collector(wanted if events else {}, *at))(plan, matches),
-        0,
-        0,
-    )
+    sink = both(_EngineTables, lambda *at: Collector(wanted if events else {}, *at))(plan, matches)
+    orphaned = 0
+    repeated = 0
     if events:
         log, rows, orphaned, repeated = events.in_order(shard, logged)
         told = Logged.of(plan, own, seats, log, rows)

@@ -125,10 +125,8 @@ def score(
 
 
 def _check_winners_hand(outcome: Outcome, hand: int, rules: RuleSet) -> None:
-    went_out, asked = (
-        outcome in (Outcome.OUT, Outcome.HOOLA),
-        {"cards", "total", "sevens"} & {*facts_in(rules["bonuses"])},
-    )
+    went_out = outcome in (Outcome.OUT, Outcome.HOOLA)
+    asked = {"cards", "total", "sevens"} & {*facts_in(rules["bonuses"])}
     if hand.bit_count() > (0 if went_out else HAND_SIZE) or (asked and not (went_out or hand)):
         raise InputError(
             Text(

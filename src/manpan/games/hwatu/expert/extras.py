@@ -82,10 +82,8 @@ def _note_baks(view: View, outlook: Outlook, position: Position) -> None:
         kind = baks.kind[bak]
         left = count_of_kind(kind, outlook.hand | outlook.floor | outlook.unseen, as_pi)
         for pair in range(2 * OPPONENTS):
-            mine, theirs = (
-                count_of_kind(kind, outlook.mine, as_pi),
-                count_of_kind(kind, outlook.theirs[pair >> 1], as_pi),
-            )
+            mine = count_of_kind(kind, outlook.mine, as_pi)
+            theirs = count_of_kind(kind, outlook.theirs[pair >> 1], as_pi)
             short = max(baks.winner[bak] - (theirs if pair & 1 else mine), 0)
             unsafe = baks.loser[bak] + 1 - (mine if pair & 1 else theirs)
             size = cell((pair & 1, 2), (level(baks.multiplier[bak])[0] - 1, 3))

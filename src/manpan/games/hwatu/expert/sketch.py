@@ -126,10 +126,8 @@ def _note_races(view: View, outlook: Outlook, standing: _Standing, sketch: Sketc
     for cards in MISSION_SETS:
         gone = (mine | one | other) & cards
         size, wanted = count(gone), either(count(gone) == 1, cards << 2, cards)
-        is_mine, is_theirs = (
-            (gone != 0) & (gone & ~mine == 0),
-            (gone != 0) & ((gone & ~one == 0) | (gone & ~other == 0)),
-        )
+        is_mine = (gone != 0) & (gone & ~mine == 0)
+        is_theirs = (gone != 0) & ((gone & ~one == 0) | (gone & ~other == 0))
         own, theirs = own | wanted * is_mine, theirs | wanted * is_theirs
         races = races * 7 + size * is_mine + (size + 3) * is_theirs
     standing.my_races, standing.their_races = own, theirs

@@ -33,10 +33,8 @@ def _combinations(entries: Sequence[Json], rules: RuleSet) -> list[str]:
 
 
 def _missions(entries: Sequence[Json], rules: RuleSet) -> list[str]:
-    drawn, total = (
-        Text(" It is {share:.1%} of the conditional missions.", " 조건 미션의 {share:.1%}입니다."),
-        sum(each["weight"] for each in entries),
-    )
+    drawn = Text(" It is {share:.1%} of the conditional missions.", " 조건 미션의 {share:.1%}입니다.")
+    total = sum(each["weight"] for each in entries)
     return [_set_of_cards(mission_under(rules, each)) + drawn(share=each["weight"] / total) for each in entries]
 
 

@@ -51,10 +51,8 @@ def note_hints(view: View, facts: Facts) -> None:
 
 def note_recent_turns(view: View, facts: Facts, done: Sequence[int]) -> None:
     """Write the part of the history that `expert` reads: who led, and which cards have reached the floor since."""
-    turns, lying = (
-        texts(facts["recent"] or [], "recent"),
-        int(view.board.floor | view.board.played | view.board.flipped),
-    )
+    turns = texts(facts["recent"] or [], "recent")
+    lying = int(view.board.floor | view.board.played | view.board.flipped)
     if len(turns) > sum(done):
         raise misfit(
             "recent", Text("Only {n} turns have been played.", "지금까지 친 차례는 {n}번뿐입니다."), n=sum(done)

@@ -15,11 +15,9 @@ from manpan.report.result import Page
 from manpan.studies.train.findings import FILE, KIND
 from manpan.studies.train.imitate.findings import Findings
 
-_LOG, _IMITATION, _AGREEMENT = (
-    Text("The log", "로그"),
-    Text("The imitation", "흉내 낸 전략"),
-    Text("Agreement", "일치율"),
-)
+_LOG = Text("The log", "로그")
+_IMITATION = Text("The imitation", "흉내 낸 전략")
+_AGREEMENT = Text("Agreement", "일치율")
 _DRAWN = 5
 
 

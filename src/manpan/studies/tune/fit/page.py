@@ -30,10 +30,8 @@ def _gaps(fit: Findings) -> list[Picture]:
         str(title): {fit.title(name): gap(figures[name], target) for name, target in targets.items()}
         for title, figures in ((_BEFORE, fit.before), (_AFTER, fit.fits[0]))
     }
-    title, axis = (
-        Text("How far each figure is from its target", "목표와의 차이"),
-        Text("% of the target", "목표 대비 %"),
-    )
+    title = Text("How far each figure is from its target", "목표와의 차이")
+    axis = Text("% of the target", "목표 대비 %")
     return pictures.rows("gaps", title, series, axis)
 
 
