@@ -1,7 +1,9 @@
 """`balance --solve`, what it and `tune --fit` refuse, and the ranking of rules by skill."""
 
+from importlib import import_module
+
 import pytest
-from helpers import cli
+from helpers import ROOT, SMALL_SERVICE, cli, cli_json
 
 import manpan
 from manpan.stats.estimate import Estimate
@@ -24,6 +26,38 @@ def test_solve_finds_a_known_answer():
     assert found.data["solve"]["fresh"][-1]["seed"] != 1 and found.data["solve"]["not_monotone"] == []
     assert manpan.write_report("out").data == manpan.balance(out="out", resume=True).data == found.data
     assert "targets was" in cli("balance", "--resume", "--out", "out", "--target", "go_rate<=1", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("study", "words"),
+    [
+        ("balance", "--player greedy --stronger heuristic --rounds 1000 --solve fee_percent=0..9"),
+        ("economy", f"{ROOT}/configs/economy/service.toml {SMALL_SERVICE} --solve daily.gift=0..9000"),
+    ],
+)
+def test_an_interrupted_search_ends_as_an_unbroken_one_and_plays_no_value_twice(study, words, monkeypatch):
+    target = "fee_per_round<=100" if study == "balance" else "gifts_per_day<=100000"
+    given, module = [study, *words.split(), "--target", target, "--seed", 1, "--no-report"], f"manpan.studies.{study}"
+    whole, played, measure = cli_json(*given), [], import_module(f"{module}.measure").target_figures
+
+    def interrupted(runner, design, key, plan, values):
+        for value, got in measure(runner, design, key, plan, values):
+            played.append((plan.seed, value))
+            yield value, got
+            if len(played) in (3, 10):
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(f"{module}.study.target_figures", interrupted)
+    first = cli(*given, "--out", "out", code=130).stderr
+    assert "Expected time of the search" in first and "--resume" in first
+    resume = study, "--resume", "--out", "out"
+    assert "unfinished" in cli("report", "out", code=2).stderr
+    assert "targets was" in cli(*resume, "--target", f"{target}0", code=2).stderr
+    assert "solve was" in cli(*resume, "--solve", words.split()[-1] + "0", code=2).stderr
+    cli(*given, *resume[1:], code=130)
+    resumed = cli_json(*resume)
+    assert all(resumed[key] == whole[key] for key in ("solve", "solution", "baseline", "variants"))
+    assert len(played) == len(set(played)) > 10
 
 
 @pytest.mark.slow

@@ -34,14 +34,8 @@ def _time_a_round(runner: Runner, plan: Plan, seconds: float) -> tuple[float, fl
             return min(spent, timed) / rounds, rounds / sample.rounds
 
 
-def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], reporting: float) -> None:
-    """Tell the user how much time and disk space the play needs.
-
-    The `stored` arms are written to disk, and the `in_memory` plans are not. `reporting` is the number of seconds of
-    work that follows the play.
-    """
-    if not is_shown() or not any(arm.matches for arm in stored):
-        return
+def seconds_to_play(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan]) -> float:
+    """The `stored` arms are written to disk, and the `in_memory` plans are not."""
     kinds = {plan.seated: plan for plan in reversed([*stored, *in_memory])}
     timed = {kind: _time_a_round(runner, plan, _SAMPLING_SECONDS / len(kinds)) for kind, plan in kinds.items()}
 
@@ -50,5 +44,11 @@ def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], 
         return plan.rounds * share * (seconds + writing) / min(runner.workers.jobs, max(plan.matches, 1))
 
     total = sum(_ARM_SECONDS + playing(arm, _WRITING_SECONDS) for arm in stored if arm.matches)
-    total += sum(playing(plan, 0) for plan in in_memory)
-    notice(forecast_in_words(total + reporting, sum(guessed_bytes(arm, [range(arm.matches)]) for arm in stored)))
+    return total + sum(playing(plan, 0) for plan in in_memory)
+
+
+def forecast(runner: Runner, stored: Sequence[Plan], in_memory: Sequence[Plan], reporting: float) -> None:
+    """Tell the user how much time and disk space the play needs. `reporting` is the seconds of work that follow it."""
+    if is_shown() and any(arm.matches for arm in stored):
+        size = sum(guessed_bytes(arm, [range(arm.matches)]) for arm in stored)
+        notice(forecast_in_words(seconds_to_play(runner, stored, in_memory) + reporting, size))

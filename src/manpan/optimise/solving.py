@@ -7,7 +7,7 @@ played on the same deals. The answer is then confirmed on fresh deals, which had
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby, pairwise
 from typing import Any, Literal, Self
 
@@ -32,12 +32,12 @@ _FINENESS, _OF_WORLDS = 500, 50
 Worlds drift apart, so they cannot tell such close values.
 """
 _ROUNDER = 0.05
-_FRESH_SIZE, _CONFIRMATIONS, _USUAL_BISECTIONS = 4, 3, 8
+_FRESH_SIZE, _CONFIRMATIONS = 4, 3
 
 Estimates = Sequence[Estimate]
 """One estimate for each target."""
-Measuring = Callable[[Any, Sequence[float]], list[Estimates]]
-"""A function that plays a plan's deals once with each of these values of the setting."""
+Measuring = Callable[[Any, Sequence[float]], Iterable[tuple[float, Estimates]]]
+"""A function that plays a plan's deals with each of these values of the setting, and yields each as it is finished."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,33 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.key}={self.low}..{self.high}"
+
+
+@dataclass(frozen=True)
+class Played:
+    seed: int
+    matches: int
+    value: int | float
+    got: Sequence[StoredEstimate]
+
+
+@dataclass(frozen=True)
+class Unsolved(Span):
+    """A search that is under way. Its course depends on its figures alone, so they are all that a resume needs."""
+
+    played: list[Played] = field(default_factory=list)
+
+    def known(self, plan: Plan) -> dict[float, Estimates]:
+        return {each.value: each.got for each in self.played if (each.seed, each.matches) == (plan.seed, plan.matches)}
+
+    def plays_left(self, plan: Plan) -> int:
+        """About how many more times as much as the plan the search will play: to sweep, to bisect and to confirm."""
+        bisections = math.ceil(math.log2(_fineness(plan) / _SWEPT)) + 1
+        return max(_SWEPT + bisections + 2 * _FRESH_SIZE - sum(each.matches for each in self.played) // plan.matches, 1)
+
+
+def _fineness(plan: Plan) -> int:
+    return _OF_WORLDS if isinstance(plan, Service) else _FINENESS
 
 
 @dataclass(frozen=True)
@@ -128,10 +155,11 @@ def _verdict(target: Target, estimate: Estimate, caution: int) -> str:
 class _Search:
     """The sweep and the bisection. A `place` is a value of the setting, counted in the setting's own steps."""
 
-    def __init__(self, plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring) -> None:
-        self._plan, self._span, self._targets, self._measure = plan, span, targets, measure
-        self._step = plan.knob(span.key).setting.step
-        self._fineness = _OF_WORLDS if isinstance(plan, Service) else _FINENESS
+    def __init__(
+        self, plan: Plan, span: Unsolved, targets: Sequence[Target], measure: Measuring, save: Callable[[], None]
+    ) -> None:
+        self._plan, self._span, self._targets, self._play, self._save = plan, span, targets, measure, save
+        self._step, self._fineness = plan.knob(span.key).setting.step, _fineness(plan)
         self.tried: dict[int, Estimates] = {}
         low, high = round(span.low / self._step), round(span.high / self._step)
         spread = np.geomspace if low and high >= WIDE * low else np.linspace
@@ -141,6 +169,15 @@ class _Search:
 
     def value(self, place: int) -> float:
         return place if self._step == 1 else min(max(round(place * self._step, 6), self._span.low), self._span.high)
+
+    def _measure(self, plan: Plan, values: Sequence[float]) -> list[Estimates]:
+        known = self._span.known(plan)
+        if missing := [value for value in values if value not in known]:
+            for value, got in self._play(plan, missing):
+                self._span.played.append(Played(plan.seed, plan.matches, value, got))
+                self._save()
+                known[value] = got
+        return [known[value] for value in values]
 
     def _try(self, places: Iterable[int]) -> None:
         ordered = sorted(places)
@@ -223,9 +260,12 @@ def _judged(targets: Sequence[Target], estimates: Estimates) -> dict[str, Judged
     return {str(each): Judged(got, each.judge(got)) for each, got in zip(targets, estimates, strict=True)}
 
 
-def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring) -> Solved:
-    with progress_bar(PLAYING, plan.rounds * (_SWEPT + _USUAL_BISECTIONS + 2 * _FRESH_SIZE)):
-        search, checks, rounded = _Search(plan, span, targets, measure), dict[int, Confirmation](), None
+def solve(
+    plan: Plan, span: Unsolved, targets: Sequence[Target], measure: Measuring, save: Callable[[], None]
+) -> Solved:
+    """Search the span. Each value that is played is added to it, and then `save` is called."""
+    with progress_bar(PLAYING, plan.rounds * span.plays_left(plan)):
+        search, checks, rounded = _Search(plan, span, targets, measure, save), dict[int, Confirmation](), None
         # A value that only just meets a target may have been lucky. If it fails on fresh deals, a safer one is tried.
         for caution in range(_CONFIRMATIONS):
             search.close_in(caution)
@@ -240,7 +280,9 @@ def solve(plan: Plan, span: Span, targets: Sequence[Target], measure: Measuring)
     last, meeting = next(reversed(checks.values()), None), search.meeting()
     refuted = last is None or any(each.verdict == "misses" for each in last.targets.values())
     return Solved(
-        **vars(span),
+        span.key,
+        span.low,
+        span.high,
         status="none" if refuted else "every" if meeting == [list(search.tried)] else "found",
         value=last.value if last else search.value(max(search.tried, key=search.slack)),
         confirmed=bool(last and last.confirmed),

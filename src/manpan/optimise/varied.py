@@ -1,19 +1,22 @@
 """`Varied`: the part of a study's design that --vary, --solve and --target make."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from manpan.base import limits
 from manpan.base.errors import InputError, check_count
-from manpan.base.text import Text
+from manpan.base.progress import is_shown, notice
+from manpan.base.text import Text, duration
 from manpan.engine.metrics.measures import Measure
 from manpan.jobs.asked import Asked
 from manpan.jobs.design import CARRIED_OVER, Design
+from manpan.jobs.study import Job
 from manpan.jobs.variants import Variant
-from manpan.optimise.solving import Measuring, Solved, Span, solve
+from manpan.optimise.solving import Measuring, Solved, Span, Unsolved, solve
 from manpan.optimise.targets import Target
 from manpan.simulate.options import SOLVE, TARGET
 from manpan.simulate.plan import Plan
@@ -30,8 +33,8 @@ class Varied(Design):
     sweeps: dict[str, list[Any]] = field(default_factory=dict, metadata=CARRIED_OVER)
     grid: bool = field(default=False, metadata=CARRIED_OVER)
     targets: list[Target] = field(default_factory=list)
-    unsolved: Annotated[Span | None, Field(exclude=True)] = None
-    """The range that `--solve` has yet to search."""
+    unsolved: Unsolved | None = field(default=None, metadata=CARRIED_OVER)
+    """The search of `--solve`, until it has ended. Meanwhile the ends of its range stand as the variants."""
     solved: Annotated[Solved | None, Field(alias="solve")] = field(default=None, metadata=CARRIED_OVER)
     """The result of `--solve`. The value that it found becomes the study's only variant."""
 
@@ -47,8 +50,17 @@ class Varied(Design):
     def solved_ends(self) -> list[Variant]:
         return ends_of(self.solved)
 
-    def solve(self, span: Span, measure: Measuring) -> None:
-        self.solved = solve(self.plan, span, self.targets, measure)
+    @property
+    def span(self) -> Span | None:
+        return self.solved or self.unsolved
+
+    def solve(self, job: Job, span: Unsolved, measure: Measuring, seconds_to_play: Callable[[], float]) -> None:
+        """`seconds_to_play` forecasts the time that one value of the setting takes."""
+        job.save(self)
+        if is_shown():
+            expected = Text("Expected time of the search: about {time}.", "값을 찾는 데 걸릴 예상 시간: 약 {time}.")
+            notice(expected(time=duration(seconds_to_play() * span.plays_left(self.plan))))
+        self.solved = solve(self.plan, span, self.targets, measure, partial(job.save, self))
         self.variants, self.unsolved = [Variant({span.key: self.solved.value})], None
 
 
@@ -60,10 +72,10 @@ def _listed(items: Iterable[object]) -> str:
     return "; ".join(map(str, items))
 
 
-def asked_span(asked: Asked[Any], plan: Plan, variants: Sequence[Variant], example: str) -> Span | None:
+def asked_span(asked: Asked[Any], plan: Plan, variants: Sequence[Variant], example: str) -> Unsolved | None:
     """Read --solve, and check that it and the `variants` agree with any stored study. `example` is a target."""
     request = asked.request
-    span = None if (typed := request[SOLVE]) is None else Span.parse(plan, typed)
+    span = None if (typed := request[SOLVE]) is None else Unsolved.parse(plan, typed)
     if span and (variants or not (request[TARGET] or asked.stored)):
         raise InputError(
             Text(
@@ -75,7 +87,7 @@ def asked_span(asked: Asked[Any], plan: Plan, variants: Sequence[Variant], examp
             example=example,
         )
     asked.must_agree("variants", _listed(variants) or None, lambda stored: _listed(stored.variants))
-    asked.must_agree("solve", span and str(span), lambda stored: stored.solved and str(stored.solved))
+    asked.must_agree("solve", span and str(span), lambda stored: stored.span and str(stored.span))
     return span
 
 
@@ -85,6 +97,6 @@ def asked_targets(asked: Asked[Any], design: Varied, metrics: Mapping[str, Measu
         return asked.stored.targets if asked.stored else []
     check_count("--target", typed, limits.TARGETS)
     targets = [Target.parse(text, metrics, design.plan) for text in typed]
-    if design.solved:
+    if design.span:
         asked.must_agree("targets", _listed(targets), lambda stored: _listed(stored.targets))
     return targets

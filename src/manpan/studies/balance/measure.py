@@ -1,7 +1,7 @@
 """Measuring a balance study: each variant's own figures, and their paired differences from the baseline."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -137,16 +137,16 @@ def _skill_figures(runner: Runner, design: Balance, variant: Variant) -> dict[Fi
     return {Figure(name): each.estimate(summary.moments(Key(name, MAIN))) for name, each in SKILLS.items()}
 
 
-def target_figures(runner: Runner, design: Balance, key: str, deals: Plan, values: Sequence[float]) -> list[Estimates]:
+def target_figures(
+    runner: Runner, design: Balance, key: str, deals: Plan, values: Sequence[float]
+) -> Iterator[tuple[float, Estimates]]:
     """Measure the targets' figures in memory, with each of these values of the setting `key`."""
-    design, variants = replace(design, plan=deals), [Variant({key: value}) for value in values]
-    figures = [target.figure for target in design.targets]
-    estimates = measured(runner, list(map(design.plan_of, variants)), figures)
-    if any(each.metric in SKILLS for each in figures):
-        estimates = [
-            {**own, **_skill_figures(runner, design, each)} for own, each in zip(estimates, variants, strict=True)
-        ]
-    return [[each[figure] for figure in figures] for each in estimates]
+    design, figures = replace(design, plan=deals), [target.figure for target in design.targets]
+    for value in values:
+        (estimates,) = measured(runner, [design.plan_of(variant := Variant({key: value}))], figures)
+        if any(each.metric in SKILLS for each in figures):
+            estimates = {**estimates, **_skill_figures(runner, design, variant)}
+        yield value, [estimates[figure] for figure in figures]
 
 
 class Effects(Changes):

@@ -11,6 +11,7 @@ from manpan.base.progress import notice
 from manpan.base.text import Text
 from manpan.engine.game import HEURISTIC
 from manpan.jobs.asked import Asked
+from manpan.jobs.forecast import seconds_to_play
 from manpan.jobs.study import Job, Study
 from manpan.jobs.variants import asked_sweeps
 from manpan.optimise.varied import BASELINE, asked_span, asked_targets, ends_of
@@ -49,19 +50,20 @@ class BalanceStudy(Study[Balance, Findings]):
             styles=styled_players(plan) if request[ROBUST] else {},
             second_opinion=None if request[ROBUST] else second_opinion(plan),
             retune=asked.value(RETUNE, False),
-            unsolved=None if asked.stored else span,
+            unsolved=span,
         )
         design = asked.completed(design)
         _check(design)
         metrics = named_measures(map(design.plan_of, [*design.all_variants.values(), *design.solved_ends()]))
         design.targets = asked_targets(asked, design, metrics)
-        if not span:
+        if not design.span:
             notice(Text("Variants: {n:,}.", "변형 {n:,}개.")(n=len(design.variants)))
         return design
 
     def play(self, design: Balance, job: Job) -> Findings:
         if span := design.unsolved:
-            design.solve(span, partial(target_figures, job.runner, design, span.key))
+            measure = partial(target_figures, job.runner, design, span.key)
+            design.solve(job, span, measure, partial(seconds_to_play, job.runner, [], [design.plan]))
         job.save(design)
         if any(variant.name for variant in design.variants):
             write_whole(job.folder / STUDY_FILE, design.study_file().encode())

@@ -78,19 +78,30 @@ def fill(runner: Runner, design: Economy, folders: Sequence[WorldsFolder]) -> No
                     has_forecast = True
 
 
+def _time_a_day(service: Service, halt: Halt) -> float:
+    return play_days(service, 0, range(1), None, halt).seconds
+
+
+def seconds_to_play(runner: Runner, design: Economy) -> float:
+    """Forecast the time that the baseline's worlds take in memory, from one first day."""
+    prepare(runner, design)
+    service = replace(design.plan, tables=False)
+    (seconds,) = runner.map(_time_a_day, [(service,)], design.tables())
+    return seconds * service.rounds / (service.rounds_in(range(1)) or 1) / min(runner.workers.jobs, service.matches)
+
+
 def _whole_world(place: int, service: Service, world: int, halt: Halt) -> tuple[int, Tables]:
     return place, play_days(service, world, range(service.days), None, halt).result.books
 
 
 def target_figures(
     runner: Runner, design: Economy, key: str, plan: Service, values: Sequence[float]
-) -> list[Estimates]:
+) -> Iterator[tuple[float, Estimates]]:
     """Play the plan's worlds with each of these values of one knob, and estimate the targets' figures."""
     tried = replace(design, plan=replace(plan, tables=False), variants=[Variant({key: value}) for value in values])
     prepare(runner, tried)
     services, worlds = list(map(tried.service_of, tried.variants)), [list[Tables]() for _ in values]
     tasks = ((place, service, world) for place, service in enumerate(services) for world in range(plan.matches))
-    estimates: list[Estimates] = [[] for _ in values]
     with progress_bar(PLAYING, plan.rounds * len(values)) as advance:
         for place, tables in runner.map(_whole_world, tasks, tried.tables()):
             worlds[place].append(tables)
@@ -100,5 +111,5 @@ def target_figures(
                     services[place], {name: pl.concat(each[name] for each in worlds[place]) for name in BOOKS}
                 )
                 measures, worlds[place] = measures_of(services[place]), []
-                estimates[place] = [(each := measures[target.metric]).of(books.sums(each)) for target in design.targets]
-    return estimates
+                named = (measures[target.metric] for target in design.targets)
+                yield values[place], [each.of(books.sums(each)) for each in named]

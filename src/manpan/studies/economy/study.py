@@ -26,7 +26,7 @@ from manpan.store.worlds import ECONOMY, WorldsFolder
 from manpan.studies.economy.checks import check_service
 from manpan.studies.economy.design import SERVICE_FILE, Economy
 from manpan.studies.economy.findings import Findings
-from manpan.studies.economy.measure import fill, prepare, target_figures
+from manpan.studies.economy.measure import fill, prepare, seconds_to_play, target_figures
 from manpan.studies.economy.page import economy_page
 from manpan.studies.economy.service import asked_service, check_turnable, with_labels
 
@@ -63,7 +63,7 @@ class EconomyStudy(Study[Economy, Findings]):
             sweeps=sweeps,
             grid=bool(request[GRID]),
             others=others,
-            unsolved=None if stored else span,
+            unsolved=span,
         )
         design = asked.completed(design)
         for variant in design.variants:
@@ -74,7 +74,8 @@ class EconomyStudy(Study[Economy, Findings]):
 
     def play(self, design: Economy, job: Job) -> Findings:
         if span := design.unsolved:
-            design.solve(span, partial(target_figures, job.runner, design, span.key))
+            measure = partial(target_figures, job.runner, design, span.key)
+            design.solve(job, span, measure, partial(seconds_to_play, job.runner, design))
         prepare(job.runner, design)
         parts = design.parts(job.folder)
         folders = [WorldsFolder(path, part.plan, part.id) for path, part in parts.values()]
