@@ -10,6 +10,7 @@ from manpan.stats.estimate import Estimate
 from manpan.studies.balance.ranking import ranks
 
 pytestmark = pytest.mark.usefixtures("without_charts")
+EXAMPLE = ROOT / "configs/economy/service.toml"
 RICH = {"players": "greedy", "stronger": "heuristic", "rules": {"bankroll": 10**9}, "seed": 1}
 
 
@@ -29,15 +30,17 @@ def test_solve_finds_a_known_answer():
 
 
 @pytest.mark.parametrize(
-    ("study", "words"),
+    ("study", "words", "span", "target"),
     [
-        ("balance", "--player greedy --stronger heuristic --rounds 1000 --solve fee_percent=0..9"),
-        ("economy", f"{ROOT}/configs/economy/service.toml {SMALL_SERVICE} --solve daily.gift=0..9000"),
+        ("balance", ["--player", "greedy", "--rounds", 1000], "fee_percent=0..5", "fee_per_round<=30"),
+        ("economy", [EXAMPLE, *SMALL_SERVICE.split()], "daily.gift=0..9000", "gifts_per_day<=100000"),
     ],
 )
-def test_an_interrupted_search_ends_as_an_unbroken_one_and_plays_no_value_twice(study, words, monkeypatch):
-    target = "fee_per_round<=100" if study == "balance" else "gifts_per_day<=100000"
-    given, module = [study, *words.split(), "--target", target, "--seed", 1, "--no-report"], f"manpan.studies.{study}"
+def test_an_interrupted_search_ends_as_an_unbroken_one_and_plays_no_value_twice(
+    study, words, span, target, monkeypatch
+):
+    given = [study, *words, "--solve", span, "--target", target, "--seed", 1, "--no-report"]
+    module = f"manpan.studies.{study}"
     whole, played, measure = cli_json(*given), [], import_module(f"{module}.measure").target_figures
 
     def interrupted(runner, design, key, plan, values):
@@ -53,7 +56,7 @@ def test_an_interrupted_search_ends_as_an_unbroken_one_and_plays_no_value_twice(
     resume = study, "--resume", "--out", "out"
     assert "unfinished" in cli("report", "out", code=2).stderr
     assert "targets was" in cli(*resume, "--target", f"{target}0", code=2).stderr
-    assert "solve was" in cli(*resume, "--solve", words.split()[-1] + "0", code=2).stderr
+    assert "solve was" in cli(*resume, "--solve", f"{span}0", code=2).stderr
     cli(*given, *resume[1:], code=130)
     resumed = cli_json(*resume)
     assert all(resumed[key] == whole[key] for key in ("solve", "solution", "baseline", "variants"))
