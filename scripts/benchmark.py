@@ -283,8 +283,12 @@ def serving() -> Iterator[Row]:
     used = manpan("train", "--imitate", "out", "--seed", 1, "--out", "imitation")
     yield "Imitating 200,000 rounds: seconds", used.wall, ".0f"
     yield "The same: peak MB", used.megabytes, ".0f"
-    own, experts = (warmed(300_000, player=each).cpu for each in ("imitation/strategy.toml", "expert"))
-    yield "The imitation's speed, as a share of `expert`'s", experts / own, ".0%"
+    for game in ("matgo", "gostop", "hoola"):
+        run(20_000, "--game", game, player="expert:mistakes=0.5", events="all")
+        file = Path(tempfile.mkdtemp(dir="."), "strategy.toml")
+        manpan("train", "--imitate", "out", "--seed", 1, "--out", file.parent)
+        own, experts = (warmed(300_000, "--game", game, player=each).cpu for each in (file, "expert"))
+        yield f"{game.title()}, an imitation's speed, as a share of `expert`'s", experts / own, ".0%"
 
 
 def learning() -> Iterator[Row]:

@@ -27,7 +27,7 @@ RICH, LENGTH, MATCHES = {"bankroll": 10**9}, 20, 15_000
 
 
 def figures(game, player, rules, **options):
-    options = {"matches": MATCHES, "seed": 2, "tables": "none"} | options
+    options = {"matches": MATCHES, "seed": 12, "tables": "none"} | options
     result = manpan.run(game=game, players=player, rules=RICH | rules, match_rounds=LENGTH, no_report=True, **options)
     return {name: result.metrics[name].value for name in FIGURES[game]}
 
@@ -36,7 +36,7 @@ def stand_ins(game, hidden, scratch):
     found = {}
     for rounds in (5000, 50_000):
         log = scratch / f"log-{rounds}"
-        seen = figures(game, hidden, {}, matches=rounds // LENGTH, seed=1, tables="all", events="all", out=log)
+        seen = figures(game, hidden, {}, matches=rounds // LENGTH, seed=11, tables="all", events="all", out=log)
         start = time.monotonic()
         found[f"{rounds:,} rounds"] = manpan.train(imitate=log, seed=1, out=f"{log}-imitation").data["strategy_file"]
         print(f"{game} {hidden}: {rounds:,} rounds took {time.monotonic() - start:.0f} s", file=sys.stderr)

@@ -47,6 +47,12 @@ def test_it_keeps_the_spread_of_its_models():
     assert 0.2 < go["log"]["value"] < 0.6 and result.data["by_question"]["go"]["imitation"]["high"] < 0.8
 
 
+def test_it_holds_back_for_a_richer_hoola_as_its_model_does():
+    file = manpan.train(imitate=logged("expert", "hoola"), seed=1).data["strategy_file"]
+    usual, richer = (self_play(file, "hoola", hoola_multiplier=each)["hoola_rate"] for each in (2, 4))
+    assert richer.is_above(usual)
+
+
 def test_where_picks_the_seats_and_the_page_says_that_they_met_others():
     log = logged(["greedy", "greedy:goes=1"], events=50)
     result = manpan.train(imitate=log, where="strategy = 'greedy'", seed=1)

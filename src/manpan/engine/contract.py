@@ -145,6 +145,9 @@ class Inputs(Protocol[V]):
     def sketch_traits(self, view: V, moves: Moves, sketch: Sketch) -> None:
         """Describe the question and any legal moves to an imitation: as `sketch_moves` does, and by their traits."""
 
+    def is_gamble(self, view: V, moves: Moves) -> bool:
+        """Whether these legal moves are of a safe kind and a bold kind, between which the payouts should decide."""
+
     def looks_natural(self, view: V, move: int) -> bool:
         """Whether a beginner might make this move at a glance, so that it would not strike an opponent as absurd."""
 

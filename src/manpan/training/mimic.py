@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 from manpan.engine.game import Game
 from manpan.engine.learning.imitation import imitate
 from manpan.engine.learning.practice import Choice, Lesson
-from manpan.engine.learning.records import BIAS_ROW, INPUT_ROWS, POLICY_BITS, RULE_ROWS, SCORE_ROW, TRUST_ROW, Learner
+from manpan.engine.learning.records import (
+    BIAS_ROW,
+    INPUT_ROWS,
+    MOST_OPTIONS,
+    POLICY_BITS,
+    RULE_ROWS,
+    SCORE_ROW,
+    TRUST_ROW,
+    Learner,
+)
 from manpan.engine.settings.setting import RuleSet
 from manpan.engine.weights import Weights
 from manpan.kernel.record import address_of
@@ -35,6 +44,14 @@ def _slope(leads: Values, chosen: Values) -> float:
     return float(fit[1])
 
 
+def _sides(choices: Choices) -> Values:
+    """For each choice between two sides: its question, the first side's lead, and whether that side was chosen."""
+    leads, listed = choices["sketch"]["leads"], np.arange(MOST_OPTIONS) < choices["length"][:, None]
+    first, chosen = leads[:, 0], leads[np.arange(len(leads)), (choices["losses"] == 0).argmax(axis=1)]
+    two_sided = (first != 0) & ((abs(leads) == abs(first[:, None])) | ~listed).all(axis=1)
+    return np.stack([choices["sketch"]["question"], first, chosen == first])[:, two_sided]
+
+
 class Mimic:
     def __init__(self, game: Game, rules: RuleSet, start: Weights) -> None:
         """Go on from the policy of `start`, whose value net is kept as it is."""
@@ -55,18 +72,12 @@ class Mimic:
         return choices[:written]
 
     def weigh_opinion(self, batches: Iterable[Choices]) -> None:
-        """Find how closely the answers to each two-way question follow the value net's opinion.
+        """Find how closely the answers to each two-sided question follow the value net's opinion.
 
         That slope is then held fixed. It carries the players' judgement over to rules and positions that the log lacks.
         """
-        asked, leads, firsts = np.concatenate(
-            [
-                (pairs["sketch"]["question"], pairs["sketch"]["leads"][:, 0], pairs["losses"][:, 0] == 0)
-                for pairs in (choices[choices["length"] == 2] for choices in batches)
-            ],
-            axis=1,
-        )
-        for question in np.unique(asked[leads != 0]).astype(int):
+        asked, leads, firsts = np.concatenate([_sides(choices) for choices in batches], axis=1)
+        for question in np.unique(asked).astype(int):
             own = asked == question
             if min(firsts[own].sum(), (1 - firsts[own]).sum()) >= _FEW_ANSWERS:
                 slope = _slope(leads[own] / (1 << POLICY_BITS), firsts[own]) / 2  # One move's lead is the other's lag.

@@ -48,16 +48,17 @@ def _list_moves(view: CommonView, moves: Moves) -> None:
 
 
 @compiled
-def _note_opinions(view: CommonView, mind: Mind, moves: Moves, sketch: Sketch) -> None:
-    """Tell the policy how far the value net puts each move ahead or behind, and how safe it finds the move."""
+def _note_opinions(view: CommonView, mind: Mind, moves: Moves, by_kind: bool, sketch: Sketch) -> None:
+    """Tell the policy how far the value net puts each move, or its kind, ahead or behind, and how safe it finds it."""
     options = local(Options)
     if learned.offer_all(view, mind, options):
         return
     weigh(mind, options)
     for place in range(moves.length):
-        own = other = -1
+        move, own, other = moves.moves[place], -1, -1
         for each in range(options.length):
-            if options.moves[each] == moves.moves[place]:
+            option = options.moves[each]
+            if option == move or (by_kind and kind_of(option) == kind_of(move)):
                 own = each if own < 0 or worth(options, each) > worth(options, own) else own
             elif other < 0 or worth(options, each) > worth(options, other):
                 other = each
@@ -67,7 +68,7 @@ def _note_opinions(view: CommonView, mind: Mind, moves: Moves, sketch: Sketch) -
             for edge in _GAPS:
                 band += abs(lead) > edge
             risk = options.losses[own] / max(options.wins[own] + options.losses[own], 1)
-            row = OPINION_ROWS + 2 * _BANDS * kind_of(moves.moves[place])
+            row = OPINION_ROWS + 2 * _BANDS * kind_of(move)
             sketch.moves[place, OPINION_SLOT] = row + 1 + 2 * band + (lead > 0)
             sketch.moves[place, OPINION_SLOT + 1] = row + _BANDS + 1 + min(int(40 * risk), 20)
 
@@ -79,8 +80,9 @@ def _sketch(view: CommonView, mind: Mind, moves: Moves, sketch: Sketch) -> None:
     for place in range(moves.length):
         sketch.moves[place, OPINION_SLOT] = sketch.moves[place, OPINION_SLOT + 1] = OPINION_ROWS
         sketch.leads[place] = 0
-    if inputs.is_weighty(view):
-        _note_opinions(view, mind, moves, sketch)
+    by_kind = inputs.is_gamble(view, moves)
+    if by_kind or inputs.is_weighty(view):
+        _note_opinions(view, mind, moves, by_kind, sketch)
 
 
 @compiled

@@ -11,6 +11,7 @@ from manpan.games.hoola.core.state import Move, Question, State, View
 from manpan.games.hoola.core.turn import may_blast
 from manpan.games.hoola.expert.inputs import Phase, TableFacts, layout_of, note_hand, note_table
 from manpan.games.hoola.expert.sketch import sketch_moves as sketch_moves
+from manpan.games.hoola.expert.traits import is_gamble as is_gamble
 from manpan.games.hoola.expert.traits import looks_natural as looks_natural
 from manpan.games.hoola.expert.traits import sketch_traits as sketch_traits
 from manpan.games.hoola.strategies.forecast import bonus_factor

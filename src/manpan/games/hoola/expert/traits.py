@@ -79,6 +79,12 @@ def sketch_traits(view: View, moves: Moves, sketch: Sketch) -> None:
             _note_other(view, loose, usual, left, moves.moves[place], place, sketch)
 
 
+@compiled(inline=True)
+def is_gamble(view: View, moves: Moves) -> bool:
+    """Whether to register, or to hold the cards back in the hope of a hoola."""
+    return view.board.registered_turn[view.seat] == 0 and kind_of(moves.moves[0]) != Move.DISCARD
+
+
 @compiled
 def looks_natural(view: View, move: int) -> bool:
     """A beginner claims and lays whatever it can, and keeps a pair of one rank while it has another card to throw."""

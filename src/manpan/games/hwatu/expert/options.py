@@ -30,6 +30,7 @@ from .extras import note_extras
 from .inputs import note_months, score
 from .outlook import Outlook, Phase, capture, look, multiplied, set_limits, settle_card, steal
 from .sketch import sketch_moves as sketch_moves
+from .traits import is_gamble as is_gamble
 from .traits import looks_natural as looks_natural
 from .traits import sketch_traits as sketch_traits
 

@@ -100,6 +100,11 @@ def sketch_traits(view: View, moves: Moves, sketch: Sketch) -> None:
             _note_word(view, moves.moves[place], place, sketch)
 
 
+@compiled(inline=True)
+def is_gamble(view: View, moves: Moves) -> bool:
+    return view.question > Question.TAKE
+
+
 @compiled
 def looks_natural(view: View, move: int) -> bool:
     """A beginner plays a joker at once, captures whenever it can, and throws a prized card only if it has no other."""

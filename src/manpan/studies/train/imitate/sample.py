@@ -21,7 +21,7 @@ from manpan.queries.columns import rows_of, stored_columns
 from manpan.queries.expression import Expression
 from manpan.queries.operations import truth
 from manpan.replays.answers import answers_of, chosen_matches, waves_of_blocks
-from manpan.replays.logged import Logged, chain_of
+from manpan.replays.logged import Entries, Logged, chain_of
 from manpan.simulate.plan import Plan
 from manpan.stats.moments import Values
 from manpan.store.folder import RunFolder
@@ -48,6 +48,13 @@ def _of_chosen(measure: Measure) -> Measure:
     return replace(measure, y=pl.when(counts).then(measure.y), basis=replace(basis, x=pl.when(counts).then(basis.x)))
 
 
+def _end_to_end(rounds: NDArray[np.void], log: Entries) -> Logged:
+    """Point the rounds into a log that holds their entries alone, in order."""
+    rounds["end"] = (lengths := rounds["end"] - rounds["first"]).cumsum()
+    rounds["first"] = rounds["end"] - lengths
+    return Logged(rounds, log)
+
+
 @dataclass(frozen=True)
 class Sample:
     """Some whole sittings, in the order of their numbers."""
@@ -61,9 +68,7 @@ class Sample:
     def joined(cls, parts: Sequence[Self]) -> Self:
         parts = sorted(parts, key=lambda each: each.logged.rounds["match"][0])
         rounds, log = (np.concatenate([getattr(each.logged, name) for each in parts]) for name in ("rounds", "log"))
-        rounds["end"] = (lengths := rounds["end"] - rounds["first"]).cumsum()
-        rounds["first"] = rounds["end"] - lengths
-        return cls(parts[0].plan, Logged(rounds, log), np.concatenate([each.chosen for each in parts]))
+        return cls(parts[0].plan, _end_to_end(rounds, log), np.concatenate([each.chosen for each in parts]))
 
     @property
     def sittings(self) -> Values:
@@ -75,13 +80,15 @@ class Sample:
         return pl.Series(self.chosen).bitwise_count_ones().to_numpy().astype(np.int64)
 
     def of(self, sittings: Values) -> Self:
-        """Only these sittings, with their own part of the log."""
-        rounds = self.logged.rounds
-        kept, lengths = np.isin(rounds["match"], sittings), rounds["end"] - rounds["first"]
-        part = replace(
-            self, logged=Logged(rounds[kept], self.logged.log[kept.repeat(lengths)]), chosen=self.chosen[kept]
-        )
-        return self.joined([part]) if kept.any() else part
+        """Only these sittings. They share the whole log, which is too large to copy."""
+        kept = np.isin(self.logged.rounds["match"], sittings)
+        return replace(self, logged=Logged(self.logged.rounds[kept], self.logged.log), chosen=self.chosen[kept])
+
+    def trimmed(self) -> Self:
+        """Drop the sittings that have no chosen seat, and their part of the log."""
+        rounds, part = self.logged.rounds, self.of(sittings := self.sittings)
+        entries = np.isin(rounds["match"], sittings).repeat(rounds["end"] - rounds["first"])
+        return replace(part, logged=_end_to_end(part.logged.rounds, self.logged.log[entries]))
 
     def answers(self, dice: np.random.Generator) -> Iterator[tuple[int, NDArray[np.void], NDArray[np.void]]]:
         """Go through the sittings in a random order. Yield some rounds at a time: their number, answers and views.
@@ -124,7 +131,7 @@ def sampled(
             folder.check_unaltered(piece[: max(plan.logged_matches - piece.start, 0)], ["events"])
             for block in (block for wave in waves_of_blocks(folder, piece, run_code) for block in wave):
                 whole = Sample(plan, logged := Logged.of_block(block), chosen[: len(logged.rounds)])
-                chosen, part = chosen[len(logged.rounds) :], whole.of(whole.sittings)
+                chosen, part = chosen[len(logged.rounds) :], whole.trimmed()
                 parts += [part] if len(part.chosen) else []
                 size += len(part.chosen)
                 advance(len(part.chosen))
