@@ -17,7 +17,7 @@ from manpan.store.folder import RunFolder
 from manpan.store.imported import FAULT
 from manpan.studies.audit.evidence import Evidence, in_order
 from manpan.studies.audit.money import money_in
-from manpan.studies.audit.settlements import Checked
+from manpan.studies.audit.settlements import Checked, is_surely_wrong
 
 Change = tuple[str, Any]
 _SAMPLED, _NEAR, _MOST_KEPT = 6, 10, 4
@@ -67,6 +67,8 @@ def _other_values(setting: Setting, stated: Any, amounts: set[float], ratios: se
 
 def _fits(evidence: Evidence, change: Change, wrong: bool) -> bool:
     """Whether the change leaves nothing to explain, and spoils no round that could be replayed before."""
+    if wrong and is_surely_wrong(evidence.under(dict([change]))):
+        return False
     checked, size = Checked.of(evidence.under(dict([change]))), len(evidence.rounds)
     was_sound = evidence.rounds[FAULT].is_null().to_numpy() if FAULT in evidence.rounds else np.ones(size, bool)
     return not (checked.wrong.any() or troubled(checked, wrong).any() or checked.faults[was_sound].any())

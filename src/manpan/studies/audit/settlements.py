@@ -88,6 +88,11 @@ def _may_have_a_carry(evidence: Evidence) -> Values:
     return rounds.with_columns(company=evidence.company).select(after).to_series().to_numpy()
 
 
+def is_surely_wrong(evidence: Evidence) -> bool:
+    """A quick way to rule out rules: it stops at the first column in which a replay differs from the log."""
+    return bool(evidence.logged) and not loses_the_carry(evidence.plan) and any(map(len, _replayed(evidence)))
+
+
 @dataclass(frozen=True)
 class Checked:
     evidence: Evidence
