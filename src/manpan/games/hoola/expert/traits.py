@@ -18,6 +18,8 @@ from manpan.kernel.bits import count, first
 from manpan.kernel.jit import compiled
 
 _OTHER_ROWS = TRAIT_ROWS + 1024
+_HOPEFUL = 5
+"""With more loose cards than this a hoola is far off, and asking the value net would only cost time."""
 
 
 @compiled(inline=True)
@@ -82,7 +84,8 @@ def sketch_traits(view: View, moves: Moves, sketch: Sketch) -> None:
 @compiled(inline=True)
 def is_gamble(view: View, moves: Moves) -> bool:
     """Whether to register, or to hold the cards back in the hope of a hoola."""
-    return view.board.registered_turn[view.seat] == 0 and kind_of(moves.moves[0]) != Move.DISCARD
+    may_register = view.board.registered_turn[view.seat] == 0 and kind_of(moves.moves[0]) != Move.DISCARD
+    return may_register and count(layout_of(view)[0]) <= _HOPEFUL
 
 
 @compiled
