@@ -446,3 +446,11 @@ def test_the_example_gets_its_page_and_names_stay_text(lang):
         json.loads((result.report.parent / "report.json").read_text(encoding="utf-8"))["metrics"]
         == result.data["metrics"]
     )
+
+
+def test_scenarios_takes_a_sitting_and_says_when_its_folder_is_no_run():
+    seats = table(played("out").folder, "sittings")
+    (scenario,) = manpan.scenarios("out", seats["match"][0])
+    assert len(scenario["rounds"]) == seats["rounds"][0]
+    with pytest.raises(manpan.InputError, match="nowhere is not a run folder"):
+        manpan.scenarios("nowhere", 0)

@@ -1,7 +1,7 @@
 """The public functions that look at single rounds and positions."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 from manpan.base import limits
 from manpan.base.commands import Example, Purpose, command
@@ -45,10 +45,10 @@ def scenarios(
     >>> [scenario["name"] for scenario in manpan.scenarios(run.folder, "0-1")]
     ['match 0', 'match 1']
     """
-    from manpan.replays.stored import read_source
+    from manpan.replays.stored import scenarios_of
 
     with speaking(None), showing(progress):
-        return cast("list[Json]", read_source(folder, match, run_code, players=players))
+        return scenarios_of(Path(folder), match, run_code, players)
 
 
 @command(

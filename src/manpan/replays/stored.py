@@ -161,6 +161,14 @@ def read_source(
     return [each.scenario() for each in read]
 
 
+def scenarios_of(path: Path, match: int | str, run_code: bool, players: Spec | Sequence[Spec] | None) -> list[Json]:
+    """Return the chosen matches of a run, or sittings of an economy, each in full."""
+    folder = open_run(path, players, open_folder)
+    if isinstance(folder, WorldsFolder):
+        return [each.scenario() for each in _sittings(folder, match, run_code, EVERY_ROUND)]
+    return [each.scenario() for each in stored_matches(folder, match_range(folder, match), run_code)]
+
+
 def _sittings(folder: WorldsFolder, typed: int | str | None, run_code: bool, rounds: range) -> Iterator[StoredMatch]:
     """Play again the sittings of an economy that --match names."""
     folder.check_finished()
