@@ -50,12 +50,12 @@ def code_changed() -> InputError:
 def check_same_code(runner: Runner, folder: WorldsFolder, service: Service | None = None) -> None:
     """Refuse the user's code if it no longer plays a stored first day in the same way."""
     service = service or folder.plan
-    broken = {path for fault in folder.faults(hashing=True) for path in fault.paths} if service.own_files else None
+    if not service.own_files:
+        return
+    broken = {path for fault in folder.faults(hashing=True) for path in fault.paths}
     firsts = (each for each in folder.receipts if each.first % service.days == 0)
-    sound = (each for each in firsts if broken is not None and folder.receipt_file(each.first) not in broken)
-    if (receipt := next(sound, None)) and (now := first_day(runner, folder, service, receipt)) != stored_day(
-        folder, receipt
-    ):
+    receipt = next((each for each in firsts if folder.receipt_file(each.first) not in broken), None)
+    if receipt and (now := first_day(runner, folder, service, receipt)) != stored_day(folder, receipt):
         if first_day(runner, folder, service, receipt) == now:
             raise code_changed()
         tell(not_repeating(service))

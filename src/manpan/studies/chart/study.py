@@ -8,7 +8,7 @@ from manpan.base import limits
 from manpan.base.errors import check_count
 from manpan.jobs.asked import Asked
 from manpan.jobs.study import Job, StudyWithRecord
-from manpan.jobs.variants import Variant, asked_sweeps
+from manpan.jobs.variants import asked_sweeps, swept
 from manpan.players.strategy_file import write_strategy
 from manpan.report.result import Page
 from manpan.studies.chart.design import Charted, ChartedVariant, Charting
@@ -24,8 +24,7 @@ class ChartStudy(StudyWithRecord[Charting, Charted]):
 
     def resolve(self, asked: Asked[Charting]) -> Charting:
         plan = asked.plan(_DEFAULT_MATCHES)
-        sweeps = asked_sweeps(asked.request, plan)
-        variants = [Variant({name: value}) for name, values in sweeps.items() for value in values]
+        variants = swept(asked.request, asked_sweeps(asked.request, plan))
         check_count("--vary", variants, limits.CHARTED_VARIANTS)
         for variant in variants:
             variant.of(plan)  # This refuses a number of seats that the players do not fit.

@@ -165,11 +165,9 @@ class Figures:
 
     def change(self, name: str, key: str) -> Amount:
         measure, change = self.measures[key], self.changes[name][key]
-        estimate = (
-            world_estimate(change, self._z).within(-1.0, 1.0)
-            if measure.unit in PERCENTAGES
-            else world_estimate(change, self._z)
-        )
+        estimate = world_estimate(change, self._z)
+        if measure.unit in PERCENTAGES:
+            estimate = estimate.within(-1.0, 1.0)
         return Amount(estimate, measure.unit, True, measure.off and self.arms[name].measures[key].off, change.exact)
 
     @cached_property

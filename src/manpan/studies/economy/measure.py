@@ -57,7 +57,7 @@ def fill(runner: Runner, design: Economy, folders: Sequence[WorldsFolder]) -> No
     left = sum(_expected(each.plan, each.gaps()) for each in folders)
     seats = sum(sum(map(len, each.gaps())) * sum(each.plan.seats_on(each.plan.days / 2)) for each in folders)
     check_disk(folders[0].path, size := seats * _SEAT_BYTES * design.plan.tables, logging=False)
-    has_forecast = False
+    tables, has_forecast = design.tables(), False
 
     def tasks(wave: Sequence[tuple[int, range]]) -> Iterator[tuple[object, ...]]:
         return ((place, folders[place].plan, *folders[place].task(span)) for place, span in wave)
@@ -66,7 +66,7 @@ def fill(runner: Runner, design: Economy, folders: Sequence[WorldsFolder]) -> No
         while wave := [
             (place, gap[: lengths[place]]) for place, each in enumerate(folders) for gap in each.first_gaps()
         ]:
-            for place, shard in runner.map(_played, tasks(wave), design.tables()):
+            for place, shard in runner.map(_played, tasks(wave), tables):
                 try:
                     folders[place].commit(shard, shard.result)
                 finally:

@@ -95,22 +95,23 @@ class _Page:
         rows = [(name, *(self._arm.amount(own[key].name).brief for key in keys)) for name, own in parts.items()]
         return Table(f"{kind}s", Text("By {kind}", "{kind}별")(kind=str(_KINDS[kind]).lower()), head, rows)
 
-    def lead(self) -> list[Picture]:
+    def _money_by_day(self) -> list[Picture]:
         findings = self._findings
         series: Series = {
             findings.labels[name]: arm.money_by_day for name, arm in list(findings.arms.items())[:_MOST_LINES]
         }
-        return [
-            *(findings.solution.lead() if findings.solution else []),
-            *self._curves("money", self._measures[MONEY].title, series),
-        ]
+        return self._curves("money", self._measures[MONEY].title, series)
+
+    def lead(self) -> list[Picture]:
+        solution = self._findings.solution
+        return [*(solution.lead() if solution else []), *self._money_by_day()]
 
     def _money(self) -> list[Part]:
         flows = {
             str(name): self._measures[key] for key, name in (SOURCES | SINKS).items() if not self._measures[key].off
         }
         return [
-            *self.lead()[-1:],
+            *self._money_by_day(),
             *self._by_day(
                 "sources", Text("Where money comes from and goes, each day", "하루에 들어오고 나가는 돈"), flows
             ),
@@ -152,12 +153,10 @@ class _Page:
         ]
 
     def _winnings(self) -> list[Part]:
-        turned = {
-            pair[::-1] if (each.estimate.value or 0) < 0 else pair: replace(each, estimate=-each.estimate)
-            if (each.estimate.value or 0) < 0
-            else each
+        turned = dict(
+            (pair[::-1], replace(each, estimate=-each.estimate)) if (each.estimate.value or 0) < 0 else (pair, each)
             for pair, each in self._findings.won_from.items()
-        }
+        )
         pairs = sorted(turned, key=lambda pair: -(turned[pair].estimate.value or 0))
         label = Text("{winner} from {loser}", "{loser}에서 {winner}으로")
         title = Text("Won a day, before fees", "하루에 딴 돈(수수료를 떼기 전)")
